@@ -1,0 +1,31 @@
+// Source text to a syntax tree.
+#pragma once
+
+#include <cstdint>
+#include <memory>
+#include <memory_resource>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "grammar/ast.h"
+#include "grammar/source_message.h"
+
+namespace minphp {
+
+enum class SourceKind : std::uint8_t {
+  File,  // starts as inline HTML; a leading UTF-8 BOM and a shebang line are skipped
+  Code,  // starts as PHP, as for eval
+};
+
+// Nodes live in `arena` and may point into the source, which must outlive the tree.
+struct SyntaxTree {
+  std::unique_ptr<std::pmr::monotonic_buffer_resource> arena;
+  const Node* root = nullptr;           // a List; null after an error, which is then the last message
+  std::vector<SourceMessage> messages;  // in source order
+  std::uint32_t last_line = 1;
+};
+
+SyntaxTree parse(std::string_view source, SourceKind kind);
+
+}  // namespace minphp
