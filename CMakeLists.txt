@@ -1,0 +1,39 @@
+cmake_minimum_required(VERSION 3.25)
+project(minphp VERSION 0.1.0 LANGUAGES CXX)
+
+option(MINPHP_TESTS "Build the tests" ${PROJECT_IS_TOP_LEVEL})
+option(MINPHP_WERROR "Treat warnings as errors" ${PROJECT_IS_TOP_LEVEL})
+option(MINPHP_FAST_START "Link the CLI without PIE and with static libraries" OFF)
+set(MINPHP_SANITIZE "" CACHE STRING "A value for -fsanitize=, such as address,undefined")
+
+include(cmake/toolchain.cmake)
+include(cmake/layers.cmake)
+
+minphp_add_layer(minphp_grammar grammar)
+include(cmake/generated_grammar.cmake)
+
+minphp_add_layer(minphp_lang lang ON_TOP_OF minphp_grammar)
+minphp_link_library(minphp_lang HEADER xxhash.h)
+
+minphp_add_layer(minphp_vm vm ON_TOP_OF minphp_lang)
+minphp_link_library(minphp_vm HEADER uv.h NAMES uv_a uv)
+minphp_link_library(minphp_vm HEADER boost/context/detail/fcontext.hpp NAMES boost_context)
+
+minphp_add_layer(minphp_stdlib stdlib ON_TOP_OF minphp_vm)
+include(cmake/stdlib_topics.cmake)
+
+minphp_add_layer(minphp embed ON_TOP_OF minphp_stdlib)
+target_include_directories(minphp INTERFACE embed/include)
+target_include_directories(minphp_internals INTERFACE embed/include)
+
+file(GLOB_RECURSE cli_sources CONFIGURE_DEPENDS cli/*.cpp)
+if(cli_sources)
+  add_executable(minphp_cli ${cli_sources})
+  set_target_properties(minphp_cli PROPERTIES OUTPUT_NAME minphp)
+  target_link_libraries(minphp_cli PRIVATE minphp minphp_internals)
+  if(MINPHP_FAST_START)
+    # Loading shared libraries and applying relocations would take longer than a short script does.
+    target_link_options(minphp_cli PRIVATE -no-pie -static-libstdc++ -static-libgcc
+                        LINKER:--gc-sections,--as-needed,-O1,--hash-style=gnu)
+  endif()
+endif()

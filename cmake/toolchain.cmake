@@ -1,0 +1,34 @@
+# Compiler and linker settings. `minphp_internals` carries those that the project's own code needs and a host does not.
+
+set(CMAKE_CXX_STANDARD 20)
+set(CMAKE_CXX_STANDARD_REQUIRED ON)
+set(CMAKE_EXPORT_COMPILE_COMMANDS ON)
+
+add_library(minphp_internals INTERFACE)
+target_include_directories(minphp_internals INTERFACE ${PROJECT_SOURCE_DIR} ${PROJECT_BINARY_DIR}/generated)
+target_compile_definitions(minphp_internals INTERFACE MINPHP_VERSION="${PROJECT_VERSION}")
+# No -Wpedantic: the interpreter uses computed goto.
+target_compile_options(minphp_internals INTERFACE -Wall -Wextra -Wno-missing-field-initializers -fno-strict-aliasing
+                       $<$<BOOL:${MINPHP_WERROR}>:-Werror>)
+
+if(MINPHP_FAST_START)
+  add_compile_options(-ffunction-sections -fdata-sections)
+  list(PREPEND CMAKE_FIND_LIBRARY_SUFFIXES .a)
+endif()
+
+if(MINPHP_SANITIZE)
+  add_compile_options(-fsanitize=${MINPHP_SANITIZE} -fno-sanitize-recover=all -fno-omit-frame-pointer)
+  add_link_options(-fsanitize=${MINPHP_SANITIZE})
+endif()
+
+find_program(MINPHP_CCACHE ccache)
+if(MINPHP_CCACHE AND PROJECT_IS_TOP_LEVEL)
+  # With paths relative to the checkout, all checkouts on a machine share their objects.
+  set(CMAKE_CXX_COMPILER_LAUNCHER env CCACHE_BASEDIR=${PROJECT_SOURCE_DIR} CCACHE_NOHASHDIR=1
+      ${MINPHP_CCACHE})
+endif()
+
+find_program(MINPHP_MOLD mold)
+if(MINPHP_MOLD AND NOT CMAKE_BUILD_TYPE STREQUAL "Release")
+  add_link_options(-fuse-ld=mold)
+endif()
