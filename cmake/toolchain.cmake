@@ -7,9 +7,9 @@ set(CMAKE_EXPORT_COMPILE_COMMANDS ON)
 add_library(minphp_internals INTERFACE)
 target_include_directories(minphp_internals INTERFACE ${PROJECT_SOURCE_DIR} ${PROJECT_BINARY_DIR}/generated)
 target_compile_definitions(minphp_internals INTERFACE MINPHP_VERSION="${PROJECT_VERSION}")
-# No -Wpedantic: the interpreter uses computed goto.
+# No -Wpedantic: the interpreter uses computed goto. PHP's ??= would be a trigraph.
 target_compile_options(minphp_internals INTERFACE -Wall -Wextra -Wno-missing-field-initializers -fno-strict-aliasing
-                       $<$<BOOL:${MINPHP_WERROR}>:-Werror>)
+                       -Wno-trigraphs $<$<BOOL:${MINPHP_WERROR}>:-Werror>)
 
 if(MINPHP_FAST_START)
   add_compile_options(-ffunction-sections -fdata-sections)

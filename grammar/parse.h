@@ -22,7 +22,7 @@ enum class SourceKind : std::uint8_t {
 struct SyntaxTree {
   std::unique_ptr<std::pmr::monotonic_buffer_resource> arena;
   const Node* root = nullptr;           // a List; null after an error, which is then the last message
-  std::vector<SourceMessage> messages;  // in source order
+  std::vector<SourceMessage> messages;  // in the order that PHP reports them
   std::uint32_t last_line = 1;
 };
 

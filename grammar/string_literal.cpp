@@ -1,0 +1,236 @@
+#include "grammar/string_literal.h"
+
+#include <algorithm>
+#include <span>
+#include <string>
+
+#include "grammar/characters.h"
+#include "grammar/number_literal.h"
+
+namespace minphp {
+namespace {
+
+using namespace source_text;
+
+constexpr std::size_t npos = std::string_view::npos;
+constexpr std::string_view mixed_indentation = "Invalid indentation - tabs and spaces cannot be mixed";
+
+// Decodes the escapes of a double-quoted string, a shell command or a heredoc. No escape is shorter than its value.
+class EscapeDecoder {
+ public:
+  EscapeDecoder(TreeBuilder& tree, const Node& string, char quote)
+      : tree_(tree), rest_(string.text), counted_(rest_.data()), line_(string.line), quote_(quote) {}
+
+  std::string_view decode() {
+    char* const start = out_ = tree_.allocate_text(rest_.size());
+    while (!rest_.empty()) {
+      const char c = take();
+      if (c == '\\' && !rest_.empty()) {
+        escape();
+      } else {
+        put(c);
+      }
+    }
+    return {start, static_cast<std::size_t>(out_ - start)};
+  }
+
+ private:
+  char take() {
+    const char c = rest_.front();
+    rest_.remove_prefix(1);
+    return c;
+  }
+  void put(char c) { *out_++ = c; }
+  void put_byte(int value) { put(static_cast<char>(value)); }
+  [[nodiscard]] bool at_digit(int base, std::size_t index = 0) const {
+    return index < rest_.size() && digit_value(rest_[index]) < base;
+  }
+
+  Lexeme here() {
+    line_ += count_newlines({counted_, static_cast<std::size_t>(rest_.data() - counted_)});
+    counted_ = rest_.data();
+    return {nullptr, 0, line_};
+  }
+
+  void escape() {
+    constexpr std::string_view letters = "ntrvef\\$";
+    constexpr std::string_view meanings = "\n\t\r\v\x1b\f\\$";
+    if (const std::size_t index = letters.find(rest_.front()); index != npos) {
+      take();
+      put(meanings[index]);
+    } else if (quote_ != '\0' && rest_.front() == quote_) {
+      put(take());
+    } else if (at_digit(8)) {
+      octal();
+    } else if (to_lower(rest_.front()) == 'x' && at_digit(16, 1)) {
+      take();
+      put_byte(number(16, 2));
+    } else if (rest_.starts_with("u{")) {
+      code_point();
+    } else {
+      put('\\');
+    }
+  }
+
+  int number(int base, int most_digits) {
+    int value = 0;
+    for (; most_digits > 0 && at_digit(base); --most_digits) value = value * base + digit_value(take());
+    return value;
+  }
+
+  void octal() {
+    const std::string_view digits = rest_.substr(0, 3);
+    const int value = number(8, 3);
+    if (value > 0xff) {
+      tree_.report(SourceMessage::Kind::CompileWarning,
+                   "Octal escape sequence overflow \\" + std::string(digits) + " is greater than \\377", here());
+    }
+    put_byte(value);
+  }
+
+  void code_point() {
+    constexpr int too_large = 0x110000;
+    rest_.remove_prefix(2);
+    const bool has_digits = at_digit(16);
+    int value = 0;
+    while (at_digit(16)) value = std::min(value * 16 + digit_value(take()), too_large);
+    if (!has_digits || !rest_.starts_with('}')) {
+      tree_.parse_error("Invalid UTF-8 codepoint escape sequence", here());
+    } else if (value == too_large) {
+      tree_.parse_error("Invalid UTF-8 codepoint escape sequence: Codepoint too large", here());
+    } else {
+      take();
+      put_utf8(value);
+    }
+  }
+
+  // Surrogates are encoded too, which a Unicode library would refuse.
+  void put_utf8(int value) {
+    if (value < 0x80) {
+      put_byte(value);
+      return;
+    }
+    int trailing = 1;
+    if (value >= 0x800) ++trailing;
+    if (value >= 0x10000) ++trailing;
+    put_byte((0xff80 >> trailing) | (value >> (6 * trailing)));
+    while (trailing-- > 0) put_byte(0x80 | ((value >> (6 * trailing)) & 0x3f));
+  }
+
+  TreeBuilder& tree_;
+  std::string_view rest_;
+  const char* counted_;  // `line_` is the line of this byte
+  std::uint32_t line_;
+  char quote_;
+  char* out_ = nullptr;
+};
+
+void decode_escapes(TreeBuilder& tree, Node& string, char quote) {
+  if (string.text.find('\\') != npos) string.text = EscapeDecoder(tree, string, quote).decode();
+}
+
+std::string_view decode_single_quoted(TreeBuilder& tree, std::string_view text) {
+  if (text.find('\\') == npos) return text;
+  char* const decoded = tree.allocate_text(text.size());
+  std::size_t size = 0;
+  for (std::size_t i = 0; i < text.size(); ++i) {
+    if (text[i] == '\\' && i + 1 < text.size() && (text[i + 1] == '\\' || text[i + 1] == '\'')) ++i;
+    decoded[size++] = text[i];
+  }
+  return {decoded, size};
+}
+
+std::span<Node*> parts_of(Node*& body) { return body->is(NodeKind::String) ? std::span(&body, 1) : body->children; }
+
+void too_little_indentation(TreeBuilder& tree, std::string_view indentation, Lexeme where) {
+  tree.parse_error("Invalid body indentation level (expecting an indentation level of at least " +
+                       std::to_string(indentation.size()) + ")",
+                   where);
+}
+
+// Only a line that holds nothing else may have less indentation than the closing label.
+void remove_indentation(TreeBuilder& tree, Node& part, std::string_view indentation, bool is_first, bool is_last) {
+  const std::string_view text = part.text;
+  char* const result = tree.allocate_text(text.size());
+  std::size_t size = 0;
+  bool at_line_start = is_first;
+  for (std::size_t i = 0;;) {
+    for (std::size_t skipped = 0; at_line_start && skipped < indentation.size(); ++skipped, ++i) {
+      if (i == text.size() ? is_last : is_newline(text[i])) break;
+      if (i < text.size() && text[i] == indentation.front()) continue;
+      const Lexeme where{text.data() + i, 0, part.line + count_newlines(text.substr(0, i))};
+      if (i < text.size() && is_blank(text[i])) {
+        tree.parse_error(std::string(mixed_indentation), where);
+      } else {
+        too_little_indentation(tree, indentation, where);
+      }
+      return;
+    }
+    if (i == text.size()) break;
+    at_line_start = is_newline(text[i]);
+    result[size++] = text[i++];
+  }
+  part.text = {result, size};
+}
+
+}  // namespace
+
+Node* quoted_string(TreeBuilder& tree, Lexeme token) {
+  const char quote = token.text().back();
+  Node* string = tree.string(token.without_prefix(*token.start == quote ? 1 : 2));  // it may start with b
+  string->text.remove_suffix(1);
+  if (quote == '\'') {
+    string->text = decode_single_quoted(tree, string->text);
+  } else {
+    decode_escapes(tree, *string, quote);
+  }
+  return string;
+}
+
+Node* finish_template(TreeBuilder& tree, Node* body, char quote) {
+  for (Node* part : parts_of(body)) {
+    if (part->is(NodeKind::String)) decode_escapes(tree, *part, quote);
+  }
+  return body;
+}
+
+Node* finish_heredoc(TreeBuilder& tree, Lexeme opening, Node* body, Lexeme closing) {
+  const std::span<Node*> parts = parts_of(body);
+
+  // The last part is always a String, and the newline before the closing label is not part of it.
+  Node& last = *parts.back();
+  if (last.text.ends_with('\n')) {
+    last.text.remove_suffix(last.text.ends_with("\r\n") ? 2 : 1);
+  } else if (last.text.ends_with('\r')) {
+    last.text.remove_suffix(1);
+  }
+
+  const std::string_view indentation = closing.text().substr(0, closing.text().find_first_not_of(" \t"));
+  if (!indentation.empty()) {
+    if (!parts.front()->is(NodeKind::String)) {
+      too_little_indentation(tree, indentation, opening);
+    }
+    if (indentation.find_first_not_of(indentation.front()) != npos) {
+      tree.parse_error(std::string(mixed_indentation), {nullptr, 0, last.line});
+    }
+    for (Node* part : parts) {
+      if (part->is(NodeKind::String)) remove_indentation(tree, *part, indentation, part == parts[0], part == &last);
+    }
+  }
+  const bool is_nowdoc = opening.text().find('\'') != npos;
+  return is_nowdoc ? body : finish_template(tree, body, '\0');
+}
+
+Node* interpolated_offset(TreeBuilder& tree, Lexeme digits, bool negative) {
+  Node* key = tree.string(digits);
+  const bool is_canonical = key->text == "0" ? !negative : key->text[0] != '0' && key->text.find('_') == npos;
+  if (const auto value = integer_literal(key->text); value && is_canonical) {
+    key->kind = NodeKind::Int;
+    key->integer = negative ? -*value : *value;
+  } else if (negative) {
+    key->text = tree.join({"-", key->text});
+  }
+  return key;
+}
+
+}  // namespace minphp

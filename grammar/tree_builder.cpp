@@ -1,0 +1,107 @@
+#include "grammar/tree_builder.h"
+
+#include <algorithm>
+#include <bit>
+#include <utility>
+
+namespace minphp {
+namespace {
+
+// A list stores no capacity: it follows from the size.
+std::size_t list_capacity(std::size_t size) { return size <= 2 ? 2 : std::bit_ceil(size); }
+
+}  // namespace
+
+Node** TreeBuilder::allocate_children(std::size_t capacity) {
+  return std::pmr::polymorphic_allocator<Node*>(&arena_).allocate(capacity);
+}
+
+Node* TreeBuilder::make(NodeKind kind, Children children, std::size_t capacity) {
+  Node* made = new (arena_.allocate(sizeof(Node), alignof(Node))) Node{.kind = kind, .line = position_.line};
+  if (capacity == 0) return made;
+  made->children = {allocate_children(capacity), children.size()};
+  std::copy(children.begin(), children.end(), made->children.begin());
+  for (const Node* child : children) {
+    if (child == nullptr) continue;
+    made->line = child->line;
+    break;
+  }
+  return made;
+}
+
+Node* TreeBuilder::node(NodeKind kind, Children children) { return make(kind, children, children.size()); }
+
+Node* TreeBuilder::named(NodeKind kind, Lexeme name, Children children) {
+  Node* made = node(kind, children);
+  made->text = name.text();
+  made->line = name.line;
+  return made;
+}
+
+Node* TreeBuilder::list(NodeKind kind, Children children) {
+  return make(kind, children, list_capacity(children.size()));
+}
+
+Node* TreeBuilder::append(Node* list, Node* child) {
+  const std::size_t size = list->children.size();
+  Node** children = list->children.data();
+  if (size == list_capacity(size)) {
+    children = allocate_children(2 * size);
+    std::copy_n(list->children.data(), size, children);
+  }
+  children[size] = child;
+  list->children = {children, size + 1};
+  return list;
+}
+
+char* TreeBuilder::allocate_text(std::size_t size) { return static_cast<char*>(arena_.allocate(size, 1)); }
+
+std::string_view TreeBuilder::join(std::initializer_list<std::string_view> pieces) {
+  std::size_t size = 0;
+  for (const std::string_view piece : pieces) size += piece.size();
+  char* const text = allocate_text(size);
+  char* out = text;
+  for (const std::string_view piece : pieces) out = std::copy(piece.begin(), piece.end(), out);
+  return {text, size};
+}
+
+std::uint32_t TreeBuilder::column_of(const char* at) const {
+  // Many messages about one endless line must not each search all of it.
+  constexpr std::size_t longest_line = 4096;
+  if (at == nullptr) return 0;
+  const auto offset = static_cast<std::size_t>(at - source_.data());
+  const std::size_t reach = std::min(offset, longest_line);
+  const std::size_t newline = source_.substr(offset - reach, reach).find_last_of("\r\n");
+  if (newline != std::string_view::npos) return static_cast<std::uint32_t>(reach - newline);
+  return reach == offset ? static_cast<std::uint32_t>(offset + 1) : 0;
+}
+
+void TreeBuilder::report(SourceMessage::Kind kind, std::string text, Lexeme where) {
+  if (failed_) return;
+  messages_.push_back({kind, std::move(text), where.line, column_of(where.start)});
+  failed_ = messages_.back().is_error();
+}
+
+void TreeBuilder::parse_error(std::string text, Lexeme where) {
+  report(SourceMessage::Kind::ParseError, std::move(text), where);
+}
+
+void TreeBuilder::compile_error(std::string text) {
+  report(SourceMessage::Kind::CompileError, std::move(text), position_);
+}
+
+void TreeBuilder::deprecate_when_parsed(std::string text, Lexeme where) {
+  late_messages_.push_back({SourceMessage::Kind::Deprecated, std::move(text), where.line, column_of(where.start)});
+}
+
+std::vector<SourceMessage> TreeBuilder::take_messages() {
+  if (!failed_) {
+    // An outer construct is finished after those inside it.
+    std::stable_sort(late_messages_.begin(), late_messages_.end(),
+                     [](const SourceMessage& left, const SourceMessage& right) { return left.line < right.line; });
+    messages_.insert(messages_.end(), late_messages_.begin(), late_messages_.end());
+  }
+  return std::move(messages_);
+}
+
+}  // namespace minphp
