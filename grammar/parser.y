@@ -84,7 +84,7 @@ static void yyerror(TokenStream&, TreeBuilder& tree, Node*&, const char*) {
 %precedence "else"
 
 %type <lexeme> ':' ';' '`' keyword identifier doc_comment function_name namespace_name import_name import_path
-%type <lexeme> case_separator modifier_keyword constant_keyword
+%type <lexeme> function fn case_separator modifier_keyword constant_keyword
 %type <number> line returns_reference by_reference variadic import_kind cast assign_operator magic_constant
 %type <number> class_modifier class_modifiers anonymous_class_modifiers anonymous_class_prefix member_modifier
 %type <number> property_modifiers method_modifiers constant_modifiers parameter_modifiers hook_modifiers
@@ -283,7 +283,7 @@ statement:
 | if_statement
 | ';'                                       { $$ = nullptr; }
 | expression ';'
-| void_cast ';'
+| "(void)" expression ';'                   { $$ = tree.node(Cast, CastKind::Void, {$2}); }
 | T_INLINE_HTML                             { $$ = tree.node(Echo, {tree.string($1)}); }
 | "echo" echo_list ';'                      { $$ = $2; }
 | "global" global_list ';'                  { $$ = $2; }
@@ -307,8 +307,6 @@ statement:
 | "foreach" '(' expression "as" foreach_target "=>" foreach_target ')' foreach_body
     { $$ = tree.node(Foreach, {$3, $7, $5, $9}); }
 ;
-
-void_cast: "(void)" expression { $$ = tree.node(Cast, CastKind::Void, {$2}); };
 
 if_statement:
   if_branches %prec IF_WITHOUT_ELSE
@@ -350,6 +348,8 @@ for_list:
 | for_list ',' expression { $$ = tree.append($1, $3); }
 | for_list ',' void_cast  { $$ = tree.append($1, $3); }
 ;
+
+void_cast: "(void)" expression { $$ = tree.node(Cast, CastKind::Void, {$2}); };
 
 foreach_target:
   variable
@@ -427,16 +427,20 @@ unset_item: variable { $$ = tree.node(Unset, {$1}); };
 /* Functions */
 
 function_declaration:
-  "function" returns_reference function_name doc_comment parameters return_type block
+  function returns_reference function_name doc_comment parameters return_type block
     { $$ = declare(tree, tree.named(Function, $3, {$5, nullptr, $7, $6}), $1.line, $2, $4); }
 ;
+
+// Rules of their own, so that `f(function [` is taken for a faulty closure and not for a faulty named argument.
+function: "function";
+fn: "fn";
 
 function_name: T_STRING | "readonly";
 
 closure:
-  "function" returns_reference doc_comment parameters captures return_type block
+  function returns_reference doc_comment parameters captures return_type block
     { $$ = declare(tree, tree.node(Closure, {$4, $5, $7, $6}), $1.line, $2, $3); }
-| "fn" returns_reference doc_comment parameters return_type "=>" expression %prec ARROW_FUNCTION
+| fn returns_reference doc_comment parameters return_type "=>" expression %prec ARROW_FUNCTION
     { $$ = declare(tree, tree.node(ArrowFunction, {$4, nullptr, $7, $5}), $1.line, $2, $3); }
 ;
 
@@ -630,7 +634,7 @@ attributable_member:
     { $$ = tree.node(ClassConstants, $1, {nullptr, $3}); }
 | constant_modifiers "const" result_type class_constants ';'
     { $$ = at_line(tree.node(ClassConstants, $1, {$3, $4}), $4->line); }
-| method_modifiers "function" returns_reference identifier doc_comment parameters return_type method_body
+| method_modifiers function returns_reference identifier doc_comment parameters return_type method_body
     { $$ = declare(tree, tree.named(Method, $4, {$6, nullptr, $8, $7}), $2.line, $1 | $3, $5); }
 | "case" doc_comment identifier case_value ';'
     { $$ = with_doc_comment(tree.named(EnumCase, $3, {$4}), $2); }
@@ -895,7 +899,7 @@ match_conditions:
 
 call:
   name arguments                             { $$ = tree.node(Call, {$1, $2}); }
-| "readonly" arguments                       { $$ = tree.node(Call, {tree.name($1), $2}); }
+| "readonly" arguments                       { $$ = tree.node(Call, {tree.name($1, NameKind::FullyQualified), $2}); }
 | callee line arguments                      { $$ = at_line(tree.node(Call, {$1, $3}), $2); }
 | class_name "::" method_name arguments      { $$ = tree.node(StaticCall, {$1, $3, $4}); }
 | dereferenceable "::" method_name arguments { $$ = tree.node(StaticCall, {$1, $3, $4}); }

@@ -36,6 +36,10 @@ void Printer::plain_name(const Node& name) {
 }
 
 void Printer::callee_or_class(const Node& node) {
+  if (node.is(NodeKind::Closure)) {
+    put("(", &node, ")");
+    return;
+  }
   if (node.is(NodeKind::String)) put("\\");
   plain_name(node);
 }

@@ -34,17 +34,17 @@ void Printer::modifiers(std::uint32_t flags) {
 void Printer::function(const Node& node) {
   const bool is_arrow = node.is(NodeKind::ArrowFunction);
   const bool is_named = !node.text.empty();
+  if (is_arrow && node.parenthesized) put("(");
   attributes(node, is_named);
   modifiers(node.is(NodeKind::Method) ? with_visibility(node) : node.flags);
-  put(is_arrow ? "fn" : "function");
-  if (is_named) put(" ");
+  put(is_arrow ? "fn" : "function ");
   if (has(node, by_reference)) put("&");
   put(node.text);
   put("(", node.child(0), ")");
   put_if_present(" use(", node.child(1), ")");
   put_if_present(": ", node.child(3));
   if (is_arrow) {
-    put(" => ", node.child(2));
+    put(" => ", node.child(2), node.parenthesized ? ")" : "");
   } else if (node.child(2) == nullptr) {
     put(";\n");
   } else {
@@ -55,7 +55,7 @@ void Printer::function(const Node& node) {
 
 void Printer::parameter(const Node& node) {
   attributes(node, false);
-  modifiers(node.flags);
+  modifiers(node.flags & ~is_readonly);
   put_if_present("", node.child(0), " ");
   if (has(node, by_reference)) put("&");
   if (has(node, is_variadic)) put("...");
@@ -66,7 +66,7 @@ void Printer::parameter(const Node& node) {
 
 void Printer::properties(const Node& node) {
   attributes(node, true);
-  modifiers(node.flags);
+  modifiers(node.flags & ~(is_final | is_abstract));
   put_if_present("", node.child(0), " ");
   for (const Node* property : node.child(1)->children) {
     put(property == node.child(1)->child(0) ? "$" : ", $", property);
@@ -123,9 +123,9 @@ void Printer::trait_rule(const Node& node) {
     name_list(*node.child(1));
     return;
   }
-  put(" as ");
-  modifiers(node.flags & visibility);
-  if (node.child(1) != nullptr) put(node.child(1)->text);
+  if (has(node, visibility) || node.child(1) != nullptr) put(" as");
+  if (has(node, visibility)) put(' ' + modifier_keywords(node.flags));
+  if (node.child(1) != nullptr) out_.append(" ").append(node.child(1)->text);
 }
 
 bool Printer::declaration(const Node& node) {
@@ -150,7 +150,7 @@ bool Printer::declaration(const Node& node) {
       break;
     case NodeKind::ClassConstants:
       attributes(node, true);
-      modifiers(with_visibility(node));
+      modifiers(with_visibility(node) & visibility);
       put("const ");
       put_if_present("", node.child(0), " ");
       print(node.child(1));

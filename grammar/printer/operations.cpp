@@ -167,7 +167,7 @@ bool Printer::operation(const Node& node, Binding place) {
       yield(node, place);
       break;
     case NodeKind::Throw:
-      put(place >= Binding::Yield ? "(throw " : "throw ", node.child(0), place >= Binding::Yield ? ")" : "");
+      put("throw ", node.child(0));
       break;
     case NodeKind::InstanceOf:
       put("", node.child(0), " instanceof ");

@@ -70,7 +70,7 @@ class Printer {
   void instantiation(const Node& node);
 
   void real(double value);
-  void single_quoted(std::string_view text);
+  void string(std::string_view text);
   void escaped(std::string_view text, char quote);
   void interpolation(const Node& node, char quote);
 

@@ -99,7 +99,7 @@ void Printer::try_statement(const Node& node) {
   block(node.child(0));
   for (const Node* handler : node.child(1)->children) {
     put(" catch (");
-    name_list(*handler->child(0), " | ");
+    name_list(*handler->child(0), "|");
     if (handler->child(1) != nullptr) out_.append(" $").append(handler->child(1)->text);
     put(")");
     block(handler->child(2));
