@@ -37,3 +37,7 @@ if(cli_sources)
                         LINKER:--gc-sections,--as-needed,-O1,--hash-style=gnu)
   endif()
 endif()
+
+if(MINPHP_TESTS)
+  include(cmake/tests.cmake)
+endif()

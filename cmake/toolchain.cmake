@@ -10,6 +10,10 @@ target_compile_definitions(minphp_internals INTERFACE MINPHP_VERSION="${PROJECT_
 # No -Wpedantic: the interpreter uses computed goto. PHP's ??= would be a trigraph.
 target_compile_options(minphp_internals INTERFACE -Wall -Wextra -Wno-missing-field-initializers -fno-strict-aliasing
                        -Wno-trigraphs $<$<BOOL:${MINPHP_WERROR}>:-Werror>)
+if(CMAKE_CXX_COMPILER_ID STREQUAL "GNU" AND CMAKE_CXX_COMPILER_VERSION VERSION_LESS 13)
+  # When it optimises, GCC 12 sees overlapping copies in `"text" + std::string` (its bug 105329).
+  target_compile_options(minphp_internals INTERFACE -Wno-restrict)
+endif()
 
 if(MINPHP_FAST_START)
   add_compile_options(-ffunction-sections -fdata-sections)

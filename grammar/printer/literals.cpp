@@ -99,7 +99,8 @@ void Printer::interpolation(const Node& node, char quote) {
     const Node& part = *node.child(i);
     if (part.is(NodeKind::String)) {
       escaped(part.text, quote);
-    } else if (part.is(NodeKind::Variable) && (part.child(0)->is(NodeKind::String) || part.child(0)->is(NodeKind::Int)) &&
+    } else if (part.is(NodeKind::Variable) &&
+               (part.child(0)->is(NodeKind::String) || part.child(0)->is(NodeKind::Int)) &&
                (i + 1 == node.children.size() || !would_merge(*node.child(i + 1)))) {
       print(&part);
     } else {

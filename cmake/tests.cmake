@@ -1,0 +1,33 @@
+# The tests, which all run in the root of the checkout: tests/**/*_test.cpp, tests/**/*.phpt and examples/*.cpp.
+
+enable_testing()
+find_package(GTest REQUIRED)
+include(GoogleTest)
+
+file(GLOB_RECURSE test_sources CONFIGURE_DEPENDS tests/*_test.cpp)
+file(GLOB_RECURSE support_sources CONFIGURE_DEPENDS tests/*.cpp)
+list(FILTER support_sources EXCLUDE REGEX "(_test|/run_phpt)\\.cpp$")
+
+add_library(minphp_test_support STATIC ${support_sources})
+target_link_libraries(minphp_test_support PUBLIC minphp minphp_internals GTest::gtest)
+minphp_link_library(minphp_test_support HEADER pcre2.h NAMES pcre2-8)
+
+add_executable(minphp_tests ${test_sources})
+target_link_libraries(minphp_tests PRIVATE minphp_test_support GTest::gtest_main)
+gtest_discover_tests(minphp_tests WORKING_DIRECTORY ${PROJECT_SOURCE_DIR} DISCOVERY_MODE PRE_TEST DISCOVERY_TIMEOUT 60)
+
+add_executable(run_phpt tests/support/run_phpt.cpp)
+target_link_libraries(run_phpt PRIVATE minphp_test_support)
+file(GLOB_RECURSE scripts CONFIGURE_DEPENDS RELATIVE ${PROJECT_SOURCE_DIR} tests/*.phpt)
+foreach(script IN LISTS scripts)
+  add_test(NAME ${script} COMMAND run_phpt ${script} WORKING_DIRECTORY ${PROJECT_SOURCE_DIR})
+endforeach()
+
+# An example sees the public headers only, as any host does.
+file(GLOB examples CONFIGURE_DEPENDS RELATIVE ${PROJECT_SOURCE_DIR} examples/*.cpp)
+foreach(example IN LISTS examples)
+  cmake_path(GET example STEM name)
+  add_executable(example_${name} ${example})
+  target_link_libraries(example_${name} PRIVATE minphp)
+  add_test(NAME ${example} COMMAND example_${name} WORKING_DIRECTORY ${PROJECT_SOURCE_DIR})
+endforeach()
