@@ -1,0 +1,70 @@
+// The encoding of instructions. Code is a sequence of 16-byte words: an instruction's first word, then its inline
+// cache, then its list of operands, four to a word.
+#pragma once
+
+#include <cstddef>
+#include <cstdint>
+
+namespace minphp {
+
+enum class Op : std::uint8_t;
+
+// A slot's operand is its byte offset from the frame. A constant's is its byte offset from the instruction.
+enum class OperandKind : std::uint8_t {
+  Local,      // borrowed; may be undefined, a reference or an alias
+  Temporary,  // consumed by the instruction that reads it
+  Constant,
+  Other,  // no operand, or a number; in an operand list, a temporary that holds a call's result
+};
+
+// The size of a frame's header, which the slots follow.
+inline constexpr std::int32_t first_slot_offset = 64;
+
+struct alignas(16) Instruction {
+  // Bits of `kinds` above the three operands' kinds.
+  static constexpr std::uint8_t discards_result = 1U << 6;
+  static constexpr std::uint8_t keeps_result = 1U
+                                               << 7;  // an assignment leaves its value in C; a call keeps a reference
+
+  Op op;
+  std::uint8_t kinds;
+  std::uint8_t length;  // in words
+  std::uint8_t mode;
+  std::int32_t a;
+  std::int32_t b;
+  std::int32_t c;
+
+  [[nodiscard]] OperandKind kind_a() const { return static_cast<OperandKind>(kinds & 3U); }
+  [[nodiscard]] OperandKind kind_b() const { return static_cast<OperandKind>((kinds >> 2) & 3U); }
+  [[nodiscard]] OperandKind kind_c() const { return static_cast<OperandKind>((kinds >> 4) & 3U); }
+  [[nodiscard]] bool has(std::uint8_t flag) const { return (kinds & flag) != 0; }
+  template <typename Enum>
+  [[nodiscard]] Enum mode_as() const {
+    return static_cast<Enum>(mode);
+  }
+};
+static_assert(sizeof(Instruction) == 16);
+
+// An entry of an operand list: an offset, with the kind in its low bits.
+struct ListedOperand {
+  std::int32_t bits;
+
+  [[nodiscard]] OperandKind kind() const { return static_cast<OperandKind>(bits & 3); }
+  [[nodiscard]] std::int32_t offset() const { return bits & ~3; }
+};
+
+// Longer argument lists go through an array, and longer concatenations are split.
+inline constexpr std::size_t longest_operand_list = 255;
+
+// Why an element, property or variable is fetched.
+enum class Access : std::uint8_t {
+  Read,
+  Quiet,      // by isset and ??
+  List,       // by destructuring
+  Write,      // to write inside it
+  Update,     // to read and then write inside it
+  Unset,      // to unset inside it
+  Reference,  // to share it
+};
+
+}  // namespace minphp

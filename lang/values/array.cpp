@@ -1,0 +1,376 @@
+#include "lang/values/array.h"
+
+#include <algorithm>
+#include <bit>
+#include <charconv>
+#include <cstring>
+
+namespace minphp {
+namespace {
+
+constexpr std::size_t smallest_capacity = 4;
+constexpr std::size_t chain_bytes_per_bucket = 2 * sizeof(std::uint32_t);
+
+void retain_key(StringData* string) {
+  if (string != nullptr && !string->is_immortal()) ++string->count;
+}
+
+void release_key(StringData* string) {
+  if (string != nullptr && !string->is_immortal() && --string->count == 0) string->free();
+}
+
+}  // namespace
+
+constinit const ArrayData ArrayData::empty_array{Immortal{}};
+
+std::optional<std::int64_t> parse_integer_key(std::string_view text) {
+  const std::string_view digits = text.starts_with('-') ? text.substr(1) : text;
+  if (digits.empty() || (digits[0] == '0' && text.size() > 1)) return std::nullopt;
+  std::int64_t integer = 0;
+  const auto [end, error] = std::from_chars(text.begin(), text.end(), integer);
+  if (error != std::errc() || end != text.end()) return std::nullopt;
+  return integer;
+}
+
+std::size_t ArrayData::storage_bytes() const {
+  return is_packed() ? (std::size_t{capacity_} + shifted_) * sizeof(Value)
+                     : capacity_ * (sizeof(Bucket) + chain_bytes_per_bucket);
+}
+
+char* ArrayData::storage() const {
+  return reinterpret_cast<char*>(values_) -
+         (is_packed() ? shifted_ * sizeof(Value) : capacity_ * chain_bytes_per_bucket);
+}
+
+void ArrayData::point_at(char* storage) {
+  values_ = reinterpret_cast<Value*>(storage + (is_packed() ? 0 : capacity_ * chain_bytes_per_bucket));
+}
+
+ArrayData* ArrayData::make_packed(Heap& heap, std::size_t capacity) {
+  auto* array = new (heap.allocate(sizeof(ArrayData))) ArrayData();
+  if (capacity > 0) {
+    array->capacity_ = static_cast<std::uint32_t>(capacity);
+    array->values_ = static_cast<Value*>(heap.allocate(capacity * sizeof(Value)));
+  }
+  return array;
+}
+
+ArrayData* ArrayData::make_hash(Heap& heap, std::size_t capacity) {
+  ArrayData* array = make_packed(heap, 0);
+  array->allocate_buckets(capacity);
+  array->link_buckets();
+  return array;
+}
+
+void ArrayData::allocate_buckets(std::size_t capacity) {
+  flags |= hashed;
+  capacity_ = static_cast<std::uint32_t>(std::bit_ceil(std::max(capacity, smallest_capacity)));
+  mask_ = (2 * capacity_) - 1;
+  point_at(static_cast<char*>(heap().allocate(storage_bytes())));
+}
+
+void ArrayData::link_buckets() {
+  std::memset(storage(), 0xff, capacity_ * chain_bytes_per_bucket);
+  for (std::uint32_t position = 0; position < used_; ++position) {
+    Bucket& bucket = buckets_[position];
+    bucket.value.set_extra(std::exchange(chain_of(bucket), position));
+  }
+}
+
+ArrayData* ArrayData::copy(Heap& heap) const {
+  ArrayData* copy = make_packed(heap, is_packed() ? std::max<std::size_t>(used_, smallest_capacity) : 0);
+  // A reference that only this array holds is a plain value by now, unless it is how the array holds itself.
+  const auto share = [this](Value& element) {
+    if (!element.is_counted()) return;
+    if (element.is_reference() && element.counted()->is_unique()) {
+      const Value& held = element.as_reference().value;
+      if (!held.is_array() || held.counted() != this) element.set_raw(held);
+      if (!element.is_counted()) return;
+    }
+    ++element.counted()->count;
+  };
+  if (is_packed()) {
+    for (std::uint32_t position = 0; position < used_; ++position) {
+      copy->values_[position].set_raw(values_[position]);
+      share(copy->values_[position]);
+    }
+  } else {
+    copy->allocate_buckets(capacity_);
+    std::memcpy(copy->storage(), storage(), (capacity_ * chain_bytes_per_bucket) + (used_ * sizeof(Bucket)));
+    for (Bucket& bucket : std::span(copy->buckets_, used_)) {
+      share(bucket.value);
+      retain_key(bucket.string);
+    }
+  }
+  copy->size_ = size_;
+  copy->used_ = used_;
+  copy->next_key_ = next_key_;
+  copy->pointer_ = pointer() < used_ ? pointer_ : 0;
+  if ((flags & has_cursors) != 0) {
+    copy->flags |= has_cursors;
+    auto& cursors = heap.cursor_positions;
+    for (std::size_t index = cursors.size(); index-- > 0;) {
+      if (cursors[index].array == this) cursors.push_back({cursors[index].cursor, copy, cursors[index].position});
+    }
+  }
+  return copy;
+}
+
+void ArrayData::free() {
+  Heap& heap = this->heap();
+  heap.free_nested(this, [&] {
+    if ((flags & has_cursors) != 0) forget_cursors();
+    if (is_packed()) {
+      for (Value& value : list_values()) value.~Value();
+    } else {
+      for (Bucket& bucket : std::span(buckets_, used_)) {
+        bucket.value.~Value();
+        release_key(bucket.string);
+      }
+    }
+    if (values_ != nullptr) heap.free(storage(), storage_bytes());
+    heap.free(this, sizeof(ArrayData));
+  });
+}
+
+bool ArrayData::is_list() const {
+  if (is_packed()) return size_ == used_;
+  std::int64_t expected = 0;
+  for (const auto [key, value] : *this) {
+    if (!key.is_int() || key.as_int() != expected++) return false;
+  }
+  return true;
+}
+
+Value* ArrayData::find_text(std::string_view key) const {
+  if (const auto integer = parse_integer_key(key)) return find(*integer);
+  if (is_packed()) return nullptr;
+  const std::uint32_t hash = hash_bytes(key);
+  for (std::uint32_t position = chain(hash); position != no_position; position = buckets_[position].value.extra()) {
+    Bucket& bucket = buckets_[position];
+    if (bucket.integer == hash && bucket.string != nullptr && bucket.string->view() == key) return &bucket.value;
+  }
+  return nullptr;
+}
+
+std::uint32_t ArrayData::previous_position(std::uint32_t position) const {
+  for (position = std::min(position, used_); position-- > 0;) {
+    if (!value_at(position).is_undefined()) return position;
+  }
+  return no_position;
+}
+
+void ArrayData::grow_packed(std::size_t capacity) {
+  Heap& heap = this->heap();
+  char* block = storage();
+  const std::size_t old_bytes = storage_bytes();
+  if (shifted_ > 0) std::memmove(block, values_, used_ * sizeof(Value));
+  // Room that shift() left is enough if the move is paid for by as many shifts.
+  const bool has_room = shifted_ >= used_ && std::size_t{capacity_} + shifted_ >= capacity;
+  capacity_ = static_cast<std::uint32_t>(has_room ? capacity_ + shifted_ : std::max(capacity, smallest_capacity));
+  shifted_ = 0;
+  if (!has_room) {
+    block = static_cast<char*>(block == nullptr ? heap.allocate(storage_bytes())
+                                                : heap.reallocate(block, old_bytes, storage_bytes()));
+  }
+  point_at(block);
+}
+
+void ArrayData::rebuild_as_hash(std::size_t capacity) {
+  const auto elements_before = [this](std::uint32_t position) {
+    std::uint32_t elements = 0;
+    for (std::uint32_t at = 0; at < std::min(position, used_); ++at) elements += value_at(at).is_undefined() ? 0 : 1;
+    return elements;
+  };
+  if (size_ != used_) {
+    move_cursors(elements_before);
+    pointer_ = elements_before(pointer_);
+  }
+  next_key_ = next_key();
+  const ArrayData old = *this;
+  allocate_buckets(capacity);
+  used_ = 0;
+  for (std::uint32_t position = 0; position < old.used_; ++position) {
+    const Value& value = old.value_at(position);
+    if (value.is_undefined()) continue;
+    Bucket& bucket = buckets_[used_++];
+    bucket.value.set_raw(value);
+    bucket.integer = old.is_packed() ? position : old.buckets_[position].integer;
+    bucket.string = old.is_packed() ? nullptr : old.buckets_[position].string;
+  }
+  link_buckets();
+  if (old.values_ != nullptr) heap().free(old.storage(), old.storage_bytes());
+}
+
+void ArrayData::reserve(std::size_t capacity) {
+  if (capacity <= capacity_) return;
+  if (is_packed()) {
+    grow_packed(capacity);
+  } else {
+    rebuild_as_hash(capacity);
+  }
+}
+
+std::int64_t ArrayData::next_key() const {
+  return is_packed() && used_ > 0 ? std::max<std::int64_t>(next_key_, used_) : next_key_;
+}
+
+Value& ArrayData::add(Key key, Value value) {
+  assert(is_unique());
+  if (is_packed()) {
+    // An array stays packed while keys ascend and at least about half of it is filled.
+    const auto position = static_cast<std::uint64_t>(key.integer_);
+    constexpr std::uint64_t tolerated_holes = 8;
+    if (key.is_int() && position >= used_ && (position < capacity_ || position < (2 * size_) + tolerated_holes)) {
+      if (position >= capacity_) grow_packed(std::max<std::size_t>(position + 1, std::size_t{2} * used_));
+      while (used_ < position) values_[used_++].set_tag(tag::undefined);
+      Value& slot = push_slot();
+      slot.initialize(std::move(value));
+      return slot;
+    }
+    rebuild_as_hash(std::size_t{size_} + 1);
+  } else if (used_ == capacity_) {
+    rebuild_as_hash(size_ + (size_ / 4) < capacity_ ? capacity_ : std::size_t{2} * capacity_);
+  }
+  Bucket& bucket = buckets_[used_];
+  bucket.string = const_cast<StringData*>(key.string_);
+  if (key.is_int()) {
+    bucket.integer = key.integer_;
+    if (key.integer_ >= next_key_) next_key_ = key.integer_ == INT64_MAX ? INT64_MAX : key.integer_ + 1;
+  } else {
+    bucket.integer = key.string_->hash();
+    retain_key(bucket.string);
+  }
+  bucket.value.initialize(std::move(value));
+  bucket.value.set_extra(std::exchange(chain_of(bucket), used_++));
+  ++size_;
+  return bucket.value;
+}
+
+void ArrayData::set(Key key, Value value) {
+  assert(is_unique());
+  if (Value* slot = find(key)) {
+    *slot = std::move(value);
+  } else {
+    add(key, std::move(value));
+  }
+}
+
+Value* ArrayData::append_slowly(Value value) {
+  const std::int64_t key = next_key();
+  if (key == INT64_MAX && find(key) != nullptr) return nullptr;
+  return &add(key == no_integer_key ? 0 : key, std::move(value));
+}
+
+Value ArrayData::remove(Key key) {
+  const Value* element = find(key);
+  return element == nullptr ? Value() : remove_at(position_of(element));
+}
+
+Value ArrayData::remove_at(std::uint32_t position) {
+  assert(is_unique());
+  next_key_ = next_key();
+  if (!is_packed()) {
+    Bucket& bucket = buckets_[position];
+    std::uint32_t& head = chain_of(bucket);
+    if (head == position) {
+      head = bucket.value.extra();
+    } else {
+      Value* before = &buckets_[head].value;
+      while (before->extra() != position) before = &buckets_[before->extra()].value;
+      before->set_extra(bucket.value.extra());
+    }
+    release_key(std::exchange(bucket.string, nullptr));
+  }
+  Value removed = std::move(value_at(position));
+  --size_;
+  if (position + 1 == used_) {
+    used_ = previous_position(position) + 1;
+    pointer_ = std::min(pointer_, used_);
+    move_cursors([this](std::uint32_t cursor) { return std::min(cursor, used_); });
+  } else if (position == pointer_) {
+    // So that a queue which unsets its first element does not make key() walk over ever more holes.
+    pointer_ = skip_holes(position);
+  }
+  return removed;
+}
+
+Value ArrayData::pop() {
+  const Key key = key_at(used_ - 1);
+  const bool was_highest = key.is_int() && key.as_int() == next_key() - 1;
+  Value last = remove_at(used_ - 1);
+  if (was_highest) next_key_ = key.as_int();
+  pointer_ = 0;
+  return last;
+}
+
+Value ArrayData::shift() {
+  assert(is_unique());
+  pointer_ = 0;
+  if (is_dense()) {
+    Value first = std::move(*values_++);
+    ++shifted_;
+    --capacity_;
+    --size_;
+    --used_;
+    next_key_ = 0;
+    move_cursors([](std::uint32_t cursor) { return cursor == 0 ? 0 : cursor - 1; });
+    return first;
+  }
+  Value first = remove_at(skip_holes(0));
+  const Array renumbered(heap(), size_);
+  std::vector<std::uint32_t> moved_to;
+  for (std::uint32_t position = 0; position < used_; ++position) {
+    if ((flags & has_cursors) != 0) moved_to.push_back(renumbered.size());
+    Value& value = value_at(position);
+    if (value.is_undefined()) continue;
+    const Key key = key_at(position);
+    key.is_int() ? static_cast<void>(renumbered->append(std::move(value)))
+                 : static_cast<void>(renumbered->add(key, std::move(value)));
+  }
+  swap_elements(*renumbered, [&](std::uint32_t cursor) { return cursor < moved_to.size() ? moved_to[cursor] : size_; });
+  return first;
+}
+
+void ArrayData::swap_storage(ArrayData& other) {
+  std::swap(size_, other.size_);
+  std::swap(used_, other.used_);
+  std::swap(values_, other.values_);
+  std::swap(capacity_, other.capacity_);
+  std::swap(mask_, other.mask_);
+  std::swap(next_key_, other.next_key_);
+  std::swap(pointer_, other.pointer_);
+  const auto differing = static_cast<std::uint8_t>((flags ^ other.flags) & hashed);
+  flags ^= differing;
+  other.flags ^= differing;
+}
+
+void ArrayData::forget_cursors() {
+  std::erase_if(heap().cursor_positions, [this](const Heap::CursorPosition& each) { return each.array == this; });
+}
+
+Array Array::list(Heap& heap, std::span<const Value> values) {
+  if (values.empty()) return {};
+  Array list(heap, values.size());
+  for (const Value& value : values) list->push_slot().initialize(Value(value));
+  return list;
+}
+
+std::uint32_t ArrayCursor::position_in(const ArrayData& array) const {
+  for (const Heap::CursorPosition& each : heap_.cursor_positions) {
+    if (each.cursor == this && each.array == &array) return each.position;
+  }
+  return array.pointer();
+}
+
+void ArrayCursor::move_to(ArrayData& array, std::uint32_t position) {
+  detach();
+  array.flags |= ArrayData::has_cursors;
+  heap_.cursor_positions.push_back({this, &array, position});
+}
+
+void ArrayCursor::detach() {
+  std::erase_if(heap_.cursor_positions, [this](const Heap::CursorPosition& each) { return each.cursor == this; });
+}
+
+}  // namespace minphp

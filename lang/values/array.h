@@ -1,0 +1,315 @@
+// PHP arrays: ordered maps, shared until written.
+// A packed array stores only values, and a value's position is its key. Any other array is a chained hash table over
+// buckets in insertion order. Both leave an undefined value, a hole, where an element was removed.
+#pragma once
+
+#include <cstdint>
+#include <optional>
+#include <span>
+#include <string_view>
+
+#include "lang/values/text.h"
+#include "lang/values/value.h"
+
+namespace minphp {
+
+// The integer that a string such as "-12" stands for as an array key.
+std::optional<std::int64_t> parse_integer_key(std::string_view text);
+
+// An integer or a string. It borrows the string.
+class Key {
+ public:
+  template <std::integral Integer>
+  Key(Integer integer) : integer_(static_cast<std::int64_t>(integer)) {}
+  // "12" becomes 12.
+  Key(const String& string) : string_(string.get()) {
+    if (!may_be_integer(string.c_str())) return;
+    if (const auto integer = parse_integer_key(string)) *this = Key(*integer);
+  }
+  // "12" stays a string, as in an object's properties.
+  static Key verbatim(const StringData* string) { return {string, 0}; }
+  static bool may_be_integer(const char* text) { return is_digit(text[0]) || text[0] == '-'; }
+
+  [[nodiscard]] bool is_int() const { return string_ == nullptr; }
+  [[nodiscard]] bool is_string() const { return string_ != nullptr; }
+  [[nodiscard]] std::int64_t as_int() const { return integer_; }
+  [[nodiscard]] const StringData* as_string() const { return string_; }
+  [[nodiscard]] Value to_value() const { return is_int() ? Value(integer_) : Value(String(string_)); }
+  [[nodiscard]] String to_string(Heap& heap) const {
+    return is_int() ? String::of_int(heap, integer_) : String(string_);
+  }
+
+  friend bool operator==(Key left, Key right) {
+    if (left.is_int() || right.is_int()) return left.string_ == right.string_ && left.integer_ == right.integer_;
+    return left.string_ == right.string_ || left.string_->view() == right.string_->view();
+  }
+
+ private:
+  friend class ArrayData;
+  Key(const StringData* string, std::int64_t integer) : string_(string), integer_(integer) {}
+
+  const StringData* string_ = nullptr;
+  std::int64_t integer_ = 0;
+};
+
+// Methods that change an array need it to be unique. Any of them may move the elements.
+class ArrayData : public Counted {
+ public:
+  struct Bucket {
+    Value value;           // its extra is the next position in the chain
+    std::int64_t integer;  // the key, or the hash of the string
+    StringData* string;    // owned; null for an integer key
+  };
+  struct Element {
+    Key key;
+    Value& value;  // may be a reference
+  };
+  class Iterator {
+   public:
+    Iterator(const ArrayData* array, std::uint32_t position) : array_(array), position_(array->skip_holes(position)) {}
+    Element operator*() const { return {array_->key_at(position_), array_->value_at(position_)}; }
+    Iterator& operator++() {
+      position_ = array_->skip_holes(position_ + 1);
+      return *this;
+    }
+    bool operator==(std::nullptr_t) const { return position_ >= array_->end_position(); }
+
+   private:
+    const ArrayData* array_;
+    std::uint32_t position_;
+  };
+
+  static constexpr std::uint32_t max_size = 1U << 30;
+  static constexpr std::uint32_t no_position = UINT32_MAX;
+
+  static ArrayData* make_packed(Heap& heap, std::size_t capacity);
+  static ArrayData* make_hash(Heap& heap, std::size_t capacity);
+  static const ArrayData empty_array;
+  // Keeps every element's position.
+  [[nodiscard]] ArrayData* copy(Heap& heap) const;
+  void free();
+
+  [[nodiscard]] std::uint32_t size() const { return size_; }
+  [[nodiscard]] bool empty() const { return size_ == 0; }
+  [[nodiscard]] bool is_packed() const { return (flags & hashed) == 0; }
+  // Packed and without holes, so that list_values() is all of it.
+  [[nodiscard]] bool is_dense() const { return is_packed() && size_ == used_; }
+  [[nodiscard]] std::span<Value> list_values() const { return {values_, used_}; }
+  // Whether the keys are 0, 1, 2 and so on, however they are stored.
+  [[nodiscard]] bool is_list() const;
+
+  [[nodiscard]] Value* find(std::int64_t key) const {
+    if (!is_packed()) return find_hashed(key);
+    return static_cast<std::uint64_t>(key) < used_ && !values_[key].is_undefined() ? values_ + key : nullptr;
+  }
+  [[nodiscard]] Value* find_verbatim(const StringData* key) const {
+    if (is_packed()) return nullptr;
+    const std::uint32_t hash = key->hash();
+    for (std::uint32_t position = chain(hash); position != no_position; position = buckets_[position].value.extra()) {
+      Bucket& bucket = buckets_[position];
+      if (bucket.string == key ||
+          (bucket.integer == hash && bucket.string != nullptr && bucket.string->view() == key->view())) {
+        return &bucket.value;
+      }
+    }
+    return nullptr;
+  }
+  [[nodiscard]] Value* find(Key key) const { return key.is_int() ? find(key.integer_) : find_verbatim(key.string_); }
+  // "12" finds the key 12.
+  [[nodiscard]] Value* find_text(std::string_view key) const;
+
+  // The element's slot, added as null if it was missing.
+  Value& find_or_add(Key key) {
+    Value* found = find(key);
+    return found != nullptr ? *found : add(key, nullptr);
+  }
+  // The key must be missing.
+  Value& add(Key key, Value value);
+  // Replaces the slot, even if it holds a reference.
+  void set(Key key, Value value);
+  void set_text(std::string_view key, Value value) { set(String(heap(), key), std::move(value)); }
+  // Null if the next integer key would overflow.
+  Value* append(Value value) {
+    if (!has_room_to_push()) [[unlikely]] {
+      return append_slowly(std::move(value));
+    }
+    Value& slot = push_slot();
+    slot.initialize(std::move(value));
+    return &slot;
+  }
+  [[nodiscard]] bool has_room_to_push() const { return is_packed() && used_ < capacity_ && next_key_ <= used_; }
+  // An unwritten slot at the end, given has_room_to_push().
+  Value& push_slot() {
+    ++size_;
+    return values_[used_++];
+  }
+  // Gives the removed value, so that its destructor runs when the caller is ready. Undefined if the key was missing.
+  Value remove(Key key);
+  Value remove_at(std::uint32_t position);
+  // As array_pop and array_shift, on an array that is not empty. Shifting a list takes constant time.
+  Value pop();
+  Value shift();
+  void reserve(std::size_t capacity);
+  // Takes over the elements of `other`, which gets these. `moved_to(position)` says where a cursor of this array goes.
+  template <typename Move>
+  void swap_elements(ArrayData& other, Move moved_to) {
+    swap_storage(other);
+    move_cursors(moved_to);
+  }
+
+  // Positions run from 0 to end_position(), holes included, and change only when the array is written.
+  [[nodiscard]] std::uint32_t end_position() const { return used_; }
+  [[nodiscard]] Value& value_at(std::uint32_t position) const {
+    return is_packed() ? values_[position] : buckets_[position].value;
+  }
+  [[nodiscard]] Key key_at(std::uint32_t position) const {
+    return is_packed() ? Key(position) : Key(buckets_[position].string, buckets_[position].integer);
+  }
+  [[nodiscard]] Bucket& bucket_at(std::uint32_t position) const { return buckets_[position]; }
+  [[nodiscard]] std::uint32_t position_of(const Value* element) const {
+    return static_cast<std::uint32_t>(is_packed() ? element - values_
+                                                  : reinterpret_cast<const Bucket*>(element) - buckets_);
+  }
+  // The first element at or after `position`; at least end_position() if there is none.
+  [[nodiscard]] std::uint32_t skip_holes(std::uint32_t position) const {
+    while (position < used_ && value_at(position).is_undefined()) ++position;
+    return position;
+  }
+  // The last element before `position`, or no_position.
+  [[nodiscard]] std::uint32_t previous_position(std::uint32_t position) const;
+
+  // PHP's internal pointer, which current() and next() use.
+  [[nodiscard]] std::uint32_t pointer() const { return skip_holes(pointer_); }
+  void set_pointer(std::uint32_t position) { pointer_ = position; }
+
+  [[nodiscard]] Iterator begin() const { return {this, 0}; }
+  [[nodiscard]] static std::nullptr_t end() { return nullptr; }
+
+  [[nodiscard]] Heap& heap() const { return Heap::of(this, sizeof(ArrayData)); }
+
+ private:
+  friend class ArrayCursor;
+  friend class LiteralPool;
+
+  static constexpr std::uint8_t hashed = 2;
+  static constexpr std::uint8_t has_cursors = 4;
+  static constexpr std::int64_t no_integer_key = INT64_MIN;
+  struct Immortal {};
+
+  constexpr ArrayData() : Counted(Kind::Array) {}
+  explicit constexpr ArrayData(Immortal /*tag*/) : ArrayData() {
+    count = 2;
+    flags = immortal;
+  }
+
+  static std::uint32_t hash_integer(std::int64_t key) {
+    const auto product = static_cast<__uint128_t>(key ^ static_strings.hash_seed) * 0x9e37'79b9'7f4a'7c15U;
+    return static_cast<std::uint32_t>((product >> 64) ^ (product >> 32));
+  }
+  // The chains' heads lie before the buckets, two for each.
+  [[nodiscard]] std::uint32_t& chain(std::uint32_t hash) const {
+    return reinterpret_cast<std::uint32_t*>(buckets_)[-1 - static_cast<std::ptrdiff_t>(hash & mask_)];
+  }
+  [[nodiscard]] std::uint32_t& chain_of(const Bucket& bucket) const {
+    return chain(bucket.string != nullptr ? static_cast<std::uint32_t>(bucket.integer) : hash_integer(bucket.integer));
+  }
+  [[nodiscard]] Value* find_hashed(std::int64_t key) const {
+    for (std::uint32_t at = chain(hash_integer(key)); at != no_position; at = buckets_[at].value.extra()) {
+      if (buckets_[at].integer == key && buckets_[at].string == nullptr) return &buckets_[at].value;
+    }
+    return nullptr;
+  }
+
+  [[nodiscard]] std::size_t storage_bytes() const;
+  [[nodiscard]] char* storage() const;
+  void point_at(char* storage);
+  [[nodiscard]] std::int64_t next_key() const;
+  Value* append_slowly(Value value);
+  void grow_packed(std::size_t capacity);
+  void allocate_buckets(std::size_t capacity);
+  void rebuild_as_hash(std::size_t capacity);
+  void link_buckets();
+  void swap_storage(ArrayData& other);
+  void forget_cursors();
+
+  template <typename Move>
+  void move_cursors(Move moved_to) {
+    if ((flags & has_cursors) == 0) return;
+    for (Heap::CursorPosition& cursor : heap().cursor_positions) {
+      if (cursor.array == this) cursor.position = moved_to(cursor.position);
+    }
+  }
+
+  std::uint32_t size_ = 0;
+  std::uint32_t used_ = 0;
+  union {
+    Value* values_ = nullptr;
+    Bucket* buckets_;
+  };
+  std::uint32_t capacity_ = 0;
+  union {
+    std::uint32_t shifted_ = 0;  // packed: the slots before values_ that shift() has left
+    std::uint32_t mask_;
+  };
+  std::int64_t next_key_ = no_integer_key;  // in a packed array, it counts only when it is above used_
+  std::uint32_t pointer_ = 0;
+};
+
+// A default-constructed Array is the shared empty array.
+class Array : public Ref<ArrayData> {
+ public:
+  Array() : Array(&ArrayData::empty_array) {}
+  explicit Array(const ArrayData* shared) : Ref(const_cast<ArrayData*>(shared)) {}
+  // A unique array, ready for append(). A capacity that a script chose must have been admitted.
+  explicit Array(Heap& heap, std::size_t capacity = 0) : Ref(Ref::adopt(ArrayData::make_packed(heap, capacity))) {}
+  // The same, ready for string keys.
+  static Array hash(Heap& heap, std::size_t capacity = 0) { return adopt(ArrayData::make_hash(heap, capacity)); }
+  static Array list(Heap& heap, std::span<const Value> values);
+  static Array adopt(ArrayData* owned) { return Array(Ref::adopt(owned)); }
+
+  // The array, first copied if it is shared.
+  ArrayData& edit(Heap& heap) {
+    if (!get()->is_unique()) *this = adopt(get()->copy(heap));
+    return **this;
+  }
+
+  [[nodiscard]] std::uint32_t size() const { return get()->size(); }
+  [[nodiscard]] bool empty() const { return get()->empty(); }
+  [[nodiscard]] ArrayData::Iterator begin() const { return get()->begin(); }
+  [[nodiscard]] static std::nullptr_t end() { return nullptr; }
+
+ private:
+  explicit Array(Ref&& owned) : Ref(std::move(owned)) {}
+};
+
+// A position that follows its element while the array changes or is copied on write, as foreach by reference needs.
+class ArrayCursor {
+ public:
+  explicit ArrayCursor(Heap& heap) : heap_(heap) {}
+  ArrayCursor(const ArrayCursor&) = delete;
+  ArrayCursor& operator=(const ArrayCursor&) = delete;
+  ~ArrayCursor() { detach(); }
+
+  // In an array that it has not met, the cursor starts at the internal pointer.
+  [[nodiscard]] std::uint32_t position_in(const ArrayData& array) const;
+  // `array` must not be immortal.
+  void move_to(ArrayData& array, std::uint32_t position);
+
+ private:
+  void detach();
+
+  Heap& heap_;
+};
+
+inline Value::Value(Array array) : Value(Type::Array, array.leak()) {}
+
+inline ArrayData& Value::edit_array(Heap& heap) {
+  if (!counted_->is_unique()) [[unlikely]] {
+    ArrayData* copy = as_array()->copy(heap);
+    if (is_counted()) --counted_->count;
+    set_raw(tag::array, reinterpret_cast<std::int64_t>(copy));
+  }
+  return *as_array();
+}
+
+}  // namespace minphp

@@ -1,0 +1,45 @@
+#include "lang/values/literal_pool.h"
+
+#include <cstring>
+
+namespace minphp {
+
+void* LiteralPool::allocate(std::size_t bytes) {
+  bytes_ += bytes;
+  return arena_.allocate(bytes, alignof(Value));
+}
+
+String LiteralPool::intern(std::string_view text) {
+  if (text.size() <= 1) return text.empty() ? String::empty_string() : String::of_byte(text[0]);
+  StringData* string = strings_.find(text);
+  if (string == nullptr) {
+    string = new (allocate(StringData::header_bytes + text.size() + 1)) StringData(text.size(), text.size());
+    text.copy(string->data(), text.size());
+    string->set_size(text.size());
+    static_cast<void>(string->hash());
+    string->make_immortal();
+    strings_.set(string->view(), string);
+  }
+  return String(string);
+}
+
+Value LiteralPool::freeze(const Value& value) {
+  if (!value.is_counted()) return value;
+  if (value.is_string()) return intern(value.as_string());
+
+  const ArrayData& source = *value.as_array();
+  if (source.empty()) return Array();
+  auto* frozen = new (allocate(sizeof(ArrayData))) ArrayData(source);
+  frozen->make_immortal();
+  frozen->point_at(
+      static_cast<char*>(std::memcpy(allocate(source.storage_bytes()), source.storage(), source.storage_bytes())));
+  for (std::uint32_t position = 0; position < source.end_position(); ++position) {
+    frozen->value_at(position).initialize(freeze(source.value_at(position)));
+    if (const StringData* key = source.key_at(position).as_string()) {
+      frozen->bucket_at(position).string = intern(key->view()).get();
+    }
+  }
+  return Array(frozen);
+}
+
+}  // namespace minphp

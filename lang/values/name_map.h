@@ -1,0 +1,87 @@
+// A map from names to small things that keeps insertion order. It does not own the names' bytes.
+#pragma once
+
+#include <cstdint>
+#include <string_view>
+#include <vector>
+
+#include "lang/values/text.h"
+
+namespace minphp {
+
+enum class NameCase : std::uint8_t { Sensitive, Insensitive };
+
+// A missing name reads as T{}.
+template <typename T, NameCase name_case = NameCase::Sensitive>
+class NameMap {
+ public:
+  struct Entry {
+    std::string_view name;
+    T value;
+  };
+
+  [[nodiscard]] T find(std::string_view name) const {
+    const std::size_t position = position_of(name);
+    return position == entries_.size() ? T{} : entries_[position].value;
+  }
+
+  // A name that is present keeps its position.
+  void set(std::string_view name, T value) {
+    const std::size_t position = position_of(name);
+    if (position < entries_.size()) {
+      entries_[position] = {name, value};
+      return;
+    }
+    entries_.push_back({name, value});
+    if (entries_.size() <= largest_unindexed) return;
+    if (2 * entries_.size() <= index_.size()) {
+      enter(position);
+      return;
+    }
+    index_.assign(index_.empty() ? 4 * largest_unindexed : 2 * index_.size(), 0);
+    for (std::size_t each = 0; each < entries_.size(); ++each) enter(each);
+  }
+
+  [[nodiscard]] std::size_t size() const { return entries_.size(); }
+  [[nodiscard]] bool empty() const { return entries_.empty(); }
+  [[nodiscard]] const Entry& operator[](std::size_t position) const { return entries_[position]; }
+  [[nodiscard]] auto begin() const { return entries_.begin(); }
+  [[nodiscard]] auto end() const { return entries_.end(); }
+
+ private:
+  static constexpr std::size_t largest_unindexed = 8;
+
+  static bool same(std::string_view left, std::string_view right) {
+    return name_case == NameCase::Sensitive ? left == right : equals_ignoring_case(left, right);
+  }
+  [[nodiscard]] std::size_t home(std::string_view name) const {
+    const std::uint32_t hash = name_hash(name);
+    return (hash ^ (hash >> 15)) & (index_.size() - 1);
+  }
+
+  [[nodiscard]] std::size_t position_of(std::string_view name) const {
+    if (index_.empty()) {
+      std::size_t position = 0;
+      while (position < entries_.size() && !same(entries_[position].name, name)) ++position;
+      return position;
+    }
+    for (std::size_t probe = home(name); index_[probe] != 0; probe = (probe + 1) & (index_.size() - 1)) {
+      if (same(entries_[index_[probe] - 1].name, name)) return index_[probe] - 1;
+    }
+    return entries_.size();
+  }
+
+  void enter(std::size_t position) {
+    std::size_t probe = home(entries_[position].name);
+    while (index_[probe] != 0) probe = (probe + 1) & (index_.size() - 1);
+    index_[probe] = static_cast<std::uint32_t>(position + 1);
+  }
+
+  std::vector<Entry> entries_;
+  std::vector<std::uint32_t> index_;  // a position plus 1, or 0
+};
+
+template <typename T>
+using CaselessMap = NameMap<T, NameCase::Insensitive>;
+
+}  // namespace minphp

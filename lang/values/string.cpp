@@ -1,0 +1,138 @@
+#include "lang/values/string.h"
+
+#include <sys/random.h>
+
+#define XXH_INLINE_ALL
+#include <xxhash.h>
+
+#include <algorithm>
+#include <charconv>
+
+namespace minphp {
+namespace {
+
+constexpr std::size_t longest_int = 20;
+
+bool admit_string(Heap& heap, std::size_t size, std::size_t already_held = 0) {
+  if (size <= Heap::largest_small) return true;
+  return size <= StringData::max_size ? heap.admit(size - already_held) : heap.refuse(size);
+}
+
+// Doubles, but not into the memory limit: a string that fits must not be refused for its spare room.
+std::size_t grown_capacity(const Heap& heap, std::size_t needed, std::size_t present) {
+  const std::size_t doubled = std::min(std::max(needed, 2 * present), StringData::max_size);
+  const std::size_t room = heap.limit() - std::min(heap.limit(), heap.used());
+  return std::max(needed, std::min(doubled, present + (room / 2)));
+}
+
+}  // namespace
+
+// Before a host's own static objects, which may make an engine.
+[[gnu::init_priority(101)]] const StaticStrings static_strings;
+
+StaticStrings::StaticStrings() : hash_seed(reinterpret_cast<std::uintptr_t>(&hash_seed)) {
+  static_cast<void>(getentropy(&hash_seed, sizeof hash_seed) == 0);
+  const auto seal = [](StringData& string, std::size_t size) {
+    string.set_size(size);
+    static_cast<void>(string.hash());
+    string.make_immortal();
+  };
+  seal(empty.header, 0);
+  for (std::size_t byte = 0; byte < bytes.size(); ++byte) {
+    bytes[byte].bytes[0] = static_cast<char>(byte);
+    seal(bytes[byte].header, 1);
+  }
+}
+
+std::uint32_t hash_bytes(std::string_view bytes) {
+  const auto hash = XXH3_64bits_withSeed(bytes.data(), bytes.size(), static_strings.hash_seed);
+  return static_cast<std::uint32_t>(hash) | 0x8000'0000U;
+}
+
+StringData* StringData::with_capacity(Heap& heap, std::size_t capacity) {
+  const std::size_t bytes = Heap::rounded(header_bytes + capacity + 1);
+  auto* moved = static_cast<StringData*>(heap.reallocate(this, allocated_bytes(), bytes));
+  moved->capacity_ = static_cast<std::uint32_t>(bytes - header_bytes - 1);
+  return moved;
+}
+
+String::String(Heap& heap, std::string_view bytes) {
+  if (bytes.size() > 1) {
+    *this = adopt(StringData::allocate(heap, bytes.size(), bytes.size()));
+    std::memcpy(get()->data(), bytes.data(), bytes.size());
+  } else {
+    *this = bytes.empty() ? empty_string() : of_byte(bytes[0]);
+  }
+}
+
+String String::of_int(Heap& heap, std::int64_t number) {
+  std::array<char, longest_int> digits;
+  return {heap, {digits.data(), std::to_chars(digits.begin(), digits.end(), number).ptr}};
+}
+
+String String::uninitialized(Heap& heap, std::size_t size) {
+  return admit_string(heap, size) ? adopt(StringData::allocate(heap, size, size)) : String();
+}
+
+bool String::append(Heap& heap, std::string_view tail) {
+  if (tail.empty()) return true;
+  StringData* string = get();
+  const std::size_t old_size = string->size();
+  const std::size_t new_size = old_size + tail.size();
+  const bool overlaps = tail.data() >= string->data() && tail.data() < string->data() + old_size;
+  if (!string->is_unique() || overlaps) {
+    String joined = uninitialized(heap, new_size);
+    if (!joined) return false;
+    std::memcpy(joined->data(), string->data(), old_size);
+    std::memcpy(joined->data() + old_size, tail.data(), tail.size());
+    *this = std::move(joined);
+    return true;
+  }
+  if (new_size > string->capacity()) {
+    if (!admit_string(heap, new_size, string->capacity())) return false;
+    string = leak()->with_capacity(heap, grown_capacity(heap, new_size, string->capacity()));
+    *this = adopt(string);
+  }
+  std::memcpy(string->data() + old_size, tail.data(), tail.size());
+  string->set_size(new_size);
+  return true;
+}
+
+bool StringBuilder::grow(std::size_t count) {
+  const std::size_t size = this->size();
+  const std::size_t present = string_ == nullptr ? 0 : string_->capacity();
+  failed_ = failed_ || !admit_string(heap_, count > StringData::max_size ? count : size + count, present);
+  if (failed_) return false;
+  constexpr std::size_t smallest = 43;
+  const std::size_t capacity = grown_capacity(heap_, std::max(size + count, smallest), present);
+  string_ = string_ == nullptr ? StringData::allocate(heap_, 0, capacity) : string_->with_capacity(heap_, capacity);
+  cursor_ = string_->data() + size;
+  end_ = string_->data() + string_->capacity() + 1;
+  return true;
+}
+
+StringBuilder& StringBuilder::operator<<(std::int64_t number) {
+  if (reserve(longest_int) != nullptr) cursor_ = std::to_chars(cursor_, end_, number).ptr;
+  return *this;
+}
+
+StringBuilder& StringBuilder::repeat(char byte, std::size_t count) {
+  if (count > 0 && reserve(count) != nullptr) {
+    std::memset(cursor_, byte, count);
+    cursor_ += count;
+  }
+  return *this;
+}
+
+String StringBuilder::finish() {
+  const std::size_t size = this->size();
+  if (size == 0) return String::empty_string();
+  StringData* string = std::exchange(string_, nullptr);
+  cursor_ = end_ = nullptr;
+  constexpr std::size_t tolerated_slack = 64;
+  if (string->capacity() - size > tolerated_slack + (size / 4)) string = string->with_capacity(heap_, size);
+  string->set_size(size);
+  return String::adopt(string);
+}
+
+}  // namespace minphp

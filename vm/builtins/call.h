@@ -1,0 +1,116 @@
+// What a built-in is given besides its arguments, and what it returns.
+#pragma once
+
+#include <span>
+#include <string_view>
+#include <type_traits>
+#include <utility>
+
+#include "vm/vm.h"
+
+namespace minphp {
+
+// The return type of a built-in that can fail or suspend. Whether it did is in the engine, not here.
+template <typename T>
+class Result {
+ public:
+  Result(Failed /*failed*/) {}
+  template <typename From>
+    requires std::is_convertible_v<From, T>
+  Result(From&& value) : value_(static_cast<T>(std::forward<From>(value))) {}
+
+  // Undefined after a failure.
+  Value take() && { return std::move(value_); }
+
+ private:
+  Value value_;
+};
+
+// `return {};` is success.
+template <>
+class Result<void> {
+ public:
+  Result() = default;
+  Result(Failed /*failed*/) {}
+
+  static Value take() { return nullptr; }
+};
+
+// The arguments of a variadic parameter: references if it is by reference, and else never.
+using Variadic = std::span<Value>;
+
+// A variadic parameter that also takes unknown named arguments, as call_user_func's does.
+struct NamedVariadic {
+  Array arguments;
+};
+
+class Call {
+ public:
+  Call(Vm& vm, Frame& frame) : vm_(vm), frame_(frame) {}
+
+  [[nodiscard]] Vm& vm() const { return vm_; }
+  [[nodiscard]] Heap& heap() const { return vm_.heap; }
+  [[nodiscard]] Frame& frame() const { return frame_; }
+  [[nodiscard]] bool failed() const { return vm_.failed(); }
+  [[nodiscard]] String string(std::string_view bytes) const { return {vm_.heap, bytes}; }
+
+  [[nodiscard]] std::uint32_t argument_count() const { return frame_.argument_count; }
+  // Counted from 1, as in messages. It lets a built-in return a string argument without copying it.
+  [[nodiscard]] Value& argument(std::size_t number) const { return frame_.slots()[number - 1]; }
+
+  // In a method.
+  [[nodiscard]] Object& self() const { return frame_.self.as_object(); }
+  template <typename State>
+  [[nodiscard]] State& state() const {
+    return self().state<State>();
+  }
+  [[nodiscard]] Class& called_class() const { return *frame_.called_class(); }
+
+  // The class of the code that made the call, or null.
+  [[nodiscard]] Class* caller_scope() const;
+  // The frame of the code that called by name, for compact() and its like. Null, with an Error, for a dynamic call.
+  Frame* direct_caller() const;
+
+  // Throws "name(): Argument #2 ($length) " and the message.
+  template <typename... Pieces>
+  Failed value_error(std::size_t number, const Pieces&... message) const {
+    return argument_error("ValueError", number, {message...});
+  }
+  template <typename... Pieces>
+  Failed type_error(std::size_t number, const Pieces&... message) const {
+    return argument_error("TypeError", number, {message...});
+  }
+  Failed argument_error(std::string_view builtin_class, std::size_t number, TextPieces message) const;
+
+  // Raises "name(): " and the message.
+  template <typename... Pieces>
+  void warning(const Pieces&... message) const {
+    raise(level::warning, {message...});
+  }
+  template <typename... Pieces>
+  void notice(const Pieces&... message) const {
+    raise(level::notice, {message...});
+  }
+  template <typename... Pieces>
+  void deprecated(const Pieces&... message) const {
+    raise(level::deprecated, {message...});
+  }
+  void raise(int level, TextPieces message) const;
+
+  // Empty, with PHP's TypeError, if the argument is not callable.
+  Callable callable_argument(std::size_t number, const Value& value, bool nullable = false) const;
+
+  // Return this to let `next` run without keeping the native stack. When the coroutine runs again, `on_resume` is
+  // called with the same frame in the built-in's place, unless a failure came with the switch: it gives the result,
+  // fails or suspends again. Make it with native<function>.
+  Failed suspend(Coroutine& next, NativeFunction on_resume) const {
+    vm_.request_switch(next, on_resume);
+    return {};
+  }
+
+ private:
+  Vm& vm_;
+  Frame& frame_;
+};
+
+}  // namespace minphp

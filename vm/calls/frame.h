@@ -1,0 +1,68 @@
+// One call in progress: a header, then the locals, then the temporaries.
+//
+// A temporary that is not in use never has the counted flag, and nor has any slot above the top of the VM stack. So a
+// call clears no temporaries, and the unwinder and the collector need no table of which are live. Headers keep to the
+// rule too: where a slot would have its tag, they hold aligned pointers or `flags`.
+#pragma once
+
+#include <cstdint>
+#include <memory>
+#include <span>
+
+#include "lang/values/array.h"
+#include "vm/calls/function.h"
+
+namespace minphp {
+
+class SymbolTable;
+
+// What few frames need.
+struct FrameExtras {
+  FrameExtras();
+  ~FrameExtras();
+
+  Array extra_arguments;  // those past the fixed parameters; unknown named ones have string keys
+  SymbolTable* symbols = nullptr;
+  std::unique_ptr<SymbolTable> own_symbols;
+  String included_by;  // a script's: "include", "eval" and so on
+};
+
+struct Frame {
+  enum Flag : std::uint32_t {
+    IsEntry = 1U << 2,  // returning leaves the dispatch loop
+    HasClosure = 1U << 3,
+    HasExtras = 1U << 4,
+    IsConstructing = 1U << 5,  // called by `new`, whose result is `self`
+    StartsSegment = 1U << 6,
+    IsGenerator = 1U << 7,
+    IsScript = 1U << 8,   // top-level code; the frame is not on the VM stack
+    IsDynamic = 1U << 9,  // a built-in that was not called by its name
+  };
+
+  Function* function;
+  Frame* caller;
+  Instruction* pc;  // up to date whenever other code can look
+  std::uint32_t flags;
+  std::uint32_t argument_count;  // positional, as passed
+  Value self;                    // $this, the class of `static`, or undefined
+  Object* closure;               // owned; valid with HasClosure
+  FrameExtras* extras;           // owned; valid with HasExtras
+
+  [[nodiscard]] bool has(std::uint32_t flag) const { return (flags & flag) != 0; }
+  [[nodiscard]] Value* slots() { return reinterpret_cast<Value*>(this + 1); }
+  [[nodiscard]] const Value* slots() const { return reinterpret_cast<const Value*>(this + 1); }
+  // A built-in's slots are all its arguments.
+  [[nodiscard]] std::uint32_t slot_count() const;
+
+  [[nodiscard]] bool is_user_code() const { return !function->is_builtin(); }
+  [[nodiscard]] Class* scope() const { return function->scope; }
+  [[nodiscard]] Class* called_class() const;
+  [[nodiscard]] Object* this_object() const { return self.is_object() ? &self.as_object() : nullptr; }
+  [[nodiscard]] std::uint32_t line() const;
+  // As func_get_args() gives them.
+  [[nodiscard]] Array arguments(Heap& heap) const;
+  FrameExtras& ensure_extras();
+};
+static_assert(sizeof(Frame) == first_slot_offset);
+
+}  // namespace minphp

@@ -1,0 +1,80 @@
+// A function as one engine runs it: a shared declaration, bound to a class, with its own copy of the code and caches.
+#pragma once
+
+#include <cstdint>
+#include <memory>
+#include <string>
+#include <vector>
+
+#include "lang/bytecode/compiled_file.h"
+
+namespace minphp {
+
+class Class;
+class Vm;
+struct Frame;
+
+// The arguments are in the frame, already coerced, with defaults filled in.
+using NativeFunction = Value (*)(Vm& vm, Frame& frame);
+
+// A declared type with what makes checking it quick.
+struct TypeCheck {
+  TypeCheck() = default;
+  explicit TypeCheck(const TypeDeclaration& type);
+
+  // True is certain. False means that the slow check must decide.
+  [[nodiscard]] bool accepts_quickly(const Value& value) const {
+    return ((tags >> value.tag()) & 1) != 0 ||
+           (value.is_object() && value.pointer<ObjectHeader>()->class_header == last_accepted);
+  }
+
+  std::uint64_t tags = 0;  // a bit for each tag that passes as it is
+  mutable const ClassHeader* last_accepted = nullptr;
+  mutable Class* first_class = nullptr;  // the first class named, once it is known
+  const TypeDeclaration* declaration = nullptr;
+};
+
+struct Function {
+  // `required_count` until the first call has prepared the function, so that no call takes the fast path before.
+  static constexpr std::uint32_t unprepared = UINT32_MAX;
+
+  // What a call reads comes first.
+  Instruction* entry = nullptr;
+  TypeCheck* parameter_types = nullptr;  // a by-reference parameter accepts nothing quickly
+  std::uint32_t frame_bytes = 0;
+  std::uint32_t fixed_count = 0;            // the parameters, less a variadic one
+  std::uint32_t fewest_quick = unprepared;  // from this many arguments on, the rest have their defaults at hand
+  std::uint32_t local_count = 0;
+  std::uint32_t capture_count = 0;
+  bool takes_references = false;
+  Value* defaults = nullptr;
+  NativeFunction native = nullptr;
+
+  const FunctionCode* code = nullptr;
+  String name;                    // a trait's alias differs from the code's name
+  std::uint32_t modifiers = 0;    // likewise
+  Class* scope = nullptr;         // the class that declares it, or that a closure is bound to
+  Function* prototype = nullptr;  // the topmost method that it overrides
+  TypeCheck return_type;
+  std::vector<Value> statics;  // references, undefined until initialised; a closure keeps its own
+  void* host_data = nullptr;   // for a `native` that serves many functions
+
+  std::unique_ptr<Instruction[]> words;
+  std::vector<TypeCheck> parameter_type_storage;
+  std::vector<Value> default_storage;
+  std::vector<Function*> rebound;  // the same code in other scopes
+
+  [[nodiscard]] bool is(std::uint32_t modifier) const { return (modifiers & modifier) != 0; }
+  [[nodiscard]] bool is_builtin() const { return code->file == nullptr; }
+  [[nodiscard]] bool is_closure() const { return code->kind == FunctionCode::Kind::Closure; }
+  // The parameter that takes the argument at `position`, from 0, or null.
+  [[nodiscard]] const ParameterCode* parameter_for(std::size_t position) const;
+  [[nodiscard]] bool takes_reference_at(std::size_t position) const;
+  // "Class::method" or "function".
+  [[nodiscard]] std::string qualified_name() const;
+};
+
+// Evaluates a constant expression as if it stood in `scope`. Undefined on failure.
+Value evaluate(Vm& vm, const Initializer& initializer, Class* scope);
+
+}  // namespace minphp

@@ -1,0 +1,23 @@
+// Walking a Traversable from C++, as foreach does. Any step can run PHP code and fail.
+#pragma once
+
+#include "vm/objects/object.h"
+
+namespace minphp {
+
+// Make one with Managed::make.
+class Iteration : public Managed {
+ public:
+  virtual void rewind(Vm& vm) = 0;
+  // False on failure.
+  virtual bool valid(Vm& vm) = 0;
+  // A reference only if the iteration is by reference.
+  virtual Value current(Vm& vm) = 0;
+  virtual Value key(Vm& vm) = 0;
+  virtual void next(Vm& vm) = 0;
+};
+
+// Follows getIterator(). Null on failure. The caller rewinds.
+Ref<Iteration> iterate(Vm& vm, Object& traversable, bool by_reference = false);
+
+}  // namespace minphp

@@ -1,0 +1,55 @@
+// An engine's ini settings. Modules declare them; only changed ones take memory.
+#pragma once
+
+#include <cstdint>
+#include <optional>
+#include <string>
+#include <string_view>
+#include <vector>
+
+namespace minphp {
+
+class Vm;
+
+class Settings {
+ public:
+  enum class Source : std::uint8_t {
+    Host,  // also becomes what restore() returns to, and may name a setting that no module declares
+    Script,
+  };
+
+  explicit Settings(Vm& vm) : vm_(vm) {}
+
+  // Nothing for an unknown name. The view lasts until the next change.
+  [[nodiscard]] std::optional<std::string_view> get(std::string_view name) const;
+  // False if the name is unknown or the value is refused.
+  bool set(std::string_view name, std::string_view value, Source source);
+  void restore(std::string_view name);
+
+  // Copies of those that hot code reads.
+  int precision = 14;
+  int serialize_precision = -1;
+  int assertions = 1;
+  int error_reporting = 30719;  // what a new coroutine starts with
+  bool display_errors = true;
+  bool trace_has_arguments = true;
+  // An embedded script may lower the host's memory and time limits, but not raise them.
+  bool script_may_raise_limits = false;
+
+ private:
+  struct Changed {
+    std::string name;
+    std::string value;
+    std::optional<std::string> from_host;
+  };
+
+  Vm& vm_;
+  std::vector<Changed> changed_;
+};
+
+// "On", "yes", "true" or a number other than 0.
+bool setting_is_on(std::string_view value);
+// A number with an optional K, M or G. `problem` gets PHP's complaint about a malformed one.
+std::int64_t parse_quantity(std::string_view value, std::string* problem = nullptr);
+
+}  // namespace minphp

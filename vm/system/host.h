@@ -1,0 +1,30 @@
+// What an engine asks of the program that embeds it.
+#pragma once
+
+#include <optional>
+#include <string>
+#include <string_view>
+
+#include "vm/runtime/diagnostics.h"
+
+namespace minphp {
+
+class Host {
+ public:
+  // False if nobody reads the output any more, which ends the script.
+  virtual bool write_output(std::string_view bytes) = 0;
+  // For error_log() and log_errors.
+  virtual void write_log(std::string_view bytes) = 0;
+  // A diagnostic that no script handler took and that error_reporting lets through. True if the host has dealt with
+  // it; otherwise it is displayed as PHP does.
+  virtual bool take_diagnostic(const Diagnostic& /*diagnostic*/) { return false; }
+  // Follows the display, so that a host can add a hint.
+  virtual void diagnostic_displayed(const Diagnostic& /*diagnostic*/) {}
+  // The source for `include`, if the host supplies it; otherwise the granted files are searched.
+  virtual std::optional<std::string> find_source(std::string_view /*path*/) { return std::nullopt; }
+
+ protected:
+  ~Host() = default;
+};
+
+}  // namespace minphp

@@ -1,0 +1,232 @@
+// One engine: all of its mutable state.
+//
+// A PHP exception, exit or fatal error is a pending value, never a C++ throw. After anything that can run PHP code (a
+// call, a conversion, a warning, releasing a value) ask failed(), and return if it says yes.
+#pragma once
+
+#include <atomic>
+#include <cstdint>
+#include <memory>
+#include <span>
+#include <string>
+#include <string_view>
+
+#include "lang/values/text.h"
+#include "vm/coroutines/coroutine.h"
+#include "vm/gc/collector.h"
+#include "vm/objects/object.h"
+#include "vm/runtime/diagnostics.h"
+#include "vm/runtime/registry.h"
+#include "vm/runtime/settings.h"
+#include "vm/runtime/symbol_table.h"
+#include "vm/system/system.h"
+
+namespace minphp {
+
+class Host;
+class Switchboard;
+struct MethodCache;
+
+enum class Failure : std::uint8_t {
+  None,
+  Exception,
+  Unwind,  // a suspended generator or coroutine is being destroyed: finally blocks run, catch blocks do not
+  Exit,    // neither runs, but destructors do
+  Fatal,   // nor do destructors; Vm::fatal_error says what it was
+};
+
+struct PendingFailure {
+  Failure kind = Failure::None;
+  ObjectRef exception;
+};
+
+// What a function that has just raised an error returns. It converts to any Result.
+struct Failed {};
+
+// Asked at each safe point at which the budget has run out and no native frame lies beneath the script's.
+class Preemptor {
+ public:
+  // The coroutine to run instead of the current one, or null.
+  virtual Coroutine* preempt() = 0;
+
+ protected:
+  ~Preemptor() = default;
+};
+
+class Vm final : private HeapObserver {
+ public:
+  // The host and the modules must outlive the engine.
+  Vm(Host& host, std::span<const Module* const> modules);
+  Vm(const Vm&) = delete;
+  Vm& operator=(const Vm&) = delete;
+  // Runs no PHP code: call shut_down() first for that.
+  ~Vm();
+
+  // What the interpreter touches on every call comes first.
+  VmStack stack;           // the running coroutine's
+  Frame* frame = nullptr;  // the innermost
+  std::int32_t budget = budget_period;
+  Failure failure = Failure::None;
+  Heap heap{this};
+  SlotTable<Object> objects;
+
+  Host& host;
+  Registry registry;
+  Settings settings{*this};
+  System system;
+  SymbolTable globals{heap};
+  CollectorStatus collector;
+  HandlerStack exception_handlers;
+  int error_reporting = level::all;  // the running coroutine's, lowered under @
+  int exit_status = 0;
+  std::optional<Diagnostic> fatal_error;
+  Preemptor* preemptor = nullptr;
+
+  template <typename State>
+  State& state() {
+    return states.get<State>(*this);
+  }
+  // State of the running coroutine's own.
+  template <typename State>
+  State& local_state() {
+    return context().states.get<State>(*this);
+  }
+  ModuleStates states;
+
+  // Failures
+  [[nodiscard]] bool failed() const { return failure != Failure::None; }
+  // Null unless the failure is an exception.
+  [[nodiscard]] Object* exception() const { return exception_.get(); }
+  // An exception that is already pending becomes its previous.
+  Failed throw_object(ObjectRef throwable);
+  template <typename... Pieces>
+  Failed throw_new(std::string_view builtin_class, const Pieces&... message) {
+    return throw_message(builtin_class, {message...});
+  }
+  template <typename... Pieces>
+  Failed throw_error(const Pieces&... message) {
+    return throw_message("Error", {message...});
+  }
+  template <typename... Pieces>
+  Failed type_error(const Pieces&... message) {
+    return throw_message("TypeError", {message...});
+  }
+  Failed throw_message(std::string_view builtin_class, TextPieces message);
+  Failed exit(int status);
+  // Takes what is pending, to handle it or to run other code first.
+  PendingFailure take_failure();
+  // Puts it back. Of two exceptions the newer wins, with the older as its previous; otherwise the graver wins.
+  void restore_failure(PendingFailure older);
+
+  // Diagnostics. A script's handler may run, and throw.
+  template <typename... Pieces>
+  void warning(const Pieces&... message) {
+    raise(level::warning, {message...});
+  }
+  template <typename... Pieces>
+  void notice(const Pieces&... message) {
+    raise(level::notice, {message...});
+  }
+  template <typename... Pieces>
+  void deprecated(const Pieces&... message) {
+    raise(level::deprecated, {message...});
+  }
+  template <typename... Pieces>
+  Failed fatal(const Pieces&... message) {
+    raise(level::error, {message...});
+    return {};
+  }
+  void raise(int level, TextPieces message);
+  void raise_at(int level, std::string message, SourcePosition position);
+  // While this names a class, warnings are thrown as that, as some constructors need.
+  std::string_view warnings_throw;
+
+  // The innermost frame of a script's own code, or null; and where that is.
+  [[nodiscard]] Frame* user_frame() const;
+  [[nodiscard]] SourcePosition position() const;
+
+  // Output
+  void write(std::string_view bytes);
+  // Past the output buffers that the script has opened.
+  void write_unfiltered(std::string_view bytes);
+  // Call it before waiting, and before writing to the process's standard streams by other means.
+  void flush_output();
+
+  // Limits
+  // Counts `steps` of work in a long built-in. False when a limit has ended the script.
+  bool tick(std::int32_t steps = 1) { return (budget -= steps) > 0 || check_limits(); }
+  bool check_limits();
+  // Recursion in C++ asks this. If it says yes, an Error is pending.
+  bool native_stack_overflows() { return native_stack_is_low() && report_stack_overflow(); }
+  bool native_stack_is_low() {
+    return static_cast<char*>(__builtin_frame_address(0)) < native_stack_limit_ && confirm_native_stack_is_low();
+  }
+  // From now; 0 lifts it. It counts waiting too.
+  void set_time_limit(double seconds);
+  // On the monotonic clock; INT64_MAX without a limit. A wait must end by then and call check_limits().
+  [[nodiscard]] std::int64_t deadline_nanoseconds();
+  // Any thread may set it. The script ends with a fatal error at its next safe point.
+  std::atomic<bool> interrupted{false};
+
+  // Coroutines
+  [[nodiscard]] Coroutine& coroutine() const { return *coroutine_; }
+  [[nodiscard]] Coroutine& main_coroutine() const;
+  CallContext& context() { return coroutine_->context(); }
+  // Runs `next`, and returns when something switches back. It fails with an Error, without switching, if too many
+  // native stacks are kept already.
+  void switch_to(Coroutine& next);
+  // See Call::suspend. False, with the Error, in the same case.
+  bool request_switch(Coroutine& next, NativeFunction on_resume);
+
+  // A host holds one whenever it calls in, so that the engine knows the native stack that it is on.
+  class Entry {
+   public:
+    explicit Entry(Vm& vm);
+    Entry(const Entry&) = delete;
+    Entry& operator=(const Entry&) = delete;
+    ~Entry() { --vm_.entry_depth_; }
+
+    [[nodiscard]] bool is_outermost() const { return vm_.entry_depth_ == 1; }
+
+   private:
+    Vm& vm_;
+  };
+
+  // For vm/ alone.
+  static constexpr std::int32_t budget_period = 10'000;
+  void reach_safe_point();
+  MethodCache& method_cache();
+  Switchboard& switchboard() { return *switchboard_; }
+  Coroutine* switch_target = nullptr;  // set by request_switch until the dispatch loop acts on it
+  Value returned;                      // by the last entry frame
+  Class* closure_class = nullptr;      // null until first used
+  Class* generator_class = nullptr;
+  bool runs_destructors = true;
+  int switch_blockers = 0;  // a Fiber may not switch while this is above 0
+
+ private:
+  friend class Switchboard;
+  friend class Coroutine;
+
+  void heap_grew() override;
+  void allocation_refused(std::size_t bytes) override;
+  void plan_next_collection();
+  bool confirm_native_stack_is_low();
+  bool report_stack_overflow();
+  void display(const Diagnostic& diagnostic);
+
+  ObjectRef exception_;
+  Coroutine* coroutine_ = nullptr;
+  std::unique_ptr<Switchboard> switchboard_;
+  std::unique_ptr<MethodCache> method_cache_;
+  char* native_stack_limit_ = nullptr;
+  int entry_depth_ = 0;
+  bool wants_collection_ = false;
+  double time_limit_ = 0;
+  std::int64_t deadline_ = INT64_MAX;
+  std::string output_;
+};
+
+std::int64_t monotonic_nanoseconds();
+
+}  // namespace minphp
