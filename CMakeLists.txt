@@ -26,6 +26,8 @@ minphp_add_layer(minphp embed ON_TOP_OF minphp_stdlib)
 target_include_directories(minphp INTERFACE embed/include)
 target_include_directories(minphp_internals INTERFACE embed/include)
 
+include(cmake/precompiled_headers.cmake)
+
 file(GLOB_RECURSE cli_sources CONFIGURE_DEPENDS cli/*.cpp)
 if(cli_sources)
   add_executable(minphp_cli ${cli_sources})

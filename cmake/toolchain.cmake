@@ -27,9 +27,7 @@ endif()
 
 find_program(MINPHP_CCACHE ccache)
 if(MINPHP_CCACHE AND PROJECT_IS_TOP_LEVEL)
-  # With paths relative to the checkout, all checkouts on a machine share their objects.
-  set(CMAKE_CXX_COMPILER_LAUNCHER env CCACHE_BASEDIR=${PROJECT_SOURCE_DIR} CCACHE_NOHASHDIR=1
-      ${MINPHP_CCACHE})
+  set(CMAKE_CXX_COMPILER_LAUNCHER ${CMAKE_CURRENT_LIST_DIR}/cached_compile ${PROJECT_SOURCE_DIR})
 endif()
 
 find_program(MINPHP_MOLD mold)

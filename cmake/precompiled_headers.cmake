@@ -1,0 +1,17 @@
+# Most of the time that a small source file takes goes to its headers: 1.5 s without these, and 0.4 s with them.
+
+# Clang's precompiled headers hold time stamps, which defeats the cache.
+if(NOT CMAKE_CXX_COMPILER_ID STREQUAL "GNU")
+  set(CMAKE_DISABLE_PRECOMPILE_HEADERS ON)
+  return()
+endif()
+# CMake's own prologue would make them system headers, which give no warnings.
+set(CMAKE_PCH_PROLOGUE "")
+
+set(standard_headers <algorithm> <array> <charconv> <cmath> <cstring> <memory> <memory_resource> <optional> <span>
+                     <string> <string_view> <utility> <vector>)
+target_precompile_headers(minphp_grammar PRIVATE ${standard_headers})
+target_precompile_headers(minphp_lang REUSE_FROM minphp_grammar)
+target_precompile_headers(minphp_vm PRIVATE ${standard_headers} [["vm/builtins/builtin.h"]])
+target_precompile_headers(minphp_stdlib REUSE_FROM minphp_vm)
+target_precompile_headers(minphp REUSE_FROM minphp_vm)
