@@ -1,0 +1,164 @@
+// What the loop schedules: the main script, a go() coroutine or a task. A Fiber runs as part of whichever resumed it.
+#pragma once
+
+#include <cstdint>
+#include <memory>
+
+#include "vm/loop/timers.h"
+#include "vm/vm.h"
+
+namespace minphp {
+
+class Loop;
+class Strand;
+
+// How a wait ended.
+enum class Wake : std::uint8_t {
+  Ready,
+  TimedOut,
+  Cancelled,  // by Co::cancel() without an exception: give up as for an interrupted system call
+  Closed,     // what it waited for is gone
+  Failed,     // an exception, exit or fatal error is pending
+};
+
+// A strand's place in one list.
+struct Waiter {
+  void unlink() {
+    previous->next = next;
+    next->previous = previous;
+  }
+
+  Waiter* previous = this;
+  Waiter* next = this;
+  Strand* strand = nullptr;
+};
+
+// Strands in order of arrival. Whatever ends a strand's wait takes it off all of its lists.
+class WaitList {
+ public:
+  WaitList() = default;
+  WaitList(const WaitList&) = delete;
+  WaitList& operator=(const WaitList&) = delete;
+  ~WaitList() { wake_all(Wake::Closed); }
+
+  [[nodiscard]] bool empty() const { return head_.next == &head_; }
+  // Null if it is empty.
+  [[nodiscard]] Strand* first() const { return head_.next->strand; }
+  [[nodiscard]] Strand* last() const { return head_.previous->strand; }
+  // Takes linear time.
+  [[nodiscard]] std::int64_t count() const;
+  // They run later, in this order.
+  void wake_all(Wake reason = Wake::Ready);
+
+ private:
+  friend class Loop;
+
+  static void insert_after(Waiter& place, Waiter& added) {
+    added.previous = &place;
+    added.next = place.next;
+    place.next->previous = &added;
+    place.next = &added;
+  }
+  void push_front(Waiter& waiter) { insert_after(head_, waiter); }
+  void push_back(Waiter& waiter) { insert_after(*head_.previous, waiter); }
+
+  Waiter head_;
+};
+
+class Strand : private Timer {
+ public:
+  enum class State : std::uint8_t {
+    Idle,  // not scheduled
+    Ready,
+    Running,
+    Waiting,
+  };
+  static constexpr std::int64_t main_id = -1;
+
+  explicit Strand(Loop& loop) : loop_(loop) { waiter_.strand = this; }
+
+  [[nodiscard]] Loop& loop() const { return loop_; }
+  [[nodiscard]] State state() const { return state_; }
+  [[nodiscard]] bool is_main() const { return id == main_id; }
+  // Of its latest wait.
+  [[nodiscard]] Wake wake_reason() const { return wake_reason_; }
+  [[nodiscard]] Deadline deadline() const { return deadline_; }
+  // The innermost frame, or null.
+  [[nodiscard]] virtual const Frame* top_frame() const;
+  [[nodiscard]] virtual bool is_task() const { return false; }
+
+  // What few strands need.
+  struct Extras {
+    std::vector<Callable> deferred;
+    ObjectRef context;  // Co::getContext()
+    WaitList joiners;
+    ObjectRef interruption;  // to be thrown at its next wait or safe point
+  };
+  Extras& extras();
+  [[nodiscard]] Extras* extras_if_any() const { return extras_.get(); }
+  [[nodiscard]] bool is_interrupted() const { return extras_ && extras_->interruption; }
+
+  std::int64_t id = 0;  // 0 until Loop::enrol
+  std::int64_t parent_id = main_id;
+  std::int64_t started_at = 0;
+  SourcePosition origin;
+  // Lets whoever wakes it tell which wait this is. The end of the wait clears it.
+  const void* awaited = nullptr;
+
+ protected:
+  ~Strand();
+
+  // Asked when its turn comes and it is not suspended in a coroutine.
+  virtual Coroutine& obtain_coroutine() = 0;
+  // The script is ending without it, and it is not suspended in a coroutine. It must leave the loop.
+  virtual void discard() {}
+
+  Coroutine* coroutine_ = nullptr;  // where it is suspended
+
+ private:
+  friend class Loop;
+  friend class StrandTable;
+  struct FurtherWaiter;
+
+  void expired() final;
+
+  Loop& loop_;
+  Waiter waiter_;  // in the run queue, or in the first list that it waits in
+  FurtherWaiter* further_waiters_ = nullptr;
+  Strand* next_in_bucket_ = nullptr;
+  std::unique_ptr<Extras> extras_;
+  Deadline deadline_ = never;
+  State state_ = State::Idle;
+  Wake wake_reason_ = Wake::Ready;
+  bool is_enlisted_ = false;
+  bool awaits_outside_ = false;
+  bool is_shielded_ = false;
+  bool is_reported_ = false;
+};
+
+// The live strands by id. Ids are consecutive, so their low bits are a perfect hash.
+class StrandTable {
+ public:
+  explicit StrandTable(Heap& heap) : buckets_(1, nullptr, heap) {}
+
+  void add(Strand& strand);
+  void remove(Strand& strand);
+  [[nodiscard]] Strand* find(std::int64_t id) const {
+    Strand* strand = buckets_[bucket_of(id)];
+    while (strand != nullptr && strand->id != id) strand = strand->next_in_bucket_;
+    return strand;
+  }
+  [[nodiscard]] std::size_t size() const { return size_; }
+  // Newest first.
+  [[nodiscard]] std::vector<std::int64_t> ids() const;
+
+ private:
+  [[nodiscard]] std::size_t bucket_of(std::int64_t id) const {
+    return static_cast<std::size_t>(id) & (buckets_.size() - 1);
+  }
+
+  HeapVector<Strand*> buckets_;
+  std::size_t size_ = 0;
+};
+
+}  // namespace minphp
