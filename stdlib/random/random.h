@@ -19,6 +19,7 @@ class RandomGenerator final : public ModuleState {
   RandomGenerator();
 
   void seed(std::uint32_t seed, Variant variant);
+  void seed_from_system(Variant variant);
   [[nodiscard]] Variant variant() const { return variant_; }
 
   std::uint32_t next() {

@@ -1,0 +1,120 @@
+// Scanning and rewriting text sixteen bytes at a time.
+//
+// A test is a generic lambda, such as `[](auto byte) { return (byte == '<') | (byte == '>'); }`. It is given whole
+// blocks, and single unsigned bytes near the end of the text.
+#pragma once
+
+#include <array>
+#include <bit>
+#include <cstring>
+
+#include "stdlib/strings/bytes.h"
+
+namespace minphp {
+
+using ByteBlock [[gnu::vector_size(16)]] = unsigned char;
+inline constexpr std::ptrdiff_t block_size = sizeof(ByteBlock);
+
+inline ByteBlock load_block(const char* from) {
+  ByteBlock block;
+  std::memcpy(&block, from, sizeof block);
+  return block;
+}
+inline void store_block(char* to, ByteBlock block) { std::memcpy(to, &block, sizeof block); }
+inline ByteBlock filled_block(char byte) { return ByteBlock{} + static_cast<unsigned char>(byte); }
+
+// A bit for each byte that passed a comparison of blocks.
+template <typename Comparison>
+unsigned passed_bits(Comparison passed) {
+#ifdef __SSE2__
+  using Signs [[gnu::vector_size(16)]] = char;
+  return __builtin_ia32_pmovmskb128(reinterpret_cast<Signs>(passed));
+#else
+  unsigned bits = 0;
+  for (int lane = 0; lane < block_size; ++lane) bits |= (passed[lane] & 1U) << lane;
+  return bits;
+#endif
+}
+
+// For tests: whether a byte, or each byte of a block, lies in a range.
+template <unsigned char lowest, unsigned char highest, typename Bytes>
+auto in_range(Bytes bytes) {
+  return static_cast<Bytes>(bytes - lowest) <= static_cast<unsigned char>(highest - lowest);
+}
+
+// The first byte that passes the test, or `end`.
+template <typename Test>
+const char* find_byte(const char* at, const char* end, Test test) {
+  if (end - at < block_size) {
+    while (at < end && !test(static_cast<unsigned char>(*at))) ++at;
+    return at;
+  }
+  const char* const last = end - block_size;
+  for (; at < last; at += block_size) {
+    if (const unsigned bits = passed_bits(test(load_block(at)))) return at + std::countr_zero(bits);
+  }
+  return last + std::countr_zero(passed_bits(test(load_block(last))) | (1U << block_size));
+}
+
+// A copy of `text` in which each byte, or block, has gone through `change`.
+template <typename Change>
+String map_bytes(Heap& heap, std::string_view text, Change change) {
+  String mapped = String::uninitialized(heap, text.size());
+  if (!mapped) return mapped;
+  char* const out = mapped->data();
+  const std::ptrdiff_t last = length_of(text) - block_size;
+  if (last < 0) {
+    for (std::size_t at = 0; at < text.size(); ++at) {
+      out[at] = static_cast<char>(change(static_cast<unsigned char>(text[at])));
+    }
+    return mapped;
+  }
+#pragma GCC unroll 2
+  for (std::ptrdiff_t at = 0; at < last; at += block_size) store_block(out + at, change(load_block(text.data() + at)));
+  store_block(out + last, change(load_block(text.data() + last)));
+  return mapped;
+}
+
+// Copies `text`, but leaves each byte that is special to `rewrite(at, out)`. That moves `at` on by one byte or more,
+// writes at most `growth` bytes, and gives their end. It may read the NUL that ends the text.
+template <std::size_t growth, typename Test, typename Rewrite>
+String rewrite_bytes(Heap& heap, const String& text, Test is_special, Rewrite rewrite) {
+  const char* at = text.c_str();
+  const char* const end = at + text.size();
+  if (find_byte(at, end, is_special) == end) return text;
+
+  // The buffer holds what any stretch can become, so the inner loop need not ask for room.
+  constexpr std::ptrdiff_t stretch = 4096 / growth;
+  std::array<char, (stretch * growth) + (2 * block_size)> buffer;
+  const auto rewrite_stretch = [&] {
+    char* out = buffer.data();
+    const char* from = at;
+    for (const char* const stop = from + std::min(end - from, stretch); from < stop;) {
+      if (end - from >= block_size) {
+        const ByteBlock block = load_block(from);
+        store_block(out, block);
+        const unsigned bits = passed_bits(is_special(block));
+        const int plain = bits == 0 ? block_size : std::countr_zero(bits);
+        from += plain;
+        out += plain;
+        if (bits != 0 && from < stop) out = rewrite(from, out);
+      } else if (is_special(static_cast<unsigned char>(*from))) {
+        out = rewrite(from, out);
+      } else {
+        *out++ = *from++;
+      }
+    }
+    at = from;
+    return std::string_view(buffer.data(), out);
+  };
+
+  StringBuilder whole(heap, length_of(text) > stretch ? text.size() : 0);
+  while (true) {
+    const std::string_view part = rewrite_stretch();
+    if (at >= end && whole.size() == 0) return {heap, part};
+    whole << part;
+    if (at >= end) return whole.finish();
+  }
+}
+
+}  // namespace minphp

@@ -1,0 +1,126 @@
+// Classes and sets of bytes, in the C locale, and parts of strings.
+#pragma once
+
+#include <algorithm>
+#include <array>
+#include <cstdint>
+#include <optional>
+#include <string_view>
+
+#include "vm/builtins/call.h"
+
+namespace minphp {
+
+namespace ascii {
+
+constexpr bool is_lower(char byte) { return byte >= 'a' && byte <= 'z'; }
+constexpr bool is_upper(char byte) { return byte >= 'A' && byte <= 'Z'; }
+constexpr bool is_alpha(char byte) { return is_lower(byte) || is_upper(byte); }
+constexpr bool is_alnum(char byte) { return is_alpha(byte) || is_digit(byte); }
+constexpr bool is_space(char byte) { return byte == ' ' || (byte >= '\t' && byte <= '\r'); }
+constexpr bool is_control(char byte) { return static_cast<unsigned char>(byte) < ' ' || byte == '\x7f'; }
+constexpr char to_upper(char byte) { return is_lower(byte) ? static_cast<char>(byte - ('a' - 'A')) : byte; }
+
+inline constexpr std::string_view lower_digits = "0123456789abcdefghijklmnopqrstuvwxyz";
+inline constexpr std::string_view upper_digits = "0123456789ABCDEF";
+
+inline constexpr std::array<std::uint8_t, 256> digit_values = [] {
+  std::array<std::uint8_t, 256> values{};
+  values.fill(0xff);
+  for (std::uint8_t value = 0; value < lower_digits.size(); ++value) {
+    values[lower_digits[value]] = values[to_upper(lower_digits[value])] = value;
+  }
+  return values;
+}();
+
+// In bases up to 36; 255 for what is no digit in any.
+constexpr unsigned digit_value(char byte) { return digit_values[static_cast<unsigned char>(byte)]; }
+constexpr bool is_hex_digit(char byte) { return digit_value(byte) < 16; }
+// The byte that two hexadecimal digits stand for.
+constexpr char hex_pair(const char* digits) {
+  return static_cast<char>((digit_value(digits[0]) << 4) | digit_value(digits[1]));
+}
+// Writes two digits, and gives their end.
+inline char* put_hex_pair(char* out, char byte, std::string_view digits) {
+  out[0] = digits[static_cast<unsigned char>(byte) >> 4];
+  out[1] = digits[byte & 15];
+  return out + 2;
+}
+
+}  // namespace ascii
+
+class ByteSet {
+ public:
+  constexpr ByteSet() = default;
+  constexpr explicit ByteSet(std::string_view bytes) {
+    for (const char byte : bytes) add(byte);
+  }
+  // Reads "a..z" as a range, and warns about a malformed one.
+  static ByteSet with_ranges(const Call& call, std::string_view list);
+
+  constexpr void add(char byte) { members_[static_cast<unsigned char>(byte)] = true; }
+  [[nodiscard]] constexpr bool contains(char byte) const { return members_[static_cast<unsigned char>(byte)]; }
+
+  // How many bytes at the start of `text` are all members, or all not.
+  [[nodiscard]] std::size_t span(std::string_view text, bool of_members) const {
+    std::size_t size = 0;
+#pragma GCC unroll 4
+    for (; size < text.size(); ++size) {
+      if (contains(text[size]) != of_members) break;
+    }
+    return size;
+  }
+
+ private:
+  std::array<bool, 256> members_{};
+};
+
+inline std::int64_t length_of(std::string_view text) { return static_cast<std::int64_t>(text.size()); }
+
+// What stands before the first NUL, for the functions that PHP builds on C strings.
+inline std::string_view until_nul(std::string_view text) { return text.substr(0, text.find('\0')); }
+
+// The part that substr() selects: negative numbers count from the end, and nothing is out of range.
+inline std::string_view clamped_part(std::string_view text, std::int64_t offset, std::optional<std::int64_t> length) {
+  const std::int64_t size = length_of(text);
+  const std::int64_t start = offset < 0 ? std::max<std::int64_t>(size + offset, 0) : std::min(offset, size);
+  const std::int64_t rest = size - start;
+  const std::int64_t wanted = length.value_or(rest);
+  const std::int64_t count = wanted < 0 ? std::max<std::int64_t>(rest + wanted, 0) : std::min(wanted, rest);
+  return {text.data() + start, static_cast<std::size_t>(count)};
+}
+
+// Shares `whole` if `part` is all of it.
+inline String part_of(Heap& heap, const String& whole, std::string_view part) {
+  return part.size() == whole.size() ? whole : String(heap, part);
+}
+
+// Gives the end of the copy. Most pieces are short, and for them two overlapping moves beat a call of memcpy.
+inline char* put_bytes(char* out, std::string_view bytes) {
+  const std::size_t size = bytes.size();
+  const char* const from = bytes.data();
+  if (size > 16) {
+    std::memcpy(out, from, size);
+  } else if (size >= 8) {
+    std::memcpy(out, from, 8);
+    std::memcpy(out + size - 8, from + size - 8, 8);
+  } else if (size >= 4) {
+    std::memcpy(out, from, 4);
+    std::memcpy(out + size - 4, from + size - 4, 4);
+  } else if (size > 0) {
+    out[0] = from[0];
+    out[size / 2] = from[size / 2];
+    out[size - 1] = from[size - 1];
+  }
+  return out + size;
+}
+
+// Fills `size` bytes with copies of `pattern`, which is not empty. The last copy may be cut short.
+char* put_repeated(char* out, std::size_t size, std::string_view pattern);
+
+// Counts a pass over so many bytes against the engine's limits. False when one of them has ended the script.
+inline bool tick_bytes(Vm& vm, std::size_t bytes) {
+  return vm.tick(static_cast<std::int32_t>(std::min<std::size_t>(bytes / 64, Vm::budget_period)) + 1);
+}
+
+}  // namespace minphp

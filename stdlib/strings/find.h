@@ -1,0 +1,26 @@
+// Finding one string in another. Each search takes linear time whatever the text, and gives a position or npos.
+#pragma once
+
+#include <cstring>
+#include <string_view>
+
+namespace minphp {
+
+inline constexpr std::size_t not_found = std::string_view::npos;
+
+std::size_t find_long_text(std::string_view text, std::string_view needle);
+
+inline std::size_t find_text(std::string_view text, std::string_view needle) {
+  return needle.size() == 1 ? text.find(needle[0]) : find_long_text(text, needle);
+}
+std::size_t find_text_ignoring_case(std::string_view text, std::string_view needle);
+std::size_t find_last_text(std::string_view text, std::string_view needle);
+std::size_t find_last_text_ignoring_case(std::string_view text, std::string_view needle);
+
+// The occurrences that do not overlap. `needle` is not empty.
+std::size_t count_text(std::string_view text, std::string_view needle);
+
+// The difference of the first bytes that differ in lower case, or else the order of the sizes as -1, 0 or 1.
+int compare_ignoring_case(std::string_view left, std::string_view right);
+
+}  // namespace minphp
