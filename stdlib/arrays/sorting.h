@@ -28,7 +28,6 @@ struct SortOrder {
 };
 
 // The elements in order; after a failure, in some order. PHP code that runs meanwhile cannot disturb it.
-// An array that is moved in and unique may be sorted where it lies.
 Array sorted(Call& call, Array array, const SortOrder& order);
 
 }  // namespace minphp

@@ -1,0 +1,224 @@
+// The functions that give an array's elements in another shape or under other keys.
+#include "stdlib/arrays/building.h"
+#include "vm/builtins/builtin.h"
+#include "vm/objects/properties.h"
+#include "vm/runtime/conversions.h"
+
+namespace minphp {
+namespace {
+
+constexpr std::int64_t case_lower = 0;
+constexpr std::int64_t case_upper = 1;
+
+enum class Keys : std::uint8_t { Kept, IntegersRenumbered, Dropped };
+
+// `count` elements from `position`, which it moves past them.
+Array copy_run(Heap& heap, const ArrayData& array, std::uint32_t& position, std::uint32_t count, Keys keys) {
+  if (count == 0) return {};
+  if (array.is_dense() && (keys != Keys::Kept || position == 0)) {
+    Array list(heap, count);
+    for (const Value& value : array.list_values().subspan(position, count)) push(*list, value.copy_for_container());
+    position += count;
+    return list;
+  }
+  const bool is_list =
+      keys == Keys::Dropped || (keys != Keys::Kept && array.key_at(array.skip_holes(position)).is_int());
+  Array run = is_list ? Array(heap, count) : Array::hash(heap, count);
+  for (; count > 0; --count, ++position) {
+    position = array.skip_holes(position);
+    const Key key = array.key_at(position);
+    Value value = array.value_at(position).copy_for_container();
+    if (keys == Keys::Dropped || (keys != Keys::Kept && key.is_int())) {
+      run->append(std::move(value));
+    } else {
+      run->add(key, std::move(value));
+    }
+  }
+  return run;
+}
+
+Array array_values(Call& call, const Array& array) {
+  std::uint32_t position = 0;
+  return is_plain_list(*array) ? array : copy_run(call.heap(), *array, position, array.size(), Keys::Dropped);
+}
+
+Array array_slice(Call& call, const Array& array, std::int64_t offset, std::optional<std::int64_t> length,
+                  bool preserves_keys) {
+  const Slice slice(array.size(), offset, length);
+  std::uint32_t position = position_of_index(*array, slice.start);
+  return copy_run(call.heap(), *array, position, slice.count, preserves_keys ? Keys::Kept : Keys::IntegersRenumbered);
+}
+
+Result<Array> array_chunk(Call& call, const Array& array, std::int64_t length, bool preserves_keys) {
+  if (length < 1) return call.value_error(2, "must be greater than 0");
+  if (array.empty()) return Array();
+  Array chunks(call.heap(), ((array.size() - 1) / length) + 1);
+  std::uint32_t position = 0;
+  for (std::int64_t left = array.size(); left > 0; left -= length) {
+    const auto count = static_cast<std::uint32_t>(std::min(left, length));
+    push(*chunks, copy_run(call.heap(), *array, position, count, preserves_keys ? Keys::Kept : Keys::Dropped));
+  }
+  return chunks;
+}
+
+Array array_reverse(Call& call, const Array& array, bool preserves_keys) {
+  if (array.empty()) return {};
+  Heap& heap = call.heap();
+  Array reversed = preserves_keys ? Array::hash(heap, array.size()) : renumbering_array(heap, *array, array.size());
+  const bool is_list = array->is_packed() && !preserves_keys;
+  for (std::uint32_t position = array->end_position(); position-- > 0;) {
+    Value value = array->value_at(position).copy_for_container();
+    if (value.is_undefined()) continue;
+    if (is_list) {
+      push(*reversed, std::move(value));
+    } else if (preserves_keys) {
+      reversed->add(array->key_at(position), std::move(value));
+    } else {
+      add_renumbered(*reversed, array->key_at(position), std::move(value));
+    }
+  }
+  return reversed;
+}
+
+Result<Array> array_pad(Call& call, const Array& array, std::int64_t length, const Value& padding) {
+  if (length < -std::int64_t{ArrayData::max_size} || length > ArrayData::max_size) {
+    return call.value_error(2, "must not exceed the maximum allowed array size");
+  }
+  const std::int64_t size = length < 0 ? -length : length;
+  if (size <= array.size()) return array;
+  if (!admit_elements(call.heap(), size)) return Failed{};
+  Array padded = renumbering_array(call.heap(), *array, size);
+  const auto pad_to = [&](std::int64_t end) {
+    while (padded.size() < end) padded->append(padding);
+  };
+  if (length < 0) pad_to(size - array.size());
+  for (const auto [key, value] : array) add_renumbered(*padded, key, value.copy_for_container());
+  pad_to(size);
+  return padded;
+}
+
+// Here a key that is no integer is converted as for printing, not as for indexing.
+void set_under_text(Vm& vm, ArrayData& array, const Value& key, Value value) {
+  if (key.dereferenced().is_int()) return array.set(key.dereferenced().as_int(), std::move(value));
+  array.set(to_string(vm, key), std::move(value));
+}
+
+Result<Array> array_combine(Call& call, const Array& keys, const Array& values) {
+  if (keys.size() != values.size()) {
+    return call.value_error(1, "and argument #2 ($values) must have the same number of elements");
+  }
+  Array combined = Array::hash(call.heap(), keys.size());
+  for (auto key = keys.begin(), value = values.begin(); key != nullptr && !call.failed(); ++key, ++value) {
+    set_under_text(call.vm(), *combined, (*key).value, (*value).value.copy_for_container());
+  }
+  return combined;
+}
+
+Array array_fill_keys(Call& call, const Array& keys, const Value& value) {
+  Array filled = Array::hash(call.heap(), keys.size());
+  for (auto key = keys.begin(); key != nullptr && !call.failed(); ++key) {
+    set_under_text(call.vm(), *filled, (*key).value, value);
+  }
+  return filled;
+}
+
+// Calls `use` with each value as a key, and with its own key.
+template <typename Use>
+void for_each_as_key(Call& call, const Array& array, std::string_view verb, Use use) {
+  for (const auto [key, element] : array) {
+    const Value& value = element.dereferenced();
+    if (value.is_int() || value.is_string()) {
+      use(as_key(value), key);
+      continue;
+    }
+    call.warning("Can only ", verb, " string and integer values, entry skipped");
+    if (call.failed()) return;
+  }
+}
+
+Array array_flip(Call& call, const Array& array) {
+  Array flipped = Array::hash(call.heap(), array.size());
+  for_each_as_key(call, array, "flip", [&](Key value, Key key) { flipped->set(value, key.to_value()); });
+  return flipped;
+}
+
+Array array_count_values(Call& call, const Array& array) {
+  Array counts = Array::hash(call.heap());
+  for_each_as_key(call, array, "count", [&](Key value, Key /*key*/) {
+    Value& count = counts->find_or_add(value);
+    count.set_raw(tag::integer, count.is_int() ? count.as_int() + 1 : 1);
+  });
+  return counts;
+}
+
+Array array_change_key_case(Call& call, const Array& array, std::int64_t wanted_case) {
+  const char first_changed = wanted_case == case_lower ? 'A' : 'a';
+  Array changed = array_like(call.heap(), *array, array.size());
+  for (const auto [key, value] : array) {
+    if (key.is_int()) {
+      changed->add(key, value.copy_for_container());
+      continue;
+    }
+    std::string name(key.as_string()->view());
+    for (char& byte : name) byte ^= byte >= first_changed && byte <= first_changed + ('z' - 'a') ? 'a' - 'A' : 0;
+    changed->set(call.string(name), value.copy_for_container());
+  }
+  return changed;
+}
+
+// Undefined if the row lacks the column.
+Value read_column(Call& call, const Value& row, const Value& column) {
+  if (row.is_array()) {
+    const Value* cell = row.as_array()->find(as_key(column));
+    return cell == nullptr ? Value() : cell->dereferenced();
+  }
+  if (!row.is_object()) return {};
+  Vm& vm = call.vm();
+  const ObjectRef object(&row.as_object());
+  const String name = to_string(vm, column);
+  Class* const scope = call.caller_scope();
+  // The first question finds a property that is null, and the second asks __isset.
+  const bool is_present = has_property(vm, *object, name, scope, Presence::Exists) ||
+                          has_property(vm, *object, name, scope, Presence::IsSet);
+  return is_present && !vm.failed() ? read_property(vm, *object, name, scope) : Value();
+}
+
+Result<Array> array_column(Call& call, const Array& rows, const Value& column, const Value& index) {
+  Array result = index.is_set() ? Array::hash(call.heap(), rows.size()) : Array(call.heap(), rows.size());
+  for (const auto [number, row] : rows) {
+    Value cell = column.is_set() ? read_column(call, row.dereferenced(), column) : row.dereferenced();
+    Value key = index.is_set() && !cell.is_undefined() ? read_column(call, row.dereferenced(), index) : Value();
+    if (!key.is_undefined() && !key.is_int() && !key.is_string()) key = to_key_value(call.vm(), key);
+    if (call.failed()) return Failed{};
+    if (cell.is_undefined()) continue;
+    if (key.is_undefined()) {
+      result->append(std::move(cell));
+    } else {
+      result->set(as_key(key), std::move(cell));
+    }
+  }
+  return result;
+}
+
+constexpr auto functions = builtin_table(
+    builtin<array_values>("array_values(array $array): array"),
+    builtin<array_slice>(
+        "array_slice(array $array, int $offset, ?int $length = null, bool $preserve_keys = false): array"),
+    builtin<array_chunk>("array_chunk(array $array, int $length, bool $preserve_keys = false): array"),
+    builtin<array_reverse>("array_reverse(array $array, bool $preserve_keys = false): array"),
+    builtin<array_pad>("array_pad(array $array, int $length, mixed $value): array"),
+    builtin<array_combine>("array_combine(array $keys, array $values): array"),
+    builtin<array_fill_keys>("array_fill_keys(array $keys, mixed $value): array"),
+    builtin<array_flip>("array_flip(array $array): array"),
+    builtin<array_count_values>("array_count_values(array $array): array"),
+    builtin<array_change_key_case>("array_change_key_case(array $array, int $case = CASE_LOWER): array"),
+    builtin<array_column>(
+        "array_column(array $array, string|int|null $column_key, string|int|null $index_key = null): array"));
+
+constexpr auto constants = builtin_table(constant("CASE_LOWER", case_lower), constant("CASE_UPPER", case_upper));
+
+}  // namespace
+
+extern constexpr Builtins array_reshaping_builtins{.functions = functions, .constants = constants};
+
+}  // namespace minphp
