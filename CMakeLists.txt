@@ -29,15 +29,13 @@ target_include_directories(minphp_internals INTERFACE embed/include)
 include(cmake/precompiled_headers.cmake)
 
 file(GLOB_RECURSE cli_sources CONFIGURE_DEPENDS cli/*.cpp)
-if(cli_sources)
-  add_executable(minphp_cli ${cli_sources})
-  set_target_properties(minphp_cli PROPERTIES OUTPUT_NAME minphp)
-  target_link_libraries(minphp_cli PRIVATE minphp minphp_internals)
-  if(MINPHP_FAST_START)
-    # Loading shared libraries and applying relocations would take longer than a short script does.
-    target_link_options(minphp_cli PRIVATE -no-pie -static-libstdc++ -static-libgcc
-                        LINKER:--gc-sections,--as-needed,-O1,--hash-style=gnu)
-  endif()
+add_executable(minphp_cli ${cli_sources})
+set_target_properties(minphp_cli PROPERTIES OUTPUT_NAME minphp)
+target_link_libraries(minphp_cli PRIVATE minphp minphp_internals)
+if(MINPHP_FAST_START)
+  # Loading shared libraries and applying relocations would take longer than a short script does.
+  target_link_options(minphp_cli PRIVATE -no-pie -static-libstdc++ -static-libgcc
+                      LINKER:--gc-sections,--as-needed,-O1,--hash-style=gnu)
 endif()
 
 if(MINPHP_TESTS)

@@ -1,0 +1,146 @@
+#include "cli/command_line.h"
+
+#include <strings.h>
+
+#include <algorithm>
+
+namespace cli {
+namespace {
+
+using minphp::Result;
+
+minphp::Error misuse(const std::string& message) { return {"", message + "\nTry 'minphp --help'."}; }
+
+bool is_one_of(const std::string& word, std::initializer_list<const char*> choices) {
+  return std::any_of(choices.begin(), choices.end(), [&](const char* it) { return strcasecmp(word.c_str(), it) == 0; });
+}
+
+// As php.ini reads it: in quotes, as a switch, or as error levels such as E_ALL & ~E_NOTICE.
+std::string ini_value(const std::string& text) {
+  if (text.size() >= 2 && (text[0] == '"' || text[0] == '\'') && text.back() == text[0]) {
+    return text.substr(1, text.size() - 2);
+  }
+  if (is_one_of(text, {"on", "yes", "true"})) return "1";
+  if (is_one_of(text, {"off", "no", "false", "none", "null"})) return "";
+  if (text.find("E_") == std::string::npos ||
+      text.find_first_not_of("ABCDEFGHIJKLMNOPQRSTUVWXYZ_0123456789 &|^~()") != std::string::npos) {
+    return text;
+  }
+  minphp::Engine calculator({.on_output = [](std::string_view /*bytes*/) {}});
+  return calculator.eval<std::string>("return (string) (" + text + ");").value_or(text);
+}
+
+minphp::Setting parse_setting(const std::string& text) {
+  const std::size_t equals = text.find('=');
+  if (equals == std::string::npos) return {text, "1"};
+  return {text.substr(0, equals), ini_value(text.substr(equals + 1))};
+}
+
+class Parser {
+ public:
+  explicit Parser(std::span<char* const> words) : words_(words) {}
+
+  Result<Command> parse() {
+    // The first word that is no option ends them, so that the script gets its own.
+    while (!words_.empty() && words_[0][0] == '-' && words_[0][1] != '\0' && !is_at_separator()) {
+      if (Result<void> read = read_option(take()); !read) return read.error();
+    }
+    if (is_at_separator()) {
+      take();
+    } else if (!command_.code && !command_.file && !words_.empty()) {
+      command_.file = take();
+    }
+    if (command_.code && command_.file) return misuse("Give either -r CODE or a file, not both.");
+    command_.arguments.assign(words_.begin(), words_.end());
+    return command_;
+  }
+
+ private:
+  [[nodiscard]] bool is_at_separator() const { return !words_.empty() && std::string_view(words_[0]) == "--"; }
+  std::string take() {
+    const char* word = words_[0];
+    words_ = words_.subspan(1);
+    return word;
+  }
+
+  Result<void> read_option(const std::string& word) {
+    const bool is_long = word[1] == '-';
+    const std::string name = word.substr(0, is_long ? word.find('=') : 2);
+    const bool has_value = name.size() < word.size();
+    for (const std::string_view valued : {"-r", "-f", "-d", "--rf", "--dump", "--jit"}) {
+      if (name != valued) continue;
+      if (!has_value && words_.empty()) return misuse("The option " + name + " needs a value.");
+      return read_valued(name, has_value ? word.substr(name.size() + (is_long ? 1 : 0)) : take());
+    }
+    if (word == "-l") {
+      command_.action = Command::Action::Lint;
+    } else if (word == "-h" || word == "--help") {
+      command_.action = Command::Action::Help;
+    } else if (word == "-v" || word == "--version") {
+      command_.action = Command::Action::Version;
+    } else if (word != "-n") {
+      return misuse("Unknown option " + word + ".");
+    }
+    return {};
+  }
+
+  Result<void> read_valued(const std::string& name, const std::string& value) {
+    if (name == "--dump") return read_stages(value);
+    if (name == "-r") {
+      command_.code = value;
+    } else if (name == "-f") {
+      command_.file = value;
+    } else if (name == "-d") {
+      command_.settings.push_back(parse_setting(value));
+    } else if (name == "--rf") {
+      command_.action = Command::Action::Describe;
+      command_.function = value;
+    } else if (value == "off" || value == "auto" || value == "always") {
+      command_.jit = value == "off" ? minphp::Jit::Off : value == "auto" ? minphp::Jit::Auto : minphp::Jit::Always;
+    } else {
+      return misuse("--jit takes off, auto or always, not \"" + value + "\".");
+    }
+    return {};
+  }
+
+  Result<void> read_stages(const std::string& list) {
+    using minphp::Stage;
+    command_.action = Command::Action::Dump;
+    for (std::size_t start = 0; start <= list.size();) {
+      const std::string stage = list.substr(start, list.find(',', start) - start);
+      if (stage != "tokens" && stage != "ast" && stage != "bytecode") {
+        return misuse("--dump takes tokens, ast or bytecode, not \"" + stage + "\".");
+      }
+      command_.stages.push_back(stage == "tokens" ? Stage::Tokens : stage == "ast" ? Stage::Ast : Stage::Bytecode);
+      start += stage.size() + 1;
+    }
+    return {};
+  }
+
+  std::span<char* const> words_;
+  Command command_;
+};
+
+}  // namespace
+
+Result<Command> parse_command_line(std::span<char* const> words) { return Parser(words).parse(); }
+
+std::string_view usage() {
+  return R"(Usage: minphp [OPTIONS] FILE [ARGS]
+       minphp [OPTIONS] -r CODE [--] [ARGS]
+       minphp [OPTIONS] [-- ARGS]       read the script from standard input
+
+  -r CODE         run CODE, which starts without <?php
+  -f FILE         run FILE
+  -l              check each FILE for errors, without running it
+  -d KEY[=VALUE]  change a setting, such as memory_limit=1G
+  -n              does nothing: minphp reads no php.ini
+  --jit=MODE      off, auto (the default) or always
+  --dump=STAGES   print tokens, ast or bytecode, without running the script
+  --rf NAME       print the signature of a function or of a Class::method
+  -h, --help      print this text
+  -v, --version   print the version
+)";
+}
+
+}  // namespace cli

@@ -1,0 +1,33 @@
+// What the command line asks for.
+#pragma once
+
+#include <minphp/minphp.h>
+
+#include <cstdint>
+#include <optional>
+#include <span>
+#include <string>
+#include <string_view>
+#include <vector>
+
+namespace cli {
+
+struct Command {
+  enum class Action : std::uint8_t { Run, Lint, Dump, Describe, Help, Version };
+
+  Action action = Action::Run;
+  std::optional<std::string> code;  // from -r
+  std::optional<std::string> file;  // without either, the script is on standard input
+  std::vector<std::string> arguments;
+  std::vector<minphp::Setting> settings;
+  std::vector<minphp::Stage> stages;
+  minphp::Jit jit = minphp::Jit::Auto;
+  std::string function;  // from --rf
+};
+
+// `words` lacks the program's name.
+minphp::Result<Command> parse_command_line(std::span<char* const> words);
+
+std::string_view usage();
+
+}  // namespace cli

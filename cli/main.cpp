@@ -1,0 +1,130 @@
+// The minphp program: a host that grants everything and sets no time limit, as php does.
+#include <minphp/minphp.h>
+#include <unistd.h>
+
+#include <csignal>
+#include <cstdio>
+#include <cstdlib>
+
+#include "cli/command_line.h"
+#include "cli/hints.h"
+
+namespace cli {
+namespace {
+
+using minphp::Result;
+using minphp::Source;
+
+// PHP's exit statuses.
+constexpr int cannot_start = 1;
+constexpr int script_failed = 255;
+
+void print(std::string_view text) { std::fwrite(text.data(), 1, text.size(), stdout); }
+
+int complain(const std::string& message, int status) {
+  std::fflush(stdout);
+  std::fprintf(stderr, "%s\n", message.c_str());
+  return status;
+}
+
+Result<Source> source_of(const Command& command) {
+  if (command.code) return Source{*command.code, "Command line code", Source::Kind::Code};
+  return Source::read(command.file.value_or("-"));
+}
+
+// `source` must outlive the engine.
+minphp::Options options_for(const Command& command, const Source& source) {
+  minphp::Options options{.time_limit = minphp::no_time_limit,
+                          .grants = minphp::Grants::everything(),
+                          .jit = command.jit,
+                          .settings = command.settings};
+  if (isatty(STDERR_FILENO) != 0) {
+    options.after_diagnostic = [&source](const minphp::Diagnostic& diagnostic) {
+      const std::string hint = hint_for(diagnostic, source);
+      std::fwrite(hint.data(), 1, hint.size(), stderr);
+    };
+  }
+  return options;
+}
+
+int run(const Command& command) {
+  const Source source = *source_of(command);
+  std::vector<std::string> arguments{command.file.value_or("Standard input code")};
+  arguments.insert(arguments.end(), command.arguments.begin(), command.arguments.end());
+  minphp::Engine engine(options_for(command, source));
+  const int status = engine.run_program(source, arguments);
+#if !defined(NDEBUG)
+  return status;
+#else
+  // The script has ended and its streams are closed. The system frees the memory sooner than the engine would.
+  std::exit(status);
+#endif
+}
+
+int lint_one(const Command& command) {
+  Result<Source> source = source_of(command);
+  if (!source) return complain(source.error().message, cannot_start);
+  if (command.file) source->name = *command.file;
+  const bool is_sound = minphp::Engine(options_for(command, *source)).check(*source);
+  print((is_sound ? "No syntax errors detected in " : "Errors parsing ") + source->name + "\n");
+  return is_sound ? 0 : script_failed;
+}
+
+int lint(Command command) {
+  int status = lint_one(command);
+  command.code.reset();
+  for (const std::string& file : command.arguments) {
+    command.file = file;
+    status = std::max(status, lint_one(command));
+  }
+  return status;
+}
+
+int dump(const Command& command) {
+  const Source source = *source_of(command);
+  for (const minphp::Stage stage : command.stages) {
+    const Result<std::string> text = minphp::dump(source, stage);
+    if (!text) return complain(text.error().to_string(), script_failed);
+    print(*text);
+  }
+  return 0;
+}
+
+int describe(const std::string& function) {
+  const std::optional<std::string> signature = minphp::Engine().describe_function(function);
+  if (!signature) return complain("Function " + function + "() does not exist", cannot_start);
+  print(*signature + "\n");
+  return 0;
+}
+
+int perform(const Command& command) {
+  switch (command.action) {
+    case Command::Action::Run:
+      return run(command);
+    case Command::Action::Lint:
+      return lint(command);
+    case Command::Action::Dump:
+      return dump(command);
+    case Command::Action::Describe:
+      return describe(command.function);
+    case Command::Action::Help:
+      print(usage());
+      break;
+    case Command::Action::Version:
+      print("minphp " + std::string(minphp::version()) + " (PHP 8.5)\n");
+  }
+  return 0;
+}
+
+}  // namespace
+}  // namespace cli
+
+int main(int argc, char** argv) {
+  // A reader that has gone ends the script in order, with its shutdown functions.
+  std::signal(SIGPIPE, SIG_IGN);
+  try {
+    return cli::perform(*cli::parse_command_line({argv + 1, argv + argc}));
+  } catch (const minphp::Exception& exception) {
+    return cli::complain(exception.error().message, cli::cannot_start);
+  }
+}

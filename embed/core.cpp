@@ -1,0 +1,137 @@
+// An engine's life, and its line to the host's callbacks.
+#include "embed/core.h"
+
+#include <poll.h>
+#include <unistd.h>
+
+#include <cerrno>
+#include <cstdio>
+
+#include "embed/modules.h"
+#include "vm/loop/loop.h"
+#include "vm/runtime/exceptions.h"
+#include "vm/runtime/scripts.h"
+
+namespace minphp::api::detail {
+namespace {
+
+// Endless recursion has more frames than anyone would read.
+constexpr std::int64_t fatal_trace_frames = 32;
+
+bool write_all(std::FILE* stream, std::string_view bytes) {
+  // What the host has printed itself comes first.
+  std::fflush(stream);
+  pollfd target{.fd = fileno(stream), .events = POLLOUT};
+  while (!bytes.empty()) {
+    const ssize_t written = write(target.fd, bytes.data(), bytes.size());
+    if (written >= 0) {
+      bytes.remove_prefix(static_cast<std::size_t>(written));
+    } else if (errno == EAGAIN) {
+      ::poll(&target, 1, -1);
+    } else if (errno != EINTR) {
+      return false;
+    }
+  }
+  return true;
+}
+
+Diagnostic for_host(const php::Diagnostic& diagnostic) {
+  return {diagnostic.level, diagnostic.level_name(),           diagnostic.message,
+          diagnostic.file,  static_cast<int>(diagnostic.line), static_cast<int>(diagnostic.column)};
+}
+
+}  // namespace
+
+Core::Core(Link& shared, Options&& given) : link(shared), options(std::move(given)), vm(*this, all_modules()) {
+  link.core = this;
+  ++link.count;
+}
+
+// The handles that host functions and objects hold now release nothing: the heap goes as a whole.
+Core::~Core() { link.core = nullptr; }
+
+void Core::retire(Link& link) {
+  Core& core = *link.core;
+  {
+    const Vm::Entry entry(core.vm);
+    if (!entry.is_outermost()) {
+      link.engine = nullptr;
+      core.vm.interrupted = true;
+      return;
+    }
+    // Shutting down would wait for them.
+    if (Loop* loop = Loop::existing(core.vm); loop != nullptr && !core.has_ended) loop->abandon_strands();
+    core.end_script();
+  }
+  link.engine = nullptr;
+  delete &core;
+  release(link);
+}
+
+void Core::end_script() {
+  if (std::exchange(has_ended, true)) return;
+  prints_fatal_errors = true;
+  lent_exception = nullptr;
+  if (vm.failed()) settle_failure(vm);
+  shut_down(vm);
+}
+
+template <typename Callback>
+void Core::call_back(Callback callback) {
+  try {
+    callback();
+  } catch (...) {
+    throw_caught_in_script();
+  }
+}
+
+bool Core::write_output(std::string_view bytes) {
+  if (!options.on_output) return write_all(stdout, bytes);
+  call_back([&] { options.on_output(bytes); });
+  return true;
+}
+
+void Core::write_log(std::string_view bytes) {
+  if (options.on_log) {
+    call_back([&] { options.on_log(bytes); });
+  } else {
+    write_all(stderr, bytes);
+  }
+}
+
+bool Core::take_diagnostic(const php::Diagnostic& diagnostic) {
+  if ((diagnostic.level & level::fatal) != 0 && !prints_fatal_errors) {
+    // The frames will be gone by the time that it is returned.
+    fatal_trace_ =
+        format_trace(vm, backtrace(vm, vm.frame, {.with_arguments = false, .limit = fatal_trace_frames})).view();
+    return true;
+  }
+  if (!options.on_diagnostic) return false;
+  vm.flush_output();
+  call_back([&] { options.on_diagnostic(for_host(diagnostic)); });
+  return true;
+}
+
+void Core::diagnostic_displayed(const php::Diagnostic& diagnostic) {
+  if (!options.after_diagnostic) return;
+  vm.flush_output();
+  call_back([&] { options.after_diagnostic(for_host(diagnostic)); });
+}
+
+std::optional<std::string> Core::find_source(std::string_view path) {
+  std::optional<std::string> source;
+  if (options.on_include) call_back([&] { source = options.on_include(path); });
+  return source;
+}
+
+void Core::report(const Error& error) {
+  const std::string what = error.class_name.empty() ? "" : concat("Uncaught ", error.class_name, ": ");
+  const php::Diagnostic diagnostic{level::warning, what + error.message, error.file,
+                                   static_cast<std::uint32_t>(error.line)};
+  if (!take_diagnostic(diagnostic) && vm.settings.display_errors) {
+    vm.write_unfiltered(concat("\nWarning: ", diagnostic.message, " in ", error.file, " on line ", error.line, "\n"));
+  }
+  vm.flush_output();
+}
+
+}  // namespace minphp::api::detail

@@ -1,0 +1,180 @@
+// What lies behind an Engine, and the way into it that every call from the host takes.
+//
+// In embed/, Value, Result and their like are the public types, and the engine's own are php::Value and so on.
+#pragma once
+
+#include <cstdint>
+#include <memory>
+#include <optional>
+#include <string_view>
+#include <vector>
+
+#include "minphp/engine.h"
+#include "vm/system/host.h"
+#include "vm/vm.h"
+
+namespace minphp::api {
+namespace php = ::minphp;
+}
+
+namespace minphp::api::detail {
+
+// A function or class that the host has defined. It outlives the VM, which points into it.
+class Definition {
+ public:
+  virtual ~Definition() = default;
+};
+
+struct HostClasses;
+
+class Core final : private Host {
+ public:
+  Core(Link& link, Options&& options);
+  ~Core();
+
+  // Ends the script and destroys the core: now or, if the host is inside an entry, when it has left the last.
+  static void retire(Link& link);
+  static Link* link_of(Engine& engine) { return engine.link_; }
+  static Script make_script(std::shared_ptr<const CompiledFile> file) { return Script(std::move(file)); }
+  static std::shared_ptr<const CompiledFile> file_of(const Script& script) {
+    return std::static_pointer_cast<const CompiledFile>(script.file_);
+  }
+
+  Value wrap(php::Value value) {
+    if (value.type() <= Type::Float) [[likely]] {
+      return Access::adopt({value.as_int(), value.is_undefined() ? tag::null : value.tag()}, nullptr);
+    }
+    return wrap_pointer(std::move(value));
+  }
+  [[nodiscard]] bool owns(const Value& value) const {
+    return Access::link(value) == nullptr || Access::link(value) == &link;
+  }
+
+  // Turns what is pending into an Error. Within a script's call only an exception is cleared: an exit, a fatal error
+  // or a limit goes on to end the script, whatever the host function does.
+  [[gnu::cold]] Failure take_error(bool is_outermost);
+  // The same without clearing anything.
+  Error pending_error();
+  // For an error that there is no call to return from.
+  void report(const Error& error);
+  void throw_in_script(const Error& error);
+  // In a catch block.
+  [[gnu::cold]] void throw_caught_in_script();
+  // Shutdown functions and destructors, once.
+  void end_script();
+
+  std::vector<std::unique_ptr<Definition>> definitions;
+  std::shared_ptr<HostClasses> classes;  // null until there is one
+  Link& link;
+  Options options;
+  Vm vm;
+  // The exception that a host function was last given as an Error, and that Error's origin.
+  ObjectRef lent_exception;
+  std::uint64_t lent_origin = 0;
+  bool prints_fatal_errors = false;
+  bool has_ended = false;
+
+ private:
+  bool write_output(std::string_view bytes) override;
+  void write_log(std::string_view bytes) override;
+  bool take_diagnostic(const php::Diagnostic& diagnostic) override;
+  void diagnostic_displayed(const php::Diagnostic& diagnostic) override;
+  std::optional<std::string> find_source(std::string_view path) override;
+
+  Value wrap_pointer(php::Value value);
+  template <typename Callback>
+  void call_back(Callback callback);
+
+  std::string fatal_trace_;
+};
+
+// The value that a handle holds, which must be from a live engine.
+inline const php::Value& inner(const Value& value) {
+  return *reinterpret_cast<const php::Value*>(&Access::slot(value));
+}
+inline bool is_alive(const Link* link) { return link != nullptr && link->engine != nullptr; }
+inline void release(Link& link) {
+  if (--link.count == 0) delete &link;
+}
+
+[[gnu::cold]] Failure usage_error(std::string message);
+[[gnu::cold]] Failure foreign_value();
+[[gnu::cold]] Failure engine_is_unwinding();
+
+// Gives the host what `work(core)` returns, or the error that it leaves pending.
+template <typename Work>
+[[gnu::always_inline]] inline Result<Value> run_entry(Core& core, Work& work) {
+  const Vm::Entry entry(core.vm);
+  php::Value result = work(core);
+  if (entry.is_outermost()) core.vm.flush_output();
+  if (!core.vm.failed()) [[likely]] {
+    return core.wrap(std::move(result));
+  }
+  result = {};
+  return core.take_error(entry.is_outermost());
+}
+
+template <typename Work>
+[[gnu::always_inline]] inline Result<Value> enter(Link* link, Work work) {
+  if (!is_alive(link)) [[unlikely]] {
+    return engine_is_gone();
+  }
+  if (link->core->vm.failed()) [[unlikely]] {
+    return engine_is_unwinding();
+  }
+  Result<Value> result = run_entry(*link->core, work);
+  if (link->engine == nullptr) [[unlikely]] {
+    Core::retire(*link);
+  }
+  return result;
+}
+
+// A call's arguments side by side, as the engine wants them. It counts none: the handles do.
+class ArgumentList {
+ public:
+  ArgumentList(const Link* link, Values values) : count_(values.count) {
+    if (count_ > few_.size()) [[unlikely]] {
+      many_.reset(new Raw[count_]);
+    }
+    Raw* raw = many_ ? many_.get() : few_.data();
+    for (std::size_t index = 0; index < count_; ++index) {
+      const Value& value = values.first[index];
+      raw[index].payload = Access::slot(value).payload;
+      raw[index].tag = Access::slot(value).tag;
+      has_foreign_ = has_foreign_ || (Access::link(value) != nullptr && Access::link(value) != link);
+    }
+  }
+
+  [[nodiscard]] bool has_foreign() const { return has_foreign_; }
+  [[nodiscard]] std::span<const php::Value> values() const {
+    return {reinterpret_cast<const php::Value*>(many_ ? many_.get() : few_.data()), count_};
+  }
+
+ private:
+  struct Raw {
+    std::int64_t payload;
+    Tag tag;
+  };
+
+  std::array<Raw, 8> few_;
+  std::unique_ptr<Raw[]> many_;
+  std::size_t count_;
+  bool has_foreign_ = false;
+};
+
+// An entry whose work is `call(core, arguments)`.
+template <typename Work>
+[[gnu::always_inline]] inline Result<Value> enter_with(Link* link, Values values, Work call) {
+  const ArgumentList arguments(link, values);
+  if (arguments.has_foreign()) [[unlikely]] {
+    return foreign_value();
+  }
+  return enter(link, [&](Core& core) { return call(core, arguments.values()); });
+}
+
+// Empty, with an Error pending, if the value is not callable.
+Callable require_callable(Vm& vm, const php::Value& value);
+// Gives a refusal of an option as an error.
+Result<void> configure(Core& core);
+
+}  // namespace minphp::api::detail

@@ -1,0 +1,109 @@
+// Running code, calling functions, and globals.
+#include "embed/core.h"
+#include "vm/runtime/references.h"
+#include "vm/runtime/scripts.h"
+
+namespace minphp::api {
+
+using detail::Core;
+
+Engine::Engine(Options options) : link_(new detail::Link{.engine = this}) {
+  new Core(*link_, std::move(options));
+  Result<void> configured;
+  *detail::enter(link_, [&configured](Core& core) {
+    configured = configure(core);
+    core.vm.take_failure();
+    return php::Value();
+  });
+  if (configured) return;
+  const Engine discarded(std::move(*this));
+  *configured;
+}
+
+Engine::Engine(Engine&& other) noexcept : link_(std::exchange(other.link_, nullptr)) {
+  if (link_ != nullptr) link_->engine = this;
+}
+
+Engine& Engine::operator=(Engine&& other) noexcept {
+  Engine old(std::move(other));
+  std::swap(link_, old.link_);
+  if (link_ != nullptr) link_->engine = this;
+  if (old.link_ != nullptr) old.link_->engine = &old;
+  return *this;
+}
+
+Engine::~Engine() {
+  if (link_ == nullptr) return;
+  Core::retire(*link_);
+  release(*link_);
+}
+
+Result<Value> Engine::run_code(std::string_view code) {
+  return detail::enter(link_, [code](Core& core) {
+    return php::run_file(core.vm, compile_for(core.vm, code, {.path = "eval", .kind = SourceKind::Code}));
+  });
+}
+
+Result<Value> Engine::run_script(const Script& script) {
+  const std::shared_ptr<const CompiledFile> file = Core::file_of(script);
+  if (file == nullptr) return detail::usage_error("The script has been moved from");
+  return detail::enter(link_, [&file](Core& core) { return php::run_file(core.vm, file); });
+}
+
+Result<Value> Engine::run_path(const std::string& path) {
+  Result<Source> source = Source::read(path);
+  if (!source) return std::move(source).failure();
+  return detail::enter(link_, [&source](Core& core) {
+    Registry& registry = core.vm.registry;
+    registry.included_files.set(registry.intern(source->name), true);
+    return php::run_file(core.vm, compile_for(core.vm, source->text, {.path = source->name}));
+  });
+}
+
+Result<Value> Engine::invoke(std::string_view name, detail::Values values) {
+  return detail::enter_with(link_, values, [name](Core& core, Arguments arguments) {
+    Vm& vm = core.vm;
+    if (php::Function* function = vm.registry.find_function(name)) return Callable(*function).call(vm, arguments);
+    const Callable callable = detail::require_callable(vm, String(vm.heap, name));
+    return callable ? callable.call(vm, arguments) : php::Value();
+  });
+}
+
+Result<Value> Engine::instantiate(std::string_view class_name, detail::Values values) {
+  return detail::enter_with(link_, values, [class_name](Core& core, Arguments arguments) -> php::Value {
+    Vm& vm = core.vm;
+    php::Class* klass = vm.registry.require_class(class_name);
+    if (klass == nullptr) return {};
+    if (const php::Function* made_by = klass->magic.constructor; made_by && !is_accessible(*made_by, nullptr)) {
+      vm.throw_error("Call to ", visibility_name(made_by->modifiers), " ", made_by->qualified_name(),
+                     "() from global scope");
+      return {};
+    }
+    return construct(vm, *klass, Array::list(vm.heap, arguments));
+  });
+}
+
+Result<Value> Engine::read_global(std::string_view name) {
+  return detail::enter(link_, [name](Core& core) {
+    const php::Value* cell = core.vm.globals.find(String(core.vm.heap, name));
+    return cell != nullptr ? cell->dereferenced() : php::Value();
+  });
+}
+
+Result<void> Engine::write_global(std::string_view name, const Value& value) {
+  const auto write = [name](Core& core, Arguments given) {
+    assign(core.vm, core.vm.globals.find_or_add(String(core.vm.heap, name)), given[0]);
+    return php::Value();
+  };
+  return detail::enter_with(link_, {&value, 1}, write).failure();
+}
+
+Result<void> Engine::add_constant(std::string_view name, const Value& value) {
+  const auto add = [name](Core& core, Arguments given) {
+    if (!core.vm.registry.add_constant(name, given[0])) core.vm.throw_error("Constant ", name, " already defined");
+    return php::Value();
+  };
+  return detail::enter_with(link_, {&value, 1}, add).failure();
+}
+
+}  // namespace minphp::api

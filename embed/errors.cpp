@@ -1,0 +1,193 @@
+// Errors on their way between C++ and PHP.
+#include <stdexcept>
+
+#include "embed/core.h"
+#include "vm/runtime/exceptions.h"
+
+namespace minphp::api {
+
+std::string Error::to_string() const {
+  std::string text = class_name.empty() ? message : concat(class_name, ": ", message);
+  if (!file.empty()) text += concat(" in ", file, ":", line);
+  if (!trace.empty()) text += concat("\nStack trace:\n", trace);
+  return text;
+}
+
+Exception::Exception(Error error) : error_(std::move(error)), text_(error_.to_string()) {}
+
+const char* Exception::what() const noexcept { return text_.c_str(); }
+
+Error wrong_type(std::string_view expected, const Value& given) { return detail::mismatch(expected, given).error(); }
+
+namespace detail {
+namespace {
+
+constexpr std::string_view subject = "Value ";
+
+Error error_of(Error::Kind kind, std::string class_name, std::string message) {
+  Error error(std::move(class_name), std::move(message));
+  error.kind = kind;
+  return error;
+}
+
+// A script can put anything into these properties, and converting it could run more of the script.
+std::string text_in(Object& throwable, ThrowableSlot slot) {
+  const php::Value& value = slot_of(throwable, slot);
+  return value.is_string() ? std::string(value.as_string().view()) : "";
+}
+
+std::int64_t number_in(Object& throwable, ThrowableSlot slot) {
+  const php::Value& value = slot_of(throwable, slot);
+  return value.is_int() ? value.as_int() : 0;
+}
+
+Error describe_throwable(Vm& vm, Object& throwable) {
+  Error error(std::string(throwable.klass().display_name()), text_in(throwable, ThrowableSlot::Message),
+              number_in(throwable, ThrowableSlot::Code));
+  error.file = text_in(throwable, ThrowableSlot::File);
+  error.line = static_cast<int>(number_in(throwable, ThrowableSlot::Line));
+  const php::Value trace = slot_of(throwable, ThrowableSlot::Trace);
+  if (trace.is_array()) error.trace = format_trace(vm, trace.as_array()).view();
+  return error;
+}
+
+Error::Kind kind_of(const php::Diagnostic& fatal) {
+  // A script can raise E_USER_ERROR with any text.
+  if (fatal.level != level::error) return Error::Kind::Fatal;
+  if (fatal.message.starts_with("Maximum execution time")) return Error::Kind::TimeLimit;
+  if (fatal.message.starts_with("Allowed memory size")) return Error::Kind::MemoryLimit;
+  if (fatal.message.starts_with("Execution interrupted")) return Error::Kind::Interrupted;
+  return Error::Kind::Fatal;
+}
+
+// "must be of type int", from an error of this file's or a host's own.
+std::string predicate_of(const Error& error) {
+  return error.message.starts_with(subject) ? error.message.substr(subject.size()) : "is invalid: " + error.message;
+}
+
+}  // namespace
+
+Failure::Failure(Error error) : error_(new Error(std::move(error))) {}
+Error* Failure::copy(const Error& error) { return new Error(error); }
+void Failure::destroy(Error* error) noexcept { delete error; }
+void Failure::raise(const Error* error) { throw Exception(describe(error)); }
+
+const Error& Failure::describe(const Error* error) {
+  if (error == nullptr) throw Exception(error_of(Error::Kind::Usage, "Error", "The Result holds no error"));
+  return *error;
+}
+
+Failure usage_error(std::string message) { return error_of(Error::Kind::Usage, "Error", std::move(message)); }
+Failure engine_is_gone() { return usage_error("The handle has no engine: it is empty, or the engine is gone"); }
+Failure foreign_value() { return usage_error("The value belongs to another engine"); }
+Failure engine_is_unwinding() { return usage_error("The script is ending or unwinding, and runs nothing more here"); }
+Failure job_is_unfinished() { return usage_error("The job has not finished"); }
+
+Failure mismatch(std::string_view expected, const Value& given) {
+  if (Access::link(given) != nullptr && !is_alive(Access::link(given))) return engine_is_gone();
+  return error_of(Error::Kind::Conversion, "TypeError",
+                  concat(subject, "must be of type ", expected, ", ", given.type_name(), " given"));
+}
+
+Failure out_of_range(std::int64_t lowest, std::int64_t highest) {
+  return error_of(Error::Kind::Conversion, "ValueError", concat(subject, "must be between ", lowest, " and ", highest));
+}
+
+Failure inside(const Value& key, const Error& error) {
+  if (error.kind != Error::Kind::Conversion) return error;
+  const php::Value& name = inner(key);
+  const std::string place = name.is_int() ? concat("[", name.as_int(), "]") : concat("['", name.as_string(), "']");
+  const std::string rest = predicate_of(error);
+  Error outer = error;
+  outer.message = concat(subject, "at ", place, rest.starts_with("at [") ? rest.substr(3) : " " + rest);
+  return outer;
+}
+
+Slot raise_in_script(Link* link, const Error& error) {
+  link->core->throw_in_script(error);
+  return {};
+}
+
+Slot refuse_argument(Link* link, std::size_t number, const Error& error) {
+  Vm& vm = link->core->vm;
+  if (error.kind != Error::Kind::Conversion || number == 0 || vm.failed()) return raise_in_script(link, error);
+  // A property's setter and a closure have no parameters to name.
+  if (vm.frame == nullptr || vm.frame->function->host_data == nullptr) return raise_in_script(link, error);
+  Call(vm, *vm.frame).argument_error(error.class_name, number, {predicate_of(error)});
+  return {};
+}
+
+Error Core::pending_error() {
+  if (vm.failure == php::Failure::Exception) {
+    PendingFailure pending = vm.take_failure();
+    Error error = describe_throwable(vm, *pending.exception);
+    vm.restore_failure(std::move(pending));
+    return error;
+  }
+  if (vm.failure == php::Failure::Fatal && vm.fatal_error) {
+    Error error = error_of(kind_of(*vm.fatal_error), "", vm.fatal_error->message);
+    error.file = vm.fatal_error->file;
+    error.line = static_cast<int>(vm.fatal_error->line);
+    error.trace = fatal_trace_;
+    return error;
+  }
+  if (vm.failure == php::Failure::Unwind) return engine_is_unwinding().error();
+  Error error = error_of(Error::Kind::Exit, "", concat("The script exited with status ", vm.exit_status));
+  error.code = vm.exit_status;
+  return error;
+}
+
+Failure Core::take_error(bool is_outermost) {
+  Error error = pending_error();
+  if (!is_outermost) {
+    if (vm.failure != php::Failure::Exception) return error;
+    lent_exception = vm.take_failure().exception;
+    // The address tells engines apart, and the count their exceptions.
+    error.origin = lent_origin = (lent_origin != 0 ? lent_origin : reinterpret_cast<std::uintptr_t>(this) << 16) + 1;
+    return error;
+  }
+  lent_exception = nullptr;
+  // Dropping an exception runs destructors, which can throw in turn. The time limit bounds that.
+  while (vm.failed()) vm.take_failure();
+  vm.flush_output();
+  vm.take_failure();
+  if (error.kind == Error::Kind::Interrupted) vm.interrupted = false;
+  return error;
+}
+
+void Core::throw_in_script(const Error& error) {
+  if (vm.failed() && vm.failure != php::Failure::Exception) return;
+  if (lent_exception && error.origin == lent_origin) {
+    vm.throw_object(std::exchange(lent_exception, nullptr));
+    return;
+  }
+  php::Class* klass = error.class_name.empty() ? nullptr : vm.registry.find_class(error.class_name);
+  if (klass == nullptr || !klass->has(php::Class::IsThrowable) ||
+      klass->is(modifier::is_interface | modifier::is_abstract)) {
+    klass = &vm.registry.builtin_class("Error");
+  }
+  if (ObjectRef throwable = make_throwable(vm, *klass, error.message, error.code)) vm.throw_object(throwable);
+}
+
+void Core::throw_caught_in_script() {
+  Error error("RuntimeException", "Unknown C++ exception");
+  try {
+    throw;
+  } catch (const Exception& exception) {
+    error = exception.error();
+  } catch (const std::invalid_argument& exception) {
+    error = {"InvalidArgumentException", exception.what()};
+  } catch (const std::out_of_range& exception) {
+    error = {"OutOfRangeException", exception.what()};
+  } catch (const std::logic_error& exception) {
+    error = {"LogicException", exception.what()};
+  } catch (const std::exception& exception) {
+    error.message = exception.what();
+  } catch (...) {
+    // It says nothing about itself.
+  }
+  throw_in_script(error);
+}
+
+}  // namespace detail
+}  // namespace minphp::api

@@ -1,0 +1,87 @@
+// How an engine is set up. The defaults suit scripts written by others: no files, network, processes or environment,
+// and limits on memory and time.
+#pragma once
+
+#include <chrono>
+#include <cstddef>
+#include <cstdint>
+#include <functional>
+#include <optional>
+#include <string>
+#include <string_view>
+#include <vector>
+
+namespace minphp::api {
+
+using Seconds = std::chrono::duration<double>;
+
+inline constexpr std::size_t no_memory_limit = 0;
+inline constexpr Seconds no_time_limit{0};
+
+// Where a socket is about to connect, send or listen, after any name look-up.
+struct Address {
+  enum class Family : std::uint8_t { IPv4, IPv6, Unix };
+
+  Family family = Family::IPv4;
+  std::string host;  // "127.0.0.1", "::1" or a socket's path; an IPv4 address in IPv6 form counts as IPv4
+  int port = 0;
+};
+
+struct Grants {
+  // Folders with all that lies in them. Neither ".." nor a link leads out of one.
+  std::vector<std::string> read{};
+  std::vector<std::string> write{};  // these can be read too
+  bool all_files = false;
+  // Says which addresses a script may use. Without it there is no network.
+  std::function<bool(const Address&)> network{};
+  bool processes = false;         // a child process is bound by none of the other grants
+  bool environment = false;       // a copy of the process's
+  bool standard_streams = false;  // STDIN, STDOUT and STDERR
+  bool signals = false;
+  bool raise_limits = false;  // by set_time_limit() and ini_set(); a script may always lower them
+
+  // What the minphp program grants.
+  static Grants everything();
+};
+
+// A warning, notice or deprecation that no handler of the script took; or a fatal error with no call to return it to.
+struct Diagnostic {
+  int level = 0;                // one of PHP's E_ constants
+  std::string_view level_name;  // "Warning", "Fatal error" and so on
+  std::string message;
+  std::string file;
+  int line = 0;
+  int column = 0;  // in bytes, from 1; 0 when unknown
+};
+
+enum class Jit : std::uint8_t { Off, Auto, Always };
+
+struct Setting {
+  std::string name;
+  std::string value;
+};
+
+// The callbacks run on the thread that is using the engine. What they throw becomes a PHP exception.
+struct Options {
+  std::size_t memory_limit = std::size_t{128} << 20;
+  // For each entry from the host, waiting included.
+  Seconds time_limit{5};
+  Grants grants{};
+
+  // What the script prints. By default it goes to standard output.
+  std::function<void(std::string_view bytes)> on_output{};
+  // By default a diagnostic is printed with the output, as PHP does.
+  std::function<void(const Diagnostic&)> on_diagnostic{};
+  // Follows each diagnostic that was printed, so that a host can add to it.
+  std::function<void(const Diagnostic&)> after_diagnostic{};
+  // For error_log(). By default it goes to standard error.
+  std::function<void(std::string_view bytes)> on_log{};
+  // The source for `include` and `require`. Where it gives nothing, the granted folders are searched.
+  std::function<std::optional<std::string>(std::string_view path)> on_include{};
+
+  Jit jit = Jit::Auto;
+  std::vector<Setting> settings{};  // as in php.ini
+  std::string working_folder{};     // by default the process's, or "/" if no files are granted
+};
+
+}  // namespace minphp::api

@@ -1,0 +1,165 @@
+// Errors as values. An Error is plain data: it may outlive its engine and go to another thread.
+#pragma once
+
+#include <cstdint>
+#include <exception>
+#include <iosfwd>
+#include <memory>
+#include <optional>
+#include <string>
+#include <type_traits>
+#include <utility>
+
+namespace minphp::api {
+
+struct Error {
+  enum class Kind : std::uint8_t {
+    Exception,    // a Throwable that the script did not catch; a syntax error is a ParseError
+    Fatal,        // one of PHP's fatal errors
+    Exit,         // the script called exit(); `code` is the status
+    TimeLimit,    //
+    MemoryLimit,  //
+    Interrupted,  // by Engine::interrupt()
+    Conversion,   // a value does not fit the C++ or PHP type that was asked for
+    Usage,        // the host's mistake: a bad signature, a handle whose engine is gone
+  };
+
+  Error() = default;
+  // What a host function returns, or throws in an Exception, to throw `new $class_name($message, $code)`.
+  Error(std::string throwable_class, std::string text, std::int64_t number = 0)
+      : class_name(std::move(throwable_class)), message(std::move(text)), code(number) {}
+
+  // Class, message, file, line and trace, much as PHP shows them.
+  [[nodiscard]] std::string to_string() const;
+
+  Kind kind = Kind::Exception;
+  std::string class_name;  // empty for a fatal error, an exit or a limit
+  std::string message;
+  std::int64_t code = 0;
+  std::string file;  // empty if no script was running
+  int line = 0;
+  std::string trace;         // as getTraceAsString() gives it
+  std::uint64_t origin = 0;  // lets a host function hand the script its own exception object back
+};
+
+template <typename Traits>
+std::basic_ostream<char, Traits>& operator<<(std::basic_ostream<char, Traits>& stream, const Error& error) {
+  return stream << error.to_string();
+}
+
+// Carries an Error where there is no room for a Result: from `*result`, a range-for or a std::function.
+class Exception : public std::exception {
+ public:
+  explicit Exception(Error error);
+
+  [[nodiscard]] const Error& error() const { return error_; }
+  [[nodiscard]] const char* what() const noexcept override;
+
+ private:
+  Error error_;
+  std::string text_;
+};
+
+namespace detail {
+
+// An Error on the heap, or nothing: so that success costs one null pointer.
+class Failure {
+ public:
+  Failure() = default;
+  Failure(Error error);
+  Failure(const Failure& other) : error_(other.error_ == nullptr ? nullptr : copy(*other.error_)) {}
+  Failure(Failure&& other) noexcept : error_(std::exchange(other.error_, nullptr)) {}
+  Failure& operator=(Failure other) noexcept {
+    std::swap(error_, other.error_);
+    return *this;
+  }
+  ~Failure() {
+    if (error_ != nullptr) destroy(error_);
+  }
+
+  explicit operator bool() const { return error_ != nullptr; }
+  [[nodiscard]] const Error& error() const { return describe(error_); }
+  [[noreturn]] void raise() const { raise(error_); }
+
+ private:
+  static Error* copy(const Error& error);
+  static void destroy(Error* error) noexcept;
+  static const Error& describe(const Error* error);
+  [[noreturn]] static void raise(const Error* error);
+
+  Error* error_ = nullptr;
+};
+
+}  // namespace detail
+
+// A value or an Error. To ask for the one that is not there throws Exception.
+template <typename T = void>
+class Result {
+ public:
+  template <typename From = T>
+    requires(std::is_convertible_v<From, T> && !std::is_same_v<std::remove_cvref_t<From>, Result>)
+  Result(From&& value) : value_(std::in_place, std::forward<From>(value)) {}
+  Result(Error error) : failure_(std::move(error)) {}
+  Result(detail::Failure failure) : failure_(std::move(failure)) {}
+
+  // Whether there is a value, also in a Result<bool>.
+  explicit operator bool() const { return value_.has_value(); }
+  [[nodiscard]] bool has_value() const { return value_.has_value(); }
+  [[nodiscard]] const Error& error() const { return failure_.error(); }
+
+  T& value() & {
+    if (!value_) failure_.raise();
+    return *value_;
+  }
+  const T& value() const& {
+    if (!value_) failure_.raise();
+    return *value_;
+  }
+  // By value, so that `for (int n : *engine.eval<std::vector<int>>(...))` does not dangle.
+  T value() && { return std::move(value()); }
+  T& operator*() & { return value(); }
+  const T& operator*() const& { return value(); }
+  T operator*() && { return std::move(value()); }
+  T* operator->() { return &value(); }
+  const T* operator->() const { return &value(); }
+  [[nodiscard]] T value_or(T otherwise) const { return value_ ? *value_ : std::move(otherwise); }
+
+  // Passes the error on to a Result of another type without copying it.
+  detail::Failure failure() && { return std::move(failure_); }
+
+ private:
+  std::optional<T> value_;
+  detail::Failure failure_;
+};
+
+// `return {};` is success.
+template <>
+class Result<void> {
+ public:
+  Result() = default;
+  Result(Error error) : failure_(std::move(error)) {}
+  Result(detail::Failure failure) : failure_(std::move(failure)) {}
+
+  explicit operator bool() const { return !failure_; }
+  [[nodiscard]] bool has_value() const { return !failure_; }
+  [[nodiscard]] const Error& error() const { return failure_.error(); }
+  void value() const {
+    if (failure_) failure_.raise();
+  }
+  void operator*() const { value(); }
+
+  detail::Failure failure() && { return std::move(failure_); }
+
+ private:
+  detail::Failure failure_;
+};
+
+namespace detail {
+
+template <typename T>
+inline constexpr bool is_result = false;
+template <typename T>
+inline constexpr bool is_result<Result<T>> = true;
+
+}  // namespace detail
+}  // namespace minphp::api

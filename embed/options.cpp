@@ -1,0 +1,144 @@
+// Applies a host's options to its engine.
+#include <arpa/inet.h>
+#include <netinet/in.h>
+#include <sys/un.h>
+
+#include <cerrno>
+#include <climits>
+#include <cmath>
+#include <cstdlib>
+#include <cstring>
+
+#include "embed/core.h"
+
+namespace minphp::api {
+namespace {
+
+std::string numeric_host(int family, const void* bytes) {
+  std::array<char, INET6_ADDRSTRLEN> text{};
+  inet_ntop(family, bytes, text.data(), text.size());
+  return text.data();
+}
+
+std::optional<Address> describe(const sockaddr& address) {
+  if (address.sa_family == AF_INET) {
+    const auto& v4 = reinterpret_cast<const sockaddr_in&>(address);
+    return Address{Address::Family::IPv4, numeric_host(AF_INET, &v4.sin_addr), ntohs(v4.sin_port)};
+  }
+  if (address.sa_family == AF_INET6) {
+    const auto& v6 = reinterpret_cast<const sockaddr_in6&>(address);
+    // ::ffff:10.0.0.1 reaches 10.0.0.1, so a filter must see it as that.
+    if (IN6_IS_ADDR_V4MAPPED(&v6.sin6_addr)) {
+      return Address{Address::Family::IPv4, numeric_host(AF_INET, v6.sin6_addr.s6_addr + 12), ntohs(v6.sin6_port)};
+    }
+    return Address{Address::Family::IPv6, numeric_host(AF_INET6, &v6.sin6_addr), ntohs(v6.sin6_port)};
+  }
+  if (address.sa_family != AF_UNIX) return std::nullopt;
+  const auto& path = reinterpret_cast<const sockaddr_un&>(address).sun_path;
+  // An abstract name starts with a NUL.
+  return Address{Address::Family::Unix, {path, 1 + strnlen(path + 1, sizeof(path) - 1)}};
+}
+
+class HostFilter final : public AddressFilter {
+ public:
+  explicit HostFilter(std::function<bool(const Address&)> filter) : filter_(std::move(filter)) {}
+
+  [[nodiscard]] bool allows(const sockaddr& address) const override {
+    const std::optional<Address> described = describe(address);
+    try {
+      return described && filter_(*described);
+    } catch (...) {
+      return false;
+    }
+  }
+
+ private:
+  std::function<bool(const Address&)> filter_;
+};
+
+bool any_address(const Address& /*address*/) { return true; }
+
+SystemGrants for_system(const Grants& grants) {
+  SystemGrants system{.all_files = grants.all_files,
+                      .network = static_cast<bool>(grants.network),
+                      .processes = grants.processes,
+                      .environment = grants.environment,
+                      .standard_streams = grants.standard_streams,
+                      .signals = grants.signals};
+  for (const std::string& folder : grants.read) system.folders.push_back({folder, FileAccess::Read});
+  for (const std::string& folder : grants.write) system.folders.push_back({folder, FileAccess::Write});
+  const auto* plain = grants.network.target<bool (*)(const Address&)>();
+  if (grants.network && (plain == nullptr || *plain != any_address)) {
+    system.address_filter = std::make_shared<HostFilter>(grants.network);
+  }
+  return system;
+}
+
+bool limit_memory(Vm& vm, std::size_t bytes) {
+  if (bytes != no_memory_limit && bytes < vm.heap.used()) return false;
+  constexpr std::size_t megabyte = 1 << 20;
+  const bool is_limited = bytes != no_memory_limit && bytes < Heap::unlimited;
+  const std::string text = !is_limited ? "-1" : bytes % megabyte == 0 ? concat(bytes / megabyte, "M") : concat(bytes);
+  return vm.settings.set("memory_limit", text, Settings::Source::Host);
+}
+
+void limit_time(Vm& vm, Seconds limit) {
+  constexpr double longest = 1e9;
+  // A budget that the host has overspent must not read as no limit.
+  const double seconds = limit == no_time_limit ? 0 : std::fmin(std::fmax(limit.count(), 1e-9), longest);
+  vm.settings.set("max_execution_time", concat(static_cast<std::int64_t>(std::ceil(seconds))), Settings::Source::Host);
+  vm.set_time_limit(seconds);
+}
+
+}  // namespace
+
+Grants Grants::everything() {
+  return {.all_files = true,
+          .network = any_address,
+          .processes = true,
+          .environment = true,
+          .standard_streams = true,
+          .signals = true,
+          .raise_limits = true};
+}
+
+Result<void> detail::configure(Core& core) {
+  Vm& vm = core.vm;
+  const Options& options = core.options;
+  vm.system.grant(for_system(options.grants));
+  vm.settings.script_may_raise_limits = options.grants.raise_limits;
+  if (!options.working_folder.empty()) {
+    std::array<char, PATH_MAX> real;
+    if (realpath(options.working_folder.c_str(), real.data()) == nullptr) {
+      return usage_error(concat("Cannot work in ", options.working_folder, ": ", std::strerror(errno)));
+    }
+    vm.system.set_working_folder(real.data());
+  }
+  limit_time(vm, options.time_limit);
+  if (!limit_memory(vm, options.memory_limit)) return usage_error("The memory limit is too low");
+  if (options.jit != Jit::Auto) {
+    vm.settings.set("minphp.jit", options.jit == Jit::Off ? "off" : "always", Settings::Source::Host);
+  }
+  for (const Setting& setting : options.settings) {
+    if (!vm.settings.set(setting.name, setting.value, Settings::Source::Host)) {
+      return usage_error(concat("Invalid value \"", setting.value, "\" for the setting ", setting.name));
+    }
+  }
+  return {};
+}
+
+void Engine::set_time_limit(Seconds limit) {
+  if (link_ == nullptr) return;
+  link_->core->options.time_limit = limit;
+  limit_time(link_->core->vm, limit);
+}
+
+bool Engine::set_memory_limit(std::size_t bytes) { return link_ != nullptr && limit_memory(link_->core->vm, bytes); }
+
+std::size_t Engine::memory_used() const { return link_ != nullptr ? link_->core->vm.heap.used() : 0; }
+
+void Engine::interrupt() {
+  if (link_ != nullptr) link_->core->vm.interrupted = true;
+}
+
+}  // namespace minphp::api

@@ -1,0 +1,93 @@
+// Running a script as the `php` program does.
+#include <sys/time.h>
+
+#include "embed/core.h"
+#include "embed/script.h"
+#include "stdlib/core/reference.h"
+#include "vm/runtime/scripts.h"
+
+namespace minphp::api {
+namespace {
+
+using detail::Core;
+
+constexpr int status_of_failure = 255;
+
+Array environment_of(Vm& vm) {
+  const System::Variables& variables = vm.system.environment();
+  Array array = Array::hash(vm.heap, variables.size());
+  for (const auto& [name, value] : variables) array->set_text(name, String(vm.heap, value));
+  return array;
+}
+
+void define_request(Vm& vm, const std::vector<std::string>& arguments, bool is_file) {
+  Heap& heap = vm.heap;
+  const auto define = [&](std::string_view name, php::Value value) {
+    vm.globals.find_or_add(String(heap, name)) = std::move(value);
+  };
+  Array argv(heap, arguments.size());
+  for (const std::string& argument : arguments) argv->append(String(heap, argument));
+  define("argv", argv);
+  define("argc", argv.size());
+  for (const std::string_view name : {"_GET", "_POST", "_COOKIE", "_FILES"}) define(name, Array());
+
+  const Array environment = environment_of(vm);
+  Array server = environment;
+  server.edit(heap);
+  const String name(heap, arguments.empty() ? "" : arguments[0]);
+  server->set_text("PHP_SELF", name);
+  server->set_text("SCRIPT_NAME", name);
+  server->set_text("SCRIPT_FILENAME", is_file ? name : String::empty_string());
+  server->set_text("PATH_TRANSLATED", is_file ? name : String::empty_string());
+  server->set_text("DOCUMENT_ROOT", String::empty_string());
+  timeval now{};
+  gettimeofday(&now, nullptr);
+  server->set_text("REQUEST_TIME_FLOAT", static_cast<double>(now.tv_sec) + (static_cast<double>(now.tv_usec) / 1e6));
+  server->set_text("REQUEST_TIME", now.tv_sec);
+  server->set_text("argv", argv);
+  server->set_text("argc", argv.size());
+  define("_SERVER", server);
+  define("_ENV", environment);
+  define("_REQUEST", Array());
+}
+
+}  // namespace
+
+int Engine::run_program(const Source& source, const std::vector<std::string>& arguments) {
+  int status = status_of_failure;
+  detail::enter(link_, [&](Core& core) {
+    Vm& vm = core.vm;
+    core.prints_fatal_errors = true;
+    const bool is_file = source.name.starts_with('/');
+    define_request(vm, arguments, is_file);
+    if (is_file) vm.registry.included_files.set(vm.registry.intern(source.name), true);
+    php::run_file(vm, compile_source(vm, source));
+    core.end_script();
+    status = vm.exit_status;
+    return php::Value();
+  });
+  return status;
+}
+
+bool Engine::check(const Source& source) {
+  bool is_sound = false;
+  detail::enter(link_, [&](Core& core) {
+    const bool printed = std::exchange(core.prints_fatal_errors, true);
+    is_sound = load_file(core.vm, compile_source(core.vm, source));
+    if (core.vm.failed()) settle_failure(core.vm);
+    core.prints_fatal_errors = printed;
+    return php::Value();
+  });
+  return is_sound;
+}
+
+std::optional<std::string> Engine::describe_function(std::string_view name) {
+  std::optional<std::string> description;
+  detail::enter(link_, [&](Core& core) {
+    description = php::describe_function(core.vm, name);
+    return php::Value();
+  });
+  return description;
+}
+
+}  // namespace minphp::api

@@ -1,0 +1,92 @@
+#include "embed/script.h"
+
+#include <fcntl.h>
+#include <unistd.h>
+
+#include <cerrno>
+#include <climits>
+#include <cstdlib>
+#include <cstring>
+
+#include "embed/core.h"
+#include "grammar/dump.h"
+#include "lang/bytecode/disassembler.h"
+#include "vm/runtime/scripts.h"
+
+namespace minphp::api {
+namespace {
+
+constexpr std::size_t read_bytes = 16 << 10;
+
+SourceKind kind_of(const Source& source) {
+  return source.kind == Source::Kind::File ? SourceKind::File : SourceKind::Code;
+}
+
+// False, with errno set, on failure.
+bool read_all(int descriptor, std::string& text) {
+  std::array<char, read_bytes> buffer;
+  while (text.size() <= StringData::max_size) {
+    const ssize_t size = ::read(descriptor, buffer.data(), buffer.size());
+    if (size == 0) return true;
+    if (size < 0 && errno != EINTR) return false;
+    if (size > 0) text.append(buffer.data(), static_cast<std::size_t>(size));
+  }
+  errno = EFBIG;
+  return false;
+}
+
+Error error_in(const Source& source, const SourceMessage& message) {
+  Error error(message.kind == SourceMessage::Kind::ParseError ? "ParseError" : "CompileError", message.text);
+  error.file = source.name;
+  error.line = static_cast<int>(message.line);
+  return error;
+}
+
+}  // namespace
+
+std::shared_ptr<const CompiledFile> compile_source(Vm& vm, const Source& source) {
+  return compile_for(vm, source.text, {.path = source.name, .kind = kind_of(source)});
+}
+
+Result<Source> Source::read(const std::string& path) {
+  Source source;
+  const bool is_stdin = path == "-";
+  const int descriptor = is_stdin ? STDIN_FILENO : open(path.c_str(), O_RDONLY | O_CLOEXEC);
+  const bool is_read = descriptor >= 0 && read_all(descriptor, source.text);
+  const int error = errno;
+  if (descriptor >= 0 && !is_stdin) close(descriptor);
+  if (!is_read) return detail::usage_error(concat("Could not open input file: ", path, ": ", std::strerror(error)));
+  std::array<char, PATH_MAX> real;
+  // A pipe has no real path.
+  source.name = is_stdin ? "Standard input code" : realpath(path.c_str(), real.data()) != nullptr ? real.data() : path;
+  return source;
+}
+
+Result<Script> Script::compile(const Source& source) {
+  // The compiler asks an engine about the built-ins and the native stack. What it makes is tied to none.
+  Engine engine({.time_limit = no_time_limit});
+  std::shared_ptr<const CompiledFile> file;
+  Result<Value> entered = detail::enter(detail::Core::link_of(engine), [&](detail::Core& core) {
+    file = compile_source(core.vm, source);
+    return php::Value();
+  });
+  if (!entered) return std::move(entered).failure();
+  if (file->script == nullptr) return error_in(source, file->messages.back());
+  return detail::Core::make_script(std::move(file));
+}
+
+Result<std::string> dump(const Source& source, Stage stage) {
+  if (stage == Stage::Tokens) return dump_tokens(source.text, kind_of(source));
+  if (stage == Stage::Ast) {
+    const SyntaxTree tree = parse(source.text, kind_of(source));
+    if (tree.root == nullptr) return error_in(source, tree.messages.back());
+    return dump_tree(*tree.root);
+  }
+  Result<Script> script = Script::compile(source);
+  if (!script) return std::move(script).failure();
+  return disassemble(*detail::Core::file_of(*script));
+}
+
+std::string_view version() { return MINPHP_VERSION; }
+
+}  // namespace minphp::api

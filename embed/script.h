@@ -1,0 +1,14 @@
+// A host's Source as the compiler takes it.
+#pragma once
+
+#include <memory>
+
+#include "lang/bytecode/compiled_file.h"
+#include "minphp/script.h"
+#include "vm/vm.h"
+
+namespace minphp::api {
+
+std::shared_ptr<const CompiledFile> compile_source(Vm& vm, const Source& source);
+
+}  // namespace minphp::api
