@@ -47,11 +47,14 @@ class Loop final : public ModuleState, private Preemptor {
   // Waking. The strand is waiting or idle.
   // It goes to the back of the queue.
   void wake(Strand& strand, Wake reason = Wake::Ready);
-  // It runs at once, and the caller next, in the two styles of giving way.
+  // It runs at once, and the caller next, in the two styles of giving way. The strand may also be ready.
   void hand_over(Strand& strand, Wake reason = Wake::Ready);
   Failed hand_over(const Call& call, NativeFunction then, Strand& strand, Wake reason = Wake::Ready);
-  // Throws into the strand: where it waits, or else at its next wait or safe point.
-  void interrupt(Strand& strand, ObjectRef throwable);
+  // The same for all of a list, in order.
+  Failed hand_over(const Call& call, NativeFunction then, WaitList& list, Wake reason);
+  // Raises a failure in any strand: where it waits, or else at its next wait or safe point.
+  void interrupt(Strand& strand, PendingFailure failure);
+  void interrupt(Strand& strand, ObjectRef throwable) { interrupt(strand, {Failure::Exception, std::move(throwable)}); }
 
   // Running. An exit or a fatal error in any strand comes out of these, and out of any wait of the main script.
   // Waits until nothing else can ever run. False if strands are left in a deadlock, which has then been reported.
@@ -64,19 +67,104 @@ class Loop final : public ModuleState, private Preemptor {
   // process is out of descriptors.
   int descriptor();
   [[nodiscard]] Deadline next_deadline() const { return ready_.empty() ? timers.earliest() : 0; }
-  // Ends every other strand, running destructors but no finally block. Only the main script may call it.
+  // Ends every other strand and timer, running destructors but no finally block. Only the main script may call it.
   void abandon_strands();
+  // The script has ended by exit or an error, so what is left will be abandoned rather than run.
+  void note_abrupt_end() { ended_abruptly_ = true; }
+  void shut_down(Vm& vm, ShutdownPhase phase) override;
+  // The engine calls it whenever its budget runs out. It may raise the running strand's interruption.
+  void reach_safe_point();
+
+  // For the kinds of strand.
+  // Gives it an id, unless it has one, and lists it in `strands`.
+  void enrol(Strand& strand);
+  // Takes it out of `strands`, the queue and any wait.
+  void remove(Strand& strand);
+  // Removes one that is not running or suspended in a coroutine, for good.
+  void discard(Strand& strand);
+  // The second step of a wait, without giving way. False, with nothing to wait for, if it has failed.
+  bool park(Deadline deadline);
+  // Sends the running strand to the back of the queue, without giving way.
+  void requeue() {
+    current_->state_ = Strand::State::Ready;
+    ready_.push_back(current_->waiter_);
+    --turns_until_poll_;
+  }
+  // The strand whose turn is next, once there is one. It is the main script if a failure is ending that.
+  Strand& next_in_line() {
+    if (ready_.empty() || turns_until_poll_ <= 0) [[unlikely]] {
+      look_for_work();
+    }
+    return *ready_.first();
+  }
+  // Starts the turn of a strand that is ready, without switching.
+  void begin_turn(Strand& strand) {
+    strand.waiter_.unlink();
+    strand.state_ = Strand::State::Running;
+    strand.is_woken_ = false;
+    current_ = &strand;
+    turn_seen_at_ = 0;
+  }
+  // Starts the next turn, and gives the coroutine to switch to. A pending failure goes to the main script.
+  Coroutine& pass_on();
+  // Raises the strand's interruption, if it has one.
+  bool raise_interruption(Strand& strand);
+
+  // Null, with errno set, if the process is out of descriptors.
+  Reactor* reactor() { return reactor_ ? reactor_.get() : open_reactor(); }
+  [[nodiscard]] Reactor* reactor_if_any() const { return reactor_.get(); }
+  [[nodiscard]] Strand& main_strand() { return main_; }
+  [[nodiscard]] std::int64_t last_id() const { return last_id_; }
+  [[nodiscard]] std::int64_t outside_wait_count() const { return outside_waits_; }
 
   TimerQueue timers;
   StrandTable strands;
+  std::int64_t time_slice = 0;  // nanoseconds after which a busy strand is preempted; 0 for never
+  bool reports_deadlocks = true;
 
  private:
+  class MainStrand final : public Strand {
+   public:
+    using Strand::Strand;
+
+   private:
+    Coroutine& obtain_coroutine() override { return loop().vm().main_coroutine(); }
+  };
+
   Coroutine* preempt() override;
   void end_wait(Strand& strand);
+  void unschedule(Strand& strand);
+  void put_first(Strand& strand, Wake reason);
+  void step_aside();
+  Coroutine& resume(Strand& strand);
+  Strand& choose();
+  void switch_to(Strand& next);
+  Failed suspend_for(const Call& call, NativeFunction then, Strand& next);
+  void undo_switch(Strand& stayed, Coroutine& refused);
+  void look_for_work();
+  void poll_events(std::int64_t now);
+  void sleep_until_event();
+  void resolve_stall();
+  bool report_new_deadlock();
+  void watch_for_quit();
+  Reactor* open_reactor();
 
   Vm& vm_;
-  Strand* current_;
   WaitList ready_;
+  MainStrand main_{*this};
+  Strand* current_ = &main_;
+  std::int32_t turns_until_poll_ = 1;
+  std::int32_t poll_period_ = 1;  // in turns; it adapts to their length
+  std::int64_t last_id_ = 0;
+  std::int64_t outside_waits_ = 0;
+  std::int64_t last_period_at_ = 0;
+  std::int64_t last_poll_at_ = 0;
+  std::int64_t turn_seen_at_ = 0;   // the first safe point of this turn
+  std::int64_t round_seen_at_ = 0;  // the first safe point since the queue last moved on
+  WaitList awaiting_end_;
+  std::unique_ptr<Reactor> reactor_;
+  bool is_watching_quit_ = false;
+  bool ended_abruptly_ = false;
 };
 
 }  // namespace minphp

@@ -65,7 +65,7 @@ class WaitList {
   Waiter head_;
 };
 
-class Strand : private Timer {
+class Strand : protected Timer {
  public:
   enum class State : std::uint8_t {
     Idle,  // not scheduled
@@ -92,33 +92,49 @@ class Strand : private Timer {
     std::vector<Callable> deferred;
     ObjectRef context;  // Co::getContext()
     WaitList joiners;
-    ObjectRef interruption;  // to be thrown at its next wait or safe point
+    PendingFailure interruption;  // to be raised at its next wait or safe point
   };
   Extras& extras();
   [[nodiscard]] Extras* extras_if_any() const { return extras_.get(); }
-  [[nodiscard]] bool is_interrupted() const { return extras_ && extras_->interruption; }
+  [[nodiscard]] bool is_interrupted() const { return extras_ && extras_->interruption.kind != Failure::None; }
+  // Whether it is in a wait that may be cut short, or has yet to see how that ended.
+  [[nodiscard]] bool is_cancellable() const { return (state_ == State::Waiting || is_woken_) && !is_shielded; }
+  [[nodiscard]] bool is_in_coroutine() const { return coroutine_ != nullptr; }
+  // Made as if the strand had made it, where it now is.
+  [[nodiscard]] ObjectRef make_exception(std::string_view builtin_class, std::string_view message) const;
+  // The last steps of a strand, which it takes itself: they run PHP code. A pending exception waits meanwhile.
+  void run_deferred(const Value& result);
+  void clean_up();
 
   std::int64_t id = 0;  // 0 until Loop::enrol
   std::int64_t parent_id = main_id;
+  std::int64_t last_child_id = 0;
   std::int64_t started_at = 0;
   SourcePosition origin;
   // Lets whoever wakes it tell which wait this is. The end of the wait clears it.
   const void* awaited = nullptr;
+  bool is_shielded = false;  // its waits ignore cancellation
+  bool is_preemptible = true;
 
  protected:
   ~Strand();
 
   // Asked when its turn comes and it is not suspended in a coroutine.
   virtual Coroutine& obtain_coroutine() = 0;
-  // The script is ending without it, and it is not suspended in a coroutine. It must leave the loop.
-  virtual void discard() {}
+  // It has been taken out of the loop, and will not run again.
+  virtual void discarded() {}
+  // The same as the engine is destroyed, when it may still be suspended in a coroutine.
+  virtual void torn_down() {}
 
   Coroutine* coroutine_ = nullptr;  // where it is suspended
 
  private:
   friend class Loop;
   friend class StrandTable;
-  struct FurtherWaiter;
+  struct FurtherWaiter {
+    Waiter waiter;
+    FurtherWaiter* next;
+  };
 
   void expired() final;
 
@@ -132,8 +148,9 @@ class Strand : private Timer {
   Wake wake_reason_ = Wake::Ready;
   bool is_enlisted_ = false;
   bool awaits_outside_ = false;
-  bool is_shielded_ = false;
-  bool is_reported_ = false;
+  bool is_woken_ = false;
+  bool is_enrolled_ = false;
+  bool is_reported_ = false;  // in a deadlock
 };
 
 // The live strands by id. Ids are consecutive, so their low bits are a perfect hash.
@@ -149,6 +166,7 @@ class StrandTable {
     return strand;
   }
   [[nodiscard]] std::size_t size() const { return size_; }
+  [[nodiscard]] std::size_t peak_size() const { return peak_size_; }
   // Newest first.
   [[nodiscard]] std::vector<std::int64_t> ids() const;
 
@@ -159,6 +177,7 @@ class StrandTable {
 
   HeapVector<Strand*> buckets_;
   std::size_t size_ = 0;
+  std::size_t peak_size_ = 0;
 };
 
 }  // namespace minphp

@@ -11,7 +11,7 @@ namespace minphp {
 using Deadline = std::int64_t;
 inline constexpr Deadline never = INT64_MAX;
 
-// A negative time, or one too long to count, gives `never`.
+// A negative time gives `never`.
 Deadline deadline_after(double seconds);
 
 class Timer {
@@ -45,6 +45,7 @@ class TimerQueue {
     if (timer.is_armed()) remove(timer.position_);
   }
   void expire_until(Deadline now);
+  void disarm_all();
 
   [[nodiscard]] bool empty() const { return entries_.empty(); }
   [[nodiscard]] Deadline earliest() const { return empty() ? never : entries_.front().deadline; }

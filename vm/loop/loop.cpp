@@ -1,0 +1,217 @@
+// The part of Loop that waits for events, preempts, and ends the script.
+#include "vm/loop/loop.h"
+
+#include <poll.h>
+
+#include <algorithm>
+#include <csignal>
+
+#include "vm/loop/reactor.h"
+#include "vm/loop/stack_reports.h"
+#include "vm/loop/uv_services.h"
+#include "vm/system/host.h"
+
+namespace minphp {
+namespace {
+
+constexpr std::int64_t millisecond = 1'000'000;
+// Vm::interrupted is only a flag, so no sleep may be longer than a host can wait for it to be seen.
+constexpr std::int64_t longest_sleep = 50 * millisecond;
+// While strands are always ready, events are looked for about this often.
+constexpr std::int64_t busy_poll_interval = 50'000;
+constexpr std::int32_t longest_poll_period = 64;
+
+}  // namespace
+
+Loop::Loop(Vm& vm) : timers(vm.heap), strands(vm.heap), vm_(vm) {
+  main_.id = Strand::main_id;
+  main_.state_ = Strand::State::Running;
+  vm.preemptor = this;
+}
+
+Loop::~Loop() {
+  vm_.preemptor = nullptr;
+  std::vector<Strand*> left;
+  for (const std::int64_t id : strands.ids()) left.push_back(strands.find(id));
+  for (Strand* strand : left) remove(*strand);
+  unschedule(main_);
+  timers.disarm_all();
+  for (Strand* strand : left) strand->torn_down();
+  reactor_.reset();
+}
+
+bool Loop::is_alone(Vm& vm) {
+  const Loop* loop = existing(vm);
+  return loop == nullptr || !loop->has_work();
+}
+
+Reactor* Loop::open_reactor() {
+  reactor_ = Reactor::open(*this);
+  return reactor_.get();
+}
+
+int Loop::descriptor() {
+  if (reactor() == nullptr) {
+    throw_reactor_error(vm_);
+    return -1;
+  }
+  return reactor_->descriptor();
+}
+
+void Loop::look_for_work() {
+  if (!ready_.empty() && (outside_waits_ > 0 || !timers.empty())) {
+    const std::int64_t now = monotonic_nanoseconds();
+    const bool turns_are_short = now - std::exchange(last_period_at_, now) < busy_poll_interval;
+    poll_period_ = turns_are_short ? std::min(poll_period_ * 2, longest_poll_period) : 1;
+    if (now - last_poll_at_ >= busy_poll_interval) poll_events(now);
+  }
+  while (ready_.empty() && !vm_.failed()) {
+    if (outside_waits_ > 0 || !timers.empty()) {
+      sleep_until_event();
+    } else {
+      resolve_stall();
+    }
+  }
+  if (vm_.failed()) put_first(main_, Wake::Ready);
+  turns_until_poll_ = outside_waits_ > 0 || !timers.empty() ? poll_period_ : longest_poll_period;
+  round_seen_at_ = 0;
+}
+
+void Loop::poll_events(std::int64_t now) {
+  last_poll_at_ = now;
+  if (reactor_) reactor_->poll(0, ready_.empty());
+  timers.expire_until(now);
+}
+
+void Loop::sleep_until_event() {
+  vm_.flush_output();
+  if (vm_.failed()) return;
+  watch_for_quit();
+  const Deadline limit = vm_.deadline_nanoseconds();
+  std::int64_t now = monotonic_nanoseconds();
+  const std::int64_t span = std::clamp<std::int64_t>(std::min(timers.earliest(), limit) - now, 0, longest_sleep);
+  if (reactor_) {
+    reactor_->poll(span, true);
+  } else if (span > 0) {
+    const timespec time{0, span};
+    ppoll(nullptr, 0, &time, nullptr);
+  }
+  now = last_poll_at_ = monotonic_nanoseconds();
+  timers.expire_until(now);
+  if (now >= limit || vm_.interrupted) vm_.check_limits();
+}
+
+// Nothing is ready, and nothing outside can change that.
+void Loop::resolve_stall() {
+  if (Strand* waiter = awaiting_end_.last()) {
+    wake(*waiter);
+    return;
+  }
+  std::vector<const Strand*> asleep;
+  for (const std::int64_t id : strands.ids()) asleep.push_back(strands.find(id));
+  asleep.push_back(&main_);
+  const SourcePosition position = position_of(main_);
+  vm_.raise_at(level::error, "The main script is in a deadlock\n" + describe_deadlock(asleep) + "  waiting", position);
+}
+
+bool Loop::report_new_deadlock() {
+  if (!reports_deadlocks) return false;
+  std::vector<const Strand*> asleep;
+  for (const std::int64_t id : strands.ids()) {
+    Strand& strand = *strands.find(id);
+    if (!std::exchange(strand.is_reported_, true)) asleep.push_back(&strand);
+  }
+  if (asleep.empty()) return false;
+  show_report(vm_, level::error, describe_deadlock(asleep), position_of(*asleep.front()));
+  if (vm_.exit_status == 0) vm_.exit_status = 255;
+  return true;
+}
+
+bool Loop::run_to_end() {
+  if (!has_work()) return true;
+  enlist(awaiting_end_);
+  if (wait() != Wake::Ready) return false;
+  // Those that are left may be waiting for the caller, unless that is the main script.
+  return !current_->is_main() || !report_new_deadlock();
+}
+
+void Loop::poll() {
+  if (vm_.failed()) return;
+  poll_events(monotonic_nanoseconds());
+  if (!ready_.empty()) {
+    current_->coroutine_ = &vm_.coroutine();
+    current_->wake_reason_ = Wake::Ready;
+    requeue();
+    switch_to(choose());
+  }
+  vm_.flush_output();
+}
+
+void Loop::watch_for_quit() {
+  if (is_watching_quit_ || strands.size() == 0 || !vm_.system.grants().signals) return;
+  is_watching_quit_ = true;
+  UvServices* services = reactor() != nullptr ? reactor_->services() : nullptr;
+  if (services == nullptr) return;
+  services->handle_signal(SIGQUIT, [](Loop& loop) { loop.vm().host.write_log(describe_strands(loop)); });
+}
+
+void Loop::reach_safe_point() {
+  if (!has_work() || current_->state_ != Strand::State::Running) return;
+  const std::int64_t now = monotonic_nanoseconds();
+  if (turn_seen_at_ == 0) turn_seen_at_ = now;
+  if (round_seen_at_ == 0) round_seen_at_ = now;
+  if (now - round_seen_at_ >= longest_sleep) watch_for_quit();
+  // A strand that is between the two steps of a wait reaches no safe point, so none can be woken too early.
+  if (now - last_poll_at_ >= millisecond) {
+    last_poll_at_ = now;
+    if (reactor_) reactor_->poll(0, false);
+    timers.expire_until(now);
+  }
+  if (!vm_.failed()) raise_interruption(*current_);
+}
+
+Coroutine* Loop::preempt() {
+  if (time_slice == 0 || ready_.empty() || turn_seen_at_ == 0 || !current_->is_preemptible) return nullptr;
+  // Strands that keep handing over to each other have short turns, but starve the rest all the same.
+  const std::int64_t now = monotonic_nanoseconds();
+  if (now - turn_seen_at_ < time_slice && now - round_seen_at_ < 2 * time_slice) return nullptr;
+  current_->coroutine_ = &vm_.coroutine();
+  current_->wake_reason_ = Wake::Ready;
+  requeue();
+  round_seen_at_ = 0;
+  return &resume(*ready_.first());
+}
+
+void Loop::abandon_strands() {
+  PendingFailure earlier = vm_.take_failure();
+  const int exit_status = vm_.exit_status;
+  // A destructor may start more.
+  while (strands.size() > 0 && vm_.failure != Failure::Fatal) {
+    const std::vector<std::int64_t> ids = strands.ids();
+    for (const std::int64_t id : ids) unschedule(*strands.find(id));
+    for (const std::int64_t id : ids) {
+      Strand* strand = strands.find(id);
+      if (strand == nullptr) continue;
+      if (strand->is_in_coroutine()) {
+        vm_.restore_failure({Failure::Exit, nullptr});
+        hand_over(*strand);
+      } else {
+        discard(*strand);
+      }
+      if (vm_.failure != Failure::Fatal) vm_.take_failure();
+    }
+  }
+  timers.disarm_all();
+  vm_.exit_status = exit_status;
+  vm_.restore_failure(std::move(earlier));
+}
+
+// Shutdown functions and destructors may start coroutines too, so every phase ends those that are left.
+void Loop::shut_down(Vm& vm, ShutdownPhase /*phase*/) {
+  if (!ended_abruptly_) run_to_end();
+  if (vm.failure == Failure::Fatal) return;
+  abandon_strands();
+  ended_abruptly_ = false;
+}
+
+}  // namespace minphp
