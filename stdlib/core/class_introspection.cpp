@@ -9,9 +9,7 @@ namespace minphp {
 
 Value declared_default(Vm& vm, const Property& property) {
   const PropertyCode& code = *property.code;
-  if (!code.default_value.is_present()) {
-    return property.is_typed() || code.is_promoted || property.is_virtual() ? Value() : Value(nullptr);
-  }
+  if (!code.default_value.is_present()) return has_declared_default(property) ? Value(nullptr) : Value();
   Value value = evaluate(vm, code.default_value, property.owner);
   if (value.is_int() && code.type.allows(type_mask::real) && !code.type.allows(type_mask::integer)) {
     return static_cast<double>(value.as_int());

@@ -5,6 +5,12 @@
 
 namespace minphp {
 
+// Without a type, a stored property that is not promoted defaults to null.
+inline bool has_declared_default(const Property& property) {
+  return property.code->default_value.is_present() ||
+         !(property.is_typed() || property.code->is_promoted || property.is_virtual());
+}
+
 // The value that the declaration gives, whatever the property holds now. Undefined if there is none, or on failure.
 Value declared_default(Vm& vm, const Property& property);
 
