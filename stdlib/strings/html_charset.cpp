@@ -1,0 +1,103 @@
+#include "stdlib/strings/html_charset.h"
+
+#include <bit>
+
+#include "stdlib/strings/bytes.h"
+#include "vm/builtins/builtin.h"
+
+namespace minphp {
+namespace {
+
+// Where the two differ from ISO-8859-1.
+constexpr std::u16string_view windows_from_0x80 = u"€\uffff‚ƒ„…†‡ˆ‰Š‹Œ\uffffŽ\uffff\uffff‘’“”•–—˜™š›œ\uffffžŸ";
+constexpr std::u16string_view latin9_from_0xa4 = u"€¥Š§š©ª«¬\u00ad®¯°±²³Žµ¶·ž¹º»ŒœŸ";
+
+// `names` has a space on either side of each.
+bool is_among(std::string_view name, std::string_view names) {
+  return name.find(' ') == std::string_view::npos &&
+         names.find(concat(" ", lowercase(name), " ")) != std::string_view::npos;
+}
+
+// Nearly every call uses the default, so whether it is UTF-8 is kept at hand.
+struct DefaultCharset final : ModuleState {
+  bool is_utf8 = true;
+};
+
+bool set_default_charset(Vm& vm, std::string_view name) {
+  if (name.find_first_of(std::string_view("\r\n\0", 3)) != std::string_view::npos) return false;
+  vm.state<DefaultCharset>().is_utf8 = name.empty() || equals_ignoring_case(name, "utf-8");
+  return true;
+}
+
+constexpr auto settings = builtin_table(setting("default_charset", "UTF-8", set_default_charset));
+
+}  // namespace
+
+std::optional<HtmlCharset> HtmlCharset::named(Call& call, std::size_t argument, std::string_view name) {
+  if (name.empty()) {
+    const auto* const changed = call.vm().states.find<DefaultCharset>();
+    if (changed == nullptr || changed->is_utf8) return HtmlCharset();
+    name = *call.vm().settings.get("default_charset");
+  }
+  if (equals_ignoring_case(name, "utf-8")) return HtmlCharset();
+  if (is_among(name, " iso-8859-1 iso8859-1 ")) return HtmlCharset(Kind::Latin1);
+  if (is_among(name, " iso-8859-15 iso8859-15 ")) return HtmlCharset(Kind::Latin9);
+  if (is_among(name, " cp1252 windows-1252 1252 ")) return HtmlCharset(Kind::Windows1252);
+  if (is_among(name,
+               " big5 950 big5-hkscs gb2312 936 shift_jis sjis 932 sjis-win cp932 eucjp euc-jp eucjp-win koi8-r koi8-ru"
+               " koi8r cp1251 windows-1251 win-1251 iso8859-5 iso-8859-5 cp866 866 ibm866 macroman ")) {
+    call.value_error(argument, "must be UTF-8, ISO-8859-1, ISO-8859-15 or Windows-1252, \"", name,
+                     "\" is not supported");
+    return std::nullopt;
+  }
+  call.warning("Charset \"", name, "\" is not supported, assuming UTF-8");
+  return call.failed() ? std::nullopt : std::optional(HtmlCharset());
+}
+
+char32_t HtmlCharset::read_sequence(unsigned char lead, const char*& at, const char* end) {
+  const auto starts_sequence = [](unsigned char byte) { return byte >= 0xc2 && byte <= 0xf4; };
+  if (!starts_sequence(lead)) return malformed;
+  const int size = std::countl_one(lead);
+  char32_t character = lead & (0x7f >> size);
+  bool is_sound = true;
+  for (int index = 1; index < size; ++index, ++at) {
+    if (at == end) return malformed;
+    const auto byte = static_cast<unsigned char>(*at);
+    if (byte < 0x7f || starts_sequence(byte)) return malformed;
+    is_sound = is_sound && (byte & 0xc0) == 0x80;
+    character = (character << 6) | (byte & 0x3f);
+  }
+  const bool is_overlong = character < (size == 4 ? 0x10000 : (size == 3 ? 0x800 : 0));
+  const bool is_surrogate = character >= 0xd800 && character <= 0xdfff;
+  return is_sound && !is_overlong && !is_surrogate && character <= 0x10'ffff ? character : malformed;
+}
+
+char32_t HtmlCharset::character_of(unsigned char byte) const {
+  if (kind_ == Kind::Windows1252 && byte - 0x80U < windows_from_0x80.size()) return windows_from_0x80[byte - 0x80];
+  if (kind_ == Kind::Latin9 && byte - 0xa4U < latin9_from_0xa4.size()) return latin9_from_0xa4[byte - 0xa4];
+  return byte;
+}
+
+char* HtmlCharset::write(char32_t character, char* out) const {
+  if (character < 0x80) {
+    *out = static_cast<char>(character);
+    return out + 1;
+  }
+  if (is_utf8()) {
+    const int following = character < 0x800 ? 1 : (character < 0x10000 ? 2 : 3);
+    *out++ = static_cast<char>((0xff80 >> following) | (character >> (6 * following)));
+    for (int index = following - 1; index >= 0; --index)
+      *out++ = static_cast<char>(0x80 | ((character >> (6 * index)) & 0x3f));
+    return out;
+  }
+  for (unsigned byte = 0x80; byte <= 0xff && character != unassigned; ++byte) {
+    if (character_of(byte) != character) continue;
+    *out = static_cast<char>(byte);
+    return out + 1;
+  }
+  return nullptr;
+}
+
+extern constexpr Builtins string_charset_builtins{.settings = settings};
+
+}  // namespace minphp
