@@ -1,0 +1,149 @@
+#include "stdlib/network/endpoint.h"
+
+#include <arpa/inet.h>
+#include <netdb.h>
+#include <sys/un.h>
+
+#include <climits>
+#include <cstring>
+
+#include "lang/values/numbers.h"
+#include "stdlib/files/local_files.h"
+
+namespace minphp {
+namespace {
+
+constexpr std::size_t npos = std::string_view::npos;
+constexpr std::size_t path_offset = offsetof(sockaddr_un, sun_path);
+constexpr std::size_t longest_path = sizeof(sockaddr_un::sun_path) - 1;
+
+struct Scheme {
+  std::string_view name;
+  std::string_view kind;
+  int type;
+  bool is_local;
+};
+
+constexpr std::array schemes{
+    Scheme{"tcp", "tcp_socket", SOCK_STREAM, false}, Scheme{"udp", "udp_socket", SOCK_DGRAM, false},
+    Scheme{"unix", "unix_socket", SOCK_STREAM, true}, Scheme{"udg", "udg_socket", SOCK_DGRAM, true}};
+
+template <typename Family>
+const Family& as(const SocketAddress& address) {
+  return reinterpret_cast<const Family&>(address.storage);
+}
+
+bool shares_working_folder(Vm& vm) {
+  std::array<char, PATH_MAX> folder;
+  return getcwd(folder.data(), folder.size()) != nullptr && vm.system.working_folder() == folder.data();
+}
+
+// A name that starts with a NUL byte is abstract. Any other is a file, which must be granted too.
+std::vector<SocketAddress> resolve_local(Call& call, std::string_view name, SocketError& error) {
+  Vm& vm = call.vm();
+  const bool is_abstract = name.starts_with('\0');
+  const std::size_t longest = longest_path + (is_abstract ? 1 : 0);
+  if (name.size() > longest) {
+    call.notice("socket path exceeded the maximum allowed length of ", longest, " bytes and was truncated");
+    name = name.substr(0, longest);
+  }
+  std::optional<std::string> path(name);
+  // A relative name is kept where it can be, since the whole path may be too long.
+  if (!is_abstract && !(vm.system.grants().all_files && shares_working_folder(vm))) {
+    path = granted_path(vm, name.substr(0, name.find('\0')), FileAccess::Write);
+  }
+  if (!path || path->size() > longest) {
+    error = SocketError::of(path ? ENAMETOOLONG : errno);
+    return {};
+  }
+  SocketAddress address;
+  address.storage.ss_family = AF_UNIX;
+  path->copy(reinterpret_cast<sockaddr_un&>(address.storage).sun_path, path->size());
+  address.size = static_cast<socklen_t>(path_offset + path->size());
+  if (vm.system.allows(*address.get())) return {address};
+  error = SocketError::of(EACCES);
+  return {};
+}
+
+}  // namespace
+
+SocketError SocketError::of(int code) { return {code, std::strerror(code)}; }
+
+std::vector<SocketAddress> resolve_host_and_port(Call& call, std::string_view text, int family, Deadline deadline,
+                                                 SocketError& error) {
+  if (text.find('\0') != npos) {
+    error = {0, "The hostname must not contain null bytes"};
+    return {};
+  }
+  const bool is_bracketed = text.size() > 1 && text.starts_with('[');
+  const std::size_t host_end = is_bracketed ? text.find("]:") : text.find(':');
+  const std::string_view digits = host_end == npos ? "" : text.substr(host_end + (is_bracketed ? 2 : 1));
+  const std::int64_t port = string_to_int(digits);
+  if (digits.empty() || port < 0 || port > UINT16_MAX) {
+    error = {0, concat("Failed to parse ", is_bracketed ? "IPv6 " : "", "address \"", text, "\"")};
+    return {};
+  }
+  // Even the look-up of a name sends data out.
+  if (!call.vm().system.grants().network) {
+    error = SocketError::of(EACCES);
+    return {};
+  }
+
+  const std::string_view host = text.substr(0, host_end).substr(is_bracketed ? 1 : 0);
+  Resolution found = resolve_host(call.vm(), host, static_cast<std::uint16_t>(port), family, deadline);
+  if (found.wake != Wake::Ready) {
+    error = SocketError::of(found.wake == Wake::TimedOut ? ETIMEDOUT : ECANCELED);
+    return {};
+  }
+  if (found.error != 0) {
+    error = {0, concat("php_network_getaddresses: getaddrinfo for ", host, " failed: ", gai_strerror(found.error))};
+    call.warning(error.message);
+    return {};
+  }
+  std::erase_if(found.addresses,
+                [&](const SocketAddress& address) { return !call.vm().system.allows(*address.get()); });
+  if (found.addresses.empty()) error = SocketError::of(EACCES);
+  return std::move(found.addresses);
+}
+
+Endpoint resolve_endpoint(Call& call, std::string_view url, Deadline deadline, SocketError& error) {
+  const std::size_t separator = url.find("://");
+  const std::string_view name = separator == npos ? "tcp" : url.substr(0, separator);
+  const std::string_view rest = separator == npos ? url : url.substr(separator + 3);
+  for (const Scheme& scheme : schemes) {
+    if (scheme.name != name) continue;
+    return {scheme.type, scheme.kind,
+            scheme.is_local ? resolve_local(call, rest, error)
+                            : resolve_host_and_port(call, rest, AF_UNSPEC, deadline, error)};
+  }
+  error = {0, concat("Unable to find the socket transport \"", name,
+                     "\" - did you forget to enable it when you configured PHP?")};
+  return {};
+}
+
+std::string host_text(const SocketAddress& address) {
+  std::array<char, INET6_ADDRSTRLEN> text{};
+  const int family = address.storage.ss_family;
+  const void* host = &as<sockaddr_in6>(address).sin6_addr;
+  if (family == AF_INET) host = &as<sockaddr_in>(address).sin_addr;
+  inet_ntop(family, host, text.data(), text.size());
+  return text.data();
+}
+
+std::string address_text(const SocketAddress& address) {
+  if (address.size <= path_offset) return {};
+  switch (address.storage.ss_family) {
+    case AF_INET:
+      return concat(host_text(address), ":", ntohs(as<sockaddr_in>(address).sin_port));
+    case AF_INET6:
+      return concat("[", host_text(address), "]:", ntohs(as<sockaddr_in6>(address).sin6_port));
+    case AF_UNIX: {
+      const std::string_view path(as<sockaddr_un>(address).sun_path, address.size - path_offset);
+      return std::string(path.starts_with('\0') ? path : path.substr(0, path.find('\0')));
+    }
+    default:
+      return {};
+  }
+}
+
+}  // namespace minphp
