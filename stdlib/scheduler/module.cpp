@@ -78,19 +78,22 @@ bool is_finish(Call& call) {
 }
 
 // The tutorial's methods have no return types, so that subclasses which follow it are compatible.
-constexpr auto scheduler_methods = builtin_table(
-    builtin<construct_nothing>("__construct()"), builtin<new_task>("new_task(Generator $coroutine)"),
-    builtin<spawn>(R"(spawn(Generator $coroutine): Minphp\Task)"), builtin<get_task>(R"(get_task(int $id): ?Minphp\Task)"),
-    builtin<kill_task>(R"(kill_task(Minphp\Task|int $task))"), builtin<run_all>("run()"),
-    builtin<await_stream<Readiness::Readable>>(R"(static readable(resource $stream, float $timeout = -1.0): Minphp\Wait)"),
-    builtin<await_stream<Readiness::Writable>>(R"(static writable(resource $stream, float $timeout = -1.0): Minphp\Wait)"),
-    builtin<sleep>(R"(static sleep(float $seconds): Minphp\Wait)"),
-    builtin<join>(R"(static join(Minphp\Task $task, float $timeout = -1.0): Minphp\Wait)"));
+constexpr auto scheduler_methods =
+    builtin_table(builtin<construct_nothing>("__construct()"), builtin<new_task>("new_task(Generator $coroutine)"),
+                  builtin<spawn>(R"(spawn(Generator $coroutine): Minphp\Task)"),
+                  builtin<get_task>(R"(get_task(int $id): ?Minphp\Task)"),
+                  builtin<kill_task>(R"(kill_task(Minphp\Task|int $task))"), builtin<run_all>("run()"),
+                  builtin<await_stream<Readiness::Readable>>(
+                      R"(static readable(resource $stream, float $timeout = -1.0): Minphp\Wait)"),
+                  builtin<await_stream<Readiness::Writable>>(
+                      R"(static writable(resource $stream, float $timeout = -1.0): Minphp\Wait)"),
+                  builtin<sleep>(R"(static sleep(float $seconds): Minphp\Wait)"),
+                  builtin<join>(R"(static join(Minphp\Task $task, float $timeout = -1.0): Minphp\Wait)"));
 
-constexpr auto task_methods = builtin_table(
-    builtin<construct_task>("__construct(int $id, Generator $coroutine)"),
-    builtin<get_task_id>("get_task_id()"), builtin<set_send_value>("set_send_value(mixed $value)"),
-    builtin<run_one>("run()"), builtin<is_finish>("is_finish()"));
+constexpr auto task_methods =
+    builtin_table(builtin<construct_task>("__construct(int $id, Generator $coroutine)"),
+                  builtin<get_task_id>("get_task_id()"), builtin<set_send_value>("set_send_value(mixed $value)"),
+                  builtin<run_one>("run()"), builtin<is_finish>("is_finish()"));
 
 constexpr auto wait_methods = builtin_table(builtin<construct_nothing>("private __construct()"));
 

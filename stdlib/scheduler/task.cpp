@@ -157,7 +157,8 @@ void Task::conclude_wait(Vm& vm) {
   } else if (joined.has_ended_) {
     send_value = joined.generator().result.is_undefined() ? nullptr : joined.generator().result;
   } else if (wake_reason() == Wake::TimedOut) {
-    vm.throw_object(make_exception(swoole::timeout_exception, concat("Task ", joined.task_id, " has not ended in time")));
+    vm.throw_object(
+        make_exception(swoole::timeout_exception, concat("Task ", joined.task_id, " has not ended in time")));
   } else {
     vm.throw_object(make_exception(swoole::canceled_exception, "The wait for a task was canceled"));
   }
@@ -167,7 +168,8 @@ void Task::conclude_wait(Vm& vm) {
 void Task::begin_wait(Vm& vm, Value yielded) {
   request_ = yielded.is_object() ? request_for(vm, yielded.as_object()) : nullptr;
   yielded = nullptr;
-  if (request_ && !std::exchange(is_rewaiting_, false)) wait_deadline_ = deadline_after(request_->state<Request>().seconds);
+  if (request_ && !std::exchange(is_rewaiting_, false))
+    wait_deadline_ = deadline_after(request_->state<Request>().seconds);
   if (request_ && !vm.failed() && !is_interrupted() && enlist_for(vm, request_->state<Request>())) {
     loop().park(wait_deadline_);
     return;
@@ -182,7 +184,8 @@ bool Task::enlist_for(Vm& vm, const Request& request) {
   if (request.subject.is_resource()) {
     const Stream* stream = as_stream(request.subject);
     if (stream == nullptr || stream->descriptor() < 0) return false;
-    const bool is_ready = request.readiness == Readiness::Readable ? stream->has_buffered_data() : is_writable_now(stream->descriptor());
+    const bool is_ready =
+        request.readiness == Readiness::Readable ? stream->has_buffered_data() : is_writable_now(stream->descriptor());
     return !is_ready && watch(vm, stream->descriptor(), request.readiness);
   }
   if (!request.subject.is_object()) return true;

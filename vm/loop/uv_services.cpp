@@ -112,6 +112,7 @@ WaitList* UvServices::catch_signal(int number) {
   Signal& signal = signal_for(number);
   const auto arrived = [](uv_signal_t* handle, int /*number*/) {
     Signal& caught = *static_cast<Signal*>(handle->data);
+    caught.arrived_at = monotonic_nanoseconds();
     if (caught.handler != nullptr && caught.waiters.empty()) caught.handler(services_of(handle->loop).loop_);
     caught.waiters.wake_all();
   };
@@ -123,6 +124,14 @@ WaitList* UvServices::catch_signal(int number) {
 void UvServices::release_signal(int number) {
   Signal& signal = signal_for(number);
   if (--signal.users == 0) uv_signal_stop(&signal.handle);
+}
+
+int UvServices::latest_signal_among(std::span<const int> numbers) {
+  int latest = numbers.front();
+  for (const int number : numbers) {
+    if (signal_for(number).arrived_at > signal_for(latest).arrived_at) latest = number;
+  }
+  return latest;
 }
 
 void UvServices::handle_signal(int number, SignalHandler handler) {

@@ -49,12 +49,15 @@ class UvServices {
   // Those who wait for the signal; null if it cannot be caught. Call release_signal() after the wait.
   WaitList* catch_signal(int number);
   void release_signal(int number);
+  // The one that arrived last.
+  int latest_signal_among(std::span<const int> numbers);
 
  private:
   struct Signal {
     uv_signal_t handle{};
     int number = 0;
     int users = 0;
+    std::int64_t arrived_at = 0;
     SignalHandler handler = nullptr;
     WaitList waiters;
   };

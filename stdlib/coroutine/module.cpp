@@ -1,0 +1,80 @@
+// Coroutines under Swoole's names, and minphp's additions to them.
+#include <sys/uio.h>
+
+#include <climits>
+#include <cstring>
+
+#include "stdlib/coroutine/support.h"
+
+namespace minphp {
+namespace swoole {
+namespace {
+
+std::int64_t last_error(Call& call) { return call.vm().state<Options>().last_error; }
+void clear_error(Call& call) { call.vm().state<Options>().last_error = 0; }
+
+const char* describe_error(std::int64_t code) {
+  switch (code) {
+    case InvalidParameters:
+      return "Invalid params";
+    case WrongOperation:
+      return "Wrong operation";
+    case ResolveFailed:
+      return "DNS Lookup resolve failed";
+    case ResolveTimedOut:
+      return "DNS Lookup resolve timeout";
+    case CannotCancel:
+      return "Coroutine cannot cancel";
+    case NoSuchCoroutine:
+      return "Coroutine not exists";
+    case Canceled:
+      return "Coroutine canceled";
+    case TimedOut:
+      return "Coroutine timedout";
+    default:
+      return std::strerror(static_cast<int>(code));
+  }
+}
+
+String error_text(Call& call, std::int64_t code, std::int64_t /*type*/) { return call.string(describe_error(code)); }
+
+constexpr auto functions =
+    builtin_table(builtin<last_error>("swoole_last_error(): int"), builtin<clear_error>("swoole_clear_error(): void"),
+                  builtin<error_text>("swoole_strerror(int $errno, int $error_type = 0): string"));
+
+constexpr auto classes = builtin_table(
+    builtin_class(R"(class Swoole\Exception extends Exception)"), builtin_class(R"(class Swoole\Error extends Error)"),
+    builtin_class(R"(class Swoole\Coroutine\CanceledException extends Swoole\Exception)"),
+    builtin_class(R"(class Swoole\Coroutine\TimeoutException extends Swoole\Exception)"));
+
+constexpr auto constants = builtin_table(
+    constant("SWOOLE_CORO_MAX_NUM_LIMIT", INT64_MAX), constant("SWOOLE_IOV_MAX", IOV_MAX),
+    constant("SWOOLE_ERROR_INVALID_PARAMS", InvalidParameters),
+    constant("SWOOLE_ERROR_WRONG_OPERATION", WrongOperation),
+    constant("SWOOLE_ERROR_DNSLOOKUP_RESOLVE_FAILED", ResolveFailed),
+    constant("SWOOLE_ERROR_DNSLOOKUP_RESOLVE_TIMEOUT", ResolveTimedOut),
+    constant("SWOOLE_ERROR_CO_CANNOT_CANCEL", CannotCancel), constant("SWOOLE_ERROR_CO_NOT_EXISTS", NoSuchCoroutine),
+    constant("SWOOLE_ERROR_CO_CANCELED", Canceled), constant("SWOOLE_ERROR_CO_TIMEDOUT", TimedOut),
+    // Scripts pass these to options that minphp accepts and has no use for.
+    constant("SWOOLE_HOOK_TCP", 1 << 1), constant("SWOOLE_HOOK_UDP", 1 << 2), constant("SWOOLE_HOOK_UNIX", 1 << 3),
+    constant("SWOOLE_HOOK_UDG", 1 << 4), constant("SWOOLE_HOOK_SSL", 1 << 5), constant("SWOOLE_HOOK_TLS", 1 << 6),
+    constant("SWOOLE_HOOK_STREAM_FUNCTION", 1 << 7), constant("SWOOLE_HOOK_STREAM_SELECT", 1 << 7),
+    constant("SWOOLE_HOOK_FILE", 1 << 8), constant("SWOOLE_HOOK_SLEEP", 1 << 9), constant("SWOOLE_HOOK_PROC", 1 << 10),
+    constant("SWOOLE_HOOK_CURL", 1 << 11), constant("SWOOLE_HOOK_NATIVE_CURL", 1 << 12),
+    constant("SWOOLE_HOOK_BLOCKING_FUNCTION", 1 << 13), constant("SWOOLE_HOOK_SOCKETS", 1 << 14),
+    constant("SWOOLE_HOOK_STDIO", 1 << 15), constant("SWOOLE_HOOK_ALL", INT_MAX ^ (1 << 11)),
+    constant("SWOOLE_LOG_DEBUG", 0), constant("SWOOLE_LOG_TRACE", 1), constant("SWOOLE_LOG_INFO", 2),
+    constant("SWOOLE_LOG_NOTICE", 3), constant("SWOOLE_LOG_WARNING", 4), constant("SWOOLE_LOG_ERROR", 5),
+    constant("SWOOLE_LOG_NONE", 6));
+
+constexpr Builtins error_builtins{.functions = functions, .classes = classes, .constants = constants};
+constexpr std::array parts{&coroutine_builtins,       &runner_builtins, &channel_builtins,
+                           &synchronization_builtins, &timer_builtins,  &structured_builtins,
+                           &system_builtins,          &socket_builtins, &error_builtins};
+
+}  // namespace
+}  // namespace swoole
+
+extern constexpr Module coroutine_module{"swoole", swoole::parts};
+
+}  // namespace minphp
