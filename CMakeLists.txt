@@ -1,9 +1,18 @@
 cmake_minimum_required(VERSION 3.25)
-project(minphp VERSION 0.1.0 LANGUAGES CXX)
+project(minphp VERSION 0.1.0 DESCRIPTION "PHP for embedding, with coroutines" LANGUAGES CXX)
 
-option(MINPHP_TESTS "Build the tests" ${PROJECT_IS_TOP_LEVEL})
+if(PROJECT_IS_TOP_LEVEL AND NOT CMAKE_BUILD_TYPE)
+  set(CMAKE_BUILD_TYPE Release CACHE STRING "Release or Debug" FORCE)
+endif()
+set(is_product OFF)
+if(PROJECT_IS_TOP_LEVEL AND NOT CMAKE_BUILD_TYPE STREQUAL "Debug")
+  set(is_product ON)
+endif()
+
+option(MINPHP_TESTS "Build the tests, examples and benchmarks" ${PROJECT_IS_TOP_LEVEL})
+option(MINPHP_INSTALL "Build the libraries that are installed, static and shared" ${is_product})
 option(MINPHP_WERROR "Treat warnings as errors" ${PROJECT_IS_TOP_LEVEL})
-option(MINPHP_FAST_START "Link the CLI without PIE and with static libraries" OFF)
+option(MINPHP_FAST_START "Link the CLI without PIE and with static libraries" ${is_product})
 set(MINPHP_SANITIZE "" CACHE STRING "A value for -fsanitize=, such as address,undefined")
 
 include(cmake/toolchain.cmake)
@@ -22,8 +31,8 @@ minphp_link_library(minphp_vm HEADER boost/context/detail/fcontext.hpp NAMES boo
 minphp_add_layer(minphp_stdlib stdlib ON_TOP_OF minphp_vm)
 include(cmake/stdlib_topics.cmake)
 
-minphp_add_layer(minphp embed ON_TOP_OF minphp_stdlib)
-target_include_directories(minphp INTERFACE embed/include)
+minphp_add_layer(minphp_embed embed ON_TOP_OF minphp_stdlib)
+target_include_directories(minphp_embed INTERFACE embed/include)
 target_include_directories(minphp_internals INTERFACE embed/include)
 
 include(cmake/precompiled_headers.cmake)
@@ -31,13 +40,26 @@ include(cmake/precompiled_headers.cmake)
 file(GLOB_RECURSE cli_sources CONFIGURE_DEPENDS cli/*.cpp)
 add_executable(minphp_cli ${cli_sources})
 set_target_properties(minphp_cli PROPERTIES OUTPUT_NAME minphp)
-target_link_libraries(minphp_cli PRIVATE minphp minphp_internals)
+target_link_libraries(minphp_cli PRIVATE minphp_embed minphp_internals)
 if(MINPHP_FAST_START)
   # Loading shared libraries and applying relocations would take longer than a short script does.
   target_link_options(minphp_cli PRIVATE -no-pie -static-libstdc++ -static-libgcc
                       LINKER:--gc-sections,--as-needed,-O1,--hash-style=gnu)
 endif()
+if(NOT PROJECT_IS_TOP_LEVEL AND NOT MINPHP_INSTALL)
+  set_target_properties(minphp_cli PROPERTIES EXCLUDE_FROM_ALL ON)
+endif()
 
+# What `./dev build` makes: everything but the tests.
+add_custom_target(minphp_products DEPENDS minphp_cli)
+
+include(cmake/libraries.cmake)
+if(MINPHP_INSTALL)
+  include(cmake/install.cmake)
+elseif(PROJECT_IS_TOP_LEVEL)
+  install(CODE [[message(FATAL_ERROR "To install this build, configure it with -D MINPHP_INSTALL=ON.")]])
+endif()
 if(MINPHP_TESTS)
   include(cmake/tests.cmake)
+  include(cmake/benchmarks.cmake)
 endif()

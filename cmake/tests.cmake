@@ -9,11 +9,15 @@ file(GLOB_RECURSE support_sources CONFIGURE_DEPENDS tests/*.cpp)
 list(FILTER support_sources EXCLUDE REGEX "(_test|/run_phpt)\\.cpp$")
 
 add_library(minphp_test_support STATIC ${support_sources})
-target_link_libraries(minphp_test_support PUBLIC minphp minphp_internals GTest::gtest)
+target_link_libraries(minphp_test_support PUBLIC minphp_embed minphp_internals GTest::gtest)
 minphp_link_library(minphp_test_support HEADER pcre2.h NAMES pcre2-8)
 
 add_executable(minphp_tests ${test_sources})
 target_link_libraries(minphp_tests PRIVATE minphp_test_support GTest::gtest_main)
+target_precompile_headers(minphp_tests PRIVATE <gtest/gtest.h>)
+# The tests' own code takes longer to optimise than to run.
+target_compile_options(minphp_tests PRIVATE -O0)
+target_compile_options(minphp_test_support PRIVATE -O0)
 gtest_discover_tests(minphp_tests WORKING_DIRECTORY ${PROJECT_SOURCE_DIR} DISCOVERY_MODE PRE_TEST DISCOVERY_TIMEOUT 60)
 
 add_executable(run_phpt tests/support/run_phpt.cpp)
@@ -23,11 +27,14 @@ foreach(script IN LISTS scripts)
   add_test(NAME ${script} COMMAND run_phpt ${script} WORKING_DIRECTORY ${PROJECT_SOURCE_DIR})
 endforeach()
 
-# An example sees the public headers only, as any host does.
+# An example sees the public headers only, as any host does. It must print what its .out file holds.
 file(GLOB examples CONFIGURE_DEPENDS RELATIVE ${PROJECT_SOURCE_DIR} examples/*.cpp)
 foreach(example IN LISTS examples)
   cmake_path(GET example STEM name)
   add_executable(example_${name} ${example})
-  target_link_libraries(example_${name} PRIVATE minphp)
-  add_test(NAME ${example} COMMAND example_${name} WORKING_DIRECTORY ${PROJECT_SOURCE_DIR})
+  target_link_libraries(example_${name} PRIVATE minphp_embed)
+  target_compile_options(example_${name} PRIVATE -O0)
+  add_test(NAME ${example} WORKING_DIRECTORY ${PROJECT_SOURCE_DIR}
+           COMMAND ${CMAKE_COMMAND} -D PROGRAM=$<TARGET_FILE:example_${name}> -D EXPECTED=examples/${name}.out
+                   -P cmake/check_output.cmake)
 endforeach()

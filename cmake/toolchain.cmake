@@ -15,6 +15,12 @@ if(CMAKE_CXX_COMPILER_ID STREQUAL "GNU" AND CMAKE_CXX_COMPILER_VERSION VERSION_L
   target_compile_options(minphp_internals INTERFACE -Wno-restrict)
 endif()
 
+if(MINPHP_INSTALL OR BUILD_SHARED_LIBS)
+  # The same objects serve the CLI and both libraries.
+  set(CMAKE_POSITION_INDEPENDENT_CODE ON)
+  add_compile_options(-fno-semantic-interposition)
+endif()
+
 if(MINPHP_FAST_START)
   add_compile_options(-ffunction-sections -fdata-sections)
   list(PREPEND CMAKE_FIND_LIBRARY_SUFFIXES .a)

@@ -1,0 +1,39 @@
+# What `cmake --install` and `cpack` deliver: the CLI, the headers, both libraries, and files for CMake and pkg-config.
+
+include(GNUInstallDirs)
+include(CMakePackageConfigHelpers)
+
+set_target_properties(minphp_static minphp_shared PROPERTIES EXCLUDE_FROM_ALL OFF)
+add_dependencies(minphp_products minphp_static minphp_shared)
+
+set(package_folder ${CMAKE_INSTALL_LIBDIR}/cmake/minphp)
+install(TARGETS minphp_cli)
+install(TARGETS minphp minphp_static minphp_shared EXPORT minphp INCLUDES DESTINATION ${CMAKE_INSTALL_INCLUDEDIR})
+install(DIRECTORY embed/include/ TYPE INCLUDE)
+install(DIRECTORY docs examples TYPE DOC)
+install(EXPORT minphp NAMESPACE minphp:: FILE minphpConfig.cmake DESTINATION ${package_folder})
+write_basic_package_version_file(minphpConfigVersion.cmake COMPATIBILITY SameMinorVersion)
+install(FILES ${PROJECT_BINARY_DIR}/minphpConfigVersion.cmake DESTINATION ${package_folder})
+
+# The paths are relative to the file, so the prefix can be chosen when installing.
+file(RELATIVE_PATH headers_from_libraries ${CMAKE_INSTALL_FULL_LIBDIR} ${CMAKE_INSTALL_FULL_INCLUDEDIR})
+list(TRANSFORM system_libraries REPLACE "^(.*/lib)?([^/]+)\\.(so|a)$" "\\2" OUTPUT_VARIABLE library_flags)
+list(TRANSFORM library_flags PREPEND -l REGEX "^[^-]")
+list(JOIN library_flags " " library_flags)
+configure_file(${CMAKE_CURRENT_LIST_DIR}/minphp.pc.in minphp.pc @ONLY)
+install(FILES ${PROJECT_BINARY_DIR}/minphp.pc DESTINATION ${CMAKE_INSTALL_LIBDIR}/pkgconfig)
+
+if(PROJECT_IS_TOP_LEVEL)
+  # A host that links the static library needs the -dev packages too. Boost's and the others' pull in what runs.
+  file(STRINGS packages.txt packages REGEX "^lib[^ ]*-dev$")
+  list(REMOVE_ITEM packages libgtest-dev libxxhash-dev)
+  list(JOIN packages ", " packages)
+  set(CPACK_DEBIAN_PACKAGE_DEPENDS "libc6 (>= 2.36), libstdc++6 (>= 12), ${packages}")
+  set(CPACK_GENERATOR DEB)
+  set(CPACK_PACKAGE_CONTACT "The minphp project")
+  set(CPACK_PACKAGE_DESCRIPTION "The minphp program, and the headers and libraries that embed its engine in C++.")
+  set(CPACK_DEBIAN_FILE_NAME DEB-DEFAULT)
+  set(CPACK_DEBIAN_PACKAGE_SECTION interpreters)
+  set(CPACK_STRIP_FILES ON)
+  include(CPack)
+endif()

@@ -1,0 +1,43 @@
+# The libraries that hosts link: all layers in one archive, and in one shared object. minphp::minphp is the shared one
+# under BUILD_SHARED_LIBS, and else static.
+
+set(objects "")
+set(system_libraries "")
+foreach(layer IN ITEMS minphp_embed minphp_stdlib minphp_vm minphp_lang minphp_grammar)
+  list(APPEND objects $<TARGET_OBJECTS:${layer}>)
+  get_target_property(linked ${layer} LINK_LIBRARIES)
+  list(FILTER linked EXCLUDE REGEX "^minphp_")
+  foreach(library IN LISTS linked)
+    # The archives that the CLI starts faster with cannot go into a shared object.
+    string(REGEX REPLACE "(_a)?\\.a$" ".so" shared_library ${library})
+    if(EXISTS ${shared_library})
+      set(library ${shared_library})
+    endif()
+    list(APPEND system_libraries ${library})
+  endforeach()
+endforeach()
+list(REMOVE_DUPLICATES system_libraries)
+
+foreach(kind IN ITEMS static shared)
+  string(TOUPPER ${kind} type)
+  add_library(minphp_${kind} ${type} EXCLUDE_FROM_ALL ${objects})
+  set_target_properties(minphp_${kind} PROPERTIES OUTPUT_NAME minphp EXPORT_NAME ${kind} LINKER_LANGUAGE CXX)
+  target_compile_features(minphp_${kind} INTERFACE cxx_std_20)
+  target_include_directories(minphp_${kind} INTERFACE $<BUILD_INTERFACE:${PROJECT_SOURCE_DIR}/embed/include>)
+  target_link_libraries(minphp_${kind} PRIVATE ${system_libraries})
+endforeach()
+
+# Before 1.0, each minor version may change the ABI.
+set_target_properties(minphp_shared PROPERTIES VERSION ${PROJECT_VERSION}
+                      SOVERSION ${PROJECT_VERSION_MAJOR}.${PROJECT_VERSION_MINOR})
+target_link_options(minphp_shared PRIVATE LINKER:--version-script=${CMAKE_CURRENT_LIST_DIR}/exports.map
+                    LINKER:-Bsymbolic-functions,--gc-sections,--no-undefined)
+
+if(BUILD_SHARED_LIBS)
+  set(default_kind shared)
+else()
+  set(default_kind static)
+endif()
+add_library(minphp INTERFACE)
+target_link_libraries(minphp INTERFACE minphp_${default_kind})
+add_library(minphp::minphp ALIAS minphp)

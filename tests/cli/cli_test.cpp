@@ -1,0 +1,132 @@
+// The minphp program, as a person runs it.
+#include <fcntl.h>
+#include <gtest/gtest.h>
+#include <unistd.h>
+
+#include <filesystem>
+#include <fstream>
+
+#include "tests/support/process.h"
+
+namespace minphp::test {
+namespace {
+
+namespace fs = std::filesystem;
+
+class Cli : public testing::Test {
+ protected:
+  Cli() {
+    std::string pattern = fs::temp_directory_path() / "minphp-cli-XXXXXX";
+    folder = fs::canonical(mkdtemp(pattern.data()));
+  }
+  ~Cli() override { fs::remove_all(folder); }
+
+  void save(const std::string& name, const std::string& text) const { std::ofstream(folder / name) << text; }
+
+  // The output, and then the status in brackets unless it is 0.
+  [[nodiscard]] std::string minphp(std::vector<std::string> words, const std::string& input = {}) const {
+    words.insert(words.begin(), cli_path());
+    const ProcessResult result = run_process(words, input, folder);
+    return result.output + (result.status == 0 ? "" : "[" + std::to_string(result.status) + "]");
+  }
+
+  // What goes to standard error when that is a terminal.
+  [[nodiscard]] std::string hint(const std::string& script) const {
+    save("a.php", script);
+    const int terminal = posix_openpt(O_RDWR | O_NOCTTY);
+    unlockpt(terminal);
+    EXPECT_EQ(
+        run_process({"/bin/sh", "-c", R"("$0" a.php 2>"$1"; true)", cli_path(), ptsname(terminal)}, "", folder).status,
+        0);
+    std::string text;
+    for (char byte = 0; read(terminal, &byte, 1) == 1;) {
+      if (byte != '\r') text += byte;
+    }
+    close(terminal);
+    return text;
+  }
+
+  fs::path folder;
+};
+
+TEST_F(Cli, ArgumentsAfterTheFileAreTheScripts) {
+  save("a.php",
+       "\xef\xbb\xbf#!/usr/bin/env minphp\n<?php echo $argc, implode('|', $_SERVER['argv']), basename(__FILE__);");
+  EXPECT_EQ(minphp({"a.php", "-r", "--help"}), "3a.php|-r|--helpa.php");
+  EXPECT_EQ(minphp({"-f", "a.php", "--", "-x"}), "2a.php|-xa.php");
+}
+
+TEST_F(Cli, RunsCodeAndStandardInput) {
+  EXPECT_EQ(minphp({"-r", "echo __FILE__, $argv[1];", "--", "-x"}), "Command line code-x");
+  EXPECT_EQ(minphp({"-r", "echo fgets(STDIN);"}, "line"), "line");
+  EXPECT_EQ(minphp({"--", "b"}, "a<?php echo $argv[1];"), "ab");
+}
+
+TEST_F(Cli, ExitStatusesArePhps) {
+  EXPECT_EQ(minphp({"-r", "exit(3);"}), "[3]");
+  EXPECT_EQ(minphp({"nope.php"}), "Could not open input file: nope.php: No such file or directory\n[1]");
+  EXPECT_EQ(minphp({"."}), "Could not open input file: .: Is a directory\n[1]");
+  EXPECT_EQ(minphp({"-r", "1 +;"}),
+            "\nParse error: syntax error, unexpected token \";\" in Command line code on line 1\n[255]");
+  EXPECT_TRUE(minphp({"-r", "throw new Error('x');"}).ends_with("on line 1\n[255]"));
+}
+
+TEST_F(Cli, LintsEachFileWithoutRunningIt) {
+  save("good.php", "<?php echo 'ran';");
+  save("bad.php", "<?php break;");
+  EXPECT_EQ(minphp({"-l", "good.php", "bad.php"}),
+            "No syntax errors detected in good.php\n"
+            "\nFatal error: 'break' not in the 'loop' or 'switch' context in bad.php on line 1\n"
+            "Errors parsing bad.php\n[255]");
+}
+
+TEST_F(Cli, SettingsAreReadAsInPhpIni) {
+  EXPECT_EQ(minphp({"-d", "error_reporting=E_ALL & ~E_NOTICE", "-dinclude_path=\"a b\"", "-d", "display_errors=Off",
+                    "-r", "echo error_reporting(), get_include_path(), ini_get('memory_limit'), $nope;"}),
+            "30711a b128M");
+  EXPECT_EQ(minphp({"--jit=off", "-r", "echo ini_get('max_execution_time'), ini_set('memory_limit', '1G');"}), "0128M");
+}
+
+TEST_F(Cli, DumpsEachStageWithoutRunning) {
+  EXPECT_NE(minphp({"--dump=tokens", "-r", "exit(3);"}).find("T_LNUMBER"), std::string::npos);
+  for (const char* stage : {"--dump=ast", "--dump=bytecode"}) {
+    EXPECT_NE(minphp({stage, "-r", "echo 'marker';"}).find("Echo"), std::string::npos);
+    EXPECT_TRUE(minphp({stage, "-r", "1 +;"}).ends_with("[255]"));
+  }
+}
+
+TEST_F(Cli, ExplainsItself) {
+  EXPECT_TRUE(minphp({"--help"}).starts_with("Usage: minphp"));
+  EXPECT_EQ(minphp({"--version"}), "minphp " MINPHP_VERSION " (PHP 8.5)\n");
+  EXPECT_EQ(minphp({"--rf", "strlen"}), "strlen(string $string): int\n");
+  EXPECT_EQ(minphp({"--rf", "nope"}), "Function nope() does not exist\n[1]");
+  EXPECT_EQ(minphp({"-Z"}), "Unknown option -Z.\nTry 'minphp --help'.\n[1]");
+  EXPECT_EQ(minphp({"-r"}), "The option -r needs a value.\nTry 'minphp --help'.\n[1]");
+  EXPECT_TRUE(minphp({"--jit=maybe"}).starts_with("--jit takes off, auto or always"));
+}
+
+TEST_F(Cli, EndsWhenNobodyReadsItsOutput) {
+  const std::string pipeline = R"("$0" -r 'while (true) echo "y\n";' | head -n 1)";
+  EXPECT_EQ(run_process({"/bin/sh", "-c", pipeline, cli_path()}).output, "y\n");
+}
+
+TEST_F(Cli, HintShowsTheLineWithACaret) {
+  EXPECT_EQ(hint("<?php\r\n\t$é = 1 +;\r\n"), "  2 | \t$é = 1 +;\n    | \t        ^\n");
+  EXPECT_EQ(hint("<?php echo $nope;"), "");
+}
+
+TEST_F(Cli, HintNamesAPastedSpace) {
+  EXPECT_EQ(hint("<?php $a =\u00a01;"),
+            "  1 | <?php $a =\u00a01;\n    |           ^\n"
+            "hint: this is a no-break space (U+00A0), as pasted from a web page; type a plain space instead.\n");
+}
+
+TEST_F(Cli, HintNamesWhatOnlyPhpHas) {
+  EXPECT_TRUE(hint("<?php namespace A; ftp_close();")
+                  .ends_with("hint: ftp_close() belongs to PHP's ftp extension, but is not in minphp's subset.\n"));
+  EXPECT_TRUE(hint("<?php phpcredits();").ends_with("belongs to PHP, but is not in minphp's subset.\n"));
+  EXPECT_EQ(hint("<?php new Domain; // \x1b[2J"), "  1 | <?php new Domain; // ?[2J\n");
+}
+
+}  // namespace
+}  // namespace minphp::test
