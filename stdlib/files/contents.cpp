@@ -21,7 +21,7 @@ enum Flag : std::uint8_t {
 Ref<Stream> open_argument(Call& call, std::string_view path, std::string_view mode, bool use_include_path,
                           Resource* context) {
   if (!path_argument(call, 1, path) || !context_argument(call, context)) return nullptr;
-  return open_stream(call, path, mode, {.use_include_path = use_include_path});
+  return open_stream(call, path, mode, use_include_path);
 }
 
 Result<Value> file_get_contents(Call& call, std::string_view path, bool use_include_path, Resource* context,

@@ -204,11 +204,9 @@ Ref<Stream> open_plain(Vm& vm, std::string_view path, std::string_view mode, std
 }
 
 Result<Value> php_fopen(Call& call, std::string_view path, std::string_view mode, bool use_include_path,
-                        Resource* given_context) {
-  if (!path_argument(call, 1, path)) return Failed{};
-  Ref<Resource> context = context_argument(call, given_context);
-  if (!context) return Failed{};
-  return or_false(open_stream(call, path, mode, {use_include_path, std::move(context)}));
+                        Resource* context) {
+  if (!path_argument(call, 1, path) || !context_argument(call, context)) return Failed{};
+  return or_false(open_stream(call, path, mode, use_include_path));
 }
 
 Result<Value> resolve_in_include_path(Call& call, std::string_view path) {
@@ -233,13 +231,13 @@ constexpr auto constants =
 
 }  // namespace
 
-Ref<Stream> open_stream(Call& call, std::string_view path, std::string_view mode, OpenOptions options) {
+Ref<Stream> open_stream(Call& call, std::string_view path, std::string_view mode, bool use_include_path) {
   Vm& vm = call.vm();
   if (path.empty()) {
     vm.throw_new("ValueError", "Path must not be empty");
     return nullptr;
   }
-  const std::optional<std::string> found = options.use_include_path ? resolve_include_path(vm, path) : std::nullopt;
+  const std::optional<std::string> found = use_include_path ? resolve_include_path(vm, path) : std::nullopt;
   if (found) path = *found;
   const Location location = locate(call, path);
   if (call.failed()) return nullptr;
@@ -266,7 +264,6 @@ Ref<Stream> open_stream(Call& call, std::string_view path, std::string_view mode
   }
   stream->wrapper_name = location.wrapper_name();
   stream->uri = call.string(path);
-  stream->context = std::move(options.context);
   return stream;
 }
 

@@ -160,14 +160,9 @@ inline Stream* as_stream(const Value& value) { return value.is_resource() ? as_s
 // The same, with PHP's TypeError.
 Stream* stream_argument(const Call& call, std::size_t number, Resource& resource);
 
-struct OpenOptions {
-  bool use_include_path = false;
-  Ref<Resource> context;
-};
-
 // As fopen, within the host's grants. Null, with PHP's warning or a failure, if it cannot be opened.
 // Check the path for NUL bytes first, with path_argument.
-Ref<Stream> open_stream(Call& call, std::string_view path, std::string_view mode, OpenOptions options = {});
+Ref<Stream> open_stream(Call& call, std::string_view path, std::string_view mode, bool use_include_path = false);
 // False, with PHP's ValueError, if the path holds a NUL byte.
 bool path_argument(Call& call, std::size_t number, std::string_view path);
 
