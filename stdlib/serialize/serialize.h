@@ -26,6 +26,7 @@ class Serializer {
  private:
   Vm& vm_;
   Ref<WrittenValues> written_;
+  bool is_outermost_ = false;
 };
 
 class Unserializer {

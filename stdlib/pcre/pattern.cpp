@@ -1,0 +1,178 @@
+#include "stdlib/pcre/pattern.h"
+
+#include <algorithm>
+
+#include "stdlib/strings/bytes.h"
+
+namespace minphp {
+namespace {
+
+constexpr std::size_t most_cached_patterns = 4096;
+constexpr std::size_t smallest_jit_stack = 32 * 1024;
+constexpr std::size_t largest_jit_stack = 1024 * 1024;
+
+template <typename T>
+T information(const pcre2_code* code, std::uint32_t what) {
+  T answer{};
+  pcre2_pattern_info(code, what, &answer);
+  return answer;
+}
+
+struct Regex {
+  std::string_view source;
+  std::uint32_t options = 0;
+  std::uint32_t extra_options = 0;
+  std::string problem;
+};
+
+// False if the modifier is unknown.
+bool apply_modifier(Regex& regex, char letter) {
+  constexpr std::pair<char, std::uint32_t> options[] = {
+      {'i', PCRE2_CASELESS}, {'m', PCRE2_MULTILINE},      {'n', PCRE2_NO_AUTO_CAPTURE}, {'s', PCRE2_DOTALL},
+      {'x', PCRE2_EXTENDED}, {'A', PCRE2_ANCHORED},       {'D', PCRE2_DOLLAR_ENDONLY},  {'U', PCRE2_UNGREEDY},
+      {'J', PCRE2_DUPNAMES}, {'u', PCRE2_UTF | PCRE2_UCP}};
+  for (const auto& [known, option] : options) {
+    if (known != letter) continue;
+    regex.options |= option;
+    return true;
+  }
+#ifdef PCRE2_EXTRA_CASELESS_RESTRICT
+  if (letter == 'r') {
+    regex.extra_options |= PCRE2_EXTRA_CASELESS_RESTRICT;
+    return true;
+  }
+#endif
+  return std::string_view("SX \n\r").find(letter) != std::string_view::npos;
+}
+
+Regex split_regex(std::string_view text) {
+  while (!text.empty() && ascii::is_space(text[0])) text.remove_prefix(1);
+  if (text.empty()) return {.problem = "Empty regular expression"};
+  const char opener = text[0];
+  if (ascii::is_alnum(opener) || opener == '\\' || opener == '\0') {
+    return {.problem = "Delimiter must not be alphanumeric, backslash, or NUL byte"};
+  }
+  const std::size_t bracket = std::string_view("([{<").find(opener);
+  const char closer = bracket == std::string_view::npos ? opener : ")]}>"[bracket];
+  std::size_t end = 1;
+  for (std::size_t depth = 1; end < text.size(); ++end) {
+    if (text[end] == '\\') {
+      ++end;
+    } else if (text[end] == closer) {
+      if (--depth == 0) break;
+    } else if (text[end] == opener) {
+      ++depth;
+    }
+  }
+  if (end >= text.size()) {
+    return {.problem = concat("No ending ", closer == opener ? "" : "matching ", "delimiter '", std::string(1, closer),
+                              "' found")};
+  }
+  Regex regex{text.substr(1, end - 1)};
+  for (const char letter : text.substr(end + 1)) {
+    if (apply_modifier(regex, letter)) continue;
+    if (letter == '\0') return {.problem = "NUL byte is not a valid modifier"};
+    return {.problem = concat("Unknown modifier '", std::string(1, letter), "'")};
+  }
+  return regex;
+}
+
+// Settings such as (*UTF) must stay at the very start, and verbs such as (*COMMIT) may.
+std::size_t leading_settings_size(std::string_view source) {
+  std::size_t size = 0;
+  while (source.substr(size).starts_with("(*")) {
+    const std::size_t end = source.find_first_not_of("ABCDEFGHIJKLMNOPQRSTUVWXYZ0123456789_=", size + 2);
+    const std::string_view word = source.substr(size + 2, end - size - 2);
+    if (end == std::string_view::npos || source[end] != ')' || word == "F" || word == "FAIL" || word == "ACCEPT") break;
+    size = end + 1;
+  }
+  return size;
+}
+
+}  // namespace
+
+std::string Pattern::compile(Checks checks) {
+  std::string source = source_;
+  if (checks == Checks::AtEachStart) source.insert(leading_settings_size(source), "(?C)");
+  const PcreHandle<pcre2_compile_context, pcre2_compile_context_free> context(pcre2_compile_context_create(nullptr));
+  pcre2_set_compile_extra_options(context.get(), extra_options_);
+  pcre2_set_compile_recursion_guard(
+      context.get(),
+      [](std::uint32_t /*depth*/, void* vm) { return static_cast<Vm*>(vm)->native_stack_is_low() ? 1 : 0; }, &vm_);
+  int error = 0;
+  PCRE2_SIZE offset = 0;
+  Program& program = programs_[static_cast<std::size_t>(checks)];
+  program.code.reset(pcre2_compile(reinterpret_cast<PCRE2_SPTR>(source.data()), source.size(),
+                                   options_ | (checks == Checks::AtEachItem ? PCRE2_AUTO_CALLOUT : 0), &error, &offset,
+                                   context.get()));
+  pcre2_code* const code = program.code.get();
+  if (code == nullptr) {
+    std::array<PCRE2_UCHAR, 256> message{};
+    pcre2_get_error_message(error, message.data(), message.size());
+    return concat(reinterpret_cast<const char*>(message.data()), " at offset ", offset);
+  }
+  // It can end a match inside a character, where PCRE2's behaviour is undefined.
+  if (information<std::uint32_t>(code, PCRE2_INFO_HASBACKSLASHC) != 0 &&
+      (information<std::uint32_t>(code, PCRE2_INFO_ALLOPTIONS) & PCRE2_UTF) != 0) {
+    return "using \\C is incompatible with the 'u' modifier";
+  }
+
+  PcreState& state = vm_.state<PcreState>();
+  if (state.uses_jit && state.jit_stack == nullptr) {
+    state.jit_stack.reset(pcre2_jit_stack_create(smallest_jit_stack, largest_jit_stack, nullptr));
+    pcre2_jit_stack_assign(state.context.get(), nullptr, state.jit_stack.get());
+  }
+  // Where the system refuses executable memory, the interpreter serves.
+  if (state.uses_jit && state.jit_stack != nullptr) pcre2_jit_compile(code, PCRE2_JIT_COMPLETE);
+  const auto machine_code_bytes = information<std::size_t>(code, PCRE2_INFO_JITSIZE);
+  program.is_machine_code = machine_code_bytes > 0;
+  const std::size_t bytes = source.size() + information<std::size_t>(code, PCRE2_INFO_SIZE) + machine_code_bytes;
+  vm_.heap.charge(bytes);
+  bytes_ += bytes;
+  state.pattern_bytes += bytes;
+  return {};
+}
+
+void Pattern::describe() {
+  const pcre2_code* const code = program(Checks::Never).code.get();
+  const auto options = information<std::uint32_t>(code, PCRE2_INFO_ALLOPTIONS);
+  const auto newline = information<std::uint32_t>(code, PCRE2_INFO_NEWLINE);
+  group_count = information<std::uint32_t>(code, PCRE2_INFO_CAPTURECOUNT) + 1;
+  is_utf8 = (options & PCRE2_UTF) != 0;
+  is_anchored = (options & PCRE2_ANCHORED) != 0;
+  sees_start_offset = is_anchored || source_.find("\\G") != std::string::npos;
+  has_crlf_newline = newline == PCRE2_NEWLINE_CRLF || newline == PCRE2_NEWLINE_ANY || newline == PCRE2_NEWLINE_ANYCRLF;
+
+  // An entry is the group's number in two bytes, high one first, and then its name.
+  const auto* entry = information<PCRE2_SPTR>(code, PCRE2_INFO_NAMETABLE);
+  for (auto left = information<std::uint32_t>(code, PCRE2_INFO_NAMECOUNT); left > 0; --left) {
+    names.resize(group_count);
+    names[(entry[0] << 8) | entry[1]] = String(vm_.heap, reinterpret_cast<const char*>(entry + 2));
+    entry += information<std::uint32_t>(code, PCRE2_INFO_NAMEENTRYSIZE);
+  }
+}
+
+Ref<Pattern> Pattern::find(const Call& call, const String& text) {
+  Vm& vm = call.vm();
+  PcreState& state = vm.state<PcreState>();
+  if (const Value* cached = state.patterns->find_verbatim(text.get())) {
+    return Ref<Pattern>(static_cast<Pattern*>(cached->counted()));
+  }
+  const Regex regex = split_regex(text);
+  if (!regex.problem.empty()) {
+    call.warning(regex.problem);
+    return nullptr;
+  }
+  if (state.patterns.size() >= most_cached_patterns || state.pattern_bytes > vm.heap.limit() / 8)
+    state.forget_patterns();
+  Ref<Pattern> pattern = Managed::make<Pattern>(vm.heap, vm, regex.source, regex.options, regex.extra_options);
+  if (const std::string problem = pattern->compile(Checks::Never); !problem.empty()) {
+    call.warning("Compilation failed: ", problem);
+    return nullptr;
+  }
+  pattern->describe();
+  state.patterns.edit(vm.heap).add(Key::verbatim(text.get()), pattern);
+  return pattern;
+}
+
+}  // namespace minphp
