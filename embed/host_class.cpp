@@ -200,7 +200,8 @@ Result<void> install(const Value& self, Instance instance) {
   // A method in progress may be using the first.
   if (state->of_class != nullptr) return usage_error("Cannot call the constructor twice");
   Core& core = *Access::link(self)->core;
-  state->hold(core.vm, *find_class(core, instance.type), std::move(instance));
+  HostClass& bound = *find_class(core, instance.type);
+  state->hold(core.vm, bound, std::move(instance));
   return {};
 }
 
