@@ -1,0 +1,259 @@
+// Calls and `new`.
+//
+// PHP finds the callee before it evaluates the arguments, and needs it to know which of them go by reference. One
+// instruction does it all only where that cannot be told apart: the arguments are quiet, or the callee is known.
+#include <algorithm>
+
+#include "grammar/source_printer.h"
+#include "lang/compiler/function_compiler.h"
+#include "lang/compiler/node_queries.h"
+
+namespace minphp {
+namespace {
+
+bool is_positional(const Node* argument) {
+  return !argument->is(NodeKind::Spread) && !argument->is(NodeKind::NamedArgument);
+}
+
+bool can_be_shared(const Node& node) {
+  return is_variable(node) && !is_short_circuited(node) && !is_variable_named(node, "GLOBALS");
+}
+
+bool takes_reference_at(const Node* declaration, std::size_t position) {
+  if (declaration == nullptr || declaration->child(0)->children.empty()) return false;
+  const std::span<Node*> parameters = declaration->child(0)->children;
+  if (position >= parameters.size() && (parameters.back()->flags & modifier::is_variadic) == 0) return false;
+  return (parameters[std::min(position, parameters.size() - 1)]->flags & modifier::by_reference) != 0;
+}
+
+}  // namespace
+
+Operand FunctionCompiler::call_keeping_reference(const Node& node) {
+  const Operand result = expression(node);
+  if (Emitter::Pending* producer = out_.producer_of(result)) producer->flags |= Instruction::keeps_result;
+  return result.is_temporary() ? Operand(Operand::Kind::CallResult, result.index) : in_temporary(result);
+}
+
+Operand FunctionCompiler::argument(const Node& node, Operand found, Operand position) {
+  if (is_call(node) || node.is(NodeKind::New)) return call_keeping_reference(node);
+  if (!can_be_shared(node)) {
+    const Operand value = expression(node);
+    return value.is_local() ? in_temporary(value) : value;
+  }
+  const std::uint32_t mark = out_.top;
+  const Operand result(Operand::Kind::Temporary, mark);
+  Chain chain;
+  const Path path = path_of(node, Access::Write, chain);
+  const Label by_value = out_.label();
+  const Label done = out_.label();
+  out_.emit(Op::JumpIfByValue, by_value, found.borrowed(), position);
+  if (path.base_is_writable) {
+    reference_to(path, result);
+  } else {
+    out_.emit(Op::Fail, {}, out_.text("Cannot use temporary expression in write context"));
+  }
+  out_.emit(Op::Jump, done);
+  out_.bind(by_value);
+  if (std::ranges::any_of(path.links, [](const Link& link) { return !link.key.is_present(); })) {
+    out_.emit(Op::Fail, {}, out_.text("Cannot use [] for reading"));
+  } else {
+    copy_to(result, fetch(path, Access::Read, result));
+  }
+  out_.bind(done);
+  return result_at(mark);
+}
+
+Operand FunctionCompiler::known_argument(const Node& node, const Callee& callee, std::size_t position,
+                                         bool is_read_last) {
+  if (takes_reference_at(callee.known.declaration, position)) {
+    if (is_call(node) || node.is(NodeKind::New)) return call_keeping_reference(node);
+    if (can_be_shared(node) && !(is_read_last && plain_variable_name(node))) return reference_to(node);
+  }
+  const Operand value = expression(node);
+  return value.is_local() && (!is_read_last || !node.is(NodeKind::Variable)) ? in_temporary(value) : value;
+}
+
+Operand FunctionCompiler::call_by_array(std::uint32_t mark, Operand found, bool constructs, const Node& arguments,
+                                        std::uint32_t line) {
+  const Operand array = out_.temporary();
+  out_.emit(Op::NewList, array);
+  bool has_spread = false;
+  bool has_named = false;
+  for (std::size_t i = 0; i < arguments.children.size(); ++i) {
+    const Node& node = *arguments.child(i);
+    if (node.is(NodeKind::Spread)) {
+      if (has_named) fail("Cannot use argument unpacking after named arguments");
+      has_spread = true;
+      out_.emit(Op::SpreadArguments, array, found.borrowed(), expression(*node.child(0)));
+    } else {
+      const bool is_named = node.is(NodeKind::NamedArgument);
+      if (!is_named && has_spread) fail("Cannot use positional argument after argument unpacking");
+      if (!is_named && has_named) fail("Cannot use positional argument after named argument");
+      has_named = is_named;
+      const Operand name = is_named ? out_.text(node.text) : Operand();
+      const Node& given = is_named ? *node.child(0) : node;
+      const Operand value = argument(given, found, is_named ? name : Operand::number(static_cast<std::int64_t>(i)));
+      out_.emit(Op::AddArgument, array, name, value).with_mode(value.kind == Operand::Kind::CallResult);
+    }
+    out_.top = array.index + 1;
+  }
+  out_.line = line;
+  return produce(mark, Op::CallWithArray, found, array, constructs);
+}
+
+Operand FunctionCompiler::finish_call(std::uint32_t mark, const Callee& callee, const Node& arguments,
+                                      std::uint32_t line) {
+  const std::span<Node*> nodes = arguments.children;
+  const bool makes_closure = arguments.is(NodeKind::CallablePlaceholder);
+  const bool fits_list = nodes.size() <= longest_operand_list && std::ranges::all_of(nodes, is_positional);
+  std::size_t quiet_from = nodes.size();
+  while (quiet_from > 0 && is_quiet(*nodes[quiet_from - 1])) --quiet_from;
+  const auto is_superglobal_variable = [](const Node* node) {
+    return is_superglobal(plain_variable_name(*node).value_or(""));
+  };
+  const bool is_fused = !makes_closure && fits_list && callee.call != Op::Call &&
+                        (callee.known.exists || (quiet_from == 0 && std::ranges::none_of(nodes, is_superglobal_variable)));
+
+  std::vector<Operand> operands;
+  Op op = callee.call;
+  Operand b = callee.b;
+  if (is_fused) {
+    for (std::size_t i = 0; i < nodes.size(); ++i) operands.push_back(known_argument(*nodes[i], callee, i, i >= quiet_from));
+  } else {
+    out_.line = line;
+    const bool is_set_hook = callee.find == Op::FindParentHook && callee.c.index != 0;
+    b = produce(mark, callee.find, callee.b, callee.find == Op::FindParentHook ? Operand() : callee.c, is_set_hook);
+    out_.temporary();
+    if (makes_closure) return produce(mark, Op::MakeCallable, b);
+    op = callee.call == Op::New ? Op::Construct : Op::Call;
+    if (!fits_list) return call_by_array(mark, b, op == Op::Construct, arguments, line);
+    for (std::size_t i = 0; i < nodes.size(); ++i) {
+      const bool is_read_last = i >= quiet_from && !is_superglobal_variable(nodes[i]);
+      operands.push_back(is_read_last ? expression(*nodes[i])
+                                      : argument(*nodes[i], b, Operand::number(static_cast<std::int64_t>(i))));
+    }
+  }
+  out_.line = line;
+  const Operand result = result_at(mark);
+  out_.emit_list(op, result, b, is_fused ? callee.c : Operand(), operands);
+  return result;
+}
+
+FunctionCompiler::Callee FunctionCompiler::function_callee(const Node& name) {
+  if (!name.is(NodeKind::Name)) return {Op::CallValue, Op::FindValue, expression(name)};
+  const FileCompiler::ResolvedName resolved = file_.resolve(ImportKind::Function, name);
+  return {Op::CallFunction, Op::FindFunction, out_.text(resolved.name),
+          resolved.fallback.empty() ? Operand() : out_.text(resolved.fallback), file_.known_function(resolved)};
+}
+
+std::optional<FunctionCompiler::Callee> FunctionCompiler::parent_hook_callee(const Node& node) {
+  const Node& property = *node.child(0);
+  const Node& method = *node.child(1);
+  if (!property.is(NodeKind::StaticProperty) || property.parenthesized || !method.is(NodeKind::String) ||
+      FileCompiler::relative_class(*property.child(0)) != RelativeClass::Parent ||
+      !property.child(1)->is(NodeKind::String)) {
+    return std::nullopt;
+  }
+  const bool sets = equals_ignoring_case(method.text, "set");
+  if (!sets && !equals_ignoring_case(method.text, "get")) return std::nullopt;
+  if (file_.klass == nullptr) fail("Cannot use \"parent\" when no class scope is active");
+  if (node.child(2)->is(NodeKind::CallablePlaceholder)) fail("Cannot create Closure for parent property hook call");
+  const std::string_view name = property.child(1)->text;
+  const std::string misuse = concat("Must not use parent::$", name, "::", method.text, "() ");
+  if (code_.kind != FunctionCode::Kind::Hook) fail(misuse, "outside a property hook");
+  if (code_.hooked_property != name) fail(misuse, "in a different property ($", code_.hooked_property, ")");
+  if (sets == code_.parameters.empty()) fail(misuse, "in a different property hook (", sets ? "get" : "set", ")");
+  return Callee{Op::Call, Op::FindParentHook, out_.text(name), Operand::number(sets ? 1 : 0)};
+}
+
+FunctionCompiler::Callee FunctionCompiler::static_callee(const Node& node, Chain& chain) {
+  if (const auto hook = parent_hook_callee(node)) return *hook;
+  const Operand owner = class_reference(*node.child(0), &chain);
+  const Operand name = expression(*node.child(1));
+  if (name.is_constant() && !out_.value_of(name).is_string()) fail("Method name must be a string");
+  return {Op::CallStatic, Op::FindStatic, owner, name};
+}
+
+// The source of the condition is the default description.
+Operand FunctionCompiler::assertion(const Node& node, const Callee& callee) {
+  if (!file_.options.keeps_asserts) return out_.constant(true);
+  const std::uint32_t mark = out_.top;
+  Node arguments = *node.child(1);
+  std::string source;
+  Node text{.kind = NodeKind::String, .line = node.line};
+  Node* text_pointer = &text;
+  Node named{.kind = NodeKind::NamedArgument, .line = node.line, .children = {&text_pointer, 1}, .text = "description"};
+  std::array<Node*, 2> pair{};
+  if (arguments.children.size() == 1 && !arguments.child(0)->is(NodeKind::Spread)) {
+    source = concat("assert(", to_source(*arguments.child(0)), ")");
+    text.text = source;
+    pair = {arguments.children[0], is_positional(arguments.child(0)) ? &text : &named};
+    arguments.children = pair;
+  }
+  const Label skipped = out_.label();
+  const Operand result = produce(mark, Op::Copy, out_.constant(true));
+  out_.emit(Op::JumpUnlessAsserting, skipped);
+  out_.top = mark;
+  finish_call(mark, callee, arguments, node.line);
+  out_.bind(skipped);
+  return result;
+}
+
+Operand FunctionCompiler::call(const Node& node, Chain& chain) {
+  file_.check_nesting(node);
+  const std::uint32_t mark = out_.top;
+  const Node& arguments = *node.children.back();
+  const bool makes_closure = arguments.is(NodeKind::CallablePlaceholder);
+  if (node.is(NodeKind::Call)) {
+    const Callee callee = function_callee(*node.child(0));
+    const auto calls = [&](std::string_view name) {
+      const Operand global = callee.c.is_present() ? callee.c : callee.b;
+      return callee.call == Op::CallFunction && equals_ignoring_case(out_.value_of(global).as_string(), name);
+    };
+    if (calls("assert") && !makes_closure) return assertion(node, callee);
+    if (calls("clone") && arguments.children.size() == 1 && is_positional(arguments.child(0))) {
+      return produce(mark, Op::Clone, expression(*arguments.child(0)));
+    }
+    return finish_call(mark, callee, arguments, node.line);
+  }
+  if (makes_closure && is_short_circuited(node)) fail("Cannot combine nullsafe operator with Closure creation");
+  if (node.is(NodeKind::StaticCall)) return finish_call(mark, static_callee(node, chain), arguments, node.child(1)->line);
+
+  Operand object = read(*node.child(0), Access::Read, chain);
+  if (object.is_constant()) object = in_temporary(object);
+  if (node.is(NodeKind::NullsafeMethodCall)) {
+    if (!chain) chain = out_.label();
+    jump_if_type(object.borrowed(), type_mask::null, true, *chain);
+  }
+  const Operand name = expression(*node.child(1));
+  if (name.is_constant() && !out_.value_of(name).is_string()) fail("Method name must be a string");
+  return finish_call(mark, {Op::CallMethod, Op::FindMethod, object, name}, arguments, node.child(1)->line);
+}
+
+Operand FunctionCompiler::instantiation(const Node& node) {
+  const std::uint32_t mark = out_.top;
+  const Node& reference = *node.child(0);
+  if (node.child(1)->is(NodeKind::CallablePlaceholder)) fail("Cannot create Closure for new expression");
+  const Operand klass =
+      reference.is(NodeKind::Class)
+          ? produce(mark, Op::AnonymousClass, Operand::number(static_cast<std::int64_t>(file_.compile_class(reference))))
+          : class_reference(reference, nullptr);
+  return finish_call(mark, {Op::New, Op::FindConstructor, klass}, *node.child(1), node.line);
+}
+
+Operand FunctionCompiler::pipe(const Node& node) {
+  const Node& callable = *node.child(1);
+  if (callable.is(NodeKind::ArrowFunction) && !callable.parenthesized) {
+    fail("Arrow functions on the right hand side of |> must be parenthesized");
+  }
+  const std::uint32_t mark = out_.top;
+  const Operand value = in_temporary(expression(*node.child(0)));
+  const bool is_named = callable.is(NodeKind::Call) && callable.child(1)->is(NodeKind::CallablePlaceholder);
+  const Callee callee = is_named ? function_callee(*callable.child(0)) : Callee{Op::CallValue, Op::FindValue, expression(callable)};
+  out_.line = callable.line;
+  const Operand result = result_at(mark);
+  out_.emit_list(callee.call, result, callee.b, callee.c, {&value, 1});
+  return result;
+}
+
+}  // namespace minphp

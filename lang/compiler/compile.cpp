@@ -1,0 +1,43 @@
+#include "lang/compiler/compile.h"
+
+#include "lang/compiler/file_compiler.h"
+#include "lang/compiler/function_compiler.h"
+
+namespace minphp {
+
+void FileCompiler::fail_with(std::uint32_t line, TextPieces message) {
+  file.messages.push_back({SourceMessage::Kind::Fatal, join_pieces(message), line});
+  throw CompileFailure{};
+}
+
+void FileCompiler::check_nesting(const Node& node) {
+  if (environment.native_stack_is_low()) {
+    fail(node.line, "Maximum call stack size reached during compilation. Try splitting expression");
+  }
+}
+
+void FileCompiler::compile_script(const Node& root, std::uint32_t last_line) {
+  std::string_view in_namespace;
+  note_hoisted_functions(root, in_namespace);
+  function = &add_function(FunctionCode::Kind::Script, 1);
+  function->end_line = last_line;
+  FunctionCompiler(*this, *function).compile_script(root);
+  file.script = function;
+}
+
+std::shared_ptr<const CompiledFile> compile(std::string_view source, const CompileOptions& options,
+                                            CompileEnvironment& environment) {
+  auto file = std::make_shared<CompiledFile>();
+  file->path = file->literals.intern(options.path);
+  SyntaxTree tree = parse(source, options.kind);
+  file->messages = std::move(tree.messages);
+  if (tree.root == nullptr) return file;
+  try {
+    FileCompiler(*file, options, environment).compile_script(*tree.root, tree.last_line);
+  } catch (const CompileFailure&) {
+    file->script = nullptr;
+  }
+  return file;
+}
+
+}  // namespace minphp

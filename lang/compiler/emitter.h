@@ -1,0 +1,114 @@
+// One function's instructions while they are being written, and their assembly into words.
+#pragma once
+
+#include <cstdint>
+#include <map>
+#include <span>
+#include <utility>
+#include <vector>
+
+#include "lang/bytecode/compiled_file.h"
+#include "lang/bytecode/opcode.h"
+
+namespace minphp {
+
+struct Label {
+  std::uint32_t number;
+};
+
+struct Operand {
+  enum class Kind : std::uint8_t {
+    None,
+    Local,
+    This,
+    Temporary,
+    CallResult,  // a temporary that a by-reference parameter takes with a notice
+    Borrowed,    // a temporary that is read without being consumed
+    Constant,
+    Number,
+    Target,
+  };
+
+  Operand() = default;
+  Operand(Kind of_kind, std::int64_t at) : kind(of_kind), index(static_cast<std::int32_t>(at)) {}
+  Operand(Label label) : Operand(Kind::Target, label.number) {}
+  static Operand number(std::int64_t value) { return {Kind::Number, value}; }
+
+  [[nodiscard]] bool is_present() const { return kind != Kind::None; }
+  [[nodiscard]] bool is_local() const { return kind == Kind::Local; }
+  [[nodiscard]] bool is_constant() const { return kind == Kind::Constant; }
+  [[nodiscard]] bool is_temporary() const { return kind == Kind::Temporary || kind == Kind::CallResult; }
+  [[nodiscard]] Operand borrowed() const { return is_temporary() ? Operand(Kind::Borrowed, index) : *this; }
+  bool operator==(const Operand&) const = default;
+
+  Kind kind = Kind::None;
+  std::int32_t index = 0;
+};
+
+class Emitter {
+ public:
+  struct Pending {
+    Op op;
+    std::uint8_t mode = 0;
+    std::uint8_t flags = 0;
+    Operand a;
+    Operand b;
+    Operand c;
+    std::uint32_t line = 0;
+    std::uint32_t list_start = 0;
+    std::uint32_t list_size = 0;
+
+    template <typename Mode>
+    Pending& with_mode(Mode value) {
+      mode = static_cast<std::uint8_t>(value);
+      return *this;
+    }
+  };
+  using JumpTable = std::vector<std::pair<Value, Label>>;
+
+  Emitter(FunctionCode& function, LiteralPool& literals) : function_(function), literals_(literals) {}
+
+  // The reference lasts until the next instruction.
+  Pending& emit(Op op, Operand a = {}, Operand b = {}, Operand c = {});
+  Pending& emit_list(Op op, Operand a, Operand b, Operand c, std::span<const Operand> list);
+  // The last instruction, if it writes `result` and nothing jumps past it.
+  Pending* producer_of(Operand result);
+
+  Operand local(std::string_view name);
+  Operand constant(const Value& value);
+  Operand text(std::string_view bytes) { return constant(literals_.intern(bytes)); }
+  [[nodiscard]] const Value& value_of(Operand constant) const { return constants_[constant.index]; }
+  // A constant that maps each key to its label's offset. The first of equal keys wins.
+  Operand jump_table(JumpTable table);
+
+  // Temporaries are a stack: set `top` back to give up those above it.
+  Operand temporary();
+  std::uint32_t top = 0;
+  std::uint32_t line = 0;
+
+  Label label();
+  void bind(Label label);
+  [[nodiscard]] std::uint32_t position() const { return static_cast<std::uint32_t>(pending_.size()); }
+  // From the instruction at `start` to here.
+  void add_region(Region::Kind kind, std::uint32_t start, Label handler, Operand slot);
+
+  void assemble(Heap& heap);
+
+ private:
+  void fuse_loop_steps();
+  [[nodiscard]] std::pair<OperandKind, std::int32_t> encode(Operand operand, std::uint32_t at,
+                                                            const std::vector<std::uint32_t>& words) const;
+
+  FunctionCode& function_;
+  LiteralPool& literals_;
+  std::vector<Pending> pending_;
+  std::vector<Operand> lists_;
+  std::vector<Value> constants_;
+  std::map<std::pair<Tag, std::int64_t>, std::int32_t> constant_numbers_;
+  std::map<std::int32_t, JumpTable> jump_tables_;
+  NameMap<std::uint32_t> local_numbers_;  // from 1
+  std::vector<std::uint32_t> labels_;
+  std::uint32_t last_bound_ = 0;
+};
+
+}  // namespace minphp

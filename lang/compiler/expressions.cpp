@@ -1,0 +1,331 @@
+// Expressions: which part of the compiler takes each, and operators, constants and closures.
+#include <algorithm>
+
+#include "lang/compiler/function_compiler.h"
+#include "lang/compiler/node_queries.h"
+
+namespace minphp {
+namespace {
+
+// Each has its K form just after it.
+std::optional<Op> arithmetic_op(BinaryOperator operation) {
+  constexpr std::optional<Op> ops[] = {Op::Add,       Op::Subtract,   Op::Multiply, Op::Divide, Op::Modulo, std::nullopt,
+                                       Op::ShiftLeft, Op::ShiftRight, Op::BitAnd,   Op::BitOr,  Op::BitXor};
+  return operation < BinaryOperator::Concat ? ops[static_cast<std::size_t>(operation)] : std::nullopt;
+}
+
+bool is_concatenation(const Node& node) {
+  return node.is(NodeKind::Binary) && node.flags_as<BinaryOperator>() == BinaryOperator::Concat;
+}
+
+}  // namespace
+
+Operand FunctionCompiler::result_at(std::uint32_t mark) {
+  out_.top = mark;
+  return out_.temporary();
+}
+
+void FunctionCompiler::copy_to(Operand target, Operand value) {
+  if (value.is_temporary() && target.is_temporary() && value.index == target.index) return;
+  if (Emitter::Pending* producer = out_.producer_of(value)) {
+    producer->a = target;
+  } else {
+    out_.emit(Op::Copy, target, value);
+  }
+}
+
+Operand FunctionCompiler::in_temporary(Operand value) {
+  return value.is_temporary() ? value : produce(out_.top, Op::Copy, value);
+}
+
+Operand FunctionCompiler::expression(const Node& node) {
+  file_.check_nesting(node);
+  out_.line = node.line;
+  switch (node.kind) {
+    case NodeKind::Int:
+    case NodeKind::Float:
+    case NodeKind::String:
+      return out_.constant(file_.fold(node));
+    case NodeKind::Variable:
+    case NodeKind::Element:
+    case NodeKind::Property:
+    case NodeKind::NullsafeProperty:
+    case NodeKind::StaticProperty:
+    case NodeKind::Call:
+    case NodeKind::MethodCall:
+    case NodeKind::NullsafeMethodCall:
+    case NodeKind::StaticCall:
+      return read(node, Access::Read);
+    case NodeKind::Binary:
+      return binary(node);
+    case NodeKind::Unary:
+      return unary(node);
+    case NodeKind::Array:
+      return array(node);
+    case NodeKind::Assign:
+      return assign(*node.child(0), {node.child(1)}, Use::Kept);
+    default:
+      return other_expression(node, out_.top);
+  }
+}
+
+// Apart from expression(), so that the commonest nesting takes little stack.
+[[gnu::noinline]] Operand FunctionCompiler::other_expression(const Node& node, std::uint32_t mark) {
+  switch (node.kind) {
+    case NodeKind::MagicConstant: {
+      const Value value = file_.fold_magic_constant(node);
+      if (!value.is_undefined()) return out_.constant(value);
+      if (node.flags_as<MagicConstant>() == MagicConstant::Directory) return produce(mark, Op::WorkingFolder);
+      return produce(mark, Op::ClassName, Operand::number(static_cast<int>(RelativeClass::Self)), {}, true);
+    }
+    case NodeKind::Constant:
+      return constant(node);
+    case NodeKind::ClassConstant:
+      return class_constant(node, mark);
+    case NodeKind::ClassName:
+      return class_name(*node.child(0));
+    case NodeKind::New:
+      return instantiation(node);
+    case NodeKind::Pipe:
+      return pipe(node);
+    case NodeKind::Interpolation:
+      return concatenation(node.children, true);
+    case NodeKind::ShellCommand: {
+      file_.report(SourceMessage::Kind::Deprecated, node.line,
+                   "The backtick (`) operator is deprecated, use shell_exec() instead");
+      const Node arguments{.children = node.children};
+      return finish_call(mark, {Op::CallFunction, Op::FindFunction, out_.text("shell_exec")}, arguments, node.line);
+    }
+    case NodeKind::And:
+    case NodeKind::Or:
+    case NodeKind::InstanceOf:
+    case NodeKind::Isset:
+    case NodeKind::Empty:
+      return truth(node);
+    case NodeKind::Coalesce:
+      return coalesce(node);
+    case NodeKind::Conditional:
+      return conditional(node);
+    case NodeKind::Match:
+      return match(node);
+    case NodeKind::AssignReference:
+      return assign_reference(*node.child(0), {node.child(1)}, Use::Kept);
+    case NodeKind::AssignOperator:
+      return modify(node, Use::Kept);
+    case NodeKind::AssignCoalesce:
+      return assign_if_null(node);
+    case NodeKind::Step:
+      return step(node, Use::Kept);
+    case NodeKind::Cast:
+      if (node.flags_as<CastKind>() == CastKind::Unset) fail("The (unset) cast is no longer supported");
+      return produce(mark, Op::Cast, expression(*node.child(0)), {}, node.flags);
+    case NodeKind::Silence:
+      return silence(node);
+    case NodeKind::Print:
+      out_.emit(Op::Echo, {}, expression(*node.child(0)));
+      return out_.constant(1);
+    case NodeKind::Throw:
+      out_.emit(Op::Throw, {}, expression(*node.child(0)));
+      return out_.constant(true);
+    case NodeKind::Include:
+      return produce(mark, Op::Include, expression(*node.child(0)), {}, node.flags);
+    case NodeKind::Yield:
+    case NodeKind::YieldFrom:
+      return yield(node);
+    case NodeKind::Closure:
+    case NodeKind::ArrowFunction:
+      return closure(node);
+    default:
+      fail("This construct cannot stand in an expression");
+  }
+}
+
+void FunctionCompiler::discard(const Node& node) {
+  const std::uint32_t mark = out_.top;
+  out_.line = node.line;
+  const bool is_void_cast = node.is(NodeKind::Cast) && node.flags_as<CastKind>() == CastKind::Void;
+  Operand result;
+  if (node.is(NodeKind::Assign)) {
+    assign(*node.child(0), {node.child(1)}, Use::Discarded);
+  } else if (node.is(NodeKind::AssignReference)) {
+    assign_reference(*node.child(0), {node.child(1)}, Use::Discarded);
+  } else if (node.is(NodeKind::AssignOperator)) {
+    modify(node, Use::Discarded);
+  } else if (node.is(NodeKind::Step)) {
+    result = step(node, Use::Discarded);
+  } else {
+    result = expression(is_void_cast ? *node.child(0) : node);
+  }
+  if (result.is_local()) result = in_temporary(result);  // for the warning, if it is undefined
+  if (Emitter::Pending* producer = out_.producer_of(result);
+      producer != nullptr && !is_void_cast && (is_call(node) || node.is(NodeKind::Yield) || node.is(NodeKind::Step))) {
+    producer->flags |= Instruction::discards_result;
+  } else if (result.is_temporary()) {
+    out_.emit(Op::Free, {}, result);
+  }
+  out_.top = mark;
+}
+
+Operand FunctionCompiler::operation(std::uint32_t mark, BinaryOperator operation, Operand left, Operand right) {
+  if (left.is_constant() && right.is_constant()) {
+    const Value folded = file_.fold_binary(operation, out_.value_of(left), out_.value_of(right));
+    if (!folded.is_undefined()) return out_.constant(folded);
+  }
+  const std::optional<Op> op = arithmetic_op(operation);
+  if (!op) return produce(mark, Op::Binary, left, right, operation);
+  auto mode = static_cast<std::uint8_t>(operation);
+  if (left.is_constant()) {
+    const bool commutes = *op == Op::Add || *op == Op::Multiply || operation >= BinaryOperator::BitAnd;
+    if (commutes && !right.is_constant()) {
+      std::swap(left, right);
+      mode |= operands_swapped;
+    } else {
+      left = in_temporary(left);
+    }
+  }
+  return produce(mark, right.is_constant() ? static_cast<Op>(static_cast<int>(*op) + 1) : *op, left, right, mode);
+}
+
+// A chain leans left and has no limit, so it is walked without recursion.
+Operand FunctionCompiler::binary(const Node& node) {
+  const bool joins = is_concatenation(node);
+  std::vector<const Node*> chain;
+  const Node* first = &node;
+  for (; first->is(NodeKind::Binary) && is_concatenation(*first) == joins; first = first->child(0)) {
+    chain.push_back(joins ? first->child(1) : first);
+  }
+  if (joins) chain.push_back(first);
+  std::ranges::reverse(chain);
+  if (joins) return concatenation(chain, false);
+
+  const std::uint32_t mark = out_.top;
+  Operand left = expression(*first);
+  for (const Node* link : chain) left = operation(mark, link->flags_as<BinaryOperator>(), left, expression(*link->child(1)));
+  return left;
+}
+
+// What has been gathered is joined before any term that could notice or change it.
+Operand FunctionCompiler::concatenation(std::span<const Node* const> terms, bool converts_at_once) {
+  const std::uint32_t mark = out_.top;
+  std::vector<Operand> parts;
+  std::string literal;
+  std::size_t unconverted = 0;
+  const auto end_literal = [&] {
+    if (!literal.empty()) parts.push_back(out_.text(std::exchange(literal, {})));
+  };
+  const auto join = [&] {
+    end_literal();
+    const Operand result = result_at(mark);
+    out_.emit_list(Op::Concat, result, {}, {}, parts);
+    parts = {result};
+    unconverted = 0;
+  };
+  for (std::size_t i = 0; i < terms.size(); ++i) {
+    const bool must_convert = unconverted > 0 && (converts_at_once || i > 1) && !is_quiet(*terms[i]);
+    if (must_convert || parts.size() + 2 >= longest_operand_list) join();
+    const Operand part = expression(*terms[i]);
+    if (part.is_constant() && out_.value_of(part).is_string()) {
+      literal += out_.value_of(part).as_string().view();
+    } else {
+      end_literal();
+      parts.push_back(part);
+      ++unconverted;
+    }
+  }
+  if (parts.empty()) return out_.text(literal);
+  join();
+  return parts[0];
+}
+
+Operand FunctionCompiler::unary(const Node& node) {
+  const auto kind = node.flags_as<UnaryOperator>();
+  if (kind == UnaryOperator::Not) return truth(node);
+  const std::uint32_t mark = out_.top;
+  const Operand operand = expression(*node.child(0));
+  if (kind != UnaryOperator::BitNot) {
+    return operation(mark, BinaryOperator::Multiply, operand, out_.constant(kind == UnaryOperator::Minus ? -1 : 1));
+  }
+  if (operand.is_constant() && out_.value_of(operand).is_int()) return out_.constant(~out_.value_of(operand).as_int());
+  return produce(mark, Op::BitNot, operand);
+}
+
+Operand FunctionCompiler::constant(const Node& node) {
+  if (const Value folded = file_.fold(node); !folded.is_undefined()) return out_.constant(folded);
+  const FileCompiler::ResolvedName name = file_.resolve(ImportKind::Constant, *node.child(0));
+  return produce(out_.top, Op::GetConstant, out_.text(name.name),
+                 name.fallback.empty() ? Operand() : out_.text(name.fallback));
+}
+
+Operand FunctionCompiler::class_constant(const Node& node, std::uint32_t mark) {
+  if (const Value folded = file_.fold(node); !folded.is_undefined()) return out_.constant(folded);
+  const Operand owner = class_reference(*node.child(0), nullptr);
+  return produce(mark, Op::GetClassConstant, owner, expression(*node.child(1)));
+}
+
+Operand FunctionCompiler::class_name(const Node& node) {
+  const std::uint32_t mark = out_.top;
+  const auto relative = FileCompiler::relative_class(node);
+  // A constant expression finds out only when it runs that there is no such class.
+  if (!relative || code_.kind != FunctionCode::Kind::Initializer) {
+    if (const Value folded = file_.fold_class_name(node); !folded.is_undefined()) return out_.constant(folded);
+  }
+  if (relative) return produce(mark, Op::ClassName, Operand::number(static_cast<int>(*relative)));
+  const Operand object = expression(node);
+  if (object.is_constant()) fail("Cannot use \"::class\" on ", literal_type_name(out_.value_of(object)));
+  return produce(mark, Op::ClassName, object);
+}
+
+Operand FunctionCompiler::class_reference(const Node& node, Chain* chain, bool loads) {
+  if (const auto relative = FileCompiler::relative_class(node)) {
+    if (code_.kind != FunctionCode::Kind::Initializer) file_.check_relative_class(*relative, node.line);
+    return Operand::number(static_cast<int>(*relative));
+  }
+  if (node.is(NodeKind::Name)) return out_.constant(file_.class_name(node));
+  const std::uint32_t mark = out_.top;
+  const Operand value = chain != nullptr ? read(node, Access::Read, *chain) : expression(node);
+  if (value.is_constant() && !out_.value_of(value).is_string()) fail("Illegal class name");
+  return produce(mark, Op::FetchClass, value, {}, !loads);
+}
+
+Operand FunctionCompiler::closure(const Node& node) {
+  const std::size_t number = file_.compile_closure(node);
+  const FunctionCode& code = *file_.file.functions[number];
+  code_.uses_this = code_.uses_this || code.uses_this;
+  std::vector<Operand> captured;
+  for (const FunctionCode::Variable& capture : code.captures) captured.push_back(out_.local(capture.name));
+  const Operand result = out_.temporary();
+  out_.emit_list(Op::MakeClosure, result, Operand::number(static_cast<std::int64_t>(number)), {}, captured)
+      .with_mode(node.is(NodeKind::ArrowFunction));
+  return result;
+}
+
+Operand FunctionCompiler::yield(const Node& node) {
+  if (!code_.is_generator) fail("The \"yield\" expression can only be used inside a function");
+  const std::uint32_t mark = out_.top;
+  const bool by_reference = code_.is(modifier::by_reference);
+  if (node.is(NodeKind::YieldFrom)) {
+    if (by_reference) fail("Cannot use \"yield from\" inside a by-reference generator");
+    const Operand source = expression(*node.child(0));
+    const Operand walk = result_at(mark);
+    out_.emit(Op::YieldFrom, {}, source, walk).flags = Instruction::discards_result;
+    return produce(mark, Op::YieldNext, walk);
+  }
+  const Operand key = node.child(1) != nullptr ? expression(*node.child(1)) : Operand();
+  const Node* given = node.child(0);
+  if (given == nullptr) return produce(mark, Op::Yield, out_.constant(nullptr), key);
+  const bool shares = by_reference && (is_variable(*given) || is_call(*given));
+  return produce(mark, Op::Yield, shares ? reference_to(*given) : expression(*given), key, by_reference);
+}
+
+Operand FunctionCompiler::silence(const Node& node) {
+  const Operand level = produce(out_.top, Op::BeginSilence);
+  const std::uint32_t start = out_.position();
+  const Operand result = in_temporary(expression(*node.child(0)));
+  const Label end = out_.label();
+  out_.add_region(Region::Kind::Silence, start, end, level);
+  out_.bind(end);
+  out_.emit(Op::EndSilence, {}, level);
+  return result;
+}
+
+}  // namespace minphp

@@ -1,0 +1,186 @@
+// What the compiler knows while it works through one file: names, declarations and constant expressions.
+// The bodies of functions are FunctionCompiler's.
+#pragma once
+
+#include <optional>
+#include <string>
+#include <string_view>
+
+#include "grammar/ast.h"
+#include "lang/bytecode/opcode.h"
+#include "lang/compiler/compile.h"
+#include "lang/values/text.h"
+
+namespace minphp {
+
+// Thrown once the error is among the file's messages. It never leaves compile().
+struct CompileFailure {};
+
+// What an attribute stands on. The values are those of Attribute::TARGET_CLASS and its like.
+enum class AttributeTarget : std::uint8_t {
+  Class = 1,
+  Function = 2,
+  Method = 4,
+  Property = 8,
+  ClassConstant = 16,
+  Parameter = 32,
+  Constant = 64,
+};
+
+// "class, function" for a mask of targets.
+std::string attribute_target_names(std::int64_t targets);
+
+class FileCompiler {
+ public:
+  FileCompiler(CompiledFile& compiled, const CompileOptions& given, CompileEnvironment& around)
+      : file(compiled), options(given), environment(around) {}
+
+  void compile_script(const Node& root, std::uint32_t last_line);
+
+  // compile.cpp
+  template <typename... Pieces>
+  [[noreturn]] void fail(std::uint32_t line, const Pieces&... message) {
+    fail_with(line, {message...});
+  }
+  [[noreturn]] void fail_with(std::uint32_t line, TextPieces message);
+  template <typename... Pieces>
+  void report(SourceMessage::Kind kind, std::uint32_t line, const Pieces&... message) {
+    file.messages.push_back({kind, concat(message...), line});
+  }
+  void check_nesting(const Node& node);
+  String intern(std::string_view text) { return file.literals.intern(text); }
+
+  // names.cpp
+  struct ResolvedName {
+    std::string name;
+    std::string_view fallback;  // the global name to try second, if any
+  };
+  void enter_namespace(std::string_view name);
+  void import(const Node& import);
+  [[nodiscard]] std::string qualify(std::string_view name) const;
+  // Notes a declaration, which must not clash with an import, and gives its full name.
+  String declare_name(ImportKind kind, std::string_view name, std::uint32_t line);
+  [[nodiscard]] static std::optional<RelativeClass> relative_class(const Node& name);
+  void check_relative_class(RelativeClass relative, std::uint32_t line);
+  // self, parent and static are left as they are.
+  String class_name(const Node& name);
+  // Where those three may not stand. `role` is as in "Cannot use "self" as class name".
+  String plain_class_name(const Node& name, std::string_view role);
+  [[nodiscard]] ResolvedName resolve(ImportKind kind, const Node& name) const;
+  void check_class_name(std::string_view name, std::string_view role, std::uint32_t line);
+  // Whether `self` is certain here. It is not in a closure, a trait or top-level code.
+  [[nodiscard]] bool scope_is_known() const;
+  // Whether the function is declared whenever this file runs. `declaration` is null for a built-in.
+  struct KnownFunction {
+    bool exists = false;
+    const Node* declaration = nullptr;
+  };
+  [[nodiscard]] KnownFunction known_function(const ResolvedName& name) const;
+  void note_hoisted_functions(const Node& statements, std::string_view& in_namespace);
+
+  // types.cpp
+  TypeDeclaration type_of(const Node* type);
+  // An int becomes a float if the type needs that.
+  static bool fits_default(const TypeDeclaration& type, Value& literal);
+
+  // folding.cpp. These give undefined for what is not known yet, or would raise something.
+  Value fold(const Node& expression);
+  Value fold_binary(BinaryOperator operation, const Value& left, const Value& right);
+  Value fold_magic_constant(const Node& constant);
+  Value fold_class_name(const Node& reference);
+
+  // initializers.cpp
+  enum class Objects : bool { Refused, Allowed };
+  Initializer initializer(const Node& expression, Objects objects, std::string_view trace_name = "");
+  // Whether it makes objects.
+  bool check_constant_expression(const Node& expression, Objects objects);
+
+  // attributes.cpp. `also` is the second target of a promoted parameter.
+  void add_attributes(Declaration& declaration, const Node* groups, AttributeTarget target,
+                      std::optional<AttributeTarget> also = std::nullopt);
+
+  // functions.cpp
+  FunctionCode& add_function(FunctionCode::Kind kind, std::uint32_t line);
+  // Each gives the function's number in the file.
+  std::size_t compile_function(const Node& node);
+  std::size_t compile_closure(const Node& node);
+  // Parameters, return type and body.
+  void compile_signature_and_body(const Node& node, FunctionCode& code);
+
+  // classes.cpp
+  std::size_t compile_class(const Node& node);
+  [[nodiscard]] static bool can_be_hoisted(const ClassCode& code);
+
+  CompiledFile& file;
+  const CompileOptions& options;
+  CompileEnvironment& environment;
+  Heap heap;  // for folding; what is kept is frozen into the file
+
+  ClassCode* klass = nullptr;
+  FunctionCode* function = nullptr;
+  std::string_view property;  // the one whose hooks or default are being compiled
+  std::string_view current_namespace;
+  std::int64_t ticks = 0;
+
+ private:
+  // names.cpp
+  [[nodiscard]] std::string_view imported(ImportKind kind, std::string_view alias) const;
+  [[nodiscard]] std::string expand(const Node& name) const;
+
+  // types.cpp
+  TypeDeclaration single_type(const Node& name);
+  TypeDeclaration::Intersection intersection_type(const Node& node);
+  TypeDeclaration union_type(const Node& node);
+
+  // folding.cpp
+  Value fold_array(const Node& array);
+  Value fold_class_constant(const Node& node);
+
+  // initializers.cpp
+  bool check_constant_arguments(const Node& arguments);
+  void check_constant_class(const Node& reference, const Node& user);
+
+  // attributes.cpp
+  AttributeCode compile_attribute(const Node& attribute);
+
+  // functions.cpp
+  void compile_parameters(const Node& list, FunctionCode& code);
+  void compile_default(const Node& node, ParameterCode& parameter, const FunctionCode& code, const Node* last_required);
+  void compile_return_type(const Node& node, FunctionCode& code);
+  void add_captures(const Node& node, FunctionCode& code);
+
+  // classes.cpp
+  String anonymous_class_name(const ClassCode& code);
+  void compile_member(const Node& member);
+  void compile_method(const Node& node);
+  void compile_constant(const Node& group, const Node& definition);
+  void compile_enum_case(const Node& node);
+  void compile_trait_use(const Node& node);
+  void check_new_constant(const Node& node);
+  void check_class_attributes(const ClassCode& code);
+
+  // properties.cpp
+  void compile_property(const Node& group, const Node& definition);
+  void promote_parameter(const Node& node, const ParameterCode& parameter, const FunctionCode& constructor);
+  void check_property(PropertyCode& code, const Node* hooks);
+  void compile_hooks(PropertyCode& code, const Node& hooks, const Node* type);
+  void compile_hook(PropertyCode& code, const Node& hook, const Node* type);
+
+  // magic_methods.cpp
+  void check_magic_method(const FunctionCode& method);
+
+  CaselessMap<std::string_view> class_imports_;
+  CaselessMap<std::string_view> function_imports_;
+  NameMap<std::string_view> constant_imports_;
+  CaselessMap<std::uint8_t> declared_names_;  // a bit for each ImportKind
+  CaselessMap<const Node*> hoisted_functions_;
+  // The members of the class being compiled, as numbers from 1.
+  struct MemberNames {
+    CaselessMap<bool> methods;
+    NameMap<bool> properties;
+    NameMap<std::size_t> constants;
+  };
+  MemberNames members_;
+};
+
+}  // namespace minphp

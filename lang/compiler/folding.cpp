@@ -1,0 +1,208 @@
+// The value of an expression that is known while compiling, and whose evaluation would raise nothing.
+#include <cmath>
+
+#include "lang/compiler/file_compiler.h"
+#include "lang/values/numbers.h"
+#include "lang/values/truth.h"
+
+namespace minphp {
+namespace {
+
+Value fold_ints(BinaryOperator operation, std::int64_t left, std::int64_t right) {
+  const bool is_shift = right >= 0 && right < 64;
+  switch (operation) {
+    case BinaryOperator::Add:
+      return add_ints(left, right);
+    case BinaryOperator::Subtract:
+      return subtract_ints(left, right);
+    case BinaryOperator::Multiply:
+      return multiply_ints(left, right);
+    case BinaryOperator::Divide:
+      return right != 0 ? divide_ints(left, right) : Value();
+    case BinaryOperator::Modulo:
+      return right > 0 ? Value(left % right) : Value();
+    case BinaryOperator::Power:
+      return right >= 0 ? raise_ints(left, right) : Value();
+    case BinaryOperator::ShiftLeft:
+      return is_shift ? Value(static_cast<std::uint64_t>(left) << right) : Value();
+    case BinaryOperator::ShiftRight:
+      return is_shift ? Value(left >> right) : Value();
+    case BinaryOperator::BitAnd:
+      return left & right;
+    case BinaryOperator::BitOr:
+      return left | right;
+    case BinaryOperator::BitXor:
+      return left ^ right;
+    default:
+      return {};
+  }
+}
+
+Value fold_floats(BinaryOperator operation, double left, double right) {
+  switch (operation) {
+    case BinaryOperator::Add:
+      return left + right;
+    case BinaryOperator::Subtract:
+      return left - right;
+    case BinaryOperator::Multiply:
+      return left * right;
+    case BinaryOperator::Divide:
+      return right != 0 ? Value(left / right) : Value();
+    default:
+      return {};
+  }
+}
+
+bool is_number(const Value& value) { return value.is_int() || value.is_float(); }
+double float_of(const Value& number) {
+  return number.is_int() ? static_cast<double>(number.as_int()) : number.as_float();
+}
+
+Value special_constant(std::string_view name) {
+  if (equals_ignoring_case(name, "null")) return nullptr;
+  if (equals_ignoring_case(name, "true")) return true;
+  if (equals_ignoring_case(name, "false")) return false;
+  return {};
+}
+
+std::string_view folder_of(std::string_view path) {
+  const std::size_t slash = path.rfind('/');
+  return slash == std::string_view::npos ? "." : path.substr(0, std::max<std::size_t>(slash, 1));
+}
+
+}  // namespace
+
+Value FileCompiler::fold_binary(BinaryOperator operation, const Value& left, const Value& right) {
+  if (operation == BinaryOperator::Concat) {
+    // How a float is written depends on a setting.
+    if (!(left.is_string() || left.is_int()) || !(right.is_string() || right.is_int())) return {};
+    StringBuilder joined(heap);
+    for (const Value* part : {&left, &right}) {
+      part->is_int() ? joined << part->as_int() : joined << part->as_string().view();
+    }
+    return joined.finish();
+  }
+  if (left.is_int() && right.is_int()) return fold_ints(operation, left.as_int(), right.as_int());
+  return is_number(left) && is_number(right) ? fold_floats(operation, float_of(left), float_of(right)) : Value();
+}
+
+Value FileCompiler::fold_magic_constant(const Node& constant) {
+  const bool in_closure = function->kind == FunctionCode::Kind::Closure;
+  const bool in_class_body = klass != nullptr && !in_closure && function->kind != FunctionCode::Kind::Method &&
+                             function->kind != FunctionCode::Kind::Hook;
+  const String function_name = function->name && !in_class_body ? function->name : String::empty_string();
+  switch (constant.flags_as<MagicConstant>()) {
+    case MagicConstant::Line:
+      return constant.line;
+    case MagicConstant::File:
+      return file.path;
+    case MagicConstant::Directory:
+      return folder_of(file.path) == "." ? Value() : Value(intern(folder_of(file.path)));
+    case MagicConstant::Class:
+      if (!scope_is_known()) return {};
+      return klass != nullptr ? klass->name : String::empty_string();
+    case MagicConstant::Trait:
+      return klass != nullptr && klass->is(modifier::is_trait) ? klass->name : String::empty_string();
+    case MagicConstant::Method:
+      if (klass == nullptr || in_closure || in_class_body) return function_name;
+      return intern(concat(klass->name, "::", function_name));
+    case MagicConstant::Function:
+      return function_name;
+    case MagicConstant::Property:
+      return intern(property);
+    case MagicConstant::Namespace:
+      return intern(current_namespace);
+  }
+  return {};
+}
+
+Value FileCompiler::fold_class_name(const Node& reference) {
+  if (!reference.is(NodeKind::Name)) return {};
+  const auto relative = relative_class(reference);
+  if (!relative) return class_name(reference);
+  check_relative_class(*relative, reference.line);
+  if (!scope_is_known() || *relative == RelativeClass::Static) return {};
+  return *relative == RelativeClass::Self ? klass->name : klass->parent;
+}
+
+Value FileCompiler::fold_class_constant(const Node& node) {
+  const Node& reference = *node.child(0);
+  if (klass == nullptr || !scope_is_known() || !reference.is(NodeKind::Name) || !node.child(1)->is(NodeKind::String)) {
+    return {};
+  }
+  if (relative_class(reference) != RelativeClass::Self && !equals_ignoring_case(class_name(reference), klass->name)) {
+    return {};
+  }
+  const std::size_t number = members_.constants.find(node.child(1)->text);
+  if (number == 0) return {};
+  const ConstantCode& constant = klass->constants[number - 1];
+  return constant.is_case || !constant.attributes.empty() ? Value() : constant.value.literal;
+}
+
+Value FileCompiler::fold_array(const Node& array) {
+  if (array.flags_as<ArraySyntax>() == ArraySyntax::List) fail(array.line, "Cannot use list() as standalone expression");
+  Array result(heap);
+  std::uint32_t line = array.line;
+  for (const Node* item : array.children) {
+    if (item == nullptr) fail(line, "Cannot use empty array elements in arrays");
+    line = item->line;
+  }
+  for (const Node* item : array.children) {
+    if (item->is(NodeKind::Spread) || item->flags != 0) return {};
+    Value value = fold(*item->child(0));
+    if (value.is_undefined()) return {};
+    if (item->child(1) == nullptr) {
+      if (result->append(std::move(value)) == nullptr) return {};
+      continue;
+    }
+    const Value key = fold(*item->child(1));
+    if (!key.is_int() && !key.is_string()) return {};
+    result->set(key.is_int() ? Key(key.as_int()) : Key(key.as_string()), std::move(value));
+  }
+  return result;
+}
+
+Value FileCompiler::fold(const Node& node) {
+  check_nesting(node);
+  switch (node.kind) {
+    case NodeKind::Int:
+      return node.integer;
+    case NodeKind::Float:
+      return node.real;
+    case NodeKind::String:
+      return intern(node.text);
+    case NodeKind::MagicConstant:
+      return fold_magic_constant(node);
+    case NodeKind::Constant: {
+      const ResolvedName name = resolve(ImportKind::Constant, *node.child(0));
+      const std::string_view global = name.fallback.empty() ? name.name : name.fallback;
+      if (global == "__COMPILER_HALT_OFFSET__" && file.halt_offset >= 0) return file.halt_offset;
+      if (name.name == "PHP_INT_MAX") return INT64_MAX;
+      if (name.name == "PHP_INT_MIN") return INT64_MIN;
+      if (name.name == "PHP_EOL") return intern("\n");
+      return special_constant(global);
+    }
+    case NodeKind::ClassConstant:
+      return fold_class_constant(node);
+    case NodeKind::ClassName:
+      return fold_class_name(*node.child(0));
+    case NodeKind::Array:
+      return fold_array(node);
+    case NodeKind::Binary: {
+      const Value right = fold(*node.child(1));
+      return right.is_undefined() ? right : fold_binary(node.flags_as<BinaryOperator>(), fold(*node.child(0)), right);
+    }
+    case NodeKind::Unary: {
+      const Value operand = fold(*node.child(0));
+      const auto operation = node.flags_as<UnaryOperator>();
+      if (operand.is_undefined()) return {};
+      if (operation == UnaryOperator::Not) return !is_truthy(operand);
+      if (operation == UnaryOperator::BitNot) return operand.is_int() ? Value(~operand.as_int()) : Value();
+      return fold_binary(BinaryOperator::Multiply, operand, operation == UnaryOperator::Minus ? -1 : 1);
+    }
+    default:
+      return {};
+  }
+}
+
+}  // namespace minphp

@@ -1,0 +1,160 @@
+// Namespaces, imports, and what a name means where it stands.
+#include <algorithm>
+
+#include "lang/compiler/file_compiler.h"
+
+namespace minphp {
+namespace {
+
+bool is_reserved_class_name(std::string_view name) {
+  constexpr std::string_view reserved[] = {"bool",   "false",  "float", "int",  "null",  "parent",
+                                           "self",   "static", "string", "true", "void",  "never",
+                                           "iterable", "object", "mixed", "array", "callable"};
+  return std::ranges::any_of(reserved, [&](std::string_view word) { return equals_ignoring_case(name, word); });
+}
+
+std::string_view import_word(ImportKind kind) {
+  return kind == ImportKind::Function ? " function" : kind == ImportKind::Constant ? " const" : "";
+}
+
+std::uint8_t bit_of(ImportKind kind) { return 1U << static_cast<unsigned>(kind); }
+
+std::string join_names(std::string_view prefix, std::string_view name) {
+  return prefix.empty() ? std::string(name) : concat(prefix, "\\", name);
+}
+
+}  // namespace
+
+void FileCompiler::enter_namespace(std::string_view name) {
+  current_namespace = name;
+  class_imports_ = {};
+  function_imports_ = {};
+  constant_imports_ = {};
+  declared_names_ = {};
+}
+
+std::string FileCompiler::qualify(std::string_view name) const { return join_names(current_namespace, name); }
+
+std::string_view FileCompiler::imported(ImportKind kind, std::string_view alias) const {
+  if (kind == ImportKind::Constant) return constant_imports_.find(alias);
+  return (kind == ImportKind::Class ? class_imports_ : function_imports_).find(alias);
+}
+
+void FileCompiler::import(const Node& import) {
+  const auto kind = import.flags_as<ImportKind>();
+  const std::string_view name = import.text;
+  const std::string_view alias = import.child(0) != nullptr ? import.child(0)->text : unqualified(name);
+  if (import.child(0) == nullptr && alias == name && current_namespace.empty()) {
+    report(SourceMessage::Kind::Warning, import.line, "The use statement with non-compound name '", name,
+           "' has no effect");
+  }
+  if (kind == ImportKind::Class && is_reserved_class_name(alias)) {
+    fail(import.line, "Cannot use ", name, " as ", alias, " because '", alias, "' is a special class name");
+  }
+  const std::string shadowed = qualify(alias);
+  const bool hides_declaration =
+      (declared_names_.find(shadowed) & bit_of(kind)) != 0 && !equals_ignoring_case(shadowed, name);
+  if (hides_declaration || !imported(kind, alias).empty()) {
+    fail(import.line, "Cannot use", import_word(kind), " ", name, " as ", alias, " because the name is already in use");
+  }
+  if (kind == ImportKind::Constant) return constant_imports_.set(alias, name);
+  (kind == ImportKind::Class ? class_imports_ : function_imports_).set(alias, name);
+}
+
+String FileCompiler::declare_name(ImportKind kind, std::string_view name, std::uint32_t line) {
+  String full_name = intern(qualify(name));
+  const std::string_view other = imported(kind, name);
+  if (!other.empty() && !equals_ignoring_case(other, full_name)) {
+    if (kind == ImportKind::Constant) {
+      fail(line, "Cannot declare const ", full_name, " because the name is already in use");
+    }
+    fail(line, "Cannot redeclare ", kind == ImportKind::Class ? "class " : "function ", full_name,
+         kind == ImportKind::Class ? "" : "()", " (previously declared as local import)");
+  }
+  declared_names_.set(full_name, declared_names_.find(full_name) | bit_of(kind));
+  return full_name;
+}
+
+std::optional<RelativeClass> FileCompiler::relative_class(const Node& name) {
+  if (!name.is(NodeKind::Name) || name.flags_as<NameKind>() != NameKind::Plain) return std::nullopt;
+  if (equals_ignoring_case(name.text, "self")) return RelativeClass::Self;
+  if (equals_ignoring_case(name.text, "parent")) return RelativeClass::Parent;
+  if (equals_ignoring_case(name.text, "static")) return RelativeClass::Static;
+  return std::nullopt;
+}
+
+bool FileCompiler::scope_is_known() const {
+  if (function->kind == FunctionCode::Kind::Closure) return false;
+  return klass != nullptr ? !klass->is(modifier::is_trait) : function->kind != FunctionCode::Kind::Script;
+}
+
+void FileCompiler::check_relative_class(RelativeClass relative, std::uint32_t line) {
+  if (!scope_is_known()) return;
+  constexpr std::string_view words[] = {"", "self", "parent", "static"};
+  if (klass == nullptr) {
+    fail(line, "Cannot use \"", words[static_cast<std::size_t>(relative)], "\" when no class scope is active");
+  }
+  if (relative == RelativeClass::Parent && !klass->parent) {
+    fail(line, "Cannot use \"parent\" when current class scope has no parent");
+  }
+}
+
+// A class's name, or a qualified name of any kind.
+std::string FileCompiler::expand(const Node& name) const {
+  const auto kind = name.flags_as<NameKind>();
+  if (kind == NameKind::FullyQualified) return std::string(name.text);
+  const std::string_view first = name.text.substr(0, name.text.find('\\'));
+  const std::string_view import = kind == NameKind::Plain ? imported(ImportKind::Class, first) : "";
+  return import.empty() ? qualify(name.text) : concat(import, name.text.substr(first.size()));
+}
+
+String FileCompiler::class_name(const Node& name) {
+  if (relative_class(name)) return intern(name.text);
+  Node plain = name;
+  plain.flags = static_cast<std::uint32_t>(NameKind::Plain);
+  if (relative_class(plain)) {
+    const bool is_relative = name.flags_as<NameKind>() == NameKind::Relative;
+    fail(name.line, is_relative ? "'namespace\\" : "'\\", name.text, "' is an invalid class name");
+  }
+  return intern(expand(name));
+}
+
+String FileCompiler::plain_class_name(const Node& name, std::string_view role) {
+  if (relative_class(name)) fail(name.line, "Cannot use \"", name.text, "\" as ", role, ", as it is reserved");
+  return class_name(name);
+}
+
+FileCompiler::ResolvedName FileCompiler::resolve(ImportKind kind, const Node& name) const {
+  if (name.flags_as<NameKind>() != NameKind::Plain || name.text.find('\\') != std::string_view::npos) {
+    return {expand(name)};
+  }
+  if (const std::string_view import = imported(kind, name.text); !import.empty()) return {std::string(import)};
+  return {qualify(name.text), current_namespace.empty() ? "" : name.text};
+}
+
+void FileCompiler::check_class_name(std::string_view name, std::string_view role, std::uint32_t line) {
+  if (is_reserved_class_name(unqualified(name))) fail(line, "Cannot use \"", name, "\" as ", role, " as it is reserved");
+  if (name == "_") report(SourceMessage::Kind::Deprecated, line, "Using \"_\" as ", role, " is deprecated since 8.4");
+}
+
+void FileCompiler::note_hoisted_functions(const Node& statements, std::string_view& in_namespace) {
+  check_nesting(statements);
+  for (const Node* statement : statements.children) {
+    if (statement == nullptr) continue;
+    if (statement->is(NodeKind::Function)) {
+      hoisted_functions_.set(intern(join_names(in_namespace, statement->text)), statement);
+    } else if (statement->is(NodeKind::HaltCompiler)) {
+      file.halt_offset = statement->integer;
+    } else if (statement->is(NodeKind::List) || statement->is(NodeKind::Namespace)) {
+      if (statement->is(NodeKind::Namespace)) in_namespace = statement->text;
+      note_hoisted_functions(*statement, in_namespace);
+    }
+  }
+}
+
+FileCompiler::KnownFunction FileCompiler::known_function(const ResolvedName& name) const {
+  if (const Node* declaration = hoisted_functions_.find(name.name)) return {true, declaration};
+  return {name.fallback.empty() && environment.is_builtin_without_references(name.name)};
+}
+
+}  // namespace minphp

@@ -1,0 +1,95 @@
+#include "lang/compiler/node_queries.h"
+
+#include <algorithm>
+#include <vector>
+
+namespace minphp {
+namespace {
+
+bool is_quiet_within(const Node& node, int depth) {
+  switch (node.kind) {
+    case NodeKind::Int:
+    case NodeKind::Float:
+    case NodeKind::String:
+    case NodeKind::MagicConstant:
+    case NodeKind::Constant:
+      return true;
+    case NodeKind::Variable:
+      return plain_variable_name(node).has_value();
+    case NodeKind::Binary:
+      if (node.flags_as<BinaryOperator>() >= BinaryOperator::Concat) return false;  // may call __toString
+      [[fallthrough]];
+    case NodeKind::Unary:
+      return depth > 0 &&
+             std::ranges::all_of(node.children, [&](const Node* child) { return is_quiet_within(*child, depth - 1); });
+    case NodeKind::Array:
+      return node.children.empty();
+    default:
+      return false;
+  }
+}
+
+}  // namespace
+
+std::optional<std::string_view> plain_variable_name(const Node& node) {
+  if (!node.is(NodeKind::Variable) || !node.child(0)->is(NodeKind::String)) return std::nullopt;
+  return node.child(0)->text;
+}
+
+bool is_variable_named(const Node& node, std::string_view name) { return plain_variable_name(node) == name; }
+
+bool is_superglobal(std::string_view name) {
+  constexpr std::string_view names[] = {"GLOBALS", "_GET", "_POST", "_COOKIE", "_FILES", "_SERVER", "_ENV", "_REQUEST"};
+  return std::ranges::find(names, name) != std::end(names);
+}
+
+bool is_variable(const Node& node) { return node.kind >= NodeKind::Variable && node.kind <= NodeKind::StaticProperty; }
+
+bool is_call(const Node& node) {
+  return (node.kind >= NodeKind::Call && node.kind <= NodeKind::StaticCall) || node.is(NodeKind::Pipe);
+}
+
+bool is_short_circuited(const Node& node) {
+  for (const Node* link = &node;; link = link->child(0)) {
+    if (link->is(NodeKind::NullsafeProperty) || link->is(NodeKind::NullsafeMethodCall)) return true;
+    if (!link->is(NodeKind::Element) && !link->is(NodeKind::Property) && !link->is(NodeKind::StaticProperty) &&
+        !link->is(NodeKind::MethodCall) && !link->is(NodeKind::StaticCall)) {
+      return false;
+    }
+  }
+}
+
+bool is_quiet(const Node& node) { return is_quiet_within(node, 4); }
+
+bool has_reference_items(const Node& pattern) {
+  std::vector<const Node*> patterns{&pattern};
+  while (!patterns.empty()) {
+    const Node* next = patterns.back();
+    patterns.pop_back();
+    for (const Node* item : next->children) {
+      if (item == nullptr || !item->is(NodeKind::ArrayItem)) continue;
+      if (item->flags != 0) return true;
+      if (item->child(0)->is(NodeKind::Array)) patterns.push_back(item->child(0));
+    }
+  }
+  return false;
+}
+
+bool any_in_function(const Node& root, bool (*matches)(const Node&, std::string_view), std::string_view argument) {
+  std::vector<const Node*> waiting{&root};
+  while (!waiting.empty()) {
+    const Node* node = waiting.back();
+    waiting.pop_back();
+    if (node == nullptr || (node->kind >= NodeKind::Function && node->kind <= NodeKind::Class)) continue;
+    if (matches(*node, argument)) return true;
+    waiting.insert(waiting.end(), node->children.begin(), node->children.end());
+  }
+  return false;
+}
+
+std::string_view literal_type_name(const Value& literal) {
+  constexpr std::string_view names[] = {"null", "null", "bool", "bool", "int", "float", "string", "array"};
+  return names[static_cast<std::size_t>(literal.type())];
+}
+
+}  // namespace minphp

@@ -1,0 +1,36 @@
+// Questions about syntax that need no context.
+#pragma once
+
+#include <optional>
+#include <string_view>
+
+#include "grammar/ast.h"
+#include "lang/values/value.h"
+
+namespace minphp {
+
+// The name in `$name`, and nothing for any other node.
+std::optional<std::string_view> plain_variable_name(const Node& node);
+bool is_variable_named(const Node& node, std::string_view name);
+bool is_superglobal(std::string_view name);
+
+// A variable, an element or a property.
+bool is_variable(const Node& node);
+bool is_call(const Node& node);
+// Whether a ?-> in it can skip the whole of it.
+bool is_short_circuited(const Node& node);
+// Whether evaluating it changes nothing and calls nothing, so that it may happen a little early or late.
+bool is_quiet(const Node& node);
+// Whether a destructuring pattern takes any reference.
+bool has_reference_items(const Node& pattern);
+
+// Whether `matches` holds for a node in the tree, leaving out nested functions and classes.
+bool any_in_function(const Node& root, bool (*matches)(const Node&, std::string_view), std::string_view argument);
+template <typename Matches>
+bool any_in_function(const Node& root, Matches /*matches*/) {
+  return any_in_function(root, [](const Node& node, std::string_view) { return Matches{}(node); }, {});
+}
+
+std::string_view literal_type_name(const Value& literal);
+
+}  // namespace minphp
