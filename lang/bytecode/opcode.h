@@ -2,10 +2,11 @@
 #pragma once
 
 #include <cstdint>
-#include <iterator>
+#include <optional>
 #include <string_view>
 
 #include "lang/bytecode/instruction.h"
+#include "lang/values/text.h"
 
 namespace minphp {
 
@@ -57,6 +58,17 @@ inline constexpr std::uint8_t operands_swapped = 0x80;
 
 // As an operand of kind Other. An absent operand is 0.
 enum class RelativeClass : std::uint8_t { Self = 1, Parent, Static };
+
+constexpr std::string_view spelling(RelativeClass relative) {
+  return relative == RelativeClass::Self ? "self" : relative == RelativeClass::Parent ? "parent" : "static";
+}
+
+constexpr std::optional<RelativeClass> relative_class_named(std::string_view name) {
+  for (const RelativeClass relative : {RelativeClass::Self, RelativeClass::Parent, RelativeClass::Static}) {
+    if (equals_ignoring_case(name, spelling(relative))) return relative;
+  }
+  return std::nullopt;
+}
 
 // $this is read as a local at this offset.
 inline constexpr std::int32_t this_offset = 32;

@@ -77,10 +77,7 @@ String FileCompiler::declare_name(ImportKind kind, std::string_view name, std::u
 
 std::optional<RelativeClass> FileCompiler::relative_class(const Node& name) {
   if (!name.is(NodeKind::Name) || name.flags_as<NameKind>() != NameKind::Plain) return std::nullopt;
-  if (equals_ignoring_case(name.text, "self")) return RelativeClass::Self;
-  if (equals_ignoring_case(name.text, "parent")) return RelativeClass::Parent;
-  if (equals_ignoring_case(name.text, "static")) return RelativeClass::Static;
-  return std::nullopt;
+  return relative_class_named(name.text);
 }
 
 bool FileCompiler::scope_is_known() const {
@@ -90,9 +87,8 @@ bool FileCompiler::scope_is_known() const {
 
 void FileCompiler::check_relative_class(RelativeClass relative, std::uint32_t line) {
   if (!scope_is_known()) return;
-  constexpr std::string_view words[] = {"", "self", "parent", "static"};
   if (klass == nullptr) {
-    fail(line, "Cannot use \"", words[static_cast<std::size_t>(relative)], "\" when no class scope is active");
+    fail(line, "Cannot use \"", spelling(relative), "\" when no class scope is active");
   }
   if (relative == RelativeClass::Parent && !klass->parent) {
     fail(line, "Cannot use \"parent\" when current class scope has no parent");
@@ -110,9 +106,7 @@ std::string FileCompiler::expand(const Node& name) const {
 
 String FileCompiler::class_name(const Node& name) {
   if (relative_class(name)) return intern(name.text);
-  Node plain = name;
-  plain.flags = static_cast<std::uint32_t>(NameKind::Plain);
-  if (relative_class(plain)) {
+  if (relative_class_named(name.text)) {
     const bool is_relative = name.flags_as<NameKind>() == NameKind::Relative;
     fail(name.line, is_relative ? "'namespace\\" : "'\\", name.text, "' is an invalid class name");
   }

@@ -150,6 +150,9 @@ class ArrayData : public Counted {
   Value pop();
   Value shift();
   void reserve(std::size_t capacity);
+  // The key that append() would use. Setting it is for a sort that has rebuilt the array.
+  [[nodiscard]] std::int64_t next_key() const;
+  void set_next_key(std::int64_t key) { next_key_ = key; }
   // Takes over the elements of `other`, which gets these. `moved_to(position)` says where a cursor of this array goes.
   template <typename Move>
   void swap_elements(ArrayData& other, Move moved_to) {
@@ -223,7 +226,6 @@ class ArrayData : public Counted {
   [[nodiscard]] std::size_t storage_bytes() const;
   [[nodiscard]] char* storage() const;
   void point_at(char* storage);
-  [[nodiscard]] std::int64_t next_key() const;
   Value* append_slowly(Value value);
   void grow_packed(std::size_t capacity);
   void allocate_buckets(std::size_t capacity);

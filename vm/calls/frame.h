@@ -56,7 +56,10 @@ struct Frame {
 
   [[nodiscard]] bool is_user_code() const { return !function->is_builtin(); }
   [[nodiscard]] Class* scope() const { return function->scope; }
-  [[nodiscard]] Class* called_class() const;
+  [[nodiscard]] Class* called_class() const {
+    if (self.is_object()) return reinterpret_cast<Class*>(self.pointer<ObjectHeader>()->class_header);
+    return self.type() == Type::Class ? self.pointer<Class>() : nullptr;
+  }
   [[nodiscard]] Object* this_object() const { return self.is_object() ? &self.as_object() : nullptr; }
   [[nodiscard]] std::uint32_t line() const;
   // As func_get_args() gives them.

@@ -50,7 +50,8 @@ struct Generator final : NativeState {
   Generator& source();
   bool ensure_started(Vm& vm);
   void resume(Vm& vm);
-  void finish(Vm& vm);
+  // Ends it, and releases its frame.
+  void close();
 
   Value value;  // a reference if it yields by reference
   Value current_key;

@@ -8,12 +8,10 @@
 
 #include "lang/values/array.h"
 #include "lang/values/numbers.h"
+#include "lang/values/truth.h"
 #include "vm/objects/object.h"
 
 namespace minphp {
-
-// Without the warning that NAN gives in a script; see to_bool.
-bool is_truthy(const Value& value);
 
 // The casts.
 bool to_bool(Vm& vm, const Value& value);

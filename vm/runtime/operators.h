@@ -12,6 +12,8 @@ class Vm;
 
 // Undefined on failure.
 Value binary_operation(Vm& vm, BinaryOperator operation, const Value& left, const Value& right);
+// `+=` on arrays.
+void unite(Heap& heap, Array& target, const Array& added);
 Value bitwise_not(Vm& vm, const Value& operand);
 // The value after ++ or --.
 Value stepped(Vm& vm, const Value& value, bool upward);

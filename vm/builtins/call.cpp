@@ -1,0 +1,57 @@
+#include "vm/builtins/call.h"
+
+#include "vm/builtins/builtin.h"
+#include "vm/calls/binding.h"
+
+namespace minphp {
+
+Class* Call::caller_scope() const {
+  const Frame* caller = frame_.caller;
+  while (caller != nullptr && !caller->is_user_code()) caller = caller->caller;
+  return caller != nullptr ? caller->scope() : nullptr;
+}
+
+Frame* Call::direct_caller() const {
+  if (!frame_.has(Frame::IsDynamic) && frame_.caller != nullptr && frame_.caller->is_user_code()) return frame_.caller;
+  vm_.throw_error("Cannot call ", frame_.function->qualified_name(), "() dynamically");
+  return nullptr;
+}
+
+Failed Call::argument_error(std::string_view builtin_class, std::size_t number, TextPieces message) const {
+  if (vm_.failed()) return {};
+  return vm_.throw_new(builtin_class, argument_label(*frame_.function, number - 1), " ", join_pieces(message));
+}
+
+void Call::raise(int level, TextPieces message) const {
+  vm_.raise(level, {frame_.function->qualified_name(), "(): ", join_pieces(message)});
+}
+
+Callable Call::callable_argument(std::size_t number, const Value& value, bool nullable) const {
+  std::string problem;
+  Callable callable = resolve_callable(vm_, value, &problem);
+  if (!callable) type_error(number, "must be a valid callback", nullable ? " or null, " : ", ", problem);
+  return callable;
+}
+
+namespace binding {
+
+Variadic Parameter<Variadic>::read(const Call& call, std::size_t number, const Value& /*value*/) {
+  const Frame& frame = call.frame();
+  if (frame.has(Frame::HasExtras) && !frame.extras->extra_arguments.empty()) {
+    call.vm().throw_new("ArgumentCountError", frame.function->qualified_name(),
+                        "() does not accept unknown named parameters");
+  }
+  return {&call.argument(number), call.argument_count() < number ? 0 : call.argument_count() - number + 1};
+}
+
+NamedVariadic Parameter<NamedVariadic>::read(const Call& call, std::size_t number, const Value& /*value*/) {
+  const std::size_t count = call.argument_count() < number ? 0 : call.argument_count() - number + 1;
+  Array arguments = Array::list(call.heap(), {&call.argument(number), count});
+  if (call.frame().has(Frame::HasExtras)) {
+    for (const auto [name, value] : call.frame().extras->extra_arguments) arguments.edit(call.heap()).set(name, value);
+  }
+  return {std::move(arguments)};
+}
+
+}  // namespace binding
+}  // namespace minphp

@@ -1,0 +1,182 @@
+#include "vm/calls/callable.h"
+
+#include <algorithm>
+
+#include "vm/calls/binding.h"
+#include "vm/calls/resolution.h"
+#include "vm/classes/closure.h"
+#include "vm/coroutines/switchboard.h"
+#include "vm/interpreter/interpreter.h"
+#include "vm/interpreter/quick_calls.h"
+
+namespace minphp {
+namespace {
+
+// The value that a parameter gets from C++ or from an array.
+Value passed(Vm& vm, const Function& function, std::size_t position, const Value& value) {
+  if (!function.takes_reference_at(position)) return value.is_undefined() ? Value(nullptr) : value.dereferenced();
+  Value shared = value;
+  if (value.is_reference() || function.parameter_for(position)->prefers_reference) return shared;
+  vm.warning(argument_label(function, position), " must be passed by reference, value given");
+  shared.make_reference(vm.heap);
+  return shared;
+}
+
+Frame* open_callable(Vm& vm, const Callable& callable, std::size_t argument_count, std::uint32_t flags) {
+  Object* closure = callable.target.is_object() ? &callable.target.as_object() : nullptr;
+  Function& function = callable.function();
+  if (function.is(modifier::is_abstract)) {
+    vm.throw_error("Cannot call abstract method ", function.qualified_name(), "()");
+    return nullptr;
+  }
+  Frame* frame = open_frame(vm, function, closure != nullptr ? closure->state<Closure>().receiver : callable.receiver,
+                            closure, static_cast<std::uint32_t>(argument_count));
+  frame->flags |= flags;
+  return frame;
+}
+
+// The name and the arguments, as __call takes them.
+Frame* enter_magic(Vm& vm, const Callable& callable, Array arguments, std::uint32_t flags, bool result_is_discarded) {
+  Frame* frame = open_callable(vm, callable, 2, flags);
+  if (frame == nullptr) return nullptr;
+  place_argument(vm, *frame, 0, callable.target);
+  place_argument(vm, *frame, 1, std::move(arguments));
+  return bind_arguments(vm, *frame, result_is_discarded) ? frame : nullptr;
+}
+
+// How many slots the arguments span. Nothing, with an Error, if they cannot be matched to the parameters.
+std::optional<std::uint32_t> count_arguments(Vm& vm, const Function& function, const Array& arguments) {
+  std::uint32_t positional = 0;
+  std::uint32_t spanned = 0;
+  bool has_named = false;
+  for (const auto [key, value] : arguments) {
+    if (key.is_int()) {
+      if (has_named) vm.throw_error("Cannot use positional argument after named argument");
+      spanned = ++positional;
+    } else if (const std::uint32_t position = position_of_name(function, key.as_string()->view()); position < function.fixed_count) {
+      if (position < positional) vm.throw_error("Named parameter $", key.as_string()->view(), " overwrites previous argument");
+      spanned = std::max(spanned, position + 1);
+    } else if (!function.code->is_variadic()) {
+      vm.throw_error("Unknown named parameter $", key.as_string()->view());
+    }
+    has_named = has_named || key.is_string();
+    if (vm.failed()) return std::nullopt;
+  }
+  return vm.heap.admit(spanned, sizeof(Value)) ? std::optional(spanned) : std::nullopt;
+}
+
+Value by_value(Value result) { return result.is_reference() ? result.dereferenced() : std::move(result); }
+
+}  // namespace
+
+Callable::Callable(Function& function) : target(Value::pointing(tag::of(Type::Function), &function)) {}
+
+Callable::Callable(Function& method, Object& object) : Callable(method) {
+  receiver = method.is(modifier::is_static) ? class_value(object.klass()) : Value(ObjectRef(&object));
+}
+
+Callable::Callable(Function& static_method, Class& called_class) : Callable(static_method) {
+  receiver = class_value(called_class);
+}
+
+Function& Callable::function() const {
+  if (target.is_object()) return *target.as_object().state<Closure>().function;
+  if (!target.is_string()) return *target.pointer<Function>();
+  return receiver.is_object() ? *receiver.as_object().klass().magic.call : *receiver.pointer<Class>()->magic.call_static;
+}
+
+bool Callable::takes_reference_at(std::size_t position) const {
+  return !target.is_string() && function().takes_reference_at(position);
+}
+
+bool Callable::operator==(const Callable& other) const {
+  const auto same = [](const Value& left, const Value& right) {
+    if (left.is_string() && right.is_string()) return equals_ignoring_case(left.as_string(), right.as_string());
+    return left.tag() == right.tag() && (left.is_undefined() || left.counted() == right.counted());
+  };
+  return same(target, other.target) && (target.is_object() || same(receiver, other.receiver));
+}
+
+Frame* enter(Vm& vm, const Callable& callable, Arguments arguments, std::uint32_t flags) {
+  if (callable.target.is_string()) {
+    Array list(vm.heap, arguments.size());
+    for (const Value& argument : arguments) list->append(argument.dereferenced());
+    return enter_magic(vm, callable, std::move(list), flags, false);
+  }
+  Frame* frame = open_callable(vm, callable, arguments.size(), flags);
+  if (frame == nullptr) return nullptr;
+  for (std::uint32_t i = 0; i < arguments.size(); ++i) {
+    place_argument(vm, *frame, i, passed(vm, *frame->function, i, arguments[i]));
+  }
+  return bind_arguments(vm, *frame) ? frame : nullptr;
+}
+
+Frame* enter(Vm& vm, const Callable& callable, const Array& given, std::uint32_t flags, bool result_is_discarded) {
+  const Array arguments = given;
+  if (callable.target.is_string()) {
+    Array list(vm.heap, arguments.size());
+    for (const auto [key, value] : arguments) {
+      key.is_int() ? void(list->append(value.dereferenced())) : list->set(key, value.dereferenced());
+    }
+    return enter_magic(vm, callable, std::move(list), flags, result_is_discarded);
+  }
+  const Function& function = callable.function();
+  const std::optional<std::uint32_t> count = count_arguments(vm, function, arguments);
+  Frame* frame = count ? open_callable(vm, callable, *count, flags) : nullptr;
+  if (frame == nullptr) return nullptr;
+  std::uint32_t positional = 0;
+  for (const auto [key, value] : arguments) {
+    const std::uint32_t position = key.is_int() ? positional++ : position_of_name(function, key.as_string()->view());
+    Value argument = passed(vm, function, position, value);
+    if (key.is_string() && position == function.fixed_count) {
+      frame->ensure_extras().extra_arguments.edit(vm.heap).set(key, std::move(argument));
+    } else {
+      place_argument(vm, *frame, position, std::move(argument));
+    }
+  }
+  return bind_arguments(vm, *frame, result_is_discarded) ? frame : nullptr;
+}
+
+Value run_entered(Vm& vm) {
+  Frame& frame = *vm.frame;
+  frame.flags |= Frame::IsEntry;
+  if (frame.is_user_code()) return execute(vm);
+  Value result = vm.native_stack_overflows() || !vm.tick() ? Value() : frame.function->native(vm, frame);
+  if (vm.switch_target != nullptr) result = vm.switchboard().wait_natively(frame);
+  pop_frame(vm, frame);
+  return vm.failed() ? Value() : std::move(result);
+}
+
+Value Callable::call(Vm& vm, Arguments arguments) const {
+  if (vm.failed()) return {};
+  if (!target.is_string()) [[likely]] {
+    Object* closure = target.is_object() ? &target.as_object() : nullptr;
+    const Value& self = closure != nullptr ? closure->state<Closure>().receiver : receiver;
+    if (enter_quickly(vm, function(), self, closure, arguments)) return by_value(run_entered(vm));
+  }
+  return enter(vm, *this, arguments, Frame::IsDynamic) != nullptr ? by_value(run_entered(vm)) : Value();
+}
+
+Value Callable::apply(Vm& vm, const Array& arguments) const {
+  if (arguments->is_dense()) return call(vm, Array(arguments)->list_values());
+  return !vm.failed() && enter(vm, *this, arguments, Frame::IsDynamic) != nullptr ? by_value(run_entered(vm)) : Value();
+}
+
+Value call_for_reference(Vm& vm, Object& object, Function& method, Arguments arguments) {
+  if (!method.is(modifier::by_reference)) return call_method(vm, object, method, arguments);
+  return !vm.failed() && enter(vm, Callable(method, object), arguments, 0) != nullptr ? run_entered(vm) : Value();
+}
+
+Value call_method(Vm& vm, Object& object, Function& method, Arguments arguments) {
+  return Callable(method, object).call(vm, arguments);
+}
+
+Value call_method(Vm& vm, Object& object, std::string_view name, Arguments arguments) {
+  if (Function* method = object.klass().methods.find(name)) return call_method(vm, object, *method, arguments);
+  return vm.failed() ? Value() : [&] {
+    const Callable magic = find_method(vm, object, String(vm.heap, name), nullptr);
+    return magic ? magic.call(vm, arguments) : Value();
+  }();
+}
+
+}  // namespace minphp

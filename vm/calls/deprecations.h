@@ -1,0 +1,17 @@
+// What #[Deprecated] and #[NoDiscard] say when a declaration is used.
+#pragma once
+
+#include <string>
+
+#include "vm/calls/function.h"
+
+namespace minphp {
+
+// Raises `subject` and " is deprecated" if the declaration has the attribute.
+void report_if_deprecated(Vm& vm, const Declaration& declaration, Class* scope, const std::string& subject);
+
+// Whether calls must go through announce_call.
+bool has_call_notices(const FunctionCode& code);
+void announce_call(Vm& vm, const Function& function, bool result_is_discarded);
+
+}  // namespace minphp

@@ -1,0 +1,71 @@
+#include "vm/calls/frame.h"
+
+#include <algorithm>
+
+#include "vm/calls/binding.h"
+#include "vm/objects/object.h"
+#include "vm/runtime/symbol_table.h"
+
+namespace minphp {
+
+FrameExtras::FrameExtras() = default;
+FrameExtras::~FrameExtras() = default;
+
+std::uint32_t Frame::slot_count() const {
+  if (function->is_builtin()) return std::max(argument_count, function->fixed_count);
+  return (function->frame_bytes - sizeof(Frame)) / sizeof(Value);
+}
+
+std::uint32_t Frame::line() const {
+  const std::vector<std::uint32_t>& lines = function->code->lines;
+  const auto word = static_cast<std::size_t>(pc - function->words.get());
+  return word < lines.size() ? lines[word] : function->code->line;
+}
+
+Array Frame::arguments(Heap& heap) const {
+  if (argument_count == 0 || has(IsScript)) return {};
+  Array list(heap, argument_count);
+  const std::uint32_t in_slots = function->is_builtin() ? argument_count : std::min(argument_count, function->fixed_count);
+  for (const Value& slot : std::span(slots(), in_slots)) {
+    list->append(slot.is_undefined() ? Value(nullptr) : slot.dereferenced());
+  }
+  if (has(HasExtras)) {
+    for (const auto [key, value] : extras->extra_arguments) {
+      if (key.is_int()) list->append(value.dereferenced());
+    }
+  }
+  return list;
+}
+
+FrameExtras& Frame::ensure_extras() {
+  if (!has(HasExtras)) {
+    extras = new FrameExtras();
+    flags |= HasExtras;
+  }
+  return *extras;
+}
+
+void release_contents(Frame& frame, std::uint32_t slot_count) {
+  release_slots(frame.slots(), frame.slots() + slot_count);
+  const std::uint32_t flags = std::exchange(frame.flags, frame.flags & ~(Frame::HasExtras | Frame::HasClosure));
+  if ((flags & Frame::HasExtras) != 0) delete frame.extras;
+  release_slots(&frame.self, &frame.self + 1);
+  if ((flags & Frame::HasClosure) != 0) release(frame.closure);
+}
+
+void trace_frame(const Frame& frame, Tracer& tracer) {
+  // A script's variables belong to the scope that it runs in.
+  const std::uint32_t first = frame.has(Frame::IsScript) ? frame.function->local_count : 0;
+  for (const Value& slot : std::span(frame.slots(), frame.slot_count()).subspan(first)) tracer(slot);
+  tracer(frame.self);
+  trace_frame_header(frame, tracer);
+}
+
+void trace_frame_header(const Frame& frame, Tracer& tracer) {
+  if (frame.has(Frame::HasClosure)) tracer.visit(*frame.closure);
+  if (!frame.has(Frame::HasExtras)) return;
+  tracer(frame.extras->extra_arguments);
+  if (frame.extras->own_symbols) frame.extras->own_symbols->trace(tracer);
+}
+
+}  // namespace minphp

@@ -1,0 +1,36 @@
+// The state of a Fiber: a coroutine that goes back to whoever resumed it.
+#pragma once
+
+#include "vm/coroutines/coroutine.h"
+#include "vm/objects/native_state.h"
+
+namespace minphp {
+
+class FiberCoroutine final : public Coroutine {
+ public:
+  enum class Status : std::uint8_t { Unstarted, Running, Suspended, Returned, Threw, Bailed };
+
+  FiberCoroutine(Vm& vm, Object& fiber) : Coroutine(vm), object(fiber) {}
+
+  Object& object;
+  Coroutine* resumer = nullptr;  // while it runs
+  Value passed;                  // to or from it at a switch, and at last what it returned
+  Status status = Status::Unstarted;
+  bool is_being_destroyed = false;
+
+ private:
+  Coroutine& finished(Value result) override;
+};
+
+struct Fiber final : NativeState {
+  explicit Fiber(Vm& vm) : coroutine(vm, Object::holding(*this)) {}
+
+  // Runs the finally blocks that it is suspended in.
+  void finalize(Vm& vm, Object& self);
+  void trace(Tracer& tracer) const override;
+
+  Callable body;
+  FiberCoroutine coroutine;
+};
+
+}  // namespace minphp

@@ -1,0 +1,89 @@
+// The settings that the engine itself reads.
+#include "lang/values/numbers.h"
+#include "vm/builtins/builtin.h"
+
+namespace minphp {
+namespace {
+
+template <int Settings::* field>
+bool apply_precision(Vm& vm, std::string_view value) {
+  const std::int64_t digits = string_to_int(value);
+  if (digits >= -1) vm.settings.*field = static_cast<int>(std::min<std::int64_t>(digits, INT32_MAX));
+  return digits >= -1;
+}
+
+bool apply_error_reporting(Vm& vm, std::string_view value) {
+  vm.error_reporting = vm.settings.error_reporting = value.empty() ? level::all : static_cast<int>(string_to_int(value));
+  return true;
+}
+
+bool apply_display_errors(Vm& vm, std::string_view value) {
+  vm.settings.display_errors = setting_is_on(value) || value == "stderr" || value == "stdout";
+  return true;
+}
+
+bool apply_memory_limit(Vm& vm, std::string_view value) {
+  std::string problem;
+  const std::int64_t given = parse_quantity(value, &problem);
+  if (!problem.empty()) vm.warning("Invalid \"memory_limit\" setting. ", problem);
+  const std::size_t bytes = given < 0 ? Heap::unlimited : std::min(static_cast<std::size_t>(given), Heap::unlimited);
+  if (!vm.settings.script_may_raise_limits && bytes > vm.heap.limit()) return false;
+  if (bytes < vm.heap.used()) {
+    vm.warning("Failed to set memory limit to ", given, " bytes (Current memory usage is ", vm.heap.used(), " bytes)");
+    return false;
+  }
+  vm.heap.set_limit(bytes);
+  vm.heap.set_watermark(std::min(vm.heap.used() + (std::size_t{2} << 20), (vm.heap.used() / 2) + (bytes / 2)));
+  return true;
+}
+
+// Setting it starts the time again, which only a script that may lift the limit may do.
+bool apply_time_limit(Vm& vm, std::string_view value) {
+  const double seconds = string_to_float(value);
+  if (!vm.settings.script_may_raise_limits && vm.deadline_nanoseconds() != INT64_MAX) {
+    const double left = static_cast<double>(vm.deadline_nanoseconds() - monotonic_nanoseconds()) / 1e9;
+    if (seconds <= 0 || seconds > left) return false;
+  }
+  vm.set_time_limit(seconds);
+  return true;
+}
+
+bool apply_assertions(Vm& vm, std::string_view value) {
+  const auto mode = static_cast<int>(parse_quantity(value));
+  if (vm.frame != nullptr && mode != vm.settings.assertions && (mode < 0 || vm.settings.assertions < 0)) {
+    vm.warning("zend.assertions may be completely enabled or disabled only in php.ini");
+    return false;
+  }
+  vm.settings.assertions = mode;
+  return true;
+}
+
+bool apply_collection(Vm& vm, std::string_view value) {
+  vm.collector.enabled = setting_is_on(value);
+  return true;
+}
+
+bool apply_ignore_arguments(Vm& vm, std::string_view value) {
+  vm.settings.trace_has_arguments = !setting_is_on(value);
+  return true;
+}
+
+bool is_shown_length(Vm& /*vm*/, std::string_view value) { return string_to_int(value) >= 0 && string_to_int(value) <= 1'000'000; }
+bool is_not_empty(Vm& /*vm*/, std::string_view value) { return !value.empty(); }
+bool is_off(Vm& /*vm*/, std::string_view value) { return !setting_is_on(value); }
+
+constexpr auto settings = builtin_table(
+    setting("precision", "14", apply_precision<&Settings::precision>),
+    setting("serialize_precision", "-1", apply_precision<&Settings::serialize_precision>),
+    setting("error_reporting", "", apply_error_reporting), setting("display_errors", "1", apply_display_errors),
+    setting("log_errors", "0"), setting("html_errors", "0", is_off), setting("memory_limit", "128M", apply_memory_limit),
+    setting("max_execution_time", "0", apply_time_limit), setting("include_path", ".", is_not_empty),
+    setting("zend.assertions", "1", apply_assertions), setting("zend.enable_gc", "1", apply_collection),
+    setting("zend.exception_ignore_args", "0", apply_ignore_arguments),
+    setting("zend.exception_string_param_max_len", "15", is_shown_length));
+
+}  // namespace
+
+extern constexpr Builtins setting_builtins{.settings = settings};
+
+}  // namespace minphp

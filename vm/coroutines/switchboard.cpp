@@ -1,0 +1,178 @@
+#include "vm/coroutines/switchboard.h"
+
+#include "vm/calls/binding.h"
+#include "vm/interpreter/interpreter.h"
+
+namespace minphp {
+namespace {
+
+constexpr std::size_t most_idle_stacks = 16;
+// What a kept stack has typically touched.
+constexpr std::size_t charged_bytes = std::size_t{8} << 10;
+
+}  // namespace
+
+Switchboard::Switchboard(Vm& vm) : vm_(vm), main_(vm) {
+  vm.coroutine_ = &main_;
+  main_.started_ = true;
+}
+
+Switchboard::~Switchboard() {
+  for (NativeStack* stack : idle_) delete stack;
+}
+
+bool Switchboard::has_no_native_frames() const {
+  const Frame* frame = vm_.frame;
+  while (frame != nullptr && !frame->has(Frame::IsEntry)) frame = frame->caller;
+  return frame != nullptr && frame->is_user_code() && (frame == vm_.coroutine_->first_frame_ || frame->caller == nullptr);
+}
+
+bool Switchboard::reserve_carrier() {
+  if (kept_.size() >= most_kept_stacks && !has_no_native_frames()) {
+    vm_.throw_error("Too many coroutines are suspended inside built-in functions or destructors (the limit is ", most_kept_stacks, ")");
+    return false;
+  }
+  if (!idle_.empty()) return true;
+  auto stack = std::make_unique<NativeStack>([](void* self) { static_cast<Switchboard*>(self)->carry(); }, this);
+  if (stack->is_usable()) {
+    idle_.push_back(stack.release());
+  } else {
+    vm_.throw_error("The system has no room for another coroutine's native stack");
+  }
+  return !idle_.empty();
+}
+
+void Switchboard::become(Coroutine& next) {
+  Coroutine& current = *std::exchange(vm_.coroutine_, &next);
+  current.stack_ = vm_.stack;
+  current.frame_ = vm_.frame;
+  current.error_reporting_ = vm_.error_reporting;
+  vm_.stack = next.stack_;
+  vm_.frame = next.frame_;
+  vm_.error_reporting = next.error_reporting_;
+}
+
+void Switchboard::jump_to(NativeStack& target) {
+  NativeStack& here = *std::exchange(running_, &target);
+  here.limit = std::exchange(vm_.native_stack_limit_, target.limit);
+  here.jump_to(target);
+  while (idle_.size() > most_idle_stacks) {
+    delete idle_.back();
+    idle_.pop_back();
+  }
+}
+
+void Switchboard::keep_running_stack() {
+  kept_.emplace(running_, vm_.coroutine_);
+  vm_.heap.charge(charged_bytes);
+}
+
+// Leaves this carrier idle, to go on from here when it is next needed.
+void Switchboard::hand_over_to(NativeStack& kept) {
+  kept_.erase(&kept);
+  vm_.heap.refund(charged_bytes);
+  idle_.push_back(running_);
+  jump_to(kept);
+}
+
+void Switchboard::begin(Coroutine& coroutine) {
+  coroutine.started_ = true;
+  vm_.frame = coroutine.resumer_frame_;
+  {
+    const Callable body = std::exchange(coroutine.body_, {});
+    const Array arguments = std::exchange(coroutine.arguments_, {});
+    coroutine.first_frame_ = vm_.failed() ? nullptr : enter(vm_, body, arguments, Frame::IsDynamic | Frame::IsEntry);
+  }
+  if (coroutine.first_frame_ == nullptr) return;
+  if (coroutine.first_frame_->is_user_code()) return dispatch(vm_, vm_.frame->pc);
+  vm_.returned = run_entered(vm_);
+}
+
+// Until it switches, or an entry frame returns.
+void Switchboard::run_current() {
+  Coroutine& current = *vm_.coroutine_;
+  if (!current.started_ && current.detached_stacks_.empty()) return begin(current);
+  const NativeFunction on_resume = std::exchange(current.on_resume_, nullptr);
+  Instruction* pc = on_resume != nullptr ? resume_builtin(vm_, on_resume) : vm_.frame->pc;
+  if (pc != nullptr) dispatch(vm_, pc);
+}
+
+void Switchboard::carry() {
+  for (;;) {
+    Coroutine& current = *vm_.coroutine_;
+    if (current.blocked_stack_ != nullptr) {
+      hand_over_to(*std::exchange(current.blocked_stack_, nullptr));
+      continue;
+    }
+    run_current();
+    if (vm_.switch_target != nullptr) {
+      become(*std::exchange(vm_.switch_target, nullptr));
+    } else if (!current.detached_stacks_.empty()) {
+      NativeStack& waiting = *current.detached_stacks_.back();
+      current.detached_stacks_.pop_back();
+      hand_over_to(waiting);
+    } else {
+      current.first_frame_ = nullptr;
+      Value result = std::move(vm_.returned);
+      // It counts as finished. If it switches meanwhile it keeps this stack, and so is not begun again.
+      current.started_ = false;
+      Coroutine& next = is_tearing_down_ ? main_ : current.finished(result.is_reference() ? result.dereferenced() : std::move(result));
+      result = {};
+      vm_.frame = nullptr;
+      become(next);
+      if (&next != &current && !is_tearing_down_) current.retired();
+    }
+  }
+}
+
+void Switchboard::detach() {
+  keep_running_stack();
+  vm_.coroutine_->detached_stacks_.push_back(running_);
+  become(*std::exchange(vm_.switch_target, nullptr));
+  NativeStack& carrier = *idle_.back();
+  idle_.pop_back();
+  jump_to(carrier);
+}
+
+void Switchboard::block(Coroutine& next) {
+  if (&next == vm_.coroutine_) return;
+  keep_running_stack();
+  vm_.coroutine_->blocked_stack_ = running_;
+  become(next);
+  NativeStack& carrier = *idle_.back();
+  idle_.pop_back();
+  jump_to(carrier);
+}
+
+Value Switchboard::wait_natively(Frame& builtin) {
+  Value result;
+  while (vm_.switch_target != nullptr) {
+    const NativeFunction on_resume = std::exchange(vm_.coroutine_->on_resume_, nullptr);
+    block(*std::exchange(vm_.switch_target, nullptr));
+    result = vm_.failed() ? Value() : on_resume(vm_, builtin);
+  }
+  return result;
+}
+
+void Switchboard::unwind_kept_stacks() {
+  is_tearing_down_ = true;
+  const Vm::Entry entry(vm_);
+  while (!kept_.empty() && reserve_carrier()) {
+    vm_.restore_failure({Failure::Fatal});
+    block(*kept_.begin()->second);
+  }
+}
+
+void Vm::switch_to(Coroutine& next) {
+  // While the engine is being destroyed, each stack unwinds on its own.
+  if (!switchboard_->is_tearing_down_ && switchboard_->reserve_carrier()) switchboard_->block(next);
+}
+
+bool Vm::request_switch(Coroutine& next, NativeFunction on_resume) {
+  if (switchboard_->is_tearing_down_ || !switchboard_->reserve_carrier()) return false;
+  switch_target = &next;
+  coroutine_->on_resume_ = on_resume;
+  return true;
+}
+
+}  // namespace minphp

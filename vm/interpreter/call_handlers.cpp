@@ -1,0 +1,275 @@
+// Instructions that find a callee, and those that call one.
+#include "vm/calls/resolution.h"
+#include "vm/classes/closure.h"
+#include "vm/interpreter/caches.h"
+#include "vm/interpreter/calling.h"
+#include "vm/interpreter/generator_calls.h"
+#include "vm/interpreter/handlers.h"
+#include "vm/interpreter/method_cache.h"
+#include "vm/interpreter/unpacking.h"
+#include "vm/objects/parent_hooks.h"
+
+namespace minphp::handlers {
+namespace {
+
+struct Intrinsic {
+  std::string_view name;
+  Op op;
+  std::uint8_t argument_count = 1;
+  TypeMask types = 0;
+};
+
+constexpr Intrinsic intrinsics[] = {
+    {"strlen", Op::CallStrlen},
+    {"count", Op::CallCount},
+    {"ord", Op::CallOrd},
+    {"chr", Op::CallChr},
+    {"intdiv", Op::CallIntdiv, 2},
+    {"abs", Op::CallAbs},
+    {"sqrt", Op::CallSqrt},
+    {"min", Op::CallMin, 2},
+    {"max", Op::CallMax, 2},
+    {"is_int", Op::CallIsType, 1, type_mask::integer},
+    {"is_float", Op::CallIsType, 1, type_mask::real},
+    {"is_string", Op::CallIsType, 1, type_mask::string},
+    {"is_array", Op::CallIsType, 1, type_mask::array},
+    {"is_bool", Op::CallIsType, 1, type_mask::boolean},
+    {"is_null", Op::CallIsType, 1, type_mask::null},
+    {"is_object", Op::CallIsType, 1, type_mask::object},
+    {"is_scalar", Op::CallIsType, 1, type_mask::scalar},
+};
+
+void quicken_function_call(const Site& site, const Function& function) {
+  if (site.pc.op != Op::CallFunction || !function.is_builtin() || site.pc.has(Instruction::discards_result)) return;
+  for (const Intrinsic& intrinsic : intrinsics) {
+    if (function.code->name != intrinsic.name || site.pc.mode != intrinsic.argument_count) continue;
+    site.pc.op = intrinsic.op;
+    site.cache<CallCache>().types = intrinsic.types;
+  }
+}
+
+// The first call still has a frame of its own.
+void quicken_generator_call(const Site& site, const Function& method) {
+  for (const Op op : {Op::GeneratorCurrent, Op::GeneratorKey, Op::GeneratorValid, Op::GeneratorNext, Op::GeneratorSend}) {
+    if (method.name == generator_method_name(op) && site.pc.mode == method.fixed_count) site.pc.op = op;
+  }
+}
+
+Function* named_function(const Site& site) {
+  Function*& function = site.cache<CallCache>().function;
+  if (function != nullptr) return function;
+  Registry& registry = site.vm.registry;
+  const String& name = site.b().raw().as_string();
+  function = registry.find_function(name, !site.c().is_present());
+  if (function == nullptr && site.c().is_present()) function = registry.find_function(site.c().raw().as_string(), true);
+  if (function != nullptr) {
+    quicken_function_call(site, *function);
+  } else {
+    site.vm.throw_error("Call to undefined function ", name, "()");
+  }
+  return function;
+}
+
+String method_name(const Site& site) {
+  const Value name = site.c().take();
+  if (!name.is_string() && !site.vm.failed()) site.vm.throw_error("Method name must be a string");
+  return site.vm.failed() ? String() : name.as_string();
+}
+
+Callable method_callee(const Site& site) {
+  const String name = method_name(site);
+  const Value holder = site.b().take();
+  if (!holder.is_object() && !site.vm.failed()) site.vm.throw_error("Call to a member function ", name, "() on ", value_name(holder));
+  if (site.vm.failed()) return {};
+  Object& object = holder.as_object();
+  Class& klass = object.klass();
+  auto& cache = site.cache<CallCache>();
+  if (cache.klass == &klass) return {*cache.function, object};
+  MethodCache::Entry* entry = cache.klass != nullptr ? &site.vm.method_cache().entry(klass, &site.pc) : nullptr;
+  if (entry != nullptr && entry->klass == &klass && entry->site == &site.pc) return {*entry->method, object};
+
+  Callable callee = minphp::find_method(site.vm, object, name, site.scope());
+  if (!site.c().is_constant() || callee.target.type() != Type::Function || !callee.receiver.is_object()) return callee;
+  if (entry != nullptr) {
+    *entry = {&klass, &site.pc, &callee.function()};
+  } else {
+    cache = {&callee.function(), {&klass}};
+    if (&klass == site.vm.generator_class && site.pc.op == Op::CallMethod) quicken_generator_call(site, callee.function());
+  }
+  return callee;
+}
+
+Callable static_callee(const Site& site) {
+  auto& cache = site.cache<CallCache>();
+  Class* klass = cache.klass != nullptr && site.b().is_constant() ? cache.klass : site.class_of(site.b());
+  const String name = klass != nullptr ? method_name(site) : String();
+  if (!name) return {};
+  const bool forwards = !site.b().is_present();
+  if (klass == cache.klass) {
+    if (!cache.function->is(modifier::is_static)) return {*cache.function, site.frame.self.as_object()};
+    return {*cache.function, forwards ? *site.frame.called_class() : *klass};
+  }
+  Callable callee = find_static_method(site.vm, *klass, name, site.frame, forwards);
+  // Only in a method is $this always there, and of the same kind.
+  const bool is_stable = !callee.receiver.is_object() || site.frame.function->code->kind == FunctionCode::Kind::Method;
+  if (site.c().is_constant() && callee.target.type() == Type::Function && !klass->is(modifier::is_trait) && is_stable &&
+      (!callee.receiver.is_object() || forwards)) {
+    cache = {&callee.function(), {klass}};
+  }
+  return callee;
+}
+
+Callable value_callee(const Site& site) {
+  const Value value = site.b().take();
+  return site.vm.failed() ? Callable() : find_callable(site.vm, value, site.frame);
+}
+
+// The target is undefined if the class has no constructor.
+Callable constructor_callee(const Site& site) {
+  auto& cache = site.cache<CallCache>();
+  Class* klass = cache.klass != nullptr && site.b().is_constant() ? cache.klass : site.class_of(site.b());
+  ObjectRef object = klass != nullptr ? instantiate(site.vm, *klass) : nullptr;
+  if (!object) return {};
+  Function* constructor = klass == cache.klass ? cache.function : minphp::find_constructor(site.vm, *klass, site.scope());
+  if (constructor != nullptr || site.vm.failed()) object->flags |= Object::SkipsDestructor;
+  if (site.vm.failed()) return {};
+  cache = {constructor, {klass}};
+  Callable callee = constructor != nullptr ? Callable(*constructor) : Callable();
+  callee.receiver = std::move(object);
+  return callee;
+}
+
+// A callee that was found by a value has this as the extra of its first temporary.
+constexpr std::uint32_t found_dynamically = Frame::IsDynamic;
+
+Instruction* keep_callee(const Site& site, Callable callee, std::uint32_t flags = 0) {
+  Value* pair = &site.a().raw();
+  pair[0].initialize(std::move(callee.target));
+  pair[1].initialize(std::move(callee.receiver));
+  pair[0].set_extra(flags);
+  return site.next();
+}
+
+const Callable& kept_callee(const Site& site) { return *reinterpret_cast<const Callable*>(&site.b().raw()); }
+
+Callable take_callee(const Site& site) { return std::move(*reinterpret_cast<Callable*>(&site.b().raw())); }
+
+bool takes_reference(const Callable& callee, Key position_or_name) {
+  if (!callee || callee.target.is_string()) return false;
+  const Function& function = callee.function();
+  return function.takes_references &&
+         function.takes_reference_at(position_or_name.is_int() ? static_cast<std::size_t>(position_or_name.as_int())
+                                                               : position_of_name(function, position_or_name.as_string()->view()));
+}
+
+void add_to_arguments(Vm& vm, Value& arguments, Key key, Value value) {
+  ArrayData& array = arguments.edit_array(vm.heap);
+  if (key.is_string() && array.find(key) != nullptr) {
+    vm.throw_error("Named parameter $", key.as_string()->view(), " overwrites previous argument");
+  } else if (key.is_string()) {
+    array.add(key, std::move(value));
+  } else if (!array.is_packed()) {
+    vm.throw_error("Cannot use positional argument after named argument during unpacking");
+  } else {
+    array.append(std::move(value));
+  }
+}
+
+}  // namespace
+
+Instruction* call_function(const Site& site) {
+  Function* function = named_function(site);
+  return function != nullptr ? call_listed(site, Callable(*function), 0) : site.next();
+}
+
+Instruction* call_method(const Site& site) { return call_listed(site, method_callee(site), 0); }
+Instruction* call_static(const Site& site) { return call_listed(site, static_callee(site), 0); }
+Instruction* call_value(const Site& site) { return call_listed(site, value_callee(site), Frame::IsDynamic); }
+Instruction* call_new(const Site& site) { return call_listed(site, constructor_callee(site), Frame::IsConstructing); }
+
+Instruction* find_function(const Site& site) {
+  Function* function = named_function(site);
+  return function != nullptr ? keep_callee(site, Callable(*function)) : site.next();
+}
+
+Instruction* find_method(const Site& site) { return keep_callee(site, method_callee(site)); }
+Instruction* find_static(const Site& site) { return keep_callee(site, static_callee(site)); }
+Instruction* find_value(const Site& site) { return keep_callee(site, value_callee(site), found_dynamically); }
+Instruction* find_constructor(const Site& site) { return keep_callee(site, constructor_callee(site), Frame::IsConstructing); }
+
+Instruction* find_parent_hook(const Site& site) {
+  Class* parent = relative_class(site.vm, site.frame, RelativeClass::Parent);
+  Function* hook = parent != nullptr ? parent_hook(site.vm, *parent, site.b().raw().as_string(), site.pc.mode != 0) : nullptr;
+  return hook != nullptr ? keep_callee(site, Callable(*hook, site.frame.self.as_object())) : site.next();
+}
+
+Instruction* jump_if_by_value(const Site& site) {
+  const Key argument = site.c().is_constant() ? Key::verbatim(site.c().raw().as_string().get()) : Key(site.pc.c);
+  return site.jump_if(!takes_reference(kept_callee(site), argument));
+}
+
+// The callee's two temporaries lie just below the arguments'.
+Instruction* add_argument(const Site& site) {
+  Value& arguments = site.a().raw();
+  const Callable& callee = *reinterpret_cast<const Callable*>(&arguments - 2);
+  const Key key = site.b().is_present() ? Key::verbatim(site.b().raw().as_string().get()) : Key(arguments.as_array().size());
+  Value value = site.c().take_shared();
+  if (takes_reference(callee, key)) {
+    const Function& function = callee.function();
+    const std::size_t position = key.is_int() ? key.as_int() : position_of_name(function, key.as_string()->view());
+    share_result(site.vm, function, position, value, site.pc.mode != 0);
+  }
+  if (!site.vm.failed()) add_to_arguments(site.vm, arguments, key, std::move(value));
+  return site.next();
+}
+
+Instruction* spread_arguments(const Site& site) {
+  Vm& vm = site.vm;
+  const Callable& callee = kept_callee(site);
+  Value& arguments = site.a().raw();
+  const auto is_shared = [&](Key key, std::size_t before) { return takes_reference(callee, key.is_int() ? Key(before) : key); };
+  if (Value& variable = site.c().cell().dereferenced(); site.c().is_local() && variable.is_array() && callee &&
+                                                       !callee.target.is_string() && callee.function().takes_references) {
+    std::size_t position = arguments.as_array().size();
+    for (const auto [key, value] : variable.edit_array(vm.heap)) {
+      if (is_shared(key, position++)) value.make_reference(vm.heap);
+    }
+  }
+  const Value source = site.c().take();
+  unpack(vm, source, "argument", [&](Key key, const Value& given) {
+    const std::size_t position = arguments.as_array().size();
+    Value value = is_shared(key, position) ? given : given.dereferenced();
+    if (is_shared(key, position) && !value.is_reference()) {
+      if (source.is_object()) {
+        vm.warning("Cannot pass by-reference argument ", position + 1, " of ", callee.function().qualified_name(),
+                   "() by unpacking a Traversable, passing by-value instead");
+      }
+      value.make_reference(vm.heap);
+    }
+    add_to_arguments(vm, arguments, key, std::move(value));
+  });
+  return site.next();
+}
+
+Instruction* call(const Site& site) {
+  const std::uint32_t flags = site.b().raw().extra();
+  return call_listed(site, take_callee(site), flags);
+}
+
+Instruction* call_with_array(const Site& site) {
+  const std::uint32_t flags = site.b().raw().extra();
+  Callable callee = take_callee(site);
+  return call_with(site, std::move(callee), site.c().take().as_array(), flags);
+}
+
+Instruction* make_callable(const Site& site) { return site.give(Closure::from_callable(site.vm, take_callee(site))); }
+
+Instruction* clone(const Site& site) {
+  const Value value = site.b().take();
+  if (!value.is_object() && !site.vm.failed()) {
+    site.vm.type_error("clone(): Argument #1 ($object) must be of type object, ", value_name(value), " given");
+  }
+  return site.give(site.vm.failed() ? nullptr : clone_object(site.vm, value.as_object(), site.scope()));
+}
+
+}  // namespace minphp::handlers

@@ -1,0 +1,168 @@
+// Calls and returns in general.
+#include "vm/interpreter/calling.h"
+
+#include "vm/calls/type_checks.h"
+#include "vm/classes/closure.h"
+#include "vm/interpreter/handlers.h"
+#include "vm/interpreter/interpreter.h"
+#include "vm/runtime/conversions.h"
+#include "vm/runtime/script_frames.h"
+
+namespace minphp {
+namespace {
+
+Value listed_argument(const Site& site, const Function& function, std::uint32_t position) {
+  const ListedOperand listed = operand_list(site.pc, 1)[position];
+  const Site::Operand operand = site.listed(listed);
+  if (!function.takes_reference_at(position)) return operand.take();
+  if (operand.is_local() && operand.number() != this_offset) return Ref<Reference>(&operand.cell().make_reference(site.vm.heap));
+  Value value = operand.take_shared();
+  if (operand.is_local()) value.make_reference(site.vm.heap);
+  share_result(site.vm, function, position, value, listed.kind() == OperandKind::Other);
+  return value;
+}
+
+Instruction* start(Vm& vm, Frame& frame) { return frame.is_user_code() ? frame.pc : run_builtin(vm, frame); }
+
+Instruction* place_and_start(const Site& site, Frame& frame, std::uint32_t done) {
+  for (std::uint32_t i = done; i < site.pc.mode && !site.vm.failed(); ++i) {
+    place_argument(site.vm, frame, i, listed_argument(site, *frame.function, i));
+  }
+  return bind_arguments(site.vm, frame, site.pc.has(Instruction::discards_result)) ? start(site.vm, frame) : site.next();
+}
+
+void refuse_return(const Site& site, const Value& value) {
+  const Function& function = *site.frame.function;
+  const TypeDeclaration& type = function.code->return_type;
+  if (type.allows(type_mask::never)) {
+    site.vm.type_error(function.qualified_name(), "(): never-returning ", function.scope != nullptr ? "method" : "function",
+                       " must not implicitly return");
+  } else if (!site.vm.failed()) {
+    site.vm.type_error(function.qualified_name(), "(): Return value must be of type ",
+                       resolved_type_name(type, function.scope, site.frame.called_class()), ", ",
+                       value.is_undefined() ? "none" : value_name(value), " returned");
+  }
+}
+
+void fit_return_type(const Site& site, Value& value) {
+  const Function& function = *site.frame.function;
+  if (!coerce_in_place(site.vm, function.return_type, value, function.scope, runs_strictly(&site.frame), site.frame.called_class())) {
+    refuse_return(site, value);
+  }
+}
+
+}  // namespace
+
+void share_result(Vm& vm, const Function& function, std::size_t position, Value& value, bool is_call_result) {
+  if (value.is_reference() || function.parameter_for(position)->prefers_reference) return;
+  if (is_call_result) {
+    vm.notice("Only variables should be passed by reference");
+  } else {
+    vm.throw_error(argument_label(function, position), " could not be passed by reference");
+  }
+  value.make_reference(vm.heap);
+}
+
+Instruction* finish_listed_call(Vm& vm, Frame& callee, std::uint32_t done, Object* closure) {
+  const Function& function = *callee.function;
+  callee.pc = function.entry;
+  for (std::uint32_t i = done; i < function.fixed_count; ++i) callee.slots()[i].set_tag(tag::undefined);
+  fill_locals(callee, function, function.fixed_count, closure);
+  return place_and_start({vm, *callee.caller, *callee.caller->pc}, callee, done);
+}
+
+Instruction* call_listed(const Site& site, Callable callee, std::uint32_t flags) {
+  Vm& vm = site.vm;
+  if (vm.failed()) return site.next();
+  if (!callee || callee.target.is_string()) {
+    Array arguments(vm.heap, site.pc.mode);
+    for (const ListedOperand operand : std::span(operand_list(site.pc, 1), site.pc.mode)) arguments->append(site.listed(operand).take());
+    return call_with(site, std::move(callee), arguments, flags);
+  }
+  Function& function = callee.function();
+  Object* closure = callee.target.is_object() ? &callee.target.as_object() : nullptr;
+  Value self = closure != nullptr ? closure->state<Closure>().receiver : std::move(callee.receiver);
+  Frame& frame = *open_frame(vm, function, std::move(self), closure, site.pc.mode);
+  frame.flags |= flags;
+  callee = {};
+  return place_and_start(site, frame, 0);
+}
+
+Instruction* call_with(const Site& site, Callable callee, const Array& arguments, std::uint32_t flags) {
+  Vm& vm = site.vm;
+  if (vm.failed()) return site.next();
+  if (!callee) {
+    for (const auto [key, value] : arguments) {
+      if (key.is_string() && !vm.failed()) vm.throw_error("Unknown named parameter $", key.as_string()->view());
+    }
+    return site.give(std::move(callee.receiver));
+  }
+  Frame* frame = enter(vm, std::exchange(callee, {}), arguments, flags, site.pc.has(Instruction::discards_result));
+  return frame != nullptr ? start(vm, *frame) : site.next();
+}
+
+Instruction* return_from(Vm& vm, Frame& frame, Value result) {
+  const std::uint32_t flags = frame.flags;
+  if ((flags & Frame::IsConstructing) != 0 && !vm.failed()) {
+    frame.self.as_object().flags &= ~Object::SkipsDestructor;
+    result = frame.self;
+  }
+  pop_frame(vm, frame);
+  if ((flags & Frame::IsEntry) != 0) {
+    if (vm.failed()) result = {};
+    vm.returned = std::move(result);
+    return nullptr;
+  }
+  const Site caller(vm, *vm.frame, *vm.frame->pc);
+  if (result.is_reference() && !caller.pc.has(Instruction::keeps_result)) result = result.dereferenced();
+  return caller.give(std::move(result));
+}
+
+Instruction* run_builtin(Vm& vm, Frame& frame) {
+  Value result = frame.function->native(vm, frame);
+  if (result.is_undefined() && vm.switch_target != nullptr) return nullptr;
+  if (frame.flags != 0 || !is_plain(result) || vm.failed()) [[unlikely]] {
+    return return_from(vm, frame, std::move(result));
+  }
+  Frame& caller = *(vm.frame = frame.caller);
+  release_slots(&frame.self, &frame.self + 1);
+  release_slots(frame.slots(), reinterpret_cast<Value*>(vm.stack.top));
+  vm.stack.top = reinterpret_cast<char*>(&frame);
+  return Site(vm, caller, *caller.pc).give(std::move(result));
+}
+
+Instruction* resume_builtin(Vm& vm, NativeFunction on_resume) {
+  Frame& frame = *vm.frame;
+  Value result = vm.failed() ? Value() : on_resume(vm, frame);
+  return vm.switch_target != nullptr ? nullptr : return_from(vm, frame, std::move(result));
+}
+
+namespace handlers {
+
+Instruction* include(const Site& site) {
+  Value result;
+  const Value source = site.b().take();
+  const Frame* script = site.vm.failed() ? nullptr : enter_included(site.vm, site.pc.mode_as<IncludeKind>(), source, &site.frame, result);
+  return script != nullptr ? script->pc : site.give(std::move(result));
+}
+
+Instruction* check_return(const Site& site) {
+  site.b().is_present() ? fit_return_type(site, site.b().raw()) : refuse_return(site, {});
+  return site.next();
+}
+
+Instruction* return_value(const Site& site) {
+  Value value = site.b().take();
+  if (!site.vm.failed()) fit_return_type(site, value);
+  return site.vm.failed() ? site.next() : return_from(site.vm, site.frame, std::move(value));
+}
+
+Instruction* return_reference(const Site& site) {
+  Value value = site.b().take_shared();
+  if (!value.is_reference() && site.pc.mode != 0) site.vm.notice("Only variable references should be returned by reference");
+  value.make_reference(site.vm.heap);
+  return site.vm.failed() ? site.next() : return_from(site.vm, site.frame, std::move(value));
+}
+
+}  // namespace handlers
+}  // namespace minphp

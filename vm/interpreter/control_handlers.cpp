@@ -1,0 +1,171 @@
+// Jumps, exceptions, and the instructions that fit no other topic.
+#include "vm/calls/type_checks.h"
+#include "vm/interpreter/caches.h"
+#include "vm/interpreter/handlers.h"
+#include "vm/objects/elements.h"
+#include "vm/runtime/conversions.h"
+#include "vm/runtime/operators.h"
+#include "vm/runtime/ticks.h"
+#include "vm/runtime/traces.h"
+#include "vm/interpreter/silence.h"
+
+namespace minphp::handlers {
+namespace {
+
+Value tested(const Site& site) { return (site.pc.mode & jump_mode::quiet) != 0 ? site.b().take_quietly() : site.b().take(); }
+
+BinaryOperator comparison_of(Op op) {
+  switch (op) {
+    case Op::JumpIfLess:
+    case Op::JumpIfLessK:
+      return BinaryOperator::Less;
+    case Op::JumpIfLessOrEqual:
+    case Op::JumpIfLessOrEqualK:
+      return BinaryOperator::LessOrEqual;
+    case Op::JumpIfGreaterK:
+      return BinaryOperator::Greater;
+    case Op::JumpIfGreaterOrEqualK:
+      return BinaryOperator::GreaterOrEqual;
+    default:
+      return op == Op::JumpIfEqual || op == Op::JumpIfEqualK ? BinaryOperator::Equal : BinaryOperator::Identical;
+  }
+}
+
+// Null for a name that is not loaded, of which nothing is an instance.
+const Class* wanted_class(const Site& site) {
+  if (!site.c().is_constant()) return site.c().is_present() && site.c().raw().is_null() ? nullptr : site.class_of(site.c());
+  const Class*& wanted = site.cache<InstanceCache>().wanted;
+  const String& name = site.c().raw().as_string();
+  if (wanted == nullptr) wanted = site.vm.registry.find_class(name, ClassLookup::Loaded);
+  return wanted != nullptr ? wanted : site.vm.registry.class_behind_short_name(name);
+}
+
+}  // namespace
+
+Instruction* jump(const Site& site) { return jump_from(&site.pc, site.pc.a); }
+
+Instruction* jump_if(const Site& site) { return site.jump_if(to_bool(site.vm, tested(site))); }
+
+Instruction* jump_if_type(const Site& site) {
+  return site.jump_if((type_mask::of(tested(site).type()) & static_cast<TypeMask>(site.pc.c)) != 0);
+}
+
+Instruction* jump_if_compared(const Site& site) {
+  const Value left = site.b().take();
+  const Value right = site.c().take();
+  return site.jump_if(binary_operation(site.vm, comparison_of(site.pc.op), left, right).is_true());
+}
+
+Instruction* jump_if_instance(const Site& site) {
+  const Value value = site.b().take();
+  const Class* wanted = value.is_object() ? wanted_class(site) : nullptr;
+  const bool is_instance = wanted != nullptr && value.as_object().is_instance_of(*wanted);
+  auto& cache = site.cache<InstanceCache>();
+  if (is_instance && cache.wanted != nullptr) cache.last_instance = &value.as_object().klass();
+  return site.jump_if(is_instance);
+}
+
+Instruction* jump_if_element(const Site& site) {
+  const Value key = site.c().take();
+  const Value container = site.b().take_quietly();
+  const Presence presence = (site.pc.mode & jump_mode::truthy) != 0 ? Presence::IsTruthy : Presence::IsSet;
+  return site.jump_if(has_element(site.vm, container, key, presence));
+}
+
+Instruction* jump_table(const Site& site) {
+  const Value& subject = site.b().cell().dereferenced();
+  if ((type_mask::of(subject.type()) & site.pc.mode) == 0) return site.next();
+  const ArrayData& table = *site.c().raw().as_array();
+  const Value* offset = subject.is_int() ? table.find(subject.as_int()) : table.find_verbatim(subject.as_string().get());
+  return jump_from(&site.pc, offset != nullptr ? static_cast<std::int32_t>(offset->as_int()) : site.pc.a);
+}
+
+Instruction* jump_unless_asserting(const Site& site) { return site.jump_if(site.vm.settings.assertions <= 0); }
+
+Instruction* throw_value(const Site& site) {
+  const Value value = site.b().take();
+  if (site.vm.failed()) return site.next();
+  if (!value.is_object()) {
+    site.vm.throw_error("Can only throw objects");
+  } else if (!value.as_object().klass().has(Class::IsThrowable)) {
+    site.vm.throw_error("Cannot throw objects that do not implement Throwable");
+  } else {
+    site.vm.throw_object(ObjectRef(&value.as_object()));
+  }
+  return site.next();
+}
+
+Instruction* fail(const Site& site) {
+  site.vm.throw_error(site.b().raw().as_string());
+  return site.next();
+}
+
+Instruction* fail_match(const Site& site) {
+  const Value value = site.b().take_quietly();
+  StringBuilder text(site.vm.heap);
+  if (value.type() <= Type::String || (value.is_object() && value.as_object().klass().is(modifier::is_enum))) {
+    if (site.vm.settings.trace_has_arguments) append_summary(site.vm, text, value);
+  }
+  if (text.size() == 0 || text.view() == "'...'") {
+    text.truncate(0);
+    text << "of type " << type_name(value);
+  }
+  site.vm.throw_new("UnhandledMatchError", "Unhandled match case ", text.view());
+  return site.next();
+}
+
+// The exception is never coerced to a string.
+Instruction* catch_value(const Site& site) {
+  Value exception = site.c().take();
+  const Value& cell = site.a().cell();
+  for (auto* source = cell.is_reference() ? cell.as_reference().sources : nullptr; source; source = source->next) {
+    const Property& property = *source->property;
+    if (matches_type(site.vm, property.type, exception, property.owner)) continue;
+    site.vm.type_error("Cannot assign ", type_name(exception), " to reference held by ", describe(property));
+    break;
+  }
+  return site.give(std::move(exception));
+}
+
+Instruction* call_finally(const Site& site) {
+  site.b().raw() = site.next() - site.frame.function->entry;
+  return jump_from(&site.pc, site.pc.a);
+}
+
+Instruction* end_finally(const Site& site) {
+  const Value state = site.b().take();
+  if (state.is_int()) return site.frame.function->entry + state.as_int();
+  site.vm.restore_failure(state.is_object() ? PendingFailure{Failure::Exception, ObjectRef(&state.as_object())}
+                                            : PendingFailure{Failure::Unwind});
+  return site.next();
+}
+
+Instruction* begin_silence(const Site& site) {
+  const int level = site.vm.error_reporting;
+  site.vm.error_reporting &= level::fatal;
+  return site.give(level);
+}
+
+Instruction* end_silence(const Site& site) {
+  restore_error_level(site.vm, site.b().raw());
+  return site.next();
+}
+
+Instruction* echo(const Site& site) {
+  const String text = site.b().take_string();
+  if (!site.vm.failed() && !text.empty()) site.vm.write(text);
+  return site.next();
+}
+
+Instruction* tick(const Site& site) {
+  struct TickCount : ModuleState {
+    std::int32_t since_last = 0;
+  };
+  std::int32_t& count = site.vm.state<TickCount>().since_last;
+  if (++count < site.pc.b) return site.next();
+  count = 0;
+  site.vm.state<TickHandlers>().run(site.vm);
+  return site.next();
+}
+
+}  // namespace minphp::handlers

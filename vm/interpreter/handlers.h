@@ -1,0 +1,23 @@
+// The general form of every instruction, which the dispatch loop and compiled code fall back on.
+//
+// A handler gives the next instruction, in what is then the innermost frame, or null to stop the loop. It may leave a
+// failure pending, and its temporaries with it: unwinding releases them.
+#pragma once
+
+#include "vm/interpreter/site.h"
+
+namespace minphp {
+
+using Handler = Instruction* (*)(const Site& site);
+
+namespace handlers {
+#define MINPHP_OP(name, a, b, c, cache, handler, meaning) Instruction* handler(const Site& site);
+#include "lang/bytecode/opcodes.def"
+}  // namespace handlers
+
+inline constexpr Handler general_handlers[] = {
+#define MINPHP_OP(name, a, b, c, cache, handler, meaning) handlers::handler,
+#include "lang/bytecode/opcodes.def"
+};
+
+}  // namespace minphp

@@ -1,0 +1,120 @@
+// The dispatch loop. The files that it includes hold the quick cases of the common instructions, by topic; each of
+// those ends by going to the next instruction, or to `general` before it has changed anything.
+#include "vm/interpreter/interpreter.h"
+
+#include <cmath>
+
+#include "vm/calls/resolution.h"
+#include "vm/classes/closure.h"
+#include "vm/coroutines/switchboard.h"
+#include "vm/interpreter/generator_calls.h"
+#include "vm/interpreter/handlers.h"
+#include "vm/interpreter/quick_calls.h"
+#include "vm/interpreter/quick_paths.h"
+#include "vm/objects/lifetime.h"
+
+namespace minphp {
+
+Instruction* serve_safe_point(Vm& vm, Instruction* pc) {
+  vm.frame->pc = pc;
+  vm.reach_safe_point();
+  if (vm.preemptor == nullptr || vm.failed() || vm.switch_blockers > 0 || !vm.switchboard().has_no_native_frames()) return pc;
+  Coroutine* next = vm.switchboard().reserve_carrier() ? vm.preemptor->preempt() : nullptr;
+  return next != nullptr && vm.request_switch(*next, nullptr) ? nullptr : pc;
+}
+
+Value execute(Vm& vm) {
+  if (!vm.native_stack_overflows()) vm.tick();
+  dispatch(vm, vm.frame->pc);
+  if (vm.switch_target != nullptr) [[unlikely]] {
+    vm.switchboard().detach();
+  }
+  return std::move(vm.returned);
+}
+
+#define DISPATCH() goto* labels[static_cast<std::size_t>(pc->op)]
+#define NEXT(words) \
+  do {              \
+    pc += (words);  \
+    DISPATCH();     \
+  } while (false)
+#define GO_TO(target)                              \
+  do {                                             \
+    pc = (target);                                 \
+    if (--vm.budget <= 0) [[unlikely]] goto safe_point; \
+    DISPATCH();                                    \
+  } while (false)
+#define JUMP_IF(condition, words)                                               \
+  do {                                                                          \
+    if ((condition) != ((pc->mode & jump_mode::negated) != 0)) GO_TO(jump_from(pc, pc->a)); \
+    NEXT(words);                                                                \
+  } while (false)
+// Assigns an owned value to A.
+#define STORE(value_tag, payload)                                   \
+  do {                                                              \
+    const Tag stored_tag = (value_tag);                             \
+    const std::int64_t stored = (payload);                          \
+    Value& target = slot_at(frame, pc->a);                          \
+    if ((target.tag() & (tag::counted | tag::aliased)) == 0) [[likely]] { \
+      target.set_raw(stored_tag, stored);                           \
+    } else if (!replace_quickly(target, stored_tag, stored)) {      \
+      frame->pc = pc;                                               \
+      store_over(vm, target, stored_tag, stored);                   \
+      if (vm.failed()) goto failure;                                \
+    }                                                               \
+  } while (false)
+#define GIVE(value_tag, payload, words) \
+  do {                                  \
+    STORE(value_tag, payload);          \
+    NEXT(words);                        \
+  } while (false)
+// Goes on after anything that gives what a handler does.
+#define CONTINUE_WITH(next)                    \
+  do {                                         \
+    pc = (next);                               \
+    if (pc == nullptr) [[unlikely]] return;    \
+    frame = vm.frame;                          \
+    if (vm.failed()) [[unlikely]] goto failure; \
+    if (--vm.budget <= 0) [[unlikely]] goto safe_point; \
+    DISPATCH();                                \
+  } while (false)
+#define SLOT(operand) slot_at(frame, pc->operand)
+#define CONSTANT(operand) constant_at(pc, pc->operand)
+#define OPERAND(operand) operand_at(frame, pc, pc->kind_##operand(), pc->operand)
+
+void dispatch(Vm& vm, Instruction* pc) {
+  static const void* const labels[] = {
+#define MINPHP_OP(name, ...) &&name,
+#include "lang/bytecode/opcodes.def"
+  };
+  Frame* frame = vm.frame;
+  if (vm.failed()) goto failure;
+  DISPATCH();
+
+#include "vm/interpreter/quick_arithmetic.inc"
+#include "vm/interpreter/quick_calls.inc"
+#include "vm/interpreter/quick_containers.inc"
+#include "vm/interpreter/quick_iteration.inc"
+#include "vm/interpreter/quick_jumps.inc"
+
+  // clang-format off
+Move: Assign: Modify: MakeReference: Bind: Unset: GetVariable: VariablePlace: GetGlobals: BindGlobal: BindStatic:
+InitializeStatic: Binary: BitNot: Concat: JumpUnlessAsserting: NewList: NewRecord: AddElement: AddSpread: UnsetElement:
+BindProperty: UnsetProperty: StaticPlace: AssignStatic: ModifyStatic: StepStatic: BindStaticProperty: UnsetStatic:
+GetConstant: GetClassConstant: FetchClass: ClassName: WorkingFolder: DeclareFunction: DeclareClass: AnonymousClass:
+DeclareConstant: MakeClosure: FindParentHook: AddArgument: SpreadArguments: CallWithArray: MakeCallable: Clone: Include:
+ReturnReference: MakeGenerator: YieldFrom: YieldNext: GeneratorReturn: Throw: Fail: FailMatch: Catch: CallFinally:
+EndFinally: BeginSilence: EndSilence: Echo: Tick:
+  // clang-format on
+general:
+  frame->pc = pc;
+  CONTINUE_WITH(general_handlers[static_cast<std::size_t>(pc->op)](Site(vm, *frame, *pc)));
+
+safe_point:
+  CONTINUE_WITH(serve_safe_point(vm, pc));
+
+failure:
+  CONTINUE_WITH(unwind(vm));
+}
+
+}  // namespace minphp

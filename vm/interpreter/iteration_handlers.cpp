@@ -1,0 +1,296 @@
+// foreach and generators.
+//
+// A walk is a temporary that holds an array, a generator or an Iteration. Its extra is the position in the array, or
+// else whether the first item has been given.
+#include "vm/interpreter/calling.h"
+#include "vm/interpreter/generator_calls.h"
+#include "vm/interpreter/handlers.h"
+#include "vm/objects/walks.h"
+#include "vm/runtime/conversions.h"
+
+namespace minphp {
+namespace {
+
+using Status = Generator::Status;
+
+bool is_generator(const Vm& vm, const Value& value) { return value.is_object() && &value.as_object().klass() == vm.generator_class; }
+Generator& generator_in(const Value& value) { return value.as_object().state<Generator>(); }
+Value or_null(const Value& value) { return value.is_undefined() ? Value(nullptr) : value.dereferenced(); }
+
+// Null on failure.
+Value rewound_iteration(Vm& vm, Object& traversable, bool by_reference) {
+  const Ref<Iteration> iteration = iterate(vm, traversable, by_reference);
+  if (iteration) iteration->rewind(vm);
+  return iteration;
+}
+
+Value start_walk(const Site& site, Value source, bool by_reference) {
+  Vm& vm = site.vm;
+  const Value subject = source.dereferenced();
+  if (subject.is_array()) return by_reference ? Value(walk_by_reference(vm, source.make_reference(vm.heap))) : subject;
+  if (!subject.is_object()) {
+    vm.warning("foreach() argument must be of type array|object, ", value_name(subject), " given");
+    return Array();
+  }
+  if (!subject.as_object().klass().has(Class::IsTraversable)) return walk_properties(vm, subject.as_object(), site.scope(), by_reference);
+  const Value iterator = is_generator(vm, subject) ? subject : Value(iterator_behind(vm, subject.as_object()));
+  if (vm.failed()) return {};
+  const bool is_driven_here = is_generator(vm, iterator) && !by_reference && !generator_in(iterator).is_finished() &&
+                              !generator_in(iterator).is_past_first_yield;
+  return is_driven_here ? iterator : rewound_iteration(vm, iterator.as_object(), by_reference);
+}
+
+// False at the end.
+bool advance(Vm& vm, Value& walk) {
+  auto& iteration = *static_cast<Iteration*>(walk.counted());
+  if (walk.extra() != 0) iteration.next(vm);
+  walk.set_extra(1);
+  return !vm.failed() && iteration.valid(vm) && !vm.failed();
+}
+
+Instruction* resume_from(const Site& site, Generator& driver, Value sent) {
+  Frame& frame = enter_generator(site.vm, driver.innermost(), driver, &site.frame);
+  receive(site.vm, frame, std::move(sent));
+  return frame.pc + 1;
+}
+
+// Gives the result of a generator's method, and consumes the call's operands.
+Instruction* answer(const Site& site, Generator& generator) {
+  Value result = nullptr;
+  if (site.pc.op == Op::GeneratorValid) {
+    result = !generator.is_finished();
+  } else if (site.pc.op != Op::GeneratorNext && !generator.is_finished()) {
+    result = or_null(site.pc.op == Op::GeneratorKey ? generator.source().current_key : generator.source().value);
+  }
+  if (site.pc.op == Op::GeneratorSend) site.listed(*site.list()).drop();
+  site.b().drop();
+  return site.give(std::move(result));
+}
+
+Instruction* give_item(const Site& site, Value item) {
+  if (site.pc.has(Instruction::keeps_result)) {
+    item.make_reference(site.vm.heap);
+    site.a().raw() = std::move(item);
+  } else if (!site.vm.failed()) {
+    store(site.vm, site.a().raw(), or_null(item));
+  }
+  return jump_from(&site.pc, site.pc.c);
+}
+
+Instruction* suspend(const Site& site, Instruction& stopped_at) {
+  Generator& generator = Generator::of(site.frame);
+  if (site.vm.failed()) return site.next();
+  generator.status = Status::Suspended;
+  site.frame.pc = &stopped_at;
+  return leave_to_consumer(site.vm, site.frame, *generator.driver);
+}
+
+// Moves from one frame of a chain to another, for the same consumer.
+Instruction* pass_to(Vm& vm, Generator& next, Generator& driver, Frame* consumer, std::uint32_t entry_flag) {
+  Frame& frame = enter_generator(vm, next, driver, consumer);
+  frame.flags |= entry_flag;
+  return frame.pc + 1;
+}
+
+Instruction* delegate_to(const Site& site, Generator& inner) {
+  Generator& outer = Generator::of(site.frame);
+  Generator& driver = *outer.driver;
+  outer.delegate = &inner;
+  if (driver.leaf == &outer && inner.leaf == &inner) {
+    inner.leaf = nullptr;
+    inner.claimant = &driver;
+    inner.outer = &outer;
+    driver.leaf = &inner;
+  } else {
+    driver.release_chain();
+  }
+  if (inner.status != Status::Unstarted) return suspend(site, *(&site.pc - 1));
+  outer.status = Status::Suspended;
+  site.frame.pc = &site.pc - 1;
+  inner.is_past_first_yield = true;
+  const std::uint32_t entry_flag = site.frame.flags & Frame::IsEntry;
+  site.frame.flags &= ~Frame::IsEntry;
+  return pass_to(site.vm, driver.innermost(), driver, site.frame.caller, entry_flag);
+}
+
+}  // namespace
+
+Instruction* leave_to_consumer(Vm& vm, Frame& running, Generator& driver) {
+  vm.frame = running.caller;
+  if (running.has(Frame::IsEntry)) {
+    running.flags &= ~Frame::IsEntry;
+    return nullptr;
+  }
+  const Site site(vm, *vm.frame, *vm.frame->pc);
+  if (site.pc.op == Op::IterateNext) return driver.is_finished() || vm.failed() ? site.next() : give_item(site, driver.source().value);
+  const ObjectRef held = ObjectRef::adopt(&driver.object());
+  // If the call has only started the generator, it is now made again.
+  return vm.failed() || !driver.is_past_first_yield ? &site.pc : answer(site, driver);
+}
+
+bool check_not_running(Vm& vm, const Generator& generator) {
+  if (generator.status == Status::Running) vm.throw_error("Cannot resume an already running generator");
+  return generator.status != Status::Running;
+}
+
+Instruction* end_generator(Vm& vm, Generator& generator) {
+  Generator& driver = *generator.driver;
+  Frame& frame = generator.frame();
+  Frame* const consumer = vm.frame = frame.caller;
+  // A destructor in the frame could let another consumer drop it.
+  const ObjectRef held(&generator.object());
+  generator.close();
+  if (&driver == &generator || driver.is_finished() || !check_not_running(vm, driver.innermost())) return leave_to_consumer(vm, frame, driver);
+  Generator& outer = driver.innermost();
+  return pass_to(vm, outer, driver, consumer, frame.flags & Frame::IsEntry);
+}
+
+std::string_view generator_method_name(Op op) {
+  constexpr std::string_view names[] = {"current", "key", "valid", "next", "send"};
+  const auto index = static_cast<std::size_t>(op) - static_cast<std::size_t>(Op::GeneratorCurrent);
+  return index < std::size(names) ? names[index] : "";
+}
+
+Array generator_call_arguments(Vm& vm, const Frame& consumer) {
+  if (consumer.pc->op != Op::GeneratorSend) return {};
+  const ListedOperand operand = *operand_list(*consumer.pc, 1);
+  const Value sent = or_null(cell_of(operand_at(&consumer, consumer.pc, operand.kind(), operand.offset())));
+  return Array::list(vm.heap, {&sent, 1});
+}
+
+namespace handlers {
+
+Instruction* iterate_start(const Site& site) {
+  Value walk = start_walk(site, site.b().take_shared(), site.pc.mode != 0);
+  site.a().raw() = std::move(walk);
+  site.a().raw().set_extra(0);
+  return jump_from(&site.pc, site.pc.c);
+}
+
+Instruction* iterate_next(const Site& site) {
+  Value& walk = site.b().raw();
+  if (walk.is_array()) {
+    const ArrayData& array = *walk.as_array();
+    const std::uint32_t position = array.skip_holes(walk.extra());
+    walk.set_extra(position + 1);
+    return position < array.end_position() ? give_item(site, array.value_at(position)) : site.next();
+  }
+  if (!walk.is_object()) {
+    return advance(site.vm, walk) ? give_item(site, static_cast<Iteration*>(walk.counted())->current(site.vm)) : site.next();
+  }
+  Generator& generator = generator_in(walk);
+  const bool is_first = walk.extra() == 0;
+  walk.set_extra(1);
+  if (!is_first) generator.is_past_first_yield = true;
+  if (is_first && generator.status != Status::Unstarted) {
+    return generator.valid(site.vm) ? give_item(site, generator.source().value) : site.next();
+  }
+  const bool can_run = !generator.is_finished() && check_not_running(site.vm, generator.innermost());
+  return can_run ? resume_from(site, generator, nullptr) : site.next();
+}
+
+Instruction* iterate_key(const Site& site) {
+  const Value& walk = site.b().raw();
+  if (walk.is_array()) return site.give(walk.as_array()->key_at(walk.extra() - 1).to_value());
+  return site.give(or_null(walk.is_object() ? generator_in(walk).source().current_key : static_cast<Iteration*>(walk.counted())->key(site.vm)));
+}
+
+Instruction* call_generator(const Site& site) {
+  const Value& holder = site.b().cell().dereferenced();
+  if (!is_generator(site.vm, holder)) return call_method(site);
+  Generator& generator = generator_in(holder);
+  const Generator& last = generator.innermost();
+  if (last.status == Status::Running || last.delegate != nullptr) return call_method(site);
+  const bool sends = site.pc.op == Op::GeneratorSend;
+  const Value* sent = sends ? &site.listed(*site.list()).cell().dereferenced() : nullptr;
+  if (sends && sent->is_undefined()) return call_method(site);
+  if (generator.status != Status::Unstarted) {
+    if (!sends && site.pc.op != Op::GeneratorNext) return answer(site, generator);
+    generator.is_past_first_yield = true;
+    if (generator.is_finished()) return answer(site, generator);
+  }
+  ++generator.object().count;  // until leave_to_consumer
+  return resume_from(site, generator, sends ? *sent : Value(nullptr));
+}
+
+Instruction* make_generator(const Site& site) { return return_from(site.vm, site.frame, Generator::make(site.vm, site.frame)); }
+
+Instruction* yield(const Site& site) {
+  Generator& generator = Generator::of(site.frame);
+  if (generator.is_being_destroyed) {
+    site.vm.throw_error("Cannot yield from finally in a force-closed generator");
+    return site.next();
+  }
+  Value value = site.b().take_shared();
+  if (site.pc.mode != 0 && !value.is_reference()) site.vm.notice("Only variable references should be yielded by reference");
+  generator.value = std::move(value);
+  const Value key = site.c().is_present() ? site.c().take() : Value(static_cast<std::uint64_t>(generator.last_integer_key) + 1);
+  if (key.is_int()) generator.last_integer_key = std::max(generator.last_integer_key, key.as_int());
+  generator.current_key = key;
+  return suspend(site, site.pc);
+}
+
+Instruction* yield_from(const Site& site) {
+  Vm& vm = site.vm;
+  Value source = site.b().take();
+  if (Generator::of(site.frame).is_being_destroyed) {
+    vm.throw_error("Cannot use \"yield from\" in a force-closed generator");
+  } else if (is_generator(vm, source)) {
+    Generator& inner = generator_in(source);
+    if (inner.is_finished() && inner.result.is_undefined()) {
+      vm.throw_error("Generator passed to yield from was aborted without proper return and is unable to continue");
+    } else if (&inner.innermost() == &Generator::of(site.frame)) {
+      vm.throw_error("Impossible to yield from the Generator being currently run");
+    } else {
+      check_not_running(vm, inner.innermost());
+    }
+  } else if (source.is_object() && source.as_object().klass().has(Class::IsTraversable)) {
+    source = rewound_iteration(vm, source.as_object(), false);
+  } else if (!source.is_array() && !vm.failed()) {
+    vm.throw_error("Can use \"yield from\" only with arrays and Traversables");
+  }
+  site.c().raw() = std::move(source);
+  site.c().raw().set_extra(0);
+  return site.next();
+}
+
+Instruction* yield_next(const Site& site) {
+  Vm& vm = site.vm;
+  Generator& generator = Generator::of(site.frame);
+  Value& walk = site.b().raw();
+  Value result = nullptr;
+  if (walk.is_object()) {
+    Generator& inner = generator_in(walk);
+    if (!inner.is_finished()) return delegate_to(site, inner);
+    generator.delegate = nullptr;
+    result = inner.result;
+    if (result.is_undefined()) vm.throw_new("ClosedGeneratorException", "Generator yielded from aborted, no return value available");
+  } else if (walk.is_array()) {
+    const ArrayData& array = *walk.as_array();
+    const std::uint32_t position = array.skip_holes(walk.extra());
+    walk.set_extra(position + 1);
+    if (position < array.end_position()) {
+      generator.value = array.value_at(position).dereferenced();
+      generator.current_key = array.key_at(position).to_value();
+      return suspend(site, *(&site.pc - 1));
+    }
+  } else if (advance(vm, walk)) {
+    auto& iteration = *static_cast<Iteration*>(walk.counted());
+    generator.value = iteration.current(vm);
+    if (!vm.failed()) generator.current_key = iteration.key(vm);
+    return suspend(site, *(&site.pc - 1));
+  }
+  site.b().drop();
+  return site.give(std::move(result));
+}
+
+Instruction* generator_return(const Site& site) {
+  Generator& generator = Generator::of(site.frame);
+  Value result = site.b().take();
+  if (site.vm.failed()) return site.next();
+  generator.result = std::move(result);
+  return end_generator(site.vm, generator);
+}
+
+}  // namespace handlers
+}  // namespace minphp

@@ -1,0 +1,131 @@
+// Instructions that find or declare constants, classes and functions.
+#include "vm/calls/binding.h"
+#include "vm/calls/resolution.h"
+#include "vm/classes/closure.h"
+#include "vm/interpreter/handlers.h"
+#include "vm/linker/linker.h"
+#include "vm/runtime/conversions.h"
+
+namespace minphp::handlers {
+namespace {
+
+// The constant keeps its value for as long as the engine lives, so the instruction holds no count.
+Instruction* give_and_remember(const Site& site, Value value, bool is_lasting) {
+  if (is_lasting && !site.vm.failed()) {
+    site.cache<Value>().set_raw(value);
+    site.pc.op = Op::CopyCached;
+  }
+  return site.give(std::move(value));
+}
+
+}  // namespace
+
+Instruction* get_constant(const Site& site) {
+  Registry& registry = site.vm.registry;
+  const String& name = site.b().raw().as_string();
+  const Constant* constant = registry.find_constant(name);
+  if (constant == nullptr && site.c().is_present()) constant = registry.find_constant(site.c().raw().as_string());
+  if (constant == nullptr) {
+    site.vm.throw_error("Undefined constant \"", name, "\"");
+    return site.next();
+  }
+  const bool is_lasting = constant->code == nullptr && (constant->builtin == nullptr || constant->builtin->deprecation.empty());
+  return give_and_remember(site, read_constant(site.vm, *constant), is_lasting);
+}
+
+Instruction* get_class_constant(const Site& site) {
+  Class* klass = site.class_of(site.b());
+  const Value name = site.c().take();
+  if (!site.vm.failed() && !name.is_string()) site.vm.type_error("Cannot use value of type ", type_name(name), " as class constant name");
+  if (site.vm.failed()) return site.next();
+  if (!site.c().is_constant() && equals_ignoring_case(name.as_string(), "class")) return site.give(klass->name);
+  Value value = read_class_constant(site.vm, *klass, name.as_string(), site.scope());
+  const bool is_fixed = site.b().is_constant() || (!site.b().is_present() && site.pc.b != static_cast<int>(RelativeClass::Static));
+  return give_and_remember(site, std::move(value),
+                           !site.vm.failed() && is_fixed && site.c().is_constant() &&
+                               klass->constants.find(name.as_string())->code->attributes.empty());
+}
+
+Instruction* copy_cached(const Site& site) { return site.give(site.cache<Value>()); }
+
+Instruction* fetch_class(const Site& site) {
+  const Value value = site.b().take();
+  Class* klass = nullptr;
+  if (value.is_object()) {
+    klass = &value.as_object().klass();
+  } else if (!value.is_string()) {
+    if (!site.vm.failed()) site.vm.throw_error("Class name must be a valid object or a string");
+  } else if (const auto relative = relative_class_named(value.as_string())) {
+    klass = relative_class(site.vm, site.frame, *relative);
+  } else {
+    Registry& registry = site.vm.registry;
+    klass = site.pc.mode != 0 ? registry.find_class(value.as_string(), ClassLookup::Loaded) : registry.require_class(value.as_string());
+  }
+  return site.give(klass != nullptr ? class_value(*klass) : Value());
+}
+
+Instruction* class_name(const Site& site) {
+  if (site.b().is_present()) {
+    const Value value = site.b().take();
+    if (!value.is_object() && !site.vm.failed()) site.vm.type_error("Cannot use \"::class\" on ", value_name(value));
+    return site.give(value.is_object() ? value.as_object().klass().name : String());
+  }
+  const Class* scope = site.scope();
+  if (scope == nullptr && site.pc.mode != 0) return site.give(String::empty_string());
+  const auto relative = static_cast<RelativeClass>(site.pc.b);
+  if (scope == nullptr) {
+    site.vm.throw_error("Cannot use \"", spelling(relative), "\" when no class scope is active");
+  } else if (relative == RelativeClass::Parent && scope->parent == nullptr) {
+    site.vm.throw_error("Cannot use \"parent\" when current class scope has no parent");
+  }
+  return site.give(site.vm.failed() ? String() : site.class_of(site.b())->name);
+}
+
+Instruction* working_folder(const Site& site) { return site.give(String(site.vm.heap, site.vm.system.working_folder())); }
+
+Instruction* declare_function(const Site& site) {
+  site.vm.registry.add_function(site.vm.registry.make_function(*site.file().functions[site.pc.b], nullptr));
+  return site.next();
+}
+
+Instruction* declare_class(const Site& site) {
+  const ClassCode& code = *site.file().classes[site.pc.b];
+  const Class* hoisted = site.pc.mode != 0 ? site.vm.registry.classes().find(code.name) : nullptr;
+  if (hoisted == nullptr || hoisted->code != &code) minphp::declare_class(site.vm, code);
+  return site.next();
+}
+
+Instruction* anonymous_class(const Site& site) {
+  Class*& klass = site.cache<Class*>();
+  if (klass == nullptr) klass = declare_anonymous_class(site.vm, *site.file().classes[site.pc.b]);
+  return site.give(klass != nullptr ? class_value(*klass) : Value());
+}
+
+Instruction* declare_constant(const Site& site) {
+  const ConstantCode& code = site.file().constants[site.pc.b];
+  Value value = evaluate(site.vm, code.value, site.scope());
+  if (!site.vm.failed() && !site.vm.registry.add_constant(code.name, std::move(value), code.attributes.empty() ? nullptr : &code)) {
+    site.vm.warning("Constant ", code.name, " already defined, this will be an error in PHP 9");
+  }
+  return site.next();
+}
+
+Instruction* make_closure(const Site& site) {
+  Function*& function = site.cache<Function*>();
+  if (function == nullptr) function = &function_in_scope(site.vm, *site.file().functions[site.pc.b], site.scope());
+  const Value& self = site.frame.self;
+  const bool drops_this = self.is_object() && function->is(modifier::is_static);
+  ObjectRef closure = Closure::make(site.vm, *function, drops_this ? class_value(self.as_object().klass()) : self);
+  const ListedOperand* operands = operand_list(site.pc, 1);
+  for (std::uint32_t i = 0; i < function->capture_count; ++i) {
+    const Site::Operand variable = site.listed(operands[i]);
+    if (function->code->captures[i].by_reference) {
+      closure->slot(i) = Ref<Reference>(&variable.cell().make_reference(site.vm.heap));
+    } else {
+      closure->slot(i) = site.pc.mode != 0 ? variable.cell().dereferenced() : variable.take();
+    }
+  }
+  return site.give(std::move(closure));
+}
+
+}  // namespace minphp::handlers

@@ -1,0 +1,281 @@
+// Instructions on the properties of objects and of classes.
+#include "vm/calls/type_checks.h"
+#include "vm/interpreter/caches.h"
+#include "vm/interpreter/handlers.h"
+#include "vm/interpreter/steps.h"
+#include "vm/objects/elements.h"
+#include "vm/objects/property_access.h"
+#include "vm/runtime/conversions.h"
+#include "vm/runtime/operators.h"
+
+namespace minphp::handlers {
+namespace {
+
+enum class Use : std::uint8_t { Read, Assign, Change };
+
+void remember(const Site& site, Site::Operand holder, Site::Operand name, Object& object, Use use) {
+  auto& cache = site.cache<PropertyCache>();
+  const Class& klass = object.klass();
+  if (!name.is_constant() || cache.klass == &klass || cache.dynamic_class == &klass) return;
+  const PropertyLookup found = look_up_property(klass, name.raw().as_string(), site.scope());
+  const Property* property = found.property;
+  if (found.kind == PropertyLookup::Kind::Dynamic && property == nullptr && klass.native_type == nullptr) cache.dynamic_class = &klass;
+  if (found.kind != PropertyLookup::Kind::Declared || property->is_virtual() || property->shadows_private) return;
+  const bool is_this = holder.is_local() && holder.number() == this_offset;
+  if (property->has_hooks() && !(is_this && is_inside_hook(site.vm, object, *property))) return;
+  if (use != Use::Read && (!may_write(*property, site.scope()) || (use == Use::Change && property->is(modifier::is_readonly)))) return;
+  cache.klass = &klass;
+  cache.offset = static_cast<std::uint32_t>(sizeof(Object) + (property->slot * sizeof(Value)));
+  cache.is_readonly = property->is(modifier::is_readonly);
+  cache.property = property;
+}
+
+// Null, with an Error, if the value is no object.
+ObjectRef writable_object(const Site& site, const Value& holder, const String& name, std::string_view attempt) {
+  if (site.vm.failed()) return nullptr;
+  if (holder.is_object()) return ObjectRef(&holder.as_object());
+  site.vm.throw_error("Attempt to ", attempt, " property \"", name, "\" on ", value_name(holder));
+  return nullptr;
+}
+
+// The slot of a property that can be changed where it is, with `property` set if it is declared. Otherwise null: a hook,
+// a magic method or an error must see a read and then a write.
+Value* changeable_slot(const Site& site, Object& object, const String& name, const Property*& property) {
+  const PropertyLookup found = look_up_property(object.klass(), name, site.scope());
+  property = found.property;
+  if (found.kind != PropertyLookup::Kind::Declared || property->has_hooks() || property->is(modifier::is_readonly) ||
+      !may_write(*property, site.scope()) || object.slot(property->slot).is_undefined()) {
+    return nullptr;
+  }
+  return &object.slot(property->slot);
+}
+
+// PHP creates a missing dynamic property before it warns of reading it.
+Value read_for_update(const Site& site, Object& object, const String& name) {
+  const bool is_dynamic = look_up_property(object.klass(), name, site.scope()).kind == PropertyLookup::Kind::Dynamic;
+  if (!is_dynamic || object.klass().magic.get != nullptr || object.native_state() != nullptr) {
+    return read_property(site.vm, object, name, site.scope());
+  }
+  Value place = minphp::property_place(site.vm, object, name, site.scope(), static_cast<std::uint8_t>(Access::Update));
+  return cell_of(place).dereferenced();
+}
+
+Value modify_declared(Vm& vm, const Property& property, Value& slot, BinaryOperator operation, const Value& operand) {
+  if (slot.is_reference()) return modify_slot(vm, slot, operation, operand);
+  if (modify_quietly(vm, slot, operation, operand)) return slot;
+  Value result = binary_operation(vm, operation, slot, operand);
+  if (!vm.failed()) assign_to_slot(vm, property, slot, result);
+  return result;
+}
+
+// A function's result that is not a reference is assigned instead.
+bool is_bindable(Vm& vm, const Value& shared) {
+  if (!shared.is_reference()) vm.notice("Only variables should be assigned by reference");
+  return shared.is_reference();
+}
+
+const Property* static_property(const Site& site, Site::Operand owner, Site::Operand name, Access access) {
+  auto& cache = site.cache<StaticCache>();
+  const Property* property = cache.property;
+  Class* klass = property != nullptr && owner.is_constant() ? nullptr : site.class_of(owner);
+  if (site.vm.failed()) return nullptr;
+  if (property == nullptr || (klass != nullptr && klass != cache.klass)) {
+    const String text = name.take_string();
+    property = site.vm.failed() ? nullptr : find_static_property(site.vm, *klass, text, site.scope(), access == Access::Quiet);
+    if (property == nullptr) return nullptr;
+    const bool is_plain = !klass->is(modifier::is_trait) && (access < Access::Write || may_write(*property, site.scope()));
+    if (name.is_constant() && is_plain) cache = {klass, property};
+  }
+  if (property->static_value.is_undefined() && (access == Access::Read || access == Access::Update)) {
+    site.vm.throw_error("Typed static property ", qualified_name(*property), " must not be accessed before initialization");
+    return nullptr;
+  }
+  return property;
+}
+
+const Property* writable_static(const Site& site, Site::Operand owner, Site::Operand name, Access access, std::string_view verb) {
+  const Property* property = static_property(site, owner, name, access);
+  if (property == nullptr || may_write(*property, site.scope())) return property;
+  refuse_write(site.vm, *property, site.scope(), verb);
+  return nullptr;
+}
+
+}  // namespace
+
+Instruction* get_property(const Site& site) {
+  const auto access = site.pc.mode_as<Access>();
+  Value result;
+  {
+    const Value holder = access == Access::Quiet ? site.b().take_quietly() : site.b().take();
+    if (const Value* found = site.cache<PropertyCache>().dynamic_slot_in(holder, site.c().raw())) return site.give(found->dereferenced());
+    const String name = site.c().take_string();
+    if (site.vm.failed()) return site.next();
+    if (!holder.is_object()) {
+      if (access != Access::Quiet) site.vm.warning("Attempt to read property \"", name, "\" on ", value_name(holder));
+    } else if (site.frame.function->code->kind == FunctionCode::Kind::Initializer && !holder.as_object().klass().is(modifier::is_enum)) {
+      site.vm.throw_error("Fetching properties on non-enums in constant expressions is not allowed");
+    } else {
+      remember(site, site.b(), site.c(), holder.as_object(), Use::Read);
+      result = read_property(site.vm, holder.as_object(), name, site.scope(), access);
+    }
+  }
+  return site.give(std::move(result));
+}
+
+Instruction* jump_if_property(const Site& site) {
+  const Value holder = site.b().take_quietly();
+  const String name = site.c().take_string();
+  if (!holder.is_object() || site.vm.failed()) return site.jump_if(false);
+  remember(site, site.b(), site.c(), holder.as_object(), Use::Read);
+  const Presence presence = (site.pc.mode & jump_mode::truthy) != 0 ? Presence::IsTruthy : Presence::IsSet;
+  return site.jump_if(has_property(site.vm, holder.as_object(), name, site.scope(), presence));
+}
+
+Instruction* property_place(const Site& site) {
+  const auto access = static_cast<Access>(site.pc.mode & place_mode::access);
+  const Value holder = site.b().cell().dereferenced();
+  const String name = site.c().take_string();
+  if (!holder.is_object()) {
+    if (access == Access::Update || access == Access::Unset) site.b().warn_if_undefined();
+    if (access != Access::Unset && !site.vm.failed()) site.vm.throw_error("Attempt to modify property \"", name, "\" on ", value_name(holder));
+    return give_place(site, nullptr);
+  }
+  if (site.vm.failed()) return site.next();
+  remember(site, site.b(), site.c(), holder.as_object(), Use::Change);
+  Value place = minphp::property_place(site.vm, holder.as_object(), name, site.scope(), site.pc.mode);
+  site.b().drop();
+  // An object that nothing else holds goes now, so what is written next goes to a copy.
+  if (place.tag() == tag::place && holder.counted()->is_unique()) place = *place.pointer<Value>();
+  site.a().raw() = place.is_undefined() ? Value(nullptr) : std::move(place);
+  return site.next();
+}
+
+Instruction* assign_property(const Site& site) {
+  const Value holder = site.a().cell().dereferenced();
+  const String name = site.b().take_string();
+  Value value = site.c().take();
+  if (const ObjectRef object = writable_object(site, holder, name, "assign")) {
+    Value* found = site.cache<PropertyCache>().dynamic_slot_in(holder, site.b().raw());
+    if (found != nullptr && object->dynamic_properties->is_unique() && !found->is_reference()) {
+      *found = value;
+    } else {
+      remember(site, site.a(), site.b(), *object, Use::Assign);
+      value = write_property(site.vm, *object, name, std::move(value), site.scope());
+    }
+  }
+  site.a().drop();
+  return site.leave(std::move(value));
+}
+
+Instruction* modify_property(const Site& site) {
+  const Value holder = site.a().take();
+  const String name = site.b().take_string();
+  const Value operand = site.c().take();
+  const ObjectRef object = writable_object(site, holder, name, "assign");
+  if (!object) return site.next();
+  const auto operation = site.pc.mode_as<BinaryOperator>();
+  Value* found = site.cache<PropertyCache>().dynamic_slot_in(holder, site.b().raw());
+  if (found != nullptr && object->dynamic_properties->is_unique() && modify_quietly(site.vm, *found, operation, operand)) {
+    return site.leave(*found);
+  }
+  remember(site, site.a(), site.b(), *object, Use::Change);
+  const Property* property = nullptr;
+  if (Value* slot = changeable_slot(site, *object, name, property)) {
+    return site.leave(modify_declared(site.vm, *property, *slot, operation, operand));
+  }
+  const Value old = read_for_update(site, *object, name);
+  Value result = site.vm.failed() ? Value() : binary_operation(site.vm, operation, old, operand);
+  return site.leave(site.vm.failed() ? Value() : write_property(site.vm, *object, name, std::move(result), site.scope()));
+}
+
+Instruction* step_property(const Site& site) {
+  const Value holder = site.b().take();
+  const String name = site.c().take_string();
+  const ObjectRef object = writable_object(site, holder, name, "increment/decrement");
+  if (!object) return site.next();
+  const auto kind = site.pc.mode_as<StepKind>();
+  remember(site, site.b(), site.c(), *object, Use::Change);
+  const Property* property = nullptr;
+  if (Value* slot = changeable_slot(site, *object, name, property)) return site.give(step_slot(site.vm, *slot, kind, property));
+  Value value = read_for_update(site, *object, name);
+  Value result = site.vm.failed() ? Value() : step_slot(site.vm, value, kind, nullptr);
+  if (!site.vm.failed()) write_property(site.vm, *object, name, std::move(value), site.scope());
+  return site.give(std::move(result));
+}
+
+Instruction* bind_property(const Site& site) {
+  const Value holder = site.a().take_quietly();
+  const String name = site.b().take_string();
+  const Value shared = site.c().take_shared();
+  const ObjectRef object = writable_object(site, holder, name, "modify");
+  if (!object) return site.next();
+  if (!is_bindable(site.vm, shared)) {
+    return site.leave(site.vm.failed() ? Value() : write_property(site.vm, *object, name, shared, site.scope()));
+  }
+  minphp::bind_property(site.vm, *object, name, shared.as_reference(), site.scope());
+  return site.leave(shared.dereferenced());
+}
+
+Instruction* unset_property(const Site& site) {
+  const Value holder = site.a().take();
+  const String name = site.b().take_string();
+  if (holder.is_object() && !site.vm.failed()) minphp::unset_property(site.vm, holder.as_object(), name, site.scope());
+  return site.next();
+}
+
+Instruction* get_static(const Site& site) {
+  const Property* property = static_property(site, site.b(), site.c(), site.pc.mode_as<Access>());
+  return site.give(property != nullptr ? property->static_value.dereferenced() : Value());
+}
+
+Instruction* static_place(const Site& site) {
+  const Property* property = static_property(site, site.b(), site.c(), static_cast<Access>(site.pc.mode & place_mode::access));
+  if (property == nullptr) return site.next();
+  Value& slot = property->static_value;
+  if (!may_write(*property, site.scope())) {
+    if (!slot.dereferenced().is_object()) refuse_write(site.vm, *property, site.scope(), "indirectly modify");
+    return site.give(slot.dereferenced());
+  }
+  return site.give(property->is_typed() ? typed_place(site.vm, *property, slot, site.pc.mode) : place_of(slot));
+}
+
+Instruction* assign_static(const Site& site) {
+  const Property* property = writable_static(site, site.a(), site.b(), Access::Write, "modify");
+  if (property == nullptr) return site.next();
+  Value value = site.c().take();
+  if (!site.vm.failed()) assign_to_slot(site.vm, *property, property->static_value, value);
+  return site.leave(std::move(value));
+}
+
+Instruction* modify_static(const Site& site) {
+  const Property* property = writable_static(site, site.a(), site.b(), Access::Update, "indirectly modify");
+  if (property == nullptr) return site.next();
+  const Value operand = site.c().take();
+  return site.leave(modify_declared(site.vm, *property, property->static_value, site.pc.mode_as<BinaryOperator>(), operand));
+}
+
+Instruction* step_static(const Site& site) {
+  const Property* property = writable_static(site, site.b(), site.c(), Access::Update, "indirectly modify");
+  return site.give(property != nullptr ? step_slot(site.vm, property->static_value, site.pc.mode_as<StepKind>(), property) : Value());
+}
+
+Instruction* bind_static_property(const Site& site) {
+  const Property* property = writable_static(site, site.a(), site.b(), Access::Write, "indirectly modify");
+  if (property == nullptr) return site.next();
+  Value shared = site.c().take_shared();
+  if (is_bindable(site.vm, shared)) {
+    bind_slot(site.vm, *property, property->static_value, shared.as_reference());
+  } else if (!site.vm.failed()) {
+    assign_to_slot(site.vm, *property, property->static_value, shared);
+  }
+  return site.leave(shared.dereferenced());
+}
+
+Instruction* unset_static(const Site& site) {
+  const Class* klass = site.class_of(site.a());
+  const String name = site.b().take_string();
+  if (!site.vm.failed()) site.vm.throw_error("Attempt to unset static property ", klass->display_name(), "::$", name);
+  return site.next();
+}
+
+}  // namespace minphp::handlers

@@ -1,0 +1,135 @@
+// Variables and operators. See interpreter.cpp.
+
+Copy: {
+  Value& source = OPERAND(b);
+  const Value& value = seen_through(source, pc->kind_b());
+  if (!is_plain(value)) [[unlikely]] goto general;
+  const Tag copied = value.tag();
+  &value == &source ? acquire(source, pc->kind_b()) : retain(value);
+  GIVE(copied, value.as_int(), 1);
+}
+
+CopyQuietly: {
+  const Value& value = SLOT(b);
+  if (!is_plain(value)) goto general;
+  retain(value);
+  GIVE(value.tag(), value.as_int(), 1);
+}
+
+CopyCached: {
+  const Value& value = cache_of<Value>(pc);
+  retain(value);
+  GIVE(value.tag(), value.as_int(), 2);
+}
+
+Free: {
+  Value& value = SLOT(b);
+  if (!drops_quietly(value)) goto general;
+  consume(value, OperandKind::Temporary);
+  NEXT(1);
+}
+
+CheckThis:
+  if (!frame->self.is_object()) goto general;
+  NEXT(1);
+
+#define STEP_BY(amount)                                                                        \
+  {                                                                                            \
+    Value& value = SLOT(b);                                                                    \
+    std::int64_t result = 0;                                                                   \
+    if (!value.is_int() || __builtin_add_overflow(value.as_int(), amount, &result)) [[unlikely]] goto Step; \
+    value.set_raw(tag::integer, result);                                                       \
+    ++pc;                                                                                      \
+  }
+Increment:
+  STEP_BY(1) DISPATCH();
+Decrement:
+  STEP_BY(-1) DISPATCH();
+IncrementLoop:
+  STEP_BY(1) goto JumpIfLess;
+IncrementLoopK:
+  STEP_BY(1) goto JumpIfLessK;
+#undef STEP_BY
+
+Step: {
+  Value& value = seen_through(SLOT(b), pc->kind_b());
+  const auto kind = pc->mode_as<StepKind>();
+  const std::int64_t old = value.as_int();
+  std::int64_t result = 0;
+  if (!value.is_int() || __builtin_add_overflow(old, steps_up(kind) ? 1 : -1, &result)) goto general;
+  value.set_raw(tag::integer, result);
+  if (pc->has(Instruction::discards_result)) NEXT(1);
+  GIVE(tag::integer, gives_old_value(kind) ? old : result, 1);
+}
+
+// `on_ints` and `on_floats` give the result, or fall through.
+#define ARITHMETIC_FORM(label, RIGHT, on_ints, on_floats)                     \
+  label : {                                                                   \
+    const Value* left = &SLOT(b);                                             \
+    const Value* right = &RIGHT(c);                                           \
+    if (left->is_int() && right->is_int()) [[likely]] {                       \
+      const std::int64_t x = left->as_int();                                  \
+      const std::int64_t y = right->as_int();                                 \
+      on_ints;                                                                \
+      goto general;                                                           \
+    }                                                                         \
+    if (left->is_float() && right->is_float()) {                              \
+      [[maybe_unused]] const double x = left->as_float();                     \
+      [[maybe_unused]] const double y = right->as_float();                    \
+      on_floats;                                                              \
+      goto general;                                                           \
+    }                                                                         \
+    left = &seen_through(SLOT(b), pc->kind_b());                              \
+    right = &seen_through(RIGHT(c), pc->kind_c());                            \
+    if (left->is_int() && right->is_int()) {                                  \
+      const std::int64_t x = left->as_int();                                  \
+      const std::int64_t y = right->as_int();                                 \
+      on_ints;                                                                \
+    } else if (double x = 0, y = 0; as_floats(*left, *right, x, y)) {         \
+      on_floats;                                                              \
+    }                                                                         \
+    goto general;                                                             \
+  }
+#define ARITHMETIC(name, on_ints, on_floats)         \
+  ARITHMETIC_FORM(name, SLOT, on_ints, on_floats) \
+  ARITHMETIC_FORM(name##K, CONSTANT, on_ints, on_floats)
+#define UNLESS_OVERFLOW(builtin) \
+  if (std::int64_t result = 0; !builtin(x, y, &result)) [[likely]] GIVE(tag::integer, result, 1)
+#define GIVE_FLOAT(result) GIVE(tag::real, bits_of(result), 1)
+
+ARITHMETIC(Add, UNLESS_OVERFLOW(__builtin_add_overflow), GIVE_FLOAT(x + y))
+ARITHMETIC(Subtract, UNLESS_OVERFLOW(__builtin_sub_overflow), GIVE_FLOAT(x - y))
+ARITHMETIC(Multiply, UNLESS_OVERFLOW(__builtin_mul_overflow), GIVE_FLOAT(x * y))
+ARITHMETIC(Divide,
+           if (y > 0) {
+             if (x % y == 0) GIVE(tag::integer, x / y, 1);
+             GIVE_FLOAT(static_cast<double>(x) / static_cast<double>(y));
+           },
+           if (y != 0) GIVE_FLOAT(x / y))
+ARITHMETIC(Modulo, if (y > 0) GIVE(tag::integer, x % y, 1), )
+ARITHMETIC(ShiftLeft, if (y >= 0 && y < 64) GIVE(tag::integer, static_cast<std::int64_t>(static_cast<std::uint64_t>(x) << y), 1), )
+ARITHMETIC(ShiftRight, if (y >= 0 && y < 64) GIVE(tag::integer, x >> y, 1), )
+ARITHMETIC(BitAnd, GIVE(tag::integer, x & y, 1), )
+ARITHMETIC(BitOr, GIVE(tag::integer, x | y, 1), )
+ARITHMETIC(BitXor, GIVE(tag::integer, x ^ y, 1), )
+#undef UNLESS_OVERFLOW
+#undef ARITHMETIC
+
+Cast: {
+  const Value& value = OPERAND(b);
+  const auto kind = pc->mode_as<CastKind>();
+  if (kind == CastKind::Int && value.is_int()) GIVE(tag::integer, value.as_int(), 1);
+  if (kind == CastKind::Int && value.is_float() && fits_int(value.as_float())) {
+    GIVE(tag::integer, static_cast<std::int64_t>(value.as_float()), 1);
+  }
+  if (kind == CastKind::Float && value.is_int()) GIVE_FLOAT(static_cast<double>(value.as_int()));
+  goto general;
+}
+#undef GIVE_FLOAT
+
+Append: {
+  Value& tail = OPERAND(c);
+  if (!append_in_place(seen_through(SLOT(a), OperandKind::Local), tail)) goto general;
+  consume(tail, pc->kind_c());
+  NEXT(1);
+}

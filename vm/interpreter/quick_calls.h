@@ -1,0 +1,97 @@
+// The common case of a call: the right number of arguments, each of a type that needs no coercion.
+#pragma once
+
+#include "vm/calls/binding.h"
+#include "vm/interpreter/site.h"
+
+namespace minphp {
+
+// Whether the function is prepared, needs nothing special, and has room on the stack.
+[[gnu::always_inline]] inline bool can_call_quickly(const Vm& vm, const Function& function, std::uint32_t count) {
+  return count >= function.fewest_quick && count <= function.fixed_count &&
+         static_cast<std::size_t>(vm.stack.limit - vm.stack.top) >= function.frame_bytes;
+}
+
+// Only `self` and the slots are left to be filled.
+[[gnu::always_inline]] inline Frame* push_header(Vm& vm, Frame* caller, Function& function, std::uint32_t count, std::uint32_t flags) {
+  auto* frame = reinterpret_cast<Frame*>(std::exchange(vm.stack.top, vm.stack.top + function.frame_bytes));
+  frame->function = &function;
+  frame->caller = caller;
+  frame->flags = flags;
+  frame->argument_count = count;
+  return frame;
+}
+
+// The parameters from `count` on, and the other locals.
+[[gnu::always_inline]] inline void fill_locals(Frame& frame, const Function& function, std::uint32_t count, Object* closure) {
+  Value* slots = frame.slots();
+  std::size_t i = count;
+  for (; i < function.fixed_count; ++i) new (&slots[i]) Value(function.defaults[i]);
+  if (closure != nullptr) {
+    ++closure->count;
+    frame.closure = closure;
+    for (std::size_t captured = 0; captured < function.capture_count; ++captured) new (&slots[i++]) Value(closure->slot(captured));
+  }
+  for (; i < function.local_count; ++i) slots[i].set_tag(tag::undefined);
+}
+
+// Copies arguments for as long as they pass as they are, and gives how many did.
+[[gnu::always_inline]] inline std::uint32_t copy_arguments(Frame* caller, const Instruction* pc, const ListedOperand* list,
+                                                           std::uint32_t count, const Function& function, Value* slots) {
+  std::uint32_t i = 0;
+  for (; i < count; ++i) {
+    Value& value = operand_at(caller, pc, list[i].kind(), list[i].offset());
+    if (!function.parameter_types[i].accepts_quickly(value)) [[unlikely]] {
+      break;
+    }
+    slots[i].set_raw(value);
+    if (!value.is_counted()) continue;
+    if (list[i].kind() == OperandKind::Local) {
+      ++value.counted()->count;
+    } else {
+      value.set_tag(tag::undefined);
+    }
+  }
+  return i;
+}
+
+// Goes on with a call whose header is complete and whose first `done` arguments are in place.
+Instruction* finish_listed_call(Vm& vm, Frame& callee, std::uint32_t done, Object* closure);
+// Runs the built-in in the innermost frame, and gives its caller's next instruction, or null if it suspended.
+Instruction* run_builtin(Vm& vm, Frame& frame);
+
+// The call at `pc`, given can_call_quickly(). It takes over the count of `self`.
+[[gnu::always_inline]] inline Instruction* call_quickly(Vm& vm, Frame* caller, Instruction* pc, Function& function, Tag self_tag,
+                                                        std::int64_t self, Object* closure, std::uint32_t flags) {
+  const std::uint32_t count = pc->mode;
+  Frame* callee = push_header(vm, caller, function, count, flags | (closure != nullptr ? Frame::HasClosure : 0U));
+  callee->self.set_raw(self_tag, self);
+  const std::uint32_t done = copy_arguments(caller, pc, operand_list(*pc, 1), count, function, callee->slots());
+  if (done != count) [[unlikely]] {
+    return finish_listed_call(vm, *callee, done, closure);
+  }
+  fill_locals(*callee, function, count, closure);
+  vm.frame = callee;
+  return function.native == nullptr ? function.entry : run_builtin(vm, *callee);
+}
+
+// A call from C++. False, with nothing done, if it is not the common case.
+inline bool enter_quickly(Vm& vm, Function& function, const Value& self, Object* closure, Arguments arguments) {
+  const auto count = static_cast<std::uint32_t>(arguments.size());
+  if (!can_call_quickly(vm, function, count)) return false;
+  for (std::uint32_t i = 0; i < count; ++i) {
+    if (!function.parameter_types[i].accepts_quickly(arguments[i])) return false;
+  }
+  Frame* frame = push_header(vm, vm.frame, function, count, Frame::IsDynamic | (closure != nullptr ? Frame::HasClosure : 0U));
+  frame->pc = function.entry;
+  new (&frame->self) Value(self);
+  for (std::uint32_t i = 0; i < count; ++i) new (&frame->slots()[i]) Value(arguments[i]);
+  fill_locals(*frame, function, count, closure);
+  vm.frame = frame;
+  return true;
+}
+
+// Pops the innermost frame, which has given `result`, and goes on in its caller.
+Instruction* return_from(Vm& vm, Frame& frame, Value result);
+
+}  // namespace minphp

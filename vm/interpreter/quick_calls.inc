@@ -1,0 +1,193 @@
+// Calls and returns. See interpreter.cpp.
+
+#define CALL(function, self_tag, self, closure, flags) \
+  frame->pc = pc;                                      \
+  CONTINUE_WITH(call_quickly(vm, frame, pc, function, self_tag, self, closure, flags))
+
+CallFunction: {
+  Function* function = cache_of<CallCache>(pc).function;
+  if (function == nullptr || !can_call_quickly(vm, *function, pc->mode)) [[unlikely]] goto general;
+  CALL(*function, tag::undefined, 0, nullptr, 0);
+}
+
+CallMethod: {
+  Value& source = SLOT(b);
+  const Value& object = seen_through(source, pc->kind_b());
+  Function* method = cached_method(vm, pc, object);
+  if (method == nullptr || !can_call_quickly(vm, *method, pc->mode)) [[unlikely]] goto general;
+  &object == &source ? acquire(source, pc->kind_b()) : retain(object);
+  CALL(*method, tag::object, object.as_int(), nullptr, 0);
+}
+
+CallStatic: {
+  const StaticCallee callee = cached_static_method(frame, pc);
+  if (callee.method == nullptr || !can_call_quickly(vm, *callee.method, pc->mode)) [[unlikely]] goto general;
+  if (callee.self_tag == tag::object) retain(frame->self);
+  CALL(*callee.method, callee.self_tag, reinterpret_cast<std::int64_t>(callee.self), nullptr, 0);
+}
+
+CallValue: {
+  const Value& value = seen_through(OPERAND(b), pc->kind_b());
+  if (!value.is_object() || &value.as_object().klass() != vm.closure_class || pc->kind_b() != OperandKind::Local) goto general;
+  const Closure& closure = value.as_object().state<Closure>();
+  if (!can_call_quickly(vm, *closure.function, pc->mode)) [[unlikely]] goto general;
+  retain(closure.receiver);
+  CALL(*closure.function, closure.receiver.tag(), closure.receiver.as_int(), &value.as_object(), Frame::IsDynamic);
+}
+
+New: {
+  const auto& cache = cache_of<CallCache>(pc);
+  if (!makes_plain_object(frame, pc) || cache.function == nullptr || !can_call_quickly(vm, *cache.function, pc->mode)) goto general;
+  Object* object = allocate_with_defaults(vm, *cache.klass, 0);
+  object->flags = Object::SkipsDestructor;
+  CALL(*cache.function, tag::object, reinterpret_cast<std::int64_t>(object), nullptr, Frame::IsConstructing);
+}
+
+#define KEEP_CALLEE(function, self_tag, self, flags)                               \
+  Value* pair = &SLOT(a);                                                          \
+  pair[1].set_raw(self_tag, self);                                                 \
+  pair[0].set_raw(tag::of(Type::Function), reinterpret_cast<std::int64_t>(function)); \
+  pair[0].set_extra(flags);                                                        \
+  NEXT(2)
+
+FindFunction: {
+  const Function* function = cache_of<CallCache>(pc).function;
+  if (function == nullptr) goto general;
+  KEEP_CALLEE(function, tag::undefined, 0, 0);
+}
+
+FindMethod: {
+  Value& source = SLOT(b);
+  const Value& object = seen_through(source, pc->kind_b());
+  const Function* method = cached_method(vm, pc, object);
+  if (method == nullptr) [[unlikely]] goto general;
+  &object == &source ? acquire(source, pc->kind_b()) : retain(object);
+  KEEP_CALLEE(method, tag::object, object.as_int(), 0);
+}
+
+FindStatic: {
+  const StaticCallee callee = cached_static_method(frame, pc);
+  if (callee.method == nullptr) [[unlikely]] goto general;
+  if (callee.self_tag == tag::object) retain(frame->self);
+  KEEP_CALLEE(callee.method, callee.self_tag, reinterpret_cast<std::int64_t>(callee.self), 0);
+}
+
+FindConstructor: {
+  const auto& cache = cache_of<CallCache>(pc);
+  if (!makes_plain_object(frame, pc) || cache.function == nullptr) goto general;
+  Object* object = allocate_with_defaults(vm, *cache.klass, 0);
+  object->flags = Object::SkipsDestructor;
+  KEEP_CALLEE(cache.function, tag::object, reinterpret_cast<std::int64_t>(object), Frame::IsConstructing);
+}
+#undef KEEP_CALLEE
+
+FindValue: {
+  Value& source = OPERAND(b);
+  const Value& value = seen_through(source, pc->kind_b());
+  if (!value.is_object() || &value.as_object().klass() != vm.closure_class) goto general;
+  &value == &source ? acquire(source, pc->kind_b()) : retain(value);
+  Value* pair = &SLOT(a);
+  pair[0].set_raw(tag::object, value.as_int());
+  pair[0].set_extra(Frame::IsDynamic);
+  pair[1].set_tag(tag::undefined);
+  NEXT(1);
+}
+
+JumpIfByValue: {
+  const Value& target = SLOT(b);
+  if (target.type() != Type::Function || target.pointer<Function>()->takes_references) goto general;
+  pc = jump_from(pc, pc->a);
+  DISPATCH();
+}
+
+Construct:
+Call: {
+  Value* pair = &SLOT(b);
+  if (pair[0].type() == Type::Function) [[likely]] {
+    Function& function = *pair[0].pointer<Function>();
+    if (!can_call_quickly(vm, function, pc->mode)) [[unlikely]] goto general;
+    const Tag self_tag = pair[1].tag();
+    pair[1].set_tag(tag::undefined);
+    CALL(function, self_tag, pair[1].as_int(), nullptr, pair[0].extra());
+  }
+  if (!pair[0].is_object() || pair[0].counted()->is_unique()) goto general;
+  const Closure& closure = pair[0].as_object().state<Closure>();
+  if (!can_call_quickly(vm, *closure.function, pc->mode)) [[unlikely]] goto general;
+  consume(pair[0], OperandKind::Temporary);
+  retain(closure.receiver);
+  CALL(*closure.function, closure.receiver.tag(), closure.receiver.as_int(), &pair[0].as_object(), Frame::IsDynamic);
+}
+#undef CALL
+
+CheckReturn:
+  if (pc->kind_b() == OperandKind::Other || !frame->function->return_type.accepts_quickly(SLOT(b))) goto general;
+  NEXT(1);
+
+Return: {
+  Value& value = OPERAND(b);
+  const Function& function = *frame->function;
+  constexpr std::uint32_t usual_flags = Frame::IsEntry | Frame::HasClosure | Frame::IsConstructing | Frame::IsDynamic;
+  const std::uint32_t flags = frame->flags;
+  if ((flags & ~usual_flags) != 0 || !function.return_type.accepts_quickly(value)) [[unlikely]] goto general;
+  Value* source = &value;
+  if ((flags & Frame::IsConstructing) != 0) {
+    if (value.is_counted()) goto general;
+    source = &frame->self;
+    source->as_object().flags &= ~Object::SkipsDestructor;
+  }
+  const Tag result_tag = source->tag();
+  const std::int64_t result = source->as_int();
+  if (source->is_counted()) source->set_tag(tag::undefined);
+
+  Frame* const callee = frame;
+  vm.frame = frame = callee->caller;
+  release_slots(callee->slots(), callee->slots() + function.local_count);
+  release_slots(&callee->self, &callee->self + 1);
+  if ((flags & Frame::HasClosure) != 0) release(callee->closure);
+  vm.stack.top = reinterpret_cast<char*>(callee);
+  if (vm.failed() || (flags & Frame::IsEntry) != 0 || (pc = frame->pc)->has(Instruction::discards_result)) {
+    if (!vm.failed() && (flags & Frame::IsEntry) != 0) return vm.returned.set_raw(result_tag, result);
+    if ((result_tag & tag::counted) != 0) release(reinterpret_cast<Counted*>(result));
+    if ((flags & Frame::IsEntry) != 0) return;
+    if (vm.failed()) goto failure;
+    NEXT(pc->length);
+  }
+  GIVE(result_tag, result, pc->length);
+}
+
+// Built-ins that need no frame. Each has one word of cache and one of operands.
+#define ARGUMENT(index) operand_at(frame, pc, operand_list(*pc, 1)[index].kind(), operand_list(*pc, 1)[index].offset())
+#define UNARY_INTRINSIC(label, applies, result_tag, result)                                      \
+  label : {                                                                                      \
+    const OperandKind listed = operand_list(*pc, 1)->kind();                                     \
+    const OperandKind kind = listed == OperandKind::Other ? OperandKind::Temporary : listed;     \
+    Value& source = ARGUMENT(0);                                                                 \
+    const Value& value = seen_through(source, kind);                                             \
+    if (!(applies) || !consumes_quietly(source, kind)) [[unlikely]] goto CallFunction;           \
+    const Tag answer_tag = (result_tag);                                                         \
+    const auto answer = static_cast<std::int64_t>(result);                                       \
+    consume(source, kind);                                                                       \
+    GIVE(answer_tag, answer, 3);                                                                 \
+  }
+UNARY_INTRINSIC(CallStrlen, value.is_string(), tag::integer, value.as_string().size())
+UNARY_INTRINSIC(CallCount, value.is_array(), tag::integer, value.as_array().size())
+UNARY_INTRINSIC(CallOrd, value.is_string() && value.as_string().size() == 1, tag::integer, static_cast<unsigned char>(value.as_string().c_str()[0]))
+UNARY_INTRINSIC(CallChr, value.is_int() && static_cast<std::uint64_t>(value.as_int()) < 256, tag::of(Type::String),
+                reinterpret_cast<std::intptr_t>(&static_strings.bytes[value.as_int()]))
+UNARY_INTRINSIC(CallAbs, value.is_float() || (value.is_int() && value.as_int() != INT64_MIN), value.tag(),
+                value.is_int() ? std::abs(value.as_int()) : bits_of(std::fabs(value.as_float())))
+UNARY_INTRINSIC(CallSqrt, value.is_float(), tag::real, bits_of(std::sqrt(value.as_float())))
+UNARY_INTRINSIC(CallIsType, is_plain(value), bool_tag((cache_of<CallCache>(pc).types & type_mask::of(value.type())) != 0), 0)
+#undef UNARY_INTRINSIC
+
+#define INTEGER_INTRINSIC(label, applies, result)                                  \
+  label : {                                                                        \
+    const std::int64_t x = ARGUMENT(0).as_int();                                   \
+    const std::int64_t y = ARGUMENT(1).as_int();                                   \
+    if (!ARGUMENT(0).is_int() || !ARGUMENT(1).is_int() || !(applies)) goto CallFunction; \
+    GIVE(tag::integer, result, 3);                                                 \
+  }
+INTEGER_INTRINSIC(CallIntdiv, y > 0, x / y)
+INTEGER_INTRINSIC(CallMin, true, std::min(x, y))
+INTEGER_INTRINSIC(CallMax, true, std::max(x, y))
+#undef INTEGER_INTRINSIC

@@ -1,0 +1,175 @@
+// The pieces of instructions' quick cases. None raises anything or runs PHP code, and each says when it does not apply.
+#pragma once
+
+#include <bit>
+
+#include "lang/values/numbers.h"
+#include "lang/values/truth.h"
+#include "vm/interpreter/caches.h"
+#include "vm/interpreter/joining.h"
+#include "vm/interpreter/method_cache.h"
+#include "vm/interpreter/site.h"
+#include "vm/interpreter/steps.h"
+#include "vm/runtime/conversions.h"
+
+namespace minphp {
+
+[[gnu::always_inline]] inline Tag bool_tag(bool truth) { return truth ? tag::true_ : tag::false_; }
+[[gnu::always_inline]] inline std::int64_t bits_of(double number) { return std::bit_cast<std::int64_t>(number); }
+
+// What a local or a place stands for. A temporary that owns a reference is left as it is.
+[[gnu::always_inline]] inline Value& seen_through(Value& slot, OperandKind kind) {
+  if (slot.tag() < tag::of(Type::Reference)) [[likely]] {
+    return slot;
+  }
+  if (slot.is_reference()) return kind == OperandKind::Local ? slot.as_reference().value : slot;
+  return cell_of(slot).dereferenced();
+}
+
+// Whether dropping it frees nothing that could have a destructor.
+[[gnu::always_inline]] inline bool drops_quietly(const Value& value) {
+  return !value.is_counted() || value.counted()->count > 1 || value.is_string();
+}
+
+[[gnu::always_inline]] inline void drop_quietly(const Value& value) {
+  if (value.is_counted() && --value.counted()->count == 0) value.as_string()->free();
+}
+
+[[gnu::always_inline]] inline bool consumes_quietly(const Value& operand, OperandKind kind) {
+  return kind != OperandKind::Temporary || drops_quietly(operand);
+}
+
+[[gnu::always_inline]] inline void consume(Value& operand, OperandKind kind) {
+  if (kind != OperandKind::Temporary || !operand.is_counted()) return;
+  drop_quietly(operand);
+  operand.set_tag(tag::undefined);
+}
+
+// Gives the instruction a count of its operand: a temporary's own, or a new one.
+[[gnu::always_inline]] inline void acquire(Value& operand, OperandKind kind) {
+  if (!operand.is_counted()) return;
+  if (kind == OperandKind::Local) {
+    ++operand.counted()->count;
+  } else {
+    operand.set_tag(tag::undefined);
+  }
+}
+
+[[gnu::always_inline]] inline void retain(const Value& value) {
+  if (value.is_counted()) ++value.counted()->count;
+}
+
+// Assigns an owned value to a variable that is not empty.
+[[gnu::always_inline]] inline bool replace_quickly(Value& slot, Tag tag, std::int64_t payload) {
+  Value* target = slot.tag() == tag::alias ? slot.pointer<Value>() : &slot;
+  if (target->is_reference()) {
+    if (target->as_reference().sources != nullptr) return false;
+    target = &target->as_reference().value;
+  }
+  if (!drops_quietly(*target)) return false;
+  drop_quietly(*target);
+  target->set_raw(tag, payload);
+  return true;
+}
+
+[[gnu::always_inline]] inline bool as_floats(const Value& left, const Value& right, double& x, double& y) {
+  if (!(left.is_float() || left.is_int()) || !(right.is_float() || right.is_int())) return false;
+  x = left.is_float() ? left.as_float() : static_cast<double>(left.as_int());
+  y = right.is_float() ? right.as_float() : static_cast<double>(right.as_int());
+  return true;
+}
+
+// `target op= operand`, where that keeps the target's type.
+inline bool modify_quickly(Value& target, BinaryOperator operation, const Value& operand) {
+  if (target.is_int() && operand.is_int()) {
+    const std::int64_t left = target.as_int();
+    const std::int64_t right = operand.as_int();
+    std::int64_t result = 0;
+    if (operation == BinaryOperator::Add) {
+      if (__builtin_add_overflow(left, right, &result)) return false;
+    } else if (operation == BinaryOperator::Subtract) {
+      if (__builtin_sub_overflow(left, right, &result)) return false;
+    } else if (operation >= BinaryOperator::BitAnd && operation <= BinaryOperator::BitXor) {
+      result = operation == BinaryOperator::BitAnd ? left & right : operation == BinaryOperator::BitOr ? left | right : left ^ right;
+    } else {
+      return false;
+    }
+    target.set_raw(tag::integer, result);
+    return true;
+  }
+  if (operation == BinaryOperator::Concat) return append_in_place(target, operand);
+  double x = 0;
+  double y = 0;
+  if (!target.is_float() || operation > BinaryOperator::Multiply || !as_floats(target, operand, x, y)) return false;
+  target.set_raw(tag::real, bits_of(operation == BinaryOperator::Add ? x + y : operation == BinaryOperator::Subtract ? x - y : x * y));
+  return true;
+}
+
+// False if the key is neither an int nor a string. Otherwise `element` is null if it is missing.
+[[gnu::always_inline]] inline bool find_element(const ArrayData& array, const Value& key, Value*& element) {
+  if (key.is_int()) [[likely]] {
+    element = array.find(key.as_int());
+    return true;
+  }
+  if (key.is_string()) element = array.find(Key(key.as_string()));
+  return key.is_string();
+}
+
+// Null unless it is an array that may be written where it is.
+[[gnu::always_inline]] inline ArrayData* unique_array(Value& slot, OperandKind kind) {
+  const Value& container = seen_through(slot, kind);
+  const bool is_held_elsewhere = kind == OperandKind::Local || &container != &slot;
+  return container.tag() == tag::array && container.counted()->is_unique() && is_held_elsewhere ? container.as_array().get() : nullptr;
+}
+
+// Whether a class operand means the same class each time.
+[[gnu::always_inline]] inline bool names_fixed_class(OperandKind kind, std::int32_t operand) {
+  return kind == OperandKind::Constant || (kind == OperandKind::Other && operand != static_cast<int>(RelativeClass::Static));
+}
+
+[[gnu::always_inline]] inline bool names_cached_class(const Frame* frame, Instruction* pc) {
+  const Class* cached = cache_of<CallCache>(pc).klass;
+  if (cached == nullptr || names_fixed_class(pc->kind_b(), pc->b)) return cached != nullptr;
+  return cached == (pc->kind_b() == OperandKind::Other ? frame->called_class() : slot_at(frame, pc->b).pointer<Class>());
+}
+
+[[gnu::always_inline]] inline bool makes_plain_object(const Frame* frame, Instruction* pc) {
+  return names_cached_class(frame, pc) && cache_of<CallCache>(pc).klass->has(Class::HasPlainInstances);
+}
+
+[[gnu::always_inline]] inline Function* cached_method(Vm& vm, Instruction* pc, const Value& object) {
+  const auto& cache = cache_of<CallCache>(pc);
+  if (!object.is_object()) return nullptr;
+  const Class& klass = object.as_object().klass();
+  if (&klass == cache.klass) [[likely]] {
+    return cache.function;
+  }
+  if (cache.klass == nullptr) return nullptr;
+  const MethodCache::Entry& entry = vm.method_cache().entry(klass, pc);
+  return entry.klass == &klass && entry.site == pc ? entry.method : nullptr;
+}
+
+// A callee whose receiver is borrowed.
+struct StaticCallee {
+  Function* method = nullptr;
+  Tag self_tag = tag::of(Type::Class);
+  void* self = nullptr;
+};
+
+[[gnu::always_inline]] inline StaticCallee cached_static_method(const Frame* frame, Instruction* pc) {
+  const auto& cache = cache_of<CallCache>(pc);
+  if (!names_cached_class(frame, pc)) return {};
+  if (!cache.function->is(modifier::is_static)) return {cache.function, tag::object, frame->self.counted()};
+  return {.method = cache.function, .self = pc->kind_b() == OperandKind::Other ? frame->called_class() : cache.klass};
+}
+
+// -1 if it takes more than a glance.
+[[gnu::always_inline]] inline int identical_quickly(const Value& left, const Value& right) {
+  if (!is_plain(left) || !is_plain(right)) return -1;
+  if (left.type() != right.type()) return 0;
+  if (left.is_string()) return left.as_string() == right.as_string() ? 1 : 0;
+  if (left.is_float() || left.is_array()) return left.is_float() ? (left.as_float() == right.as_float() ? 1 : 0) : -1;
+  return left.type() <= Type::True || left.as_int() == right.as_int() ? 1 : 0;
+}
+
+}  // namespace minphp

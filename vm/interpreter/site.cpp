@@ -1,0 +1,47 @@
+#include "vm/interpreter/site.h"
+
+#include "vm/calls/resolution.h"
+#include "vm/runtime/conversions.h"
+
+namespace minphp {
+
+void store_over(Vm& vm, Value& slot, Tag tag, std::int64_t payload) {
+  Value value;
+  value.set_raw(tag, payload);
+  assign(vm, slot.tag() == tag::alias ? *slot.pointer<Value>() : slot, std::move(value));
+}
+
+void Site::Operand::warn_if_undefined() const {
+  const std::vector<String>& names = site_.frame.function->code->locals;
+  const auto index = static_cast<std::size_t>(offset_ - first_slot_offset) / sizeof(Value);
+  if (is_local() && index < names.size() && cell().is_undefined()) site_.vm.warning("Undefined variable $", names[index]);
+}
+
+Value Site::Operand::take_slowly(bool quiet) const {
+  Value value = cell().dereferenced();
+  if (value.is_undefined() && !quiet) warn_if_undefined();
+  drop();
+  return value.is_undefined() ? Value(nullptr) : std::move(value);
+}
+
+String Site::Operand::take_string() const { return to_string(site_.vm, take()); }
+
+Instruction* give_place(const Site& site, Value place) {
+  const Value& container = site.b().raw();
+  // A container that only its temporary holds goes now, so what is written next goes to a copy.
+  if (place.tag() == tag::place && site.pc.kind_b() == OperandKind::Temporary && container.is_counted() &&
+      container.counted()->is_unique()) {
+    place = *place.pointer<Value>();
+  }
+  site.b().drop();
+  site.a().raw() = place.is_undefined() ? Value(nullptr) : std::move(place);
+  return site.next();
+}
+
+Class* Site::class_of(Operand operand) const {
+  if (operand.is_constant()) return vm.registry.require_class(operand.raw().as_string());
+  if (operand.is_present()) return operand.raw().pointer<Class>();
+  return relative_class(vm, frame, static_cast<RelativeClass>(operand.number()));
+}
+
+}  // namespace minphp

@@ -1,0 +1,141 @@
+// An instruction in its frame: how its operands are read, and how its result is stored.
+#pragma once
+
+#include "lang/bytecode/opcode.h"
+#include "vm/runtime/references.h"
+#include "vm/vm.h"
+
+namespace minphp {
+
+[[gnu::always_inline]] inline Value& slot_at(const Frame* frame, std::int32_t offset) {
+  return *reinterpret_cast<Value*>(reinterpret_cast<std::intptr_t>(frame) + offset);
+}
+
+[[gnu::always_inline]] inline Value& constant_at(const Instruction* pc, std::int32_t offset) {
+  return *reinterpret_cast<Value*>(reinterpret_cast<std::intptr_t>(pc) + offset);
+}
+
+[[gnu::always_inline]] inline Value& operand_at(const Frame* frame, const Instruction* pc, OperandKind kind, std::int32_t offset) {
+  const void* base = kind == OperandKind::Constant ? static_cast<const void*>(pc) : frame;
+  return *reinterpret_cast<Value*>(reinterpret_cast<std::intptr_t>(base) + offset);
+}
+
+[[gnu::always_inline]] inline Instruction* jump_from(Instruction* pc, std::int32_t offset) {
+  return reinterpret_cast<Instruction*>(reinterpret_cast<char*>(pc) + offset);
+}
+
+template <typename Cache>
+[[gnu::always_inline]] inline Cache& cache_of(Instruction* pc) {
+  return *reinterpret_cast<Cache*>(pc + 1);
+}
+
+// The cell that an alias or a place points at, or else the slot itself.
+[[gnu::always_inline]] inline Value& cell_of(Value& slot) {
+  return slot.tag() == tag::alias || slot.tag() == tag::place ? *slot.pointer<Value>() : slot;
+}
+
+// Neither undefined nor any kind of pointer to another value.
+[[gnu::always_inline]] inline bool is_plain(const Value& value) {
+  return value.tag() - tag::null < tag::of(Type::Reference) - tag::null;
+}
+
+// Assigns an owned value to a slot that holds a count, a reference or an alias.
+void store_over(Vm& vm, Value& slot, Tag tag, std::int64_t payload);
+
+[[gnu::always_inline]] inline void store(Vm& vm, Value& slot, Value value) {
+  if ((slot.tag() & (tag::counted | tag::aliased)) == 0) [[likely]] {
+    slot.initialize(std::move(value));
+    return;
+  }
+  store_over(vm, slot, value.tag(), value.as_int());
+  value.set_tag(tag::undefined);
+}
+
+class Site {
+ public:
+  class Operand {
+   public:
+    Operand(const Site& site, OperandKind kind, std::int32_t offset) : site_(site), kind_(kind), offset_(offset) {}
+
+    [[nodiscard]] bool is_present() const { return kind_ != OperandKind::Other; }
+    [[nodiscard]] bool is_constant() const { return kind_ == OperandKind::Constant; }
+    [[nodiscard]] bool is_local() const { return kind_ == OperandKind::Local; }
+    [[nodiscard]] std::int32_t number() const { return offset_; }
+    [[nodiscard]] Value& raw() const { return operand_at(&site_.frame, &site_.pc, kind_, offset_); }
+    // The slot to write to or into, which may hold a reference.
+    [[nodiscard]] Value& cell() const { return cell_of(raw()); }
+
+    // The value, which is neither undefined nor a reference. A temporary is consumed.
+    [[nodiscard]] Value take() const {
+      Value& value = raw();
+      if (!is_plain(value)) [[unlikely]] {
+        return take_slowly(false);
+      }
+      return kind_ == OperandKind::Temporary ? std::move(value) : value;
+    }
+    [[nodiscard]] Value take_quietly() const { return take_slowly(true); }
+    // Undefined if there is no operand.
+    [[nodiscard]] Value take_if_present() const { return is_present() ? take() : Value(); }
+    // The same, but a temporary's reference stays one.
+    [[nodiscard]] Value take_shared() const { return kind_ == OperandKind::Temporary ? std::move(raw()) : take(); }
+    [[nodiscard]] String take_string() const;
+    // Consumes a temporary that cell() was used on.
+    void drop() const {
+      if (kind_ == OperandKind::Temporary) raw() = {};
+    }
+    // Raises PHP's warning if it is a variable without a value.
+    void warn_if_undefined() const;
+
+   private:
+    [[nodiscard]] Value take_slowly(bool quiet) const;
+
+    const Site& site_;
+    OperandKind kind_;
+    std::int32_t offset_;
+  };
+
+  Site(Vm& engine, Frame& in_frame, Instruction& at) : vm(engine), frame(in_frame), pc(at) {}
+
+  [[nodiscard]] Operand a() const { return {*this, pc.kind_a(), pc.a}; }
+  [[nodiscard]] Operand b() const { return {*this, pc.kind_b(), pc.b}; }
+  [[nodiscard]] Operand c() const { return {*this, pc.kind_c(), pc.c}; }
+  [[nodiscard]] Operand listed(ListedOperand operand) const {
+    return {*this, operand.kind() == OperandKind::Other ? OperandKind::Temporary : operand.kind(), operand.offset()};
+  }
+  [[nodiscard]] const ListedOperand* list() const { return operand_list(pc, info_of(pc.op).cache_words); }
+  template <typename Cache>
+  [[nodiscard]] Cache& cache() const {
+    return cache_of<Cache>(&pc);
+  }
+  [[nodiscard]] Class* scope() const { return frame.scope(); }
+  [[nodiscard]] const CompiledFile& file() const { return *frame.function->code->file; }
+  // The class that a class operand means. Null on failure.
+  [[nodiscard]] Class* class_of(Operand operand) const;
+
+  [[nodiscard]] Instruction* next() const { return &pc + pc.length; }
+  // Stores the result in A, unless there is a failure, and gives the next instruction.
+  [[nodiscard]] Instruction* give(Value result) const {
+    if (!vm.failed() && !pc.has(Instruction::discards_result)) {
+      store(vm, slot_at(&frame, pc.a), result.is_undefined() ? Value(nullptr) : std::move(result));
+    }
+    return next();
+  }
+  // The same for an assignment, which leaves its result in C if that is wanted.
+  [[nodiscard]] Instruction* leave(Value result) const {
+    if (pc.has(Instruction::keeps_result)) c().raw() = result.is_undefined() ? Value(nullptr) : std::move(result);
+    return next();
+  }
+  // Goes to A if the condition, with the instruction's negation, holds.
+  [[nodiscard]] Instruction* jump_if(bool condition) const {
+    return condition != ((pc.mode & jump_mode::negated) != 0) ? jump_from(&pc, pc.a) : next();
+  }
+
+  Vm& vm;
+  Frame& frame;
+  Instruction& pc;
+};
+
+// Stores in A a place inside the container B, or what stands in for one.
+Instruction* give_place(const Site& site, Value place);
+
+}  // namespace minphp

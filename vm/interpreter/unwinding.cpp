@@ -1,0 +1,56 @@
+// Taking a failure to the catch or finally block that is next to see it.
+#include "vm/calls/binding.h"
+#include "vm/interpreter/generator_calls.h"
+#include "vm/interpreter/interpreter.h"
+#include "vm/interpreter/silence.h"
+#include "vm/runtime/exceptions.h"
+
+namespace minphp {
+namespace {
+
+bool stops_for(const Region& region, Failure failure) {
+  return failure == Failure::Exception || (failure == Failure::Unwind && region.kind == Region::Kind::Finally);
+}
+
+Instruction* find_handler(Vm& vm, Frame& frame) {
+  Instruction* const words = frame.function->words.get();
+  const auto at = static_cast<std::uint32_t>(frame.pc - words);
+  const Value* const end = frame.slots() + frame.slot_count();
+  for (const Region& region : frame.function->code->regions) {
+    if (at < region.start || at >= region.end) continue;
+    Value& slot = frame.slots()[region.slot];
+    if (region.kind == Region::Kind::Silence) {
+      restore_error_level(vm, slot);
+    } else if (region.kind == Region::Kind::InFinally) {
+      if (slot.is_object() && vm.failure == Failure::Exception) chain_previous(*vm.exception(), ObjectRef(&slot.as_object()));
+    } else if (stops_for(region, vm.failure)) {
+      release_slots(&slot, end);
+      // A destructor may have made it graver.
+      if (!stops_for(region, vm.failure)) continue;
+      PendingFailure pending = vm.take_failure();
+      slot.initialize(pending.exception ? Value(std::move(pending.exception)) : Value(true));
+      return words + region.handler;
+    }
+  }
+  release_slots(frame.slots() + frame.function->local_count, end);
+  return nullptr;
+}
+
+}  // namespace
+
+Instruction* unwind(Vm& vm) {
+  for (;;) {
+    Frame& frame = *vm.frame;
+    if (frame.has(Frame::IsGenerator)) Generator::of(frame).delegate = nullptr;
+    if (Instruction* handler = frame.is_user_code() ? find_handler(vm, frame) : nullptr) return handler;
+    if (frame.has(Frame::IsGenerator)) {
+      if (end_generator(vm, Generator::of(frame)) == nullptr) return nullptr;
+      continue;
+    }
+    const bool is_entry = frame.has(Frame::IsEntry);
+    pop_frame(vm, frame);
+    if (is_entry) return nullptr;
+  }
+}
+
+}  // namespace minphp

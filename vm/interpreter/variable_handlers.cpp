@@ -1,0 +1,198 @@
+// Instructions on variables, and operators.
+#include "vm/interpreter/handlers.h"
+#include "vm/interpreter/joining.h"
+#include "vm/interpreter/steps.h"
+#include "vm/objects/elements.h"
+#include "vm/objects/property_access.h"
+#include "vm/runtime/conversions.h"
+#include "vm/runtime/operators.h"
+
+namespace minphp::handlers {
+namespace {
+
+SymbolTable& symbols_for(const Site& site) { return site.pc.c != 0 ? site.vm.globals : symbols_of(site.vm, site.frame); }
+
+void warn_undefined_name(const Site& site, const String& name) {
+  site.vm.warning(site.pc.c != 0 ? "Undefined global variable $" : "Undefined variable $", name);
+}
+
+Value& static_cell(const Site& site) {
+  const Function& function = *site.frame.function;
+  return function.is_closure() ? site.frame.closure->slot(function.capture_count + site.pc.b)
+                               : site.frame.function->statics[site.pc.b];
+}
+
+}  // namespace
+
+Instruction* copy(const Site& site) { return site.give(site.b().take()); }
+
+Instruction* move(const Site& site) {
+  site.a().raw() = site.b().take_shared();
+  return site.next();
+}
+
+Instruction* copy_quietly(const Site& site) { return site.give(site.b().take_quietly()); }
+
+Instruction* free(const Site& site) {
+  site.b().drop();
+  return site.next();
+}
+
+Instruction* assign(const Site& site) {
+  Value value = site.c().take();
+  Value& cell = site.a().cell();
+  if (site.vm.failed()) return site.next();
+  if (cell.is_reference()) {
+    assign_checked(site.vm, cell.as_reference(), value);
+  } else {
+    cell = value;
+  }
+  return site.leave(std::move(value));
+}
+
+Instruction* modify(const Site& site) {
+  const Value operand = site.c().take();
+  site.a().warn_if_undefined();
+  if (site.vm.failed()) return site.next();
+  return site.leave(modify_slot(site.vm, site.a().cell(), site.pc.mode_as<BinaryOperator>(), operand));
+}
+
+Instruction* step(const Site& site) {
+  site.b().warn_if_undefined();
+  Value& cell = site.b().cell();
+  // A place may move while a diagnostic's handler runs.
+  if (!site.b().is_local() && !cell.is_int() && !cell.is_float()) cell.make_reference(site.vm.heap);
+  Value result = site.vm.failed() ? Value() : step_slot(site.vm, cell, site.pc.mode_as<StepKind>(), nullptr);
+  site.b().drop();
+  return site.give(std::move(result));
+}
+
+Instruction* make_reference(const Site& site) {
+  Value reference = Ref<Reference>(&site.b().cell().make_reference(site.vm.heap));
+  site.b().drop();
+  site.a().raw() = std::move(reference);
+  return site.next();
+}
+
+Instruction* bind(const Site& site) {
+  Value shared = site.c().take_shared();
+  if (!site.a().is_local() && site.a().raw().tag() != tag::place) {
+    site.vm.throw_error("Cannot assign by reference to an array dimension of an object");
+    return site.next();
+  }
+  Value& cell = site.a().cell();
+  if (shared.is_reference()) {
+    cell = shared;
+    return site.leave(shared.dereferenced());
+  }
+  const Ref<Reference> pinned(&cell.make_reference(site.vm.heap));
+  site.vm.notice("Only variables should be assigned by reference");
+  if (!site.vm.failed()) assign_checked(site.vm, *pinned, shared);
+  return site.leave(std::move(shared));
+}
+
+Instruction* unset(const Site& site) {
+  site.a().cell() = {};
+  return site.next();
+}
+
+Instruction* check_this(const Site& site) {
+  if (!site.frame.self.is_object()) site.vm.throw_error("Using $this when not in object context");
+  return site.next();
+}
+
+Instruction* get_variable(const Site& site) {
+  const String name = site.b().take_string();
+  const Value* cell = symbols_for(site).find(name);
+  if (name == "this" && site.pc.c == 0 && site.frame.self.is_object()) cell = &site.frame.self;
+  if (cell != nullptr && !cell->is_undefined()) return site.give(cell->dereferenced());
+  if (site.pc.mode_as<Access>() != Access::Quiet) warn_undefined_name(site, name);
+  return site.give(nullptr);
+}
+
+Instruction* variable_place(const Site& site) {
+  const String name = site.b().take_string();
+  const auto access = static_cast<Access>(site.pc.mode & place_mode::access);
+  if (name == "this" && site.pc.c == 0) {
+    const bool goes_inside = (site.pc.mode & ~place_mode::access) != 0;
+    if (goes_inside && site.frame.self.is_object()) return site.give(site.frame.self);
+    site.vm.throw_error(access == Access::Unset ? "Cannot unset $this" : "Cannot re-assign $this");
+  }
+  Value& cell = symbols_for(site).find_or_add(name);
+  if (access == Access::Update && cell.is_undefined()) warn_undefined_name(site, name);
+  return site.give(place_of(cell));
+}
+
+Instruction* get_globals(const Site& site) { return site.give(site.vm.globals.to_array()); }
+
+Instruction* bind_global(const Site& site) {
+  Value*& cell = site.cache<Value*>();
+  if (cell == nullptr) cell = &site.vm.globals.find_or_add(site.b().raw().as_string());
+  site.a().cell() = Ref<Reference>(&cell->make_reference(site.vm.heap));
+  return site.next();
+}
+
+Instruction* bind_static(const Site& site) {
+  Value& cell = static_cell(site);
+  if (cell.is_undefined()) return site.next();
+  site.a().cell() = Ref<Reference>(&cell.make_reference(site.vm.heap));
+  return jump_from(&site.pc, site.pc.c);
+}
+
+// If the initialiser has called the function again, the inner call's value stays.
+Instruction* initialize_static(const Site& site) {
+  Value value = site.c().take();
+  Value& cell = static_cell(site);
+  if (cell.is_undefined()) cell = std::move(value);
+  site.a().cell() = Ref<Reference>(&cell.make_reference(site.vm.heap));
+  return site.next();
+}
+
+Instruction* binary(const Site& site) {
+  const auto operation = static_cast<BinaryOperator>(site.pc.mode & ~operands_swapped);
+  const bool is_swapped = (site.pc.mode & operands_swapped) != 0;
+  if (site.pc.a == site.pc.b && site.b().is_local() && site.b().cell().dereferenced().is_array() && !is_swapped) {
+    const Value operand = site.c().take();
+    modify_slot(site.vm, site.b().cell(), operation, operand);
+    return site.next();
+  }
+  Value result;
+  {
+    const Value first = site.b().take();
+    const Value second = site.c().take();
+    if (!site.vm.failed()) result = binary_operation(site.vm, operation, is_swapped ? second : first, is_swapped ? first : second);
+  }
+  return site.give(std::move(result));
+}
+
+Instruction* bit_not(const Site& site) { return site.give(bitwise_not(site.vm, site.b().take())); }
+
+Instruction* cast(const Site& site) {
+  const Value value = site.b().take();
+  switch (site.pc.mode_as<CastKind>()) {
+    case CastKind::Bool:
+      return site.give(to_bool(site.vm, value));
+    case CastKind::Int:
+      return site.give(to_int(site.vm, value));
+    case CastKind::Float:
+      return site.give(to_float(site.vm, value));
+    case CastKind::String:
+      return site.give(to_string(site.vm, value));
+    case CastKind::Array:
+      return site.give(to_array(site.vm, value));
+    default:
+      return site.give(to_object(site.vm, value));
+  }
+}
+
+Instruction* concat(const Site& site) {
+  const std::span<const ListedOperand> operands(operand_list(site.pc, 0), site.pc.mode);
+  if (join_quickly(site, operands)) return site.next();
+  StringBuilder out(site.vm.heap);
+  for (const ListedOperand operand : operands) {
+    if (!site.vm.failed()) out << site.listed(operand).take_string().view();
+  }
+  return site.give(out.finish());
+}
+
+}  // namespace minphp::handlers

@@ -1,0 +1,68 @@
+#include "vm/objects/iteration.h"
+
+#include "vm/calls/binding.h"
+#include "vm/objects/native_state.h"
+#include "vm/objects/walks.h"
+#include "vm/runtime/conversions.h"
+
+namespace minphp {
+namespace {
+
+class MethodIteration final : public Iteration {
+ public:
+  explicit MethodIteration(Object& iterator)
+      : iterator_(&iterator), valid_(method("valid")), current_(method("current")), next_(method("next")) {}
+
+  void rewind(Vm& vm) override { call_method(vm, *iterator_, method("rewind")); }
+  bool valid(Vm& vm) override { return is_truthy(call_method(vm, *iterator_, valid_)); }
+  Value current(Vm& vm) override { return call_method(vm, *iterator_, current_); }
+  Value key(Vm& vm) override { return call_method(vm, *iterator_, method("key")); }
+  void next(Vm& vm) override { call_method(vm, *iterator_, next_); }
+  void trace(Tracer& tracer) const override { tracer(iterator_); }
+
+ private:
+  [[nodiscard]] Function& method(std::string_view name) const { return *iterator_->klass().methods.find(name); }
+
+  ObjectRef iterator_;
+  Function& valid_;
+  Function& current_;
+  Function& next_;
+};
+
+}  // namespace
+
+ObjectRef iterator_behind(Vm& vm, Object& traversable) {
+  ObjectRef object(&traversable);
+  while (vm.tick()) {
+    Function* method = object->klass().methods.find("getIterator");
+    if (method == nullptr || !object->is_instance_of("IteratorAggregate")) return object;
+    if (method->is_builtin() && object->native_state() != nullptr) return object;  // its state may know a quicker way
+    const Value inner = call_method(vm, *object, *method);
+    if (vm.failed()) break;
+    if (!inner.is_object() || !inner.as_object().klass().has(Class::IsTraversable) || &inner.as_object() == object.get()) {
+      vm.throw_new("Exception", "Objects returned by ", object->klass().display_name(),
+                   "::getIterator() must be traversable or implement interface Iterator");
+      break;
+    }
+    object = ObjectRef(&inner.as_object());
+  }
+  return nullptr;
+}
+
+Ref<Iteration> iterate(Vm& vm, Object& traversable, bool by_reference) {
+  const ObjectRef object = iterator_behind(vm, traversable);
+  if (!object) return nullptr;
+  if (NativeState* state = object->native_state()) {
+    Ref<Iteration> iteration = state->iterate(vm, *object, by_reference);
+    if (iteration || vm.failed()) return iteration;
+  }
+  if (!object->is_instance_of("Iterator")) {
+    const Value inner = call_method(vm, *object, "getIterator");
+    return inner.is_object() ? iterate(vm, inner.as_object(), by_reference) : nullptr;
+  }
+  if (!by_reference) return Managed::make<MethodIteration>(vm.heap, *object);
+  vm.throw_error("An iterator cannot be used with foreach by reference");
+  return nullptr;
+}
+
+}  // namespace minphp

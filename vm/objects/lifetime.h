@@ -1,0 +1,42 @@
+// How objects are allocated, and how they end.
+#pragma once
+
+#include "vm/objects/native_state.h"
+#include "vm/vm.h"
+
+namespace minphp {
+
+inline bool is_instantiable(const Class& klass) {
+  return !klass.is(modifier::is_abstract | modifier::is_interface | modifier::is_trait | modifier::is_enum);
+}
+
+// A numbered object whose state and slots are still to be constructed.
+[[gnu::always_inline]] inline Object* allocate_bare_object(Vm& vm, Class& klass, std::uint32_t state_bytes,
+                                                           std::uint32_t slot_count) {
+  char* block = static_cast<char*>(vm.heap.allocate(state_bytes + sizeof(Object) + (slot_count * sizeof(Value))));
+  auto* object = new (block + state_bytes) Object(klass, slot_count);
+  object->id = vm.objects.add(object);
+  return object;
+}
+
+[[gnu::always_inline]] inline Object* allocate_with_defaults(Vm& vm, Class& klass, std::uint32_t state_bytes) {
+  Object* object = allocate_bare_object(vm, klass, state_bytes, static_cast<std::uint32_t>(klass.defaults.size()));
+  Value* slot = &object->slot(0);
+  for (const Value& initial : klass.defaults) (new (slot++) Value(initial))->set_extra(0);
+  return object;
+}
+
+// With its state and default properties, whatever kind of class it is.
+ObjectRef allocate_object(Vm& vm, Class& klass);
+
+// For Class::destroy_instance. The first is for classes with no state and no destructor.
+void destroy_plain_object(Counted* dead);
+void destroy_object(Counted* dead);
+
+bool awaits_destructor(const Object& object);
+// The caller holds the object.
+void run_destructor(Vm& vm, Object& object);
+// Releases all that the object holds, for good.
+void empty_object(Object& object);
+
+}  // namespace minphp

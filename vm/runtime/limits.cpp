@@ -1,0 +1,128 @@
+// The limits of time, memory and native stack, and the safe points at which they are served.
+#include <pthread.h>
+
+#include <algorithm>
+#include <cmath>
+#include <ctime>
+
+#include "lang/values/numbers.h"
+#include "vm/coroutines/switchboard.h"
+#include "vm/vm.h"
+
+namespace minphp {
+namespace {
+
+constexpr std::size_t least_growth = std::size_t{2} << 20;
+
+}  // namespace
+
+std::int64_t monotonic_nanoseconds() {
+  timespec now{};
+  clock_gettime(CLOCK_MONOTONIC, &now);
+  return (now.tv_sec * 1'000'000'000) + now.tv_nsec;
+}
+
+// Reading the clock would be most of the cost of a host's call, so the time starts at the first safe point.
+void Vm::set_time_limit(double seconds) {
+  time_limit_ = seconds;
+  deadline_ = seconds > 0 ? 0 : INT64_MAX;
+}
+
+std::int64_t Vm::deadline_nanoseconds() {
+  constexpr double longest = 1e9;
+  if (deadline_ == 0) deadline_ = monotonic_nanoseconds() + static_cast<std::int64_t>(std::min(time_limit_, longest) * 1e9);
+  return deadline_;
+}
+
+bool Vm::check_limits() {
+  budget = wants_collection_ ? 1 : budget_period;
+  if (failure == Failure::Fatal) return false;
+  if (interrupted.load(std::memory_order_relaxed)) {
+    interrupted = false;
+    fatal("Execution was interrupted");
+  } else if (deadline_ != INT64_MAX && monotonic_nanoseconds() >= deadline_nanoseconds()) {
+    // Shutdown functions get the same time again.
+    deadline_ = 0;
+    fatal("Maximum execution time of ", FloatText(time_limit_), time_limit_ == 1 ? " second" : " seconds", " exceeded");
+  } else if (heap.used() > heap.limit() + (wants_collection_ ? std::max(heap.limit() / 8, least_growth) : 0)) {
+    allocation_refused(Heap::granule);
+  }
+  if (wants_collection_) budget = std::min(budget_period, 64);
+  return failure != Failure::Fatal;
+}
+
+void Vm::reach_safe_point() {
+  if (std::exchange(wants_collection_, false)) {
+    if (collector.enabled) collect_cycles(*this);
+    if (heap.reserved() > heap.limit()) heap.reclaim();
+    plan_next_collection();
+    wants_collection_ = false;
+    // Free blocks of sizes that nothing asks for count too, past a margin.
+    if (heap.reserved() / 2 > heap.limit()) allocation_refused(Heap::granule);
+  }
+  check_limits();
+}
+
+// The collector looks at every object, so it runs when the heap has grown in proportion.
+void Vm::plan_next_collection() {
+  const std::size_t used = heap.used();
+  const std::size_t room = heap.limit() - std::min(heap.limit(), used);
+  heap.set_watermark(used + std::min(std::max(2 * used, least_growth), std::max(room / 2, used / 16)));
+}
+
+void Vm::heap_grew() {
+  wants_collection_ = true;
+  budget = 0;
+}
+
+void Vm::allocation_refused(std::size_t bytes) {
+  if (failure == Failure::Fatal) return;
+  if (bytes == SIZE_MAX) {
+    fatal("Possible integer overflow in memory allocation");
+    return;
+  }
+  const std::size_t limit = heap.limit();
+  heap.set_limit(Heap::unlimited);  // for the message
+  if (limit == Heap::unlimited) {
+    fatal("Out of memory (allocated ", heap.used(), " bytes) (tried to allocate ", bytes, " bytes)");
+  } else {
+    fatal("Allowed memory size of ", limit, " bytes exhausted (tried to allocate ", bytes, " bytes)");
+  }
+  heap.set_limit(limit);
+}
+
+// Measuring a thread's stack is slow, so that waits until the engine has used what any thread can spare.
+Vm::Entry::Entry(Vm& vm) : vm_(vm) {
+  if (vm.entry_depth_++ > 0) return;
+  constexpr std::size_t assumed_room = std::size_t{32} << 10;
+  vm.native_stack_limit_ = static_cast<char*>(__builtin_frame_address(0)) - assumed_room;
+  vm.switchboard_->host_stack_is_measured = false;
+}
+
+bool Vm::confirm_native_stack_is_low() {
+  if (!switchboard_->is_on_host_stack() || std::exchange(switchboard_->host_stack_is_measured, true)) return true;
+  pthread_attr_t attributes;
+  if (pthread_getattr_np(pthread_self(), &attributes) != 0) return true;
+  void* lowest = nullptr;
+  std::size_t bytes = 0;
+  pthread_attr_getstack(&attributes, &lowest, &bytes);
+  pthread_attr_destroy(&attributes);
+  char* const here = static_cast<char*>(__builtin_frame_address(0));
+  char* const bottom = static_cast<char*>(lowest);
+  // A host's own fiber is not the thread's stack, and nothing is known of its size.
+  if (here < bottom || here > bottom + bytes) return true;
+  constexpr std::size_t most_used = std::size_t{64} << 20;
+  native_stack_limit_ = here - std::min<std::size_t>(here - bottom, most_used) + NativeStack::reserve_bytes;
+  return here < native_stack_limit_;
+}
+
+bool Vm::report_stack_overflow() {
+  if (failed()) return true;
+  char* const limit = std::exchange(native_stack_limit_, nullptr);
+  throw_error("Maximum call stack size of ", NativeStack::bytes - NativeStack::reserve_bytes,
+              " bytes (zend.max_allowed_stack_size - zend.reserved_stack_size) reached. Infinite recursion?");
+  native_stack_limit_ = limit;
+  return true;
+}
+
+}  // namespace minphp

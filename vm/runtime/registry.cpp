@@ -1,0 +1,233 @@
+#include "vm/runtime/registry.h"
+
+#include <algorithm>
+#include <bit>
+
+#include "vm/builtins/declarations.h"
+#include "vm/calls/deprecations.h"
+#include "vm/linker/linker.h"
+#include "vm/runtime/first_use.h"
+#include "vm/vm.h"
+
+namespace minphp {
+namespace {
+
+// Only the last part of a constant's name is sensitive to case.
+std::string constant_key(std::string_view name) {
+  const std::string_view last = unqualified(name);
+  std::string key = lowercase(name.substr(0, name.size() - last.size())).append(last);
+  const std::string lower = key.size() <= 5 ? lowercase(key) : "";
+  return lower == "true" ? "TRUE" : lower == "false" ? "FALSE" : lower == "null" ? "NULL" : key;
+}
+
+bool is_class_name(std::string_view name) {
+  return !name.empty() && std::ranges::all_of(name, [](char byte) {
+    return is_digit(byte) || (to_lower(byte) >= 'a' && to_lower(byte) <= 'z') || byte == '_' || byte == '\\' ||
+           static_cast<unsigned char>(byte) >= 0x80;
+  });
+}
+
+}  // namespace
+
+Registry::Registry(Vm& vm, std::span<const Module* const> modules) : vm_(vm), modules_(modules) {}
+
+Registry::~Registry() = default;
+
+Function& Registry::make_function(const FunctionCode& code, Class* scope) {
+  Function& function = *own_functions_.emplace_back(std::make_unique<Function>());
+  function.code = &code;
+  function.name = code.name;
+  function.modifiers = code.modifiers;
+  function.scope = scope;
+  function.fixed_count = static_cast<std::uint32_t>(code.parameters.size() - (code.is_variadic() ? 1 : 0));
+  function.local_count = static_cast<std::uint32_t>(code.locals.size());
+  function.capture_count = static_cast<std::uint32_t>(code.captures.size());
+  const std::size_t slots = function.is_builtin() ? function.fixed_count : code.locals.size() + code.temporary_count;
+  function.frame_bytes = static_cast<std::uint32_t>(sizeof(Frame) + (slots * sizeof(Value)));
+  function.takes_references =
+      std::ranges::any_of(code.parameters, [](const ParameterCode& each) { return each.is(modifier::by_reference); });
+  if (!function.is_closure()) function.statics.resize(code.statics.size());
+  return function;
+}
+
+Function* Registry::make_native(std::string_view signature, NativeFunction native, Class* scope) {
+  std::unique_ptr<FunctionCode> code = read_function(*this, signature, scope != nullptr);
+  if (!code) return nullptr;
+  Function& function = make_function(*builtin_function_code_.emplace_back(std::move(code)), scope);
+  function.native = native;
+  return &function;
+}
+
+Function* Registry::find_function(std::string_view name, bool short_names) {
+  name = without_leading_backslash(name);
+  if (Function* function = functions_.find(name)) return function;
+  const Builtin* row = find_builtin(&Builtins::functions, name);
+  const BuiltinAlias* alias = row == nullptr ? find_builtin(&Builtins::function_aliases, name) : nullptr;
+  if (alias != nullptr && (short_names || !alias->is_short_name)) {
+    row = find_builtin(&Builtins::functions, alias->target);
+    if (alias->is_short_name) {
+      short_name_uses_.set(intern(concat(name, "()")), intern(concat(vm_.position().file, ":", vm_.position().line)));
+    }
+  }
+  if (row == nullptr) return nullptr;
+  Function* function = make_native(row->signature, row->function);
+  if (alias != nullptr) function->name = intern(alias->name);
+  functions_.set(function->name, function);
+  return function;
+}
+
+bool Registry::add_function(Function& function) {
+  const Function* other = find_function(function.name);
+  if (other == nullptr) {
+    functions_.set(function.name, &function);
+    return true;
+  }
+  std::string message = concat("Cannot redeclare function ", function.name, "()");
+  if (const std::string_view use = short_name_uses_.find(concat(function.name, "()")); !use.empty()) {
+    message += concat(" (the name was bound to the built-in by its use in ", use, ")");
+  } else if (!other->is_builtin()) {
+    message += concat(" (previously declared in ", other->code->file->path, ":", other->code->line, ")");
+  }
+  const FunctionCode& code = *function.code;
+  vm_.raise_at(level::compile_error, message, code.file ? SourcePosition{code.file->path, code.line} : vm_.position());
+  return false;
+}
+
+Class& Registry::make_class(const ClassCode& code) {
+  Class& klass = *own_classes_.emplace_back(std::make_unique<Class>());
+  klass.vm = &vm_;
+  klass.code = &code;
+  klass.name = code.name;
+  klass.modifiers = code.modifiers;
+  return klass;
+}
+
+Class& Registry::load_builtin_class(const BuiltinClass& entry) {
+  // What is pending must not stop a class that an error message needs.
+  PendingFailure pending = vm_.take_failure();
+  ClassCode& code = *builtin_class_code_.emplace_back(std::make_unique<ClassCode>());
+  Class& klass = link_builtin_class(vm_, entry, code);
+  classes_.set(klass.name, &klass);
+  if (entry.name == "Closure") vm_.closure_class = &klass;
+  if (entry.name == "Generator") vm_.generator_class = &klass;
+  vm_.restore_failure(std::move(pending));
+  return klass;
+}
+
+Class* Registry::find_loaded_class(std::string_view name) {
+  if (Class* klass = classes_.find(name)) return klass;
+  if (const BuiltinClass* row = find_builtin(&Builtins::classes, name)) return &load_builtin_class(*row);
+  const BuiltinAlias* alias = find_builtin(&Builtins::class_aliases, name);
+  if (alias == nullptr || alias->is_short_name) return nullptr;
+  classes_.set(alias->name, &builtin_class(alias->target));
+  return classes_.find(name);
+}
+
+Class& Registry::builtin_class(std::string_view name) { return *find_loaded_class(name); }
+
+Class* Registry::bind_short_name(const BuiltinAlias& alias) {
+  Class& klass = builtin_class(alias.target);
+  classes_.set(alias.name, &klass);
+  short_name_uses_.set(alias.name, intern(concat(vm_.position().file, ":", vm_.position().line)));
+  return &klass;
+}
+
+Class* Registry::class_behind_short_name(std::string_view name) {
+  const BuiltinAlias* alias = find_builtin(&Builtins::class_aliases, name);
+  return alias != nullptr && classes_.find(name) == nullptr ? classes_.find(alias->target) : nullptr;
+}
+
+Class* Registry::find_class(std::string_view name, ClassLookup lookup) {
+  name = without_leading_backslash(name);
+  if (Class* klass = find_loaded_class(name)) return klass->has(Class::IsLinking) ? nullptr : klass;
+  if (lookup == ClassLookup::Loaded) return nullptr;
+  Class* loaded = autoload(name);
+  if (loaded != nullptr || lookup != ClassLookup::ShortNames || vm_.failed()) return loaded;
+  const BuiltinAlias* alias = find_builtin(&Builtins::class_aliases, name);
+  return alias != nullptr ? bind_short_name(*alias) : nullptr;
+}
+
+Class* Registry::require_class(std::string_view name) {
+  Class* klass = find_class(name, ClassLookup::ShortNames);
+  if (klass == nullptr && !vm_.failed()) vm_.throw_error("Class \"", name, "\" not found");
+  return klass;
+}
+
+Class* Registry::autoload(std::string_view given) {
+  if (autoloaders.empty() || !is_class_name(given)) return nullptr;
+  const String name(vm_.heap, given);
+  const FirstUse first_use(vm_, concat("class ", lowercase(name)));
+  // An autoloader may add others, or remove itself.
+  for (std::size_t i = 0; first_use.is_first() && i < autoloaders.size() && !vm_.failed(); ++i) {
+    if (classes_.find(name) != nullptr) break;
+    const Callable loader = autoloaders[i];
+    loader.call(vm_, {name});
+    if (const auto now = std::ranges::find(autoloaders, loader); now != autoloaders.end()) {
+      i = static_cast<std::size_t>(now - autoloaders.begin());
+    } else {
+      --i;
+    }
+  }
+  Class* klass = vm_.failed() ? nullptr : classes_.find(name);
+  return klass != nullptr && !klass->has(Class::IsLinking) ? klass : nullptr;
+}
+
+bool Registry::add_class(const String& name, Class& klass) {
+  if (find_loaded_class(name) == nullptr) {
+    classes_.set(intern(name), &klass);
+    return true;
+  }
+  if (const std::string_view use = short_name_uses_.find(name); !use.empty() && !klass.is_builtin()) {
+    vm_.raise_at(level::compile_error,
+                 concat("Cannot declare class ", name, ", because the name was bound to the built-in ",
+                        classes_.find(name)->name, " by its use in ", use),
+                 {klass.code->file->path, klass.code->line});
+  }
+  return false;
+}
+
+void Registry::remove_class(std::string_view name) { classes_.set(intern(name), nullptr); }
+
+const Constant* Registry::find_constant(std::string_view name) {
+  name = without_leading_backslash(name);
+  if (const Constant* constant = constants_.find(name)) return constant;
+  const std::string key = constant_key(name);
+  if (const Constant* constant = constants_.find(key)) return constant;
+  const BuiltinConstant* row = find_builtin(&Builtins::constants, name);
+  if (row == nullptr && key != name) row = find_builtin(&Builtins::constants, key);
+  if (row == nullptr) return nullptr;
+  Value value = row->compute != nullptr       ? row->compute(vm_)
+                : row->type == Type::String ? Value(intern(row->text))
+                : row->type == Type::Float  ? Value(std::bit_cast<double>(row->integer))
+                : row->type == Type::Int    ? Value(row->integer)
+                : row->type == Type::Null   ? Value(nullptr)
+                                            : Value(row->type == Type::True);
+  Constant& constant = *own_constants_.emplace_back(new Constant{intern(row->name), std::move(value), row});
+  constants_.set(intern(key), &constant);
+  return &constant;
+}
+
+bool Registry::add_constant(std::string_view name, Value value, const ConstantCode* code) {
+  if (name == "__COMPILER_HALT_OFFSET__" || (!name.starts_with('\\') && find_constant(name) != nullptr)) return false;
+  Constant& constant = *own_constants_.emplace_back(new Constant{intern(name), std::move(value), nullptr, code});
+  constants_.set(intern(constant_key(name)), &constant);
+  return true;
+}
+
+void Registry::retain(std::shared_ptr<const CompiledFile> file) {
+  constexpr std::size_t recent = 16;
+  const auto from = files_.end() - static_cast<std::ptrdiff_t>(std::min(files_.size(), recent));
+  if (std::find(from, files_.end(), file) == files_.end()) files_.push_back(std::move(file));
+}
+
+Value read_constant(Vm& vm, const Constant& constant) {
+  if (constant.builtin != nullptr && !constant.builtin->deprecation.empty()) {
+    const std::string_view advice = constant.builtin->deprecation;
+    vm.deprecated("Constant ", constant.name, " is deprecated", advice[0] == ' ' || advice[0] == ',' ? "" : " ", advice);
+  } else if (constant.code != nullptr) {
+    report_if_deprecated(vm, *constant.code, nullptr, concat("Constant ", constant.name));
+  }
+  return constant.value;
+}
+
+}  // namespace minphp

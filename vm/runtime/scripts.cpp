@@ -1,0 +1,124 @@
+// Compiling a source for an engine, loading it, and the frame that runs it.
+#include "vm/runtime/scripts.h"
+
+#include <cstring>
+
+#include "vm/calls/binding.h"
+#include "vm/linker/linker.h"
+#include "vm/runtime/exceptions.h"
+#include "vm/runtime/script_frames.h"
+#include "vm/vm.h"
+
+namespace minphp {
+namespace {
+
+class EngineEnvironment final : public CompileEnvironment {
+ public:
+  explicit EngineEnvironment(Vm& vm) : vm_(vm) {}
+
+  [[nodiscard]] bool is_builtin_without_references(std::string_view name) const override {
+    const Builtin* row = vm_.registry.find_builtin(&Builtins::functions, name);
+    return row != nullptr && !row->takes_references;
+  }
+  [[nodiscard]] bool native_stack_is_low() override { return vm_.native_stack_is_low(); }
+
+ private:
+  Vm& vm_;
+};
+
+void report(Vm& vm, const CompiledFile& file, const SourceMessage& message) {
+  using Kind = SourceMessage::Kind;
+  if (message.kind == Kind::ParseError || message.kind == Kind::CompileError) {
+    Class& klass = vm.registry.builtin_class(message.kind == Kind::ParseError ? "ParseError" : "CompileError");
+    ObjectRef error = make_throwable(vm, klass, message.text);
+    slot_of(*error, ThrowableSlot::File) = file.path;
+    slot_of(*error, ThrowableSlot::Line) = message.line;
+    error->slot(static_cast<std::size_t>(ThrowableSlot::Line)).set_extra(message.column << column_shift);
+    vm.throw_object(std::move(error));
+    return;
+  }
+  const int level = message.kind == Kind::Deprecated       ? level::deprecated
+                    : message.kind == Kind::Warning        ? level::warning
+                    : message.kind == Kind::CompileWarning ? level::compile_warning
+                                                           : level::compile_error;
+  vm.raise_at(level, message.text, {file.path, message.line, message.column});
+}
+
+Function& script_function(Vm& vm, const FunctionCode& code, Class* scope) {
+  Function& function = function_in_scope(vm, code, scope);
+  if (!is_prepared(function)) {
+    prepare(function);
+    vm.heap.charge(sizeof(Function) + (2 * code.words.size() * sizeof(Instruction)) + code.file->literals.bytes());
+  }
+  for (Value& variable : function.statics) variable = {};
+  return function;
+}
+
+}  // namespace
+
+std::shared_ptr<const CompiledFile> compile_for(Vm& vm, std::string_view source, CompileOptions options) {
+  EngineEnvironment environment(vm);
+  options.keeps_asserts = vm.settings.assertions >= 0;
+  return compile(source, options, environment);
+}
+
+bool load_file(Vm& vm, const std::shared_ptr<const CompiledFile>& file) {
+  vm.registry.retain(file);
+  for (const SourceMessage& message : file->messages) report(vm, *file, message);
+  for (const CompiledFile::Hoisted& hoisted : file->hoisted) {
+    if (vm.failed()) break;
+    if (hoisted.function != nullptr) {
+      vm.registry.add_function(vm.registry.make_function(*hoisted.function, nullptr));
+    } else {
+      hoist_class(vm, *hoisted.klass);
+    }
+  }
+  return !vm.failed();
+}
+
+Frame* enter_script(Vm& vm, const std::shared_ptr<const CompiledFile>& file, Frame* caller,
+                    std::string_view included_by) {
+  if (!load_file(vm, file)) return nullptr;
+  Function& function = script_function(vm, *file->script, caller != nullptr ? caller->scope() : nullptr);
+  SymbolTable& symbols = caller != nullptr ? symbols_of(vm, *caller) : vm.globals;
+  auto* frame = static_cast<Frame*>(std::memset(vm.heap.allocate(function.frame_bytes), 0, function.frame_bytes));
+  frame->function = &function;
+  frame->caller = vm.frame;
+  frame->pc = function.entry;
+  frame->flags = Frame::IsScript;
+  if (caller != nullptr) frame->self = caller->self;
+  FrameExtras& extras = frame->ensure_extras();
+  extras.symbols = &symbols;
+  if (!included_by.empty()) extras.included_by = vm.registry.intern(included_by);
+
+  // The first script to name a global holds its cell, and so reaches it as fast as a local.
+  for (std::uint32_t i = 0; i < function.local_count; ++i) {
+    const String& name = function.code->locals[i];
+    if (&symbols == &vm.globals && symbols.find(name) == nullptr) {
+      symbols.adopt(name, frame->slots()[i]);
+      frame->argument_count = 1;
+    } else {
+      frame->slots()[i].initialize(Value::pointing(tag::alias, &symbols.find_or_add(name)));
+    }
+  }
+  return vm.frame = frame;
+}
+
+void leave_script(Vm& vm, Frame& frame) {
+  vm.frame = frame.caller;
+  frame.self = {};
+  delete frame.extras;
+  const bool holds_globals = frame.argument_count != 0;
+  if (!holds_globals) vm.heap.free(&frame, frame.function->frame_bytes);
+}
+
+Value run_file(Vm& vm, const std::shared_ptr<const CompiledFile>& file) {
+  return vm.failed() || enter_script(vm, file, nullptr, {}) == nullptr ? Value() : run_entered(vm);
+}
+
+Value include(Vm& vm, IncludeKind kind, const Value& path_or_code, Frame* caller) {
+  Value result;
+  return enter_included(vm, kind, path_or_code, caller, result) != nullptr ? run_entered(vm) : result;
+}
+
+}  // namespace minphp
