@@ -61,7 +61,8 @@ Operand FunctionCompiler::array(const Node& node) {
   const std::uint32_t mark = out_.top;
   const std::vector<Operand> operands = operand_list(values);
   const Operand result = result_at(mark);
-  out_.emit_list(is_keyed ? Op::NewRecord : Op::NewList, result, is_keyed ? out_.constant(shape) : Operand(), {}, operands);
+  out_.emit_list(is_keyed ? Op::NewRecord : Op::NewList, result, is_keyed ? out_.constant(shape) : Operand(), {},
+                 operands);
   return result;
 }
 

@@ -20,10 +20,12 @@ bool is_plain_item(const Node* item) {
 Operand FunctionCompiler::store(const Path& path, const std::array<Op, 4>& ops, Access access, Operand value, Use use,
                                 int mode) {
   // `$a[0][1] = $a` must read $a before the fetch separates it.
-  if (use == Use::Kept || (value.is_local() && value == path.base && path.links.size() > 1)) value = in_temporary(value);
+  if (use == Use::Kept || (value.is_local() && value == path.base && path.links.size() > 1))
+    value = in_temporary(value);
   const std::uint32_t mark = out_.top;
   const Link* last = path.links.empty() ? nullptr : &path.links.back();
-  const Op op = last != nullptr && last->kind < Link::Kind::Variable ? ops[static_cast<std::size_t>(last->kind) + 1] : ops[0];
+  const Op op =
+      last != nullptr && last->kind < Link::Kind::Variable ? ops[static_cast<std::size_t>(last->kind) + 1] : ops[0];
   Emitter::Pending* pending = nullptr;
   if (op == ops[0]) {
     pending = &out_.emit(op, last == nullptr ? path.base : fetch(path, access, out_.temporary()), {}, value);
@@ -111,7 +113,8 @@ Operand FunctionCompiler::step(const Node& node, Use use) {
   const Path path = write_path(*node.child(0), Access::Update);
   if (path.links.empty() && use == Use::Discarded) {
     const bool upward = kind == StepKind::PreIncrement || kind == StepKind::PostIncrement;
-    out_.emit(upward ? Op::Increment : Op::Decrement, {}, path.base).with_mode(kind).flags = Instruction::discards_result;
+    out_.emit(upward ? Op::Increment : Op::Decrement, {}, path.base).with_mode(kind).flags =
+        Instruction::discards_result;
     return {};
   }
   if (path.links.empty()) return produce(mark, Op::Step, path.base, {}, kind);
@@ -193,7 +196,8 @@ Operand FunctionCompiler::assign_to_pattern(const Node& pattern, Source source, 
   Operand value = source.operand;
   const bool shares = has_reference_items(pattern);
   if (source.node != nullptr && shares) {
-    if (!is_variable(*source.node) && !is_call(*source.node)) fail("Cannot assign reference to non referenceable value");
+    if (!is_variable(*source.node) && !is_call(*source.node))
+      fail("Cannot assign reference to non referenceable value");
     value = reference_to(*source.node);
   } else if (source.node != nullptr) {
     if (use == Use::Discarded && assign_pairwise(pattern, *source.node)) return {};

@@ -73,8 +73,8 @@ void FileCompiler::add_attributes(Declaration& declaration, const Node* groups, 
     const int allowed = builtin_attribute_targets(attribute.name);
     if (allowed == 0) continue;
     if (checks_targets && (allowed & mask_of(target, also.value_or(target))) == 0) {
-      fail(declaration.line, "Attribute \"", attribute.name, "\" cannot target ", attribute_target_names(mask_of(target)),
-           " (allowed targets: ", attribute_target_names(allowed), ")");
+      fail(declaration.line, "Attribute \"", attribute.name, "\" cannot target ",
+           attribute_target_names(mask_of(target)), " (allowed targets: ", attribute_target_names(allowed), ")");
     }
     if (declaration.find_attribute(attribute.name) != &attribute) {
       fail(declaration.line, "Attribute \"", attribute.name, "\" must not be repeated");

@@ -81,7 +81,8 @@ void FunctionCompiler::declare_statement(const Node& node) {
     const Node& value = *directive->child(0);
     const std::string name = lowercase(directive->text);
     if (!value.is(NodeKind::Int) && !value.is(NodeKind::Float) && !value.is(NodeKind::String)) {
-      name == "encoding" ? fail("Encoding must be a literal") : fail("declare(", directive->text, ") value must be a literal");
+      name == "encoding" ? fail("Encoding must be a literal")
+                         : fail("declare(", directive->text, ") value must be a literal");
     }
     const bool is_first = code_.kind == FunctionCode::Kind::Script && comes_first(node, *body_, false);
     if (name == "ticks") {
@@ -105,10 +106,12 @@ void FunctionCompiler::declare_statement(const Node& node) {
 }
 
 void FunctionCompiler::constant_statement(const Node& node) {
-  if (node.attributes != nullptr && node.children.size() > 1) fail("Cannot apply attributes to multiple constants at once");
+  if (node.attributes != nullptr && node.children.size() > 1)
+    fail("Cannot apply attributes to multiple constants at once");
   for (const Node* definition : node.children) {
     const std::string lower = lowercase(definition->text);
-    if (lower == "null" || lower == "true" || lower == "false") fail("Cannot redeclare constant '", definition->text, "'");
+    if (lower == "null" || lower == "true" || lower == "false")
+      fail("Cannot redeclare constant '", definition->text, "'");
     const Initializer value = file_.initializer(*definition->child(0), FileCompiler::Objects::Allowed);
     ConstantCode code;
     code.name = file_.declare_name(ImportKind::Constant, definition->text, node.line);

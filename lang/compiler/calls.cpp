@@ -111,14 +111,16 @@ Operand FunctionCompiler::finish_call(std::uint32_t mark, const Callee& callee, 
   const auto is_superglobal_variable = [](const Node* node) {
     return is_superglobal(plain_variable_name(*node).value_or(""));
   };
-  const bool is_fused = !makes_closure && fits_list && callee.call != Op::Call &&
-                        (callee.known.exists || (quiet_from == 0 && std::ranges::none_of(nodes, is_superglobal_variable)));
+  const bool is_fused =
+      !makes_closure && fits_list && callee.call != Op::Call &&
+      (callee.known.exists || (quiet_from == 0 && std::ranges::none_of(nodes, is_superglobal_variable)));
 
   std::vector<Operand> operands;
   Op op = callee.call;
   Operand b = callee.b;
   if (is_fused) {
-    for (std::size_t i = 0; i < nodes.size(); ++i) operands.push_back(known_argument(*nodes[i], callee, i, i >= quiet_from));
+    for (std::size_t i = 0; i < nodes.size(); ++i)
+      operands.push_back(known_argument(*nodes[i], callee, i, i >= quiet_from));
   } else {
     out_.line = line;
     const bool is_set_hook = callee.find == Op::FindParentHook && callee.c.index != 0;
@@ -217,7 +219,8 @@ Operand FunctionCompiler::call(const Node& node, Chain& chain) {
     return finish_call(mark, callee, arguments, node.line);
   }
   if (makes_closure && is_short_circuited(node)) fail("Cannot combine nullsafe operator with Closure creation");
-  if (node.is(NodeKind::StaticCall)) return finish_call(mark, static_callee(node, chain), arguments, node.child(1)->line);
+  if (node.is(NodeKind::StaticCall))
+    return finish_call(mark, static_callee(node, chain), arguments, node.child(1)->line);
 
   Operand object = read(*node.child(0), Access::Read, chain);
   if (object.is_constant()) object = in_temporary(object);
@@ -234,10 +237,10 @@ Operand FunctionCompiler::instantiation(const Node& node) {
   const std::uint32_t mark = out_.top;
   const Node& reference = *node.child(0);
   if (node.child(1)->is(NodeKind::CallablePlaceholder)) fail("Cannot create Closure for new expression");
-  const Operand klass =
-      reference.is(NodeKind::Class)
-          ? produce(mark, Op::AnonymousClass, Operand::number(static_cast<std::int64_t>(file_.compile_class(reference))))
-          : class_reference(reference, nullptr);
+  const Operand klass = reference.is(NodeKind::Class)
+                            ? produce(mark, Op::AnonymousClass,
+                                      Operand::number(static_cast<std::int64_t>(file_.compile_class(reference))))
+                            : class_reference(reference, nullptr);
   return finish_call(mark, {Op::New, Op::FindConstructor, klass}, *node.child(1), node.line);
 }
 
@@ -249,7 +252,8 @@ Operand FunctionCompiler::pipe(const Node& node) {
   const std::uint32_t mark = out_.top;
   const Operand value = in_temporary(expression(*node.child(0)));
   const bool is_named = callable.is(NodeKind::Call) && callable.child(1)->is(NodeKind::CallablePlaceholder);
-  const Callee callee = is_named ? function_callee(*callable.child(0)) : Callee{Op::CallValue, Op::FindValue, expression(callable)};
+  const Callee callee =
+      is_named ? function_callee(*callable.child(0)) : Callee{Op::CallValue, Op::FindValue, expression(callable)};
   out_.line = callable.line;
   const Operand result = result_at(mark);
   out_.emit_list(callee.call, result, callee.b, callee.c, {&value, 1});

@@ -28,8 +28,11 @@ std::uint32_t with_visibility(std::uint32_t modifiers) {
 }  // namespace
 
 String FileCompiler::anonymous_class_name(const ClassCode& code) {
-  const std::string_view prefix = code.parent ? code.parent.view() : !code.interfaces.empty() ? code.interfaces[0].view() : "class";
-  const auto earlier = std::ranges::count_if(file.classes, [](const auto& each) { return each->is(modifier::is_anonymous); });
+  const std::string_view prefix = code.parent                ? code.parent.view()
+                                  : !code.interfaces.empty() ? code.interfaces[0].view()
+                                                             : "class";
+  const auto earlier =
+      std::ranges::count_if(file.classes, [](const auto& each) { return each->is(modifier::is_anonymous); });
   return intern(concat(prefix, std::string_view("@anonymous\0", 11), file.path, ":", code.line, "$", earlier - 1));
 }
 
@@ -58,11 +61,13 @@ void FileCompiler::compile_method(const Node& node) {
            "Private methods cannot be final as they are never overridden by other classes");
   }
   if (is(modifier::is_abstract) && !klass->is(modifier::is_abstract | modifier::is_trait)) {
-    if (klass->is(modifier::is_anonymous)) fail(node.line, "Anonymous class method ", node.text, "() must not be abstract");
+    if (klass->is(modifier::is_anonymous))
+      fail(node.line, "Anonymous class method ", node.text, "() must not be abstract");
     if (klass->is(modifier::is_enum | modifier::is_interface)) {
       fail(node.line, in_interface ? "Interface" : "Enum", " method ", name, " must not be abstract");
     }
-    fail(node.line, "Class ", owner, " declares abstract method ", node.text, "() and must therefore be declared abstract");
+    fail(node.line, "Class ", owner, " declares abstract method ", node.text,
+         "() and must therefore be declared abstract");
   }
   if (in_interface && is(modifier::is_private | modifier::is_protected)) {
     fail(node.line, "Access type for interface method ", name, " must be public");
@@ -198,7 +203,8 @@ std::size_t FileCompiler::compile_class(const Node& node) {
   }
   if (node.child(0) != nullptr) code.parent = plain_class_name(*node.child(0), "class name");
   if (node.child(1) != nullptr) {
-    for (const Node* name : node.child(1)->children) code.interfaces.push_back(plain_class_name(*name, "interface name"));
+    for (const Node* name : node.child(1)->children)
+      code.interfaces.push_back(plain_class_name(*name, "interface name"));
   }
   if (code.is(modifier::is_anonymous)) code.name = anonymous_class_name(code);
 

@@ -228,7 +228,8 @@ void FunctionCompiler::select(Operand subject, std::span<const std::pair<const N
   }
   constexpr std::size_t fewest_in_table = 3;
   const bool is_uniform = types == type_mask::integer || types == type_mask::string;
-  if (table.size() == cases.size() && table.size() >= fewest_in_table && (strict || is_uniform) && !subject.is_constant()) {
+  if (table.size() == cases.size() && table.size() >= fewest_in_table && (strict || is_uniform) &&
+      !subject.is_constant()) {
     // A subject of any other type goes on to the comparisons.
     out_.emit(Op::JumpTable, otherwise, subject, out_.jump_table(std::move(table))).with_mode(types);
     if (strict) cases = cases.first(1);

@@ -122,8 +122,13 @@ void Emitter::assemble(Heap& heap) {
     const auto [kind_c, c] = encode(pending.c, at, words);
     const auto kinds = static_cast<int>(kind_a) | (static_cast<int>(kind_b) << 2) | (static_cast<int>(kind_c) << 4);
     Instruction& instruction = function_.words[at];
-    instruction = {pending.op, static_cast<std::uint8_t>(kinds | pending.flags),
-                   static_cast<std::uint8_t>(length_of(pending)), pending.mode, a, b, c};
+    instruction = {pending.op,
+                   static_cast<std::uint8_t>(kinds | pending.flags),
+                   static_cast<std::uint8_t>(length_of(pending)),
+                   pending.mode,
+                   a,
+                   b,
+                   c};
     function_.lines.resize(words[i + 1], pending.line);
 
     auto* listed = const_cast<ListedOperand*>(operand_list(instruction, info_of(pending.op).cache_words));

@@ -9,8 +9,9 @@ namespace {
 
 // Each has its K form just after it.
 std::optional<Op> arithmetic_op(BinaryOperator operation) {
-  constexpr std::optional<Op> ops[] = {Op::Add,       Op::Subtract,   Op::Multiply, Op::Divide, Op::Modulo, std::nullopt,
-                                       Op::ShiftLeft, Op::ShiftRight, Op::BitAnd,   Op::BitOr,  Op::BitXor};
+  constexpr std::optional<Op> ops[] = {Op::Add,    Op::Subtract, Op::Multiply,  Op::Divide,
+                                       Op::Modulo, std::nullopt, Op::ShiftLeft, Op::ShiftRight,
+                                       Op::BitAnd, Op::BitOr,    Op::BitXor};
   return operation < BinaryOperator::Concat ? ops[static_cast<std::size_t>(operation)] : std::nullopt;
 }
 
@@ -200,7 +201,8 @@ Operand FunctionCompiler::binary(const Node& node) {
 
   const std::uint32_t mark = out_.top;
   Operand left = expression(*first);
-  for (const Node* link : chain) left = operation(mark, link->flags_as<BinaryOperator>(), left, expression(*link->child(1)));
+  for (const Node* link : chain)
+    left = operation(mark, link->flags_as<BinaryOperator>(), left, expression(*link->child(1)));
   return left;
 }
 

@@ -140,7 +140,8 @@ Value FileCompiler::fold_class_constant(const Node& node) {
 }
 
 Value FileCompiler::fold_array(const Node& array) {
-  if (array.flags_as<ArraySyntax>() == ArraySyntax::List) fail(array.line, "Cannot use list() as standalone expression");
+  if (array.flags_as<ArraySyntax>() == ArraySyntax::List)
+    fail(array.line, "Cannot use list() as standalone expression");
   Array result(heap);
   std::uint32_t line = array.line;
   for (const Node* item : array.children) {

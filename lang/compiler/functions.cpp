@@ -125,7 +125,8 @@ void FileCompiler::compile_return_type(const Node& node, FunctionCode& code) {
   }
   if (code.find_attribute("NoDiscard") != nullptr && type.allows(type_mask::void_ | type_mask::never)) {
     fail(code.line, type.allows(type_mask::void_) ? "A void " : "A never returning ",
-         klass != nullptr ? "method" : "function", " does not return a value, but #[\\NoDiscard] requires a return value");
+         klass != nullptr ? "method" : "function",
+         " does not return a value, but #[\\NoDiscard] requires a return value");
   }
 }
 

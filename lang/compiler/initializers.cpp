@@ -28,7 +28,8 @@ bool FileCompiler::check_constant_arguments(const Node& arguments) {
     if (argument->is(NodeKind::Spread)) {
       fail(argument->line, "Argument unpacking in constant expressions is not supported");
     }
-    check_constant_expression(argument->is(NodeKind::NamedArgument) ? *argument->child(0) : *argument, Objects::Allowed);
+    check_constant_expression(argument->is(NodeKind::NamedArgument) ? *argument->child(0) : *argument,
+                              Objects::Allowed);
   }
   return true;
 }
@@ -66,7 +67,8 @@ bool FileCompiler::check_constant_expression(const Node& node, Objects objects) 
       if (!node.child(1)->is(NodeKind::CallablePlaceholder)) fail(node.line, invalid_operation);
       if (!node.child(0)->is(NodeKind::Name) && !node.child(0)->is(NodeKind::String)) {
         const bool is_literal = node.child(0)->is(NodeKind::Int) || node.child(0)->is(NodeKind::Float);
-        fail(node.line, is_literal ? "Illegal function name" : "Cannot use dynamic function name in constant expression");
+        fail(node.line,
+             is_literal ? "Illegal function name" : "Cannot use dynamic function name in constant expression");
       }
       return true;
     case NodeKind::StaticCall:
@@ -78,7 +80,8 @@ bool FileCompiler::check_constant_expression(const Node& node, Objects objects) 
       return true;
     case NodeKind::Cast:
       makes_objects = node.flags_as<CastKind>() == CastKind::Object;
-      if (makes_objects && objects == Objects::Refused) fail(node.line, "Object casts are not supported in this context");
+      if (makes_objects && objects == Objects::Refused)
+        fail(node.line, "Object casts are not supported in this context");
       break;
     case NodeKind::Conditional:
     case NodeKind::Coalesce:

@@ -71,7 +71,8 @@ void FunctionCompiler::try_statement(const Node& node) {
   out_.emit(Op::CallFinally, *block, state);
   out_.emit(Op::Jump, end);
   out_.bind(*block);
-  scopes_.push_back({.kind = Scope::Kind::Finally, .node = finally, .held = state, .exit = end, .start = out_.position()});
+  scopes_.push_back(
+      {.kind = Scope::Kind::Finally, .node = finally, .held = state, .exit = end, .start = out_.position()});
   statement(finally);
   close_ranges(scopes_.back());
   scopes_.pop_back();
@@ -112,7 +113,8 @@ void FunctionCompiler::break_statement(const Node& node) {
     if (!operand->is(NodeKind::Int) && !operand->is(NodeKind::Float) && !operand->is(NodeKind::String)) {
       fail("'", word, "' operator with non-integer operand is no longer supported");
     }
-    if (!operand->is(NodeKind::Int) || operand->integer < 1) fail("'", word, "' operator accepts only positive integers");
+    if (!operand->is(NodeKind::Int) || operand->integer < 1)
+      fail("'", word, "' operator accepts only positive integers");
     levels = operand->integer;
   }
   std::vector<std::size_t> loops;
@@ -124,9 +126,10 @@ void FunctionCompiler::break_statement(const Node& node) {
   const std::size_t depth = loops[levels - 1];
   if (node.is(NodeKind::Continue) && scopes_[depth].kind == Scope::Kind::Switch) {
     const std::string count = levels == 1 ? "" : concat(" ", levels);
-    file_.report(SourceMessage::Kind::CompileWarning, node.line, "\"continue", count,
-                 "\" targeting switch is equivalent to \"break", count, "\"",
-                 std::cmp_less(levels, loops.size()) ? concat(". Did you mean to use \"continue ", levels + 1, "\"?") : "");
+    file_.report(
+        SourceMessage::Kind::CompileWarning, node.line, "\"continue", count,
+        "\" targeting switch is equivalent to \"break", count, "\"",
+        std::cmp_less(levels, loops.size()) ? concat(". Did you mean to use \"continue ", levels + 1, "\"?") : "");
   }
   leave_scopes(depth + 1);
   out_.emit(Op::Jump, node.is(NodeKind::Break) ? scopes_[depth].exit : scopes_[depth].next);
@@ -134,7 +137,8 @@ void FunctionCompiler::break_statement(const Node& node) {
 }
 
 void FunctionCompiler::collect_labels(const Node* node, std::vector<const Node*>& enclosing) {
-  if (node == nullptr || (!node->is(NodeKind::List) && (node->kind < NodeKind::If || node->kind > NodeKind::Namespace))) {
+  if (node == nullptr ||
+      (!node->is(NodeKind::List) && (node->kind < NodeKind::If || node->kind > NodeKind::Namespace))) {
     return;
   }
   file_.check_nesting(*node);

@@ -78,7 +78,8 @@ void FileCompiler::check_magic_method(const FunctionCode& method) {
     fail(line, name, "(): Parameter #", i + 1, " ($", parameter.name, ") must be of type ",
          TypeDeclaration{magic->parameters[i]}.to_string(), " when declared");
   }
-  if (method.find_attribute("NoDiscard") != nullptr && (magic->returns == no_type || magic->returns == type_mask::void_)) {
+  if (method.find_attribute("NoDiscard") != nullptr &&
+      (magic->returns == no_type || magic->returns == type_mask::void_)) {
     fail(line, "Method ", name, " cannot be #[\\NoDiscard]");
   }
   if (!method.return_type.is_declared()) return;

@@ -7,9 +7,9 @@ namespace minphp {
 namespace {
 
 bool is_reserved_class_name(std::string_view name) {
-  constexpr std::string_view reserved[] = {"bool",   "false",  "float", "int",  "null",  "parent",
-                                           "self",   "static", "string", "true", "void",  "never",
-                                           "iterable", "object", "mixed", "array", "callable"};
+  constexpr std::string_view reserved[] = {"bool",     "false",  "float",  "int",   "null",    "parent",
+                                           "self",     "static", "string", "true",  "void",    "never",
+                                           "iterable", "object", "mixed",  "array", "callable"};
   return std::ranges::any_of(reserved, [&](std::string_view word) { return equals_ignoring_case(name, word); });
 }
 
@@ -127,7 +127,8 @@ FileCompiler::ResolvedName FileCompiler::resolve(ImportKind kind, const Node& na
 }
 
 void FileCompiler::check_class_name(std::string_view name, std::string_view role, std::uint32_t line) {
-  if (is_reserved_class_name(unqualified(name))) fail(line, "Cannot use \"", name, "\" as ", role, " as it is reserved");
+  if (is_reserved_class_name(unqualified(name)))
+    fail(line, "Cannot use \"", name, "\" as ", role, " as it is reserved");
   if (name == "_") report(SourceMessage::Kind::Deprecated, line, "Using \"_\" as ", role, " is deprecated since 8.4");
 }
 

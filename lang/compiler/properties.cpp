@@ -8,7 +8,8 @@ namespace {
 // Whether the node is `$this->name`.
 bool is_own_property(const Node& node, std::string_view name) {
   return (node.is(NodeKind::Property) || node.is(NodeKind::NullsafeProperty)) &&
-         is_variable_named(*node.child(0), "this") && node.child(1)->is(NodeKind::String) && node.child(1)->text == name;
+         is_variable_named(*node.child(0), "this") && node.child(1)->is(NodeKind::String) &&
+         node.child(1)->text == name;
 }
 
 }  // namespace
@@ -22,7 +23,8 @@ void FileCompiler::compile_hook(PropertyCode& code, const Node& hook, const Node
   if (code.is(modifier::is_static)) fail(hook.line, "Cannot declare hooks for static property");
   if (is_final && code.is(modifier::is_private)) fail(hook.line, "Property hook cannot be both final and private");
   if (is_abstract && has_body) fail(hook.line, "Abstract property hook cannot have body");
-  if (is_abstract && code.is(modifier::is_private)) fail(hook.line, "Property hook cannot be both abstract and private");
+  if (is_abstract && code.is(modifier::is_private))
+    fail(hook.line, "Property hook cannot be both abstract and private");
   if (is_abstract && is_final) fail(hook.line, "Property hook cannot be both abstract and final");
   if (!is_abstract && !has_body) fail(hook.line, "Non-abstract property hook must have a body");
   if (!is_get && !equals_ignoring_case(hook.text, "set")) {
@@ -41,7 +43,8 @@ void FileCompiler::compile_hook(PropertyCode& code, const Node& hook, const Node
     if ((value.flags & modifier::is_variadic) != 0) fail(hook.line, which, " must not be variadic");
     if (value.child(1) != nullptr) fail(hook.line, which, " must not have a default value");
     if ((value.child(0) != nullptr) != (type != nullptr)) {
-      fail(hook.line, "Type of parameter $", value.text, " of hook ", name, "::set must be compatible with property type");
+      fail(hook.line, "Type of parameter $", value.text, " of hook ", name,
+           "::set must be compatible with property type");
     }
   }
 
@@ -84,7 +87,8 @@ void FileCompiler::check_property(PropertyCode& code, const Node* hooks) {
   const std::uint32_t line = code.line;
   if (!code.is(modifier::visibility)) code.modifiers |= modifier::is_public;
   if (klass->is(modifier::is_readonly)) code.modifiers |= modifier::is_readonly;
-  if (code.is(modifier::is_final) && code.is(modifier::is_private)) fail(line, "Property cannot be both final and private");
+  if (code.is(modifier::is_final) && code.is(modifier::is_private))
+    fail(line, "Property cannot be both final and private");
   if (hooks == nullptr && code.is(modifier::is_abstract)) fail(line, "Only hooked properties may be declared abstract");
   if (code.type.allows(type_mask::void_ | type_mask::never | type_mask::callable)) {
     fail(line, "Property ", name, " cannot have type ", code.type.to_string());
@@ -123,7 +127,8 @@ void FileCompiler::compile_property(const Node& group, const Node& definition) {
       fail(code.line, "Property in interface cannot be protected or private");
     }
     if (code.is(modifier::is_abstract)) {
-      fail(code.line, "Property in interface cannot be explicitly abstract. All interface members are implicitly abstract");
+      fail(code.line,
+           "Property in interface cannot be explicitly abstract. All interface members are implicitly abstract");
     }
     if (hooks == nullptr) fail(code.line, "Interfaces may only include hooked properties");
     code.modifiers |= modifier::is_abstract;
@@ -137,13 +142,16 @@ void FileCompiler::compile_property(const Node& group, const Node& definition) {
   check_property(code, hooks);
   Value& literal = code.default_value.literal;
   if (!fits_default(code.type, literal)) {
-    const bool is_intersection = code.type.mask == 0 && code.type.classes.size() == 1 && code.type.classes[0].size() > 1;
+    const bool is_intersection =
+        code.type.mask == 0 && code.type.classes.size() == 1 && code.type.classes[0].size() > 1;
     if (literal.is_null() && !is_intersection) {
-      fail(code.line, "Default value for property of type ", code.type.to_string(), " may not be null. Use the nullable type ",
-           TypeDeclaration{code.type.mask | type_mask::null, code.type.classes}.to_string(), " to allow null default value");
+      fail(code.line, "Default value for property of type ", code.type.to_string(),
+           " may not be null. Use the nullable type ",
+           TypeDeclaration{code.type.mask | type_mask::null, code.type.classes}.to_string(),
+           " to allow null default value");
     }
-    fail(code.line, "Cannot use ", literal_type_name(literal), " as default value for property ", klass->name.c_str(), "::$",
-         code.name, " of type ", code.type.to_string());
+    fail(code.line, "Cannot use ", literal_type_name(literal), " as default value for property ", klass->name.c_str(),
+         "::$", code.name, " of type ", code.type.to_string());
   }
   if (hooks != nullptr) compile_hooks(code, *hooks, group.child(0));
   property = code.name;
@@ -152,11 +160,13 @@ void FileCompiler::compile_property(const Node& group, const Node& definition) {
   klass->properties.push_back(std::move(code));
 }
 
-void FileCompiler::promote_parameter(const Node& node, const ParameterCode& parameter, const FunctionCode& constructor) {
+void FileCompiler::promote_parameter(const Node& node, const ParameterCode& parameter,
+                                     const FunctionCode& constructor) {
   if (constructor.kind != FunctionCode::Kind::Method || !equals_ignoring_case(constructor.name, "__construct")) {
     fail(node.line, "Cannot declare promoted property outside a constructor");
   }
-  if (constructor.is(modifier::is_abstract)) fail(node.line, "Cannot declare promoted property in an abstract constructor");
+  if (constructor.is(modifier::is_abstract))
+    fail(node.line, "Cannot declare promoted property in an abstract constructor");
   if (parameter.is(modifier::is_variadic)) fail(node.line, "Cannot declare variadic promoted property");
   PropertyCode code;
   code.name = parameter.name;

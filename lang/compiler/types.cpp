@@ -45,12 +45,13 @@ TypeDeclaration FileCompiler::single_type(const Node& name) {
   }
   const String resolved = class_name(name);
   check_class_name(resolved, "a type name", name.line);
-  if (const auto meant = confused_type(name.text); meant && is_plain && imported(ImportKind::Class, name.text).empty()) {
+  if (const auto meant = confused_type(name.text);
+      meant && is_plain && imported(ImportKind::Class, name.text).empty()) {
     const std::string reason = meant->empty()
                                    ? "is not a supported builtin type and will be interpreted as a class name."
                                    : concat("will be interpreted as a class name. Did you mean \"", *meant, "\"?");
-    report(SourceMessage::Kind::CompileWarning, name.line, "\"", name.text, "\" ", reason, " Write \"\\", resolved, "\"",
-           current_namespace.empty() ? "" : " or import the class with \"use\"", " to suppress this warning");
+    report(SourceMessage::Kind::CompileWarning, name.line, "\"", name.text, "\" ", reason, " Write \"\\", resolved,
+           "\"", current_namespace.empty() ? "" : " or import the class with \"use\"", " to suppress this warning");
   }
   return {.classes = {{resolved}}};
 }

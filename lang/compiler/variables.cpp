@@ -78,7 +78,8 @@ void FunctionCompiler::check_writable(const Node& node) {
   if (node.is(NodeKind::Call) || node.is(NodeKind::Pipe)) fail("Can't use function return value in write context");
   if (is_call(node)) fail("Can't use method return value in write context");
   if (is_short_circuited(node)) fail("Can't use nullsafe operator in write context");
-  if (is_variable_named(node, "GLOBALS")) fail("$GLOBALS can only be modified using the $GLOBALS[$name] = $value syntax");
+  if (is_variable_named(node, "GLOBALS"))
+    fail("$GLOBALS can only be modified using the $GLOBALS[$name] = $value syntax");
 }
 
 FunctionCompiler::Path FunctionCompiler::write_path(const Node& node, Access access) {

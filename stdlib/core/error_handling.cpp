@@ -88,7 +88,7 @@ bool append_to_file(Call& call, std::string_view path, std::string_view bytes) {
   const Ref<Stream> file = open_stream(call, path, "a");
   if (!file) return false;
   const bool written = file->write(call, bytes) == bytes.size();
-  file->close(call.vm());
+  file->close();
   return written;
 }
 

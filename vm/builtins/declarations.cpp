@@ -106,7 +106,8 @@ bool read_data_member(Registry& registry, std::string_view declaration, ClassCod
   property.type = read_type(registry, {type});
   property.name = registry.intern(reader.word());
   property.modifiers = modifiers;
-  if (property.is(modifier::is_readonly) && property.is(modifier::is_public)) property.modifiers |= modifier::protected_set;
+  if (property.is(modifier::is_readonly) && property.is(modifier::is_public))
+    property.modifiers |= modifier::protected_set;
   property.default_value = value();
   return true;
 }

@@ -12,7 +12,8 @@ namespace minphp {
 std::unique_ptr<FunctionCode> read_function(Registry& registry, std::string_view signature, bool is_method);
 
 // Fills in all but the methods, whose rows it gives. `traits` gets the bits of Class::Trait that the header asks for.
-std::vector<const Builtin*> read_class(Registry& registry, const BuiltinClass& entry, ClassCode& code, std::uint32_t& traits);
+std::vector<const Builtin*> read_class(Registry& registry, const BuiltinClass& entry, ClassCode& code,
+                                       std::uint32_t& traits);
 
 // A default value or a constant's value that is not a literal. Undefined for UNKNOWN.
 Value evaluate_builtin_source(Vm& vm, std::string_view source, Class* scope);

@@ -29,7 +29,8 @@ void count_quick_arguments(Function& function) {
 }
 
 void point_at_parameter(Frame& frame, std::size_t position) {
-  if (frame.is_user_code()) frame.pc = frame.function->words.get() + std::min(position, frame.function->code->parameters.size() - 1);
+  if (frame.is_user_code())
+    frame.pc = frame.function->words.get() + std::min(position, frame.function->code->parameters.size() - 1);
 }
 
 void report_wrong_type(Vm& vm, const Frame& frame, std::size_t position, const Value& value) {
@@ -68,7 +69,8 @@ bool check_argument(Vm& vm, Frame& frame, std::size_t position, Value& value) {
     if (type.declaration->allows(type_mask::callable)) return true;
     const bool may_be_absent = position >= function.code->required_count && value.is_reference();
     if (may_be_absent && !value.dereferenced().is_set()) return true;
-    if (value.is_null() && !strict && !type.declaration->allows(type_mask::null) && coerce_null(vm, function, position, value)) {
+    if (value.is_null() && !strict && !type.declaration->allows(type_mask::null) &&
+        coerce_null(vm, function, position, value)) {
       return !vm.failed();
     }
   }
@@ -113,8 +115,9 @@ bool fill_default(Vm& vm, Frame& frame, std::uint32_t position) {
   }
   if (!parameter.default_value.is_present() || (was_skipped && is_unknown_default(parameter))) {
     vm.throw_new("ArgumentCountError", argument_label(function, position),
-                 parameter.default_value.is_present() ? " must be passed explicitly, because the default value is not known"
-                                                      : " not passed");
+                 parameter.default_value.is_present()
+                     ? " must be passed explicitly, because the default value is not known"
+                     : " not passed");
     return false;
   }
   slot = evaluate(vm, parameter.default_value, function.scope);
@@ -178,7 +181,8 @@ void prepare(Function& function) {
   for (std::size_t i = 0; i < code.parameters.size(); ++i) {
     const ParameterCode& parameter = code.parameters[i];
     TypeCheck& type = function.parameter_type_storage.emplace_back(parameter.type);
-    if (function.is_builtin() && parameter.type.allows(type_mask::callable)) type.tags = TypeCheck(TypeDeclaration()).tags;
+    if (function.is_builtin() && parameter.type.allows(type_mask::callable))
+      type.tags = TypeCheck(TypeDeclaration()).tags;
     if (parameter.is(modifier::by_reference)) type.tags = never_quick;
     const bool needs_reference = function.is_builtin() && parameter.is(modifier::by_reference) &&
                                  !parameter.prefers_reference && parameter.default_value.literal.is_set();
@@ -202,8 +206,10 @@ void pop_frame(Vm& vm, Frame& frame) {
 
 Frame* open_frame(Vm& vm, Function& function, Value self, Object* closure, std::uint32_t argument_count) {
   if (!is_prepared(function)) prepare(function);
-  const std::uint32_t cleared = function.is_builtin() ? std::max(argument_count, function.fixed_count) : function.local_count;
-  Frame* frame = allocate_frame(vm, std::max<std::size_t>(function.frame_bytes, sizeof(Frame) + (cleared * sizeof(Value))));
+  const std::uint32_t cleared =
+      function.is_builtin() ? std::max(argument_count, function.fixed_count) : function.local_count;
+  Frame* frame =
+      allocate_frame(vm, std::max<std::size_t>(function.frame_bytes, sizeof(Frame) + (cleared * sizeof(Value))));
   frame->function = &function;
   frame->caller = vm.frame;
   frame->pc = function.entry;

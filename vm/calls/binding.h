@@ -55,7 +55,8 @@ bool bind_arguments(Vm& vm, Frame& frame, bool result_is_discarded = false);
 
 // All three steps. String keys are named arguments. Null on failure.
 Frame* enter(Vm& vm, const Callable& callable, Arguments arguments, std::uint32_t flags);
-Frame* enter(Vm& vm, const Callable& callable, const Array& arguments, std::uint32_t flags, bool result_is_discarded = false);
+Frame* enter(Vm& vm, const Callable& callable, const Array& arguments, std::uint32_t flags,
+             bool result_is_discarded = false);
 // Runs the innermost frame, a built-in's too, to its end. What the function returns may be a reference.
 Value run_entered(Vm& vm);
 // Calls a method, keeping a reference that it returns.

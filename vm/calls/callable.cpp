@@ -53,8 +53,10 @@ std::optional<std::uint32_t> count_arguments(Vm& vm, const Function& function, c
     if (key.is_int()) {
       if (has_named) vm.throw_error("Cannot use positional argument after named argument");
       spanned = ++positional;
-    } else if (const std::uint32_t position = position_of_name(function, key.as_string()->view()); position < function.fixed_count) {
-      if (position < positional) vm.throw_error("Named parameter $", key.as_string()->view(), " overwrites previous argument");
+    } else if (const std::uint32_t position = position_of_name(function, key.as_string()->view());
+               position < function.fixed_count) {
+      if (position < positional)
+        vm.throw_error("Named parameter $", key.as_string()->view(), " overwrites previous argument");
       spanned = std::max(spanned, position + 1);
     } else if (!function.code->is_variadic()) {
       vm.throw_error("Unknown named parameter $", key.as_string()->view());
@@ -82,7 +84,8 @@ Callable::Callable(Function& static_method, Class& called_class) : Callable(stat
 Function& Callable::function() const {
   if (target.is_object()) return *target.as_object().state<Closure>().function;
   if (!target.is_string()) return *target.pointer<Function>();
-  return receiver.is_object() ? *receiver.as_object().klass().magic.call : *receiver.pointer<Class>()->magic.call_static;
+  return receiver.is_object() ? *receiver.as_object().klass().magic.call
+                              : *receiver.pointer<Class>()->magic.call_static;
 }
 
 bool Callable::takes_reference_at(std::size_t position) const {

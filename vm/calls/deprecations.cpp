@@ -36,7 +36,8 @@ void report_if_deprecated(Vm& vm, const Declaration& declaration, Class* scope, 
 }
 
 bool has_call_notices(const FunctionCode& code) {
-  return code.deprecation || code.find_attribute("Deprecated") != nullptr || code.find_attribute("NoDiscard") != nullptr;
+  return code.deprecation || code.find_attribute("Deprecated") != nullptr ||
+         code.find_attribute("NoDiscard") != nullptr;
 }
 
 void announce_call(Vm& vm, const Function& function, bool result_is_discarded) {
@@ -47,9 +48,9 @@ void announce_call(Vm& vm, const Function& function, bool result_is_discarded) {
   report_if_deprecated(vm, code, function.scope, concat(is_method ? "Method " : "Function ", name));
   const AttributeCode* attribute = code.find_attribute("NoDiscard");
   if (attribute == nullptr || !result_is_discarded || vm.failed()) return;
-  vm.raise(level::user_warning,
-           {"The return value of ", is_method ? "method " : "function ", name,
-            " should either be used or intentionally ignored by casting it as (void)", advice_of(vm, *attribute, function.scope)});
+  vm.raise(level::user_warning, {"The return value of ", is_method ? "method " : "function ", name,
+                                 " should either be used or intentionally ignored by casting it as (void)",
+                                 advice_of(vm, *attribute, function.scope)});
 }
 
 }  // namespace minphp

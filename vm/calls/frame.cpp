@@ -25,7 +25,8 @@ std::uint32_t Frame::line() const {
 Array Frame::arguments(Heap& heap) const {
   if (argument_count == 0 || has(IsScript)) return {};
   Array list(heap, argument_count);
-  const std::uint32_t in_slots = function->is_builtin() ? argument_count : std::min(argument_count, function->fixed_count);
+  const std::uint32_t in_slots =
+      function->is_builtin() ? argument_count : std::min(argument_count, function->fixed_count);
   for (const Value& slot : std::span(slots(), in_slots)) {
     list->append(slot.is_undefined() ? Value(nullptr) : slot.dereferenced());
   }

@@ -38,8 +38,8 @@ Callable refuse_method(Vm& vm, const Class& klass, const Function* hidden, const
   if (hidden == nullptr) {
     vm.throw_error("Call to undefined method ", klass.display_name(), "::", name.c_str(), "()");
   } else {
-    vm.throw_error("Call to ", visibility_name(hidden->modifiers), " method ", hidden->scope->display_name(), "::", name,
-                   "() from ", scope_name(scope));
+    vm.throw_error("Call to ", visibility_name(hidden->modifiers), " method ", hidden->scope->display_name(),
+                   "::", name, "() from ", scope_name(scope));
   }
   return {};
 }
@@ -83,10 +83,12 @@ class CallbackResolver {
     if (!value.is_array()) return refuse("no array or string given");
     const Array pair = value.as_array();
     if (pair.size() != 2) return refuse("array callback must have exactly two members");
-    if (pair->find(0) == nullptr || pair->find(1) == nullptr) return refuse("array callback has to contain indices 0 and 1");
+    if (pair->find(0) == nullptr || pair->find(1) == nullptr)
+      return refuse("array callback has to contain indices 0 and 1");
     const Value owner = pair->find(0)->dereferenced();
     const Value name = pair->find(1)->dereferenced();
-    if (!owner.is_object() && !owner.is_string()) return refuse("first array member is not a valid class name or object");
+    if (!owner.is_object() && !owner.is_string())
+      return refuse("first array member is not a valid class name or object");
     if (!name.is_string()) return refuse("second array member is not a valid method");
     if (owner.is_object()) {
       object_ = &owner.as_object();
@@ -140,7 +142,8 @@ class CallbackResolver {
     }
     if (colons == 0) return refuse("invalid function name");
     Class* const given = class_;
-    if (!enter_class(name.view().substr(0, colons), given != nullptr ? given : scope(), deprecates_ && given == nullptr)) {
+    if (!enter_class(name.view().substr(0, colons), given != nullptr ? given : scope(),
+                     deprecates_ && given == nullptr)) {
       return {};
     }
     if (given != nullptr && !given->is_subtype_of(*class_)) {
@@ -153,7 +156,8 @@ class CallbackResolver {
   }
 
   Callable method(const String& name) {
-    if (object_ != nullptr && class_ == vm_.closure_class && equals_ignoring_case(name, "__invoke")) return of_closure(*object_);
+    if (object_ != nullptr && class_ == vm_.closure_class && equals_ignoring_case(name, "__invoke"))
+      return of_closure(*object_);
     Function* found = method_for(*class_, name, is_exact_ ? nullptr : scope());
     const bool is_hidden = found != nullptr && !is_accessible(*found, scope());
     if (found == nullptr || is_hidden) {
@@ -170,7 +174,8 @@ class CallbackResolver {
     const std::string label = concat(class_->display_name(), "::", found->name, "()");
     if (found->is(modifier::is_abstract)) return refuse("cannot call abstract method ", label);
     const bool has_object = object_ != nullptr && object_->is_instance_of(*found->scope);
-    if (!has_object && !found->is(modifier::is_static)) return refuse("non-static method ", label, " cannot be called statically");
+    if (!has_object && !found->is(modifier::is_static))
+      return refuse("non-static method ", label, " cannot be called statically");
     if (is_hidden) return refuse("cannot access ", visibility_name(found->modifiers), " method ", label);
     return has_object ? Callable(*found, *object_) : Callable(*found, *called_);
   }
@@ -206,7 +211,8 @@ Callable find_method(Vm& vm, Object& object, const String& name, Class* scope) {
   Function* method = method_for(klass, name, scope);
   if (method != nullptr && is_accessible(*method, scope)) return {*method, object};
   if (&klass == vm.closure_class && equals_ignoring_case(name, "__invoke")) return of_closure(object);
-  return klass.magic.call != nullptr ? magic_call(name, ObjectRef(&object)) : refuse_method(vm, klass, method, name, scope);
+  return klass.magic.call != nullptr ? magic_call(name, ObjectRef(&object))
+                                     : refuse_method(vm, klass, method, name, scope);
 }
 
 Callable find_static_method(Vm& vm, Class& klass, const String& name, const Frame& caller, bool forwards) {
@@ -285,7 +291,8 @@ Callable resolve_callable(Vm& vm, const Value& given, std::string* problem) {
 String callable_name(Vm& vm, const Value& given) {
   const Value& value = given.dereferenced();
   if (value.is_object()) {
-    if (&value.as_object().klass() != vm.closure_class) return {vm.heap, concat(value.as_object().klass().name, "::__invoke")};
+    if (&value.as_object().klass() != vm.closure_class)
+      return {vm.heap, concat(value.as_object().klass().name, "::__invoke")};
     const Closure& closure = value.as_object().state<Closure>();
     return closure.is_from_callable() ? String(vm.heap, closure.function->qualified_name()) : closure.function->name;
   }
@@ -295,8 +302,8 @@ String callable_name(Vm& vm, const Value& given) {
   if (value.as_array().size() == 2 && owner != nullptr && name != nullptr && name->dereferenced().is_string()) {
     const Value& first = owner->dereferenced();
     if (first.is_object() || first.is_string()) {
-      return {vm.heap, concat(first.is_object() ? first.as_object().klass().name : first.as_string(), "::",
-                              name->dereferenced().as_string())};
+      return {vm.heap, concat(first.is_object() ? first.as_object().klass().name : first.as_string(),
+                              "::", name->dereferenced().as_string())};
     }
   }
   return {vm.heap, "Array"};

@@ -9,7 +9,8 @@
 namespace minphp {
 namespace {
 
-bool is_instance(Vm& vm, const TypeCheck& type, const Class& klass, const String& name, Class* scope, bool& is_lasting) {
+bool is_instance(Vm& vm, const TypeCheck& type, const Class& klass, const String& name, Class* scope,
+                 bool& is_lasting) {
   const bool is_first = &name == type.declaration->classes[0].data();
   Class* named = is_first ? type.first_class : nullptr;
   if (named == nullptr) {
@@ -44,7 +45,8 @@ bool matches_type(Vm& vm, const TypeCheck& type, const Value& value, Class* scop
     const Class& klass = value.as_object().klass();
     bool is_lasting = true;
     const auto has_all = [&](const TypeDeclaration::Intersection& names) {
-      return std::ranges::all_of(names, [&](const String& name) { return is_instance(vm, type, klass, name, scope, is_lasting); });
+      return std::ranges::all_of(
+          names, [&](const String& name) { return is_instance(vm, type, klass, name, scope, is_lasting); });
     };
     if (std::ranges::any_of(declaration.classes, has_all) ||
         (declaration.allows(type_mask::callable) && &klass == vm.closure_class)) {
@@ -81,7 +83,8 @@ std::string resolved_type_name(const TypeDeclaration& type, const Class* scope, 
   for (TypeDeclaration::Intersection& names : resolved.classes) {
     for (String& name : names) {
       if (scope != nullptr && equals_ignoring_case(name, "self")) name = scope->name;
-      if (scope != nullptr && scope->parent != nullptr && equals_ignoring_case(name, "parent")) name = scope->parent->name;
+      if (scope != nullptr && scope->parent != nullptr && equals_ignoring_case(name, "parent"))
+        name = scope->parent->name;
     }
   }
   if (called != nullptr && type.allows(type_mask::static_)) {
@@ -91,7 +94,9 @@ std::string resolved_type_name(const TypeDeclaration& type, const Class* scope, 
   return resolved.to_string();
 }
 
-std::string qualified_name(const Property& property) { return concat(property.owner->display_name(), "::$", property.name); }
+std::string qualified_name(const Property& property) {
+  return concat(property.owner->display_name(), "::$", property.name);
+}
 
 std::string describe(const Property& property) {
   return concat("property ", qualified_name(property), " of type ", property.code->type.to_string());

@@ -14,9 +14,11 @@ inline constexpr std::uint64_t never_quick = std::uint64_t{1} << 63;
 // Without coercion. `called` is the class that `static` means.
 bool matches_type(Vm& vm, const TypeCheck& type, const Value& value, Class* scope, const Class* called = nullptr);
 // False, with the value unchanged, if it does not fit. A coercion can raise a diagnostic or call __toString.
-bool coerce_to_type(Vm& vm, const TypeCheck& type, Value& value, Class* scope, bool strict, const Class* called = nullptr);
+bool coerce_to_type(Vm& vm, const TypeCheck& type, Value& value, Class* scope, bool strict,
+                    const Class* called = nullptr);
 // The same for an argument or a return value, which may be a reference. One that a typed property holds is not coerced.
-bool coerce_in_place(Vm& vm, const TypeCheck& type, Value& slot, Class* scope, bool strict, const Class* called = nullptr);
+bool coerce_in_place(Vm& vm, const TypeCheck& type, Value& slot, Class* scope, bool strict,
+                     const Class* called = nullptr);
 
 // Whether the frame, which may be null, runs a file with strict_types.
 inline bool runs_strictly(const Frame* frame) {

@@ -50,22 +50,27 @@ std::string binding_problem(const Closure& closure, const Object* new_this, cons
   const bool is_method = closure.is_from_callable() && function.scope != nullptr;
   if (new_this != nullptr && function.is(modifier::is_static)) return "Cannot bind an instance to a static closure";
   if (new_this != nullptr && is_method && !new_this->is_instance_of(*function.scope)) {
-    return concat("Cannot bind method ", function.qualified_name(), "() to object of class ", new_this->klass().display_name());
+    return concat("Cannot bind method ", function.qualified_name(), "() to object of class ",
+                  new_this->klass().display_name());
   }
   if (new_this == nullptr && is_method && !function.is(modifier::is_static)) return "Cannot unbind $this of method";
   if (new_this == nullptr && !closure.is_from_callable() && closure.receiver.is_object() && function.code->uses_this) {
     return "Cannot unbind $this of closure using $this";
   }
   if (new_scope == function.scope) return {};
-  if (new_scope != nullptr && new_scope->is_builtin()) return concat("Cannot bind closure to scope of internal class ", new_scope->name);
-  return closure.is_from_callable() ? concat("Cannot rebind scope of closure created from ", is_method ? "method" : "function") : "";
+  if (new_scope != nullptr && new_scope->is_builtin())
+    return concat("Cannot bind closure to scope of internal class ", new_scope->name);
+  return closure.is_from_callable()
+             ? concat("Cannot rebind scope of closure created from ", is_method ? "method" : "function")
+             : "";
 }
 
 Value bind_to(Call& call, Object& closure, Object* new_this, const Value& scope) {
   Class* new_scope = scope.is_object() ? &scope.as_object().klass() : nullptr;
   if (scope.is_string()) {
     const bool keeps_scope = scope.as_string() == "static";
-    new_scope = keeps_scope ? closure.state<Closure>().function->scope : call.vm().registry.find_class(scope.as_string());
+    new_scope =
+        keeps_scope ? closure.state<Closure>().function->scope : call.vm().registry.find_class(scope.as_string());
     if (new_scope == nullptr && !keeps_scope) {
       call.vm().warning("Class \"", scope.as_string(), "\" not found");
       return nullptr;
@@ -74,7 +79,9 @@ Value bind_to(Call& call, Object& closure, Object* new_this, const Value& scope)
   return Closure::bind(call.vm(), closure, new_this, new_scope);
 }
 
-Value bind_self(Call& call, Object* new_this, const Value& scope) { return bind_to(call, call.self(), new_this, scope); }
+Value bind_self(Call& call, Object* new_this, const Value& scope) {
+  return bind_to(call, call.self(), new_this, scope);
+}
 
 Value call_bound(Call& call, Object& new_this, NamedVariadic rest) {
   const ObjectRef bound = Closure::bind(call.vm(), call.self(), &new_this, &new_this.klass());
@@ -90,7 +97,8 @@ Result<ObjectRef> from_callback(Call& call, const Value& callback) {
 
 Result<ObjectRef> get_current(Call& call) {
   const Frame* caller = call.frame().caller;
-  if (caller == nullptr || !caller->function->is_closure()) return call.vm().throw_error("Current function is not a closure");
+  if (caller == nullptr || !caller->function->is_closure())
+    return call.vm().throw_error("Current function is not a closure");
   return ObjectRef(caller->closure);
 }
 
@@ -98,7 +106,8 @@ Result<void> refuse_construction(Call& call) { return call.vm().throw_error(Clos
 
 constexpr auto methods = builtin_table(
     builtin<refuse_construction>("private __construct()"),
-    builtin<bind_to>("static bind(Closure $closure, ?object $newThis, object|string|null $newScope = 'static'): ?Closure"),
+    builtin<bind_to>(
+        "static bind(Closure $closure, ?object $newThis, object|string|null $newScope = 'static'): ?Closure"),
     builtin<bind_self>("bindTo(?object $newThis, object|string|null $newScope = 'static'): ?Closure"),
     builtin<call_bound>("call(object $newThis, mixed ...$args): mixed"),
     builtin<from_callback>("static fromCallable(callable $callback): Closure"),
@@ -113,7 +122,8 @@ extern constexpr Builtins closure_builtins{.classes = classes};
 ObjectRef Closure::make(Vm& vm, Function& function, Value receiver) {
   Class& klass = vm.closure_class != nullptr ? *vm.closure_class : vm.registry.builtin_class("Closure");
   const std::size_t variables = function.is_closure() ? function.capture_count + function.code->statics.size() : 0;
-  Object* object = allocate_bare_object(vm, klass, Heap::rounded(sizeof(Closure)), static_cast<std::uint32_t>(variables));
+  Object* object =
+      allocate_bare_object(vm, klass, Heap::rounded(sizeof(Closure)), static_cast<std::uint32_t>(variables));
   Closure& closure = *new (&object->state<Closure>()) Closure();
   closure.function = &function;
   closure.receiver.initialize(std::move(receiver));
@@ -124,7 +134,8 @@ ObjectRef Closure::make(Vm& vm, Function& function, Value receiver) {
 ObjectRef Closure::from_callable(Vm& vm, const Callable& callable) {
   if (callable.target.is_object()) return ObjectRef(&callable.target.as_object());
   Function& function = callable.function();
-  return make(vm, callable.target.is_string() ? magic_relay(vm, function, callable.target.as_string()) : function, callable.receiver);
+  return make(vm, callable.target.is_string() ? magic_relay(vm, function, callable.target.as_string()) : function,
+              callable.receiver);
 }
 
 ObjectRef Closure::bind(Vm& vm, Object& closure, Object* new_this, Class* new_scope) {
@@ -135,8 +146,12 @@ ObjectRef Closure::bind(Vm& vm, Object& closure, Object* new_this, Class* new_sc
   }
   // $this needs some scope to be in.
   if (new_scope == nullptr && new_this != nullptr) new_scope = vm.closure_class;
-  Function& function = state.is_from_callable() ? *state.function : function_in_scope(vm, *state.function->code, new_scope);
-  ObjectRef bound = make(vm, function, new_this != nullptr ? Value(ObjectRef(new_this)) : new_scope != nullptr ? class_value(*new_scope) : Value());
+  Function& function =
+      state.is_from_callable() ? *state.function : function_in_scope(vm, *state.function->code, new_scope);
+  ObjectRef bound = make(vm, function,
+                         new_this != nullptr    ? Value(ObjectRef(new_this))
+                         : new_scope != nullptr ? class_value(*new_scope)
+                                                : Value());
   copy_variables(*bound, closure);
   return bound;
 }
@@ -165,7 +180,8 @@ Array Closure::properties_for(Vm& vm, Object& self, PropertyPurpose purpose) {
     info->set_text("file", code.file->path);
     info->set_text("line", code.line);
   }
-  if (Array variables = static_variables(vm, *function, &self); !variables.empty()) info->set_text("static", std::move(variables));
+  if (Array variables = static_variables(vm, *function, &self); !variables.empty())
+    info->set_text("static", std::move(variables));
   if (receiver.is_object()) info->set_text("this", receiver);
   Array parameters = Array::hash(vm.heap);
   for (const ParameterCode& parameter : code.parameters) {
@@ -184,7 +200,9 @@ Array static_variables(Vm& vm, Function& function, Object* closure) {
     if (!closure->slot(i).is_undefined()) variables->set(code.captures[i].name, closure->slot(i).copy_for_container());
   }
   for (std::size_t i = 0; i < code.statics.size(); ++i) {
-    const Value* value = has_own ? &closure->slot(code.captures.size() + i) : i < function.statics.size() ? &function.statics[i] : nullptr;
+    const Value* value = has_own                       ? &closure->slot(code.captures.size() + i)
+                         : i < function.statics.size() ? &function.statics[i]
+                                                       : nullptr;
     if (value == nullptr || value->is_undefined()) value = &code.statics[i].initial.literal;
     variables->set(code.statics[i].name, value->is_undefined() ? Value(nullptr) : value->copy_for_container());
   }

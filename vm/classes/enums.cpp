@@ -27,7 +27,8 @@ Result<Value> from(Call& call, const Value& given) {
   if (!initialize_class(call.vm(), klass)) return Failed{};
   if (const Value* found = klass.cases_by_value->find(as_key(value))) return *found;
   if (!must_exist) return nullptr;
-  return call.vm().throw_new("ValueError", value.is_int() ? concat(value.as_int()) : concat("\"", value.as_string(), "\""),
+  return call.vm().throw_new("ValueError",
+                             value.is_int() ? concat(value.as_int()) : concat("\"", value.as_string(), "\""),
                              " is not a valid backing value for enum ", klass.name);
 }
 

@@ -46,7 +46,8 @@ bool transfer_to(const Call& call, FiberCoroutine& fiber) {
 
 Result<void> construct_fiber(Call& call, const Callable& body) {
   Fiber& fiber = call.state<Fiber>();
-  if (fiber.body || fiber.coroutine.status != Status::Unstarted) return fiber_error(call, "Cannot call constructor twice");
+  if (fiber.body || fiber.coroutine.status != Status::Unstarted)
+    return fiber_error(call, "Cannot call constructor twice");
   fiber.body = body;
   return {};
 }
@@ -54,7 +55,8 @@ Result<void> construct_fiber(Call& call, const Callable& body) {
 Failed start(Call& call, NamedVariadic rest) {
   Fiber& fiber = call.state<Fiber>();
   if (!may_switch(call)) return {};
-  if (fiber.coroutine.status != Status::Unstarted || !fiber.body) return fiber_error(call, "Cannot start a fiber that has already been started");
+  if (fiber.coroutine.status != Status::Unstarted || !fiber.body)
+    return fiber_error(call, "Cannot start a fiber that has already been started");
   if (transfer_to(call, fiber.coroutine)) fiber.coroutine.start(fiber.body, std::move(rest.arguments));
   return {};
 }
@@ -90,9 +92,10 @@ Failed suspend(Call& call, const Value& value) {
 Result<Value> get_return(Call& call) {
   const FiberCoroutine& fiber = coroutine_of(call);
   if (fiber.status == Status::Returned) return fiber.passed;
-  constexpr std::string_view reasons[] = {"has not been started", "has not returned", "has not returned", "",
+  constexpr std::string_view reasons[] = {"has not been started", "has not returned",         "has not returned", "",
                                           "threw an exception",   "exited with a fatal error"};
-  return fiber_error(call, concat("Cannot get fiber return value: The fiber ", reasons[static_cast<std::size_t>(fiber.status)]));
+  return fiber_error(
+      call, concat("Cannot get fiber return value: The fiber ", reasons[static_cast<std::size_t>(fiber.status)]));
 }
 
 bool is_started(Call& call) { return coroutine_of(call).status != Status::Unstarted; }
@@ -106,7 +109,8 @@ ObjectRef get_current(Call& call) {
 }
 
 Failed refuse_construction(Call& call) {
-  return call.vm().throw_error("The \"FiberError\" class is reserved for internal use and cannot be manually instantiated");
+  return call.vm().throw_error(
+      "The \"FiberError\" class is reserved for internal use and cannot be manually instantiated");
 }
 
 constexpr auto methods = builtin_table(

@@ -35,9 +35,10 @@ constexpr auto aggregate = builtin_table(member("getIterator(): tentative Traver
 constexpr auto iterator = builtin_table(member("current(): tentative mixed"), member("next(): tentative void"),
                                         member("key(): tentative mixed"), member("valid(): tentative bool"),
                                         member("rewind(): tentative void"));
-constexpr auto array_access = builtin_table(
-    member("offsetExists(mixed $offset): tentative bool"), member("offsetGet(mixed $offset): tentative mixed"),
-    member("offsetSet(mixed $offset, mixed $value): tentative void"), member("offsetUnset(mixed $offset): tentative void"));
+constexpr auto array_access = builtin_table(member("offsetExists(mixed $offset): tentative bool"),
+                                            member("offsetGet(mixed $offset): tentative mixed"),
+                                            member("offsetSet(mixed $offset, mixed $value): tentative void"),
+                                            member("offsetUnset(mixed $offset): tentative void"));
 constexpr auto serializable = builtin_table(member("serialize()"), member("unserialize(string $data)"));
 constexpr auto countable = builtin_table(member("count(): tentative int"));
 constexpr auto stringable = builtin_table(member("__toString(): string"));
@@ -45,27 +46,30 @@ constexpr auto unit_enum = builtin_table(member("static cases(): array"));
 constexpr auto backed_enum = builtin_table(member("static from(string|int $value): static"),
                                            member("static tryFrom(string|int $value): ?static"));
 
-constexpr auto attribute = builtin_table(
-    member("const int TARGET_CLASS = 1"), member("const int TARGET_FUNCTION = 2"), member("const int TARGET_METHOD = 4"),
-    member("const int TARGET_PROPERTY = 8"), member("const int TARGET_CLASS_CONSTANT = 16"),
-    member("const int TARGET_PARAMETER = 32"), member("const int TARGET_CONSTANT = 64"),
-    member("const int TARGET_ALL = 127"), member("const int IS_REPEATABLE = 128"), member("int $flags"),
-    builtin<construct_from_one>("__construct(int $flags = Attribute::TARGET_ALL)"));
+constexpr auto attribute =
+    builtin_table(member("const int TARGET_CLASS = 1"), member("const int TARGET_FUNCTION = 2"),
+                  member("const int TARGET_METHOD = 4"), member("const int TARGET_PROPERTY = 8"),
+                  member("const int TARGET_CLASS_CONSTANT = 16"), member("const int TARGET_PARAMETER = 32"),
+                  member("const int TARGET_CONSTANT = 64"), member("const int TARGET_ALL = 127"),
+                  member("const int IS_REPEATABLE = 128"), member("int $flags"),
+                  builtin<construct_from_one>("__construct(int $flags = Attribute::TARGET_ALL)"));
 constexpr auto marker = builtin_table(builtin<assign_arguments>("__construct()"));
-constexpr auto deprecated = builtin_table(member("readonly ?string $message"), member("readonly ?string $since"),
-                                          builtin<construct_from_two>("__construct(?string $message = null, ?string $since = null)"));
+constexpr auto deprecated =
+    builtin_table(member("readonly ?string $message"), member("readonly ?string $since"),
+                  builtin<construct_from_two>("__construct(?string $message = null, ?string $since = null)"));
 constexpr auto no_discard = builtin_table(member("readonly ?string $message"),
                                           builtin<construct_from_one>("__construct(?string $message = null)"));
-constexpr auto sensitive = builtin_table(member("private readonly mixed $value"), builtin<construct_from_one>("__construct(mixed $value)"),
-                                         builtin<sensitive_value>("getValue(): mixed"), builtin<no_debug_info>("__debugInfo(): array"));
+constexpr auto sensitive =
+    builtin_table(member("private readonly mixed $value"), builtin<construct_from_one>("__construct(mixed $value)"),
+                  builtin<sensitive_value>("getValue(): mixed"), builtin<no_debug_info>("__debugInfo(): array"));
 
 constexpr auto classes = builtin_table(
     builtin_class("class stdClass; dynamic"), builtin_class("interface Traversable"),
     builtin_class("interface IteratorAggregate extends Traversable", aggregate),
-    builtin_class("interface Iterator extends Traversable", iterator), builtin_class("interface ArrayAccess", array_access),
-    builtin_class("interface Serializable", serializable), builtin_class("interface Countable", countable),
-    builtin_class("interface Stringable", stringable), builtin_class("interface UnitEnum", unit_enum),
-    builtin_class("interface BackedEnum extends UnitEnum", backed_enum),
+    builtin_class("interface Iterator extends Traversable", iterator),
+    builtin_class("interface ArrayAccess", array_access), builtin_class("interface Serializable", serializable),
+    builtin_class("interface Countable", countable), builtin_class("interface Stringable", stringable),
+    builtin_class("interface UnitEnum", unit_enum), builtin_class("interface BackedEnum extends UnitEnum", backed_enum),
     builtin_class("final class Attribute; attribute 1", attribute),
     builtin_class("final class ReturnTypeWillChange; attribute 4", marker),
     builtin_class("final class AllowDynamicProperties; attribute 1", marker),
@@ -88,7 +92,8 @@ constexpr auto constants = builtin_table(
     constant("FALSE", false), constant("NULL", nullptr));
 
 constexpr Builtins basic_builtins{.classes = classes, .constants = constants};
-constexpr std::array parts{&basic_builtins, &throwable_builtins, &closure_builtins, &generator_builtins, &fiber_builtins, &setting_builtins};
+constexpr std::array parts{&basic_builtins,     &throwable_builtins, &closure_builtins,
+                           &generator_builtins, &fiber_builtins,     &setting_builtins};
 
 }  // namespace
 

@@ -13,7 +13,8 @@ bool apply_precision(Vm& vm, std::string_view value) {
 }
 
 bool apply_error_reporting(Vm& vm, std::string_view value) {
-  vm.error_reporting = vm.settings.error_reporting = value.empty() ? level::all : static_cast<int>(string_to_int(value));
+  vm.error_reporting = vm.settings.error_reporting =
+      value.empty() ? level::all : static_cast<int>(string_to_int(value));
   return true;
 }
 
@@ -68,19 +69,22 @@ bool apply_ignore_arguments(Vm& vm, std::string_view value) {
   return true;
 }
 
-bool is_shown_length(Vm& /*vm*/, std::string_view value) { return string_to_int(value) >= 0 && string_to_int(value) <= 1'000'000; }
+bool is_shown_length(Vm& /*vm*/, std::string_view value) {
+  return string_to_int(value) >= 0 && string_to_int(value) <= 1'000'000;
+}
 bool is_not_empty(Vm& /*vm*/, std::string_view value) { return !value.empty(); }
 bool is_off(Vm& /*vm*/, std::string_view value) { return !setting_is_on(value); }
 
-constexpr auto settings = builtin_table(
-    setting("precision", "14", apply_precision<&Settings::precision>),
-    setting("serialize_precision", "-1", apply_precision<&Settings::serialize_precision>),
-    setting("error_reporting", "", apply_error_reporting), setting("display_errors", "1", apply_display_errors),
-    setting("log_errors", "0"), setting("html_errors", "0", is_off), setting("memory_limit", "128M", apply_memory_limit),
-    setting("max_execution_time", "0", apply_time_limit), setting("include_path", ".", is_not_empty),
-    setting("zend.assertions", "1", apply_assertions), setting("zend.enable_gc", "1", apply_collection),
-    setting("zend.exception_ignore_args", "0", apply_ignore_arguments),
-    setting("zend.exception_string_param_max_len", "15", is_shown_length));
+constexpr auto settings =
+    builtin_table(setting("precision", "14", apply_precision<&Settings::precision>),
+                  setting("serialize_precision", "-1", apply_precision<&Settings::serialize_precision>),
+                  setting("error_reporting", "", apply_error_reporting),
+                  setting("display_errors", "1", apply_display_errors), setting("log_errors", "0"),
+                  setting("html_errors", "0", is_off), setting("memory_limit", "128M", apply_memory_limit),
+                  setting("max_execution_time", "0", apply_time_limit), setting("include_path", ".", is_not_empty),
+                  setting("zend.assertions", "1", apply_assertions), setting("zend.enable_gc", "1", apply_collection),
+                  setting("zend.exception_ignore_args", "0", apply_ignore_arguments),
+                  setting("zend.exception_string_param_max_len", "15", is_shown_length));
 
 }  // namespace
 

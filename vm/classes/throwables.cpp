@@ -87,9 +87,9 @@ void wake_up(Call& call) {
 
 void refuse_clone(Call& call) { call.vm().throw_new("Exception", "Cannot clone object using __clone()"); }
 
-constexpr auto throwable = builtin_table(member("getMessage(): string"), member("getCode()"), member("getFile(): string"),
-                                         member("getLine(): int"), member("getTrace(): array"),
-                                         member("getPrevious(): ?Throwable"), member("getTraceAsString(): string"));
+constexpr auto throwable = builtin_table(
+    member("getMessage(): string"), member("getCode()"), member("getFile(): string"), member("getLine(): int"),
+    member("getTrace(): array"), member("getPrevious(): ?Throwable"), member("getTraceAsString(): string"));
 
 // In the order of ThrowableSlot.
 constexpr auto base = builtin_table(
@@ -99,7 +99,8 @@ constexpr auto base = builtin_table(
     builtin<construct_throwable>(R"(__construct(string $message = "", int $code = 0, ?Throwable $previous = null))"),
     builtin<wake_up>("__wakeup()"), builtin<get_message>("final getMessage(): string"),
     builtin<get<ThrowableSlot::Code>>("final getCode()"), builtin<get<ThrowableSlot::File>>("final getFile(): string"),
-    builtin<get<ThrowableSlot::Line>>("final getLine(): int"), builtin<get<ThrowableSlot::Trace>>("final getTrace(): array"),
+    builtin<get<ThrowableSlot::Line>>("final getLine(): int"),
+    builtin<get<ThrowableSlot::Trace>>("final getTrace(): array"),
     builtin<get<ThrowableSlot::Previous>>("final getPrevious(): ?Throwable"),
     builtin<get_trace_as_string>("final getTraceAsString(): string"), builtin<describe_chain>("__toString(): string"));
 
@@ -110,12 +111,15 @@ constexpr auto error_exception = builtin_table(
     builtin<get_severity>("final getSeverity(): int"));
 
 constexpr auto classes = builtin_table(
-    builtin_class("interface Throwable extends Stringable", throwable), builtin_class("class Exception implements Throwable", base),
-    builtin_class("class ErrorException extends Exception", error_exception), builtin_class("class Error implements Throwable", base),
-    builtin_class("class CompileError extends Error"), builtin_class("class ParseError extends CompileError"),
-    builtin_class("class TypeError extends Error"), builtin_class("class ArgumentCountError extends TypeError"),
-    builtin_class("class ValueError extends Error"), builtin_class("class ArithmeticError extends Error"),
-    builtin_class("class DivisionByZeroError extends ArithmeticError"), builtin_class("class UnhandledMatchError extends Error"));
+    builtin_class("interface Throwable extends Stringable", throwable),
+    builtin_class("class Exception implements Throwable", base),
+    builtin_class("class ErrorException extends Exception", error_exception),
+    builtin_class("class Error implements Throwable", base), builtin_class("class CompileError extends Error"),
+    builtin_class("class ParseError extends CompileError"), builtin_class("class TypeError extends Error"),
+    builtin_class("class ArgumentCountError extends TypeError"), builtin_class("class ValueError extends Error"),
+    builtin_class("class ArithmeticError extends Error"),
+    builtin_class("class DivisionByZeroError extends ArithmeticError"),
+    builtin_class("class UnhandledMatchError extends Error"));
 
 }  // namespace
 

@@ -37,7 +37,8 @@ struct ExceptionState {
 }  // namespace
 
 NativeStack::NativeStack(void (*body)(void*), void* argument) : body_(body), argument_(argument) {
-  void* memory = mmap(nullptr, bytes, PROT_READ | PROT_WRITE, MAP_PRIVATE | MAP_ANONYMOUS | MAP_NORESERVE | MAP_STACK, -1, 0);
+  void* memory =
+      mmap(nullptr, bytes, PROT_READ | PROT_WRITE, MAP_PRIVATE | MAP_ANONYMOUS | MAP_NORESERVE | MAP_STACK, -1, 0);
   if (memory == MAP_FAILED) return;
   sanitizer_bottom_ = memory_ = memory;
   sanitizer_bytes_ = bytes;

@@ -24,12 +24,14 @@ Switchboard::~Switchboard() {
 bool Switchboard::has_no_native_frames() const {
   const Frame* frame = vm_.frame;
   while (frame != nullptr && !frame->has(Frame::IsEntry)) frame = frame->caller;
-  return frame != nullptr && frame->is_user_code() && (frame == vm_.coroutine_->first_frame_ || frame->caller == nullptr);
+  return frame != nullptr && frame->is_user_code() &&
+         (frame == vm_.coroutine_->first_frame_ || frame->caller == nullptr);
 }
 
 bool Switchboard::reserve_carrier() {
   if (kept_.size() >= most_kept_stacks && !has_no_native_frames()) {
-    vm_.throw_error("Too many coroutines are suspended inside built-in functions or destructors (the limit is ", most_kept_stacks, ")");
+    vm_.throw_error("Too many coroutines are suspended inside built-in functions or destructors (the limit is ",
+                    most_kept_stacks, ")");
     return false;
   }
   if (!idle_.empty()) return true;
@@ -116,7 +118,9 @@ void Switchboard::carry() {
       Value result = std::move(vm_.returned);
       // It counts as finished. If it switches meanwhile it keeps this stack, and so is not begun again.
       current.started_ = false;
-      Coroutine& next = is_tearing_down_ ? main_ : current.finished(result.is_reference() ? result.dereferenced() : std::move(result));
+      Coroutine& next = is_tearing_down_
+                            ? main_
+                            : current.finished(result.is_reference() ? result.dereferenced() : std::move(result));
       result = {};
       vm_.frame = nullptr;
       become(next);

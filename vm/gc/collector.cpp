@@ -1,5 +1,5 @@
-// Trial deletion over every object and reference. Counting keeps no list of suspects, so it stays as cheap as it can be;
-// in exchange a collection costs as much as the heap is large, and runs only when that has grown in proportion.
+// Trial deletion over every object and reference. Counting keeps no list of suspects, so it stays as cheap as it can
+// be; in exchange a collection costs as much as the heap is large, and runs only when that has grown in proportion.
 #include "vm/gc/collector.h"
 
 #include <algorithm>
@@ -88,7 +88,8 @@ class GarbageFinder {
     for (const auto& [key, holders] : table->entries()) {
       for (const WeakHolder* holder : holders) {
         const Value* value = holder->value_under(*key);
-        if (value != nullptr && value->is_counted() && !value->is_string()) weak_values_.push_back({&holder->owner(), key, value->counted()});
+        if (value != nullptr && value->is_counted() && !value->is_string())
+          weak_values_.push_back({&holder->owner(), key, value->counted()});
       }
     }
   }

@@ -57,7 +57,8 @@ Value or_null(const Value& value) { return value.is_undefined() ? Value(nullptr)
 ObjectRef Generator::make(Vm& vm, Frame& call) {
   Class& klass = vm.generator_class != nullptr ? *vm.generator_class : vm.registry.builtin_class("Generator");
   const Function& function = *call.function;
-  Object* object = allocate_bare_object(vm, klass, Heap::rounded(sizeof(Generator)), function.frame_bytes / sizeof(Value));
+  Object* object =
+      allocate_bare_object(vm, klass, Heap::rounded(sizeof(Generator)), function.frame_bytes / sizeof(Value));
   Generator& generator = *new (&object->state<Generator>()) Generator();
   generator.leaf = generator.claimant = &generator;
   if (function.code->regions.empty()) object->flags |= Object::SkipsDestructor;
@@ -139,7 +140,8 @@ void Generator::next(Vm& vm) {
 }
 
 void Generator::rewind(Vm& vm) {
-  if (ensure_started(vm) && is_past_first_yield) vm.throw_new("Exception", "Cannot rewind a generator that was already run");
+  if (ensure_started(vm) && is_past_first_yield)
+    vm.throw_new("Exception", "Cannot rewind a generator that was already run");
 }
 
 Value Generator::send(Vm& vm, Value sent) {
@@ -186,7 +188,8 @@ Ref<Iteration> Generator::iterate(Vm& vm, Object& self, bool by_reference) {
   if (is_finished()) {
     vm.throw_new("Exception", "Cannot traverse an already closed generator");
   } else if (by_reference && !frame().function->is(modifier::by_reference)) {
-    vm.throw_new("Exception", "You can only iterate a generator by-reference if it declared that it yields by-reference");
+    vm.throw_new("Exception",
+                 "You can only iterate a generator by-reference if it declared that it yields by-reference");
   }
   return vm.failed() ? Ref<Iteration>() : Managed::make<GeneratorIteration>(vm.heap, self, by_reference);
 }
@@ -195,7 +198,8 @@ Array Generator::properties_for(Vm& vm, Object& /*self*/, PropertyPurpose purpos
   Array properties;
   if (purpose != PropertyPurpose::Debug) return properties;
   const Function& function = *frame().function;
-  properties.edit(vm.heap).set_text("function", function.is_closure() ? function.name : String(vm.heap, function.qualified_name()));
+  properties.edit(vm.heap).set_text("function",
+                                    function.is_closure() ? function.name : String(vm.heap, function.qualified_name()));
   return properties;
 }
 

@@ -13,7 +13,9 @@ void push(Vm& vm, ArrayData& array, Value value) {
   }
 }
 
-bool is_constant_expression(const Site& site) { return site.frame.function->code->kind == FunctionCode::Kind::Initializer; }
+bool is_constant_expression(const Site& site) {
+  return site.frame.function->code->kind == FunctionCode::Kind::Initializer;
+}
 
 }  // namespace
 
@@ -30,7 +32,8 @@ Instruction* new_list(const Site& site) {
 Instruction* new_record(const Site& site) {
   Array record = Array::adopt(site.b().raw().as_array()->copy(site.vm.heap));
   const ListedOperand* operands = operand_list(site.pc, 0);
-  for (std::uint32_t i = 0; i < site.pc.mode; ++i) record->bucket_at(i).value.initialize(site.listed(operands[i]).take());
+  for (std::uint32_t i = 0; i < site.pc.mode; ++i)
+    record->bucket_at(i).value.initialize(site.listed(operands[i]).take());
   return site.give(std::move(record));
 }
 
@@ -63,7 +66,8 @@ Instruction* get_element(const Site& site) {
   {
     const Value container = access == Access::Quiet ? site.b().take_quietly() : site.b().take();
     const Value key = site.c().take();
-    if (container.is_object() && is_constant_expression(site)) site.vm.throw_error("Cannot use [] on objects in constant expression");
+    if (container.is_object() && is_constant_expression(site))
+      site.vm.throw_error("Cannot use [] on objects in constant expression");
     if (!site.vm.failed()) result = read_element(site.vm, container, key, access);
   }
   return site.give(std::move(result));
@@ -73,7 +77,8 @@ Instruction* element_place(const Site& site) {
   const Value key = site.c().take_if_present();
   const auto access = static_cast<Access>(site.pc.mode & place_mode::access);
   if (access == Access::Update || access == Access::Unset) site.b().warn_if_undefined();
-  const bool is_destructured = site.b().is_local() && &site.b().raw() >= site.frame.slots() + site.frame.function->local_count;
+  const bool is_destructured =
+      site.b().is_local() && &site.b().raw() >= site.frame.slots() + site.frame.function->local_count;
   if (is_destructured && !site.b().raw().is_reference()) {
     site.vm.notice("Attempting to set reference to non referenceable value");
     return site.give(read_element(site.vm, Value(site.b().raw()), key, Access::List));

@@ -37,7 +37,8 @@ struct PropertyCache {
     if (!object.is_object()) return nullptr;
     const Class& actual = object.as_object().klass();
     if (&actual != klass) [[unlikely]] {
-      if (property == nullptr || property->slot >= actual.slots.size() || actual.slots[property->slot] != property) return nullptr;
+      if (property == nullptr || property->slot >= actual.slots.size() || actual.slots[property->slot] != property)
+        return nullptr;
     }
     return reinterpret_cast<Value*>(object.pointer<char>() + offset);
   }

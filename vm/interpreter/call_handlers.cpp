@@ -50,7 +50,8 @@ void quicken_function_call(const Site& site, const Function& function) {
 
 // The first call still has a frame of its own.
 void quicken_generator_call(const Site& site, const Function& method) {
-  for (const Op op : {Op::GeneratorCurrent, Op::GeneratorKey, Op::GeneratorValid, Op::GeneratorNext, Op::GeneratorSend}) {
+  for (const Op op :
+       {Op::GeneratorCurrent, Op::GeneratorKey, Op::GeneratorValid, Op::GeneratorNext, Op::GeneratorSend}) {
     if (method.name == generator_method_name(op) && site.pc.mode == method.fixed_count) site.pc.op = op;
   }
 }
@@ -79,7 +80,8 @@ String method_name(const Site& site) {
 Callable method_callee(const Site& site) {
   const String name = method_name(site);
   const Value holder = site.b().take();
-  if (!holder.is_object() && !site.vm.failed()) site.vm.throw_error("Call to a member function ", name, "() on ", value_name(holder));
+  if (!holder.is_object() && !site.vm.failed())
+    site.vm.throw_error("Call to a member function ", name, "() on ", value_name(holder));
   if (site.vm.failed()) return {};
   Object& object = holder.as_object();
   Class& klass = object.klass();
@@ -94,7 +96,8 @@ Callable method_callee(const Site& site) {
     *entry = {&klass, &site.pc, &callee.function()};
   } else {
     cache = {&callee.function(), {&klass}};
-    if (&klass == site.vm.generator_class && site.pc.op == Op::CallMethod) quicken_generator_call(site, callee.function());
+    if (&klass == site.vm.generator_class && site.pc.op == Op::CallMethod)
+      quicken_generator_call(site, callee.function());
   }
   return callee;
 }
@@ -130,7 +133,8 @@ Callable constructor_callee(const Site& site) {
   Class* klass = cache.klass != nullptr && site.b().is_constant() ? cache.klass : site.class_of(site.b());
   ObjectRef object = klass != nullptr ? instantiate(site.vm, *klass) : nullptr;
   if (!object) return {};
-  Function* constructor = klass == cache.klass ? cache.function : minphp::find_constructor(site.vm, *klass, site.scope());
+  Function* constructor =
+      klass == cache.klass ? cache.function : minphp::find_constructor(site.vm, *klass, site.scope());
   if (constructor != nullptr || site.vm.failed()) object->flags |= Object::SkipsDestructor;
   if (site.vm.failed()) return {};
   cache = {constructor, {klass}};
@@ -158,8 +162,9 @@ bool takes_reference(const Callable& callee, Key position_or_name) {
   if (!callee || callee.target.is_string()) return false;
   const Function& function = callee.function();
   return function.takes_references &&
-         function.takes_reference_at(position_or_name.is_int() ? static_cast<std::size_t>(position_or_name.as_int())
-                                                               : position_of_name(function, position_or_name.as_string()->view()));
+         function.takes_reference_at(position_or_name.is_int()
+                                         ? static_cast<std::size_t>(position_or_name.as_int())
+                                         : position_of_name(function, position_or_name.as_string()->view()));
 }
 
 void add_to_arguments(Vm& vm, Value& arguments, Key key, Value value) {
@@ -195,11 +200,14 @@ Instruction* find_function(const Site& site) {
 Instruction* find_method(const Site& site) { return keep_callee(site, method_callee(site)); }
 Instruction* find_static(const Site& site) { return keep_callee(site, static_callee(site)); }
 Instruction* find_value(const Site& site) { return keep_callee(site, value_callee(site), found_dynamically); }
-Instruction* find_constructor(const Site& site) { return keep_callee(site, constructor_callee(site), Frame::IsConstructing); }
+Instruction* find_constructor(const Site& site) {
+  return keep_callee(site, constructor_callee(site), Frame::IsConstructing);
+}
 
 Instruction* find_parent_hook(const Site& site) {
   Class* parent = relative_class(site.vm, site.frame, RelativeClass::Parent);
-  Function* hook = parent != nullptr ? parent_hook(site.vm, *parent, site.b().raw().as_string(), site.pc.mode != 0) : nullptr;
+  Function* hook =
+      parent != nullptr ? parent_hook(site.vm, *parent, site.b().raw().as_string(), site.pc.mode != 0) : nullptr;
   return hook != nullptr ? keep_callee(site, Callable(*hook, site.frame.self.as_object())) : site.next();
 }
 
@@ -212,7 +220,8 @@ Instruction* jump_if_by_value(const Site& site) {
 Instruction* add_argument(const Site& site) {
   Value& arguments = site.a().raw();
   const Callable& callee = *reinterpret_cast<const Callable*>(&arguments - 2);
-  const Key key = site.b().is_present() ? Key::verbatim(site.b().raw().as_string().get()) : Key(arguments.as_array().size());
+  const Key key =
+      site.b().is_present() ? Key::verbatim(site.b().raw().as_string().get()) : Key(arguments.as_array().size());
   Value value = site.c().take_shared();
   if (takes_reference(callee, key)) {
     const Function& function = callee.function();
@@ -227,9 +236,12 @@ Instruction* spread_arguments(const Site& site) {
   Vm& vm = site.vm;
   const Callable& callee = kept_callee(site);
   Value& arguments = site.a().raw();
-  const auto is_shared = [&](Key key, std::size_t before) { return takes_reference(callee, key.is_int() ? Key(before) : key); };
+  const auto is_shared = [&](Key key, std::size_t before) {
+    return takes_reference(callee, key.is_int() ? Key(before) : key);
+  };
   if (Value& variable = site.c().cell().dereferenced(); site.c().is_local() && variable.is_array() && callee &&
-                                                       !callee.target.is_string() && callee.function().takes_references) {
+                                                        !callee.target.is_string() &&
+                                                        callee.function().takes_references) {
     std::size_t position = arguments.as_array().size();
     for (const auto [key, value] : variable.edit_array(vm.heap)) {
       if (is_shared(key, position++)) value.make_reference(vm.heap);

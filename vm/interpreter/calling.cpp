@@ -15,7 +15,8 @@ Value listed_argument(const Site& site, const Function& function, std::uint32_t 
   const ListedOperand listed = operand_list(site.pc, 1)[position];
   const Site::Operand operand = site.listed(listed);
   if (!function.takes_reference_at(position)) return operand.take();
-  if (operand.is_local() && operand.number() != this_offset) return Ref<Reference>(&operand.cell().make_reference(site.vm.heap));
+  if (operand.is_local() && operand.number() != this_offset)
+    return Ref<Reference>(&operand.cell().make_reference(site.vm.heap));
   Value value = operand.take_shared();
   if (operand.is_local()) value.make_reference(site.vm.heap);
   share_result(site.vm, function, position, value, listed.kind() == OperandKind::Other);
@@ -28,15 +29,16 @@ Instruction* place_and_start(const Site& site, Frame& frame, std::uint32_t done)
   for (std::uint32_t i = done; i < site.pc.mode && !site.vm.failed(); ++i) {
     place_argument(site.vm, frame, i, listed_argument(site, *frame.function, i));
   }
-  return bind_arguments(site.vm, frame, site.pc.has(Instruction::discards_result)) ? start(site.vm, frame) : site.next();
+  return bind_arguments(site.vm, frame, site.pc.has(Instruction::discards_result)) ? start(site.vm, frame)
+                                                                                   : site.next();
 }
 
 void refuse_return(const Site& site, const Value& value) {
   const Function& function = *site.frame.function;
   const TypeDeclaration& type = function.code->return_type;
   if (type.allows(type_mask::never)) {
-    site.vm.type_error(function.qualified_name(), "(): never-returning ", function.scope != nullptr ? "method" : "function",
-                       " must not implicitly return");
+    site.vm.type_error(function.qualified_name(), "(): never-returning ",
+                       function.scope != nullptr ? "method" : "function", " must not implicitly return");
   } else if (!site.vm.failed()) {
     site.vm.type_error(function.qualified_name(), "(): Return value must be of type ",
                        resolved_type_name(type, function.scope, site.frame.called_class()), ", ",
@@ -46,7 +48,8 @@ void refuse_return(const Site& site, const Value& value) {
 
 void fit_return_type(const Site& site, Value& value) {
   const Function& function = *site.frame.function;
-  if (!coerce_in_place(site.vm, function.return_type, value, function.scope, runs_strictly(&site.frame), site.frame.called_class())) {
+  if (!coerce_in_place(site.vm, function.return_type, value, function.scope, runs_strictly(&site.frame),
+                       site.frame.called_class())) {
     refuse_return(site, value);
   }
 }
@@ -76,7 +79,8 @@ Instruction* call_listed(const Site& site, Callable callee, std::uint32_t flags)
   if (vm.failed()) return site.next();
   if (!callee || callee.target.is_string()) {
     Array arguments(vm.heap, site.pc.mode);
-    for (const ListedOperand operand : std::span(operand_list(site.pc, 1), site.pc.mode)) arguments->append(site.listed(operand).take());
+    for (const ListedOperand operand : std::span(operand_list(site.pc, 1), site.pc.mode))
+      arguments->append(site.listed(operand).take());
     return call_with(site, std::move(callee), arguments, flags);
   }
   Function& function = callee.function();
@@ -142,7 +146,8 @@ namespace handlers {
 Instruction* include(const Site& site) {
   Value result;
   const Value source = site.b().take();
-  const Frame* script = site.vm.failed() ? nullptr : enter_included(site.vm, site.pc.mode_as<IncludeKind>(), source, &site.frame, result);
+  const Frame* script =
+      site.vm.failed() ? nullptr : enter_included(site.vm, site.pc.mode_as<IncludeKind>(), source, &site.frame, result);
   return script != nullptr ? script->pc : site.give(std::move(result));
 }
 
@@ -159,7 +164,8 @@ Instruction* return_value(const Site& site) {
 
 Instruction* return_reference(const Site& site) {
   Value value = site.b().take_shared();
-  if (!value.is_reference() && site.pc.mode != 0) site.vm.notice("Only variable references should be returned by reference");
+  if (!value.is_reference() && site.pc.mode != 0)
+    site.vm.notice("Only variable references should be returned by reference");
   value.make_reference(site.vm.heap);
   return site.vm.failed() ? site.next() : return_from(site.vm, site.frame, std::move(value));
 }

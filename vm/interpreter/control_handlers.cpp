@@ -2,17 +2,19 @@
 #include "vm/calls/type_checks.h"
 #include "vm/interpreter/caches.h"
 #include "vm/interpreter/handlers.h"
+#include "vm/interpreter/silence.h"
 #include "vm/objects/elements.h"
 #include "vm/runtime/conversions.h"
 #include "vm/runtime/operators.h"
 #include "vm/runtime/ticks.h"
 #include "vm/runtime/traces.h"
-#include "vm/interpreter/silence.h"
 
 namespace minphp::handlers {
 namespace {
 
-Value tested(const Site& site) { return (site.pc.mode & jump_mode::quiet) != 0 ? site.b().take_quietly() : site.b().take(); }
+Value tested(const Site& site) {
+  return (site.pc.mode & jump_mode::quiet) != 0 ? site.b().take_quietly() : site.b().take();
+}
 
 BinaryOperator comparison_of(Op op) {
   switch (op) {
@@ -33,7 +35,8 @@ BinaryOperator comparison_of(Op op) {
 
 // Null for a name that is not loaded, of which nothing is an instance.
 const Class* wanted_class(const Site& site) {
-  if (!site.c().is_constant()) return site.c().is_present() && site.c().raw().is_null() ? nullptr : site.class_of(site.c());
+  if (!site.c().is_constant())
+    return site.c().is_present() && site.c().raw().is_null() ? nullptr : site.class_of(site.c());
   const Class*& wanted = site.cache<InstanceCache>().wanted;
   const String& name = site.c().raw().as_string();
   if (wanted == nullptr) wanted = site.vm.registry.find_class(name, ClassLookup::Loaded);
@@ -76,7 +79,8 @@ Instruction* jump_table(const Site& site) {
   const Value& subject = site.b().cell().dereferenced();
   if ((type_mask::of(subject.type()) & site.pc.mode) == 0) return site.next();
   const ArrayData& table = *site.c().raw().as_array();
-  const Value* offset = subject.is_int() ? table.find(subject.as_int()) : table.find_verbatim(subject.as_string().get());
+  const Value* offset =
+      subject.is_int() ? table.find(subject.as_int()) : table.find_verbatim(subject.as_string().get());
   return jump_from(&site.pc, offset != nullptr ? static_cast<std::int32_t>(offset->as_int()) : site.pc.a);
 }
 

@@ -26,7 +26,8 @@ namespace minphp {
 // Whether the call of next() or send() that the consumer is in can end without releasing the last count of anything.
 [[gnu::always_inline]] inline bool answers_quickly(const Frame* consumer, const Generator& driver) {
   const Instruction* pc = consumer->pc;
-  if (!driver.is_past_first_yield || driver.object().count <= (pc->kind_b() == OperandKind::Local ? 1U : 2U)) return false;
+  if (!driver.is_past_first_yield || driver.object().count <= (pc->kind_b() == OperandKind::Local ? 1U : 2U))
+    return false;
   if (pc->op != Op::GeneratorSend) return pc->op == Op::GeneratorNext;
   const ListedOperand sent = *operand_list(*pc, 1);
   return sent.kind() == OperandKind::Local || !operand_at(consumer, pc, sent.kind(), sent.offset()).is_counted();

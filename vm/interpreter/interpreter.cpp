@@ -18,7 +18,8 @@ namespace minphp {
 Instruction* serve_safe_point(Vm& vm, Instruction* pc) {
   vm.frame->pc = pc;
   vm.reach_safe_point();
-  if (vm.preemptor == nullptr || vm.failed() || vm.switch_blockers > 0 || !vm.switchboard().has_no_native_frames()) return pc;
+  if (vm.preemptor == nullptr || vm.failed() || vm.switch_blockers > 0 || !vm.switchboard().has_no_native_frames())
+    return pc;
   Coroutine* next = vm.switchboard().reserve_carrier() ? vm.preemptor->preempt() : nullptr;
   return next != nullptr && vm.request_switch(*next, nullptr) ? nullptr : pc;
 }
@@ -38,30 +39,31 @@ Value execute(Vm& vm) {
     pc += (words);  \
     DISPATCH();     \
   } while (false)
-#define GO_TO(target)                              \
-  do {                                             \
-    pc = (target);                                 \
-    if (--vm.budget <= 0) [[unlikely]] goto safe_point; \
-    DISPATCH();                                    \
+#define GO_TO(target)                  \
+  do {                                 \
+    pc = (target);                     \
+    if (--vm.budget <= 0) [[unlikely]] \
+      goto safe_point;                 \
+    DISPATCH();                        \
   } while (false)
-#define JUMP_IF(condition, words)                                               \
-  do {                                                                          \
+#define JUMP_IF(condition, words)                                                           \
+  do {                                                                                      \
     if ((condition) != ((pc->mode & jump_mode::negated) != 0)) GO_TO(jump_from(pc, pc->a)); \
-    NEXT(words);                                                                \
+    NEXT(words);                                                                            \
   } while (false)
 // Assigns an owned value to A.
-#define STORE(value_tag, payload)                                   \
-  do {                                                              \
-    const Tag stored_tag = (value_tag);                             \
-    const std::int64_t stored = (payload);                          \
-    Value& target = slot_at(frame, pc->a);                          \
+#define STORE(value_tag, payload)                                         \
+  do {                                                                    \
+    const Tag stored_tag = (value_tag);                                   \
+    const std::int64_t stored = (payload);                                \
+    Value& target = slot_at(frame, pc->a);                                \
     if ((target.tag() & (tag::counted | tag::aliased)) == 0) [[likely]] { \
-      target.set_raw(stored_tag, stored);                           \
-    } else if (!replace_quickly(target, stored_tag, stored)) {      \
-      frame->pc = pc;                                               \
-      store_over(vm, target, stored_tag, stored);                   \
-      if (vm.failed()) goto failure;                                \
-    }                                                               \
+      target.set_raw(stored_tag, stored);                                 \
+    } else if (!replace_quickly(target, stored_tag, stored)) {            \
+      frame->pc = pc;                                                     \
+      store_over(vm, target, stored_tag, stored);                         \
+      if (vm.failed()) goto failure;                                      \
+    }                                                                     \
   } while (false)
 #define GIVE(value_tag, payload, words) \
   do {                                  \
@@ -69,14 +71,17 @@ Value execute(Vm& vm) {
     NEXT(words);                        \
   } while (false)
 // Goes on after anything that gives what a handler does.
-#define CONTINUE_WITH(next)                    \
-  do {                                         \
-    pc = (next);                               \
-    if (pc == nullptr) [[unlikely]] return;    \
-    frame = vm.frame;                          \
-    if (vm.failed()) [[unlikely]] goto failure; \
-    if (--vm.budget <= 0) [[unlikely]] goto safe_point; \
-    DISPATCH();                                \
+#define CONTINUE_WITH(next)            \
+  do {                                 \
+    pc = (next);                       \
+    if (pc == nullptr) [[unlikely]]    \
+      return;                          \
+    frame = vm.frame;                  \
+    if (vm.failed()) [[unlikely]]      \
+      goto failure;                    \
+    if (--vm.budget <= 0) [[unlikely]] \
+      goto safe_point;                 \
+    DISPATCH();                        \
   } while (false)
 #define SLOT(operand) slot_at(frame, pc->operand)
 #define CONSTANT(operand) constant_at(pc, pc->operand)

@@ -13,7 +13,9 @@ namespace {
 
 using Status = Generator::Status;
 
-bool is_generator(const Vm& vm, const Value& value) { return value.is_object() && &value.as_object().klass() == vm.generator_class; }
+bool is_generator(const Vm& vm, const Value& value) {
+  return value.is_object() && &value.as_object().klass() == vm.generator_class;
+}
 Generator& generator_in(const Value& value) { return value.as_object().state<Generator>(); }
 Value or_null(const Value& value) { return value.is_undefined() ? Value(nullptr) : value.dereferenced(); }
 
@@ -32,7 +34,8 @@ Value start_walk(const Site& site, Value source, bool by_reference) {
     vm.warning("foreach() argument must be of type array|object, ", value_name(subject), " given");
     return Array();
   }
-  if (!subject.as_object().klass().has(Class::IsTraversable)) return walk_properties(vm, subject.as_object(), site.scope(), by_reference);
+  if (!subject.as_object().klass().has(Class::IsTraversable))
+    return walk_properties(vm, subject.as_object(), site.scope(), by_reference);
   const Value iterator = is_generator(vm, subject) ? subject : Value(iterator_behind(vm, subject.as_object()));
   if (vm.failed()) return {};
   const bool is_driven_here = is_generator(vm, iterator) && !by_reference && !generator_in(iterator).is_finished() &&
@@ -122,7 +125,8 @@ Instruction* leave_to_consumer(Vm& vm, Frame& running, Generator& driver) {
     return nullptr;
   }
   const Site site(vm, *vm.frame, *vm.frame->pc);
-  if (site.pc.op == Op::IterateNext) return driver.is_finished() || vm.failed() ? site.next() : give_item(site, driver.source().value);
+  if (site.pc.op == Op::IterateNext)
+    return driver.is_finished() || vm.failed() ? site.next() : give_item(site, driver.source().value);
   const ObjectRef held = ObjectRef::adopt(&driver.object());
   // If the call has only started the generator, it is now made again.
   return vm.failed() || !driver.is_past_first_yield ? &site.pc : answer(site, driver);
@@ -140,7 +144,8 @@ Instruction* end_generator(Vm& vm, Generator& generator) {
   // A destructor in the frame could let another consumer drop it.
   const ObjectRef held(&generator.object());
   generator.close();
-  if (&driver == &generator || driver.is_finished() || !check_not_running(vm, driver.innermost())) return leave_to_consumer(vm, frame, driver);
+  if (&driver == &generator || driver.is_finished() || !check_not_running(vm, driver.innermost()))
+    return leave_to_consumer(vm, frame, driver);
   Generator& outer = driver.innermost();
   return pass_to(vm, outer, driver, consumer, frame.flags & Frame::IsEntry);
 }
@@ -176,7 +181,8 @@ Instruction* iterate_next(const Site& site) {
     return position < array.end_position() ? give_item(site, array.value_at(position)) : site.next();
   }
   if (!walk.is_object()) {
-    return advance(site.vm, walk) ? give_item(site, static_cast<Iteration*>(walk.counted())->current(site.vm)) : site.next();
+    return advance(site.vm, walk) ? give_item(site, static_cast<Iteration*>(walk.counted())->current(site.vm))
+                                  : site.next();
   }
   Generator& generator = generator_in(walk);
   const bool is_first = walk.extra() == 0;
@@ -192,7 +198,8 @@ Instruction* iterate_next(const Site& site) {
 Instruction* iterate_key(const Site& site) {
   const Value& walk = site.b().raw();
   if (walk.is_array()) return site.give(walk.as_array()->key_at(walk.extra() - 1).to_value());
-  return site.give(or_null(walk.is_object() ? generator_in(walk).source().current_key : static_cast<Iteration*>(walk.counted())->key(site.vm)));
+  return site.give(or_null(walk.is_object() ? generator_in(walk).source().current_key
+                                            : static_cast<Iteration*>(walk.counted())->key(site.vm)));
 }
 
 Instruction* call_generator(const Site& site) {
@@ -213,7 +220,9 @@ Instruction* call_generator(const Site& site) {
   return resume_from(site, generator, sends ? *sent : Value(nullptr));
 }
 
-Instruction* make_generator(const Site& site) { return return_from(site.vm, site.frame, Generator::make(site.vm, site.frame)); }
+Instruction* make_generator(const Site& site) {
+  return return_from(site.vm, site.frame, Generator::make(site.vm, site.frame));
+}
 
 Instruction* yield(const Site& site) {
   Generator& generator = Generator::of(site.frame);
@@ -222,9 +231,11 @@ Instruction* yield(const Site& site) {
     return site.next();
   }
   Value value = site.b().take_shared();
-  if (site.pc.mode != 0 && !value.is_reference()) site.vm.notice("Only variable references should be yielded by reference");
+  if (site.pc.mode != 0 && !value.is_reference())
+    site.vm.notice("Only variable references should be yielded by reference");
   generator.value = std::move(value);
-  const Value key = site.c().is_present() ? site.c().take() : Value(static_cast<std::uint64_t>(generator.last_integer_key) + 1);
+  const Value key =
+      site.c().is_present() ? site.c().take() : Value(static_cast<std::uint64_t>(generator.last_integer_key) + 1);
   if (key.is_int()) generator.last_integer_key = std::max(generator.last_integer_key, key.as_int());
   generator.current_key = key;
   return suspend(site, site.pc);
@@ -264,7 +275,8 @@ Instruction* yield_next(const Site& site) {
     if (!inner.is_finished()) return delegate_to(site, inner);
     generator.delegate = nullptr;
     result = inner.result;
-    if (result.is_undefined()) vm.throw_new("ClosedGeneratorException", "Generator yielded from aborted, no return value available");
+    if (result.is_undefined())
+      vm.throw_new("ClosedGeneratorException", "Generator yielded from aborted, no return value available");
   } else if (walk.is_array()) {
     const ArrayData& array = *walk.as_array();
     const std::uint32_t position = array.skip_holes(walk.extra());

@@ -24,7 +24,8 @@ bool join_quickly(const Site& site, std::span<const ListedOperand> operands) {
     most += value.is_string() ? value.as_string().size() : most_digits(value.as_int());
   }
   Heap& heap = site.vm.heap;
-  if (most > Heap::largest_small && (most > StringData::max_size || heap.used() + (2 * most) > heap.limit())) return false;
+  if (most > Heap::largest_small && (most > StringData::max_size || heap.used() + (2 * most) > heap.limit()))
+    return false;
 
   // A first operand that is about to go grows in place, which keeps `$s = $s . $x` linear.
   Value& first = operand_at(&site.frame, &site.pc, operands[0].kind(), operands[0].offset());
@@ -36,14 +37,16 @@ bool join_quickly(const Site& site, std::span<const ListedOperand> operands) {
   if (extends) {
     first.set_tag(tag::null);
     operands = operands.subspan(1);
-    if (most > string->capacity()) string = string->with_capacity(heap, std::min(most + (most / 2), StringData::max_size));
+    if (most > string->capacity())
+      string = string->with_capacity(heap, std::min(most + (most / 2), StringData::max_size));
   }
   char* end = string->data() + string->size();
   for (const ListedOperand operand : operands) {
     const Value& value = value_of(operand);
     end = value.is_int() ? std::to_chars(end, end + longest_int, value.as_int()).ptr
                          : copy_bytes(end, value.as_string().c_str(), value.as_string().size());
-    if (operand.kind() != OperandKind::Local && operand.kind() != OperandKind::Constant) slot_at(&site.frame, operand.offset()) = {};
+    if (operand.kind() != OperandKind::Local && operand.kind() != OperandKind::Constant)
+      slot_at(&site.frame, operand.offset()) = {};
   }
   string->set_size(static_cast<std::size_t>(end - string->data()));
   store(site.vm, slot_at(&site.frame, site.pc.a), String::adopt(string));

@@ -29,18 +29,21 @@ Instruction* get_constant(const Site& site) {
     site.vm.throw_error("Undefined constant \"", name, "\"");
     return site.next();
   }
-  const bool is_lasting = constant->code == nullptr && (constant->builtin == nullptr || constant->builtin->deprecation.empty());
+  const bool is_lasting =
+      constant->code == nullptr && (constant->builtin == nullptr || constant->builtin->deprecation.empty());
   return give_and_remember(site, read_constant(site.vm, *constant), is_lasting);
 }
 
 Instruction* get_class_constant(const Site& site) {
   Class* klass = site.class_of(site.b());
   const Value name = site.c().take();
-  if (!site.vm.failed() && !name.is_string()) site.vm.type_error("Cannot use value of type ", type_name(name), " as class constant name");
+  if (!site.vm.failed() && !name.is_string())
+    site.vm.type_error("Cannot use value of type ", type_name(name), " as class constant name");
   if (site.vm.failed()) return site.next();
   if (!site.c().is_constant() && equals_ignoring_case(name.as_string(), "class")) return site.give(klass->name);
   Value value = read_class_constant(site.vm, *klass, name.as_string(), site.scope());
-  const bool is_fixed = site.b().is_constant() || (!site.b().is_present() && site.pc.b != static_cast<int>(RelativeClass::Static));
+  const bool is_fixed =
+      site.b().is_constant() || (!site.b().is_present() && site.pc.b != static_cast<int>(RelativeClass::Static));
   return give_and_remember(site, std::move(value),
                            !site.vm.failed() && is_fixed && site.c().is_constant() &&
                                klass->constants.find(name.as_string())->code->attributes.empty());
@@ -59,7 +62,8 @@ Instruction* fetch_class(const Site& site) {
     klass = relative_class(site.vm, site.frame, *relative);
   } else {
     Registry& registry = site.vm.registry;
-    klass = site.pc.mode != 0 ? registry.find_class(value.as_string(), ClassLookup::Loaded) : registry.require_class(value.as_string());
+    klass = site.pc.mode != 0 ? registry.find_class(value.as_string(), ClassLookup::Loaded)
+                              : registry.require_class(value.as_string());
   }
   return site.give(klass != nullptr ? class_value(*klass) : Value());
 }
@@ -81,7 +85,9 @@ Instruction* class_name(const Site& site) {
   return site.give(site.vm.failed() ? String() : site.class_of(site.b())->name);
 }
 
-Instruction* working_folder(const Site& site) { return site.give(String(site.vm.heap, site.vm.system.working_folder())); }
+Instruction* working_folder(const Site& site) {
+  return site.give(String(site.vm.heap, site.vm.system.working_folder()));
+}
 
 Instruction* declare_function(const Site& site) {
   site.vm.registry.add_function(site.vm.registry.make_function(*site.file().functions[site.pc.b], nullptr));
@@ -104,7 +110,8 @@ Instruction* anonymous_class(const Site& site) {
 Instruction* declare_constant(const Site& site) {
   const ConstantCode& code = site.file().constants[site.pc.b];
   Value value = evaluate(site.vm, code.value, site.scope());
-  if (!site.vm.failed() && !site.vm.registry.add_constant(code.name, std::move(value), code.attributes.empty() ? nullptr : &code)) {
+  if (!site.vm.failed() &&
+      !site.vm.registry.add_constant(code.name, std::move(value), code.attributes.empty() ? nullptr : &code)) {
     site.vm.warning("Constant ", code.name, " already defined, this will be an error in PHP 9");
   }
   return site.next();

@@ -19,11 +19,14 @@ void remember(const Site& site, Site::Operand holder, Site::Operand name, Object
   if (!name.is_constant() || cache.klass == &klass || cache.dynamic_class == &klass) return;
   const PropertyLookup found = look_up_property(klass, name.raw().as_string(), site.scope());
   const Property* property = found.property;
-  if (found.kind == PropertyLookup::Kind::Dynamic && property == nullptr && klass.native_type == nullptr) cache.dynamic_class = &klass;
+  if (found.kind == PropertyLookup::Kind::Dynamic && property == nullptr && klass.native_type == nullptr)
+    cache.dynamic_class = &klass;
   if (found.kind != PropertyLookup::Kind::Declared || property->is_virtual() || property->shadows_private) return;
   const bool is_this = holder.is_local() && holder.number() == this_offset;
   if (property->has_hooks() && !(is_this && is_inside_hook(site.vm, object, *property))) return;
-  if (use != Use::Read && (!may_write(*property, site.scope()) || (use == Use::Change && property->is(modifier::is_readonly)))) return;
+  if (use != Use::Read &&
+      (!may_write(*property, site.scope()) || (use == Use::Change && property->is(modifier::is_readonly))))
+    return;
   cache.klass = &klass;
   cache.offset = static_cast<std::uint32_t>(sizeof(Object) + (property->slot * sizeof(Value)));
   cache.is_readonly = property->is(modifier::is_readonly);
@@ -38,8 +41,8 @@ ObjectRef writable_object(const Site& site, const Value& holder, const String& n
   return nullptr;
 }
 
-// The slot of a property that can be changed where it is, with `property` set if it is declared. Otherwise null: a hook,
-// a magic method or an error must see a read and then a write.
+// The slot of a property that can be changed where it is, with `property` set if it is declared. Otherwise null: a
+// hook, a magic method or an error must see a read and then a write.
 Value* changeable_slot(const Site& site, Object& object, const String& name, const Property*& property) {
   const PropertyLookup found = look_up_property(object.klass(), name, site.scope());
   property = found.property;
@@ -81,19 +84,23 @@ const Property* static_property(const Site& site, Site::Operand owner, Site::Ope
   if (site.vm.failed()) return nullptr;
   if (property == nullptr || (klass != nullptr && klass != cache.klass)) {
     const String text = name.take_string();
-    property = site.vm.failed() ? nullptr : find_static_property(site.vm, *klass, text, site.scope(), access == Access::Quiet);
+    property =
+        site.vm.failed() ? nullptr : find_static_property(site.vm, *klass, text, site.scope(), access == Access::Quiet);
     if (property == nullptr) return nullptr;
-    const bool is_plain = !klass->is(modifier::is_trait) && (access < Access::Write || may_write(*property, site.scope()));
+    const bool is_plain =
+        !klass->is(modifier::is_trait) && (access < Access::Write || may_write(*property, site.scope()));
     if (name.is_constant() && is_plain) cache = {klass, property};
   }
   if (property->static_value.is_undefined() && (access == Access::Read || access == Access::Update)) {
-    site.vm.throw_error("Typed static property ", qualified_name(*property), " must not be accessed before initialization");
+    site.vm.throw_error("Typed static property ", qualified_name(*property),
+                        " must not be accessed before initialization");
     return nullptr;
   }
   return property;
 }
 
-const Property* writable_static(const Site& site, Site::Operand owner, Site::Operand name, Access access, std::string_view verb) {
+const Property* writable_static(const Site& site, Site::Operand owner, Site::Operand name, Access access,
+                                std::string_view verb) {
   const Property* property = static_property(site, owner, name, access);
   if (property == nullptr || may_write(*property, site.scope())) return property;
   refuse_write(site.vm, *property, site.scope(), verb);
@@ -107,12 +114,14 @@ Instruction* get_property(const Site& site) {
   Value result;
   {
     const Value holder = access == Access::Quiet ? site.b().take_quietly() : site.b().take();
-    if (const Value* found = site.cache<PropertyCache>().dynamic_slot_in(holder, site.c().raw())) return site.give(found->dereferenced());
+    if (const Value* found = site.cache<PropertyCache>().dynamic_slot_in(holder, site.c().raw()))
+      return site.give(found->dereferenced());
     const String name = site.c().take_string();
     if (site.vm.failed()) return site.next();
     if (!holder.is_object()) {
       if (access != Access::Quiet) site.vm.warning("Attempt to read property \"", name, "\" on ", value_name(holder));
-    } else if (site.frame.function->code->kind == FunctionCode::Kind::Initializer && !holder.as_object().klass().is(modifier::is_enum)) {
+    } else if (site.frame.function->code->kind == FunctionCode::Kind::Initializer &&
+               !holder.as_object().klass().is(modifier::is_enum)) {
       site.vm.throw_error("Fetching properties on non-enums in constant expressions is not allowed");
     } else {
       remember(site, site.b(), site.c(), holder.as_object(), Use::Read);
@@ -137,7 +146,8 @@ Instruction* property_place(const Site& site) {
   const String name = site.c().take_string();
   if (!holder.is_object()) {
     if (access == Access::Update || access == Access::Unset) site.b().warn_if_undefined();
-    if (access != Access::Unset && !site.vm.failed()) site.vm.throw_error("Attempt to modify property \"", name, "\" on ", value_name(holder));
+    if (access != Access::Unset && !site.vm.failed())
+      site.vm.throw_error("Attempt to modify property \"", name, "\" on ", value_name(holder));
     return give_place(site, nullptr);
   }
   if (site.vm.failed()) return site.next();
@@ -175,7 +185,8 @@ Instruction* modify_property(const Site& site) {
   if (!object) return site.next();
   const auto operation = site.pc.mode_as<BinaryOperator>();
   Value* found = site.cache<PropertyCache>().dynamic_slot_in(holder, site.b().raw());
-  if (found != nullptr && object->dynamic_properties->is_unique() && modify_quietly(site.vm, *found, operation, operand)) {
+  if (found != nullptr && object->dynamic_properties->is_unique() &&
+      modify_quietly(site.vm, *found, operation, operand)) {
     return site.leave(*found);
   }
   remember(site, site.a(), site.b(), *object, Use::Change);
@@ -185,7 +196,8 @@ Instruction* modify_property(const Site& site) {
   }
   const Value old = read_for_update(site, *object, name);
   Value result = site.vm.failed() ? Value() : binary_operation(site.vm, operation, old, operand);
-  return site.leave(site.vm.failed() ? Value() : write_property(site.vm, *object, name, std::move(result), site.scope()));
+  return site.leave(site.vm.failed() ? Value()
+                                     : write_property(site.vm, *object, name, std::move(result), site.scope()));
 }
 
 Instruction* step_property(const Site& site) {
@@ -196,7 +208,8 @@ Instruction* step_property(const Site& site) {
   const auto kind = site.pc.mode_as<StepKind>();
   remember(site, site.b(), site.c(), *object, Use::Change);
   const Property* property = nullptr;
-  if (Value* slot = changeable_slot(site, *object, name, property)) return site.give(step_slot(site.vm, *slot, kind, property));
+  if (Value* slot = changeable_slot(site, *object, name, property))
+    return site.give(step_slot(site.vm, *slot, kind, property));
   Value value = read_for_update(site, *object, name);
   Value result = site.vm.failed() ? Value() : step_slot(site.vm, value, kind, nullptr);
   if (!site.vm.failed()) write_property(site.vm, *object, name, std::move(value), site.scope());
@@ -229,7 +242,8 @@ Instruction* get_static(const Site& site) {
 }
 
 Instruction* static_place(const Site& site) {
-  const Property* property = static_property(site, site.b(), site.c(), static_cast<Access>(site.pc.mode & place_mode::access));
+  const Property* property =
+      static_property(site, site.b(), site.c(), static_cast<Access>(site.pc.mode & place_mode::access));
   if (property == nullptr) return site.next();
   Value& slot = property->static_value;
   if (!may_write(*property, site.scope())) {
@@ -251,12 +265,15 @@ Instruction* modify_static(const Site& site) {
   const Property* property = writable_static(site, site.a(), site.b(), Access::Update, "indirectly modify");
   if (property == nullptr) return site.next();
   const Value operand = site.c().take();
-  return site.leave(modify_declared(site.vm, *property, property->static_value, site.pc.mode_as<BinaryOperator>(), operand));
+  return site.leave(
+      modify_declared(site.vm, *property, property->static_value, site.pc.mode_as<BinaryOperator>(), operand));
 }
 
 Instruction* step_static(const Site& site) {
   const Property* property = writable_static(site, site.b(), site.c(), Access::Update, "indirectly modify");
-  return site.give(property != nullptr ? step_slot(site.vm, property->static_value, site.pc.mode_as<StepKind>(), property) : Value());
+  return site.give(property != nullptr
+                       ? step_slot(site.vm, property->static_value, site.pc.mode_as<StepKind>(), property)
+                       : Value());
 }
 
 Instruction* bind_static_property(const Site& site) {

@@ -13,7 +13,8 @@ namespace minphp {
 }
 
 // Only `self` and the slots are left to be filled.
-[[gnu::always_inline]] inline Frame* push_header(Vm& vm, Frame* caller, Function& function, std::uint32_t count, std::uint32_t flags) {
+[[gnu::always_inline]] inline Frame* push_header(Vm& vm, Frame* caller, Function& function, std::uint32_t count,
+                                                 std::uint32_t flags) {
   auto* frame = reinterpret_cast<Frame*>(std::exchange(vm.stack.top, vm.stack.top + function.frame_bytes));
   frame->function = &function;
   frame->caller = caller;
@@ -23,21 +24,24 @@ namespace minphp {
 }
 
 // The parameters from `count` on, and the other locals.
-[[gnu::always_inline]] inline void fill_locals(Frame& frame, const Function& function, std::uint32_t count, Object* closure) {
+[[gnu::always_inline]] inline void fill_locals(Frame& frame, const Function& function, std::uint32_t count,
+                                               Object* closure) {
   Value* slots = frame.slots();
   std::size_t i = count;
   for (; i < function.fixed_count; ++i) new (&slots[i]) Value(function.defaults[i]);
   if (closure != nullptr) {
     ++closure->count;
     frame.closure = closure;
-    for (std::size_t captured = 0; captured < function.capture_count; ++captured) new (&slots[i++]) Value(closure->slot(captured));
+    for (std::size_t captured = 0; captured < function.capture_count; ++captured)
+      new (&slots[i++]) Value(closure->slot(captured));
   }
   for (; i < function.local_count; ++i) slots[i].set_tag(tag::undefined);
 }
 
 // Copies arguments for as long as they pass as they are, and gives how many did.
-[[gnu::always_inline]] inline std::uint32_t copy_arguments(Frame* caller, const Instruction* pc, const ListedOperand* list,
-                                                           std::uint32_t count, const Function& function, Value* slots) {
+[[gnu::always_inline]] inline std::uint32_t copy_arguments(Frame* caller, const Instruction* pc,
+                                                           const ListedOperand* list, std::uint32_t count,
+                                                           const Function& function, Value* slots) {
   std::uint32_t i = 0;
   for (; i < count; ++i) {
     Value& value = operand_at(caller, pc, list[i].kind(), list[i].offset());
@@ -61,8 +65,9 @@ Instruction* finish_listed_call(Vm& vm, Frame& callee, std::uint32_t done, Objec
 Instruction* run_builtin(Vm& vm, Frame& frame);
 
 // The call at `pc`, given can_call_quickly(). It takes over the count of `self`.
-[[gnu::always_inline]] inline Instruction* call_quickly(Vm& vm, Frame* caller, Instruction* pc, Function& function, Tag self_tag,
-                                                        std::int64_t self, Object* closure, std::uint32_t flags) {
+[[gnu::always_inline]] inline Instruction* call_quickly(Vm& vm, Frame* caller, Instruction* pc, Function& function,
+                                                        Tag self_tag, std::int64_t self, Object* closure,
+                                                        std::uint32_t flags) {
   const std::uint32_t count = pc->mode;
   Frame* callee = push_header(vm, caller, function, count, flags | (closure != nullptr ? Frame::HasClosure : 0U));
   callee->self.set_raw(self_tag, self);
@@ -82,7 +87,8 @@ inline bool enter_quickly(Vm& vm, Function& function, const Value& self, Object*
   for (std::uint32_t i = 0; i < count; ++i) {
     if (!function.parameter_types[i].accepts_quickly(arguments[i])) return false;
   }
-  Frame* frame = push_header(vm, vm.frame, function, count, Frame::IsDynamic | (closure != nullptr ? Frame::HasClosure : 0U));
+  Frame* frame =
+      push_header(vm, vm.frame, function, count, Frame::IsDynamic | (closure != nullptr ? Frame::HasClosure : 0U));
   frame->pc = function.entry;
   new (&frame->self) Value(self);
   for (std::uint32_t i = 0; i < count; ++i) new (&frame->slots()[i]) Value(arguments[i]);

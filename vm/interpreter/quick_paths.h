@@ -90,7 +90,9 @@ inline bool modify_quickly(Value& target, BinaryOperator operation, const Value&
     } else if (operation == BinaryOperator::Subtract) {
       if (__builtin_sub_overflow(left, right, &result)) return false;
     } else if (operation >= BinaryOperator::BitAnd && operation <= BinaryOperator::BitXor) {
-      result = operation == BinaryOperator::BitAnd ? left & right : operation == BinaryOperator::BitOr ? left | right : left ^ right;
+      result = operation == BinaryOperator::BitAnd  ? left & right
+               : operation == BinaryOperator::BitOr ? left | right
+                                                    : left ^ right;
     } else {
       return false;
     }
@@ -101,7 +103,9 @@ inline bool modify_quickly(Value& target, BinaryOperator operation, const Value&
   double x = 0;
   double y = 0;
   if (!target.is_float() || operation > BinaryOperator::Multiply || !as_floats(target, operand, x, y)) return false;
-  target.set_raw(tag::real, bits_of(operation == BinaryOperator::Add ? x + y : operation == BinaryOperator::Subtract ? x - y : x * y));
+  target.set_raw(tag::real, bits_of(operation == BinaryOperator::Add        ? x + y
+                                    : operation == BinaryOperator::Subtract ? x - y
+                                                                            : x * y));
   return true;
 }
 
@@ -119,18 +123,22 @@ inline bool modify_quickly(Value& target, BinaryOperator operation, const Value&
 [[gnu::always_inline]] inline ArrayData* unique_array(Value& slot, OperandKind kind) {
   const Value& container = seen_through(slot, kind);
   const bool is_held_elsewhere = kind == OperandKind::Local || &container != &slot;
-  return container.tag() == tag::array && container.counted()->is_unique() && is_held_elsewhere ? container.as_array().get() : nullptr;
+  return container.tag() == tag::array && container.counted()->is_unique() && is_held_elsewhere
+             ? container.as_array().get()
+             : nullptr;
 }
 
 // Whether a class operand means the same class each time.
 [[gnu::always_inline]] inline bool names_fixed_class(OperandKind kind, std::int32_t operand) {
-  return kind == OperandKind::Constant || (kind == OperandKind::Other && operand != static_cast<int>(RelativeClass::Static));
+  return kind == OperandKind::Constant ||
+         (kind == OperandKind::Other && operand != static_cast<int>(RelativeClass::Static));
 }
 
 [[gnu::always_inline]] inline bool names_cached_class(const Frame* frame, Instruction* pc) {
   const Class* cached = cache_of<CallCache>(pc).klass;
   if (cached == nullptr || names_fixed_class(pc->kind_b(), pc->b)) return cached != nullptr;
-  return cached == (pc->kind_b() == OperandKind::Other ? frame->called_class() : slot_at(frame, pc->b).pointer<Class>());
+  return cached ==
+         (pc->kind_b() == OperandKind::Other ? frame->called_class() : slot_at(frame, pc->b).pointer<Class>());
 }
 
 [[gnu::always_inline]] inline bool makes_plain_object(const Frame* frame, Instruction* pc) {

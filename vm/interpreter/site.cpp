@@ -14,7 +14,8 @@ void store_over(Vm& vm, Value& slot, Tag tag, std::int64_t payload) {
 void Site::Operand::warn_if_undefined() const {
   const std::vector<String>& names = site_.frame.function->code->locals;
   const auto index = static_cast<std::size_t>(offset_ - first_slot_offset) / sizeof(Value);
-  if (is_local() && index < names.size() && cell().is_undefined()) site_.vm.warning("Undefined variable $", names[index]);
+  if (is_local() && index < names.size() && cell().is_undefined())
+    site_.vm.warning("Undefined variable $", names[index]);
 }
 
 Value Site::Operand::take_slowly(bool quiet) const {

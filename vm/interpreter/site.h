@@ -15,7 +15,8 @@ namespace minphp {
   return *reinterpret_cast<Value*>(reinterpret_cast<std::intptr_t>(pc) + offset);
 }
 
-[[gnu::always_inline]] inline Value& operand_at(const Frame* frame, const Instruction* pc, OperandKind kind, std::int32_t offset) {
+[[gnu::always_inline]] inline Value& operand_at(const Frame* frame, const Instruction* pc, OperandKind kind,
+                                                std::int32_t offset) {
   const void* base = kind == OperandKind::Constant ? static_cast<const void*>(pc) : frame;
   return *reinterpret_cast<Value*>(reinterpret_cast<std::intptr_t>(base) + offset);
 }

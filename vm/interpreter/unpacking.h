@@ -26,7 +26,8 @@ void unpack(Vm& vm, const Value& source, std::string_view context, Add add) {
   for (iteration->rewind(vm); !vm.failed() && vm.tick() && iteration->valid(vm); iteration->next(vm)) {
     const Value value = iteration->current(vm);
     const Value key = vm.failed() ? Value() : iteration->key(vm);
-    if (!vm.failed() && !key.is_int() && !key.is_string()) vm.throw_error("Keys must be of type int|string during ", context, " unpacking");
+    if (!vm.failed() && !key.is_int() && !key.is_string())
+      vm.throw_error("Keys must be of type int|string during ", context, " unpacking");
     if (vm.failed()) return;
     add(as_key(key), value.dereferenced());
     if (vm.failed()) return;

@@ -22,7 +22,8 @@ Instruction* find_handler(Vm& vm, Frame& frame) {
     if (region.kind == Region::Kind::Silence) {
       restore_error_level(vm, slot);
     } else if (region.kind == Region::Kind::InFinally) {
-      if (slot.is_object() && vm.failure == Failure::Exception) chain_previous(*vm.exception(), ObjectRef(&slot.as_object()));
+      if (slot.is_object() && vm.failure == Failure::Exception)
+        chain_previous(*vm.exception(), ObjectRef(&slot.as_object()));
     } else if (stops_for(region, vm.failure)) {
       release_slots(&slot, end);
       // A destructor may have made it graver.

@@ -10,7 +10,9 @@
 namespace minphp::handlers {
 namespace {
 
-SymbolTable& symbols_for(const Site& site) { return site.pc.c != 0 ? site.vm.globals : symbols_of(site.vm, site.frame); }
+SymbolTable& symbols_for(const Site& site) {
+  return site.pc.c != 0 ? site.vm.globals : symbols_of(site.vm, site.frame);
+}
 
 void warn_undefined_name(const Site& site, const String& name) {
   site.vm.warning(site.pc.c != 0 ? "Undefined global variable $" : "Undefined variable $", name);
@@ -160,7 +162,8 @@ Instruction* binary(const Site& site) {
   {
     const Value first = site.b().take();
     const Value second = site.c().take();
-    if (!site.vm.failed()) result = binary_operation(site.vm, operation, is_swapped ? second : first, is_swapped ? first : second);
+    if (!site.vm.failed())
+      result = binary_operation(site.vm, operation, is_swapped ? second : first, is_swapped ? first : second);
   }
   return site.give(std::move(result));
 }

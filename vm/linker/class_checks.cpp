@@ -30,12 +30,14 @@ void ClassLinker::implement_interfaces() {
   if (class_.methods.find("__toString") != nullptr && !class_.is(modifier::is_trait) && name() != "Stringable") {
     Class* stringable = &vm_.registry.builtin_class("Stringable");
     if (!contains(declared_interfaces_, stringable)) {
-      declared_interfaces_.insert(class_.is_builtin() ? declared_interfaces_.begin() : declared_interfaces_.end(), stringable);
+      declared_interfaces_.insert(class_.is_builtin() ? declared_interfaces_.begin() : declared_interfaces_.end(),
+                                  stringable);
     }
   }
   std::vector<Class*> added;
   for (Class* const& interface : declared_interfaces_) {
-    if (!interface->is(modifier::is_interface)) return fail(name(), " cannot implement ", interface->name, " - it is not an interface");
+    if (!interface->is(modifier::is_interface))
+      return fail(name(), " cannot implement ", interface->name, " - it is not an interface");
     if (&*std::ranges::find(declared_interfaces_, interface) != &interface) {
       return fail(capital_kind(), " ", name(), " cannot implement previously implemented interface ", interface->name);
     }
@@ -54,7 +56,8 @@ void ClassLinker::implement_interfaces() {
   if (class_.is_builtin() || class_.is(modifier::is_interface)) return;
   for (std::size_t i = 0; i < class_.interfaces.size(); ++i) {
     const Class& interface = *class_.interfaces[i];
-    if (interface.is_builtin() && (i >= inherited_count || interface.name == "Traversable" || interface.name == "Serializable")) {
+    if (interface.is_builtin() &&
+        (i >= inherited_count || interface.name == "Traversable" || interface.name == "Serializable")) {
       check_builtin_interface(interface);
     }
   }
@@ -67,11 +70,14 @@ void ClassLinker::check_builtin_interface(const Class& interface) {
   const bool is_enum = class_.is(modifier::is_enum);
   if (kind == "Traversable" && !is_iterator && !is_aggregate && !class_.is(modifier::is_abstract)) {
     vm_.raise_at(level::core_error,
-                 concat(capital_kind(), " ", name(), " must implement interface Traversable as part of either Iterator or IteratorAggregate"), {});
+                 concat(capital_kind(), " ", name(),
+                        " must implement interface Traversable as part of either Iterator or IteratorAggregate"),
+                 {});
   } else if (kind.starts_with("Iterator") && is_iterator && is_aggregate) {
     fail("Class ", name(), " cannot implement both Iterator and IteratorAggregate at the same time");
   } else if (kind == "Throwable") {
-    fail(capital_kind(), " ", name(), " cannot implement interface Throwable", is_enum ? "" : ", extend Exception or Error instead");
+    fail(capital_kind(), " ", name(), " cannot implement interface Throwable",
+         is_enum ? "" : ", extend Exception or Error instead");
   } else if (kind == "DateTimeInterface") {
     fail("DateTimeInterface can't be implemented by user classes");
   } else if ((kind == "UnitEnum" || kind == "BackedEnum") && !is_enum) {
@@ -81,8 +87,9 @@ void ClassLinker::check_builtin_interface(const Class& interface) {
   } else if (kind == "Serializable" && !class_.is(modifier::is_abstract) &&
              (class_.methods.find("__serialize") == nullptr || class_.methods.find("__unserialize") == nullptr)) {
     vm_.raise_at(level::deprecated,
-                 concat(name(), " implements the Serializable interface, which is deprecated. Implement __serialize() and "
-                                "__unserialize() instead (or in addition, if support for old PHP versions is necessary)"),
+                 concat(name(),
+                        " implements the Serializable interface, which is deprecated. Implement __serialize() and "
+                        "__unserialize() instead (or in addition, if support for old PHP versions is necessary)"),
                  {code_.file->path, code_.line});
   }
 }
@@ -94,8 +101,11 @@ void ClassLinker::check_abstract_methods() {
   std::size_t count = 0;
   std::string list;
   const auto note = [&](const Function* method) {
-    if (method == nullptr || !method->is(modifier::is_abstract) || (may_be_abstract && !method->is(modifier::is_private))) return;
-    if (++count <= most_listed + 1) list += (count > 1 ? ", " : "") + (count > most_listed ? "..." : method->qualified_name());
+    if (method == nullptr || !method->is(modifier::is_abstract) ||
+        (may_be_abstract && !method->is(modifier::is_private)))
+      return;
+    if (++count <= most_listed + 1)
+      list += (count > 1 ? ", " : "") + (count > most_listed ? "..." : method->qualified_name());
   };
   for (const auto& entry : class_.methods) note(entry.value);
   for (const auto& entry : class_.properties) {
@@ -128,7 +138,8 @@ void ClassLinker::check_hooks(const Property& property) {
     fail("Abstract property ", label, " must specify at least one abstract hook");
   }
   if (property.is_virtual() && property.is(modifier::set_visibility) && (get == nullptr || set == nullptr)) {
-    fail(get == nullptr ? "Write" : "Read", "-only virtual property ", label, " must not specify asymmetric visibility");
+    fail(get == nullptr ? "Write" : "Read", "-only virtual property ", label,
+         " must not specify asymmetric visibility");
   }
   if (set == nullptr || set->scope != &class_ || !property.is_typed()) return;
   run_check([this, &property, &value = set->code->parameters[0], label](bool is_final) {
@@ -142,8 +153,9 @@ void ClassLinker::check_hooks(const Property& property) {
 
 void ClassLinker::check_enum() {
   if (class_.properties.size() > (code_.backing_type != 0 ? 2 : 1)) fail("Enum ", name(), " cannot include properties");
-  for (const std::string_view method : {"__construct", "__destruct", "__clone", "__get", "__set", "__unset", "__isset", "__toString",
-                                        "__debugInfo", "__serialize", "__unserialize", "__sleep", "__wakeup", "__set_state"}) {
+  for (const std::string_view method :
+       {"__construct", "__destruct", "__clone", "__get", "__set", "__unset", "__isset", "__toString", "__debugInfo",
+        "__serialize", "__unserialize", "__sleep", "__wakeup", "__set_state"}) {
     if (class_.methods.find(method) != nullptr) fail("Enum ", name(), " cannot include magic method ", method);
   }
   if (class_.is_subtype_of("Serializable")) fail("Enum ", name(), " cannot implement the Serializable interface");

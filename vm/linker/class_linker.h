@@ -12,7 +12,8 @@ namespace minphp {
 
 class ClassLinker {
  public:
-  ClassLinker(Vm& vm, const ClassCode& code) : vm_(vm), code_(code), class_(vm.registry.make_class(code)), variance_(vm) {}
+  ClassLinker(Vm& vm, const ClassCode& code)
+      : vm_(vm), code_(code), class_(vm.registry.make_class(code)), variance_(vm) {}
 
   // linker.cpp
   [[nodiscard]] Class& klass() const { return class_; }
@@ -26,7 +27,8 @@ class ClassLinker {
  private:
   template <typename... Pieces>
   void fail_at(const CompiledFile* file, std::uint32_t line, const Pieces&... message) {
-    vm_.raise_at(level::compile_error, concat(message...), file != nullptr ? SourcePosition{file->path, line} : vm_.position());
+    vm_.raise_at(level::compile_error, concat(message...),
+                 file != nullptr ? SourcePosition{file->path, line} : vm_.position());
   }
   template <typename... Pieces>
   void fail(const Pieces&... message) {
@@ -51,7 +53,8 @@ class ClassLinker {
   void use_trait_method(Function& method, const String& as_name, std::uint32_t modifiers);
   void use_trait_constants(Class& trait);
   void use_trait_properties(Class& trait);
-  [[nodiscard]] std::string_view first_definer(const Class& trait, const std::function<bool(const Class&)>& defines) const;
+  [[nodiscard]] std::string_view first_definer(const Class& trait,
+                                               const std::function<bool(const Class&)>& defines) const;
   bool have_same_value(const Initializer& first, const Initializer& second);
 
   // inheritance.cpp

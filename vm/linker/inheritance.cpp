@@ -38,15 +38,16 @@ void ClassLinker::check_signature(const Function& method, const Function& overri
     const std::string second = signature_text(overridden, scope);
     const FunctionCode& code = *method.code;
     if (verdict == Verdict::Unknown) {
-      fail_at(code.file, code.line, "Could not check compatibility between ", first, " and ", second, ", because class ",
-              variance_.first_missing(), " is not available");
+      fail_at(code.file, code.line, "Could not check compatibility between ", first, " and ", second,
+              ", because class ", variance_.first_missing(), " is not available");
     } else if (verdict == Verdict::No) {
       fail_at(code.file, code.line, "Declaration of ", first, " must be compatible with ", second);
     } else if (code.find_attribute("ReturnTypeWillChange") == nullptr && code.file != nullptr) {
-      vm_.raise_at(level::deprecated,
-                   concat("Return type of ", first, " should either be compatible with ", second,
-                          ", or the #[\\ReturnTypeWillChange] attribute should be used to temporarily suppress the notice"),
-                   {code.file->path, code.line});
+      vm_.raise_at(
+          level::deprecated,
+          concat("Return type of ", first, " should either be compatible with ", second,
+                 ", or the #[\\ReturnTypeWillChange] attribute should be used to temporarily suppress the notice"),
+          {code.file->path, code.line});
     }
     return verdict;
   });
@@ -54,19 +55,23 @@ void ClassLinker::check_signature(const Function& method, const Function& overri
 
 void ClassLinker::check_override(Function& method, Function& overridden, bool checks_access) {
   const bool is_ctor = is_constructor(overridden);
-  if (&method == &overridden || (overridden.is(modifier::is_private) && !overridden.is(modifier::is_abstract) && !is_ctor)) return;
+  if (&method == &overridden ||
+      (overridden.is(modifier::is_private) && !overridden.is(modifier::is_abstract) && !is_ctor))
+    return;
   const FunctionCode& code = *method.code;
   const auto refuse = [&](std::string_view before, std::string_view after) {
-    fail_at(code.file, code.line, before, overridden.scope->display_name(), "::", method.name, "() ", after, " in class ",
-            method.scope->display_name());
+    fail_at(code.file, code.line, before, overridden.scope->display_name(), "::", method.name, "() ", after,
+            " in class ", method.scope->display_name());
   };
   if (overridden.is(modifier::is_final)) {
     fail_at(code.file, code.line, "Cannot override final method ", overridden.qualified_name(), "()");
   }
   if (method.is(modifier::is_static) != overridden.is(modifier::is_static)) {
-    method.is(modifier::is_static) ? refuse("Cannot make non static method ", "static") : refuse("Cannot make static method ", "non static");
+    method.is(modifier::is_static) ? refuse("Cannot make non static method ", "static")
+                                   : refuse("Cannot make static method ", "non static");
   }
-  if (method.is(modifier::is_abstract) && !overridden.is(modifier::is_abstract)) refuse("Cannot make non abstract method ", "abstract");
+  if (method.is(modifier::is_abstract) && !overridden.is(modifier::is_abstract))
+    refuse("Cannot make non abstract method ", "abstract");
 
   Function& root = overridden.prototype != nullptr ? *overridden.prototype : overridden;
   // Only an abstract constructor binds those below it.
@@ -75,7 +80,8 @@ void ClassLinker::check_override(Function& method, Function& overridden, bool ch
   overriders_.push_back(&method);
   const Function& model = is_ctor ? root : overridden;
   if (checks_access && strictness(method.modifiers) > strictness(overridden.modifiers)) {
-    fail_at(code.file, code.line, "Access level to ", method.qualified_name(), "()", access_demand(overridden.modifiers, *model.scope));
+    fail_at(code.file, code.line, "Access level to ", method.qualified_name(), "()",
+            access_demand(overridden.modifiers, *model.scope));
   }
   check_signature(method, model);
 }
@@ -85,20 +91,25 @@ void ClassLinker::inherit_constant(ClassConstant& inherited, std::string_view co
   const ConstantCode& model = *inherited.code;
   if (own == &inherited || model.is(modifier::is_private)) return;
   if (own == nullptr) return class_.constants.set(constant_name, &inherited);
-  const auto label = [&](const ClassConstant& constant) { return concat(constant.owner->display_name(), "::", constant_name); };
+  const auto label = [&](const ClassConstant& constant) {
+    return concat(constant.owner->display_name(), "::", constant_name);
+  };
   if (model.is(modifier::is_final)) fail(label(*own), " cannot override final constant ", label(inherited));
   if (own->owner != &class_) {
-    fail(capital_kind(), " ", name(), " inherits both ", label(*own), " and ", label(inherited), ", which is ambiguous");
+    fail(capital_kind(), " ", name(), " inherits both ", label(*own), " and ", label(inherited),
+         ", which is ambiguous");
   }
   if (strictness(own->code->modifiers) > strictness(model.modifiers)) {
     fail("Access level to ", label(*own), access_demand(model.modifiers, *inherited.owner));
   }
   if (!model.type.is_declared()) return;
-  run_check([this, own, &inherited, message = concat("Type of ", label(*own), " must be compatible with ", label(inherited),
-                                                     " of type ", model.type.to_string())](bool is_final) {
-    const Verdict verdict = !own->code->type.is_declared()
-                                ? Verdict::No
-                                : variance_.is_subtype({own->code->type, *own->owner}, {inherited.code->type, *inherited.owner});
+  run_check([this, own, &inherited,
+             message = concat("Type of ", label(*own), " must be compatible with ", label(inherited), " of type ",
+                              model.type.to_string())](bool is_final) {
+    const Verdict verdict =
+        !own->code->type.is_declared()
+            ? Verdict::No
+            : variance_.is_subtype({own->code->type, *own->owner}, {inherited.code->type, *inherited.owner});
     if (verdict == Verdict::No || (verdict == Verdict::Unknown && is_final)) fail(message);
     return verdict;
   });
@@ -106,9 +117,11 @@ void ClassLinker::inherit_constant(ClassConstant& inherited, std::string_view co
 
 void ClassLinker::check_property_access(const Property& own, const Property& inherited) {
   const std::string label = concat(name(), "::$", own.name);
-  for (const auto& [bit, word] : {std::pair(modifier::is_static, "static"), std::pair(modifier::is_readonly, "readonly")}) {
+  for (const auto& [bit, word] :
+       {std::pair(modifier::is_static, "static"), std::pair(modifier::is_readonly, "readonly")}) {
     const std::string_view negation = bit == modifier::is_static ? "non " : "non-";
-    if (own.is(bit) == inherited.is(bit) || (bit == modifier::is_readonly && inherited.is(modifier::is_abstract))) continue;
+    if (own.is(bit) == inherited.is(bit) || (bit == modifier::is_readonly && inherited.is(modifier::is_abstract)))
+      continue;
     fail("Cannot redeclare ", own.is(bit) ? negation : "", word, bit == modifier::is_static ? " " : " property ",
          qualified_name(inherited), " as ", own.is(bit) ? "" : negation, word, " ", label);
   }
@@ -129,7 +142,8 @@ void ClassLinker::check_property_access(const Property& own, const Property& inh
 void ClassLinker::check_property_type(const Property& own, const Property& inherited) {
   if (!inherited.is_typed()) {
     if (own.is_typed()) {
-      fail("Type of ", qualified_name(own), " must be omitted to match the parent definition in class ", inherited.owner->display_name());
+      fail("Type of ", qualified_name(own), " must be omitted to match the parent definition in class ",
+           inherited.owner->display_name());
     }
     return;
   }
@@ -143,7 +157,10 @@ void ClassLinker::check_property_type(const Property& own, const Property& inher
                                             : std::max(may_widen ? Verdict::Yes : variance_.is_subtype(child, parent),
                                                        may_narrow ? Verdict::Yes : variance_.is_subtype(parent, child));
     if (verdict == Verdict::No || (verdict == Verdict::Unknown && is_final)) {
-      fail("Type of ", qualified_name(own), " must be ", may_narrow ? "subtype of " : may_widen ? "supertype of " : "",
+      fail("Type of ", qualified_name(own), " must be ",
+           may_narrow  ? "subtype of "
+           : may_widen ? "supertype of "
+                       : "",
            resolved_type_name(parent.type, &parent.scope), " (as in class ", parent.scope.display_name(), ")");
     }
     return verdict;
@@ -159,7 +176,8 @@ void ClassLinker::inherit_hook(Function*& own, Function* inherited, const Proper
     if (!inherited->is(modifier::is_abstract) || !is_served) own = inherited;
     return;
   }
-  if (inherited->is(modifier::is_final)) fail("Cannot override final property hook ", inherited->qualified_name(), "()");
+  if (inherited->is(modifier::is_final))
+    fail("Cannot override final property hook ", inherited->qualified_name(), "()");
   if (own->scope == &class_) own->prototype = inherited->prototype != nullptr ? inherited->prototype : inherited;
   overriders_.push_back(own);
   // The types of the properties have been compared; only a `set` parameter or a reference adds to that.

@@ -96,7 +96,8 @@ Property& ClassLinker::add_property(const PropertyCode& code) {
   property.name = property.mangled_name = code.name;
   if (!code.is(modifier::is_public)) {
     const std::string_view nul("\0", 1);
-    property.mangled_name = vm_.registry.intern(concat(nul, code.is(modifier::is_private) ? class_.name.view() : "*", nul, code.name));
+    property.mangled_name =
+        vm_.registry.intern(concat(nul, code.is(modifier::is_private) ? class_.name.view() : "*", nul, code.name));
   }
   property.code = &code;
   property.owner = &class_;
@@ -121,7 +122,8 @@ void ClassLinker::add_enum_members() {
   add_property(codes[0]);
   if (is_backed) add_property(codes[code_.backing_type == type_mask::integer ? 1 : 2]);
   for (const Builtin& row : enum_methods.first(is_backed ? enum_methods.size() : 1)) {
-    if (class_.methods.find(row.name()) != nullptr) fail("Cannot redeclare ", name(), "::", lowercase(row.name()), "()");
+    if (class_.methods.find(row.name()) != nullptr)
+      fail("Cannot redeclare ", name(), "::", lowercase(row.name()), "()");
     add_method(*vm_.registry.make_native(row.signature, row.function, &class_));
   }
   declared_interfaces_.push_back(&vm_.registry.builtin_class("UnitEnum"));
@@ -131,9 +133,9 @@ void ClassLinker::add_enum_members() {
 
 void ClassLinker::find_magic_methods() {
   const auto method = [this](std::string_view method_name) { return class_.methods.find(method_name); };
-  class_.magic = {method("__construct"), method("__destruct"),   method("__clone"),  method("__get"),
-                  method("__set"),       method("__isset"),      method("__unset"),  method("__call"),
-                  method("__callStatic"), method("__invoke"),    method("__toString")};
+  class_.magic = {method("__construct"),  method("__destruct"), method("__clone"),   method("__get"),
+                  method("__set"),        method("__isset"),    method("__unset"),   method("__call"),
+                  method("__callStatic"), method("__invoke"),   method("__toString")};
   if (class_.is_subtype_of("ArrayAccess")) {
     class_.magic.offset_get = method("offsetGet");
     class_.magic.offset_set = method("offsetSet");
@@ -173,7 +175,8 @@ void ClassLinker::link() {
     if (vm_.failed()) return;
     class_.lineage = parent->lineage;
     class_.interfaces = parent->interfaces;
-    class_.traits |= parent->traits & (Class::AllowsDynamicProperties | Class::ForbidsDynamicProperties | Class::Unserializable);
+    class_.traits |=
+        parent->traits & (Class::AllowsDynamicProperties | Class::ForbidsDynamicProperties | Class::Unserializable);
     if (class_.native_type == nullptr) class_.native_type = parent->native_type;
     inherit_from(*parent);
   }
@@ -186,7 +189,8 @@ void ClassLinker::link() {
   if (class_.is_subtype_of("Traversable")) class_.traits |= Class::IsTraversable;
   if (class_.is_subtype_of("Throwable")) class_.traits |= Class::IsThrowable;
   class_.native_bytes = class_.native_type != nullptr ? class_.native_type->bytes : 0;
-  class_.destroy_instance = class_.native_type == nullptr && class_.magic.destructor == nullptr ? destroy_plain_object : destroy_object;
+  class_.destroy_instance =
+      class_.native_type == nullptr && class_.magic.destructor == nullptr ? destroy_plain_object : destroy_object;
   if (class_.is_builtin()) return;
   for (const auto& property : class_.own_properties) check_hooks(*property);
   check_abstract_methods();
@@ -196,7 +200,9 @@ void ClassLinker::link() {
 
 std::string redeclaration_message(const Class& existing, std::string_view name) {
   return concat("Cannot redeclare ", existing.kind_name(), " ", name,
-                existing.is_builtin() ? "" : concat(" (previously declared in ", existing.code->file->path, ":", existing.code->line, ")"));
+                existing.is_builtin()
+                    ? ""
+                    : concat(" (previously declared in ", existing.code->file->path, ":", existing.code->line, ")"));
 }
 
 Class* declare_class(Vm& vm, const ClassCode& code) {

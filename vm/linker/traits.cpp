@@ -12,7 +12,8 @@ constexpr std::string_view definitions_differ =
     ". However, the definition differs and is considered incompatible. Class was composed";
 
 std::uint32_t with_rule(std::uint32_t modifiers, const TraitRule& rule) {
-  return rule.modifiers | ((rule.modifiers & modifier::visibility) != 0 ? modifiers & ~modifier::visibility : modifiers);
+  return rule.modifiers |
+         ((rule.modifiers & modifier::visibility) != 0 ? modifiers & ~modifier::visibility : modifiers);
 }
 
 bool same_type(Variance& variance, const TypeDeclaration& first, const TypeDeclaration& second, const Class& scope) {
@@ -41,20 +42,23 @@ bool ClassLinker::resolve_trait_rules() {
     Class* trait = rule.trait ? used_trait(rule.trait) : nullptr;
     if (vm_.failed()) return false;
     if (trait != nullptr && trait->methods.find(rule.method) == nullptr) {
-      fail(rule.excluded.empty() ? "An alias" : "A precedence rule", " was defined for ", trait->name, "::", rule.method,
-           " but this method does not exist");
+      fail(rule.excluded.empty() ? "An alias" : "A precedence rule", " was defined for ", trait->name,
+           "::", rule.method, " but this method does not exist");
     }
     for (Class* each : rule.trait ? std::span<Class*>() : class_.used_traits) {
       if (each->methods.find(rule.method) == nullptr) continue;
       if (trait != nullptr) {
-        fail("An alias was defined for method ", rule.method, "(), which exists in both ", trait->name, " and ", each->name,
-             ". Use ", trait->name, "::", rule.method, " or ", each->name, "::", rule.method, " to resolve the ambiguity");
+        fail("An alias was defined for method ", rule.method, "(), which exists in both ", trait->name, " and ",
+             each->name, ". Use ", trait->name, "::", rule.method, " or ", each->name, "::", rule.method,
+             " to resolve the ambiguity");
       }
       trait = each;
     }
     if (trait == nullptr) {
-      rule.alias ? fail("An alias (", rule.alias, ") was defined for method ", rule.method, "(), but this method does not exist")
-                 : fail("The modifiers of the trait method ", rule.method, "() are changed, but this method does not exist. Error");
+      rule.alias ? fail("An alias (", rule.alias, ") was defined for method ", rule.method,
+                        "(), but this method does not exist")
+                 : fail("The modifiers of the trait method ", rule.method,
+                        "() are changed, but this method does not exist. Error");
     }
     for (const String& excluded_name : rule.excluded) {
       const Class* excluded = used_trait(excluded_name);
@@ -66,8 +70,8 @@ bool ClassLinker::resolve_trait_rules() {
       }
       exclusions.push_back(exclusion);
       if (excluded == trait) {
-        fail("Inconsistent insteadof definition. The method ", rule.method, " is to be used from ", trait->name, ", but ",
-             trait->name, " is also on the exclude list");
+        fail("Inconsistent insteadof definition. The method ", rule.method, " is to be used from ", trait->name,
+             ", but ", trait->name, " is also on the exclude list");
       }
     }
     rule_traits_.push_back(trait);
@@ -91,7 +95,8 @@ void ClassLinker::use_trait_method(Function& method, const String& as_name, std:
   copy.modifiers = modifiers;
   if (copy.is(modifier::is_private) && copy.is(modifier::is_final) && !method.is(modifier::is_private) &&
       !equals_ignoring_case(as_name, "__construct")) {
-    vm_.raise_at(level::compile_warning, "Private methods cannot be final as they are never overridden by other classes",
+    vm_.raise_at(level::compile_warning,
+                 "Private methods cannot be final as they are never overridden by other classes",
                  {code_.file->path, code_.line});
   }
   trait_methods_.emplace_back(&copy, method.scope);
@@ -119,7 +124,8 @@ void ClassLinker::use_trait_methods(bool abstract_ones) {
   }
 }
 
-std::string_view ClassLinker::first_definer(const Class& trait, const std::function<bool(const Class&)>& defines) const {
+std::string_view ClassLinker::first_definer(const Class& trait,
+                                            const std::function<bool(const Class&)>& defines) const {
   for (const Class* earlier : class_.used_traits) {
     if (earlier == &trait) break;
     if (defines(*earlier)) return earlier->name;
@@ -141,11 +147,12 @@ void ClassLinker::use_trait_constants(Class& trait) {
     const ClassConstant* existing = class_.constants.find(code.name);
     if (existing == nullptr) {
       add_constant(code);
-    } else if (existing->code != &code &&
-               (existing->code->modifiers != code.modifiers || !same_type(variance_, existing->code->type, code.type, class_) ||
-                !have_same_value(existing->code->value, code.value))) {
+    } else if (existing->code != &code && (existing->code->modifiers != code.modifiers ||
+                                           !same_type(variance_, existing->code->type, code.type, class_) ||
+                                           !have_same_value(existing->code->value, code.value))) {
       fail(first_definer(trait, [&](const Class& each) { return each.constants.find(code.name) != nullptr; }), " and ",
-           trait.name, " define the same constant (", code.name, ") in the composition of ", name(), definitions_differ);
+           trait.name, " define the same constant (", code.name, ") in the composition of ", name(),
+           definitions_differ);
     }
   }
 }
@@ -156,17 +163,20 @@ void ClassLinker::use_trait_properties(Class& trait) {
     const Property* existing = class_.properties.find(code.name);
     if (existing == nullptr) {
       if (class_.is(modifier::is_readonly) && !code.is(modifier::is_readonly)) {
-        fail("Readonly class ", name(), " cannot use trait with a non-readonly property ", qualified_name(*entry.value));
+        fail("Readonly class ", name(), " cannot use trait with a non-readonly property ",
+             qualified_name(*entry.value));
       }
       add_property(code);
       continue;
     }
     const std::string both =
-        concat(first_definer(trait, [&](const Class& each) { return each.properties.find(code.name) != nullptr; }), " and ", trait.name);
+        concat(first_definer(trait, [&](const Class& each) { return each.properties.find(code.name) != nullptr; }),
+               " and ", trait.name);
     if (existing->has_hooks() || entry.value->has_hooks()) {
       fail(both, " define the same hooked property ($", code.name, ") in the composition of ", name(),
            ". Conflict resolution between hooked properties is currently not supported. Class was composed");
-    } else if (existing->modifiers != code.modifiers || !same_type(variance_, existing->code->type, code.type, class_) ||
+    } else if (existing->modifiers != code.modifiers ||
+               !same_type(variance_, existing->code->type, code.type, class_) ||
                !have_same_value(existing->code->default_value, code.default_value)) {
       fail(both, " define the same property ($", code.name, ") in the composition of ", name(), definitions_differ);
     }

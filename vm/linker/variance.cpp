@@ -30,7 +30,8 @@ std::string default_text(const ParameterCode& parameter, bool is_builtin) {
   if (literal.is_array()) return literal.as_array().empty() ? "[]" : "Array";
   if (literal.is_string()) {
     constexpr std::size_t longest = 10;
-    return concat("'", literal.as_string().view().substr(0, longest), literal.as_string().size() > longest ? "...'" : "'");
+    return concat("'", literal.as_string().view().substr(0, longest),
+                  literal.as_string().size() > longest ? "...'" : "'");
   }
   if (literal.is_float()) return std::string(FloatText(literal.as_float(), 14).view());
   return literal.is_int() ? concat(literal.as_int()) : std::string(value_name(literal));
@@ -71,12 +72,16 @@ Verdict Variance::descends_from(const String& name, const String& ancestor, int 
   constexpr int deepest = 256;  // declarations can name one another in a circle
   if (code == nullptr || depth == deepest) return code == nullptr ? require(name) : Verdict::No;
   const bool is_implied =
-      (code->is(modifier::is_enum) && (ancestor == "UnitEnum" || (ancestor == "BackedEnum" && code->backing_type != 0))) ||
+      (code->is(modifier::is_enum) &&
+       (ancestor == "UnitEnum" || (ancestor == "BackedEnum" && code->backing_type != 0))) ||
       (ancestor == "Stringable" && std::ranges::any_of(code->methods, [](const FunctionCode* method) {
          return equals_ignoring_case(method->name, "__toString");
        }));
-  Verdict verdict = is_implied ? Verdict::Yes : code->parent ? descends_from(code->parent, ancestor, depth + 1) : Verdict::No;
-  for (const String& interface : code->interfaces) verdict = either(verdict, descends_from(interface, ancestor, depth + 1));
+  Verdict verdict = is_implied     ? Verdict::Yes
+                    : code->parent ? descends_from(code->parent, ancestor, depth + 1)
+                                   : Verdict::No;
+  for (const String& interface : code->interfaces)
+    verdict = either(verdict, descends_from(interface, ancestor, depth + 1));
   return verdict;
 }
 
@@ -100,7 +105,8 @@ Verdict Variance::is_intersection_within(const TypeDeclaration::Intersection& na
     Verdict all = Verdict::Yes;
     for (const String& ancestor : wanted) {
       Verdict any = Verdict::No;
-      for (const String& name : names) any = either(any, is_subclass(resolved(name, scope), resolved(ancestor, upper.scope)));
+      for (const String& name : names)
+        any = either(any, is_subclass(resolved(name, scope), resolved(ancestor, upper.scope)));
       all = both(all, any);
     }
     verdict = either(verdict, all);
@@ -123,7 +129,8 @@ Verdict Variance::is_subtype(Scoped lower, Scoped upper) {
   return verdict;
 }
 
-Verdict Variance::accepts_parameters(const Function& method, const Function& overridden, const Class& overridden_scope) {
+Verdict Variance::accepts_parameters(const Function& method, const Function& overridden,
+                                     const Class& overridden_scope) {
   if (method.code->required_count > overridden.code->required_count ||
       (overridden.is(modifier::by_reference) && !method.is(modifier::by_reference)) ||
       (overridden.code->is_variadic() && !method.code->is_variadic())) {
@@ -147,7 +154,8 @@ void Variance::load_missing(const Class& linked) {
     if (loaded(name) == nullptr) vm_.registry.find_class(name, ClassLookup::ShortNames);
     if (vm_.failure != Failure::Exception) continue;
     const String text = to_string(vm_, vm_.take_failure().exception);
-    vm_.raise_at(level::error, concat("During inheritance of ", linked.name, ", while autoloading ", name, ": Uncaught ", text),
+    vm_.raise_at(level::error,
+                 concat("During inheritance of ", linked.name, ", while autoloading ", name, ": Uncaught ", text),
                  {linked.code->file->path, linked.code->line});
     return;
   }
@@ -161,7 +169,8 @@ std::string signature_text(const Function& function, const Class& scope) {
     if (parameter.type.is_declared() && parameter.type.mask != type_mask::resource) {
       text += resolved_type_name(parameter.type, &scope) + " ";
     }
-    text += concat(parameter.is(modifier::by_reference) ? "&" : "", parameter.is(modifier::is_variadic) ? "...$" : "$", parameter.name);
+    text += concat(parameter.is(modifier::by_reference) ? "&" : "", parameter.is(modifier::is_variadic) ? "...$" : "$",
+                   parameter.name);
     if (parameter.default_value.is_present()) text += " = " + default_text(parameter, function.is_builtin());
   }
   const TypeDeclaration& returns = function.code->return_type;

@@ -42,8 +42,8 @@ bool index_cases(Vm& vm, Class& klass) {
     if (!constant->code->is_case) continue;
     const Key key = as_key(constant->value.as_object().slot(1));
     if (const Value* other = cases->find(key)) {
-      vm.throw_error("Duplicate value in enum ", klass.name, " for cases ", other->as_object().slot(0).as_string(), " and ",
-                     constant->code->name);
+      vm.throw_error("Duplicate value in enum ", klass.name, " for cases ", other->as_object().slot(0).as_string(),
+                     " and ", constant->code->name);
       return false;
     }
     cases->add(key, constant->value);
@@ -78,7 +78,8 @@ bool Class::is_subtype_of(std::string_view builtin_name) const {
 }
 
 bool is_accessible(const Function& method, const Class* scope) {
-  return is_visible(method.modifiers, method.scope, method.prototype != nullptr ? method.prototype->scope : method.scope, scope);
+  return is_visible(method.modifiers, method.scope,
+                    method.prototype != nullptr ? method.prototype->scope : method.scope, scope);
 }
 
 bool is_accessible(const Property& property, const Class* scope) {
@@ -126,8 +127,8 @@ const Value& constant_value(Vm& vm, ClassConstant& constant) {
   constant.is_evaluating = false;
   if (vm.failed()) return constant.value;
   if (!coerce_to_type(vm, TypeCheck(code.type), value, constant.owner, true, constant.owner)) {
-    vm.type_error("Cannot assign ", value_name(value), " to class constant ", constant.owner->display_name(), "::",
-                  code.name, " of type ", code.type.to_string());
+    vm.type_error("Cannot assign ", value_name(value), " to class constant ", constant.owner->display_name(),
+                  "::", code.name, " of type ", code.type.to_string());
   } else if (constant.value.is_undefined()) {
     constant.value = std::move(value);
   }

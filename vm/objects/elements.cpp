@@ -51,7 +51,8 @@ Value* writable_element(Vm& vm, ArrayData* array, const Value& given_key, Access
   if (array == nullptr) return nullptr;
   if (given_key.is_undefined()) {
     Value* added = array->append(nullptr);
-    if (added == nullptr && !vm.failed()) vm.throw_error("Cannot add element to the array as the next element is already occupied");
+    if (added == nullptr && !vm.failed())
+      vm.throw_error("Cannot add element to the array as the next element is already occupied");
     return added;
   }
   Value converted;
@@ -90,7 +91,8 @@ Value read_element(Vm& vm, const Value& container, const Value& key, Access acce
     if (const Value* element = container.as_array()->find(as_key(index))) return element->dereferenced();
     if (access != Access::Quiet) warn_missing(vm, as_key(index));
   } else if (container.is_object()) {
-    return object_element(vm, container.as_object(), key, access == Access::List ? Access::Read : access).dereferenced();
+    return object_element(vm, container.as_object(), key, access == Access::List ? Access::Read : access)
+        .dereferenced();
   } else if (access == Access::List) {
     if (container.is_set()) vm.warning("Cannot use ", type_name(container), " as array");
   } else if (container.is_string()) {
@@ -106,11 +108,13 @@ bool has_element(Vm& vm, const Value& container, const Value& key, Presence pres
   if (container.is_object()) {
     Object& object = container.as_object();
     NativeState* state = object.native_state();
-    return state != nullptr ? state->has_element(vm, object, key, presence) : call_offset_exists(vm, object, key, presence);
+    return state != nullptr ? state->has_element(vm, object, key, presence)
+                            : call_offset_exists(vm, object, key, presence);
   }
   const Value index = container.is_array() ? to_key_value(vm, key, Access::Quiet) : Value();
   const Value* element = index.is_undefined() ? nullptr : container.as_array()->find(as_key(index));
-  return element != nullptr && (presence == Presence::IsTruthy ? is_truthy(*element) : element->dereferenced().is_set());
+  return element != nullptr &&
+         (presence == Presence::IsTruthy ? is_truthy(*element) : element->dereferenced().is_set());
 }
 
 Value element_place(Vm& vm, Value& slot, const Value& key, std::uint8_t mode) {
@@ -220,7 +224,8 @@ void unset_element(Vm& vm, Value& slot, const Value& key) {
   } else if (container.is_false()) {
     vm.deprecated(false_becomes_array);
   } else if (container.is_set()) {
-    vm.throw_error(container.is_string() ? "Cannot unset string offsets" : "Cannot unset offset in a non-array variable");
+    vm.throw_error(container.is_string() ? "Cannot unset string offsets"
+                                         : "Cannot unset offset in a non-array variable");
   }
 }
 

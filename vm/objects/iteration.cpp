@@ -39,7 +39,8 @@ ObjectRef iterator_behind(Vm& vm, Object& traversable) {
     if (method->is_builtin() && object->native_state() != nullptr) return object;  // its state may know a quicker way
     const Value inner = call_method(vm, *object, *method);
     if (vm.failed()) break;
-    if (!inner.is_object() || !inner.as_object().klass().has(Class::IsTraversable) || &inner.as_object() == object.get()) {
+    if (!inner.is_object() || !inner.as_object().klass().has(Class::IsTraversable) ||
+        &inner.as_object() == object.get()) {
       vm.throw_new("Exception", "Objects returned by ", object->klass().display_name(),
                    "::getIterator() must be traversable or implement interface Iterator");
       break;

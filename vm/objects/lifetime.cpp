@@ -70,7 +70,8 @@ ObjectRef allocate_object(Vm& vm, Class& klass) {
 bool awaits_destructor(const Object& object) {
   const Class& klass = object.klass();
   return (object.flags & Object::SkipsDestructor) == 0 &&
-         (klass.magic.destructor != nullptr || (klass.native_type != nullptr && klass.native_type->finalize != nullptr));
+         (klass.magic.destructor != nullptr ||
+          (klass.native_type != nullptr && klass.native_type->finalize != nullptr));
 }
 
 void run_destructor(Vm& vm, Object& object) {

@@ -30,7 +30,8 @@ void call_offset_set(Vm& vm, Object& object, const Value& key, const Value& valu
 }
 
 bool call_offset_exists(Vm& vm, Object& object, const Value& key, Presence presence) {
-  return has_array_access(vm, object) && is_truthy(call_method(vm, object, *object.klass().magic.offset_exists, {key})) &&
+  return has_array_access(vm, object) &&
+         is_truthy(call_method(vm, object, *object.klass().magic.offset_exists, {key})) &&
          (presence != Presence::IsTruthy || is_truthy(call_offset_get(vm, object, key, Access::Read)));
 }
 
@@ -38,7 +39,9 @@ void call_offset_unset(Vm& vm, Object& object, const Value& key) {
   if (has_array_access(vm, object)) call_method(vm, object, *object.klass().magic.offset_unset, {key});
 }
 
-Array NativeState::properties_for(Vm& vm, Object& self, PropertyPurpose /*purpose*/) { return mangled_properties(vm, self); }
+Array NativeState::properties_for(Vm& vm, Object& self, PropertyPurpose /*purpose*/) {
+  return mangled_properties(vm, self);
+}
 
 Value NativeState::read_element(Vm& vm, Object& self, const Value& key, Access access) {
   return call_offset_get(vm, self, key, access);

@@ -16,7 +16,8 @@ void copy_properties(Vm& vm, Object& clone, Object& original) {
     Value& slot = clone.slot(i);
     slot = original.slot(i).copy_for_container();
     slot.set_extra(original.slot(i).extra());
-    if (slot.is_reference() && klass.slots[i]->is_typed()) add_type_source(vm.heap, slot.as_reference(), *klass.slots[i]);
+    if (slot.is_reference() && klass.slots[i]->is_typed())
+      add_type_source(vm.heap, slot.as_reference(), *klass.slots[i]);
   }
   clone.dynamic_properties = original.dynamic_properties;
 }
@@ -43,7 +44,8 @@ ArrayData& Object::edit_dynamic_properties(Heap& heap) {
 
 ObjectRef instantiate(Vm& vm, Class& klass) {
   if (!is_instantiable(klass)) {
-    vm.throw_error("Cannot instantiate ", klass.kind_name() == "class" ? "abstract class" : klass.kind_name(), " ", klass.name);
+    vm.throw_error("Cannot instantiate ", klass.kind_name() == "class" ? "abstract class" : klass.kind_name(), " ",
+                   klass.name);
     return nullptr;
   }
   if (!klass.has(Class::IsInitialized)) {

@@ -22,11 +22,14 @@ Value as_caller(Call& call, Access access) {
 }
 
 Value get_stored(Call& call) {
-  return as_caller(call, [&](const String& name, Class* scope) { return read_property(call.vm(), call.self(), name, scope); });
+  return as_caller(
+      call, [&](const String& name, Class* scope) { return read_property(call.vm(), call.self(), name, scope); });
 }
 
 Value set_stored(Call& call, const Value& value) {
-  return as_caller(call, [&](const String& name, Class* scope) { return write_property(call.vm(), call.self(), name, value, scope); });
+  return as_caller(call, [&](const String& name, Class* scope) {
+    return write_property(call.vm(), call.self(), name, value, scope);
+  });
 }
 
 }  // namespace
@@ -34,10 +37,13 @@ Value set_stored(Call& call, const Value& value) {
 Function* parent_hook(Vm& vm, Class& parent, const String& name, bool sets) {
   const Property* property = parent.properties.find(name);
   if (property == nullptr || property->is(modifier::is_private)) {
-    vm.throw_error(property == nullptr ? "Undefined property " : "Cannot access private property ", parent.display_name(), "::$", name);
+    vm.throw_error(property == nullptr ? "Undefined property " : "Cannot access private property ",
+                   parent.display_name(), "::$", name);
     return nullptr;
   }
-  if (Function* hook = sets ? property->set_hook : property->get_hook; hook != nullptr && !hook->is(modifier::is_abstract)) return hook;
+  if (Function* hook = sets ? property->set_hook : property->get_hook;
+      hook != nullptr && !hook->is(modifier::is_abstract))
+    return hook;
   Function*& accessor = vm.state<PlainAccessors>().functions[{property, sets}];
   if (accessor == nullptr) {
     accessor = sets ? vm.registry.make_native("set($value)", native<set_stored>, property->owner)

@@ -19,10 +19,16 @@ Value by_value(Value value) { return value.is_reference() ? value.dereferenced()
 class PropertyAccess {
  public:
   PropertyAccess(Vm& vm, Object& object, const String& name, Class* scope)
-      : vm_(vm), object_(&object), class_(object.klass()), name_(name), scope_(scope), found_(look_up_property(class_, name, scope)) {
+      : vm_(vm),
+        object_(&object),
+        class_(object.klass()),
+        name_(name),
+        scope_(scope),
+        found_(look_up_property(class_, name, scope)) {
     if (found_.kind == Kind::Declared) property_ = found_.property;
     NativeState* state = object.native_state();
-    if (found_.kind == Kind::Dynamic && state != nullptr && state->intercepts_property(object, name)) interceptor_ = state;
+    if (found_.kind == Kind::Dynamic && state != nullptr && state->intercepts_property(object, name))
+      interceptor_ = state;
   }
 
   // A reference if __get or a hook returns one.
@@ -72,7 +78,8 @@ class PropertyAccess {
     }
     Value* element = admit(false, false) ? dynamic_slot() : nullptr;
     if (element == nullptr) return {};
-    if (element->is_reference()) return assign_checked(vm_, element->as_reference(), value) ? std::move(value) : Value();
+    if (element->is_reference())
+      return assign_checked(vm_, element->as_reference(), value) ? std::move(value) : Value();
     *element = value;
     return value;
   }
@@ -80,7 +87,8 @@ class PropertyAccess {
   bool has(Presence presence) {
     if (interceptor_ != nullptr) return interceptor_->has_property(vm_, *object_, name_, presence);
     const auto counts = [&](const Value& value) {
-      return presence == Presence::Exists || (presence == Presence::IsSet ? value.dereferenced().is_set() : is_truthy(value));
+      return presence == Presence::Exists ||
+             (presence == Presence::IsSet ? value.dereferenced().is_set() : is_truthy(value));
     };
     if (property_ != nullptr && property_->has_hooks() && (property_->is_virtual() || property_->get_hook != nullptr)) {
       return presence == Presence::Exists || counts(read(Access::Quiet));
@@ -135,7 +143,8 @@ class PropertyAccess {
   }
 
   void bind(Reference& reference) {
-    const Value target = property_ != nullptr && is_hooked() ? Value(nullptr) : place(static_cast<std::uint8_t>(Access::Write));
+    const Value target =
+        property_ != nullptr && is_hooked() ? Value(nullptr) : place(static_cast<std::uint8_t>(Access::Write));
     if (vm_.failed()) return;
     if (target.tag() == tag::place && property_ != nullptr) {
       bind_slot(vm_, *property_, slot(), reference);
@@ -163,7 +172,8 @@ class PropertyAccess {
     return property_ != nullptr && property_->has_hooks() && !is_inside_hook(vm_, *object_, *property_);
   }
   [[nodiscard]] bool is_frozen() const {
-    return property_->is(modifier::is_readonly) && !slot().is_undefined() && (slot().extra() & Object::IsRewritable) == 0;
+    return property_->is(modifier::is_readonly) && !slot().is_undefined() &&
+           (slot().extra() & Object::IsRewritable) == 0;
   }
   // A typed property that was never initialised does not go to magic methods.
   [[nodiscard]] bool allows_magic() const { return property_ == nullptr || (slot().extra() & Object::WasUnset) != 0; }
@@ -178,7 +188,8 @@ class PropertyAccess {
   bool admit(bool silently, bool notices = true) {
     if (silently || found_.kind == Kind::Declared) return true;
     if (found_.kind == Kind::Illegal) fail("Cannot access property starting with \"\\0\"");
-    if (found_.kind == Kind::Hidden) fail("Cannot access ", visibility_name(found_.property->modifiers), " property ", label());
+    if (found_.kind == Kind::Hidden)
+      fail("Cannot access ", visibility_name(found_.property->modifiers), " property ", label());
     if (found_.kind == Kind::Dynamic && notices && std::exchange(found_.property, nullptr) != nullptr) {
       vm_.notice("Accessing static property ", label(), " as non static");
     }
@@ -208,7 +219,8 @@ class PropertyAccess {
       // An object in it may still be changed.
       if (slot().dereferenced().is_object()) return slot().dereferenced();
       if (slot().is_undefined() && access == Access::Update) return fail_uninitialized();
-      if (property_->is(modifier::is_readonly)) return fail("Cannot indirectly modify readonly property ", qualified_name(*property_));
+      if (property_->is(modifier::is_readonly))
+        return fail("Cannot indirectly modify readonly property ", qualified_name(*property_));
       check_writer("indirectly modify");
       return {};
     }

@@ -39,7 +39,8 @@ PropertyLookup look_up_property(const Class& klass, const String& name, const Cl
 bool may_write(const Property& property, const Class* scope) {
   if (!property.is(modifier::protected_set | modifier::private_set) || scope == property.owner) return true;
   const Class& root = *property.prototype->owner;
-  return property.is(modifier::protected_set) && scope != nullptr && (scope->is_subtype_of(root) || root.is_subtype_of(*scope));
+  return property.is(modifier::protected_set) && scope != nullptr &&
+         (scope->is_subtype_of(root) || root.is_subtype_of(*scope));
 }
 
 void refuse_write(Vm& vm, const Property& property, const Class* scope, std::string_view verb) {
@@ -59,7 +60,8 @@ bool is_inside_hook(const Vm& vm, const Object& object, const Property& property
 bool assign_to_slot(Vm& vm, const Property& property, Value& slot, Value& value) {
   if (!fit_to_property(vm, property, value)) return false;
   slot.set_extra(0);
-  if (slot.is_reference() && slot.as_reference().sources != nullptr) return assign_checked(vm, slot.as_reference(), value);
+  if (slot.is_reference() && slot.as_reference().sources != nullptr)
+    return assign_checked(vm, slot.as_reference(), value);
   slot.dereferenced() = value;
   return true;
 }
@@ -86,8 +88,8 @@ bool bind_slot(Vm& vm, const Property& property, Value& slot, Reference& referen
 Value typed_place(Vm& vm, const Property& property, Value& slot, std::uint8_t mode) {
   const TypeDeclaration& type = property.code->type;
   const auto access = static_cast<Access>(mode & place_mode::access);
-  const bool becomes_array = (mode & place_mode::for_element) != 0 && access != Access::Unset &&
-                             slot.dereferenced().type() <= Type::False;
+  const bool becomes_array =
+      (mode & place_mode::for_element) != 0 && access != Access::Unset && slot.dereferenced().type() <= Type::False;
   if (becomes_array && !type.allows(type_mask::array)) {
     vm.type_error("Cannot auto-initialize an array inside ", describe(property));
     return {};
@@ -105,7 +107,9 @@ Value typed_place(Vm& vm, const Property& property, Value& slot, std::uint8_t mo
 const Property* find_static_property(Vm& vm, Class& klass, std::string_view name, const Class* scope, bool quiet) {
   const Property* property = klass.properties.find(name);
   if (property != nullptr && !is_accessible(*property, scope)) {
-    if (!quiet) vm.throw_error("Cannot access ", visibility_name(property->modifiers), " property ", klass.display_name(), "::$", name);
+    if (!quiet)
+      vm.throw_error("Cannot access ", visibility_name(property->modifiers), " property ", klass.display_name(), "::$",
+                     name);
     return nullptr;
   }
   if (property == nullptr || !property->is(modifier::is_static)) {

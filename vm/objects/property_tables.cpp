@@ -36,7 +36,8 @@ Array debug_info(Vm& vm, Object& object, Function& method) {
   const Value result = call_method(vm, object, method);
   if (result.is_array()) return result.as_array();
   if (result.is_null()) {
-    vm.deprecated("Returning null from ", object.klass().display_name(), "::__debugInfo() is deprecated, return an empty array instead");
+    vm.deprecated("Returning null from ", object.klass().display_name(),
+                  "::__debugInfo() is deprecated, return an empty array instead");
   } else if (!vm.failed()) {
     vm.fatal("__debuginfo() must return an array");
   }
@@ -99,7 +100,7 @@ Array visible_properties(Vm& vm, Object& object, Class* scope) {
     if (!value.is_undefined()) visible->set(property->name, std::move(value));
   }
   NativeState* state = object.native_state();
-  const Array rest = state != nullptr              ? state->properties_for(vm, object, PropertyPurpose::ObjectVars)
+  const Array rest = state != nullptr            ? state->properties_for(vm, object, PropertyPurpose::ObjectVars)
                      : object.dynamic_properties ? Array(object.dynamic_properties.get())
                                                  : Array();
   for (const auto [key, value] : rest) {

@@ -56,13 +56,18 @@ class ReferenceWalk final : public Walk {
 class PropertyWalk final : public Walk {
  public:
   PropertyWalk(Heap& heap, Object& object, Class* scope, bool by_reference)
-      : Walk(heap), object_(&object), scope_(scope), declared_(instance_properties(object.klass())), by_reference_(by_reference) {}
+      : Walk(heap),
+        object_(&object),
+        scope_(scope),
+        declared_(instance_properties(object.klass())),
+        by_reference_(by_reference) {}
 
   bool valid(Vm& vm) override {
     while (next_ < declared_.size()) {
       const Property& property = *declared_[next_++];
       if (!is_seen_from(object_->klass(), property, scope_)) continue;
-      if (property.get_hook == nullptr && (property.is_virtual() || object_->slot(property.slot).is_undefined())) continue;
+      if (property.get_hook == nullptr && (property.is_virtual() || object_->slot(property.slot).is_undefined()))
+        continue;
       key_ = property.name;
       value_ = by_reference_ ? share(vm, property) : read_property(vm, *object_, property.name, scope_);
       return !vm.failed();
@@ -80,7 +85,8 @@ class PropertyWalk final : public Walk {
   Value share(Vm& vm, const Property& property) {
     if (property.is(modifier::is_readonly)) {
       vm.throw_error("Cannot acquire reference to readonly property ", qualified_name(property));
-    } else if (property.has_hooks() && (property.get_hook == nullptr || !property.get_hook->is(modifier::by_reference))) {
+    } else if (property.has_hooks() &&
+               (property.get_hook == nullptr || !property.get_hook->is(modifier::by_reference))) {
       vm.throw_error("Cannot create reference to property ", object_->klass().display_name(), "::$", property.name);
     } else {
       return share_property(vm, *object_, property.name, scope_);

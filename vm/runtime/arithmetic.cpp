@@ -31,7 +31,9 @@ Value as_integer(Vm& vm, const Value& value) {
   return string_to_int(value.as_string());
 }
 
-double float_of(const Value& number) { return number.is_int() ? static_cast<double>(number.as_int()) : number.as_float(); }
+double float_of(const Value& number) {
+  return number.is_int() ? static_cast<double>(number.as_int()) : number.as_float();
+}
 
 Value fail_to_divide(Vm& vm, std::string_view message) {
   vm.throw_new("DivisionByZeroError", message);
@@ -59,7 +61,9 @@ Value compute_numbers(Vm& vm, BinaryOperator operation, const Value& left, const
 }
 
 std::int64_t combine_bits(BinaryOperator operation, std::int64_t left, std::int64_t right) {
-  return operation == BinaryOperator::BitAnd ? left & right : operation == BinaryOperator::BitOr ? left | right : left ^ right;
+  return operation == BinaryOperator::BitAnd  ? left & right
+         : operation == BinaryOperator::BitOr ? left | right
+                                              : left ^ right;
 }
 
 Value compute_integers(Vm& vm, BinaryOperator operation, std::int64_t left, std::int64_t right) {
@@ -79,7 +83,8 @@ Value compute_integers(Vm& vm, BinaryOperator operation, std::int64_t left, std:
 Value combine_bytes(Vm& vm, BinaryOperator operation, std::string_view left, std::string_view right) {
   if (left.size() < right.size()) std::swap(left, right);
   String result(vm.heap, operation == BinaryOperator::BitOr ? left : left.substr(0, right.size()));
-  if (result.size() == 1 && !right.empty()) return String::of_byte(static_cast<char>(combine_bits(operation, left[0], right[0])));
+  if (result.size() == 1 && !right.empty())
+    return String::of_byte(static_cast<char>(combine_bits(operation, left[0], right[0])));
   for (std::size_t i = 0; i < right.size(); ++i) {
     result->data()[i] = static_cast<char>(combine_bits(operation, left[i], right[i]));
   }

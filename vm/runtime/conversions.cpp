@@ -185,7 +185,8 @@ Value to_key_value(Vm& vm, const Value& given, Access access) {
     case Type::Undefined:
     case Type::Null:
       key = String::empty_string();
-      if (access != Access::Unset) vm.deprecated("Using null as an array offset is deprecated, use an empty string instead");
+      if (access != Access::Unset)
+        vm.deprecated("Using null as an array offset is deprecated, use an empty string instead");
       break;
     default:
       vm.type_error(access == Access::Unset ? "Cannot unset" : "Cannot access", " offset of type ", type_name(value),

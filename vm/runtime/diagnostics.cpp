@@ -11,8 +11,8 @@ constexpr int unhandled_levels = level::error | level::parse | level::core_error
 
 HandlerStack* error_handlers_of(Vm& vm) {
   CallContext* context = vm.coroutine().context_if_any();
-  const bool has_own =
-      context != nullptr && (context->error_handlers.current.given.is_set() || !context->error_handlers.displaced.empty());
+  const bool has_own = context != nullptr &&
+                       (context->error_handlers.current.given.is_set() || !context->error_handlers.displaced.empty());
   if (!has_own) context = vm.main_coroutine().context_if_any();
   return context != nullptr ? &context->error_handlers : nullptr;
 }

@@ -42,7 +42,7 @@ std::optional<std::string> real_path(Vm& vm, std::string_view path) {
 std::optional<std::string> read_source(Vm& vm, const std::string& path) {
   const int descriptor = open(path.c_str(), O_RDONLY | O_CLOEXEC | O_NONBLOCK);
   if (descriptor < 0) return std::nullopt;
-  struct stat status {};
+  struct stat status{};
   std::optional<std::string> source;
   if (fstat(descriptor, &status) == 0 && S_ISREG(status.st_mode) && vm.heap.admit(status.st_size)) {
     source.emplace(status.st_size, '\0');
@@ -70,7 +70,8 @@ void report_missing(Vm& vm, IncludeKind kind, const String& path, int error) {
   if (kind >= IncludeKind::Require) {
     vm.throw_error("Failed opening required '", path.c_str(), "' (include_path='", include_path, "')");
   } else {
-    vm.warning(spelling(kind), "(): Failed opening '", path.c_str(), "' for inclusion (include_path='", include_path, "')");
+    vm.warning(spelling(kind), "(): Failed opening '", path.c_str(), "' for inclusion (include_path='", include_path,
+               "')");
   }
 }
 

@@ -30,7 +30,8 @@ void Vm::set_time_limit(double seconds) {
 
 std::int64_t Vm::deadline_nanoseconds() {
   constexpr double longest = 1e9;
-  if (deadline_ == 0) deadline_ = monotonic_nanoseconds() + static_cast<std::int64_t>(std::min(time_limit_, longest) * 1e9);
+  if (deadline_ == 0)
+    deadline_ = monotonic_nanoseconds() + static_cast<std::int64_t>(std::min(time_limit_, longest) * 1e9);
   return deadline_;
 }
 

@@ -19,7 +19,8 @@ bool assign_checked(Vm& vm, Reference& reference, Value& value) {
   for (const Property* property : holders) {
     Value coerced = value;
     if (!coerce_to_type(vm, property->type, coerced, property->owner, runs_strictly(vm.frame))) {
-      if (!vm.failed()) vm.type_error("Cannot assign ", value_name(value), " to reference held by ", describe(*property));
+      if (!vm.failed())
+        vm.type_error("Cannot assign ", value_name(value), " to reference held by ", describe(*property));
       return false;
     }
     if (property != holders[0] && agreed.type() != coerced.type()) {

@@ -196,7 +196,7 @@ const Constant* Registry::find_constant(std::string_view name) {
   const BuiltinConstant* row = find_builtin(&Builtins::constants, name);
   if (row == nullptr && key != name) row = find_builtin(&Builtins::constants, key);
   if (row == nullptr) return nullptr;
-  Value value = row->compute != nullptr       ? row->compute(vm_)
+  Value value = row->compute != nullptr     ? row->compute(vm_)
                 : row->type == Type::String ? Value(intern(row->text))
                 : row->type == Type::Float  ? Value(std::bit_cast<double>(row->integer))
                 : row->type == Type::Int    ? Value(row->integer)
@@ -223,7 +223,8 @@ void Registry::retain(std::shared_ptr<const CompiledFile> file) {
 Value read_constant(Vm& vm, const Constant& constant) {
   if (constant.builtin != nullptr && !constant.builtin->deprecation.empty()) {
     const std::string_view advice = constant.builtin->deprecation;
-    vm.deprecated("Constant ", constant.name, " is deprecated", advice[0] == ' ' || advice[0] == ',' ? "" : " ", advice);
+    vm.deprecated("Constant ", constant.name, " is deprecated", advice[0] == ' ' || advice[0] == ',' ? "" : " ",
+                  advice);
   } else if (constant.code != nullptr) {
     report_if_deprecated(vm, *constant.code, nullptr, concat("Constant ", constant.name));
   }

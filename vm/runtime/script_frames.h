@@ -6,7 +6,8 @@
 namespace minphp {
 
 // Loads the file and makes it the innermost frame, in the scope of `caller` or the global one. Null on failure.
-Frame* enter_script(Vm& vm, const std::shared_ptr<const CompiledFile>& file, Frame* caller, std::string_view included_by);
+Frame* enter_script(Vm& vm, const std::shared_ptr<const CompiledFile>& file, Frame* caller,
+                    std::string_view included_by);
 // The same for include and its like. Without a frame to run, `result` is what they give.
 Frame* enter_included(Vm& vm, IncludeKind kind, const Value& path_or_code, Frame* caller, Value& result);
 void leave_script(Vm& vm, Frame& frame);

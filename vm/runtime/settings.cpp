@@ -18,7 +18,8 @@ std::string_view trimmed(std::string_view text) {
 }  // namespace
 
 std::optional<std::string_view> Settings::get(std::string_view name) const {
-  if (const auto found = std::ranges::find(changed_, name, &Changed::name); found != changed_.end()) return found->value;
+  if (const auto found = std::ranges::find(changed_, name, &Changed::name); found != changed_.end())
+    return found->value;
   const BuiltinSetting* setting = vm_.registry.find_builtin(&Builtins::settings, name);
   return setting != nullptr ? std::optional(setting->default_value) : std::nullopt;
 }
@@ -56,7 +57,8 @@ std::int64_t parse_quantity(std::string_view value, std::string* problem) {
   std::string_view rest = trimmed(value);
   if (rest.empty()) return 0;
   const auto complain = [&](const std::string& reason) {
-    if (problem != nullptr) *problem = concat("Invalid quantity \"", value, "\"", reason, " for backwards compatibility");
+    if (problem != nullptr)
+      *problem = concat("Invalid quantity \"", value, "\"", reason, " for backwards compatibility");
   };
   const char* const start = rest.data();
   const bool is_negative = rest[0] == '-';
@@ -70,7 +72,8 @@ std::int64_t parse_quantity(std::string_view value, std::string* problem) {
   std::uint64_t number = 0;
   const auto [end, error] = std::from_chars(rest.data(), rest.data() + rest.size(), number, base);
   if (end == rest.data()) {
-    complain(concat(base == 10 ? ": no valid leading digits" : ": no digits after base prefix", ", interpreting as \"0\""));
+    complain(
+        concat(base == 10 ? ": no valid leading digits" : ": no digits after base prefix", ", interpreting as \"0\""));
     return 0;
   }
   const std::string_view digits(start, end);

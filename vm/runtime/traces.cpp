@@ -182,7 +182,8 @@ void record_origin(Vm& vm, Object& throwable) {
   slot_of(throwable, ThrowableSlot::File) =
       user != nullptr ? user->function->code->file->path : vm.registry.intern("[no active file]");
   slot_of(throwable, ThrowableSlot::Line) = user != nullptr ? user->line() : 0;
-  slot_of(throwable, ThrowableSlot::Trace) = backtrace(vm, vm.frame, {.with_arguments = vm.settings.trace_has_arguments});
+  slot_of(throwable, ThrowableSlot::Trace) =
+      backtrace(vm, vm.frame, {.with_arguments = vm.settings.trace_has_arguments});
 }
 
 void append_summary(Vm& vm, StringBuilder& out, const Value& value) {
