@@ -222,7 +222,7 @@ Result<Value> socket_accept(Call& call, Stream& listener, std::optional<double> 
   OwnedDescriptor connection = next_connection(listener, wait, peer);
   if (!connection) {
     if (!wait.is_abandoned()) warn_about(call, {}, {"Accept failed: ", std::strerror(errno)});
-    return false;
+    return listener.unless_parked(false);
   }
   auto socket =
       make_resource<SocketStream>(call.vm(), std::move(connection), listener.transport_name, listener.timeout);

@@ -54,7 +54,7 @@ Result<Value> receive_from(Call& call, Stream& socket, std::int64_t length, std:
     if (errno != EAGAIN || wait.waiting == Waiting::Never || (flags & OutOfBand) != 0 || !wait.wait()) break;
   }
   if (sender != nullptr && !wait.is_abandoned()) assign(call.vm(), *sender, nullptr);
-  return false;
+  return socket.unless_parked(false);
 }
 
 Value send_to(Call& call, Stream& socket, std::string_view data, std::int64_t flags, std::string_view destination) {

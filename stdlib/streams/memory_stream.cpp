@@ -108,6 +108,7 @@ ssize_t MemoryStream::transmit(std::string_view bytes) {
 bool MemoryStream::reposition(std::int64_t offset, int whence) {
   if (is_in_file()) return DescriptorStream::reposition(offset, whence);
   if (whence != SEEK_SET && whence != SEEK_END) return false;
+  at_end_ = false;
   const bool overflows = whence == SEEK_END && __builtin_add_overflow(offset, contents_.size(), &offset);
   position_ = overflows || offset < 0 ? -1 : offset;
   offset_ = static_cast<std::size_t>(std::max<std::int64_t>(position_, 0));

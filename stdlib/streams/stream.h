@@ -25,7 +25,7 @@ class StreamWait;
 enum class Waiting : std::uint8_t {
   Here,  // keeps the native stack
   // Keeps none: the method reports a failure, and the built-in is later called again from its start. So the built-in's
-  // first argument must be the stream, and it must have had no effect before, nor have one after.
+  // first argument must be the stream, it must have had no effect before, and it must return through unless_parked().
   Parked,
   Never,
 };
@@ -56,6 +56,8 @@ class Stream : public Resource {
   std::optional<std::size_t> write(Call& call, std::string_view bytes, Waiting waiting = Waiting::Here);
   // As stream_copy_to_stream. Without a target it copies to the script's output.
   std::optional<std::size_t> copy_to(Call& call, Stream* target, std::size_t most = SIZE_MAX);
+  // A built-in that has parked must return no value.
+  Value unless_parked(Value result) { return std::exchange(is_parking_, false) ? Value() : std::move(result); }
   // As feof.
   bool is_at_end();
   bool seek(Call& call, std::int64_t offset, int whence);
@@ -149,6 +151,7 @@ class Stream : public Resource {
   Claim reader_;
   Claim writer_;
   std::uint8_t sequential_reads_ = 0;
+  bool is_parking_ = false;
   bool is_resuming_ = false;
   bool expects_wait_ = false;
   bool closed_ = false;

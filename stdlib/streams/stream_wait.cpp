@@ -23,6 +23,7 @@ bool StreamWait::wait() {
       claim_.parked_frame = &call.frame();
       claim_.parked_function = call.frame().function;
     }
+    stream_.is_parking_ = true;
     loop.suspend(call, call_again, deadline_);
     outcome_ = Wake::Failed;
     return false;

@@ -14,23 +14,24 @@ constexpr std::int64_t lock_without_waiting = 4;
 
 Result<Value> php_fread(Call& call, Stream& stream, std::int64_t length) {
   if (length < 1) return call.value_error(2, "must be greater than 0");
-  return or_false(stream.read(call, static_cast<std::size_t>(length), Waiting::Parked));
+  return stream.unless_parked(or_false(stream.read(call, static_cast<std::size_t>(length), Waiting::Parked)));
 }
 
 Value php_fgetc(Call& call, Stream& stream) {
   String byte = stream.read(call, 1, Waiting::Parked);
-  return byte && !byte.empty() ? Value(std::move(byte)) : Value(false);
+  return byte && !byte.empty() ? Value(std::move(byte)) : stream.unless_parked(false);
 }
 
 Result<Value> php_fgets(Call& call, Stream& stream, std::optional<std::int64_t> length) {
   if (length && *length < 1) return call.value_error(2, "must be greater than 0");
-  return or_false(stream.read_line(call, length ? static_cast<std::size_t>(*length - 1) : SIZE_MAX, Waiting::Parked));
+  return stream.unless_parked(
+      or_false(stream.read_line(call, length ? static_cast<std::size_t>(*length - 1) : SIZE_MAX, Waiting::Parked)));
 }
 
 Result<Value> get_line(Call& call, Stream& stream, std::int64_t length, std::string_view ending) {
   if (length < 0) return call.value_error(2, "must be greater than or equal to 0");
   const std::size_t most = length == 0 ? Stream::default_chunk_size : static_cast<std::size_t>(length);
-  return or_false(stream.read_record(call, most, ending, Waiting::Parked));
+  return stream.unless_parked(or_false(stream.read_record(call, most, ending, Waiting::Parked)));
 }
 
 Value php_fscanf(Call& call, Stream& stream, std::string_view format, Variadic targets) {
@@ -71,7 +72,7 @@ std::int64_t fpassthru(Call& call, Stream& stream) {
 
 Value php_fwrite(Call& call, Stream& stream, std::string_view data, std::optional<std::int64_t> length) {
   if (length) data = data.substr(0, static_cast<std::size_t>(std::max<std::int64_t>(*length, 0)));
-  return or_false(stream.write(call, data, Waiting::Parked));
+  return stream.unless_parked(or_false(stream.write(call, data, Waiting::Parked)));
 }
 
 Result<std::size_t> write_formatted(Call& call, Stream& stream, const String& text) {
