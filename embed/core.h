@@ -71,6 +71,8 @@ class Core final : private Host {
   // The exception that a host function was last given as an Error, and that Error's origin.
   ObjectRef lent_exception;
   std::uint64_t lent_origin = 0;
+  int untimed_calls = 0;  // to host functions; see invoke_timed()
+  int watched_calls = 0;
   bool prints_fatal_errors = false;
   bool has_ended = false;
 

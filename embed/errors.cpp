@@ -56,7 +56,7 @@ Error::Kind kind_of(const php::Diagnostic& fatal) {
   if (fatal.level != level::error) return Error::Kind::Fatal;
   if (fatal.message.starts_with("Maximum execution time")) return Error::Kind::TimeLimit;
   if (fatal.message.starts_with("Allowed memory size")) return Error::Kind::MemoryLimit;
-  if (fatal.message.starts_with("Execution interrupted")) return Error::Kind::Interrupted;
+  if (fatal.message.starts_with("Execution was interrupted")) return Error::Kind::Interrupted;
   return Error::Kind::Fatal;
 }
 
@@ -151,7 +151,10 @@ Failure Core::take_error(bool is_outermost) {
   while (vm.failed()) vm.take_failure();
   vm.flush_output();
   vm.take_failure();
-  if (error.kind == Error::Kind::Interrupted) vm.interrupted = false;
+  // Unlike a PHP process, the engine goes on after a fatal error.
+  vm.runs_destructors = true;
+  vm.exit_status = 0;
+  fatal_trace_.clear();
   return error;
 }
 

@@ -7,11 +7,36 @@ namespace minphp::api {
 namespace detail {
 namespace {
 
+// The engine reads the clock once in many steps, which is too seldom if each is a slow call to the host. So some calls
+// are timed, and after a slow one, all of the next few.
+[[gnu::noinline]] Slot invoke_timed(HostFunction& function, const Invocation& call) {
+  constexpr std::int64_t slow_nanoseconds = 100'000;
+  constexpr int calls_between_samples = 100;
+  Core& core = *call.link->core;
+  if (core.vm.deadline_nanoseconds() == INT64_MAX) {
+    core.untimed_calls = calls_between_samples;
+    return function.invoke(call);
+  }
+  core.untimed_calls = 0;
+  const std::int64_t start = monotonic_nanoseconds();
+  const Slot result = function.invoke(call);
+  if (monotonic_nanoseconds() - start >= slow_nanoseconds) {
+    core.watched_calls = calls_between_samples;
+    core.vm.budget = 0;
+  } else if (core.watched_calls > 0) {
+    --core.watched_calls;
+  } else {
+    core.untimed_calls = calls_between_samples;
+  }
+  return result;
+}
+
 [[gnu::always_inline]] inline php::Value dispatch(Link& link, HostFunction& function, const php::Value& self,
                                                   const php::Value* arguments, Frame* frame) {
   Slot slot;
   try {
-    slot = function.invoke({&link, reinterpret_cast<const Slot*>(&self), reinterpret_cast<const Slot*>(arguments)});
+    const Invocation call{&link, reinterpret_cast<const Slot*>(&self), reinterpret_cast<const Slot*>(arguments)};
+    slot = --link.core->untimed_calls >= 0 ? function.invoke(call) : invoke_timed(function, call);
   } catch (...) {
     link.core->throw_caught_in_script();
   }

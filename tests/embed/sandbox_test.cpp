@@ -124,6 +124,17 @@ TEST_F(Limits, TimeHoldsEverywhereAndStartsAfreshAtEachEntry) {
   }
 }
 
+TEST_F(Limits, SlowHostFunctionsCountAgainstTheTime) {
+  int calls = 0;
+  *engine.define("slow", [&calls] {
+    ++calls;
+    std::this_thread::sleep_for(10ms);
+  });
+  engine.set_time_limit(50ms);
+  EXPECT_EQ(engine.eval("while (true) slow();").error().kind, Kind::TimeLimit);
+  EXPECT_LE(calls, 6);
+}
+
 TEST_F(Limits, MemoryHoldsAndTheEngineGoesOn) {
   engine = Engine(capturing({.memory_limit = 4 << 20, .time_limit = 60s}));
   for (const char* greedy :
