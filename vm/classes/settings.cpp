@@ -46,6 +46,8 @@ bool apply_time_limit(Vm& vm, std::string_view value) {
     if (seconds <= 0 || seconds > left) return false;
   }
   vm.set_time_limit(seconds);
+  // Left to the next safe point, the start could be put off again and again.
+  if (vm.frame != nullptr) static_cast<void>(vm.deadline_nanoseconds());
   return true;
 }
 

@@ -13,6 +13,8 @@ namespace minphp {
 namespace {
 
 constexpr std::size_t least_growth = std::size_t{2} << 20;
+// One step can copy a huge string, so under a time limit the clock is read more often.
+constexpr std::int32_t timed_budget_period = 256;
 
 }  // namespace
 
@@ -36,7 +38,7 @@ std::int64_t Vm::deadline_nanoseconds() {
 }
 
 bool Vm::check_limits() {
-  budget = wants_collection_ ? 1 : budget_period;
+  budget = wants_collection_ ? 1 : deadline_ == INT64_MAX ? budget_period : timed_budget_period;
   if (failure == Failure::Fatal) return false;
   if (interrupted.load(std::memory_order_relaxed)) {
     interrupted = false;
@@ -98,6 +100,9 @@ Vm::Entry::Entry(Vm& vm) : vm_(vm) {
   constexpr std::size_t assumed_room = std::size_t{32} << 10;
   vm.native_stack_limit_ = static_cast<char*>(__builtin_frame_address(0)) - assumed_room;
   vm.switchboard_->host_stack_is_measured = false;
+  if (vm.deadline_ == INT64_MAX) return;
+  vm.deadline_ = 0;
+  vm.budget = std::min(vm.budget, timed_budget_period);
 }
 
 bool Vm::confirm_native_stack_is_low() {

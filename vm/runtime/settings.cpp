@@ -45,7 +45,8 @@ void Settings::restore(std::string_view name) {
   const auto found = std::ranges::find(changed_, name, &Changed::name);
   const BuiltinSetting* setting = vm_.registry.find_builtin(&Builtins::settings, name);
   if (found == changed_.end() || setting == nullptr) return;
-  found->from_host ? set(name, *found->from_host, Source::Host) : set(name, setting->default_value, Source::Script);
+  // With the script's rights: to restore the time limit would otherwise start the time again.
+  set(name, found->from_host ? *found->from_host : setting->default_value, Source::Script);
 }
 
 bool setting_is_on(std::string_view value) {
