@@ -58,7 +58,10 @@ Value fixed_hash(Call& call, std::string_view message, bool as_binary) {
   return present(call, digest.finish(), as_binary);
 }
 
-std::uint32_t crc32(Call& /*call*/, std::string_view text) { return libdeflate_crc32(0, text.data(), text.size()); }
+std::uint32_t crc32(Call& call, std::string_view text) {
+  tick_bytes(call.vm(), text.size());
+  return libdeflate_crc32(0, text.data(), text.size());
+}
 
 template <Source source>
 Value hash(Call& call, std::string_view name, std::string_view message, bool as_binary, const Array& options) {
@@ -266,11 +269,12 @@ constexpr auto functions = builtin_table(
     builtin<hash<from_text>>("hash(string $algo, string $data, bool $binary = false, array $options = []): string"),
     builtin<hash<from_file>>(
         "hash_file(string $algo, string $filename, bool $binary = false, array $options = []): string|false"),
-    builtin<hash_hmac<from_text>>("hash_hmac(string $algo, string $data, string $key, bool $binary = false): string"),
-    builtin<hash_hmac<from_file>>(
-        "hash_hmac_file(string $algo, string $filename, string $key, bool $binary = false): string|false"),
+    builtin<hash_hmac<from_text>>(
+        "hash_hmac(string $algo, string $data, string $key, bool $binary = false): string sensitive $key"),
+    builtin<hash_hmac<from_file>>("hash_hmac_file(string $algo, string $filename, string $key, bool $binary = false): "
+                                  "string|false sensitive $key"),
     builtin<hash_init>(
-        R"(hash_init(string $algo, int $flags = 0, string $key = "", array $options = []): HashContext)"),
+        R"(hash_init(string $algo, int $flags = 0, string $key = "", array $options = []): HashContext sensitive $key)"),
     builtin<hash_update>("hash_update(HashContext $context, string $data): true"),
     builtin<hash_update_stream>("hash_update_stream(HashContext $context, resource $stream, int $length = -1): int"),
     builtin<hash_update_file>(
@@ -279,10 +283,11 @@ constexpr auto functions = builtin_table(
     builtin<hash_copy>("hash_copy(HashContext $context): HashContext"),
     builtin<algorithm_names<false>>("hash_algos(): array"), builtin<algorithm_names<true>>("hash_hmac_algos(): array"),
     builtin<hash_pbkdf2>("hash_pbkdf2(string $algo, string $password, string $salt, int $iterations, int $length = 0, "
-                         "bool $binary = false, array $options = []): string"),
-    builtin<hash_equals>("hash_equals($known_string, $user_string): bool"),
+                         "bool $binary = false, array $options = []): string sensitive $password"),
+    builtin<hash_equals>(
+        "hash_equals($known_string, $user_string): bool sensitive $known_string sensitive $user_string"),
     builtin<hash_hkdf>(
-        R"(hash_hkdf(string $algo, string $key, int $length = 0, string $info = "", string $salt = ""): string)"));
+        R"(hash_hkdf(string $algo, string $key, int $length = 0, string $info = "", string $salt = ""): string sensitive $key)"));
 
 constexpr auto context_methods =
     builtin_table(builtin<refuse_construction>("private __construct()"), builtin<debug_info>("__debugInfo(): array"));

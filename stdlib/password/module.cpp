@@ -250,10 +250,11 @@ Array password_algos(Call& call) {
 
 constexpr auto functions = builtin_table(
     builtin<password_get_info>("password_get_info(string $hash): array"),
-    builtin<password_hash>("password_hash(string $password, string|int|null $algo, array $options = []): string"),
+    builtin<password_hash>(
+        "password_hash(string $password, string|int|null $algo, array $options = []): string sensitive $password"),
     builtin<password_needs_rehash>(
         "password_needs_rehash(string $hash, string|int|null $algo, array $options = []): bool"),
-    builtin<password_verify>("password_verify(string $password, string $hash): bool"),
+    builtin<password_verify>("password_verify(string $password, string $hash): bool sensitive $password"),
     builtin<password_algos>("password_algos(): array"));
 
 constexpr auto constants = builtin_table(

@@ -5,6 +5,7 @@
 
 #include "stdlib/random/random.h"
 #include "stdlib/random/uniform.h"
+#include "stdlib/strings/bytes.h"
 #include "vm/builtins/builtin.h"
 
 namespace minphp {
@@ -50,7 +51,8 @@ std::int64_t mt_getrandmax(Call& /*call*/) { return highest_draw; }
 Result<String> random_bytes(Call& call, std::int64_t length) {
   if (length < 1) return call.value_error(1, "must be greater than 0");
   String bytes = String::uninitialized(call.heap(), length);
-  if (!bytes || !fill_securely(call.vm(), {bytes->data(), bytes.size()})) return Failed{};
+  if (!bytes || !tick_bytes(call.vm(), length) || !fill_securely(call.vm(), {bytes->data(), bytes.size()}))
+    return Failed{};
   return bytes;
 }
 

@@ -2,7 +2,7 @@
 
 #include "stdlib/strings/base64_blocks.h"
 #include "stdlib/strings/byte_block.h"
-#include "vm/builtins/builtin.h"
+#include "stdlib/strings/linear_builtin.h"
 
 namespace minphp {
 namespace {
@@ -55,10 +55,11 @@ Value base64_decode(Call& call, std::string_view text, bool is_strict) {
   return bytes ? Value(std::move(bytes)) : Value(false);
 }
 
-constexpr auto functions = builtin_table(
-    builtin<bin2hex>("bin2hex(string $string): string"), builtin<hex2bin>("hex2bin(string $string): string|false"),
-    builtin<base64_encode>("base64_encode(string $string): string"),
-    builtin<base64_decode>("base64_decode(string $string, bool $strict = false): string|false"));
+constexpr auto functions =
+    builtin_table(linear_builtin<bin2hex>("bin2hex(string $string): string"),
+                  linear_builtin<hex2bin>("hex2bin(string $string): string|false"),
+                  linear_builtin<base64_encode>("base64_encode(string $string): string"),
+                  linear_builtin<base64_decode>("base64_decode(string $string, bool $strict = false): string|false"));
 
 }  // namespace
 

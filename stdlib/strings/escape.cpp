@@ -1,6 +1,6 @@
 // Escaping with backslashes, quoted-printable, and nl2br.
 #include "stdlib/strings/byte_block.h"
-#include "vm/builtins/builtin.h"
+#include "stdlib/strings/linear_builtin.h"
 
 namespace minphp {
 namespace {
@@ -157,14 +157,14 @@ String quoted_printable_decode(Call& call, const String& given) {
 }
 
 constexpr auto functions =
-    builtin_table(builtin<addslashes>("addslashes(string $string): string"),
-                  builtin<stripslashes>("stripslashes(string $string): string"),
-                  builtin<addcslashes>("addcslashes(string $string, string $characters): string"),
-                  builtin<stripcslashes>("stripcslashes(string $string): string"),
-                  builtin<quotemeta>("quotemeta(string $string): string"),
-                  builtin<nl2br>("nl2br(string $string, bool $use_xhtml = true): string"),
-                  builtin<quoted_printable_encode>("quoted_printable_encode(string $string): string"),
-                  builtin<quoted_printable_decode>("quoted_printable_decode(string $string): string"));
+    builtin_table(linear_builtin<addslashes>("addslashes(string $string): string"),
+                  linear_builtin<stripslashes>("stripslashes(string $string): string"),
+                  linear_builtin<addcslashes>("addcslashes(string $string, string $characters): string"),
+                  linear_builtin<stripcslashes>("stripcslashes(string $string): string"),
+                  linear_builtin<quotemeta>("quotemeta(string $string): string"),
+                  linear_builtin<nl2br>("nl2br(string $string, bool $use_xhtml = true): string"),
+                  linear_builtin<quoted_printable_encode>("quoted_printable_encode(string $string): string"),
+                  linear_builtin<quoted_printable_decode>("quoted_printable_decode(string $string): string"));
 
 }  // namespace
 

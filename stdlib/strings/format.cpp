@@ -6,7 +6,7 @@
 
 #include "stdlib/strings/bytes.h"
 #include "stdlib/strings/fixed_point.h"
-#include "vm/builtins/builtin.h"
+#include "stdlib/strings/linear_builtin.h"
 #include "vm/runtime/conversions.h"
 
 namespace minphp {
@@ -82,7 +82,7 @@ class Formatter {
   bool read_position(int& position) {
     const char* const start = at_;
     const int number = read_number();
-    if (at_ == start || !accept('$')) {
+    if (!accept('$')) {
       at_ = start;
       return true;
     }
@@ -301,10 +301,11 @@ std::int64_t print_array(Call& call, std::string_view format, const Array& value
   return print(call, format_array(call, format, values));
 }
 
-constexpr auto functions = builtin_table(builtin<format_to_string>("sprintf(string $format, mixed ...$values): string"),
-                                         builtin<print_values>("printf(string $format, mixed ...$values): int"),
-                                         builtin<format_array>("vsprintf(string $format, array $values): string"),
-                                         builtin<print_array>("vprintf(string $format, array $values): int"));
+constexpr auto functions =
+    builtin_table(linear_builtin<format_to_string>("sprintf(string $format, mixed ...$values): string"),
+                  linear_builtin<print_values>("printf(string $format, mixed ...$values): int"),
+                  linear_builtin<format_array>("vsprintf(string $format, array $values): string"),
+                  linear_builtin<print_array>("vprintf(string $format, array $values): int"));
 
 }  // namespace
 

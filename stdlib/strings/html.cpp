@@ -2,7 +2,7 @@
 #include "stdlib/strings/byte_block.h"
 #include "stdlib/strings/html_charset.h"
 #include "stdlib/strings/html_entities.h"
-#include "vm/builtins/builtin.h"
+#include "stdlib/strings/linear_builtin.h"
 
 namespace minphp {
 namespace {
@@ -156,8 +156,14 @@ class Escaper {
     if (const std::string_view basic = document_.basic_entity(character, entities_ != nullptr); !basic.empty()) {
       return put_bytes(out, basic);
     }
-    return document_.has(Disallowed) && !document_.allows(character) ? put_replacement(out)
-                                                                     : put_bytes(out, {start, at});
+    return is_replaced(character) ? put_replacement(out) : put_bytes(out, {start, at});
+  }
+
+  // In the other encodings PHP judges only the characters that it has had to look up, and most of ASCII.
+  [[nodiscard]] bool is_replaced(char32_t character) const {
+    if (!document_.has(Disallowed) || document_.allows(character)) return false;
+    if (document_.charset.follows_unicode()) return true;
+    return entities_ != nullptr ? character != HtmlCharset::unassigned : character < '~';
   }
 
   void keep_if_reference(const char* after_ampersand) {
@@ -258,13 +264,13 @@ Array get_html_translation_table(Call& call, std::int64_t all_entities, std::int
 
 #define MINPHP_HTML_FLAGS "int $flags = ENT_QUOTES | ENT_SUBSTITUTE | ENT_HTML401"
 constexpr auto functions = builtin_table(
-    builtin<escape<false>>("htmlspecialchars(string $string, " MINPHP_HTML_FLAGS
-                           ", ?string $encoding = null, bool $double_encode = true): string"),
-    builtin<escape<true>>("htmlentities(string $string, " MINPHP_HTML_FLAGS
-                          ", ?string $encoding = null, bool $double_encode = true): string"),
-    builtin<htmlspecialchars_decode>("htmlspecialchars_decode(string $string, " MINPHP_HTML_FLAGS "): string"),
-    builtin<html_entity_decode>("html_entity_decode(string $string, " MINPHP_HTML_FLAGS
-                                ", ?string $encoding = null): string"),
+    linear_builtin<escape<false>>("htmlspecialchars(string $string, " MINPHP_HTML_FLAGS
+                                  ", ?string $encoding = null, bool $double_encode = true): string"),
+    linear_builtin<escape<true>>("htmlentities(string $string, " MINPHP_HTML_FLAGS
+                                 ", ?string $encoding = null, bool $double_encode = true): string"),
+    linear_builtin<htmlspecialchars_decode>("htmlspecialchars_decode(string $string, " MINPHP_HTML_FLAGS "): string"),
+    linear_builtin<html_entity_decode>("html_entity_decode(string $string, " MINPHP_HTML_FLAGS
+                                       ", ?string $encoding = null): string"),
     builtin<get_html_translation_table>("get_html_translation_table(int $table = HTML_SPECIALCHARS, " MINPHP_HTML_FLAGS
                                         ", string $encoding = \"UTF-8\"): array"));
 #undef MINPHP_HTML_FLAGS

@@ -21,6 +21,8 @@ class HtmlCharset {
   static std::optional<HtmlCharset> named(Call& call, std::size_t argument, std::string_view name);
 
   [[nodiscard]] bool is_utf8() const { return kind_ == Kind::Utf8; }
+  // Whether its codes are Unicode's.
+  [[nodiscard]] bool follows_unicode() const { return kind_ == Kind::Utf8 || kind_ == Kind::Latin1; }
 
   // Moves `at` past one character, or past as much of a malformed one as PHP does.
   char32_t read(const char*& at, const char* end) const {

@@ -1,7 +1,7 @@
 // Replacing parts of strings: str_replace, strtr and substr_replace.
 #include "stdlib/strings/byte_block.h"
 #include "stdlib/strings/find.h"
-#include "vm/builtins/builtin.h"
+#include "stdlib/strings/linear_builtin.h"
 #include "vm/runtime/conversions.h"
 #include "vm/runtime/references.h"
 
@@ -240,13 +240,15 @@ Result<Value> substr_replace(Call& call, const Value& subject, const Value& repl
 }
 
 constexpr auto functions = builtin_table(
-    builtin<str_replace<false>>("str_replace(array|string $search, array|string $replace, array|string $subject, "
-                                "&$count = null): array|string"),
-    builtin<str_replace<true>>("str_ireplace(array|string $search, array|string $replace, array|string $subject, "
-                               "&$count = null): array|string"),
-    builtin<strtr>("strtr(string $string, array|string $from, ?string $to = null): string"),
-    builtin<substr_replace>("substr_replace(array|string $string, array|string $replace, array|int $offset, "
-                            "array|int|null $length = null): array|string"));
+    linear_builtin<str_replace<false>>(
+        "str_replace(array|string $search, array|string $replace, array|string $subject, "
+        "&$count = null): array|string"),
+    linear_builtin<str_replace<true>>(
+        "str_ireplace(array|string $search, array|string $replace, array|string $subject, "
+        "&$count = null): array|string"),
+    linear_builtin<strtr>("strtr(string $string, array|string $from, ?string $to = null): string"),
+    linear_builtin<substr_replace>("substr_replace(array|string $string, array|string $replace, array|int $offset, "
+                                   "array|int|null $length = null): array|string"));
 
 }  // namespace
 

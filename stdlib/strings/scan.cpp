@@ -5,7 +5,7 @@
 
 #include "lang/values/numbers.h"
 #include "stdlib/strings/bytes.h"
-#include "vm/builtins/builtin.h"
+#include "stdlib/strings/linear_builtin.h"
 #include "vm/runtime/references.h"
 
 namespace minphp {
@@ -218,8 +218,8 @@ class Scanner {
   bool ran_out_ = false;
 };
 
-constexpr auto functions =
-    builtin_table(builtin<scan_values>("sscanf(string $string, string $format, mixed &...$vars): array|int|null"));
+constexpr auto functions = builtin_table(
+    linear_builtin<scan_values>("sscanf(string $string, string $format, mixed &...$vars): array|int|null"));
 
 }  // namespace
 

@@ -1,8 +1,8 @@
 // Searching in strings and comparing them.
 #include "stdlib/strings/byte_block.h"
 #include "stdlib/strings/find.h"
+#include "stdlib/strings/linear_builtin.h"
 #include "stdlib/strings/natural_order.h"
-#include "vm/builtins/builtin.h"
 
 namespace minphp {
 namespace {
@@ -128,35 +128,39 @@ std::size_t length(Call& /*call*/, std::string_view text) { return text.size(); 
 
 constexpr auto functions = builtin_table(
     builtin<length>("strlen(string $string): int"),
-    builtin<compare_whole<compare_bytes>>("strcmp(string $string1, string $string2): int"),
-    builtin<compare_starts<compare_bytes>>("strncmp(string $string1, string $string2, int $length): int"),
-    builtin<compare_whole<compare_ignoring_case>>("strcasecmp(string $string1, string $string2): int"),
-    builtin<compare_starts<compare_ignoring_case>>("strncasecmp(string $string1, string $string2, int $length): int"),
-    builtin<compare_natural<false>>("strnatcmp(string $string1, string $string2): int"),
-    builtin<compare_natural<true>>("strnatcasecmp(string $string1, string $string2): int"),
-    builtin<substr_compare>("substr_compare(string $haystack, string $needle, int $offset, ?int $length = null, "
-                            "bool $case_insensitive = false): int"),
-    builtin<first_position<find_text>>("strpos(string $haystack, string $needle, int $offset = 0): int|false"),
-    builtin<first_position<find_text_ignoring_case>>(
+    linear_builtin<compare_whole<compare_bytes>>("strcmp(string $string1, string $string2): int"),
+    linear_builtin<compare_starts<compare_bytes>>("strncmp(string $string1, string $string2, int $length): int"),
+    linear_builtin<compare_whole<compare_ignoring_case>>("strcasecmp(string $string1, string $string2): int"),
+    linear_builtin<compare_starts<compare_ignoring_case>>(
+        "strncasecmp(string $string1, string $string2, int $length): int"),
+    linear_builtin<compare_natural<false>>("strnatcmp(string $string1, string $string2): int"),
+    linear_builtin<compare_natural<true>>("strnatcasecmp(string $string1, string $string2): int"),
+    linear_builtin<substr_compare>("substr_compare(string $haystack, string $needle, int $offset, ?int $length = null, "
+                                   "bool $case_insensitive = false): int"),
+    linear_builtin<first_position<find_text>>("strpos(string $haystack, string $needle, int $offset = 0): int|false"),
+    linear_builtin<first_position<find_text_ignoring_case>>(
         "stripos(string $haystack, string $needle, int $offset = 0): int|false"),
-    builtin<last_position<find_last_text>>("strrpos(string $haystack, string $needle, int $offset = 0): int|false"),
-    builtin<last_position<find_last_text_ignoring_case>>(
+    linear_builtin<last_position<find_last_text>>(
+        "strrpos(string $haystack, string $needle, int $offset = 0): int|false"),
+    linear_builtin<last_position<find_last_text_ignoring_case>>(
         "strripos(string $haystack, string $needle, int $offset = 0): int|false"),
-    builtin<split_at_match<find_text>>(
+    linear_builtin<split_at_match<find_text>>(
         "strstr(string $haystack, string $needle, bool $before_needle = false): string|false"),
-    builtin<split_at_match<find_text>>(
+    linear_builtin<split_at_match<find_text>>(
         "strchr(string $haystack, string $needle, bool $before_needle = false): string|false"),
-    builtin<split_at_match<find_text_ignoring_case>>(
+    linear_builtin<split_at_match<find_text_ignoring_case>>(
         "stristr(string $haystack, string $needle, bool $before_needle = false): string|false"),
-    builtin<split_at_match<find_last_first_byte>>(
+    linear_builtin<split_at_match<find_last_first_byte>>(
         "strrchr(string $haystack, string $needle, bool $before_needle = false): string|false"),
-    builtin<str_contains>("str_contains(string $haystack, string $needle): bool"),
-    builtin<str_starts_with>("str_starts_with(string $haystack, string $needle): bool"),
-    builtin<str_ends_with>("str_ends_with(string $haystack, string $needle): bool"),
-    builtin<substr_count>("substr_count(string $haystack, string $needle, int $offset = 0, ?int $length = null): int"),
-    builtin<span<true>>("strspn(string $string, string $characters, int $offset = 0, ?int $length = null): int"),
-    builtin<span<false>>("strcspn(string $string, string $characters, int $offset = 0, ?int $length = null): int"),
-    builtin<strpbrk>("strpbrk(string $string, string $characters): string|false"));
+    linear_builtin<str_contains>("str_contains(string $haystack, string $needle): bool"),
+    linear_builtin<str_starts_with>("str_starts_with(string $haystack, string $needle): bool"),
+    linear_builtin<str_ends_with>("str_ends_with(string $haystack, string $needle): bool"),
+    linear_builtin<substr_count>(
+        "substr_count(string $haystack, string $needle, int $offset = 0, ?int $length = null): int"),
+    linear_builtin<span<true>>("strspn(string $string, string $characters, int $offset = 0, ?int $length = null): int"),
+    linear_builtin<span<false>>(
+        "strcspn(string $string, string $characters, int $offset = 0, ?int $length = null): int"),
+    linear_builtin<strpbrk>("strpbrk(string $string, string $characters): string|false"));
 
 }  // namespace
 

@@ -1,6 +1,6 @@
 // How alike two strings are: levenshtein, similar_text and soundex.
 #include "stdlib/strings/bytes.h"
-#include "vm/builtins/builtin.h"
+#include "stdlib/strings/linear_builtin.h"
 #include "vm/runtime/references.h"
 
 namespace minphp {
@@ -103,8 +103,8 @@ Result<std::int64_t> similar_text(Call& call, std::string_view left, std::string
 }
 
 String soundex(Call& call, std::string_view text) {
-  // For A to Z. A vowel (0) separates equal codes, which H and W (-) do not.
-  constexpr std::string_view codes = "0123012-02245501262301-202";
+  // For A to Z. A letter without a code separates equal ones; in PHP, H and W do so too.
+  constexpr std::string_view codes = "01230120022455012623010202";
   std::array<char, 4> key{'0', '0', '0', '0'};
   std::size_t size = 0;
   char previous = '0';
@@ -116,17 +116,17 @@ String soundex(Call& call, std::string_view text) {
     } else if (code > '0' && code != previous) {
       key[size++] = code;
     }
-    if (code != '-') previous = code;
+    previous = code;
     if (size == key.size()) break;
   }
   return call.string({key.data(), key.size()});
 }
 
 constexpr auto functions =
-    builtin_table(builtin<levenshtein>("levenshtein(string $string1, string $string2, int $insertion_cost = 1, "
-                                       "int $replacement_cost = 1, int $deletion_cost = 1): int"),
-                  builtin<similar_text>("similar_text(string $string1, string $string2, &$percent = null): int"),
-                  builtin<soundex>("soundex(string $string): string"));
+    builtin_table(linear_builtin<levenshtein>("levenshtein(string $string1, string $string2, int $insertion_cost = 1, "
+                                              "int $replacement_cost = 1, int $deletion_cost = 1): int"),
+                  linear_builtin<similar_text>("similar_text(string $string1, string $string2, &$percent = null): int"),
+                  linear_builtin<soundex>("soundex(string $string): string"));
 
 }  // namespace
 

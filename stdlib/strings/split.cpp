@@ -1,7 +1,7 @@
 // Cutting strings into parts, and joining parts.
 #include "stdlib/strings/byte_block.h"
 #include "stdlib/strings/find.h"
-#include "vm/builtins/builtin.h"
+#include "stdlib/strings/linear_builtin.h"
 #include "vm/runtime/conversions.h"
 
 namespace minphp {
@@ -57,10 +57,14 @@ String join_strings(Heap& heap, std::string_view separator, const Array& parts) 
 
 String join(Call& call, std::string_view separator, const Array& parts) {
   if (parts.empty()) return String::empty_string();
-  if (String joined = join_strings(call.heap(), separator, parts)) return joined;
+  if (String joined = join_strings(call.heap(), separator, parts)) {
+    tick_bytes(call.vm(), joined.size() + parts.size());
+    return joined;
+  }
   StringBuilder out(call.heap());
   std::string_view gap;
   for (const auto [key, value] : parts) {
+    if (!call.vm().tick()) return {};
     out << std::exchange(gap, separator);
     if (value.is_int()) {
       out << value.as_int();
@@ -114,7 +118,7 @@ Result<String> chunk_split(Call& call, std::string_view text, std::int64_t lengt
 }
 
 struct TokenizedText final : ModuleState {
-  String text = String::empty_string();
+  String text;  // null before the first call, and once only delimiters were left
   std::size_t position = 0;
 };
 
@@ -124,11 +128,16 @@ Value next_token(Call& call, const String& text_or_delimiters, std::optional<std
     state.text = text_or_delimiters;
     state.position = 0;
   }
+  if (!state.text) {
+    call.warning("Both arguments must be provided when starting tokenization");
+    return false;
+  }
+  if (state.position >= state.text.size()) return false;
   const ByteSet set(delimiters.value_or(text_or_delimiters.view()));
-  std::string_view rest = clamped_part(state.text, static_cast<std::int64_t>(state.position), std::nullopt);
+  std::string_view rest = state.text.view().substr(state.position);
   rest.remove_prefix(set.span(rest, true));
   if (rest.empty()) {
-    state.text = String::empty_string();
+    state.text = {};
     return false;
   }
   const std::size_t size = set.span(rest, false);
@@ -208,14 +217,15 @@ Result<String> wordwrap(Call& call, const String& string, std::int64_t width, st
 
 constexpr auto functions = builtin_table(
     builtin<substr>("substr(string $string, int $offset, ?int $length = null): string"),
-    builtin<explode>("explode(string $separator, string $string, int $limit = PHP_INT_MAX): array"),
-    builtin<implode>("implode(array|string $separator, ?array $array = null): string"),
-    builtin<implode>("join(array|string $separator, ?array $array = null): string"),
-    builtin<str_split>("str_split(string $string, int $length = 1): array"),
-    builtin<chunk_split>(R"(chunk_split(string $string, int $length = 76, string $separator = "\r\n"): string)"),
-    builtin<next_token>("strtok(string $string, ?string $token = null): string|false"),
-    builtin<str_word_count>("str_word_count(string $string, int $format = 0, ?string $characters = null): array|int"),
-    builtin<wordwrap>(
+    linear_builtin<explode>("explode(string $separator, string $string, int $limit = PHP_INT_MAX): array"),
+    linear_builtin<implode>("implode(array|string $separator, ?array $array = null): string"),
+    linear_builtin<implode>("join(array|string $separator, ?array $array = null): string"),
+    linear_builtin<str_split>("str_split(string $string, int $length = 1): array"),
+    linear_builtin<chunk_split>(R"(chunk_split(string $string, int $length = 76, string $separator = "\r\n"): string)"),
+    linear_builtin<next_token>("strtok(string $string, ?string $token = null): string|false"),
+    linear_builtin<str_word_count>(
+        "str_word_count(string $string, int $format = 0, ?string $characters = null): array|int"),
+    linear_builtin<wordwrap>(
         R"(wordwrap(string $string, int $width = 75, string $break = "\n", bool $cut_long_words = false): string)"));
 
 }  // namespace

@@ -1,7 +1,7 @@
 // strip_tags. It is no HTML parser: it finds the ends of tags by PHP's own rules, which programs have come to rely on.
 #include "stdlib/strings/byte_block.h"
 #include "stdlib/strings/find.h"
-#include "vm/builtins/builtin.h"
+#include "stdlib/strings/linear_builtin.h"
 #include "vm/runtime/conversions.h"
 
 namespace minphp {
@@ -171,8 +171,8 @@ String strip_tags(Call& call, const String& text, const Value& allowed_tags) {
   return TagStripper(call.vm(), text, lowercase(until_nul(allowed.view()))).run();
 }
 
-constexpr auto functions =
-    builtin_table(builtin<strip_tags>("strip_tags(string $string, array|string|null $allowed_tags = null): string"));
+constexpr auto functions = builtin_table(
+    linear_builtin<strip_tags>("strip_tags(string $string, array|string|null $allowed_tags = null): string"));
 
 }  // namespace
 

@@ -1,7 +1,7 @@
 // Trimming, padding, changing case, and other changes that go byte by byte.
 #include "stdlib/random/random.h"
 #include "stdlib/strings/byte_block.h"
-#include "vm/builtins/builtin.h"
+#include "stdlib/strings/linear_builtin.h"
 
 namespace minphp {
 namespace {
@@ -32,7 +32,7 @@ Result<String> str_pad(Call& call, const String& text, std::int64_t length, std:
   if (padding.empty()) return call.value_error(3, "must not be empty");
   if (side < Left || side > Both) return call.value_error(4, "must be STR_PAD_LEFT, STR_PAD_RIGHT, or STR_PAD_BOTH");
   String padded = String::uninitialized(call.heap(), length);
-  if (!padded) return Failed{};
+  if (!padded || !tick_bytes(call.vm(), length)) return Failed{};
   const std::size_t gap = length - text.size();
   const std::size_t before = side == Right ? 0 : gap / (side == Both ? 2 : 1);
   char* out = padded->data();
@@ -50,6 +50,7 @@ Result<String> str_repeat(Call& call, const String& text, std::int64_t times) {
   if (__builtin_mul_overflow(text.size(), times, &size)) {
     return call.vm().fatal("Possible integer overflow in memory allocation (", text.size(), " * ", times, " + 32)");
   }
+  if (!tick_bytes(call.vm(), size)) return Failed{};
   String repeated = String::uninitialized(call.heap(), size);
   if (repeated) put_repeated(repeated->data(), size, text);
   return repeated;
@@ -200,23 +201,25 @@ Result<Value> count_chars(Call& call, std::string_view text, std::int64_t mode) 
 }
 
 constexpr auto functions = builtin_table(
-    builtin<trim<Both>>(R"(trim(string $string, string $characters = " \n\r\t\v\x00"): string)"),
-    builtin<trim<Left>>(R"(ltrim(string $string, string $characters = " \n\r\t\v\x00"): string)"),
-    builtin<trim<Right>>(R"(rtrim(string $string, string $characters = " \n\r\t\v\x00"): string)"),
-    builtin<trim<Right>>(R"(chop(string $string, string $characters = " \n\r\t\v\x00"): string)"),
-    builtin<str_pad>(
+    linear_builtin<trim<Both>>(R"(trim(string $string, string $characters = " \n\r\t\v\x00"): string)"),
+    linear_builtin<trim<Left>>(R"(ltrim(string $string, string $characters = " \n\r\t\v\x00"): string)"),
+    linear_builtin<trim<Right>>(R"(rtrim(string $string, string $characters = " \n\r\t\v\x00"): string)"),
+    linear_builtin<trim<Right>>(R"(chop(string $string, string $characters = " \n\r\t\v\x00"): string)"),
+    linear_builtin<str_pad>(
         R"(str_pad(string $string, int $length, string $pad_string = " ", int $pad_type = STR_PAD_RIGHT): string)"),
-    builtin<str_repeat>("str_repeat(string $string, int $times): string"),
-    builtin<switch_case<'A', 'Z'>>("strtolower(string $string): string"),
-    builtin<switch_case<'a', 'z'>>("strtoupper(string $string): string"),
-    builtin<change_first<ascii::to_upper>>("ucfirst(string $string): string"),
-    builtin<change_first<to_lower>>("lcfirst(string $string): string"),
-    builtin<ucwords>(R"(ucwords(string $string, string $separators = " \t\r\n\f\v"): string)"),
-    builtin<str_rot13>("str_rot13(string $string): string"), builtin<strrev>("strrev(string $string): string"),
+    linear_builtin<str_repeat>("str_repeat(string $string, int $times): string"),
+    linear_builtin<switch_case<'A', 'Z'>>("strtolower(string $string): string"),
+    linear_builtin<switch_case<'a', 'z'>>("strtoupper(string $string): string"),
+    linear_builtin<change_first<ascii::to_upper>>("ucfirst(string $string): string"),
+    linear_builtin<change_first<to_lower>>("lcfirst(string $string): string"),
+    linear_builtin<ucwords>(R"(ucwords(string $string, string $separators = " \t\r\n\f\v"): string)"),
+    linear_builtin<str_rot13>("str_rot13(string $string): string"),
+    linear_builtin<strrev>("strrev(string $string): string"),
     builtin<str_shuffle>("str_shuffle(string $string): string"), builtin<ord>("ord(string $character): int"),
-    builtin<chr>("chr(int $codepoint): string"), builtin<step_counter<true>>("str_increment(string $string): string"),
-    builtin<step_counter<false>>("str_decrement(string $string): string"),
-    builtin<count_chars>("count_chars(string $string, int $mode = 0): array|string"));
+    builtin<chr>("chr(int $codepoint): string"),
+    linear_builtin<step_counter<true>>("str_increment(string $string): string"),
+    linear_builtin<step_counter<false>>("str_decrement(string $string): string"),
+    linear_builtin<count_chars>("count_chars(string $string, int $mode = 0): array|string"));
 
 constexpr auto constants =
     builtin_table(constant("STR_PAD_LEFT", Left), constant("STR_PAD_RIGHT", Right), constant("STR_PAD_BOTH", Both));

@@ -3,7 +3,7 @@
 #include <charconv>
 
 #include "stdlib/strings/byte_block.h"
-#include "vm/builtins/builtin.h"
+#include "stdlib/strings/linear_builtin.h"
 
 namespace minphp {
 namespace {
@@ -167,11 +167,11 @@ String decode(Call& call, const String& text) {
 }
 
 constexpr auto functions =
-    builtin_table(builtin<parse_url>("parse_url(string $url, int $component = -1): array|string|int|false|null"),
-                  builtin<encode<UrlEncoding::Form>>("urlencode(string $string): string"),
-                  builtin<decode<UrlEncoding::Form>>("urldecode(string $string): string"),
-                  builtin<encode<UrlEncoding::Raw>>("rawurlencode(string $string): string"),
-                  builtin<decode<UrlEncoding::Raw>>("rawurldecode(string $string): string"));
+    builtin_table(linear_builtin<parse_url>("parse_url(string $url, int $component = -1): array|string|int|false|null"),
+                  linear_builtin<encode<UrlEncoding::Form>>("urlencode(string $string): string"),
+                  linear_builtin<decode<UrlEncoding::Form>>("urldecode(string $string): string"),
+                  linear_builtin<encode<UrlEncoding::Raw>>("rawurlencode(string $string): string"),
+                  linear_builtin<decode<UrlEncoding::Raw>>("rawurldecode(string $string): string"));
 
 constexpr auto constants =
     builtin_table(constant("PHP_URL_SCHEME", 0), constant("PHP_URL_HOST", 1), constant("PHP_URL_PORT", 2),

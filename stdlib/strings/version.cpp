@@ -2,7 +2,7 @@
 #include <charconv>
 
 #include "stdlib/strings/bytes.h"
-#include "vm/builtins/builtin.h"
+#include "stdlib/strings/linear_builtin.h"
 
 namespace minphp {
 namespace {
@@ -18,6 +18,7 @@ std::string with_dots(std::string_view version) {
     if ((changes_kind || !ascii::is_alnum(byte)) && dotted.back() != '.') dotted += '.';
     if (changes_kind || ascii::is_alnum(byte)) dotted += byte;
   }
+  if (dotted.back() == '.') dotted.pop_back();
   return dotted;
 }
 
@@ -94,7 +95,7 @@ Result<Value> version_compare(Call& call, std::string_view left, std::string_vie
   return call.value_error(3, "must be a valid comparison operator");
 }
 
-constexpr auto functions = builtin_table(builtin<version_compare>(
+constexpr auto functions = builtin_table(linear_builtin<version_compare>(
     "version_compare(string $version1, string $version2, ?string $operator = null): int|bool"));
 
 }  // namespace

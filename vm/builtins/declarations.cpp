@@ -155,6 +155,13 @@ std::unique_ptr<FunctionCode> read_function(Registry& registry, std::string_view
     code->has_tentative_return_type = reader.accept("tentative ");
     code->return_type = read_type(registry, {reader.word()});
   }
+  // "sensitive $key" after the return type keeps that argument out of stack traces.
+  while (reader.accept("sensitive $")) {
+    const std::string_view name = reader.word();
+    for (ParameterCode& parameter : code->parameters) {
+      if (parameter.name == name) parameter.attributes.push_back({.name = registry.intern("SensitiveParameter")});
+    }
+  }
   if (reader.accept("deprecated")) {
     code->deprecation = registry.intern(reader.rest());
   } else if (!reader.rest().empty()) {
