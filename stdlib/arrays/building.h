@@ -31,8 +31,8 @@ inline void add_renumbered(ArrayData& array, Key key, Value value) {
   }
 }
 
-// Whether renumbering would leave the array as it is, the key that `[]` takes included. It may miss some that are.
-inline bool is_plain_list(const ArrayData& array) { return array.is_dense() && array.has_room_to_push(); }
+// Whether renumbering would leave the array as it is, the key that `[]` takes included.
+inline bool is_plain_list(const ArrayData& array) { return array.is_dense() && (array.next_key() == array.size() || &array == &ArrayData::empty_array); }
 
 // For a number of elements that a script chose. False, with the fatal error, if they cannot be had.
 inline bool admit_elements(Heap& heap, std::uint64_t count) {

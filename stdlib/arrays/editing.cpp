@@ -47,8 +47,7 @@ Array splice(Heap& heap, Value& variable, Slice slice, std::span<Value> inserted
   }
   const ArrayData& old = *variable.as_array();
   Array removed = renumbering_array(heap, old, slice.count);
-  // The spare slot lets the next call take the quick way.
-  Array kept = renumbering_array(heap, old, old.size() - slice.count + inserted.size() + (old.is_packed() ? 1 : 0));
+  Array kept = renumbering_array(heap, old, old.size() - slice.count + inserted.size());
   auto at = old.begin();
   const auto move_elements = [&at](ArrayData& target, std::uint32_t count) {
     for (; count > 0; --count, ++at) add_renumbered(target, (*at).key, (*at).value.copy_for_container());
