@@ -32,8 +32,11 @@ template <bool gives_key>
 Value read_pointer(Call& call, const Value& subject) {
   if (subject.is_array()) return read_at<gives_key>(*subject.as_array(), subject.as_array()->pointer());
   deprecate_object(call);
-  const ObjectPositions properties(subject.as_object());
-  return read_at<gives_key>(properties, properties.pointer());
+  ObjectPositions properties(subject.as_object());
+  const std::uint32_t position = properties.pointer();
+  // Once past a property that had no value, the pointer stays past it.
+  if (position > 0) properties.set_pointer(position, call.heap());
+  return read_at<gives_key>(properties, position);
 }
 
 template <Move move>

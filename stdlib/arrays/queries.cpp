@@ -87,7 +87,7 @@ Value array_search(Call& call, const Value& needle, const Array& haystack, bool 
 }
 
 Array array_keys(Call& call, const Array& array, const Value& wanted, bool strict) {
-  if (array.empty()) return {};
+  if (array.empty()) return array;
   Array keys(call.heap(), wanted.is_undefined() ? array.size() : 0);
   if (wanted.is_undefined()) {
     for (const auto [key, value] : array) push(*keys, key.to_value());

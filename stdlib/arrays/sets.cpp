@@ -51,6 +51,12 @@ Array filtered(Vm& vm, const ArrayData& array, Keeps keeps) {
   return kept;
 }
 
+// Where PHP removes from a copy, `[]` goes on from the key that it would have used in the original.
+Array with_next_key_of(const Array& original, Array kept) {
+  if (kept.get() != original.get()) kept->set_next_key(original->next_key());
+  return kept;
+}
+
 Array array_unique(Call& call, const Array& array, std::int64_t flags) {
   Vm& vm = call.vm();
   if (array.size() < 2) return array;
@@ -67,7 +73,7 @@ Array array_unique(Call& call, const Array& array, std::int64_t flags) {
     if (!differs) is_repeat[std::max(kept, position)] = true;
     kept = differs ? position : std::min(kept, position);
   }
-  return filtered(vm, *array, [&](std::uint32_t position) { return !is_repeat[position]; });
+  return with_next_key_of(array, filtered(vm, *array, [&](std::uint32_t position) { return !is_repeat[position]; }));
 }
 
 enum class Operation : std::uint8_t { Difference, Intersection };
@@ -89,17 +95,16 @@ class SetOperation {
   // `rest` is the other arrays, and then the callbacks.
   Result<Array> run(const Array& first, Variadic rest) {
     if (!read_arguments(rest)) return Failed{};
-    if (first.empty()) return Array();
     if (keys_ == Match::BuiltIn) return by_looking_up_keys(*first);
     if (keys_ == Match::Ignored && values_ == Match::BuiltIn) {
       if (!intersects_) return difference_of_texts(first);
       if (has_only_scalars(first) && std::all_of(others_.begin(), others_.end(), [](const Value& other) {
             return has_only_scalars(other.as_array());
           })) {
-        return intersection_of_texts(first);
+        return with_next_key_of(first, intersection_of_texts(first));
       }
     }
-    return by_sorting(first);
+    return with_next_key_of(first, by_sorting(first));
   }
 
  private:
@@ -160,6 +165,7 @@ class SetOperation {
   }
 
   Array difference_of_texts(const Array& first) {
+    if (first.empty()) return {};
     if (first.size() == 1) {
       const String text = to_string(vm_, (*first.begin()).value);
       for (const Value& other : others_) {

@@ -16,7 +16,7 @@ namespace {
 enum class Keys : std::uint8_t { Kept, Renumbered, IntegersRenumbered };
 
 Array arranged(Heap& heap, const ArrayData& array, const Positions& positions, Keys keys) {
-  if (positions.empty()) return {};
+  if (positions.empty()) return Array(&array);
   if (keys == Keys::Renumbered) {
     Array list(heap, positions.size());
     for (const std::uint32_t position : positions) push(*list, array.value_at(position).copy_for_container());
@@ -45,7 +45,6 @@ bool store(Vm& vm, Reference& variable, Array elements) {
 }
 
 bool sort_variable(Call& call, Reference& variable, const SortOrder& order) {
-  if (variable.value.as_array().empty()) return true;
   return store(call.vm(), variable, sorted(call, variable.value.as_array(), order));
 }
 

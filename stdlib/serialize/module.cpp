@@ -34,7 +34,7 @@ std::optional<Array> read_allowed_classes(Vm& vm, const Value& given) {
     } else if (const String name = to_string(vm, entry); is_class_name(name)) {
       allowed->set_text(lowercase(name), true);
     } else {
-      vm.throw_new("ValueError", option, "an array of class names, \"", name, "\" given");
+      vm.throw_new("ValueError", option, "an array of class names, \"", name.c_str(), "\" given");
     }
     if (vm.failed()) break;
   }

@@ -15,7 +15,7 @@ class WrittenValues final : public Managed {
 
   explicit WrittenValues(Heap& heap) : numbers(Array::hash(heap)), kept(heap) {}
 
-  std::int64_t count = 0;
+  std::int64_t last_number = 0;
   Array numbers;           // by the address of the object or reference
   HeapVector<Value> kept;  // so that no address is used again
 };
@@ -40,7 +40,7 @@ class ReadValues final : public Managed {
   explicit ReadValues(Heap& heap) : numbered(heap), awakenings(heap) {}
 
   Options options;
-  std::int64_t count = 0;
+  std::int64_t last_number = 0;
   Array shared_numbers;           // as keys, those that an "R:" somewhere in the text names
   HeapVector<Numbered> numbered;  // the objects, and a reference for each shared number; ascending
   HeapVector<Awakening> awakenings;

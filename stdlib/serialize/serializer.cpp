@@ -67,7 +67,7 @@ class Writer {
   Writer(Vm& vm, WrittenValues& written, StringBuilder& out) : vm_(vm), written_(written), out_(out) {}
 
   void write(const Value& value) {
-    ++written_.count;
+    ++written_.last_number;
     if (value.is_reference()) return write_reference(value);
     if (!value.is_object() || !write_back_reference(value, false)) write_plain(value);
   }
@@ -88,7 +88,7 @@ class Writer {
   bool write_back_reference(const Value& shared, bool is_reference) {
     Value& number = written_.numbers->find_or_add(address_of(shared.counted()));
     if (number.is_null()) {
-      number = written_.count;
+      number = written_.last_number;
       written_.kept.push_back(shared);
       return false;
     }
@@ -96,7 +96,7 @@ class Writer {
       out_ << "N;";
     } else {
       out_ << (is_reference ? "R:" : "r:") << number.as_int() << ';';
-      if (is_reference) --written_.count;
+      if (is_reference) --written_.last_number;
     }
     return true;
   }

@@ -26,7 +26,7 @@ class Reader {
   Value read_value() {
     const char kind = peek();
     if (kind == 'R') return read_back_reference();
-    const std::int64_t number = ++values_.count;
+    const std::int64_t number = ++values_.last_number;
     Value shared;
     if (!values_.shared_numbers.empty() && values_.shared_numbers->find(number) != nullptr) {
       shared = Reference::make(vm_.heap, kind == 'a' ? Value(Array()) : Value(nullptr));
@@ -60,6 +60,11 @@ class Reader {
     std::uint64_t number = 0;
     for (; is_digit(peek()); ++at_) number = number >= UINT64_MAX / 10 ? UINT64_MAX : (10 * number) + (peek() - '0');
     return number;
+  }
+
+  std::uint64_t clamped(std::uint64_t number, std::uint64_t largest) {
+    if (number > largest) raise_in_builtin(vm_, level::warning, {"Numerical result out of range"});
+    return std::min(number, largest);
   }
 
   // Passes the kind, a colon, a count and `suffix`, or nothing at all.
@@ -117,15 +122,12 @@ class Reader {
     const std::size_t digits = is_negative || peek(2) == '+' ? 3 : 2;
     if (peek(1) != ':' || !is_digit(peek(digits))) return {};
     const std::size_t start = std::exchange(at_, at_ + digits);
-    std::uint64_t magnitude = read_digits();
+    const std::uint64_t written = read_digits();
     if (!accept(';')) {
       at_ = start;
       return {};
     }
-    if (const std::uint64_t largest = std::uint64_t{INT64_MAX} + (is_negative ? 1 : 0); magnitude > largest) {
-      raise_in_builtin(vm_, level::warning, {"Numerical result out of range"});
-      magnitude = largest;
-    }
+    const std::uint64_t magnitude = clamped(written, std::uint64_t{INT64_MAX} + (is_negative ? 1 : 0));
     return is_negative ? 0 - magnitude : magnitude;
   }
 
@@ -206,7 +208,7 @@ class Reader {
     const char kind = peek();
     std::string_view text;
     if (kind == 's') return read_quoted(text, ';') ? keys_.string_for(text) : Value();
-    Value key = read_leaf(kind);
+    Value key = kind == '}' ? Value() : read_leaf(kind);
     return key.is_int() || key.is_string() ? std::move(key) : Value();
   }
 
@@ -279,7 +281,7 @@ class Reader {
     at_ = after_name;
     const bool is_negative = accept('-');
     if (!is_negative) accept('+');
-    const std::uint64_t count = read_digits();
+    const std::uint64_t count = clamped(read_digits(), INT64_MAX);
     if (!is_custom && (is_negative || count > text_.size() - start)) return {};
     if (!accept(':') || !accept('{')) return {};
     if (is_custom && !has_payload(count, is_negative)) return {};
