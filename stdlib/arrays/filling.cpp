@@ -11,6 +11,9 @@ namespace {
 Result<Array> array_fill(Call& call, std::int64_t start, std::int64_t count, const Value& value) {
   if (count < 0) return call.value_error(2, "must be greater than or equal to 0");
   if (count > INT32_MAX) return call.value_error(2, "is too large");
+  if (count >= ArrayData::max_size) {
+    return call.vm().fatal("Possible integer overflow in memory allocation (", count, " * ", sizeof(Value), " + 0)");
+  }
   if (count == 0) return Array();
   if (start > INT64_MAX - (count - 1)) return next_key_is_taken(call.vm());
   if (!admit_elements(call.heap(), count) || !tick_for(call.vm(), count)) return Failed{};

@@ -3,8 +3,8 @@
 #include "lang/values/numbers.h"
 #include "stdlib/arrays/key_cache.h"
 #include "stdlib/json/json.h"
-#include "stdlib/json/utf8_sequence.h"
 #include "stdlib/strings/byte_block.h"
+#include "stdlib/strings/utf8.h"
 
 namespace minphp {
 namespace {
@@ -51,7 +51,7 @@ class Decoder {
     std::string_view ignored;
     if (byte == '"' && !read_string(ignored)) return false;
     if (byte < ' ' && at_ != end_) return fail(JsonError::ControlCharacter);
-    return fail(byte >= 0x80 && utf8_sequence::decode(at_).size == 0 ? JsonError::Utf8 : JsonError::Syntax);
+    return fail(byte >= 0x80 && utf8::read(at_, end_) == utf8::malformed ? JsonError::Utf8 : JsonError::Syntax);
   }
 
   // `value` is undefined.
@@ -139,9 +139,9 @@ class Decoder {
   // Past what is not ASCII. False at a malformed sequence.
   bool skip_sequences() {
     while (static_cast<unsigned char>(*at_) >= 0x80) {
-      const std::size_t size = utf8_sequence::decode(at_).size;
-      if (size == 0) return false;
-      at_ += size;
+      const char* next = at_;
+      if (utf8::read(next, end_) == utf8::malformed) return false;
+      at_ = next;
     }
     return true;
   }
@@ -168,7 +168,7 @@ class Decoder {
       code = 0x10000 + ((code & 0x3ff) << 10) + (low & 0x3ff);
     }
     std::array<char, 4> bytes;
-    unescaped_ << std::string_view(bytes.data(), utf8_sequence::encode(bytes.data(), code));
+    unescaped_ << std::string_view(bytes.data(), utf8::write(code, bytes.data()));
     return true;
   }
 

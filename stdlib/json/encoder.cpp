@@ -3,8 +3,8 @@
 
 #include "lang/values/numbers.h"
 #include "stdlib/json/json.h"
-#include "stdlib/json/utf8_sequence.h"
 #include "stdlib/strings/byte_block.h"
+#include "stdlib/strings/utf8.h"
 #include "vm/objects/properties.h"
 
 namespace minphp {
@@ -98,7 +98,6 @@ class Encoder {
     return parsed.is_numeric() && std::isfinite(parsed.as_float()) && write(parsed.number);
   }
 
-  // `text` is followed by a NUL.
   bool write_string(std::string_view text, std::string_view stand_in) {
     constexpr std::ptrdiff_t stretch = 4096;
     constexpr std::size_t growth = 6;
@@ -114,7 +113,7 @@ class Encoder {
       while (at < stop) {
         out = copy_plain(at, stop, out);
         if (at < stop)
-          out = static_cast<unsigned char>(*at) < 0x80 ? escape_byte(*at++, out) : escape_sequence(at, out);
+          out = static_cast<unsigned char>(*at) < 0x80 ? escape_byte(*at++, out) : escape_sequence(at, end, out);
         if (out == nullptr) {
           out_.truncate(start);
           return fail(JsonError::Utf8, stand_in);
@@ -178,16 +177,16 @@ class Encoder {
   }
 
   // Null if it is malformed and may not be.
-  char* escape_sequence(const char*& at, char* out) const {
+  char* escape_sequence(const char*& at, const char* end, char* out) const {
     const bool stays = options_.has(json_flag::unescaped_unicode);
-    const auto [code, size] = utf8_sequence::decode(at);
-    if (size == 0) {
-      at += utf8_sequence::malformed_size(at);
+    const char* const start = at;
+    const char32_t code = utf8::read(at, end);
+    if (code == utf8::malformed) {
       if (options_.has(json_flag::ignore_invalid_utf8)) return out;
       if (!options_.has(json_flag::substitute_invalid_utf8)) return nullptr;
       return put_bytes(out, stays ? "\xef\xbf\xbd" : "\\ufffd");
     }
-    const std::string_view sequence(std::exchange(at, at + size), size);
+    const std::string_view sequence(start, at);
     const bool ends_line = code == 0x2028 || code == 0x2029;
     if (stays && (!ends_line || options_.has(json_flag::unescaped_line_terminators))) return put_bytes(out, sequence);
     if (code < 0x10000) return put_unit(out, code);

@@ -2,8 +2,8 @@
 
 #include <algorithm>
 
-#include "stdlib/json/utf8_sequence.h"
-#include "stdlib/strings/byte_block.h"
+#include "stdlib/mbstring/encoding.h"
+#include "stdlib/strings/bytes.h"
 
 namespace minphp {
 namespace {
@@ -19,22 +19,6 @@ PregError error_for(int code) {
   if (code == PCRE2_ERROR_JIT_STACKLIMIT) return PregError::JitStackLimit;
   return code <= PCRE2_ERROR_UTF8_ERR1 && code >= PCRE2_ERROR_UTF8_ERR21 ? PregError::BadUtf8 : PregError::Internal;
 }
-
-bool is_valid_utf8(const String& text) {
-  const char* const end = text.c_str() + text.size();
-  for (const char* at = text.c_str(); at < end;) {
-    if (static_cast<unsigned char>(*at) < 0x80) {
-      at = find_byte(at, end, [](auto byte) { return byte >= 0x80; });
-      continue;
-    }
-    const std::size_t size = utf8_sequence::decode(at).size;
-    if (size == 0) return false;
-    at += size;
-  }
-  return true;
-}
-
-bool is_continuation(char byte) { return (byte & 0xc0) == 0x80; }
 
 // Called from inside a match, so it only looks. Vm::check_limits acts once the match has been given up.
 struct Watch {
@@ -65,8 +49,8 @@ Ref<Pattern> begin_preg_call(const Call& call, const String& regex) {
 bool Matcher::is_known_to_be_valid(std::size_t offset) {
   constexpr std::size_t shortest_remembered = 512;
   if (is_valid_) return true;
-  if (is_continuation(subject_.c_str()[offset])) return false;
-  is_valid_ = state_.valid_utf8.get() == subject_.get() || is_valid_utf8(subject_);
+  if (mbstring::is_continuation(subject_.c_str()[offset])) return false;
+  is_valid_ = state_.valid_utf8.get() == subject_.get() || mbstring::is_valid(subject_, mbstring::Encoding::Utf8);
   if (is_valid_ && subject_.size() >= shortest_remembered) state_.valid_utf8 = subject_;
   return is_valid_;
 }
@@ -128,7 +112,7 @@ std::size_t Matcher::after_character(std::size_t offset) const {
   if (pattern_.has_crlf_newline && subject_.view().substr(offset).starts_with("\r\n")) return offset + 2;
   do {
     ++offset;
-  } while (pattern_.is_utf8 && is_continuation(subject_.c_str()[offset]));
+  } while (pattern_.is_utf8 && mbstring::is_continuation(subject_.c_str()[offset]));
   return offset;
 }
 

@@ -54,24 +54,6 @@ std::optional<HtmlCharset> HtmlCharset::named(Call& call, std::size_t argument, 
   return call.failed() ? std::nullopt : std::optional(HtmlCharset());
 }
 
-char32_t HtmlCharset::read_sequence(unsigned char lead, const char*& at, const char* end) {
-  const auto starts_sequence = [](unsigned char byte) { return byte >= 0xc2 && byte <= 0xf4; };
-  if (!starts_sequence(lead)) return malformed;
-  const int size = std::countl_one(lead);
-  char32_t character = lead & (0x7f >> size);
-  bool is_sound = true;
-  for (int index = 1; index < size; ++index, ++at) {
-    if (at == end) return malformed;
-    const auto byte = static_cast<unsigned char>(*at);
-    if (byte < 0x7f || starts_sequence(byte)) return malformed;
-    is_sound = is_sound && (byte & 0xc0) == 0x80;
-    character = (character << 6) | (byte & 0x3f);
-  }
-  const bool is_overlong = character < (size == 4 ? 0x10000 : (size == 3 ? 0x800 : 0));
-  const bool is_surrogate = character >= 0xd800 && character <= 0xdfff;
-  return is_sound && !is_overlong && !is_surrogate && character <= 0x10'ffff ? character : malformed;
-}
-
 char32_t HtmlCharset::character_of(unsigned char byte) const {
   if (kind_ == Kind::Windows1252 && byte - 0x80U < windows_from_0x80.size()) return windows_from_0x80[byte - 0x80];
   if (kind_ == Kind::Latin9 && byte - 0xa4U < latin9_from_0xa4.size()) return latin9_from_0xa4[byte - 0xa4];
@@ -79,17 +61,7 @@ char32_t HtmlCharset::character_of(unsigned char byte) const {
 }
 
 char* HtmlCharset::write(char32_t character, char* out) const {
-  if (character < 0x80) {
-    *out = static_cast<char>(character);
-    return out + 1;
-  }
-  if (is_utf8()) {
-    const int following = character < 0x800 ? 1 : (character < 0x10000 ? 2 : 3);
-    *out++ = static_cast<char>((0xff80 >> following) | (character >> (6 * following)));
-    for (int index = following - 1; index >= 0; --index)
-      *out++ = static_cast<char>(0x80 | ((character >> (6 * index)) & 0x3f));
-    return out;
-  }
+  if (character < 0x80 || is_utf8()) return utf8::write(character, out);
   for (unsigned byte = 0x80; byte <= 0xff && character != unassigned; ++byte) {
     if (character_of(byte) != character) continue;
     *out = static_cast<char>(byte);

@@ -5,13 +5,14 @@
 #include <optional>
 #include <string_view>
 
+#include "stdlib/strings/utf8.h"
 #include "vm/builtins/call.h"
 
 namespace minphp {
 
 class HtmlCharset {
  public:
-  static constexpr char32_t malformed = 0xffff'ffff;
+  static constexpr char32_t malformed = utf8::malformed;
   static constexpr char32_t unassigned = 0xffff;
 
   // UTF-8.
@@ -26,9 +27,10 @@ class HtmlCharset {
 
   // Moves `at` past one character, or past as much of a malformed one as PHP does.
   char32_t read(const char*& at, const char* end) const {
-    const auto lead = static_cast<unsigned char>(*at++);
-    if (lead < 0x80) return lead;
-    return is_utf8() ? read_sequence(lead, at, end) : character_of(lead);
+    const auto lead = static_cast<unsigned char>(*at);
+    if (lead >= 0x80 && is_utf8()) return utf8::read(at, end);
+    ++at;
+    return lead < 0x80 ? lead : character_of(lead);
   }
   // Gives the end of what it wrote, or null if the encoding lacks the character.
   char* write(char32_t character, char* out) const;
@@ -37,7 +39,6 @@ class HtmlCharset {
   enum class Kind : std::uint8_t { Utf8, Latin1, Latin9, Windows1252 };
 
   explicit HtmlCharset(Kind kind) : kind_(kind) {}
-  static char32_t read_sequence(unsigned char lead, const char*& at, const char* end);
   [[nodiscard]] char32_t character_of(unsigned char byte) const;
 
   Kind kind_ = Kind::Utf8;
