@@ -18,7 +18,7 @@ void deprecate_output_from(Vm& vm, const OutputBuffer& buffer) {
 }  // namespace
 
 OutputBuffer& OutputBuffers::open(Vm& vm) {
-  if (!is_abandoned_) vm.context().output = this;
+  if (!is_abandoned_ && vm.context().output != this) outer_ = std::exchange(vm.context().output, this);
   vm.heap.charge(sizeof(OutputBuffer));
   return *buffers_.emplace_back(std::make_unique<OutputBuffer>(vm.heap));
 }
@@ -33,7 +33,7 @@ void OutputBuffers::close(Vm& vm, bool discard) {
   const std::unique_ptr<OutputBuffer> closed = std::move(buffers_.back());
   buffers_.pop_back();
   vm.heap.refund(sizeof(OutputBuffer));
-  if (buffers_.empty()) vm.context().output = nullptr;
+  if (buffers_.empty()) vm.context().output = outer_;
   if (!discard) write(vm, rest);
 }
 
@@ -62,7 +62,12 @@ void OutputBuffers::write_below(Vm& vm, std::size_t level, std::string_view byte
     passed_on = drain(vm, buffer, output_flag::write);
     bytes = passed_on;
   }
-  if (!bytes.empty() && !is_abandoned_) vm.write_unfiltered(bytes);
+  if (bytes.empty() || is_abandoned_) return;
+  if (outer_ != nullptr) {
+    outer_->write(vm, bytes);
+  } else {
+    vm.write_unfiltered(bytes);
+  }
 }
 
 // Empties the buffer, and gives what its handler makes of the contents.

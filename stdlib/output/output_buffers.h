@@ -69,6 +69,7 @@ class OutputBuffers final : public ModuleState, public OutputFilter {
 
   std::vector<std::unique_ptr<OutputBuffer>> buffers_;
   OutputBuffer* running_ = nullptr;
+  OutputFilter* outer_ = nullptr;  // a task's buffers lead into those around Scheduler::run()
   bool is_abandoned_ = false;
 };
 
