@@ -124,7 +124,7 @@ Instruction* return_from(Vm& vm, Frame& frame, Value result) {
 
 Instruction* run_builtin(Vm& vm, Frame& frame) {
   Value result = frame.function->native(vm, frame);
-  if (result.is_undefined() && vm.switch_target != nullptr) return nullptr;
+  if (vm.switch_target != nullptr) return nullptr;
   if (frame.flags != 0 || !is_plain(result) || vm.failed()) [[unlikely]] {
     return return_from(vm, frame, std::move(result));
   }
