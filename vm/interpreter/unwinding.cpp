@@ -4,6 +4,7 @@
 #include "vm/interpreter/interpreter.h"
 #include "vm/interpreter/silence.h"
 #include "vm/runtime/exceptions.h"
+#include "vm/runtime/first_use.h"
 
 namespace minphp {
 namespace {
@@ -13,6 +14,7 @@ bool stops_for(const Region& region, Failure failure) {
 }
 
 Instruction* find_handler(Vm& vm, Frame& frame) {
+  if (!frame.function->code->statics.empty()) release_static(vm, frame);
   Instruction* const words = frame.function->words.get();
   const auto at = static_cast<std::uint32_t>(frame.pc - words);
   const Value* const end = frame.slots() + frame.slot_count();

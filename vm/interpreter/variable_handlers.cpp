@@ -5,6 +5,7 @@
 #include "vm/objects/elements.h"
 #include "vm/objects/property_access.h"
 #include "vm/runtime/conversions.h"
+#include "vm/runtime/first_use.h"
 #include "vm/runtime/operators.h"
 
 namespace minphp::handlers {
@@ -22,6 +23,16 @@ Value& static_cell(const Site& site) {
   const Function& function = *site.frame.function;
   return function.is_closure() ? site.frame.closure->slot(function.capture_count + site.pc.b)
                                : site.frame.function->statics[site.pc.b];
+}
+
+// Not for a literal, which takes no time, nor for an initialiser that yields, which may never be resumed.
+bool others_should_wait(const Instruction& bind) {
+  const Instruction* const first = &bind + bind.length;
+  const Instruction* step = first;
+  for (; step->op != Op::InitializeStatic; step += step->length) {
+    if (step->op == Op::Yield || step->op == Op::YieldFrom) return false;
+  }
+  return step != first;
 }
 
 }  // namespace
@@ -136,7 +147,12 @@ Instruction* bind_global(const Site& site) {
 
 Instruction* bind_static(const Site& site) {
   Value& cell = static_cell(site);
-  if (cell.is_undefined()) return site.next();
+  if (cell.is_undefined()) {
+    if (!others_should_wait(site.pc)) return site.next();
+    claim_static(site.vm, cell, site.frame);
+    if (cell.is_undefined()) return site.next();
+    release_static(site.vm, site.frame);
+  }
   site.a().cell() = Ref<Reference>(&cell.make_reference(site.vm.heap));
   return jump_from(&site.pc, site.pc.c);
 }
@@ -145,6 +161,7 @@ Instruction* bind_static(const Site& site) {
 Instruction* initialize_static(const Site& site) {
   Value value = site.c().take();
   Value& cell = static_cell(site);
+  release_static(site.vm, site.frame);
   if (cell.is_undefined()) cell = std::move(value);
   site.a().cell() = Ref<Reference>(&cell.make_reference(site.vm.heap));
   return site.next();

@@ -27,6 +27,25 @@ bool is_class_name(std::string_view name) {
   });
 }
 
+// A script that has called go() means Swoole's Co, so its autoloaders are not asked for one.
+bool uses_module_of(const Registry& registry, const BuiltinAlias& alias) {
+  for (const Module* module : registry.modules()) {
+    const auto has_alias = [&](const Builtins* part) {
+      return std::ranges::any_of(part->class_aliases, [&](const BuiltinAlias& entry) { return &entry == &alias; });
+    };
+    if (std::ranges::none_of(module->parts, has_alias)) continue;
+    for (const Builtins* part : module->parts) {
+      for (const Builtin& function : part->functions) {
+        if (registry.functions().find(function.name()) != nullptr) return true;
+      }
+      for (const BuiltinAlias& function : part->function_aliases) {
+        if (registry.functions().find(function.name) != nullptr) return true;
+      }
+    }
+  }
+  return false;
+}
+
 }  // namespace
 
 Registry::Registry(Vm& vm, std::span<const Module* const> modules) : vm_(vm), modules_(modules) {}
@@ -139,12 +158,14 @@ Class* Registry::class_behind_short_name(std::string_view name) {
 
 Class* Registry::find_class(std::string_view name, ClassLookup lookup) {
   name = without_leading_backslash(name);
-  if (Class* klass = find_loaded_class(name)) return klass->has(Class::IsLinking) ? nullptr : klass;
+  // One that is still being linked may be in the hands of another coroutine's autoloader, which autoload() waits for.
+  if (Class* klass = find_loaded_class(name); klass != nullptr && !klass->has(Class::IsLinking)) return klass;
   if (lookup == ClassLookup::Loaded) return nullptr;
-  Class* loaded = autoload(name);
-  if (loaded != nullptr || lookup != ClassLookup::ShortNames || vm_.failed()) return loaded;
-  const BuiltinAlias* alias = find_builtin(&Builtins::class_aliases, name);
-  return alias != nullptr ? bind_short_name(*alias) : nullptr;
+  const BuiltinAlias* alias =
+      lookup == ClassLookup::ShortNames ? find_builtin(&Builtins::class_aliases, name) : nullptr;
+  Class* loaded = alias != nullptr && uses_module_of(*this, *alias) ? nullptr : autoload(name);
+  if (loaded != nullptr || alias == nullptr || vm_.failed() || classes_.find(name) != nullptr) return loaded;
+  return bind_short_name(*alias);
 }
 
 Class* Registry::require_class(std::string_view name) {
