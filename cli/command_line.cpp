@@ -78,6 +78,8 @@ class Parser {
       command_.action = Command::Action::Help;
     } else if (word == "-v" || word == "--version") {
       command_.action = Command::Action::Version;
+    } else if (word == "--detect-races") {
+      command_.settings.push_back(parse_setting("minphp.detect_races=1"));
     } else if (word != "-n") {
       return misuse("Unknown option " + word + ".");
     }
@@ -136,6 +138,7 @@ std::string_view usage() {
   -d KEY[=VALUE]  change a setting, such as memory_limit=1G
   -n              does nothing: minphp reads no php.ini
   --jit=MODE      off, auto (the default) or always
+  --detect-races  report a coroutine that reads a global or a static which another has changed meanwhile
   --dump=STAGES   print tokens, ast or bytecode, without running the script
   --rf NAME       print the signature of a function or of a Class::method
   -h, --help      print this text

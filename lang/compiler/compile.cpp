@@ -2,6 +2,7 @@
 
 #include "lang/compiler/file_compiler.h"
 #include "lang/compiler/function_compiler.h"
+#include "lang/compiler/race_hooks.h"
 
 namespace minphp {
 
@@ -32,6 +33,7 @@ std::shared_ptr<const CompiledFile> compile(std::string_view source, const Compi
   SyntaxTree tree = parse(source, options.kind);
   file->messages = std::move(tree.messages);
   if (tree.root == nullptr) return file;
+  if (options.detects_races) race_hooks::insert(tree, environment);
   try {
     FileCompiler(*file, options, environment).compile_script(*tree.root, tree.last_line);
   } catch (const CompileFailure&) {

@@ -82,6 +82,7 @@ bool join(Call& call, const Array& ids, double timeout) {
   std::vector<std::int64_t> awaited;
   for (const auto [key, id] : ids) awaited.push_back(to_int(vm, id));
   Loop& loop = Loop::of(vm);
+  ++loop.current().joins;
   std::erase_if(awaited, [&](std::int64_t id) { return loop.strands.find(id) == nullptr; });
   if (awaited.empty()) return fail_with(vm, InvalidParameters);
   for (const std::int64_t id : awaited) {

@@ -68,9 +68,9 @@ constexpr auto constants = builtin_table(
     constant("SWOOLE_LOG_NONE", 6));
 
 constexpr Builtins error_builtins{.functions = functions, .classes = classes, .constants = constants};
-constexpr std::array parts{&coroutine_builtins,       &runner_builtins, &channel_builtins,
-                           &synchronization_builtins, &timer_builtins,  &structured_builtins,
-                           &system_builtins,          &socket_builtins, &error_builtins};
+constexpr std::array parts{&coroutine_builtins, &runner_builtins,     &channel_builtins, &synchronization_builtins,
+                           &timer_builtins,     &structured_builtins, &system_builtins,  &socket_builtins,
+                           &race_builtins,      &error_builtins};
 
 }  // namespace
 }  // namespace swoole

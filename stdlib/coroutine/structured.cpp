@@ -81,6 +81,7 @@ Result<void> start_child(Call& call, Callable body, Variadic arguments) {
 // Even a waiter that is interrupted leaves only after the children, which it cancels.
 void outlast_children(Vm& vm, TaskGroup& group) {
   Loop& loop = Loop::of(vm);
+  ++loop.current().joins;
   PendingFailure interruption;
   while (group.running > 0) {
     loop.enlist(group.waiters);

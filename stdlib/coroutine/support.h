@@ -74,6 +74,7 @@ Value exec(Call& call, std::string_view command, bool with_errors);
 
 extern const Builtins channel_builtins;
 extern const Builtins coroutine_builtins;
+extern const Builtins race_builtins;
 extern const Builtins runner_builtins;
 extern const Builtins socket_builtins;
 extern const Builtins structured_builtins;

@@ -29,8 +29,9 @@ bool group_awaited(Call& call) { return succeeded(call.vm(), Loop::of(call.vm())
 
 Result<bool> wait_for_group(Call& call, double timeout) {
   auto& group = call.state<WaitGroup>();
-  if (group.count == 0) return true;
   Loop& loop = Loop::of(call.vm());
+  ++loop.current().joins;
+  if (group.count == 0) return true;
   loop.enlist(group.waiters);
   return loop.suspend(call, native<group_awaited>, timeout_deadline(timeout));
 }
@@ -46,8 +47,9 @@ Result<void> wait_for_barrier(Call& call, Reference& variable, double timeout) {
   Barrier* barrier = variable.value.is_object() ? state_if<Barrier>(variable.value.as_object()) : nullptr;
   if (barrier == nullptr) return call.type_error(1, "must be of type Swoole\\Coroutine\\Barrier");
   Value held = variable.value;
-  if (!assign(call.vm(), variable, nullptr) || held.counted()->is_unique()) return {};
   Loop& loop = Loop::of(call.vm());
+  ++loop.current().joins;
+  if (!assign(call.vm(), variable, nullptr) || held.counted()->is_unique()) return {};
   loop.enlist(barrier->waiters);
   held = nullptr;
   return loop.suspend(call, return_null, timeout_deadline(timeout));

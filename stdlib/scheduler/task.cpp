@@ -34,8 +34,11 @@ Task::Task(Vm& vm, ObjectRef generator) : Strand(Loop::of(vm)), generator_(std::
 
 const Frame* Task::top_frame() const {
   if (state() == State::Running || is_in_coroutine()) return Strand::top_frame();
-  if (generator().is_finished()) return nullptr;
-  return &generator().frame();
+  if (!generator_ || generator().is_finished()) return nullptr;
+  // A suspended generator's frame still points to whatever last resumed it.
+  Generator& suspended = generator().innermost();
+  if (suspended.status != Generator::Status::Running) suspended.frame().caller = nullptr;
+  return &suspended.frame();
 }
 
 void Task::trace(Tracer& tracer) const {
@@ -149,6 +152,7 @@ void Task::conclude_wait(Vm& vm) {
     send_value = wake_reason() != Wake::Cancelled;
     return;
   }
+  ++joins;
   Task& joined = *subject.as_object().state<TaskHandle>().task;
   if (joined.exception) {
     joined.is_claimed = true;

@@ -106,6 +106,7 @@ void TaskSet::run() {
     return;
   }
   Loop& loop = Loop::of(vm_);
+  ++loop.current().joins;
   runner_context_ = &vm_.context();
   is_running_ = !failure_;
   if (is_running_) {

@@ -6,6 +6,7 @@
 #include <algorithm>
 #include <csignal>
 
+#include "vm/coroutines/switchboard.h"
 #include "vm/loop/reactor.h"
 #include "vm/loop/stack_reports.h"
 #include "vm/loop/uv_services.h"
@@ -128,6 +129,7 @@ bool Loop::report_new_deadlock() {
 }
 
 bool Loop::run_to_end() {
+  ++current_->joins;
   if (!has_work()) return true;
   enlist(awaiting_end_);
   if (wait() != Wake::Ready) return false;
@@ -139,9 +141,7 @@ void Loop::poll() {
   if (vm_.failed()) return;
   poll_events(monotonic_nanoseconds());
   if (!ready_.empty()) {
-    current_->coroutine_ = &vm_.coroutine();
-    current_->wake_reason_ = Wake::Ready;
-    requeue();
+    step_back();
     switch_to(choose());
   }
   vm_.flush_output();
@@ -167,18 +167,30 @@ void Loop::reach_safe_point() {
     if (reactor_) reactor_->poll(0, false);
     timers.expire_until(now);
   }
-  if (!vm_.failed()) raise_interruption(*current_);
+  if (vm_.failed() || raise_interruption(*current_)) return;
+  // preempt() is not asked beneath a built-in, as in a task, so there the native stack is kept.
+  if (has_outstayed(now) && !vm_.switchboard().has_no_native_frames() && !vm_.collector.running) {
+    step_back();
+    switch_to(*ready_.first());
+  }
 }
 
-Coroutine* Loop::preempt() {
-  if (time_slice == 0 || ready_.empty() || turn_seen_at_ == 0 || !current_->is_preemptible) return nullptr;
+bool Loop::has_outstayed(std::int64_t now) const {
+  if (time_slice == 0 || ready_.empty() || turn_seen_at_ == 0 || !current_->is_preemptible) return false;
   // Strands that keep handing over to each other have short turns, but starve the rest all the same.
-  const std::int64_t now = monotonic_nanoseconds();
-  if (now - turn_seen_at_ < time_slice && now - round_seen_at_ < 2 * time_slice) return nullptr;
+  return now - turn_seen_at_ >= time_slice || now - round_seen_at_ >= 2 * time_slice;
+}
+
+void Loop::step_back() {
   current_->coroutine_ = &vm_.coroutine();
   current_->wake_reason_ = Wake::Ready;
   requeue();
   round_seen_at_ = 0;
+}
+
+Coroutine* Loop::preempt() {
+  if (time_slice == 0 || !has_outstayed(monotonic_nanoseconds())) return nullptr;
+  step_back();
   return &resume(*ready_.first());
 }
 

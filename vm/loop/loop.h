@@ -18,6 +18,9 @@ namespace minphp {
 
 class Reactor;
 
+// While an engine has this state, what it compiles is checked for races between strands.
+struct DetectsRaces final : ModuleState {};
+
 class Loop final : public ModuleState, private Preemptor {
  public:
   explicit Loop(Vm& vm);
@@ -136,6 +139,8 @@ class Loop final : public ModuleState, private Preemptor {
   void unschedule(Strand& strand);
   void put_first(Strand& strand, Wake reason);
   void step_aside();
+  void step_back();
+  [[nodiscard]] bool has_outstayed(std::int64_t now) const;
   Coroutine& resume(Strand& strand);
   Strand& choose();
   void switch_to(Strand& next);

@@ -10,7 +10,8 @@ std::string rule(char mark) { return ' ' + std::string(65, mark) + '\n'; }
 
 std::string section_for(const Strand& strand, std::string_view note = {}) {
   const std::string title = strand.is_main() ? "Main" : concat("Coroutine-", strand.id);
-  std::string text = concat("\n  [", title, "]", note, "\n", rule('-'), stack_of(strand));
+  std::string text =
+      concat("\n  [", title, "]", note, "\n", rule('-'), stack_from(strand.loop().vm(), strand.top_frame()));
   if (strand.origin.line != 0) text += concat("started at ", strand.origin.file, ":", strand.origin.line, "\n");
   return text;
 }
@@ -35,9 +36,7 @@ SourcePosition position_of(const Strand& strand) {
   return strand.origin;
 }
 
-std::string stack_of(const Strand& strand) {
-  Vm& vm = strand.loop().vm();
-  const Frame* frame = strand.top_frame();
+std::string stack_from(Vm& vm, const Frame* frame) {
   if (frame == nullptr) return {};
   std::string text;
   // A trace lists calls, so it would leave out where the innermost function is.

@@ -11,8 +11,8 @@ namespace minphp {
 // "coroutine 3 (started at file:12)", or "the main script".
 std::string name_of(const Strand& strand);
 SourcePosition position_of(const Strand& strand);
-// As debug_print_backtrace() has it.
-std::string stack_of(const Strand& strand);
+// As debug_print_backtrace() has it. The frame may be null.
+std::string stack_from(Vm& vm, const Frame* frame);
 
 // In Swoole's layout, which people know and search for.
 std::string describe_deadlock(std::span<const Strand* const> asleep);

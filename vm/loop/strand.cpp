@@ -79,7 +79,8 @@ void Strand::clean_up() {
   Vm& vm = loop_.vm();
   CallContext* context = vm.coroutine().context_if_any();
   if (!extras_ && context == nullptr) return;
-  PendingFailure earlier = vm.take_failure();
+  // A fatal error stays pending, so that no PHP code runs.
+  PendingFailure earlier = vm.failure != Failure::Fatal ? vm.take_failure() : PendingFailure();
   // A destructor may ask for the context again.
   while (extras_ && (extras_->context || !extras_->deferred.empty())) {
     const ObjectRef values = std::move(extras_->context);

@@ -113,6 +113,7 @@ class Strand : protected Timer {
   SourcePosition origin;
   // Lets whoever wakes it tell which wait this is. The end of the wait clears it.
   const void* awaited = nullptr;
+  std::uint32_t joins = 0;   // how often it has waited for others to end
   bool is_shielded = false;  // its waits ignore cancellation
   bool is_preemptible = true;
 

@@ -7,6 +7,7 @@
 
 #include "lang/values/numbers.h"
 #include "vm/coroutines/switchboard.h"
+#include "vm/loop/loop.h"
 #include "vm/vm.h"
 
 namespace minphp {
@@ -63,7 +64,8 @@ void Vm::reach_safe_point() {
     // Free blocks of sizes that nothing asks for count too, past a margin.
     if (heap.reserved() / 2 > heap.limit()) allocation_refused(Heap::granule);
   }
-  check_limits();
+  Loop* loop = Loop::existing(*this);
+  if (check_limits() && loop != nullptr) loop->reach_safe_point();
 }
 
 // The collector looks at every object, so it runs when the heap has grown in proportion.

@@ -1,5 +1,6 @@
 // Compiling a source for an engine, loading it, and the frame that runs it.
 #include "vm/runtime/scripts.h"
+#include "vm/loop/loop.h"
 
 #include <cstring>
 
@@ -59,6 +60,7 @@ Function& script_function(Vm& vm, const FunctionCode& code, Class* scope) {
 std::shared_ptr<const CompiledFile> compile_for(Vm& vm, std::string_view source, CompileOptions options) {
   EngineEnvironment environment(vm);
   options.keeps_asserts = vm.settings.assertions >= 0;
+  options.detects_races = vm.states.find<DetectsRaces>() != nullptr;
   return compile(source, options, environment);
 }
 

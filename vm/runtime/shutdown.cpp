@@ -1,4 +1,5 @@
 // The end of a script: what it left uncaught, and the order in which things are then closed.
+#include "vm/loop/loop.h"
 #include "vm/objects/lifetime.h"
 #include "vm/runtime/conversions.h"
 #include "vm/runtime/exceptions.h"
@@ -62,6 +63,7 @@ void run_destructors(Vm& vm) {
 void settle_failure(Vm& vm) {
   // A handler or a __toString may throw in its turn, and could do so for ever.
   constexpr int most_attempts = 64;
+  if (Loop* loop = vm.failed() ? Loop::existing(vm) : nullptr) loop->note_abrupt_end();
   for (int attempt = 0; vm.failed(); ++attempt) {
     PendingFailure pending = vm.take_failure();
     if (pending.kind != Failure::Exception) continue;
