@@ -98,7 +98,8 @@ Ref<Stream> open_for_putting(Call& call, std::string_view path, std::int64_t fla
 Result<Value> file_put_contents(Call& call, std::string_view path, const Value& data, std::int64_t flags,
                                 Resource* context) {
   // The data comes first, so that the file is left as it is if that throws.
-  Stream* source = data.is_resource() ? stream_argument(call, 2, data.as_resource()) : nullptr;
+  Stream* source = as_stream(data);
+  if (data.is_resource() && source == nullptr) return invalid_resource(call, "stream");
   const String text = data.is_resource() ? String() : text_to_put(call.vm(), data);
   if (call.failed()) return Failed{};
   const Ref<Stream> stream = open_for_putting(call, path, flags, context);

@@ -101,7 +101,7 @@ class Plumbing {
 
   bool connect_stream(Stream* stream) {
     if (stream == nullptr) {
-      vm_.type_error("proc_open(): supplied resource is not a valid stream resource");
+      invalid_resource(call_, "stream");
       return false;
     }
     const int descriptor = stream->share_descriptor();
@@ -241,7 +241,7 @@ Result<Value> proc_open(Call& call, const Value& given_command, const Array& spe
 
 Process* process_argument(Call& call, Resource& resource) {
   if (resource.type_name() == process_type) return static_cast<Process*>(&resource);
-  call.vm().type_error(call.frame().function->name, "(): supplied resource is not a valid process resource");
+  invalid_resource(call, process_type);
   return nullptr;
 }
 

@@ -115,7 +115,7 @@ bool for_each_character(Call& call, std::string_view text, std::string_view subj
   if (!path_argument(call, 1, text)) return false;
   const auto longest = static_cast<std::size_t>(sysconf(_SC_ARG_MAX));
   if (text.size() > longest - 3) {
-    call.raise(level::error, {subject, " exceeds the allowed length of ", longest, " bytes"});
+    call.vm().throw_new("ValueError", subject, " exceeds the allowed length of ", longest, " bytes");
     return false;
   }
   while (!text.empty()) {

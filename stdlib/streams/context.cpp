@@ -150,7 +150,7 @@ constexpr auto functions =
 Ref<Resource> context_argument(Call& call, Resource* given) {
   if (given == nullptr) return call.vm().state<DefaultContext>().context;
   if (given->type_name() == context_type) return Ref<Resource>(given);
-  call.vm().type_error(call.frame().function->name, "(): supplied resource is not a valid Stream-Context resource");
+  invalid_resource(call, "Stream-Context");
   return nullptr;
 }
 

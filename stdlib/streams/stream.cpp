@@ -140,6 +140,10 @@ Stream* as_stream(Resource& resource) {
   return resource.type_name() == "stream" ? static_cast<Stream*>(&resource) : nullptr;
 }
 
+Failed invalid_resource(const Call& call, std::string_view kind) {
+  return call.vm().type_error(call.frame().function->name, "(): supplied resource is not a valid ", kind, " resource");
+}
+
 Stream* stream_argument(const Call& call, std::size_t number, Resource& resource) {
   Stream* stream = as_stream(resource);
   if (stream == nullptr && !call.failed()) call.type_error(number, "must be an open stream resource");

@@ -160,7 +160,9 @@ class Stream : public Resource {
 // Null unless the value is an open stream.
 Stream* as_stream(Resource& resource);
 inline Stream* as_stream(const Value& value) { return value.is_resource() ? as_stream(value.as_resource()) : nullptr; }
-// The same, with PHP's TypeError.
+// PHP's older wording, which some built-ins keep: "supplied resource is not a valid `kind` resource".
+Failed invalid_resource(const Call& call, std::string_view kind);
+// As as_stream, with PHP's TypeError.
 Stream* stream_argument(const Call& call, std::size_t number, Resource& resource);
 
 // As fopen, within the host's grants. Null, with PHP's warning or a failure, if it cannot be opened.

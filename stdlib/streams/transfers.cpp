@@ -34,8 +34,10 @@ Result<Value> get_line(Call& call, Stream& stream, std::int64_t length, std::str
   return stream.unless_parked(or_false(stream.read_record(call, most, ending, Waiting::Parked)));
 }
 
-Value php_fscanf(Call& call, Stream& stream, std::string_view format, Variadic targets) {
-  const String line = stream.read_line(call);
+Result<Value> php_fscanf(Call& call, Resource& resource, std::string_view format, Variadic targets) {
+  Stream* stream = as_stream(resource);
+  if (stream == nullptr) return invalid_resource(call, "File-Handle");
+  const String line = stream->read_line(call);
   return line ? scan_values(call, line, format, targets) : Value(false);
 }
 
