@@ -141,7 +141,7 @@ bool MemoryStream::status(struct stat& result) const {
 }
 
 void MemoryStream::describe(ArrayData& entries) const {
-  if (!is_temporary()) Stream::describe(entries);
+  if (!is_temporary() || transport_name == "Input") Stream::describe(entries);
   for (const auto [key, value] : properties) entries.set(key, value);
 }
 

@@ -211,7 +211,7 @@ Result<Value> php_fopen(Call& call, std::string_view path, std::string_view mode
 
 Result<Value> resolve_in_include_path(Call& call, std::string_view path) {
   if (!path_argument(call, 1, path)) return Failed{};
-  const std::optional<std::string> found = resolve_include_path(call.vm(), path);
+  const std::optional<std::string> found = resolve_include_path(call.vm(), path.empty() ? "." : path);
   return found ? Value(call.string(*found)) : Value(false);
 }
 

@@ -69,11 +69,11 @@ bool Stream::seek(Call& call, std::int64_t offset, int whence) {
     return true;
   }
   if (is_seekable) {
-    buffer_.consume(buffer_.size());
+    const bool has_moved = reposition(offset, whence == SEEK_CUR ? SEEK_SET : whence);
+    if (has_moved || position_ < 0) buffer_.consume(buffer_.size());
+    if (has_moved) at_end_ = false;
     sequential_reads_ = 0;
-    if (!reposition(offset, whence == SEEK_CUR ? SEEK_SET : whence)) return false;
-    at_end_ = false;
-    return true;
+    return has_moved;
   }
   if (whence != SEEK_CUR || !is_forward) {
     call.warning("Stream does not support seeking");

@@ -35,9 +35,10 @@ void point_at_parameter(Frame& frame, std::size_t position) {
 
 void report_wrong_type(Vm& vm, const Frame& frame, std::size_t position, const Value& value) {
   const Function& function = *frame.function;
-  std::string message = concat(argument_label(function, position), " must be of type ",
-                               resolved_type_name(function.parameter_for(position)->type, function.scope), ", ",
-                               value_name(value), " given");
+  std::string type = resolved_type_name(function.parameter_for(position)->type, function.scope);
+  if (function.is_builtin() && type == "?resource") type = "resource or null";
+  std::string message =
+      concat(argument_label(function, position), " must be of type ", type, ", ", value_name(value), " given");
   if (frame.is_user_code() && frame.caller != nullptr && frame.caller->is_user_code()) {
     message += concat(", called in ", frame.caller->function->code->file->path, " on line ", frame.caller->line());
   }
