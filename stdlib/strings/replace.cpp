@@ -28,24 +28,23 @@ class Supply {
 // An argument that is either one value for all, or an array with a value for each.
 class PerItem {
  public:
-  explicit PerItem(const Value& argument) : argument_(argument) {
-    if (argument.is_array()) supply_.emplace(argument.as_array());
-  }
+  explicit PerItem(const Value& argument)
+      : argument_(argument), supply_(argument.is_array() ? argument.as_array() : Array()) {}
 
-  const Value* take() { return supply_ ? supply_->take() : &argument_; }
+  const Value* take() { return argument_.is_array() ? supply_.take() : &argument_; }
   String take_string(Vm& vm) {
     const Value* const value = take();
     return value != nullptr ? to_string(vm, *value) : String::empty_string();
   }
   std::optional<std::int64_t> take_int(Vm& vm) {
     const Value* const value = take();
-    if (value == nullptr || (!supply_ && value->is_null())) return std::nullopt;
+    if (value == nullptr || argument_.is_null()) return std::nullopt;
     return value->is_int() ? value->as_int() : to_int(vm, *value);
   }
 
  private:
   const Value& argument_;
-  std::optional<Supply> supply_;
+  Supply supply_;
 };
 
 // Applies `change` to a string, or to each element of an array under its key.
