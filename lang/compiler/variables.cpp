@@ -58,8 +58,8 @@ FunctionCompiler::Path FunctionCompiler::path_of(const Node& node, Access access
       } else {
         path = path_of(*node.child(0), access, chain);
       }
+      path.base_is_writable = path.base_is_writable || (path.links.empty() && !path.base.is_constant());
       if (path.base.is_constant() && path.links.empty()) path.base = in_temporary(path.base);
-      path.base_is_writable = path.base_is_writable || path.links.empty();
       const Operand name = member_name(*node.child(1));
       path.links.push_back({Link::Kind::Property, name, out_.line});
       return path;

@@ -68,6 +68,9 @@ bool spl_autoload_unregister(Call& call, const Callable& callback) {
 
 Value as_script_value(Call& call, const Callable& callable) {
   if (callable.target.is_object()) return callable.target;
+  if (callable.receiver.is_object() && &callable.function() == callable.receiver.as_object().klass().magic.invoke) {
+    return callable.receiver;
+  }
   const Value name = callable.target.is_string() ? callable.target : Value(callable.function().name);
   if (callable.receiver.is_undefined()) return name;
   const Value& receiver = callable.receiver;

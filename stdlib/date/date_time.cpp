@@ -154,8 +154,7 @@ void modify(Call& call, Moment& moment, std::string_view text) {
     if (parsed.civil.*field != unset) civil.*field = parsed.civil.*field;
   }
   const bool is_timestamp = parsed.civil == Civil() && parsed.zone && parsed.zone->offset == 0;
-  moment = Moment::at(civil, is_timestamp ? Zone::fixed(0) : moment.zone, parsed.change,
-                      parsed.is_relative ? std::optional(moment.offset().is_dst) : std::nullopt);
+  moment = Moment::at(civil, is_timestamp ? Zone::fixed(0) : moment.zone, parsed.change, moment.offset().is_dst);
 }
 
 template <bool subtract>
@@ -176,12 +175,14 @@ void set_zone(Call& call, Moment& moment, Object& object) {
 void set_time(Call& /*call*/, Moment& moment, std::int64_t hour, std::int64_t minute, std::int64_t second,
               std::int64_t microsecond) {
   const Civil civil = moment.civil();
-  moment = Moment::at({civil.year, civil.month, civil.day, hour, minute, second, microsecond}, moment.zone);
+  moment = Moment::at({civil.year, civil.month, civil.day, hour, minute, second, microsecond}, moment.zone, {},
+                      moment.offset().is_dst);
 }
 
 void set_date(Call& /*call*/, Moment& moment, std::int64_t year, std::int64_t month, std::int64_t day) {
   const Civil civil = moment.civil();
-  moment = Moment::at({year, month, day, civil.hour, civil.minute, civil.second, civil.microsecond}, moment.zone);
+  moment = Moment::at({year, month, day, civil.hour, civil.minute, civil.second, civil.microsecond}, moment.zone, {},
+                      moment.offset().is_dst);
 }
 
 void set_iso_date(Call& call, Moment& moment, std::int64_t year, std::int64_t week, std::int64_t weekday) {
@@ -232,7 +233,8 @@ consteval Builtin changing(std::string_view signature) {
 constexpr Builtin interface_members[] = {
 #define MINPHP_DATE_FORMAT(name, pattern) member("const string " name " = '" pattern "'"),
 #include "stdlib/date/standard_formats.def"
-    member("const string RFC7231 = 'D, d M Y H:i:s \\G\\M\\T'"),
+    member("const string RFC7231 = 'D, d M Y H:i:s \\G\\M\\T', deprecated('as this format ignores the associated "
+           "timezone and always uses GMT', '8.5')"),
     member("abstract format(string $format): tentative string"),
     member("abstract getTimezone(): tentative DateTimeZone|false"),
     member("abstract getOffset(): tentative int"),

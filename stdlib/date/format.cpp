@@ -55,7 +55,7 @@ class Formatter {
       case 'L':
         return number(is_leap_year(civil_.year) ? 1 : 0);
       case 'y':
-        return number(floor_modulo(civil_.year, 100), 2);
+        return number(civil_.year % 100, 2);
       case 'Y':
         return year(false);
       case 'x':
@@ -93,7 +93,7 @@ class Formatter {
       case 'O':
         return text(format_offset(offset_.seconds, false));
       case 'T':
-        return offset_.abbreviation.empty() ? put('P') : text(as_gmt_ ? "GMT" : offset_.abbreviation);
+        return offset_.abbreviation.empty() ? put_all("\\G\\M\\TO") : text(as_gmt_ ? "GMT" : offset_.abbreviation);
       case 'e':
         return text(moment_.zone.name(out_.heap()));
       case 'Z':

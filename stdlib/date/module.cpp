@@ -29,10 +29,11 @@ String format_time(Call& call, std::string_view pattern, Given timestamp) {
   return format(call.heap(), pattern, moment_at(call, timestamp, in_utc), in_utc);
 }
 
-Result<std::int64_t> format_as_int(Call& call, std::string_view letter, Given timestamp) {
-  if (letter.size() != 1) return call.value_error(1, "must be one character");
-  if (letter.find_first_of("BdhHgGiIjLmnNsotUwWyYzZ") != 0)
-    return call.value_error(1, "must be a valid date format character");
+Value format_as_int(Call& call, std::string_view letter, Given timestamp) {
+  if (letter.size() != 1 || letter.find_first_of("BdhHgGiIjLmnNsotUwWyYzZ") != 0) {
+    call.warning(letter.size() != 1 ? "idate format is one char" : "Unrecognized date format token");
+    return false;
+  }
   return static_cast<std::int32_t>(string_to_int(format_time<false>(call, letter, timestamp)));
 }
 

@@ -119,10 +119,12 @@ Moment Moment::at(Civil civil, const Zone& zone, const Relative& change, std::op
   } else {
     day = plus(day, change.amount.day);
   }
+  time = plus(time, change.amount.seconds_of_day());
+  carry(time, day, seconds_per_day);
   if (change.special == Special::BusinessDays) day = add_business_days(day, change.business_days);
   const std::int64_t wall = plus(time, day, seconds_per_day);
   Moment moment{minus(wall, offset_of_wall_time(zone, wall, was_dst)), civil.microsecond, zone};
-  moment.elapse(change.amount);
+  moment.elapse({.microsecond = change.amount.microsecond});
   return moment;
 }
 
@@ -183,16 +185,14 @@ Interval difference(const Moment& from, const Moment& to) {
 Moment add(const Moment& moment, const Interval& interval, bool subtract) {
   Relative change = interval.change;
   if (!subtract && (change.weekday || change.special != Relative::Special::None)) return moment.changed(change);
-  if (subtract) change = {.amount = change.amount};
+  change = {.amount = change.amount};
   if (subtract != interval.is_inverted) change.negate();
   if (!interval.is_duration) return moment.changed(change);
   Moment moved = moment;
-  // Going back undoes going forward, so the hours come first.
-  const bool hours_first = subtract && !interval.is_inverted;
-  if (hours_first) moved.elapse(change.amount);
+
   if (change.moves_calendar())
     moved = moved.changed({.amount = {change.amount.year, change.amount.month, change.amount.day}});
-  if (!hours_first) moved.elapse(change.amount);
+  moved.elapse(change.amount);
   return moved;
 }
 

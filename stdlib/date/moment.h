@@ -10,8 +10,7 @@
 
 namespace minphp::date {
 
-// A change such as "+1 month", "next friday" or "last day of". Years, months and days move the calendar; the smaller
-// units are elapsed time.
+// A change such as "+1 month", "next friday" or "last day of". It moves the wall clock.
 struct Relative {
   enum class Search : std::uint8_t { AfterToday, FromToday, ThisWeek };
   enum class DayOfMonth : std::uint8_t { Same, First, Last };
@@ -52,7 +51,7 @@ struct Interval {
   Relative change;
   bool is_inverted = false;
   std::optional<std::int64_t> total_days;  // of a difference
-  // Whether hours alone are added without looking at the wall clock again, as for an ISO 8601 duration.
+  // Whether the hours and smaller units are elapsed time, as in an ISO 8601 duration.
   bool is_duration = false;
 };
 

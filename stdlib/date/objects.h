@@ -116,7 +116,10 @@ void restore(Call& call, const Array& data) {
   if (!restore_content<State>(call, call.self(), data)) return;
   for (const auto [name, value] : data) {
     if (call.failed() || name.is_int() || State::is_field(name.as_string()->view())) continue;
-    spl::restore_property(call.vm(), call.self(), name, value);
+    const std::string_view owner = unmangle(name.as_string()->view()).owner;
+    if (owner.empty() || owner == "*" || call.vm().registry.find_class(owner) != nullptr) {
+      spl::restore_property(call.vm(), call.self(), name, value);
+    }
   }
 }
 

@@ -20,7 +20,7 @@ class PatternParser {
     if (!rest_.empty())
       (allows_trailing_ ? time_.warnings : time_.errors).push_back({start_, rest_[0], "Trailing data"});
     for (const char letter : pattern_) {
-      if (std::string_view("!|+* ").find(letter) == std::string_view::npos) {
+      if (std::string_view("!|+*").find(letter) == std::string_view::npos) {
         fail("Not enough data available to satisfy format");
         break;
       }

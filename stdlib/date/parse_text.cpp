@@ -51,7 +51,7 @@ constexpr Format formats_from_letter[] = {{"'yesterday'", Item::Yesterday},
                                           {"o~l~'of'", Item::WeekdayOf},
                                           {"'t'h([:.]i)"},
                                           {"'t'h[:.]i[:.]s(.f)"},
-                                          {"'t'h[:.]i[:.]S_Z"},
+
                                           {"'t'HI", Item::TimeOrYear},
                                           {"'t'HIS"},
                                           {"B[ .\t-]*Y", Item::YearMonth},
@@ -74,7 +74,7 @@ constexpr Format formats_from_digit[] = {{"g([:.]I)_a"},
                                          {"g:I:S[:.]fa"},
                                          {"h[:.]i([:.]s)"},
                                          {"h[:.]i[:.]s.f"},
-                                         {"h[:.]i[:.]S_Z"},
+
                                          {"HI", Item::TimeOrYear},
                                          {"HIS"},
                                          {"m/d(/y)"},
@@ -175,15 +175,12 @@ class TextParser {
     if (zones_ > 0) (zones_ > 1 ? time_.errors : time_.warnings).push_back(problem("Double timezone specification"));
     return zones_++ == 0;
   }
-  Relative& change() {
-    time_.is_relative = true;
-    return time_.change;
-  }
+  Relative& change() { return time_.change; }
 
   void set_fields(const Captures& found) {
     const bool has_date = found.civil.month != unset;
-    if (has_date && std::exchange(time_.has_date, true)) return fail("Double date specification");
     if (found.civil.hour != unset && !begin_time()) return;
+    if (has_date && std::exchange(time_.has_date, true)) return fail("Double date specification");
     for (const auto field : civil_fields) {
       if (found.civil.*field != unset) time_.civil.*field = found.civil.*field;
     }
@@ -286,6 +283,7 @@ class TextParser {
       case Item::Week:
         change().amount.day = plus(change().amount.day, found.amount, 7);
         change().search = Relative::Search::ThisWeek;
+        change().weekday = change().weekday.value_or(1);
         return;
       case Item::Ordinal:
       case Item::Count:
@@ -322,15 +320,14 @@ void ParsedTime::check_ranges(std::size_t end) {
 }
 
 Moment ParsedTime::resolve(const Moment& now) const {
-  const Offset offset = now.offset();
-  Civil filled = now.civil(offset);
+  Civil filled = now.civil();
   if (has_date && times == 0) filled.hour = filled.minute = filled.second = 0;
   for (const auto field : civil_fields) {
     if (civil.*field == unset) continue;
     filled.microsecond = 0;
     filled.*field = civil.*field;
   }
-  return Moment::at(filled, zone.value_or(now.zone), change, is_relative ? std::optional(offset.is_dst) : std::nullopt);
+  return Moment::at(filled, zone.value_or(now.zone), change);
 }
 
 }  // namespace minphp::date

@@ -40,7 +40,7 @@ struct ParsedTime : ParseProblems {
   Civil civil{unset, unset, unset, unset, unset, unset, unset};
   std::optional<Zone> zone;
   Relative change;
-  bool is_relative = false;
+
   bool has_date = false;
   int times = 0;
 };

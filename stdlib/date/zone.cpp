@@ -222,7 +222,7 @@ bool apply_zone_setting(Vm& vm, std::string_view name) {
   if (!zone) {
     vm.warning(vm.frame != nullptr ? vm.frame->function->name.view() : "PHP Startup", vm.frame != nullptr ? "()" : "",
                ": Invalid date.timezone value '", name, "', using '", zones.configured.name(vm.heap), "' instead");
-    return false;
+    return vm.frame == nullptr;  // As in PHP, a bad value at start-up is no reason not to start.
   }
   zones.configured = *zone;
   zones.chosen.reset();

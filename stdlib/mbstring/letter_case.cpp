@@ -88,7 +88,8 @@ bool word_has_begun(std::string_view text) {
     while (start > 0 && is_continuation(text[start])) --start;
     std::string_view last = text.substr(start);
     const auto character = static_cast<CodePoint>(take_character(last, Encoding::Utf8));
-    if (character < 0 || !is_case_ignorable(character)) return character >= 0 && is_cased(character);
+    if (character < 0 || !last.empty()) return false;
+    if (!is_case_ignorable(character)) return is_cased(character);
     text = text.substr(0, start);
   }
   return false;

@@ -153,11 +153,9 @@ Value ArrayStorage::to_key(Vm& vm, const Value& offset, Access access) {
   Value key;
   if (offset.is_int() || offset.is_string()) {
     key = as_key(offset).to_value();
-  } else if (offset.is_null()) {
-    key = String::empty_string();
   } else if (offset.is_float()) {
     key = narrow_to_int(vm, offset.as_float());
-  } else if (offset.is_scalar() || offset.is_resource()) {
+  } else if (offset.is_scalar() || offset.is_null() || offset.is_resource()) {
     key = to_key_value(vm, offset);
   } else {
     vm.type_error(access == Access::Unset ? "Cannot unset" : "Cannot access", " offset of type ", type_name(offset),
@@ -247,7 +245,7 @@ Value ArrayStorage::get(Vm& vm, const Value& offset, Access access) {
   if (offset.is_undefined()) return nullptr;
   const bool writes = access >= Access::Write;
   if (writes && !may_change(vm)) return {};
-  const Value key = to_key(vm, offset, access == Access::Unset ? Access::Read : access);
+  const Value key = to_key(vm, offset, access);
   if (key.is_undefined()) return {};
   const Value* found = root().find_slot(key);
   if (found != nullptr && !found->is_undefined()) {

@@ -19,9 +19,7 @@ std::int64_t convert_index(Vm& vm, const Value& index) {
     return -1;
   }
   if (index.is_string()) {
-    if (const ParsedNumber parsed = parse_number(index.as_string()); parsed.is_numeric() && parsed.number.is_int()) {
-      return parsed.number.as_int();
-    }
+    if (const Key key(index.as_string()); key.is_int()) return key.as_int();
   } else if (index.is_scalar() || index.is_resource()) {
     const Value key = to_key_value(vm, index);
     return vm.failed() ? -1 : key.as_int();

@@ -327,7 +327,7 @@ bool are_valid(Call& call) {
 Result<Array> gather(Call& call) {
   Vm& vm = call.vm();
   const std::string_view method = call.frame().function->name;
-  if (size(call) == 0) return vm.throw_new("RuntimeException", "Called ", method, "() on invalid iterator");
+  if (size(call) == 0) return vm.throw_new("RuntimeException", "Called ", method, "() on an invalid iterator");
   Array gathered(vm.heap);
   for_each_entry(vm, storage_of(call), [&](const Value& iterator, const Value& info) {
     const bool is_valid = call_method(vm, iterator.as_object(), "valid").is_true();

@@ -34,6 +34,7 @@ struct TreeWalk final : ForwardingState {
   [[nodiscard]] Object* forwarding_target() const override {
     return is_ready() ? levels.back().iterator.get() : nullptr;
   }
+  Ref<Iteration> iterate(Vm& vm, Object& self, bool by_reference) override;
   [[nodiscard]] bool is_ready() const { return !levels.empty(); }
   [[nodiscard]] std::int64_t depth() const { return static_cast<std::int64_t>(levels.size()) - 1; }
   [[nodiscard]] Ref<Iteration> innermost() const { return levels.back().iteration; }
@@ -51,12 +52,10 @@ struct TreeWalk final : ForwardingState {
     return !vm.failed();
   }
 
-  void leave_level(Vm& vm) {
-    {
-      const Level left = std::move(levels.back());
-      levels.pop_back();
-    }
-    run(vm, end_children);
+  void leave_level() {
+    if (depth() == 0) return;
+    const Level left = std::move(levels.back());
+    levels.pop_back();
   }
 
   // Each is true if the walk stops at the current element.
@@ -106,15 +105,15 @@ struct TreeWalk final : ForwardingState {
           } else if (depth() == 0 || vm.failed()) {
             return;
           } else {
-            leave_level(vm);
-            survives(vm);
+            run(vm, end_children);
+            if (survives(vm)) leave_level();
           }
           break;
         case Step::Test:
           if (test(vm)) return;
           break;
         case Step::YieldSelf:
-          if (mode == SelfFirst) run(vm, next_element);
+          run(vm, next_element);
           levels.back().step = mode == SelfFirst ? Step::Descend : Step::Advance;
           return;
         case Step::Descend:
@@ -169,9 +168,11 @@ Result<void> construct_walk(Call& call, Object& traversable, std::int64_t mode, 
   return {};
 }
 
-void rewind(Call& call, TreeWalk& walk) {
-  Vm& vm = call.vm();
-  while (walk.depth() > 0) walk.leave_level(vm);
+void restart(Vm& vm, TreeWalk& walk) {
+  while (walk.depth() > 0) {
+    walk.leave_level();
+    walk.run(vm, walk.end_children);
+  }
   walk.levels.back().step = Step::Start;
   if (!vm.failed()) walk.innermost()->rewind(vm);
   if (!walk.is_under_way) walk.run(vm, walk.begin_iteration);
@@ -179,16 +180,38 @@ void rewind(Call& call, TreeWalk& walk) {
   walk.advance(vm);
 }
 
-bool valid(Call& call) {
-  auto& walk = call.state<TreeWalk>();
-  for (std::int64_t level = walk.depth(); level >= 0 && !call.failed(); level = std::min(level - 1, walk.depth())) {
-    if (Ref<Iteration>(walk.levels[level].iteration)->valid(call.vm())) return true;
+bool has_element(Vm& vm, TreeWalk& walk) {
+  for (std::int64_t level = walk.depth(); level >= 0 && !vm.failed(); level = std::min(level - 1, walk.depth())) {
+    if (Ref<Iteration>(walk.levels[level].iteration)->valid(vm)) return true;
   }
-  if (walk.is_under_way) walk.run(call.vm(), walk.end_iteration);
+  if (walk.is_under_way) walk.run(vm, walk.end_iteration);
   walk.is_under_way = false;
   return false;
 }
 
+class TreeIteration final : public Iteration {
+ public:
+  explicit TreeIteration(Object& object) : object_(&object), walk_(object.state<TreeWalk>()) {}
+
+  void rewind(Vm& vm) override { restart(vm, walk_); }
+  bool valid(Vm& vm) override { return has_element(vm, walk_); }
+  Value current(Vm& vm) override { return walk_.innermost()->current(vm); }
+  Value key(Vm& vm) override { return walk_.innermost()->key(vm); }
+  void next(Vm& vm) override { walk_.advance(vm); }
+  void trace(Tracer& tracer) const override { tracer(object_); }
+
+ private:
+  ObjectRef object_;
+  TreeWalk& walk_;
+};
+
+Ref<Iteration> TreeWalk::iterate(Vm& vm, Object& self, bool by_reference) {
+  if (by_reference || !is_ready() || overrides_iteration(self)) return nullptr;
+  return Managed::make<TreeIteration>(vm.heap, self);
+}
+
+void rewind(Call& call, TreeWalk& walk) { restart(call.vm(), walk); }
+bool valid(Call& call) { return has_element(call.vm(), call.state<TreeWalk>()); }
 Value key(Call& call, TreeWalk& walk) { return walk.innermost()->key(call.vm()); }
 Value current(Call& call, TreeWalk& walk) { return walk.innermost()->current(call.vm()); }
 void next(Call& call, TreeWalk& walk) { walk.advance(call.vm()); }

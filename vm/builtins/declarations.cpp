@@ -98,6 +98,13 @@ bool read_data_member(Registry& registry, std::string_view declaration, ClassCod
     constant.modifiers = modifiers;
     constant.is_case = is_case;
     constant.value = value();
+    // "const int A = 1, deprecated('advice', '8.5')"
+    if (reader.accept(", deprecated(")) {
+      AttributeCode& attribute = constant.attributes.emplace_back(AttributeCode{registry.intern("Deprecated")});
+      do {
+        attribute.arguments.push_back({{}, read_initializer(registry, reader.expression())});
+      } while (reader.accept(","));
+    }
     return true;
   }
   const std::string_view type = reader.word();

@@ -37,6 +37,8 @@ void report_wrong_type(Vm& vm, const Frame& frame, std::size_t position, const V
   const Function& function = *frame.function;
   std::string type = resolved_type_name(function.parameter_for(position)->type, function.scope);
   if (function.is_builtin() && type == "?resource") type = "resource or null";
+  // PHP's built-ins ask for an array even where they would take an object as one.
+  if (function.is_builtin() && type == "object|array") type = "array";
   std::string message =
       concat(argument_label(function, position), " must be of type ", type, ", ", value_name(value), " given");
   if (frame.is_user_code() && frame.caller != nullptr && frame.caller->is_user_code()) {

@@ -31,7 +31,8 @@ void report_if_deprecated(Vm& vm, const Declaration& declaration, Class* scope, 
   // A constant's message may be made of the constant.
   const FirstUse first_use(vm, subject);
   if (first_use.is_first() || subject.ends_with(')')) {
-    vm.raise(level::user_deprecated, {subject, " is deprecated", advice_of(vm, *attribute, scope)});
+    vm.raise(scope != nullptr && scope->is_builtin() ? level::deprecated : level::user_deprecated,
+             {subject, " is deprecated", advice_of(vm, *attribute, scope)});
   }
 }
 

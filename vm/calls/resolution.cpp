@@ -1,6 +1,7 @@
 #include "vm/calls/resolution.h"
 
 #include "vm/classes/closure.h"
+#include "vm/objects/forwarding_state.h"
 #include "vm/runtime/conversions.h"
 #include "vm/vm.h"
 
@@ -211,8 +212,14 @@ Callable find_method(Vm& vm, Object& object, const String& name, Class* scope) {
   Function* method = method_for(klass, name, scope);
   if (method != nullptr && is_accessible(*method, scope)) return {*method, object};
   if (&klass == vm.closure_class && equals_ignoring_case(name, "__invoke")) return of_closure(object);
-  return klass.magic.call != nullptr ? magic_call(name, ObjectRef(&object))
-                                     : refuse_method(vm, klass, method, name, scope);
+  if (klass.magic.call != nullptr) return magic_call(name, ObjectRef(&object));
+  const auto* outer = method == nullptr ? dynamic_cast<ForwardingState*>(object.native_state()) : nullptr;
+  if (Object* inner = outer != nullptr ? outer->forwarding_target() : nullptr) {
+    if (vm.native_stack_overflows()) return {};
+    if (Callable forwarded = find_method(vm, *inner, name, scope)) return forwarded;
+    vm.take_failure();
+  }
+  return refuse_method(vm, klass, method, name, scope);
 }
 
 Callable find_static_method(Vm& vm, Class& klass, const String& name, const Frame& caller, bool forwards) {

@@ -199,7 +199,9 @@ Array Generator::properties_for(Vm& vm, Object& /*self*/, PropertyPurpose purpos
   if (purpose != PropertyPurpose::Debug) return properties;
   const Function& function = *frame().function;
   properties.edit(vm.heap).set_text("function",
-                                    function.is_closure() ? function.name : String(vm.heap, function.qualified_name()));
+                                    function.is_closure() || function.scope == nullptr
+                                        ? function.name
+                                        : String(vm.heap, concat(function.scope->name, "::", function.name)));
   return properties;
 }
 

@@ -91,7 +91,10 @@ Callable method_callee(const Site& site) {
   if (entry != nullptr && entry->klass == &klass && entry->site == &site.pc) return {*entry->method, object};
 
   Callable callee = minphp::find_method(site.vm, object, name, site.scope());
-  if (!site.c().is_constant() || callee.target.type() != Type::Function || !callee.receiver.is_object()) return callee;
+  if (!site.c().is_constant() || callee.target.type() != Type::Function || !callee.receiver.is_object() ||
+      &callee.receiver.as_object() != &object) {
+    return callee;
+  }
   if (entry != nullptr) {
     *entry = {&klass, &site.pc, &callee.function()};
   } else {
@@ -131,7 +134,11 @@ Callable value_callee(const Site& site) {
 Callable constructor_callee(const Site& site) {
   auto& cache = site.cache<CallCache>();
   Class* klass = cache.klass != nullptr && site.b().is_constant() ? cache.klass : site.class_of(site.b());
-  ObjectRef object = klass != nullptr ? instantiate(site.vm, *klass) : nullptr;
+  // A class that refuses `new` may have no sound default instance, as Generator has none.
+  if (klass != nullptr && klass->native_type != nullptr && !klass->native_type->refuses_new.empty()) {
+    minphp::find_constructor(site.vm, *klass, site.scope());
+  }
+  ObjectRef object = site.vm.failed() ? nullptr : instantiate(site.vm, *klass);
   if (!object) return {};
   Function* constructor =
       klass == cache.klass ? cache.function : minphp::find_constructor(site.vm, *klass, site.scope());
@@ -205,7 +212,8 @@ Instruction* find_constructor(const Site& site) {
 }
 
 Instruction* find_parent_hook(const Site& site) {
-  Class* parent = relative_class(site.vm, site.frame, RelativeClass::Parent);
+  Class* parent = site.scope()->parent;
+  if (parent == nullptr) site.vm.throw_error("Cannot use \"parent\" when current class scope has no parent");
   Function* hook =
       parent != nullptr ? parent_hook(site.vm, *parent, site.b().raw().as_string(), site.pc.mode != 0) : nullptr;
   return hook != nullptr ? keep_callee(site, Callable(*hook, site.frame.self.as_object())) : site.next();

@@ -55,9 +55,11 @@ Value* changeable_slot(const Site& site, Object& object, const String& name, con
 
 // PHP creates a missing dynamic property before it warns of reading it.
 Value read_for_update(const Site& site, Object& object, const String& name) {
-  const bool is_dynamic = look_up_property(object.klass(), name, site.scope()).kind == PropertyLookup::Kind::Dynamic;
-  if (!is_dynamic || object.klass().magic.get != nullptr || object.native_state() != nullptr) {
-    return read_property(site.vm, object, name, site.scope());
+  const auto [kind, property] = look_up_property(object.klass(), name, site.scope());
+  const bool is_plain = kind == PropertyLookup::Kind::Dynamic ||
+                        (kind == PropertyLookup::Kind::Declared && !property->is_typed() && !property->has_hooks());
+  if (!is_plain || object.klass().magic.get != nullptr || object.native_state() != nullptr) {
+    return read_property(site.vm, object, name, site.scope(), Access::Update);
   }
   Value place = minphp::property_place(site.vm, object, name, site.scope(), static_cast<std::uint8_t>(Access::Update));
   return cell_of(place).dereferenced();
@@ -133,8 +135,9 @@ Instruction* get_property(const Site& site) {
 
 Instruction* jump_if_property(const Site& site) {
   const Value holder = site.b().take_quietly();
-  const String name = site.c().take_string();
-  if (!holder.is_object() || site.vm.failed()) return site.jump_if(false);
+  const Value given = site.c().take();
+  const String name = holder.is_object() ? to_string(site.vm, given) : String();
+  if (!name || site.vm.failed()) return site.jump_if(false);
   remember(site, site.b(), site.c(), holder.as_object(), Use::Read);
   const Presence presence = (site.pc.mode & jump_mode::truthy) != 0 ? Presence::IsTruthy : Presence::IsSet;
   return site.jump_if(has_property(site.vm, holder.as_object(), name, site.scope(), presence));
@@ -211,8 +214,16 @@ Instruction* step_property(const Site& site) {
   if (Value* slot = changeable_slot(site, *object, name, property))
     return site.give(step_slot(site.vm, *slot, kind, property));
   Value value = read_for_update(site, *object, name);
-  Value result = site.vm.failed() ? Value() : step_slot(site.vm, value, kind, nullptr);
-  if (!site.vm.failed()) write_property(site.vm, *object, name, std::move(value), site.scope());
+  if (site.vm.failed()) return site.next();
+  Value result = step_slot(site.vm, value, kind, nullptr);
+  // PHP tries the write even after a step that failed, as long as that takes no call.
+  const bool takes_call =
+      object->klass().magic.set != nullptr || object->klass().has(Class::HasHooks) || object->native_state() != nullptr;
+  if (!site.vm.failed() || (site.vm.failure == Failure::Exception && !takes_call)) {
+    PendingFailure pending = site.vm.take_failure();
+    write_property(site.vm, *object, name, std::move(value), site.scope());
+    site.vm.restore_failure(std::move(pending));
+  }
   return site.give(std::move(result));
 }
 

@@ -63,6 +63,7 @@ class ClassLinker {
   void inherit_property(const Property& inherited);
   void check_property_access(const Property& own, const Property& inherited);
   void check_property_type(const Property& own, const Property& inherited);
+  void check_set_type(const Property& own, const Function& hook);
   void inherit_hook(Function*& own, Function* inherited, const Property& property);
   void check_override(Function& method, Function& overridden, bool checks_access = true);
   void check_signature(const Function& method, const Function& overridden);

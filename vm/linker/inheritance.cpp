@@ -78,7 +78,7 @@ void ClassLinker::check_override(Function& method, Function& overridden, bool ch
   if (is_ctor && !root.is(modifier::is_abstract)) return;
   if (method.scope == &class_ && !overridden.scope->is(modifier::is_trait)) method.prototype = &root;
   overriders_.push_back(&method);
-  const Function& model = is_ctor ? root : overridden;
+  const Function& model = is_ctor && !overridden.is(modifier::is_abstract) ? root : overridden;
   if (checks_access && strictness(method.modifiers) > strictness(overridden.modifiers)) {
     fail_at(code.file, code.line, "Access level to ", method.qualified_name(), "()",
             access_demand(overridden.modifiers, *model.scope));
@@ -167,6 +167,20 @@ void ClassLinker::check_property_type(const Property& own, const Property& inher
   });
 }
 
+// A plain property that stands in for an abstract `set` must take all that the hook takes.
+void ClassLinker::check_set_type(const Property& own, const Function& hook) {
+  const TypeDeclaration& taken = hook.code->parameters[0].type;
+  if (!own.is_typed() || !taken.is_declared()) return;
+  run_check([this, &own, &hook, &taken](bool is_final) {
+    const Verdict verdict = variance_.is_subtype({taken, *hook.scope}, {own.code->type, *own.owner});
+    if (verdict == Verdict::No || (verdict == Verdict::Unknown && is_final)) {
+      fail("Set type of ", qualified_name(own), " must be supertype of ", resolved_type_name(taken, hook.scope),
+           " (as in ", hook.scope->kind_name(), " ", hook.scope->display_name(), ")");
+    }
+    return verdict;
+  });
+}
+
 void ClassLinker::inherit_hook(Function*& own, Function* inherited, const Property& property) {
   if (inherited == nullptr || own == inherited) return;
   if (own == nullptr) {
@@ -180,8 +194,7 @@ void ClassLinker::inherit_hook(Function*& own, Function* inherited, const Proper
     fail("Cannot override final property hook ", inherited->qualified_name(), "()");
   if (own->scope == &class_) own->prototype = inherited->prototype != nullptr ? inherited->prototype : inherited;
   overriders_.push_back(own);
-  // The types of the properties have been compared; only a `set` parameter or a reference adds to that.
-  if (!own->code->parameters.empty() || inherited->is(modifier::by_reference)) check_signature(*own, *inherited);
+  check_signature(*own, *inherited);
 }
 
 void ClassLinker::inherit_property(const Property& inherited) {
@@ -199,9 +212,11 @@ void ClassLinker::inherit_property(const Property& inherited) {
   check_property_access(own, inherited);
   if (inherited.slot != Property::no_slot && !own.is(modifier::is_static)) own.slot = inherited.slot;
   if (own.slot == Property::no_slot && !own.code->is_virtual && !own.is(modifier::is_static)) own.slot = new_slot;
-  check_property_type(*found, inherited);
   inherit_hook(own.get_hook, inherited.get_hook, own);
   inherit_hook(own.set_hook, inherited.set_hook, own);
+  check_property_type(*found, inherited);
+  if (own.set_hook == nullptr && !own.is_virtual() && inherited.set_hook != nullptr)
+    check_set_type(*found, *inherited.set_hook);
   if (&own != found && (own.get_hook != found->get_hook || own.set_hook != found->set_hook)) {
     class_.properties.set(own.name, class_.own_properties.emplace_back(std::make_unique<Property>(own)).get());
   }

@@ -46,6 +46,9 @@ Class* link_user_class(Vm& vm, const ClassCode& code, bool is_hoisted) {
   Class& klass = linker.klass();
   for (const FunctionCode* method : code.methods) linker.add_method(vm.registry.make_function(*method, &klass));
   linker.link();
+  // An error handler that throws at a deprecation does not undo the declaration.
+  const bool is_complete = klass.destroy_instance != nullptr && !linker.has_open_checks();
+  if (vm.failure == Failure::Exception && is_complete) vm.registry.add_class(code.name, klass);
   if (vm.failed() || (is_hoisted && linker.has_open_checks())) return nullptr;
   klass.traits |= Class::IsLinking;
   if (!vm.registry.add_class(code.name, klass)) return name_is_free(vm, code) ? &klass : nullptr;
@@ -158,6 +161,8 @@ void ClassLinker::close_checks() {
 // PHP's order: own members, then the traits', then the parent's, then the interfaces'.
 void ClassLinker::link() {
   if (class_.is(modifier::is_enum)) add_enum_members();
+  // A built-in class lists its parent's constants first.
+  if (class_.is_builtin() && class_.parent != nullptr) class_.constants = class_.parent->constants;
   for (const ConstantCode& constant : code_.constants) add_constant(constant);
   for (const PropertyCode& property : code_.properties) add_property(property);
   if (code_.find_attribute("AllowDynamicProperties") != nullptr && !class_.is(modifier::is_enum)) {

@@ -86,14 +86,14 @@ void ClassLinker::use_trait_method(Function& method, const String& as_name, std:
     const auto earlier = std::ranges::find(trait_methods_, existing, [](const auto& pair) { return pair.first; });
     if (earlier != trait_methods_.end()) {
       fail("Trait method ", method.qualified_name(), " has not been applied as ", name(), "::", as_name,
-           ", because of collision with ", earlier->second->name, "::", existing->code->name);
+           ", because of collision with ", earlier->second->name, "::", existing->name);
     }
     return;
   }
   Function& copy = vm_.registry.make_function(*method.code, &class_);
   copy.name = as_name;
   copy.modifiers = modifiers;
-  if (copy.is(modifier::is_private) && copy.is(modifier::is_final) && !method.is(modifier::is_private) &&
+  if (copy.is(modifier::is_private) && copy.is(modifier::is_final) && !method.is(modifier::is_final) &&
       !equals_ignoring_case(as_name, "__construct")) {
     vm_.raise_at(level::compile_warning,
                  "Private methods cannot be final as they are never overridden by other classes",

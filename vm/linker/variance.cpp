@@ -27,7 +27,7 @@ std::string default_text(const ParameterCode& parameter, bool is_builtin) {
   if (is_builtin) return initializer.source == "UNKNOWN" ? "<default>" : std::string(initializer.source.view());
   if (initializer.constant_name) return std::string(initializer.constant_name.view());
   if (literal.is_undefined()) return "<expression>";
-  if (literal.is_array()) return literal.as_array().empty() ? "[]" : "Array";
+  if (literal.is_array()) return literal.as_array().empty() ? "[]" : "[...]";
   if (literal.is_string()) {
     constexpr std::size_t longest = 10;
     return concat("'", literal.as_string().view().substr(0, longest),

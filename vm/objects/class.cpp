@@ -145,8 +145,9 @@ Value read_class_constant(Vm& vm, Class& klass, std::string_view name, const Cla
   } else if (klass.is(modifier::is_trait)) {
     vm.throw_error("Cannot access trait constant ", label(), " directly");
   } else if (!constant->code->attributes.empty()) {
-    report_if_deprecated(vm, *constant->code, constant->owner,
-                         concat(constant->code->is_case ? "Enum case " : "Constant ", label()));
+    report_if_deprecated(
+        vm, *constant->code, constant->owner,
+        concat(constant->code->is_case ? "Enum case " : "Constant ", constant->owner->display_name(), "::", name));
   }
   if (vm.failed()) return {};
   if (constant->is_evaluating && constant->value.is_undefined() && vm.frame != nullptr &&

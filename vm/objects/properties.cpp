@@ -27,8 +27,8 @@ class PropertyAccess {
         found_(look_up_property(class_, name, scope)) {
     if (found_.kind == Kind::Declared) property_ = found_.property;
     NativeState* state = object.native_state();
-    if (found_.kind == Kind::Dynamic && state != nullptr && state->intercepts_property(object, name))
-      interceptor_ = state;
+    const bool is_declared = property_ != nullptr && (property_->has_hooks() || !slot().is_undefined());
+    if (state != nullptr && !is_declared && state->intercepts_property(object, name)) interceptor_ = state;
   }
 
   // A reference if __get or a hook returns one.
@@ -143,8 +143,9 @@ class PropertyAccess {
   }
 
   void bind(Reference& reference) {
-    const Value target =
-        property_ != nullptr && is_hooked() ? Value(nullptr) : place(static_cast<std::uint8_t>(Access::Write));
+    const bool has_plain_hooks =
+        is_hooked() && (property_->get_hook == nullptr || !property_->get_hook->is(modifier::by_reference));
+    const Value target = has_plain_hooks ? Value(nullptr) : place(static_cast<std::uint8_t>(Access::Write));
     if (vm_.failed()) return;
     if (target.tag() == tag::place && property_ != nullptr) {
       bind_slot(vm_, *property_, slot(), reference);

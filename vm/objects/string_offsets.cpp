@@ -23,7 +23,7 @@ std::optional<std::int64_t> offset_of(Vm& vm, const Value& key, bool quiet) {
     if (!offset && quiet) return std::nullopt;
   } else if (key.type() <= Type::Float) {
     if (!quiet) vm.warning("String offset cast occurred");
-    offset = to_int(vm, key);
+    offset = key.is_float() ? float_to_int(key.as_float()) : to_int(vm, key);
   }
   if (!offset) vm.type_error("Cannot access offset of type ", type_name(key), " on string");
   return vm.failed() ? std::nullopt : offset;

@@ -75,13 +75,21 @@ class PropertyWalk final : public Walk {
     if (!object_->dynamic_properties) return false;
     ArrayData& table = object_->edit_dynamic_properties(vm.heap);
     if (!std::exchange(is_in_table_, true)) cursor_.move_to(table, 0);
-    if (!take_next(vm, table, by_reference_)) return false;
+    do {
+      if (!take_next(vm, table, by_reference_)) return false;
+    } while (is_shadowed());
     if (key_.is_string()) key_ = String(vm.heap, unmangle(key_.as_string()).name);
     return true;
   }
   void trace(Tracer& tracer) const override { tracer(object_); }
 
  private:
+  // Only a class with hooks hides a dynamic property behind a private one of the same name.
+  [[nodiscard]] bool is_shadowed() const {
+    return object_->klass().has(Class::HasHooks) && key_.is_string() &&
+           look_up_property(object_->klass(), key_.as_string(), scope_).kind == PropertyLookup::Kind::Declared;
+  }
+
   Value share(Vm& vm, const Property& property) {
     if (property.is(modifier::is_readonly)) {
       vm.throw_error("Cannot acquire reference to readonly property ", qualified_name(property));

@@ -36,6 +36,13 @@ void run_phase(Vm& vm, ShutdownPhase phase) {
   if (const CallContext* context = vm.main_coroutine().context_if_any()) run(context->states);
 }
 
+// A destructor that exits, or throws what no handler takes, is the last.
+void settle_destructor(Vm& vm) {
+  const bool is_handled = vm.failure == Failure::Exception && vm.exception_handlers.current.given.is_set();
+  if (vm.failed() && !is_handled) vm.runs_destructors = false;
+  settle_failure(vm);
+}
+
 // Globals that nothing else holds go first, newest first; then all other objects, oldest first.
 void run_destructors(Vm& vm) {
   for (bool has_freed = true; has_freed && vm.runs_destructors;) {
@@ -45,16 +52,14 @@ void run_destructors(Vm& vm) {
       if (!cell.is_object() || !cell.counted()->is_unique()) continue;
       cell = {};
       has_freed = true;
-      if (vm.failure == Failure::Exit) vm.runs_destructors = false;
-      settle_failure(vm);
+      settle_destructor(vm);
     }
   }
   for (std::uint32_t id = 1; id <= vm.objects.last() && vm.runs_destructors; ++id) {
     Object* object = vm.objects.at(id);
     if (object == nullptr || object->count == 0 || !awaits_destructor(*object)) continue;
     run_destructor(vm, *ObjectRef(object));
-    if (vm.failure == Failure::Exit) vm.runs_destructors = false;
-    settle_failure(vm);
+    settle_destructor(vm);
   }
 }
 
@@ -76,7 +81,10 @@ void settle_failure(Vm& vm) {
       handler.callable.call(vm, {std::move(pending.exception)});
       if (!vm.failed() && !handlers.current.given.is_set()) handlers.pop();
     } else {
+      // Unlike other fatal errors, an uncaught exception leaves the objects sound.
+      const bool ran_destructors = vm.runs_destructors;
       report_uncaught(vm, std::move(pending.exception));
+      if (vm.fatal_error && vm.fatal_error->message.starts_with("Uncaught ")) vm.runs_destructors = ran_destructors;
     }
   }
 }
