@@ -3,6 +3,7 @@
 
 #include "vm/coroutines/switchboard.h"
 #include "vm/interpreter/method_cache.h"
+#include "vm/loop/loop.h"
 #include "vm/objects/native_state.h"
 #include "vm/runtime/exceptions.h"
 #include "vm/system/host.h"
@@ -82,7 +83,10 @@ Frame* Vm::user_frame() const {
 
 SourcePosition Vm::position() const {
   const Frame* user = user_frame();
-  return user == nullptr ? SourcePosition() : SourcePosition{user->function->code->file->path, user->line()};
+  if (user != nullptr) return {user->function->code->file->path, user->line()};
+  // A coroutine that has yet to call anything, or has returned, counts as being where it was started.
+  const Loop* loop = Loop::existing(*this);
+  return loop != nullptr ? loop->current().origin : SourcePosition();
 }
 
 void Vm::write(std::string_view bytes) {

@@ -96,25 +96,41 @@ void Task::enter_context(Vm& vm, std::unique_ptr<CallContext>& spare) {
   vm.coroutine().share_context(context_ ? context_.get() : spare.get());
 }
 
-void Task::take_turn(Vm& vm, std::unique_ptr<CallContext>& spare) {
+bool Task::take_turn(Vm& vm, std::unique_ptr<CallContext>& spare) {
   enter_context(vm, spare);
-  if (is_rewaiting_ && !is_interrupted()) [[unlikely]] {
-    begin_wait(vm, std::move(request_));
-    return;
+  if (request_ || is_interrupted()) {
+    if (is_rewaiting_ && !is_interrupted()) {
+      begin_wait(vm, std::move(request_));
+      return true;
+    }
+    is_rewaiting_ = false;
+    if (!loop().raise_interruption(*this)) conclude_wait(vm);
+    request_ = nullptr;
   }
-  Value yielded = resume(vm);
+  const bool is_first_turn = !std::exchange(has_started_, true);
+  if (vm.failed()) [[unlikely]] {
+    deliver_failure(vm);
+  } else if (!is_first_turn || generator().status == Generator::Status::Unstarted) {
+    generator().dispatch_from_here(vm, is_first_turn ? nullptr : std::exchange(send_value, nullptr));
+    if (vm.switch_target != nullptr) return false;
+  }
+  finish_turn(vm, spare);
+  return true;
+}
+
+void Task::finish_turn(Vm& vm, std::unique_ptr<CallContext>& spare) {
   if (!context_ && !is_untouched(*spare)) [[unlikely]] {
     context_ = std::exchange(spare, std::make_unique<CallContext>());
   }
   if (vm.failed() || generator().is_finished() || set == nullptr) [[unlikely]] {
-    yielded = nullptr;
     if (vm.failed() || generator().is_finished()) end(vm);
     leave();
     if (!is_untouched(*spare)) *spare = {};
     return;
   }
-  if (yielded.is_counted()) {
-    begin_wait(vm, std::move(yielded));
+  // Anything but an object only gives way, as in the tutorials.
+  if (const Value& yielded = generator().source().value.dereferenced(); yielded.is_object()) {
+    begin_wait(vm, request_for(vm, yielded.as_object()));
   } else {
     loop().requeue();
   }
@@ -123,22 +139,15 @@ void Task::take_turn(Vm& vm, std::unique_ptr<CallContext>& spare) {
   }
 }
 
-Value Task::resume(Vm& vm) {
-  if (!request_ && !is_interrupted()) [[likely]] {
-    return advance(vm);
-  }
-  is_rewaiting_ = false;
-  if (!loop().raise_interruption(*this)) conclude_wait(vm);
-  request_ = nullptr;
-  if (!vm.failed()) return advance(vm);
-  if (vm.failure == Failure::Unwind) {
+// Raises what is pending at the yield where the generator is.
+void Task::deliver_failure(Vm& vm) {
+  if (vm.failure == Failure::Exception) {
+    generator().throw_into(vm, vm.take_failure().exception);
+  } else if (vm.failure == Failure::Unwind) {
     vm.take_failure();
     generator().finalize(vm, *generator_);
-    if (!vm.failed()) vm.restore_failure({Failure::Unwind, nullptr});
+    vm.restore_failure({Failure::Unwind, nullptr});
   }
-  if (vm.failure != Failure::Exception) return {};
-  has_started_ = true;
-  return generator().throw_into(vm, vm.take_failure().exception);
 }
 
 // Sets what the yield gives, or throws what it throws.
@@ -168,10 +177,8 @@ void Task::conclude_wait(Vm& vm) {
   }
 }
 
-// Anything else that is yielded only gives way, as in the tutorials.
-void Task::begin_wait(Vm& vm, Value yielded) {
-  request_ = yielded.is_object() ? request_for(vm, yielded.as_object()) : nullptr;
-  yielded = nullptr;
+void Task::begin_wait(Vm& vm, ObjectRef request) {
+  request_ = std::move(request);
   if (request_ && !std::exchange(is_rewaiting_, false))
     wait_deadline_ = deadline_after(request_->state<Request>().seconds);
   if (request_ && !vm.failed() && !is_interrupted() && enlist_for(vm, request_->state<Request>())) {

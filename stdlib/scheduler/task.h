@@ -75,8 +75,10 @@ class Task final : public Managed, public Strand, private OutputFilter {
   // Puts it in the loop, or takes it out. It keeps what it waits for.
   void schedule();
   void pause();
-  // The running task's turn, in a worker whose own context is `spare`.
-  void take_turn(Vm& vm, std::unique_ptr<CallContext>& spare);
+  // The running task's turn, in a worker whose own context is `spare`. False if it has blocked in a call, as
+  // Generator::dispatch_from_here describes; finish_turn() is then still to come.
+  bool take_turn(Vm& vm, std::unique_ptr<CallContext>& spare);
+  void finish_turn(Vm& vm, std::unique_ptr<CallContext>& spare);
   void kill();
 
   // Its Minphp\Task, which is made only if a script asks for it.
@@ -97,9 +99,9 @@ class Task final : public Managed, public Strand, private OutputFilter {
   void write(Vm& vm, std::string_view bytes) override;
 
   void enter_context(Vm& vm, std::unique_ptr<CallContext>& spare);
-  Value resume(Vm& vm);
+  void deliver_failure(Vm& vm);
   void conclude_wait(Vm& vm);
-  void begin_wait(Vm& vm, Value yielded);
+  void begin_wait(Vm& vm, ObjectRef request);
   bool enlist_for(Vm& vm, const Request& request);
   void end(Vm& vm);
   void leave();

@@ -1,4 +1,5 @@
 #include "stdlib/scheduler/task.h"
+#include "vm/calls/binding.h"
 #include "vm/runtime/exceptions.h"
 
 namespace minphp::tasks {
@@ -21,15 +22,22 @@ struct Workers final : ModuleState {
 
 class Worker final : public Coroutine {
  public:
-  Worker(Vm& vm, Workers& pool) : Coroutine(vm), pool_(pool), index_(pool.all.size()) {}
+  Worker(Vm& vm, Workers& pool) : Coroutine(vm), pool_(pool), index_(pool.all.size()) { vm.heap.charge(charged_bytes); }
+  ~Worker() override { vm_.heap.refund(charged_bytes); }
 
   // Takes turns for as long as the next in line is a task at a yield.
   static Value work(Vm& vm, Frame& /*frame*/) {
     auto& self = static_cast<Worker&>(vm.coroutine());
     Loop& loop = Loop::of(vm);
     for (;;) {
-      self.task_ = Ref<Task>(&static_cast<Task&>(loop.current()));
-      self.task_->take_turn(vm, self.spare_context_);
+      if (std::exchange(self.is_in_turn_, false)) {
+        vm.restore_failure(std::exchange(self.failure_, {}));
+        self.task_->finish_turn(vm, self.spare_context_);
+      } else {
+        self.task_ = Ref<Task>(&static_cast<Task&>(loop.current()));
+        self.is_in_turn_ = !self.task_->take_turn(vm, self.spare_context_);
+        if (self.is_in_turn_) return {};
+      }
       self.share_context(self.spare_context_.get());
       if (vm.failed()) return {};
       Strand& next = loop.next_in_line();
@@ -39,7 +47,17 @@ class Worker final : public Coroutine {
   }
 
  private:
-  Coroutine& finished(Value /*result*/) override { return Loop::of(vm_).pass_on(); }
+  static constexpr std::size_t charged_bytes = sizeof(Coroutine) + sizeof(CallContext);
+
+  Coroutine& finished(Value /*result*/) override {
+    if (!is_in_turn_) return Loop::of(vm_).pass_on();
+    // A task that was blocked has reached a yield, or its end. work() lost its native stack meanwhile, so it starts
+    // over.
+    pop_frame(vm_, *vm_.frame);
+    failure_ = vm_.take_failure();
+    start(pool_.body);
+    return *this;
+  }
 
   void retired() override {
     task_ = nullptr;
@@ -55,6 +73,8 @@ class Worker final : public Coroutine {
 
   Workers& pool_;
   std::size_t index_;
+  bool is_in_turn_ = false;
+  PendingFailure failure_;
   Ref<Task> task_;  // kept until another strand's turn has begun
   std::unique_ptr<CallContext> spare_context_ = std::make_unique<CallContext>();
 };

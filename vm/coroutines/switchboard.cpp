@@ -2,6 +2,7 @@
 
 #include "vm/calls/binding.h"
 #include "vm/interpreter/interpreter.h"
+#include "vm/interpreter/quick_calls.h"
 
 namespace minphp {
 namespace {
@@ -90,7 +91,7 @@ void Switchboard::begin(Coroutine& coroutine) {
   }
   if (coroutine.first_frame_ == nullptr) return;
   if (coroutine.first_frame_->is_user_code()) return dispatch(vm_, vm_.frame->pc);
-  vm_.returned = run_entered(vm_);
+  run_builtin(vm_, *vm_.frame);
 }
 
 // Until it switches, or an entry frame returns.

@@ -39,15 +39,19 @@ bool has_finally_around(const Frame& frame) {
   });
 }
 
-// Runs the end of the chain from where it stopped: with `sent`, or else with the failure that is pending.
-void run(Vm& vm, Generator& driver, Value sent) {
+// Makes the end of the chain go on from where it stopped: with `sent`, or else with the failure that is pending.
+bool enter(Vm& vm, Generator& driver, Value&& sent) {
   Generator& running = driver.innermost();
-  if (running.is_finished() || !check_not_running(vm, running)) return;
+  if (running.is_finished() || !check_not_running(vm, running)) return false;
   Frame& frame = enter_generator(vm, running, driver, vm.frame);
   frame.flags |= Frame::IsEntry;
   if (!vm.failed()) receive(vm, frame, std::move(sent));
   if (!vm.failed()) ++frame.pc;
-  execute(vm);
+  return true;
+}
+
+void run(Vm& vm, Generator& driver, Value sent) {
+  if (enter(vm, driver, std::move(sent))) execute(vm);
 }
 
 Value or_null(const Value& value) { return value.is_undefined() ? Value(nullptr) : value.dereferenced(); }
@@ -127,6 +131,16 @@ bool Generator::ensure_started(Vm& vm) {
 void Generator::resume(Vm& vm) {
   is_past_first_yield = true;
   run(vm, *this, nullptr);
+}
+
+void Generator::dispatch_from_here(Vm& vm, Value sent) {
+  if (status != Status::Unstarted) {
+    if (!valid(vm)) return;
+    is_past_first_yield = true;
+  }
+  if (!enter(vm, *this, std::move(sent))) return;
+  dispatch(vm, vm.frame->pc);
+  vm.returned = {};
 }
 
 Value Generator::current(Vm& vm) { return valid(vm) ? or_null(source().value) : nullptr; }

@@ -33,6 +33,10 @@ struct Generator final : NativeState {
   Value send(Vm& vm, Value sent);
   Value throw_into(Vm& vm, ObjectRef throwable);
   Value get_return(Vm& vm);
+  // Starts it, or else acts as send(), without keeping the native stack: if its code gives way, this returns with
+  // Vm::switch_target set and its frames still in place. The caller must be the built-in that is a coroutine's body,
+  // and return at once. Coroutine::finished() then follows the next yield, with the built-in's frame yet to be popped.
+  void dispatch_from_here(Vm& vm, Value sent);
   // Runs the finally blocks that it is suspended in, and ends it.
   void finalize(Vm& vm, Object& self);
 

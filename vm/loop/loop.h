@@ -28,7 +28,7 @@ class Loop final : public ModuleState, private Preemptor {
 
   // Making it opens no descriptor.
   static Loop& of(Vm& vm) { return vm.preemptor != nullptr ? *existing(vm) : vm.state<Loop>(); }
-  static Loop* existing(Vm& vm) { return static_cast<Loop*>(vm.preemptor); }
+  static Loop* existing(const Vm& vm) { return static_cast<Loop*>(vm.preemptor); }
   // Whether blocking the thread would hold up nothing else.
   static bool is_alone(Vm& vm);
 
