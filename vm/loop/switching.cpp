@@ -147,7 +147,9 @@ void Loop::switch_to(Strand& next) {
   Strand& self = *current_;
   Coroutine& coroutine = resume(next);
   if (&next == &self) return;
+  const std::string_view warnings_throw = std::exchange(vm_.warnings_throw, {});
   vm_.switch_to(coroutine);
+  vm_.warnings_throw = warnings_throw;
   if (current_ == &next && vm_.failed()) undo_switch(self, coroutine);
 }
 

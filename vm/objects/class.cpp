@@ -7,6 +7,7 @@
 #include "vm/objects/lifetime.h"
 #include "vm/objects/properties.h"
 #include "vm/runtime/conversions.h"
+#include "vm/runtime/first_use.h"
 #include "vm/vm.h"
 
 namespace minphp {
@@ -64,6 +65,16 @@ bool initialize_property(Vm& vm, const Property& property, Value& slot) {
   return true;
 }
 
+// Evaluating a constant can autoload, and so suspend.
+FirstUse claim_evaluation(Vm& vm, const ClassConstant& constant) {
+  return {vm, concat("constant ", reinterpret_cast<std::intptr_t>(&constant))};
+}
+
+// Whether the running coroutine is in the middle of evaluating it. Another one that is, is waited for.
+bool leads_to_itself(Vm& vm, const ClassConstant& constant) {
+  return constant.is_evaluating && !claim_evaluation(vm, constant).is_first();
+}
+
 }  // namespace
 
 std::string_view Class::kind_name() const {
@@ -99,7 +110,8 @@ bool initialize_class(Vm& vm, Class& klass) {
   if (klass.has(Class::IsInitialized)) return true;
   if (klass.parent != nullptr && !initialize_class(vm, *klass.parent)) return false;
   for (const auto& [name, constant] : klass.constants) {
-    if (!constant->is_evaluating && constant_value(vm, *constant).is_undefined()) return false;
+    if (!leads_to_itself(vm, *constant)) constant_value(vm, *constant);
+    if (vm.failed()) return false;
   }
   for (std::size_t i = 0; i < klass.slots.size(); ++i) {
     const Property& property = *klass.slots[i];
@@ -122,6 +134,8 @@ bool initialize_class(Vm& vm, Class& klass) {
 const Value& constant_value(Vm& vm, ClassConstant& constant) {
   if (!constant.value.is_undefined()) return constant.value;
   const ConstantCode& code = *constant.code;
+  const FirstUse first_use = claim_evaluation(vm, constant);
+  if (!constant.value.is_undefined() || vm.failed()) return constant.value;
   constant.is_evaluating = true;
   Value value = code.is_case ? make_case(vm, constant) : evaluate(vm, code.value, constant.owner);
   constant.is_evaluating = false;
@@ -149,8 +163,9 @@ Value read_class_constant(Vm& vm, Class& klass, std::string_view name, const Cla
         vm, *constant->code, constant->owner,
         concat(constant->code->is_case ? "Enum case " : "Constant ", constant->owner->display_name(), "::", name));
   }
+  const bool is_circular = !vm.failed() && leads_to_itself(vm, *constant);
   if (vm.failed()) return {};
-  if (constant->is_evaluating && constant->value.is_undefined() && vm.frame != nullptr &&
+  if (is_circular && constant->value.is_undefined() && vm.frame != nullptr &&
       vm.frame->function->code->kind == FunctionCode::Kind::Initializer) {
     vm.throw_error("Cannot declare self-referencing constant ", &klass == scope ? concat("self::", name) : label());
     return {};
