@@ -105,6 +105,9 @@ String php_sapi_name(Call& call) { return call.string(sapi_name(call.vm())); }
 String get_resource_type(Call& call, Resource& resource) { return call.string(resource.type_name()); }
 std::int64_t get_resource_id(Call& /*call*/, Resource& resource) { return resource.id(); }
 
+constexpr auto constants = builtin_table(constant("INI_USER", 1), constant("INI_PERDIR", 2), constant("INI_SYSTEM", 4),
+                                         constant("INI_ALL", 7));
+
 constexpr auto functions =
     builtin_table(builtin<ini_get>("ini_get(string $option): string|false"),
                   builtin<ini_set>("ini_set(string $option, $value): string|false"),
@@ -129,6 +132,6 @@ constexpr auto functions =
 
 }  // namespace
 
-extern constexpr Builtins engine_status_builtins{.functions = functions};
+extern constexpr Builtins engine_status_builtins{.functions = functions, .constants = constants};
 
 }  // namespace minphp

@@ -98,13 +98,13 @@ class PatternParser {
   void read_meridian() {
     std::int64_t& hour = time_.civil.hour;
     if (hour == unset) return fail("Meridian can only come after an hour has been found");
-    if (hour > 12) return fail("Hour cannot be higher than 12");
+
     take_while([](char byte) { return to_lower(byte) != 'a' && to_lower(byte) != 'p'; });
     const std::string_view half = take(rest_, 1);
     const std::string_view ending = rest_.starts_with('.') ? ".m." : "m";
     if (!equals_ignoring_case(rest_.substr(0, ending.size()), ending)) return fail("A meridian could not be found");
     take(rest_, ending.size());
-    hour = hour_of_day(hour, to_lower(half[0]) == 'p');
+    hour = (hour == 12 ? 0 : hour) + (to_lower(half[0]) == 'p' ? 12 : 0);
   }
 
   void read_timestamp() {
@@ -146,10 +146,10 @@ class PatternParser {
         if (civil.month == unset) fail("A textual month could not be found");
         break;
       case 'y':
-        if (number(civil.year, 2, 2, "A two digit year could not be found")) civil.year = full_year(civil.year);
+        if (number(civil.year, 1, 2, "A two digit year could not be found")) civil.year = full_year(civil.year);
         break;
       case 'Y':
-        number(civil.year, 4, 4, "A four digit year could not be found");
+        number(civil.year, 1, 4, "A four digit year could not be found");
         break;
       case 'x':
       case 'X':

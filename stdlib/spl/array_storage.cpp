@@ -13,6 +13,9 @@ namespace {
 // For a key that to_key() gave, in which only a property's name can look like an integer.
 Key borrow_key(const Value& key) { return key.is_int() ? Key(key.as_int()) : Key::verbatim(key.as_string().get()); }
 
+// Not slot_count, which for a generator includes its frame.
+std::uint32_t declared_count(const Object& object) { return static_cast<std::uint32_t>(object.klass().slots.size()); }
+
 bool is_hidden(std::string_view mangled_name) { return mangled_name.starts_with('\0'); }
 
 // Whether the class shows state that is not in its properties.
@@ -216,7 +219,7 @@ Value* ArrayStorage::find_writable_slot(Vm& vm, const Value& key) {
 
 // The declared property whose slot this is, or null.
 static const Property* property_at(Object* object, const Value* slot) {
-  if (object == nullptr || slot < object->slots().data() || slot >= object->slots().data() + object->slot_count)
+  if (object == nullptr || slot < object->slots().data() || slot >= object->slots().data() + declared_count(*object))
     return nullptr;
   return object->klass().slots[slot - object->slots().data()];
 }
@@ -288,7 +291,7 @@ void ArrayStorage::unset(Vm& vm, const Value& offset) {
   }
   ArrayData& table = owner.edit_table(vm.heap);
   const Value removed = table.remove(borrow_key(key));
-  const std::uint32_t end = table.end_position() + (object ? object->slot_count : 0);
+  const std::uint32_t end = table.end_position() + (object ? declared_count(*object) : 0);
   owner.cursor.for_each([end](StorageCursor& each) { each.position = std::min(each.position, end); });
 }
 
@@ -299,15 +302,15 @@ Value* ArrayStorage::element_from(std::uint32_t& position) {
     position = array.skip_holes(position);
     return position < array.end_position() ? &array.value_at(position) : nullptr;
   }
-  for (; position < object->slot_count; ++position) {
+  for (; position < declared_count(*object); ++position) {
     if (!object->slot(position).is_undefined() && !is_hidden(object->klass().slots[position]->mangled_name)) {
       return &object->slot(position);
     }
   }
   const ArrayData* table = object->dynamic_properties.get();
-  for (; table != nullptr && position - object->slot_count < table->end_position(); ++position) {
-    Value& value = table->value_at(position - object->slot_count);
-    if (!value.is_undefined() && !is_hidden(table->key_at(position - object->slot_count).as_string()->view()))
+  for (; table != nullptr && position - declared_count(*object) < table->end_position(); ++position) {
+    Value& value = table->value_at(position - declared_count(*object));
+    if (!value.is_undefined() && !is_hidden(table->key_at(position - declared_count(*object)).as_string()->view()))
       return &value;
   }
   return nullptr;
@@ -319,8 +322,8 @@ Value ArrayStorage::current_key() {
   if (current() == nullptr) return nullptr;
   const Object* object = root().plain_object();
   if (object == nullptr) return root().backing.as_array()->key_at(cursor.position).to_value();
-  if (cursor.position < object->slot_count) return object->klass().slots[cursor.position]->name;
-  return object->dynamic_properties->key_at(cursor.position - object->slot_count).to_value();
+  if (cursor.position < declared_count(*object)) return object->klass().slots[cursor.position]->name;
+  return object->dynamic_properties->key_at(cursor.position - declared_count(*object)).to_value();
 }
 
 Value ArrayStorage::share_current(Vm& vm) {

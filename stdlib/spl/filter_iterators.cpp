@@ -3,6 +3,7 @@
 #include "stdlib/spl/subclassing.h"
 #include "vm/builtins/builtin.h"
 #include "vm/runtime/conversions.h"
+#include "vm/runtime/exceptions.h"
 
 namespace minphp {
 namespace {
@@ -96,6 +97,15 @@ void construct_with_pattern(Call& call, Object& iterator, const String& pattern,
   const std::string_view outer = std::exchange(vm.warnings_throw, "InvalidArgumentException");
   call_function(vm, "preg_match", {pattern, String::empty_string()});
   vm.warnings_throw = outer;
+  if (Object* exception = vm.exception()) {
+    // The message names this constructor instead.
+    Value& message = slot_of(*exception, ThrowableSlot::Message);
+    constexpr std::string_view function = "preg_match";
+    if (message.is_string() && message.as_string().view().starts_with(function)) {
+      message = call.string(
+          concat(call.frame().function->qualified_name(), message.as_string().view().substr(function.size())));
+    }
+  }
   auto& filter = outer_state<RegexFilter>(call);
   if (vm.failed() || !filter.construct(call, iterator)) return;
   filter.pattern = pattern;

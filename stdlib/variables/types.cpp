@@ -63,7 +63,12 @@ Value converted(Call& call, const Value& value, std::string_view type) {
 }
 
 bool settype(Call& call, Reference& variable, std::string_view type) {
+  const bool was_float = variable.value.is_float();
   Value result = converted(call, Value(variable.value), type);
+  // PHP wraps what the variable holds after the warning about NAN, whose handler may have changed it.
+  if (was_float && result.is_array()) result.edit_array(call.heap()).set(0, variable.value);
+  if (was_float && result.is_object())
+    result.as_object().edit_dynamic_properties(call.heap()).set_text("scalar", variable.value);
   // PHP leaves an empty string where an object could not become one.
   if (call.failed() && !result.is_string()) return false;
   return assign(call.vm(), variable, std::move(result));

@@ -256,7 +256,10 @@ std::uint32_t position_of_name(const Function& function, std::string_view name) 
 }
 
 std::string argument_label(const Function& function, std::size_t position) {
-  return concat(function.qualified_name(), "(): Argument #", position + 1,
+  // PHP cuts the whole name at the NUL in an anonymous class's.
+  const bool is_cut = function.scope != nullptr && function.scope->is(modifier::is_anonymous);
+  return concat(is_cut ? std::string(function.scope->display_name()) : function.qualified_name(), "(): Argument #",
+                position + 1,
                 position < function.fixed_count ? concat(" ($", function.code->parameters[position].name, ")") : "");
 }
 

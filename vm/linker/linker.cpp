@@ -42,7 +42,8 @@ bool name_is_free(Vm& vm, const ClassCode& code) {
 Class* link_user_class(Vm& vm, const ClassCode& code, bool is_hoisted) {
   const Variance::Pending pending(vm, code);
   ClassLinker linker(vm, code);
-  if (!linker.load_ancestors() || !name_is_free(vm, code)) return nullptr;
+  if (!linker.load_ancestors()) pending.abandon();
+  if (vm.failed() || !name_is_free(vm, code)) return nullptr;
   Class& klass = linker.klass();
   for (const FunctionCode* method : code.methods) linker.add_method(vm.registry.make_function(*method, &klass));
   linker.link();

@@ -11,6 +11,7 @@ namespace {
 
 struct PendingClasses : ModuleState {
   std::vector<const ClassCode*> codes;
+  std::vector<const ClassCode*> relied_on;
 };
 
 Verdict both(Verdict first, Verdict second) { return std::max(first, second); }
@@ -43,7 +44,18 @@ Variance::Pending::Pending(Vm& vm, const ClassCode& code) : vm_(vm), code_(code)
   vm.state<PendingClasses>().codes.push_back(&code);
 }
 
-Variance::Pending::~Pending() { std::erase(vm_.state<PendingClasses>().codes, &code_); }
+Variance::Pending::~Pending() {
+  auto& pending = vm_.state<PendingClasses>();
+  std::erase(pending.codes, &code_);
+  std::erase(pending.relied_on, &code_);
+}
+
+void Variance::Pending::abandon() const {
+  const auto& relied_on = vm_.state<PendingClasses>().relied_on;
+  if (vm_.failure != Failure::Exception || std::ranges::find(relied_on, &code_) == relied_on.end()) return;
+  const String text = to_string(vm_, vm_.take_failure().exception);
+  vm_.fatal("During inheritance of ", code_.name, " with variance dependencies: Uncaught ", text);
+}
 
 const ClassCode* Variance::pending(const String& name) const {
   for (const ClassCode* code : vm_.state<PendingClasses>().codes) {
@@ -71,6 +83,7 @@ Verdict Variance::descends_from(const String& name, const String& ancestor, int 
   const ClassCode* code = pending(name);
   constexpr int deepest = 256;  // declarations can name one another in a circle
   if (code == nullptr || depth == deepest) return code == nullptr ? require(name) : Verdict::No;
+  vm_.state<PendingClasses>().relied_on.push_back(code);
   const bool is_implied =
       (code->is(modifier::is_enum) &&
        (ancestor == "UnitEnum" || (ancestor == "BackedEnum" && code->backing_type != 0))) ||

@@ -21,6 +21,9 @@ class Variance {
     Pending& operator=(const Pending&) = delete;
     ~Pending();
 
+    // An ancestor has failed to load. That is fatal if another class has passed a check thanks to this declaration.
+    void abandon() const;
+
    private:
     Vm& vm_;
     const ClassCode& code_;
