@@ -40,10 +40,11 @@ TEST_F(Sandbox, NothingIsGrantedByDefault) {
   for (const char* call :
        {"file_get_contents('read/file')", "file_exists('read')", "(include 'read/file')", "scandir('.')", "glob('*')",
         "touch('new')", "tmpfile()", "getenv()", "getenv('PATH')", "shell_exec('echo hi')", "popen('true', 'r')",
-        "proc_open('true', [], $pipes)", "stream_socket_server('tcp://127.0.0.1:0')", "fopen('php://stdin', 'r')",
-        "fopen('php://fd/1', 'w')", "error_log('x', 3, 'log')", "realpath('read')"}) {
+        "proc_open('true', [], $pipes)", "stream_socket_server('tcp://127.0.0.1:0')", "fopen('php://fd/3', 'r')",
+        "error_log('x', 3, 'log')", "realpath('read')"}) {
     EXPECT_FALSE(succeeds(call)) << call;
   }
+  EXPECT_EQ(run("fwrite(STDOUT, 'to the host'); echo stream_get_contents(STDIN);"), "to the host");
 }
 
 TEST_F(Sandbox, GrantedFoldersWork) {
