@@ -45,7 +45,10 @@ struct HostObject final : NativeState {
   }
   php::Value read_property(Vm& vm, Object& self, const String& name, php::Access access) override {
     php::Value value = get(*of_class->find_property(name), self);
-    if (access >= php::Access::Write && !vm.failed()) {
+    // To write inside a copy would change nothing. `.=` and its like read for an update, and then write the property.
+    const bool is_lost =
+        value.is_object() ? is_sole_owner(value.as_object()) : value.is_array() || access != php::Access::Update;
+    if (access >= php::Access::Write && is_lost && !vm.failed()) {
       vm.throw_error("Indirect modification of ", self.klass().display_name(), "::$", name, " is not allowed");
     }
     return value;
@@ -72,6 +75,10 @@ struct HostObject final : NativeState {
   // Without this, all instances of a class would be equal.
   std::optional<int> compare(Vm& /*vm*/, Object& self, Object& other) override { return &self == &other ? 0 : 1; }
 
+  static bool is_sole_owner(Object& object) {
+    const HostObject* state = state_if<HostObject>(object);
+    return object.is_unique() && state != nullptr && state->owner.use_count() == 1;
+  }
   php::Value get(const ClassDescription::Property& property, Object& self) const {
     return call_host(*of_class->link, *property.get, ObjectRef(&self), nullptr, nullptr);
   }

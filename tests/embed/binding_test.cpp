@@ -134,6 +134,7 @@ TEST_F(BoundClass, HasConstructorMethodsAndProperties) {
 TEST_F(BoundClass, MisuseIsAnError) {
   EXPECT_EQ(run("$a = new Account; $a->balance = 5;"), "Error: Cannot modify readonly property Account::$balance");
   EXPECT_EQ(run("$a->name = [];"), "TypeError: Value must be of type string, array given");
+  EXPECT_EQ(run("$a->name[0] = 'x';"), "Error: Indirect modification of Account::$name is not allowed");
   EXPECT_EQ(run("$a->__construct();"), "Error: Cannot call the constructor twice");
   EXPECT_EQ(run("new Named;"), "Error: Only the host makes a Named");
   EXPECT_EQ(run("name_of(new stdClass);"),

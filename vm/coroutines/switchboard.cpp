@@ -24,7 +24,8 @@ Switchboard::~Switchboard() {
 
 bool Switchboard::has_no_native_frames() const {
   const Frame* frame = vm_.frame;
-  while (frame != nullptr && !frame->has(Frame::IsEntry)) frame = frame->caller;
+  // Each step puts off the next safe point, or else deep recursion would take quadratic time.
+  for (; frame != nullptr && !frame->has(Frame::IsEntry); frame = frame->caller) ++vm_.budget;
   return frame != nullptr && frame->is_user_code() &&
          (frame == vm_.coroutine_->first_frame_ || frame->caller == nullptr);
 }
