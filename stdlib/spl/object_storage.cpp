@@ -1,4 +1,6 @@
 // SplObjectStorage, and MultipleIterator, which keeps its iterators in the same way.
+#include <algorithm>
+
 #include "stdlib/serialize/serialize.h"
 #include "stdlib/spl/subclassing.h"
 #include "vm/builtins/builtin.h"
@@ -89,7 +91,12 @@ struct ObjectStorage final : NativeState {
   void attach(Vm& vm, Object& object, const Value& info) {
     const Value key = key_of(vm, object);
     if (key.is_undefined()) return;
-    if (!contains(as_key(key))) edit(vm.heap, objects).add(as_key(key), ObjectRef(&object));
+    if (!contains(as_key(key))) {
+      const std::uint32_t end = objects->end_position();
+      edit(vm.heap, objects).add(as_key(key), ObjectRef(&object));
+      // Growth may have closed the holes.
+      first_ = objects->end_position() == end + 1 ? std::min(first_, end) : 0;
+    }
     set_info(vm.heap, as_key(key), info);
   }
   void detach(Vm& vm, Object& object) {
@@ -106,7 +113,8 @@ struct ObjectStorage final : NativeState {
   [[nodiscard]] bool is_valid() const { return objects->pointer() < objects->end_position(); }
   void rewind(Heap& heap) {
     index = 0;
-    if (!objects->is_immortal()) objects.edit(heap).set_pointer(objects->skip_holes(0));
+    first_ = objects->skip_holes(std::min(first_, objects->end_position()));
+    if (!objects->is_immortal()) objects.edit(heap).set_pointer(first_);
   }
   void advance(Heap& heap) {
     ++index;
@@ -124,6 +132,9 @@ struct ObjectStorage final : NativeState {
     if (table->is_immortal()) table = Array::hash(heap);
     return table.edit(heap);
   }
+
+  // Only holes lie before it. Each removal rewinds, which would otherwise make emptying a storage quadratic.
+  std::uint32_t first_ = 0;
 };
 
 ObjectStorage& storage_of(Call& call) { return call.state<ObjectStorage>(); }
