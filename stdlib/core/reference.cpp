@@ -17,7 +17,7 @@ differences in [language.md](language.md). `minphp --rf NAME` prints one signatu
 In a signature, `&?` takes a reference if the argument can give one, a default of `UNKNOWN` means that the argument may be
 left out, and an override may depart from a `tentative` return type at the price of a deprecation.
 
-This page is generated from the tables in the source. To update it, run `tools/update-library-docs`.
+This page is generated from the tables in the source. To update it, run `./dev docs`.
 )";
 constexpr std::size_t page_width = 120;
 
