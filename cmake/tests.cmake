@@ -38,10 +38,3 @@ foreach(example IN LISTS examples)
            COMMAND ${CMAKE_COMMAND} -D PROGRAM=$<TARGET_FILE:example_${name}> -D EXPECTED=examples/${name}.out
                    -P cmake/check_output.cmake)
 endforeach()
-
-# docs/library.md comes from the built-in tables. Building the target library_docs rewrites it.
-add_executable(describe_library tools/describe_library.cpp)
-target_link_libraries(describe_library PRIVATE minphp minphp_internals)
-add_custom_target(library_docs describe_library > ${PROJECT_SOURCE_DIR}/docs/library.md)
-add_test(NAME docs/library.md WORKING_DIRECTORY ${PROJECT_SOURCE_DIR} COMMAND sh -c
-         "\"$0\" | diff docs/library.md - || ! echo 'Stale: run ./dev docs'" $<TARGET_FILE:describe_library>)

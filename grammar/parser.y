@@ -89,7 +89,7 @@ static void yyerror(TokenStream&, TreeBuilder& tree, Node*&, const char*) {
 %type <number> class_modifier class_modifiers anonymous_class_modifiers anonymous_class_prefix member_modifier
 %type <number> property_modifiers method_modifiers constant_modifiers parameter_modifiers hook_modifiers
 %type <node> top_statements top_statement top_declaration declaration statements inner_statement statement block
-%type <node> name class_name class_names attributes attribute_group attribute
+%type <node> name class_name class_names attributes bracketed_attributes attribute_group attribute
 %type <node> imports import group_imports group_import mixed_imports mixed_import definitions definition
 %type <node> if_branches if_statement colon_if_branches while_body for_body foreach_body declare_body foreach_target
 %type <node> for_expressions for_conditions for_list void_cast switch_body cases catches caught_classes caught_variable
@@ -159,8 +159,13 @@ optional_comma: %empty | ',';
 ampersand: "&" | T_AMPERSAND_NOT_FOLLOWED_BY_VAR_OR_VARARG;
 
 attributes:
-  "#[" attribute_group optional_comma ']'            { $$ = tree.list({$2}); }
-| attributes "#[" attribute_group optional_comma ']' { $$ = tree.append($1, $3); }
+  bracketed_attributes            { $$ = tree.list({$1}); }
+| attributes bracketed_attributes { $$ = tree.append($1, $2); }
+;
+
+/* A closure among the arguments must not take the doc comment of the declaration. */
+bracketed_attributes:
+  "#[" doc_comment attribute_group optional_comma ']' { $$ = $3; tokens.restore_doc_comment($2); }
 ;
 
 attribute_group:

@@ -29,6 +29,7 @@ class TokenStream {
 
   // The latest doc comment, unless a declaration has taken it or a closing brace has passed.
   Lexeme take_doc_comment();
+  void restore_doc_comment(Lexeme comment) { doc_comment_ = comment.text(); }
 
   // Ends the stream, and returns the offset of the first byte that was not read.
   std::int64_t halt();

@@ -8,10 +8,10 @@ namespace minphp {
 namespace {
 
 // Whether only `declare` statements come before it.
-bool comes_first(const Node& statement, const Node& root, bool allows_empty) {
+bool comes_first(const Node& statement, const Node& root) {
   for (const Node* each : root.children) {
     if (each == &statement) return true;
-    if (each == nullptr ? !allows_empty : !each->is(NodeKind::Declare)) break;
+    if (each != nullptr && !each->is(NodeKind::Declare)) break;
   }
   return false;
 }
@@ -62,7 +62,7 @@ void FunctionCompiler::namespace_statement(const Node& node, const Node& root) {
     fail("Cannot mix bracketed namespace declarations with unbracketed namespace declarations");
   }
   if (in_braced_namespace_) fail("Namespace declarations cannot be nested");
-  if (!has_namespace_ && !comes_first(node, root, true)) {
+  if (!has_namespace_ && !comes_first(node, root)) {
     fail("Namespace declaration statement has to be the very first statement or after any declare call in the script");
   }
   if (equals_ignoring_case(node.text, "namespace")) fail("Cannot use '", node.text, "' as namespace name");
@@ -81,10 +81,11 @@ void FunctionCompiler::declare_statement(const Node& node) {
     const Node& value = *directive->child(0);
     const std::string name = lowercase(directive->text);
     if (!value.is(NodeKind::Int) && !value.is(NodeKind::Float) && !value.is(NodeKind::String)) {
-      name == "encoding" ? fail("Encoding must be a literal")
-                         : fail("declare(", directive->text, ") value must be a literal");
+      if (name != "encoding") fail("declare(", directive->text, ") value must be a literal");
+      file_.report(SourceMessage::Kind::CompileError, node.line, "Encoding must be a literal");
+      throw CompileFailure{};
     }
-    const bool is_first = code_.kind == FunctionCode::Kind::Script && comes_first(node, *body_, false);
+    const bool is_first = code_.kind == FunctionCode::Kind::Script && comes_first(node, *body_);
     if (name == "ticks") {
       file_.ticks = value.is(NodeKind::Int) ? std::min<std::int64_t>(value.integer, INT32_MAX) : 0;
     } else if (name == "encoding") {
@@ -218,6 +219,8 @@ void FunctionCompiler::return_statement(const Node* value) {
   if (checks_early || (has_cleanup && !result.is_constant())) result = in_temporary(result);
   if (checks_early) out_.emit(Op::CheckReturn, {}, result);
   if (has_cleanup) result = leave_scopes(0, result);
+  // A finally block can still change what is returned by reference.
+  if (checks_early && has_cleanup && by_reference) out_.emit(Op::CheckReturn, {}, result);
   if (code_.is_generator) {
     out_.emit(Op::GeneratorReturn, {}, result);
   } else if (by_reference) {

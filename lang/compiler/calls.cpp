@@ -19,6 +19,20 @@ bool can_be_shared(const Node& node) {
   return is_variable(node) && !is_short_circuited(node) && !is_variable_named(node, "GLOBALS");
 }
 
+// `$a = &$b`, which a by-reference parameter shares too.
+bool binds_variable(const Node& node) {
+  return node.is(NodeKind::AssignReference) && plain_variable_name(*node.child(0));
+}
+
+// Whether it is `$a[]`, which cannot go by value, or `A[0]`, which cannot go by reference.
+bool passes_one_way_only(const Node* node) {
+  if (!node->is(NodeKind::Element)) return false;
+  for (; node->is(NodeKind::Element) || node->is(NodeKind::Property); node = node->child(0)) {
+    if (node->child(1) == nullptr) return true;
+  }
+  return !is_variable(*node) && !is_call(*node);
+}
+
 bool takes_reference_at(const Node* declaration, std::size_t position) {
   if (declaration == nullptr || declaration->child(0)->children.empty()) return false;
   const std::span<Node*> parameters = declaration->child(0)->children;
@@ -35,6 +49,10 @@ Operand FunctionCompiler::call_keeping_reference(const Node& node) {
 }
 
 Operand FunctionCompiler::argument(const Node& node, Operand found, Operand position) {
+  if (binds_variable(node)) {
+    discard(node);
+    return argument(*node.child(0), found, position);
+  }
   if (is_call(node) || node.is(NodeKind::New)) return call_keeping_reference(node);
   if (!can_be_shared(node)) {
     const Operand value = expression(node);
@@ -66,6 +84,10 @@ Operand FunctionCompiler::argument(const Node& node, Operand found, Operand posi
 Operand FunctionCompiler::known_argument(const Node& node, const Callee& callee, std::size_t position,
                                          bool is_read_last) {
   if (takes_reference_at(callee.known.declaration, position)) {
+    if (binds_variable(node)) {
+      discard(node);
+      return reference_to(*node.child(0));
+    }
     if (is_call(node) || node.is(NodeKind::New)) return call_keeping_reference(node);
     if (can_be_shared(node) && !(is_read_last && plain_variable_name(node))) return reference_to(node);
   }
@@ -111,8 +133,12 @@ Operand FunctionCompiler::finish_call(std::uint32_t mark, const Callee& callee, 
   const auto is_superglobal_variable = [](const Node* node) {
     return is_superglobal(plain_variable_name(*node).value_or(""));
   };
+  // PHP refuses these at compile time only if it has passed the whole declaration.
+  const Node* declaration = callee.known.declaration;
+  const bool fails_late =
+      declaration != nullptr && declaration->end_line >= line && std::ranges::any_of(nodes, passes_one_way_only);
   const bool is_fused =
-      !makes_closure && fits_list && callee.call != Op::Call &&
+      !makes_closure && !fails_late && fits_list && callee.call != Op::Call &&
       (callee.known.exists || (quiet_from == 0 && std::ranges::none_of(nodes, is_superglobal_variable)));
 
   std::vector<Operand> operands;
@@ -201,6 +227,28 @@ Operand FunctionCompiler::assertion(const Node& node, const Callee& callee) {
   return result;
 }
 
+// As in PHP, call_user_func and call_user_func_array call straight from the script, and so have no frame in a trace.
+Operand FunctionCompiler::callback_call(const Node& node, bool takes_array) {
+  const std::uint32_t mark = out_.top;
+  const std::span<Node*> nodes = node.child(1)->children;
+  const Operand callback = expression(*nodes[0]);
+  out_.line = node.line;
+  const Operand found =
+      produce(mark, Op::FindValue, callback, out_.text(takes_array ? "call_user_func_array" : "call_user_func"));
+  out_.temporary();
+  std::vector<std::array<Node*, 2>> pairs(nodes.size());
+  std::vector<Node> items(nodes.size());
+  std::vector<Node*> list;
+  for (std::size_t i = 1; i < nodes.size(); ++i) {
+    pairs[i] = {nodes[i], nullptr};
+    list.push_back(&(items[i] = {.kind = NodeKind::ArrayItem, .line = nodes[i]->line, .children = pairs[i]}));
+  }
+  const Operand arguments =
+      takes_array ? expression(*nodes[1]) : array({.kind = NodeKind::Array, .line = node.line, .children = list});
+  out_.line = node.line;
+  return produce(mark, Op::CallWithArray, found, arguments);
+}
+
 Operand FunctionCompiler::call(const Node& node, Chain& chain) {
   file_.check_nesting(node);
   const std::uint32_t mark = out_.top;
@@ -215,6 +263,10 @@ Operand FunctionCompiler::call(const Node& node, Chain& chain) {
     if (calls("assert") && !makes_closure) return assertion(node, callee);
     if (calls("clone") && arguments.children.size() == 1 && is_positional(arguments.child(0))) {
       return produce(mark, Op::Clone, expression(*arguments.child(0)));
+    }
+    if (callee.known.exists && !arguments.children.empty() && std::ranges::all_of(arguments.children, is_positional)) {
+      if (calls("call_user_func")) return callback_call(node, false);
+      if (calls("call_user_func_array") && arguments.children.size() == 2) return callback_call(node, true);
     }
     return finish_call(mark, callee, arguments, node.line);
   }

@@ -129,8 +129,14 @@ void FunctionCompiler::branch(const Node& condition, bool when, Label target) {
     terms.push_back(first);
     const bool decisive = condition.is(NodeKind::Or);
     const Label skip = out_.label();
-    for (; terms.size() > 1; terms.pop_back()) branch(*terms.back(), decisive, decisive == when ? target : skip);
-    branch(*terms[0], when, target);
+    // What follows `false &&` or `true ||` is not compiled, so that its errors do not count.
+    const auto decides = [&](const Node& term) {
+      const Value folded = term.is(NodeKind::Constant) ? file_.fold(term) : Value();
+      return decisive ? folded.is_true() : folded.is_false();
+    };
+    for (; terms.size() > 1 && !decides(*terms.back()); terms.pop_back())
+      branch(*terms.back(), decisive, decisive == when ? target : skip);
+    branch(*terms.back(), when, target);
     out_.bind(skip);
   } else if (condition.is(NodeKind::Unary) && condition.flags_as<UnaryOperator>() == UnaryOperator::Not) {
     branch(*condition.child(0), !when, target);

@@ -157,7 +157,7 @@ void FunctionCompiler::discard(const Node& node) {
   } else {
     result = expression(is_void_cast ? *node.child(0) : node);
   }
-  if (result.is_local()) result = in_temporary(result);  // for the warning, if it is undefined
+
   if (Emitter::Pending* producer = out_.producer_of(result);
       producer != nullptr && !is_void_cast && (is_call(node) || node.is(NodeKind::Yield) || node.is(NodeKind::Step))) {
     producer->flags |= Instruction::discards_result;
@@ -173,6 +173,8 @@ Operand FunctionCompiler::operation(std::uint32_t mark, BinaryOperator operation
     if (!folded.is_undefined()) return out_.constant(folded);
   }
   const std::optional<Op> op = arithmetic_op(operation);
+  // As in PHP, which looks for recursion in the left operand only.
+  if (left.is_constant() && (operation == BinaryOperator::Identical || operation == BinaryOperator::NotIdentical)) std::swap(left, right);
   if (!op) return produce(mark, Op::Binary, left, right, operation);
   auto mode = static_cast<std::uint8_t>(operation);
   if (left.is_constant()) {

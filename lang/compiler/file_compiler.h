@@ -8,6 +8,7 @@
 
 #include "grammar/ast.h"
 #include "lang/bytecode/opcode.h"
+#include "lang/compiler/attribute_targets.h"
 #include "lang/compiler/compile.h"
 #include "lang/values/text.h"
 
@@ -15,20 +16,6 @@ namespace minphp {
 
 // Thrown once the error is among the file's messages. It never leaves compile().
 struct CompileFailure {};
-
-// What an attribute stands on. The values are those of Attribute::TARGET_CLASS and its like.
-enum class AttributeTarget : std::uint8_t {
-  Class = 1,
-  Function = 2,
-  Method = 4,
-  Property = 8,
-  ClassConstant = 16,
-  Parameter = 32,
-  Constant = 64,
-};
-
-// "class, function" for a mask of targets.
-std::string attribute_target_names(std::int64_t targets);
 
 class FileCompiler {
  public:

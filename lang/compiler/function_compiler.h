@@ -198,6 +198,7 @@ class FunctionCompiler {
   Operand instantiation(const Node& node);
   Operand pipe(const Node& node);
   Operand assertion(const Node& node, const Callee& callee);
+  Operand callback_call(const Node& node, bool takes_array);
   Operand finish_call(std::uint32_t mark, const Callee& callee, const Node& arguments, std::uint32_t line);
   Operand call_by_array(std::uint32_t mark, Operand found, bool constructs, const Node& arguments, std::uint32_t line);
   // `position` is a number, or a constant name.

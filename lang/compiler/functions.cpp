@@ -123,7 +123,8 @@ void FileCompiler::compile_return_type(const Node& node, FunctionCode& code) {
   if (code.is_generator && type.is_declared() && !can_hold_generator(type)) {
     fail(code.line, "Generator return type must be a supertype of Generator, ", type.to_string(), " given");
   }
-  if (code.find_attribute("NoDiscard") != nullptr && type.allows(type_mask::void_ | type_mask::never)) {
+  if (code.kind != FunctionCode::Kind::Hook && code.find_attribute("NoDiscard") != nullptr &&
+      type.allows(type_mask::void_ | type_mask::never)) {
     fail(code.line, type.allows(type_mask::void_) ? "A void " : "A never returning ",
          klass != nullptr ? "method" : "function",
          " does not return a value, but #[\\NoDiscard] requires a return value");

@@ -122,7 +122,7 @@ Initializer FileCompiler::initializer(const Node& expression, Objects objects, s
   }
   result.source = result.constant_name ? result.constant_name : intern(to_source(expression));
   FunctionCode& code = add_function(FunctionCode::Kind::Initializer, expression.line);
-  code.name = intern(trace_name);
+  code.name = intern(expression.is(NodeKind::Constant) ? "" : trace_name);
   FunctionCompiler(*this, code).compile_initializer(expression);
   result.code = &code;
   return result;

@@ -19,6 +19,10 @@ Operand FunctionCompiler::this_operand() {
 
 Operand FunctionCompiler::member_name(const Node& name) {
   const Operand operand = expression(name);
+  if (operand.is_constant() && out_.value_of(operand).is_array()) {
+    file_.report(SourceMessage::Kind::Warning, name.line, "Array to string conversion");
+    return out_.text("Array");
+  }
   // Only a constant that is a string may be cached.
   return operand.is_constant() && !out_.value_of(operand).is_string() ? in_temporary(operand) : operand;
 }
@@ -58,7 +62,8 @@ FunctionCompiler::Path FunctionCompiler::path_of(const Node& node, Access access
       } else {
         path = path_of(*node.child(0), access, chain);
       }
-      path.base_is_writable = path.base_is_writable || (path.links.empty() && !path.base.is_constant());
+      const bool is_of_constant = path.base.is_constant() || node.child(0)->is(NodeKind::Constant) || node.child(0)->is(NodeKind::ClassConstant);
+      path.base_is_writable = path.base_is_writable || (path.links.empty() && !is_of_constant);
       if (path.base.is_constant() && path.links.empty()) path.base = in_temporary(path.base);
       const Operand name = member_name(*node.child(1));
       path.links.push_back({Link::Kind::Property, name, out_.line});

@@ -2,6 +2,7 @@
 #include "stdlib/core/class_introspection.h"
 
 #include "vm/builtins/builtin.h"
+#include "vm/linker/linker.h"
 #include "vm/objects/properties.h"
 #include "vm/runtime/conversions.h"
 
@@ -160,9 +161,7 @@ Result<bool> class_alias(Call& call, std::string_view name, std::string_view ali
   }
   if (bare == "_") vm.deprecated("Using \"_\" as a class alias is deprecated since 8.4");
   if (vm.registry.add_class(vm.registry.intern(bare), *klass)) return true;
-  const ClassCode& code = *klass->code;
-  vm.warning("Cannot redeclare ", klass->kind_name(), " ", alias,
-             klass->is_builtin() ? "" : concat(" (previously declared in ", code.file->path, ":", code.line, ")"));
+  vm.warning(redeclaration_message(*klass, alias));
   return false;
 }
 

@@ -7,11 +7,10 @@
 
 #include "stdlib/core/platform.h"
 #include "vm/builtins/builtin.h"
+#include "vm/calls/resolution.h"
 
 namespace minphp {
 namespace {
-
-constexpr std::string_view halt_offset_name = "__COMPILER_HALT_OFFSET__";
 
 // A constant must not change, so it keeps no reference. Undefined on failure.
 Value without_references(Call& call, const Value& given) {
@@ -35,12 +34,9 @@ Value without_references(Call& call, const Value& given) {
   return result;
 }
 
-// The constants that the registry does not hold by their exact name. Undefined for any other.
-Value special_constant(Vm& vm, std::string_view name) {
-  if (equals_ignoring_case(name, "true")) return true;
-  if (equals_ignoring_case(name, "false")) return false;
-  if (equals_ignoring_case(name, "null")) return nullptr;
-  const Frame* frame = name == halt_offset_name ? vm.user_frame() : nullptr;
+// __COMPILER_HALT_OFFSET__ belongs to the running file, not to the registry. Undefined for any other name.
+Value file_constant(Vm& vm, std::string_view name) {
+  const Frame* frame = name == "__COMPILER_HALT_OFFSET__" ? vm.user_frame() : nullptr;
   if (frame == nullptr || frame->function->code->file->halt_offset < 0) return {};
   return frame->function->code->file->halt_offset;
 }
@@ -54,26 +50,17 @@ Result<bool> define(Call& call, std::string_view name, const Value& value, bool 
   }
   Value plain = without_references(call, value);
   if (call.failed()) return Failed{};
-  const bool is_special = name == halt_offset_name || !special_constant(call.vm(), name).is_undefined();
-  if (!is_special && call.vm().registry.add_constant(name, std::move(plain))) return true;
+  if (call.vm().registry.add_constant(name, std::move(plain))) return true;
   call.vm().warning("Constant ", name, " already defined, this will be an error in PHP 9");
   return false;
 }
 
 // Null for an unknown class, and with an Error for a keyword that has no meaning here.
 Class* class_before_colons(Call& call, std::string_view name) {
-  Vm& vm = call.vm();
-  const std::string keyword = name.size() <= 6 ? lowercase(name) : "";
-  if (keyword != "self" && keyword != "parent" && keyword != "static") return vm.registry.find_class(name);
-  Class* scope = call.caller_scope();
-  if (scope == nullptr) {
-    vm.throw_error("Cannot access \"", keyword, "\" when no class scope is active");
-    return nullptr;
-  }
-  if (keyword == "self") return scope;
-  if (keyword == "static") return vm.user_frame()->called_class();
-  if (scope->parent == nullptr) vm.throw_error("Cannot access \"parent\" when current class scope has no parent");
-  return scope->parent;
+  const std::optional<RelativeClass> relative = relative_class_named(name);
+  if (!relative) return call.vm().registry.find_class(name);
+  const Frame* caller = call.vm().user_frame();
+  return relative_class(call.vm(), caller != nullptr ? *caller : call.frame(), *relative);
 }
 
 bool is_defined(Call& call, std::string_view name) {
@@ -81,7 +68,7 @@ bool is_defined(Call& call, std::string_view name) {
   name = without_leading_backslash(name);
   const std::size_t colons = name.rfind("::");
   if (colons == std::string_view::npos) {
-    return vm.registry.find_constant(name) != nullptr || !special_constant(vm, name).is_undefined();
+    return vm.registry.find_constant(name) != nullptr || !file_constant(vm, name).is_undefined();
   }
   const Class* klass = class_before_colons(call, name.substr(0, colons));
   if (klass == nullptr || klass->is(modifier::is_trait)) return false;
@@ -100,9 +87,9 @@ Result<Value> constant_named(Call& call, std::string_view name) {
     return read_class_constant(vm, *klass, name.substr(colons + 2), call.caller_scope());
   }
   if (const Constant* constant = vm.registry.find_constant(name)) return read_constant(vm, *constant);
-  Value special = special_constant(vm, name);
-  if (special.is_undefined()) return vm.throw_error("Undefined constant \"", name, "\"");
-  return special;
+  Value offset = file_constant(vm, name);
+  if (offset.is_undefined()) return vm.throw_error("Undefined constant \"", name, "\"");
+  return offset;
 }
 
 Array get_defined_constants(Call& call, bool categorize) {

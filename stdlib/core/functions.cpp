@@ -1,5 +1,6 @@
 // Functions about functions: their arguments and variables, calling them now or later, and ending the script.
 #include "vm/builtins/builtin.h"
+#include "vm/calls/resolution.h"
 #include "vm/runtime/scripts.h"
 #include "vm/runtime/ticks.h"
 
@@ -9,7 +10,7 @@ namespace {
 // The function that called by name. Null, with an Error, in top-level code.
 Frame* calling_function(Call& call, std::string_view complaint) {
   const Frame* caller = call.frame().caller;
-  if (caller != nullptr && !caller->has(Frame::IsScript)) return call.direct_caller();
+  if (caller == nullptr || !caller->has(Frame::IsScript)) return call.direct_caller();
   call.vm().throw_error(call.frame().function->name, complaint);
   return nullptr;
 }
@@ -32,8 +33,7 @@ Result<Value> func_get_arg(Call& call, std::int64_t position) {
   if (caller == nullptr) return Failed{};
   const Array arguments = caller->arguments(call.heap());
   if (const Value* argument = arguments->find(position)) return argument->dereferenced();
-  return call.argument_error(
-      "Error", 1, {"must be less than the number of the arguments passed to the currently executed function"});
+  return call.value_error(1, "must be less than the number of the arguments passed to the currently executed function");
 }
 
 Result<Array> get_defined_vars(Call& call) {
@@ -68,9 +68,7 @@ Array get_defined_functions(Call& call, bool /*exclude_disabled*/) {
 }
 
 Value call_user_func_array(Call& call, const Callable& callback, const Array& arguments) {
-  Value result = callback.apply(call.vm(), arguments);
-  if (result.is_reference()) return result.dereferenced();
-  return result;
+  return callback.apply(call.vm(), arguments);
 }
 
 Value call_user_func(Call& call, const Callable& callback, const NamedVariadic& rest) {
@@ -83,7 +81,7 @@ Value forward_static_call_array(Call& call, const Callable& callback, const Arra
   Class* called = caller != nullptr ? caller->called_class() : nullptr;
   if (called != nullptr && callback.receiver.type() == Type::Class &&
       called->is_subtype_of(*callback.receiver.pointer<Class>())) {
-    forwarded.receiver = Value::pointing(tag::of(Type::Class), called);
+    forwarded.receiver = class_value(*called);
   }
   return call_user_func_array(call, forwarded, arguments);
 }

@@ -245,7 +245,7 @@ constexpr Builtin interface_members[] = {
     member("abstract __serialize(): array"),
     member("abstract __unserialize(array $data): void")};
 
-#define MINPHP_DATE_TIME_MEMBERS(self, copy_signature)                                                                 \
+#define MINPHP_DATE_TIME_MEMBERS(self, copy_signature, note)                                                           \
   members_with<DateTimeState>(                                                                                         \
       "static __set_state(array $array): tentative " self,                                                             \
       builtin<construct_time>("__construct(string $datetime = \"now\", ?DateTimeZone $timezone = null)"),              \
@@ -261,20 +261,25 @@ constexpr Builtin interface_members[] = {
       method<get_offset>("getOffset(): tentative int"), method<get_timestamp>("getTimestamp(): tentative int"),        \
       method<get_microsecond>("getMicrosecond(): int"),                                                                \
       method<diff>("diff(DateTimeInterface $targetObject, bool $absolute = false): tentative DateInterval"),           \
-      changing<modify>("modify(string $modifier): tentative " self),                                                   \
-      changing<add_interval<false>>("add(DateInterval $interval): tentative " self),                                   \
-      changing<add_interval<true>>("sub(DateInterval $interval): tentative " self),                                    \
-      changing<set_zone>("setTimezone(DateTimeZone $timezone): tentative " self),                                      \
-      changing<set_time>("setTime(int $hour, int $minute, int $second = 0, int $microsecond = 0): tentative " self),   \
-      changing<set_date>("setDate(int $year, int $month, int $day): tentative " self),                                 \
-      changing<set_iso_date>("setISODate(int $year, int $week, int $dayOfWeek = 1): tentative " self),                 \
-      changing<set_timestamp>("setTimestamp(int $timestamp): tentative " self),                                        \
-      changing<set_microsecond>("setMicrosecond(int $microsecond): static"))
+      changing<modify>("modify(string $modifier): tentative " self note("modify")),                                    \
+      changing<add_interval<false>>("add(DateInterval $interval): tentative " self note("add")),                       \
+      changing<add_interval<true>>("sub(DateInterval $interval): tentative " self note("sub")),                        \
+      changing<set_zone>("setTimezone(DateTimeZone $timezone): tentative " self note("setTimezone")),                  \
+      changing<set_time>(                                                                                              \
+          "setTime(int $hour, int $minute, int $second = 0, int $microsecond = 0): tentative " self note("setTime")),  \
+      changing<set_date>("setDate(int $year, int $month, int $day): tentative " self note("setDate")),                 \
+      changing<set_iso_date>(                                                                                          \
+          "setISODate(int $year, int $week, int $dayOfWeek = 1): tentative " self note("setISODate")),                 \
+      changing<set_timestamp>("setTimestamp(int $timestamp): tentative " self note("setTimestamp")),                   \
+      changing<set_microsecond>("setMicrosecond(int $microsecond): static" note("setMicrosecond")))
 
-constexpr auto mutable_members =
-    MINPHP_DATE_TIME_MEMBERS("DateTime", "static createFromImmutable(DateTimeImmutable $object): tentative static");
-constexpr auto immutable_members =
-    MINPHP_DATE_TIME_MEMBERS("DateTimeImmutable", "static createFromMutable(DateTime $object): tentative static");
+#define MINPHP_NO_NOTE(name)
+#define MINPHP_GIVES_COPY(name) " nodiscard as DateTimeImmutable::" name "() does not modify the object itself"
+
+constexpr auto mutable_members = MINPHP_DATE_TIME_MEMBERS(
+    "DateTime", "static createFromImmutable(DateTimeImmutable $object): tentative static", MINPHP_NO_NOTE);
+constexpr auto immutable_members = MINPHP_DATE_TIME_MEMBERS(
+    "DateTimeImmutable", "static createFromMutable(DateTime $object): tentative static", MINPHP_GIVES_COPY);
 
 constexpr auto classes = builtin_table(
     builtin_class("interface DateTimeInterface", interface_members),

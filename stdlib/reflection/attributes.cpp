@@ -1,5 +1,6 @@
 // ReflectionAttribute.
 #include "stdlib/reflection/reflection.h"
+#include "vm/calls/resolution.h"
 #include "vm/runtime/conversions.h"
 
 namespace minphp::reflection {
@@ -18,7 +19,9 @@ struct ReflectedAttribute : NativeState {
 };
 using Self = const ReflectedAttribute;
 
-Failed refuse_construction(Call& call) { return refuse(call, "Cannot directly instantiate ReflectionAttribute"); }
+Failed refuse_construction(Call& call, Variadic /*ignored*/) {
+  return refuse(call, "Cannot directly instantiate ReflectionAttribute");
+}
 
 std::int64_t get_target(Call& /*call*/, Self& self) { return static_cast<std::int64_t>(self.site.target); }
 
@@ -43,15 +46,6 @@ Array get_arguments(Call& call, Self& self) {
   return arguments;
 }
 
-std::string target_names(std::int64_t targets) {
-  std::string names;
-  for (const char* name : {"class", "function", "method", "property", "class constant", "parameter", "constant"}) {
-    if ((targets & 1) != 0) names.append(names.empty() ? "" : ", ").append(name);
-    targets >>= 1;
-  }
-  return names;
-}
-
 // What the class's own #[Attribute] says. It may fail.
 std::int64_t flags_of(Vm& vm, Class& klass) {
   const AttributeCode* marker = klass.code->find_attribute("Attribute");
@@ -70,6 +64,31 @@ std::int64_t flags_of(Vm& vm, Class& klass) {
   return flags.as_int();
 }
 
+// Makes a constructor's call come from where the attribute stands, for strict_types, messages and traces.
+class AttributeFrame {
+ public:
+  AttributeFrame(Vm& vm, Self& attribute) : vm_(vm) {
+    code_.kind = FunctionCode::Kind::Initializer;
+    code_.file = attribute.site.file;
+    code_.line = attribute.code->line;
+    function_.code = &code_;
+    function_.name = String::empty_string();
+    function_.frame_bytes = sizeof(Frame);
+    frame_.function = &function_;
+    frame_.caller = vm.frame;
+    if (code_.file != nullptr) vm.frame = &frame_;
+  }
+  AttributeFrame(const AttributeFrame&) = delete;
+  AttributeFrame& operator=(const AttributeFrame&) = delete;
+  ~AttributeFrame() { vm_.frame = frame_.caller; }
+
+ private:
+  Vm& vm_;
+  FunctionCode code_;
+  Function function_;
+  Frame frame_{};
+};
+
 Result<ObjectRef> new_instance(Call& call, Self& self) {
   Vm& vm = call.vm();
   Class* klass = vm.registry.find_class(self.name());
@@ -78,22 +97,22 @@ Result<ObjectRef> new_instance(Call& call, Self& self) {
   const std::int64_t flags = flags_of(vm, *klass);
   if (vm.failed()) return Failed{};
   if ((flags & get_target(call, self)) == 0) {
-    return vm.throw_error("Attribute \"", self.name(), "\" cannot target ", target_names(get_target(call, self)),
-                          " (allowed targets: ", target_names(flags), ")");
+    return vm.throw_error("Attribute \"", self.name(), "\" cannot target ",
+                          attribute_target_names(get_target(call, self)),
+                          " (allowed targets: ", attribute_target_names(flags), ")");
   }
   if ((flags & repeatable) == 0 && is_repeated(call, self)) {
     return vm.throw_error("Attribute \"", self.name(), "\" must not be repeated");
   }
   const Array arguments = get_arguments(call, self);
   if (vm.failed()) return Failed{};
-  const Function* constructor = klass->magic.constructor;
-  if (constructor != nullptr && !constructor->is(modifier::is_public)) {
-    return vm.throw_error("Attribute constructor of class ", klass->display_name(), " must be public");
-  }
+  const Function* constructor = find_constructor(vm, *klass, nullptr);
+  if (vm.failed()) return Failed{};
   if (constructor == nullptr && !arguments.empty()) {
     return vm.throw_error("Attribute class ", klass->display_name(),
                           " does not have a constructor, cannot pass arguments");
   }
+  const AttributeFrame frame(vm, self);
   return construct(vm, *klass, arguments);
 }
 
@@ -102,7 +121,7 @@ constexpr auto members = builtin_table(
     method<get_target>("getTarget(): int"), method<is_repeated>("isRepeated(): bool"),
     method<get_arguments>("getArguments(): array"), method<new_instance>("newInstance(): object"),
     builtin<refuse_to_string>("__toString(): string"), builtin<refuse_clone>("private __clone(): void"),
-    builtin<refuse_construction>("private __construct()"));
+    builtin<refuse_construction>("private __construct(mixed ...$args)"));
 
 constexpr auto classes = builtin_table(
     builtin_class<ReflectedAttribute>("class ReflectionAttribute implements Reflector; unserializable", members));

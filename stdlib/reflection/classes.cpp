@@ -70,7 +70,7 @@ bool is_cloneable(Call& /*call*/, Self& self) {
 }
 
 bool is_iterable(Call& /*call*/, Self& self) {
-  return is_concrete(*self.klass) && (self.klass->has(Class::IsTraversable) || self.klass->has(Class::HasHooks));
+  return is_concrete(*self.klass) && self.klass->has(Class::IsTraversable);
 }
 
 std::int64_t get_modifiers(Call& /*call*/, Self& self) {
@@ -79,7 +79,7 @@ std::int64_t get_modifiers(Call& /*call*/, Self& self) {
 }
 
 Result<Array> get_attributes(Call& call, Self& self, std::optional<std::string_view> name, std::int64_t flags) {
-  return reflect_attributes(call, {&self.code(), Target::Class, self.klass, self.code().file}, name, flags);
+  return reflect_attributes(call, {&self.code(), AttributeTarget::Class, self.klass, self.code().file}, name, flags);
 }
 
 // Methods

@@ -53,7 +53,8 @@ ObjectRef get_type(Call& call, Self& self) { return reflect_type(call.vm(), self
 
 Result<Array> get_attributes(Call& call, Self& self, std::optional<std::string_view> name, std::int64_t flags) {
   Class* owner = self.constant->owner;
-  return reflect_attributes(call, {&self.code(), Target::ClassConstant, owner, owner->code->file}, name, flags);
+  return reflect_attributes(call, {&self.code(), AttributeTarget::ClassConstant, owner, owner->code->file}, name,
+                            flags);
 }
 
 constexpr auto constant_members = builtin_table(

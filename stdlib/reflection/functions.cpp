@@ -42,12 +42,20 @@ using Self = const ReflectedFunction;
 
 Closure* closure_of(Self& self) { return self.closure ? &self.closure->state<Closure>() : nullptr; }
 
+// A closure of a method that only __call or __callStatic knows has the attributes of that.
+const FunctionCode& attributed_code(Self& self) {
+  const Class* scope = self.function->scope;
+  if (!self.closure || !self.function->is_builtin() || scope == nullptr || scope->is_builtin()) return self.code();
+  const Function* magic = self.function->is(modifier::is_static) ? scope->magic.call_static : scope->magic.call;
+  return magic != nullptr ? *magic->code : self.code();
+}
+
 bool is_anonymous(Call& /*call*/, Self& self) { return self.function->is_closure() && !self.is_closure_invoke(); }
 bool is_closure(Call& /*call*/, Self& self) {
   return (self.closure || self.function->is_closure()) && !self.is_closure_invoke();
 }
 bool is_deprecated(Call& /*call*/, Self& self) {
-  return self.code().deprecation || self.code().find_attribute("Deprecated") != nullptr;
+  return self.code().deprecation || attributed_code(self).find_attribute("Deprecated") != nullptr;
 }
 bool is_generator(Call& /*call*/, Self& self) { return self.code().is_generator && !self.is_closure_invoke(); }
 bool is_variadic(Call& /*call*/, Self& self) { return self.code().is_variadic(); }
@@ -99,13 +107,10 @@ ObjectRef get_return_type(Call& call, Self& self) {
 }
 
 Result<Array> get_attributes(Call& call, Self& self, std::optional<std::string_view> name, std::int64_t flags) {
-  const Target target = self.scope() != nullptr && !is_anonymous(call, self) ? Target::Method : Target::Function;
-  return reflect_attributes(call, {&self.code(), target, self.function->scope, self.code().file}, name, flags);
-}
-
-Value call_with(Call& call, const Callable& callable, const Array& arguments) {
-  const Value result = callable.apply(call.vm(), arguments);
-  return result.dereferenced();
+  const AttributeTarget target =
+      self.scope() != nullptr && !is_anonymous(call, self) ? AttributeTarget::Method : AttributeTarget::Function;
+  const FunctionCode& code = attributed_code(self);
+  return reflect_attributes(call, {&code, target, self.function->scope, code.file}, name, flags);
 }
 
 Callable callable_of_closure(Object& closure) {
@@ -133,7 +138,7 @@ Result<void> construct_function(Call& call, const Value& closure_or_name) {
 bool is_disabled(Call& /*call*/) { return false; }
 
 Value apply_function(Call& call, Self& self, const Array& arguments) {
-  return call_with(call, self.closure ? callable_of_closure(*self.closure) : Callable(*self.function), arguments);
+  return (self.closure ? callable_of_closure(*self.closure) : Callable(*self.function)).apply(call.vm(), arguments);
 }
 
 Value invoke_function(Call& call, Self& self, const NamedVariadic& rest) {
@@ -213,14 +218,14 @@ Result<Value> apply_method(Call& call, Self& self, Object* object, const Array& 
     return refuse(call, "Trying to invoke abstract method ", self.scope()->display_name(), "::", self.name(), "()");
   }
   if (has_modifier<Self, modifier::is_static>(call, self)) {
-    return call_with(call, Callable(*self.function, *self.klass), arguments);
+    return Callable(*self.function, *self.klass).apply(call.vm(), arguments);
   }
   if (object == nullptr) {
     return refuse(call, "Trying to invoke non static method ", self.scope()->display_name(), "::", self.name(),
                   "() without an object");
   }
   const Callable bound = bind_method(call, self, *object);
-  return bound ? call_with(call, bound, arguments) : Value();
+  return bound ? bound.apply(call.vm(), arguments) : Value();
 }
 
 Result<Value> invoke_method(Call& call, Self& self, Object* object, const NamedVariadic& rest) {

@@ -46,14 +46,16 @@ Array get_trace(Call& call, Self& self, std::int64_t flags) {
   if (open_frame(call, self) == nullptr) return {};
   // Suspended frames have no callers, so they are linked for as long as the trace takes.
   const std::vector<Generator*> chain = chain_of(self.generator());
-  std::vector<Frame*> callers;
+  std::vector<std::pair<Frame*, Generator*>> saved;
   Frame* outer = nullptr;
   for (Generator* link : chain) {
-    callers.push_back(std::exchange(link->frame().caller, outer));
+    saved.emplace_back(std::exchange(link->frame().caller, outer), std::exchange(link->driver, link));
     outer = &link->frame();
   }
   Array trace = backtrace(call.vm(), outer, trace_options(flags));
-  for (std::size_t index = 0; index < chain.size(); ++index) chain[index]->frame().caller = callers[index];
+  for (std::size_t index = 0; index < chain.size(); ++index) {
+    std::tie(chain[index]->frame().caller, chain[index]->driver) = saved[index];
+  }
   return trace;
 }
 

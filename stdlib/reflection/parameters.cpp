@@ -145,8 +145,9 @@ Result<Value> get_default_constant_name(Call& call, Self& self) {
 }
 
 Result<Array> get_attributes(Call& call, Self& self, std::optional<std::string_view> name, std::int64_t flags) {
-  return reflect_attributes(call, {&self.code(), Target::Parameter, self.owner.function->scope, self.owner.code().file},
-                            name, flags);
+  return reflect_attributes(
+      call, {&self.code(), AttributeTarget::Parameter, self.owner.function->scope, self.owner.code().file}, name,
+      flags);
 }
 
 constexpr auto members = builtin_table(

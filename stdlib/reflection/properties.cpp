@@ -122,7 +122,8 @@ const Property* effective_property(Self& self, Object& object) {
 Result<Value> get_raw_value(Call& call, Self& self, Object& object) {
   if (!accepts_instance(call, *self.klass, &object)) return Failed{};
   const Property* property = effective_property(self, object);
-  if (self.is_static()) return refuse(call, "May not use getRawValue on static properties");
+  if (property != nullptr && property->is(modifier::is_static))
+    return refuse(call, "May not use getRawValue on static properties");
   if (property == nullptr || property->get_hook == nullptr) return get_value(call, self, &object);
   if (property->is_virtual()) {
     return call.vm().throw_error("Must not read from virtual property ", object.klass().display_name(), "::$",
@@ -136,9 +137,10 @@ Result<Value> get_raw_value(Call& call, Self& self, Object& object) {
 }
 
 Result<void> set_raw_value(Call& call, Self& self, Object& object, const Value& given) {
-  if (self.is_static()) return refuse(call, "May not use setRawValue on static properties");
   if (!accepts_instance(call, self.owner(), &object)) return Failed{};
   const Property* property = effective_property(self, object);
+  if (property != nullptr && property->is(modifier::is_static))
+    return refuse(call, "May not use setRawValue on static properties");
   if (property == nullptr || property->set_hook == nullptr) return set_value(call, self, call.argument(1), given);
   if (property->is_virtual()) {
     return call.vm().throw_error("Must not write to virtual property ", object.klass().display_name(), "::$",
@@ -151,8 +153,11 @@ Result<void> set_raw_value(Call& call, Self& self, Object& object, const Value& 
 
 bool is_initialized(Call& call, Self& self, Object* object) {
   if (self.is_static()) return initialize_class(call.vm(), *self.klass) && !self.property->static_value.is_undefined();
-  return accepts_instance(call, *self.klass, object) &&
-         has_property(call.vm(), *object, String(self.name()), self.klass, Presence::Exists);
+  if (!accepts_instance(call, *self.klass, object)) return false;
+  if (const Property* property = effective_property(self, *object); property != nullptr && property->has_hooks()) {
+    return property->is_virtual() || !object->slot(property->slot).is_undefined();
+  }
+  return has_property(call.vm(), *object, String(self.name()), self.klass, Presence::Exists);
 }
 
 // The declaration
@@ -201,8 +206,8 @@ Value get_default(Call& call, Self& self) {
 
 Result<Array> get_attributes(Call& call, Self& self, std::optional<std::string_view> name, std::int64_t flags) {
   if (self.property == nullptr) return Array();
-  return reflect_attributes(call, {self.property->code, Target::Property, &self.owner(), self.owner().code->file}, name,
-                            flags);
+  return reflect_attributes(
+      call, {self.property->code, AttributeTarget::Property, &self.owner(), self.owner().code->file}, name, flags);
 }
 
 // Hooks

@@ -5,6 +5,7 @@
 #include <optional>
 #include <string_view>
 
+#include "lang/compiler/attribute_targets.h"
 #include "vm/builtins/builtin.h"
 
 namespace minphp::reflection {
@@ -47,16 +48,6 @@ struct ReflectedFunction : NativeState {
 inline constexpr std::uint32_t virtual_property = 1U << 9;
 inline constexpr std::uint32_t readonly_class = 1U << 16;
 
-// Attribute::TARGET_ constants.
-enum class Target : std::uint8_t {
-  Class = 1,
-  Function = 2,
-  Method = 4,
-  Property = 8,
-  ClassConstant = 16,
-  Parameter = 32
-};
-
 // Nothing if the class has no such method. `instance` may be null.
 std::optional<ReflectedFunction> find_method(Vm& vm, Class& klass, std::string_view name, Object* instance);
 // Null, with a ReflectionException, for an unknown name.
@@ -78,7 +69,7 @@ bool has_dynamic_property(Object& object, const String& name);
 
 struct AttributeSite {
   const Declaration* declaration;
-  Target target;
+  AttributeTarget target;
   Class* scope;
   const CompiledFile* file;  // null for a built-in
 };

@@ -23,8 +23,13 @@ void throw_source_error(Vm& vm, const SourceMessage& message) {
   vm.throw_object(std::move(error));
 }
 
-// A keyword whose text a node has kept was read as a name, as in `const LIST = 1`.
+// A keyword whose text a node has kept was read as a name, as in `const LIST = 1`. So is that of `A::class`.
 void mark_identifiers(const Node& root, std::vector<Token>& tokens) {
+  TokenKind before = TokenKind::End;
+  for (Token& token : tokens) {
+    if (token.kind == TokenKind::T_CLASS && before == TokenKind::T_DOUBLE_COLON) token.kind = TokenKind::T_STRING;
+    if (!is_ignorable(token.kind)) before = token.kind;
+  }
   std::vector<const Node*> pending{&root};
   while (!pending.empty()) {
     const Node* node = pending.back();

@@ -171,6 +171,8 @@ std::unique_ptr<FunctionCode> read_function(Registry& registry, std::string_view
   }
   if (reader.accept("deprecated")) {
     code->deprecation = registry.intern(reader.rest());
+  } else if (reader.accept("nodiscard ")) {
+    code->attributes.push_back({registry.intern("NoDiscard"), {{{}, {.literal = registry.intern(reader.rest())}}}});
   } else if (!reader.rest().empty()) {
     return nullptr;
   }

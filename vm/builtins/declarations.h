@@ -1,4 +1,5 @@
 // The declarations of built-ins, read from the text in their tables.
+// Beyond signature.h's syntax, a signature may end with "nodiscard " and the message of a #[NoDiscard].
 #pragma once
 
 #include <memory>

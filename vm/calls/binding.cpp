@@ -238,7 +238,7 @@ void place_argument(Vm& vm, Frame& frame, std::uint32_t position, Value value) {
 bool bind_arguments(Vm& vm, Frame& frame, bool result_is_discarded) {
   const Function& function = *frame.function;
   if (function.fewest_quick == Function::unprepared && !vm.failed() && has_call_notices(*function.code)) {
-    announce_call(vm, function, result_is_discarded);
+    announce_call(vm, function, frame.slots(), result_is_discarded);
   }
   vm.frame = &frame;
   if (vm.failed() || !check_and_fill(vm, frame)) {

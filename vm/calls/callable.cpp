@@ -26,7 +26,8 @@ Frame* open_callable(Vm& vm, const Callable& callable, std::size_t argument_coun
   Object* closure = callable.target.is_object() ? &callable.target.as_object() : nullptr;
   Function& function = callable.function();
   if (function.is(modifier::is_abstract)) {
-    vm.throw_error("Cannot call abstract method ", function.qualified_name(), "()");
+    vm.throw_error("Cannot call abstract method ", function.scope->display_name(),
+                   "::", callable.target.is_string() ? callable.target.as_string() : function.name, "()");
     return nullptr;
   }
   Frame* frame = open_frame(vm, function, closure != nullptr ? closure->state<Closure>().receiver : callable.receiver,

@@ -41,10 +41,14 @@ bool has_call_notices(const FunctionCode& code) {
          code.find_attribute("NoDiscard") != nullptr;
 }
 
-void announce_call(Vm& vm, const Function& function, bool result_is_discarded) {
+void announce_call(Vm& vm, const Function& function, const Value* arguments, bool result_is_discarded) {
   const FunctionCode& code = *function.code;
   const bool is_method = function.scope != nullptr;
-  const std::string name = concat(function.qualified_name(), "()");
+  const bool is_magic =
+      is_method && (function.scope->magic.call == &function || function.scope->magic.call_static == &function);
+  const std::string name = is_magic && arguments[0].is_string()
+                               ? concat(function.scope->display_name(), "::", arguments[0].as_string(), "()")
+                               : concat(function.qualified_name(), "()");
   if (code.deprecation) vm.deprecated(is_method ? "Method " : "Function ", name, " is deprecated", code.deprecation);
   report_if_deprecated(vm, code, function.scope, concat(is_method ? "Method " : "Function ", name));
   const AttributeCode* attribute = code.find_attribute("NoDiscard");

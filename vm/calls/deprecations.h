@@ -12,6 +12,7 @@ void report_if_deprecated(Vm& vm, const Declaration& declaration, Class* scope, 
 
 // Whether calls must go through announce_call.
 bool has_call_notices(const FunctionCode& code);
-void announce_call(Vm& vm, const Function& function, bool result_is_discarded);
+// For __call and __callStatic, it names the method in the first of the arguments.
+void announce_call(Vm& vm, const Function& function, const Value* arguments, bool result_is_discarded);
 
 }  // namespace minphp

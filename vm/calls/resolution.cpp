@@ -65,15 +65,23 @@ Callable static_method(Vm& vm, Class& klass, const String& name, Class* scope, O
   return {};
 }
 
-Callable named_static_method(Vm& vm, std::string_view class_name, const String& name, Class* scope) {
+// A name in a string never takes the caller's $this, not even for __call.
+Callable named_static_method(Vm& vm, std::string_view class_name, const String& name, const Frame& caller) {
   Class* klass = vm.registry.require_class(class_name);
-  return klass != nullptr ? static_method(vm, *klass, name, scope, nullptr, *klass) : Callable();
+  if (klass == nullptr) return {};
+  Object* self = caller.this_object();
+  if (self != nullptr && !self->is_instance_of(*klass)) self = nullptr;
+  Callable callee = static_method(vm, *klass, name, caller.scope(), self, *klass);
+  if (!callee.receiver.is_object()) return callee;
+  vm.throw_error("Non-static method ", callee.function().scope->display_name(),
+                 "::", callee.target.is_string() ? name : callee.function().name, "() cannot be called statically");
+  return {};
 }
 
 // The looser rules of `callable` parameters and is_callable(), which explain themselves instead of throwing.
 class CallbackResolver {
  public:
-  CallbackResolver(Vm& vm, bool deprecates) : vm_(vm), frame_(vm.user_frame()), deprecates_(deprecates) {}
+  explicit CallbackResolver(Vm& vm) : vm_(vm), frame_(vm.user_frame()) {}
 
   Callable resolve(const Value& value) {
     if (value.is_object()) {
@@ -94,7 +102,7 @@ class CallbackResolver {
     if (owner.is_object()) {
       object_ = &owner.as_object();
       class_ = called_ = &object_->klass();
-    } else if (!enter_class(owner.as_string(), scope(), deprecates_)) {
+    } else if (!enter_class(owner.as_string(), scope(), true)) {
       return {};
     }
     return by_name(name.as_string());
@@ -143,14 +151,13 @@ class CallbackResolver {
     }
     if (colons == 0) return refuse("invalid function name");
     Class* const given = class_;
-    if (!enter_class(name.view().substr(0, colons), given != nullptr ? given : scope(),
-                     deprecates_ && given == nullptr)) {
+    if (!enter_class(name.view().substr(0, colons), given != nullptr ? given : scope(), given == nullptr)) {
       return {};
     }
     if (given != nullptr && !given->is_subtype_of(*class_)) {
       return refuse("class ", given->name, " is not a subclass of ", class_->name);
     }
-    if (given != nullptr && deprecates_) {
+    if (given != nullptr) {
       vm_.deprecated("Callables of the form [\"", given->name, "\", \"", name, "\"] are deprecated");
     }
     return method(String(vm_.heap, name.view().substr(colons + 2)));
@@ -172,18 +179,17 @@ class CallbackResolver {
       }
     }
     if (found == nullptr) return refuse("class ", class_->display_name(), " does not have a method \"", name, "\"");
-    const std::string label = concat(class_->display_name(), "::", found->name, "()");
-    if (found->is(modifier::is_abstract)) return refuse("cannot call abstract method ", label);
+    const auto label = [&] { return concat(class_->display_name(), "::", found->name, "()"); };
+    if (found->is(modifier::is_abstract)) return refuse("cannot call abstract method ", label());
     const bool has_object = object_ != nullptr && object_->is_instance_of(*found->scope);
     if (!has_object && !found->is(modifier::is_static))
-      return refuse("non-static method ", label, " cannot be called statically");
-    if (is_hidden) return refuse("cannot access ", visibility_name(found->modifiers), " method ", label);
+      return refuse("non-static method ", label(), " cannot be called statically");
+    if (is_hidden) return refuse("cannot access ", visibility_name(found->modifiers), " method ", label());
     return has_object ? Callable(*found, *object_) : Callable(*found, *called_);
   }
 
   Vm& vm_;
   const Frame* frame_;
-  bool deprecates_;
   Class* class_ = nullptr;
   Class* called_ = nullptr;
   Object* object_ = nullptr;
@@ -247,7 +253,7 @@ Callable find_callable(Vm& vm, const Value& value, const Frame& caller) {
   if (value.is_string()) {
     const std::string_view name = value.as_string();
     if (const std::size_t colons = name.rfind("::"); colons != std::string_view::npos) {
-      return named_static_method(vm, name.substr(0, colons), String(vm.heap, name.substr(colons + 2)), caller.scope());
+      return named_static_method(vm, name.substr(0, colons), String(vm.heap, name.substr(colons + 2)), caller);
     }
     if (Function* function = vm.registry.find_function(name, true)) return Callable(*function);
     vm.throw_error("Call to undefined function ", value.as_string().c_str(), "()");
@@ -267,7 +273,7 @@ Callable find_callable(Vm& vm, const Value& value, const Frame& caller) {
     vm.throw_error("Second array member is not a valid method");
   } else {
     return owner.is_object() ? find_method(vm, owner.as_object(), name.as_string(), caller.scope())
-                             : named_static_method(vm, owner.as_string(), name.as_string(), caller.scope());
+                             : named_static_method(vm, owner.as_string(), name.as_string(), caller);
   }
   return {};
 }
@@ -284,12 +290,10 @@ Function* find_constructor(Vm& vm, Class& klass, const Class* scope) {
   return nullptr;
 }
 
-bool is_callable_quietly(Vm& vm, const Value& value) { return bool(CallbackResolver(vm, false).resolve(Value(value))); }
-
 Callable resolve_callable(Vm& vm, const Value& given, std::string* problem) {
   const Value value = given.dereferenced();
   if (value.is_object() && &value.as_object().klass() == vm.closure_class) return of_closure(value.as_object());
-  CallbackResolver resolver(vm, true);
+  CallbackResolver resolver(vm);
   Callable callable = resolver.resolve(value);
   if (!callable && problem != nullptr) *problem = std::move(resolver.problem);
   return vm.failed() ? Callable() : callable;

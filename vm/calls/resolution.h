@@ -23,7 +23,4 @@ Callable find_callable(Vm& vm, const Value& value, const Frame& caller);
 // Null without an Error if the class has none.
 Function* find_constructor(Vm& vm, Class& klass, const Class* scope);
 
-// For the type `callable`, which raises no deprecation.
-bool is_callable_quietly(Vm& vm, const Value& value);
-
 }  // namespace minphp

@@ -55,7 +55,7 @@ bool matches_type(Vm& vm, const TypeCheck& type, const Value& value, Class* scop
     }
     if (declaration.allows(type_mask::static_) && called != nullptr && klass.is_subtype_of(*called)) return true;
   }
-  return declaration.allows(type_mask::callable) && is_callable_quietly(vm, value);
+  return declaration.allows(type_mask::callable) && static_cast<bool>(resolve_callable(vm, value));
 }
 
 bool coerce_to_type(Vm& vm, const TypeCheck& type, Value& value, Class* scope, bool strict, const Class* called) {

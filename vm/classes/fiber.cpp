@@ -100,7 +100,7 @@ Result<Value> get_return(Call& call) {
 
 bool is_started(Call& call) { return coroutine_of(call).status != Status::Unstarted; }
 bool is_suspended(Call& call) { return coroutine_of(call).status == Status::Suspended; }
-bool is_running(Call& call) { return current_fiber(call.vm()) == &coroutine_of(call); }
+bool is_running(Call& call) { return coroutine_of(call).status == Status::Running; }
 bool is_terminated(Call& call) { return coroutine_of(call).status >= Status::Returned; }
 
 ObjectRef get_current(Call& call) {
@@ -142,6 +142,7 @@ void Fiber::finalize(Vm& vm, Object& /*self*/) {
   if (coroutine.status != Status::Suspended) return;
   coroutine.is_being_destroyed = true;
   attach(vm, coroutine);
+  coroutine.set_resumer_frame(nullptr);  // No call of the script's has resumed it.
   vm.failure = Failure::Unwind;
   vm.switch_to(coroutine);
 }

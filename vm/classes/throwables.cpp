@@ -19,6 +19,7 @@ Value read(Vm& vm, Object& self, ThrowableSlot slot) {
 }
 
 void write(Vm& vm, Object& self, ThrowableSlot slot, Value value) {
+  if (vm.failed()) return;
   const Property& property = *self.klass().slots[static_cast<std::size_t>(slot)];
   if (property.has_hooks()) {
     write_property(vm, self, property.name, std::move(value), self.klass().lineage[0]);
@@ -36,7 +37,7 @@ void construct_throwable(Call& call, const String& message, std::int64_t code, O
 void construct_error_exception(Call& call, const String& message, std::int64_t code, std::int64_t severity,
                                const Value& file, const Value& line, Object* previous) {
   construct_throwable(call, message, code, previous);
-  call.self().slot(severity_slot).dereferenced() = severity;
+  if (!call.failed()) call.self().slot(severity_slot).dereferenced() = severity;
   if (file.is_set()) write(call.vm(), call.self(), ThrowableSlot::File, file);
   if (file.is_set() || line.is_set()) write(call.vm(), call.self(), ThrowableSlot::Line, line.is_set() ? line : 0);
 }
@@ -97,7 +98,7 @@ constexpr auto base = builtin_table(
     member(R"(protected string $file = "")"), member("protected int $line = 0"), member("private array $trace = []"),
     member("private ?Throwable $previous = null"), builtin<refuse_clone>("private __clone(): void"),
     builtin<construct_throwable>(R"(__construct(string $message = "", int $code = 0, ?Throwable $previous = null))"),
-    builtin<wake_up>("__wakeup()"), builtin<get_message>("final getMessage(): string"),
+    builtin<wake_up>("__wakeup(): tentative void"), builtin<get_message>("final getMessage(): string"),
     builtin<get<ThrowableSlot::Code>>("final getCode()"), builtin<get<ThrowableSlot::File>>("final getFile(): string"),
     builtin<get<ThrowableSlot::Line>>("final getLine(): int"),
     builtin<get<ThrowableSlot::Trace>>("final getTrace(): array"),

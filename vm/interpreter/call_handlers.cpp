@@ -8,6 +8,7 @@
 #include "vm/interpreter/method_cache.h"
 #include "vm/interpreter/unpacking.h"
 #include "vm/objects/parent_hooks.h"
+#include "vm/runtime/conversions.h"
 
 namespace minphp::handlers {
 namespace {
@@ -130,6 +131,16 @@ Callable value_callee(const Site& site) {
   return site.vm.failed() ? Callable() : find_callable(site.vm, value, site.frame);
 }
 
+// For call_user_func or call_user_func_array, whichever C names.
+Callable callback_callee(const Site& site) {
+  std::string problem;
+  Callable callee = resolve_callable(site.vm, site.b().take(), &problem);
+  if (!callee && !site.vm.failed()) {
+    site.vm.type_error(site.c().raw().as_string(), "(): Argument #1 ($callback) must be a valid callback, ", problem);
+  }
+  return callee;
+}
+
 // The target is undefined if the class has no constructor.
 Callable constructor_callee(const Site& site) {
   auto& cache = site.cache<CallCache>();
@@ -206,7 +217,9 @@ Instruction* find_function(const Site& site) {
 
 Instruction* find_method(const Site& site) { return keep_callee(site, method_callee(site)); }
 Instruction* find_static(const Site& site) { return keep_callee(site, static_callee(site)); }
-Instruction* find_value(const Site& site) { return keep_callee(site, value_callee(site), found_dynamically); }
+Instruction* find_value(const Site& site) {
+  return keep_callee(site, site.c().is_present() ? callback_callee(site) : value_callee(site), found_dynamically);
+}
 Instruction* find_constructor(const Site& site) {
   return keep_callee(site, constructor_callee(site), Frame::IsConstructing);
 }
@@ -279,7 +292,12 @@ Instruction* call(const Site& site) {
 Instruction* call_with_array(const Site& site) {
   const std::uint32_t flags = site.b().raw().extra();
   Callable callee = take_callee(site);
-  return call_with(site, std::move(callee), site.c().take().as_array(), flags);
+  const Value arguments = site.c().take();
+  if (arguments.is_array()) return call_with(site, std::move(callee), arguments.as_array(), flags);
+  if (!site.vm.failed())
+    site.vm.type_error("call_user_func_array(): Argument #2 ($args) must be of type array, ", value_name(arguments),
+                       " given");
+  return site.next();
 }
 
 Instruction* make_callable(const Site& site) { return site.give(Closure::from_callable(site.vm, take_callee(site))); }

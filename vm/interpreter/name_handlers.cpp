@@ -78,7 +78,9 @@ Instruction* class_name(const Site& site) {
   if (scope == nullptr && site.pc.mode != 0) return site.give(String::empty_string());
   const auto relative = static_cast<RelativeClass>(site.pc.b);
   if (scope == nullptr) {
-    site.vm.throw_error("Cannot use \"", spelling(relative), "\" when no class scope is active");
+    const bool is_in_constant = site.frame.function->code->kind == FunctionCode::Kind::Initializer;
+    site.vm.throw_error("Cannot use \"", spelling(relative),
+                        is_in_constant ? "\" when no class scope is active" : "\" in the global scope");
   } else if (relative == RelativeClass::Parent && scope->parent == nullptr) {
     site.vm.throw_error("Cannot use \"parent\" when current class scope has no parent");
   }

@@ -165,8 +165,8 @@ Instruction* property_place(const Site& site) {
 
 Instruction* assign_property(const Site& site) {
   const Value holder = site.a().cell().dereferenced();
-  const String name = site.b().take_string();
   Value value = site.c().take();
+  const String name = site.b().take_string();
   if (const ObjectRef object = writable_object(site, holder, name, "assign")) {
     Value* found = site.cache<PropertyCache>().dynamic_slot_in(holder, site.b().raw());
     if (found != nullptr && object->dynamic_properties->is_unique() && !found->is_reference()) {
@@ -258,7 +258,10 @@ Instruction* static_place(const Site& site) {
   if (property == nullptr) return site.next();
   Value& slot = property->static_value;
   if (!may_write(*property, site.scope())) {
-    if (!slot.dereferenced().is_object()) refuse_write(site.vm, *property, site.scope(), "indirectly modify");
+    const bool unsets_nothing =
+        slot.is_undefined() && static_cast<Access>(site.pc.mode & place_mode::access) == Access::Unset;
+    if (!slot.dereferenced().is_object() && !unsets_nothing)
+      refuse_write(site.vm, *property, site.scope(), "indirectly modify");
     return site.give(slot.dereferenced());
   }
   return site.give(property->is_typed() ? typed_place(site.vm, *property, slot, site.pc.mode) : place_of(slot));

@@ -11,8 +11,8 @@ constexpr std::uint32_t new_slot = Property::no_slot - 1;
 // Larger is stricter.
 std::uint32_t strictness(std::uint32_t modifiers) { return modifiers & modifier::visibility; }
 
-std::string access_demand(std::uint32_t modifiers, const Class& owner) {
-  return concat(" must be ", visibility_name(modifiers), " (as in class ", owner.display_name(), ")",
+std::string access_demand(std::uint32_t modifiers, const Class& owner, std::string_view kind = "class") {
+  return concat(" must be ", visibility_name(modifiers), " (as in ", kind, " ", owner.display_name(), ")",
                 (modifiers & modifier::is_public) != 0 ? "" : " or weaker");
 }
 
@@ -100,7 +100,8 @@ void ClassLinker::inherit_constant(ClassConstant& inherited, std::string_view co
          ", which is ambiguous");
   }
   if (strictness(own->code->modifiers) > strictness(model.modifiers)) {
-    fail("Access level to ", label(*own), access_demand(model.modifiers, *inherited.owner));
+    fail("Access level to ", label(*own),
+         access_demand(model.modifiers, *inherited.owner, inherited.owner->kind_name()));
   }
   if (!model.type.is_declared()) return;
   run_check([this, own, &inherited,

@@ -34,8 +34,7 @@ bool name_is_free(Vm& vm, const ClassCode& code) {
   if (other == nullptr) other = vm.registry.find_class(code.name, ClassLookup::Loaded);
   if (other == nullptr) return true;
   vm.registry.add_class(code.name, vm.registry.make_class(code));  // explains a short name that is bound
-  vm.raise_at(level::compile_error, redeclaration_message(*other, other->is_builtin() ? code.name : other->name),
-              {code.file->path, code.line});
+  vm.raise_at(level::compile_error, redeclaration_message(*other, other->name), {code.file->path, code.line});
   return false;
 }
 
@@ -230,7 +229,7 @@ void hoist_class(Vm& vm, const ClassCode& code) {
   const Class* other = vm.registry.find_class(code.name, ClassLookup::Loaded);
   if (other == nullptr) {
     link_user_class(vm, code, true);
-  } else if (other->code == &code || code.parent) {
+  } else if (other->code == &code) {
     name_is_free(vm, code);
   }
 }

@@ -12,6 +12,8 @@ Class* declare_class(Vm& vm, const ClassCode& code);
 Class* declare_anonymous_class(Vm& vm, const ClassCode& code);
 // The same as declare_class before its file runs, if all that it needs is there already.
 void hoist_class(Vm& vm, const ClassCode& code);
+// Whether a declaration of the name is waiting for its ancestors or its checks.
+bool is_being_declared(Vm& vm, const String& name);
 // `code` is empty, and gets the declaration.
 Class& link_builtin_class(Vm& vm, const BuiltinClass& entry, ClassCode& code);
 

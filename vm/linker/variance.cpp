@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "vm/calls/type_checks.h"
+#include "vm/linker/linker.h"
 #include "vm/runtime/conversions.h"
 #include "vm/vm.h"
 
@@ -10,6 +11,13 @@ namespace minphp {
 namespace {
 
 struct PendingClasses : ModuleState {
+  [[nodiscard]] const ClassCode* find(const String& name) const {
+    for (const ClassCode* code : codes) {
+      if (equals_ignoring_case(code->name, name)) return code;
+    }
+    return nullptr;
+  }
+
   std::vector<const ClassCode*> codes;
   std::vector<const ClassCode*> relied_on;
 };
@@ -57,12 +65,9 @@ void Variance::Pending::abandon() const {
   vm_.fatal("During inheritance of ", code_.name, " with variance dependencies: Uncaught ", text);
 }
 
-const ClassCode* Variance::pending(const String& name) const {
-  for (const ClassCode* code : vm_.state<PendingClasses>().codes) {
-    if (equals_ignoring_case(code->name, name)) return code;
-  }
-  return nullptr;
-}
+const ClassCode* Variance::pending(const String& name) const { return vm_.state<PendingClasses>().find(name); }
+
+bool is_being_declared(Vm& vm, const String& name) { return vm.state<PendingClasses>().find(name) != nullptr; }
 
 const Class* Variance::loaded(const String& name) const {
   const Class* klass = vm_.registry.classes().find(name);

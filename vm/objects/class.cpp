@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "lang/bytecode/opcode.h"
 #include "vm/calls/deprecations.h"
 #include "vm/calls/type_checks.h"
 #include "vm/objects/lifetime.h"
@@ -51,6 +52,26 @@ bool index_cases(Vm& vm, Class& klass) {
   }
   klass.cases_by_value = std::move(cases);
   return true;
+}
+
+bool is_initializer(const Frame* frame) {
+  return frame != nullptr && frame->function->code->kind == FunctionCode::Kind::Initializer;
+}
+
+// The errors of a constant expression say `self` or `parent` where its source does.
+std::string_view class_as_written(const Frame& initializer, const Class& klass) {
+  const Instruction* pc = initializer.pc;
+  const bool is_relative = pc != nullptr && pc->op == Op::GetClassConstant && pc->kind_b() == OperandKind::Other;
+  return is_relative ? spelling(static_cast<RelativeClass>(pc->b)) : klass.display_name();
+}
+
+// Whether a constant expression that is still running has asked for this constant already. As in PHP, the first
+// request does not count if ordinary code made it, which decides the constant that the error names.
+bool leads_back_to(const Vm& vm, const ClassConstant& constant) {
+  for (const Frame* frame = vm.frame; frame != nullptr; frame = frame->caller) {
+    if (frame->function->code == constant.code->value.code && is_initializer(frame->caller)) return true;
+  }
+  return false;
 }
 
 bool initialize_property(Vm& vm, const Property& property, Value& slot) {
@@ -151,7 +172,10 @@ const Value& constant_value(Vm& vm, ClassConstant& constant) {
 
 Value read_class_constant(Vm& vm, Class& klass, std::string_view name, const Class* scope) {
   ClassConstant* constant = klass.constants.find(name);
-  const auto label = [&] { return concat(klass.display_name(), "::", name); };
+  const bool is_inside = is_initializer(vm.frame);
+  const auto label = [&] {
+    return concat(is_inside ? class_as_written(*vm.frame, klass) : klass.display_name(), "::", name);
+  };
   if (constant == nullptr) {
     vm.throw_error("Undefined constant ", label());
   } else if (!is_accessible(*constant, scope)) {
@@ -165,13 +189,12 @@ Value read_class_constant(Vm& vm, Class& klass, std::string_view name, const Cla
   }
   const bool is_circular = !vm.failed() && leads_to_itself(vm, *constant);
   if (vm.failed()) return {};
-  if (is_circular && constant->value.is_undefined() && vm.frame != nullptr &&
-      vm.frame->function->code->kind == FunctionCode::Kind::Initializer) {
-    vm.throw_error("Cannot declare self-referencing constant ", &klass == scope ? concat("self::", name) : label());
+  if (is_inside && is_circular && constant->value.is_undefined() && leads_back_to(vm, *constant)) {
+    vm.throw_error("Cannot declare self-referencing constant ", label());
     return {};
   }
   // Reading any case checks them all.
-  const bool is_inside = vm.frame != nullptr && vm.frame->function->code->kind == FunctionCode::Kind::Initializer;
+
   if (klass.code->backing_type != 0 && !klass.is_builtin() && !is_inside && !initialize_class(vm, klass)) return {};
   return constant_value(vm, *constant);
 }

@@ -84,9 +84,9 @@ class PropertyWalk final : public Walk {
   void trace(Tracer& tracer) const override { tracer(object_); }
 
  private:
-  // Only a class with hooks hides a dynamic property behind a private one of the same name.
+  // In its own class, a private property hides a dynamic one of the same name.
   [[nodiscard]] bool is_shadowed() const {
-    return object_->klass().has(Class::HasHooks) && key_.is_string() &&
+    return key_.is_string() &&
            look_up_property(object_->klass(), key_.as_string(), scope_).kind == PropertyLookup::Kind::Declared;
   }
 

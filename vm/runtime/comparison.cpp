@@ -93,9 +93,8 @@ int order_object_and_value(Vm& vm, const Value& object, const Value& other_given
 
 bool identical_arrays(Vm& vm, const Array& left, const Array& right) {
   if (left.get() == right.get()) return true;
-  if (left.size() != right.size()) return false;
   const RecursionGuard guard(*left, RecursionGuard::Compare);
-  if (!may_descend(vm, guard)) return false;
+  if (!may_descend(vm, guard) || left.size() != right.size()) return false;
   auto other = right.begin();
   for (const auto [key, value] : left) {
     if (!(key == (*other).key) || !vm.tick() || !identical(vm, value, (*other).value)) return false;

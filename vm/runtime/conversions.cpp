@@ -25,7 +25,8 @@ std::int64_t object_as_number(Vm& vm, const Value& object, std::string_view targ
 String object_as_string(Vm& vm, Object& object) {
   Function* method = object.klass().magic.to_string;
   if (method == nullptr) {
-    vm.throw_error("Object of class ", object.klass().display_name(), " could not be converted to string");
+    if (!vm.failed())
+      vm.throw_error("Object of class ", object.klass().display_name(), " could not be converted to string");
     return String::empty_string();
   }
   const Value text = call_method(vm, object, *method);

@@ -180,7 +180,7 @@ Class* Registry::autoload(std::string_view given) {
   const FirstUse first_use(vm_, concat("class ", lowercase(name)));
   // An autoloader may add others, or remove itself.
   for (std::size_t i = 0; first_use.is_first() && i < autoloaders.size() && !vm_.failed(); ++i) {
-    if (classes_.find(name) != nullptr) break;
+    if (classes_.find(name) != nullptr || is_being_declared(vm_, name)) break;
     const Callable loader = autoloaders[i];
     loader.call(vm_, {name});
     if (const auto now = std::ranges::find(autoloaders, loader); now != autoloaders.end()) {

@@ -21,7 +21,7 @@ void report_uncaught(Vm& vm, ObjectRef exception) {
   if (is_from_compiler) {
     vm.raise_at(name == "ParseError" ? level::parse : level::compile_error, std::string(text.view()), position);
   } else {
-    vm.raise_at(level::error, concat("Uncaught ", text.c_str(), "\n  thrown"), position);
+    vm.raise_at(level::error, concat("Uncaught ", text, "\n  thrown"), position);
   }
 }
 
@@ -55,11 +55,15 @@ void run_destructors(Vm& vm) {
       settle_destructor(vm);
     }
   }
-  for (std::uint32_t id = 1; id <= vm.objects.last() && vm.runs_destructors; ++id) {
-    Object* object = vm.objects.at(id);
-    if (object == nullptr || object->count == 0 || !awaits_destructor(*object)) continue;
-    run_destructor(vm, *ObjectRef(object));
-    settle_destructor(vm);
+  // A destructor may make an object whose id has been passed already.
+  for (bool has_run = true; std::exchange(has_run, false);) {
+    for (std::uint32_t id = 1; id <= vm.objects.last() && vm.runs_destructors; ++id) {
+      Object* object = vm.objects.at(id);
+      if (object == nullptr || object->count == 0 || !awaits_destructor(*object)) continue;
+      run_destructor(vm, *ObjectRef(object));
+      has_run = true;
+ settle_destructor(vm);
+    }
   }
 }
 

@@ -29,8 +29,13 @@ class TraceBuilder {
         add_script(*frame);
       } else if (frame->function->code->kind != FunctionCode::Kind::Initializer) {
         add_call(*frame, frame->caller);
-      } else if (stands_apart(*frame)) {
-        add(start_entry(user_frame_from(frame->caller)), words_.function, frame->function->name);
+      } else {
+        // Constant expressions that need one another show as one.
+        const Frame& innermost = *frame;
+        while (frame->caller != nullptr && frame->caller->function->code->kind == FunctionCode::Kind::Initializer)
+          frame = frame->caller;
+        const Frame* user = user_frame_from(frame->caller);
+        if (stands_apart(innermost, user)) add(start_entry(user), words_.function, innermost.function->name);
       }
     }
     return std::move(trace_);
@@ -43,8 +48,7 @@ class TraceBuilder {
   }
 
   // Whether a class's constant expression is on another line than the code that needed it.
-  static bool stands_apart(const Frame& initializer) {
-    const Frame* user = user_frame_from(initializer.caller);
+  static bool stands_apart(const Frame& initializer, const Frame* user) {
     return !initializer.function->name.empty() && user != nullptr &&
            (user->line() != initializer.line() || user->function->code->file != initializer.function->code->file);
   }

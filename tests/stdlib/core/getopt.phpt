@@ -7,5 +7,5 @@ echo json_encode(getopt('vf:o::1', ['name:', 'size:', 'flag::'], $rest)), $rest,
 $_SERVER['argv'] = ['x', 'word', '-v'];
 echo json_encode(getopt('v', [], $rest)), $rest;
 --EXPECT--
-[]1
+{"v":[false,false],"f":["one","two","3"],"o":false,"name":"n","size":"4","flag":false,"1":false}14
 []1
