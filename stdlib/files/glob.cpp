@@ -69,7 +69,9 @@ class Glob {
     for (std::size_t at = 0; at < pattern.size();) {
       const std::size_t end = std::min(pattern.find('/', at + 1), pattern.size());
       const std::string_view slash = pattern[at] == '/' ? "/" : "";
-      const std::string component = pattern.substr(at + slash.size(), end - at - slash.size());
+      std::string component = pattern.substr(at + slash.size(), end - at - slash.size());
+      const std::size_t backslashes = component.size() - (component.find_last_not_of('\\') + 1);
+      if (backslashes % 2 == 1 && end < pattern.size() && !has(NoEscape)) component.pop_back();  // an escaped slash
       is_known_to_exist = component.find_first_of("*?[") != std::string::npos;
       if (is_known_to_exist) {
         std::vector<std::string> matches;

@@ -178,7 +178,10 @@ String Stream::read_line(Call& call, std::size_t most, Waiting waiting) {
 
 String Stream::read_record(Call& call, std::size_t most, std::string_view ending, Waiting waiting) {
   StreamWait wait(call, *this, Readiness::Readable, waiting);
+  // Unlike fgets, this looks again at a file that may have grown.
+  const bool was_at_end = std::exchange(at_end_, false);
   const std::optional<std::size_t> found = buffer_until(wait, ending, most);
+  at_end_ |= was_at_end;
   if (!found) return {};
   if (*found != std::string_view::npos) return take(*found, ending.size());
   if (buffer_.empty() || (buffer_.size() < most && !at_end_)) return {};
