@@ -66,7 +66,15 @@ std::shared_ptr<const CompiledFile> compile_for(Vm& vm, std::string_view source,
 
 bool load_file(Vm& vm, const std::shared_ptr<const CompiledFile>& file) {
   vm.registry.retain(file);
-  for (const SourceMessage& message : file->messages) report(vm, *file, message);
+  // An error handler that hears of a deprecation in the file may need the very class that the file declares.
+  const CallContext* context = vm.coroutine().context_if_any();
+  const bool declares_first = file->script != nullptr && context != nullptr &&
+                              context->error_handlers.current.given.is_set() &&
+                              !file->path.view().ends_with("eval()'d code");
+  const auto report_all = [&] {
+    for (const SourceMessage& message : file->messages) report(vm, *file, message);
+  };
+  if (!declares_first) report_all();
   for (const CompiledFile::Hoisted& hoisted : file->hoisted) {
     if (vm.failed()) break;
     if (hoisted.function != nullptr) {
@@ -75,6 +83,7 @@ bool load_file(Vm& vm, const std::shared_ptr<const CompiledFile>& file) {
       hoist_class(vm, *hoisted.klass);
     }
   }
+  if (declares_first && !vm.failed()) report_all();
   return !vm.failed();
 }
 
