@@ -32,6 +32,9 @@ std::int64_t ini_parse_quantity(Call& call, std::string_view shorthand) {
   return quantity;
 }
 
+// The settings come from the host, never from a file.
+bool no_ini_file(Call& /*call*/) { return false; }
+
 Value get_include_path(Call& call) { return ini_get(call, "include_path"); }
 
 Result<Value> set_include_path(Call& call, std::string_view path) {
@@ -113,6 +116,8 @@ constexpr auto functions =
                   builtin<ini_set>("ini_set(string $option, $value): string|false"),
                   builtin<ini_restore>("ini_restore(string $option): void"),
                   builtin<ini_parse_quantity>("ini_parse_quantity(string $shorthand): int"),
+                  builtin<no_ini_file>("php_ini_loaded_file(): string|false"),
+                  builtin<no_ini_file>("php_ini_scanned_files(): string|false"),
                   builtin<get_include_path>("get_include_path(): string|false"),
                   builtin<set_include_path>("set_include_path(string $include_path): string|false"),
                   builtin<set_time_limit>("set_time_limit(int $seconds): bool"),

@@ -1,4 +1,5 @@
 // The mbstring extension: checking, detecting and converting encodings.
+#include <algorithm>
 #include <charconv>
 
 #include "stdlib/mbstring/encoding.h"
@@ -102,6 +103,56 @@ Value convert_encoding(Call& call, const Value& value, std::string_view /*to*/, 
   return from.empty() ? Value() : convert_value(call, value, from, *to);
 }
 
+// Finds every string in a variable, unsharing the arrays on the way. False at a cycle, and on failure.
+bool find_strings(Vm& vm, Value& slot, std::vector<Value*>& strings) {
+  Value& value = slot.dereferenced();
+  if (value.is_string()) strings.push_back(&value);
+  if (!value.is_array() && !value.is_object()) return true;
+  if (vm.native_stack_overflows() || !vm.heap.admit(strings.size() + 1, sizeof(Value*))) return false;
+  // Every cycle passes through an object or a reference.
+  std::optional<RecursionGuard> guard;
+  if (value.is_object() || slot.is_reference()) guard.emplace(*(value.is_object() ? value : slot).counted());
+  if (guard && guard->is_recursive()) return false;
+  if (value.is_object()) {
+    Object& object = value.as_object();
+    if (object.klass().is(modifier::is_enum)) return true;
+    for (Value& property : object.slots()) {
+      if (!find_strings(vm, property, strings)) return false;
+    }
+    if (!object.dynamic_properties) return true;
+  }
+  ArrayData& members =
+      value.is_array() ? value.edit_array(vm.heap) : value.as_object().edit_dynamic_properties(vm.heap);
+  for (const auto [key, member] : members) {
+    if (!find_strings(vm, member, strings)) return false;
+  }
+  return true;
+}
+
+Value convert_variables(Call& call, std::string_view /*to*/, const Value& /*from*/, Reference& /*first*/,
+                        Variadic /*rest*/) {
+  const auto to = encoding_argument(call, 1);
+  const Encodings candidates = to ? encodings_argument(call, 2) : Encodings();
+  if (candidates.empty()) return {};
+  std::vector<Value*> strings;
+  for (std::size_t number = 3; number <= call.argument_count(); ++number) {
+    if (find_strings(call.vm(), call.argument(number), strings)) continue;
+    if (!call.failed()) call.warning("Cannot handle recursive references");
+    return false;
+  }
+  // One that is reached twice is converted once.
+  std::sort(strings.begin(), strings.end());
+  strings.erase(std::unique(strings.begin(), strings.end()), strings.end());
+  StringBuilder sample(call.heap());
+  for (const Value* string : strings) sample << (candidates.size() > 1 ? string->as_string().view() : "") << ' ';
+  const Encoding from = *guess(sample.view(), candidates, false);
+  for (Value* string : strings) {
+    String converted = call.failed() ? String() : convert(call.heap(), string->as_string(), from, *to);
+    if (converted) *string = std::move(converted);
+  }
+  return call.string(name_of(from));
+}
+
 bool is_valid_value(Call& call, const Value& value, Encoding encoding) {
   if (value.is_string()) return is_valid(value.as_string(), encoding);
   if (!value.is_array()) return value.is_scalar() || value.is_null();
@@ -179,6 +230,8 @@ constexpr auto functions = builtin_table(
         "mb_detect_encoding(string $string, array|string|null $encodings = null, bool $strict = false): string|false"),
     builtin<convert_encoding>("mb_convert_encoding(array|string $string, string $to_encoding, array|string|null "
                               "$from_encoding = null): array|string|false"),
+    builtin<convert_variables>("mb_convert_variables(string $to_encoding, array|string $from_encoding, mixed &$var, "
+                               "mixed &...$vars): string|false"),
     encoded<check>("mb_check_encoding(array|string|null $value = null, ?string $encoding = null): bool"),
     encoded<scrub>("mb_scrub(string $string, ?string $encoding = null): string"),
     encoded<code_point>("mb_ord(string $string, ?string $encoding = null): int|false"),

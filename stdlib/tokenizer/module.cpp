@@ -3,6 +3,7 @@
 
 #include "grammar/lexer.h"
 #include "grammar/parse.h"
+#include "stdlib/streams/stream.h"
 #include "vm/builtins/builtin.h"
 #include "vm/runtime/conversions.h"
 #include "vm/runtime/exceptions.h"
@@ -83,6 +84,26 @@ String token_name(Call& call, std::int64_t id) {
   return call.string(info != nullptr ? info->name : "UNKNOWN");
 }
 
+String php_strip_whitespace(Call& call, std::string_view path) {
+  const Ref<Stream> file = path_argument(call, 1, path) ? open_stream(call, path, "rb") : nullptr;
+  const String code = file ? file->read_all(call) : String();
+  if (!code) return String::empty_string();
+  StringBuilder out(call.heap());
+  bool follows_space = false;
+  bool follows_heredoc = false;
+  for (const Token& token : tokens_of(call.vm(), code, 0)) {
+    const bool is_space = token.kind == TokenKind::T_WHITESPACE;
+    if (std::exchange(follows_heredoc, token.kind == TokenKind::T_END_HEREDOC)) {
+      out << (is_space ? "" : token.text) << '\n';
+      follows_space = true;
+    } else if (token.kind != TokenKind::T_COMMENT && token.kind != TokenKind::T_DOC_COMMENT) {
+      out << (!is_space ? token.text : follows_space ? "" : " ");
+      follows_space = is_space;
+    }
+  }
+  return out.finish();
+}
+
 // PhpToken
 
 Array tokenize_to_objects(Call& call, std::string_view code, std::int64_t flags) {
@@ -156,8 +177,10 @@ Value get_token_name(Call& call) {
 
 Value token_text(Call& call) { return field(call, Text); }
 
-constexpr auto functions = builtin_table(builtin<token_get_all>("token_get_all(string $code, int $flags = 0): array"),
-                                         builtin<token_name>("token_name(int $id): string"));
+constexpr auto functions =
+    builtin_table(builtin<token_get_all>("token_get_all(string $code, int $flags = 0): array"),
+                  builtin<php_strip_whitespace>("php_strip_whitespace(string $filename): string"),
+                  builtin<token_name>("token_name(int $id): string"));
 
 constexpr auto token_members = builtin_table(
     member("public int $id"), member("public string $text"), member("public int $line"), member("public int $pos"),
