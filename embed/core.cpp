@@ -8,6 +8,7 @@
 #include <cstdio>
 
 #include "embed/modules.h"
+#include "vm/coroutines/switchboard.h"
 #include "vm/loop/loop.h"
 #include "vm/runtime/exceptions.h"
 #include "vm/runtime/scripts.h"
@@ -62,6 +63,8 @@ void Core::retire(Link& link) {
     // Shutting down would wait for them.
     if (Loop* loop = Loop::existing(core.vm); loop != nullptr && !core.has_ended) loop->abandon_strands();
     core.end_script();
+    // Host functions may be parked in fibers, and need the core while they unwind.
+    core.vm.switchboard().unwind_kept_stacks();
   }
   link.engine = nullptr;
   delete &core;

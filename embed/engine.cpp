@@ -1,4 +1,6 @@
 // Running code, calling functions, and globals.
+#include <unordered_map>
+
 #include "embed/core.h"
 #include "vm/runtime/references.h"
 #include "vm/runtime/scripts.h"
@@ -6,6 +8,31 @@
 namespace minphp::api {
 
 using detail::Core;
+
+namespace {
+
+// An engine keeps all code that it has run, because values may point into it. So the same source is compiled only once,
+// and a host that repeats an eval does not use up the memory.
+class CompiledSources : public ModuleState {
+ public:
+  std::shared_ptr<const CompiledFile> compile(Vm& vm, std::string_view source, const CompileOptions& options) {
+    std::shared_ptr<const CompiledFile>& known = files_[concat(options.path, std::string_view("", 1), source)];
+    if (known != nullptr) return known;
+    std::shared_ptr<const CompiledFile> file = compile_for(vm, source, options);
+    // A source that was too deep for the stack may fit the next time.
+    if (file->script != nullptr) known = file;
+    return file;
+  }
+
+ private:
+  std::unordered_map<std::string, std::shared_ptr<const CompiledFile>> files_;
+};
+
+php::Value run_source(Vm& vm, std::string_view source, const CompileOptions& options) {
+  return run_file(vm, vm.state<CompiledSources>().compile(vm, source, options));
+}
+
+}  // namespace
 
 Engine::Engine(Options options) : link_(new detail::Link{.engine = this}) {
   new Core(*link_, std::move(options));
@@ -39,9 +66,8 @@ Engine::~Engine() {
 }
 
 Result<Value> Engine::run_code(std::string_view code) {
-  return detail::enter(link_, [code](Core& core) {
-    return php::run_file(core.vm, compile_for(core.vm, code, {.path = "eval", .kind = SourceKind::Code}));
-  });
+  return detail::enter(
+      link_, [code](Core& core) { return run_source(core.vm, code, {.path = "eval", .kind = SourceKind::Code}); });
 }
 
 Result<Value> Engine::run_script(const Script& script) {
@@ -56,7 +82,7 @@ Result<Value> Engine::run_path(const std::string& path) {
   return detail::enter(link_, [&source](Core& core) {
     Registry& registry = core.vm.registry;
     registry.included_files.set(registry.intern(source->name), true);
-    return php::run_file(core.vm, compile_for(core.vm, source->text, {.path = source->name}));
+    return run_source(core.vm, source->text, {.path = source->name});
   });
 }
 

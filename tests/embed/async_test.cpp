@@ -98,6 +98,20 @@ TEST_F(Async, AJobParkedInsideAHostFunctionLeavesTheEngineUsable) {
   EXPECT_EQ(held.use_count(), 1);
 }
 
+TEST_F(Async, AHostFunctionParkedInAFiberUnwindsEvenAfterAFatalError) {
+  const auto held = std::make_shared<int>();
+  *engine.define("through", [&held](const std::function<void()>& callback) {
+    const std::shared_ptr<int> copy = held;
+    callback();
+  });
+  run(R"php($fiber = new Fiber(fn() => through(fn() => Fiber::suspend()));
+    $fiber->start();
+    register_shutdown_function(fn() => str_repeat('x', 1 << 30));)php");
+  EXPECT_EQ(held.use_count(), 2);
+  engine = Engine();
+  EXPECT_EQ(held.use_count(), 1);
+}
+
 TEST_F(Async, AJobsExceptionIsItsOwn) {
   const Function failing = *engine.eval<Function>("return fn() => throw new Error('oops');");
   const auto kept = engine.start(failing);

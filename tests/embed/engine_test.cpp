@@ -140,6 +140,21 @@ TEST_F(Embed, CallbacksGetOutputDiagnosticsAndIncludes) {
   EXPECT_EQ(run("include 'broken.php';"), "RuntimeException: disk on fire");
 }
 
+TEST_F(Embed, OutputArrivesWhileTheScriptComputes) {
+  engine = Engine({.on_output = [this](std::string_view /*bytes*/) { engine.interrupt(); }});
+  EXPECT_EQ(engine.eval("echo 'working'; while (true);").error().kind, Kind::Interrupted);
+}
+
+TEST_F(Embed, RepeatingAnEvalTakesNoMoreMemory) {
+  const std::string code = "$f = fn() => new class {}; $f(); return ++$count;";
+  *engine.set("count", 0);
+  for (int round = 0; round < 10; ++round) *engine.eval(code);
+  const std::size_t used = engine.memory_used();
+  for (int round = 0; round < 1000; ++round) *engine.eval(code);
+  EXPECT_EQ(engine.memory_used(), used);
+  EXPECT_EQ(*engine.get<int>("count"), 1010);
+}
+
 TEST_F(Embed, RefusedSettingThrows) {
   EXPECT_THROW(Engine({.working_folder = "/no/such/folder"}), Exception);
   EXPECT_EQ(*Engine({.settings = {{"precision", "3"}}}).eval<std::string>("return (string) M_PI;"), "3.14");

@@ -17,6 +17,19 @@ constexpr std::size_t least_growth = std::size_t{2} << 20;
 // One step can copy a huge string, so under a time limit the clock is read more often.
 constexpr std::int32_t timed_budget_period = 256;
 
+// A script that prints its progress as it computes must not look stuck, nor lose those lines when it is killed.
+struct OutputPace : ModuleState {
+  bool is_due() {
+    constexpr std::int64_t interval = 50'000'000;
+    const std::int64_t now = monotonic_nanoseconds();
+    if (now - flushed_at < interval) return false;
+    flushed_at = now;
+    return true;
+  }
+
+  std::int64_t flushed_at = monotonic_nanoseconds();
+};
+
 }  // namespace
 
 std::int64_t monotonic_nanoseconds() {
@@ -64,6 +77,7 @@ void Vm::reach_safe_point() {
     // Free blocks of sizes that nothing asks for count too, past a margin.
     if (heap.reserved() / 2 > heap.limit()) allocation_refused(Heap::granule);
   }
+  if (!output_.empty() && state<OutputPace>().is_due()) flush_output();
   Loop* loop = Loop::existing(*this);
   if (check_limits() && loop != nullptr) loop->reach_safe_point();
 }
