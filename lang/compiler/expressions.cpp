@@ -92,8 +92,6 @@ Operand FunctionCompiler::expression(const Node& node) {
     case NodeKind::Interpolation:
       return concatenation(node.children, true);
     case NodeKind::ShellCommand: {
-      file_.report(SourceMessage::Kind::Deprecated, node.line,
-                   "The backtick (`) operator is deprecated, use shell_exec() instead");
       const Node arguments{.children = node.children};
       return finish_call(mark, {Op::CallFunction, Op::FindFunction, out_.text("shell_exec")}, arguments, node.line);
     }

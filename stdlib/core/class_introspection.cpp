@@ -160,7 +160,10 @@ Result<bool> class_alias(Call& call, std::string_view name, std::string_view ali
     return vm.fatal("Cannot use \"", lowercase(bare), "\" as a class alias as it is reserved");
   }
   if (bare == "_") vm.deprecated("Using \"_\" as a class alias is deprecated since 8.4");
-  if (vm.registry.add_class(vm.registry.intern(bare), *klass)) return true;
+  if (vm.registry.add_class(call.string(bare), *klass)) {
+    vm.heap.charge((2 * sizeof(CaselessMap<Class*>::Entry)) + bare.size());
+    return true;
+  }
   vm.warning(redeclaration_message(*klass, alias));
   return false;
 }

@@ -39,6 +39,8 @@ Value handler_of(const HandlerStack& handlers) {
 }
 
 void install(Call& call, HandlerStack& handlers, const std::optional<Callable>& callback, int levels = level::all) {
+  // The stack lies outside the heap, so it must fit in what the memory limit leaves.
+  if (!call.heap().admit(handlers.displaced.size(), sizeof(HandlerStack::Handler))) return;
   handlers.push({.given = call.argument(1), .callable = callback.value_or(Callable()), .levels = levels});
 }
 

@@ -14,8 +14,15 @@ Every built-in function, class, constant and setting, by extension. A name that 
 harmless until a script uses it. Each behaves as [PHP's manual](https://www.php.net/manual/en/) says, apart from the
 differences in [language.md](language.md). `minphp --rf NAME` prints one signature.
 
-In a signature, `&?` takes a reference if the argument can give one, a default of `UNKNOWN` means that the argument may be
-left out, and an override may depart from a `tentative` return type at the price of a deprecation.
+Signatures read as in PHP, with these additions:
+
+| Mark | Meaning |
+|---|---|
+| `&?$name` | Takes a reference if the argument can give one, and else a value |
+| `= UNKNOWN` | The argument may be left out, but has no default value |
+| `tentative` | An override may depart from this return type, at the price of a deprecation |
+| `deprecated`, `nodiscard` | As `#[Deprecated]` and `#[NoDiscard]`, with the message |
+| `sensitive $name` | As `#[SensitiveParameter]` |
 
 This page is generated from the tables in the source. To update it, run `./dev docs`.
 )";

@@ -1,8 +1,12 @@
 #include "vm/runtime/ticks.h"
 
+#include <algorithm>
+
 #include "vm/vm.h"
 
 namespace minphp {
+
+TickHandlers::TickHandlers(Vm& vm) : handlers_(vm.heap) {}
 
 void TickHandlers::add(Callable callable, Array arguments) {
   handlers_.push_back({std::move(callable), std::move(arguments), next_number_++});
@@ -22,10 +26,9 @@ void TickHandlers::remove(Vm& vm, const Callable& callable) {
 }
 
 TickHandlers::Handler* TickHandlers::first_from(std::uint64_t number) {
-  for (Handler& handler : handlers_) {
-    if (handler.number >= number) return &handler;
-  }
-  return nullptr;
+  const auto found = std::partition_point(handlers_.begin(), handlers_.end(),
+                                          [number](const Handler& each) { return each.number < number; });
+  return found != handlers_.end() ? &*found : nullptr;
 }
 
 void TickHandlers::run(Vm& vm) {

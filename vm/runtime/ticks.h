@@ -2,7 +2,6 @@
 #pragma once
 
 #include <cstdint>
-#include <vector>
 
 #include "vm/calls/callable.h"
 #include "vm/runtime/module_state.h"
@@ -12,6 +11,8 @@ namespace minphp {
 // Reach it by vm.state<TickHandlers>().
 class TickHandlers : public ModuleState {
  public:
+  explicit TickHandlers(Vm& vm);
+
   void add(Callable callable, Array arguments);
   // Removes the first handler that matches, or throws if that one is running.
   void remove(Vm& vm, const Callable& callable);
@@ -28,7 +29,7 @@ class TickHandlers : public ModuleState {
 
   Handler* first_from(std::uint64_t number);
 
-  std::vector<Handler> handlers_;
+  HeapVector<Handler> handlers_;
   std::uint64_t next_number_ = 0;
 };
 
