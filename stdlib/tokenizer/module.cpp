@@ -42,7 +42,8 @@ void mark_identifiers(const Node& root, std::vector<Token>& tokens) {
       return std::less<>()(each.text.data(), node->text.data());
     });
     if (token == tokens.end() || token->text.data() != node->text.data()) continue;
-    if (token->kind == keyword_or_identifier(token->text)) token->kind = TokenKind::T_STRING;
+    const bool is_keyword = token->kind == TokenKind::T_EXIT || token->kind == keyword_or_identifier(token->text);
+    if (is_keyword) token->kind = TokenKind::T_STRING;
   }
 }
 
