@@ -20,7 +20,7 @@ class CompiledSources : public ModuleState {
     if (known != nullptr) return known;
     std::shared_ptr<const CompiledFile> file = compile_for(vm, source, options);
     // A source that was too deep for the stack may fit the next time.
-    if (file->script != nullptr) known = file;
+    if (file->script != nullptr && !vm.failed()) known = file;
     return file;
   }
 

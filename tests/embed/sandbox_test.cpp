@@ -110,6 +110,7 @@ TEST_F(Limits, TimeHoldsEverywhereAndStartsAfreshAtEachEntry) {
   for (const char* endless : {
            "while (true);",
            "sleep(1000);",
+           "$a = []; for ($i = 0; $i < 60; $i++) $a = [$a, $a]; mb_check_encoding($a);",
            "set_time_limit(0); ini_set('max_execution_time', 0); while (true);",
            "while (true) { set_time_limit(1); ini_restore('max_execution_time'); }",
            "$big = str_repeat('x', 1 << 20); while (true) $copy = $big . 'y';",
@@ -141,6 +142,8 @@ TEST_F(Limits, MemoryHoldsAndTheEngineGoesOn) {
   engine = Engine(capturing({.memory_limit = 4 << 20, .time_limit = 60s}));
   for (const char* greedy :
        {"$a = []; while (true) $a[] = [rand()];", "for ($a = 'x';;) $a .= $a;",
+        "eval(str_repeat('1 + ', 1 << 19) . '1;');",
+        "$a = []; for ($i = 0; $i < 60; $i++) $a = [$a, $a]; filter_var($a, options: FILTER_REQUIRE_ARRAY);",
         "ini_set('memory_limit', -1); $a = str_repeat('x', 8 << 20);", "$a = function () use (&$a) { $a(); }; $a();"}) {
     EXPECT_EQ(engine.eval(greedy).error().kind, Kind::MemoryLimit) << greedy;
     EXPECT_LT(engine.memory_used(), 12U << 20);
@@ -162,6 +165,7 @@ TEST_F(Limits, AnotherThreadInterrupts) {
 }
 
 TEST_F(Limits, DestructionIsBoundedToo) {
+  run("for ($i = 0; $i < 3000; $i++) ob_start(function () { while (true); });");
   engine.set_time_limit(50ms);
   run("$o = new class { function __destruct() { while (true); } };");
   engine = Engine();

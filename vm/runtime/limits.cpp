@@ -58,8 +58,8 @@ bool Vm::check_limits() {
     interrupted = false;
     fatal("Execution was interrupted");
   } else if (deadline_ != INT64_MAX && monotonic_nanoseconds() >= deadline_nanoseconds()) {
-    // Shutdown functions get the same time again.
-    deadline_ = 0;
+    // Shutdown functions get the same time again, unless that would let a script stretch the host's limit.
+    if (settings.script_may_raise_limits) deadline_ = 0;
     fatal("Maximum execution time of ", FloatText(time_limit_), time_limit_ == 1 ? " second" : " seconds", " exceeded");
   } else if (heap.used() > heap.limit() + (wants_collection_ ? std::max(heap.limit() / 8, least_growth) : 0)) {
     allocation_refused(Heap::granule);

@@ -58,6 +58,10 @@ Function& script_function(Vm& vm, const FunctionCode& code, Class* scope) {
 }  // namespace
 
 std::shared_ptr<const CompiledFile> compile_for(Vm& vm, std::string_view source, CompileOptions options) {
+  // The compiler's memory is not the heap's, so a script that must keep to its limit is asked for an estimate.
+  constexpr std::size_t bytes_per_source_byte = 32;
+  const bool is_confined = vm.frame != nullptr && !vm.settings.script_may_raise_limits;
+  if (is_confined && !vm.heap.admit(source.size(), bytes_per_source_byte)) source = {};
   EngineEnvironment environment(vm);
   options.keeps_asserts = vm.settings.assertions >= 0;
   options.detects_races = vm.states.find<DetectsRaces>() != nullptr;
