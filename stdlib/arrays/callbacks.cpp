@@ -4,6 +4,7 @@
 #include "stdlib/arrays/building.h"
 #include "stdlib/arrays/object_positions.h"
 #include "vm/builtins/builtin.h"
+#include "vm/calls/binding.h"
 #include "vm/runtime/conversions.h"
 #include "vm/runtime/references.h"
 
@@ -71,9 +72,16 @@ Result<Array> array_filter(Call& call, const Array& array, const std::optional<C
 }
 
 Value array_reduce(Call& call, const Array& array, const Callable& callback, const Value& initial) {
+  Vm& vm = call.vm();
   Value carry = initial;
-  for (auto at = array.begin(); at != nullptr && !call.failed(); ++at) {
-    carry = callback.call(call.vm(), {std::move(carry), (*at).value});
+  for (auto at = array.begin(); at != nullptr && !vm.failed(); ++at) {
+    if (!carry.is_array()) {
+      carry = callback.call(vm, {std::move(carry), (*at).value});
+      continue;
+    }
+    // The argument list is gone before the callback runs, so that it can add to the array without copying it.
+    const bool has_entered = enter(vm, callback, {std::move(carry), (*at).value}, Frame::IsDynamic) != nullptr;
+    carry = has_entered ? Value(run_entered(vm).dereferenced()) : Value();
   }
   return carry;
 }

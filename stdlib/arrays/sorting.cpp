@@ -33,7 +33,7 @@ Array arranged(Heap& heap, const ArrayData& array, const Positions& positions, K
       add_renumbered(*result, array.key_at(position), std::move(value));
     }
   }
-  if (keys == Keys::Kept) result->set_next_key(array.next_key());
+  result->set_next_key(keys == Keys::Kept ? array.next_key() : array.size());
   return result;
 }
 

@@ -208,7 +208,7 @@ class Reader {
     const char kind = peek();
     std::string_view text;
     if (kind == 's') return read_quoted(text, ';') ? keys_.string_for(text) : Value();
-    Value key = kind == '}' ? Value() : read_leaf(kind);
+    Value key = read_leaf(kind);
     return key.is_int() || key.is_string() ? std::move(key) : Value();
   }
 
@@ -249,7 +249,7 @@ class Reader {
 
   Value read_array() {
     std::uint64_t count = 0;
-    return read_header(count, ":{") && count <= remaining() ? read_elements(count) : Value();
+    return read_header(count, ":{") && count < remaining() ? read_elements(count) : Value();
   }
 
   // Null if the class is unknown or not allowed.
