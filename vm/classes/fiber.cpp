@@ -11,11 +11,6 @@ using Status = FiberCoroutine::Status;
 
 FiberCoroutine& coroutine_of(const Call& call) { return call.state<Fiber>().coroutine; }
 
-FiberCoroutine* current_fiber(const Vm& vm) {
-  Coroutine& running = vm.coroutine();
-  return typeid(running) == typeid(FiberCoroutine) ? static_cast<FiberCoroutine*>(&running) : nullptr;
-}
-
 Failed fiber_error(const Call& call, std::string_view message) { return call.vm().throw_new("FiberError", message); }
 
 bool may_switch(const Call& call) {
@@ -128,6 +123,11 @@ constexpr auto classes = builtin_table(builtin_class<Fiber>("final class Fiber; 
 }  // namespace
 
 extern constexpr Builtins fiber_builtins{.classes = classes};
+
+FiberCoroutine* current_fiber(const Vm& vm) {
+  Coroutine& running = vm.coroutine();
+  return typeid(running) == typeid(FiberCoroutine) ? static_cast<FiberCoroutine*>(&running) : nullptr;
+}
 
 Coroutine& FiberCoroutine::finished(Value result) {
   object.state<Fiber>().body = {};

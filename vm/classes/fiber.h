@@ -22,6 +22,9 @@ class FiberCoroutine final : public Coroutine {
   Coroutine& finished(Value result) override;
 };
 
+// Null if the running coroutine is of another kind.
+FiberCoroutine* current_fiber(const Vm& vm);
+
 struct Fiber final : NativeState {
   explicit Fiber(Vm& vm) : coroutine(vm, Object::holding(*this)) {}
 

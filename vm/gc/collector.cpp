@@ -5,6 +5,7 @@
 #include <algorithm>
 #include <vector>
 
+#include "vm/classes/fiber.h"
 #include "vm/gc/weak_table.h"
 #include "vm/objects/lifetime.h"
 
@@ -133,16 +134,57 @@ class GarbageFinder {
 
 Object* as_object(Counted* node) { return node->kind == Counted::Kind::Object ? static_cast<Object*>(node) : nullptr; }
 
-// False if there were none to run. If there were, they may have changed what is garbage.
-bool run_destructors(Vm& vm, const std::vector<Counted*>& garbage) {
-  std::vector<ObjectRef> dying;
-  for (Counted* node : garbage) {
-    if (Object* object = as_object(node); object != nullptr && awaits_destructor(*object)) dying.emplace_back(object);
-  }
-  for (const ObjectRef& object : dying) {
+// The objects whose destructors are due, and the coroutine that is to run them.
+struct DestructorQueue : ModuleState {
+  std::vector<ObjectRef> objects;
+  std::size_t next = 0;
+  const Coroutine* runner = nullptr;
+  Function* fiber_body = nullptr;
+};
+
+void drain_queue(Vm& vm) {
+  auto& queue = vm.state<DestructorQueue>();
+  const Coroutine* const self = queue.runner = &vm.coroutine();
+  while (queue.runner == self && queue.next < queue.objects.size()) {
+    const ObjectRef object = queue.objects[queue.next++];
     if (awaits_destructor(*object)) run_destructor(vm, *object);
   }
-  return !dying.empty();
+}
+
+// As in PHP, a destructor that calls Fiber::suspend() keeps only a fiber made for the purpose, and the collection goes
+// on in another. False if the fiber could not start.
+bool drain_in_new_fiber(Vm& vm, DestructorQueue& queue) {
+  if (queue.fiber_body == nullptr) {
+    queue.fiber_body = vm.registry.make_native("gc_destructor_fiber()", [](Vm& engine, Frame& /*frame*/) {
+      drain_queue(engine);
+      return Value(nullptr);
+    });
+  }
+  const std::size_t before = queue.next;
+  PendingFailure earlier = vm.take_failure();
+  const ObjectRef fiber = instantiate(vm, "Fiber");
+  fiber->state<Fiber>().body = Callable(*queue.fiber_body);
+  call_method(vm, *fiber, "start");
+  queue.runner = nullptr;
+  if (queue.next == before && vm.failure == Failure::Exception) vm.take_failure();
+  vm.restore_failure(std::move(earlier));
+  return queue.next > before;
+}
+
+// False if there were none to run. If there were, they may have changed what is garbage.
+bool run_destructors(Vm& vm, const std::vector<Counted*>& garbage) {
+  auto& queue = vm.state<DestructorQueue>();
+  for (Counted* node : garbage) {
+    if (Object* object = as_object(node); object != nullptr && awaits_destructor(*object))
+      queue.objects.emplace_back(object);
+  }
+  bool uses_fibers = current_fiber(vm) != nullptr && vm.switch_blockers == 0;
+  while (uses_fibers && queue.next < queue.objects.size() && vm.failure < Failure::Exit)
+    uses_fibers = drain_in_new_fiber(vm, queue);
+  drain_queue(vm);
+  queue.runner = nullptr;
+  queue.next = 0;
+  return !std::exchange(queue.objects, {}).empty();
 }
 
 std::size_t free_garbage(Vm& vm, const std::vector<Counted*>& garbage) {
