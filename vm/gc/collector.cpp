@@ -142,12 +142,14 @@ struct DestructorQueue : ModuleState {
   Function* fiber_body = nullptr;
 };
 
+// It stops at a failure, which a later destructor could otherwise take with it into a suspension.
 void drain_queue(Vm& vm) {
   auto& queue = vm.state<DestructorQueue>();
   const Coroutine* const self = queue.runner = &vm.coroutine();
   while (queue.runner == self && queue.next < queue.objects.size()) {
     const ObjectRef object = queue.objects[queue.next++];
     if (awaits_destructor(*object)) run_destructor(vm, *object);
+    if (vm.failed()) return;
   }
 }
 
