@@ -183,7 +183,7 @@ bool run_destructors(Vm& vm, const std::vector<Counted*>& garbage) {
   bool uses_fibers = current_fiber(vm) != nullptr && vm.switch_blockers == 0;
   while (uses_fibers && queue.next < queue.objects.size() && vm.failure < Failure::Exit)
     uses_fibers = drain_in_new_fiber(vm, queue);
-  drain_queue(vm);
+  while (queue.next < queue.objects.size()) drain_queue(vm);
   queue.runner = nullptr;
   queue.next = 0;
   return !std::exchange(queue.objects, {}).empty();
