@@ -7,6 +7,19 @@
 namespace minphp::handlers {
 namespace {
 
+bool is_undefined_variable(Site::Operand operand) { return operand.is_local() && operand.cell().is_undefined(); }
+
+// Reading an undefined variable can run a handler, which may free or move what the container's place points into. A
+// reference to the container stays valid.
+void pin_place(const Site& site, Site::Operand container, bool is_unsetting = false) {
+  if (container.raw().tag() != tag::place || !(is_undefined_variable(site.b()) || is_undefined_variable(site.c())))
+    return;
+  Value& slot = container.cell();
+  // A typed property that has no value yet must not be seen as null.
+  if (slot.is_undefined() && !is_unsetting) slot = Array();
+  container.raw() = slot.is_undefined() ? Value(nullptr) : Value(Ref<Reference>(&slot.make_reference(site.vm.heap)));
+}
+
 void push(Vm& vm, ArrayData& array, Value value) {
   if (array.append(std::move(value)) == nullptr && !vm.failed()) {
     vm.throw_error("Cannot add element to the array as the next element is already occupied");
@@ -74,8 +87,9 @@ Instruction* get_element(const Site& site) {
 }
 
 Instruction* element_place(const Site& site) {
-  const Value key = site.c().take_if_present();
   const auto access = static_cast<Access>(site.pc.mode & place_mode::access);
+  pin_place(site, site.b(), access == Access::Unset);
+  const Value key = site.c().take_if_present();
   if (access == Access::Update || access == Access::Unset) site.b().warn_if_undefined();
   const bool is_destructured =
       site.b().is_local() && &site.b().raw() >= site.frame.slots() + site.frame.function->local_count;
@@ -88,6 +102,7 @@ Instruction* element_place(const Site& site) {
 }
 
 Instruction* assign_element(const Site& site) {
+  pin_place(site, site.a());
   const Value key = site.b().take_if_present();
   Value value = site.c().take();
   if (!site.vm.failed()) value = write_element(site.vm, site.a().cell(), key, std::move(value));
@@ -96,6 +111,7 @@ Instruction* assign_element(const Site& site) {
 }
 
 Instruction* modify_element(const Site& site) {
+  pin_place(site, site.a());
   site.a().warn_if_undefined();
   const Value key = site.b().take_if_present();
   const Value operand = site.c().take();
@@ -106,6 +122,7 @@ Instruction* modify_element(const Site& site) {
 }
 
 Instruction* unset_element(const Site& site) {
+  pin_place(site, site.a(), true);
   site.a().warn_if_undefined();
   const Value key = site.b().take();
   if (!site.vm.failed()) minphp::unset_element(site.vm, site.a().cell(), key);
