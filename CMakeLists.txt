@@ -13,6 +13,7 @@ option(MINPHP_TESTS "Build the tests, examples and benchmarks" ${PROJECT_IS_TOP_
 option(MINPHP_INSTALL "Build the libraries that are installed, static and shared" ${is_product})
 option(MINPHP_WERROR "Treat warnings as errors" ${PROJECT_IS_TOP_LEVEL})
 option(MINPHP_FAST_START "Link the CLI without PIE and with static libraries" ${is_product})
+option(MINPHP_JIT "Build the JIT, on x86-64" ON)
 set(MINPHP_SANITIZE "" CACHE STRING "A value for -fsanitize=, such as address,undefined")
 
 include(cmake/toolchain.cmake)
@@ -27,6 +28,7 @@ minphp_link_library(minphp_lang HEADER xxhash.h)
 minphp_add_layer(minphp_vm vm ON_TOP_OF minphp_lang)
 minphp_link_library(minphp_vm HEADER uv.h NAMES uv_a uv)
 minphp_link_library(minphp_vm HEADER boost/context/detail/fcontext.hpp NAMES boost_context)
+include(cmake/jit.cmake)
 
 minphp_add_layer(minphp_stdlib stdlib ON_TOP_OF minphp_vm)
 include(cmake/stdlib_topics.cmake)

@@ -36,10 +36,7 @@ Vm::~Vm() {
 
 Coroutine& Vm::main_coroutine() const { return switchboard_->main(); }
 
-MethodCache& Vm::method_cache() {
-  if (!method_cache_) method_cache_ = std::make_unique<MethodCache>();
-  return *method_cache_;
-}
+MethodCache& Vm::make_method_cache() { return *(method_cache_ = std::make_unique<MethodCache>()); }
 
 Failed Vm::throw_object(ObjectRef throwable) {
   if (!throwable) return {};

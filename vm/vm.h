@@ -24,6 +24,7 @@
 namespace minphp {
 
 class Host;
+class Jit;
 class Switchboard;
 struct MethodCache;
 
@@ -195,7 +196,8 @@ class Vm final : private HeapObserver {
   // For vm/ alone.
   static constexpr std::int32_t budget_period = 10'000;
   void reach_safe_point();
-  MethodCache& method_cache();
+  MethodCache& method_cache() { return method_cache_ ? *method_cache_ : make_method_cache(); }
+  Jit* jit = nullptr;  // null until something is hot
   Switchboard& switchboard() { return *switchboard_; }
   Coroutine* switch_target = nullptr;  // set by request_switch until the dispatch loop acts on it
   Value returned;                      // by the last entry frame
@@ -211,6 +213,7 @@ class Vm final : private HeapObserver {
   void heap_grew() override;
   void allocation_refused(std::size_t bytes) override;
   void plan_next_collection();
+  MethodCache& make_method_cache();
   bool confirm_native_stack_is_low();
   bool report_stack_overflow();
   void display(const Diagnostic& diagnostic);

@@ -364,6 +364,14 @@ std::uint32_t ArrayCursor::position_in(const ArrayData& array) const {
 }
 
 void ArrayCursor::move_to(ArrayData& array, std::uint32_t position) {
+  std::vector<Heap::CursorPosition>& positions = heap_.cursor_positions;
+  // The innermost loop's is last, and is alone unless its array has been copied since it last moved.
+  const auto is_own = [this](const Heap::CursorPosition& each) { return each.cursor == this; };
+  if (!positions.empty() && is_own(positions.back()) && positions.back().array == &array &&
+      std::none_of(positions.begin(), positions.end() - 1, is_own)) {
+    positions.back().position = position;
+    return;
+  }
   detach();
   array.flags |= ArrayData::has_cursors;
   heap_.cursor_positions.push_back({this, &array, position});

@@ -22,7 +22,7 @@ class Key {
   template <std::integral Integer>
   Key(Integer integer) : integer_(static_cast<std::int64_t>(integer)) {}
   // "12" becomes 12.
-  Key(const String& string) : string_(string.get()) {
+  [[gnu::always_inline]] Key(const String& string) : string_(string.get()) {
     if (!may_be_integer(string.c_str())) return;
     if (const auto integer = parse_integer_key(string)) *this = Key(*integer);
   }
@@ -102,7 +102,7 @@ class ArrayData : public Counted {
     if (!is_packed()) return find_hashed(key);
     return static_cast<std::uint64_t>(key) < used_ && !values_[key].is_undefined() ? values_ + key : nullptr;
   }
-  [[nodiscard]] Value* find_verbatim(const StringData* key) const {
+  [[nodiscard, gnu::always_inline]] Value* find_verbatim(const StringData* key) const {
     if (is_packed()) return nullptr;
     const std::uint32_t hash = key->hash();
     for (std::uint32_t position = chain(hash); position != no_position; position = buckets_[position].value.extra()) {
@@ -114,7 +114,9 @@ class ArrayData : public Counted {
     }
     return nullptr;
   }
-  [[nodiscard]] Value* find(Key key) const { return key.is_int() ? find(key.integer_) : find_verbatim(key.string_); }
+  [[nodiscard, gnu::always_inline]] Value* find(Key key) const {
+    return key.is_int() ? find(key.integer_) : find_verbatim(key.string_);
+  }
   // "12" finds the key 12.
   [[nodiscard]] Value* find_text(std::string_view key) const;
 
@@ -193,6 +195,7 @@ class ArrayData : public Counted {
  private:
   friend class ArrayCursor;
   friend class LiteralPool;
+  friend struct MemoryLayout;
 
   static constexpr std::uint8_t hashed = 2;
   static constexpr std::uint8_t has_cursors = 4;

@@ -34,7 +34,7 @@ struct Counted {
 // Frees what has no owner left. This can run destructors, and so any PHP code.
 void destroy(Counted* dead);
 
-inline void release(Counted* counted) {
+[[gnu::always_inline]] inline void release(Counted* counted) {
   if (--counted->count == 0) destroy(counted);
 }
 

@@ -149,6 +149,7 @@ class Heap {
 
  private:
   friend class Managed;
+  friend struct MemoryLayout;
 
   static constexpr std::size_t page_bytes = 4096;
   static constexpr std::uint32_t deepest_free = 64;

@@ -34,6 +34,8 @@ class SlotTable {
   [[nodiscard]] std::uint32_t last() const { return static_cast<std::uint32_t>(slots_.size()); }
 
  private:
+  friend struct MemoryLayout;
+
   std::vector<std::uintptr_t> slots_;  // a pointer, or the next free number shifted over a set low bit
   std::uint32_t next_free_ = 0;
 };

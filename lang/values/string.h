@@ -58,6 +58,8 @@ class StringData : public Counted {
   StringData* with_capacity(Heap& heap, std::size_t capacity);
 
  private:
+  friend struct MemoryLayout;
+
   mutable std::uint32_t hash_ = 0;
   std::uint32_t size_;
   std::uint32_t capacity_;

@@ -87,7 +87,7 @@ class Value {
     std::swap(tag_, other.tag_);
     return *this;
   }
-  ~Value() {
+  [[gnu::always_inline]] ~Value() {
     if (is_counted()) release(counted_);
   }
 

@@ -204,7 +204,6 @@ void pop_frame(Vm& vm, Frame& frame) {
   vm.frame = frame.caller;
   release_contents(frame, frame.slot_count());
   vm.stack.top = reinterpret_cast<char*>(&frame);
-  if (frame.has(Frame::StartsSegment)) vm.stack.pop_segment(vm.heap);
 }
 
 Frame* open_frame(Vm& vm, Function& function, Value self, Object* closure, std::uint32_t argument_count) {

@@ -18,13 +18,11 @@ inline bool is_prepared(const Function& function) { return function.defaults != 
 // Room on the VM stack. Only `flags` is set.
 [[gnu::always_inline]] inline Frame* allocate_frame(Vm& vm, std::size_t bytes) {
   VmStack& stack = vm.stack;
-  std::uint32_t flags = 0;
-  if (static_cast<std::size_t>(stack.limit - stack.top) < bytes) [[unlikely]] {
-    if (stack.segment != nullptr) flags = Frame::StartsSegment;
-    stack.push_segment(vm.heap, bytes);
+  if (!stack.has_room(bytes)) [[unlikely]] {
+    stack.make_room(vm.heap, bytes);
   }
   auto* frame = reinterpret_cast<Frame*>(std::exchange(stack.top, stack.top + bytes));
-  frame->flags = flags;
+  frame->flags = 0;
   return frame;
 }
 

@@ -32,8 +32,8 @@ struct Frame {
     IsEntry = 1U << 2,  // returning leaves the dispatch loop
     HasClosure = 1U << 3,
     HasExtras = 1U << 4,
-    IsConstructing = 1U << 5,  // called by `new`, whose result is `self`
-    StartsSegment = 1U << 6,
+    IsConstructing = 1U << 5,   // called by `new`, whose result is `self`
+    HasNativeCaller = 1U << 6,  // called by compiled code
     IsGenerator = 1U << 7,
     IsScript = 1U << 8,   // top-level code; the frame is not on the VM stack
     IsDynamic = 1U << 9,  // a built-in that was not called by its name
@@ -46,7 +46,10 @@ struct Frame {
   std::uint32_t argument_count;  // positional, as passed
   Value self;                    // $this, the class of `static`, or undefined
   Object* closure;               // owned; valid with HasClosure
-  FrameExtras* extras;           // owned; valid with HasExtras
+  union {
+    FrameExtras* extras;        // owned; valid with HasExtras
+    const void* native_return;  // otherwise valid with HasNativeCaller
+  };
 
   [[nodiscard]] bool has(std::uint32_t flag) const { return (flags & flag) != 0; }
   [[nodiscard]] Value* slots() { return reinterpret_cast<Value*>(this + 1); }

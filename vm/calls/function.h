@@ -11,6 +11,7 @@
 namespace minphp {
 
 class Class;
+struct NativeCode;
 class Vm;
 struct Frame;
 
@@ -49,6 +50,8 @@ struct Function {
   bool takes_references = false;
   Value* defaults = nullptr;
   NativeFunction native = nullptr;
+  NativeCode* native_code = nullptr;  // the JIT's, once the function is hot
+  std::uint32_t heat = 0;
 
   const FunctionCode* code = nullptr;
   String name;                    // a trait's alias differs from the code's name

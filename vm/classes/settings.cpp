@@ -61,6 +61,16 @@ bool apply_assertions(Vm& vm, std::string_view value) {
   return true;
 }
 
+bool apply_jit(Vm& vm, std::string_view value) {
+  // A host that wants no executable memory is not overruled.
+  if (vm.frame != nullptr || (value != "off" && value != "auto" && value != "always")) return false;
+  vm.settings.jit = value == "off" ? JitMode::Off : value == "auto" ? JitMode::Auto : JitMode::Always;
+  if (vm.settings.jit == JitMode::Always) vm.budget = 0;
+  return true;
+}
+
+bool is_set_by_host(Vm& vm, std::string_view /*value*/) { return vm.frame == nullptr; }
+
 bool apply_collection(Vm& vm, std::string_view value) {
   vm.collector.enabled = setting_is_on(value);
   return true;
@@ -77,16 +87,18 @@ bool is_shown_length(Vm& /*vm*/, std::string_view value) {
 bool is_not_empty(Vm& /*vm*/, std::string_view value) { return !value.empty(); }
 bool is_off(Vm& /*vm*/, std::string_view value) { return !setting_is_on(value); }
 
-constexpr auto settings =
-    builtin_table(setting("precision", "14", apply_precision<&Settings::precision>),
-                  setting("serialize_precision", "-1", apply_precision<&Settings::serialize_precision>),
-                  setting("error_reporting", "", apply_error_reporting),
-                  setting("display_errors", "1", apply_display_errors), setting("log_errors", "0"),
-                  setting("html_errors", "0", is_off), setting("memory_limit", "128M", apply_memory_limit),
-                  setting("max_execution_time", "0", apply_time_limit), setting("include_path", ".", is_not_empty),
-                  setting("zend.assertions", "1", apply_assertions), setting("zend.enable_gc", "1", apply_collection),
-                  setting("zend.exception_ignore_args", "0", apply_ignore_arguments),
-                  setting("zend.exception_string_param_max_len", "15", is_shown_length));
+constexpr auto settings = builtin_table(
+    setting("precision", "14", apply_precision<&Settings::precision>),
+    setting("serialize_precision", "-1", apply_precision<&Settings::serialize_precision>),
+    setting("error_reporting", "", apply_error_reporting), setting("display_errors", "1", apply_display_errors),
+    setting("log_errors", "0"), setting("html_errors", "0", is_off),
+    setting("memory_limit", "128M", apply_memory_limit), setting("max_execution_time", "0", apply_time_limit),
+    setting("include_path", ".", is_not_empty), setting("minphp.jit", "auto", apply_jit),
+    setting("minphp.jit_dump", "0", is_set_by_host), setting("minphp.jit_counters", "0", is_set_by_host),
+    setting("minphp.jit_perf_map", "0", is_set_by_host), setting("zend.assertions", "1", apply_assertions),
+    setting("zend.enable_gc", "1", apply_collection),
+    setting("zend.exception_ignore_args", "0", apply_ignore_arguments),
+    setting("zend.exception_string_param_max_len", "15", is_shown_length));
 
 }  // namespace
 

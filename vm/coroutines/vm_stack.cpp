@@ -7,47 +7,47 @@
 namespace minphp {
 namespace {
 
+using Segment = VmStack::Segment;
+
 // Beyond the first frame, the first segment has room for the built-in in which most coroutines park.
 constexpr std::size_t first_headroom = 112;
-constexpr std::size_t least_later_bytes = 1024;
 constexpr std::size_t largest_bytes = std::size_t{256} << 10;
 
-void free_from(Heap& heap, VmStack::Segment* segment) {
-  while (segment != nullptr) {
-    VmStack::Segment* dead = std::exchange(segment, segment->spare);
-    heap.free(dead, dead->bytes);
-  }
+char* end_of(Segment* segment) { return reinterpret_cast<char*>(segment) + segment->bytes; }
+
+void free_segment(Heap& heap, Segment* segment) {
+  if (segment != nullptr) heap.free(segment, segment->bytes);
 }
 
 }  // namespace
 
-void VmStack::push_segment(Heap& heap, std::size_t bytes) {
-  const std::size_t needed = sizeof(Segment) + bytes;
-  Segment* next = segment != nullptr ? segment->spare : nullptr;
-  if (next == nullptr || next->bytes < needed) {
-    free_from(heap, next);
-    const std::size_t size = segment == nullptr
-                                 ? needed + first_headroom
-                                 : std::max(needed, std::clamp(4 * segment->bytes, least_later_bytes, largest_bytes));
-    next = new (std::memset(heap.allocate(size), 0, size)) Segment{.previous = segment, .bytes = size};
-    if (segment != nullptr) segment->spare = next;
+void VmStack::make_room(Heap& heap, std::size_t bytes) {
+  // Of the segments that returns have emptied, the largest is kept.
+  while (segment != nullptr && (top <= reinterpret_cast<char*>(segment) || top > end_of(segment))) {
+    Segment* emptied = std::exchange(segment, segment->previous);
+    if (spare == nullptr || spare->bytes < emptied->bytes) std::swap(spare, emptied);
+    free_segment(heap, emptied);
   }
-  next->previous_top = top;
-  segment = next;
-  top = reinterpret_cast<char*>(next + 1);
-  limit = reinterpret_cast<char*>(next) + next->bytes;
-}
+  limit = segment != nullptr ? end_of(segment) : nullptr;
+  // A small segment that has overflowed once is not filled again, so that no loop keeps crossing its end.
+  if (segment != nullptr && segment->bytes >= largest_bytes && has_room(bytes)) return;
 
-void VmStack::pop_segment(Heap& heap) {
-  if (segment->bytes >= largest_bytes) free_from(heap, std::exchange(segment->spare, nullptr));
-  top = segment->previous_top;
-  segment = segment->previous;
-  limit = reinterpret_cast<char*>(segment) + segment->bytes;
+  const std::size_t needed = sizeof(Segment) + bytes;
+  if (spare == nullptr || spare->bytes < needed) {
+    free_segment(heap, spare);
+    const std::size_t size =
+        segment == nullptr ? needed + first_headroom : std::max(needed, std::min(3 * segment->bytes, largest_bytes));
+    spare = new (std::memset(heap.allocate(size), 0, size)) Segment{.bytes = size};
+  }
+  spare->previous = segment;
+  segment = std::exchange(spare, nullptr);
+  top = reinterpret_cast<char*>(segment + 1);
+  limit = end_of(segment);
 }
 
 void VmStack::free(Heap& heap) {
-  while (segment != nullptr && segment->previous != nullptr) segment = segment->previous;
-  free_from(heap, segment);
+  free_segment(heap, spare);
+  while (segment != nullptr) free_segment(heap, std::exchange(segment, segment->previous));
   *this = {};
 }
 

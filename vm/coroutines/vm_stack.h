@@ -1,4 +1,5 @@
 // A coroutine's frames: a chain of segments that starts small and grows, so that frames never move.
+// A return only sets `top`, perhaps into an earlier segment; the next call notices.
 #pragma once
 
 #include <cstddef>
@@ -10,19 +11,20 @@ namespace minphp {
 struct VmStack {
   struct alignas(Heap::granule) Segment {
     Segment* previous;
-    Segment* spare;  // the one above, kept so that a call in a loop does not allocate each time
-    char* previous_top;
     std::size_t bytes;
   };
 
-  // Moves to a segment with room for `bytes`. The frame put there is marked, and calls pop_segment() as it leaves.
-  void push_segment(Heap& heap, std::size_t bytes);
-  void pop_segment(Heap& heap);
+  [[nodiscard]] bool has_room(std::size_t bytes) const {
+    return top > reinterpret_cast<char*>(segment) &&
+           reinterpret_cast<std::uintptr_t>(top) + bytes <= reinterpret_cast<std::uintptr_t>(limit);
+  }
+  void make_room(Heap& heap, std::size_t bytes);
   void free(Heap& heap);
 
   char* top = nullptr;
   char* limit = nullptr;
   Segment* segment = nullptr;
+  Segment* spare = nullptr;
 };
 
 }  // namespace minphp

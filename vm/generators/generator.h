@@ -68,6 +68,9 @@ struct Generator final : NativeState {
   Generator* outer = nullptr;
   Generator* delegate = nullptr;  // owned by a temporary of the frame
   Generator* driver = nullptr;    // while running: the one that was resumed
+  // For the JIT, and null otherwise: where a suspended generator goes on, and what takes a running driver's next value.
+  const void* resume_code = nullptr;
+  const void* consumer_code = nullptr;
   Status status = Status::Unstarted;
   bool is_past_first_yield = false;
   bool is_being_destroyed = false;

@@ -23,6 +23,30 @@ Value listed_argument(const Site& site, const Function& function, std::uint32_t 
   return value;
 }
 
+// The next most common arguments: references, instances of a subclass, and an int for a float.
+bool pass_quietly(const Site& site, const Function& function, std::uint32_t position, Value& slot) {
+  const ListedOperand listed = operand_list(site.pc, 1)[position];
+  const Site::Operand operand = site.listed(listed);
+  const Value& value = operand.cell().dereferenced();
+  const TypeCheck& type = function.parameter_types[position];
+  const TypeDeclaration& declared = *type.declaration;
+  const bool fits = !declared.is_declared() || declared.allows(type_mask::of(value.type())) ||
+                    (value.is_object() && type.first_class != nullptr && declared.classes[0].size() == 1 &&
+                     value.as_object().is_instance_of(*type.first_class));
+  if (type.tags == never_quick) {
+    if (!fits || !(operand.is_local() ? operand.number() != this_offset : operand.raw().is_reference())) return false;
+    slot.initialize(Ref<Reference>(&operand.cell().make_reference(site.vm.heap)));
+  } else if (type.accepts_quickly(value) || (fits && !value.is_undefined())) {
+    new (&slot) Value(value);
+  } else if (value.is_int() && declared.allows(type_mask::real)) {
+    slot.initialize(static_cast<double>(value.as_int()));
+  } else {
+    return false;
+  }
+  operand.drop();
+  return true;
+}
+
 Instruction* start(Vm& vm, Frame& frame) { return frame.is_user_code() ? frame.pc : run_builtin(vm, frame); }
 
 Instruction* place_and_start(const Site& site, Frame& frame, std::uint32_t done) {
@@ -68,10 +92,17 @@ void share_result(Vm& vm, const Function& function, std::size_t position, Value&
 
 Instruction* finish_listed_call(Vm& vm, Frame& callee, std::uint32_t done, Object* closure) {
   const Function& function = *callee.function;
+  const Site site(vm, *callee.caller, *callee.caller->pc);
+  while (done < callee.argument_count && pass_quietly(site, function, done, callee.slots()[done])) ++done;
+  if (done == callee.argument_count) {
+    fill_locals(callee, function, done, closure);
+    vm.frame = &callee;
+    return function.native == nullptr ? function.entry : run_builtin(vm, callee);
+  }
   callee.pc = function.entry;
   for (std::uint32_t i = done; i < function.fixed_count; ++i) callee.slots()[i].set_tag(tag::undefined);
   fill_locals(callee, function, function.fixed_count, closure);
-  return place_and_start({vm, *callee.caller, *callee.caller->pc}, callee, done);
+  return place_and_start(site, callee, done);
 }
 
 Instruction* call_listed(const Site& site, Callable callee, std::uint32_t flags) {
@@ -86,6 +117,14 @@ Instruction* call_listed(const Site& site, Callable callee, std::uint32_t flags)
   Function& function = callee.function();
   Object* closure = callee.target.is_object() ? &callee.target.as_object() : nullptr;
   Value self = closure != nullptr ? closure->state<Closure>().receiver : std::move(callee.receiver);
+  if (site.pc.mode >= function.fewest_quick && site.pc.mode <= function.fixed_count &&
+      (closure == nullptr || !closure->is_unique())) {
+    if (!vm.stack.has_room(function.frame_bytes)) vm.stack.make_room(vm.heap, function.frame_bytes);
+    const Tag self_tag = self.tag();
+    self.set_tag(tag::undefined);
+    callee.target = {};
+    return call_quickly(vm, &site.frame, &site.pc, function, self_tag, self.as_int(), closure, flags);
+  }
   Frame& frame = *open_frame(vm, function, std::move(self), closure, site.pc.mode);
   frame.flags |= flags;
   callee = {};
@@ -112,6 +151,8 @@ Instruction* return_from(Vm& vm, Frame& frame, Value result) {
     result = frame.self;
   }
   pop_frame(vm, frame);
+  // The safe point takes the interpreter back to compiled code.
+  if ((flags & Frame::HasNativeCaller) != 0) vm.budget = std::min(vm.budget, 1);
   if ((flags & Frame::IsEntry) != 0) {
     if (vm.failed()) result = {};
     vm.returned = std::move(result);
@@ -130,7 +171,7 @@ Instruction* run_builtin(Vm& vm, Frame& frame) {
   }
   Frame& caller = *(vm.frame = frame.caller);
   release_slots(&frame.self, &frame.self + 1);
-  release_slots(frame.slots(), reinterpret_cast<Value*>(vm.stack.top));
+  release_slots(frame.slots(), frame.slots() + std::max(frame.argument_count, frame.function->fixed_count));
   vm.stack.top = reinterpret_cast<char*>(&frame);
   return Site(vm, caller, *caller.pc).give(std::move(result));
 }

@@ -14,6 +14,7 @@ namespace minphp {
   frame.caller = consumer;
   running.status = Generator::Status::Running;
   running.driver = &driver;
+  running.resume_code = driver.consumer_code = nullptr;
   vm.frame = &frame;
   return frame;
 }

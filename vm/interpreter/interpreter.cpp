@@ -11,6 +11,7 @@
 #include "vm/interpreter/handlers.h"
 #include "vm/interpreter/quick_calls.h"
 #include "vm/interpreter/quick_paths.h"
+#include "vm/jit/jit.h"
 #include "vm/objects/lifetime.h"
 
 namespace minphp {
@@ -94,6 +95,7 @@ void dispatch(Vm& vm, Instruction* pc) {
   };
   Frame* frame = vm.frame;
   if (vm.failed()) goto failure;
+  if (frame->function->native_code != nullptr) CONTINUE_WITH(run_compiled(vm, pc));
   DISPATCH();
 
 #include "vm/interpreter/quick_arithmetic.inc"
@@ -103,7 +105,7 @@ void dispatch(Vm& vm, Instruction* pc) {
 #include "vm/interpreter/quick_jumps.inc"
 
   // clang-format off
-Move: Assign: Modify: MakeReference: Bind: Unset: GetVariable: VariablePlace: GetGlobals: BindGlobal: BindStatic:
+Move: Assign: MakeReference: Unset: GetVariable: VariablePlace: GetGlobals: BindGlobal: BindStatic:
 InitializeStatic: Binary: BitNot: Concat: JumpUnlessAsserting: NewList: NewRecord: AddElement: AddSpread: UnsetElement:
 BindProperty: UnsetProperty: StaticPlace: AssignStatic: ModifyStatic: StepStatic: BindStaticProperty: UnsetStatic:
 GetConstant: GetClassConstant: FetchClass: ClassName: WorkingFolder: DeclareFunction: DeclareClass: AnonymousClass:
@@ -116,7 +118,8 @@ general:
   CONTINUE_WITH(general_handlers[static_cast<std::size_t>(pc->op)](Site(vm, *frame, *pc)));
 
 safe_point:
-  CONTINUE_WITH(serve_safe_point(vm, pc));
+  pc = serve_safe_point(vm, pc);
+  CONTINUE_WITH(pc == nullptr || vm.failed() ? pc : run_if_hot(vm, pc));
 
 failure:
   CONTINUE_WITH(unwind(vm));

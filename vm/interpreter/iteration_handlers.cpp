@@ -90,7 +90,9 @@ Instruction* suspend(const Site& site, Instruction& stopped_at) {
 
 // Moves from one frame of a chain to another, for the same consumer.
 Instruction* pass_to(Vm& vm, Generator& next, Generator& driver, Frame* consumer, std::uint32_t entry_flag) {
+  const void* const consumer_code = driver.consumer_code;
   Frame& frame = enter_generator(vm, next, driver, consumer);
+  driver.consumer_code = consumer_code;
   frame.flags |= entry_flag;
   return frame.pc + 1;
 }

@@ -127,6 +127,26 @@ Cast: {
 }
 #undef GIVE_FLOAT
 
+Modify: {
+  Value& target = seen_through(SLOT(a), pc->kind_a());
+  const Value& operand = OPERAND(c);
+  if (operand.is_string() || !modify_quickly(target, pc->mode_as<BinaryOperator>(), operand)) goto general;
+  if (pc->has(Instruction::keeps_result)) SLOT(c).set_raw(target);
+  NEXT(1);
+}
+
+Bind: {
+  Value& target = SLOT(a);
+  Value& shared = SLOT(c);
+  if (pc->kind_a() != OperandKind::Local || !shared.is_reference() || target.tag() == tag::alias || !drops_quietly(target) ||
+      pc->has(Instruction::keeps_result)) {
+    goto general;
+  }
+  drop_quietly(target);
+  target.initialize(std::move(shared));
+  NEXT(1);
+}
+
 Append: {
   Value& tail = OPERAND(c);
   if (!append_in_place(seen_through(SLOT(a), OperandKind::Local), tail)) goto general;

@@ -8,8 +8,7 @@ namespace minphp {
 
 // Whether the function is prepared, needs nothing special, and has room on the stack.
 [[gnu::always_inline]] inline bool can_call_quickly(const Vm& vm, const Function& function, std::uint32_t count) {
-  return count >= function.fewest_quick && count <= function.fixed_count &&
-         static_cast<std::size_t>(vm.stack.limit - vm.stack.top) >= function.frame_bytes;
+  return count >= function.fewest_quick && count <= function.fixed_count && vm.stack.has_room(function.frame_bytes);
 }
 
 // Only `self` and the slots are left to be filled.

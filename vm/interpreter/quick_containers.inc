@@ -93,7 +93,9 @@ ModifyElement: {
 
 GetProperty: {
   Value& source = SLOT(b);
-  const Value* value = cache_of<PropertyCache>(pc).slot_in(seen_through(source, pc->kind_b()));
+  const Value& holder = seen_through(source, pc->kind_b());
+  const Value* value = cache_of<PropertyCache>(pc).slot_in(holder);
+  if (value == nullptr) [[unlikely]] value = cache_of<PropertyCache>(pc).dynamic_slot_in(holder, OPERAND(c));
   if (value == nullptr || !is_plain(*value) || !consumes_quietly(source, pc->kind_b())) [[unlikely]] goto general;
   retain(*value);
   consume(source, pc->kind_b());

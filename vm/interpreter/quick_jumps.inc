@@ -29,17 +29,15 @@ COMPARISON(JumpIfLessOrEqual, SLOT, <=)
 COMPARISON(JumpIfLessOrEqualK, CONSTANT, <=)
 COMPARISON(JumpIfGreaterK, CONSTANT, >)
 COMPARISON(JumpIfGreaterOrEqualK, CONSTANT, >=)
-COMPARISON(JumpIfEqual, SLOT, ==)
-COMPARISON(JumpIfEqualK, CONSTANT, ==)
 #undef COMPARISON
 #undef ARITHMETIC_FORM
 
-#define IDENTITY(label, RIGHT)                                                                             \
+#define EQUALITY(label, RIGHT, decide)                                                                             \
   label : {                                                                                                \
     Value& left = SLOT(b);                                                                                 \
     Value& right = RIGHT(c);                                                                               \
     if (left.is_int() && right.is_int()) [[likely]] JUMP_IF(left.as_int() == right.as_int(), 1);           \
-    const int answer = identical_quickly(seen_through(left, pc->kind_b()), seen_through(right, pc->kind_c())); \
+    const int answer = decide(seen_through(left, pc->kind_b()), seen_through(right, pc->kind_c())); \
     /* Two temporaries may hold the last two counts of one object. */                                     \
     if (answer < 0 || !consumes_quietly(left, pc->kind_b()) || !consumes_quietly(right, pc->kind_c()) ||   \
         (left.is_counted() && !left.is_string() && left.counted()->count == 2 && answer != 0)) {           \
@@ -49,9 +47,11 @@ COMPARISON(JumpIfEqualK, CONSTANT, ==)
     consume(right, pc->kind_c());                                                                          \
     JUMP_IF(answer != 0, 1);                                                                               \
   }
-IDENTITY(JumpIfIdentical, SLOT)
-IDENTITY(JumpIfIdenticalK, CONSTANT)
-#undef IDENTITY
+EQUALITY(JumpIfIdentical, SLOT, identical_quickly)
+EQUALITY(JumpIfIdenticalK, CONSTANT, identical_quickly)
+EQUALITY(JumpIfEqual, SLOT, equal_quickly)
+EQUALITY(JumpIfEqualK, CONSTANT, equal_quickly)
+#undef EQUALITY
 
 JumpIfInstance: {
   Value& value = SLOT(b);

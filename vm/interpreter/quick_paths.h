@@ -180,4 +180,19 @@ struct StaticCallee {
   return left.type() <= Type::True || left.as_int() == right.as_int() ? 1 : 0;
 }
 
+[[gnu::always_inline]] inline int equal_quickly(const Value& left, const Value& right) {
+  if (left.is_object() && right.is_object()) {
+    return left.counted() == right.counted() ? 1 : left.as_object().klass().is(modifier::is_enum) ? 0 : -1;
+  }
+  // A numeric string starts with nothing above '9'.
+  if (left.is_string() && right.is_string() &&
+      (left.as_string().c_str()[0] > '9' || right.as_string().c_str()[0] > '9')) {
+    return left.as_string() == right.as_string() ? 1 : 0;
+  }
+  if (left.is_int() && right.is_int()) return left.as_int() == right.as_int() ? 1 : 0;
+  double x = 0;
+  double y = 0;
+  return as_floats(left, right, x, y) ? (x == y ? 1 : 0) : -1;
+}
+
 }  // namespace minphp

@@ -11,6 +11,8 @@ namespace minphp {
 
 class Vm;
 
+enum class JitMode : std::uint8_t { Off, Auto, Always };
+
 class Settings {
  public:
   enum class Source : std::uint8_t {
@@ -30,6 +32,7 @@ class Settings {
   int precision = 14;
   int serialize_precision = -1;
   int assertions = 1;
+  JitMode jit = JitMode::Auto;
   int error_reporting = 30719;  // what a new coroutine starts with
   bool display_errors = true;
   bool trace_has_arguments = true;

@@ -1,0 +1,17 @@
+// Lazy basic-block versioning over the interpreter's own frames.
+//
+// A block is compiled when it is first reached, for the types that its values have then. Every value is always in its
+// slot, so any instruction boundary can go back to the interpreter, and whatever has no quick form calls its handler.
+#pragma once
+
+#include "vm/vm.h"
+
+namespace minphp {
+
+// For the interpreter, at a safe point before `pc`: counts the function's heat, and runs compiled code if it is hot.
+// It gives what a handler does.
+Instruction* run_if_hot(Vm& vm, Instruction* pc);
+// The same where a frame starts or resumes whose function has compiled code already.
+Instruction* run_compiled(Vm& vm, Instruction* pc);
+
+}  // namespace minphp

@@ -1,0 +1,50 @@
+// The JIT's records: what it has compiled of a function, and the exits whose targets it has not compiled yet.
+#pragma once
+
+#include <cstdint>
+#include <unordered_map>
+#include <vector>
+
+#include "vm/jit/facts.h"
+
+namespace minphp {
+
+struct NativeCode {
+  explicit NativeCode(const Function& function);
+
+  struct Word {
+    const void* entry = nullptr;  // for a frame of which nothing is known
+    bool is_jumped_to = false;
+    std::uint8_t waits = 0;  // how often compiling it has been put off for the interpreter to fill its cache
+  };
+  struct Version {
+    Facts facts;
+    const void* code;
+  };
+
+  std::vector<Word> words;
+  std::unordered_map<const Instruction*, std::vector<Version>> versions;
+  // Other code can reach its variables by name, so what is known of them ends wherever PHP code may run.
+  bool is_exposed = false;
+};
+
+// A jump that compiles its target when it is first taken, and is then patched to go there.
+struct Stub {
+  enum class Kind : std::uint8_t {
+    Jump,      // to a block that others may share
+    Continue,  // to an instruction that needs to see its operands
+    Retry,     // a guard has failed: the same instruction, for the types that it has now
+    General,   // the same instruction, by its handler
+  };
+
+  Kind kind;
+  std::uint8_t depth = 0;  // how many Retry stubs have led here
+  Function* function;
+  Instruction* pc;
+  Facts facts;
+  LocalFacts local;
+  std::vector<std::uint32_t> sites;  // where each jump to it ends, in the code memory
+  Stub* otherwise = nullptr;         // the jump that follows, if this one is conditional
+};
+
+}  // namespace minphp

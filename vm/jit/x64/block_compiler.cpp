@@ -1,0 +1,322 @@
+// Which instructions a block takes, what compiles each, and how the handler serves for the rest.
+#include "vm/jit/x64/block_compiler.h"
+
+#include <cstring>
+
+#include "vm/interpreter/handlers.h"
+#include "vm/interpreter/quick_paths.h"
+#include "vm/system/host.h"
+
+namespace minphp {
+namespace {
+
+using namespace x86;
+
+constexpr std::uint8_t most_retries = 8;
+constexpr std::uint8_t most_waits = 12;
+constexpr std::size_t longest_block = 200;
+
+bool is_between(Op op, Op first, Op last) { return op >= first && op <= last; }
+
+const Value& sample_of(const Frame& frame, const Instruction* pc, OperandKind kind, std::int32_t offset) {
+  return cell_of(operand_at(&frame, pc, kind, offset)).dereferenced();
+}
+
+bool lacks_cache(Vm& vm, const Frame& frame, Instruction* pc) {
+  const auto lacks_property = [&](OperandKind kind, std::int32_t offset, OperandKind name_kind) {
+    const Value& holder = sample_of(frame, pc, kind, offset);
+    const auto& cache = cache_of<PropertyCache>(pc);
+    return holder.is_object() && name_kind == OperandKind::Constant && cache.slot_in(holder) == nullptr &&
+           cache.dynamic_class != &holder.as_object().klass();
+  };
+  switch (pc->op) {
+    case Op::GetConstant:
+    case Op::GetClassConstant:
+      return true;
+    case Op::CallMethod:
+    case Op::FindMethod:
+      return cached_method(vm, pc, sample_of(frame, pc, pc->kind_b(), pc->b)) == nullptr;
+    case Op::CallFunction:
+    case Op::FindFunction:
+      return cache_of<CallCache>(pc).function == nullptr || cache_of<CallCache>(pc).function->defaults == nullptr;
+    case Op::CallStatic:
+    case Op::FindStatic:
+    case Op::New:
+    case Op::FindConstructor:
+    case Op::GetStatic:
+    case Op::JumpIfInstance:
+      return cache_of<CallCache>(pc).function == nullptr;
+    case Op::GetProperty:
+    case Op::PropertyPlace:
+    case Op::StepProperty:
+      return lacks_property(pc->kind_b(), pc->b, pc->kind_c());
+    case Op::AssignProperty:
+    case Op::ModifyProperty:
+      return lacks_property(pc->kind_a(), pc->a, pc->kind_b());
+    default:
+      return false;
+  }
+}
+
+// These never go on with the next instruction of their own frame.
+bool always_leaves(Op op) {
+  return op == Op::Return || op == Op::ReturnReference || op == Op::MakeGenerator || op == Op::EndFinally ||
+         is_between(op, Op::Throw, Op::FailMatch);
+}
+
+}  // namespace
+
+BlockCompiler::BlockCompiler(Jit& jit, const Stub& start)
+    : jit_(jit),
+      vm_(jit.vm),
+      function_(*start.function),
+      records_(*function_.native_code),
+      frame_(*vm_.frame),
+      start_kind_(start.kind),
+      pc_(start.pc),
+      facts_(start.facts),
+      local_(start.local),
+      depth_(start.depth) {
+  holder_.init(asmjit::Environment::host());
+  holder_.newSection(&rare_section_, "rare", SIZE_MAX, asmjit::SectionFlags::kExecutable);
+  if (jit.shows_code) holder_.setLogger(&logger_);
+  holder_.attach(&a_);
+}
+
+bool BlockCompiler::waits_for_cache(Vm& vm, const Stub& stub) {
+  std::uint8_t& waits = stub.function->native_code->words[stub.pc - stub.function->words.get()].waits;
+  if (waits == most_waits || stub.kind == Stub::Kind::General || stub.depth > most_retries) return false;
+  waits = lacks_cache(vm, *vm.frame, stub.pc) ? waits + 1 : 0;
+  return waits > 0;
+}
+
+bool BlockCompiler::needs_samples() const {
+  const auto is_unseen = [this](OperandKind kind, std::int32_t offset) {
+    if (kind != OperandKind::Local && kind != OperandKind::Temporary) return false;
+    const Fact known = facts_.of(offset);
+    return !fact::is_exact(known) || fact::type_of(known) >= Type::Reference;
+  };
+  const Op op = pc_->op;
+  if (op == Op::Copy || op == Op::CopyQuietly || op == Op::Cast || op == Op::JumpIf || op == Op::JumpIfType ||
+      is_between(op, Op::Step, Op::IncrementLoopK)) {
+    return is_unseen(pc_->kind_b(), pc_->b);
+  }
+  if (is_between(op, Op::Add, Op::BitXorK) || is_between(op, Op::JumpIfLess, Op::JumpIfIdenticalK)) {
+    const bool compares_objects = facts_.of(pc_->b) == tag::object && (op == Op::JumpIfEqual || op == Op::JumpIfEqualK);
+    return is_unseen(pc_->kind_b(), pc_->b) || is_unseen(pc_->kind_c(), pc_->c) || compares_objects;
+  }
+  if (op == Op::FindFunction) return cache_of<CallCache>(pc_).function == nullptr;
+  return op == Op::Modify || op == Op::Append || is_between(op, Op::JumpIfInstance, Op::JumpIfElement) ||
+         op == Op::JumpTable || is_between(op, Op::GetElement, Op::ModifyElement) ||
+         is_between(op, Op::GetProperty, Op::StepProperty) || is_between(op, Op::GetConstant, Op::GetClassConstant) ||
+         op == Op::GetStatic || is_between(op, Op::CallFunction, Op::FindConstructor) ||
+         is_between(op, Op::Call, Op::Construct) || is_between(op, Op::CheckReturn, Op::Return) ||
+         is_between(op, Op::IterateStart, Op::Yield);
+}
+
+BlockCompiler::Outcome BlockCompiler::specialised() {
+  const Op op = pc_->op;
+  if (is_between(op, Op::Step, Op::IncrementLoopK)) return step();
+  if (is_between(op, Op::Add, Op::BitXorK)) return arithmetic();
+  if (is_between(op, Op::JumpIfLess, Op::JumpIfGreaterOrEqualK)) return jump_if_ordered();
+  if (is_between(op, Op::JumpIfEqual, Op::JumpIfIdenticalK)) return jump_if_equal();
+  if (is_between(op, Op::PropertyPlace, Op::StepProperty)) return change_property();
+  if (is_between(op, Op::CallFunction, Op::New) || is_between(op, Op::Call, Op::Construct)) return call_function();
+  if (is_between(op, Op::CallStrlen, Op::CallIsType)) return intrinsic();
+  if (is_between(op, Op::GeneratorCurrent, Op::GeneratorSend)) return call_generator();
+  if (is_between(op, Op::FindFunction, Op::FindConstructor)) return keep_callee();
+  switch (op) {
+    case Op::Copy:
+    case Op::CopyQuietly:
+    case Op::CopyCached:
+      return copy();
+    case Op::Free:
+      consume({.at = slot_at(pc_->b), .known = facts_.of(pc_->b), .slot = pc_->b, .is_temporary = true});
+      return Outcome::Next;
+    case Op::CheckThis:
+      if (facts_.of(this_offset) == tag::object) return Outcome::Next;
+      a_.cmp(tag_at(slot_at(this_offset)), tag::object);
+      general(Condition::kNE);
+      facts_.set(this_offset, tag::object);
+      return Outcome::Next;
+    case Op::Modify:
+    case Op::Append: {
+      const Source target = typed(pc_->kind_a(), pc_->a);
+      return modify(target, c());
+    }
+    case Op::Cast:
+      return cast();
+    case Op::Jump:
+      go_to(jump_from(pc_, pc_->a));
+      return Outcome::Ended;
+    case Op::JumpIf:
+      return jump_if();
+    case Op::JumpIfType:
+      return jump_if_type();
+    case Op::JumpIfInstance:
+      return jump_if_instance();
+    case Op::JumpIfElement:
+      return jump_if_element();
+    case Op::JumpIfByValue:
+      return jump_if_by_value();
+    case Op::JumpTable:
+      return jump_table();
+    case Op::GetElement:
+      return get_element();
+    case Op::ElementPlace:
+    case Op::AssignElement:
+    case Op::ModifyElement:
+      return change_element();
+    case Op::PushElement:
+      return push_element();
+    case Op::GetProperty:
+      return get_property();
+    case Op::GetStatic:
+      return get_static();
+    case Op::CheckReturn:
+      return pc_->kind_b() != OperandKind::Other && guard_type(b(), function_.return_type) ? Outcome::Next
+                                                                                           : Outcome::Unsupported;
+    case Op::Return:
+      return return_value();
+    case Op::IterateStart:
+      return iterate_start();
+    case Op::IterateNext:
+      return iterate_next();
+    case Op::IterateKey:
+      return iterate_key();
+    case Op::MakeGenerator:
+      return make_generator();
+    case Op::Yield:
+      return yield();
+    default:
+      return Outcome::Unsupported;
+  }
+}
+
+// A handler may replace any of its operands, or make a reference of it.
+void BlockCompiler::forget_operands() {
+  const OpInfo& info = info_of(pc_->op);
+  const bool is_call = is_between(pc_->op, Op::CallFunction, Op::Include) || pc_->op == Op::MakeClosure;
+  const bool keeps_direct = info.a == OperandRole::Write && !is_call && pc_->op != Op::MakeReference &&
+                            pc_->kind_a() == OperandKind::Local && fact::widened(facts_.of(pc_->a)) != fact::unknown;
+  const auto forget = [&](OperandRole role, OperandKind kind, std::int32_t offset) {
+    const bool is_only_read = role == OperandRole::Read && kind == OperandKind::Local;
+    if (kind <= OperandKind::Temporary && offset != this_offset && !is_only_read) learn(offset, fact::unknown);
+  };
+  forget(info.a, pc_->kind_a(), pc_->a);
+  forget(info.b, pc_->kind_b(), pc_->b);
+  forget(info.c, pc_->kind_c(), pc_->c);
+  // A callee takes two temporaries.
+  if (is_call && pc_->kind_a() == OperandKind::Temporary) learn(pc_->a + 16, fact::unknown);
+  if (is_call && pc_->kind_b() == OperandKind::Temporary) learn(pc_->b + 16, fact::unknown);
+  const ListedOperand* list = operand_list(*pc_, info.cache_words);
+  for (std::size_t i = 0; i < std::size_t{4} * (pc_->length - 1 - info.cache_words) && list[i].bits != 0; ++i) {
+    const OperandKind kind = list[i].kind() == OperandKind::Other ? OperandKind::Temporary : list[i].kind();
+    forget(is_call ? OperandRole::Edit : OperandRole::Read, kind, list[i].offset());
+  }
+  if (keeps_direct) learn(pc_->a, fact::direct);
+  local_ = {.dead = local_.dead};
+  forget_variables();
+}
+
+// What the handler has given is in rax.
+void BlockCompiler::after_handler(bool is_other_frame_possible) {
+  const OpInfo& info = info_of(pc_->op);
+  a_.cmp(MINPHP_VM(byte, failure), 0);
+  jump_to_code(Condition::kNE, jit_.trampolines.transfer);
+  if (is_other_frame_possible) {
+    a_.cmp(MINPHP_VM(qword, frame), frame_register);
+    jump_to_code(Condition::kNE, jit_.trampolines.transfer);
+  }
+  if (info.a == OperandRole::Target || info.c == OperandRole::Target) {
+    Instruction* target = jump_from(pc_, info.a == OperandRole::Target ? pc_->a : pc_->c);
+    a_.mov(rcx, asmjit::imm(target));
+    a_.cmp(rax, rcx);
+    go_to(target, Condition::kE);
+  }
+  if (is_other_frame_possible || pc_->op == Op::JumpTable) {
+    a_.mov(rcx, asmjit::imm(next()));
+    a_.cmp(rax, rcx);
+    jump_to_code(Condition::kNE, jit_.trampolines.transfer);
+  }
+}
+
+BlockCompiler::Outcome BlockCompiler::by_handler() {
+  const Op op = pc_->op;
+  if (op == Op::Yield || op == Op::YieldNext || op == Op::GeneratorReturn) return leave_generator_by_handler();
+  call_handler();
+  if (always_leaves(op)) {
+    jump_to_code(std::nullopt, jit_.trampolines.transfer);
+    return Outcome::Ended;
+  }
+  forget_operands();
+  after_handler(is_between(op, Op::CallFunction, Op::GeneratorSend) || is_between(op, Op::Call, Op::Include) ||
+                op == Op::IterateNext);
+  return op == Op::Jump || op == Op::CallFinally || op == Op::IterateStart ? Outcome::Ended : Outcome::Next;
+}
+
+// The instruction may yet rewrite itself, but its handler serves whatever it becomes.
+void BlockCompiler::call_handler() {
+  synchronize();
+  a_.mov(qword_ptr(rsp, layout::site_frame), frame_register);
+  store_pointer(qword_ptr(rsp, layout::site_pc), pc_);
+  a_.mov(rdi, rsp);
+  call(general_handlers[static_cast<std::size_t>(pc_->op)]);
+}
+
+void BlockCompiler::compile() {
+  for (std::size_t count = 0;; ++count) {
+    if (count > 0 && (start_kind_ >= Stub::Kind::Retry || count == longest_block ||
+                      records_.words[pc_ - function_.words.get()].is_jumped_to)) {
+      go_to(pc_);
+      break;
+    }
+    if (count > 0 && needs_samples()) {
+      defer();
+      break;
+    }
+    now_ = {.facts_before = facts_};
+    if (jit_.shows_code) {
+      a_.comment(
+          concat("; ", info_of(pc_->op).name, ", line ", function_.code->lines[pc_ - function_.words.get()]).c_str());
+    }
+    const OpInfo& info = info_of(pc_->op);
+    if ((info.a == OperandRole::Target && pc_->a <= 0) || (info.c == OperandRole::Target && pc_->c <= 0)) tick();
+    const bool is_general = count == 0 && (start_kind_ == Stub::Kind::General || depth_ > most_retries);
+    Outcome outcome = is_general ? Outcome::Unsupported : specialised();
+    if (outcome == Outcome::Unsupported) outcome = by_handler();
+    if (outcome == Outcome::Ended) break;
+    finish();
+    pc_ = next();
+    has_samples_ = false;
+    depth_ = 0;
+  }
+  place_code();
+}
+
+void BlockCompiler::place_code() {
+  CodeMemory& memory = jit_.memory;
+  a_.section(rare_section_);
+  is_in_rare_code_ = true;
+  for (std::size_t i = 0; i < rare_code_.size(); ++i) std::exchange(rare_code_[i], {})();
+  for (const Exit& exit : exits_) {
+    a_.bind(exit.label);
+    a_.push(exit.stub);
+    jump_to_code(std::nullopt, jit_.trampolines.stub);
+  }
+  holder_.textSection()->setOffset(memory.common_end);
+  rare_section_->setOffset(memory.rare_end);
+  holder_.resolveUnresolvedLinks();
+  assert(!holder_.hasUnresolvedLinks() && holder_.relocEntries().empty());
+  for (auto [section, end] :
+       {std::pair(holder_.textSection(), &memory.common_end), std::pair(rare_section_, &memory.rare_end)}) {
+    if (section->bufferSize() > 0) std::memcpy(memory.writable(*end), section->data(), section->bufferSize());
+    *end += static_cast<std::uint32_t>(section->bufferSize());
+  }
+  if (jit_.shows_code) {
+    vm_.host.write_log(
+        concat("; ", function_.name ? function_.qualified_name() : "{main}", "\n", logger_.data(), "\n"));
+  }
+}
+
+}  // namespace minphp

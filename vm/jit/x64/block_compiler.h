@@ -1,0 +1,269 @@
+// Compiles one block: instructions up to a jump, or up to one that must see its operands first.
+//
+// The block's first instruction is about to run, so its operands are there to be looked at as samples. An instruction
+// checks everything before it changes anything: a type that differs from the sample leads to retry(), which compiles
+// it again, and any other rare case to general(), which calls its handler.
+#pragma once
+
+#include <functional>
+#include <optional>
+#include <vector>
+
+#include "vm/jit/x64/layout.h"
+#include "vm/jit/x64/runtime.h"
+
+namespace minphp {
+
+class BlockCompiler {
+ public:
+  BlockCompiler(Jit& jit, const Stub& start);
+
+  // Whether the interpreter should run the stub's instruction first, so that its cache says what it means.
+  static bool waits_for_cache(Vm& vm, const Stub& stub);
+  void compile();
+
+ private:
+  using Label = asmjit::Label;
+  using Condition = x86::CondCode;
+
+  enum class Outcome : std::uint8_t {
+    Next,         // go on with the next instruction
+    Ended,        // it has made its own jumps
+    Unsupported,  // only guards have been emitted; call the handler
+  };
+
+  // An operand, or any other value in memory, behind its references.
+  struct Source {
+    x86::Mem at;
+    Fact known = fact::unknown;     // exact, or else `direct` and defined
+    const Value* sample = nullptr;  // always there for a constant, and in a block's first instruction
+    std::int32_t slot = 0;          // the offset of the frame's slot, if that is where it is
+    bool is_constant = false;
+    bool is_temporary = false;
+
+    [[nodiscard]] bool is(Type type) const { return fact::is_exact(known) && fact::type_of(known) == type; }
+    [[nodiscard]] bool is_number() const { return is(Type::Int) || is(Type::Float); }
+    [[nodiscard]] bool is_plain() const {
+      return !fact::is_exact(known) || (known >= tag::null && fact::type_of(known) < Type::Reference);
+    }
+    [[nodiscard]] bool may_be_counted() const { return !fact::is_exact(known) || fact::is_counted(known); }
+    [[nodiscard]] x86::Mem tag() const { return tag_at(at); }
+  };
+  // A count that is released when the instruction has done the rest.
+  struct Release {
+    x86::Gp pointer;
+    bool may_be_null;
+    bool is_string;
+    bool checks_failure = false;
+  };
+  // `self` is borrowed unless it is a temporary.
+  struct Callee {
+    Function* function = nullptr;
+    std::optional<Source> self;
+    std::optional<Source> closure;
+    const Class* self_class = nullptr;
+    Class* constructed = nullptr;
+    Class* called = nullptr;  // for a static method
+    std::uint32_t flags = 0;
+  };
+
+  static x86::Mem tag_at(const x86::Mem& value) { return field_at(value, layout::tag, 4); }
+  static x86::Mem field_at(x86::Mem value, int offset, std::uint32_t bytes) {
+    value.addOffset(offset);
+    value.setSize(bytes);
+    return value;
+  }
+  static x86::Mem slot_at(std::int32_t offset) { return x86::qword_ptr(frame_register, offset); }
+  static bool fits_immediate(std::int64_t number) { return number == static_cast<std::int32_t>(number); }
+
+  // block_compiler.cpp
+  [[nodiscard]] bool needs_samples() const;
+  Outcome specialised();
+  Outcome by_handler();
+  void call_handler();
+  void forget_operands();
+  void after_handler(bool is_other_frame_possible);
+  void place_code();
+  [[nodiscard]] Instruction* next() const { return pc_ + pc_->length; }
+
+  // exits.cpp
+  std::size_t add_exit(const Stub& stub);
+  // These jump if the condition holds.
+  void retry(Condition condition);
+  void general(Condition condition);
+  void jump_to_stub(std::optional<Condition> condition, std::size_t exit);
+  void jump_to_code(std::optional<Condition> condition, const void* code);
+  void go_to(Instruction* target, std::optional<Condition> condition = std::nullopt);
+  void go_to(Function& function, Instruction* target, Facts facts, std::optional<Condition> condition = std::nullopt);
+  // Ends a conditional jump whose condition, before its negation, is in the flags or is known.
+  Outcome branch(Condition condition);
+  Outcome branch(bool condition);
+  void defer();
+  void tick();
+  void check_failure();
+  // Code that the common path jumps over. It is emitted at the end of the block, with the registers as they are now.
+  Label rarely(std::function<void()> emit);
+  void synchronize();
+  void transfer_to(const Instruction* pc);
+  [[nodiscard]] std::uint32_t here() const;
+  // A call on the common path, which ends what the registers that it may overwrite have cached.
+  template <typename Function>
+  void call(Function* function) {
+    call_address(reinterpret_cast<const void*>(function));
+  }
+  void call_address(const void* function);
+  // The same on a rare path, which keeps them.
+  void call_preserving(const void* function);
+  void store_pointer(const x86::Mem& to, const void* pointer);
+  void compare_pointer(const x86::Mem& at, const void* pointer);
+
+  // operands.cpp
+  x86::Gp allocate(bool must_last = false);
+  x86::Xmm allocate_float();
+  // Frees the registers that only cache a slot for other uses.
+  void unpin_caches();
+  void forget_slot(std::int32_t offset);
+  void forget_variables();
+  // For a write through a place, which in a script may be the slot of a global.
+  void forget_payloads();
+  void learn(std::int32_t offset, Fact known);
+  // With a guard on its exact tag.
+  Source typed(OperandKind kind, std::int32_t offset);
+  // The same, unless guards have kept failing here; then only that it is a value.
+  Source any(OperandKind kind, std::int32_t offset);
+  Source inside(const x86::Mem& at, const Value* sample, bool exactly);
+  static Source constant(const Value& value);
+  Source b() { return typed(pc_->kind_b(), pc_->b); }
+  Source c() { return typed(pc_->kind_c(), pc_->c); }
+  x86::Gp payload(const Source& source);
+  x86::Xmm as_float(const Source& source);
+  void guard_class(const Source& object);
+  // Stores a copy with a count of its own. A temporary is consumed unless `keeps`.
+  void put(const x86::Mem& to, const Source& value, bool keeps = false);
+  void consume(const Source& source);
+  // Releases what is at `old` when the instruction has done the rest.
+  void release_later(const x86::Mem& old, Fact known);
+  void release(const Release& pending);
+  void finish();
+  // Each assigns to A, which takes over the count.
+  void give(Fact exact, std::optional<x86::Gp> value = std::nullopt);
+  void give_float(const x86::Xmm& value);
+  void give_copy(const Source& value, std::initializer_list<Source> owners = {});
+  // The payload is in rax and, unless it is known, the tag in edx.
+  void give_scratch(Fact known);
+  void assign(Fact known, const std::function<void(const x86::Mem&)>& write_payload,
+              const std::function<void()>& load_payload);
+  void retain_scratch();
+
+  // arithmetic.cpp
+  Outcome copy();
+  Outcome step();
+  Outcome step_in(const Source& target);
+  Outcome arithmetic();
+  std::optional<x86::Gp> integer_operation(BinaryOperator operation, const Source& left, const Source& right);
+  x86::Gp divide(const Source& left, const Source& right, bool gives_remainder);
+  x86::Xmm float_operation(BinaryOperator operation, const Source& left, const Source& right);
+  Outcome modify(const Source& target, const Source& operand);
+  Outcome append(const Source& target, const Source& tail);
+  Outcome cast();
+  Outcome intrinsic();
+  x86::Gp byte_string();
+
+  // jumps.cpp
+  Outcome jump_if();
+  Outcome jump_if_type();
+  Outcome jump_if_ordered();
+  Outcome jump_if_equal();
+  Outcome jump_if_instance();
+  Outcome jump_table();
+  void compare_integers(const Source& left, const Source& right);
+
+  // containers.cpp
+  enum class Missing : std::uint8_t { IsRare, IsNull, IsAdded };
+  std::optional<x86::Mem> locate(const Source& array, const Source& key, Missing missing, const Value*& sample);
+  std::optional<x86::Mem> locate_by_position(const x86::Gp& table, const ArrayData& sample, const Value& name,
+                                             const Value*& found);
+  std::optional<Source> unique_array(OperandKind kind, std::int32_t offset);
+  std::optional<x86::Mem> property_slot(const Source& holder, std::int32_t name, bool writes, const Value*& sample);
+  void overwrite(const x86::Mem& slot, const Value* old, const Source& value);
+  Outcome get_element();
+  Outcome get_byte(const Source& text, const Source& index);
+  Outcome jump_if_element();
+  Outcome change_element();
+  Outcome push_element();
+  Outcome get_property();
+  Outcome change_property();
+  Outcome get_static();
+  void give_place(const x86::Mem& place);
+
+  // calls.cpp
+  // Whether the value passes as it is, with the guards that make sure of that.
+  bool guard_type(const Source& value, const TypeCheck& type);
+  std::optional<Callee> find_callee();
+  std::optional<Callee> kept_callee();
+  std::optional<Callee> closure_callee(const Source& closure);
+  Outcome keep_callee();
+  Outcome jump_if_by_value();
+  std::optional<Source> argument(const Function& function, std::uint32_t position);
+  Outcome call_function();
+  Facts push_frame(const Callee& callee, const std::vector<Source>& arguments);
+  Fact put_self(const x86::Mem& to, const Callee& callee);
+  void allocate_object(Class& klass);
+  void come_back(Label label);
+  Outcome return_value();
+  bool guard_frame_flags();
+  void return_to_caller();
+
+  // iteration.cpp
+  Outcome iterate_start();
+  Outcome iterate_next();
+  Outcome iterate_key();
+  Outcome make_generator();
+  Outcome yield();
+  Outcome call_generator();
+  Outcome leave_generator_by_handler();
+  void guard_suspended(const x86::Gp& driver, Generator::Status status, bool resumes);
+  void resume_generator(const x86::Gp& driver, const Source& sent);
+  void await_resumption(Label label);
+
+  Jit& jit_;
+  Vm& vm_;
+  Function& function_;
+  NativeCode& records_;
+  Frame& frame_;
+  const Stub::Kind start_kind_;
+  Instruction* pc_;
+  Facts facts_;
+  LocalFacts local_;
+  std::uint8_t depth_;
+  bool has_samples_ = true;
+
+  asmjit::CodeHolder holder_;
+  asmjit::StringLogger logger_;
+  x86::Assembler a_;
+  asmjit::Section* rare_section_ = nullptr;
+  bool is_in_rare_code_ = false;
+  std::vector<std::function<void()>> rare_code_;
+  struct Exit {
+    Label label;
+    std::uint32_t stub;
+  };
+  std::vector<Exit> exits_;
+
+  // Of the instruction being compiled.
+  struct Progress {
+    Facts facts_before;
+    std::optional<std::size_t> retry;
+    std::optional<std::size_t> general;
+    std::uint32_t pinned = 0;
+    std::uint32_t pinned_floats = 0;
+    bool may_fail = false;
+    bool is_leaving = false;  // the frame is being popped, so its caller is the innermost
+  };
+  Progress now_;
+  std::vector<Release> releases_;
+  std::size_t next_register_ = 0;
+  std::size_t next_float_ = 0;
+};
+
+}  // namespace minphp

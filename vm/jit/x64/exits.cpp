@@ -1,0 +1,192 @@
+// The ways out of a block: guards, jumps to other blocks, and calls into C++.
+#include "vm/interpreter/interpreter.h"
+#include "vm/jit/x64/block_compiler.h"
+
+namespace minphp {
+namespace {
+
+using namespace x86;
+
+// Gives `pc` only if the block can go on as if nothing had happened.
+Instruction* serve_for_block(Vm* vm, Instruction* pc) {
+  const std::int64_t collections = vm->collector.runs;
+  if (serve_safe_point(*vm, pc) == nullptr) return nullptr;
+  const bool may_have_changed = vm->collector.runs != collections && vm->frame->function->native_code->is_exposed;
+  return vm->failed() || may_have_changed ? pc + 1 : pc;
+}
+
+}  // namespace
+
+std::uint32_t BlockCompiler::here() const {
+  return (is_in_rare_code_ ? jit_.memory.rare_end : jit_.memory.common_end) + static_cast<std::uint32_t>(a_.offset());
+}
+
+std::size_t BlockCompiler::add_exit(const Stub& stub) {
+  exits_.push_back({a_.newLabel(), jit_.add_stub(stub)});
+  return exits_.size() - 1;
+}
+
+// The label is in the other section, or not bound yet, so the jump has the long form that patching needs.
+void BlockCompiler::jump_to_stub(std::optional<Condition> condition, std::size_t exit) {
+  condition ? a_.long_().j(*condition, exits_[exit].label) : a_.long_().jmp(exits_[exit].label);
+  jit_.stubs[exits_[exit].stub].sites.push_back(here());
+}
+
+void BlockCompiler::jump_to_code(std::optional<Condition> condition, const void* code) {
+  if (condition) a_.db(0x0f);
+  a_.db(condition ? 0x80 | static_cast<std::uint8_t>(*condition) : 0xe9);
+  a_.dd(jit_.memory.offset_of(code) - (here() + 4));
+}
+
+void BlockCompiler::retry(Condition condition) {
+  if (!now_.retry) {
+    now_.retry =
+        add_exit({Stub::Kind::Retry, static_cast<std::uint8_t>(depth_ + 1), &function_, pc_, now_.facts_before});
+  }
+  jump_to_stub(condition, *now_.retry);
+}
+
+void BlockCompiler::general(Condition condition) {
+  if (!now_.general) now_.general = add_exit({Stub::Kind::General, 0, &function_, pc_, now_.facts_before});
+  jump_to_stub(condition, *now_.general);
+}
+
+void BlockCompiler::go_to(Instruction* target, std::optional<Condition> condition) {
+  Facts facts = facts_;
+  for (std::size_t i = 0; i < Facts::tracked; ++i) {
+    if (((local_.dead >> i) & 1) != 0) facts.tags[i] = fact::unknown;
+  }
+  go_to(function_, target, facts, condition);
+}
+
+void BlockCompiler::go_to(Function& function, Instruction* target, Facts facts, std::optional<Condition> condition) {
+  // A jump to a jump forward goes straight on.
+  while (target->op == Op::Jump && target->a > 0) target = jump_from(target, target->a);
+  if (const void* code = jit_.find_version(function, target, facts)) return jump_to_code(condition, code);
+  jump_to_stub(condition, add_exit({Stub::Kind::Jump, 0, &function, target, facts}));
+}
+
+BlockCompiler::Outcome BlockCompiler::branch(bool condition) {
+  finish();
+  go_to(condition != ((pc_->mode & jump_mode::negated) != 0) ? jump_from(pc_, pc_->a) : next());
+  return Outcome::Ended;
+}
+
+BlockCompiler::Outcome BlockCompiler::branch(Condition condition) {
+  if (!releases_.empty()) {
+    const Gp kept = allocate();
+    a_.set(condition, kept.r8());
+    finish();
+    a_.test(kept.r8(), kept.r8());
+    condition = Condition::kNE;
+  }
+  const std::size_t earlier = exits_.size();
+  go_to(jump_from(pc_, pc_->a), (pc_->mode & jump_mode::negated) != 0 ? negateCond(condition) : condition);
+  go_to(next());
+  if (exits_.size() == earlier + 2) jit_.stubs[exits_[earlier].stub].otherwise = &jit_.stubs[exits_[earlier + 1].stub];
+  return Outcome::Ended;
+}
+
+void BlockCompiler::defer() {
+  jump_to_stub(std::nullopt, add_exit({Stub::Kind::Continue, 0, &function_, pc_, facts_, local_}));
+}
+
+BlockCompiler::Label BlockCompiler::rarely(std::function<void()> emit) {
+  const Label label = a_.newLabel();
+  rare_code_.emplace_back([this, label, emit = std::move(emit), pc = pc_, facts = facts_, local = local_, now = now_] {
+    pc_ = pc;
+    facts_ = facts;
+    local_ = local;
+    now_ = now;
+    a_.bind(label);
+    emit();
+  });
+  return label;
+}
+
+void BlockCompiler::tick() {
+  // The first version of the instruction has counted already.
+  if (has_samples_ && start_kind_ >= Stub::Kind::Retry) return;
+  const Label back = a_.newLabel();
+  a_.sub(MINPHP_VM(dword, budget), 1);
+  a_.jle(rarely([this, back] {
+    synchronize();
+    a_.mov(rdi, vm_register);
+    a_.mov(rsi, asmjit::imm(pc_));
+    call_preserving(reinterpret_cast<const void*>(serve_for_block));
+    a_.test(rax, rax);
+    jump_to_code(Condition::kZ, jit_.trampolines.stop);
+    a_.mov(rcx, asmjit::imm(pc_));
+    a_.cmp(rax, rcx);
+    a_.je(back);
+    transfer_to(pc_);
+  }));
+  a_.bind(back);
+}
+
+// Whatever has failed has synchronized first.
+void BlockCompiler::check_failure() {
+  a_.cmp(MINPHP_VM(byte, failure), 0);
+  a_.jne(rarely([this] { transfer_to(pc_); }));
+}
+
+void BlockCompiler::transfer_to(const Instruction* pc) {
+  a_.mov(rax, asmjit::imm(pc));
+  jump_to_code(std::nullopt, jit_.trampolines.transfer);
+}
+
+// Compiled code keeps these up to date only for C++ to see. It may overwrite rax.
+void BlockCompiler::synchronize() {
+  if (now_.is_leaving) {
+    a_.mov(rax, MINPHP_FRAME(qword, caller));
+    a_.mov(MINPHP_VM(qword, frame), rax);
+    return;
+  }
+  store_pointer(MINPHP_FRAME(qword, pc), pc_);
+  a_.mov(MINPHP_VM(qword, frame), frame_register);
+}
+
+void BlockCompiler::call_address(const void* function) {
+  a_.mov(rax, asmjit::imm(function));
+  a_.call(rax);
+  std::fill_n(local_.integers.begin(), first_lasting, 0);
+  local_.floats.fill(0);
+}
+
+void BlockCompiler::call_preserving(const void* function) {
+  const auto for_each_live = [this](auto move) {
+    for (std::size_t i = 0; i < LocalFacts::register_count; ++i) {
+      const auto spill = [](std::size_t index) { return qword_ptr(rsp, layout::spills + static_cast<int>(8 * index)); };
+      if (i < first_lasting && (local_.integers[i] != 0 || ((now_.pinned >> i) & 1) != 0))
+        move(Inst::kIdMov, spill(i), value_registers[i]);
+      if (local_.floats[i] != 0 || ((now_.pinned_floats >> i) & 1) != 0)
+        move(Inst::kIdMovsd, spill(first_lasting + i), float_register(i));
+    }
+  };
+  for_each_live([this](asmjit::InstId move, const Mem& spill, const Reg& live) { a_.emit(move, spill, live); });
+  a_.mov(rax, asmjit::imm(function));
+  a_.call(rax);
+  for_each_live([this](asmjit::InstId move, const Mem& spill, const Reg& live) { a_.emit(move, live, spill); });
+}
+
+// It may overwrite rax.
+void BlockCompiler::store_pointer(const Mem& to, const void* pointer) {
+  if (fits_immediate(reinterpret_cast<std::intptr_t>(pointer))) {
+    a_.mov(to, asmjit::imm(pointer));
+  } else {
+    a_.mov(rax, asmjit::imm(pointer));
+    a_.mov(to, rax);
+  }
+}
+
+// It may overwrite rdi.
+void BlockCompiler::compare_pointer(const Mem& at, const void* pointer) {
+  if (fits_immediate(reinterpret_cast<std::intptr_t>(pointer))) {
+    a_.cmp(at, asmjit::imm(pointer));
+  } else {
+    a_.mov(rdi, asmjit::imm(pointer));
+    a_.cmp(at, rdi);
+  }
+}
+
+}  // namespace minphp

@@ -1,0 +1,59 @@
+// Where compiled code finds things: its registers, its native stack frame, and the fields of the engine's structures.
+#pragma once
+
+#include <asmjit/x86.h>
+
+#include <cstddef>
+
+#include "vm/classes/closure.h"
+#include "vm/generators/generator.h"
+#include "vm/interpreter/site.h"
+
+#pragma GCC diagnostic ignored "-Winvalid-offsetof"
+
+namespace minphp {
+
+namespace x86 = asmjit::x86;
+
+struct MemoryLayout {
+  static constexpr int array_size = offsetof(ArrayData, size_);
+  static constexpr int array_used = offsetof(ArrayData, used_);
+  static constexpr int array_values = offsetof(ArrayData, values_);
+  static constexpr int array_capacity = offsetof(ArrayData, capacity_);
+  static constexpr int array_next_key = offsetof(ArrayData, next_key_);
+  static constexpr int array_is_hashed = ArrayData::hashed;
+  static constexpr int string_hash = offsetof(StringData, hash_);
+  static constexpr int string_size = offsetof(StringData, size_);
+  static constexpr int string_capacity = offsetof(StringData, capacity_);
+};
+
+namespace layout {
+inline constexpr int tag = 8;
+inline constexpr int extra = 12;
+// From an object to its state.
+inline constexpr int generator = -static_cast<int>(Heap::rounded(sizeof(Generator)));
+inline constexpr int closure = -static_cast<int>(Heap::rounded(sizeof(Closure)));
+// From a generator's state to its frame.
+inline constexpr int generator_frame = static_cast<int>(sizeof(Object)) - generator;
+
+// The native frame: a Site, then room to keep registers across a call. With the saved registers it keeps alignment.
+inline constexpr int site_frame = 8;
+inline constexpr int site_pc = 16;
+inline constexpr int spills = 24;
+inline constexpr int native_frame_bytes = spills + (12 * 8);
+}  // namespace layout
+
+// rax, rcx, rdx, rsi, rdi, xmm0 and xmm1 are scratch within an instruction.
+inline constexpr x86::Gpq frame_register = x86::rbx;
+inline constexpr x86::Gpq vm_register = x86::r12;
+// These cache the payloads of slots. A call keeps those from `first_lasting` on.
+inline constexpr std::array<x86::Gpq, 8> value_registers{x86::r8,  x86::r9,  x86::r10, x86::r11,
+                                                         x86::r13, x86::r14, x86::r15, x86::rbp};
+inline constexpr std::size_t first_lasting = 4;
+inline x86::Xmm float_register(std::size_t index) { return x86::xmm(static_cast<std::uint32_t>(index + 2)); }
+
+#define MINPHP_FIELD(width, base, Type, field) x86::width##_ptr(base, static_cast<std::int32_t>(offsetof(Type, field)))
+#define MINPHP_VM(width, field) MINPHP_FIELD(width, vm_register, Vm, field)
+#define MINPHP_FRAME(width, field) MINPHP_FIELD(width, frame_register, Frame, field)
+
+}  // namespace minphp

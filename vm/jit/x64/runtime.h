@@ -1,0 +1,77 @@
+// One engine's compiled code: when to compile, which version a jump goes to, and the ways in and out.
+#pragma once
+
+#include <array>
+#include <deque>
+#include <memory>
+#include <string>
+
+#include "vm/interpreter/caches.h"
+#include "vm/jit/native_code.h"
+#include "vm/jit/x64/code_memory.h"
+#include "vm/vm.h"
+
+namespace minphp {
+
+class Jit final : public ModuleState {
+ public:
+  // Code that all blocks share.
+  struct Trampolines {
+    void (*enter)(Vm* vm, Frame* frame, const void* code);
+    const void* exit;      // returns from `enter`
+    const void* stop;      // the same, where a handler would give null
+    const void* transfer;  // goes on with what a handler has given in rax
+    const void* stub;      // compiles the target of the stub whose number is pushed
+  };
+  struct Counters {
+    std::uint64_t blocks = 0;
+    std::uint64_t failed_guards = 0;  // that led to another version
+    std::uint64_t left_for_cold_code = 0;
+    std::uint64_t left_to_fill_caches = 0;
+    std::uint64_t left_for_lack_of_room = 0;
+  };
+
+  explicit Jit(Vm& engine);
+  ~Jit() override;
+
+  // Adds to the function's heat, and says whether it is to be compiled.
+  static bool heat_up(const Vm& vm, Function& function, std::uint32_t heat);
+  // Runs from `pc` for as long as there is compiled code, and gives what a handler does.
+  Instruction* run(Instruction* pc);
+  // The version that a jump with these facts goes to. If there is none yet, `facts` become those to compile it for.
+  const void* find_version(const Function& function, const Instruction* pc, Facts& facts) const;
+  std::uint32_t add_stub(const Stub& stub);
+
+  // What the trampolines call. Each gives the code to go on with.
+  static const void* transfer(Vm* vm, Instruction* pc);
+  static const void* hit_stub(Vm* vm, Frame* frame, std::uint32_t number);
+
+  void shut_down(Vm& engine, ShutdownPhase phase) override;
+
+  Vm& vm;
+  CodeMemory memory;
+  Trampolines trampolines{};
+  std::deque<Stub> stubs;
+  std::deque<PropertyCache> property_caches;
+  Counters counters;
+  Instruction* exit_pc = nullptr;
+  const bool shows_code;
+
+ private:
+  void give_records(Function& function);
+  const void* entry_at(Instruction* pc);
+  // Null if the interpreter must go on instead.
+  const void* compile(Stub& stub);
+  void patch(Stub& stub, const void* code);
+  const void* leave_to(Instruction* pc);
+  void name_for_perf(const Stub& stub, std::uint32_t start);
+
+  std::deque<NativeCode> records_;
+  std::string perf_map_;
+  const bool writes_perf_map_;
+};
+
+// trampolines.cpp
+Jit::Trampolines write_trampolines(CodeMemory& memory);
+
+}  // namespace minphp
