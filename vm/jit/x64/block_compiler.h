@@ -9,6 +9,7 @@
 #include <optional>
 #include <vector>
 
+#include "grammar/operators.h"
 #include "vm/jit/x64/layout.h"
 #include "vm/jit/x64/runtime.h"
 

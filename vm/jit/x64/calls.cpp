@@ -1,5 +1,6 @@
 // Calls and returns. No native call is made for a PHP function: its frame says where compiled code goes on, and the
 // value comes back in rax and edx. So a suspended coroutine has nothing on the native stack.
+#include "vm/calls/type_checks.h"
 #include "vm/interpreter/quick_calls.h"
 #include "vm/interpreter/quick_paths.h"
 #include "vm/jit/x64/block_compiler.h"

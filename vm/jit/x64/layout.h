@@ -10,6 +10,9 @@
 #include "vm/interpreter/site.h"
 
 #pragma GCC diagnostic ignored "-Winvalid-offsetof"
+#ifndef __clang__
+#pragma GCC diagnostic ignored "-Wmaybe-uninitialized"  // GCC 12 doubts the contents of std::optional
+#endif
 
 namespace minphp {
 
