@@ -90,9 +90,10 @@ ArrayData* ArrayData::copy(Heap& heap) const {
     ++element.counted()->count;
   };
   if (is_packed()) {
-    for (std::uint32_t position = 0; position < used_; ++position) {
-      copy->values_[position].set_raw(values_[position]);
-      share(copy->values_[position]);
+    Value* slot = copy->values_;
+    for (const Value& value : list_values()) {
+      slot->set_raw(value);
+      share(*slot++);
     }
   } else {
     copy->allocate_buckets(capacity_);
@@ -121,6 +122,7 @@ void ArrayData::free() {
   heap.free_nested(this, [&] {
     if ((flags & has_cursors) != 0) forget_cursors();
     if (is_packed()) {
+#pragma GCC unroll 4
       for (Value& value : list_values()) value.~Value();
     } else {
       for (Bucket& bucket : std::span(buckets_, used_)) {
@@ -160,7 +162,7 @@ std::uint32_t ArrayData::previous_position(std::uint32_t position) const {
   return no_position;
 }
 
-void ArrayData::grow_packed(std::size_t capacity) {
+[[gnu::noinline]] void ArrayData::grow_packed(std::size_t capacity) {
   Heap& heap = this->heap();
   char* block = storage();
   const std::size_t old_bytes = storage_bytes();
@@ -176,7 +178,7 @@ void ArrayData::grow_packed(std::size_t capacity) {
   point_at(block);
 }
 
-void ArrayData::rebuild_as_hash(std::size_t capacity) {
+[[gnu::noinline]] void ArrayData::rebuild_as_hash(std::size_t capacity) {
   const auto elements_before = [this](std::uint32_t position) {
     std::uint32_t elements = 0;
     for (std::uint32_t at = 0; at < std::min(position, used_); ++at) elements += value_at(at).is_undefined() ? 0 : 1;
@@ -247,7 +249,7 @@ Value& ArrayData::add(Key key, Value value) {
   return bucket.value;
 }
 
-void ArrayData::set(Key key, Value value) {
+[[gnu::flatten]] void ArrayData::set(Key key, Value value) {
   assert(is_unique());
   if (Value* slot = find(key)) {
     *slot = std::move(value);

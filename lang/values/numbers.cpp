@@ -20,11 +20,48 @@ double read_float(const char* begin, const char* end) {
   return std::strtod(std::string(begin, end).c_str(), nullptr);
 }
 
+// Most numeric strings are a few digits and nothing else. -1 for any other.
+[[gnu::always_inline]] inline std::int64_t read_plain_digits(std::string_view text) {
+  constexpr std::size_t most_safe_digits = 18;
+  if (text.empty() || text.size() > most_safe_digits) return -1;
+  std::int64_t integer = 0;
+  for (const char byte : text) {
+    if (!is_digit(byte)) return -1;
+    integer = (integer * 10) + (byte - '0');
+  }
+  return integer;
+}
+
+// Writes "d.ddde+dd" with `count` digits, or with fewer if the rest are zeros.
+char* write_scientific(char* first, char* last, double magnitude, int count) {
+  // The shortest digits are much quicker to find. Rounding them gives what rounding the float does, unless they end
+  // exactly halfway, are too close to the float's own precision, or the carry would run on.
+  constexpr int most_safe_digits = 14;
+  if (count > 1 && count <= most_safe_digits && std::isnormal(magnitude)) {
+    char* const end = std::to_chars(first, last, magnitude, std::chars_format::scientific).ptr;
+    char* const mark = end[-4] == 'e' ? end - 4 : end - 5;
+    char* const cut = first + count + 1;
+    if (mark <= cut) return end;
+    if (*cut < '5') return std::copy(mark, end, cut);
+    char* raised = cut - 1;
+    while (*raised == '9') --raised;
+    if ((*cut > '5' || mark > cut + 1) && *raised != '.') {
+      ++*raised;
+      return std::copy(mark, end, raised + 1);
+    }
+  }
+  return std::to_chars(first, last, magnitude, std::chars_format::scientific, count - 1).ptr;
+}
+
 }  // namespace
 
 ParsedNumber parse_number(std::string_view text) {
+  if (const std::int64_t plain = read_plain_digits(text); plain >= 0) return {plain, ParsedNumber::Form::Whole};
   const char* const end = text.data() + text.size();
-  const auto skip = [end](const char* at, auto matches) { return std::find_if_not(at, end, matches); };
+  const auto skip = [end](const char* at, bool (*matches)(char)) __attribute__((always_inline)) {
+    while (at != end && matches(*at)) ++at;
+    return at;
+  };
   const auto after_sign = [end](const char* at) { return at != end && (*at == '-' || *at == '+') ? at + 1 : at; };
 
   const char* begin = skip(text.data(), is_space);
@@ -46,6 +83,7 @@ ParsedNumber parse_number(std::string_view text) {
 }
 
 std::int64_t string_to_int(std::string_view text) {
+  if (const std::int64_t plain = read_plain_digits(text); plain >= 0) return plain;
   const Value number = parse_number(text).number;
   if (number.is_int()) return number.as_int();
   const double real = number.as_float();
@@ -84,9 +122,9 @@ FloatText::FloatText(double number, int precision, bool zero_fraction) {
   const int most = precision < 0 ? 17 : std::clamp(precision, 1, most_digits);
   char* const first = scientific.data();
   const double magnitude = std::fabs(number);
-  const char* const end =
-      precision < 0 ? std::to_chars(first, scientific.end(), magnitude, std::chars_format::scientific).ptr
-                    : std::to_chars(first, scientific.end(), magnitude, std::chars_format::scientific, most - 1).ptr;
+  const char* const end = precision < 0
+                              ? std::to_chars(first, scientific.end(), magnitude, std::chars_format::scientific).ptr
+                              : write_scientific(first, scientific.end(), magnitude, most);
   const char* const mark = std::find(static_cast<const char*>(first), end, 'e');
   int exponent = 0;
   std::from_chars(mark + (mark[1] == '+' ? 2 : 1), end, exponent);

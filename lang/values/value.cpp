@@ -17,16 +17,17 @@ void destroy_reference(Reference* reference) {
 }  // namespace
 
 void destroy(Counted* dead) {
+  if (dead->kind == Counted::Kind::String) [[likely]] {
+    return static_cast<StringData*>(dead)->free();
+  }
   switch (dead->kind) {
-    case Counted::Kind::String:
-      return static_cast<StringData*>(dead)->free();
     case Counted::Kind::Array:
       return static_cast<ArrayData*>(dead)->free();
     case Counted::Kind::Object:
       return static_cast<ObjectHeader*>(dead)->class_header->destroy_instance(dead);
     case Counted::Kind::Reference:
       return destroy_reference(static_cast<Reference*>(dead));
-    case Counted::Kind::Managed:
+    default:
       return static_cast<Managed*>(dead)->free();
   }
 }

@@ -12,6 +12,25 @@ namespace minphp {
 // For a list that was made with enough room.
 inline void push(ArrayData& list, Value value) { list.push_slot().initialize(std::move(value)); }
 
+// Unwritten slots at the end of a list that has the room, all of which the caller must initialise before any PHP code
+// runs. Filling them is several times faster than pushing, which writes the list's size each time.
+inline Value* push_slots(ArrayData& list, std::uint32_t count) {
+  for (std::uint32_t pushed = 0; pushed < count; ++pushed) list.push_slot();
+  return list.list_values().last(count).data();
+}
+
+// As copy_for_container, into an unwritten slot.
+[[gnu::always_inline]] inline void copy_into(Value& slot, const Value& value) {
+  const Value& copied = value.is_reference() && value.counted()->is_unique() ? value.as_reference().value : value;
+  if (copied.is_counted()) ++copied.counted()->count;
+  slot.set_raw(copied);
+}
+
+inline void push_copies(ArrayData& list, std::span<const Value> values) {
+  Value* slot = push_slots(list, static_cast<std::uint32_t>(values.size()));
+  for (const Value& value : values) copy_into(*slot++, value);
+}
+
 // An empty array for keys of `model`, in their order.
 inline Array array_like(Heap& heap, const ArrayData& model, std::size_t capacity = 0) {
   return model.is_packed() ? Array(heap, capacity) : Array::hash(heap, capacity);
@@ -32,7 +51,9 @@ inline void add_renumbered(ArrayData& array, Key key, Value value) {
 }
 
 // Whether renumbering would leave the array as it is, the key that `[]` takes included.
-inline bool is_plain_list(const ArrayData& array) { return array.is_dense() && (array.next_key() == array.size() || &array == &ArrayData::empty_array); }
+inline bool is_plain_list(const ArrayData& array) {
+  return array.is_dense() && (array.next_key() == array.size() || &array == &ArrayData::empty_array);
+}
 
 // For a number of elements that a script chose. False, with the fatal error, if they cannot be had.
 inline bool admit_elements(Heap& heap, std::uint64_t count) {

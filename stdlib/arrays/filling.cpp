@@ -19,7 +19,10 @@ Result<Array> array_fill(Call& call, std::int64_t start, std::int64_t count, con
   if (!admit_elements(call.heap(), count) || !tick_for(call.vm(), count)) return Failed{};
   if (start == 0) {
     Array list(call.heap(), count);
-    for (std::int64_t index = 0; index < count; ++index) push(*list, value);
+    const Value filler = value;  // a local, which the stores cannot change
+    if (filler.is_counted()) filler.counted()->count += static_cast<std::uint32_t>(count);
+#pragma GCC unroll 4
+    for (Value& slot : std::span(push_slots(*list, count), count)) slot.set_raw(filler);
     return list;
   }
   // A few holes at the front cost less than a hash table.
@@ -95,7 +98,9 @@ Result<Array> integer_range(Call& call, std::int64_t start, std::int64_t end, st
   if (!admit_elements(call.heap(), steps + 1) || !tick_for(call.vm(), steps)) return Failed{};
   Array list(call.heap(), steps + 1);
   const std::uint64_t stride = start < end ? step : 0 - step;
-  for (std::uint64_t index = 0; index <= steps; ++index) push(*list, make(start + (index * stride)));
+  Value* const slots = push_slots(*list, steps + 1);
+#pragma GCC unroll 4
+  for (std::uint64_t index = 0; index <= steps; ++index) slots[index].initialize(make(start + (index * stride)));
   return list;
 }
 

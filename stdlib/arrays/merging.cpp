@@ -14,8 +14,8 @@ bool merge_element(ArrayData& target, Key key, const Value& value) {
 }
 
 void merge_into(ArrayData& target, const ArrayData& source) {
-  if (source.is_dense()) {
-    for (const Value& value : source.list_values()) target.append(value.copy_for_container());
+  if (source.is_dense() && target.is_dense() && target.has_room_to_push()) {
+    push_copies(target, source.list_values());  // The caller has reserved room for all.
   } else {
     for (const auto [key, value] : source) merge_element(target, key, value);
   }

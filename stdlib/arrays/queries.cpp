@@ -90,7 +90,8 @@ Array array_keys(Call& call, const Array& array, const Value& wanted, bool stric
   if (array.empty()) return array;
   Array keys(call.heap(), wanted.is_undefined() ? array.size() : 0);
   if (wanted.is_undefined()) {
-    for (const auto [key, value] : array) push(*keys, key.to_value());
+    Value* slot = push_slots(*keys, array.size());
+    for (const auto [key, value] : array) (slot++)->initialize(key.to_value());
     return keys;
   }
   for (std::uint32_t position = 0; !call.failed(); ++position) {

@@ -17,18 +17,27 @@ Array copy_run(Heap& heap, const ArrayData& array, std::uint32_t& position, std:
   if (count == 0) return {};
   if (array.is_dense() && (keys != Keys::Kept || position == 0)) {
     Array list(heap, count);
-    for (const Value& value : array.list_values().subspan(position, count)) push(*list, value.copy_for_container());
+    push_copies(*list, array.list_values().subspan(position, count));
     position += count;
     return list;
   }
-  const bool is_list =
-      keys == Keys::Dropped || (keys != Keys::Kept && array.key_at(array.skip_holes(position)).is_int());
+  if (keys == Keys::Dropped) {
+    Array list(heap, count);
+    std::uint32_t next = position;
+    for (Value& slot : std::span(push_slots(*list, count), count)) {
+      next = array.skip_holes(next);
+      copy_into(slot, array.value_at(next++));
+    }
+    position = next;
+    return list;
+  }
+  const bool is_list = keys != Keys::Kept && array.key_at(array.skip_holes(position)).is_int();
   Array run = is_list ? Array(heap, count) : Array::hash(heap, count);
   for (; count > 0; --count, ++position) {
     position = array.skip_holes(position);
     const Key key = array.key_at(position);
     Value value = array.value_at(position).copy_for_container();
-    if (keys == Keys::Dropped || (keys != Keys::Kept && key.is_int())) {
+    if (keys != Keys::Kept && key.is_int()) {
       run->append(std::move(value));
     } else {
       run->add(key, std::move(value));
@@ -65,13 +74,17 @@ Array array_reverse(Call& call, const Array& array, bool preserves_keys) {
   if (array.empty()) return {};
   Heap& heap = call.heap();
   Array reversed = preserves_keys ? Array::hash(heap, array.size()) : renumbering_array(heap, *array, array.size());
-  const bool is_list = array->is_packed() && !preserves_keys;
+  if (array->is_packed() && !preserves_keys) {
+    Value* slot = push_slots(*reversed, array.size()) + array.size();
+    for (const Value& value : array->list_values()) {
+      if (!value.is_undefined()) copy_into(*--slot, value);
+    }
+    return reversed;
+  }
   for (std::uint32_t position = array->end_position(); position-- > 0;) {
     Value value = array->value_at(position).copy_for_container();
     if (value.is_undefined()) continue;
-    if (is_list) {
-      push(*reversed, std::move(value));
-    } else if (preserves_keys) {
+    if (preserves_keys) {
       reversed->add(array->key_at(position), std::move(value));
     } else {
       add_renumbered(*reversed, array->key_at(position), std::move(value));
@@ -98,8 +111,10 @@ Result<Array> array_pad(Call& call, const Array& array, std::int64_t length, con
 }
 
 // Here a key that is no integer is converted as for printing, not as for indexing.
-void set_under_text(Vm& vm, ArrayData& array, const Value& key, Value value) {
-  if (key.dereferenced().is_int()) return array.set(key.dereferenced().as_int(), std::move(value));
+[[gnu::always_inline]] inline void set_under_text(Vm& vm, ArrayData& array, const Value& key, Value&& value) {
+  if (const Value& plain = key.dereferenced(); plain.is_int() || plain.is_string()) {
+    return array.set(as_key(plain), std::move(value));
+  }
   array.set(to_string(vm, key), std::move(value));
 }
 
@@ -117,7 +132,7 @@ Result<Array> array_combine(Call& call, const Array& keys, const Array& values) 
 Array array_fill_keys(Call& call, const Array& keys, const Value& value) {
   Array filled = Array::hash(call.heap(), keys.size());
   for (auto key = keys.begin(); key != nullptr && !call.failed(); ++key) {
-    set_under_text(call.vm(), *filled, (*key).value, value);
+    set_under_text(call.vm(), *filled, (*key).value, Value(value));
   }
   return filled;
 }
@@ -185,7 +200,13 @@ Value read_column(Call& call, const Value& row, const Value& column) {
 
 Result<Array> array_column(Call& call, const Array& rows, const Value& column, const Value& index) {
   Array result = index.is_set() ? Array::hash(call.heap(), rows.size()) : Array(call.heap(), rows.size());
+  const bool makes_list = column.is_set() && !index.is_set();
+  const Key column_key = makes_list ? as_key(column) : Key(0);
   for (const auto [number, row] : rows) {
+    if (makes_list && row.is_array()) {
+      if (const Value* const found = row.as_array()->find(column_key)) push(*result, found->dereferenced());
+      continue;
+    }
     Value cell = column.is_set() ? read_column(call, row.dereferenced(), column) : row.dereferenced();
     Value key = index.is_set() && !cell.is_undefined() ? read_column(call, row.dereferenced(), index) : Value();
     if (!key.is_undefined() && !key.is_int() && !key.is_string()) key = to_key_value(call.vm(), key);

@@ -43,7 +43,9 @@ class TextSet {
 
 template <typename Keeps>
 Array filtered(Vm& vm, const ArrayData& array, Keeps keeps) {
-  Array kept = array_like(vm.heap, array);
+  // Starting large spares several rebuilds, and wastes little if few are kept.
+  constexpr std::uint32_t most_reserved = 1024;
+  Array kept = array_like(vm.heap, array, array.is_packed() ? 0 : std::min(array.size() / 2, most_reserved));
   for (std::uint32_t position = array.skip_holes(0); position < array.end_position() && !vm.failed();
        position = array.skip_holes(position + 1)) {
     if (keeps(position)) kept->add(array.key_at(position), array.value_at(position).copy_for_container());

@@ -49,7 +49,13 @@ Value from_base(Call& call, std::string_view text) {
 
 template <int base>
 String to_base(Call& call, std::int64_t number) {
-  return write_digits(call.heap(), number, base);
+  std::array<char, 64> digits;
+  char* at = digits.end();
+  auto rest = static_cast<std::uint64_t>(number);
+  do {
+    *--at = ascii::lower_digits[rest % base];
+  } while ((rest /= base) != 0);
+  return copy_of(call.heap(), {at, digits.end()});
 }
 
 Result<String> base_convert(Call& call, std::string_view text, std::int64_t from, std::int64_t to) {

@@ -37,7 +37,8 @@ std::optional<RoundingMode> mode_of(const Value& mode) {
 }
 
 Result<double> round_number(Call& call, const Value& number, std::int64_t places, const Value& given_mode) {
-  const std::optional<RoundingMode> mode = mode_of(given_mode);
+  const std::optional<RoundingMode> mode =
+      call.argument_count() < 3 ? RoundingMode::HalfAwayFromZero : mode_of(given_mode);
   if (!mode) return call.value_error(3, "must be a valid rounding mode (RoundingMode::*)");
   return number.is_int() && places >= 0 ? as_real(number) : round_to_places(as_real(number), places, *mode);
 }
@@ -126,9 +127,12 @@ double round_to_places(double number, std::int64_t places, RoundingMode mode) {
 
   // Scaling adds an error, so the candidates are scaled back and compared with the number itself.
   const double magnitude = std::fabs(number);
-  double units = std::floor(places > 0 ? magnitude * power : magnitude / power);
-  if (unscaled(units + 1) == magnitude) ++units;
-  if (units >= 1e16) return number;
+  const double scaled = places > 0 ? magnitude * power : magnitude / power;
+  if (scaled >= 1e16) return number;
+  auto units = static_cast<double>(static_cast<std::int64_t>(scaled));
+  if (unscaled(units + 1) == magnitude) [[unlikely]] {
+    ++units;
+  }
 
   const double half = unscaled(units + 0.5);
   const auto goes_outward = [&] {
@@ -149,7 +153,7 @@ double round_to_places(double number, std::int64_t places, RoundingMode mode) {
         return false;
     }
   };
-  if (goes_outward()) ++units;
+  units += static_cast<double>(goes_outward());
 
   const double rounded =
       is_exact ? unscaled(units) : string_to_float(concat(static_cast<std::int64_t>(units), "e", -places));

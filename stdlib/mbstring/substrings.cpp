@@ -5,6 +5,7 @@
 #include <cstring>
 
 #include "stdlib/mbstring/encoding.h"
+#include "stdlib/strings/find.h"
 
 namespace minphp {
 namespace {
@@ -151,8 +152,8 @@ String trim(Call& call, Encoding encoding, const String& text, std::optional<std
 }
 
 std::size_t find_bytes(std::string_view haystack, std::string_view needle, std::size_t from) {
-  const void* found = memmem(haystack.data() + from, haystack.size() - from, needle.data(), needle.size());
-  return found != nullptr ? static_cast<const char*>(found) - haystack.data() : npos;
+  const std::size_t found = find_text(haystack.substr(from), needle);
+  return found == npos ? npos : from + found;
 }
 
 // The position in characters, or false.
@@ -171,11 +172,14 @@ Result<Value> position(Call& call, Encoding encoding, std::string_view haystack,
   if (skipped < 0 || (start == haystack.size() && skipped > count_of(haystack, encoding))) {
     return call.value_error(3, "must be contained in argument #1 ($haystack)");
   }
-  const std::size_t found =
-      backward ? haystack.rfind(needle, offset < 0 ? start : npos) : find_bytes(haystack, needle, start);
+  const std::size_t found = backward
+                                ? find_last_text(haystack.substr(0, offset < 0 ? start + needle.size() : npos), needle)
+                                : find_bytes(haystack, needle, start);
   if (found == npos || (found < start && offset >= 0)) return false;
-  return found < start ? count_of(haystack.substr(0, found), encoding)
-                       : skipped + count_of(haystack.substr(start, found - start), encoding);
+  const auto count = [encoding](std::string_view passed) {
+    return encoding == Encoding::Utf8 ? count_utf8_starts(passed) : passed.size();
+  };
+  return found < start ? count(haystack.substr(0, found)) : skipped + count(haystack.substr(start, found - start));
 }
 
 template <bool backward, bool caseless>

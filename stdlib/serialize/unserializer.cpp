@@ -49,8 +49,8 @@ class Reader {
     ++at_;
     return true;
   }
-  bool accept(std::string_view literal) {
-    if (!text_.substr(at_).starts_with(literal)) return false;
+  [[gnu::always_inline]] bool accept(std::string_view literal) {
+    if (remaining() < literal.size() || !equals_constant({text_.data() + at_, literal.size()}, literal)) return false;
     at_ += literal.size();
     return true;
   }
@@ -58,7 +58,11 @@ class Reader {
   // It saturates.
   std::uint64_t read_digits() {
     std::uint64_t number = 0;
-    for (; is_digit(peek()); ++at_) number = number >= UINT64_MAX / 10 ? UINT64_MAX : (10 * number) + (peek() - '0');
+    std::size_t size = 0;
+    for (char byte = 0; is_digit(byte = peek(size)); ++size) {
+      number = number >= UINT64_MAX / 10 ? UINT64_MAX : (10 * number) + (byte - '0');
+    }
+    at_ += size;
     return number;
   }
 
@@ -68,7 +72,7 @@ class Reader {
   }
 
   // Passes the kind, a colon, a count and `suffix`, or nothing at all.
-  bool read_header(std::uint64_t& count, std::string_view suffix) {
+  [[gnu::always_inline]] bool read_header(std::uint64_t& count, std::string_view suffix) {
     if (peek(1) != ':' || !is_digit(peek(2))) return false;
     const std::size_t start = std::exchange(at_, at_ + 2);
     count = read_digits();
@@ -94,7 +98,7 @@ class Reader {
     std::string_view text;
     switch (kind) {
       case 's':
-        return read_quoted(text, ';') ? String(vm_.heap, text) : Value();
+        return read_quoted(text, ';') ? copy_of(vm_.heap, text) : Value();
       case 'i':
         return read_int();
       case 'd':
@@ -135,8 +139,8 @@ class Reader {
     const std::size_t end = text_.find(';', at_);
     if (peek(1) != ':' || end == std::string_view::npos) return {};
     const std::string_view text = text_.substr(at_ + 2, end - at_ - 2);
-    double number = text == "INF" ? HUGE_VAL : text == "-INF" ? -HUGE_VAL : NAN;
-    if (std::isnan(number) && text != "NAN") {
+    double number = equals_constant(text, "INF") ? HUGE_VAL : equals_constant(text, "-INF") ? -HUGE_VAL : NAN;
+    if (std::isnan(number) && !equals_constant(text, "NAN")) {
       const ParsedNumber parsed = parse_number(text);
       if (!parsed.is_numeric() || ascii::is_space(text.front()) || ascii::is_space(text.back())) return {};
       number = std::copysign(parsed.as_float(), text.front() == '-' ? -1 : 1);

@@ -82,14 +82,17 @@ String encode_hex(Heap& heap, std::string_view bytes) {
 String encode_base64(Heap& heap, std::string_view bytes) {
   String text = String::uninitialized(heap, (bytes.size() + 2) / 3 * 4);
   if (!text) return text;
-  char* out = text->data();
-  encode_base64_blocks(bytes, out);
+  char* blocks_end = text->data();
+  encode_base64_blocks(bytes, blocks_end);
+  char* out = blocks_end;  // whose address is never taken, so that it can stay in a register
   const auto put_group = [&out](char first, char second, char third) {
     const unsigned bits = (code_of(first) << 16) | (code_of(second) << 8) | code_of(third);
 #pragma GCC unroll 4
     for (int shift = 18; shift >= 0; shift -= 6) *out++ = base64_digits[(bits >> shift) & 63];
   };
-  for (; bytes.size() >= 3; bytes.remove_prefix(3)) put_group(bytes[0], bytes[1], bytes[2]);
+  const std::string_view rest = bytes;
+  for (std::size_t at = 0; at + 3 <= rest.size(); at += 3) put_group(rest[at], rest[at + 1], rest[at + 2]);
+  bytes.remove_prefix(rest.size() / 3 * 3);
   if (bytes.empty()) return text;
   put_group(bytes[0], bytes.size() == 2 ? bytes[1] : '\0', '\0');
   std::fill(out - (3 - bytes.size()), out, '=');

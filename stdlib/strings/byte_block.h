@@ -85,19 +85,24 @@ String rewrite_bytes(Heap& heap, const String& text, Test is_special, Rewrite re
 
   // The buffer holds what any stretch can become, so the inner loop need not ask for room.
   constexpr std::ptrdiff_t stretch = 4096 / growth;
-  std::array<char, (stretch * growth) + (2 * block_size)> buffer;
+  std::array<char, ((stretch + block_size) * growth) + block_size> buffer;
   const auto rewrite_stretch = [&] {
     char* out = buffer.data();
     const char* from = at;
     for (const char* const stop = from + std::min(end - from, stretch); from < stop;) {
-      if (end - from >= block_size) {
-        const ByteBlock block = load_block(from);
-        store_block(out, block);
-        const unsigned bits = passed_bits(is_special(block));
-        const int plain = bits == 0 ? block_size : std::countr_zero(bits);
-        from += plain;
-        out += plain;
-        if (bits != 0 && from < stop) out = rewrite(from, out);
+      if (end - from >= 2 * block_size) {
+        // One test serves all the special bytes of a block. What follows each is copied unseen, a block at a time.
+        const char* const start = from;
+        store_block(out, load_block(from));
+        for (unsigned bits = passed_bits(is_special(load_block(from))); bits != 0; bits &= bits - 1) {
+          const char* const special = start + std::countr_zero(bits);
+          if (special < from) continue;
+          out += special - from;
+          from = special;
+          out = rewrite(from, out);
+          if (from < start + block_size) store_block(out, load_block(from));
+        }
+        if (from < start + block_size) out += start + block_size - std::exchange(from, start + block_size);
       } else if (is_special(static_cast<unsigned char>(*from))) {
         out = rewrite(from, out);
       } else {

@@ -81,7 +81,8 @@ inline std::int64_t length_of(std::string_view text) { return static_cast<std::i
 inline std::string_view until_nul(std::string_view text) { return text.substr(0, text.find('\0')); }
 
 // The part that substr() selects: negative numbers count from the end, and nothing is out of range.
-inline std::string_view clamped_part(std::string_view text, std::int64_t offset, std::optional<std::int64_t> length) {
+[[gnu::always_inline]] inline std::string_view clamped_part(std::string_view text, std::int64_t offset,
+                                                            std::optional<std::int64_t> length) {
   const std::int64_t size = length_of(text);
   const std::int64_t start = offset < 0 ? std::max<std::int64_t>(size + offset, 0) : std::min(offset, size);
   const std::int64_t rest = size - start;
@@ -90,13 +91,8 @@ inline std::string_view clamped_part(std::string_view text, std::int64_t offset,
   return {text.data() + start, static_cast<std::size_t>(count)};
 }
 
-// Shares `whole` if `part` is all of it.
-inline String part_of(Heap& heap, const String& whole, std::string_view part) {
-  return part.size() == whole.size() ? whole : String(heap, part);
-}
-
 // Gives the end of the copy. Most pieces are short, and for them two overlapping moves beat a call of memcpy.
-inline char* put_bytes(char* out, std::string_view bytes) {
+[[gnu::always_inline]] inline char* put_bytes(char* out, std::string_view bytes) {
   const std::size_t size = bytes.size();
   const char* const from = bytes.data();
   if (size > 16) {
@@ -113,6 +109,24 @@ inline char* put_bytes(char* out, std::string_view bytes) {
     out[size - 1] = from[size - 1];
   }
   return out + size;
+}
+
+// String's constructor, inlined for the sizes that most results have.
+[[gnu::always_inline]] inline String copy_of(Heap& heap, std::string_view bytes) {
+  if (bytes.size() < 2 || bytes.size() > 256) return {heap, bytes};
+  StringData* const string = StringData::allocate(heap, bytes.size(), bytes.size());
+  put_bytes(string->data(), bytes);
+  return String::adopt(string);
+}
+
+// Shares `whole` if `part` is all of it.
+[[gnu::always_inline]] inline String part_of(Heap& heap, const String& whole, std::string_view part) {
+  return part.size() == whole.size() ? whole : copy_of(heap, part);
+}
+
+// Unlike ==, this compiles to a few instructions when `known` is a constant.
+[[gnu::always_inline]] inline bool equals_constant(std::string_view text, std::string_view known) {
+  return text.size() == known.size() && std::memcmp(text.data(), known.data(), known.size()) == 0;
 }
 
 // Fills `size` bytes with copies of `pattern`, which is not empty. The last copy may be cut short.

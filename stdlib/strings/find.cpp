@@ -25,9 +25,13 @@ class Search {
   // Setting this bit folds the case of letters. That it merges some other bytes too only adds candidates.
   static constexpr unsigned char fold = ignore_case ? 0x20 : 0;
 
-  [[nodiscard]] bool matches_at(std::size_t place) const {
+  [[nodiscard, gnu::always_inline]] bool matches_at(std::size_t place) const {
     const std::string_view part(text_.data() + place, needle_.size());
-    return ignore_case ? compare_ignoring_case(part, needle_) == 0 : part == needle_;
+    if (part.size() > 8) return ignore_case ? compare_ignoring_case(part, needle_) == 0 : part == needle_;
+    for (std::size_t at = 0; at < part.size(); ++at) {
+      if (ignore_case ? to_lower(part[at]) != to_lower(needle_[at]) : part[at] != needle_[at]) return false;
+    }
+    return true;
   }
 
   [[nodiscard]] std::size_t try_each(std::size_t places) const {
@@ -50,7 +54,7 @@ class Search {
       const std::size_t block = backward ? last_block - std::min(tried, last_block) : std::min(tried, last_block);
       unsigned bits =
           passed_bits(((load_block(firsts + block) | fold) == first) & ((load_block(lasts + block) | fold) == last));
-      while (bits != 0) [[unlikely]] {
+      while (bits != 0) {
         const int lane = backward ? std::bit_width(bits) - 1 : std::countr_zero(bits);
         if (matches_at(block + lane)) return block + lane;
         bits ^= 1U << lane;
@@ -62,7 +66,7 @@ class Search {
   }
 
   // Where the first byte is rare, the C library's wider scan is faster. This keeps `tried` a multiple of the block.
-  [[nodiscard]] std::size_t skip_to_first_byte(std::size_t tried, std::size_t places) const {
+  [[nodiscard, gnu::noinline]] std::size_t skip_to_first_byte(std::size_t tried, std::size_t places) const {
     const char* const text = text_.data();
     const void* const found =
         backward ? memrchr(text, needle_[0], places - tried) : std::memchr(text + tried, needle_[0], places - tried);
@@ -72,7 +76,7 @@ class Search {
   }
 
   // For repetitive text, in which too many candidates fail late.
-  [[nodiscard]] [[gnu::cold]] std::size_t search_in_linear_time() const {
+  [[nodiscard, gnu::cold, gnu::noinline]] std::size_t search_in_linear_time() const {
     const auto find = [](std::string_view text, std::string_view needle) {
       const void* const found = memmem(text.data(), text.size(), needle.data(), needle.size());
       return found == nullptr ? not_found : static_cast<const char*>(found) - text.data();
@@ -97,20 +101,35 @@ class Search {
   std::string_view needle_;
 };
 
-std::size_t count_byte(std::string_view text, char byte) {
+std::size_t sum_of_lanes(ByteBlock block) {
+  constexpr std::uint64_t even_lanes = 0x00ff'00ff'00ff'00ff;
+  std::uint64_t pairs = 0;
+  for (const std::uint64_t half : std::bit_cast<std::array<std::uint64_t, 2>>(block)) {
+    pairs += (half & even_lanes) + ((half >> 8) & even_lanes);
+  }
+  return (pairs * 0x0001'0001'0001'0001) >> 48;
+}
+
+template <typename Test>
+std::size_t count_bytes(std::string_view text, Test test) {
   const char* at = text.data();
   const char* const end = at + text.size();
-  const ByteBlock wanted = filled_block(byte);
   std::size_t count = 0;
   while (end - at >= block_size) {
     // A lane counts to 255 at most.
     const char* const stop = at + (std::min<std::ptrdiff_t>((end - at) / block_size, 255) * block_size);
     ByteBlock counts{};
 #pragma GCC unroll 4
-    for (; at < stop; at += block_size) counts -= reinterpret_cast<ByteBlock>(load_block(at) == wanted);
-    for (int lane = 0; lane < block_size; ++lane) count += counts[lane];
+    for (; at < stop; at += block_size) counts -= reinterpret_cast<ByteBlock>(test(load_block(at)));
+    count += sum_of_lanes(counts);
   }
-  for (; at < end; ++at) count += *at == byte ? 1 : 0;
+  if (length_of(text) >= block_size) {
+    // The last block overlaps what has been counted.
+    constexpr ByteBlock to_end{16, 15, 14, 13, 12, 11, 10, 9, 8, 7, 6, 5, 4, 3, 2, 1};
+    const auto is_new = to_end <= static_cast<unsigned char>(end - at);
+    return count + sum_of_lanes(reinterpret_cast<ByteBlock>(test(load_block(end - block_size)) & is_new) & 1);
+  }
+  for (; at < end; ++at) count += test(static_cast<unsigned char>(*at)) ? 1 : 0;
   return count;
 }
 
@@ -137,12 +156,18 @@ std::size_t find_last_text_ignoring_case(std::string_view text, std::string_view
 }
 
 std::size_t count_text(std::string_view text, std::string_view needle) {
-  if (needle.size() == 1) return count_byte(text, needle[0]);
+  if (needle.size() == 1) {
+    return count_bytes(text, [byte = static_cast<unsigned char>(needle[0])](auto bytes) { return bytes == byte; });
+  }
   std::size_t count = 0;
   for (std::size_t found = 0; (found = find_long_text(text, needle)) != not_found; ++count) {
     text.remove_prefix(found + needle.size());
   }
   return count;
+}
+
+std::size_t count_utf8_starts(std::string_view text) {
+  return count_bytes(text, [](auto bytes) { return (bytes & 0xc0) != 0x80; });
 }
 
 int compare_ignoring_case(std::string_view left, std::string_view right) {

@@ -20,6 +20,9 @@ std::size_t find_last_text_ignoring_case(std::string_view text, std::string_view
 // The occurrences that do not overlap. `needle` is not empty.
 std::size_t count_text(std::string_view text, std::string_view needle);
 
+// The bytes that do not continue a UTF-8 sequence: its characters, if it is well formed.
+std::size_t count_utf8_starts(std::string_view text);
+
 // The difference of the first bytes that differ in lower case, or else the order of the sizes as -1, 0 or 1.
 int compare_ignoring_case(std::string_view left, std::string_view right);
 

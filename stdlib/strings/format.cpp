@@ -31,7 +31,7 @@ class Formatter {
         at_(format.data()),
         end_(at_ + format.size()),
         values_(values),
-        out_(call.heap(), format.size() + 48) {}
+        out_(call.heap(), expected_size(format, values)) {}
 
   // Null on failure, or if values_needed() is more than there are.
   String run() {
@@ -51,6 +51,15 @@ class Formatter {
   [[nodiscard]] std::size_t values_needed() const { return values_needed_; }
 
  private:
+  static std::size_t expected_size(std::string_view format, std::span<const Value> values) {
+    constexpr std::size_t most_guessed = 1 << 16;
+    std::size_t size = format.size() + 40;
+    for (const Value& value : values.first(std::min<std::size_t>(values.size(), 4))) {
+      if (value.is_string()) size += value.as_string().size();
+    }
+    return std::min(size, most_guessed);
+  }
+
   [[nodiscard]] char peek() const { return at_ < end_ ? *at_ : '\0'; }
   bool accept(char byte) {
     if (peek() != byte) return false;
@@ -99,24 +108,21 @@ class Formatter {
   }
 
   // A width or a precision: digits, or a star that takes it from the values.
-  std::optional<int> read_amount(std::string_view name, int lowest_given) {
-    if (!accept('*')) {
-      const int amount = read_number();
-      if (amount < INT_MAX) return amount;
-      refuse(name, " must be between 0 and ", INT_MAX);
-      return std::nullopt;
-    }
+  [[gnu::always_inline]] bool read_amount(std::string_view name, int lowest_given, int& amount) {
+    if (accept('*')) return take_amount(name, lowest_given, amount);
+    amount = read_number();
+    return amount < INT_MAX || refuse(name, " must be between 0 and ", INT_MAX);
+  }
+
+  bool take_amount(std::string_view name, int lowest, int& amount) {
     int position = 0;
-    const Value* const value = read_position(position) ? take_value(position) : nullptr;
-    if (value == nullptr) return std::nullopt;
-    if (!value->is_int()) {
-      refuse(name, " must be an integer");
-    } else if (value->as_int() < lowest_given || value->as_int() > INT_MAX) {
-      refuse(name, " must be between ", lowest_given, " and ", INT_MAX);
-    } else {
-      return static_cast<int>(value->as_int());
-    }
-    return std::nullopt;
+    const Value* const taken = read_position(position) ? take_value(position) : nullptr;
+    if (taken == nullptr) return false;
+    const Value& value = taken->dereferenced();
+    if (!value.is_int()) return refuse(name, " must be an integer");
+    amount = static_cast<int>(value.as_int());
+    return (value.as_int() >= lowest && value.as_int() <= INT_MAX) ||
+           refuse(name, " must be between ", lowest, " and ", INT_MAX);
   }
 
   bool read_options(Options& options) {
@@ -134,13 +140,12 @@ class Formatter {
         break;
       }
     }
-    const std::optional<int> width = read_amount("Width", 0);
-    if (!width) return false;
-    options.width = *width;
+    int width = 0;
+    if (!read_amount("Width", 0, width)) return false;
+    options.width = width;
     if (!accept('.')) return true;
     options.precision_is_bare_point = !is_digit(peek()) && peek() != '*';
-    options.precision = read_amount("Precision", -1);
-    return options.precision.has_value();
+    return read_amount("Precision", -1, options.precision.emplace());
   }
 
   void convert() {
@@ -157,11 +162,11 @@ class Formatter {
       refuse("Missing format specifier at end of string");
     } else {
       ++at_;
-      put_value(options, letter, *value);
+      put_value(options, letter, Value(value->dereferenced()));
     }
   }
 
-  void put_value(const Options& options, char letter, const Value& value) {
+  void put_value(Options& options, char letter, const Value& value) {
     Vm& vm = call_.vm();
     const auto integer = [&] { return value.is_int() ? value.as_int() : to_int(vm, value); };
     switch (letter) {
@@ -221,7 +226,7 @@ class Formatter {
     put_field(options, {}, options.has_precision_digits() ? text.substr(0, *options.precision) : text);
   }
 
-  void put_decimal(Options options, std::int64_t number, bool is_signed) {
+  void put_decimal(Options& options, std::int64_t number, bool is_signed) {
     // Zeros on the right would change the number.
     if (options.aligns_left && options.padding == '0') options.padding = ' ';
     const bool is_negative = is_signed && number < 0;
@@ -321,13 +326,14 @@ String format_values(Call& call, std::string_view format, std::span<const Value>
 
 String format_array(Call& call, std::string_view format, const Array& values) {
   HeapVector<Value> list(call.heap());
-  list.reserve(values.size());
-  for (const auto [key, value] : values) list.push_back(value.dereferenced());
-  Formatter formatter(call, format, list);
+  if (!values->is_dense()) {
+    for (const auto [key, value] : values) list.push_back(value);
+  }
+  Formatter formatter(call, format, values->is_dense() ? values->list_values() : std::span(list));
   String text = formatter.run();
   if (!text && !call.failed()) {
     call.vm().throw_new("ValueError", "The arguments array must contain ", formatter.values_needed(), " items, ",
-                        list.size(), " given");
+                        values.size(), " given");
   }
   return text;
 }

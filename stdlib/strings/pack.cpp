@@ -3,6 +3,7 @@
 #include <charconv>
 #include <climits>
 
+#include "stdlib/arrays/building.h"
 #include "stdlib/strings/bytes.h"
 #include "vm/builtins/builtin.h"
 #include "vm/runtime/conversions.h"
@@ -31,7 +32,7 @@ struct NumberCode {
     for (int byte = 0; byte < size; ++byte, bits >>= 8) out[byte] = static_cast<char>(bits);
   }
 
-  Value read(const char* from) const {
+  [[gnu::always_inline]] Value read(const char* from) const {
     std::uint64_t bits = 0;
     for (int byte = 0; byte < size; ++byte) bits = (bits << 8) | static_cast<unsigned char>(from[byte]);
     if (order == std::endian::little) bits = __builtin_bswap64(bits) >> spare_bits();
@@ -215,12 +216,27 @@ class Unpacker {
   bool take_numbers(const Item& item, std::string_view name) {
     const NumberCode code = item.number();
     const std::size_t count = item.takes_all ? left() / code.size : item.count;
+    if (name.empty() && results_.empty() && results_->is_packed() && count > 1 && count <= left() / code.size) {
+      return take_list(code, count);
+    }
     for (std::size_t number = 1; number <= count; ++number, position_ += code.size) {
       if (left() < code.size) return report_shortage(item, code.size);
       if (!call_.vm().tick()) return false;
       store(name, count == 1 && !item.takes_all ? 0 : number, code.read(bytes_.data() + position_));
     }
     return true;
+  }
+
+  // As "C*" gives it: under the keys from 1.
+  bool take_list(NumberCode code, std::size_t count) {
+    if (!call_.heap().admit(count + 1, sizeof(Value))) return false;
+    results_->reserve(count + 1);
+    const char* from = bytes_.data() + position_;
+    results_->add(1, code.read(from));
+    for (Value& slot : std::span(push_slots(*results_, count - 1), count - 1))
+      slot.initialize(code.read(from += code.size));
+    position_ += count * code.size;
+    return tick_for(call_.vm(), count);
   }
 
   bool take_text(const Item& item, std::string_view name) {

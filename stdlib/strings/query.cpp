@@ -11,6 +11,14 @@ namespace {
 
 constexpr std::size_t npos = std::string_view::npos;
 
+// Copies of the settings, which would be slow to look up on each call.
+struct QuerySettings final : ModuleState {
+  ByteSet input_separators{"&"};
+  std::string output_separator = "&";
+  std::int64_t most_variables = 1000;
+  std::int64_t deepest = 64;
+};
+
 // Spaces, dots and brackets become underscores, as if these were still the names of variables.
 String variable_name(Heap& heap, std::string_view name) {
   const auto is_replaced = [](char byte) { return byte == ' ' || byte == '.' || byte == '['; };
@@ -129,13 +137,24 @@ Result<String> http_build_query(Call& call, const Value& data, std::string_view 
   if (data.is_object() && data.as_object().klass().is(modifier::is_enum)) {
     return call.type_error(1, "must not be an enum, ", data.as_object().klass().name, " given");
   }
-  if (!separator) separator = call.vm().settings.get("arg_separator.output");
+  if (!separator) separator = call.vm().state<QuerySettings>().output_separator;
   const bool is_raw = encoding == static_cast<std::int64_t>(UrlEncoding::Raw);
   return QueryWriter(call, numeric_prefix, std::string(*separator), is_raw ? UrlEncoding::Raw : UrlEncoding::Form)
       .run(data);
 }
 
-bool is_not_empty(Vm& /*vm*/, std::string_view value) { return !value.empty(); }
+template <auto member>
+bool set_separator(Vm& vm, std::string_view value) {
+  auto& separator = vm.state<QuerySettings>().*member;
+  if (!value.empty()) separator = std::remove_reference_t<decltype(separator)>(value);
+  return !value.empty();
+}
+
+template <auto member>
+bool set_limit(Vm& vm, std::string_view value) {
+  vm.state<QuerySettings>().*member = parse_quantity(value);
+  return true;
+}
 
 constexpr auto functions = builtin_table(
     builtin<parse_str>("parse_str(string $string, &$result): void"),
@@ -143,16 +162,18 @@ constexpr auto functions = builtin_table(
                               "?string $arg_separator = null, int $encoding_type = PHP_QUERY_RFC1738): string"));
 
 constexpr auto settings =
-    builtin_table(setting("arg_separator.input", "&", is_not_empty), setting("arg_separator.output", "&", is_not_empty),
-                  setting("max_input_vars", "1000"), setting("max_input_nesting_level", "64"));
+    builtin_table(setting("arg_separator.input", "&", set_separator<&QuerySettings::input_separators>),
+                  setting("arg_separator.output", "&", set_separator<&QuerySettings::output_separator>),
+                  setting("max_input_vars", "1000", set_limit<&QuerySettings::most_variables>),
+                  setting("max_input_nesting_level", "64", set_limit<&QuerySettings::deepest>));
 
 }  // namespace
 
 Array parse_query(Call& call, std::string_view query) {
-  const Settings& limits = call.vm().settings;
-  const ByteSet separators(*limits.get("arg_separator.input"));
-  const std::int64_t most = parse_quantity(*limits.get("max_input_vars"));
-  const std::int64_t deepest = parse_quantity(*limits.get("max_input_nesting_level"));
+  const auto& limits = call.vm().state<QuerySettings>();
+  const ByteSet& separators = limits.input_separators;
+  const std::int64_t most = limits.most_variables;
+  const std::int64_t deepest = limits.deepest;
   const auto decoded = [&call](std::string_view text) {
     return decode_url(call.heap(), call.string(text), UrlEncoding::Form);
   };

@@ -112,6 +112,7 @@ Result<Value> str_replace(Call& call, const Value& search, const Value& replace,
       const String needle = to_string(vm, value);
       const String replacement = replacements.take_string(vm);
       if (call.failed() || !tick_bytes(vm, text.size())) break;
+      if (!ignore_case && needle.size() == 1 && find_text(text, needle) == not_found) continue;
       text = replace_all<ignore_case>(vm.heap, text, needle, replacement, count);
     }
     return text;

@@ -30,7 +30,7 @@ Result<Array> explode(Call& call, std::string_view separator, const String& text
   for (std::int64_t cuts = limit < 0 ? count : count - 1; cuts > 0; --cuts) {
     const std::size_t found = find_text(rest, separator);
     if (found == not_found) break;
-    parts->append(String(heap, {rest.data(), found}));
+    parts->push_slot().initialize(copy_of(heap, {rest.data(), found}));
     rest.remove_prefix(found + separator.size());
     if (!call.vm().tick()) return Failed{};
   }
@@ -194,6 +194,14 @@ Result<String> wordwrap(Call& call, const String& string, std::int64_t width, st
     start = next_start;
   };
   for (std::int64_t at = 0; at < size && !out.failed(); ++at) {
+    if (at - start < width) {
+      // Until the line is full or has a break of its own, only its last space matters.
+      std::string_view fitting = text.substr(at, width - (at - start));
+      fitting = fitting.substr(0, fitting.find(line_break[0]));
+      if (const std::size_t last = fitting.rfind(' '); last != not_found) space = at + static_cast<std::int64_t>(last);
+      at += length_of(fitting);
+      if (at == size) break;
+    }
     if (text[at] == line_break[0] && at <= last_break && text.substr(at).starts_with(line_break)) {
       end_line(at, at + length_of(line_break));
       space = start;

@@ -20,7 +20,8 @@ template <Side side>
 String trim(Call& call, const String& text, std::string_view list) {
   static constexpr std::string_view usual_list(" \n\r\t\v\0", 6);
   static constexpr ByteSet usual(usual_list);
-  if (list == usual_list) return trim_bytes<side>(call.heap(), text, [](char byte) { return usual.contains(byte); });
+  if (equals_constant(list, usual_list))
+    return trim_bytes<side>(call.heap(), text, [](char byte) { return usual.contains(byte); });
   if (list.size() == 1) return trim_bytes<side>(call.heap(), text, [list](char byte) { return byte == list[0]; });
   const ByteSet set = ByteSet::with_ranges(call, list);
   return trim_bytes<side>(call.heap(), text, [&set](char byte) { return set.contains(byte); });
@@ -93,7 +94,7 @@ String ucwords(Call& call, std::string_view text, std::string_view separators) {
   static constexpr ByteSet usual(usual_list);
   std::optional<ByteSet> given;
   if (text.empty()) return String::empty_string();
-  if (separators != usual_list) given = ByteSet::with_ranges(call, separators);
+  if (!equals_constant(separators, usual_list)) given = ByteSet::with_ranges(call, separators);
   const ByteSet& set = given ? *given : usual;
   String words = writable_copy(call.heap(), text);
   if (!words) return words;

@@ -156,6 +156,28 @@ Result<Value> parse_url(Call& call, std::string_view url, std::int64_t component
   return components;
 }
 
+struct alignas(4) UrlCode {
+  std::array<char, 3> text;
+  std::uint8_t size;
+};
+using UrlCodes = std::array<UrlCode, 256>;
+
+constexpr UrlCodes url_codes(UrlEncoding encoding) {
+  UrlCodes codes{};
+  for (std::size_t code = 0; code < codes.size(); ++code) {
+    const auto byte = static_cast<char>(code);
+    const bool stays = ascii::is_alnum(byte) || byte == '-' || byte == '.' || byte == '_' ||
+                       (byte == '~' && encoding == UrlEncoding::Raw);
+    codes[code] =
+        stays ? UrlCode{{byte}, 1} : UrlCode{{'%', ascii::upper_digits[code >> 4], ascii::upper_digits[code & 15]}, 3};
+  }
+  if (encoding == UrlEncoding::Form) codes[' '] = {{'+'}, 1};
+  return codes;
+}
+
+constexpr UrlCodes form_codes = url_codes(UrlEncoding::Form);
+constexpr UrlCodes raw_codes = url_codes(UrlEncoding::Raw);
+
 template <UrlEncoding encoding>
 String encode(Call& call, const String& text) {
   return encode_url(call.heap(), text, encoding);
@@ -184,19 +206,26 @@ constexpr auto constants =
 std::optional<UrlParts> split_url(std::string_view url) { return UrlSplitter(url).run(); }
 
 String encode_url(Heap& heap, const String& text, UrlEncoding encoding) {
-  const bool is_form = encoding == UrlEncoding::Form;
-  const unsigned char also_plain = is_form ? '_' : '~';
-  const auto is_reserved = [also_plain](auto bytes) {
-    const auto is_letter = in_range<'a', 'z'>(static_cast<decltype(bytes)>(bytes | 0x20));
-    const auto is_numeric = in_range<'-', '9'>(bytes);
-    return !(is_letter | (is_numeric & (bytes != '/')) | (bytes == '_') | (bytes == also_plain));
-  };
-  return rewrite_bytes<3>(heap, text, is_reserved, [is_form](const char*& at, char* out) {
-    const char byte = *at++;
-    const bool is_plus = is_form && byte == ' ';
-    *out = is_plus ? '+' : '%';
-    return is_plus ? out + 1 : ascii::put_hex_pair(out + 1, byte, ascii::upper_digits);
-  });
+  const UrlCodes& codes = encoding == UrlEncoding::Form ? form_codes : raw_codes;
+  const auto code_of = [&codes](char byte) -> const UrlCode& { return codes[static_cast<unsigned char>(byte)]; };
+  const auto stays = [&](char byte) { return code_of(byte).size == 1 && byte != ' '; };
+  if (std::all_of(text.view().begin(), text.view().end(), stays)) return text;
+  // In ordinary text so many bytes change that looking up every one beats searching for them.
+  constexpr std::size_t stretch = 1024;
+  std::array<char, (3 * stretch) + 1> buffer;
+  StringBuilder whole(heap, text.size() > stretch ? text.size() + (text.size() / 2) : 0);
+  for (std::size_t at = 0; at < text.size(); at += stretch) {
+    char* out = buffer.data();
+#pragma GCC unroll 4
+    for (const char byte : text.view().substr(at, stretch)) {
+      const UrlCode code = code_of(byte);
+      std::memcpy(out, &code, sizeof code);
+      out += code.size;
+    }
+    if (text.size() <= stretch) return {heap, {buffer.data(), out}};
+    whole << std::string_view(buffer.data(), out);
+  }
+  return whole.finish();
 }
 
 String decode_url(Heap& heap, const String& text, UrlEncoding encoding) {

@@ -31,7 +31,16 @@ std::string_view legacy_type_name(const Value& value) {
   }
 }
 
-String gettype(Call& call, const Value& value) { return call.string(legacy_type_name(value)); }
+struct LegacyTypeNames final : ModuleState {
+  std::array<String, static_cast<std::size_t>(Type::Object) + 1> by_type;
+};
+
+String gettype(Call& call, const Value& value) {
+  if (value.type() > Type::Object) return call.string(legacy_type_name(value));
+  String& name = call.vm().state<LegacyTypeNames>().by_type[static_cast<std::size_t>(value.type())];
+  if (!name) name = call.vm().registry.intern(legacy_type_name(value));
+  return name;
+}
 
 String get_debug_type(Call& call, const Value& value) {
   if (value.is_object()) {
@@ -75,7 +84,8 @@ bool settype(Call& call, Reference& variable, std::string_view type) {
 }
 
 std::int64_t intval(Call& call, const Value& value, std::int64_t base) {
-  if (base == 10 || !value.is_string()) return to_int(call.vm(), value);
+  if (!value.is_string()) return to_int(call.vm(), value);
+  if (base == 10) return string_to_int(value.as_string());
   constexpr std::int64_t highest_base = 36;
   if (base < 0 || base == 1 || base > highest_base) return 0;
   std::string_view text = value.as_string();

@@ -140,11 +140,14 @@ bool fill_default(Vm& vm, Frame& frame, std::uint32_t position) {
 
 bool bind_variadic(Vm& vm, Frame& frame) {
   const std::uint32_t fixed = frame.function->fixed_count;
-  for (std::uint32_t i = fixed; !frame.is_user_code() && i < frame.argument_count; ++i) {
-    if (!check_argument(vm, frame, i, frame.slots()[i])) return false;
+  if (!frame.is_user_code()) {
+    const TypeCheck& type = frame.function->parameter_types[fixed];
+    for (std::uint32_t i = fixed; i < frame.argument_count; ++i) {
+      if (!type.accepts_quickly(frame.slots()[i]) && !check_argument(vm, frame, i, frame.slots()[i])) return false;
+    }
+    return true;
   }
   const Array rest = frame.has(Frame::HasExtras) ? frame.extras->extra_arguments : Array();
-  if (!frame.is_user_code()) return true;
   std::size_t position = fixed;
   for (const auto [key, value] : rest) {
     if (!check_argument(vm, frame, position++, value)) return false;
@@ -163,6 +166,7 @@ bool check_and_fill(Vm& vm, Frame& frame) {
   }
   for (std::uint32_t i = 0; i < function.fixed_count; ++i) {
     Value& slot = frame.slots()[i];
+    if (!slot.is_undefined() && function.parameter_types[i].accepts_quickly(slot)) continue;
     if (!(slot.is_undefined() ? fill_default(vm, frame, i) : check_argument(vm, frame, i, slot))) return false;
   }
   return !is_variadic || bind_variadic(vm, frame);

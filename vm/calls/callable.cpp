@@ -125,6 +125,14 @@ Frame* enter(Vm& vm, const Callable& callable, const Array& given, std::uint32_t
     return enter_magic(vm, callable, std::move(list), flags, result_is_discarded);
   }
   const Function& function = callable.function();
+  if (arguments->is_dense() && !function.takes_references &&
+      (function.is_builtin() || arguments.size() <= function.fixed_count)) {
+    Frame* frame = open_callable(vm, callable, arguments.size(), flags);
+    if (frame == nullptr) return nullptr;
+    Value* slot = frame->slots();
+    for (const Value& value : arguments->list_values()) new (slot++) Value(value.dereferenced());
+    return bind_arguments(vm, *frame, result_is_discarded) ? frame : nullptr;
+  }
   const std::optional<std::uint32_t> count = count_arguments(vm, function, arguments);
   Frame* frame = count ? open_callable(vm, callable, *count, flags) : nullptr;
   if (frame == nullptr) return nullptr;

@@ -269,6 +269,13 @@ Instruction* spread_arguments(const Site& site) {
     }
   }
   const Value source = site.c().take();
+  if (source.is_array() && source.as_array()->is_dense() && arguments.as_array()->is_dense() && callee &&
+      !callee.target.is_string() && !callee.function().takes_references) {
+    ArrayData& list = arguments.edit_array(vm.heap);
+    list.reserve(std::size_t{list.size()} + source.as_array().size());
+    for (const Value& value : source.as_array()->list_values()) list.append(value.dereferenced());
+    return site.next();
+  }
   unpack(vm, source, "argument", [&](Key key, const Value& given) {
     const std::size_t position = arguments.as_array().size();
     Value value = is_shared(key, position) ? given : given.dereferenced();

@@ -91,9 +91,21 @@ Array properties_for(Vm& vm, Object& object, PropertyPurpose purpose) {
   return state != nullptr ? state->properties_for(vm, object, purpose) : mangled_properties(vm, object);
 }
 
+// Whether a table of properties can serve as an array as it is.
+static bool is_ordinary_array(const ArrayData& properties) {
+  for (const auto [key, value] : properties) {
+    if (value.is_reference() || key.is_int() || Key::may_be_integer(key.as_string()->data())) return false;
+  }
+  return properties.pointer() == 0;
+}
+
 Array visible_properties(Vm& vm, Object& object, Class* scope) {
-  const ObjectRef held(&object);
   const Class& klass = object.klass();
+  if (klass.properties.empty() && klass.native_type == nullptr && object.dynamic_properties &&
+      is_ordinary_array(*object.dynamic_properties)) {
+    return Array(object.dynamic_properties.get());
+  }
+  const ObjectRef held(&object);
   Array visible = Array::hash(vm.heap, klass.slots.size());
   for (const Property* property : instance_properties(klass)) {
     Value value = is_seen_from(klass, *property, scope) ? shown_value(vm, object, *property) : Value();
