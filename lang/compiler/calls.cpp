@@ -162,6 +162,10 @@ Operand FunctionCompiler::finish_call(std::uint32_t mark, const Callee& callee, 
     }
   }
   out_.line = line;
+  if (op == Op::Call && callee.find == Op::FindMethod && nodes.size() == 1 && callee.c == out_.text("send")) {
+    op = Op::GeneratorSend;
+    ++b.index;
+  }
   const Operand result = result_at(mark);
   out_.emit_list(op, result, b, is_fused ? callee.c : Operand(), operands);
   return result;

@@ -11,11 +11,6 @@ namespace {
 
 constexpr TypeMask not_null = type_mask::mixed & ~type_mask::null;
 
-bool is_comparison(const Node& node) {
-  const auto operation = node.flags_as<BinaryOperator>();
-  return node.is(NodeKind::Binary) && operation >= BinaryOperator::Identical && operation < BinaryOperator::Spaceship;
-}
-
 // The operator that gives the same answer when its operands change places.
 BinaryOperator mirrored(BinaryOperator operation) {
   switch (operation) {

@@ -58,7 +58,7 @@ Operand FunctionCompiler::expression(const Node& node) {
     case NodeKind::StaticCall:
       return read(node, Access::Read);
     case NodeKind::Binary:
-      return binary(node);
+      return is_comparison(node) ? truth(node) : binary(node);
     case NodeKind::Unary:
       return unary(node);
     case NodeKind::Array:

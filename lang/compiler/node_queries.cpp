@@ -49,6 +49,11 @@ bool is_call(const Node& node) {
   return (node.kind >= NodeKind::Call && node.kind <= NodeKind::StaticCall) || node.is(NodeKind::Pipe);
 }
 
+bool is_comparison(const Node& node) {
+  const auto operation = node.flags_as<BinaryOperator>();
+  return node.is(NodeKind::Binary) && operation >= BinaryOperator::Identical && operation < BinaryOperator::Spaceship;
+}
+
 bool is_short_circuited(const Node& node) {
   for (const Node* link = &node;; link = link->child(0)) {
     if (link->is(NodeKind::NullsafeProperty) || link->is(NodeKind::NullsafeMethodCall)) return true;

@@ -17,6 +17,8 @@ bool is_superglobal(std::string_view name);
 // A variable, an element or a property.
 bool is_variable(const Node& node);
 bool is_call(const Node& node);
+// Any but <=>.
+bool is_comparison(const Node& node);
 // Whether a ?-> in it can skip the whole of it.
 bool is_short_circuited(const Node& node);
 // Whether evaluating it changes nothing and calls nothing, so that it may happen a little early or late.

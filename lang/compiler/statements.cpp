@@ -138,7 +138,7 @@ void FunctionCompiler::foreach_statement(const Node& node) {
   };
   const Label top = out_.label();
   out_.bind(top);
-  const Operand item = local_or_temporary(value, !by_reference);
+  const Operand item = local_or_temporary(value, true);
   const Operand item_key = key != nullptr ? local_or_temporary(*key, item.is_local()) : Operand();
   if (key != nullptr) out_.emit(Op::IterateKey, item_key, scope.held.borrowed());
   if (item.is_temporary()) {

@@ -96,7 +96,10 @@ ArrayData* ArrayData::copy(Heap& heap) const {
       share(*slot++);
     }
   } else {
-    copy->allocate_buckets(capacity_);
+    copy->flags |= hashed;
+    copy->capacity_ = capacity_;
+    copy->mask_ = mask_;
+    copy->point_at(static_cast<char*>(heap.allocate(storage_bytes())));
     std::memcpy(copy->storage(), storage(), (capacity_ * chain_bytes_per_bucket) + (used_ * sizeof(Bucket)));
     for (Bucket& bucket : std::span(copy->buckets_, used_)) {
       share(bucket.value);

@@ -67,6 +67,8 @@ void Heap::start_page() {
   page_end_ = reinterpret_cast<char*>(page) + page_bytes;
   reserved_ += page_bytes;
   note_growth();
+  // Pages of free blocks that no size class asks for are looked for at each eighth of the limit beyond it.
+  if (reserved_ > limit_ && reserved_ % std::max(limit_ / 8, page_bytes) < page_bytes && observer_ != nullptr) observer_->heap_grew();
 }
 
 void Heap::reclaim() {
@@ -148,7 +150,7 @@ void Heap::charge(std::size_t bytes) {
 
 void Heap::note_growth() {
   peak_ = std::max(peak_, used_);
-  if ((used_ > watermark_ || reserved_ > limit_) && observer_ != nullptr) observer_->heap_grew();
+  if ((used_ > watermark_ || used_ > limit_) && observer_ != nullptr) observer_->heap_grew();
 }
 
 void Heap::postpone(Counted* dead) {

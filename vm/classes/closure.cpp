@@ -124,7 +124,7 @@ ObjectRef Closure::make(Vm& vm, Function& function, Value receiver) {
   const std::size_t variables = function.is_closure() ? function.capture_count + function.code->statics.size() : 0;
   Object* object =
       allocate_bare_object(vm, klass, Heap::rounded(sizeof(Closure)), static_cast<std::uint32_t>(variables));
-  Closure& closure = *new (&object->state<Closure>()) Closure();
+  Closure& closure = *new (&object->state<Closure>()) Closure;
   closure.function = &function;
   closure.receiver.initialize(std::move(receiver));
   for (Value& slot : object->slots()) slot.set_tag(tag::undefined);

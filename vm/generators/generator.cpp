@@ -63,7 +63,7 @@ ObjectRef Generator::make(Vm& vm, Frame& call) {
   const Function& function = *call.function;
   Object* object =
       allocate_bare_object(vm, klass, Heap::rounded(sizeof(Generator)), function.frame_bytes / sizeof(Value));
-  Generator& generator = *new (&object->state<Generator>()) Generator();
+  Generator& generator = *new (&object->state<Generator>()) Generator;
   generator.leaf = generator.claimant = &generator;
   if (function.code->regions.empty()) object->flags |= Object::SkipsDestructor;
 

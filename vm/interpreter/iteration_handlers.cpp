@@ -70,10 +70,15 @@ Instruction* answer(const Site& site, Generator& generator) {
   return site.give(std::move(result));
 }
 
+Instruction* call_as_method(const Site& site) {
+  if (site.c().is_present()) return handlers::call_method(site);
+  return call_listed(site, std::move(*reinterpret_cast<Callable*>(&site.b().raw() - 1)), 0);
+}
+
 Instruction* give_item(const Site& site, Value item) {
   if (site.pc.has(Instruction::keeps_result)) {
     item.make_reference(site.vm.heap);
-    site.a().raw() = std::move(item);
+    site.a().cell() = std::move(item);
   } else if (!site.vm.failed()) {
     store(site.vm, site.a().raw(), or_null(item));
   }
@@ -183,6 +188,7 @@ Instruction* iterate_next(const Site& site) {
     return position < array.end_position() ? give_item(site, array.value_at(position)) : site.next();
   }
   if (!walk.is_object()) {
+    if (site.pc.has(Instruction::keeps_result) && move_reference_on(*walk.counted(), site.a().cell())) return jump_from(&site.pc, site.pc.c);
     return advance(site.vm, walk) ? give_item(site, static_cast<Iteration*>(walk.counted())->current(site.vm))
                                   : site.next();
   }
@@ -206,13 +212,13 @@ Instruction* iterate_key(const Site& site) {
 
 Instruction* call_generator(const Site& site) {
   const Value& holder = site.b().cell().dereferenced();
-  if (!is_generator(site.vm, holder)) return call_method(site);
+  if (!is_generator(site.vm, holder)) return call_as_method(site);
   Generator& generator = generator_in(holder);
   const Generator& last = generator.innermost();
-  if (last.status == Status::Running || last.delegate != nullptr) return call_method(site);
+  if (last.status == Status::Running || last.delegate != nullptr) return call_as_method(site);
   const bool sends = site.pc.op == Op::GeneratorSend;
   const Value* sent = sends ? &site.listed(*site.list()).cell().dereferenced() : nullptr;
-  if (sends && sent->is_undefined()) return call_method(site);
+  if (sends && sent->is_undefined()) return call_as_method(site);
   if (generator.status != Status::Unstarted) {
     if (!sends && site.pc.op != Op::GeneratorNext) return answer(site, generator);
     generator.is_past_first_yield = true;
@@ -264,7 +270,8 @@ Instruction* yield_from(const Site& site) {
   }
   site.c().raw() = std::move(source);
   site.c().raw().set_extra(0);
-  return site.next();
+  if (vm.failed() || !site.c().raw().is_object() || generator_in(site.c().raw()).is_finished()) return site.next();
+  return delegate_to({vm, site.frame, *site.next()}, generator_in(site.c().raw()));
 }
 
 Instruction* yield_next(const Site& site) {

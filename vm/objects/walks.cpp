@@ -1,5 +1,7 @@
 #include "vm/objects/walks.h"
 
+#include <typeinfo>
+
 #include "vm/calls/binding.h"
 #include "vm/calls/type_checks.h"
 #include "vm/objects/property_access.h"
@@ -48,6 +50,24 @@ class ReferenceWalk final : public Walk {
     return false;
   }
   void trace(Tracer& tracer) const override { tracer(variable_); }
+
+  bool move_on(Value& variable) {
+    const Value& subject = variable_->value;
+    if (!variable.is_reference() || variable.counted()->count != 2 || subject.tag() != tag::array || !subject.counted()->is_unique()) return false;
+    ArrayData& array = *subject.as_array();
+    const std::uint32_t position = cursor_.position_in(array);
+    if (position == 0 || position >= array.end_position()) return false;
+    Value& previous = array.value_at(position - 1);
+    Value& next = array.value_at(position);
+    if (!previous.is_reference() || previous.counted() != variable.counted() || next.is_undefined() || next.is_reference()) return false;
+    Value& shared = variable.as_reference().value;
+    previous.set_raw(shared);
+    shared.set_raw(next);
+    next.set_raw(variable);
+    cursor_.move_to(array, position + 1);
+    key_ = array.key_at(position).to_value();
+    return true;
+  }
 
  private:
   Ref<Reference> variable_;
@@ -114,6 +134,11 @@ class PropertyWalk final : public Walk {
 
 Ref<Iteration> walk_by_reference(Vm& vm, Reference& variable) {
   return Managed::make<ReferenceWalk>(vm.heap, vm.heap, variable);
+}
+
+bool move_reference_on(Counted& walk, Value& variable) {
+  auto& iteration = static_cast<Iteration&>(walk);
+  return typeid(iteration) == typeid(ReferenceWalk) && static_cast<ReferenceWalk&>(iteration).move_on(variable);
 }
 
 Ref<Iteration> walk_properties(Vm& vm, Object& object, Class* scope, bool by_reference) {

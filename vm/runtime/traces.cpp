@@ -1,5 +1,9 @@
 #include "vm/runtime/traces.h"
 
+#include <algorithm>
+#include <array>
+#include <bit>
+
 #include "vm/generators/generator.h"
 #include "vm/interpreter/generator_calls.h"
 #include "vm/runtime/conversions.h"
@@ -9,12 +13,19 @@ namespace minphp {
 namespace {
 
 struct TraceWords : ModuleState {
-  explicit TraceWords(Vm& vm) {
-    const auto word = [&vm](std::string_view text) { return vm.registry.intern(text); };
-    file = word("file"), line = word("line"), function = word("function"), klass = word("class");
-    object = word("object"), type = word("type"), args = word("args"), arrow = word("->"), colons = word("::");
+  explicit TraceWords(Vm& vm) : arrow(vm.registry.intern("->")), colons(vm.registry.intern("::")) {
+    std::size_t count = 0;
+    for (const char* key : {"file", "line", "args", "function", "class", "object", "type", "args"}) keys[count++] = vm.registry.intern(key);
   }
-  String file, line, function, klass, object, type, args, arrow, colons;
+
+  struct Shape {
+    std::size_t present;  // a bit for each key
+    Array table;
+  };
+  std::array<String, 8> keys;
+  String arrow;
+  String colons;
+  std::vector<Shape> shapes;
 };
 
 class TraceBuilder {
@@ -35,7 +46,8 @@ class TraceBuilder {
         while (frame->caller != nullptr && frame->caller->function->code->kind == FunctionCode::Kind::Initializer)
           frame = frame->caller;
         const Frame* user = user_frame_from(frame->caller);
-        if (stands_apart(innermost, user)) add(start_entry(user), words_.function, innermost.function->name);
+        Entry entry = called_from(user, innermost.function->name);
+        if (stands_apart(innermost, user)) add(entry);
       }
     }
     return std::move(trace_);
@@ -53,25 +65,41 @@ class TraceBuilder {
            (user->line() != initializer.line() || user->function->code->file != initializer.function->code->file);
   }
 
-  static void add(ArrayData& entry, const String& key, Value value) {
-    entry.add(Key::verbatim(key.get()), std::move(value));
-  }
+  // In the order of TraceWords::keys. What is undefined is left out.
+  struct Entry {
+    Value file, line, included, function, klass, object, type, arguments;
+  };
 
-  ArrayData& start_entry(const Frame* caller) {
-    ArrayData& entry = *trace_.edit(vm_.heap).append(Array::hash(vm_.heap, 6))->as_array();
-    if (caller != nullptr && caller->is_user_code()) {
-      add(entry, words_.file, caller->function->code->file->path);
-      add(entry, words_.line, caller->line());
+  // Copying a table that has the keys already is much quicker than adding them.
+  void add(Entry& entry) {
+    const std::span<Value> fields(&entry.file, words_.keys.size());
+    std::size_t present = 0;
+    for (std::size_t i = 0; i < fields.size(); ++i) present |= fields[i].is_undefined() ? 0 : std::size_t{1} << i;
+    auto shape = std::ranges::find(words_.shapes, present, &TraceWords::Shape::present);
+    if (shape == words_.shapes.end()) {
+      shape = words_.shapes.insert(shape, {present, Array::hash(vm_.heap, std::popcount(present))});
+      for (std::size_t i = 0; i < fields.size(); ++i) {
+        if (!fields[i].is_undefined()) shape->table->add(words_.keys[i], nullptr);
+      }
     }
-    return entry;
+    ArrayData* table = shape->table->copy(vm_.heap);
+    std::uint32_t position = 0;
+    for (Value& field : fields) {
+      if (!field.is_undefined()) table->bucket_at(position++).value.initialize(std::move(field));
+    }
+    trace_.edit(vm_.heap).append(Array::adopt(table));
   }
 
-  void add_callee(ArrayData& entry, const String& name, const Class* scope, const Value& self) {
-    add(entry, words_.function, name);
+  static Entry called_from(const Frame* caller, const String& function) {
+    if (caller == nullptr || !caller->is_user_code()) return {.function = function};
+    return {.file = caller->function->code->file->path, .line = caller->line(), .function = function};
+  }
+
+  void set_callee(Entry& entry, const Class* scope, const Value& self) const {
     if (scope == nullptr) return;
-    add(entry, words_.klass, scope->name);
-    if (self.is_object() && options_.with_objects) add(entry, words_.object, self);
-    add(entry, words_.type, self.is_object() ? words_.arrow : words_.colons);
+    entry.klass.initialize(scope->name);
+    if (self.is_object() && options_.with_objects) entry.object = self;
+    entry.type.initialize(self.is_object() ? words_.arrow : words_.colons);
   }
 
   void hide_sensitive(Array& arguments, const Function& function) {
@@ -85,26 +113,26 @@ class TraceBuilder {
   }
 
   void add_call(const Frame& frame, const Frame* caller) {
-    ArrayData& entry = start_entry(caller);
-    add_callee(entry, frame.function->name, frame.scope(), frame.self);
-    if (!options_.with_arguments) return;
-    Array arguments = frame.arguments(vm_.heap);
-    if (frame.has(Frame::HasExtras)) {
-      for (const auto [key, value] : frame.extras->extra_arguments) {
+    Entry entry = called_from(caller, frame.function->name);
+    set_callee(entry, frame.scope(), frame.self);
+    if (options_.with_arguments) {
+      Array arguments = frame.arguments(vm_.heap);
+      for (const auto [key, value] : frame.has(Frame::HasExtras) ? *frame.extras->extra_arguments : ArrayData::empty_array) {
         if (key.is_string()) arguments.edit(vm_.heap).set(key, value.dereferenced());
       }
+      const auto has_attributes = [](const ParameterCode& each) { return !each.attributes.empty(); };
+      if (std::ranges::any_of(frame.function->code->parameters, has_attributes)) hide_sensitive(arguments, *frame.function);
+      entry.arguments.initialize(std::move(arguments));
     }
-    hide_sensitive(arguments, *frame.function);
-    add(entry, words_.args, std::move(arguments));
+    add(entry);
   }
 
   void add_script(const Frame& frame) {
     if (!frame.extras->included_by) return;
-    const bool is_first = trace_.empty();
-    ArrayData& entry = start_entry(user_frame_from(frame.caller));
+    Entry entry = called_from(user_frame_from(frame.caller), frame.extras->included_by);
     const Value path = frame.function->code->file->path;
-    if (frame.extras->included_by != "eval" && !is_first) add(entry, words_.args, Array::list(vm_.heap, {&path, 1}));
-    add(entry, words_.function, frame.extras->included_by);
+    if (frame.extras->included_by != "eval" && !trace_.empty()) entry.included = Array::list(vm_.heap, {&path, 1});
+    add(entry);
   }
 
   // The generators that delegate to this one have no frames beneath it, and nor has a quickened call of its methods.
@@ -117,13 +145,14 @@ class TraceBuilder {
         consumer == nullptr || running.frame().has(Frame::IsEntry) ? "" : generator_method_name(consumer->pc->op);
     add_call(link->frame(), method.empty() ? consumer : nullptr);
     if (method.empty()) return;
-    ArrayData& entry = start_entry(consumer);
-    add_callee(entry, vm_.registry.intern(method), vm_.generator_class, ObjectRef(&running.driver->object()));
-    if (options_.with_arguments) add(entry, words_.args, generator_call_arguments(vm_, *consumer));
+    Entry entry = called_from(consumer, vm_.registry.intern(method));
+    set_callee(entry, vm_.generator_class, ObjectRef(&running.driver->object()));
+    if (options_.with_arguments) entry.arguments = generator_call_arguments(vm_, *consumer);
+    add(entry);
   }
 
   Vm& vm_;
-  const TraceWords& words_;
+  TraceWords& words_;
   TraceOptions options_;
   Array trace_;
 };

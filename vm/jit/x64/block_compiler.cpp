@@ -1,6 +1,7 @@
 // Which instructions a block takes, what compiles each, and how the handler serves for the rest.
 #include "vm/jit/x64/block_compiler.h"
 
+#include <algorithm>
 #include <cstring>
 
 #include "vm/interpreter/handlers.h"
@@ -197,7 +198,7 @@ BlockCompiler::Outcome BlockCompiler::specialised() {
 void BlockCompiler::forget_operands() {
   const OpInfo& info = info_of(pc_->op);
   const bool is_call = is_between(pc_->op, Op::CallFunction, Op::Include) || pc_->op == Op::MakeClosure;
-  const bool keeps_direct = info.a == OperandRole::Write && !is_call && pc_->op != Op::MakeReference &&
+  const bool keeps_direct = info.a == OperandRole::Write && !is_call && pc_->op != Op::MakeReference && !pc_->has(Instruction::keeps_result) &&
                             pc_->kind_a() == OperandKind::Local && fact::widened(facts_.of(pc_->a)) != fact::unknown;
   const auto forget = [&](OperandRole role, OperandKind kind, std::int32_t offset) {
     const bool is_only_read = role == OperandRole::Read && kind == OperandKind::Local;
@@ -209,6 +210,7 @@ void BlockCompiler::forget_operands() {
   // A callee takes two temporaries.
   if (is_call && pc_->kind_a() == OperandKind::Temporary) learn(pc_->a + 16, fact::unknown);
   if (is_call && pc_->kind_b() == OperandKind::Temporary) learn(pc_->b + 16, fact::unknown);
+  if (pc_->op == Op::GeneratorSend && pc_->kind_c() == OperandKind::Other) learn(pc_->b - 16, fact::unknown);
   const ListedOperand* list = operand_list(*pc_, info.cache_words);
   for (std::size_t i = 0; i < std::size_t{4} * (pc_->length - 1 - info.cache_words) && list[i].bits != 0; ++i) {
     const OperandKind kind = list[i].kind() == OperandKind::Other ? OperandKind::Temporary : list[i].kind();
@@ -243,7 +245,7 @@ void BlockCompiler::after_handler(bool is_other_frame_possible) {
 
 BlockCompiler::Outcome BlockCompiler::by_handler() {
   const Op op = pc_->op;
-  if (op == Op::Yield || op == Op::YieldNext || op == Op::GeneratorReturn) return leave_generator_by_handler();
+  if (op == Op::Yield || op == Op::YieldFrom || op == Op::YieldNext || op == Op::GeneratorReturn) return leave_generator_by_handler();
   call_handler();
   if (always_leaves(op)) {
     jump_to_code(std::nullopt, jit_.trampolines.transfer);
@@ -264,7 +266,19 @@ void BlockCompiler::call_handler() {
   call(general_handlers[static_cast<std::size_t>(pc_->op)]);
 }
 
-void BlockCompiler::compile() {
+void BlockCompiler::compile(Jit& jit, const Stub& start) {
+  for (std::vector<const Instruction*> left_to_handlers;;) {
+    BlockCompiler compiler(jit, start);
+    try {
+      compiler.compile_instructions(left_to_handlers);
+      return compiler.place_code();
+    } catch (const OutOfRegisters&) {
+      left_to_handlers.push_back(compiler.pc_);
+    }
+  }
+}
+
+void BlockCompiler::compile_instructions(const std::vector<const Instruction*>& left_to_handlers) {
   for (std::size_t count = 0;; ++count) {
     if (count > 0 && (start_kind_ >= Stub::Kind::Retry || count == longest_block ||
                       records_.words[pc_ - function_.words.get()].is_jumped_to)) {
@@ -282,7 +296,7 @@ void BlockCompiler::compile() {
     }
     const OpInfo& info = info_of(pc_->op);
     if ((info.a == OperandRole::Target && pc_->a <= 0) || (info.c == OperandRole::Target && pc_->c <= 0)) tick();
-    const bool is_general = count == 0 && (start_kind_ == Stub::Kind::General || depth_ > most_retries);
+    const bool is_general = (count == 0 && (start_kind_ == Stub::Kind::General || depth_ > most_retries)) || std::ranges::find(left_to_handlers, pc_) != left_to_handlers.end();
     Outcome outcome = is_general ? Outcome::Unsupported : specialised();
     if (outcome == Outcome::Unsupported) outcome = by_handler();
     if (outcome == Outcome::Ended) break;
@@ -291,7 +305,6 @@ void BlockCompiler::compile() {
     has_samples_ = false;
     depth_ = 0;
   }
-  place_code();
 }
 
 void BlockCompiler::place_code() {

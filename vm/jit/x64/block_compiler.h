@@ -17,13 +17,18 @@ namespace minphp {
 
 class BlockCompiler {
  public:
-  BlockCompiler(Jit& jit, const Stub& start);
+  // Thrown by an instruction with more operands behind references than there are registers. It never leaves compile().
+  struct OutOfRegisters {};
+
 
   // Whether the interpreter should run the stub's instruction first, so that its cache says what it means.
   static bool waits_for_cache(Vm& vm, const Stub& stub);
-  void compile();
+  // Puts the block at the end of the code memory.
+  static void compile(Jit& jit, const Stub& start);
 
  private:
+  BlockCompiler(Jit& jit, const Stub& start);
+
   using Label = asmjit::Label;
   using Condition = x86::CondCode;
 
@@ -84,6 +89,7 @@ class BlockCompiler {
   void call_handler();
   void forget_operands();
   void after_handler(bool is_other_frame_possible);
+  void compile_instructions(const std::vector<const Instruction*>& left_to_handlers);
   void place_code();
   [[nodiscard]] Instruction* next() const { return pc_ + pc_->length; }
 

@@ -257,7 +257,7 @@ BlockCompiler::Outcome BlockCompiler::leave_generator_by_handler() {
   a_.sub(r13, jump_bytes);
   a_.jmp(r13);
   a_.bind(elsewhere);
-  if (pc_->op != Op::YieldNext) {
+  if (pc_->op != Op::YieldNext && pc_->op != Op::YieldFrom) {
     jump_to_code(std::nullopt, jit_.trampolines.transfer);
     return Outcome::Ended;
   }

@@ -22,7 +22,7 @@ std::size_t choose(std::array<std::int32_t, LocalFacts::register_count>& cached,
     if (i < first || ((pinned >> i) & 1) != 0) continue;
     if (chosen == cached.size() || (cached[i] == 0 && cached[chosen] != 0)) chosen = i;
   }
-  assert(chosen < cached.size());
+  if (chosen == cached.size()) throw BlockCompiler::OutOfRegisters{};
   if (cached[chosen] != 0) turn = chosen + 1;
   cached[chosen] = 0;
   pinned |= 1U << chosen;

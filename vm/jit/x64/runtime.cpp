@@ -70,23 +70,24 @@ void Jit::give_records(Function& function) {
 
 const void* Jit::leave_to(Instruction* pc) {
   exit_pc = pc;
-  sample_soon(vm);
   return trampolines.exit;
 }
 
-const void* Jit::entry_at(Instruction* pc) {
+const void* Jit::make_entry(Instruction* pc) {
   Function& function = *vm.frame->function;
   if (function.native_code == nullptr && !heat_up(vm, function, 1)) {
     ++counters.left_for_cold_code;
     return nullptr;
   }
   give_records(function);
-  const void*& entry = function.native_code->words[pc - function.words.get()].entry;
-  if (entry == nullptr) [[unlikely]] {
-    Stub start{.kind = Stub::Kind::Continue, .function = &function, .pc = pc};
-    entry = compile(start);
-  }
-  return entry;
+  Stub start{.kind = Stub::Kind::Continue, .function = &function, .pc = pc};
+  return function.native_code->words[pc - function.words.get()].entry = compile(start);
+}
+
+inline const void* Jit::entry_at(Instruction* pc) {
+  const Function& function = *vm.frame->function;
+  const void* entry = function.native_code != nullptr ? function.native_code->words[pc - function.words.get()].entry : nullptr;
+  return entry != nullptr ? entry : make_entry(pc);
 }
 
 Instruction* Jit::run(Instruction* pc) {
@@ -96,6 +97,7 @@ Instruction* Jit::run(Instruction* pc) {
     return pc;
   }
   trampolines.enter(&vm, vm.frame, code);
+  sample_soon(vm);
   return exit_pc;
 }
 
@@ -173,7 +175,7 @@ const void* Jit::compile(Stub& stub) {
   const std::uint32_t start = memory.common_end;
   const void* code = memory.address(start);
   if (stub.kind == Stub::Kind::Jump) stub.function->native_code->versions[stub.pc].push_back({stub.facts, code});
-  BlockCompiler(*this, stub).compile();
+  BlockCompiler::compile(*this, stub);
   ++counters.blocks;
   if (stub.kind == Stub::Kind::Retry) ++counters.failed_guards;
   if (writes_perf_map_) name_for_perf(stub, start);

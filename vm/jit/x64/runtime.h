@@ -60,6 +60,7 @@ class Jit final : public ModuleState {
  private:
   void give_records(Function& function);
   const void* entry_at(Instruction* pc);
+  [[gnu::noinline]] const void* make_entry(Instruction* pc);
   // Null if the interpreter must go on instead.
   const void* compile(Stub& stub);
   void patch(Stub& stub, const void* code);
