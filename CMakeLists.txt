@@ -29,6 +29,11 @@ minphp_add_layer(minphp_vm vm ON_TOP_OF minphp_lang)
 minphp_link_library(minphp_vm HEADER uv.h NAMES uv_a uv)
 minphp_link_library(minphp_vm HEADER boost/context/detail/fcontext.hpp NAMES boost_context)
 include(cmake/jit.cmake)
+if(CMAKE_CXX_COMPILER_ID STREQUAL "GNU")
+  # These passes merge or move code across computed gotos, or pair the two stores of a value.
+  set_source_files_properties(vm/interpreter/interpreter.cpp PROPERTIES COMPILE_OPTIONS
+                              "-fno-gcse;-fno-crossjumping;-fno-tree-slp-vectorize;-fno-reorder-blocks-and-partition")
+endif()
 
 minphp_add_layer(minphp_stdlib stdlib ON_TOP_OF minphp_vm)
 include(cmake/stdlib_topics.cmake)

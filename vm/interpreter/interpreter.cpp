@@ -84,6 +84,15 @@ Value execute(Vm& vm) {
       goto safe_point;                 \
     DISPATCH();                        \
   } while (false)
+#define BY_HANDLER() \
+  frame->pc = pc; \
+  CONTINUE_WITH(general_handlers[static_cast<std::size_t>(pc->op)](Site(vm, *frame, *pc)))
+// Every way to such a label is laid out as the unlikely one.
+#ifdef __clang__
+#define RARE_LABEL
+#else
+#define RARE_LABEL __attribute__((cold))
+#endif
 #define SLOT(operand) slot_at(frame, pc->operand)
 #define CONSTANT(operand) constant_at(pc, pc->operand)
 #define OPERAND(operand) operand_at(frame, pc, pc->kind_##operand(), pc->operand)
@@ -105,23 +114,27 @@ void dispatch(Vm& vm, Instruction* pc) {
 #include "vm/interpreter/quick_jumps.inc"
 
   // clang-format off
-Move: Assign: MakeReference: Unset: GetVariable: VariablePlace: GetGlobals: BindGlobal: BindStatic:
+Move: Assign: Unset: GetVariable: VariablePlace: GetGlobals: BindGlobal: BindStatic:
 InitializeStatic: Binary: BitNot: Concat: JumpUnlessAsserting: NewList: NewRecord: AddElement: AddSpread: UnsetElement:
 BindProperty: UnsetProperty: StaticPlace: AssignStatic: ModifyStatic: StepStatic: BindStaticProperty: UnsetStatic:
 GetConstant: GetClassConstant: FetchClass: ClassName: WorkingFolder: DeclareFunction: DeclareClass: AnonymousClass:
 DeclareConstant: MakeClosure: FindParentHook: AddArgument: SpreadArguments: CallWithArray: MakeCallable: Clone: Include:
-ReturnReference: MakeGenerator: YieldFrom: YieldNext: GeneratorReturn: Throw: Fail: FailMatch: Catch: CallFinally:
+ReturnReference: Throw: Fail: FailMatch: Catch: CallFinally:
 EndFinally: BeginSilence: EndSilence: Echo: Tick:
   // clang-format on
+  BY_HANDLER();
+
 general:
-  frame->pc = pc;
-  CONTINUE_WITH(general_handlers[static_cast<std::size_t>(pc->op)](Site(vm, *frame, *pc)));
+  RARE_LABEL;
+  BY_HANDLER();
 
 safe_point:
+  RARE_LABEL;
   pc = serve_safe_point(vm, pc);
   CONTINUE_WITH(pc == nullptr || vm.failed() ? pc : run_if_hot(vm, pc));
 
 failure:
+  RARE_LABEL;
   CONTINUE_WITH(unwind(vm));
 }
 

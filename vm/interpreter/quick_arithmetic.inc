@@ -67,13 +67,13 @@ Step: {
   label : {                                                                   \
     const Value* left = &SLOT(b);                                             \
     const Value* right = &RIGHT(c);                                           \
-    if (left->is_int() && right->is_int()) [[likely]] {                       \
+    if (have_tag(*left, *right, tag::integer)) {                              \
       const std::int64_t x = left->as_int();                                  \
       const std::int64_t y = right->as_int();                                 \
       on_ints;                                                                \
       goto general;                                                           \
     }                                                                         \
-    if (left->is_float() && right->is_float()) {                              \
+    if (have_tag(*left, *right, tag::real)) {                                 \
       [[maybe_unused]] const double x = left->as_float();                     \
       [[maybe_unused]] const double y = right->as_float();                    \
       on_floats;                                                              \
@@ -132,6 +132,15 @@ Modify: {
   const Value& operand = OPERAND(c);
   if (operand.is_string() || !modify_quickly(target, pc->mode_as<BinaryOperator>(), operand)) goto general;
   if (pc->has(Instruction::keeps_result)) SLOT(c).set_raw(target);
+  NEXT(1);
+}
+
+MakeReference: {
+  Value& source = SLOT(b);
+  if (pc->kind_b() != OperandKind::Local && source.tag() != tag::place) goto general;
+  Reference& reference = cell_of(source).make_reference(vm.heap);
+  ++reference.count;
+  SLOT(a).set_raw(tag::reference, reinterpret_cast<std::int64_t>(&reference));
   NEXT(1);
 }
 

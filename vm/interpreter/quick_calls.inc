@@ -37,8 +37,9 @@ CallValue: {
 
 New: {
   const auto& cache = cache_of<CallCache>(pc);
-  if (!makes_plain_object(frame, pc) || cache.function == nullptr || !can_call_quickly(vm, *cache.function, pc->mode)) goto general;
+  if (!makes_plain_object(frame, pc) || (cache.function != nullptr ? !can_call_quickly(vm, *cache.function, pc->mode) : pc->mode != 0)) goto general;
   Object* object = allocate_with_defaults(vm, *cache.klass, 0);
+  if (cache.function == nullptr) GIVE(tag::object, reinterpret_cast<std::int64_t>(object), 2);
   object->flags = Object::SkipsDestructor;
   CALL(*cache.function, tag::object, reinterpret_cast<std::int64_t>(object), nullptr, Frame::IsConstructing);
 }

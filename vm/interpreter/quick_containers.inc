@@ -38,7 +38,7 @@ JumpIfElement: {
 
 ElementPlace: {
   const ArrayData* array = unique_array(SLOT(b), pc->kind_b());
-  if (array == nullptr || pc->kind_c() == OperandKind::Other || pc->mode_as<Access>() == Access::Reference) goto general;
+  if (array == nullptr || pc->kind_c() == OperandKind::Other) goto general;
   Value& key = OPERAND(c);
   Value* element = nullptr;
   if (!find_element(*array, key, element) || element == nullptr) goto general;
@@ -125,8 +125,12 @@ AssignProperty: {
   Value* slot = HELD_SLOT(a);
   Value& value = OPERAND(c);
   const auto& cache = cache_of<PropertyCache>(pc);
-  if (slot == nullptr || !cache.property->type.accepts_quickly(value)) [[unlikely]] goto general;
-  if (slot->is_undefined() ? slot->extra() != 0 : cache.is_readonly) [[unlikely]] goto general;
+  if (slot != nullptr) [[likely]] {
+    if (!cache.property->type.accepts_quickly(value) || (slot->is_undefined() ? slot->extra() != 0 : cache.is_readonly)) goto general;
+  } else {
+    slot = pc->kind_a() == OperandKind::Local ? cache.dynamic_slot_in(SLOT(a), OPERAND(b)) : nullptr;
+    if (slot == nullptr || !is_plain(value) || !SLOT(a).as_object().dynamic_properties->is_unique()) goto general;
+  }
   if (slot->is_counted()) {
     if (slot->is_reference() || !drops_quietly(*slot)) goto general;
     drop_quietly(*slot);

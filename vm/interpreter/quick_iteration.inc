@@ -104,6 +104,27 @@ Yield: {
   GIVE(generator.value.tag(), generator.value.as_int(), 3);
 }
 
+// Each has a dispatch of its own, which predicts better than the shared one.
+#define BY(handler) \
+  frame->pc = pc;   \
+  CONTINUE_WITH(handlers::handler(Site(vm, *frame, *pc)))
+MakeGenerator: {
+  if ((frame->flags & ~(Frame::HasClosure | Frame::IsDynamic)) != 0 || frame->caller->pc->has(Instruction::discards_result)) goto general;
+  frame->pc = pc;
+  const Object* generator = Generator::make(vm, *frame).leak();
+  vm.stack.top = reinterpret_cast<char*>(frame);
+  vm.frame = frame = frame->caller;
+  pc = frame->pc;
+  GIVE(tag::object, reinterpret_cast<std::int64_t>(generator), pc->length);
+}
+YieldFrom:
+  BY(yield_from);
+YieldNext:
+  BY(yield_next);
+GeneratorReturn:
+  BY(generator_return);
+#undef BY
+
 // `running` is the suspended generator that holds the value of the one in B.
 #define FIND_SUSPENDED()                                                                                       \
   Value& source = SLOT(b);                                                                                     \

@@ -36,7 +36,7 @@ COMPARISON(JumpIfGreaterOrEqualK, CONSTANT, >=)
   label : {                                                                                                \
     Value& left = SLOT(b);                                                                                 \
     Value& right = RIGHT(c);                                                                               \
-    if (left.is_int() && right.is_int()) [[likely]] JUMP_IF(left.as_int() == right.as_int(), 1);           \
+    if (have_tag(left, right, tag::integer)) JUMP_IF(left.as_int() == right.as_int(), 1);           \
     const int answer = decide(seen_through(left, pc->kind_b()), seen_through(right, pc->kind_c())); \
     /* Two temporaries may hold the last two counts of one object. */                                     \
     if (answer < 0 || !consumes_quietly(left, pc->kind_b()) || !consumes_quietly(right, pc->kind_c()) ||   \

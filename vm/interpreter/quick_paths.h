@@ -17,6 +17,11 @@ namespace minphp {
 [[gnu::always_inline]] inline Tag bool_tag(bool truth) { return truth ? tag::true_ : tag::false_; }
 [[gnu::always_inline]] inline std::int64_t bits_of(double number) { return std::bit_cast<std::int64_t>(number); }
 
+// One branch for both, which the compiler lays out straight.
+[[gnu::always_inline]] inline bool have_tag(const Value& left, const Value& right, Tag wanted) {
+  return __builtin_expect(((left.tag() ^ wanted) | (right.tag() ^ wanted)) == 0, 1);
+}
+
 // What a local or a place stands for. A temporary that owns a reference is left as it is.
 [[gnu::always_inline]] inline Value& seen_through(Value& slot, OperandKind kind) {
   if (slot.tag() < tag::of(Type::Reference)) [[likely]] {

@@ -3,6 +3,7 @@
 #include "vm/calls/binding.h"
 #include "vm/calls/resolution.h"
 #include "vm/gc/weak_table.h"
+#include "vm/generators/generator.h"
 #include "vm/runtime/references.h"
 
 namespace minphp {
@@ -103,6 +104,17 @@ void destroy_plain_object(Counted* dead) {
     release_properties(object);
     free_block(vm, object, 0);
   });
+}
+
+// One that has finished holds nothing in its frame, and its last values seldom hold anything more.
+void destroy_generator(Counted* dead) {
+  auto& object = *static_cast<Object*>(dead);
+  const Generator& generator = object.state<Generator>();
+  if ((object.flags & (Object::IsWeaklyHeld | Object::IsEmptied)) != 0 || !generator.is_finished() ||
+      ((generator.value.tag() | generator.current_key.tag() | generator.result.tag()) & tag::counted) != 0) {
+    return destroy_object(dead);
+  }
+  free_block(*object.klass().vm, object, Heap::rounded(sizeof(Generator)));
 }
 
 void destroy_object(Counted* dead) {

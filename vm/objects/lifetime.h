@@ -33,6 +33,8 @@ ObjectRef allocate_object(Vm& vm, Class& klass);
 void destroy_plain_object(Counted* dead);
 void destroy_object(Counted* dead);
 
+void destroy_generator(Counted* dead);
+
 bool awaits_destructor(const Object& object);
 // The caller holds the object.
 void run_destructor(Vm& vm, Object& object);

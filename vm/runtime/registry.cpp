@@ -6,6 +6,7 @@
 #include "vm/builtins/declarations.h"
 #include "vm/calls/deprecations.h"
 #include "vm/linker/linker.h"
+#include "vm/objects/lifetime.h"
 #include "vm/runtime/first_use.h"
 #include "vm/vm.h"
 
@@ -128,7 +129,7 @@ Class& Registry::load_builtin_class(const BuiltinClass& entry) {
   Class& klass = link_builtin_class(vm_, entry, code);
   classes_.set(klass.name, &klass);
   if (entry.name == "Closure") vm_.closure_class = &klass;
-  if (entry.name == "Generator") vm_.generator_class = &klass;
+  if (entry.name == "Generator") (vm_.generator_class = &klass)->destroy_instance = destroy_generator;
   vm_.restore_failure(std::move(pending));
   return klass;
 }
