@@ -172,7 +172,8 @@ Operand FunctionCompiler::operation(std::uint32_t mark, BinaryOperator operation
   }
   const std::optional<Op> op = arithmetic_op(operation);
   // As in PHP, which looks for recursion in the left operand only.
-  if (left.is_constant() && (operation == BinaryOperator::Identical || operation == BinaryOperator::NotIdentical)) std::swap(left, right);
+  if (left.is_constant() && (operation == BinaryOperator::Identical || operation == BinaryOperator::NotIdentical))
+    std::swap(left, right);
   if (!op) return produce(mark, Op::Binary, left, right, operation);
   auto mode = static_cast<std::uint8_t>(operation);
   if (left.is_constant()) {

@@ -68,7 +68,8 @@ void Heap::start_page() {
   reserved_ += page_bytes;
   note_growth();
   // Pages of free blocks that no size class asks for are looked for at each eighth of the limit beyond it.
-  if (reserved_ > limit_ && reserved_ % std::max(limit_ / 8, page_bytes) < page_bytes && observer_ != nullptr) observer_->heap_grew();
+  if (reserved_ > limit_ && reserved_ % std::max(limit_ / 8, page_bytes) < page_bytes && observer_ != nullptr)
+    observer_->heap_grew();
 }
 
 void Heap::reclaim() {

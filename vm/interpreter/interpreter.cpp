@@ -85,7 +85,7 @@ Value execute(Vm& vm) {
     DISPATCH();                        \
   } while (false)
 #define BY_HANDLER() \
-  frame->pc = pc; \
+  frame->pc = pc;    \
   CONTINUE_WITH(general_handlers[static_cast<std::size_t>(pc->op)](Site(vm, *frame, *pc)))
 // Every way to such a label is laid out as the unlikely one.
 #ifdef __clang__

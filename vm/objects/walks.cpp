@@ -53,13 +53,17 @@ class ReferenceWalk final : public Walk {
 
   bool move_on(Value& variable) {
     const Value& subject = variable_->value;
-    if (!variable.is_reference() || variable.counted()->count != 2 || subject.tag() != tag::array || !subject.counted()->is_unique()) return false;
+    if (!variable.is_reference() || variable.counted()->count != 2 || subject.tag() != tag::array ||
+        !subject.counted()->is_unique())
+      return false;
     ArrayData& array = *subject.as_array();
     const std::uint32_t position = cursor_.position_in(array);
     if (position == 0 || position >= array.end_position()) return false;
     Value& previous = array.value_at(position - 1);
     Value& next = array.value_at(position);
-    if (!previous.is_reference() || previous.counted() != variable.counted() || next.is_undefined() || next.is_reference()) return false;
+    if (!previous.is_reference() || previous.counted() != variable.counted() || next.is_undefined() ||
+        next.is_reference())
+      return false;
     Value& shared = variable.as_reference().value;
     previous.set_raw(shared);
     shared.set_raw(next);

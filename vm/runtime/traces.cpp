@@ -15,7 +15,8 @@ namespace {
 struct TraceWords : ModuleState {
   explicit TraceWords(Vm& vm) : arrow(vm.registry.intern("->")), colons(vm.registry.intern("::")) {
     std::size_t count = 0;
-    for (const char* key : {"file", "line", "args", "function", "class", "object", "type", "args"}) keys[count++] = vm.registry.intern(key);
+    for (const char* key : {"file", "line", "args", "function", "class", "object", "type", "args"})
+      keys[count++] = vm.registry.intern(key);
   }
 
   struct Shape {
@@ -117,11 +118,13 @@ class TraceBuilder {
     set_callee(entry, frame.scope(), frame.self);
     if (options_.with_arguments) {
       Array arguments = frame.arguments(vm_.heap);
-      for (const auto [key, value] : frame.has(Frame::HasExtras) ? *frame.extras->extra_arguments : ArrayData::empty_array) {
+      for (const auto [key, value] :
+           frame.has(Frame::HasExtras) ? *frame.extras->extra_arguments : ArrayData::empty_array) {
         if (key.is_string()) arguments.edit(vm_.heap).set(key, value.dereferenced());
       }
       const auto has_attributes = [](const ParameterCode& each) { return !each.attributes.empty(); };
-      if (std::ranges::any_of(frame.function->code->parameters, has_attributes)) hide_sensitive(arguments, *frame.function);
+      if (std::ranges::any_of(frame.function->code->parameters, has_attributes))
+        hide_sensitive(arguments, *frame.function);
       entry.arguments.initialize(std::move(arguments));
     }
     add(entry);

@@ -198,8 +198,9 @@ BlockCompiler::Outcome BlockCompiler::specialised() {
 void BlockCompiler::forget_operands() {
   const OpInfo& info = info_of(pc_->op);
   const bool is_call = is_between(pc_->op, Op::CallFunction, Op::Include) || pc_->op == Op::MakeClosure;
-  const bool keeps_direct = info.a == OperandRole::Write && !is_call && pc_->op != Op::MakeReference && !pc_->has(Instruction::keeps_result) &&
-                            pc_->kind_a() == OperandKind::Local && fact::widened(facts_.of(pc_->a)) != fact::unknown;
+  const bool keeps_direct = info.a == OperandRole::Write && !is_call && pc_->op != Op::MakeReference &&
+                            !pc_->has(Instruction::keeps_result) && pc_->kind_a() == OperandKind::Local &&
+                            fact::widened(facts_.of(pc_->a)) != fact::unknown;
   const auto forget = [&](OperandRole role, OperandKind kind, std::int32_t offset) {
     const bool is_only_read = role == OperandRole::Read && kind == OperandKind::Local;
     if (kind <= OperandKind::Temporary && offset != this_offset && !is_only_read) learn(offset, fact::unknown);
@@ -245,7 +246,8 @@ void BlockCompiler::after_handler(bool is_other_frame_possible) {
 
 BlockCompiler::Outcome BlockCompiler::by_handler() {
   const Op op = pc_->op;
-  if (op == Op::Yield || op == Op::YieldFrom || op == Op::YieldNext || op == Op::GeneratorReturn) return leave_generator_by_handler();
+  if (op == Op::Yield || op == Op::YieldFrom || op == Op::YieldNext || op == Op::GeneratorReturn)
+    return leave_generator_by_handler();
   call_handler();
   if (always_leaves(op)) {
     jump_to_code(std::nullopt, jit_.trampolines.transfer);
@@ -296,7 +298,8 @@ void BlockCompiler::compile_instructions(const std::vector<const Instruction*>& 
     }
     const OpInfo& info = info_of(pc_->op);
     if ((info.a == OperandRole::Target && pc_->a <= 0) || (info.c == OperandRole::Target && pc_->c <= 0)) tick();
-    const bool is_general = (count == 0 && (start_kind_ == Stub::Kind::General || depth_ > most_retries)) || std::ranges::find(left_to_handlers, pc_) != left_to_handlers.end();
+    const bool is_general = (count == 0 && (start_kind_ == Stub::Kind::General || depth_ > most_retries)) ||
+                            std::ranges::find(left_to_handlers, pc_) != left_to_handlers.end();
     Outcome outcome = is_general ? Outcome::Unsupported : specialised();
     if (outcome == Outcome::Unsupported) outcome = by_handler();
     if (outcome == Outcome::Ended) break;

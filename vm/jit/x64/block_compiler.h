@@ -20,7 +20,6 @@ class BlockCompiler {
   // Thrown by an instruction with more operands behind references than there are registers. It never leaves compile().
   struct OutOfRegisters {};
 
-
   // Whether the interpreter should run the stub's instruction first, so that its cache says what it means.
   static bool waits_for_cache(Vm& vm, const Stub& stub);
   // Puts the block at the end of the code memory.

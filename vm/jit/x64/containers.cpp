@@ -160,8 +160,7 @@ void BlockCompiler::give_place(const Mem& place) {
 BlockCompiler::Outcome BlockCompiler::change_element() {
   const bool is_place = pc_->op == Op::ElementPlace;
   const OperandKind key_kind = is_place ? pc_->kind_c() : pc_->kind_b();
-  if (key_kind == OperandKind::Other)
-    return Outcome::Unsupported;
+  if (key_kind == OperandKind::Other) return Outcome::Unsupported;
   const std::optional<Source> array =
       is_place ? unique_array(pc_->kind_b(), pc_->b) : unique_array(pc_->kind_a(), pc_->a);
   if (!array) return Outcome::Unsupported;

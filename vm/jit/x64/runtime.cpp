@@ -86,7 +86,8 @@ const void* Jit::make_entry(Instruction* pc) {
 
 inline const void* Jit::entry_at(Instruction* pc) {
   const Function& function = *vm.frame->function;
-  const void* entry = function.native_code != nullptr ? function.native_code->words[pc - function.words.get()].entry : nullptr;
+  const void* entry =
+      function.native_code != nullptr ? function.native_code->words[pc - function.words.get()].entry : nullptr;
   return entry != nullptr ? entry : make_entry(pc);
 }
 
