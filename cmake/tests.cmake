@@ -27,6 +27,9 @@ foreach(script IN LISTS scripts)
   add_test(NAME ${script} COMMAND run_phpt ${script} WORKING_DIRECTORY ${PROJECT_SOURCE_DIR})
 endforeach()
 
+add_test(NAME tests/jit/compare_modes COMMAND tests/jit/compare_modes $<TARGET_FILE:minphp_cli> 1
+                                              $<IF:$<CONFIG:Release>,100,3> WORKING_DIRECTORY ${PROJECT_SOURCE_DIR})
+
 # An example sees the public headers only, as any host does. It must print what its .out file holds.
 file(GLOB examples CONFIGURE_DEPENDS RELATIVE ${PROJECT_SOURCE_DIR} examples/*.cpp)
 foreach(example IN LISTS examples)

@@ -1,4 +1,5 @@
-// run_phpt FILE: runs one .phpt test on the CLI, in a scratch folder with the other files of the test's folder.
+// run_phpt FILE: runs one .phpt test on the CLI, interpreted and then compiled, in a scratch folder with the other
+// files of the test's folder.
 #include <cstdio>
 #include <cstdlib>
 #include <filesystem>
@@ -13,7 +14,8 @@ namespace {
 namespace fs = std::filesystem;
 using namespace minphp::test;
 
-bool passes(const fs::path& file, const fs::path& scratch) {
+bool passes(const fs::path& file, const fs::path& scratch, const std::string& mode) {
+  fs::create_directory(scratch);
   std::ostringstream text;
   text << std::ifstream(file).rdbuf();
   const Phpt test = Phpt::parse(text.str());
@@ -25,7 +27,7 @@ bool passes(const fs::path& file, const fs::path& scratch) {
   const fs::path script = scratch / file.filename().replace_extension(".php");
   std::ofstream(script) << test.script;
 
-  std::vector<std::string> command{cli_path()};
+  std::vector<std::string> command{cli_path(), mode};
   for (const std::string& setting : test.settings) command.insert(command.end(), {"-d", setting});
   command.push_back(script);
   const ProcessResult result = run_process(command, "", scratch);
@@ -34,8 +36,8 @@ bool passes(const fs::path& file, const fs::path& scratch) {
   const bool crashed = result.status < 0 || result.output.find("Sanitizer: ") != std::string::npos ||
                        result.output.find(": runtime error: ") != std::string::npos;
   if (!crashed && test.accepts(result.output)) return true;
-  const std::string report =
-      "Expected:\n" + test.expected + "\n\nGot, with status " + std::to_string(result.status) + ":\n" + result.output;
+  const std::string report = "Expected:\n" + test.expected + "\n\nGot, with " + mode + " and status " +
+                             std::to_string(result.status) + ":\n" + result.output;
   std::fwrite(report.data(), 1, report.size(), stdout);
   return false;
 }
@@ -54,7 +56,8 @@ int main(int argc, char** argv) {
   }
   bool passed = false;
   try {
-    passed = passes(fs::absolute(argv[1]), scratch);
+    passed = passes(fs::absolute(argv[1]), scratch + "/off", "--jit=off") &&
+             passes(fs::absolute(argv[1]), scratch + "/always", "--jit=always");
   } catch (const std::exception& error) {
     std::fprintf(stderr, "%s: %s\n", argv[1], error.what());
   }
