@@ -15,7 +15,10 @@ struct CallCache {
 
 struct InstanceCache {
   const Class* wanted;
-  const ClassHeader* last_instance;
+  union {
+    const ClassHeader* last_instance;
+    std::size_t classes_when_missing;  // one more than were declared when `wanted` was last found missing
+  };
 };
 
 struct StaticCache {

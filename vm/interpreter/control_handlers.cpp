@@ -37,10 +37,15 @@ BinaryOperator comparison_of(Op op) {
 const Class* wanted_class(const Site& site) {
   if (!site.c().is_constant())
     return site.c().is_present() && site.c().raw().is_null() ? nullptr : site.class_of(site.c());
-  const Class*& wanted = site.cache<InstanceCache>().wanted;
+  auto& cache = site.cache<InstanceCache>();
+  Registry& registry = site.vm.registry;
+  if (cache.wanted != nullptr || cache.classes_when_missing == registry.classes().size() + 1) return cache.wanted;
   const String& name = site.c().raw().as_string();
-  if (wanted == nullptr) wanted = site.vm.registry.find_class(name, ClassLookup::Loaded);
-  return wanted != nullptr ? wanted : site.vm.registry.class_behind_short_name(name);
+  cache = {registry.find_class(name, ClassLookup::Loaded)};
+  const Class* wanted = cache.wanted != nullptr ? cache.wanted : registry.class_behind_short_name(name);
+  if (wanted == nullptr && registry.classes().find(name) == nullptr)
+    cache.classes_when_missing = registry.classes().size() + 1;
+  return wanted;
 }
 
 }  // namespace

@@ -27,7 +27,9 @@ Instruction* serve_safe_point(Vm& vm, Instruction* pc) {
 
 Value execute(Vm& vm) {
   if (!vm.native_stack_overflows()) vm.tick();
-  dispatch(vm, vm.frame->pc);
+  Instruction* pc = vm.frame->pc;
+  if (vm.settings.jit != JitMode::Off && !vm.failed()) pc = run_compiled(vm, pc);
+  if (pc != nullptr) dispatch(vm, pc);
   if (vm.switch_target != nullptr) [[unlikely]] {
     vm.switchboard().detach();
   }
@@ -104,7 +106,7 @@ void dispatch(Vm& vm, Instruction* pc) {
   };
   Frame* frame = vm.frame;
   if (vm.failed()) goto failure;
-  if (frame->function->native_code != nullptr) CONTINUE_WITH(run_compiled(vm, pc));
+  if (frame->function->native_code != nullptr) goto compiled;
   DISPATCH();
 
 #include "vm/interpreter/quick_arithmetic.inc"
@@ -114,7 +116,7 @@ void dispatch(Vm& vm, Instruction* pc) {
 #include "vm/interpreter/quick_jumps.inc"
 
   // clang-format off
-Move: Assign: Unset: GetVariable: VariablePlace: GetGlobals: BindGlobal: BindStatic:
+Move: Unset: GetVariable: VariablePlace: GetGlobals: BindGlobal: BindStatic:
 InitializeStatic: Binary: BitNot: Concat: JumpUnlessAsserting: NewList: NewRecord: AddElement: AddSpread: UnsetElement:
 BindProperty: UnsetProperty: StaticPlace: AssignStatic: ModifyStatic: StepStatic: BindStaticProperty: UnsetStatic:
 GetConstant: GetClassConstant: FetchClass: ClassName: WorkingFolder: DeclareFunction: DeclareClass: AnonymousClass:
@@ -127,6 +129,9 @@ EndFinally: BeginSilence: EndSilence: Echo: Tick:
 general:
   RARE_LABEL;
   BY_HANDLER();
+
+compiled:
+  CONTINUE_WITH(pc == nullptr || vm.failed() ? pc : run_compiled(vm, pc));
 
 safe_point:
   RARE_LABEL;

@@ -2,6 +2,8 @@
 #include "vm/calls/type_checks.h"
 #include "vm/interpreter/caches.h"
 #include "vm/interpreter/handlers.h"
+#include "vm/interpreter/method_cache.h"
+#include "vm/interpreter/quick_calls.h"
 #include "vm/interpreter/steps.h"
 #include "vm/objects/elements.h"
 #include "vm/objects/property_access.h"
@@ -31,6 +33,24 @@ void remember(const Site& site, Site::Operand holder, Site::Operand name, Object
   cache.offset = static_cast<std::uint32_t>(sizeof(Object) + (property->slot * sizeof(Value)));
   cache.is_readonly = property->is(modifier::is_readonly);
   cache.property = property;
+}
+
+// The hook that gives the property's value, which can then run in this dispatch loop. Null for any other read.
+Function* get_hook_for(const Site& site, const Value& holder) {
+  if (!holder.is_object() || !holder.as_object().klass().has(Class::HasHooks) || !site.c().is_constant() ||
+      site.vm.failed())
+    return nullptr;
+  const Class& klass = holder.as_object().klass();
+  MethodCache::Entry& entry = site.vm.method_cache().entry(klass, &site.pc);
+  if (entry.klass == &klass && entry.site == &site.pc) return entry.method;
+  const FunctionCode& code = *site.frame.function->code;
+  const String& name = site.c().raw().as_string();
+  const PropertyLookup found = look_up_property(klass, name, site.scope());
+  const bool may_be_stored =
+      (code.hooked_property && code.hooked_property == name) || code.kind == FunctionCode::Kind::Initializer;
+  entry = {&klass, &site.pc,
+           found.kind == PropertyLookup::Kind::Declared && !may_be_stored ? found.property->get_hook : nullptr};
+  return entry.method;
 }
 
 // Null, with an Error, if the value is no object.
@@ -118,6 +138,9 @@ Instruction* get_property(const Site& site) {
     const Value holder = access == Access::Quiet ? site.b().take_quietly() : site.b().take();
     if (const Value* found = site.cache<PropertyCache>().dynamic_slot_in(holder, site.c().raw()))
       return site.give(found->dereferenced());
+    if (Function* hook = get_hook_for(site, holder);
+        hook != nullptr && enter_quickly(site.vm, *hook, holder, nullptr, {}))
+      return hook->entry;
     const String name = site.c().take_string();
     if (site.vm.failed()) return site.next();
     if (!holder.is_object()) {

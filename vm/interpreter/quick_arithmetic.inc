@@ -122,10 +122,24 @@ Cast: {
   if (kind == CastKind::Int && value.is_float() && fits_int(value.as_float())) {
     GIVE(tag::integer, static_cast<std::int64_t>(value.as_float()), 1);
   }
+  if (kind == CastKind::Int && value.is_bool()) GIVE(tag::integer, value.is_true() ? 1 : 0, 1);
   if (kind == CastKind::Float && value.is_int()) GIVE_FLOAT(static_cast<double>(value.as_int()));
   goto general;
 }
 #undef GIVE_FLOAT
+
+Assign: {
+  Value& target = SLOT(a);
+  const Value& value = OPERAND(c);
+  if (pc->kind_a() != OperandKind::Local || !pc->has(Instruction::keeps_result) || !is_plain(value) || target.is_reference() ||
+      target.tag() == tag::alias || !drops_quietly(target)) {
+    goto general;
+  }
+  retain(value);
+  drop_quietly(target);
+  target.set_raw(value);
+  NEXT(1);
+}
 
 Modify: {
   Value& target = seen_through(SLOT(a), pc->kind_a());

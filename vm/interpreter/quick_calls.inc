@@ -1,8 +1,10 @@
 // Calls and returns. See interpreter.cpp.
 
-#define CALL(function, self_tag, self, closure, flags) \
+#define CALL(callee_function, self_tag, self, closure, flags) \
   frame->pc = pc;                                      \
-  CONTINUE_WITH(call_quickly(vm, frame, pc, function, self_tag, self, closure, flags))
+  pc = call_quickly(vm, frame, pc, callee_function, self_tag, self, closure, flags); \
+  if (vm.frame->function->native_code != nullptr) [[unlikely]] goto compiled; \
+  CONTINUE_WITH(pc)
 
 CallFunction: {
   Function* function = cache_of<CallCache>(pc).function;

@@ -85,7 +85,7 @@ ModifyElement: {
   Value& key = OPERAND(b);
   Value& operand = OPERAND(c);
   Value* element = nullptr;
-  if (!find_element(*array, key, element) || element == nullptr || !modify_quickly(*element, pc->mode_as<BinaryOperator>(), operand)) goto general;
+  if (!find_element(*array, key, element) || element == nullptr || !modify_quickly(element->dereferenced(), pc->mode_as<BinaryOperator>(), operand)) goto general;
   consume(key, pc->kind_b());
   consume(operand, pc->kind_c());
   NEXT(1);
@@ -96,7 +96,11 @@ GetProperty: {
   const Value& holder = seen_through(source, pc->kind_b());
   const Value* value = cache_of<PropertyCache>(pc).slot_in(holder);
   if (value == nullptr) [[unlikely]] value = cache_of<PropertyCache>(pc).dynamic_slot_in(holder, OPERAND(c));
-  if (value == nullptr || !is_plain(*value) || !consumes_quietly(source, pc->kind_b())) [[unlikely]] goto general;
+  if (value == nullptr || !consumes_quietly(source, pc->kind_b())) [[unlikely]] goto general;
+  if (!is_plain(*value)) [[unlikely]] {
+    if (!value->is_reference()) goto general;
+    value = &value->as_reference().value;
+  }
   retain(*value);
   consume(source, pc->kind_b());
   GIVE(value->tag(), value->as_int(), 3);
@@ -116,7 +120,12 @@ JumpIfProperty: {
 
 PropertyPlace: {
   const Value* slot = HELD_SLOT(b);
-  if (slot == nullptr || slot->type() <= Type::False || slot->is_reference() || pc->mode_as<Access>() == Access::Reference) goto general;
+  if (slot == nullptr || slot->dereferenced().type() <= Type::False) goto general;
+  // A typed property must be listed in the reference that it gives.
+  if (pc->mode_as<Access>() == Access::Reference && cache_of<PropertyCache>(pc).property->is_typed() &&
+      (!slot->is_reference() || slot->as_reference().sources == nullptr)) {
+    goto general;
+  }
   SLOT(a).set_raw(tag::place, reinterpret_cast<std::int64_t>(slot));
   NEXT(3);
 }
@@ -143,7 +152,7 @@ AssignProperty: {
 ModifyProperty: {
   Value* slot = HELD_SLOT(a);
   Value& operand = OPERAND(c);
-  if (slot == nullptr || pc->has(Instruction::keeps_result) || !modify_quickly(*slot, pc->mode_as<BinaryOperator>(), operand)) goto general;
+  if (slot == nullptr || pc->has(Instruction::keeps_result) || !modify_quickly(slot->dereferenced(), pc->mode_as<BinaryOperator>(), operand)) goto general;
   consume(operand, pc->kind_c());
   NEXT(3);
 }

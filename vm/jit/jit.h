@@ -11,7 +11,7 @@ namespace minphp {
 // For the interpreter, at a safe point before `pc`: counts the function's heat, and runs compiled code if it is hot.
 // It gives what a handler does.
 Instruction* run_if_hot(Vm& vm, Instruction* pc);
-// The same where a frame starts or resumes whose function has compiled code already.
+// The same where C++ starts or resumes a frame.
 Instruction* run_compiled(Vm& vm, Instruction* pc);
 
 }  // namespace minphp

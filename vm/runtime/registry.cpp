@@ -21,6 +21,40 @@ std::string constant_key(std::string_view name) {
   return lower == "true" ? "TRUE" : lower == "false" ? "FALSE" : lower == "null" ? "NULL" : key;
 }
 
+// Spares the search of every table for a name that is in none. A short script does without it.
+struct BuiltinFilter : ModuleState {
+  static constexpr std::size_t bits = std::size_t{1} << 16;
+  static constexpr int searches_before_filter = 16;
+
+  bool may_hold(const Registry& registry, std::uint32_t hash) {
+    if (++searches == searches_before_filter) fill(registry);
+    searches = std::min(searches, searches_before_filter);
+    return hashes.empty() || (hashes[hash % bits] && hashes[(hash >> 16) % bits]);
+  }
+
+  void fill(const Registry& registry) {
+    hashes.resize(bits);
+    const auto add = [this](const auto& table) {
+      for (const auto& row : table) hashes[row.hash % bits] = hashes[(row.hash >> 16) % bits] = true;
+    };
+    for (const Module* module : registry.modules()) {
+      for (const Builtins* part : module->parts) {
+        add(part->functions), add(part->classes), add(part->constants), add(part->class_aliases),
+            add(part->function_aliases);
+      }
+    }
+  }
+
+  std::vector<bool> hashes;
+  int searches = 0;
+};
+
+template <typename Row>
+const Row* find_row(Vm& vm, std::span<const Row> Builtins::* table, std::string_view name) {
+  return vm.state<BuiltinFilter>().may_hold(vm.registry, name_hash(name)) ? vm.registry.find_builtin(table, name)
+                                                                          : nullptr;
+}
+
 bool is_class_name(std::string_view name) {
   return !name.empty() && std::ranges::all_of(name, [](char byte) {
     return is_digit(byte) || (to_lower(byte) >= 'a' && to_lower(byte) <= 'z') || byte == '_' || byte == '\\' ||
@@ -81,10 +115,10 @@ Function* Registry::make_native(std::string_view signature, NativeFunction nativ
 Function* Registry::find_function(std::string_view name, bool short_names) {
   name = without_leading_backslash(name);
   if (Function* function = functions_.find(name)) return function;
-  const Builtin* row = find_builtin(&Builtins::functions, name);
-  const BuiltinAlias* alias = row == nullptr ? find_builtin(&Builtins::function_aliases, name) : nullptr;
+  const Builtin* row = find_row(vm_, &Builtins::functions, name);
+  const BuiltinAlias* alias = row == nullptr ? find_row(vm_, &Builtins::function_aliases, name) : nullptr;
   if (alias != nullptr && (short_names || !alias->is_short_name)) {
-    row = find_builtin(&Builtins::functions, alias->target);
+    row = find_row(vm_, &Builtins::functions, alias->target);
     if (alias->is_short_name) {
       short_name_uses_.set(intern(concat(name, "()")), intern(concat(vm_.position().file, ":", vm_.position().line)));
     }
@@ -136,8 +170,8 @@ Class& Registry::load_builtin_class(const BuiltinClass& entry) {
 
 Class* Registry::find_loaded_class(std::string_view name) {
   if (Class* klass = classes_.find(name)) return klass;
-  if (const BuiltinClass* row = find_builtin(&Builtins::classes, name)) return &load_builtin_class(*row);
-  const BuiltinAlias* alias = find_builtin(&Builtins::class_aliases, name);
+  if (const BuiltinClass* row = find_row(vm_, &Builtins::classes, name)) return &load_builtin_class(*row);
+  const BuiltinAlias* alias = find_row(vm_, &Builtins::class_aliases, name);
   if (alias == nullptr || alias->is_short_name) return nullptr;
   classes_.set(alias->name, &builtin_class(alias->target));
   return classes_.find(name);
@@ -153,7 +187,7 @@ Class* Registry::bind_short_name(const BuiltinAlias& alias) {
 }
 
 Class* Registry::class_behind_short_name(std::string_view name) {
-  const BuiltinAlias* alias = find_builtin(&Builtins::class_aliases, name);
+  const BuiltinAlias* alias = find_row(vm_, &Builtins::class_aliases, name);
   return alias != nullptr && classes_.find(name) == nullptr ? classes_.find(alias->target) : nullptr;
 }
 
@@ -163,7 +197,7 @@ Class* Registry::find_class(std::string_view name, ClassLookup lookup) {
   if (Class* klass = find_loaded_class(name); klass != nullptr && !klass->has(Class::IsLinking)) return klass;
   if (lookup == ClassLookup::Loaded) return nullptr;
   const BuiltinAlias* alias =
-      lookup == ClassLookup::ShortNames ? find_builtin(&Builtins::class_aliases, name) : nullptr;
+      lookup == ClassLookup::ShortNames ? find_row(vm_, &Builtins::class_aliases, name) : nullptr;
   Class* loaded = alias != nullptr && uses_module_of(*this, *alias) ? nullptr : autoload(name);
   if (loaded != nullptr || alias == nullptr || vm_.failed() || classes_.find(name) != nullptr) return loaded;
   return bind_short_name(*alias);
@@ -215,8 +249,8 @@ const Constant* Registry::find_constant(std::string_view name) {
   if (const Constant* constant = constants_.find(name)) return constant;
   const std::string key = constant_key(name);
   if (const Constant* constant = constants_.find(key)) return constant;
-  const BuiltinConstant* row = find_builtin(&Builtins::constants, name);
-  if (row == nullptr && key != name) row = find_builtin(&Builtins::constants, key);
+  const BuiltinConstant* row = find_row(vm_, &Builtins::constants, name);
+  if (row == nullptr && key != name) row = find_row(vm_, &Builtins::constants, key);
   if (row == nullptr) return nullptr;
   Value value = row->compute != nullptr     ? row->compute(vm_)
                 : row->type == Type::String ? Value(intern(row->text))

@@ -23,6 +23,23 @@ BlockCompiler::Outcome BlockCompiler::copy() {
   return Outcome::Next;
 }
 
+// The value stays in C too.
+BlockCompiler::Outcome BlockCompiler::assign_and_keep() {
+  Source value = any(pc_->kind_c(), pc_->c);
+  const Fact old = facts_.of(pc_->a);
+  if (pc_->kind_a() != OperandKind::Local || !value.is_plain() || !pc_->has(Instruction::keeps_result))
+    return Outcome::Unsupported;
+  // A typed reference could change the value.
+  if (fact::widened(old) == fact::unknown) {
+    a_.cmp(tag_at(slot_at(pc_->a)), tag::of(Type::Reference));
+    general(Condition::kAE);
+    facts_.set(pc_->a, fact::direct);
+  }
+  value.is_temporary = false;
+  give_copy(value);
+  return Outcome::Next;
+}
+
 BlockCompiler::Outcome BlockCompiler::step() { return step_in(b()); }
 
 BlockCompiler::Outcome BlockCompiler::step_in(const Source& target) {
@@ -202,6 +219,11 @@ BlockCompiler::Outcome BlockCompiler::cast() {
   const auto kind = pc_->mode_as<CastKind>();
   if ((kind == CastKind::Int && value.is(Type::Int)) || (kind == CastKind::String && value.is(Type::String))) {
     give_copy(value);
+  } else if (kind == CastKind::Int && (value.is(Type::True) || value.is(Type::False))) {
+    const Gp result = allocate();
+    a_.mov(result, value.is(Type::True) ? 1 : 0);
+    consume(value);
+    give(tag::integer, result);
   } else if (kind == CastKind::Float && value.is_number()) {
     const Xmm number = as_float(value);
     consume(value);

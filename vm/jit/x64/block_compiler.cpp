@@ -106,6 +106,7 @@ bool BlockCompiler::needs_samples() const {
     const bool compares_objects = facts_.of(pc_->b) == tag::object && (op == Op::JumpIfEqual || op == Op::JumpIfEqualK);
     return is_unseen(pc_->kind_b(), pc_->b) || is_unseen(pc_->kind_c(), pc_->c) || compares_objects;
   }
+  if (op == Op::Assign) return is_unseen(pc_->kind_c(), pc_->c);
   if (op == Op::FindFunction) return cache_of<CallCache>(pc_).function == nullptr;
   return op == Op::Modify || op == Op::Append || is_between(op, Op::JumpIfInstance, Op::JumpIfElement) ||
          op == Op::JumpTable || is_between(op, Op::GetElement, Op::ModifyElement) ||
@@ -140,6 +141,8 @@ BlockCompiler::Outcome BlockCompiler::specialised() {
       general(Condition::kNE);
       facts_.set(this_offset, tag::object);
       return Outcome::Next;
+    case Op::Assign:
+      return assign_and_keep();
     case Op::Modify:
     case Op::Append: {
       const Source target = typed(pc_->kind_a(), pc_->a);
@@ -255,7 +258,7 @@ BlockCompiler::Outcome BlockCompiler::by_handler() {
   }
   forget_operands();
   after_handler(is_between(op, Op::CallFunction, Op::GeneratorSend) || is_between(op, Op::Call, Op::Include) ||
-                op == Op::IterateNext);
+                op == Op::IterateNext || op == Op::GetProperty);
   return op == Op::Jump || op == Op::CallFinally || op == Op::IterateStart ? Outcome::Ended : Outcome::Next;
 }
 

@@ -163,6 +163,7 @@ class BlockCompiler {
 
   // arithmetic.cpp
   Outcome copy();
+  Outcome assign_and_keep();
   Outcome step();
   Outcome step_in(const Source& target);
   Outcome arithmetic();

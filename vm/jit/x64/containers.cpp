@@ -264,8 +264,7 @@ BlockCompiler::Outcome BlockCompiler::change_property() {
   const Op op = pc_->op;
   const bool has_result = op == Op::PropertyPlace || op == Op::StepProperty;
   const Source holder = has_result ? b() : typed(pc_->kind_a(), pc_->a);
-  if (holder.is_temporary || (op == Op::PropertyPlace && pc_->mode_as<Access>() == Access::Reference))
-    return Outcome::Unsupported;
+  if (holder.is_temporary) return Outcome::Unsupported;
   const auto& cache = cache_of<PropertyCache>(pc_);
   const Property* property = cache.slot_in(*holder.sample) != nullptr ? cache.property : nullptr;
   const bool is_typed = property != nullptr && property->is_typed() && !property->code->type.is_mixed();
@@ -281,10 +280,22 @@ BlockCompiler::Outcome BlockCompiler::change_property() {
   if (op == Op::StepProperty) return step_in(inside(*slot, sample, true));
   if (op == Op::ModifyProperty) return modify(inside(*slot, sample, true), value);
   if (op == Op::PropertyPlace) {
-    a_.mov(eax, tag_at(*slot));
+    const bool must_be_listed =
+        pc_->mode_as<Access>() == Access::Reference && property != nullptr && property->is_typed();
+    if (must_be_listed && !sample->is_reference()) return Outcome::Unsupported;
+    if (sample->is_reference()) {
+      a_.cmp(tag_at(*slot), tag::reference);
+      retry(Condition::kNE);
+      a_.mov(rax, *slot);
+      if (must_be_listed) {
+        a_.cmp(MINPHP_FIELD(qword, rax, Reference, sources), 0);
+        general(Condition::kE);
+      }
+    }
+    a_.mov(eax, tag_at(sample->is_reference() ? MINPHP_FIELD(qword, rax, Reference, value) : *slot));
     a_.sub(eax, tag::true_);
     a_.cmp(eax, tag::of(Type::Reference) - tag::true_);
-    general(Condition::kAE);
+    retry(Condition::kAE);
     give_place(*slot);
   } else if (sample->is_undefined() || (property != nullptr && cache.is_readonly)) {
     // Neither a value nor the mark of unset().

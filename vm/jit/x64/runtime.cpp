@@ -45,7 +45,11 @@ Instruction* run_if_hot(Vm& vm, Instruction* pc) {
   return pc;
 }
 
-Instruction* run_compiled(Vm& vm, Instruction* pc) { return vm.jit->run(pc); }
+Instruction* run_compiled(Vm& vm, Instruction* pc) {
+  Function& function = *vm.frame->function;
+  if (function.native_code != nullptr) return vm.jit->run(pc);
+  return Jit::heat_up(vm, function, 1) ? vm.state<Jit>().run(pc) : pc;
+}
 
 Jit::Jit(Vm& engine)
     : vm(engine), shows_code(is_on(vm, "minphp.jit_dump")), writes_perf_map_(is_on(vm, "minphp.jit_perf_map")) {
