@@ -107,11 +107,16 @@ class Parser {
 
   Result<void> read_stages(const std::string& list) {
     using minphp::Stage;
+    // Machine code exists only once the script runs.
+    if (list == "asm") {
+      command_.settings.push_back(parse_setting("minphp.jit_dump=1"));
+      return {};
+    }
     command_.action = Command::Action::Dump;
     for (std::size_t start = 0; start <= list.size();) {
       const std::string stage = list.substr(start, list.find(',', start) - start);
       if (stage != "tokens" && stage != "ast" && stage != "bytecode") {
-        return misuse("--dump takes tokens, ast or bytecode, not \"" + stage + "\".");
+        return misuse("--dump takes tokens, ast or bytecode, or asm alone, not \"" + stage + "\".");
       }
       command_.stages.push_back(stage == "tokens" ? Stage::Tokens : stage == "ast" ? Stage::Ast : Stage::Bytecode);
       start += stage.size() + 1;
@@ -140,6 +145,7 @@ std::string_view usage() {
   --jit=MODE      off, auto (the default) or always
   --detect-races  report a coroutine that reads a global or a static which another has changed meanwhile
   --dump=STAGES   print tokens, ast or bytecode, without running the script
+  --dump=asm      run the script, and print what the JIT compiles to standard error
   --rf NAME       print the signature of a function or of a Class::method
   -h, --help      print this text
   -v, --version   print the version

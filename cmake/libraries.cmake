@@ -18,9 +18,16 @@ foreach(layer IN ITEMS minphp_embed minphp_stdlib minphp_vm minphp_lang minphp_g
 endforeach()
 list(REMOVE_DUPLICATES system_libraries)
 
+# Debian has AsmJit only as an archive that cannot go into a shared object, so that library interprets.
+add_library(minphp_without_jit OBJECT EXCLUDE_FROM_ALL vm/jit/absent.cpp)
+target_link_libraries(minphp_without_jit PRIVATE minphp_internals)
+set(static_objects ${objects})
+list(TRANSFORM objects REPLACE ".+" "$<FILTER:\\0,EXCLUDE,/vm/jit/>" OUTPUT_VARIABLE shared_objects)
+list(APPEND shared_objects $<TARGET_OBJECTS:minphp_without_jit>)
+
 foreach(kind IN ITEMS static shared)
   string(TOUPPER ${kind} type)
-  add_library(minphp_${kind} ${type} EXCLUDE_FROM_ALL ${objects})
+  add_library(minphp_${kind} ${type} EXCLUDE_FROM_ALL ${${kind}_objects})
   set_target_properties(minphp_${kind} PROPERTIES OUTPUT_NAME minphp EXPORT_NAME ${kind} LINKER_LANGUAGE CXX)
   target_compile_features(minphp_${kind} INTERFACE cxx_std_20)
   target_include_directories(minphp_${kind} INTERFACE $<BUILD_INTERFACE:${PROJECT_SOURCE_DIR}/embed/include>)
