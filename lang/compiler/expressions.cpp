@@ -157,7 +157,8 @@ void FunctionCompiler::discard(const Node& node) {
   }
 
   if (Emitter::Pending* producer = out_.producer_of(result);
-      producer != nullptr && !is_void_cast && (is_call(node) || node.is(NodeKind::Yield) || node.is(NodeKind::Step))) {
+      producer != nullptr && !is_void_cast &&
+      (is_call(node) || node.is(NodeKind::Yield) || node.is(NodeKind::YieldFrom) || node.is(NodeKind::Step))) {
     producer->flags |= Instruction::discards_result;
   } else if (result.is_temporary()) {
     out_.emit(Op::Free, {}, result);

@@ -163,8 +163,7 @@ Instruction* return_from(Vm& vm, Frame& frame, Value result) {
   return caller.give(std::move(result));
 }
 
-Instruction* run_builtin(Vm& vm, Frame& frame) {
-  Value result = frame.function->native(vm, frame);
+[[gnu::always_inline]] static inline Instruction* end_builtin(Vm& vm, Frame& frame, Value& result) {
   if (vm.switch_target != nullptr) return nullptr;
   if (frame.flags != 0 || !is_plain(result) || vm.failed()) [[unlikely]] {
     return return_from(vm, frame, std::move(result));
@@ -174,6 +173,13 @@ Instruction* run_builtin(Vm& vm, Frame& frame) {
   release_slots(frame.slots(), frame.slots() + std::max(frame.argument_count, frame.function->fixed_count));
   vm.stack.top = reinterpret_cast<char*>(&frame);
   return Site(vm, caller, *caller.pc).give(std::move(result));
+}
+
+Instruction* finish_builtin(Vm& vm, Frame& frame, Value result) { return end_builtin(vm, frame, result); }
+
+Instruction* run_builtin(Vm& vm, Frame& frame) {
+  Value result = frame.function->native(vm, frame);
+  return end_builtin(vm, frame, result);
 }
 
 Instruction* resume_builtin(Vm& vm, NativeFunction on_resume) {

@@ -62,6 +62,8 @@ namespace minphp {
 Instruction* finish_listed_call(Vm& vm, Frame& callee, std::uint32_t done, Object* closure);
 // Runs the built-in in the innermost frame, and gives its caller's next instruction, or null if it suspended.
 Instruction* run_builtin(Vm& vm, Frame& frame);
+// The same once the built-in has returned.
+Instruction* finish_builtin(Vm& vm, Frame& frame, Value result);
 
 // The call at `pc`, given can_call_quickly(). It takes over the count of `self`.
 [[gnu::always_inline]] inline Instruction* call_quickly(Vm& vm, Frame* caller, Instruction* pc, Function& function,

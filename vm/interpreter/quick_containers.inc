@@ -37,7 +37,7 @@ JumpIfElement: {
 }
 
 ElementPlace: {
-  const ArrayData* array = unique_array(SLOT(b), pc->kind_b());
+  const ArrayData* array = unique_array(vm, SLOT(b), pc->kind_b());
   if (array == nullptr || pc->kind_c() == OperandKind::Other) goto general;
   Value& key = OPERAND(c);
   Value* element = nullptr;
@@ -53,7 +53,7 @@ ElementPlace: {
   acquire(value, pc->has(Instruction::keeps_result) ? OperandKind::Local : pc->kind_c())
 
 AssignElement: {
-  ArrayData* array = unique_array(SLOT(a), pc->kind_a());
+  ArrayData* array = unique_array(vm, SLOT(a), pc->kind_a());
   Value& key = OPERAND(b);
   Value& value = OPERAND(c);
   Value* element = nullptr;
@@ -72,7 +72,7 @@ AssignElement: {
 }
 
 PushElement: {
-  ArrayData* array = unique_array(SLOT(a), pc->kind_a());
+  ArrayData* array = unique_array(vm, SLOT(a), pc->kind_a());
   Value& value = OPERAND(c);
   if (array == nullptr || !array->has_room_to_push() || !is_plain(value) || value.counted() == array) [[unlikely]] goto general;
   PUT(array->push_slot(), value);
@@ -80,7 +80,7 @@ PushElement: {
 }
 
 ModifyElement: {
-  const ArrayData* array = unique_array(SLOT(a), pc->kind_a());
+  const ArrayData* array = unique_array(vm, SLOT(a), pc->kind_a());
   if (array == nullptr || pc->kind_b() == OperandKind::Other || pc->has(Instruction::keeps_result)) goto general;
   Value& key = OPERAND(b);
   Value& operand = OPERAND(c);

@@ -124,13 +124,11 @@ inline bool modify_quickly(Value& target, BinaryOperator operation, const Value&
   return key.is_string();
 }
 
-// Null unless it is an array that may be written where it is.
-[[gnu::always_inline]] inline ArrayData* unique_array(Value& slot, OperandKind kind) {
-  const Value& container = seen_through(slot, kind);
+// Null unless it is an array that something besides a temporary holds. A shared one is copied first.
+[[gnu::always_inline]] inline ArrayData* unique_array(Vm& vm, Value& slot, OperandKind kind) {
+  Value& container = seen_through(slot, kind);
   const bool is_held_elsewhere = kind == OperandKind::Local || &container != &slot;
-  return container.tag() == tag::array && container.counted()->is_unique() && is_held_elsewhere
-             ? container.as_array().get()
-             : nullptr;
+  return container.is_array() && is_held_elsewhere ? &container.edit_array(vm.heap) : nullptr;
 }
 
 // Whether a class operand means the same class each time.

@@ -12,6 +12,8 @@ namespace {
 using namespace x86;
 using Operator = BinaryOperator;
 
+Reference* share_cell(Vm* vm, Value* slot) { return Ref<Reference>(&cell_of(*slot).make_reference(vm->heap)).leak(); }
+
 bool append_bytes(const Value* text, const Value* tail) { return append_in_place(*text, *tail); }
 
 }  // namespace
@@ -20,6 +22,18 @@ BlockCompiler::Outcome BlockCompiler::copy() {
   const Source value = pc_->op == Op::CopyCached ? constant(cache_of<Value>(pc_)) : any(pc_->kind_b(), pc_->b);
   if (!value.is_plain()) return Outcome::Unsupported;
   give_copy(value);
+  return Outcome::Next;
+}
+
+BlockCompiler::Outcome BlockCompiler::make_reference() {
+  const bool is_place = facts_.of(pc_->b) == tag::place;
+  if (!is_place && pc_->kind_b() != OperandKind::Local) return Outcome::Unsupported;
+  a_.mov(rdi, vm_register);
+  a_.lea(rsi, slot_at(pc_->b));
+  call(share_cell);
+  if (!is_place && facts_.of(pc_->b) != tag::alias) learn(pc_->b, fact::unknown);
+  forget_variables();
+  give_scratch(tag::reference);
   return Outcome::Next;
 }
 

@@ -113,7 +113,7 @@ bool BlockCompiler::needs_samples() const {
          is_between(op, Op::GetProperty, Op::StepProperty) || is_between(op, Op::GetConstant, Op::GetClassConstant) ||
          op == Op::GetStatic || is_between(op, Op::CallFunction, Op::FindConstructor) ||
          is_between(op, Op::Call, Op::Construct) || is_between(op, Op::CheckReturn, Op::Return) ||
-         is_between(op, Op::IterateStart, Op::Yield);
+         is_between(op, Op::IterateStart, Op::YieldNext);
 }
 
 BlockCompiler::Outcome BlockCompiler::specialised() {
@@ -141,6 +141,8 @@ BlockCompiler::Outcome BlockCompiler::specialised() {
       general(Condition::kNE);
       facts_.set(this_offset, tag::object);
       return Outcome::Next;
+    case Op::MakeReference:
+      return make_reference();
     case Op::Assign:
       return assign_and_keep();
     case Op::Modify:
@@ -190,6 +192,10 @@ BlockCompiler::Outcome BlockCompiler::specialised() {
       return iterate_key();
     case Op::MakeGenerator:
       return make_generator();
+    case Op::YieldFrom:
+      return yield_from();
+    case Op::YieldNext:
+      return yield_next();
     case Op::Yield:
       return yield();
     default:

@@ -163,6 +163,7 @@ class BlockCompiler {
 
   // arithmetic.cpp
   Outcome copy();
+  Outcome make_reference();
   Outcome assign_and_keep();
   Outcome step();
   Outcome step_in(const Source& target);
@@ -212,6 +213,7 @@ class BlockCompiler {
   Outcome keep_callee();
   Outcome jump_if_by_value();
   std::optional<Source> argument(const Function& function, std::uint32_t position);
+  Outcome call_builtin(const Callee& callee);
   Outcome call_function();
   Facts push_frame(const Callee& callee, const std::vector<Source>& arguments);
   Fact put_self(const x86::Mem& to, const Callee& callee);
@@ -227,6 +229,8 @@ class BlockCompiler {
   Outcome iterate_key();
   Outcome make_generator();
   Outcome yield();
+  Outcome yield_from();
+  Outcome yield_next();
   Outcome call_generator();
   Outcome leave_generator_by_handler();
   void guard_suspended(const x86::Gp& driver, Generator::Status status, bool resumes);

@@ -22,6 +22,10 @@ Object* allocate_unconstructed(Vm* vm, Class* klass) {
 
 bool is_subtype(const Class* klass, const Class* other) { return klass->is_subtype_of(*other); }
 
+Instruction* finish_unusually(Vm* vm, Frame* frame, Value* result) {
+  return finish_builtin(*vm, *frame, std::move(*result));
+}
+
 void drop_result(Tag tag, Counted* counted) {
   if ((tag & tag::counted) != 0) release(counted);
 }
@@ -274,6 +278,67 @@ void BlockCompiler::come_back(Label label) {
   forget_variables();
 }
 
+// The frame is in rcx.
+BlockCompiler::Outcome BlockCompiler::call_builtin(const Callee& callee) {
+  const Function& function = *callee.function;
+  now_.pinned = now_.pinned_floats = 0;
+  local_ = {.dead = local_.dead};
+  forget_variables();
+  const Gp frame = allocate(true);
+  const Mem result = qword_ptr(rsp, layout::spills);
+  a_.mov(frame, rcx);
+  a_.mov(MINPHP_VM(qword, frame), rcx);
+  a_.lea(rdi, result);
+  a_.mov(rsi, vm_register);
+  a_.mov(rdx, rcx);
+  call(function.native);
+  const Label unusual = rarely([this, frame, result] {
+    a_.mov(rdi, vm_register);
+    a_.mov(rsi, frame);
+    a_.lea(rdx, result);
+    call(finish_unusually);
+    a_.test(rax, rax);
+    jump_to_code(Condition::kZ, jit_.trampolines.stop);
+    forget_operands();
+    after_handler(false);
+    go_to(next());
+  });
+  if (callee.flags != 0) {
+    a_.jmp(unusual);
+    return Outcome::Ended;
+  }
+  const Gp tag = allocate(true);
+  const Gp bits = allocate(true);
+  a_.mov(tag.r32(), tag_at(result));
+  a_.mov(bits, result);
+  a_.movzx(eax, MINPHP_VM(byte, failure));
+  a_.or_(rax, MINPHP_VM(qword, switch_target));
+  a_.jnz(unusual);
+  a_.lea(eax, ptr(tag, -static_cast<int>(tag::null)));
+  a_.cmp(eax, tag::of(Type::Reference) - tag::null);
+  a_.jae(unusual);
+  // Only the handler's way releases a last count, which may run a destructor.
+  const auto release_shared = [&](std::int32_t offset) {
+    const Label done = a_.newLabel();
+    a_.test(byte_ptr(frame, offset + layout::tag), tag::counted);
+    a_.short_().jz(done);
+    a_.mov(rax, qword_ptr(frame, offset));
+    a_.cmp(dword_ptr(rax), 1);
+    a_.je(unusual);
+    a_.sub(dword_ptr(rax), 1);
+    a_.mov(dword_ptr(frame, offset + layout::tag), tag::undefined);
+    a_.bind(done);
+  };
+  for (std::uint32_t i = 0; i < function.fixed_count; ++i)
+    release_shared(first_slot_offset + static_cast<std::int32_t>(16 * i));
+  if (callee.self) release_shared(this_offset);
+  a_.mov(MINPHP_VM(qword, stack.top), frame);
+  a_.mov(rax, bits);
+  a_.mov(edx, tag.r32());
+  give_scratch(fact::direct);
+  return Outcome::Next;
+}
+
 BlockCompiler::Outcome BlockCompiler::call_function() {
   const std::optional<Callee> callee = find_callee();
   if (!callee) return Outcome::Unsupported;
@@ -298,20 +363,7 @@ BlockCompiler::Outcome BlockCompiler::call_function() {
   }
   const Facts facts = push_frame(*callee, arguments);
   if (pc_->op == Op::Call || pc_->op == Op::Construct) learn(pc_->b, fact::unknown);
-  if (function.is_builtin()) {
-    a_.mov(MINPHP_VM(qword, frame), rcx);
-    a_.mov(rdi, vm_register);
-    a_.mov(rsi, rcx);
-    call(run_builtin);
-    const bool stays_direct = pc_->kind_a() == OperandKind::Local && fact::widened(facts_.of(pc_->a)) != fact::unknown;
-    learn(pc_->a, stays_direct ? fact::direct : fact::unknown);
-    local_ = {.dead = local_.dead};
-    forget_variables();
-    a_.test(rax, rax);
-    jump_to_code(Condition::kZ, jit_.trampolines.stop);
-    after_handler(false);
-    return Outcome::Next;
-  }
+  if (function.is_builtin()) return call_builtin(*callee);
   const Label back = a_.newLabel();
   a_.lea(rax, ptr(back));
   a_.mov(MINPHP_FIELD(qword, rcx, Frame, native_return), rax);

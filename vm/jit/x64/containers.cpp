@@ -15,6 +15,7 @@ Value* add_integer(ArrayData* array, std::int64_t key) { return &array->find_or_
 Value* add_string(ArrayData* array, const StringData* key) {
   return &array->find_or_add(*reinterpret_cast<const String*>(&key));
 }
+ArrayData* separate(Vm* vm, Value* array) { return &array->edit_array(vm->heap); }
 Value* find_slot(const PropertyCache* cache, const Value* object) { return cache->slot_in(*object); }
 
 // What a missing element reads as: a payload and a tag.
@@ -131,8 +132,18 @@ BlockCompiler::Outcome BlockCompiler::jump_if_element() {
 std::optional<BlockCompiler::Source> BlockCompiler::unique_array(OperandKind kind, std::int32_t offset) {
   const Source array = typed(kind, offset);
   if (array.known != tag::array || array.is_temporary) return std::nullopt;
-  a_.cmp(dword_ptr(payload(array)), 1);
-  general(Condition::kNE);
+  const Gp table = payload(array);
+  const Label is_unique = a_.newLabel();
+  a_.cmp(dword_ptr(table), 1);
+  a_.jne(rarely([this, array, table, is_unique] {
+    a_.mov(rdi, vm_register);
+    a_.lea(rsi, array.at);
+    call_preserving(reinterpret_cast<const void*>(separate));
+    a_.mov(table, rax);
+    a_.jmp(is_unique);
+  }));
+  a_.bind(is_unique);
+  if (array.slot == 0) forget_payloads();
   return array;
 }
 

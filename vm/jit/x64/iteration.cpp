@@ -242,11 +242,82 @@ BlockCompiler::Outcome BlockCompiler::yield() {
   return Outcome::Next;
 }
 
+// Only to a generator that compiled code has just made.
+BlockCompiler::Outcome BlockCompiler::yield_from() {
+  const Source source = b();
+  if (!source.is(Type::Object) || &source.sample->as_object().klass() != vm_.generator_class)
+    return Outcome::Unsupported;
+  guard_class(source);
+  const Gp inner = allocate();
+  const Gp driver = allocate();
+  const Gp outer = allocate();
+  a_.lea(inner, ptr(payload(source), layout::generator));
+  guard_suspended(inner, Status::Unstarted, true);
+  a_.lea(outer, ptr(frame_register, -layout::generator_frame));
+  a_.mov(driver, MINPHP_RUNNING(qword, driver));
+  a_.cmp(MINPHP_GENERATOR(qword, driver, leaf), outer);
+  general(Condition::kNE);
+  a_.cmp(MINPHP_RUNNING(byte, is_being_destroyed), 0);
+  general(Condition::kNE);
+  a_.test(MINPHP_FRAME(byte, flags), Frame::IsEntry);
+  general(Condition::kNZ);
+  if (source.slot != pc_->c) put(slot_at(pc_->c), source);
+  learn(pc_->c, tag::object);
+
+  const Label resumed = a_.newLabel();
+  store_pointer(MINPHP_FRAME(qword, pc), pc_);
+  a_.lea(rax, ptr(resumed));
+  a_.mov(MINPHP_RUNNING(qword, resume_code), rax);
+  a_.mov(MINPHP_RUNNING(byte, status), Status::Suspended);
+  a_.mov(MINPHP_RUNNING(qword, delegate), inner);
+  a_.mov(MINPHP_GENERATOR(qword, driver, leaf), inner);
+  a_.mov(MINPHP_GENERATOR(qword, inner, leaf), 0);
+  a_.mov(MINPHP_GENERATOR(qword, inner, claimant), driver);
+  a_.mov(MINPHP_GENERATOR(qword, inner, outer), outer);
+  a_.mov(MINPHP_GENERATOR(qword, inner, driver), driver);
+  a_.mov(MINPHP_GENERATOR(qword, inner, resume_code), 0);
+  a_.mov(MINPHP_GENERATOR(byte, inner, status), Status::Running);
+  a_.mov(MINPHP_GENERATOR(byte, inner, is_past_first_yield), 1);
+  a_.mov(rax, MINPHP_FRAME(qword, caller));
+  a_.lea(frame_register, ptr(inner, layout::generator_frame));
+  a_.mov(MINPHP_FRAME(qword, caller), rax);
+  a_.jmp(rsi);
+  await_resumption(resumed);
+  return Outcome::Next;
+}
+
+// Only where the delegate has returned.
+BlockCompiler::Outcome BlockCompiler::yield_next() {
+  const Source walk = b();
+  if (!walk.is(Type::Object) || !is_plain(walk.sample->as_object().state<Generator>().result))
+    return Outcome::Unsupported;
+  const Gp inner = allocate(true);
+  a_.lea(inner, ptr(payload(walk), layout::generator));
+  a_.cmp(MINPHP_GENERATOR(byte, inner, status), Status::Finished);
+  general(Condition::kNE);
+  const Source result =
+      inside(MINPHP_GENERATOR(qword, inner, result), &walk.sample->as_object().state<Generator>().result, false);
+  a_.mov(MINPHP_RUNNING(qword, delegate), 0);
+  give_copy(result, {walk});
+  return Outcome::Next;
+}
+
 BlockCompiler::Outcome BlockCompiler::leave_generator_by_handler() {
   local_ = {.dead = local_.dead};
   a_.mov(rax, MINPHP_RUNNING(qword, driver));
   a_.mov(r13, MINPHP_GENERATOR(qword, rax, consumer_code));
   a_.mov(r14, MINPHP_FRAME(qword, caller));
+  if (pc_->op == Op::GeneratorReturn) {
+    // The generator that delegated to this one may be where it goes on.
+    const Label is_outermost = a_.newLabel();
+    a_.mov(r15, MINPHP_RUNNING(qword, outer));
+    a_.xor_(ebp, ebp);
+    a_.test(r15, r15);
+    a_.short_().jz(is_outermost);
+    a_.mov(rbp, MINPHP_GENERATOR(qword, r15, resume_code));
+    a_.add(r15, layout::generator_frame);
+    a_.bind(is_outermost);
+  }
   call_handler();
   const Label elsewhere = a_.newLabel();
   a_.cmp(MINPHP_VM(qword, frame), r14);
@@ -257,6 +328,17 @@ BlockCompiler::Outcome BlockCompiler::leave_generator_by_handler() {
   a_.sub(r13, jump_bytes);
   a_.jmp(r13);
   a_.bind(elsewhere);
+  if (pc_->op == Op::GeneratorReturn) {
+    a_.cmp(MINPHP_VM(qword, frame), r15);
+    jump_to_code(Condition::kNE, jit_.trampolines.transfer);
+    a_.cmp(MINPHP_VM(byte, failure), 0);
+    jump_to_code(Condition::kNE, jit_.trampolines.transfer);
+    a_.test(rbp, rbp);
+    jump_to_code(Condition::kZ, jit_.trampolines.transfer);
+    a_.mov(frame_register, r15);
+    a_.jmp(rbp);
+    return Outcome::Ended;
+  }
   if (pc_->op != Op::YieldNext && pc_->op != Op::YieldFrom) {
     jump_to_code(std::nullopt, jit_.trampolines.transfer);
     return Outcome::Ended;
