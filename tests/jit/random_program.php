@@ -123,7 +123,8 @@ final class ProgramWriter
             2 => $this->loops < 2 ? $this->loop($depth - 1) : '',
             3 => "try {$this->block($depth - 1)} finally { note($variable); }",
             4 => "{$this->place()}{$this->pick(['++', '--'])};",
-            5, 6 => "{$this->place()} {$this->pick(['+=', '-=', '*=', '??='])} $value;",
+            // When such an operator throws, PHP sets a typed property to 0, so the operand is always a number.
+            5, 6 => "{$this->place()} {$this->pick(['+=', '-=', '*=', '??='])} {$this->pick(['(int)', '(float)'])} $value;",
             7 => "\$text = substr(\$text, -9); \$text .= $value;",
             8 => "if (count(\$list) < 9 && $this->loops === 0) \$list[] = $value;",
             9 => "bump({$this->place()});",
