@@ -280,12 +280,9 @@ void BlockCompiler::call_handler() {
 void BlockCompiler::compile(Jit& jit, const Stub& start) {
   for (std::vector<const Instruction*> left_to_handlers;;) {
     BlockCompiler compiler(jit, start);
-    try {
-      compiler.compile_instructions(left_to_handlers);
-      return compiler.place_code();
-    } catch (const OutOfRegisters&) {
-      left_to_handlers.push_back(compiler.pc_);
-    }
+    compiler.compile_instructions(left_to_handlers);
+    if (!compiler.is_out_of_registers_) return compiler.place_code();
+    left_to_handlers.push_back(compiler.pc_);
   }
 }
 
@@ -313,6 +310,7 @@ void BlockCompiler::compile_instructions(const std::vector<const Instruction*>& 
     if (outcome == Outcome::Unsupported) outcome = by_handler();
     if (outcome == Outcome::Ended) break;
     finish();
+    if (is_out_of_registers_) break;
     pc_ = next();
     has_samples_ = false;
     depth_ = 0;

@@ -17,9 +17,6 @@ namespace minphp {
 
 class BlockCompiler {
  public:
-  // Thrown by an instruction with more operands behind references than there are registers. It never leaves compile().
-  struct OutOfRegisters {};
-
   // Whether the interpreter should run the stub's instruction first, so that its cache says what it means.
   static bool waits_for_cache(Vm& vm, const Stub& stub);
   // Puts the block at the end of the code memory.
@@ -124,6 +121,8 @@ class BlockCompiler {
   void compare_pointer(const x86::Mem& at, const void* pointer);
 
   // operands.cpp
+  std::size_t choose(std::array<std::int32_t, LocalFacts::register_count>& cached, std::uint32_t& pinned,
+                     std::uint32_t allowed);
   x86::Gp allocate(bool must_last = false);
   x86::Xmm allocate_float();
   // Frees the registers that only cache a slot for other uses.
@@ -273,8 +272,9 @@ class BlockCompiler {
   };
   Progress now_;
   std::vector<Release> releases_;
-  std::size_t next_register_ = 0;
-  std::size_t next_float_ = 0;
+  std::size_t turn_ = 0;
+  // The instruction has more operands behind references than there are registers, so the block is begun again.
+  bool is_out_of_registers_ = false;
 };
 
 }  // namespace minphp

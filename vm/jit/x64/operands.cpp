@@ -13,38 +13,32 @@ constexpr std::uint8_t retries_before_dynamic = 2;
 
 bool has_payload(Fact known) { return !fact::is_exact(known) || fact::type_of(known) > Type::True; }
 
-// A free register if there is one, and otherwise each in turn.
-std::size_t choose(std::array<std::int32_t, LocalFacts::register_count>& cached, std::uint32_t& pinned,
-                   std::size_t& turn, std::size_t first) {
-  std::size_t chosen = cached.size();
-  for (std::size_t step = 0; step < cached.size(); ++step) {
-    const std::size_t i = (turn + step) % cached.size();
-    if (i < first || ((pinned >> i) & 1) != 0) continue;
-    if (chosen == cached.size() || (cached[i] == 0 && cached[chosen] != 0)) chosen = i;
-  }
-  if (chosen == cached.size()) throw BlockCompiler::OutOfRegisters{};
-  if (cached[chosen] != 0) turn = chosen + 1;
-  cached[chosen] = 0;
-  pinned |= 1U << chosen;
-  return chosen;
-}
-
 }  // namespace
 
-Gp BlockCompiler::allocate(bool must_last) {
-  // An instruction asks for at most four that must last, so others take those only when the rest are pinned.
-  if (!must_last && (~now_.pinned & ((1U << first_lasting) - 1)) != 0) {
-    std::uint32_t pinned = now_.pinned | (~0U << first_lasting);
-    const std::size_t chosen = choose(local_.integers, pinned, next_register_, 0);
-    now_.pinned |= 1U << chosen;
-    return value_registers[chosen];
+// A free register of those in `allowed` if there is one, and otherwise each in turn.
+std::size_t BlockCompiler::choose(std::array<std::int32_t, LocalFacts::register_count>& cached, std::uint32_t& pinned,
+                                  std::uint32_t allowed) {
+  std::optional<std::size_t> chosen;
+  for (std::size_t step = 0; step < cached.size(); ++step) {
+    const std::size_t i = (turn_ + step) % cached.size();
+    if ((((allowed & ~pinned) >> i) & 1) != 0 && (!chosen || (cached[i] == 0 && cached[*chosen] != 0))) chosen = i;
   }
-  return value_registers[choose(local_.integers, now_.pinned, next_register_, must_last ? first_lasting : 0)];
+  if (!chosen) {
+    is_out_of_registers_ = true;
+    return 0;
+  }
+  if (std::exchange(cached[*chosen], 0) != 0) turn_ = *chosen + 1;
+  pinned |= 1U << *chosen;
+  return *chosen;
 }
 
-Xmm BlockCompiler::allocate_float() {
-  return float_register(choose(local_.floats, now_.pinned_floats, next_float_, 0));
+Gp BlockCompiler::allocate(bool must_last) {
+  constexpr std::uint32_t fleeting = (1U << first_lasting) - 1;
+  const bool takes_lasting = must_last || (now_.pinned & fleeting) == fleeting;
+  return value_registers[choose(local_.integers, now_.pinned, takes_lasting ? ~fleeting : fleeting)];
 }
+
+Xmm BlockCompiler::allocate_float() { return float_register(choose(local_.floats, now_.pinned_floats, ~0U)); }
 
 void BlockCompiler::unpin_caches() {
   for (std::size_t i = 0; i < LocalFacts::register_count; ++i) {
