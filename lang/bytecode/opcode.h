@@ -56,6 +56,9 @@ inline constexpr std::uint8_t for_property = 16;
 // In the mode of arithmetic: B and C are the other way round in the source.
 inline constexpr std::uint8_t operands_swapped = 0x80;
 
+// In the kinds of arithmetic: the next instruction has A as its B, and is arithmetic or a comparison.
+inline constexpr std::uint8_t feeds_next = Instruction::keeps_result;
+
 // As an operand of kind Other. An absent operand is 0.
 enum class RelativeClass : std::uint8_t { Self = 1, Parent, Static };
 

@@ -81,6 +81,24 @@ void Emitter::fuse_loop_steps() {
   }
 }
 
+// Marks each operation whose result is the left operand of the next, which the interpreter then keeps in a register.
+void Emitter::chain_arithmetic() {
+  const auto is_arithmetic = [](Op op) { return op >= Op::Add && op <= Op::BitXorK; };
+  for (std::size_t i = 0; i + 1 < pending_.size(); ++i) {
+    Pending& first = pending_[i];
+    Pending& second = pending_[i + 1];
+    if (!is_arithmetic(first.op) || !first.a.is_temporary()) continue;
+    const bool commutes = second.op == Op::Add || second.op == Op::Multiply || second.op == Op::BitAnd ||
+                          second.op == Op::BitOr || second.op == Op::BitXor;
+    if (commutes && second.c == first.a) {
+      std::swap(second.b, second.c);
+      second.mode |= operands_swapped;
+    }
+    const bool is_comparison = second.op >= Op::JumpIfLess && second.op <= Op::JumpIfIdenticalK;
+    if ((is_arithmetic(second.op) || is_comparison) && second.b == first.a) first.flags |= feeds_next;
+  }
+}
+
 // `words` gives each instruction's first word, and ends with that of the constants.
 std::pair<OperandKind, std::int32_t> Emitter::encode(Operand operand, std::uint32_t at,
                                                      const std::vector<std::uint32_t>& words) const {
@@ -107,6 +125,7 @@ std::pair<OperandKind, std::int32_t> Emitter::encode(Operand operand, std::uint3
 
 void Emitter::assemble(Heap& heap) {
   fuse_loop_steps();
+  chain_arithmetic();
   std::vector<std::uint32_t> words{static_cast<std::uint32_t>(function_.parameters.size())};
   words.reserve(pending_.size() + 1);
   for (const Pending& pending : pending_) words.push_back(words.back() + length_of(pending));

@@ -96,6 +96,7 @@ class Emitter {
 
  private:
   void fuse_loop_steps();
+  void chain_arithmetic();
   [[nodiscard]] std::pair<OperandKind, std::int32_t> encode(Operand operand, std::uint32_t at,
                                                             const std::vector<std::uint32_t>& words) const;
 

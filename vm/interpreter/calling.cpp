@@ -90,8 +90,8 @@ void share_result(Vm& vm, const Function& function, std::size_t position, Value&
   value.make_reference(vm.heap);
 }
 
-Instruction* finish_listed_call(Vm& vm, Frame& callee, std::uint32_t done, Object* closure) {
-  const Function& function = *callee.function;
+Instruction* finish_listed_call(Vm& vm, const Function& function, std::uint32_t done, Object* closure) {
+  Frame& callee = *reinterpret_cast<Frame*>(vm.stack.top - function.frame_bytes);
   const Site site(vm, *callee.caller, *callee.caller->pc);
   while (done < callee.argument_count && pass_quietly(site, function, done, callee.slots()[done])) ++done;
   if (done == callee.argument_count) {
@@ -123,7 +123,9 @@ Instruction* call_listed(const Site& site, Callable callee, std::uint32_t flags)
     const Tag self_tag = self.tag();
     self.set_tag(tag::undefined);
     callee.target = {};
-    return call_quickly(vm, &site.frame, &site.pc, function, self_tag, self.as_int(), closure, flags);
+    const QuickCall call = begin_call(vm, &site.frame, &site.pc, function, self_tag, self.as_int(), closure, flags);
+    if (call.callee == nullptr) return finish_listed_call(vm, function, call.copied, closure);
+    return function.native == nullptr ? function.entry : run_builtin(vm, *call.callee);
   }
   Frame& frame = *open_frame(vm, function, std::move(self), closure, site.pc.mode);
   frame.flags |= flags;

@@ -104,6 +104,18 @@ void dispatch(Vm& vm, Instruction* pc) {
 #define MINPHP_OP(name, ...) &&name,
 #include "lang/bytecode/opcodes.def"
   };
+  // clang-format off
+  static const void* const chained_labels[] = {
+#define BOTH(name) &&name##Chained, &&name##KChained
+      BOTH(Add), BOTH(Subtract), BOTH(Multiply), BOTH(Divide), BOTH(Modulo), BOTH(ShiftLeft), BOTH(ShiftRight),
+      BOTH(BitAnd), BOTH(BitOr), BOTH(BitXor), nullptr, nullptr, nullptr, nullptr, nullptr, nullptr, nullptr,
+      BOTH(JumpIfLess), BOTH(JumpIfLessOrEqual), &&JumpIfGreaterKChained, &&JumpIfGreaterOrEqualKChained,
+      BOTH(JumpIfEqual), BOTH(JumpIfIdentical)};
+#undef BOTH
+  // clang-format on
+  static_assert(std::size(chained_labels) ==
+                static_cast<std::size_t>(Op::JumpIfIdenticalK) - static_cast<std::size_t>(Op::Add) + 1);
+  std::int64_t chained = 0;
   Frame* frame = vm.frame;
   if (vm.failed()) goto failure;
   if (frame->function->native_code != nullptr) goto compiled;

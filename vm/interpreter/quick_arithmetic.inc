@@ -90,11 +90,31 @@ Step: {
     }                                                                         \
     goto general;                                                             \
   }
-#define ARITHMETIC(name, on_ints, on_floats)         \
-  ARITHMETIC_FORM(name, SLOT, on_ints, on_floats) \
-  ARITHMETIC_FORM(name##K, CONSTANT, on_ints, on_floats)
+// The same where the left operand is the integer in `chained`, and not yet in its slot.
+#define CHAINED_FORM(label, RIGHT, on_ints) \
+  label##Chained : {                        \
+    const Value& right = RIGHT(c);          \
+    if (right.is_int()) [[likely]] {        \
+      const std::int64_t x = chained;       \
+      const std::int64_t y = right.as_int(); \
+      on_ints;                              \
+    }                                       \
+    goto unchain;                           \
+  }
+#define ARITHMETIC(name, on_ints, on_floats)             \
+  ARITHMETIC_FORM(name, SLOT, on_ints, on_floats)        \
+  ARITHMETIC_FORM(name##K, CONSTANT, on_ints, on_floats) \
+  CHAINED_FORM(name, SLOT, on_ints)                      \
+  CHAINED_FORM(name##K, CONSTANT, on_ints)
+#define GIVE_INT(result)                                                            \
+  do {                                                                              \
+    if (!pc->has(feeds_next)) GIVE(tag::integer, result, 1);                        \
+    chained = (result);                                                             \
+    ++pc;                                                                           \
+    goto* chained_labels[static_cast<std::size_t>(pc->op) - static_cast<std::size_t>(Op::Add)]; \
+  } while (false)
 #define UNLESS_OVERFLOW(builtin) \
-  if (std::int64_t result = 0; !builtin(x, y, &result)) [[likely]] GIVE(tag::integer, result, 1)
+  if (std::int64_t result = 0; !builtin(x, y, &result)) [[likely]] GIVE_INT(result)
 #define GIVE_FLOAT(result) GIVE(tag::real, bits_of(result), 1)
 
 ARITHMETIC(Add, UNLESS_OVERFLOW(__builtin_add_overflow), GIVE_FLOAT(x + y))
@@ -102,18 +122,24 @@ ARITHMETIC(Subtract, UNLESS_OVERFLOW(__builtin_sub_overflow), GIVE_FLOAT(x - y))
 ARITHMETIC(Multiply, UNLESS_OVERFLOW(__builtin_mul_overflow), GIVE_FLOAT(x * y))
 ARITHMETIC(Divide,
            if (y > 0) {
-             if (x % y == 0) GIVE(tag::integer, x / y, 1);
+             if (x % y == 0) GIVE_INT(x / y);
              GIVE_FLOAT(static_cast<double>(x) / static_cast<double>(y));
            },
            if (y != 0) GIVE_FLOAT(x / y))
-ARITHMETIC(Modulo, if (y > 0) GIVE(tag::integer, x % y, 1), )
-ARITHMETIC(ShiftLeft, if (y >= 0 && y < 64) GIVE(tag::integer, static_cast<std::int64_t>(static_cast<std::uint64_t>(x) << y), 1), )
-ARITHMETIC(ShiftRight, if (y >= 0 && y < 64) GIVE(tag::integer, x >> y, 1), )
-ARITHMETIC(BitAnd, GIVE(tag::integer, x & y, 1), )
-ARITHMETIC(BitOr, GIVE(tag::integer, x | y, 1), )
-ARITHMETIC(BitXor, GIVE(tag::integer, x ^ y, 1), )
+ARITHMETIC(Modulo, if (y > 0) GIVE_INT(x % y), )
+ARITHMETIC(ShiftLeft, if (y >= 0 && y < 64) GIVE_INT(static_cast<std::int64_t>(static_cast<std::uint64_t>(x) << y)), )
+ARITHMETIC(ShiftRight, if (y >= 0 && y < 64) GIVE_INT(x >> y), )
+ARITHMETIC(BitAnd, GIVE_INT(x & y), )
+ARITHMETIC(BitOr, GIVE_INT(x | y), )
+ARITHMETIC(BitXor, GIVE_INT(x ^ y), )
+#undef GIVE_INT
 #undef UNLESS_OVERFLOW
 #undef ARITHMETIC
+
+unchain:
+  RARE_LABEL;
+  SLOT(b).set_raw(tag::integer, chained);
+  DISPATCH();
 
 Cast: {
   const Value& value = OPERAND(b);

@@ -58,27 +58,32 @@ namespace minphp {
   return i;
 }
 
-// Goes on with a call whose header is complete and whose first `done` arguments are in place.
-Instruction* finish_listed_call(Vm& vm, Frame& callee, std::uint32_t done, Object* closure);
+// Goes on with a call whose frame is the last on the stack, with its header and its first `done` arguments in place.
+Instruction* finish_listed_call(Vm& vm, const Function& function, std::uint32_t done, Object* closure);
 // Runs the built-in in the innermost frame, and gives its caller's next instruction, or null if it suspended.
 Instruction* run_builtin(Vm& vm, Frame& frame);
 // The same once the built-in has returned.
 Instruction* finish_builtin(Vm& vm, Frame& frame, Value result);
 
-// The call at `pc`, given can_call_quickly(). It takes over the count of `self`.
-[[gnu::always_inline]] inline Instruction* call_quickly(Vm& vm, Frame* caller, Instruction* pc, Function& function,
-                                                        Tag self_tag, std::int64_t self, Object* closure,
-                                                        std::uint32_t flags) {
+struct QuickCall {
+  Frame* callee;  // null unless every argument was copied
+  std::uint32_t copied;
+};
+
+// Begins the call at `pc`, given can_call_quickly(). It takes over the count of `self`. The frame that it gives is
+// complete and innermost. Without one, finish_listed_call() must follow.
+[[gnu::always_inline]] inline QuickCall begin_call(Vm& vm, Frame* caller, Instruction* pc, Function& function,
+                                                   Tag self_tag, std::int64_t self, Object* closure,
+                                                   std::uint32_t flags) {
   const std::uint32_t count = pc->mode;
   Frame* callee = push_header(vm, caller, function, count, flags | (closure != nullptr ? Frame::HasClosure : 0U));
   callee->self.set_raw(self_tag, self);
-  const std::uint32_t done = copy_arguments(caller, pc, operand_list(*pc, 1), count, function, callee->slots());
-  if (done != count) [[unlikely]] {
-    return finish_listed_call(vm, *callee, done, closure);
+  const std::uint32_t copied = copy_arguments(caller, pc, operand_list(*pc, 1), count, function, callee->slots());
+  if (copied != count) [[unlikely]] {
+    return {nullptr, copied};
   }
   fill_locals(*callee, function, count, closure);
-  vm.frame = callee;
-  return function.native == nullptr ? function.entry : run_builtin(vm, *callee);
+  return {vm.frame = callee, copied};
 }
 
 // A call from C++. False, with nothing done, if it is not the common case.

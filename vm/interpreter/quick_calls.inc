@@ -1,10 +1,18 @@
 // Calls and returns. See interpreter.cpp.
 
-#define CALL(callee_function, self_tag, self, closure, flags) \
-  frame->pc = pc;                                      \
-  pc = call_quickly(vm, frame, pc, callee_function, self_tag, self, closure, flags); \
-  if (vm.frame->function->native_code != nullptr) [[unlikely]] goto compiled; \
-  CONTINUE_WITH(pc)
+#define CALL(callee_function, self_tag, self, closure, flags)                                       \
+  frame->pc = pc;                                                                                   \
+  Function& called = (callee_function);                                                             \
+  Object* const called_closure = (closure);                                                         \
+  const QuickCall call = begin_call(vm, frame, pc, called, self_tag, self, called_closure, flags);  \
+  if (call.callee == nullptr) [[unlikely]] {                                                        \
+    CONTINUE_WITH(finish_listed_call(vm, called, call.copied, called_closure));                     \
+  }                                                                                                 \
+  if (called.native != nullptr) CONTINUE_WITH(run_builtin(vm, *call.callee));                       \
+  frame = call.callee;                                                                              \
+  pc = called.entry;                                                                                \
+  if (called.native_code != nullptr) [[unlikely]] goto compiled;                                    \
+  GO_TO(pc)
 
 CallFunction: {
   Function* function = cache_of<CallCache>(pc).function;

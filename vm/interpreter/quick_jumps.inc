@@ -22,7 +22,9 @@ JumpIfType: {
   JUMP_IF(matches, 1);
 }
 
-#define COMPARISON(label, RIGHT, op) ARITHMETIC_FORM(label, RIGHT, JUMP_IF(x op y, 1), JUMP_IF(x op y, 1))
+#define COMPARISON(label, RIGHT, op)                                    \
+  ARITHMETIC_FORM(label, RIGHT, JUMP_IF(x op y, 1), JUMP_IF(x op y, 1)) \
+  CHAINED_FORM(label, RIGHT, JUMP_IF(x op y, 1))
 COMPARISON(JumpIfLess, SLOT, <)
 COMPARISON(JumpIfLessK, CONSTANT, <)
 COMPARISON(JumpIfLessOrEqual, SLOT, <=)
@@ -46,12 +48,14 @@ COMPARISON(JumpIfGreaterOrEqualK, CONSTANT, >=)
     consume(left, pc->kind_b());                                                                           \
     consume(right, pc->kind_c());                                                                          \
     JUMP_IF(answer != 0, 1);                                                                               \
-  }
+  }                                                                                                        \
+  CHAINED_FORM(label, RIGHT, JUMP_IF(x == y, 1))
 EQUALITY(JumpIfIdentical, SLOT, identical_quickly)
 EQUALITY(JumpIfIdenticalK, CONSTANT, identical_quickly)
 EQUALITY(JumpIfEqual, SLOT, equal_quickly)
 EQUALITY(JumpIfEqualK, CONSTANT, equal_quickly)
 #undef EQUALITY
+#undef CHAINED_FORM
 
 JumpIfInstance: {
   Value& value = SLOT(b);
