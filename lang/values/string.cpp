@@ -70,7 +70,7 @@ String String::of_int(Heap& heap, std::int64_t number) {
   return {heap, {digits.data(), std::to_chars(digits.begin(), digits.end(), number).ptr}};
 }
 
-String String::uninitialized(Heap& heap, std::size_t size) {
+[[gnu::flatten]] String String::uninitialized(Heap& heap, std::size_t size) {
   return admit_string(heap, size) ? adopt(StringData::allocate(heap, size, size)) : String();
 }
 

@@ -100,7 +100,7 @@ Result<Array> integer_range(Call& call, std::int64_t start, std::int64_t end, st
   const std::uint64_t stride = start < end ? step : 0 - step;
   Value* const slots = push_slots(*list, steps + 1);
 #pragma GCC unroll 4
-  for (std::uint64_t index = 0; index <= steps; ++index) slots[index].initialize(make(start + (index * stride)));
+  for (std::uint64_t index = 0; index <= steps; ++index) new (&slots[index]) Value(make(start + (index * stride)));
   return list;
 }
 

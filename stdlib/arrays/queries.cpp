@@ -91,7 +91,7 @@ Array array_keys(Call& call, const Array& array, const Value& wanted, bool stric
   Array keys(call.heap(), wanted.is_undefined() ? array.size() : 0);
   if (wanted.is_undefined()) {
     Value* slot = push_slots(*keys, array.size());
-    for (const auto [key, value] : array) (slot++)->initialize(key.to_value());
+    for (const auto [key, value] : array) new (slot++) Value(key.to_value());
     return keys;
   }
   for (std::uint32_t position = 0; !call.failed(); ++position) {

@@ -75,7 +75,7 @@ int Matcher::run(Checks checks, std::uint32_t step_limit, std::size_t offset, st
 
 // PCRE2 counts its steps anew at each starting point, and one step can scan the whole subject. So a search gets only as
 // many steps as keep it from going unwatched for long. If it needs more, it starts again and is watched at each item.
-int Matcher::search_within_limits(std::size_t offset, std::uint32_t options) {
+[[gnu::noinline]] int Matcher::search_within_limits(std::size_t offset, std::uint32_t options) {
   constexpr std::size_t most_unwatched_bytes = std::size_t{1} << 30;
   constexpr std::size_t longest_unwatched_subject = 1024;
   constexpr std::size_t bytes_between_looks = std::size_t{1} << 17;
@@ -116,14 +116,14 @@ std::size_t Matcher::after_character(std::size_t offset) const {
   return offset;
 }
 
-bool Matcher::next() {
+[[gnu::flatten]] bool Matcher::next() {
   constexpr std::int32_t cost = 16;
   if (vm_.failed() || !vm_.tick(cost)) {
     failed_ = true;
     return false;
   }
   int result = 0;
-  if (group_count_ == 0 || start_ != end_) {
+  if (group_count_ == 0 || start_ != end_) [[likely]] {
     result = search(end_, 0);
   } else if (!pattern_.sees_start_offset) {
     result = search(end_, PCRE2_NOTEMPTY_ATSTART);
@@ -149,7 +149,7 @@ bool Matcher::next() {
 
 namespace {
 
-Value with_offset(Heap& heap, Value text, std::int64_t offset, std::int64_t flags) {
+[[gnu::always_inline]] inline Value with_offset(Heap& heap, Value text, std::int64_t offset, std::int64_t flags) {
   if ((flags & preg_flag::offset_capture) == 0) return text;
   Array pair(heap, 2);
   pair->append(std::move(text));

@@ -1,8 +1,9 @@
 // Finding one string in another. Each search takes linear time whatever the text, and gives a position or npos.
 #pragma once
 
-#include <cstring>
 #include <string_view>
+
+#include "stdlib/strings/byte_block.h"
 
 namespace minphp {
 
@@ -10,8 +11,13 @@ inline constexpr std::size_t not_found = std::string_view::npos;
 
 std::size_t find_long_text(std::string_view text, std::string_view needle);
 
-inline std::size_t find_text(std::string_view text, std::string_view needle) {
-  return needle.size() == 1 ? text.find(needle[0]) : find_long_text(text, needle);
+[[gnu::always_inline]] inline std::size_t find_text(std::string_view text, std::string_view needle) {
+  if (needle.size() != 1) return find_long_text(text, needle);
+  // The C library is faster over a distance, but a near match is found before a call to it would have begun.
+  const std::string_view near = text.substr(0, 4 * block_size);
+  const auto wanted = static_cast<unsigned char>(needle[0]);
+  const char* const found = find_byte(near.begin(), near.end(), [wanted](auto bytes) { return bytes == wanted; });
+  return found != near.end() ? found - near.begin() : text.find(needle[0], near.size());
 }
 std::size_t find_text_ignoring_case(std::string_view text, std::string_view needle);
 std::size_t find_last_text(std::string_view text, std::string_view needle);

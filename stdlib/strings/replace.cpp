@@ -72,7 +72,9 @@ String replace_byte(Heap& heap, std::string_view text, unsigned char from, unsig
 template <bool ignore_case>
 String replace_all(Heap& heap, const String& text, std::string_view search, std::string_view replacement,
                    std::int64_t& count) {
-  constexpr auto find = ignore_case ? find_text_ignoring_case : find_text;
+  const auto find = [](std::string_view haystack, std::string_view needle) {
+    return ignore_case ? find_text_ignoring_case(haystack, needle) : find_text(haystack, needle);
+  };
   std::size_t found = search.empty() ? not_found : find(text, search);
   if (found == not_found) return text;
   if (!ignore_case && search.size() == 1 && replacement.size() == 1) {
@@ -123,7 +125,8 @@ Result<Value> str_replace(Call& call, const Value& search, const Value& replace,
 
 String translate_bytes(Heap& heap, const String& text, std::string_view from, std::string_view to) {
   const std::size_t pairs = std::min(from.size(), to.size());
-  if (pairs == 1) return text.view().find(from[0]) == not_found ? text : replace_byte(heap, text, from[0], to[0]);
+  if (pairs == 1)
+    return find_text(text, from.substr(0, 1)) == not_found ? text : replace_byte(heap, text, from[0], to[0]);
   // A table of differences can start as zeros, which is quicker to set up than one of bytes.
   std::array<unsigned char, 256> differences{};
   for (std::size_t pair = 0; pair < pairs; ++pair) {

@@ -91,17 +91,34 @@ String change_first(Call& call, const String& text) {
 
 String ucwords(Call& call, std::string_view text, std::string_view separators) {
   static constexpr std::string_view usual_list = " \t\r\n\f\v";
-  static constexpr ByteSet usual(usual_list);
   std::optional<ByteSet> given;
   if (text.empty()) return String::empty_string();
   if (!equals_constant(separators, usual_list)) given = ByteSet::with_ranges(call, separators);
-  const ByteSet& set = given ? *given : usual;
+
   String words = writable_copy(call.heap(), text);
   if (!words) return words;
+  if (!given) {
+    // White space has no case, so each byte depends only on the original byte before it.
+    char* const out = words->data();
+    const auto capitalized = [](auto before, auto bytes) {
+      const auto is_space = in_range<'\t', '\r'>(before);
+      const auto is_lower = in_range<'a', 'z'>(bytes);
+      return (is_space | (before == ' ')) & is_lower ? bytes ^ 0x20 : bytes;
+    };
+    out[0] = ascii::to_upper(text[0]);
+    std::size_t at = 1;
+    for (; at + block_size <= text.size(); at += block_size) {
+      store_block(out + at, capitalized(load_block(&text[at - 1]), load_block(&text[at])));
+    }
+    for (; at < text.size(); ++at)
+      out[at] = static_cast<char>(
+          capitalized(static_cast<unsigned char>(text[at - 1]), static_cast<unsigned char>(text[at])));
+    return words;
+  }
   bool starts_word = true;
   for (char& byte : std::span(words->data(), text.size())) {
     if (starts_word) byte = ascii::to_upper(byte);
-    starts_word = set.contains(byte);
+    starts_word = given->contains(byte);
   }
   return words;
 }

@@ -222,7 +222,7 @@ String encode_url(Heap& heap, const String& text, UrlEncoding encoding) {
       std::memcpy(out, &code, sizeof code);
       out += code.size;
     }
-    if (text.size() <= stretch) return {heap, {buffer.data(), out}};
+    if (text.size() <= stretch) return copy_of(heap, {buffer.data(), out});
     whole << std::string_view(buffer.data(), out);
   }
   return whole.finish();

@@ -28,7 +28,7 @@ bool pass_quietly(const Site& site, const Function& function, std::uint32_t posi
   const ListedOperand listed = operand_list(site.pc, 1)[position];
   const Site::Operand operand = site.listed(listed);
   const Value& value = operand.cell().dereferenced();
-  const TypeCheck& type = function.parameter_types[position];
+  const TypeCheck& type = function.parameter_types[std::min(position, function.fixed_count)];
   const TypeDeclaration& declared = *type.declaration;
   const bool fits = !declared.is_declared() || declared.allows(type_mask::of(value.type())) ||
                     (value.is_object() && type.first_class != nullptr && declared.classes[0].size() == 1 &&
@@ -130,7 +130,13 @@ Instruction* call_listed(const Site& site, Callable callee, std::uint32_t flags)
   Frame& frame = *open_frame(vm, function, std::move(self), closure, site.pc.mode);
   frame.flags |= flags;
   callee = {};
-  return place_and_start(site, frame, 0);
+  std::uint32_t done = 0;
+  if (function.native != nullptr && site.pc.mode > function.fixed_count &&
+      function.fewest_quick != Function::unprepared && function.code->is_variadic()) {
+    while (done < site.pc.mode && pass_quietly(site, function, done, frame.slots()[done])) ++done;
+    if (done == site.pc.mode && !vm.failed()) return run_builtin(vm, *(vm.frame = &frame));
+  }
+  return place_and_start(site, frame, done);
 }
 
 Instruction* call_with(const Site& site, Callable callee, const Array& arguments, std::uint32_t flags) {
