@@ -170,6 +170,13 @@ Instruction* initialize_static(const Site& site) {
 Instruction* binary(const Site& site) {
   const auto operation = static_cast<BinaryOperator>(site.pc.mode & ~operands_swapped);
   const bool is_swapped = (site.pc.mode & operands_swapped) != 0;
+  // What most of a sort's callbacks come down to.
+  if (operation == BinaryOperator::Spaceship && site.b().raw().is_int() && site.c().raw().is_int()) {
+    const std::int64_t first = site.b().raw().as_int();
+    const std::int64_t second = site.c().raw().as_int();
+    const int order = static_cast<int>(first > second) - static_cast<int>(first < second);
+    return site.give(is_swapped ? -order : order);
+  }
   if (site.pc.a == site.pc.b && site.b().is_local() && site.b().cell().dereferenced().is_array() && !is_swapped) {
     const Value operand = site.c().take();
     modify_slot(site.vm, site.b().cell(), operation, operand);
