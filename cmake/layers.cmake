@@ -9,13 +9,17 @@ function(minphp_add_layer target folder)
   target_link_libraries(${target} PUBLIC ${arg_ON_TOP_OF} PRIVATE minphp_internals)
 endfunction()
 
-# minphp_link_library(TARGET HEADER FILE [NAMES NAME...]): finds a system library, static under MINPHP_FAST_START.
-# Without NAMES it is header-only.
+# minphp_link_library(TARGET HEADER FILE [NAMES NAME...] [LARGE]): finds a system library. Without NAMES it is
+# header-only. Under MINPHP_FAST_START it is static unless it is LARGE: each shared one adds 0.05 ms to a start.
 function(minphp_link_library target)
-  cmake_parse_arguments(PARSE_ARGV 1 arg "" HEADER NAMES)
+  cmake_parse_arguments(PARSE_ARGV 1 arg LARGE HEADER NAMES)
   string(MAKE_C_IDENTIFIER "MINPHP_${arg_HEADER}" key)
   find_path(${key}_INCLUDE ${arg_HEADER} REQUIRED)
   target_include_directories(${target} SYSTEM PUBLIC ${${key}_INCLUDE})
+  if(arg_LARGE)
+    set(CMAKE_FIND_LIBRARY_SUFFIXES .so .a)
+    string(APPEND key _SHARED)
+  endif()
   if(arg_NAMES)
     find_library(${key}_LIBRARY NAMES ${arg_NAMES} REQUIRED)
     target_link_libraries(${target} PUBLIC ${${key}_LIBRARY})

@@ -10,7 +10,7 @@ list(FILTER support_sources EXCLUDE REGEX "(_test|/run_phpt)\\.cpp$")
 
 add_library(minphp_test_support STATIC ${support_sources})
 target_link_libraries(minphp_test_support PUBLIC minphp_embed minphp_internals GTest::gtest)
-minphp_link_library(minphp_test_support HEADER pcre2.h NAMES pcre2-8)
+minphp_link_library(minphp_test_support HEADER pcre2.h NAMES pcre2-8 LARGE)
 
 add_executable(minphp_tests ${test_sources})
 target_link_libraries(minphp_tests PRIVATE minphp_test_support GTest::gtest_main)

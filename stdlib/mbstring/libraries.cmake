@@ -1,1 +1,1 @@
-minphp_link_library(minphp_stdlib HEADER utf8proc.h NAMES utf8proc)
+minphp_link_library(minphp_stdlib HEADER utf8proc.h NAMES utf8proc LARGE)

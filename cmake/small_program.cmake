@@ -1,0 +1,12 @@
+# Keeps the stripped CLI within 4 MB, which tools/check-package checks.
+
+target_link_options(minphp_cli PRIVATE LINKER:-T,${CMAKE_CURRENT_LIST_DIR}/small_program.ld)
+set_property(TARGET minphp_cli APPEND PROPERTY LINK_DEPENDS ${CMAKE_CURRENT_LIST_DIR}/small_program.ld)
+
+# Code that runs once for each declaration, or whose time goes to the operating system, is optimised for size.
+set(cold_folders cli grammar/printer lang/compiler vm/linker stdlib/files stdlib/filter stdlib/network stdlib/password
+                 stdlib/process stdlib/reflection stdlib/tokenizer)
+list(TRANSFORM cold_folders APPEND /*.cpp OUTPUT_VARIABLE patterns)
+file(GLOB cold_sources ${patterns})
+# A precompiled header serves only one level of optimisation.
+set_source_files_properties(${cold_sources} PROPERTIES COMPILE_OPTIONS -Os SKIP_PRECOMPILE_HEADERS ON)
