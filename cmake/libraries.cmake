@@ -9,7 +9,7 @@ foreach(layer IN ITEMS minphp_embed minphp_stdlib minphp_vm minphp_lang minphp_g
   list(FILTER linked EXCLUDE REGEX "^minphp_")
   foreach(library IN LISTS linked)
     # The archives that the CLI starts faster with cannot go into a shared object.
-    string(REGEX REPLACE "(_a)?\\.a$" ".so" shared_library ${library})
+    string(REGEX REPLACE "\\.a$" ".so" shared_library ${library})
     if(EXISTS ${shared_library})
       set(library ${shared_library})
     endif()

@@ -103,11 +103,7 @@ inline void release(Link& link) {
 [[gnu::cold]] Failure foreign_value();
 [[gnu::cold]] Failure engine_is_unwinding();
 
-// Gives the host what `work(core)` returns, or the error that it leaves pending.
-template <typename Work>
-[[gnu::always_inline]] inline Result<Value> run_entry(Core& core, Work& work) {
-  const Vm::Entry entry(core.vm);
-  php::Value result = work(core);
+[[gnu::noinline]] inline Result<Value> conclude(Core& core, const Vm::Entry& entry, php::Value&& result) {
   if (entry.is_outermost()) core.vm.flush_output();
   if (!core.vm.failed()) [[likely]] {
     return core.wrap(std::move(result));
@@ -116,6 +112,13 @@ template <typename Work>
   return core.take_error(entry.is_outermost());
 }
 
+template <typename Work>
+[[gnu::always_inline]] inline Result<Value> run_entry(Core& core, Work& work) {
+  const Vm::Entry entry(core.vm);
+  return conclude(core, entry, work(core));
+}
+
+// Gives the host what `work(core)` returns, or the error that it leaves pending.
 template <typename Work>
 [[gnu::always_inline]] inline Result<Value> enter(Link* link, Work work) {
   if (!is_alive(link)) [[unlikely]] {

@@ -3,6 +3,8 @@
 
 #include "embed/core.h"
 #include "vm/generators/generator.h"
+#include "vm/interpreter/interpreter.h"
+#include "vm/interpreter/quick_calls.h"
 #include "vm/objects/properties.h"
 #include "vm/runtime/conversions.h"
 #include "vm/runtime/references.h"
@@ -120,6 +122,27 @@ using detail::Core;
 using detail::inner;
 
 String name_of(Heap& heap, Key key) { return key.is_text ? String(heap, key.text) : String::of_int(heap, key.integer); }
+
+[[gnu::noinline]] php::Value call_any(Vm& vm, const Value& target, const Value& receiver, Arguments arguments) {
+  // Copies, because the call may drop the handles.
+  Callable callable;
+  callable.target = inner(target);
+  if (!receiver.is_null()) callable.receiver = inner(receiver);
+  return callable.call(vm, arguments);
+}
+
+// A script's plain function is called here directly, since that is what hosts do millions of times.
+[[gnu::always_inline]] inline php::Value call_resolved(Vm& vm, const Value& target, const Value& receiver,
+                                                       Arguments arguments) {
+  if (inner(target).type() == php::Type::Function && receiver.is_null()) {
+    php::Function& function = *inner(target).pointer<php::Function>();
+    if (function.native == nullptr && enter_quickly(vm, function, {}, nullptr, arguments)) [[likely]] {
+      vm.frame->flags |= Frame::IsEntry;
+      return execute(vm);
+    }
+  }
+  return call_any(vm, target, receiver, arguments);
+}
 
 bool is_container(const Value& value) { return inner(value).is_array() || inner(value).is_object(); }
 
@@ -269,12 +292,31 @@ Result<Function> Function::resolve(const Value& given) {
 
 Result<Value> Function::invoke(detail::Values values) const {
   return detail::enter_with(detail::Access::link(target_), values, [this](Core& core, Arguments arguments) {
-    // Copies, because the call may drop this handle.
-    Callable callable;
-    callable.target.initialize(php::Value(inner(target_)));
-    if (!receiver_.is_null()) callable.receiver.initialize(php::Value(inner(receiver_)));
-    return callable.call(core.vm, arguments);
+    return call_resolved(core.vm, target_, receiver_, arguments);
   });
+}
+
+// enter(), but without making a Result in the usual case.
+[[gnu::flatten]] detail::Slot Function::invoke(const detail::Slot* numbers, std::size_t count,
+                                               detail::Unusual& other) const {
+  detail::Link* link = detail::Access::link(target_);
+  if (!is_alive(link) || link->core->vm.failed()) [[unlikely]] {
+    new (&other.result) Result<Value>(is_alive(link) ? detail::engine_is_unwinding() : detail::engine_is_gone());
+    return {0, tag::undefined};
+  }
+  {
+    Core& core = *link->core;
+    const Vm::Entry entry(core.vm);
+    const std::span arguments(reinterpret_cast<const php::Value*>(numbers), count);
+    php::Value result = call_resolved(core.vm, target_, receiver_, arguments);
+    if (entry.is_outermost()) core.vm.flush_output();
+    if (result.tag() - tag::null <= tag::real - tag::null && !core.vm.failed() && link->engine != nullptr) [[likely]] {
+      return {result.as_int(), result.tag()};
+    }
+    new (&other.result) Result<Value>(conclude(core, entry, std::move(result)));
+  }
+  if (link->engine == nullptr) Core::retire(*link);
+  return {0, tag::undefined};
 }
 
 }  // namespace minphp::api

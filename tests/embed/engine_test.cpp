@@ -105,6 +105,21 @@ TEST_F(Embed, CallsFunctionsMethodsAndClosures) {
   EXPECT_EQ(engine.call("nope").error().class_name, "TypeError");
 }
 
+TEST_F(Embed, AFunctionCalledWithNumbersMayGiveAnything) {
+  run("function &pick($n) { static $all = [7, 2.0, 'text', true, null, 300]; return $all[intdiv($n, 1 / ($n < 9))]; }");
+  const Function pick = *engine.function("pick");
+  for (int round = 0; round < 2; ++round) {
+    EXPECT_EQ(*pick.call<double>(0), 7.0);
+    EXPECT_EQ(*pick.call<int>(1.0), 2);
+    EXPECT_EQ(*pick.call<std::string>(2), "text");
+    EXPECT_TRUE(*pick.call<bool>(3));
+    EXPECT_TRUE(pick(4)->is_null());
+    EXPECT_EQ(pick.call<std::int8_t>(5).error().class_name, "ValueError");
+    EXPECT_TRUE(pick.call<void>(2));
+    EXPECT_EQ(pick.call<void>(9).error().class_name, "DivisionByZeroError");
+  }
+}
+
 TEST_F(Embed, ErrorsHaveClassMessageFileLineAndTrace) {
   const Script script =
       *Script::compile({"<?php\nfunction f() {\nthrow new LogicException('no', 7); }\nf();", "a.php"});

@@ -87,7 +87,13 @@ class BoundFunction final : public HostFunction {
     arity = sizeof...(Parameters) - (has_self ? 1 : 0);
   }
 
-  Slot invoke(const Invocation& call) override { return read<Parameters...>(call); }
+  Slot invoke(const Invocation& call) override {
+    if constexpr (!has_self && (Number<Parameters> && ...)) {
+      return pass_numbers(call, std::index_sequence_for<Parameters...>());
+    } else {
+      return convert_and_call(call);
+    }
+  }
 
   [[nodiscard]] std::vector<std::string> parameter_types() const override {
     std::vector<std::string> types{type_of<Parameters>()...};
@@ -101,11 +107,19 @@ class BoundFunction final : public HostFunction {
     return php_type<std::remove_cvref_t<P>>();
   }
 
+  template <std::size_t... index>
+  [[gnu::always_inline]] Slot pass_numbers(const Invocation& call, std::index_sequence<index...> /*indices*/) {
+    if (!(holds<Parameters>(call.arguments[index]) && ...)) return convert_and_call(call);
+    return finish(call, number_in<Parameters>(call.arguments[index])...);
+  }
+
+  [[gnu::noinline]] Slot convert_and_call(const Invocation& call) { return read<Parameters...>(call); }
+
   // Converts one argument at a time, so that the first wrong one is the one reported.
   template <typename... Rest, typename... Ready>
   [[gnu::always_inline]] Slot read(const Invocation& call, Ready&... ready) {
     if constexpr (sizeof...(Rest) == 0) {
-      return finish(call, ready...);
+      return finish(call, ready.get()...);
     } else {
       return read_next<Rest...>(call, ready...);
     }
@@ -120,16 +134,19 @@ class BoundFunction final : public HostFunction {
   }
 
   template <typename... Ready>
-  [[gnu::always_inline]] Slot finish(const Invocation& call, Ready&... ready) {
+  [[gnu::always_inline]] Slot finish(const Invocation& call, Ready&&... ready) {
     if constexpr (std::is_void_v<Returned>) {
-      std::invoke(callable_, ready.get()...);
+      std::invoke(callable_, std::forward<Ready>(ready)...);
       return {};
+    } else if constexpr (Number<Returned>) {
+      return slot_of(std::invoke(callable_, std::forward<Ready>(ready)...));
     } else if constexpr (std::is_lvalue_reference_v<Returned> && BoundClass<std::remove_reference_t<Returned>> &&
                          !std::is_const_v<std::remove_reference_t<Returned>>) {
       static_assert(has_self, "This reference could dangle: return a copy, a std::shared_ptr or a Loan's value");
-      return share_self(call, &type_key<std::remove_cvref_t<Returned>>, &std::invoke(callable_, ready.get()...));
+      return share_self(call, &type_key<std::remove_cvref_t<Returned>>,
+                        &std::invoke(callable_, std::forward<Ready>(ready)...));
     } else {
-      return give(call.link, std::invoke(callable_, ready.get()...));
+      return give(call.link, std::invoke(callable_, std::forward<Ready>(ready)...));
     }
   }
 

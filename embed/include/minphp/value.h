@@ -47,12 +47,39 @@ struct Slot {
   std::uint32_t tag = null;
 };
 
+// Calls that pass only these skip Convert and make no handles.
+template <typename T>
+concept Number = std::same_as<T, bool> || std::floating_point<T> || std::signed_integral<T>;
+
+template <Number T>
+Slot slot_of(T number) {
+  if constexpr (std::same_as<T, bool>) return {0, number ? Slot::true_ : Slot::false_};
+  if constexpr (std::floating_point<T>) return {__builtin_bit_cast(std::int64_t, double(number)), Slot::real};
+  return {static_cast<std::int64_t>(number), Slot::integer};
+}
+
+template <Number T>
+T number_in(const Slot& slot) {
+  if constexpr (std::same_as<T, bool>) return slot.tag == Slot::true_;
+  if constexpr (std::floating_point<T>) return static_cast<T>(__builtin_bit_cast(double, slot.payload));
+  return static_cast<T>(slot.payload);
+}
+
+// Whether number_in() gives the value as it is.
+template <Number T>
+bool holds(const Slot& slot) {
+  if constexpr (std::same_as<T, bool>) return slot.tag == Slot::true_ || slot.tag == Slot::false_;
+  if constexpr (std::floating_point<T>) return slot.tag == Slot::real;
+  return slot.tag == Slot::integer && slot_of(number_in<T>(slot)).payload == slot.payload;
+}
+
 struct Values {
   const Value* first;
   std::size_t count;
 };
 
 struct Access;
+union Unusual;
 
 template <typename T>
 Result<Value> to_php(Link* link, T&& value);
@@ -83,12 +110,8 @@ class Value {
 
   Value() = default;
   Value(std::nullptr_t) {}
-  template <std::same_as<bool> Bool>
-  Value(Bool truth) : slot_{0, truth ? detail::Slot::true_ : detail::Slot::false_} {}
-  template <std::signed_integral Integer>
-  Value(Integer number) : slot_{number, detail::Slot::integer} {}
-  template <std::floating_point Real>
-  Value(Real number) : slot_{__builtin_bit_cast(std::int64_t, static_cast<double>(number)), detail::Slot::real} {}
+  template <detail::Number T>
+  Value(T number) : slot_(detail::slot_of(number)) {}
 
   Value(const Value& other) : Value(other.slot_, other.link_) {
     if (link_ != nullptr) retain(slot_, *link_);
@@ -209,6 +232,8 @@ class Function {
 
   static Result<Function> resolve(const Value& callable);
   [[nodiscard]] Result<Value> invoke(detail::Values arguments) const;
+  // Gives a number as it is. Anything else, or an error, goes to `other`, and the result then has no tag.
+  detail::Slot invoke(const detail::Slot* numbers, std::size_t count, detail::Unusual& other) const;
 
   Value given_;
   Value target_;
@@ -241,6 +266,14 @@ class Borrowed {
   union {
     Value value_;
   };
+};
+
+// Room for a result that is seldom there.
+union Unusual {
+  Unusual() {}
+  ~Unusual() {}
+
+  Result<Value> result;
 };
 
 [[gnu::cold]] Failure engine_is_gone();
@@ -282,13 +315,33 @@ Result<T> with_arguments([[maybe_unused]] Link* link, Run run, Arguments&&... ar
   return from_result<T>(run(Values{values.data(), values.size()}));
 }
 
+template <typename T>
+[[gnu::noinline]] Result<T> from_unusual(Slot slot, Unusual& other) {
+  if (slot.tag != 0) return from_result<T>(Access::adopt(slot, nullptr));
+  Result<Value> result = std::move(other.result);
+  other.result.~Result();
+  return from_result<T>(std::move(result));
+}
+
 }  // namespace detail
 
 template <typename T, typename... Arguments>
-Result<T> Function::call(Arguments&&... arguments) const {
-  return detail::with_arguments<T>(
-      detail::Access::link(target_), [this](detail::Values values) { return invoke(values); },
-      std::forward<Arguments>(arguments)...);
+[[gnu::always_inline]] inline Result<T> Function::call(Arguments&&... arguments) const {
+  if constexpr ((detail::Number<std::remove_cvref_t<Arguments>> && ...)) {
+    const std::array<detail::Slot, sizeof...(Arguments)> numbers{detail::slot_of(arguments)...};
+    detail::Unusual other;
+    const detail::Slot result = invoke(numbers.data(), numbers.size(), other);
+    if constexpr (detail::Number<T>) {
+      if (detail::holds<T>(result)) return detail::number_in<T>(result);
+    } else if constexpr (std::is_void_v<T>) {
+      if (result.tag != 0) return {};
+    }
+    return detail::from_unusual<T>(result, other);
+  } else {
+    return detail::with_arguments<T>(
+        detail::Access::link(target_), [this](detail::Values values) { return invoke(values); },
+        std::forward<Arguments>(arguments)...);
+  }
 }
 
 }  // namespace minphp::api
