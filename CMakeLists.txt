@@ -74,3 +74,8 @@ endif()
 if(PROJECT_IS_TOP_LEVEL)
   include(cmake/library_docs.cmake)
 endif()
+
+# A switch stores single pointers and soon loads them again, which stalls if the compiler pairs them into one wide load.
+set_source_files_properties(vm/coroutines/switchboard.cpp vm/loop/switching.cpp vm/loop/routine.cpp
+                            stdlib/coroutine/channel.cpp stdlib/scheduler/task.cpp stdlib/scheduler/task_set.cpp
+                            PROPERTIES COMPILE_OPTIONS -fno-tree-slp-vectorize)

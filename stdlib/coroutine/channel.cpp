@@ -46,7 +46,7 @@ class Channel final : public NativeState {
 
  private:
   Value& at(std::size_t index) { return ring_[(head_ + index) & (ring_.size() - 1)]; }
-  void grow() {
+  [[gnu::noinline]] void grow() {
     HeapVector<Value> larger(std::max<std::size_t>(1, size_ * 2), ring_.get_allocator());
     for (std::size_t index = 0; index < size_; ++index) larger[index].initialize(std::move(at(index)));
     ring_.swap(larger);
@@ -59,7 +59,7 @@ class Channel final : public NativeState {
 };
 
 // Whether it is Ok.
-bool report(Vm& vm, Object& channel, Status status) {
+[[gnu::always_inline]] inline bool report(Vm& vm, Object& channel, Status status) {
   Value& slot = channel.slot(StatusSlot);
   if (slot.is_int()) [[likely]] {
     slot.set_raw(tag::integer, status);
@@ -77,7 +77,7 @@ void construct_channel(Call& call, std::int64_t size) {
 
 Value pushed(Vm& vm, Frame& frame) { return report(vm, frame.self.as_object(), Ok); }
 
-Result<bool> push_without_waiting(Call& call, const Value& value) {
+[[gnu::always_inline]] inline Result<bool> push_without_waiting(Call& call, const Value& value) {
   auto& channel = call.state<Channel>();
   if (channel.is_closed) return report(call.vm(), call.self(), Closed);
   if (channel.is_full()) return report(call.vm(), call.self(), Timeout);
@@ -105,7 +105,7 @@ Value popped(Vm& vm, Frame& frame) {
   return std::exchange(frame.slots()[0], nullptr);
 }
 
-Result<Value> pop_without_waiting(Call& call) {
+[[gnu::always_inline]] inline Result<Value> pop_without_waiting(Call& call) {
   auto& channel = call.state<Channel>();
   if (channel.size() == 0) return report(call.vm(), call.self(), channel.is_closed ? Closed : Timeout);
   Value value = channel.take();

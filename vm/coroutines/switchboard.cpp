@@ -11,6 +11,13 @@ constexpr std::size_t most_idle_stacks = 16;
 // What a kept stack has typically touched.
 constexpr std::size_t charged_bytes = std::size_t{8} << 10;
 
+// Field by field: `top` has just been stored, and a wider load that covers it would stall.
+void copy_stack(VmStack& to, const VmStack& from) {
+  to.top = from.top;
+  to.limit = from.limit;
+  to.segment = from.segment;
+}
+
 }  // namespace
 
 Switchboard::Switchboard(Vm& vm) : vm_(vm), main_(vm) {
@@ -46,12 +53,12 @@ bool Switchboard::reserve_carrier() {
   return !idle_.empty();
 }
 
-void Switchboard::become(Coroutine& next) {
+[[gnu::always_inline]] inline void Switchboard::become(Coroutine& next) {
   Coroutine& current = *std::exchange(vm_.coroutine_, &next);
-  current.stack_ = vm_.stack;
+  copy_stack(current.stack_, vm_.stack);
   current.frame_ = vm_.frame;
   current.error_reporting_ = vm_.error_reporting;
-  vm_.stack = next.stack_;
+  copy_stack(vm_.stack, next.stack_);
   vm_.frame = next.frame_;
   vm_.error_reporting = next.error_reporting_;
 }
@@ -96,7 +103,7 @@ void Switchboard::begin(Coroutine& coroutine) {
 }
 
 // Until it switches, or an entry frame returns.
-void Switchboard::run_current() {
+[[gnu::always_inline]] inline void Switchboard::run_current() {
   Coroutine& current = *vm_.coroutine_;
   if (!current.started_ && current.detached_stacks_.empty()) return begin(current);
   const NativeFunction on_resume = std::exchange(current.on_resume_, nullptr);
@@ -112,7 +119,7 @@ void Switchboard::carry() {
       continue;
     }
     run_current();
-    if (vm_.switch_target != nullptr) {
+    if (vm_.switch_target != nullptr) [[likely]] {
       become(*std::exchange(vm_.switch_target, nullptr));
     } else if (!current.detached_stacks_.empty()) {
       NativeStack& waiting = *current.detached_stacks_.back();
@@ -178,7 +185,9 @@ void Vm::switch_to(Coroutine& next) {
 }
 
 bool Vm::request_switch(Coroutine& next, NativeFunction on_resume) {
-  if (switchboard_->is_tearing_down_ || !switchboard_->reserve_carrier()) return false;
+  Switchboard& board = *switchboard_;
+  const bool has_room = !board.idle_.empty() && board.kept_.size() < Switchboard::most_kept_stacks;
+  if (board.is_tearing_down_ || (!has_room && !board.reserve_carrier())) return false;
   switch_target = &next;
   coroutine_->on_resume_ = on_resume;
   return true;

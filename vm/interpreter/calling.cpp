@@ -193,7 +193,7 @@ Instruction* run_builtin(Vm& vm, Frame& frame) {
 Instruction* resume_builtin(Vm& vm, NativeFunction on_resume) {
   Frame& frame = *vm.frame;
   Value result = vm.failed() ? Value() : on_resume(vm, frame);
-  return vm.switch_target != nullptr ? nullptr : return_from(vm, frame, std::move(result));
+  return end_builtin(vm, frame, result);
 }
 
 namespace handlers {

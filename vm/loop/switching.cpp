@@ -59,7 +59,7 @@ void Loop::unschedule(Strand& strand) {
   strand.is_woken_ = false;
 }
 
-bool Loop::raise_interruption(Strand& strand) {
+[[gnu::noinline]] bool Loop::raise_interruption(Strand& strand) {
   if (!strand.is_interrupted() || strand.is_shielded) return false;
   vm_.restore_failure(std::exchange(strand.extras_->interruption, {}));
   return true;
@@ -130,10 +130,10 @@ Coroutine& Loop::resume(Strand& strand) {
   return *suspended;
 }
 
-Coroutine& Loop::pass_on() { return resume(choose()); }
+[[gnu::flatten]] Coroutine& Loop::pass_on() { return resume(choose()); }
 
 // The engine keeps too many native stacks. The strand that could not leave goes on, with the Error.
-void Loop::undo_switch(Strand& stayed, Coroutine& refused) {
+[[gnu::noinline]] void Loop::undo_switch(Strand& stayed, Coroutine& refused) {
   Strand& other = *current_;
   other.coroutine_ = &refused;
   put_first(other, other.wake_reason_);
@@ -170,7 +170,7 @@ Wake Loop::wait(Deadline deadline) {
   return vm_.failed() ? Wake::Failed : self.wake_reason_;
 }
 
-Failed Loop::suspend(const Call& call, NativeFunction then, Deadline deadline) {
+[[gnu::flatten]] Failed Loop::suspend(const Call& call, NativeFunction then, Deadline deadline) {
   if (!park(deadline)) return {};
   current_->coroutine_ = &vm_.coroutine();
   return suspend_for(call, then, choose());
@@ -182,9 +182,11 @@ void Loop::hand_over(Strand& strand, Wake reason) {
   switch_to(strand);
 }
 
-Failed Loop::hand_over(const Call& call, NativeFunction then, Strand& strand, Wake reason) {
+[[gnu::flatten]] Failed Loop::hand_over(const Call& call, NativeFunction then, Strand& strand, Wake reason) {
   step_aside();
-  put_first(strand, reason);
+  unschedule(strand);
+  strand.waiter_.previous = strand.waiter_.next = &strand.waiter_;  // It skips the queue.
+  strand.wake_reason_ = reason;
   return suspend_for(call, then, strand);
 }
 
