@@ -2,9 +2,11 @@
 System::exec and name look-ups park only their coroutine
 --FILE--
 <?php
-go(function () { echo json_encode(Co\System::exec('until [ -e ready ]; do sleep 0.01; done; echo out; echo err >&2; exit 3', true)), "\n"; });
+$gate = tempnam(sys_get_temp_dir(), 'gate');
+$command = 'while [ -e ' . escapeshellarg($gate) . ' ]; do sleep 0.01; done; echo out; echo err >&2; exit 3';
+go(function () use ($command) { echo json_encode(Co\System::exec($command, true)), "\n"; });
 echo "meanwhile\n";
-file_put_contents("ready", "");
+unlink($gate);
 Swoole\Event::wait();
 echo Co\System::gethostbyname('localhost'), "\n";
 --EXPECT--
