@@ -22,9 +22,11 @@ enum ServerFlag : std::uint8_t { Bind = 4, Listen = 8 };
 // One attempt to open a socket at a URL, which may stand for several addresses.
 class Opening {
  public:
-  Opening(Call& call, std::string_view url, Ref<Resource> context, Deadline deadline)
-      : call_(call), url_(url), context_(std::move(context)), deadline_(deadline) {
-    endpoint_ = resolve_endpoint(call, url, deadline, error_);
+  Opening(Call& call, std::string_view url, Ref<Resource> context, double timeout)
+      : call_(call), url_(url), context_(std::move(context)) {
+    // As in PHP, the time-out starts once the name is known: asynchronous clients pass 0.
+    endpoint_ = resolve_endpoint(call, url, never, error_);
+    deadline_ = deadline_after(timeout);
   }
 
   void listen(std::int64_t flags) {
@@ -146,7 +148,7 @@ class Opening {
   Call& call_;
   std::string_view url_;
   Ref<Resource> context_;
-  Deadline deadline_;
+  Deadline deadline_ = never;
   Endpoint endpoint_;
   SocketError error_;
   Ref<Stream> socket_;
@@ -164,7 +166,7 @@ Result<Value> socket_server(Call& call, std::string_view url, Reference* error_c
                             std::int64_t flags, Resource* given_context) {
   Ref<Resource> context = context_argument(call, given_context);
   if (!context) return Failed{};
-  Opening opening(call, url, std::move(context), never);
+  Opening opening(call, url, std::move(context), -1);
   opening.listen(flags);
   opening.forget_error_code();
   return opening.finish(error_code, error_message);
@@ -175,7 +177,7 @@ Result<Value> socket_client(Call& call, std::string_view url, Reference* error_c
   const std::optional<double> timeout = timeout_argument(call, 4, given_timeout);
   Ref<Resource> context = timeout ? context_argument(call, given_context) : nullptr;
   if (!context) return Failed{};
-  Opening opening(call, url, std::move(context), deadline_after(*timeout));
+  Opening opening(call, url, std::move(context), *timeout);
   opening.connect((flags & AsyncConnect) == 0);
   return opening.finish(error_code, error_message);
 }
@@ -185,7 +187,7 @@ Result<Value> fsockopen(Call& call, std::string_view host, std::int64_t port, Re
   const std::optional<double> timeout = timeout_argument(call, 5, given_timeout);
   if (!timeout) return Failed{};
   const std::string url = port > 0 ? concat(host, ":", port) : std::string(host);
-  Opening opening(call, url, nullptr, deadline_after(*timeout));
+  Opening opening(call, url, nullptr, *timeout);
   opening.connect(true);
   return opening.finish(error_code, error_message);
 }
