@@ -16,6 +16,9 @@ option(MINPHP_FAST_START "Link the CLI without PIE and with static libraries" ${
 option(MINPHP_JIT "Build the JIT, on x86-64" ON)
 set(MINPHP_SANITIZE "" CACHE STRING "A value for -fsanitize=, such as address,undefined")
 
+# Before 1.0, each minor version may change the ABI.
+set(abi_version ${PROJECT_VERSION_MAJOR}.${PROJECT_VERSION_MINOR})
+
 include(cmake/toolchain.cmake)
 include(cmake/layers.cmake)
 
@@ -42,12 +45,14 @@ minphp_add_layer(minphp_embed embed ON_TOP_OF minphp_stdlib)
 target_include_directories(minphp_embed INTERFACE embed/include)
 target_include_directories(minphp_internals INTERFACE embed/include)
 
+include(cmake/optional_modules.cmake)
 include(cmake/precompiled_headers.cmake)
 
 file(GLOB_RECURSE cli_sources CONFIGURE_DEPENDS cli/*.cpp)
 add_executable(minphp_cli ${cli_sources})
 set_target_properties(minphp_cli PROPERTIES OUTPUT_NAME minphp)
 target_link_libraries(minphp_cli PRIVATE minphp_embed minphp_internals)
+minphp_load_modules_in(minphp_cli)
 if(MINPHP_FAST_START)
   # Loading shared libraries and applying relocations would take longer than a short script does.
   target_link_options(minphp_cli PRIVATE -no-pie -static-libstdc++ -static-libgcc

@@ -8,6 +8,7 @@
 
 #include "cli/command_line.h"
 #include "cli/hints.h"
+#include "cli/modules.h"
 
 namespace cli {
 namespace {
@@ -37,7 +38,8 @@ minphp::Options options_for(const Command& command, const Source& source) {
   minphp::Options options{.time_limit = minphp::no_time_limit,
                           .grants = minphp::Grants::everything(),
                           .jit = command.jit,
-                          .settings = command.settings};
+                          .settings = command.settings,
+                          .modules = loadable_modules()};
   if (isatty(STDERR_FILENO) != 0) {
     options.after_diagnostic = [&source](const minphp::Diagnostic& diagnostic) {
       const std::string hint = hint_for(diagnostic, source);
@@ -91,7 +93,8 @@ int dump(const Command& command) {
 }
 
 int describe(const std::string& function) {
-  const std::optional<std::string> signature = minphp::Engine().describe_function(function);
+  const std::optional<std::string> signature =
+      minphp::Engine({.modules = loadable_modules()}).describe_function(function);
   if (!signature) return complain("Function " + function + "() does not exist", cannot_start);
   print(*signature + "\n");
   return 0;

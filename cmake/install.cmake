@@ -1,14 +1,16 @@
-# What `cmake --install` and `cpack` deliver: the CLI, the headers, both libraries, and files for CMake and pkg-config.
+# What `cmake --install` and `cpack` deliver: the CLI, the headers, both libraries, the optional modules, and
+# files for CMake and pkg-config.
 
 include(GNUInstallDirs)
 include(CMakePackageConfigHelpers)
 
-set_target_properties(minphp_static minphp_shared PROPERTIES EXCLUDE_FROM_ALL OFF)
-add_dependencies(minphp_products minphp_static minphp_shared)
+set(libraries minphp_static minphp_shared ${module_libraries})
+set_target_properties(${libraries} PROPERTIES EXCLUDE_FROM_ALL OFF)
+add_dependencies(minphp_products ${libraries})
 
 set(package_folder ${CMAKE_INSTALL_LIBDIR}/cmake/minphp)
 install(TARGETS minphp_cli)
-install(TARGETS minphp minphp_static minphp_shared EXPORT minphp INCLUDES DESTINATION ${CMAKE_INSTALL_INCLUDEDIR})
+install(TARGETS minphp ${libraries} EXPORT minphp INCLUDES DESTINATION ${CMAKE_INSTALL_INCLUDEDIR})
 install(DIRECTORY embed/include/ TYPE INCLUDE)
 install(DIRECTORY docs examples TYPE DOC)
 install(EXPORT minphp NAMESPACE minphp:: FILE minphpConfig.cmake DESTINATION ${package_folder})

@@ -34,10 +34,10 @@ foreach(kind IN ITEMS static shared)
   target_link_libraries(minphp_${kind} PRIVATE ${system_libraries})
 endforeach()
 
-# Before 1.0, each minor version may change the ABI.
-set_target_properties(minphp_shared PROPERTIES VERSION ${PROJECT_VERSION}
-                      SOVERSION ${PROJECT_VERSION_MAJOR}.${PROJECT_VERSION_MINOR})
-target_link_options(minphp_shared PRIVATE LINKER:--version-script=${CMAKE_CURRENT_LIST_DIR}/exports.map
+set_target_properties(minphp_shared PROPERTIES VERSION ${PROJECT_VERSION} SOVERSION ${abi_version}
+                                               LINK_DEPENDS ${exports}.map)
+add_dependencies(minphp_shared minphp_exports)
+target_link_options(minphp_shared PRIVATE LINKER:--version-script=${exports}.map
                     LINKER:-Bsymbolic-functions,--gc-sections,--no-undefined)
 
 if(BUILD_SHARED_LIBS)
@@ -48,3 +48,14 @@ endif()
 add_library(minphp INTERFACE)
 target_link_libraries(minphp INTERFACE minphp_${default_kind})
 add_library(minphp::minphp ALIAS minphp)
+
+# minphp::NAME is an optional module with the library, and minphp::NAME_static and minphp::NAME_shared choose the kind.
+set(module_libraries "")
+foreach(name IN LISTS optional_modules)
+  target_link_libraries(minphp_${name}_static INTERFACE minphp_static)
+  add_library(minphp_${name}_for_hosts INTERFACE)
+  target_link_libraries(minphp_${name}_for_hosts INTERFACE minphp_${name}_${default_kind} minphp)
+  set_target_properties(minphp_${name}_for_hosts PROPERTIES EXPORT_NAME ${name})
+  add_library(minphp::${name} ALIAS minphp_${name}_for_hosts)
+  list(APPEND module_libraries minphp_${name}_for_hosts minphp_${name}_static minphp_${name}_shared)
+endforeach()

@@ -7,13 +7,19 @@ include(GoogleTest)
 file(GLOB_RECURSE test_sources CONFIGURE_DEPENDS tests/*_test.cpp)
 file(GLOB_RECURSE support_sources CONFIGURE_DEPENDS tests/*.cpp)
 list(FILTER support_sources EXCLUDE REGEX "(_test|/run_phpt)\\.cpp$")
+file(GLOB_RECURSE scripts CONFIGURE_DEPENDS RELATIVE ${PROJECT_SOURCE_DIR} tests/*.phpt)
+foreach(module IN LISTS absent_modules)
+  foreach(files IN ITEMS test_sources support_sources scripts)
+    list(FILTER ${files} EXCLUDE REGEX "(^|/)tests/stdlib/${module}/")
+  endforeach()
+endforeach()
 
 add_library(minphp_test_support STATIC ${support_sources})
 target_link_libraries(minphp_test_support PUBLIC minphp_embed minphp_internals GTest::gtest)
 minphp_link_library(minphp_test_support HEADER pcre2.h NAMES pcre2-8 LARGE)
 
 add_executable(minphp_tests ${test_sources})
-target_link_libraries(minphp_tests PRIVATE minphp_test_support GTest::gtest_main)
+target_link_libraries(minphp_tests PRIVATE minphp_test_support ${module_archives} GTest::gtest_main)
 target_precompile_headers(minphp_tests PRIVATE <gtest/gtest.h>)
 # The tests' own code takes longer to optimise than to run.
 target_compile_options(minphp_tests PRIVATE -O0)
@@ -22,7 +28,6 @@ gtest_discover_tests(minphp_tests WORKING_DIRECTORY ${PROJECT_SOURCE_DIR} DISCOV
 
 add_executable(run_phpt tests/support/run_phpt.cpp)
 target_link_libraries(run_phpt PRIVATE minphp_test_support)
-file(GLOB_RECURSE scripts CONFIGURE_DEPENDS RELATIVE ${PROJECT_SOURCE_DIR} tests/*.phpt)
 foreach(script IN LISTS scripts)
   add_test(NAME ${script} COMMAND run_phpt ${script} WORKING_DIRECTORY ${PROJECT_SOURCE_DIR})
 endforeach()

@@ -43,7 +43,8 @@ Diagnostic for_host(const php::Diagnostic& diagnostic) {
 
 }  // namespace
 
-Core::Core(Link& shared, Options&& given) : link(shared), options(std::move(given)), vm(*this, all_modules()) {
+Core::Core(Link& shared, Options&& given)
+    : link(shared), options(std::move(given)), modules(with_needs(options.modules)), vm(*this, standard_modules()) {
   link.core = this;
   ++link.count;
 }

@@ -67,6 +67,7 @@ class Core final : private Host {
   std::shared_ptr<HostClasses> classes;  // null until there is one
   Link& link;
   Options options;
+  std::vector<const OptionalModule*> modules;
   Vm vm;
   // The exception that a host function was last given as an Error, and that Error's origin.
   ObjectRef lent_exception;
@@ -82,6 +83,7 @@ class Core final : private Host {
   bool take_diagnostic(const php::Diagnostic& diagnostic) override;
   void diagnostic_displayed(const php::Diagnostic& diagnostic) override;
   std::optional<std::string> find_source(std::string_view path) override;
+  [[nodiscard]] std::span<const OptionalModule* const> optional_modules() const override { return modules; }
 
   Value wrap_pointer(php::Value value);
   template <typename Callback>

@@ -5,6 +5,7 @@
 #include "vm/linker/linker.h"
 #include "vm/objects/properties.h"
 #include "vm/runtime/conversions.h"
+#include "vm/runtime/optional_modules.h"
 
 namespace minphp {
 
@@ -178,7 +179,7 @@ template <std::uint32_t kind>
 Array declared_names(Call& call) {
   const Registry& registry = call.vm().registry;
   Array names(call.heap());
-  for (const Module* module : registry.modules()) {
+  for (const Module* module : every_module(call.vm())) {
     for (const Builtins* part : module->parts) {
       for (const BuiltinClass& entry : part->classes) {
         if ((is_interface(entry) ? modifier::is_interface : 0) == kind) names->append(call.string(entry.name));
@@ -189,7 +190,7 @@ Array declared_names(Call& call) {
     if (klass == nullptr || klass->has(Class::IsLinking) || (klass->modifiers & not_a_class) != kind) continue;
     if (!equals_ignoring_case(name, klass->name)) {
       names->append(call.string(lowercase(name)));
-    } else if (!klass->is_builtin() || registry.find_builtin(&Builtins::classes, name) == nullptr) {
+    } else if (!klass->is_builtin() || find_any_builtin(call.vm(), &Builtins::classes, name) == nullptr) {
       names->append(klass->name);
     }
   }

@@ -8,6 +8,7 @@
 #include "stdlib/core/platform.h"
 #include "vm/builtins/builtin.h"
 #include "vm/calls/resolution.h"
+#include "vm/runtime/optional_modules.h"
 
 namespace minphp {
 namespace {
@@ -107,7 +108,7 @@ Array get_defined_constants(Call& call, bool categorize) {
     }
     list->set(constant.name, constant.value);
   };
-  for (const Module* module : registry.modules()) {
+  for (const Module* module : every_module(call.vm())) {
     for (const Builtins* part : module->parts) {
       for (const BuiltinConstant& entry : part->constants) {
         if (const Constant* constant = registry.find_constant(entry.name)) add(module->extension, *constant);

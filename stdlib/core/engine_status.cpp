@@ -3,6 +3,7 @@
 #include "stdlib/core/reference.h"
 #include "vm/builtins/builtin.h"
 #include "vm/runtime/conversions.h"
+#include "vm/runtime/optional_modules.h"
 
 namespace minphp {
 namespace {
@@ -85,12 +86,7 @@ Array get_included_files(Call& call) {
   return paths;
 }
 
-bool extension_loaded(Call& call, std::string_view name) {
-  for (const Module* module : call.vm().registry.modules()) {
-    if (equals_ignoring_case(module->extension, name)) return true;
-  }
-  return false;
-}
+bool extension_loaded(Call& call, std::string_view name) { return find_extension(call.vm(), name) != nullptr; }
 
 Array get_loaded_extensions(Call& call, bool zend_extensions) {
   if (zend_extensions) return {};

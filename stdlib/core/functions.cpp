@@ -1,6 +1,7 @@
 // Functions about functions: their arguments and variables, calling them now or later, and ending the script.
 #include "vm/builtins/builtin.h"
 #include "vm/calls/resolution.h"
+#include "vm/runtime/optional_modules.h"
 #include "vm/runtime/scripts.h"
 #include "vm/runtime/ticks.h"
 
@@ -49,7 +50,7 @@ Array get_defined_functions(Call& call, bool /*exclude_disabled*/) {
   const Registry& registry = call.vm().registry;
   Array internal(call.heap());
   Array user(call.heap());
-  for (const Module* module : registry.modules()) {
+  for (const Module* module : every_module(call.vm())) {
     for (const Builtins* part : module->parts) {
       for (const Builtin& function : part->functions) internal->append(call.string(lowercase(function.name())));
       for (const BuiltinAlias& alias : part->function_aliases) {
@@ -58,7 +59,9 @@ Array get_defined_functions(Call& call, bool /*exclude_disabled*/) {
     }
   }
   for (const auto& [name, function] : registry.functions()) {
-    if (function == nullptr || registry.find_builtin(&Builtins::functions, function->name.view()) != nullptr) continue;
+    if (function == nullptr || find_any_builtin(call.vm(), &Builtins::functions, function->name) != nullptr) {
+      continue;
+    }
     (function->is_builtin() ? internal : user)->append(call.string(lowercase(name)));
   }
   Array both = Array::hash(call.heap(), 2);

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <vector>
 
+#include "vm/runtime/optional_modules.h"
 #include "vm/vm.h"
 
 namespace minphp {
@@ -12,7 +13,8 @@ constexpr std::string_view introduction = R"(# Library
 
 Every built-in function, class, constant and setting, by extension. A name that is not here is undefined, which is
 harmless until a script uses it. Each behaves as [PHP's manual](https://www.php.net/manual/en/) says, apart from the
-differences in [language.md](language.md). `minphp --rf NAME` prints one signature.
+differences in [language.md](language.md). `minphp --rf NAME` prints one signature. An embedded engine has the
+names of an [optional module](embedding.md#optional-modules) only if its host takes that in.
 
 Signatures read as in PHP, with these additions:
 
@@ -57,7 +59,7 @@ std::optional<std::string> describe_method(Vm& vm, std::string_view class_name, 
   const Class* klass = vm.registry.find_class(class_name, ClassLookup::ShortNames);
   const Function* method = klass != nullptr ? klass->methods.find(name) : nullptr;
   if (method == nullptr) return std::nullopt;
-  const BuiltinClass* entry = vm.registry.find_builtin(&Builtins::classes, method->scope->name.view());
+  const BuiltinClass* entry = find_any_builtin(vm, &Builtins::classes, method->scope->name.view());
   const Builtin* member = entry != nullptr ? find_method(*entry, name) : nullptr;
   if (member == nullptr) return std::nullopt;
   std::string text = on_one_line(member->signature);
@@ -132,10 +134,10 @@ std::optional<std::string> describe_function(Vm& vm, std::string_view name) {
   if (const std::size_t colons = name.find("::"); colons != std::string_view::npos) {
     return describe_method(vm, name.substr(0, colons), name.substr(colons + 2));
   }
-  const Builtin* function = vm.registry.find_builtin(&Builtins::functions, name);
+  const Builtin* function = find_any_builtin(vm, &Builtins::functions, name);
   if (function == nullptr) {
-    const BuiltinAlias* alias = vm.registry.find_builtin(&Builtins::function_aliases, name);
-    if (alias != nullptr) function = vm.registry.find_builtin(&Builtins::functions, alias->target);
+    const BuiltinAlias* alias = find_any_builtin(vm, &Builtins::function_aliases, name);
+    if (alias != nullptr) function = find_any_builtin(vm, &Builtins::functions, alias->target);
   }
   if (function == nullptr) return std::nullopt;
   return on_one_line(function->signature);
@@ -143,7 +145,7 @@ std::optional<std::string> describe_function(Vm& vm, std::string_view name) {
 
 std::vector<std::string_view> extension_names(Vm& vm) {
   std::vector<std::string_view> names;
-  for (const Module* module : vm.registry.modules()) {
+  for (const Module* module : every_module(vm)) {
     if (std::find(names.begin(), names.end(), module->extension) == names.end()) names.push_back(module->extension);
   }
   return names;
@@ -156,7 +158,7 @@ std::string describe_library(Vm& vm) {
   std::string page(introduction);
   for (const std::string_view name : names) {
     Parts parts;
-    for (const Module* module : vm.registry.modules()) {
+    for (const Module* module : every_module(vm)) {
       if (module->extension == name) parts.insert(parts.end(), module->parts.begin(), module->parts.end());
     }
     add_extension(page, name, parts);

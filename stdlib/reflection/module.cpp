@@ -2,6 +2,7 @@
 #include "stdlib/core/platform.h"
 #include "stdlib/reflection/reflection.h"
 #include "vm/runtime/exceptions.h"
+#include "vm/runtime/optional_modules.h"
 #include "vm/runtime/references.h"
 
 namespace minphp {
@@ -52,12 +53,17 @@ Value extension_name(Vm& vm, std::string_view builtin_name, bool is_class) {
     }
     return false;
   };
-  for (const Module* module : vm.registry.modules()) {
-    for (const Builtins* part : module->parts) {
-      if (is_class ? lists(part->classes) : lists(part->functions)) return String(vm.heap, module->extension);
+  const auto search = [&](std::span<const Module* const> modules) -> Value {
+    for (const Module* module : modules) {
+      for (const Builtins* part : module->parts) {
+        if (is_class ? lists(part->classes) : lists(part->functions)) return String(vm.heap, module->extension);
+      }
     }
-  }
-  return false;
+    return false;
+  };
+  const bool is_optional = is_class ? find_optional_builtin(vm, &Builtins::classes, builtin_name) != nullptr
+                                    : find_optional_builtin(vm, &Builtins::functions, builtin_name) != nullptr;
+  return is_optional ? search(every_module(vm)) : search(vm.registry.modules());
 }
 
 ObjectRef reflect_extension(Vm& vm, const Value& name) {
@@ -67,8 +73,7 @@ ObjectRef reflect_extension(Vm& vm, const Value& name) {
 namespace {
 
 Result<void> construct_extension(Call& call, std::string_view name) {
-  for (const Module* module : call.vm().registry.modules()) {
-    if (!equals_ignoring_case(module->extension, name)) continue;
+  if (const Module* module = find_extension(call.vm(), name)) {
     set_names(call.vm(), call.self(), call.string(module->extension));
     return {};
   }

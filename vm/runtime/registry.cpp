@@ -8,6 +8,7 @@
 #include "vm/linker/linker.h"
 #include "vm/objects/lifetime.h"
 #include "vm/runtime/first_use.h"
+#include "vm/runtime/optional_modules.h"
 #include "vm/vm.h"
 
 namespace minphp {
@@ -51,8 +52,8 @@ struct BuiltinFilter : ModuleState {
 
 template <typename Row>
 const Row* find_row(Vm& vm, std::span<const Row> Builtins::* table, std::string_view name) {
-  return vm.state<BuiltinFilter>().may_hold(vm.registry, name_hash(name)) ? vm.registry.find_builtin(table, name)
-                                                                          : nullptr;
+  return vm.state<BuiltinFilter>().may_hold(vm.registry, name_hash(name)) ? find_any_builtin(vm, table, name)
+                                                                          : find_optional_builtin(vm, table, name);
 }
 
 bool is_class_name(std::string_view name) {

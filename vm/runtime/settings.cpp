@@ -4,6 +4,7 @@
 #include <charconv>
 
 #include "lang/values/numbers.h"
+#include "vm/runtime/optional_modules.h"
 #include "vm/vm.h"
 
 namespace minphp {
@@ -20,12 +21,12 @@ std::string_view trimmed(std::string_view text) {
 std::optional<std::string_view> Settings::get(std::string_view name) const {
   if (const auto found = std::ranges::find(changed_, name, &Changed::name); found != changed_.end())
     return found->value;
-  const BuiltinSetting* setting = vm_.registry.find_builtin(&Builtins::settings, name);
+  const BuiltinSetting* setting = find_any_builtin(vm_, &Builtins::settings, name);
   return setting != nullptr ? std::optional(setting->default_value) : std::nullopt;
 }
 
 bool Settings::set(std::string_view name, std::string_view value, Source source) {
-  const BuiltinSetting* setting = vm_.registry.find_builtin(&Builtins::settings, name);
+  const BuiltinSetting* setting = find_any_builtin(vm_, &Builtins::settings, name);
   if (setting == nullptr && source == Source::Script) return false;
   std::string text(value);
   if (setting != nullptr && setting->apply != nullptr) {
@@ -43,7 +44,7 @@ bool Settings::set(std::string_view name, std::string_view value, Source source)
 
 void Settings::restore(std::string_view name) {
   const auto found = std::ranges::find(changed_, name, &Changed::name);
-  const BuiltinSetting* setting = vm_.registry.find_builtin(&Builtins::settings, name);
+  const BuiltinSetting* setting = find_any_builtin(vm_, &Builtins::settings, name);
   if (found == changed_.end() || setting == nullptr) return;
   // With the script's rights: to restore the time limit would otherwise start the time again.
   set(name, found->from_host ? *found->from_host : setting->default_value, Source::Script);

@@ -2,12 +2,15 @@
 #pragma once
 
 #include <optional>
+#include <span>
 #include <string>
 #include <string_view>
 
 #include "vm/runtime/diagnostics.h"
 
 namespace minphp {
+
+struct OptionalModule;
 
 class Host {
  public:
@@ -22,6 +25,8 @@ class Host {
   virtual void diagnostic_displayed(const Diagnostic& /*diagnostic*/) {}
   // The source for `include`, if the host supplies it; otherwise the granted files are searched.
   virtual std::optional<std::string> find_source(std::string_view /*path*/) { return std::nullopt; }
+  // The same each time. The modules themselves are constants that last as long as the process.
+  [[nodiscard]] virtual std::span<const OptionalModule* const> optional_modules() const { return {}; }
 
  protected:
   ~Host() = default;

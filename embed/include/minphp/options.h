@@ -11,6 +11,8 @@
 #include <string_view>
 #include <vector>
 
+#include "minphp/modules.h"
+
 namespace minphp::api {
 
 using Seconds = std::chrono::duration<double>;
@@ -80,8 +82,9 @@ struct Options {
   std::function<std::optional<std::string>(std::string_view path)> on_include{};
 
   Jit jit = Jit::Auto;
-  std::vector<Setting> settings{};  // as in php.ini
-  std::string working_folder{};     // by default the process's, or "/" if no files are granted
+  std::vector<Setting> settings{};       // as in php.ini
+  std::string working_folder{};          // by default the process's, or "/" if no files are granted
+  std::vector<const Module*> modules{};  // the optional ones to take in
 };
 
 }  // namespace minphp::api
