@@ -46,10 +46,10 @@ Function* get_hook_for(const Site& site, const Value& holder) {
   const FunctionCode& code = *site.frame.function->code;
   const String& name = site.c().raw().as_string();
   const PropertyLookup found = look_up_property(klass, name, site.scope());
-  const bool may_be_stored =
-      (code.hooked_property && code.hooked_property == name) || code.kind == FunctionCode::Kind::Initializer;
+  // Within a hook the name may mean the stored value, and endless recursion must end with an Error.
+  const bool is_plain_code = !code.hooked_property && code.kind != FunctionCode::Kind::Initializer;
   entry = {&klass, &site.pc,
-           found.kind == PropertyLookup::Kind::Declared && !may_be_stored ? found.property->get_hook : nullptr};
+           found.kind == PropertyLookup::Kind::Declared && is_plain_code ? found.property->get_hook : nullptr};
   return entry.method;
 }
 
