@@ -270,6 +270,12 @@ BlockCompiler::Outcome BlockCompiler::by_handler() {
 
 // The instruction may yet rewrite itself, but its handler serves whatever it becomes.
 void BlockCompiler::call_handler() {
+  if (jit_.shows_counters) {
+    const std::string place = concat(info_of(pc_->op).name, " ", function_.code->file->path, ":",
+                                     function_.code->lines[pc_ - function_.words.get()]);
+    a_.mov(rax, asmjit::imm(&jit_.counters.handler_calls[place]));
+    a_.inc(qword_ptr(rax));
+  }
   synchronize();
   a_.mov(qword_ptr(rsp, layout::site_frame), frame_register);
   store_pointer(qword_ptr(rsp, layout::site_pc), pc_);

@@ -52,7 +52,7 @@ Instruction* run_compiled(Vm& vm, Instruction* pc) {
 }
 
 Jit::Jit(Vm& engine)
-    : vm(engine), shows_code(is_on(vm, "minphp.jit_dump")), writes_perf_map_(is_on(vm, "minphp.jit_perf_map")) {
+    : vm(engine), shows_code(is_on(vm, "minphp.jit_dump")), shows_counters(is_on(vm, "minphp.jit_counters")), writes_perf_map_(is_on(vm, "minphp.jit_perf_map")) {
   vm.jit = this;
   if (memory.is_usable()) {
     trampolines = write_trampolines(memory);
@@ -213,14 +213,20 @@ void Jit::name_for_perf(const Stub& stub, std::uint32_t start) {
                       function.code->lines[stub.pc - function.words.get()], "\n");
 }
 
+void Jit::show_counters() const {
+  std::string text = concat("functions ", records_.size(), "\nblocks ", counters.blocks, "\nbytes ", memory.common_end,
+                            "\nfailed guards ", counters.failed_guards, "\nleft for cold code ",
+                            counters.left_for_cold_code, "\nleft to fill caches ", counters.left_to_fill_caches,
+                            "\nleft for lack of room ", counters.left_for_lack_of_room, "\nhandlers called:\n");
+  std::multimap<std::uint64_t, std::string_view, std::greater<>> by_count;
+  for (const auto& [place, count] : counters.handler_calls) by_count.emplace(count, place);
+  for (const auto& [count, place] : by_count) text += concat("  ", count, " ", place, "\n");
+  vm.host.write_log(text);
+}
+
 void Jit::shut_down(Vm& /*engine*/, ShutdownPhase phase) {
   if (phase != ShutdownPhase::Resources) return;
-  if (is_on(vm, "minphp.jit_counters")) {
-    vm.host.write_log(concat("functions ", records_.size(), "\nblocks ", counters.blocks, "\nbytes ", memory.common_end,
-                             "\nfailed guards ", counters.failed_guards, "\nleft for cold code ",
-                             counters.left_for_cold_code, "\nleft to fill caches ", counters.left_to_fill_caches,
-                             "\nleft for lack of room ", counters.left_for_lack_of_room, "\n"));
-  }
+  if (shows_counters) show_counters();
   const auto path =
       writes_perf_map_ ? vm.system.resolve(concat("/tmp/perf-", getpid(), ".map"), FileAccess::Write) : std::nullopt;
   if (std::FILE* file = path ? std::fopen(path->c_str(), "wx") : nullptr) {

@@ -3,6 +3,7 @@
 
 #include <array>
 #include <deque>
+#include <map>
 #include <memory>
 #include <string>
 
@@ -29,6 +30,7 @@ class Jit final : public ModuleState {
     std::uint64_t left_for_cold_code = 0;
     std::uint64_t left_to_fill_caches = 0;
     std::uint64_t left_for_lack_of_room = 0;
+    std::map<std::string, std::uint64_t> handler_calls;  // by instruction and place, if they are to be shown
   };
 
   explicit Jit(Vm& engine);
@@ -56,6 +58,7 @@ class Jit final : public ModuleState {
   Counters counters;
   Instruction* exit_pc = nullptr;
   const bool shows_code;
+  const bool shows_counters;
 
  private:
   void give_records(Function& function);
@@ -65,6 +68,7 @@ class Jit final : public ModuleState {
   const void* compile(Stub& stub);
   void patch(Stub& stub, const void* code);
   const void* leave_to(Instruction* pc);
+  void show_counters() const;
   void name_for_perf(const Stub& stub, std::uint32_t start);
 
   std::deque<NativeCode> records_;
