@@ -41,6 +41,10 @@ endif()
 minphp_add_layer(minphp_stdlib stdlib ON_TOP_OF minphp_vm)
 include(cmake/stdlib_topics.cmake)
 
+# A failure there is a pending value, and cleaning up after C++ exceptions would be a twentieth of their code.
+target_compile_options(minphp_vm PRIVATE -fno-exceptions)
+target_compile_options(minphp_stdlib PRIVATE -fno-exceptions)
+
 minphp_add_layer(minphp_embed embed ON_TOP_OF minphp_stdlib)
 target_include_directories(minphp_embed INTERFACE embed/include)
 target_include_directories(minphp_internals INTERFACE embed/include)

@@ -46,7 +46,7 @@ Error describe_throwable(Vm& vm, Object& throwable) {
               number_in(throwable, ThrowableSlot::Code));
   error.file = text_in(throwable, ThrowableSlot::File);
   error.line = static_cast<int>(number_in(throwable, ThrowableSlot::Line));
-  const php::Value trace = slot_of(throwable, ThrowableSlot::Trace);
+  const php::Value trace = unfolded_trace(throwable);
   if (trace.is_array()) error.trace = format_trace(vm, trace.as_array()).view();
   return error;
 }

@@ -138,7 +138,7 @@ String name_of(Heap& heap, Key key) { return key.is_text ? String(heap, key.text
     php::Function& function = *inner(target).pointer<php::Function>();
     if (function.native == nullptr && enter_quickly(vm, function, {}, nullptr, arguments)) [[likely]] {
       vm.frame->flags |= Frame::IsEntry;
-      return execute(vm);
+      return execute_call(vm, function);
     }
   }
   return call_any(vm, target, receiver, arguments);

@@ -102,8 +102,7 @@ void Vm::write_unfiltered(std::string_view bytes) {
   }
 }
 
-void Vm::flush_output() {
-  if (output_.empty()) return;
+void Vm::send_output() {
   // The host may call in again, and print.
   std::string full = std::exchange(output_, {});
   if (!host.write_output(full)) exit(255);

@@ -151,7 +151,9 @@ class Vm final : private HeapObserver {
   // Past the output buffers that the script has opened.
   void write_unfiltered(std::string_view bytes);
   // Call it before waiting, and before writing to the process's standard streams by other means.
-  void flush_output();
+  void flush_output() {
+    if (!output_.empty()) send_output();
+  }
 
   // Limits
   // Counts `steps` of work in a long built-in. False when a limit has ended the script.
@@ -182,7 +184,16 @@ class Vm final : private HeapObserver {
   // A host holds one whenever it calls in, so that the engine knows the native stack that it is on.
   class Entry {
    public:
-    explicit Entry(Vm& vm);
+    // Measuring a thread's stack is slow, so that waits until the engine has used what any thread can spare.
+    [[gnu::always_inline]] explicit Entry(Vm& vm) : vm_(vm) {
+      if (vm.entry_depth_++ > 0) return;
+      constexpr std::size_t assumed_room = std::size_t{32} << 10;
+      vm.native_stack_limit_ = static_cast<char*>(__builtin_frame_address(0)) - assumed_room;
+      vm.host_stack_is_measured_ = false;
+      if (vm.deadline_ == INT64_MAX) return;
+      vm.deadline_ = 0;
+      if (vm.budget > timed_budget_period) vm.budget = timed_budget_period;
+    }
     Entry(const Entry&) = delete;
     Entry& operator=(const Entry&) = delete;
     ~Entry() { --vm_.entry_depth_; }
@@ -195,9 +206,13 @@ class Vm final : private HeapObserver {
 
   // For vm/ alone.
   static constexpr std::int32_t budget_period = 10'000;
+  // One step can copy a huge string, so under a time limit the clock is read more often.
+  static constexpr std::int32_t timed_budget_period = 256;
   void reach_safe_point();
   MethodCache& method_cache() { return method_cache_ ? *method_cache_ : make_method_cache(); }
   Jit* jit = nullptr;  // null until something is hot
+  // Runs compiled code in the frame, and gives what a handler does. See dispatch() for `is_carried`.
+  Instruction* (*enter_compiled)(Vm* vm, Frame* frame, const void* code, bool is_carried) = nullptr;
   Switchboard& switchboard() { return *switchboard_; }
   Coroutine* switch_target = nullptr;  // set by request_switch until the dispatch loop acts on it
   Value returned;                      // by the last entry frame
@@ -213,6 +228,7 @@ class Vm final : private HeapObserver {
   void heap_grew() override;
   void allocation_refused(std::size_t bytes) override;
   void plan_next_collection();
+  void send_output();
   MethodCache& make_method_cache();
   bool confirm_native_stack_is_low();
   bool report_stack_overflow();
@@ -225,6 +241,7 @@ class Vm final : private HeapObserver {
   char* native_stack_limit_ = nullptr;
   int entry_depth_ = 0;
   bool wants_collection_ = false;
+  bool host_stack_is_measured_ = false;
   double time_limit_ = 0;
   std::int64_t deadline_ = INT64_MAX;
   std::string output_;

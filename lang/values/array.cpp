@@ -46,15 +46,6 @@ void ArrayData::point_at(char* storage) {
   values_ = reinterpret_cast<Value*>(storage + (is_packed() ? 0 : capacity_ * chain_bytes_per_bucket));
 }
 
-ArrayData* ArrayData::make_packed(Heap& heap, std::size_t capacity) {
-  auto* array = new (heap.allocate(sizeof(ArrayData))) ArrayData();
-  if (capacity > 0) {
-    array->capacity_ = static_cast<std::uint32_t>(capacity);
-    array->values_ = static_cast<Value*>(heap.allocate(capacity * sizeof(Value)));
-  }
-  return array;
-}
-
 ArrayData* ArrayData::make_hash(Heap& heap, std::size_t capacity) {
   ArrayData* array = make_packed(heap, 0);
   array->allocate_buckets(capacity);
@@ -101,7 +92,8 @@ ArrayData* ArrayData::copy(Heap& heap) const {
     copy->mask_ = mask_;
     copy->point_at(static_cast<char*>(heap.allocate(storage_bytes())));
     std::memcpy(copy->storage(), storage(), (capacity_ * chain_bytes_per_bucket) + (used_ * sizeof(Bucket)));
-    for (Bucket& bucket : std::span(copy->buckets_, used_)) {
+    // Nothing in a literal is counted.
+    for (Bucket& bucket : std::span(copy->buckets_, is_immortal() ? 0 : used_)) {
       share(bucket.value);
       retain_key(bucket.string);
     }

@@ -82,7 +82,17 @@ class ArrayData : public Counted {
   static constexpr std::uint32_t max_size = 1U << 30;
   static constexpr std::uint32_t no_position = UINT32_MAX;
 
-  static ArrayData* make_packed(Heap& heap, std::size_t capacity);
+  // A flag for the VM's own use. Copies do not have it.
+  static constexpr std::uint8_t marked = 8;
+
+  static ArrayData* make_packed(Heap& heap, std::size_t capacity) {
+    auto* array = new (heap.allocate(sizeof(ArrayData))) ArrayData();
+    if (capacity > 0) {
+      array->capacity_ = static_cast<std::uint32_t>(capacity);
+      array->values_ = static_cast<Value*>(heap.allocate(capacity * sizeof(Value)));
+    }
+    return array;
+  }
   static ArrayData* make_hash(Heap& heap, std::size_t capacity);
   static const ArrayData empty_array;
   // Keeps every element's position.

@@ -9,7 +9,7 @@ namespace minphp {
 template <typename T>
 class SlotTable {
  public:
-  // Numbers start at 1.
+  // Numbers start at 1. A null item only keeps its number from others.
   std::uint32_t add(T* item) {
     if (next_free_ == 0) [[unlikely]] {
       slots_.push_back(reinterpret_cast<std::uintptr_t>(item));

@@ -93,7 +93,7 @@ bool String::append(Heap& heap, std::string_view tail) {
     string = leak()->with_capacity(heap, grown_capacity(heap, new_size, string->capacity()));
     *this = adopt(string);
   }
-  std::memcpy(string->data() + old_size, tail.data(), tail.size());
+  put_bytes(string->data() + old_size, tail);
   string->set_size(new_size);
   return true;
 }

@@ -14,6 +14,26 @@ namespace minphp {
 // Seeded once a process. Never 0.
 std::uint32_t hash_bytes(std::string_view bytes);
 
+// Gives the end of the copy. Most pieces are short, and for them two overlapping moves beat a call of memcpy.
+[[gnu::always_inline]] inline char* put_bytes(char* out, std::string_view bytes) {
+  const std::size_t size = bytes.size();
+  const char* const from = bytes.data();
+  if (size > 16) {
+    std::memcpy(out, from, size);
+  } else if (size >= 8) {
+    std::memcpy(out, from, 8);
+    std::memcpy(out + size - 8, from + size - 8, 8);
+  } else if (size >= 4) {
+    std::memcpy(out, from, 4);
+    std::memcpy(out + size - 4, from + size - 4, 4);
+  } else if (size > 0) {
+    out[0] = from[0];
+    out[size / 2] = from[size / 2];
+    out[size - 1] = from[size - 1];
+  }
+  return out + size;
+}
+
 // The bytes follow the header, and a NUL follows the bytes.
 class StringData : public Counted {
  public:

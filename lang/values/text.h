@@ -12,19 +12,44 @@ namespace minphp {
 constexpr char to_lower(char byte) { return byte >= 'A' && byte <= 'Z' ? static_cast<char>(byte + ('a' - 'A')) : byte; }
 constexpr bool is_digit(char byte) { return byte >= '0' && byte <= '9'; }
 
+// GCC does not see that the callers' checks of the size rule out a short literal.
+#pragma GCC diagnostic push
+#pragma GCC diagnostic ignored "-Warray-bounds"
+// The eight bytes at `at`, the first one lowest.
+constexpr std::uint64_t word_at(std::string_view text, std::size_t at) {
+  const auto byte = [from = text.data() + at](int i) {
+    return std::uint64_t{static_cast<unsigned char>(from[i])} << (8 * i);
+  };
+  return byte(0) | byte(1) | byte(2) | byte(3) | byte(4) | byte(5) | byte(6) | byte(7);
+}
+#pragma GCC diagnostic pop
+
 constexpr bool equals_ignoring_case(std::string_view left, std::string_view right) {
   if (left.size() != right.size()) return false;
-  for (std::size_t i = 0; i < left.size(); ++i) {
-    if (to_lower(left[i]) != to_lower(right[i])) return false;
+  std::size_t i = 0;
+  while (i + 8 <= left.size() && word_at(left, i) == word_at(right, i)) i += 8;
+  for (; i < left.size(); ++i) {
+    if (left[i] != right[i] && to_lower(left[i]) != to_lower(right[i])) return false;
   }
   return true;
 }
 
-// Unseeded, so that built-in tables can be indexed at compile time.
+// Blind to case, and unseeded, so that built-in tables can be indexed at compile time.
 constexpr std::uint32_t name_hash(std::string_view name) {
-  std::uint32_t hash = 0x811c'9dc5;
-  for (const char byte : name) hash = (hash ^ static_cast<unsigned char>(byte | 0x20)) * 0x0100'0193;
-  return hash;
+  std::uint64_t hash = name.size();
+  const auto mix = [&hash](std::uint64_t word) {
+    hash = (hash ^ (hash >> 29) ^ (word | 0x2020'2020'2020'2020U)) * 0x9e37'79b9'7f4a'7c15U;
+  };
+  std::uint64_t last = 0;
+  if (name.size() >= 8) {
+    for (std::size_t at = 0; at + 8 < name.size(); at += 8) mix(word_at(name, at));
+    last = word_at(name, name.size() - 8);
+  } else {
+    for (const char byte : name) last = (last << 8) | static_cast<unsigned char>(byte);
+  }
+  mix(last);
+  mix(0);
+  return static_cast<std::uint32_t>(hash >> 32);
 }
 
 std::string lowercase(std::string_view text);

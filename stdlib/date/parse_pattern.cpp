@@ -102,7 +102,7 @@ class PatternParser {
     take_while([](char byte) { return to_lower(byte) != 'a' && to_lower(byte) != 'p'; });
     const std::string_view half = take(rest_, 1);
     const std::string_view ending = rest_.starts_with('.') ? ".m." : "m";
-    if (!equals_ignoring_case(rest_.substr(0, ending.size()), ending)) return fail("A meridian could not be found");
+    if (lowercase(rest_.substr(0, ending.size())) != ending) return fail("A meridian could not be found");
     take(rest_, ending.size());
     hour = (hour == 12 ? 0 : hour) + (to_lower(half[0]) == 'p' ? 12 : 0);
   }

@@ -6,6 +6,7 @@
 #include "vm/objects/properties.h"
 #include "vm/runtime/conversions.h"
 #include "vm/runtime/operators.h"
+#include "vm/runtime/exceptions.h"
 
 namespace minphp::spl {
 namespace {
@@ -173,6 +174,7 @@ Value* ArrayStorage::find_slot(const Value& key) {
   Object* object = plain_object();
   if (object == nullptr) return backing.as_array()->find(borrow_key(key));
   if (!key.is_string()) return nullptr;
+  unfold_any_trace(*object);
   for (const Property* property : object->klass().slots) {
     if (property != nullptr && property->mangled_name == key.as_string()) return &object->slot(property->slot);
   }

@@ -1,10 +1,12 @@
 // Reads the signatures in built-in tables: at compile time to check them against the C++ types, and on first use to
 // build the declaration.
 //
-//   [modifiers] [&]name(parameter, ...)[: [tentative] type][ deprecated[ since 8.1, advice]]
+//   [modifiers] [&]name(parameter, ...)[: [tentative] type][ sensitive $name]...[ notice]
+//   notice:     deprecated[ since 8.1, advice], or nodiscard advice
 //   parameter:  [type] [& or &?][...]$name[ = default]
 //
 // `&?` takes a reference if the argument can give one. The type `resource` is checked, though PHP cannot declare it.
+// A sensitive argument is kept out of stack traces.
 // A default is a literal, [], constants or class constants joined by |, or UNKNOWN, which leaves the argument absent.
 #pragma once
 

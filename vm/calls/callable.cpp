@@ -68,7 +68,14 @@ std::optional<std::uint32_t> count_arguments(Vm& vm, const Function& function, c
   return vm.heap.admit(spanned, sizeof(Value)) ? std::optional(spanned) : std::nullopt;
 }
 
-Value by_value(Value result) { return result.is_reference() ? result.dereferenced() : std::move(result); }
+[[gnu::always_inline]] inline Value by_value(Value result) { return result.is_reference() ? result.dereferenced() : std::move(result); }
+
+// After enter_quickly().
+[[gnu::always_inline]] inline Value run_quickly(Vm& vm, const Function& function) {
+  if (function.native != nullptr) return by_value(run_entered(vm));
+  vm.frame->flags |= Frame::IsEntry;
+  return by_value(execute_call(vm, function));
+}
 
 }  // namespace
 
@@ -164,7 +171,8 @@ Value Callable::call(Vm& vm, Arguments arguments) const {
   if (!target.is_string()) [[likely]] {
     Object* closure = target.is_object() ? &target.as_object() : nullptr;
     const Value& self = closure != nullptr ? closure->state<Closure>().receiver : receiver;
-    if (enter_quickly(vm, function(), self, closure, arguments)) return by_value(run_entered(vm));
+    Function& called = closure != nullptr ? *closure->state<Closure>().function : *target.pointer<Function>();
+    if (enter_quickly(vm, called, self, closure, arguments)) return run_quickly(vm, called);
   }
   return enter(vm, *this, arguments, Frame::IsDynamic) != nullptr ? by_value(run_entered(vm)) : Value();
 }
@@ -180,6 +188,8 @@ Value call_for_reference(Vm& vm, Object& object, Function& method, Arguments arg
 }
 
 Value call_method(Vm& vm, Object& object, Function& method, Arguments arguments) {
+  if (!vm.failed() && !method.is(modifier::is_static) && enter_quickly(vm, method, ObjectRef(&object), nullptr, arguments))
+    return run_quickly(vm, method);
   return Callable(method, object).call(vm, arguments);
 }
 

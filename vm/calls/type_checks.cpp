@@ -27,7 +27,21 @@ bool is_instance(Vm& vm, const TypeCheck& type, const Class& klass, const String
   return named != nullptr && klass.is_subtype_of(*named);
 }
 
+bool names_class(Vm& vm, const TypeCheck& type, const Class& klass, Class* scope, bool& is_lasting) {
+  const auto has_all = [&](const TypeDeclaration::Intersection& names) {
+    return std::ranges::all_of(
+        names, [&](const String& name) { return is_instance(vm, type, klass, name, scope, is_lasting); });
+  };
+  return std::ranges::any_of(type.declaration->classes, has_all) ||
+         (type.declaration->allows(type_mask::callable) && &klass == vm.closure_class);
+}
+
 }  // namespace
+
+bool accepts_class(Vm& vm, const TypeCheck& type, const Class& klass, Class* scope) {
+  bool is_lasting = true;
+  return names_class(vm, type, klass, scope, is_lasting) && is_lasting;
+}
 
 TypeCheck::TypeCheck(const TypeDeclaration& type) : declaration(&type) {
   TypeMask mask = type.is_declared() ? type.mask : type_mask::mixed;
@@ -44,12 +58,7 @@ bool matches_type(Vm& vm, const TypeCheck& type, const Value& value, Class* scop
   if (value.is_object()) {
     const Class& klass = value.as_object().klass();
     bool is_lasting = true;
-    const auto has_all = [&](const TypeDeclaration::Intersection& names) {
-      return std::ranges::all_of(
-          names, [&](const String& name) { return is_instance(vm, type, klass, name, scope, is_lasting); });
-    };
-    if (std::ranges::any_of(declaration.classes, has_all) ||
-        (declaration.allows(type_mask::callable) && &klass == vm.closure_class)) {
+    if (names_class(vm, type, klass, scope, is_lasting)) {
       if (is_lasting && (type.tags & never_quick) == 0) type.last_accepted = &klass;
       return true;
     }

@@ -13,6 +13,8 @@ inline constexpr std::uint64_t never_quick = std::uint64_t{1} << 63;
 
 // Without coercion. `called` is the class that `static` means.
 bool matches_type(Vm& vm, const TypeCheck& type, const Value& value, Class* scope, const Class* called = nullptr);
+// Whether every instance of the class fits, now and later.
+bool accepts_class(Vm& vm, const TypeCheck& type, const Class& klass, Class* scope);
 // False, with the value unchanged, if it does not fit. A coercion can raise a diagnostic or call __toString.
 bool coerce_to_type(Vm& vm, const TypeCheck& type, Value& value, Class* scope, bool strict,
                     const Class* called = nullptr);

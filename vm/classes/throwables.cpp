@@ -13,6 +13,7 @@ constexpr std::size_t severity_slot = static_cast<std::size_t>(ThrowableSlot::Pr
 
 // A subclass may have redeclared the property with hooks or unset it.
 Value read(Vm& vm, Object& self, ThrowableSlot slot) {
+  if (slot == ThrowableSlot::Trace) unfolded_trace(self);
   const Property& property = *self.klass().slots[static_cast<std::size_t>(slot)];
   if (!property.has_hooks() && !slot_of(self, slot).is_undefined()) return slot_of(self, slot);
   return read_property(vm, self, property.name, self.klass().lineage[0]);
@@ -23,6 +24,8 @@ void write(Vm& vm, Object& self, ThrowableSlot slot, Value value) {
   const Property& property = *self.klass().slots[static_cast<std::size_t>(slot)];
   if (property.has_hooks()) {
     write_property(vm, self, property.name, std::move(value), self.klass().lineage[0]);
+  } else if (Value& stored = self.slot(property.slot); !stored.is_reference() && !property.is_typed()) {
+    stored = std::move(value);
   } else {
     assign_to_slot(vm, property, self.slot(property.slot), value);
   }

@@ -98,7 +98,7 @@ void Switchboard::begin(Coroutine& coroutine) {
     coroutine.first_frame_ = vm_.failed() ? nullptr : enter(vm_, body, arguments, Frame::IsDynamic | Frame::IsEntry);
   }
   if (coroutine.first_frame_ == nullptr) return;
-  if (coroutine.first_frame_->is_user_code()) return dispatch(vm_, vm_.frame->pc);
+  if (coroutine.first_frame_->is_user_code()) return dispatch(vm_, vm_.frame->pc, true);
   run_builtin(vm_, *vm_.frame);
 }
 
@@ -108,17 +108,31 @@ void Switchboard::begin(Coroutine& coroutine) {
   if (!current.started_ && current.detached_stacks_.empty()) return begin(current);
   const NativeFunction on_resume = std::exchange(current.on_resume_, nullptr);
   Instruction* pc = on_resume != nullptr ? resume_builtin(vm_, on_resume) : vm_.frame->pc;
-  if (pc != nullptr) dispatch(vm_, pc);
+  if (pc != nullptr) dispatch(vm_, pc, true);
+}
+
+bool Switchboard::switch_in_place(Value& result) {
+  Coroutine& next = *vm_.switch_target;
+  const Frame* builtin = &next == vm_.coroutine_ ? vm_.frame : next.frame_;
+  if (next.on_resume_ == nullptr || next.blocked_stack_ != nullptr || !builtin->has(Frame::HasNativeCaller) ||
+      vm_.failed()) {
+    return false;
+  }
+  vm_.switch_target = nullptr;
+  become(next);
+  vm_.frame->flags &= ~Frame::HasNativeCaller;
+  new (&result) Value(std::exchange(next.on_resume_, nullptr)(vm_, *vm_.frame));
+  return true;
 }
 
 void Switchboard::carry() {
   for (;;) {
-    Coroutine& current = *vm_.coroutine_;
-    if (current.blocked_stack_ != nullptr) {
-      hand_over_to(*std::exchange(current.blocked_stack_, nullptr));
+    if (vm_.coroutine_->blocked_stack_ != nullptr) {
+      hand_over_to(*std::exchange(vm_.coroutine_->blocked_stack_, nullptr));
       continue;
     }
     run_current();
+    Coroutine& current = *vm_.coroutine_;
     if (vm_.switch_target != nullptr) [[likely]] {
       become(*std::exchange(vm_.switch_target, nullptr));
     } else if (!current.detached_stacks_.empty()) {

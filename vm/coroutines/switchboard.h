@@ -36,8 +36,9 @@ class Switchboard {
   Value wait_natively(Frame& builtin);
   void block(Coroutine& next);
   void unwind_kept_stacks();
-
-  bool host_stack_is_measured = false;
+  // For compiled code that a carrier runs directly: does the switch that was asked for, and finishes the built-in that
+  // the other coroutine is in. False, with nothing done, unless compiled code called that built-in too.
+  bool switch_in_place(Value& result);
 
  private:
   friend class Vm;

@@ -1,4 +1,4 @@
-// Generators as C++ drives them. vm/interpreter/generator_handlers.cpp has what their own instructions do.
+// Generators as C++ drives them. vm/interpreter/iteration_handlers.cpp has what their own instructions do.
 #include "vm/generators/generator.h"
 
 #include <algorithm>
@@ -85,6 +85,7 @@ ObjectRef Generator::make(Vm& vm, Frame& call) {
 
 Generator::~Generator() {
   if (!is_finished()) close();
+  if (frame().has(Frame::HasClosure)) release(frame().closure);
 }
 
 void Generator::close() {
@@ -96,7 +97,13 @@ void Generator::close() {
     claimant->release_chain();
   }
   delegate = nullptr;
-  release_contents(frame(), object().slot_count - (sizeof(Frame) / sizeof(Value)));
+  Frame& own = frame();
+  release_slots(own.slots(), &object().slot(object().slot_count));
+  if (own.has(Frame::HasExtras)) {
+    own.flags &= ~Frame::HasExtras;
+    delete own.extras;
+  }
+  release_slots(&own.self, &own.self + 1);
 }
 
 Generator& Generator::claim_chain() {

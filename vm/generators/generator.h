@@ -54,8 +54,14 @@ struct Generator final : NativeState {
   Generator& source();
   bool ensure_started(Vm& vm);
   void resume(Vm& vm);
-  // Ends it, and releases its frame.
+  // Ends it, and releases its frame but for the closure.
   void close();
+  void begin_walk(SlotTable<Object>& objects) {
+    if (walk_id == 0) walk_id = objects.add(nullptr);
+  }
+  void end_walk(SlotTable<Object>& objects) {
+    if (walk_id != 0) objects.remove(std::exchange(walk_id, 0));
+  }
 
   Value value;  // a reference if it yields by reference
   Value current_key;
@@ -74,6 +80,7 @@ struct Generator final : NativeState {
   Status status = Status::Unstarted;
   bool is_past_first_yield = false;
   bool is_being_destroyed = false;
+  std::uint32_t walk_id = 0;  // as Iteration::take_object_id, for a foreach that drives it directly
 };
 
 }  // namespace minphp

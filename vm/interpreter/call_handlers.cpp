@@ -5,7 +5,7 @@
 #include "vm/interpreter/calling.h"
 #include "vm/interpreter/generator_calls.h"
 #include "vm/interpreter/handlers.h"
-#include "vm/interpreter/method_cache.h"
+#include "vm/interpreter/quick_paths.h"
 #include "vm/interpreter/unpacking.h"
 #include "vm/objects/parent_hooks.h"
 #include "vm/runtime/conversions.h"
@@ -205,7 +205,17 @@ Instruction* call_function(const Site& site) {
   return function != nullptr ? call_listed(site, Callable(*function), 0) : site.next();
 }
 
-Instruction* call_method(const Site& site) { return call_listed(site, method_callee(site), 0); }
+Instruction* call_method(const Site& site) {
+  Value& holder = site.b().raw();
+  Function* method = cached_method(site.vm, &site.pc, holder);
+  if (method == nullptr || !can_call_quickly(site.vm, *method, site.pc.mode))
+    return call_listed(site, method_callee(site), 0);
+  acquire(holder, site.pc.kind_b());
+  const QuickCall call = begin_call(site.vm, &site.frame, &site.pc, *method, tag::object, holder.as_int(), nullptr, 0);
+  if (call.callee == nullptr) return finish_listed_call(site.vm, *method, call.copied, nullptr);
+  return method->native == nullptr ? method->entry : run_builtin(site.vm, *call.callee);
+}
+
 Instruction* call_static(const Site& site) { return call_listed(site, static_callee(site), 0); }
 Instruction* call_value(const Site& site) { return call_listed(site, value_callee(site), Frame::IsDynamic); }
 Instruction* call_new(const Site& site) { return call_listed(site, constructor_callee(site), Frame::IsConstructing); }

@@ -148,6 +148,14 @@ Instruction* call_with(const Site& site, Callable callee, const Array& arguments
     }
     return site.give(std::move(callee.receiver));
   }
+  if (arguments->is_dense() && !callee.target.is_string()) {
+    Object* closure = callee.target.is_object() ? &callee.target.as_object() : nullptr;
+    const Value& self = closure != nullptr ? closure->state<Closure>().receiver : callee.receiver;
+    if (enter_quickly(vm, callee.function(), self, closure, arguments->list_values(), flags)) {
+      callee = {};
+      return start(vm, *vm.frame);
+    }
+  }
   Frame* frame = enter(vm, std::exchange(callee, {}), arguments, flags, site.pc.has(Instruction::discards_result));
   return frame != nullptr ? start(vm, *frame) : site.next();
 }
@@ -193,6 +201,7 @@ Instruction* run_builtin(Vm& vm, Frame& frame) {
 Instruction* resume_builtin(Vm& vm, NativeFunction on_resume) {
   Frame& frame = *vm.frame;
   Value result = vm.failed() ? Value() : on_resume(vm, frame);
+  if (vm.switch_target == nullptr) frame.flags &= ~Frame::HasNativeCaller;
   return end_builtin(vm, frame, result);
 }
 

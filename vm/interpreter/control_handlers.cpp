@@ -1,6 +1,6 @@
 // Jumps, exceptions, and the instructions that fit no other topic.
 #include "vm/calls/type_checks.h"
-#include "vm/interpreter/caches.h"
+#include "vm/interpreter/quick_paths.h"
 #include "vm/interpreter/handlers.h"
 #include "vm/interpreter/silence.h"
 #include "vm/objects/elements.h"
@@ -35,9 +35,12 @@ BinaryOperator comparison_of(Op op) {
 
 // Null for a name that is not loaded, of which nothing is an instance.
 const Class* wanted_class(const Site& site) {
-  if (!site.c().is_constant())
-    return site.c().is_present() && site.c().raw().is_null() ? nullptr : site.class_of(site.c());
   auto& cache = site.cache<InstanceCache>();
+  if (!site.c().is_constant()) {
+    const Class* wanted = site.c().is_present() && site.c().raw().is_null() ? nullptr : site.class_of(site.c());
+    if (names_fixed_class(site.pc.kind_c(), site.pc.c)) cache.wanted = wanted;
+    return wanted;
+  }
   Registry& registry = site.vm.registry;
   if (cache.wanted != nullptr || cache.classes_when_missing == registry.classes().size() + 1) return cache.wanted;
   const String& name = site.c().raw().as_string();
@@ -161,6 +164,10 @@ Instruction* end_silence(const Site& site) {
 }
 
 Instruction* echo(const Site& site) {
+  if (site.b().is_constant() && site.b().raw().is_string() && !site.b().raw().as_string().empty()) {
+    site.vm.write(site.b().raw().as_string());
+    return site.next();
+  }
   const String text = site.b().take_string();
   if (!site.vm.failed() && !text.empty()) site.vm.write(text);
   return site.next();

@@ -28,7 +28,11 @@ Instruction* serve_safe_point(Vm& vm, Instruction* pc) {
 Value execute(Vm& vm) {
   if (!vm.native_stack_overflows()) vm.tick();
   Instruction* pc = vm.frame->pc;
-  if (vm.settings.jit != JitMode::Off && !vm.failed()) pc = run_compiled(vm, pc);
+  if (vm.settings.jit != JitMode::Off && !vm.failed()) pc = run_compiled(vm, pc, false);
+  return finish_executing(vm, pc);
+}
+
+Value finish_executing(Vm& vm, Instruction* pc) {
   if (pc != nullptr) dispatch(vm, pc);
   if (vm.switch_target != nullptr) [[unlikely]] {
     vm.switchboard().detach();
@@ -99,7 +103,7 @@ Value execute(Vm& vm) {
 #define CONSTANT(operand) constant_at(pc, pc->operand)
 #define OPERAND(operand) operand_at(frame, pc, pc->kind_##operand(), pc->operand)
 
-void dispatch(Vm& vm, Instruction* pc) {
+void dispatch(Vm& vm, Instruction* pc, bool is_carried) {
   static const void* const labels[] = {
 #define MINPHP_OP(name, ...) &&name,
 #include "lang/bytecode/opcodes.def"
@@ -143,16 +147,18 @@ general:
   BY_HANDLER();
 
 compiled:
-  CONTINUE_WITH(pc == nullptr || vm.failed() ? pc : run_compiled(vm, pc));
+  CONTINUE_WITH(pc == nullptr || vm.failed() ? pc : run_compiled(vm, pc, is_carried));
 
 safe_point:
   RARE_LABEL;
   pc = serve_safe_point(vm, pc);
-  CONTINUE_WITH(pc == nullptr || vm.failed() ? pc : run_if_hot(vm, pc));
+  CONTINUE_WITH(pc == nullptr || vm.failed() ? pc : run_if_hot(vm, pc, is_carried));
 
 failure:
   RARE_LABEL;
-  CONTINUE_WITH(unwind(vm));
+  pc = unwind(vm);
+  if (pc != nullptr && vm.frame->function->native_code != nullptr) goto compiled;
+  CONTINUE_WITH(pc);
 }
 
 }  // namespace minphp

@@ -40,7 +40,9 @@ Value start_walk(const Site& site, Value source, bool by_reference) {
   if (vm.failed()) return {};
   const bool is_driven_here = is_generator(vm, iterator) && !by_reference && !generator_in(iterator).is_finished() &&
                               !generator_in(iterator).is_past_first_yield;
-  return is_driven_here ? iterator : rewound_iteration(vm, iterator.as_object(), by_reference);
+  if (!is_driven_here) return rewound_iteration(vm, iterator.as_object(), by_reference);
+  generator_in(iterator).begin_walk(vm.objects);
+  return iterator;
 }
 
 // False at the end.

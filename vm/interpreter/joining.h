@@ -10,23 +10,10 @@ namespace minphp {
 // Carries out a Concat. False, with nothing done, if an operand is of another type.
 bool join_quickly(const Site& site, std::span<const ListedOperand> operands);
 
-// Most pieces are short, and a call of memcpy would cost more than they do.
-[[gnu::always_inline]] inline char* copy_bytes(char* to, const char* from, std::size_t size) {
-  if (size > 16) {
-    std::memcpy(to, from, size);
-  } else if (size >= 8) {
-    std::memcpy(to, from, 8);
-    std::memcpy(to + size - 8, from + size - 8, 8);
-  } else if (size >= 4) {
-    std::memcpy(to, from, 4);
-    std::memcpy(to + size - 4, from + size - 4, 4);
-  } else if (size > 0) {
-    to[0] = from[0];
-    to[size / 2] = from[size / 2];
-    to[size - 1] = from[size - 1];
-  }
-  return to + size;
-}
+// For compiled code. The pieces are strings and ints. Null, or false with nothing done, near the memory limit.
+StringData* join_values(Vm* vm, const Value* pieces, std::size_t count);
+// `target` is a string. False too if it is one of the pieces.
+bool append_values(Vm* vm, const Value* pieces, std::size_t count, Value* target);
 
 // `$text .= $tail` where the string is unique and has the room. False, with nothing done, otherwise.
 [[gnu::always_inline]] inline bool append_in_place(const Value& text, const Value& tail) {
@@ -34,7 +21,7 @@ bool join_quickly(const Site& site, std::span<const ListedOperand> operands);
   StringData& string = *text.as_string();
   const std::size_t size = string.size() + tail.as_string().size();
   if (!string.is_unique() || size > string.capacity()) return false;
-  copy_bytes(string.data() + string.size(), tail.as_string().c_str(), tail.as_string().size());
+  put_bytes(string.data() + string.size(), tail.as_string());
   string.set_size(size);
   return true;
 }

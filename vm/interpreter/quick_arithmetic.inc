@@ -24,7 +24,7 @@ CopyCached: {
 
 Free: {
   Value& value = SLOT(b);
-  if (!drops_quietly(value)) goto general;
+  if (!drops_quietly(value) || value.is_object()) goto general;
   consume(value, OperandKind::Temporary);
   NEXT(1);
 }

@@ -137,7 +137,7 @@ CheckReturn:
 Return: {
   Value& value = OPERAND(b);
   const Function& function = *frame->function;
-  constexpr std::uint32_t usual_flags = Frame::IsEntry | Frame::HasClosure | Frame::IsConstructing | Frame::IsDynamic;
+  constexpr std::uint32_t usual_flags = Frame::IsEntry | Frame::HasClosure | Frame::IsConstructing | Frame::IsDynamic | Frame::HasNativeCaller;
   const std::uint32_t flags = frame->flags;
   if ((flags & ~usual_flags) != 0 || !function.return_type.accepts_quickly(value)) [[unlikely]] goto general;
   Value* source = &value;
@@ -156,7 +156,8 @@ Return: {
   release_slots(&callee->self, &callee->self + 1);
   if ((flags & Frame::HasClosure) != 0) release(callee->closure);
   vm.stack.top = reinterpret_cast<char*>(callee);
-  if (vm.failed() || (flags & Frame::IsEntry) != 0 || (pc = frame->pc)->has(Instruction::discards_result)) {
+  if (vm.failed() || (flags & (Frame::IsEntry | Frame::HasNativeCaller)) != 0 || (pc = frame->pc)->has(Instruction::discards_result)) {
+    if (!vm.failed() && (flags & Frame::HasNativeCaller) != 0) CONTINUE_WITH(return_to_compiled(vm, callee->native_return, result_tag, result, is_carried));
     if (!vm.failed() && (flags & Frame::IsEntry) != 0) return vm.returned.set_raw(result_tag, result);
     if ((result_tag & tag::counted) != 0) release(reinterpret_cast<Counted*>(result));
     if ((flags & Frame::IsEntry) != 0) return;

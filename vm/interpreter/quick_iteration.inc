@@ -5,6 +5,7 @@ IterateStart: {
   const bool is_fresh_generator = source.is_object() && &source.as_object().klass() == vm.generator_class &&
                                   source.as_object().state<Generator>().status == Generator::Status::Unstarted;
   if (pc->mode != 0 || !(source.is_array() || is_fresh_generator)) goto general;
+  if (is_fresh_generator) source.as_object().state<Generator>().begin_walk(vm.objects);
   const Tag walk_tag = source.tag();
   acquire(source, pc->kind_b());
   SLOT(a).set_raw(walk_tag, source.as_int());

@@ -25,7 +25,12 @@ Value Site::Operand::take_slowly(bool quiet) const {
   return value.is_undefined() ? Value(nullptr) : std::move(value);
 }
 
-String Site::Operand::take_string() const { return to_string(site_.vm, take()); }
+String Site::Operand::take_string() const {
+  Value value = take();
+  if (!value.is_string()) return to_string(site_.vm, value);
+  value.set_tag(tag::undefined);
+  return String::adopt(value.as_string().get());
+}
 
 Instruction* give_place(const Site& site, Value place) {
   const Value& container = site.b().raw();

@@ -1,4 +1,5 @@
 // Instructions on variables, and operators.
+#include "vm/generators/generator.h"
 #include "vm/interpreter/handlers.h"
 #include "vm/interpreter/joining.h"
 #include "vm/interpreter/steps.h"
@@ -47,6 +48,9 @@ Instruction* move(const Site& site) {
 Instruction* copy_quietly(const Site& site) { return site.give(site.b().take_quietly()); }
 
 Instruction* free(const Site& site) {
+  const Value& value = site.b().raw();
+  if (value.is_object() && &value.as_object().klass() == site.vm.generator_class && !value.counted()->is_unique())
+    value.as_object().state<Generator>().end_walk(site.vm.objects);
   site.b().drop();
   return site.next();
 }

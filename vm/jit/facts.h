@@ -10,22 +10,33 @@
 
 namespace minphp {
 
-// A slot's exact tag, or one of the three below.
+// A slot's exact tag, or one of those below.
 using Fact = std::uint8_t;
 namespace fact {
+// Either a literal or a counted one: most code meets both, and telling them apart would double its versions.
+inline constexpr Fact string = tag::of(Type::String) | tag::aliased;
+inline constexpr Fact array = tag::of(Type::Array) | tag::aliased;
 inline constexpr Fact uncounted = 0xfd;  // it can simply be overwritten
 inline constexpr Fact direct = 0xfe;     // neither a reference nor an alias
 inline constexpr Fact unknown = 0xff;
 
-constexpr bool is_exact(Fact known) { return known < uncounted; }
-constexpr Type type_of(Fact exact) { return static_cast<Type>(exact >> 2); }
+constexpr bool has_type(Fact known) { return known < uncounted; }
+constexpr bool is_exact(Fact known) { return has_type(known) && known != string && known != array; }
+constexpr Type type_of(Fact typed) { return static_cast<Type>(typed >> 2); }
+constexpr bool is(Fact known, Type type) { return has_type(known) && type_of(known) == type; }
 constexpr bool is_counted(Fact known) { return is_exact(known) && (known & tag::counted) != 0; }
+constexpr bool may_be_counted(Fact known) { return is_exact(known) ? is_counted(known) : known != uncounted; }
 
-// The most that is known of it, but for its exact tag.
+// What is worth knowing of it in another block.
+constexpr Fact loosened(Fact known) {
+  return is(known, Type::String) ? string : is(known, Type::Array) ? array : known;
+}
+
+// The most that is known of it, but for its type.
 constexpr Fact widened(Fact known) {
-  if (!is_exact(known)) return known;
+  if (!has_type(known)) return known;
   if (known == tag::reference || known == tag::alias) return unknown;
-  return is_counted(known) ? direct : uncounted;
+  return may_be_counted(known) ? direct : uncounted;
 }
 
 constexpr Fact common(Fact first, Fact second) {
@@ -54,13 +65,11 @@ struct Facts {
   [[nodiscard]] Facts shared_with(const Facts& other) const {
     Facts shared;
     for (std::size_t i = 0; i < tracked; ++i) shared.tags[i] = fact::common(tags[i], other.tags[i]);
-    shared.this_class = this_class == other.this_class ? this_class : nullptr;
     return shared;
   }
   bool operator==(const Facts&) const = default;
 
   std::array<Fact, tracked> tags;
-  const Class* this_class = nullptr;
 };
 
 // What is known within a stretch of code that has one way in. Every value is in its slot too, so this can be dropped.
@@ -68,13 +77,15 @@ struct LocalFacts {
   static constexpr std::size_t register_count = 8;
 
   // The offset of the slot whose payload each register holds, or 0.
-  std::array<std::int32_t, register_count> integers{};
-  std::array<std::int32_t, register_count> floats{};
+  using Registers = std::array<std::int32_t, register_count>;
+  Registers integers{};
+  Registers floats{};
   struct Instance {
     std::int32_t offset;
     const Class* klass;
   };
   std::array<Instance, 2> instances{};
+  bool this_lacks_hooks = false;
   std::uint64_t dead = 0;  // a bit for each tracked temporary that has been consumed
 };
 

@@ -10,8 +10,10 @@ namespace minphp {
 
 // For the interpreter, at a safe point before `pc`: counts the function's heat, and runs compiled code if it is hot.
 // It gives what a handler does.
-Instruction* run_if_hot(Vm& vm, Instruction* pc);
+Instruction* run_if_hot(Vm& vm, Instruction* pc, bool is_carried);
 // The same where C++ starts or resumes a frame.
-Instruction* run_compiled(Vm& vm, Instruction* pc);
+Instruction* run_compiled(Vm& vm, Instruction* pc, bool is_carried);
+// Goes on at the `native_return` of a frame that has just given an owned value and been popped.
+Instruction* return_to_compiled(Vm& vm, const void* code, Tag tag, std::int64_t payload, bool is_carried);
 
 }  // namespace minphp

@@ -1,5 +1,7 @@
 #include "vm/jit/native_code.h"
 
+#include <algorithm>
+
 #include "vm/interpreter/site.h"
 
 namespace minphp {
@@ -15,7 +17,39 @@ bool exposes_variables(const Instruction& pc) {
   return pc.op == Op::Include || (pc.op == Op::VariablePlace && pc.c == 0);
 }
 
+bool may_call(Op op) {
+  return (op >= Op::CallFunction && op <= Op::New) || (op >= Op::GeneratorNext && op <= Op::Include) ||
+         (op >= Op::Yield && op <= Op::YieldNext) || op == Op::Concat || op == Op::Echo;
+}
+
 }  // namespace
+
+void NativeCode::add_loop(const Function& function, std::size_t first, std::size_t end) {
+  std::vector<std::int32_t> read_first;
+  std::vector<std::int32_t> written;
+  const auto has = [](const std::vector<std::int32_t>& list, std::int32_t offset) {
+    return std::ranges::find(list, offset) != list.end();
+  };
+  const auto note = [&](OperandRole role, OperandKind kind, std::int32_t offset) {
+    if (kind != OperandKind::Local || role == OperandRole::None || role >= OperandRole::Target) return;
+    if (role != OperandRole::Write && !has(written, offset) && !has(read_first, offset)) read_first.push_back(offset);
+    if (role != OperandRole::Read && !has(written, offset)) written.push_back(offset);
+  };
+  for (std::size_t at = first; at < end; at += function.words[at].length) {
+    const Instruction& pc = function.words[at];
+    if (may_call(pc.op) || words[at].loop != 0) return;
+    const OpInfo& info = info_of(pc.op);
+    note(info.b, pc.kind_b(), pc.b);
+    note(info.c, pc.kind_c(), pc.c);
+    note(info.a, pc.kind_a(), pc.a);
+  }
+  std::erase_if(read_first, [&](std::int32_t offset) { return !has(written, offset); });
+  loops.push_back({std::move(read_first)});
+  // A caller jumps to the start, and to where a generator starts, with no registers set.
+  const auto start = static_cast<std::size_t>(function.entry - function.words.get());
+  for (std::size_t at = std::max(first, start + 2); at < end; ++at)
+    words[at].loop = static_cast<std::uint16_t>(loops.size());
+}
 
 NativeCode::NativeCode(const Function& function)
     : words(function.code->lines.size() + 1), is_exposed(function.code->kind == FunctionCode::Kind::Script) {
@@ -24,8 +58,12 @@ NativeCode::NativeCode(const Function& function)
     const Instruction& pc = function.words[at];
     const OpInfo& info = info_of(pc.op);
     is_exposed = is_exposed || exposes_variables(pc);
-    if (info.a == OperandRole::Target) words[at + (pc.a / 16)].is_jumped_to = true;
-    if (info.c == OperandRole::Target) words[at + (pc.c / 16)].is_jumped_to = true;
+    if (info.a != OperandRole::Target && info.c != OperandRole::Target) continue;
+    const std::size_t target = at + ((info.a == OperandRole::Target ? pc.a : pc.c) / 16);
+    words[target].is_jumped_to = true;
+    constexpr std::size_t longest_loop = 300;
+    if (target <= at && at - target < longest_loop && loops.size() < UINT16_MAX)
+      add_loop(function, target, at + pc.length);
   }
 }
 

@@ -15,6 +15,7 @@ struct NativeCode {
   struct Word {
     const void* entry = nullptr;  // for a frame of which nothing is known
     bool is_jumped_to = false;
+    std::uint16_t loop = 0;  // the number, from 1, of the Loop that it is in
     std::uint8_t waits = 0;  // how often compiling it has been put off for the interpreter to fill its cache
   };
   struct Version {
@@ -22,10 +23,22 @@ struct NativeCode {
     const void* code;
   };
 
+  // An innermost loop that makes no calls. Every jump within it hands on some of its variables in registers.
+  struct Loop {
+    std::vector<std::int32_t> carried;  // the variables that one round changes and the next one reads
+    bool has_homes = false;
+    LocalFacts::Registers integers{};
+    LocalFacts::Registers floats{};
+  };
+
   std::vector<Word> words;
+  std::vector<Loop> loops;
   std::unordered_map<const Instruction*, std::vector<Version>> versions;
   // Other code can reach its variables by name, so what is known of them ends wherever PHP code may run.
   bool is_exposed = false;
+
+ private:
+  void add_loop(const Function& function, std::size_t first, std::size_t end);
 };
 
 // A jump that compiles its target when it is first taken, and is then patched to go there.

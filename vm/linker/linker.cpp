@@ -145,6 +145,14 @@ void ClassLinker::find_magic_methods() {
     class_.magic.offset_exists = method("offsetExists");
     class_.magic.offset_unset = method("offsetUnset");
   }
+  if (class_.is_subtype_of("Iterator")) {
+    class_.magic.rewind = method("rewind");
+    class_.magic.valid = method("valid");
+    class_.magic.current = method("current");
+    class_.magic.key = method("key");
+    class_.magic.next = method("next");
+  }
+  if (class_.is_subtype_of("IteratorAggregate")) class_.magic.get_iterator = method("getIterator");
 }
 
 void ClassLinker::run_check(const std::function<Verdict(bool)>& check) {

@@ -74,11 +74,20 @@ class Class : public ClassHeader {
     Function* offset_set = nullptr;
     Function* offset_exists = nullptr;
     Function* offset_unset = nullptr;
+    // Only if it implements Iterator.
+    Function* rewind = nullptr;
+    Function* valid = nullptr;
+    Function* current = nullptr;
+    Function* key = nullptr;
+    Function* next = nullptr;
+    // Only if it implements IteratorAggregate.
+    Function* get_iterator = nullptr;
   };
 
   Vm* vm = nullptr;
   std::uint32_t traits = 0;
   std::uint32_t modifiers = 0;
+  std::uint32_t number = 0;  // in the order in which the engine made its classes
   std::uint32_t native_bytes = 0;      // of the state that lies before each instance
   std::uint32_t depth = 0;             // the number of ancestors
   std::vector<Class*> lineage;         // from the root down to this class

@@ -10,23 +10,18 @@ namespace {
 
 class MethodIteration final : public Iteration {
  public:
-  explicit MethodIteration(Object& iterator)
-      : iterator_(&iterator), valid_(method("valid")), current_(method("current")), next_(method("next")) {}
+  explicit MethodIteration(Object& iterator) : iterator_(&iterator), methods_(iterator.klass().magic) {}
 
-  void rewind(Vm& vm) override { call_method(vm, *iterator_, method("rewind")); }
-  bool valid(Vm& vm) override { return is_truthy(call_method(vm, *iterator_, valid_)); }
-  Value current(Vm& vm) override { return call_method(vm, *iterator_, current_); }
-  Value key(Vm& vm) override { return call_method(vm, *iterator_, method("key")); }
-  void next(Vm& vm) override { call_method(vm, *iterator_, next_); }
+  void rewind(Vm& vm) override { call_method(vm, *iterator_, *methods_.rewind); }
+  bool valid(Vm& vm) override { return is_truthy(call_method(vm, *iterator_, *methods_.valid)); }
+  Value current(Vm& vm) override { return call_method(vm, *iterator_, *methods_.current); }
+  Value key(Vm& vm) override { return call_method(vm, *iterator_, *methods_.key); }
+  void next(Vm& vm) override { call_method(vm, *iterator_, *methods_.next); }
   void trace(Tracer& tracer) const override { tracer(iterator_); }
 
  private:
-  [[nodiscard]] Function& method(std::string_view name) const { return *iterator_->klass().methods.find(name); }
-
   ObjectRef iterator_;
-  Function& valid_;
-  Function& current_;
-  Function& next_;
+  const Class::MagicMethods& methods_;
 };
 
 }  // namespace
@@ -34,8 +29,8 @@ class MethodIteration final : public Iteration {
 ObjectRef iterator_behind(Vm& vm, Object& traversable) {
   ObjectRef object(&traversable);
   while (vm.tick()) {
-    Function* method = object->klass().methods.find("getIterator");
-    if (method == nullptr || !object->is_instance_of("IteratorAggregate")) return object;
+    Function* method = object->klass().magic.get_iterator;
+    if (method == nullptr) return object;
     if (method->is_builtin() && object->native_state() != nullptr) return object;  // its state may know a quicker way
     const Value inner = call_method(vm, *object, *method);
     if (vm.failed()) break;
@@ -53,15 +48,19 @@ ObjectRef iterator_behind(Vm& vm, Object& traversable) {
 Ref<Iteration> iterate(Vm& vm, Object& traversable, bool by_reference) {
   const ObjectRef object = iterator_behind(vm, traversable);
   if (!object) return nullptr;
+  const auto numbered = [&vm](Ref<Iteration> iteration) {
+    if (iteration) iteration->take_object_id(vm.objects);
+    return iteration;
+  };
   if (NativeState* state = object->native_state()) {
     Ref<Iteration> iteration = state->iterate(vm, *object, by_reference);
-    if (iteration || vm.failed()) return iteration;
+    if (iteration || vm.failed()) return numbered(std::move(iteration));
   }
-  if (!object->is_instance_of("Iterator")) {
+  if (object->klass().magic.valid == nullptr) {
     const Value inner = call_method(vm, *object, "getIterator");
     return inner.is_object() ? iterate(vm, inner.as_object(), by_reference) : nullptr;
   }
-  if (!by_reference) return Managed::make<MethodIteration>(vm.heap, *object);
+  if (!by_reference) return numbered(Managed::make<MethodIteration>(vm.heap, *object));
   vm.throw_error("An iterator cannot be used with foreach by reference");
   return nullptr;
 }

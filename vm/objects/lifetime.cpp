@@ -5,6 +5,7 @@
 #include "vm/gc/weak_table.h"
 #include "vm/generators/generator.h"
 #include "vm/runtime/references.h"
+#include "vm/classes/closure.h"
 
 namespace minphp {
 namespace {
@@ -106,15 +107,37 @@ void destroy_plain_object(Counted* dead) {
   });
 }
 
-// One that has finished holds nothing in its frame, and its last values seldom hold anything more.
+// Most hold nothing more by now, or nothing but numbers.
 void destroy_generator(Counted* dead) {
   auto& object = *static_cast<Object*>(dead);
-  const Generator& generator = object.state<Generator>();
-  if ((object.flags & (Object::IsWeaklyHeld | Object::IsEmptied)) != 0 || !generator.is_finished() ||
-      ((generator.value.tag() | generator.current_key.tag() | generator.result.tag()) & tag::counted) != 0) {
-    return destroy_object(dead);
+  Vm& vm = *object.klass().vm;
+  Generator& generator = object.state<Generator>();
+  Tag held = generator.value.tag() | generator.current_key.tag() | generator.result.tag();
+  if (!generator.is_finished()) {
+    const bool is_alone = generator.leaf == &generator && generator.claimant == &generator;
+    held |= is_alone && (object.flags & Object::SkipsDestructor) != 0 ? 0 : tag::counted;
+    for (const Value& slot : object.slots()) held |= slot.tag();
   }
-  free_block(*object.klass().vm, object, Heap::rounded(sizeof(Generator)));
+  const std::uint32_t walk_id = std::exchange(generator.walk_id, 0);
+  if ((object.flags & (Object::IsWeaklyHeld | Object::IsEmptied)) != 0 || (held & tag::counted) != 0 ||
+      generator.frame().has(Frame::HasClosure | Frame::HasExtras)) {
+    destroy_object(dead);
+  } else {
+    free_block(vm, object, Heap::rounded(sizeof(Generator)));
+  }
+  if (walk_id != 0) vm.objects.remove(walk_id);
+}
+
+void destroy_closure(Counted* dead) {
+  auto& object = *static_cast<Object*>(dead);
+  if ((object.flags & (Object::IsWeaklyHeld | Object::IsEmptied)) != 0) return destroy_object(dead);
+  Vm& vm = *object.klass().vm;
+  vm.heap.free_nested(dead, [&] {
+    object.flags |= Object::IsEmptied;
+    object.state<Closure>().receiver = {};
+    release_slots(&object.slot(0), &object.slot(object.slot_count));
+    free_block(vm, object, Heap::rounded(sizeof(Closure)));
+  });
 }
 
 void destroy_object(Counted* dead) {

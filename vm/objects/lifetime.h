@@ -34,6 +34,7 @@ void destroy_plain_object(Counted* dead);
 void destroy_object(Counted* dead);
 
 void destroy_generator(Counted* dead);
+void destroy_closure(Counted* dead);
 
 bool awaits_destructor(const Object& object);
 // The caller holds the object.

@@ -6,6 +6,7 @@
 #include "vm/objects/property_access.h"
 #include "vm/runtime/conversions.h"
 #include "vm/vm.h"
+#include "vm/runtime/exceptions.h"
 
 namespace minphp {
 namespace {
@@ -13,6 +14,7 @@ namespace {
 // Undefined where there is nothing to show.
 Value shown_value(Vm& vm, Object& object, const Property& property) {
   if (property.get_hook != nullptr) return call_method(vm, object, *property.get_hook);
+  unfold_any_trace(object);
   return property.is_virtual() ? Value() : object.slot(property.slot).copy_for_container();
 }
 
@@ -69,6 +71,7 @@ bool is_seen_from(const Class& klass, const Property& property, const Class* sco
 Array mangled_properties(Vm& vm, Object& object) {
   const Class& klass = object.klass();
   if (klass.slots.empty()) return object.dynamic_properties ? Array(object.dynamic_properties.get()) : Array();
+  unfold_any_trace(object);
   Array table = Array::hash(vm.heap, klass.slots.size());
   for (const Property* property : klass.slots) {
     const Value& value = object.slot(property->slot);

@@ -5,6 +5,7 @@
 #include "vm/runtime/conversions.h"
 #include "vm/runtime/operators.h"
 #include "vm/vm.h"
+#include "vm/runtime/exceptions.h"
 
 namespace minphp {
 namespace {
@@ -40,6 +41,16 @@ bool may_descend(Vm& vm, const RecursionGuard& guard) {
 
 int order_arrays(Vm& vm, const Array& left_given, const Array& right_given) {
   if (left_given.get() == right_given.get()) return 0;
+  // Lists that start with ints, as sort keys and priorities do, are mostly decided by those.
+  if (left_given->is_dense() && right_given->is_dense() && left_given.size() == right_given.size()) {
+    constexpr std::uint32_t longest_key = 8;
+    for (std::uint32_t i = 0; i < std::min(left_given.size(), longest_key); ++i) {
+      const Value& x = left_given->list_values()[i];
+      const Value& y = right_given->list_values()[i];
+      if (!x.is_int() || !y.is_int()) break;
+      if (x.as_int() != y.as_int()) return order(x.as_int(), y.as_int());
+    }
+  }
   const Array left = left_given;
   const Array right = right_given;
   const RecursionGuard guard(*left, RecursionGuard::Compare);
@@ -66,6 +77,8 @@ int order_objects(Vm& vm, Object& left, Object& right) {
   if (left.dynamic_properties || right.dynamic_properties) {
     return order_arrays(vm, mangled_properties(vm, left), mangled_properties(vm, right));
   }
+  unfold_any_trace(left);
+  unfold_any_trace(right);
   for (std::size_t i = 0; i < left.klass().slots.size(); ++i) {
     const Value x = left.slot(i);
     const Value y = right.slot(i);

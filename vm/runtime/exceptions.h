@@ -16,6 +16,12 @@ inline Value& slot_of(Object& throwable, ThrowableSlot slot) {
   return throwable.slot(static_cast<std::size_t>(slot)).dereferenced();
 }
 
+// A trace is kept in a cheaper form until it is first looked at. Whatever may read its slot calls one of these first.
+Value& unfolded_trace(Object& throwable);
+inline void unfold_any_trace(Object& object) {
+  if (object.klass().has(Class::IsThrowable)) unfolded_trace(object);
+}
+
 // Made where the script now is, without running a constructor. Throw it with Vm::throw_object.
 ObjectRef make_throwable(Vm& vm, Class& klass, std::string_view message, std::int64_t code = 0);
 // Puts `previous` at the end of the chain, unless that would make a loop.

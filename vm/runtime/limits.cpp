@@ -14,8 +14,6 @@ namespace minphp {
 namespace {
 
 constexpr std::size_t least_growth = std::size_t{2} << 20;
-// One step can copy a huge string, so under a time limit the clock is read more often.
-constexpr std::int32_t timed_budget_period = 256;
 
 // A script that prints its progress as it computes must not look stuck, nor lose those lines when it is killed.
 struct OutputPace : ModuleState {
@@ -110,19 +108,8 @@ void Vm::allocation_refused(std::size_t bytes) {
   heap.set_limit(limit);
 }
 
-// Measuring a thread's stack is slow, so that waits until the engine has used what any thread can spare.
-Vm::Entry::Entry(Vm& vm) : vm_(vm) {
-  if (vm.entry_depth_++ > 0) return;
-  constexpr std::size_t assumed_room = std::size_t{32} << 10;
-  vm.native_stack_limit_ = static_cast<char*>(__builtin_frame_address(0)) - assumed_room;
-  vm.switchboard_->host_stack_is_measured = false;
-  if (vm.deadline_ == INT64_MAX) return;
-  vm.deadline_ = 0;
-  vm.budget = std::min(vm.budget, timed_budget_period);
-}
-
 bool Vm::confirm_native_stack_is_low() {
-  if (!switchboard_->is_on_host_stack() || std::exchange(switchboard_->host_stack_is_measured, true)) return true;
+  if (!switchboard_->is_on_host_stack() || std::exchange(host_stack_is_measured_, true)) return true;
   pthread_attr_t attributes;
   if (pthread_getattr_np(pthread_self(), &attributes) != 0) return true;
   void* lowest = nullptr;

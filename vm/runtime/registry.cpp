@@ -150,6 +150,7 @@ bool Registry::add_function(Function& function) {
 
 Class& Registry::make_class(const ClassCode& code) {
   Class& klass = *own_classes_.emplace_back(std::make_unique<Class>());
+  klass.number = static_cast<std::uint32_t>(own_classes_.size());
   klass.vm = &vm_;
   klass.code = &code;
   klass.name = code.name;
@@ -163,7 +164,7 @@ Class& Registry::load_builtin_class(const BuiltinClass& entry) {
   ClassCode& code = *builtin_class_code_.emplace_back(std::make_unique<ClassCode>());
   Class& klass = link_builtin_class(vm_, entry, code);
   classes_.set(klass.name, &klass);
-  if (entry.name == "Closure") vm_.closure_class = &klass;
+  if (entry.name == "Closure") (vm_.closure_class = &klass)->destroy_instance = destroy_closure;
   if (entry.name == "Generator") (vm_.generator_class = &klass)->destroy_instance = destroy_generator;
   vm_.restore_failure(std::move(pending));
   return klass;

@@ -29,12 +29,27 @@ struct TraceWords : ModuleState {
   std::vector<Shape> shapes;
 };
 
+// A bit for each of TraceWords::keys.
+enum Field : std::uint32_t {
+  File = 1,
+  Line = 2,
+  Included = 4,
+  Name = 8,
+  Scope = 16,
+  Receiver = 32,
+  CallType = 64,
+  ArgumentList = 128,
+};
+constexpr int field_count = 8;
+
+// Most traces are never looked at, so one starts as a flat list. For each call it has an int with the Fields that are
+// present and, above them, the number of loose arguments plus one; then those fields; then the arguments.
 class TraceBuilder {
  public:
-  TraceBuilder(Vm& vm, TraceOptions options) : vm_(vm), words_(vm.state<TraceWords>()), options_(options) {}
+  TraceBuilder(Vm& vm, TraceOptions options) : vm_(vm), words_(vm.state<TraceWords>()), options_(options), trace_(vm.heap, usual_length) {}
 
   Array build(const Frame* frame) {
-    for (; frame != nullptr && (options_.limit == 0 || trace_.size() < options_.limit); frame = frame->caller) {
+    for (; frame != nullptr && (options_.limit == 0 || calls_ < options_.limit); frame = frame->caller) {
       if (frame->has(Frame::IsGenerator)) {
         add_generator(Generator::of(const_cast<Frame&>(*frame)), frame->caller);
       } else if (frame->has(Frame::IsScript)) {
@@ -51,10 +66,13 @@ class TraceBuilder {
         if (stands_apart(innermost, user)) add(entry);
       }
     }
+    trace_->flags |= ArrayData::marked;
     return std::move(trace_);
   }
 
  private:
+  static constexpr std::size_t usual_length = 32;
+
   static const Frame* user_frame_from(const Frame* frame) {
     while (frame != nullptr && !frame->is_user_code()) frame = frame->caller;
     return frame;
@@ -71,24 +89,46 @@ class TraceBuilder {
     Value file, line, included, function, klass, object, type, arguments;
   };
 
-  // Copying a table that has the keys already is much quicker than adding them.
   void add(Entry& entry) {
-    const std::span<Value> fields(&entry.file, words_.keys.size());
-    std::size_t present = 0;
-    for (std::size_t i = 0; i < fields.size(); ++i) present |= fields[i].is_undefined() ? 0 : std::size_t{1} << i;
-    auto shape = std::ranges::find(words_.shapes, present, &TraceWords::Shape::present);
-    if (shape == words_.shapes.end()) {
-      shape = words_.shapes.insert(shape, {present, Array::hash(vm_.heap, std::popcount(present))});
-      for (std::size_t i = 0; i < fields.size(); ++i) {
-        if (!fields[i].is_undefined()) shape->table->add(words_.keys[i], nullptr);
-      }
+    const std::span<Value> fields(&entry.file, field_count);
+    const std::uint32_t head = trace_.size();
+    trace_->append(0);
+    std::int64_t present = 0;
+    for (std::size_t i = 0; i < fields.size(); ++i) {
+      if (fields[i].is_undefined()) continue;
+      present |= std::int64_t{1} << i;
+      trace_->append(std::move(fields[i]));
     }
-    ArrayData* table = shape->table->copy(vm_.heap);
-    std::uint32_t position = 0;
-    for (Value& field : fields) {
-      if (!field.is_undefined()) table->bucket_at(position++).value.initialize(std::move(field));
+    trace_->value_at(head) = present;
+    ++calls_;
+  }
+
+  // False, with nothing done, unless it is the usual call: from a script, and with nothing but plain parameters.
+  bool add_plain_call(const Frame& frame, const Frame* caller) {
+    const Function& function = *frame.function;
+    const auto has_attributes = [](const ParameterCode& each) { return !each.attributes.empty(); };
+    if (caller == nullptr || !caller->is_user_code() || frame.has(Frame::HasExtras) || options_.with_objects ||
+        !options_.with_arguments || frame.argument_count > function.fixed_count ||
+        std::ranges::any_of(function.code->parameters, has_attributes)) {
+      return false;
     }
-    trace_.edit(vm_.heap).append(Array::adopt(table));
+    ArrayData& list = *trace_;
+    const std::size_t length = std::size_t{list.size()} + field_count + frame.argument_count;
+    if (length > usual_length) list.reserve(std::bit_ceil(length));
+    const auto push = [&list](Value value) { list.push_slot().initialize(std::move(value)); };
+    push(File | Line | Name | (function.scope != nullptr ? Scope | CallType : 0) |
+         (std::int64_t{frame.argument_count + 1} << field_count));
+    push(caller->function->code->file->path);
+    push(caller->line());
+    push(function.name);
+    if (function.scope != nullptr) {
+      push(function.scope->name);
+      push(frame.self.is_object() ? words_.arrow : words_.colons);
+    }
+    for (const Value& slot : std::span(frame.slots(), frame.argument_count))
+      push(slot.is_undefined() ? Value(nullptr) : slot.dereferenced());
+    ++calls_;
+    return true;
   }
 
   static Entry called_from(const Frame* caller, const String& function) {
@@ -114,6 +154,7 @@ class TraceBuilder {
   }
 
   void add_call(const Frame& frame, const Frame* caller) {
+    if (add_plain_call(frame, caller)) return;
     Entry entry = called_from(caller, frame.function->name);
     set_callee(entry, frame.scope(), frame.self);
     if (options_.with_arguments) {
@@ -134,7 +175,7 @@ class TraceBuilder {
     if (!frame.extras->included_by) return;
     Entry entry = called_from(user_frame_from(frame.caller), frame.extras->included_by);
     const Value path = frame.function->code->file->path;
-    if (frame.extras->included_by != "eval" && !trace_.empty()) entry.included = Array::list(vm_.heap, {&path, 1});
+    if (frame.extras->included_by != "eval" && calls_ > 0) entry.included = Array::list(vm_.heap, {&path, 1});
     add(entry);
   }
 
@@ -158,7 +199,38 @@ class TraceBuilder {
   TraceWords& words_;
   TraceOptions options_;
   Array trace_;
+  std::int64_t calls_ = 0;
 };
+
+// Copying a table that has the keys already is much quicker than adding them.
+Array blank_entry(Vm& vm, std::size_t present) {
+  TraceWords& words = vm.state<TraceWords>();
+  auto shape = std::ranges::find(words.shapes, present, &TraceWords::Shape::present);
+  if (shape == words.shapes.end()) {
+    shape = words.shapes.insert(shape, {present, Array::hash(vm.heap, std::popcount(present))});
+    for (std::size_t i = 0; i < field_count; ++i) {
+      if (((present >> i) & 1) != 0) shape->table->add(words.keys[i], nullptr);
+    }
+  }
+  return Array::adopt(shape->table->copy(vm.heap));
+}
+
+Array unfolded(Vm& vm, const Array& flat) {
+  Array trace;
+  for (std::span<const Value> rest = flat->list_values(); !rest.empty();) {
+    const auto head = static_cast<std::size_t>(rest[0].as_int());
+    const std::size_t present = head & ((1U << field_count) - 1);
+    const bool has_loose = head >> field_count != 0;
+    Array entry = blank_entry(vm, present | (has_loose ? ArgumentList : 0U));
+    const auto fields = static_cast<std::uint32_t>(std::popcount(present));
+    const std::size_t loose = has_loose ? (head >> field_count) - 1 : 0;
+    for (std::uint32_t i = 0; i < fields; ++i) entry->value_at(i) = rest[1 + i];
+    if (has_loose) entry->value_at(fields) = Array::list(vm.heap, rest.subspan(1 + fields, loose));
+    trace.edit(vm.heap).append(std::move(entry));
+    rest = rest.subspan(1 + fields + loose);
+  }
+  return trace;
+}
 
 void append_escaped(StringBuilder& out, std::string_view text) {
   constexpr std::string_view special = "\n\r\t\f\v\\\x1b";
@@ -210,7 +282,14 @@ void append_call(Vm& vm, StringBuilder& out, const ArrayData& entry) {
 }  // namespace
 
 Array backtrace(Vm& vm, const Frame* innermost, TraceOptions options) {
-  return TraceBuilder(vm, options).build(innermost);
+  return unfolded(vm, TraceBuilder(vm, options).build(innermost));
+}
+
+Value& unfolded_trace(Object& throwable) {
+  Value& trace = slot_of(throwable, ThrowableSlot::Trace);
+  if (trace.is_array() && (trace.counted()->flags & ArrayData::marked) != 0)
+    trace = unfolded(*throwable.klass().vm, trace.as_array());
+  return trace;
 }
 
 void record_origin(Vm& vm, Object& throwable) {
@@ -219,7 +298,7 @@ void record_origin(Vm& vm, Object& throwable) {
       user != nullptr ? user->function->code->file->path : vm.registry.intern("[no active file]");
   slot_of(throwable, ThrowableSlot::Line) = user != nullptr ? user->line() : 0;
   slot_of(throwable, ThrowableSlot::Trace) =
-      backtrace(vm, vm.frame, {.with_arguments = vm.settings.trace_has_arguments});
+      TraceBuilder(vm, {.with_arguments = vm.settings.trace_has_arguments}).build(vm.frame);
 }
 
 void append_summary(Vm& vm, StringBuilder& out, const Value& value) {

@@ -1,8 +1,7 @@
-// Copies, arithmetic, and the built-ins that need no frame.
+// Arithmetic, casts, and the built-ins that need no frame.
 #include <bit>
 
 #include "vm/interpreter/caches.h"
-#include "vm/interpreter/joining.h"
 #include "vm/interpreter/steps.h"
 #include "vm/jit/x64/block_compiler.h"
 
@@ -12,49 +11,7 @@ namespace {
 using namespace x86;
 using Operator = BinaryOperator;
 
-Reference* share_cell(Vm* vm, Value* slot) { return Ref<Reference>(&cell_of(*slot).make_reference(vm->heap)).leak(); }
-
-bool append_bytes(const Value* text, const Value* tail) { return append_in_place(*text, *tail); }
-
 }  // namespace
-
-BlockCompiler::Outcome BlockCompiler::copy() {
-  const Source value = pc_->op == Op::CopyCached ? constant(cache_of<Value>(pc_)) : any(pc_->kind_b(), pc_->b);
-  if (!value.is_plain()) return Outcome::Unsupported;
-  give_copy(value);
-  return Outcome::Next;
-}
-
-BlockCompiler::Outcome BlockCompiler::make_reference() {
-  const bool is_place = facts_.of(pc_->b) == tag::place;
-  if (!is_place && pc_->kind_b() != OperandKind::Local) return Outcome::Unsupported;
-  a_.mov(rdi, vm_register);
-  a_.lea(rsi, slot_at(pc_->b));
-  call(share_cell);
-  if (!is_place && facts_.of(pc_->b) != tag::alias) learn(pc_->b, fact::unknown);
-  forget_variables();
-  give_scratch(tag::reference);
-  return Outcome::Next;
-}
-
-// The value stays in C too.
-BlockCompiler::Outcome BlockCompiler::assign_and_keep() {
-  Source value = any(pc_->kind_c(), pc_->c);
-  const Fact old = facts_.of(pc_->a);
-  if (pc_->kind_a() != OperandKind::Local || !value.is_plain() || !pc_->has(Instruction::keeps_result))
-    return Outcome::Unsupported;
-  // A typed reference could change the value.
-  if (fact::widened(old) == fact::unknown) {
-    a_.cmp(tag_at(slot_at(pc_->a)), tag::of(Type::Reference));
-    general(Condition::kAE);
-    facts_.set(pc_->a, fact::direct);
-  }
-  value.is_temporary = false;
-  give_copy(value);
-  return Outcome::Next;
-}
-
-BlockCompiler::Outcome BlockCompiler::step() { return step_in(b()); }
 
 BlockCompiler::Outcome BlockCompiler::step_in(const Source& target) {
   if (!target.is(Type::Int)) return Outcome::Unsupported;
@@ -165,10 +122,9 @@ BlockCompiler::Outcome BlockCompiler::arithmetic() {
   const Source left = b();
   const Source right = c();
   const bool are_ints = left.is(Type::Int) && right.is(Type::Int);
-  if (!left.is_number() || !right.is_number() ||
-      (are_ints ? operation == Operator::Divide : operation > Operator::Divide)) {
+  if (are_ints && operation == Operator::Divide) return divide_integers(left, right);
+  if (!left.is_number() || !right.is_number() || (!are_ints && operation > Operator::Divide))
     return Outcome::Unsupported;
-  }
   const std::optional<Gp> integer = are_ints ? integer_operation(operation, left, right) : std::nullopt;
   const Xmm real = are_ints ? xmm0 : float_operation(operation, left, right);
   consume(left);
@@ -177,11 +133,55 @@ BlockCompiler::Outcome BlockCompiler::arithmetic() {
   return Outcome::Next;
 }
 
+// The quotient is an int if it is whole. That is expected to be as it is now.
+BlockCompiler::Outcome BlockCompiler::divide_integers(const Source& left, const Source& right) {
+  const std::int64_t divisor = right.sample->as_int();
+  if (divisor <= 0) return Outcome::Unsupported;
+  const bool is_whole = left.sample->as_int() % divisor == 0;
+  const Gp remainder = divide(left, right, true);
+  a_.test(remainder, remainder);
+  retry(is_whole ? Condition::kNZ : Condition::kZ);
+  const std::optional<Gp> whole = is_whole ? std::optional(divide(left, right, false)) : std::nullopt;
+  const Xmm real = is_whole ? xmm0 : float_operation(Operator::Divide, left, right);
+  consume(left);
+  consume(right);
+  is_whole ? give(tag::integer, whole) : give_float(real);
+  return Outcome::Next;
+}
+
+// ~ and <=> on ints.
+BlockCompiler::Outcome BlockCompiler::other_operator() {
+  const bool is_unary = pc_->op == Op::BitNot;
+  if (!is_unary && pc_->mode_as<Operator>() != Operator::Spaceship) return Outcome::Unsupported;
+  const Source left = b();
+  const Source right = is_unary ? Source{.known = tag::integer} : c();
+  if (!left.is(Type::Int) || !right.is(Type::Int)) return Outcome::Unsupported;
+  const Gp result = allocate();
+  if (is_unary) {
+    load_payload(result, left);
+    a_.not_(result);
+  } else {
+    compare_integers(left, right);
+    a_.setg(al);
+    a_.setl(cl);
+    a_.sub(al, cl);
+    a_.movsx(result, al);
+  }
+  consume(left);
+  consume(right);
+  give(tag::integer, result);
+  return Outcome::Next;
+}
+
 // Only where the target keeps its type, which any declaration of it then allows.
 BlockCompiler::Outcome BlockCompiler::modify(const Source& target, const Source& operand) {
   const auto operation = pc_->mode_as<Operator>();
   const bool keeps = pc_->has(Instruction::keeps_result);
-  if (operation == Operator::Concat && !keeps) return append(target, operand);
+  if (operation == Operator::Concat && !keeps) {
+    const Outcome outcome = append(target, {&operand, 1});
+    if (outcome == Outcome::Next) drop_string(operand);
+    return outcome;
+  }
   if (target.is(Type::Float) && operand.is_number() && operation <= Operator::Divide) {
     a_.movsd(target.at, float_operation(operation, target, operand));
   } else if (const auto result = target.is(Type::Int) && operand.is(Type::Int)
@@ -200,39 +200,14 @@ BlockCompiler::Outcome BlockCompiler::modify(const Source& target, const Source&
   return Outcome::Next;
 }
 
-BlockCompiler::Outcome BlockCompiler::append(const Source& target, const Source& tail) {
-  if (target.known != tag::string || !tail.is(Type::String)) return Outcome::Unsupported;
-  if (tail.sample->as_string().size() == 1 && depth_ == 0) {
-    const Gp text = payload(target);
-    const Gp byte = payload(tail);
-    a_.cmp(dword_ptr(byte, MemoryLayout::string_size), 1);
-    retry(Condition::kNE);
-    a_.cmp(dword_ptr(text), 1);
-    general(Condition::kNE);
-    a_.mov(ecx, dword_ptr(text, MemoryLayout::string_size));
-    a_.cmp(ecx, dword_ptr(text, MemoryLayout::string_capacity));
-    general(Condition::kAE);
-    a_.movzx(edx, byte_ptr(byte, StringData::header_bytes));
-    a_.mov(word_ptr(text, rcx, 0, StringData::header_bytes), dx);
-    a_.add(ecx, 1);
-    a_.mov(dword_ptr(text, MemoryLayout::string_size), ecx);
-    a_.mov(dword_ptr(text, MemoryLayout::string_hash), 0);
-  } else {
-    a_.lea(rdi, target.at);
-    tail.is_constant ? a_.mov(rsi, asmjit::imm(tail.sample)) : a_.lea(rsi, tail.at);
-    call(append_bytes);
-    a_.test(al, al);
-    general(Condition::kZ);
-  }
-  consume(tail);
-  return Outcome::Next;
-}
-
 BlockCompiler::Outcome BlockCompiler::cast() {
   const Source value = b();
   const auto kind = pc_->mode_as<CastKind>();
-  if ((kind == CastKind::Int && value.is(Type::Int)) || (kind == CastKind::String && value.is(Type::String))) {
+  if ((kind == CastKind::Int && value.is(Type::Int)) || (kind == CastKind::String && value.is(Type::String)) ||
+      (kind == CastKind::Array && value.is(Type::Array))) {
     give_copy(value);
+  } else if (const std::optional<Truth> truth = kind == CastKind::Bool ? truth_of(value) : std::nullopt) {
+    give_truth(*truth, {value});
   } else if (kind == CastKind::Int && (value.is(Type::True) || value.is(Type::False))) {
     const Gp result = allocate();
     a_.mov(result, value.is(Type::True) ? 1 : 0);
@@ -258,9 +233,8 @@ BlockCompiler::Outcome BlockCompiler::cast() {
 
 BlockCompiler::Outcome BlockCompiler::intrinsic() {
   const Op op = pc_->op;
-  const ListedOperand* list = operand_list(*pc_, 1);
-  const Source x = typed(list[0].kind(), list[0].offset());
-  const Source y = pc_->mode == 2 ? typed(list[1].kind(), list[1].offset()) : Source{.known = tag::integer};
+  const Source x = listed(0, true);
+  const Source y = pc_->mode == 2 ? listed(1, true) : Source{.known = tag::integer};
   const bool are_ints = x.is(Type::Int) && y.is(Type::Int);
   Fact known = tag::integer;
   std::optional<Gp> result;
@@ -288,6 +262,18 @@ BlockCompiler::Outcome BlockCompiler::intrinsic() {
     a_.mov(*(result = allocate()), payload(x));
     a_.cmp(*result, second);
     a_.cmov(op == Op::CallMin ? Condition::kG : Condition::kL, *result, second);
+  } else if ((op == Op::CallMin || op == Op::CallMax) && x.is(Type::Float) && y.is(Type::Float)) {
+    const Xmm first = as_float(x);
+    const Xmm second = as_float(y);
+    a_.ucomisd(first, second);
+    general(Condition::kE);  // or NAN
+    const Xmm answer = allocate_float();
+    a_.movaps(answer, second);
+    op == Op::CallMin ? a_.minsd(answer, first) : a_.maxsd(answer, first);
+    consume(x);
+    consume(y);
+    give_float(answer);
+    return Outcome::Next;
   } else if (op == Op::CallAbs && are_ints) {
     const Gp number = payload(x);
     a_.mov(*(result = allocate()), number);
@@ -309,16 +295,6 @@ BlockCompiler::Outcome BlockCompiler::intrinsic() {
   consume(y);
   give(known, result);
   return Outcome::Next;
-}
-
-// The string of the one byte in rax.
-Gp BlockCompiler::byte_string() {
-  static_assert(sizeof(StaticStrings::Entry) == 32);
-  const Gp string = allocate();
-  a_.shl(eax, 5);
-  a_.mov(string, asmjit::imm(static_strings.bytes.data()));
-  a_.add(string, rax);
-  return string;
 }
 
 }  // namespace minphp

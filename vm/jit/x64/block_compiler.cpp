@@ -32,11 +32,12 @@ bool lacks_cache(Vm& vm, const Frame& frame, Instruction* pc) {
   };
   switch (pc->op) {
     case Op::GetConstant:
-    case Op::GetClassConstant:
       return true;
+    case Op::GetClassConstant:
+      return names_fixed_class(pc->kind_b(), pc->b);
     case Op::CallMethod:
     case Op::FindMethod:
-      return cached_method(vm, pc, sample_of(frame, pc, pc->kind_b(), pc->b)) == nullptr;
+      return pc->kind_c() == OperandKind::Constant && cached_method(vm, pc, sample_of(frame, pc, pc->kind_b(), pc->b)) == nullptr;
     case Op::CallFunction:
     case Op::FindFunction:
       return cache_of<CallCache>(pc).function == nullptr || cache_of<CallCache>(pc).function->defaults == nullptr;
@@ -44,9 +45,18 @@ bool lacks_cache(Vm& vm, const Frame& frame, Instruction* pc) {
     case Op::FindStatic:
     case Op::New:
     case Op::FindConstructor:
+      return !names_cached_class(&frame, pc);
     case Op::GetStatic:
+    case Op::StaticPlace:
+    case Op::AssignStatic:
+    case Op::ModifyStatic:
+    case Op::StepStatic:
+      return cache_of<StaticCache>(pc).property == nullptr;
     case Op::JumpIfInstance:
-      return cache_of<CallCache>(pc).function == nullptr;
+      return pc->kind_c() != OperandKind::Temporary && cache_of<InstanceCache>(pc).wanted == nullptr &&
+             cache_of<InstanceCache>(pc).classes_when_missing == 0 &&
+             sample_of(frame, pc, pc->kind_b(), pc->b).is_object();
+    case Op::JumpIfProperty:
     case Op::GetProperty:
     case Op::PropertyPlace:
     case Op::StepProperty:
@@ -78,10 +88,17 @@ BlockCompiler::BlockCompiler(Jit& jit, const Stub& start)
       facts_(start.facts),
       local_(start.local),
       depth_(start.depth) {
+  if (start.kind == Stub::Kind::Jump) local_ = homes_at(pc_);
   holder_.init(asmjit::Environment::host());
   holder_.newSection(&rare_section_, "rare", SIZE_MAX, asmjit::SectionFlags::kExecutable);
   if (jit.shows_code) holder_.setLogger(&logger_);
+  holder_.setErrorHandler(this);
   holder_.attach(&a_);
+}
+
+void BlockCompiler::handleError(asmjit::Error /*error*/, const char* /*message*/, asmjit::BaseEmitter* /*origin*/) {
+  assert(false);
+  is_stuck_ = true;
 }
 
 bool BlockCompiler::waits_for_cache(Vm& vm, const Stub& stub) {
@@ -95,30 +112,37 @@ bool BlockCompiler::needs_samples() const {
   const auto is_unseen = [this](OperandKind kind, std::int32_t offset) {
     if (kind != OperandKind::Local && kind != OperandKind::Temporary) return false;
     const Fact known = facts_.of(offset);
-    return !fact::is_exact(known) || fact::type_of(known) >= Type::Reference;
+    return !fact::has_type(known) || fact::type_of(known) >= Type::Reference;
   };
   const Op op = pc_->op;
-  if (op == Op::Copy || op == Op::CopyQuietly || op == Op::Cast || op == Op::JumpIf || op == Op::JumpIfType ||
-      is_between(op, Op::Step, Op::IncrementLoopK)) {
+  if (op == Op::Copy || op == Op::CopyQuietly || op == Op::Move || op == Op::Cast || op == Op::BitNot ||
+      op == Op::JumpIf || op == Op::JumpIfType || is_between(op, Op::Step, Op::IncrementLoopK)) {
     return is_unseen(pc_->kind_b(), pc_->b);
   }
-  if (is_between(op, Op::Add, Op::BitXorK) || is_between(op, Op::JumpIfLess, Op::JumpIfIdenticalK)) {
+  if (op == Op::Divide || op == Op::DivideK) {
+    if (facts_.of(pc_->b) != tag::real) return true;
+  }
+  if (is_between(op, Op::Binary, Op::BitXorK) || is_between(op, Op::JumpIfLess, Op::JumpIfIdenticalK)) {
     const bool compares_objects = facts_.of(pc_->b) == tag::object && (op == Op::JumpIfEqual || op == Op::JumpIfEqualK);
     return is_unseen(pc_->kind_b(), pc_->b) || is_unseen(pc_->kind_c(), pc_->c) || compares_objects;
   }
   if (op == Op::Assign) return is_unseen(pc_->kind_c(), pc_->c);
   if (op == Op::FindFunction) return cache_of<CallCache>(pc_).function == nullptr;
-  return op == Op::Modify || op == Op::Append || is_between(op, Op::JumpIfInstance, Op::JumpIfElement) ||
-         op == Op::JumpTable || is_between(op, Op::GetElement, Op::ModifyElement) ||
-         is_between(op, Op::GetProperty, Op::StepProperty) || is_between(op, Op::GetConstant, Op::GetClassConstant) ||
-         op == Op::GetStatic || is_between(op, Op::CallFunction, Op::FindConstructor) ||
+  if (op == Op::NewList || op == Op::NewRecord || op == Op::Concat) {
+    return op == Op::Concat || std::ranges::any_of(std::span(operand_list(*pc_, 0), pc_->mode), [&](ListedOperand each) {
+             return is_unseen(each.kind() == OperandKind::Other ? OperandKind::Temporary : each.kind(), each.offset());
+           });
+  }
+  return op == Op::Modify || op == Op::Append || is_between(op, Op::JumpIfInstance, Op::JumpTable) ||
+         is_between(op, Op::GetElement, Op::StepProperty) || is_between(op, Op::GetConstant, Op::GetClassConstant) ||
+         is_between(op, Op::GetStatic, Op::StepStatic) || is_between(op, Op::CallFunction, Op::FindConstructor) ||
          is_between(op, Op::Call, Op::Construct) || is_between(op, Op::CheckReturn, Op::Return) ||
-         is_between(op, Op::IterateStart, Op::YieldNext);
+         is_between(op, Op::IterateStart, Op::GeneratorReturn) || op == Op::EndFinally;
 }
 
 BlockCompiler::Outcome BlockCompiler::specialised() {
   const Op op = pc_->op;
-  if (is_between(op, Op::Step, Op::IncrementLoopK)) return step();
+  if (is_between(op, Op::Step, Op::IncrementLoopK)) return step_in(b());
   if (is_between(op, Op::Add, Op::BitXorK)) return arithmetic();
   if (is_between(op, Op::JumpIfLess, Op::JumpIfGreaterOrEqualK)) return jump_if_ordered();
   if (is_between(op, Op::JumpIfEqual, Op::JumpIfIdenticalK)) return jump_if_equal();
@@ -127,14 +151,51 @@ BlockCompiler::Outcome BlockCompiler::specialised() {
   if (is_between(op, Op::CallStrlen, Op::CallIsType)) return intrinsic();
   if (is_between(op, Op::GeneratorCurrent, Op::GeneratorSend)) return call_generator();
   if (is_between(op, Op::FindFunction, Op::FindConstructor)) return keep_callee();
+  if (is_between(op, Op::GetStatic, Op::StepStatic)) return use_static();
   switch (op) {
+    case Op::Move:
     case Op::Copy:
     case Op::CopyQuietly:
     case Op::CopyCached:
       return copy();
     case Op::Free:
-      consume({.at = slot_at(pc_->b), .known = facts_.of(pc_->b), .slot = pc_->b, .is_temporary = true});
+      return free_temporary();
+    case Op::Bind:
+    case Op::Unset:
+      return bind();
+    case Op::BindGlobal:
+    case Op::BindStatic:
+      return bind_lasting();
+    case Op::Catch:
+      return catch_value();
+    case Op::Binary:
+    case Op::BitNot:
+      return other_operator();
+    case Op::Concat:
+      return join();
+    case Op::NewList:
+    case Op::NewRecord:
+      return new_array();
+    case Op::UnsetElement:
+      return unset_element();
+    case Op::JumpIfProperty:
+      return jump_if_property();
+    case Op::JumpUnlessAsserting:
+      a_.cmp(MINPHP_VM(dword, settings.assertions), 0);
+      return branch({Condition::kLE});
+    case Op::CallFinally:
+      return call_finally();
+    case Op::EndFinally:
+      return end_finally();
+    case Op::GeneratorReturn:
+      return generator_return();
+    case Op::AnonymousClass: {
+      if (cache_of<Class*>(pc_) == nullptr) return Outcome::Unsupported;
+      const Gp klass = allocate();
+      a_.mov(klass, asmjit::imm(cache_of<Class*>(pc_)));
+      give(tag::of(Type::Class), klass);
       return Outcome::Next;
+    }
     case Op::CheckThis:
       if (facts_.of(this_offset) == tag::object) return Outcome::Next;
       a_.cmp(tag_at(slot_at(this_offset)), tag::object);
@@ -177,10 +238,10 @@ BlockCompiler::Outcome BlockCompiler::specialised() {
       return push_element();
     case Op::GetProperty:
       return get_property();
-    case Op::GetStatic:
-      return get_static();
+    case Op::GetClassConstant:
+      return get_class_constant();
     case Op::CheckReturn:
-      return pc_->kind_b() != OperandKind::Other && guard_type(b(), function_.return_type) ? Outcome::Next
+      return pc_->kind_b() != OperandKind::Other && guard_type(b(), function_.return_type, function_.scope) ? Outcome::Next
                                                                                            : Outcome::Unsupported;
     case Op::Return:
       return return_value();
@@ -227,8 +288,39 @@ void BlockCompiler::forget_operands() {
     forget(is_call ? OperandRole::Edit : OperandRole::Read, kind, list[i].offset());
   }
   if (keeps_direct) learn(pc_->a, fact::direct);
-  local_ = {.dead = local_.dead};
+  forget_registers();
+}
+
+void BlockCompiler::forget_registers() {
+  local_ = {.this_lacks_hooks = local_.this_lacks_hooks, .dead = local_.dead};
+  now_.pinned = now_.pinned_floats = 0;
   forget_variables();
+}
+
+void BlockCompiler::commit() {
+  now_.facts_before = facts_;
+  now_.retry = now_.general = std::nullopt;
+}
+
+// A frame that the handler has pushed returns here, as if compiled code had called it.
+void BlockCompiler::after_calling_handler() {
+  const Label done = a_.newLabel();
+  a_.cmp(MINPHP_VM(byte, failure), 0);
+  jump_to_code(Condition::kNE, jit_.trampolines.transfer);
+  a_.cmp(MINPHP_VM(qword, frame), frame_register);
+  a_.jne(rarely([this, done] {
+    const Label back = a_.newLabel();
+    a_.lea(rdx, ptr(back));
+    jump_to_code(std::nullopt, jit_.trampolines.callee);
+    come_back(back);
+    give_scratch(fact::direct);
+    finish();
+    a_.jmp(done);
+  }));
+  a_.mov(rcx, asmjit::imm(next()));
+  a_.cmp(rax, rcx);
+  jump_to_code(Condition::kNE, jit_.trampolines.transfer);
+  a_.bind(done);
 }
 
 // What the handler has given is in rax.
@@ -263,8 +355,12 @@ BlockCompiler::Outcome BlockCompiler::by_handler() {
     return Outcome::Ended;
   }
   forget_operands();
-  after_handler(is_between(op, Op::CallFunction, Op::GeneratorSend) || is_between(op, Op::Call, Op::Include) ||
-                op == Op::IterateNext || op == Op::GetProperty);
+  if (is_between(op, Op::CallFunction, Op::GeneratorSend) || is_between(op, Op::Call, Op::CallWithArray) ||
+      op == Op::GetProperty) {
+    after_calling_handler();
+  } else {
+    after_handler(op == Op::Include || op == Op::IterateNext);
+  }
   return op == Op::Jump || op == Op::CallFinally || op == Op::IterateStart ? Outcome::Ended : Outcome::Next;
 }
 
@@ -287,7 +383,7 @@ void BlockCompiler::compile(Jit& jit, const Stub& start) {
   for (std::vector<const Instruction*> left_to_handlers;;) {
     BlockCompiler compiler(jit, start);
     compiler.compile_instructions(left_to_handlers);
-    if (!compiler.is_out_of_registers_) return compiler.place_code();
+    if (!compiler.is_stuck_) return compiler.place_code();
     left_to_handlers.push_back(compiler.pc_);
   }
 }
@@ -304,6 +400,7 @@ void BlockCompiler::compile_instructions(const std::vector<const Instruction*>& 
       break;
     }
     now_ = {.facts_before = facts_};
+    Instruction* const begun = pc_;
     if (jit_.shows_code) {
       a_.comment(
           concat("; ", info_of(pc_->op).name, ", line ", function_.code->lines[pc_ - function_.words.get()]).c_str());
@@ -314,9 +411,9 @@ void BlockCompiler::compile_instructions(const std::vector<const Instruction*>& 
                             std::ranges::find(left_to_handlers, pc_) != left_to_handlers.end();
     Outcome outcome = is_general ? Outcome::Unsupported : specialised();
     if (outcome == Outcome::Unsupported) outcome = by_handler();
-    if (outcome == Outcome::Ended) break;
-    finish();
-    if (is_out_of_registers_) break;
+    if (outcome == Outcome::Next) finish();
+    if (is_stuck_) pc_ = begun;
+    if (outcome == Outcome::Ended || is_stuck_) break;
     pc_ = next();
     has_samples_ = false;
     depth_ = 0;

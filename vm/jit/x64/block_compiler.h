@@ -7,6 +7,7 @@
 
 #include <functional>
 #include <optional>
+#include <span>
 #include <vector>
 
 #include "grammar/operators.h"
@@ -15,7 +16,7 @@
 
 namespace minphp {
 
-class BlockCompiler {
+class BlockCompiler final : asmjit::ErrorHandler {
  public:
   // Whether the interpreter should run the stub's instruction first, so that its cache says what it means.
   static bool waits_for_cache(Vm& vm, const Stub& stub);
@@ -24,6 +25,8 @@ class BlockCompiler {
 
  private:
   BlockCompiler(Jit& jit, const Stub& start);
+
+  void handleError(asmjit::Error error, const char* message, asmjit::BaseEmitter* origin) override;
 
   using Label = asmjit::Label;
   using Condition = x86::CondCode;
@@ -37,19 +40,25 @@ class BlockCompiler {
   // An operand, or any other value in memory, behind its references.
   struct Source {
     x86::Mem at;
-    Fact known = fact::unknown;     // exact, or else `direct` and defined
+    Fact known = fact::unknown;     // a type, or else `direct` and defined
     const Value* sample = nullptr;  // always there for a constant, and in a block's first instruction
     std::int32_t slot = 0;          // the offset of the frame's slot, if that is where it is
     bool is_constant = false;
     bool is_temporary = false;
 
-    [[nodiscard]] bool is(Type type) const { return fact::is_exact(known) && fact::type_of(known) == type; }
+    [[nodiscard]] bool is(Type type) const { return fact::is(known, type); }
     [[nodiscard]] bool is_number() const { return is(Type::Int) || is(Type::Float); }
     [[nodiscard]] bool is_plain() const {
-      return !fact::is_exact(known) || (known >= tag::null && fact::type_of(known) < Type::Reference);
+      return !fact::has_type(known) || (known >= tag::null && fact::type_of(known) < Type::Reference);
     }
-    [[nodiscard]] bool may_be_counted() const { return !fact::is_exact(known) || fact::is_counted(known); }
+    [[nodiscard]] bool may_be_counted() const { return fact::may_be_counted(known); }
     [[nodiscard]] x86::Mem tag() const { return tag_at(at); }
+  };
+  using Sources = std::span<const Source>;
+  // What a test has found: a condition that is in the flags, or else an answer that is known already.
+  struct Truth {
+    std::optional<Condition> condition;
+    bool answer = false;
   };
   // A count that is released when the instruction has done the rest.
   struct Release {
@@ -63,10 +72,10 @@ class BlockCompiler {
     Function* function = nullptr;
     std::optional<Source> self;
     std::optional<Source> closure;
-    const Class* self_class = nullptr;
     Class* constructed = nullptr;
     Class* called = nullptr;  // for a static method
     std::uint32_t flags = 0;
+    bool passes_class_of_self = false;
   };
 
   static x86::Mem tag_at(const x86::Mem& value) { return field_at(value, layout::tag, 4); }
@@ -85,6 +94,11 @@ class BlockCompiler {
   void call_handler();
   void forget_operands();
   void after_handler(bool is_other_frame_possible);
+  void after_calling_handler();
+  // Makes what has been done so far count as before the instruction. Doing the instruction again must be harmless.
+  void commit();
+  // For where other code has used the registers.
+  void forget_registers();
   void compile_instructions(const std::vector<const Instruction*>& left_to_handlers);
   void place_code();
   [[nodiscard]] Instruction* next() const { return pc_ + pc_->length; }
@@ -98,9 +112,8 @@ class BlockCompiler {
   void jump_to_code(std::optional<Condition> condition, const void* code);
   void go_to(Instruction* target, std::optional<Condition> condition = std::nullopt);
   void go_to(Function& function, Instruction* target, Facts facts, std::optional<Condition> condition = std::nullopt);
-  // Ends a conditional jump whose condition, before its negation, is in the flags or is known.
-  Outcome branch(Condition condition);
-  Outcome branch(bool condition);
+  // Ends a conditional jump, given its condition before any negation, and consumes the operands.
+  Outcome branch(Truth truth, std::initializer_list<Source> operands = {});
   void defer();
   void tick();
   void check_failure();
@@ -116,12 +129,24 @@ class BlockCompiler {
   }
   void call_address(const void* function);
   // The same on a rare path, which keeps them.
-  void call_preserving(const void* function);
-  void store_pointer(const x86::Mem& to, const void* pointer);
+  template <typename Function>
+  void call_preserving(Function* function) {
+    call_address_preserving(reinterpret_cast<const void*>(function));
+  }
+  void call_address_preserving(const void* function);
+  void emit_call(const void* function);
+  void store_pointer(const x86::Mem& to, const void* pointer, const x86::Gp& scratch = x86::rax);
   void compare_pointer(const x86::Mem& at, const void* pointer);
 
+  // loops.cpp
+  // The variables that a block at `target` expects in registers.
+  LocalFacts homes_at(const Instruction* target);
+  [[nodiscard]] bool is_at_home(const LocalFacts& homes) const;
+  // It leaves the flags alone.
+  void go_home(const LocalFacts& homes);
+
   // operands.cpp
-  std::size_t choose(std::array<std::int32_t, LocalFacts::register_count>& cached, std::uint32_t& pinned,
+  std::size_t choose(LocalFacts::Registers& cached, std::uint32_t& pinned,
                      std::uint32_t allowed);
   x86::Gp allocate(bool must_last = false);
   x86::Xmm allocate_float();
@@ -132,7 +157,8 @@ class BlockCompiler {
   // For a write through a place, which in a script may be the slot of a global.
   void forget_payloads();
   void learn(std::int32_t offset, Fact known);
-  // With a guard on its exact tag.
+  Fact guard_type_of(const x86::Mem& at, const Value& sample);
+  // With a guard on its type.
   Source typed(OperandKind kind, std::int32_t offset);
   // The same, unless guards have kept failing here; then only that it is a value.
   Source any(OperandKind kind, std::int32_t offset);
@@ -141,14 +167,16 @@ class BlockCompiler {
   Source b() { return typed(pc_->kind_b(), pc_->b); }
   Source c() { return typed(pc_->kind_c(), pc_->c); }
   x86::Gp payload(const Source& source);
+  void load_payload(const x86::Gp& to, const Source& source);
   x86::Xmm as_float(const Source& source);
-  void guard_class(const Source& object);
+  Source listed(std::size_t position, bool needs_type);
   // Stores a copy with a count of its own. A temporary is consumed unless `keeps`.
   void put(const x86::Mem& to, const Source& value, bool keeps = false);
   void consume(const Source& source);
   // Releases what is at `old` when the instruction has done the rest.
   void release_later(const x86::Mem& old, Fact known);
   void release(const Release& pending);
+  void release_slot(const x86::Mem& slot, Fact known);
   void finish();
   // Each assigns to A, which takes over the count.
   void give(Fact exact, std::optional<x86::Gp> value = std::nullopt);
@@ -156,84 +184,146 @@ class BlockCompiler {
   void give_copy(const Source& value, std::initializer_list<Source> owners = {});
   // The payload is in rax and, unless it is known, the tag in edx.
   void give_scratch(Fact known);
+  void give_truth(Truth truth, std::initializer_list<Source> operands);
   void assign(Fact known, const std::function<void(const x86::Mem&)>& write_payload,
               const std::function<void()>& load_payload);
   void retain_scratch();
 
-  // arithmetic.cpp
+  // variables.cpp
   Outcome copy();
+  Outcome free_temporary();
   Outcome make_reference();
   Outcome assign_and_keep();
-  Outcome step();
+  Outcome catch_value();
+  void guard_direct_target();
+  void rebind(const Source& reference);
+  Outcome bind();
+  Outcome bind_lasting();
+
+  // arithmetic.cpp
   Outcome step_in(const Source& target);
   Outcome arithmetic();
+  Outcome other_operator();
+  Outcome divide_integers(const Source& left, const Source& right);
   std::optional<x86::Gp> integer_operation(BinaryOperator operation, const Source& left, const Source& right);
   x86::Gp divide(const Source& left, const Source& right, bool gives_remainder);
   x86::Xmm float_operation(BinaryOperator operation, const Source& left, const Source& right);
   Outcome modify(const Source& target, const Source& operand);
-  Outcome append(const Source& target, const Source& tail);
   Outcome cast();
   Outcome intrinsic();
+
+  // strings.cpp
   x86::Gp byte_string();
+  void guard_offset(const x86::Gp& string, const x86::Gp& offset);
+  Outcome get_byte(const Source& text, const Source& index);
+  Outcome set_byte(const Source& text);
+  void pass_pieces(Sources pieces);
+  Outcome append(const Source& target, Sources pieces);
+  Outcome join();
+  void drop_string(const Source& piece);
+  void compare_bytes(const Source& left, const Source& right);
 
   // jumps.cpp
+  std::optional<Truth> truth_of(const Source& value);
   Outcome jump_if();
   Outcome jump_if_type();
   Outcome jump_if_ordered();
   Outcome jump_if_equal();
-  Outcome jump_if_instance();
+  Outcome jump_if_present(const x86::Mem& slot, const Value* sample, std::initializer_list<Source> operands);
   Outcome jump_table();
+  Outcome call_finally();
+  Outcome end_finally();
+  void order_strings(const Source& left, const Source& right);
   void compare_integers(const Source& left, const Source& right);
 
-  // containers.cpp
+  // classes.cpp
+  [[nodiscard]] const Class* known_class(const Source& object) const;
+  void guard_class(const Source& object);
+  // `question` tells this test from others.
+  Truth test_class(const Source& object, const void* question, std::function<bool(const Class&)> passes);
+  void require(Truth truth);
+  // Whether the value passes as it is, with the guards that make sure of that.
+  bool guard_type(const Source& value, const TypeCheck& type, Class* scope);
+  void guard_method(const Source& object, const Function& method);
+  void guard_property(const Source& object, const Property& property, const Function* method_of_object);
+  bool guard_class_operand(OperandKind kind, std::int32_t operand, const Class* expected);
+  Outcome jump_if_instance();
+  Outcome get_class_constant();
+
+  // elements.cpp
   enum class Missing : std::uint8_t { IsRare, IsNull, IsAdded };
   std::optional<x86::Mem> locate(const Source& array, const Source& key, Missing missing, const Value*& sample);
   std::optional<x86::Mem> locate_by_position(const x86::Gp& table, const ArrayData& sample, const Value& name,
                                              const Value*& found);
-  std::optional<Source> unique_array(OperandKind kind, std::int32_t offset);
-  std::optional<x86::Mem> property_slot(const Source& holder, std::int32_t name, bool writes, const Value*& sample);
+  bool make_unique(Source& array);
   void overwrite(const x86::Mem& slot, const Value* old, const Source& value);
   Outcome get_element();
-  Outcome get_byte(const Source& text, const Source& index);
   Outcome jump_if_element();
   Outcome change_element();
   Outcome push_element();
-  Outcome get_property();
-  Outcome change_property();
-  Outcome get_static();
+  Outcome unset_element();
   void give_place(const x86::Mem& place);
 
-  // calls.cpp
-  // Whether the value passes as it is, with the guards that make sure of that.
-  bool guard_type(const Source& value, const TypeCheck& type);
+  // properties.cpp
+  std::optional<x86::Mem> property_slot(const Source& holder, std::int32_t name, bool writes, const Value*& sample);
+  Outcome get_property();
+  Outcome jump_if_property();
+  Outcome change_property();
+  Outcome give_property_place(const x86::Mem& slot, const Value& sample, const Property* property);
+  Outcome use_static();
+
+  // allocation.cpp
+  // These leave the object in rax, and may overwrite the other scratch registers.
+  void allocate_object(Class& klass, std::uint32_t state_bytes, std::uint32_t slot_count, std::uint8_t flags);
+  void instantiate(Class& klass, bool is_constructed);
+  void take_object_id(const asmjit::Operand& object);
+  Outcome new_array();
+
+  // callees.cpp
   std::optional<Callee> find_callee();
   std::optional<Callee> kept_callee();
   std::optional<Callee> closure_callee(const Source& closure);
+  Fact put_self(const x86::Mem& to, const Callee& callee);
   Outcome keep_callee();
   Outcome jump_if_by_value();
-  std::optional<Source> argument(const Function& function, std::uint32_t position);
-  Outcome call_builtin(const Callee& callee);
+
+  // calls.cpp
+  std::optional<Source> argument(const Callee& callee, std::uint32_t position);
+  std::optional<Source> shared_argument(const Callee& callee, std::uint32_t position);
+  void share_arguments(Sources arguments);
   Outcome call_function();
-  Facts push_frame(const Callee& callee, const std::vector<Source>& arguments);
-  Fact put_self(const x86::Mem& to, const Callee& callee);
-  void allocate_object(Class& klass);
+  Outcome call_builtin(const Callee& callee, Sources arguments);
+  Facts push_frame(const Callee& callee, Sources arguments);
+  Facts fill_frame(const Callee& callee, Sources arguments, std::uint32_t flags);
   void come_back(Label label);
+
+  // inlining.cpp
+  // False if the call must be made.
+  bool inline_getter(const Callee& callee);
+  bool inline_constructor(const Callee& callee, Sources arguments);
+
+  // returns.cpp
   Outcome return_value();
   bool guard_frame_flags();
+  void check_failure_with_result(const x86::Gp& frame, bool stops);
   void return_to_caller();
 
   // iteration.cpp
   Outcome iterate_start();
   Outcome iterate_next();
   Outcome iterate_key();
+  Outcome call_generator();
+  void guard_suspended(const x86::Gp& driver, Generator::Status status, bool resumes);
+  void resume_generator(const x86::Gp& driver, const Source& sent, std::function<void()> on_finish);
+
+  // generators.cpp
+  Outcome start_generator(const Callee& callee, Sources arguments);
   Outcome make_generator();
   Outcome yield();
   Outcome yield_from();
   Outcome yield_next();
-  Outcome call_generator();
+  Outcome generator_return();
   Outcome leave_generator_by_handler();
-  void guard_suspended(const x86::Gp& driver, Generator::Status status, bool resumes);
-  void resume_generator(const x86::Gp& driver, const Source& sent);
   void await_resumption(Label label);
 
   Jit& jit_;
@@ -274,7 +364,7 @@ class BlockCompiler {
   std::vector<Release> releases_;
   std::size_t turn_ = 0;
   // The instruction has more operands behind references than there are registers, so the block is begun again.
-  bool is_out_of_registers_ = false;
+  bool is_stuck_ = false;
 };
 
 }  // namespace minphp

@@ -1,4 +1,6 @@
 // The ways out of a block: guards, jumps to other blocks, and calls into C++.
+#include <algorithm>
+
 #include "vm/interpreter/interpreter.h"
 #include "vm/jit/x64/block_compiler.h"
 
@@ -13,6 +15,12 @@ Instruction* serve_for_block(Vm* vm, Instruction* pc) {
   if (serve_safe_point(*vm, pc) == nullptr) return nullptr;
   const bool may_have_changed = vm->collector.runs != collections && vm->frame->function->native_code->is_exposed;
   return vm->failed() || may_have_changed ? pc + 1 : pc;
+}
+
+// A jump to a jump forward goes straight on.
+Instruction* past_jumps(Instruction* target) {
+  while (target->op == Op::Jump && target->a > 0) target = jump_from(target, target->a);
+  return target;
 }
 
 }  // namespace
@@ -52,6 +60,11 @@ void BlockCompiler::general(Condition condition) {
 }
 
 void BlockCompiler::go_to(Instruction* target, std::optional<Condition> condition) {
+  target = past_jumps(target);
+  if (const LocalFacts homes = homes_at(target); !is_at_home(homes)) {
+    if (condition) return void(a_.j(*condition, rarely([this, target] { go_to(target); })));
+    go_home(homes);
+  }
   Facts facts = facts_;
   for (std::size_t i = 0; i < Facts::tracked; ++i) {
     if (((local_.dead >> i) & 1) != 0) facts.tags[i] = fact::unknown;
@@ -60,28 +73,31 @@ void BlockCompiler::go_to(Instruction* target, std::optional<Condition> conditio
 }
 
 void BlockCompiler::go_to(Function& function, Instruction* target, Facts facts, std::optional<Condition> condition) {
-  // A jump to a jump forward goes straight on.
-  while (target->op == Op::Jump && target->a > 0) target = jump_from(target, target->a);
+  for (Fact& known : facts.tags) known = fact::loosened(known);
   if (const void* code = jit_.find_version(function, target, facts)) return jump_to_code(condition, code);
   jump_to_stub(condition, add_exit({Stub::Kind::Jump, 0, &function, target, facts}));
 }
 
-BlockCompiler::Outcome BlockCompiler::branch(bool condition) {
-  finish();
-  go_to(condition != ((pc_->mode & jump_mode::negated) != 0) ? jump_from(pc_, pc_->a) : next());
-  return Outcome::Ended;
-}
-
-BlockCompiler::Outcome BlockCompiler::branch(Condition condition) {
-  if (!releases_.empty()) {
-    const Gp kept = allocate();
-    a_.set(condition, kept.r8());
-    finish();
-    a_.test(kept.r8(), kept.r8());
-    condition = Condition::kNE;
+BlockCompiler::Outcome BlockCompiler::branch(Truth truth, std::initializer_list<Source> operands) {
+  const auto is_owner = [](const Source& each) { return each.is_temporary && each.may_be_counted(); };
+  std::optional<Gp> kept;
+  if (truth.condition && std::ranges::any_of(operands, is_owner)) {
+    unpin_caches();
+    a_.set(*truth.condition, (kept = allocate())->r8());
   }
+  for (const Source& operand : operands) consume(operand);
+  if (kept || !truth.condition) finish();
+  const bool is_negated = (pc_->mode & jump_mode::negated) != 0;
+  Instruction* const target = jump_from(pc_, pc_->a);
+  if (!truth.condition) {
+    go_to(truth.answer != is_negated ? target : next());
+    return Outcome::Ended;
+  }
+  if (kept) a_.test(kept->r8(), kept->r8());
+  const Condition condition = kept ? Condition::kNE : *truth.condition;
+  go_home(homes_at(past_jumps(target)));
   const std::size_t earlier = exits_.size();
-  go_to(jump_from(pc_, pc_->a), (pc_->mode & jump_mode::negated) != 0 ? negateCond(condition) : condition);
+  go_to(target, is_negated ? negateCond(condition) : condition);
   go_to(next());
   if (exits_.size() == earlier + 2) jit_.stubs[exits_[earlier].stub].otherwise = &jit_.stubs[exits_[earlier + 1].stub];
   return Outcome::Ended;
@@ -113,7 +129,7 @@ void BlockCompiler::tick() {
     synchronize();
     a_.mov(rdi, vm_register);
     a_.mov(rsi, asmjit::imm(pc_));
-    call_preserving(reinterpret_cast<const void*>(serve_for_block));
+    call_preserving(serve_for_block);
     a_.test(rax, rax);
     jump_to_code(Condition::kZ, jit_.trampolines.stop);
     a_.mov(rcx, asmjit::imm(pc_));
@@ -146,14 +162,26 @@ void BlockCompiler::synchronize() {
   a_.mov(MINPHP_VM(qword, frame), frame_register);
 }
 
+void BlockCompiler::emit_call(const void* function) {
+  constexpr std::uint32_t call_bytes = 5;
+  const std::int64_t distance = reinterpret_cast<std::intptr_t>(function) -
+                                reinterpret_cast<std::intptr_t>(jit_.memory.address(here() + call_bytes));
+  if (fits_immediate(distance)) {
+    a_.db(0xe8);
+    a_.dd(static_cast<std::uint32_t>(distance));
+  } else {
+    a_.mov(rax, asmjit::imm(function));
+    a_.call(rax);
+  }
+}
+
 void BlockCompiler::call_address(const void* function) {
-  a_.mov(rax, asmjit::imm(function));
-  a_.call(rax);
+  emit_call(function);
   std::fill_n(local_.integers.begin(), first_lasting, 0);
   local_.floats.fill(0);
 }
 
-void BlockCompiler::call_preserving(const void* function) {
+void BlockCompiler::call_address_preserving(const void* function) {
   const auto for_each_live = [this](auto move) {
     for (std::size_t i = 0; i < LocalFacts::register_count; ++i) {
       const auto spill = [](std::size_t index) { return qword_ptr(rsp, layout::spills + static_cast<int>(8 * index)); };
@@ -164,18 +192,16 @@ void BlockCompiler::call_preserving(const void* function) {
     }
   };
   for_each_live([this](asmjit::InstId move, const Mem& spill, const Reg& live) { a_.emit(move, spill, live); });
-  a_.mov(rax, asmjit::imm(function));
-  a_.call(rax);
+  emit_call(function);
   for_each_live([this](asmjit::InstId move, const Mem& spill, const Reg& live) { a_.emit(move, live, spill); });
 }
 
-// It may overwrite rax.
-void BlockCompiler::store_pointer(const Mem& to, const void* pointer) {
+void BlockCompiler::store_pointer(const Mem& to, const void* pointer, const Gp& scratch) {
   if (fits_immediate(reinterpret_cast<std::intptr_t>(pointer))) {
     a_.mov(to, asmjit::imm(pointer));
   } else {
-    a_.mov(rax, asmjit::imm(pointer));
-    a_.mov(to, rax);
+    a_.mov(scratch, asmjit::imm(pointer));
+    a_.mov(to, scratch);
   }
 }
 

@@ -25,6 +25,11 @@ struct MemoryLayout {
   static constexpr int array_capacity = offsetof(ArrayData, capacity_);
   static constexpr int array_next_key = offsetof(ArrayData, next_key_);
   static constexpr int array_is_hashed = ArrayData::hashed;
+  static constexpr int heap_used = offsetof(Vm, heap) + offsetof(Heap, used_);
+  static constexpr int free_lists = offsetof(Vm, heap) + offsetof(Heap, free_lists_);
+  // A std::vector starts with the pointer to its elements.
+  static constexpr int object_slots = offsetof(Vm, objects) + offsetof(SlotTable<Object>, slots_);
+  static constexpr int next_object_id = offsetof(Vm, objects) + offsetof(SlotTable<Object>, next_free_);
   static constexpr int string_hash = offsetof(StringData, hash_);
   static constexpr int string_size = offsetof(StringData, size_);
   static constexpr int string_capacity = offsetof(StringData, capacity_);
@@ -38,12 +43,20 @@ inline constexpr int generator = -static_cast<int>(Heap::rounded(sizeof(Generato
 inline constexpr int closure = -static_cast<int>(Heap::rounded(sizeof(Closure)));
 // From a generator's state to its frame.
 inline constexpr int generator_frame = static_cast<int>(sizeof(Object)) - generator;
+// Before the code that consumes what a generator yields stand two jumps: to where it goes on once the generator has
+// finished, and once a handler has left the generator.
+inline constexpr int consumer_on_finish = -10;
+inline constexpr int consumer_after_handler = -5;
 
-// The native frame: a Site, then room to keep registers across a call. With the saved registers it keeps alignment.
+// The native frame: a Site, a flag, room to keep registers across a call, and values to hand to C++. With the saved
+// registers it keeps alignment.
 inline constexpr int site_frame = 8;
 inline constexpr int site_pc = 16;
-inline constexpr int spills = 24;
-inline constexpr int native_frame_bytes = spills + (12 * 8);
+inline constexpr int is_carried = 24;
+inline constexpr int spills = 32;
+inline constexpr int values = spills + (12 * 8);
+inline constexpr int most_values = 12;
+inline constexpr int native_frame_bytes = values + (most_values * 16) + 8;
 }  // namespace layout
 
 // rax, rcx, rdx, rsi, rdi, xmm0 and xmm1 are scratch within an instruction.
@@ -58,5 +71,9 @@ inline x86::Xmm float_register(std::size_t index) { return x86::xmm(static_cast<
 #define MINPHP_FIELD(width, base, Type, field) x86::width##_ptr(base, static_cast<std::int32_t>(offsetof(Type, field)))
 #define MINPHP_VM(width, field) MINPHP_FIELD(width, vm_register, Vm, field)
 #define MINPHP_FRAME(width, field) MINPHP_FIELD(width, frame_register, Frame, field)
+#define MINPHP_GENERATOR(width, base, field) MINPHP_FIELD(width, base, Generator, field)
+// A field of the generator whose frame is running.
+#define MINPHP_RUNNING(width, field) \
+  width##_ptr(frame_register, static_cast<int>(offsetof(Generator, field)) - layout::generator_frame)
 
 }  // namespace minphp

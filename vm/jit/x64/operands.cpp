@@ -11,12 +11,12 @@ using namespace x86;
 // From this many failed guards on, a value that is only moved keeps its tag in a register.
 constexpr std::uint8_t retries_before_dynamic = 2;
 
-bool has_payload(Fact known) { return !fact::is_exact(known) || fact::type_of(known) > Type::True; }
+bool has_payload(Fact known) { return !fact::has_type(known) || fact::type_of(known) > Type::True; }
 
 }  // namespace
 
 // A free register of those in `allowed` if there is one, and otherwise each in turn.
-std::size_t BlockCompiler::choose(std::array<std::int32_t, LocalFacts::register_count>& cached, std::uint32_t& pinned,
+std::size_t BlockCompiler::choose(LocalFacts::Registers& cached, std::uint32_t& pinned,
                                   std::uint32_t allowed) {
   std::optional<std::size_t> chosen;
   for (std::size_t step = 0; step < cached.size(); ++step) {
@@ -24,7 +24,7 @@ std::size_t BlockCompiler::choose(std::array<std::int32_t, LocalFacts::register_
     if ((((allowed & ~pinned) >> i) & 1) != 0 && (!chosen || (cached[i] == 0 && cached[*chosen] != 0))) chosen = i;
   }
   if (!chosen) {
-    is_out_of_registers_ = true;
+    is_stuck_ = true;
     return 0;
   }
   if (std::exchange(cached[*chosen], 0) != 0) turn_ = *chosen + 1;
@@ -77,6 +77,20 @@ BlockCompiler::Source BlockCompiler::constant(const Value& value) {
   return {.known = static_cast<Fact>(value.tag()), .sample = &value, .is_constant = true};
 }
 
+// It may overwrite rdx.
+Fact BlockCompiler::guard_type_of(const Mem& at, const Value& sample) {
+  const Fact known = fact::loosened(static_cast<Fact>(sample.tag()));
+  if (fact::is_exact(known)) {
+    a_.cmp(tag_at(at), known);
+  } else {
+    a_.mov(edx, tag_at(at));
+    a_.or_(edx, tag::counted);
+    a_.cmp(edx, sample.tag() | tag::counted);
+  }
+  retry(Condition::kNE);
+  return known;
+}
+
 // The value at an address, which a register that the instruction has pinned must give.
 BlockCompiler::Source BlockCompiler::inside(const Mem& at, const Value* sample, bool exactly) {
   if (!exactly && (depth_ >= retries_before_dynamic || sample == nullptr || sample->is_reference())) {
@@ -92,10 +106,9 @@ BlockCompiler::Source BlockCompiler::inside(const Mem& at, const Value* sample, 
     general(Condition::kE);
     return {qword_ptr(value), fact::direct, sample != nullptr ? &sample->dereferenced() : nullptr};
   }
-  a_.cmp(tag_at(at), sample->tag());
-  retry(Condition::kNE);
+  const Fact known = guard_type_of(at, *sample);
   const bool points = sample->is_reference() || sample->tag() == tag::alias || sample->tag() == tag::place;
-  if (!points) return {at, static_cast<Fact>(sample->tag()), sample};
+  if (!points) return {at, known, sample};
   const Gp pointer = at.baseId() == frame_register.id() || at.baseId() == rax.id() || at.baseId() == rcx.id()
                          ? allocate(true)
                          : gpq(at.baseId());
@@ -109,12 +122,7 @@ BlockCompiler::Source BlockCompiler::typed(OperandKind kind, std::int32_t offset
   if (kind == OperandKind::Constant) return constant(constant_at(pc_, offset));
   const Value* sample = has_samples_ ? &minphp::slot_at(&frame_, offset) : nullptr;
   Fact known = facts_.of(offset);
-  if (!fact::is_exact(known)) {
-    known = static_cast<Fact>(sample->tag());
-    a_.cmp(tag_at(slot_at(offset)), known);
-    retry(Condition::kNE);
-    facts_.set(offset, known);
-  }
+  if (!fact::has_type(known)) facts_.set(offset, known = guard_type_of(slot_at(offset), *sample));
   const bool is_temporary = kind != OperandKind::Local;
   // A temporary that owns a reference is left as one.
   if (known != tag::place && known != tag::alias && (known != tag::reference || is_temporary)) {
@@ -132,7 +140,7 @@ BlockCompiler::Source BlockCompiler::typed(OperandKind kind, std::int32_t offset
 }
 
 BlockCompiler::Source BlockCompiler::any(OperandKind kind, std::int32_t offset) {
-  if (kind == OperandKind::Constant || depth_ < retries_before_dynamic || fact::is_exact(facts_.of(offset)))
+  if (kind == OperandKind::Constant || depth_ < retries_before_dynamic || fact::has_type(facts_.of(offset)))
     return typed(kind, offset);
   const Value& sample = minphp::slot_at(&frame_, offset);
   if (!is_plain(sample)) return typed(kind, offset);
@@ -178,19 +186,15 @@ Xmm BlockCompiler::as_float(const Source& source) {
   return value;
 }
 
-void BlockCompiler::guard_class(const Source& object) {
-  const Class* klass = &object.sample->as_object().klass();
-  const auto is_known = [&](const LocalFacts::Instance& each) {
-    return each.offset == object.slot && each.klass == klass;
-  };
-  if (object.slot == this_offset ? facts_.this_class == klass : std::ranges::any_of(local_.instances, is_known)) return;
-  compare_pointer(MINPHP_FIELD(qword, payload(object), ObjectHeader, class_header), klass);
-  retry(Condition::kNE);
-  if (object.slot == this_offset) {
-    facts_.this_class = klass;
-  } else if (object.slot != 0 && !object.is_temporary) {
-    local_.instances = {{{object.slot, klass}, local_.instances[0]}};
-  }
+void BlockCompiler::load_payload(const Gp& to, const Source& source) {
+  const auto* cached = source.slot != 0 ? std::ranges::find(local_.integers, source.slot) : local_.integers.end();
+  if (cached != local_.integers.end()) return void(a_.mov(to, value_registers[cached - local_.integers.begin()]));
+  source.is_constant ? a_.mov(to, source.sample->as_int()) : a_.mov(to, source.at);
+}
+
+BlockCompiler::Source BlockCompiler::listed(std::size_t position, bool needs_type) {
+  const ListedOperand operand = operand_list(*pc_, info_of(pc_->op).cache_words)[position];
+  return needs_type ? typed(operand.kind(), operand.offset()) : any(operand.kind(), operand.offset());
 }
 
 // It may overwrite rdx and rdi.
@@ -222,10 +226,10 @@ void BlockCompiler::put(const Mem& to, const Source& value, bool keeps) {
   }
 }
 
-// It leaves the flags alone if the tag is known.
+// It leaves the flags alone if the value cannot be counted.
 void BlockCompiler::consume(const Source& source) {
   if (!source.is_temporary) return;
-  const bool is_counted = source.may_be_counted() && source.known != fact::uncounted;
+  const bool is_counted = source.may_be_counted();
   if (is_counted) {
     fact::is_exact(source.known) ? releases_.push_back({payload(source), false, source.is(Type::String)})
                                  : release_later(source.at, source.known);
@@ -236,7 +240,7 @@ void BlockCompiler::consume(const Source& source) {
 }
 
 void BlockCompiler::release_later(const Mem& old, Fact known) {
-  if (fact::is_exact(known) ? !fact::is_counted(known) : known == fact::uncounted) return;
+  if (!fact::may_be_counted(known)) return;
   const Gp pointer = allocate();
   if (fact::is_exact(known)) {
     a_.mov(pointer, old);
@@ -245,7 +249,7 @@ void BlockCompiler::release_later(const Mem& old, Fact known) {
     a_.test(field_at(old, layout::tag, 1), tag::counted);
     a_.cmovnz(pointer, old);
   }
-  releases_.push_back({pointer, !fact::is_exact(known), known == tag::string});
+  releases_.push_back({pointer, !fact::is_exact(known), fact::is(known, Type::String)});
 }
 
 void BlockCompiler::release(const Release& pending) {
@@ -258,7 +262,7 @@ void BlockCompiler::release(const Release& pending) {
   a_.jz(rarely([this, pending, done] {
     a_.mov(rdi, pending.pointer);
     if (!pending.is_string) synchronize();
-    call_preserving(reinterpret_cast<const void*>(destroy));
+    call_preserving(destroy);
     // Only the last release of an instruction can stop for a failure here.
     if (pending.checks_failure) {
       a_.cmp(MINPHP_VM(byte, failure), 0);
@@ -270,8 +274,23 @@ void BlockCompiler::release(const Release& pending) {
   a_.bind(done);
 }
 
+// At once, and leaving it undefined.
+void BlockCompiler::release_slot(const Mem& slot, Fact known) {
+  if (!fact::may_be_counted(known)) return;
+  const Label done = a_.newLabel();
+  if (!fact::is_exact(known)) {
+    a_.test(field_at(slot, layout::tag, 1), tag::counted);
+    a_.short_().jz(done);
+  }
+  a_.mov(rsi, slot);
+  a_.mov(tag_at(slot), tag::undefined);
+  release({rsi, false, fact::is(known, Type::String)});
+  a_.bind(done);
+  now_.may_fail = now_.may_fail || !fact::is(known, Type::String);
+}
+
 void BlockCompiler::finish() {
-  std::ranges::partition(releases_, &Release::is_string);
+  std::ranges::stable_partition(releases_, &Release::is_string);
   const auto with_destructors = std::ranges::count(releases_, false, &Release::is_string);
   now_.may_fail = now_.may_fail || with_destructors > 1;
   if (with_destructors == 1 && !now_.may_fail) releases_.back().checks_failure = true;
@@ -301,7 +320,7 @@ void BlockCompiler::assign(Fact known, const std::function<void(const Mem&)>& wr
     synchronize();
     a_.mov(rdi, vm_register);
     a_.lea(rsi, slot_at(pc_->a));
-    call_preserving(reinterpret_cast<const void*>(store_over));
+    call_preserving(store_over);
     a_.jmp(done);
   });
   Mem target = slot_at(pc_->a);
@@ -352,13 +371,23 @@ void BlockCompiler::give_scratch(Fact known) {
     return give(known, value);
   }
   if (!pc_->has(Instruction::discards_result)) {
-    return assign(fact::direct, [this](const Mem& to) { a_.mov(to, rax); }, [this] { a_.mov(rcx, rax); });
+    return assign(known, [this](const Mem& to) { a_.mov(to, rax); }, [this] { a_.mov(rcx, rax); });
   }
   const Gp pointer = allocate();
   a_.xor_(pointer.r32(), pointer.r32());
   a_.test(dl, tag::counted);
   a_.cmovnz(pointer, rax);
-  releases_.push_back({pointer, true, false});
+  releases_.push_back({pointer, true, fact::is(known, Type::String)});
+}
+
+void BlockCompiler::give_truth(Truth truth, std::initializer_list<Source> operands) {
+  if (truth.condition) {
+    a_.set(*truth.condition, dl);
+    a_.movzx(edx, dl);
+    a_.lea(edx, ptr(tag::false_, rdx, 2));
+  }
+  for (const Source& operand : operands) consume(operand);
+  truth.condition ? give_scratch(fact::uncounted) : give(truth.answer ? tag::true_ : tag::false_);
 }
 
 // `owners` are the temporaries that the instruction consumes; the value may lie inside one.

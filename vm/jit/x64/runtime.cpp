@@ -11,6 +11,8 @@
 #include "vm/jit/jit.h"
 #include "vm/jit/x64/block_compiler.h"
 #include "vm/system/host.h"
+#include "vm/coroutines/switchboard.h"
+#include "vm/interpreter/quick_calls.h"
 
 namespace minphp {
 namespace {
@@ -29,7 +31,7 @@ void sample_soon(Vm& vm) {
   vm.budget = std::min(vm.budget, vm.settings.jit == JitMode::Always ? 2 : ticks_between_samples);
 }
 
-std::size_t exact_count(const Facts& facts) { return std::ranges::count_if(facts.tags, fact::is_exact); }
+std::size_t exact_count(const Facts& facts) { return std::ranges::count_if(facts.tags, fact::has_type); }
 
 std::string hexadecimal(std::uintptr_t number) {
   std::array<char, 16> digits{};
@@ -38,17 +40,22 @@ std::string hexadecimal(std::uintptr_t number) {
 
 }  // namespace
 
-Instruction* run_if_hot(Vm& vm, Instruction* pc) {
+Instruction* run_if_hot(Vm& vm, Instruction* pc, bool is_carried) {
   if (vm.settings.jit == JitMode::Off) return pc;
-  if (Jit::heat_up(vm, *vm.frame->function, heat_of_sample)) return vm.state<Jit>().run(pc);
+  if (Jit::heat_up(vm, *vm.frame->function, heat_of_sample)) return vm.state<Jit>().run(pc, is_carried);
   sample_soon(vm);
   return pc;
 }
 
-Instruction* run_compiled(Vm& vm, Instruction* pc) {
+Instruction* run_compiled(Vm& vm, Instruction* pc, bool is_carried) {
   Function& function = *vm.frame->function;
-  if (function.native_code != nullptr) return vm.jit->run(pc);
-  return Jit::heat_up(vm, function, 1) ? vm.state<Jit>().run(pc) : pc;
+  if (function.native_code != nullptr) return vm.jit->run(pc, is_carried);
+  return Jit::heat_up(vm, function, 1) ? vm.state<Jit>().run(pc, is_carried) : pc;
+}
+
+Instruction* return_to_compiled(Vm& vm, const void* code, Tag tag, std::int64_t payload, bool is_carried) {
+  vm.jit->returning = {code, payload, tag};
+  return vm.enter_compiled(&vm, vm.frame, vm.jit->trampolines.come_back, is_carried);
 }
 
 Jit::Jit(Vm& engine)
@@ -56,6 +63,7 @@ Jit::Jit(Vm& engine)
   vm.jit = this;
   if (memory.is_usable()) {
     trampolines = write_trampolines(memory);
+    vm.enter_compiled = trampolines.enter;
   } else {
     vm.settings.jit = JitMode::Off;
   }
@@ -74,6 +82,7 @@ void Jit::give_records(Function& function) {
 
 const void* Jit::leave_to(Instruction* pc) {
   exit_pc = pc;
+  sample_soon(vm);
   return trampolines.exit;
 }
 
@@ -85,7 +94,9 @@ const void* Jit::make_entry(Instruction* pc) {
   }
   give_records(function);
   Stub start{.kind = Stub::Kind::Continue, .function = &function, .pc = pc};
-  return function.native_code->words[pc - function.words.get()].entry = compile(start);
+  const void* code = function.native_code->words[pc - function.words.get()].entry = compile(start);
+  if (pc == function.entry) function.compiled_entry = code;
+  return code;
 }
 
 inline const void* Jit::entry_at(Instruction* pc) {
@@ -95,15 +106,22 @@ inline const void* Jit::entry_at(Instruction* pc) {
   return entry != nullptr ? entry : make_entry(pc);
 }
 
-Instruction* Jit::run(Instruction* pc) {
+Instruction* Jit::run(Instruction* pc, bool is_carried) {
   const void* code = memory.is_usable() ? entry_at(pc) : nullptr;
-  if (code == nullptr) {
-    sample_soon(vm);
-    return pc;
-  }
-  trampolines.enter(&vm, vm.frame, code);
+  if (code != nullptr) pc = trampolines.enter(&vm, vm.frame, code, is_carried);
   sample_soon(vm);
-  return exit_pc;
+  return pc;
+}
+
+const void* Jit::finish_builtin(Vm* vm, const void* back, Frame* frame, Value* result, bool is_carried) {
+  if (vm->switch_target == nullptr) return transfer(vm, minphp::finish_builtin(*vm, *frame, std::move(*result)));
+  result->~Value();
+  if (!vm->frame->has(Frame::HasExtras)) {
+    vm->frame->native_return = back;
+    vm->frame->flags |= Frame::HasNativeCaller;
+  }
+  return is_carried && vm->switchboard().switch_in_place(*result) ? vm->frame->native_return
+                                                                  : vm->jit->trampolines.stop;
 }
 
 const void* Jit::transfer(Vm* vm, Instruction* pc) {

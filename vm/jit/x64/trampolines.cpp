@@ -20,17 +20,60 @@ Jit::Trampolines write_trampolines(CodeMemory& memory) {
   a.sub(rsp, layout::native_frame_bytes);
   a.mov(vm_register, rdi);
   a.mov(qword_ptr(rsp), rdi);
+  a.mov(byte_ptr(rsp, layout::is_carried), cl);
   a.mov(frame_register, rsi);
   a.jmp(rdx);
 
+  const auto leave = [&] {
+    a.add(rsp, layout::native_frame_bytes);
+    for (std::size_t i = saved.size(); i-- > 0;) a.pop(saved[i]);
+    a.ret();
+  };
   result.stop = here();
-  a.mov(rax, MINPHP_VM(qword, jit));
-  a.mov(MINPHP_FIELD(qword, rax, Jit, exit_pc), 0);
-  result.exit = here();
-  a.add(rsp, layout::native_frame_bytes);
-  for (std::size_t i = saved.size(); i-- > 0;) a.pop(saved[i]);
-  a.ret();
+  a.xor_(eax, eax);
+  leave();
 
+  result.exit = here();
+  a.mov(rax, MINPHP_VM(qword, jit));
+  a.mov(rax, MINPHP_FIELD(qword, rax, Jit, exit_pc));
+  leave();
+
+  result.come_back = here();
+  a.mov(rcx, MINPHP_VM(qword, jit));
+  a.mov(rax, MINPHP_FIELD(qword, rcx, Jit, returning.payload));
+  a.mov(edx, MINPHP_FIELD(dword, rcx, Jit, returning.tag));
+  a.jmp(MINPHP_FIELD(qword, rcx, Jit, returning.code));
+
+  result.builtin = here();
+  a.mov(rdi, vm_register);
+  a.lea(rcx, ptr(rsp, layout::values));
+  a.movzx(r8d, byte_ptr(rsp, layout::is_carried));
+  a.mov(rax, asmjit::imm(Jit::finish_builtin));
+  a.call(rax);
+  a.mov(frame_register, MINPHP_VM(qword, frame));
+  a.jmp(rax);
+
+  result.callee = here();
+  const asmjit::Label transfer = a.newLabel();
+  a.test(rax, rax);
+  a.short_().jz(transfer);
+  a.mov(rcx, MINPHP_VM(qword, frame));
+  a.mov(rsi, MINPHP_FIELD(qword, rcx, Frame, function));
+  a.cmp(rax, MINPHP_FIELD(qword, rsi, Function, entry));
+  a.short_().jne(transfer);
+  a.test(MINPHP_FIELD(dword, rcx, Frame, flags), Frame::IsGenerator | Frame::IsScript | Frame::HasExtras);
+  a.short_().jnz(transfer);
+  a.or_(MINPHP_FIELD(dword, rcx, Frame, flags), Frame::HasNativeCaller);
+  a.mov(MINPHP_FIELD(qword, rcx, Frame, native_return), rdx);
+  a.mov(rsi, MINPHP_FIELD(qword, rsi, Function, compiled_entry));
+  a.test(rsi, rsi);
+  a.short_().jz(transfer);
+  a.sub(MINPHP_VM(dword, budget), 1);
+  a.short_().jle(transfer);
+  a.mov(frame_register, rcx);
+  a.jmp(rsi);
+
+  a.bind(transfer);
   result.transfer = here();
   a.mov(rdi, vm_register);
   a.mov(rsi, rax);
