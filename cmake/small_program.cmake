@@ -7,6 +7,11 @@ set_property(TARGET minphp_cli APPEND PROPERTY LINK_DEPENDS ${CMAKE_CURRENT_LIST
 set(cold_folders cli grammar/printer lang/compiler vm/linker stdlib/files stdlib/filter stdlib/network stdlib/password
                  stdlib/process stdlib/reflection stdlib/tokenizer)
 list(TRANSFORM cold_folders APPEND /*.cpp OUTPUT_VARIABLE patterns)
+foreach(file core/autoload core/constants core/engine_status core/environment core/getopt core/reference date/interval
+             date/time_zone spl/files spl/subclassing streams/context streams/opening)
+  list(APPEND patterns stdlib/${file}.cpp)
+endforeach()
 file(GLOB cold_sources ${patterns})
+list(FILTER cold_sources EXCLUDE REGEX "stdlib/files/paths[.]cpp$")
 # A precompiled header serves only one level of optimisation.
 set_source_files_properties(${cold_sources} PROPERTIES COMPILE_OPTIONS -Os SKIP_PRECOMPILE_HEADERS ON)

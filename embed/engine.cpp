@@ -16,7 +16,7 @@ namespace {
 class CompiledSources : public ModuleState {
  public:
   std::shared_ptr<const CompiledFile> compile(Vm& vm, std::string_view source, const CompileOptions& options) {
-    std::shared_ptr<const CompiledFile>& known = files_[concat(options.path, std::string_view("", 1), source)];
+    std::shared_ptr<const CompiledFile>& known = files_[concat(options.path, std::string(1, '\0'), source)];
     if (known != nullptr) return known;
     std::shared_ptr<const CompiledFile> file = compile_for(vm, source, options);
     // A source that was too deep for the stack may fit the next time.

@@ -62,7 +62,8 @@ FunctionCompiler::Path FunctionCompiler::path_of(const Node& node, Access access
       } else {
         path = path_of(*node.child(0), access, chain);
       }
-      const bool is_of_constant = path.base.is_constant() || node.child(0)->is(NodeKind::Constant) || node.child(0)->is(NodeKind::ClassConstant);
+      const bool is_of_constant = path.base.is_constant() || node.child(0)->is(NodeKind::Constant) ||
+                                  node.child(0)->is(NodeKind::ClassConstant);
       path.base_is_writable = path.base_is_writable || (path.links.empty() && !is_of_constant);
       if (path.base.is_constant() && path.links.empty()) path.base = in_temporary(path.base);
       const Operand name = member_name(*node.child(1));

@@ -6,6 +6,7 @@
 #include <cstdlib>
 #include <string>
 
+#include "lang/values/digits.h"
 #include "lang/values/text.h"
 
 namespace minphp {
@@ -30,27 +31,6 @@ double read_float(const char* begin, const char* end) {
     integer = (integer * 10) + (byte - '0');
   }
   return integer;
-}
-
-// Writes "d.ddde+dd" with `count` digits, or with fewer if the rest are zeros.
-char* write_scientific(char* first, char* last, double magnitude, int count) {
-  // The shortest digits are much quicker to find. Rounding them gives what rounding the float does, unless they end
-  // exactly halfway, are too close to the float's own precision, or the carry would run on.
-  constexpr int most_safe_digits = 14;
-  if (count > 1 && count <= most_safe_digits && std::isnormal(magnitude)) {
-    char* const end = std::to_chars(first, last, magnitude, std::chars_format::scientific).ptr;
-    char* const mark = end[-4] == 'e' ? end - 4 : end - 5;
-    char* const cut = first + count + 1;
-    if (mark <= cut) return end;
-    if (*cut < '5') return std::copy(mark, end, cut);
-    char* raised = cut - 1;
-    while (*raised == '9') --raised;
-    if ((*cut > '5' || mark > cut + 1) && *raised != '.') {
-      ++*raised;
-      return std::copy(mark, end, raised + 1);
-    }
-  }
-  return std::to_chars(first, last, magnitude, std::chars_format::scientific, count - 1).ptr;
 }
 
 }  // namespace
@@ -118,13 +98,19 @@ FloatText::FloatText(double number, int precision, bool zero_fraction) {
     return;
   }
 
+  if (const char* const end = put_plain_float(text_.data() + size_, std::fabs(number), precision)) {
+    size_ = end - text_.data();
+    if (zero_fraction && view().find('.') == std::string_view::npos) put(".0");
+    return;
+  }
+
   std::array<char, most_digits + 16> scientific;
   const int most = precision < 0 ? 17 : std::clamp(precision, 1, most_digits);
   char* const first = scientific.data();
   const double magnitude = std::fabs(number);
-  const char* const end = precision < 0
-                              ? std::to_chars(first, scientific.end(), magnitude, std::chars_format::scientific).ptr
-                              : write_scientific(first, scientific.end(), magnitude, most);
+  const char* const end =
+      precision < 0 ? std::to_chars(first, scientific.end(), magnitude, std::chars_format::scientific).ptr
+                    : std::to_chars(first, scientific.end(), magnitude, std::chars_format::scientific, most - 1).ptr;
   const char* const mark = std::find(static_cast<const char*>(first), end, 'e');
   int exponent = 0;
   std::from_chars(mark + (mark[1] == '+' ? 2 : 1), end, exponent);

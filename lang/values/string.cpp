@@ -6,7 +6,8 @@
 #include <xxhash.h>
 
 #include <algorithm>
-#include <charconv>
+
+#include "lang/values/digits.h"
 
 namespace minphp {
 namespace {
@@ -67,7 +68,7 @@ String::String(Heap& heap, std::string_view bytes) {
 
 String String::of_int(Heap& heap, std::int64_t number) {
   std::array<char, longest_int> digits;
-  return {heap, {digits.data(), std::to_chars(digits.begin(), digits.end(), number).ptr}};
+  return {heap, {digits.data(), put_integer(digits.data(), number)}};
 }
 
 [[gnu::flatten]] String String::uninitialized(Heap& heap, std::size_t size) {
@@ -99,11 +100,17 @@ bool String::append(Heap& heap, std::string_view tail) {
 }
 
 bool StringBuilder::grow(std::size_t count) {
+  constexpr std::size_t smallest = 43;
+  if (string_ == nullptr && count <= Heap::largest_small && !failed_) {
+    string_ = StringData::allocate(heap_, 0, std::max(count, smallest));
+    cursor_ = string_->data();
+    end_ = cursor_ + string_->capacity() + 1;
+    return true;
+  }
   const std::size_t size = this->size();
   const std::size_t present = string_ == nullptr ? 0 : string_->capacity();
   failed_ = failed_ || !admit_string(heap_, count > StringData::max_size ? count : size + count, present);
   if (failed_) return false;
-  constexpr std::size_t smallest = 43;
   const std::size_t capacity = grown_capacity(heap_, std::max(size + count, smallest), present);
   string_ = string_ == nullptr ? StringData::allocate(heap_, 0, capacity) : string_->with_capacity(heap_, capacity);
   cursor_ = string_->data() + size;
@@ -112,7 +119,7 @@ bool StringBuilder::grow(std::size_t count) {
 }
 
 StringBuilder& StringBuilder::operator<<(std::int64_t number) {
-  if (reserve(longest_int) != nullptr) cursor_ = std::to_chars(cursor_, end_, number).ptr;
+  if (reserve(longest_int) != nullptr) cursor_ = put_integer(cursor_, number);
   return *this;
 }
 

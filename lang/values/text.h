@@ -12,9 +12,6 @@ namespace minphp {
 constexpr char to_lower(char byte) { return byte >= 'A' && byte <= 'Z' ? static_cast<char>(byte + ('a' - 'A')) : byte; }
 constexpr bool is_digit(char byte) { return byte >= '0' && byte <= '9'; }
 
-// GCC does not see that the callers' checks of the size rule out a short literal.
-#pragma GCC diagnostic push
-#pragma GCC diagnostic ignored "-Warray-bounds"
 // The eight bytes at `at`, the first one lowest.
 constexpr std::uint64_t word_at(std::string_view text, std::size_t at) {
   const auto byte = [from = text.data() + at](int i) {
@@ -22,7 +19,6 @@ constexpr std::uint64_t word_at(std::string_view text, std::size_t at) {
   };
   return byte(0) | byte(1) | byte(2) | byte(3) | byte(4) | byte(5) | byte(6) | byte(7);
 }
-#pragma GCC diagnostic pop
 
 constexpr bool equals_ignoring_case(std::string_view left, std::string_view right) {
   if (left.size() != right.size()) return false;

@@ -5,6 +5,7 @@
 #include <cstdint>
 #include <optional>
 
+#include "stdlib/arrays/elements.h"
 #include "vm/vm.h"
 
 namespace minphp {
@@ -45,6 +46,15 @@ inline Array renumbering_array(Heap& heap, const ArrayData& model, std::size_t c
 inline void add_renumbered(ArrayData& array, Key key, Value value) {
   if (key.is_int()) {
     array.append(std::move(value));
+  } else {
+    array.add(key, std::move(value));
+  }
+}
+
+// ArrayData::add, without the call for a key that simply continues a list.
+[[gnu::always_inline]] inline void add_in_order(ArrayData& array, Key key, Value value) {
+  if (key.is_int() && key.as_int() == array.end_position() && array.has_room_to_push()) {
+    push(array, std::move(value));
   } else {
     array.add(key, std::move(value));
   }

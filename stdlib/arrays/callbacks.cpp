@@ -20,7 +20,7 @@ Result<Array> map_one(Vm& vm, const Callable& callback, const Array& array) {
   if (array.empty()) return array;
   Array mapped = array_like(vm.heap, *array, array->is_packed() ? array->end_position() : array.size());
   const bool is_list = array->is_dense();
-  for (const auto [key, value] : array) {
+  for (const auto [key, value] : Elements(*array)) {
     Value result = callback.call(vm, std::span(&value, 1));
     if (vm.failed()) return Failed{};
     if (is_list) {
@@ -60,7 +60,7 @@ Result<Array> array_filter(Call& call, const Array& array, const std::optional<C
   Vm& vm = call.vm();
   if (array.empty()) return Array();
   Array kept = array_like(vm.heap, *array);
-  for (const auto [key, value] : array) {
+  for (const auto [key, value] : Elements(*array)) {
     const Value answer = !callback                 ? value.dereferenced()
                          : mode == 0               ? callback->call(vm, std::span(&value, 1))
                          : mode == filter_uses_key ? callback->call(vm, {key.to_value()})
@@ -74,7 +74,7 @@ Result<Array> array_filter(Call& call, const Array& array, const std::optional<C
 Value array_reduce(Call& call, const Array& array, const Callable& callback, const Value& initial) {
   Vm& vm = call.vm();
   Value carry = initial;
-  for (auto at = array.begin(); at != nullptr && !vm.failed(); ++at) {
+  for (Elements at(*array); at != nullptr && !vm.failed(); ++at) {
     if (!carry.is_array()) {
       carry = callback.call(vm, {std::move(carry), (*at).value});
       continue;

@@ -17,7 +17,7 @@ void merge_into(ArrayData& target, const ArrayData& source) {
   if (source.is_dense() && target.is_dense() && target.has_room_to_push()) {
     push_copies(target, source.list_values());  // The caller has reserved room for all.
   } else {
-    for (const auto [key, value] : source) merge_element(target, key, value);
+    for (const auto [key, value] : Elements(source)) merge_element(target, key, value);
   }
 }
 
@@ -32,12 +32,14 @@ Result<Array> array_merge(Call& call, Variadic arrays) {
   const Array& head = first->as_array();
   const bool head_serves = is_plain_list(*head) && head->pointer() == 0;
   if (head_serves && head.size() == total) return head;
-  if (!admit_elements(call.heap(), total) || !tick_for(call.vm(), total)) return Failed{};
+  if ((total > 64 && !admit_elements(call.heap(), total)) || !tick_for(call.vm(), total)) return Failed{};
   // A temporary that nothing else holds grows where it lies.
   const bool extends_head = head_serves && head->is_unique();
   Array merged = extends_head ? head : renumbering_array(call.heap(), *head, total);
-  if (extends_head) *first = Array();
-  merged->reserve(total);
+  if (extends_head) {
+    *first = Array();
+    merged->reserve(total);
+  }
   for (const Value& array : arrays) merge_into(*merged, *array.as_array());
   return merged;
 }
@@ -45,8 +47,9 @@ Result<Array> array_merge(Call& call, Variadic arrays) {
 Array array_replace(Call& call, const Array& array, Variadic replacements) {
   Array result = array;
   for (const Value& replacement : replacements) {
-    for (const auto [key, value] : replacement.as_array())
-      result.edit(call.heap()).set(key, value.copy_for_container());
+    if (replacement.as_array().empty()) continue;
+    ArrayData& target = result.edit(call.heap());
+    for (const auto [key, value] : Elements(*replacement.as_array())) target.set(key, value.copy_for_container());
   }
   return result;
 }

@@ -135,7 +135,12 @@ int Comparison::operator()(const ArrayData& left, std::uint32_t left_position, c
 int Comparison::for_sorting(const ArrayData& array, std::uint32_t left, std::uint32_t right) {
   if (order_.comparator == nullptr) return (*this)(array, left, array, right);
   Vm& vm = call_.vm();
-  const Value answer = order_.comparator->call(vm, {operand(array, left), operand(array, right)});
+  // The array keeps the operands alive, so they are lent without counting.
+  std::array<Value, 2> operands;
+  lend(array, left, operands[0]);
+  lend(array, right, operands[1]);
+  const Value answer = order_.comparator->call(vm, std::span<Value>(operands));
+  for (Value& lent : operands) lent.set_tag(tag::undefined);
   if (!answer.is_bool()) [[likely]] {
     return sign_of(vm, answer);
   }
@@ -173,7 +178,8 @@ bool Comparison::sort_without_comparing(const ArrayData& array, Positions& posit
   if (!strings.empty()) {
     const bool lowers = reading == Reading::Bytes && folds_case(order_.flags);
     for (const std::uint32_t position : positions) {
-      strings[position] = to_string(vm, operand(array, position));
+      strings[position] =
+          order_.by_key ? array.key_at(position).to_string(vm.heap) : to_string(vm, array.value_at(position));
       if (lowers) strings[position] = String(vm.heap, lowercase(strings[position]));
     }
   }

@@ -28,6 +28,9 @@ class Comparison {
   [[nodiscard]] Value operand(const ArrayData& array, std::uint32_t position) const {
     return order_.by_key ? array.key_at(position).to_value() : array.value_at(position);
   }
+  void lend(const ArrayData& array, std::uint32_t position, Value& slot) const {
+    order_.by_key ? slot.set_raw(array.key_at(position).to_value()) : slot.set_raw(array.value_at(position));
+  }
   [[nodiscard]] int by_flags(const Value& left, const Value& right) const;
   bool sort_without_comparing(const ArrayData& array, Positions& positions) const;
 

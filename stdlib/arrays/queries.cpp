@@ -34,7 +34,9 @@ Result<std::int64_t> count(Call& call, const Value& value, std::int64_t mode) {
     return call.value_error(2, "must be either COUNT_NORMAL or COUNT_RECURSIVE");
   }
   if (value.is_array()) return mode == count_normal ? value.as_array().size() : count_deeply(call, value.as_array());
-  return to_int(call.vm(), call_method(call.vm(), value.as_object(), "count"));
+  Function& method = *value.as_object().klass().methods.find("count");
+  const Value counted = call_method(call.vm(), value.as_object(), method);
+  return counted.is_int() ? counted.as_int() : to_int(call.vm(), counted);
 }
 
 template <typename Matches>
@@ -91,7 +93,7 @@ Array array_keys(Call& call, const Array& array, const Value& wanted, bool stric
   Array keys(call.heap(), wanted.is_undefined() ? array.size() : 0);
   if (wanted.is_undefined()) {
     Value* slot = push_slots(*keys, array.size());
-    for (const auto [key, value] : array) new (slot++) Value(key.to_value());
+    for (const auto [key, value] : Elements(*array)) new (slot++) Value(key.to_value());
     return keys;
   }
   for (std::uint32_t position = 0; !call.failed(); ++position) {
@@ -158,8 +160,16 @@ Result<Value> extreme(Call& call, const Value& first, Variadic rest) {
   if (!first.is_array()) return call.type_error(1, "must be of type array, ", value_name(first), " given");
   const Array& array = first.as_array();
   if (array.empty()) return call.value_error(1, "must contain at least one element");
-  auto at = array.begin();
+  Elements at(*array);
   const Value* best = &(*at).value;
+  if (best->is_int()) {
+    std::int64_t number = best->as_int();
+    for (; at != nullptr && (*at).value.is_int(); ++at) {
+      number = greatest ? std::max(number, (*at).value.as_int()) : std::min(number, (*at).value.as_int());
+    }
+    if (at == nullptr) return number;
+    at = Elements(*array);
+  }
   for (++at; at != nullptr && !vm.failed(); ++at) {
     const int order = compare_quickly(vm, *best, (*at).value);
     if (greatest ? order < 0 : order > 0) best = &(*at).value;
@@ -179,8 +189,13 @@ Value arithmetic_operand(Call& call, Value operand, std::string_view operation) 
 
 template <bool multiplies>
 Value total(Call& call, const Array& array) {
-  Value result = multiplies ? 1 : 0;
-  for (const auto [key, element] : array) {
+  Elements at(*array);
+  std::int64_t sum = 0;
+  for (std::int64_t next = 0; !multiplies && at != nullptr && (*at).value.is_int(); ++at, sum = next) {
+    if (__builtin_add_overflow(sum, (*at).value.as_int(), &next)) break;
+  }
+  Value result = multiplies ? 1 : sum;
+  for (const auto [key, element] : at) {
     if (result.is_int() && element.is_int()) {
       result.initialize((multiplies ? multiply_ints : add_ints)(result.as_int(), element.as_int()));
     } else if (result.is_float() && (element.is_float() || element.is_int())) {

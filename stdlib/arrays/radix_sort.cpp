@@ -68,13 +68,13 @@ void sort_roughly(Items items, RankedPosition* spare) {
 constexpr std::size_t bytes_per_rank = 7;
 
 // Seven bytes from `offset`, then how many remain, up to 8: a string sorts before itself padded with NULs.
-std::uint64_t rank_of(std::string_view text, std::size_t offset) {
+std::uint64_t rank_of(const String& text, std::size_t offset) {
   const std::size_t remaining = std::min(text.size() - offset, bytes_per_rank + 1);
-  std::uint64_t rank = 0;
-  for (std::size_t index = 0; index < std::min(remaining, bytes_per_rank); ++index) {
-    rank |= std::uint64_t{static_cast<unsigned char>(text[offset + index])} << (8 * (bytes_per_rank - index));
-  }
-  return rank | remaining;
+  // The word ends within the text. It may start in the String's header, which the shift then drops.
+  std::uint64_t word = 0;
+  std::memcpy(&word, text.c_str() + offset + remaining - sizeof word, sizeof word);
+  if constexpr (std::endian::native == std::endian::little) word = __builtin_bswap64(word);
+  return remaining == 0 ? 0 : ((word << (8 * (sizeof word - remaining))) & ~std::uint64_t{0xff}) | remaining;
 }
 
 }  // namespace
@@ -94,10 +94,9 @@ void sort_by_bytes(Heap& heap, Items items, std::span<const String> strings, boo
     std::size_t offset;  // they agree up to here
   };
   const std::uint64_t flip = descending ? UINT64_MAX : 0;
-  HeapVector<Tie> ties({{items, 0}}, heap);
-  while (!ties.empty()) {
-    const auto [tied, offset] = ties.back();
-    ties.pop_back();
+  HeapVector<Tie> ties(heap);
+  for (Tie next{items, 0};; next = ties.back(), ties.pop_back()) {
+    const auto [tied, offset] = next;
     for (RankedPosition& item : tied) item.rank = rank_of(strings[item.position], offset) ^ flip;
     sort_by_rank(heap, tied);
     for (std::size_t start = 0, end = 0; start < tied.size(); start = end) {
@@ -107,6 +106,7 @@ void sort_by_bytes(Heap& heap, Items items, std::span<const String> strings, boo
         ties.push_back({tied.subspan(start, end - start), offset + bytes_per_rank});
       }
     }
+    if (ties.empty()) return;
   }
 }
 

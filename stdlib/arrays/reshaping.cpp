@@ -47,8 +47,12 @@ Array copy_run(Heap& heap, const ArrayData& array, std::uint32_t& position, std:
 }
 
 Array array_values(Call& call, const Array& array) {
-  std::uint32_t position = 0;
-  return is_plain_list(*array) ? array : copy_run(call.heap(), *array, position, array.size(), Keys::Dropped);
+  if (is_plain_list(*array)) return array;
+  if (array.empty()) return {};
+  Array list(call.heap(), array.size());
+  Value* slot = push_slots(*list, array.size());
+  for (const auto [key, value] : Elements(*array)) copy_into(*slot++, value);
+  return list;
 }
 
 Array array_slice(Call& call, const Array& array, std::int64_t offset, std::optional<std::int64_t> length,
@@ -123,16 +127,18 @@ Result<Array> array_combine(Call& call, const Array& keys, const Array& values) 
     return call.value_error(1, "and argument #2 ($values) must have the same number of elements");
   }
   Array combined = Array::hash(call.heap(), keys.size());
-  for (auto key = keys.begin(), value = values.begin(); key != nullptr && !call.failed(); ++key, ++value) {
-    set_under_text(call.vm(), *combined, (*key).value, (*value).value.copy_for_container());
+  Vm& vm = call.vm();
+  for (Elements key(*keys), value(*values); key != nullptr && !vm.failed(); ++key, ++value) {
+    set_under_text(vm, *combined, (*key).value, (*value).value.copy_for_container());
   }
   return combined;
 }
 
 Array array_fill_keys(Call& call, const Array& keys, const Value& value) {
   Array filled = Array::hash(call.heap(), keys.size());
-  for (auto key = keys.begin(); key != nullptr && !call.failed(); ++key) {
-    set_under_text(call.vm(), *filled, (*key).value, Value(value));
+  Vm& vm = call.vm();
+  for (Elements key(*keys); key != nullptr && !vm.failed(); ++key) {
+    set_under_text(vm, *filled, (*key).value, Value(value));
   }
   return filled;
 }
@@ -140,7 +146,7 @@ Array array_fill_keys(Call& call, const Array& keys, const Value& value) {
 // Calls `use` with each value as a key, and with its own key.
 template <typename Use>
 void for_each_as_key(Call& call, const Array& array, std::string_view verb, Use use) {
-  for (const auto [key, element] : array) {
+  for (const auto [key, element] : Elements(*array)) {
     const Value& value = element.dereferenced();
     if (value.is_int() || value.is_string()) {
       use(as_key(value), key);
@@ -158,10 +164,13 @@ Array array_flip(Call& call, const Array& array) {
 }
 
 Array array_count_values(Call& call, const Array& array) {
-  Array counts = Array::hash(call.heap());
+  Array counts = Array::hash(call.heap(), std::min(array.size() / 2, 128U));
   for_each_as_key(call, array, "count", [&](Key value, Key /*key*/) {
-    Value& count = counts->find_or_add(value);
-    count.set_raw(tag::integer, count.is_int() ? count.as_int() + 1 : 1);
+    if (Value* const count = counts->find(value)) {
+      count->set_raw(tag::integer, count->as_int() + 1);
+    } else {
+      counts->add(value, 1);
+    }
   });
   return counts;
 }
@@ -202,7 +211,7 @@ Result<Array> array_column(Call& call, const Array& rows, const Value& column, c
   Array result = index.is_set() ? Array::hash(call.heap(), rows.size()) : Array(call.heap(), rows.size());
   const bool makes_list = column.is_set() && !index.is_set();
   const Key column_key = makes_list ? as_key(column) : Key(0);
-  for (const auto [number, row] : rows) {
+  for (const auto [number, row] : Elements(*rows)) {
     if (makes_list && row.is_array()) {
       if (const Value* const found = row.as_array()->find(column_key)) push(*result, found->dereferenced());
       continue;

@@ -17,24 +17,26 @@ class TextSet {
   TextSet(Vm& vm, std::size_t expected_size) : vm_(vm), members_(Array::hash(vm.heap, expected_size)) {}
 
   // False if it was there.
-  bool add(const Value& value) {
-    return with_key(value, [this](Key key) {
-      if (members_->find(key) != nullptr) return false;
-      members_->add(key, nullptr);
-      return true;
-    });
+  [[gnu::always_inline]] bool add(const Value& value) {
+    if (!value.is_int() && !value.is_string()) return add_converted(value);
+    const Key key = as_key(value);
+    if (members_->find(key) != nullptr) return false;
+    members_->add(key, nullptr);
+    return true;
   }
   void add_all(const Array& array) {
-    for (auto at = array.begin(); at != nullptr && !vm_.failed(); ++at) add((*at).value);
+    for (Elements at(*array); at != nullptr && !vm_.failed(); ++at) add((*at).value);
   }
   [[nodiscard]] bool contains(const Value& value) const {
-    return with_key(value, [this](Key key) { return members_->find(key) != nullptr; });
+    return (value.is_int() || value.is_string() ? members_->find(as_key(value))
+                                                : members_->find(to_string(vm_, value))) != nullptr;
   }
 
  private:
-  template <typename Use>
-  bool with_key(const Value& value, Use use) const {
-    return value.is_int() || value.is_string() ? use(as_key(value)) : use(to_string(vm_, value));
+  [[gnu::noinline]] bool add_converted(const Value& value) {
+    const std::uint32_t size = members_.size();
+    members_->set(to_string(vm_, value), nullptr);
+    return members_.size() > size;
   }
 
   Vm& vm_;
@@ -45,10 +47,13 @@ template <typename Keeps>
 Array filtered(Vm& vm, const ArrayData& array, Keeps keeps) {
   // Starting large spares several rebuilds, and wastes little if few are kept.
   constexpr std::uint32_t most_reserved = 1024;
-  Array kept = array_like(vm.heap, array, array.is_packed() ? 0 : std::min(array.size() / 2, most_reserved));
-  for (std::uint32_t position = array.skip_holes(0); position < array.end_position() && !vm.failed();
-       position = array.skip_holes(position + 1)) {
-    if (keeps(position)) kept->add(array.key_at(position), array.value_at(position).copy_for_container());
+  constexpr std::uint32_t fewest_reserved = 8;
+  Array kept = array_like(
+      vm.heap, array,
+      array.is_packed() ? std::min(array.size(), fewest_reserved) : std::min(array.size() / 2, most_reserved));
+  for (const auto [key, value] : Elements(array)) {
+    if (keeps(key, value)) add_in_order(*kept, key, value.copy_for_container());
+    if (vm.failed()) break;
   }
   return kept;
 }
@@ -63,8 +68,8 @@ Array array_unique(Call& call, const Array& array, std::int64_t flags) {
   Vm& vm = call.vm();
   if (array.size() < 2) return array;
   if (flags == sort_flag::string) {
-    TextSet seen(vm, 0);
-    return filtered(vm, *array, [&](std::uint32_t position) { return seen.add(array->value_at(position)); });
+    TextSet seen(vm, std::min(array.size(), 128U));
+    return filtered(vm, *array, [&](Key /*key*/, const Value& value) { return seen.add(value); });
   }
   Comparison comparison(call, {.flags = flags});
   const Positions sorted = comparison.sort(*array);
@@ -75,7 +80,9 @@ Array array_unique(Call& call, const Array& array, std::int64_t flags) {
     if (!differs) is_repeat[std::max(kept, position)] = true;
     kept = differs ? position : std::min(kept, position);
   }
-  return with_next_key_of(array, filtered(vm, *array, [&](std::uint32_t position) { return !is_repeat[position]; }));
+  return with_next_key_of(array, filtered(vm, *array, [&](Key /*key*/, const Value& value) {
+                            return !is_repeat[array->position_of(&value)];
+                          }));
 }
 
 enum class Operation : std::uint8_t { Difference, Intersection };
@@ -154,12 +161,13 @@ class SetOperation {
   }
 
   Array by_looking_up_keys(const ArrayData& first) {
-    return filtered(vm_, first, [&](std::uint32_t position) {
+    return filtered(vm_, first, [&](Key key, const Value& value) {
       for (const Value& each : others_) {
         const ArrayData& other = *each.as_array();
-        const Value* found = other.find(first.key_at(position));
-        const bool matches = found != nullptr && (values_ == Match::Ignored ||
-                                                  by_value_(first, position, other, other.position_of(found)) == 0);
+        const Value* found = other.find(key);
+        const bool matches =
+            found != nullptr && (values_ == Match::Ignored ||
+                                 by_value_(first, first.position_of(&value), other, other.position_of(found)) == 0);
         if (matches != intersects_) return false;
       }
       return true;
@@ -182,14 +190,14 @@ class SetOperation {
     if (total == 0) return first;
     TextSet excluded(vm_, total);
     for (const Value& other : others_) excluded.add_all(other.as_array());
-    return filtered(vm_, *first, [&](std::uint32_t position) { return !excluded.contains(first->value_at(position)); });
+    return filtered(vm_, *first, [&](Key /*key*/, const Value& value) { return !excluded.contains(value); });
   }
 
   Array intersection_of_texts(Array common) {
     for (const Value& other : others_) {
       TextSet present(vm_, other.as_array().size());
       present.add_all(other.as_array());
-      common = filtered(vm_, *common, [&](std::uint32_t at) { return present.contains(common->value_at(at)); });
+      common = filtered(vm_, *common, [&](Key /*key*/, const Value& value) { return present.contains(value); });
     }
     return common;
   }
@@ -208,7 +216,7 @@ class SetOperation {
         pass_equals(candidates, is_kept, std::none_of(queues.begin(), queues.end(), holds_candidate));
       }
     }
-    return filtered(vm_, *first, [&](std::uint32_t position) { return is_kept[position]; });
+    return filtered(vm_, *first, [&](Key /*key*/, const Value& value) { return is_kept[first->position_of(&value)]; });
   }
 
   static int compare_fronts(const Comparison& comparison, const Queue& left, const Queue& right) {
@@ -278,15 +286,23 @@ class SetOperation {
   Variadic others_;
 };
 
-template <Match values, Match keys>
-Result<Array> diff(Call& call, const Array& first, Variadic rest) {
-  return SetOperation(call, Operation::Difference, values, keys).run(first, rest);
+template <Operation operation, Match values, Match keys>
+Result<Array> combine(Call& call, const Array& first, Variadic rest) {
+  if constexpr (values == Match::Ignored && keys == Match::BuiltIn) {
+    // The usual call is over before an operation would have been set up.
+    if (rest.size() == 1 && rest[0].is_array() && tick_for(call.vm(), first.size())) {
+      return filtered(call.vm(), *first, [&other = *rest[0].as_array()](Key key, const Value& /*value*/) {
+        return (other.find(key) != nullptr) == (operation == Operation::Intersection);
+      });
+    }
+  }
+  return SetOperation(call, operation, values, keys).run(first, rest);
 }
 
 template <Match values, Match keys>
-Result<Array> intersect(Call& call, const Array& first, Variadic rest) {
-  return SetOperation(call, Operation::Intersection, values, keys).run(first, rest);
-}
+constexpr auto diff = combine<Operation::Difference, values, keys>;
+template <Match values, Match keys>
+constexpr auto intersect = combine<Operation::Intersection, values, keys>;
 
 using enum Match;
 

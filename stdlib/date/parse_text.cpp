@@ -103,12 +103,50 @@ constexpr Format formats_from_digit[] = {{"g([:.]I)_a"},
 constexpr Format formats_from_symbol[] = {
     {"@U(.)", Item::Timestamp}, {"@U.f", Item::Timestamp}, {"X-M-D"}, {"Z"}, {"n_u", Item::Count}};
 
-// The commonest items, with what must follow them for no other format to match more.
-struct Shortcut {
-  std::string_view pattern;
-  bool may_precede_space;
-};
-constexpr Shortcut shortcuts[] = {{"Y-M-D", true}, {"H:I:S", false}};
+// Whether the text starts like `shape`, in which 0 stands for any digit.
+bool has_shape(std::string_view text, std::string_view shape) {
+  return text.size() >= shape.size() &&
+         std::equal(shape.begin(), shape.end(), text.begin(),
+                    [](char wanted, char byte) { return wanted == '0' ? is_digit(byte) : byte == wanted; });
+}
+
+// Reads the items of ISO 8601 and SQL, which most texts consist of, where no other format could match more.
+bool take_usual_item(std::string_view text, Match& best) {
+  const auto number = [text](std::size_t at) { return (10 * (text[at] - '0')) + (text[at + 1] - '0'); };
+  const auto ends_at = [text](std::size_t at) { return at == text.size() || text[at] == ' '; };
+  Civil civil = best.captures.civil;
+  std::size_t size = 0;
+  if (text == "UTC" || text == "GMT" || text == "Z" ||
+      (text.size() == 6 && has_shape(text.substr(1), "00:00") && (text[0] == '+' || text[0] == '-') && number(1) < 24 &&
+       number(4) < 60)) {
+    best.captures.zone = text;
+    best.size = text.size();
+    return true;
+  }
+  if (has_shape(text, "0000-00-00")) {
+    civil.year = (100 * number(0)) + number(2);
+    civil.month = number(5);
+    civil.day = number(8);
+    if (civil.month > 12 || civil.day > 31) return false;
+    size = 10;
+  }
+  if (size == 0 || !ends_at(size)) {
+    const std::string_view shape = size == 0 ? "00:00:00" : "T00:00:00";
+    if (!has_shape(text.substr(size), shape)) return false;
+    size += shape.size();
+    civil.hour = number(size - 8);
+    civil.minute = number(size - 5);
+    civil.second = number(size - 2);
+    // A fraction, or am or pm, would belong to the item.
+    const std::size_t next = text.find_first_not_of(' ', size);
+    const bool is_whole =
+        next == std::string_view::npos || std::string_view("+-ZUG").find(text[next]) != std::string_view::npos;
+    if (civil.hour > 24 || civil.minute > 59 || civil.second > 60 || !is_whole) return false;
+  }
+  best.captures.civil = civil;
+  best.size = size;
+  return true;
+}
 
 class TextParser {
  public:
@@ -126,7 +164,9 @@ class TextParser {
     const std::string_view rest = text_.substr(at_);
     Match best;
     Item item = Item::Fields;
-    if (!is_digit(rest[0]) || !take_shortcut(rest, best)) {
+    // Only a count, as in " 3 days", can start with a space.
+    const bool is_gap = rest[0] == ' ' && rest.size() > 1 && (is_letter(rest[1]) || has_shape(rest, " 00:"));
+    if (!is_gap && !take_usual_item(rest, best)) {
       using Formats = std::span<const Format>;
       for (const Format& format : is_digit(rest[0])    ? Formats(formats_from_digit)
                                   : is_letter(rest[0]) ? Formats(formats_from_letter)
@@ -142,15 +182,6 @@ class TextParser {
       fail("Unexpected character");
     }
     at_ += std::max<std::size_t>(best.size, 1);
-  }
-
-  static bool take_shortcut(std::string_view rest, Match& best) {
-    for (const auto& [pattern, may_precede_space] : shortcuts) {
-      if (!match_longer(pattern, rest, best)) continue;
-      if (best.size == rest.size() || (may_precede_space && rest[best.size] == ' ')) return true;
-      best.size = 0;
-    }
-    return false;
   }
 
   [[nodiscard]] ParseProblem problem(std::string_view message) const {

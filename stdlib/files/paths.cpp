@@ -4,6 +4,7 @@
 
 #include <climits>
 
+#include "stdlib/arrays/key_cache.h"
 #include "stdlib/streams/stream.h"
 #include "vm/builtins/builtin.h"
 
@@ -50,9 +51,10 @@ Value pathinfo(Call& call, std::string_view path, std::int64_t flags) {
     }
     return String::empty_string();
   }
+  KeyCache& keys = call.vm().state<KeyCache>();
   Array parts = Array::hash(call.heap(), rows.size());
   for (const Row& row : rows) {
-    if (row.exists) parts->set_text(row.key, call.string(row.text));
+    if (row.exists) parts->add(Key::verbatim(keys.string_for(row.key).get()), copy_of(call.heap(), row.text));
   }
   return parts;
 }

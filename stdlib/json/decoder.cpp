@@ -1,5 +1,6 @@
 #include <charconv>
 
+#include "lang/values/digits.h"
 #include "lang/values/numbers.h"
 #include "stdlib/arrays/key_cache.h"
 #include "stdlib/json/json.h"
@@ -8,6 +9,8 @@
 
 namespace minphp {
 namespace {
+
+constexpr auto is_special = [](auto byte) { return (in_range<' ', 0x7f>(byte) == 0) | (byte == '"') | (byte == '\\'); };
 
 // The NUL that ends the text stops every scan. Each method that reads is false after an error.
 class Decoder {
@@ -18,7 +21,7 @@ class Decoder {
         end_(at_ + text.size()),
         options_(options),
         builds_(builds),
-        keys_(vm.heap, builds ? text.size() : 0),
+        keys_(vm.state<KeyCache>()),
         unescaped_(vm.heap) {}
 
   JsonError read_document(Value& result) {
@@ -35,9 +38,12 @@ class Decoder {
   }
 
   // The next byte that is not white space.
-  char peek() {
-    while (*at_ <= ' ' && (*at_ == ' ' || *at_ == '\n' || *at_ == '\r' || *at_ == '\t')) ++at_;
-    return *at_;
+  [[gnu::always_inline]] char peek() { return *at_ > ' ' ? *at_ : skip_space(); }
+  char skip_space() {
+    const char* at = at_;
+    while (*at == ' ' || *at == '\n' || *at == '\r' || *at == '\t') ++at;
+    at_ = at;
+    return *at;
   }
   bool accept(char byte) {
     if (peek() != byte) return false;
@@ -60,7 +66,7 @@ class Decoder {
       case '"': {
         std::string_view text;
         if (!read_string(text)) return false;
-        if (builds_) value.initialize(String(vm_.heap, text));
+        if (builds_) value.initialize(copy_of(vm_.heap, text));
         return true;
       }
       case '[':
@@ -78,8 +84,8 @@ class Decoder {
     }
   }
 
-  bool read_word(std::string_view word, Value meaning, Value& value) {
-    if (!std::string_view(at_, end_).starts_with(word)) return fail(JsonError::Syntax);
+  [[gnu::always_inline]] bool read_word(std::string_view word, Value meaning, Value& value) {
+    if (!equals_constant(std::string_view(at_, end_).substr(0, word.size()), word)) return fail(JsonError::Syntax);
     at_ += word.size();
     value.initialize(std::move(meaning));
     return true;
@@ -97,7 +103,10 @@ class Decoder {
     std::uint64_t magnitude = *digits - '0';
     for (; *digits != '0' && is_digit(*at); ++at) magnitude = (10 * magnitude) + (*at - '0');
     const char* const integer_end = at;
-    if (*at == '.' && is_digit(at[1])) at = skip_digits(at + 1);
+    if (*at == '.' && is_digit(at[1])) {
+      for (++at; is_digit(*at); ++at) magnitude = (10 * magnitude) + (*at - '0');
+    }
+    const char* const fraction_end = at;
     if (*at == 'e' || *at == 'E') {
       const char* const exponent = at + (at[1] == '-' || at[1] == '+' ? 2 : 1);
       if (is_digit(*exponent)) at = skip_digits(exponent);
@@ -107,6 +116,9 @@ class Decoder {
     double real = 0;
     if (at == integer_end && at - digits <= most_safe_digits) {
       value.initialize(is_negative ? 0 - magnitude : magnitude);
+    } else if (at == fraction_end && at != integer_end && at - digits <= most_exact_digits + 1) {
+      real = exact_decimal(magnitude, at - integer_end - 1);
+      value.initialize(is_negative ? -real : real);
     } else if (at != integer_end && std::from_chars(text.data(), at, real).ec == std::errc()) {
       value.initialize(real);
     } else {
@@ -117,12 +129,25 @@ class Decoder {
   }
 
   // At the opening quote. `text` lasts until the next string is read.
-  bool read_string(std::string_view& text) {
+  [[gnu::always_inline]] bool read_string(std::string_view& text) {
+    const char* const start = at_ + 1;
+    if (end_ - start >= block_size) {
+      const char* const stop =
+          start + std::countr_zero(passed_bits(is_special(load_block(start))) | (1U << block_size));
+      if (*stop == '"') {
+        text = {start, stop};
+        at_ = stop + 1;
+        return true;
+      }
+    }
+    return read_any_string(text);
+  }
+
+  bool read_any_string(std::string_view& text) {
     const char* run = ++at_;
     bool is_rewritten = false;
     while (true) {
-      at_ = find_byte(at_, end_,
-                      [](auto byte) { return (in_range<' ', 0x7f>(byte) == 0) | (byte == '"') | (byte == '\\'); });
+      at_ = find_byte(at_, end_, is_special);
       if (*at_ == '"') break;
       if (static_cast<unsigned char>(*at_) < ' ') return fail(JsonError::ControlCharacter);
       if (*at_ != '\\' && skip_sequences()) continue;
@@ -254,7 +279,7 @@ class Decoder {
   const char* end_;
   JsonOptions options_;
   bool builds_;
-  KeyCache keys_;
+  KeyCache& keys_;
   StringBuilder unescaped_;
   Class* plain_class_ = nullptr;
   std::array<std::uint8_t, 16> usual_sizes_{};

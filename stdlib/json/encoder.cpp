@@ -2,6 +2,7 @@
 #include <cmath>
 
 #include "lang/values/numbers.h"
+#include "stdlib/arrays/elements.h"
 #include "stdlib/json/json.h"
 #include "stdlib/strings/byte_block.h"
 #include "stdlib/strings/utf8.h"
@@ -26,7 +27,10 @@ class Visit {
   Visit(const Visit&) = delete;
   Visit& operator=(const Visit&) = delete;
   // Fibers share the stack, so this need not be on top.
-  ~Visit() { stack_.erase(std::find(stack_.rbegin(), stack_.rend(), &container_).base() - 1); }
+  ~Visit() {
+    if (stack_.back() != &container_) std::swap(*std::find(stack_.begin(), stack_.end(), &container_), stack_.back());
+    stack_.pop_back();
+  }
 
   [[nodiscard]] bool is_recursive() const { return is_recursive_; }
 
@@ -98,7 +102,23 @@ class Encoder {
     return parsed.is_numeric() && std::isfinite(parsed.as_float()) && write(parsed.number);
   }
 
-  bool write_string(std::string_view text, std::string_view stand_in) {
+  // The text is a String's, so a block may end where a short one does.
+  [[gnu::always_inline]] bool write_string(std::string_view text, std::string_view stand_in) {
+    const std::ptrdiff_t before = block_size - length_of(text);
+    if (before < 0 || escapable_bits(load_block(text.data() - before)) >> before != 0) return escape(text, stand_in);
+    char* const out = out_.reserve(text.size() + 2);
+    if (out == nullptr) return false;
+    out_.advance(text.size() + 2);
+    *out = *put_bytes(out + 1, text) = '"';
+    return true;
+  }
+
+  static unsigned escapable_bits(ByteBlock block) {
+    return passed_bits(~in_range<' ', 0x7f>(block) | (block == '"') | (block == '\\') | (block == '/') |
+                       ((block | 2) == '>') | ((block | 1) == '\''));
+  }
+
+  bool escape(std::string_view text, std::string_view stand_in) {
     constexpr std::ptrdiff_t stretch = 4096;
     constexpr std::size_t growth = 6;
     const std::size_t start = out_.size();
@@ -130,9 +150,7 @@ class Encoder {
     for (; stop - at >= block_size; at += block_size, out += block_size) {
       const ByteBlock block = load_block(at);
       store_block(out, block);
-      const unsigned bits = passed_bits(~in_range<' ', 0x7f>(block) | (block == '"') | (block == '\\') |
-                                        (block == '/') | ((block | 2) == '>') | ((block | 1) == '\''));
-      if (bits != 0) {
+      if (const unsigned bits = escapable_bits(block)) {
         from = at + std::countr_zero(bits);
         return out + std::countr_zero(bits);
       }
@@ -218,7 +236,7 @@ class Encoder {
     if (++depth_ > options_.depth && !fail(JsonError::Depth, "")) return false;
     out_ << (is_list ? '[' : '{');
     bool is_empty = true;
-    for (const auto [key, value] : members) {
+    for (const auto [key, value] : Elements(*members)) {
       const bool is_hidden = are_properties && key.is_string() && key.as_string()->view().starts_with('\0');
       if (is_hidden) continue;
       if (!std::exchange(is_empty, false)) out_ << ',';

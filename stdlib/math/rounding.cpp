@@ -1,10 +1,10 @@
 // round, floor, ceil and number_format.
 #include "stdlib/math/rounding.h"
 
-#include <charconv>
 #include <climits>
 #include <cmath>
 
+#include "lang/values/digits.h"
 #include "lang/values/numbers.h"
 #include "stdlib/strings/bytes.h"
 #include "stdlib/strings/fixed_point.h"
@@ -80,7 +80,7 @@ String format_integer(Heap& heap, std::int64_t number, std::int64_t places, cons
     magnitude = (magnitude + (unit / 2)) / unit * unit;
   }
   std::array<char, 20> digits;
-  const char* const end = std::to_chars(digits.begin(), digits.end(), magnitude).ptr;
+  const char* const end = put_digits(digits.data(), magnitude);
   return layout.apply(heap, number < 0 && magnitude != 0, {digits.data(), end});
 }
 

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "stdlib/arrays/building.h"
 #include "stdlib/mbstring/encoding.h"
 #include "stdlib/strings/bytes.h"
 
@@ -38,39 +39,50 @@ struct Watch {
 
 }  // namespace
 
-PregError& last_preg_error(Vm& vm) { return vm.local_state<LastPregError>().error; }
+PregError last_preg_error(Vm& vm) { return vm.local_state<LastPregError>().error; }
+
+[[gnu::noinline]] void set_preg_error(Vm& vm, PregError error) {
+  vm.state<PcreState>().has_had_error = true;
+  vm.local_state<LastPregError>().error = error;
+}
 
 Ref<Pattern> begin_preg_call(const Call& call, const String& regex) {
-  Ref<Pattern> pattern = Pattern::find(call, regex);
-  last_preg_error(call.vm()) = pattern ? PregError::None : PregError::Internal;
+  const PcreState* const state = call.vm().states.find<PcreState>();
+  const Value* const cached = state != nullptr ? state->patterns->find_verbatim(regex.get()) : nullptr;
+  Ref<Pattern> pattern =
+      cached != nullptr ? Ref<Pattern>(static_cast<Pattern*>(cached->counted())) : Pattern::add_to_cache(call, regex);
+  if (!pattern || pattern->state.has_had_error)
+    set_preg_error(call.vm(), pattern ? PregError::None : PregError::Internal);
   return pattern;
 }
 
-bool Matcher::is_known_to_be_valid(std::size_t offset) {
+// What is not found to be valid here is left to PCRE2, which names the fault.
+[[gnu::noinline]] void Matcher::validate(std::size_t offset) {
   constexpr std::size_t shortest_remembered = 512;
-  if (is_valid_) return true;
-  if (mbstring::is_continuation(subject_.c_str()[offset])) return false;
+  if (mbstring::is_continuation(subject_.c_str()[offset])) return;
   is_valid_ = state_.valid_utf8.get() == subject_.get() || mbstring::is_valid(subject_, mbstring::Encoding::Utf8);
   if (is_valid_ && subject_.size() >= shortest_remembered) state_.valid_utf8 = subject_;
-  return is_valid_;
 }
 
-int Matcher::run(Checks checks, std::uint32_t step_limit, std::size_t offset, std::uint32_t options) {
-  const Pattern::Program& program = pattern_.program(checks);
-  if (program.code == nullptr) return PCRE2_ERROR_MATCHLIMIT;
+[[gnu::noinline]] int Matcher::run_interpreter(const pcre2_code* code, std::size_t offset, std::uint32_t options) {
   pcre2_match_context* const context = state_.context.get();
-  const auto* const bytes = reinterpret_cast<PCRE2_SPTR>(subject_.c_str());
-  pcre2_set_match_limit(context, step_limit);
-  const bool is_valid = is_known_to_be_valid(offset);
-  if (program.is_machine_code && is_valid && (options & PCRE2_ANCHORED) == 0) {
-    return pcre2_jit_match(program.code.get(), bytes, subject_.size(), offset, options, state_.match_data.get(),
-                           context);
-  }
   const std::size_t room = vm_.heap.limit() - std::min(vm_.heap.limit(), vm_.heap.used());
   pcre2_set_heap_limit(context, static_cast<std::uint32_t>(std::min<std::size_t>(room / 1024, UINT32_MAX)));
   pcre2_set_depth_limit(context, state_.recursion_limit);
-  return pcre2_match(program.code.get(), bytes, subject_.size(), offset, options | (is_valid ? PCRE2_NO_UTF_CHECK : 0),
-                     state_.match_data.get(), context);
+  return pcre2_match(code, reinterpret_cast<PCRE2_SPTR>(subject_.c_str()), subject_.size(), offset,
+                     options | (is_valid_ ? PCRE2_NO_UTF_CHECK : 0), state_.match_data.get(), context);
+}
+
+[[gnu::always_inline]] inline int Matcher::run(Checks checks, std::uint32_t step_limit, std::size_t offset,
+                                               std::uint32_t options) {
+  const Pattern::Program& program = pattern_.program(checks);
+  if (program.code == nullptr) return PCRE2_ERROR_MATCHLIMIT;
+  if (state_.step_limit != step_limit) pcre2_set_match_limit(state_.context.get(), state_.step_limit = step_limit);
+  if (!program.is_machine_code || !is_valid_ || (options & PCRE2_ANCHORED) != 0) {
+    return run_interpreter(program.code.get(), offset, options);
+  }
+  return pcre2_jit_match(program.code.get(), reinterpret_cast<PCRE2_SPTR>(subject_.c_str()), subject_.size(), offset,
+                         options, state_.match_data.get(), state_.context.get());
 }
 
 // PCRE2 counts its steps anew at each starting point, and one step can scan the whole subject. So a search gets only as
@@ -97,15 +109,13 @@ int Matcher::run(Checks checks, std::uint32_t step_limit, std::size_t offset, st
   return result;
 }
 
-int Matcher::search(std::size_t offset, std::uint32_t options) {
-  if (state_.match_data_groups < pattern_.group_count) {
-    state_.match_data_groups = std::max(pattern_.group_count, 32U);
-    state_.match_data.reset(pcre2_match_data_create(state_.match_data_groups, nullptr));
+[[gnu::always_inline]] inline int Matcher::search(std::size_t offset, std::uint32_t options) {
+  if (!is_valid_) validate(offset);
+  if (pattern_.shortcut == Shortcut::FirstByte && is_valid_ && !pattern_.bytes.contains(subject_.c_str()[offset])) {
+    return PCRE2_ERROR_NOMATCH;
   }
-  // Only a script that is its own master, and has set no time limit, cannot be told to stop.
-  const bool may_be_stopped = !vm_.settings.script_may_raise_limits || vm_.deadline_nanoseconds() != INT64_MAX;
-  return may_be_stopped ? search_within_limits(offset, options)
-                        : run(Checks::Never, state_.backtrack_limit, offset, options);
+  return may_be_stopped_ ? search_within_limits(offset, options)
+                         : run(Checks::Never, state_.backtrack_limit, offset, options);
 }
 
 std::size_t Matcher::after_character(std::size_t offset) const {
@@ -116,28 +126,42 @@ std::size_t Matcher::after_character(std::size_t offset) const {
   return offset;
 }
 
-[[gnu::flatten]] bool Matcher::next() {
+bool Matcher::next_in_class() {
+  const char* const subject = subject_.c_str();
+  const std::size_t size = subject_.size();
+  const ByteSet& members = pattern_.bytes;
+  std::size_t start = end_;
+  while (start < size && !members.contains(subject[start])) ++start;
+  std::size_t end = start + 1;
+  if (pattern_.shortcut == Shortcut::ByteRun) {
+    while (end < size && members.contains(subject[end])) ++end;
+  }
+  failed_ = vm_.failed() || !tick_bytes(vm_, end - end_);
+  if (failed_ || start == size) return false;
+  offsets_ = state_.offsets;
+  group_count_ = 1;
+  start_ = state_.offsets[0] = start;
+  end_ = state_.offsets[1] = end;
+  return true;
+}
+
+bool Matcher::next_by_program() {
   constexpr std::int32_t cost = 16;
   if (vm_.failed() || !vm_.tick(cost)) {
     failed_ = true;
     return false;
   }
-  int result = 0;
-  if (group_count_ == 0 || start_ != end_) [[likely]] {
-    result = search(end_, 0);
-  } else if (!pattern_.sees_start_offset) {
-    result = search(end_, PCRE2_NOTEMPTY_ATSTART);
-  } else {
-    // After an empty match comes a longer one at the same place, or else any from the next character on.
-    result = search(end_, PCRE2_NOTEMPTY_ATSTART | PCRE2_ANCHORED);
-    if (result == PCRE2_ERROR_NOMATCH && end_ < subject_.size()) result = search(after_character(end_), 0);
-  }
+  // After an empty match comes a longer one at the same place, or else any from the next character on.
+  const bool was_empty = group_count_ != 0 && start_ == end_;
+  const bool stays = was_empty && pattern_.sees_start_offset;
+  int result = search(end_, (was_empty ? PCRE2_NOTEMPTY_ATSTART : 0) | (stays ? PCRE2_ANCHORED : 0));
+  if (stays && result == PCRE2_ERROR_NOMATCH && end_ < subject_.size()) result = search(after_character(end_), 0);
   if (result == PCRE2_ERROR_NOMATCH) return false;
-  offsets_ = pcre2_get_ovector_pointer(state_.match_data.get());
+  offsets_ = state_.offsets;
   // \K reached through a lookaround can leave a match that ends before it starts, or starts before the search did.
   failed_ = result <= 0 || offsets_[1] < offsets_[0] || offsets_[0] < end_;
   if (failed_) {
-    last_preg_error(vm_) = error_for(result);
+    set_preg_error(vm_, error_for(result));
     return false;
   }
   is_valid_ = true;
@@ -147,46 +171,59 @@ std::size_t Matcher::after_character(std::size_t offset) const {
   return true;
 }
 
-namespace {
+String Matcher::text_between(std::size_t start, std::size_t end) const {
+  return part_of(vm_.heap, subject_, {subject_.c_str() + start, end - start});
+}
 
-[[gnu::always_inline]] inline Value with_offset(Heap& heap, Value text, std::int64_t offset, std::int64_t flags) {
-  if ((flags & preg_flag::offset_capture) == 0) return text;
-  Array pair(heap, 2);
-  pair->append(std::move(text));
-  pair->append(offset);
+Value Matcher::with_offset(Value text, std::int64_t offset) const {
+  Array pair(vm_.heap, 2);
+  Value* const slots = push_slots(*pair, 2);
+  slots[0].initialize(std::move(text));
+  slots[1].initialize(offset);
   return pair;
 }
 
-}  // namespace
-
-Value Matcher::piece(std::size_t start, std::size_t end, std::int64_t flags) const {
-  return with_offset(vm_.heap, part_of(vm_.heap, subject_, {subject_.c_str() + start, end - start}),
-                     static_cast<std::int64_t>(start), flags);
+Value Matcher::unmatched(std::int64_t flags) const {
+  Value text = (flags & preg_flag::unmatched_as_null) != 0 ? Value(nullptr) : String::empty_string();
+  return (flags & preg_flag::offset_capture) != 0 ? with_offset(std::move(text), -1) : text;
 }
 
-Value Matcher::capture(std::uint32_t group, std::int64_t flags) const {
-  if (has_group(group)) return piece(offsets_[2 * group], offsets_[(2 * group) + 1], flags);
-  return with_offset(vm_.heap, (flags & preg_flag::unmatched_as_null) != 0 ? Value(nullptr) : String::empty_string(),
-                     -1, flags);
-}
-
-String Matcher::mark() const {
+String Matcher::read_mark() const {
   const PCRE2_SPTR name = pcre2_get_mark(state_.match_data.get());
   return name == nullptr ? String() : String(vm_.heap, reinterpret_cast<const char*>(name));
 }
 
-Array Matcher::captures(std::int64_t flags) const {
-  const std::uint32_t count = (flags & preg_flag::unmatched_as_null) != 0 ? pattern_.group_count : group_count_;
-  const bool has_names = !pattern_.names.empty();
-  Array groups = has_names ? Array::hash(vm_.heap, std::size_t{2} * count) : Array(vm_.heap, count);
+Array Matcher::named_captures(std::uint32_t count, std::int64_t flags) const {
+  const String* const names = pattern_.names.data();
+  if (pattern_.keyed_groups != count) {
+    pattern_.keyed_groups = count;
+    pattern_.capture_keys = Array::hash(vm_.heap, count + 1);
+    for (std::uint32_t group = 0; group < count; ++group) {
+      if (names[group]) pattern_.capture_keys->set(Key::verbatim(names[group].get()), nullptr);
+      pattern_.capture_keys->add(group, nullptr);
+    }
+  }
+  Array groups = Array::adopt(pattern_.capture_keys->copy(vm_.heap));
+  ArrayData::Bucket* bucket = &groups->bucket_at(0);
   for (std::uint32_t group = 0; group < count; ++group) {
     Value value = capture(group, flags);
-    if (has_names && pattern_.names[group]) {
+    if (names[group] && bucket->string != nullptr) {
+      (bucket++)->value.initialize(Value(value));
+    } else if (names[group] && has_group(group)) {
       // Of groups that share a name, one that took part wins.
-      const Key name = Key::verbatim(pattern_.names[group].get());
-      if (has_group(group) || groups->find(name) == nullptr) groups->set(name, value);
+      groups->set(Key::verbatim(names[group].get()), value);
     }
-    groups->append(std::move(value));
+    (bucket++)->value.initialize(std::move(value));
+  }
+  return groups;
+}
+
+Array Matcher::captures(std::int64_t flags) const {
+  const std::uint32_t count = (flags & preg_flag::unmatched_as_null) != 0 ? pattern_.group_count : group_count_;
+  Array groups = pattern_.names.empty() ? Array(vm_.heap, count) : named_captures(count, flags);
+  if (pattern_.names.empty()) {
+    Value* const slots = push_slots(*groups, count);
+    for (std::uint32_t group = 0; group < count; ++group) slots[group].initialize(capture(group, flags));
   }
   if (String name = mark()) groups->set_text("MARK", std::move(name));
   return groups;

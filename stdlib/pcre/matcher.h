@@ -20,9 +20,10 @@ enum class PregError : std::uint8_t {
 };
 
 // The running coroutine's.
-PregError& last_preg_error(Vm& vm);
+PregError last_preg_error(Vm& vm);
+void set_preg_error(Vm& vm, PregError error);
 
-// Pattern::find, which also sets the last error: to none, or to Internal if it gives null.
+// The pattern for a text. It also sets the last error: to none, or to Internal if it gives null.
 Ref<Pattern> begin_preg_call(const Call& call, const String& regex);
 
 namespace preg_flag {
@@ -34,10 +35,10 @@ class Matcher {
  public:
   // The pattern and the subject must outlive it.
   Matcher(Vm& vm, Pattern& pattern, const String& subject, std::size_t offset = 0)
-      : vm_(vm), state_(vm.state<PcreState>()), pattern_(pattern), subject_(subject), start_(offset), end_(offset) {}
+      : vm_(vm), state_(pattern.state), pattern_(pattern), subject_(subject), start_(offset), end_(offset) {}
 
   // False when there are no more, and after an error, which becomes the last error.
-  bool next();
+  bool next() { return pattern_.shortcut >= Shortcut::OneByte ? next_in_class() : next_by_program(); }
   [[nodiscard]] bool failed() const { return failed_; }
 
   [[nodiscard]] std::size_t start() const { return start_; }
@@ -54,19 +55,33 @@ class Matcher {
     return {subject_.c_str() + offsets_[2 * group], subject_.c_str() + offsets_[(2 * group) + 1]};
   }
   // These two take preg_flag bits.
-  [[nodiscard]] Value capture(std::uint32_t group, std::int64_t flags) const;
+  [[nodiscard, gnu::always_inline]] Value capture(std::uint32_t group, std::int64_t flags) const {
+    return has_group(group) ? piece(offsets_[2 * group], offsets_[(2 * group) + 1], flags) : unmatched(flags);
+  }
   [[nodiscard]] Array captures(std::int64_t flags) const;
   // The name of the last (*MARK) passed, or null.
-  [[nodiscard]] String mark() const;
+  [[nodiscard]] String mark() const { return pattern_.may_have_marks ? read_mark() : String(); }
 
   // A part of the subject, or with `offset_capture` the pair of that and its offset.
-  [[nodiscard]] Value piece(std::size_t start, std::size_t end, std::int64_t flags) const;
+  [[nodiscard, gnu::always_inline]] Value piece(std::size_t start, std::size_t end, std::int64_t flags) const {
+    Value text = text_between(start, end);
+    if ((flags & preg_flag::offset_capture) == 0) return text;
+    return with_offset(std::move(text), static_cast<std::int64_t>(start));
+  }
 
  private:
+  bool next_in_class();
+  bool next_by_program();
+  [[nodiscard]] String text_between(std::size_t start, std::size_t end) const;
+  [[nodiscard]] Value with_offset(Value text, std::int64_t offset) const;
+  [[nodiscard]] Value unmatched(std::int64_t flags) const;
+  [[nodiscard]] String read_mark() const;
+  [[nodiscard]] Array named_captures(std::uint32_t count, std::int64_t flags) const;
   int search(std::size_t offset, std::uint32_t options);
   int search_within_limits(std::size_t offset, std::uint32_t options);
+  int run_interpreter(const pcre2_code* code, std::size_t offset, std::uint32_t options);
   int run(Checks checks, std::uint32_t step_limit, std::size_t offset, std::uint32_t options);
-  bool is_known_to_be_valid(std::size_t offset);
+  void validate(std::size_t offset);
   [[nodiscard]] std::size_t after_character(std::size_t offset) const;
 
   Vm& vm_;
@@ -79,6 +94,8 @@ class Matcher {
   std::uint32_t group_count_ = 0;  // 0 before the first match
   bool is_valid_ = !pattern_.is_utf8;
   bool failed_ = false;
+  // Only a script that is its own master, and has set no time limit, cannot be told to stop.
+  bool may_be_stopped_ = !vm_.settings.script_may_raise_limits || vm_.deadline_nanoseconds() != INT64_MAX;
 };
 
 }  // namespace minphp

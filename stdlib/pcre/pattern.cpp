@@ -2,8 +2,6 @@
 
 #include <algorithm>
 
-#include "stdlib/strings/bytes.h"
-
 namespace minphp {
 namespace {
 
@@ -89,7 +87,25 @@ std::size_t leading_settings_size(std::string_view source) {
   return size;
 }
 
+// Whether the text is one item that matches one character: \d, \w, \s, their opposites, or a plain [...].
+bool is_one_class(std::string_view item) {
+  if (item.size() == 2 && item[0] == '\\') return std::string_view("dDsSwW").find(item[1]) != std::string_view::npos;
+  if (!item.starts_with('[')) return false;
+  for (std::size_t at = 1; at < item.size() && item[at] != '['; ++at) {
+    if (item[at] == ']') return at + 1 == item.size();
+    if (item[at] == '\\' && (++at == item.size() || item[at] == 'Q' || item[at] == 'c')) break;
+  }
+  return false;
+}
+
 }  // namespace
+
+void PcreState::make_room_for(std::uint32_t groups) {
+  if (groups <= match_data_groups) return;
+  match_data_groups = std::max(groups, 32U);
+  match_data.reset(pcre2_match_data_create(match_data_groups, nullptr));
+  offsets = pcre2_get_ovector_pointer(match_data.get());
+}
 
 std::string Pattern::compile(Checks checks) {
   std::string source = source_;
@@ -117,7 +133,6 @@ std::string Pattern::compile(Checks checks) {
     return "using \\C is incompatible with the 'u' modifier";
   }
 
-  PcreState& state = vm_.state<PcreState>();
   if (state.uses_jit && state.jit_stack == nullptr) {
     state.jit_stack.reset(pcre2_jit_stack_create(smallest_jit_stack, largest_jit_stack, nullptr));
     pcre2_jit_stack_assign(state.context.get(), nullptr, state.jit_stack.get());
@@ -126,10 +141,10 @@ std::string Pattern::compile(Checks checks) {
   if (state.uses_jit && state.jit_stack != nullptr) pcre2_jit_compile(code, PCRE2_JIT_COMPLETE);
   const auto machine_code_bytes = information<std::size_t>(code, PCRE2_INFO_JITSIZE);
   program.is_machine_code = machine_code_bytes > 0;
-  const std::size_t bytes = source.size() + information<std::size_t>(code, PCRE2_INFO_SIZE) + machine_code_bytes;
-  vm_.heap.charge(bytes);
-  bytes_ += bytes;
-  state.pattern_bytes += bytes;
+  const std::size_t size = source.size() + information<std::size_t>(code, PCRE2_INFO_SIZE) + machine_code_bytes;
+  vm_.heap.charge(size);
+  charged_ += size;
+  state.pattern_bytes += size;
   return {};
 }
 
@@ -142,6 +157,9 @@ void Pattern::describe() {
   is_anchored = (options & PCRE2_ANCHORED) != 0;
   sees_start_offset = is_anchored || source_.find("\\G") != std::string::npos;
   has_crlf_newline = newline == PCRE2_NEWLINE_CRLF || newline == PCRE2_NEWLINE_ANY || newline == PCRE2_NEWLINE_ANYCRLF;
+  may_have_marks = source_.find("(*") != std::string::npos;
+  state.make_room_for(group_count);
+  is_anchored ? find_first_bytes() : find_class_members();
 
   // An entry is the group's number in two bytes, high one first, and then its name.
   const auto* entry = information<PCRE2_SPTR>(code, PCRE2_INFO_NAMETABLE);
@@ -152,12 +170,40 @@ void Pattern::describe() {
   }
 }
 
-Ref<Pattern> Pattern::find(const Call& call, const String& text) {
+// PCRE2 is asked about each byte, so that what a class means is written nowhere else.
+void Pattern::find_class_members() {
+  const bool repeats = source_.ends_with('+');
+  if (is_utf8 || (options_ & PCRE2_UNGREEDY) != 0) return;
+  if (!is_one_class(std::string_view(source_).substr(0, source_.size() - (repeats ? 1 : 0)))) return;
+  for (unsigned code = 0; code < 256; ++code) {
+    const std::array<PCRE2_UCHAR, 1> byte{static_cast<PCRE2_UCHAR>(code)};
+    if (pcre2_match(program(Checks::Never).code.get(), byte.data(), 1, 0, PCRE2_NO_JIT, state.match_data.get(),
+                    nullptr) > 0) {
+      bytes.add(static_cast<char>(code));
+    }
+  }
+  shortcut = repeats ? Shortcut::ByteRun : Shortcut::OneByte;
+}
+
+void Pattern::find_first_bytes() {
+  const pcre2_code* const code = program(Checks::Never).code.get();
+  const auto* const bitmap = information<const std::uint8_t*>(code, PCRE2_INFO_FIRSTBITMAP);
+  const bool has_one = information<std::uint32_t>(code, PCRE2_INFO_FIRSTCODETYPE) == 1;
+  if (may_have_marks || (!has_one && bitmap == nullptr)) return;
+  // PCRE2 does not tell whether the one byte stands for its other cases too.
+  const auto first = static_cast<char>(information<std::uint32_t>(code, PCRE2_INFO_FIRSTCODEUNIT));
+  for (unsigned byte = 0; byte < 256; ++byte) {
+    if (has_one ? byte >= 0x80 || to_lower(static_cast<char>(byte)) == to_lower(first)
+                : ((bitmap[byte / 8] >> (byte % 8)) & 1) != 0) {
+      bytes.add(static_cast<char>(byte));
+    }
+  }
+  shortcut = Shortcut::FirstByte;
+}
+
+Ref<Pattern> Pattern::add_to_cache(const Call& call, const String& text) {
   Vm& vm = call.vm();
   PcreState& state = vm.state<PcreState>();
-  if (const Value* cached = state.patterns->find_verbatim(text.get())) {
-    return Ref<Pattern>(static_cast<Pattern*>(cached->counted()));
-  }
   const Regex regex = split_regex(text);
   if (!regex.problem.empty()) {
     call.warning(regex.problem);
@@ -165,7 +211,7 @@ Ref<Pattern> Pattern::find(const Call& call, const String& text) {
   }
   if (state.patterns.size() >= most_cached_patterns || state.pattern_bytes > vm.heap.limit() / 8)
     state.forget_patterns();
-  Ref<Pattern> pattern = Managed::make<Pattern>(vm.heap, vm, regex.source, regex.options, regex.extra_options);
+  Ref<Pattern> pattern = Managed::make<Pattern>(vm.heap, vm, state, regex.source, regex.options, regex.extra_options);
   if (const std::string problem = pattern->compile(Checks::Never); !problem.empty()) {
     call.warning("Compilation failed: ", problem);
     return nullptr;

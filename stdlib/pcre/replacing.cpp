@@ -7,15 +7,21 @@
 namespace minphp {
 namespace {
 
+void put_both(StringBuilder& out, std::string_view first, std::string_view second) {
+  char* const room = out.reserve(first.size() + second.size());
+  if (room != nullptr) out.advance(put_bytes(put_bytes(room, first), second) - room);
+}
+
 // A replacement text, in which \1, $1 and ${1} stand for groups.
 class Template {
  public:
   Template(Heap& heap, const String& text) : text_(text), parts_(heap) {}
 
-  void write(StringBuilder& out, const Matcher& matcher) {
+  // `before` is what stands between the previous match and this one.
+  void write(StringBuilder& out, std::string_view before, const Matcher& matcher) {
     if (!std::exchange(is_parsed_, true)) parse();
-    for (const Part& part : parts_) out << part.literal << matcher.text_of(part.group);
-    out << tail_;
+    for (const Part& part : parts_) put_both(out, std::exchange(before, matcher.text_of(part.group)), part.literal);
+    put_both(out, before, tail_);
   }
 
  private:
@@ -119,12 +125,12 @@ class Replacer {
     std::size_t copied = 0;
     std::int64_t done = 0;
     do {
-      out << subject.view().substr(copied, matcher.start() - copied);
+      const std::string_view before(subject.c_str() + copied, matcher.start() - copied);
       copied = matcher.end();
       if (callback_ == nullptr) {
-        replacement.write(out, matcher);
+        replacement.write(out, before, matcher);
       } else if (const Value answer = callback_->call(vm_, {matcher.captures(flags_)}); !vm_.failed()) {
-        out << to_string(vm_, answer).view();
+        put_both(out, before, to_string(vm_, answer));
       }
       ++count_;
     } while (++done != limit_ && matcher.next());

@@ -1,4 +1,5 @@
 // preg_match, preg_match_all, preg_grep, preg_split and preg_quote.
+#include "stdlib/arrays/building.h"
 #include "stdlib/pcre/matcher.h"
 #include "stdlib/strings/bytes.h"
 #include "vm/builtins/builtin.h"
@@ -37,20 +38,28 @@ std::int64_t gather_by_match(Heap& heap, const Pattern& /*pattern*/, Matcher& ma
 }
 
 std::int64_t gather_by_group(Heap& heap, const Pattern& pattern, Matcher& matcher, std::int64_t flags, Array* results) {
-  HeapVector<Array> columns(pattern.group_count, heap);
+  constexpr std::size_t usual_matches = 8;
+  const std::uint32_t groups = pattern.group_count;
+  bool matches = matcher.next();
+  Array columns(heap, groups);
+  Value* const column = push_slots(*columns, groups);
+  for (std::uint32_t group = 0; group < groups; ++group) {
+    column[group].initialize(matches ? Array(heap, usual_matches) : Array());
+  }
   Array marks;
   std::int64_t count = 0;
-  for (; matcher.next(); ++count) {
-    for (std::uint32_t group = 0; group < columns.size(); ++group) {
-      columns[group].edit(heap).append(matcher.capture(group, flags));
-    }
+  for (; matches; matches = matcher.next(), ++count) {
+    for (std::uint32_t group = 0; group < groups; ++group)
+      column[group].as_array()->append(matcher.capture(group, flags));
     if (String mark = matcher.mark()) marks.edit(heap).add(count, std::move(mark));
   }
-  ArrayData& table = results->edit(heap);
-  for (std::uint32_t group = 0; group < columns.size(); ++group) {
-    if (!pattern.names.empty() && pattern.names[group]) table.set(pattern.names[group], columns[group]);
-    table.append(std::move(columns[group]));
+  *results = pattern.names.empty() ? columns : Array::hash(heap, pattern.names.size() * 2);
+  ArrayData& table = **results;
+  for (std::uint32_t group = 0; group < pattern.names.size(); ++group) {
+    if (pattern.names[group]) table.set(pattern.names[group], column[group]);
+    table.append(column[group]);
   }
+  columns = Array();
   if (!marks.empty()) table.set_text("MARK", marks);
   return count;
 }
@@ -69,7 +78,7 @@ Result<Value> preg_match(Call& call, const String& regex, const String& subject,
   Array results;
   Value count = false;
   if (offset > length_of(subject)) {
-    last_preg_error(vm) = PregError::Internal;
+    set_preg_error(vm, PregError::Internal);
   } else {
     Matcher matcher(vm, *pattern, subject, offset);
     const Gather gather = !is_global                                 ? gather_first

@@ -76,11 +76,16 @@ Result<Value> unserialize(Call& call, std::string_view text, const Array& given_
   return value;
 }
 
+bool set_max_depth(Vm& vm, std::string_view value) {
+  vm.state<UnserializeSettings>().max_depth = parse_quantity(value);
+  return true;
+}
+
 constexpr auto functions = builtin_table(builtin<serialize>("serialize(mixed $value): string"),
                                          builtin<unserialize>("unserialize(string $data, array $options = []): mixed"));
 
 constexpr auto settings =
-    builtin_table(setting("unserialize_max_depth", "4096"), setting("unserialize_callback_func", ""));
+    builtin_table(setting("unserialize_max_depth", "4096", set_max_depth), setting("unserialize_callback_func", ""));
 
 constexpr Builtins serialize_builtins{.functions = functions, .settings = settings};
 constexpr std::array parts{&serialize_builtins, &incomplete_class_builtins};

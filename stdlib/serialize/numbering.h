@@ -46,6 +46,10 @@ class ReadValues final : public Managed {
   HeapVector<Awakening> awakenings;
 };
 
+struct UnserializeSettings final : ModuleState {
+  std::int64_t max_depth = 4096;
+};
+
 // What the next Serializer or Unserializer of this coroutine joins. It is set only while a Serializable method runs.
 struct NestedSerialization final : ModuleState {
   Ref<WrittenValues> written;

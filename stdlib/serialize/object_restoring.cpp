@@ -89,7 +89,8 @@ std::optional<const Property*> find_serialized_property(Vm& vm, Object& object, 
                      {"Cannot unserialize value for virtual property ", klass.display_name(), "::$", parts.name});
     return std::nullopt;
   }
-  if (object.dynamic_properties && object.dynamic_properties->find_verbatim(mangled_name.get()) != nullptr) return nullptr;
+  if (object.dynamic_properties && object.dynamic_properties->find_verbatim(mangled_name.get()) != nullptr)
+    return nullptr;
   if (klass.has(Class::ForbidsDynamicProperties)) {
     vm.throw_error("Cannot create dynamic property ", klass.display_name(), "::$", unmangle(mangled_name).name);
   } else if (!klass.has(Class::AllowsDynamicProperties)) {

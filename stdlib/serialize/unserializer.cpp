@@ -4,6 +4,7 @@
 #include <charconv>
 #include <cmath>
 
+#include "lang/values/digits.h"
 #include "lang/values/numbers.h"
 #include "stdlib/arrays/key_cache.h"
 #include "stdlib/serialize/incomplete_class.h"
@@ -19,12 +20,21 @@ namespace {
 // Each method that reads gives undefined or false at a fault, and leaves `at_` where PHP reports it.
 class Reader {
  public:
-  Reader(Vm& vm, ReadValues& values, std::string_view text, std::size_t& offset)
-      : vm_(vm), values_(values), text_(text), at_(offset), keys_(vm.heap, text.size() - offset) {}
+  Reader(Vm& vm, ReadValues& values, std::string_view text, std::size_t offset)
+      : vm_(vm), values_(values), text_(text), at_(offset), keys_(vm.state<KeyCache>()) {}
+
+  [[nodiscard]] std::size_t offset() const { return at_; }
 
   // It may be a reference.
-  Value read_value() {
+  [[gnu::always_inline]] Value read_value() {
     const char kind = peek();
+    if ((kind != 's' && kind != 'i') || !values_.shared_numbers.empty()) return read_any_value(kind);
+    ++values_.last_number;
+    return kind == 's' ? read_string() : read_int();
+  }
+
+ private:
+  Value read_any_value(char kind) {
     if (kind == 'R') return read_back_reference();
     const std::int64_t number = ++values_.last_number;
     Value shared;
@@ -38,7 +48,6 @@ class Reader {
     return assign(vm_, shared.as_reference(), std::move(value)) ? shared : Value();
   }
 
- private:
   [[nodiscard]] char peek(std::size_t ahead = 0) const {
     return at_ + ahead < text_.size() ? text_[at_ + ahead] : '\0';
   }
@@ -82,7 +91,25 @@ class Reader {
   }
 
   // Up to the closing quote, which `closer` must follow.
-  bool read_quoted(std::string_view& text, char closer, std::uint64_t shortest = 0) {
+  [[gnu::always_inline]] bool read_quoted(std::string_view& text, char closer) {
+    // Most sizes have one digit or two, and most texts are sound.
+    const char* const kind = text_.data() + at_;
+    if (remaining() >= 7 && kind[1] == ':' && is_digit(kind[2])) {
+      const bool has_two = is_digit(kind[3]);
+      const std::size_t size = has_two ? (10 * (kind[2] - '0')) + (kind[3] - '0') : kind[2] - '0';
+      const char* const start = kind + (has_two ? 6 : 5);
+      const std::size_t whole = (start - kind) + size + 2;
+      if (whole <= remaining() && equals_constant({start - 2, 2}, ":\"") && start[size] == '"' &&
+          start[size + 1] == closer) {
+        text = {start, size};
+        at_ += whole;
+        return true;
+      }
+    }
+    return read_any_quoted(text, closer, 0);
+  }
+
+  bool read_any_quoted(std::string_view& text, char closer, std::uint64_t shortest) {
     const std::size_t start = at_;
     std::uint64_t size = 0;
     if (!read_header(size, ":\"")) return false;
@@ -94,11 +121,15 @@ class Reader {
     return accept('"') && accept(closer);
   }
 
-  Value read_leaf(char kind) {
+  Value read_string() {
     std::string_view text;
+    return read_quoted(text, ';') ? copy_of(vm_.heap, text) : Value();
+  }
+
+  Value read_leaf(char kind) {
     switch (kind) {
       case 's':
-        return read_quoted(text, ';') ? copy_of(vm_.heap, text) : Value();
+        return read_string();
       case 'i':
         return read_int();
       case 'd':
@@ -135,7 +166,24 @@ class Reader {
     return is_negative ? 0 - magnitude : magnitude;
   }
 
+  // A few digits, with a point among them.
+  std::optional<double> read_plain_float() {
+    const std::size_t start = at_;
+    std::uint64_t whole = 0;
+    if (read_header(whole, ".")) {
+      const std::size_t point = at_;
+      const std::uint64_t fraction = read_digits();
+      const std::size_t decimals = at_ - point;
+      if (at_ - start <= 3 + most_exact_digits && accept(';')) {
+        return exact_decimal((whole * whole_powers_of_ten[decimals]) + fraction, decimals);
+      }
+    }
+    at_ = start;
+    return std::nullopt;
+  }
+
   Value read_float() {
+    if (const std::optional<double> plain = read_plain_float()) return *plain;
     const std::size_t end = text_.find(';', at_);
     if (peek(1) != ':' || end == std::string_view::npos) return {};
     const std::string_view text = text_.substr(at_ + 2, end - at_ - 2);
@@ -175,7 +223,7 @@ class Reader {
   Value read_enum_case() {
     const std::size_t start = at_;
     std::string_view text;
-    if (!read_quoted(text, ';', 1)) return {};
+    if (!read_any_quoted(text, ';', 1)) return {};
     Class* const klass = find_serialized_enum(vm_, text);
     if (klass == nullptr) {
       at_ = start;
@@ -212,6 +260,7 @@ class Reader {
     const char kind = peek();
     std::string_view text;
     if (kind == 's') return read_quoted(text, ';') ? keys_.string_for(text) : Value();
+    if (kind == 'i') return read_int();
     Value key = read_leaf(kind);
     return key.is_int() || key.is_string() ? std::move(key) : Value();
   }
@@ -267,7 +316,7 @@ class Reader {
     const std::size_t start = at_;
     const bool is_custom = peek() == 'C';
     std::string_view name_text;
-    if (!read_quoted(name_text, ':', 1)) return {};
+    if (!read_any_quoted(name_text, ':', 1)) return {};
     const std::size_t after_name = std::exchange(at_, start);
     if (name_text.starts_with('\\') || !is_class_name(name_text)) return {};
     const String name = keys_.string_for(name_text);
@@ -355,8 +404,8 @@ class Reader {
   Vm& vm_;
   ReadValues& values_;
   std::string_view text_;
-  std::size_t& at_;
-  KeyCache keys_;
+  std::size_t at_;
+  KeyCache& keys_;
 };
 
 // What only looks like a back-reference, inside a string, costs a reference that nothing shares.
@@ -375,7 +424,7 @@ Unserializer::Unserializer(Vm& vm, std::string_view text)
     : vm_(vm), text_(text), values_(std::move(vm.local_state<NestedSerialization>().read)), is_outermost_(!values_) {
   if (is_outermost_) {
     values_ = Managed::make<ReadValues>(vm.heap, vm.heap);
-    values_->options.max_depth = parse_quantity(vm.settings.get("unserialize_max_depth").value_or("0"));
+    values_->options.max_depth = vm.state<UnserializeSettings>().max_depth;
   }
   note_shared_numbers(vm.heap, *values_, text);
 }
@@ -388,7 +437,9 @@ Unserializer::~Unserializer() {
 Value Unserializer::read() {
   if (vm_.failed()) return {};
   const std::size_t known = values_->numbered.size();
-  const Value value = Reader(vm_, *values_, text_, offset_).read_value();
+  Reader reader(vm_, *values_, text_, offset_);
+  const Value value = reader.read_value();
+  offset_ = reader.offset();
   if (!value.is_undefined() && !vm_.failed()) return value.dereferenced();
   // An outer text must not reach what was left half built.
   for (ReadValues::Numbered& each : std::span(values_->numbered).subspan(known)) each.is_broken = true;

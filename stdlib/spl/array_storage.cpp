@@ -5,8 +5,8 @@
 #include "stdlib/spl/subclassing.h"
 #include "vm/objects/properties.h"
 #include "vm/runtime/conversions.h"
-#include "vm/runtime/operators.h"
 #include "vm/runtime/exceptions.h"
+#include "vm/runtime/operators.h"
 
 namespace minphp::spl {
 namespace {

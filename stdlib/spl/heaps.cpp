@@ -1,6 +1,7 @@
 // SplHeap, SplMinHeap, SplMaxHeap and SplPriorityQueue.
 // Programs see the order in which equal elements come out, so the sifting makes the comparisons that PHP's makes.
 #include <algorithm>
+#include <cmath>
 
 #include "stdlib/spl/subclassing.h"
 #include "vm/builtins/builtin.h"
@@ -44,10 +45,11 @@ struct BinaryHeap final : NativeState {
     begin_change();
     std::size_t hole = elements.size();
     elements.emplace_back();
+    if (own_compare_ == nullptr) hole = raise_among_numbers(hole, element[0]);
     for (; hole > 0 && order(vm, elements[(hole - 1) / 2], element) < 0; hole = (hole - 1) / 2) {
-      fill(hole, elements[(hole - 1) / 2]);
+      move_element(elements[hole], elements[(hole - 1) / 2]);
     }
-    fill(hole, element);
+    move_element(elements[hole], element);
     end_change(vm);
   }
 
@@ -55,15 +57,15 @@ struct BinaryHeap final : NativeState {
     begin_change();
     Element top = std::move(elements[0]);
     const std::size_t last = elements.size() - 1;
-    std::size_t hole = 0;
+    std::size_t hole = own_compare_ == nullptr ? sink_among_numbers(last) : 0;
     while (hole < last / 2) {
       std::size_t child = (2 * hole) + 1;
       child += order(vm, elements[child + 1], elements[child]) > 0 ? 1 : 0;
       if (order(vm, elements[last], elements[child]) >= 0) break;
-      fill(hole, elements[child]);
+      move_element(elements[hole], elements[child]);
       hole = child;
     }
-    if (hole != last) fill(hole, elements[last]);
+    if (hole != last) move_element(elements[hole], elements[last]);
     elements.pop_back();
     end_change(vm);
     return top;
@@ -88,8 +90,53 @@ struct BinaryHeap final : NativeState {
   bool is_changing = false;
 
  private:
-  void fill(std::size_t hole, Element& from) {
-    for (std::size_t part = 0; part < width; ++part) elements[hole][part].initialize(std::move(from[part]));
+  // For an int, or a float that is a number, an integer that is greater if it comes out sooner.
+  [[nodiscard]] static std::int64_t rank_of(const Value& number, std::int64_t flip) {
+    const std::int64_t bits = number.is_int() ? number.as_int() : std::bit_cast<std::int64_t>(number.as_float() + 0.0);
+    return flip ^ (number.is_int() || bits >= 0 ? bits : bits ^ INT64_MAX);
+  }
+  static bool is_ranked_like(const Value& value, Tag tag) {
+    return value.tag() == tag && (tag == tag::integer || (tag == tag::real && !std::isnan(value.as_float())));
+  }
+  static void move_element(Element& to, Element& from) {
+    for (std::size_t part = 0; part < width; ++part) to[part].initialize(std::move(from[part]));
+  }
+
+  // These two do the sifting for as long as it meets numbers of one type, and give where the hole is then.
+  std::size_t raise_among_numbers(std::size_t hole, const Value& priority) {
+    const Tag tag = priority.tag();
+    if (!is_ranked_like(priority, tag)) return hole;
+    Element* const all = elements.data();
+    const std::int64_t flip = direction_ > 0 ? 0 : -1;
+    const std::int64_t rank = rank_of(priority, flip);
+    for (; hole > 0; hole = (hole - 1) / 2) {
+      Element& parent = all[(hole - 1) / 2];
+      if (!is_ranked_like(parent[0], tag) || rank_of(parent[0], flip) >= rank) break;
+      move_element(all[hole], parent);
+    }
+    return hole;
+  }
+  std::size_t sink_among_numbers(std::size_t last) {
+    Element* const all = elements.data();
+    const Tag tag = all[last][0].tag();
+    if (!is_ranked_like(all[last][0], tag)) return 0;
+    return tag == tag::integer ? sink_among<tag::integer>(all, last) : sink_among<tag::real>(all, last);
+  }
+  template <Tag tag>
+  std::size_t sink_among(Element* all, std::size_t last) const {
+    const std::int64_t flip = direction_ > 0 ? 0 : -1;
+    const std::int64_t rank = rank_of(all[last][0], flip);
+    std::size_t hole = 0;
+    while (hole < last / 2) {
+      const std::size_t left = (2 * hole) + 1;
+      if (!is_ranked_like(all[left][0], tag) || !is_ranked_like(all[left + 1][0], tag)) break;
+      const std::int64_t left_rank = rank_of(all[left][0], flip);
+      const std::int64_t right_rank = rank_of(all[left + 1][0], flip);
+      if (rank >= std::max(left_rank, right_rank)) break;
+      const std::size_t child = left + (right_rank > left_rank ? 1 : 0);
+      move_element(all[std::exchange(hole, child)], all[child]);
+    }
+    return hole;
   }
 
   void begin_change() {
@@ -126,19 +173,17 @@ struct BinaryHeap final : NativeState {
 using PlainHeap = BinaryHeap<1>;
 using PriorityQueue = BinaryHeap<2>;
 
-Failed refuse(Call& call, std::string_view message) { return call.vm().throw_new("RuntimeException", message); }
+[[gnu::cold, gnu::noinline]] Failed refuse(Call& call, std::string_view message) {
+  return call.vm().throw_new("RuntimeException", message);
+}
 
 // Null on failure.
 template <typename State>
-State* sound(Call& call, bool to_change) {
+[[gnu::always_inline]] inline State* sound(Call& call, bool to_change) {
   auto& state = call.state<State>();
-  if (state.is_corrupted) {
-    refuse(call, "Heap is corrupted, heap properties are no longer ensured.");
-  } else if (to_change && state.is_changing) {
-    refuse(call, "Heap cannot be changed when it is already being modified.");
-  } else {
-    return &state;
-  }
+  if (!state.is_corrupted && !(to_change && state.is_changing)) return &state;
+  refuse(call, state.is_corrupted ? "Heap is corrupted, heap properties are no longer ensured."
+                                  : "Heap cannot be changed when it is already being modified.");
   return nullptr;
 }
 

@@ -12,7 +12,7 @@ constexpr std::uint8_t no_digit = 0xff;
 constexpr std::array<std::uint8_t, 256> base64_values = [] {
   std::array<std::uint8_t, 256> values{};
   values.fill(no_digit);
-  for (std::uint8_t value = 0; value < base64_digits.size(); ++value) values[base64_digits[value]] = value;
+  for (std::size_t value = 0; value < base64_digits.size(); ++value) values[base64_digits[value]] = value;
   return values;
 }();
 

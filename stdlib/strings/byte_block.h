@@ -56,23 +56,61 @@ const char* find_byte(const char* at, const char* end, Test test) {
   return last + std::countr_zero(passed_bits(test(load_block(last))) | (1U << block_size));
 }
 
-// A copy of `text` in which each byte, or block, has gone through `change`.
-template <typename Change>
-String map_bytes(Heap& heap, std::string_view text, Change change) {
-  String mapped = String::uninitialized(heap, text.size());
+inline constexpr std::size_t window_size = 64;
+
+// A bit for each byte that passes the test, among the first `window_size` of a text that is part of a String. The
+// header of a String is longer than a block, so blocks may start before a short text, and no size needs a branch.
+template <typename Test>
+[[gnu::always_inline]] inline std::uint64_t passed_in_window(std::string_view text, Test test) {
+  static_assert(StringData::header_bytes > block_size);
+  const std::ptrdiff_t last = length_of(text) - block_size;
+  const std::ptrdiff_t first = std::min<std::ptrdiff_t>(last, 0);
+  std::uint64_t bits = 0;
+#pragma GCC unroll 4
+  for (std::ptrdiff_t wanted = 0; wanted < std::ptrdiff_t{window_size}; wanted += block_size) {
+    const std::ptrdiff_t start = std::min(wanted, last);
+    bits |= std::uint64_t{passed_bits(test(load_block(text.data() + start)))} << (start - first);
+  }
+  return bits >> -first;
+}
+
+// Where a byte stands among the first `window_size` of a text that is part of a String.
+std::uint64_t places_in_window(std::string_view text, char byte);
+
+// Calls `visit` with each position of a byte in a text that is part of a String, for as long as it gives true.
+template <typename Visit>
+void for_each_place(std::string_view text, char byte, Visit visit) {
+  for (std::size_t start = 0; start < text.size(); start += window_size) {
+    for (std::uint64_t bits = places_in_window({text.data() + start, text.size() - start}, byte); bits != 0;
+         bits &= bits - 1) {
+      if (!visit(start + std::countr_zero(bits))) return;
+    }
+  }
+}
+
+// A new string with the size of `text`, which is part of a String. `make` is given each address of a block in the text,
+// and gives that block of the result.
+template <typename Make>
+String map_blocks(Heap& heap, std::string_view text, Make make) {
+  String mapped = uninitialized_string(heap, text.size());
   if (!mapped) return mapped;
   char* const out = mapped->data();
   const std::ptrdiff_t last = length_of(text) - block_size;
-  if (last < 0) {
-    for (std::size_t at = 0; at < text.size(); ++at) {
-      out[at] = static_cast<char>(change(static_cast<unsigned char>(text[at])));
-    }
+  const ByteBlock last_block = make(text.data() + last);
+  if (text.size() < sizeof last_block) {
+    put_bytes(out, {reinterpret_cast<const char*>(&last_block) - last, text.size()});
     return mapped;
   }
 #pragma GCC unroll 2
-  for (std::ptrdiff_t at = 0; at < last; at += block_size) store_block(out + at, change(load_block(text.data() + at)));
-  store_block(out + last, change(load_block(text.data() + last)));
+  for (std::ptrdiff_t at = 0; at < last; at += block_size) store_block(out + at, make(text.data() + at));
+  store_block(out + last, last_block);
   return mapped;
+}
+
+// A copy of `text`, which is part of a String, in which each block has gone through `change`.
+template <typename Change>
+String map_bytes(Heap& heap, std::string_view text, Change change) {
+  return map_blocks(heap, text, [change](const char* at) -> ByteBlock { return change(load_block(at)); });
 }
 
 // Copies `text`, but leaves each byte that is special to `rewrite(at, out)`. That moves `at` on by one byte or more,

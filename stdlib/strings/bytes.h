@@ -27,7 +27,7 @@ inline constexpr std::string_view upper_digits = "0123456789ABCDEF";
 inline constexpr std::array<std::uint8_t, 256> digit_values = [] {
   std::array<std::uint8_t, 256> values{};
   values.fill(0xff);
-  for (std::uint8_t value = 0; value < lower_digits.size(); ++value) {
+  for (std::size_t value = 0; value < lower_digits.size(); ++value) {
     values[lower_digits[value]] = values[to_upper(lower_digits[value])] = value;
   }
   return values;
@@ -99,6 +99,11 @@ inline std::string_view until_nul(std::string_view text) { return text.substr(0,
   return String::adopt(string);
 }
 
+// The same for String::uninitialized.
+[[gnu::always_inline]] inline String uninitialized_string(Heap& heap, std::size_t size) {
+  return size <= 256 ? String::adopt(StringData::allocate(heap, size, size)) : String::uninitialized(heap, size);
+}
+
 // Shares `whole` if `part` is all of it.
 [[gnu::always_inline]] inline String part_of(Heap& heap, const String& whole, std::string_view part) {
   return part.size() == whole.size() ? whole : copy_of(heap, part);
@@ -107,6 +112,19 @@ inline std::string_view until_nul(std::string_view text) { return text.substr(0,
 // Unlike ==, this compiles to a few instructions when `known` is a constant.
 [[gnu::always_inline]] inline bool equals_constant(std::string_view text, std::string_view known) {
   return text.size() == known.size() && std::memcmp(text.data(), known.data(), known.size()) == 0;
+}
+
+// Spares short texts the call of memcmp.
+[[gnu::always_inline]] inline bool same_bytes(std::string_view left, std::string_view right) {
+  const std::size_t size = left.size();
+  if (size != right.size()) return false;
+  const auto same_at = [&]<std::size_t width>(std::size_t at) {
+    return std::memcmp(left.data() + at, right.data() + at, width) == 0;
+  };
+  if (size > 16) return left == right;
+  if (size >= 8) return same_at.operator()<8>(0) && same_at.operator()<8>(size - 8);
+  if (size >= 4) return same_at.operator()<4>(0) && same_at.operator()<4>(size - 4);
+  return size == 0 || (left[0] == right[0] && left[size / 2] == right[size / 2] && left[size - 1] == right[size - 1]);
 }
 
 // Fills `size` bytes with copies of `pattern`, which is not empty. The last copy may be cut short.

@@ -118,9 +118,13 @@ std::size_t count_bytes(std::string_view text, Test test) {
   while (end - at >= block_size) {
     // A lane counts to 255 at most.
     const char* const stop = at + (std::min<std::ptrdiff_t>((end - at) / block_size, 255) * block_size);
+    const auto passed = [&](int block) {
+      return reinterpret_cast<ByteBlock>(test(load_block(at + (block * block_size))));
+    };
     ByteBlock counts{};
-#pragma GCC unroll 4
-    for (; at < stop; at += block_size) counts -= reinterpret_cast<ByteBlock>(test(load_block(at)));
+    for (; stop - at >= 4 * block_size; at += 4 * block_size)
+      counts -= (passed(0) + passed(1)) + (passed(2) + passed(3));
+    for (; at < stop; at += block_size) counts -= passed(0);
     count += sum_of_lanes(counts);
   }
   if (length_of(text) >= block_size) {
@@ -136,6 +140,10 @@ std::size_t count_bytes(std::string_view text, Test test) {
 ByteBlock lowered(ByteBlock block) { return in_range<'A', 'Z'>(block) ? block | 0x20 : block; }
 
 }  // namespace
+
+std::uint64_t places_in_window(std::string_view text, char byte) {
+  return passed_in_window(text, [wanted = filled_block(byte)](ByteBlock bytes) { return bytes == wanted; });
+}
 
 std::size_t find_long_text(std::string_view text, std::string_view needle) {
   return Search<false, false>(text, needle).run();
@@ -167,7 +175,11 @@ std::size_t count_text(std::string_view text, std::string_view needle) {
 }
 
 std::size_t count_utf8_starts(std::string_view text) {
-  return count_bytes(text, [](auto bytes) { return (bytes & 0xc0) != 0x80; });
+  // As signed bytes, those that continue are the lowest.
+  using SignedBlock [[gnu::vector_size(16)]] = signed char;
+  return count_bytes(text, []<typename Bytes>(Bytes bytes) {
+    return std::bit_cast<std::conditional_t<sizeof(Bytes) == 1, signed char, SignedBlock>>(bytes) >= -0x40;
+  });
 }
 
 int compare_ignoring_case(std::string_view left, std::string_view right) {

@@ -19,6 +19,12 @@ std::size_t find_long_text(std::string_view text, std::string_view needle);
   const char* const found = find_byte(near.begin(), near.end(), [wanted](auto bytes) { return bytes == wanted; });
   return found != near.end() ? found - near.begin() : text.find(needle[0], near.size());
 }
+// The same, and quicker, for a text that is part of a String.
+inline std::size_t find_in_string(std::string_view text, std::string_view needle) {
+  if (needle.size() != 1) return find_long_text(text, needle);
+  if (const std::uint64_t bits = places_in_window(text, needle[0])) return std::countr_zero(bits);
+  return text.size() <= window_size ? not_found : text.find(needle[0], window_size);
+}
 std::size_t find_text_ignoring_case(std::string_view text, std::string_view needle);
 std::size_t find_last_text(std::string_view text, std::string_view needle);
 std::size_t find_last_text_ignoring_case(std::string_view text, std::string_view needle);

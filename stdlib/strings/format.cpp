@@ -4,6 +4,7 @@
 #include <climits>
 #include <cmath>
 
+#include "lang/values/digits.h"
 #include "stdlib/strings/bytes.h"
 #include "stdlib/strings/fixed_point.h"
 #include "stdlib/strings/linear_builtin.h"
@@ -35,15 +36,21 @@ class Formatter {
 
   // Null on failure, or if values_needed() is more than there are.
   String run() {
-    while (at_ < end_) {
-      copy_literal_text();
-      if (!accept('%')) break;
-      if (accept('%')) {
-        out_ << '%';
-      } else {
-        convert();
-        if (!call_.vm().tick() || call_.failed()) return {};
+    for (const char* at = at_; at < end_;) {
+      if (*at != '%') {
+        at = copy_literal_text(at);
+        continue;
       }
+      Options options;
+      if (const char* const letter = read_plain_options(at + 1, options); ascii::is_alpha(*letter) && *letter != 'l') {
+        at = letter + 1;
+        if (const Value* const value = take_value(0)) put_value(options, *letter, *value);
+      } else {
+        at_ = at + 1;
+        convert();
+        at = at_;
+      }
+      if (!call_.vm().tick() || call_.failed()) return {};
     }
     return values_needed_ > values_.size() ? String() : out_.finish();
   }
@@ -73,11 +80,38 @@ class Formatter {
     return false;
   }
 
-  void copy_literal_text() {
-    const char* const start = at_;
-    while (at_ < end_ && *at_ != '%' && at_ - start < 8) ++at_;
-    if (at_ - start == 8) at_ = start + std::min<std::size_t>(std::string_view(start, end_).find('%'), end_ - start);
-    put_field({}, {}, {start, at_});
+  const char* copy_literal_text(const char* start) {
+    constexpr std::ptrdiff_t near = 16;
+    char* const out = out_.reserve(near);
+    if (out == nullptr) return end_;
+    std::ptrdiff_t size = 0;
+    for (const std::ptrdiff_t most = std::min(end_ - start, near); size < most && start[size] != '%'; ++size) {
+      out[size] = start[size];
+    }
+    out_.advance(size);
+    if (size < near) return start + size;
+    std::string_view rest(start + near, end_);
+    out_ << (rest = rest.substr(0, rest.find('%')));
+    return rest.end();
+  }
+
+  // Reads as far as options are like those of "%-08.2f", which most are. The NUL after the format stops it.
+  [[gnu::always_inline]] static const char* read_plain_options(const char* at, Options& options) {
+    const auto read_two_digits = [&at] {
+      int number = *at++ - '0';
+      if (is_digit(*at)) number = (10 * number) + (*at++ - '0');
+      return number;
+    };
+    if (*at > '9') return at;
+    options.aligns_left = *at == '-';
+    if (options.aligns_left) ++at;
+    if (*at == '0') options.padding = *at++;
+    if (is_digit(*at) && *at != '0') options.width = read_two_digits();
+    if (*at == '.' && is_digit(at[1])) {
+      ++at;
+      options.precision = read_two_digits();
+    }
+    return at;
   }
 
   // INT_MAX for any that is too large.
@@ -148,7 +182,11 @@ class Formatter {
     return read_amount("Precision", -1, options.precision.emplace());
   }
 
-  void convert() {
+  [[gnu::noinline]] void convert() {
+    if (accept('%')) {
+      out_ << '%';
+      return;
+    }
     Options options;
     int position = 0;
     if (!ascii::is_alpha(peek()) && !(read_position(position) && read_options(options))) return;
@@ -162,16 +200,17 @@ class Formatter {
       refuse("Missing format specifier at end of string");
     } else {
       ++at_;
-      put_value(options, letter, Value(value->dereferenced()));
+      put_value(options, letter, *value);
     }
   }
 
   void put_value(Options& options, char letter, const Value& value) {
+    if (value.is_reference()) return put_value(options, letter, Value(value.dereferenced()));
     Vm& vm = call_.vm();
     const auto integer = [&] { return value.is_int() ? value.as_int() : to_int(vm, value); };
     switch (letter) {
       case 's':
-        return put_text(options, to_string(vm, value));
+        return value.is_string() ? put_text(options, value.as_string()) : put_text(options, to_string(vm, value));
       case 'd':
       case 'u':
         return put_decimal(options, integer(), letter == 'd');
@@ -206,11 +245,13 @@ class Formatter {
   [[gnu::always_inline]] void put_field(const Options& options, std::string_view sign, std::string_view body) {
     const std::size_t size = sign.size() + body.size();
     const std::size_t gap = options.width - std::min(options.width, size);
-    char* out = out_.reserve(size + gap);
+    constexpr std::size_t usual_width = 16;
+    char* out = out_.reserve(std::max(size + gap, usual_width));
     if (out == nullptr) return;
     out_.advance(size + gap);
-    if (gap > 0) {
-      std::memset(out, options.padding, size + gap);
+    if (options.width > 0) {
+      options.width <= usual_width ? std::memset(out, options.padding, usual_width)
+                                   : std::memset(out, options.padding, options.width);
       if (!options.aligns_left && options.padding != '0') out += gap;
     }
     if (!sign.empty()) *out++ = sign[0];
@@ -232,7 +273,7 @@ class Formatter {
     const bool is_negative = is_signed && number < 0;
     const auto bits = static_cast<std::uint64_t>(number);
     std::array<char, 20> digits;
-    const char* const end = std::to_chars(digits.begin(), digits.end(), is_negative ? 0 - bits : bits).ptr;
+    const char* const end = put_digits(digits.data(), is_negative ? 0 - bits : bits);
     put_field(options, is_signed ? sign_of(options, is_negative) : "", {digits.data(), end});
   }
 

@@ -8,7 +8,8 @@
 
 namespace minphp {
 
-// Null on failure. `leading_arguments` stand before the values in the call: 1 for sprintf, 2 for fprintf.
+// A NUL must follow the format, as in any String. Null on failure.
+// `leading_arguments` stand before the values in the call: 1 for sprintf, 2 for fprintf.
 String format_values(Call& call, std::string_view format, std::span<const Value> values, int leading_arguments);
 // The same for vsprintf and its like.
 String format_array(Call& call, std::string_view format, const Array& values);

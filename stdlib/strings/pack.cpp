@@ -19,6 +19,7 @@ struct NumberCode {
   std::uint8_t size = 0;
   std::endian order = std::endian::native;
 
+  // It writes eight bytes, whatever the size.
   void write(Vm& vm, const Value& value, char* out) const {
     std::uint64_t bits = 0;
     if (kind != Real) {
@@ -29,7 +30,8 @@ struct NumberCode {
       bits = std::bit_cast<std::uint64_t>(real);
     }
     if (order == std::endian::big) bits = __builtin_bswap64(bits) >> spare_bits();
-    for (int byte = 0; byte < size; ++byte, bits >>= 8) out[byte] = static_cast<char>(bits);
+#pragma GCC unroll 8
+    for (std::size_t byte = 0; byte < sizeof bits; ++byte) out[byte] = static_cast<char>(bits >> (8 * byte));
   }
 
   [[gnu::always_inline]] Value read(const char* from) const {
@@ -122,9 +124,10 @@ class Packer {
     const std::size_t count = item.takes_all ? values_.size() : item.count;
     if (count > values_.size()) return refuse(item, "too few arguments");
     const NumberCode code = item.number();
-    char* out = out_.reserve(count * code.size);
+    char* out = out_.reserve((count * code.size) + sizeof(std::uint64_t));
     if (out == nullptr) return;
-    for (const Value& value : values_.first(count)) code.write(call_.vm(), value, std::exchange(out, out + code.size));
+    Vm& vm = call_.vm();
+    for (const Value& value : values_.first(count)) code.write(vm, value, std::exchange(out, out + code.size));
     out_.advance(count * code.size);
     values_ = values_.subspan(count);
   }

@@ -73,7 +73,7 @@ class QueryWriter {
         separator_(std::move(separator)),
         encoding_(encoding),
         name_(call.heap()),
-        out_(call.heap()) {}
+        out_(call.heap(), 200) {}
 
   String run(const Value& data) {
     write_members(data, true);
@@ -94,7 +94,7 @@ class QueryWriter {
       if (key.is_int()) {
         name_ << (is_outermost && container.is_array() ? numeric_prefix_ : "") << key.as_int();
       } else {
-        name_ << encoded(String(key.as_string())).view();
+        encode_url(name_, key.as_string()->view(), encoding_);
       }
       if (!is_outermost) name_ << "%5D";
       write(value.dereferenced());
@@ -115,14 +115,12 @@ class QueryWriter {
       if (value.is_int() || value.is_bool()) {
         out_ << (value.is_int() ? value.as_int() : std::int64_t{value.is_true()});
       } else if (value.is_float()) {
-        out_ << encoded(call_.string(FloatText(value.as_float(), call_.vm().settings.precision))).view();
+        encode_url(out_, FloatText(value.as_float(), call_.vm().settings.precision), encoding_);
       } else {
-        out_ << encoded(value.as_string()).view();
+        encode_url(out_, value.as_string(), encoding_);
       }
     }
   }
-
-  [[nodiscard]] String encoded(const String& text) const { return encode_url(call_.heap(), text, encoding_); }
 
   Call& call_;
   std::string_view numeric_prefix_;

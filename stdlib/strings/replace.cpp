@@ -1,4 +1,6 @@
 // Replacing parts of strings: str_replace, strtr and substr_replace.
+#include "lang/values/digits.h"
+#include "stdlib/arrays/elements.h"
 #include "stdlib/strings/byte_block.h"
 #include "stdlib/strings/find.h"
 #include "stdlib/strings/linear_builtin.h"
@@ -62,9 +64,9 @@ Value change_each(Call& call, const Value& subject, Change change) {
   return changed;
 }
 
-String replace_byte(Heap& heap, std::string_view text, unsigned char from, unsigned char to) {
-  return map_bytes(heap, text, [from, to](auto bytes) {
-    return bytes == from ? static_cast<decltype(bytes)>(decltype(bytes){} + to) : bytes;
+String replace_byte(Heap& heap, std::string_view text, char from, char to) {
+  return map_bytes(heap, text, [from = filled_block(from), to = filled_block(to)](ByteBlock bytes) {
+    return bytes == from ? to : bytes;
   });
 }
 
@@ -73,7 +75,7 @@ template <bool ignore_case>
 String replace_all(Heap& heap, const String& text, std::string_view search, std::string_view replacement,
                    std::int64_t& count) {
   const auto find = [](std::string_view haystack, std::string_view needle) {
-    return ignore_case ? find_text_ignoring_case(haystack, needle) : find_text(haystack, needle);
+    return ignore_case ? find_text_ignoring_case(haystack, needle) : find_in_string(haystack, needle);
   };
   std::size_t found = search.empty() ? not_found : find(text, search);
   if (found == not_found) return text;
@@ -92,7 +94,7 @@ String replace_all(Heap& heap, const String& text, std::string_view search, std:
     rest.remove_prefix(found + search.size());
     ++count;
   } while ((found = find(rest, search)) != not_found);
-  out << rest;
+  if (char* const room = out.reserve(rest.size())) out.advance(put_bytes(room, rest) - room);
   return out.finish();
 }
 
@@ -109,12 +111,18 @@ Result<Value> str_replace(Call& call, const Value& search, const Value& replace,
       return replace_all<ignore_case>(vm.heap, text, search.as_string(), replace.as_string(), count);
     }
     PerItem replacements(replace);
-    for (const auto [key, value] : search.as_array()) {
-      if (text.empty()) break;
+    for (const auto [key, value] : Elements(*search.as_array())) {
+      if (text.empty() || !tick_bytes(vm, text.size())) break;
+      const Value* const given = replacements.take();
+      // Most needles are absent, and then nothing needs converting or counting.
+      if (!ignore_case && value.is_string() && (given == nullptr || given->is_string()) &&
+          find_in_string(text, value.as_string()) == not_found) {
+        continue;
+      }
+      const Value held = given != nullptr ? *given : String::empty_string();
       const String needle = to_string(vm, value);
-      const String replacement = replacements.take_string(vm);
-      if (call.failed() || !tick_bytes(vm, text.size())) break;
-      if (!ignore_case && needle.size() == 1 && find_text(text, needle) == not_found) continue;
+      const String replacement = to_string(vm, held);
+      if (call.failed()) break;
       text = replace_all<ignore_case>(vm.heap, text, needle, replacement, count);
     }
     return text;
@@ -126,7 +134,7 @@ Result<Value> str_replace(Call& call, const Value& search, const Value& replace,
 String translate_bytes(Heap& heap, const String& text, std::string_view from, std::string_view to) {
   const std::size_t pairs = std::min(from.size(), to.size());
   if (pairs == 1)
-    return find_text(text, from.substr(0, 1)) == not_found ? text : replace_byte(heap, text, from[0], to[0]);
+    return find_in_string(text, from.substr(0, 1)) == not_found ? text : replace_byte(heap, text, from[0], to[0]);
   // A table of differences can start as zeros, which is quicker to set up than one of bytes.
   std::array<unsigned char, 256> differences{};
   for (std::size_t pair = 0; pair < pairs; ++pair) {
@@ -144,17 +152,19 @@ String translate_bytes(Heap& heap, const String& text, std::string_view from, st
 class KeyMatcher {
  public:
   KeyMatcher(Call& call, const Array& pairs) : call_(call), pairs_(pairs) {
-    for (const auto [key, value] : pairs) {
-      const String text = key.to_string(call.heap());
+    std::array<char, 20> digits;
+    for (const auto [key, value] : Elements(*pairs)) {
+      const std::string_view text = key.is_int()
+                                        ? std::string_view(digits.data(), put_integer(digits.data(), key.as_int()))
+                                        : key.as_string()->view();
       if (text.empty()) {
         call.warning("Ignoring replacement of empty string");
         continue;
       }
-      first_bytes_.add(text.view().front());
-      last_bytes_.add(text.view().back());
-      sizes_ |= size_bit(text.size());
-      shortest_ = std::min(shortest_, text.size());
+      first_bytes_.add(text.front());
+      sizes_[static_cast<unsigned char>(text.front()) % sizes_.size()] |= size_bit(text.size());
       longest_ = std::max(longest_, text.size());
+      are_few_strings_ = are_few_strings_ && key.is_string();
     }
   }
 
@@ -162,9 +172,11 @@ class KeyMatcher {
 
   // The replacement, with the size of its key, or null.
   const Value* match(std::string_view rest, std::size_t& size) const {
-    for (size = std::min(longest_, rest.size()); size >= shortest_; --size) {
+    if (are_few_strings_) return match_each(rest, size);
+    const std::uint64_t sizes = sizes_[static_cast<unsigned char>(rest[0]) % sizes_.size()];
+    for (size = std::min(longest_, rest.size()); size > 0; --size) {
       if (size > 64 && !tick_bytes(call_.vm(), size)) return nullptr;
-      if ((sizes_ & size_bit(size)) == 0 || !last_bytes_.contains(rest[size - 1])) continue;
+      if ((sizes & size_bit(size)) == 0) continue;
       const Value* const found =
           size == 1 ? pairs_->find(String::of_byte(rest[0])) : pairs_->find_text({rest.data(), size});
       if (found != nullptr) return found;
@@ -175,13 +187,25 @@ class KeyMatcher {
  private:
   static std::uint64_t size_bit(std::size_t size) { return std::uint64_t{1} << (size % 64); }
 
+  // A few keys are compared sooner than the text is hashed.
+  const Value* match_each(std::string_view rest, std::size_t& size) const {
+    const Value* longest = nullptr;
+    size = 0;
+    for (const auto [key, value] : Elements(*pairs_)) {
+      const std::string_view text = key.as_string()->view();
+      if (text.size() <= size || text[0] != rest[0] || !same_bytes(rest.substr(0, text.size()), text)) continue;
+      size = text.size();
+      longest = &value;
+    }
+    return longest_ <= 64 || tick_bytes(call_.vm(), longest_) ? longest : nullptr;
+  }
+
   Call& call_;
   const Array& pairs_;
   ByteSet first_bytes_;
-  ByteSet last_bytes_;
-  std::uint64_t sizes_ = 0;
-  std::size_t shortest_ = SIZE_MAX;
+  std::array<std::uint64_t, 16> sizes_{};  // of the keys, by the low bits of their first byte
   std::size_t longest_ = 0;
+  bool are_few_strings_ = pairs_.size() <= 6;
 };
 
 String translate_keys(Call& call, const String& text, const Array& pairs) {

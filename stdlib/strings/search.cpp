@@ -51,12 +51,14 @@ Value split_at_match(Call& call, const String& text, std::string_view needle, bo
 }
 
 bool str_contains(Call& /*call*/, std::string_view text, std::string_view needle) {
-  return find_text(text, needle) != not_found;
+  return find_in_string(text, needle) != not_found;
 }
 bool str_starts_with(Call& /*call*/, std::string_view text, std::string_view needle) {
-  return text.starts_with(needle);
+  return same_bytes(text.substr(0, needle.size()), needle);
 }
-bool str_ends_with(Call& /*call*/, std::string_view text, std::string_view needle) { return text.ends_with(needle); }
+bool str_ends_with(Call& /*call*/, std::string_view text, std::string_view needle) {
+  return same_bytes(text.substr(text.size() - std::min(text.size(), needle.size())), needle);
+}
 
 Result<std::int64_t> substr_count(Call& call, std::string_view text, std::string_view needle, std::int64_t offset,
                                   std::optional<std::int64_t> length) {
@@ -76,7 +78,10 @@ std::size_t span_of(std::string_view text, std::string_view list) {
     for (const char member : list) is_member |= bytes == static_cast<unsigned char>(member);
     return of_members ? !is_member : is_member;
   };
-  return find_byte(text.data(), text.data() + text.size(), ends_span) - text.data();
+  // The text is part of a String, which lets a block end where a short one does.
+  const std::ptrdiff_t before = block_size - length_of(text);
+  if (before <= 0) return find_byte(text.data(), text.data() + text.size(), ends_span) - text.data();
+  return std::countr_zero((passed_bits(ends_span(load_block(text.data() - before))) | (1U << block_size)) >> before);
 }
 
 template <bool of_members>
@@ -137,16 +142,17 @@ constexpr auto functions = builtin_table(
     linear_builtin<compare_natural<true>>("strnatcasecmp(string $string1, string $string2): int"),
     linear_builtin<substr_compare>("substr_compare(string $haystack, string $needle, int $offset, ?int $length = null, "
                                    "bool $case_insensitive = false): int"),
-    linear_builtin<first_position<find_text>>("strpos(string $haystack, string $needle, int $offset = 0): int|false"),
+    linear_builtin<first_position<find_in_string>>(
+        "strpos(string $haystack, string $needle, int $offset = 0): int|false"),
     linear_builtin<first_position<find_text_ignoring_case>>(
         "stripos(string $haystack, string $needle, int $offset = 0): int|false"),
     linear_builtin<last_position<find_last_text>>(
         "strrpos(string $haystack, string $needle, int $offset = 0): int|false"),
     linear_builtin<last_position<find_last_text_ignoring_case>>(
         "strripos(string $haystack, string $needle, int $offset = 0): int|false"),
-    linear_builtin<split_at_match<find_text>>(
+    linear_builtin<split_at_match<find_in_string>>(
         "strstr(string $haystack, string $needle, bool $before_needle = false): string|false"),
-    linear_builtin<split_at_match<find_text>>(
+    linear_builtin<split_at_match<find_in_string>>(
         "strchr(string $haystack, string $needle, bool $before_needle = false): string|false"),
     linear_builtin<split_at_match<find_text_ignoring_case>>(
         "stristr(string $haystack, string $needle, bool $before_needle = false): string|false"),

@@ -1,4 +1,6 @@
 // Cutting strings into parts, and joining parts.
+#include "lang/values/digits.h"
+#include "stdlib/arrays/elements.h"
 #include "stdlib/strings/byte_block.h"
 #include "stdlib/strings/find.h"
 #include "stdlib/strings/linear_builtin.h"
@@ -26,15 +28,21 @@ Result<Array> explode(Call& call, std::string_view separator, const String& text
   if (count <= 0) return Array();
   if (count > 64 && !heap.admit(count, sizeof(Value))) return Failed{};
   Array parts(heap, count);
-  std::string_view rest = text;
-  for (std::int64_t cuts = limit < 0 ? count : count - 1; cuts > 0; --cuts) {
-    const std::size_t found = find_text(rest, separator);
-    if (found == not_found) break;
-    parts->push_slot().initialize(copy_of(heap, {rest.data(), found}));
-    rest.remove_prefix(found + separator.size());
-    if (!call.vm().tick()) return Failed{};
+  const char* start = text.c_str();
+  const char* const end = start + text.size();
+  std::int64_t cuts = limit < 0 ? count : count - 1;
+  const auto cut_at = [&](const char* place) {
+    parts->push_slot().initialize(copy_of(heap, {std::exchange(start, place + separator.size()), place}));
+    return --cuts > 0 && call.vm().tick();
+  };
+  if (cuts > 0 && separator.size() == 1) {
+    for_each_place(text, separator[0], [&](std::size_t place) { return cut_at(text.c_str() + place); });
+  } else if (cuts > 0) {
+    for (std::size_t found = 0;
+         (found = find_long_text({start, end}, separator)) != not_found && cut_at(start + found);) {
+    }
   }
-  if (limit >= 0) parts->append(part_of(heap, text, rest));
+  if (limit >= 0) parts->push_slot().initialize(part_of(heap, text, {start, end}));
   return parts;
 }
 
@@ -48,7 +56,7 @@ String join_strings(Heap& heap, std::string_view separator, const Array& parts) 
     size += value.as_string().size();
   }
   if (values.size() == 1) return values[0].as_string();
-  String joined = String::uninitialized(heap, size);
+  String joined = uninitialized_string(heap, size);
   if (!joined) return String::empty_string();
   char* out = put_bytes(joined->data(), values[0].as_string());
   for (const Value& value : values.subspan(1)) out = put_bytes(put_bytes(out, separator), value.as_string());
@@ -63,15 +71,13 @@ String join(Call& call, std::string_view separator, const Array& parts) {
   }
   StringBuilder out(call.heap());
   std::string_view gap;
-  for (const auto [key, value] : parts) {
-    if (!call.vm().tick()) return {};
-    out << std::exchange(gap, separator);
-    if (value.is_int()) {
-      out << value.as_int();
-    } else {
-      out << to_string(call.vm(), value).view();
-      if (call.failed()) return {};
-    }
+  for (const auto [key, value] : Elements(*parts)) {
+    constexpr std::size_t longest_int = 20;
+    const String text = value.is_int() ? String() : to_string(call.vm(), value);
+    char* const room = call.failed() ? nullptr : out.reserve(gap.size() + (text ? text.size() : longest_int));
+    if (room == nullptr || !call.vm().tick()) return {};
+    char* const after_gap = put_bytes(room, std::exchange(gap, separator));
+    out.advance((text ? put_bytes(after_gap, text) : put_integer(after_gap, value.as_int())) - room);
   }
   return out.finish();
 }

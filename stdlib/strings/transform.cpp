@@ -32,7 +32,7 @@ Result<String> str_pad(Call& call, const String& text, std::int64_t length, std:
   if (length <= length_of(text)) return text;
   if (padding.empty()) return call.value_error(3, "must not be empty");
   if (side < Left || side > Both) return call.value_error(4, "must be STR_PAD_LEFT, STR_PAD_RIGHT, or STR_PAD_BOTH");
-  String padded = String::uninitialized(call.heap(), length);
+  String padded = uninitialized_string(call.heap(), length);
   if (!padded || !tick_bytes(call.vm(), length)) return Failed{};
   const std::size_t gap = length - text.size();
   const std::size_t before = side == Right ? 0 : gap / (side == Both ? 2 : 1);
@@ -52,7 +52,7 @@ Result<String> str_repeat(Call& call, const String& text, std::int64_t times) {
     return call.vm().fatal("Possible integer overflow in memory allocation (", text.size(), " * ", times, " + 32)");
   }
   if (!tick_bytes(call.vm(), size)) return Failed{};
-  String repeated = String::uninitialized(call.heap(), size);
+  String repeated = uninitialized_string(call.heap(), size);
   if (repeated) put_repeated(repeated->data(), size, text);
   return repeated;
 }
@@ -62,7 +62,10 @@ template <char first, char last>
 String switch_case(Call& call, const String& text) {
   const auto is_switched = [](auto bytes) { return in_range<first, last>(bytes); };
   const char* const end = text.c_str() + text.size();
-  if (find_byte(text.c_str(), end, is_switched) == end) return text;
+  if (passed_in_window(text, is_switched) == 0 &&
+      find_byte(text.c_str() + std::min(text.size(), window_size), end, is_switched) == end) {
+    return text;
+  }
   return map_bytes(call.heap(), text, [&](auto bytes) { return is_switched(bytes) ? bytes ^ 0x20 : bytes; });
 }
 
@@ -75,7 +78,7 @@ String str_rot13(Call& call, std::string_view text) {
 
 // A copy that may be written to, which a String of one byte is not. Null past the memory limit.
 String writable_copy(Heap& heap, std::string_view text) {
-  String copy = String::uninitialized(heap, text.size());
+  String copy = uninitialized_string(heap, text.size());
   if (copy) put_bytes(copy->data(), text);
   return copy;
 }
@@ -91,34 +94,24 @@ String change_first(Call& call, const String& text) {
 
 String ucwords(Call& call, std::string_view text, std::string_view separators) {
   static constexpr std::string_view usual_list = " \t\r\n\f\v";
-  std::optional<ByteSet> given;
   if (text.empty()) return String::empty_string();
-  if (!equals_constant(separators, usual_list)) given = ByteSet::with_ranges(call, separators);
-
-  String words = writable_copy(call.heap(), text);
-  if (!words) return words;
-  if (!given) {
+  if (equals_constant(separators, usual_list)) {
     // White space has no case, so each byte depends only on the original byte before it.
-    char* const out = words->data();
-    const auto capitalized = [](auto before, auto bytes) {
-      const auto is_space = in_range<'\t', '\r'>(before);
-      const auto is_lower = in_range<'a', 'z'>(bytes);
-      return (is_space | (before == ' ')) & is_lower ? bytes ^ 0x20 : bytes;
-    };
-    out[0] = ascii::to_upper(text[0]);
-    std::size_t at = 1;
-    for (; at + block_size <= text.size(); at += block_size) {
-      store_block(out + at, capitalized(load_block(&text[at - 1]), load_block(&text[at])));
-    }
-    for (; at < text.size(); ++at)
-      out[at] = static_cast<char>(
-          capitalized(static_cast<unsigned char>(text[at - 1]), static_cast<unsigned char>(text[at])));
+    String words = map_blocks(call.heap(), text, [](const char* at) {
+      const ByteBlock before = load_block(at - 1);
+      const ByteBlock bytes = load_block(at);
+      return (in_range<'\t', '\r'>(before) | (before == ' ')) & in_range<'a', 'z'>(bytes) ? bytes ^ 0x20 : bytes;
+    });
+    if (words) words->data()[0] = ascii::to_upper(text[0]);
     return words;
   }
+  const ByteSet given = ByteSet::with_ranges(call, separators);
+  String words = writable_copy(call.heap(), text);
+  if (!words) return words;
   bool starts_word = true;
   for (char& byte : std::span(words->data(), text.size())) {
     if (starts_word) byte = ascii::to_upper(byte);
-    starts_word = given->contains(byte);
+    starts_word = given.contains(byte);
   }
   return words;
 }

@@ -126,9 +126,8 @@ Value component_of(Heap& heap, const UrlParts& parts, std::size_t component) {
   if (texts[component] == nullptr) return parts.port ? Value(*parts.port) : Value(nullptr);
   const std::optional<std::string_view>& text = parts.*texts[component];
   if (!text) return nullptr;
-  return map_bytes(heap, *text, [](auto bytes) {
-    return (bytes < ' ') | (bytes == 0x7f) ? static_cast<decltype(bytes)>(decltype(bytes){} + '_') : bytes;
-  });
+  return map_bytes(heap, *text,
+                   [](auto bytes) { return ((bytes < ' ') | (bytes == 0x7f)) ? filled_block('_') : bytes; });
 }
 
 // Made once, so that each call neither allocates nor hashes them.
@@ -180,7 +179,9 @@ constexpr UrlCodes raw_codes = url_codes(UrlEncoding::Raw);
 
 template <UrlEncoding encoding>
 String encode(Call& call, const String& text) {
-  return encode_url(call.heap(), text, encoding);
+  StringBuilder out(call.heap(), text.size() + (text.size() / 2));
+  encode_url(out, text, encoding);
+  return out.size() == text.size() && out.view() == text.view() ? text : out.finish();
 }
 
 template <UrlEncoding encoding>
@@ -205,27 +206,39 @@ constexpr auto constants =
 
 std::optional<UrlParts> split_url(std::string_view url) { return UrlSplitter(url).run(); }
 
-String encode_url(Heap& heap, const String& text, UrlEncoding encoding) {
+void encode_url(StringBuilder& whole, std::string_view text, UrlEncoding encoding) {
   const UrlCodes& codes = encoding == UrlEncoding::Form ? form_codes : raw_codes;
   const auto code_of = [&codes](char byte) -> const UrlCode& { return codes[static_cast<unsigned char>(byte)]; };
-  const auto stays = [&](char byte) { return code_of(byte).size == 1 && byte != ' '; };
-  if (std::all_of(text.view().begin(), text.view().end(), stays)) return text;
-  // In ordinary text so many bytes change that looking up every one beats searching for them.
+  const auto put = [&](char* out, char byte) {
+    const UrlCode code = code_of(byte);
+    std::memcpy(out, &code, sizeof code);
+    return out + code.size;
+  };
+  const auto with_pluses = [space = filled_block(encoding == UrlEncoding::Form ? '+' : ' ')](const char* from) {
+    const ByteBlock block = load_block(from);
+    return block == ' ' ? space : block;
+  };
   constexpr std::size_t stretch = 1024;
-  std::array<char, (3 * stretch) + 1> buffer;
-  StringBuilder whole(heap, text.size() > stretch ? text.size() + (text.size() / 2) : 0);
-  for (std::size_t at = 0; at < text.size(); at += stretch) {
-    char* out = buffer.data();
-#pragma GCC unroll 4
-    for (const char byte : text.view().substr(at, stretch)) {
-      const UrlCode code = code_of(byte);
-      std::memcpy(out, &code, sizeof code);
-      out += code.size;
+  for (; !text.empty(); text.remove_prefix(std::min(text.size(), stretch))) {
+    const char* at = text.data();
+    const char* const end = at + std::min(text.size(), stretch);
+    char* const start = whole.reserve((3 * (end - at)) + 1);
+    if (start == nullptr) return;
+    char* out = start;
+    // One test finds all the bytes of a block that may grow. What follows each is copied unseen, a block at a time.
+    for (; end - at >= 2 * block_size; at += block_size, out += block_size) {
+      const ByteBlock block = with_pluses(at);
+      store_block(out, block);
+      const auto is_plain = in_range<'a', 'z'>(block | 0x20) | in_range<'0', '9'>(block) | (block != load_block(at));
+      for (unsigned bits = passed_bits(~is_plain); bits != 0; bits &= bits - 1) {
+        const int lane = std::countr_zero(bits);
+        out = put(out + lane, at[lane]) - (lane + 1);
+        store_block(out + lane + 1, with_pluses(at + lane + 1));
+      }
     }
-    if (text.size() <= stretch) return copy_of(heap, {buffer.data(), out});
-    whole << std::string_view(buffer.data(), out);
+    while (at < end) out = put(out, *at++);
+    whole.advance(out - start);
   }
-  return whole.finish();
 }
 
 String decode_url(Heap& heap, const String& text, UrlEncoding encoding) {

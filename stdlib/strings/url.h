@@ -27,7 +27,7 @@ std::optional<UrlParts> split_url(std::string_view url);
 // The PHP_QUERY_ constants. A form writes a space as +.
 enum class UrlEncoding : std::uint8_t { Form = 1, Raw = 2 };
 
-String encode_url(Heap& heap, const String& text, UrlEncoding encoding);
+void encode_url(StringBuilder& whole, std::string_view text, UrlEncoding encoding);
 String decode_url(Heap& heap, const String& text, UrlEncoding encoding);
 
 // As parse_str: "a[]=1&b=2" gives nested arrays. It warns in the built-in's name.

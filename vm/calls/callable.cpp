@@ -68,7 +68,9 @@ std::optional<std::uint32_t> count_arguments(Vm& vm, const Function& function, c
   return vm.heap.admit(spanned, sizeof(Value)) ? std::optional(spanned) : std::nullopt;
 }
 
-[[gnu::always_inline]] inline Value by_value(Value result) { return result.is_reference() ? result.dereferenced() : std::move(result); }
+[[gnu::always_inline]] inline Value by_value(Value result) {
+  return result.is_reference() ? result.dereferenced() : std::move(result);
+}
 
 // After enter_quickly().
 [[gnu::always_inline]] inline Value run_quickly(Vm& vm, const Function& function) {
@@ -188,7 +190,8 @@ Value call_for_reference(Vm& vm, Object& object, Function& method, Arguments arg
 }
 
 Value call_method(Vm& vm, Object& object, Function& method, Arguments arguments) {
-  if (!vm.failed() && !method.is(modifier::is_static) && enter_quickly(vm, method, ObjectRef(&object), nullptr, arguments))
+  if (!vm.failed() && !method.is(modifier::is_static) &&
+      enter_quickly(vm, method, ObjectRef(&object), nullptr, arguments))
     return run_quickly(vm, method);
   return Callable(method, object).call(vm, arguments);
 }

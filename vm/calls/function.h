@@ -50,7 +50,7 @@ struct Function {
   bool takes_references = false;
   Value* defaults = nullptr;
   NativeFunction native = nullptr;
-  NativeCode* native_code = nullptr;  // the JIT's, once the function is hot
+  NativeCode* native_code = nullptr;     // the JIT's, once the function is hot
   const void* compiled_entry = nullptr;  // the JIT's code for `entry`, in a frame of which nothing is known
   std::uint32_t heat = 0;
 

@@ -21,6 +21,10 @@ void free_segment(Heap& heap, Segment* segment) {
 
 }  // namespace
 
+bool VmStack::is_deep() const {
+  return segment != nullptr && segment->previous != nullptr && segment->previous->bytes >= largest_bytes;
+}
+
 void VmStack::make_room(Heap& heap, std::size_t bytes) {
   // Of the segments that returns have emptied, the largest is kept.
   while (segment != nullptr && (top <= reinterpret_cast<char*>(segment) || top > end_of(segment))) {

@@ -18,6 +18,8 @@ struct VmStack {
     return top > reinterpret_cast<char*>(segment) &&
            reinterpret_cast<std::uintptr_t>(top) + bytes <= reinterpret_cast<std::uintptr_t>(limit);
   }
+  // Whether the frames fill some hundreds of kilobytes.
+  [[nodiscard]] bool is_deep() const;
   void make_room(Heap& heap, std::size_t bytes);
   void free(Heap& heap);
 

@@ -1,7 +1,7 @@
 // Jumps, exceptions, and the instructions that fit no other topic.
 #include "vm/calls/type_checks.h"
-#include "vm/interpreter/quick_paths.h"
 #include "vm/interpreter/handlers.h"
+#include "vm/interpreter/quick_paths.h"
 #include "vm/interpreter/silence.h"
 #include "vm/objects/elements.h"
 #include "vm/runtime/conversions.h"

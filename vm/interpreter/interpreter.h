@@ -18,8 +18,8 @@ Value finish_executing(Vm& vm, Instruction* pc);
 }
 
 // Runs from `pc` in the innermost frame, or unwinds if a failure is pending. It stops when an entry frame has ended,
-// whose result is then in Vm::returned, or when Vm::switch_target is set. `is_carried` says that nothing but a carrier's
-// loop is beneath it, so that it may also go on in other coroutines.
+// whose result is then in Vm::returned, or when Vm::switch_target is set. `is_carried` says that nothing but a
+// carrier's loop is beneath it, so that it may also go on in other coroutines.
 void dispatch(Vm& vm, Instruction* pc, bool is_carried = false);
 
 // These give the instruction to go on with, in what is then the innermost frame, or null where dispatch() would stop.

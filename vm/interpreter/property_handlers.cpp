@@ -46,7 +46,7 @@ Function* get_hook_for(const Site& site, const Value& holder) {
   const FunctionCode& code = *site.frame.function->code;
   const String& name = site.c().raw().as_string();
   const PropertyLookup found = look_up_property(klass, name, site.scope());
-  // Within a hook the name may mean the stored value, and endless recursion must end with an Error.
+  // Within a hook the name may mean the stored value.
   const bool is_plain_code = !code.hooked_property && code.kind != FunctionCode::Kind::Initializer;
   entry = {&klass, &site.pc,
            found.kind == PropertyLookup::Kind::Declared && is_plain_code ? found.property->get_hook : nullptr};
@@ -138,8 +138,9 @@ Instruction* get_property(const Site& site) {
     const Value holder = access == Access::Quiet ? site.b().take_quietly() : site.b().take();
     if (const Value* found = site.cache<PropertyCache>().dynamic_slot_in(holder, site.c().raw()))
       return site.give(found->dereferenced());
+    // Deep down, hooks recurse on the native stack, whose limit makes endless recursion an Error.
     if (Function* hook = get_hook_for(site, holder);
-        hook != nullptr && enter_quickly(site.vm, *hook, holder, nullptr, {}))
+        hook != nullptr && !site.vm.stack.is_deep() && enter_quickly(site.vm, *hook, holder, nullptr, {}))
       return hook->entry;
     const String name = site.c().take_string();
     if (site.vm.failed()) return site.next();

@@ -87,14 +87,14 @@ struct QuickCall {
 }
 
 // A call from C++. False, with nothing done, if it is not the common case.
-[[gnu::always_inline]] inline bool enter_quickly(Vm& vm, Function& function, const Value& self, Object* closure, Arguments arguments, std::uint32_t flags = Frame::IsDynamic) {
+[[gnu::always_inline]] inline bool enter_quickly(Vm& vm, Function& function, const Value& self, Object* closure,
+                                                 Arguments arguments, std::uint32_t flags = Frame::IsDynamic) {
   const auto count = static_cast<std::uint32_t>(arguments.size());
   if (!can_call_quickly(vm, function, count)) return false;
   for (std::uint32_t i = 0; i < count; ++i) {
     if (!function.parameter_types[i].accepts_quickly(arguments[i])) return false;
   }
-  Frame* frame =
-      push_header(vm, vm.frame, function, count, flags | (closure != nullptr ? Frame::HasClosure : 0U));
+  Frame* frame = push_header(vm, vm.frame, function, count, flags | (closure != nullptr ? Frame::HasClosure : 0U));
   frame->pc = function.entry;
   new (&frame->self) Value(self);
   for (std::uint32_t i = 0; i < count; ++i) new (&frame->slots()[i]) Value(arguments[i]);

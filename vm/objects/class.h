@@ -87,7 +87,7 @@ class Class : public ClassHeader {
   Vm* vm = nullptr;
   std::uint32_t traits = 0;
   std::uint32_t modifiers = 0;
-  std::uint32_t number = 0;  // in the order in which the engine made its classes
+  std::uint32_t number = 0;            // in the order in which the engine made its classes
   std::uint32_t native_bytes = 0;      // of the state that lies before each instance
   std::uint32_t depth = 0;             // the number of ancestors
   std::vector<Class*> lineage;         // from the root down to this class

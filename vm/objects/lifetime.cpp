@@ -2,10 +2,10 @@
 
 #include "vm/calls/binding.h"
 #include "vm/calls/resolution.h"
+#include "vm/classes/closure.h"
 #include "vm/gc/weak_table.h"
 #include "vm/generators/generator.h"
 #include "vm/runtime/references.h"
-#include "vm/classes/closure.h"
 
 namespace minphp {
 namespace {

@@ -6,8 +6,8 @@
 #include "vm/calls/type_checks.h"
 #include "vm/objects/property_access.h"
 #include "vm/runtime/conversions.h"
-#include "vm/runtime/references.h"
 #include "vm/runtime/exceptions.h"
+#include "vm/runtime/references.h"
 
 namespace minphp {
 namespace {
@@ -27,7 +27,8 @@ class PropertyAccess {
         scope_(scope),
         found_(look_up_property(class_, name, scope)) {
     if (found_.kind == Kind::Declared) property_ = found_.property;
-    if (property_ != nullptr && property_->slot == static_cast<std::uint32_t>(ThrowableSlot::Trace)) unfold_any_trace(object);
+    if (property_ != nullptr && property_->slot == static_cast<std::uint32_t>(ThrowableSlot::Trace))
+      unfold_any_trace(object);
     NativeState* state = object.native_state();
     const bool is_declared = property_ != nullptr && (property_->has_hooks() || !slot().is_undefined());
     if (state != nullptr && !is_declared && state->intercepts_property(object, name)) interceptor_ = state;

@@ -5,8 +5,8 @@
 
 #include "vm/objects/property_access.h"
 #include "vm/runtime/conversions.h"
-#include "vm/vm.h"
 #include "vm/runtime/exceptions.h"
+#include "vm/vm.h"
 
 namespace minphp {
 namespace {

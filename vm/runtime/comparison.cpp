@@ -3,9 +3,9 @@
 
 #include "vm/objects/properties.h"
 #include "vm/runtime/conversions.h"
+#include "vm/runtime/exceptions.h"
 #include "vm/runtime/operators.h"
 #include "vm/vm.h"
-#include "vm/runtime/exceptions.h"
 
 namespace minphp {
 namespace {

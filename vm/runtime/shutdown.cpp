@@ -62,7 +62,7 @@ void run_destructors(Vm& vm) {
       if (object == nullptr || object->count == 0 || !awaits_destructor(*object)) continue;
       run_destructor(vm, *ObjectRef(object));
       has_run = true;
- settle_destructor(vm);
+      settle_destructor(vm);
     }
   }
 }

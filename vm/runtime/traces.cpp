@@ -46,7 +46,8 @@ constexpr int field_count = 8;
 // present and, above them, the number of loose arguments plus one; then those fields; then the arguments.
 class TraceBuilder {
  public:
-  TraceBuilder(Vm& vm, TraceOptions options) : vm_(vm), words_(vm.state<TraceWords>()), options_(options), trace_(vm.heap, usual_length) {}
+  TraceBuilder(Vm& vm, TraceOptions options)
+      : vm_(vm), words_(vm.state<TraceWords>()), options_(options), trace_(vm.heap, usual_length) {}
 
   Array build(const Frame* frame) {
     for (; frame != nullptr && (options_.limit == 0 || calls_ < options_.limit); frame = frame->caller) {

@@ -54,7 +54,8 @@ void BlockCompiler::allocate_object(Class& klass, std::uint32_t state_bytes, std
   if (bytes > Heap::largest_small) {
     a_.jmp(slowly);
   } else {
-    const Mem free_list = qword_ptr(vm_register, MemoryLayout::free_lists + static_cast<int>(bytes / Heap::granule * 8));
+    const Mem free_list =
+        qword_ptr(vm_register, MemoryLayout::free_lists + static_cast<int>(bytes / Heap::granule * 8));
     a_.mov(rax, free_list);
     a_.mov(ecx, dword_ptr(vm_register, MemoryLayout::next_object_id));
     a_.test(rax, rax);

@@ -37,7 +37,8 @@ bool lacks_cache(Vm& vm, const Frame& frame, Instruction* pc) {
       return names_fixed_class(pc->kind_b(), pc->b);
     case Op::CallMethod:
     case Op::FindMethod:
-      return pc->kind_c() == OperandKind::Constant && cached_method(vm, pc, sample_of(frame, pc, pc->kind_b(), pc->b)) == nullptr;
+      return pc->kind_c() == OperandKind::Constant &&
+             cached_method(vm, pc, sample_of(frame, pc, pc->kind_b(), pc->b)) == nullptr;
     case Op::CallFunction:
     case Op::FindFunction:
       return cache_of<CallCache>(pc).function == nullptr || cache_of<CallCache>(pc).function->defaults == nullptr;
@@ -129,7 +130,8 @@ bool BlockCompiler::needs_samples() const {
   if (op == Op::Assign) return is_unseen(pc_->kind_c(), pc_->c);
   if (op == Op::FindFunction) return cache_of<CallCache>(pc_).function == nullptr;
   if (op == Op::NewList || op == Op::NewRecord || op == Op::Concat) {
-    return op == Op::Concat || std::ranges::any_of(std::span(operand_list(*pc_, 0), pc_->mode), [&](ListedOperand each) {
+    return op == Op::Concat ||
+           std::ranges::any_of(std::span(operand_list(*pc_, 0), pc_->mode), [&](ListedOperand each) {
              return is_unseen(each.kind() == OperandKind::Other ? OperandKind::Temporary : each.kind(), each.offset());
            });
   }
@@ -241,8 +243,9 @@ BlockCompiler::Outcome BlockCompiler::specialised() {
     case Op::GetClassConstant:
       return get_class_constant();
     case Op::CheckReturn:
-      return pc_->kind_b() != OperandKind::Other && guard_type(b(), function_.return_type, function_.scope) ? Outcome::Next
-                                                                                           : Outcome::Unsupported;
+      return pc_->kind_b() != OperandKind::Other && guard_type(b(), function_.return_type, function_.scope)
+                 ? Outcome::Next
+                 : Outcome::Unsupported;
     case Op::Return:
       return return_value();
     case Op::IterateStart:

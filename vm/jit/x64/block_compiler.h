@@ -146,8 +146,7 @@ class BlockCompiler final : asmjit::ErrorHandler {
   void go_home(const LocalFacts& homes);
 
   // operands.cpp
-  std::size_t choose(LocalFacts::Registers& cached, std::uint32_t& pinned,
-                     std::uint32_t allowed);
+  std::size_t choose(LocalFacts::Registers& cached, std::uint32_t& pinned, std::uint32_t allowed);
   x86::Gp allocate(bool must_last = false);
   x86::Xmm allocate_float();
   // Frees the registers that only cache a slot for other uses.

@@ -139,7 +139,8 @@ Facts BlockCompiler::push_frame(const Callee& callee, Sources arguments) {
     a_.mov(rcx, MINPHP_VM(qword, stack.top));
     a_.sub(rcx, bytes);
   }
-  const Facts facts = fill_frame(callee, arguments, callee.flags | (function.is_builtin() ? 0U : Frame::HasNativeCaller));
+  const Facts facts =
+      fill_frame(callee, arguments, callee.flags | (function.is_builtin() ? 0U : Frame::HasNativeCaller));
   a_.mov(MINPHP_FIELD(qword, rcx, Frame, caller), frame_register);
   store_pointer(MINPHP_FRAME(qword, pc), pc_);
   return facts;

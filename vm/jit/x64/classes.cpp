@@ -28,8 +28,7 @@ bool is_method(const Function& function) {
 
 const Class* BlockCompiler::known_class(const Source& object) const {
   const Class* scope = function_.scope;
-  if (object.slot == this_offset && is_method(function_) && scope->is(modifier::is_final))
-    return scope;
+  if (object.slot == this_offset && is_method(function_) && scope->is(modifier::is_final)) return scope;
   const auto* known = std::ranges::find(local_.instances, object.slot, &LocalFacts::Instance::offset);
   return object.slot != 0 && known != local_.instances.end() ? known->klass : nullptr;
 }
@@ -92,7 +91,8 @@ bool BlockCompiler::guard_type(const Source& value, const TypeCheck& type, Class
   } else if (wanted != nullptr) {
     require(test_class(value, wanted, [wanted](const Class& each) { return each.is_subtype_of(*wanted); }));
   } else {
-    require(test_class(value, &type, [&type, scope](const Class& each) { return accepts_class(*each.vm, type, each, scope); }));
+    require(test_class(value, &type,
+                       [&type, scope](const Class& each) { return accepts_class(*each.vm, type, each, scope); }));
   }
   return true;
 }
@@ -110,7 +110,8 @@ void BlockCompiler::guard_method(const Source& object, const Function& method) {
       (own != nullptr && own != &method && own->is(modifier::is_private))) {
     return guard_class(object);
   }
-  require(test_class(object, &method, [&method](const Class& each) { return each.methods.find(method.name) == &method; }));
+  require(
+      test_class(object, &method, [&method](const Class& each) { return each.methods.find(method.name) == &method; }));
 }
 
 // The object keeps `property` in its slot, as the sample does. It may be known as the $this of a method.
@@ -164,7 +165,8 @@ BlockCompiler::Outcome BlockCompiler::jump_if_instance() {
     return branch({}, {value});
   }
   if (!wanted->is(modifier::is_final))
-    return branch(test_class(value, wanted, [wanted](const Class& each) { return each.is_subtype_of(*wanted); }), {value});
+    return branch(test_class(value, wanted, [wanted](const Class& each) { return each.is_subtype_of(*wanted); }),
+                  {value});
   compare_pointer(MINPHP_FIELD(qword, payload(value), ObjectHeader, class_header), wanted);
   return branch({Condition::kE}, {value});
 }

@@ -19,7 +19,8 @@ CodeMemory::CodeMemory() {
                           MAP_PRIVATE | MAP_ANONYMOUS | MAP_NORESERVE, -1, 0);
   if (executable == MAP_FAILED) return;
   // With an old size of 0, this maps the same pages a second time.
-  if (mremap(writable, 0, bytes, MREMAP_MAYMOVE | MREMAP_FIXED, executable) != MAP_FAILED && mprotect(executable, bytes, PROT_READ | PROT_EXEC) == 0) {
+  if (mremap(writable, 0, bytes, MREMAP_MAYMOVE | MREMAP_FIXED, executable) != MAP_FAILED &&
+      mprotect(executable, bytes, PROT_READ | PROT_EXEC) == 0) {
     executable_ = static_cast<std::uint8_t*>(executable);
   } else {
     munmap(executable, bytes);

@@ -18,7 +18,9 @@ Value* add_string(ArrayData* array, const StringData* key) {
   return &array->find_or_add(*reinterpret_cast<const String*>(&key));
 }
 ArrayData* separate(Vm* vm, Value* array) { return &array->edit_array(vm->heap); }
-void make_room_to_push(ArrayData* array) { array->reserve(std::max<std::size_t>(std::size_t{2} * array->end_position(), 1)); }
+void make_room_to_push(ArrayData* array) {
+  array->reserve(std::max<std::size_t>(std::size_t{2} * array->end_position(), 1));
+}
 void remove_element(ArrayData* array, const Value* key) { array->remove(as_key(*key)); }
 
 // What a missing element reads as: a payload and a tag.

@@ -58,7 +58,8 @@ BlockCompiler::Outcome BlockCompiler::generator_return() {
   const Source result = any(pc_->kind_b(), pc_->b);
   const Generator& seen = Generator::of(frame_);
   const bool is_delegate = seen.driver != &seen;
-  if (!result.is_plain() || records_.is_exposed || (result.slot == 0 && !result.is_constant)) return Outcome::Unsupported;
+  if (!result.is_plain() || records_.is_exposed || (result.slot == 0 && !result.is_constant))
+    return Outcome::Unsupported;
   const Gp self = allocate();
   const Gp driver = allocate();
   const Gp code = allocate();

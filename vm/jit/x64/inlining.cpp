@@ -15,7 +15,8 @@ bool is_this(OperandKind kind, std::int32_t offset) { return kind == OperandKind
 // Whether whatever fits the first fits the second, which stands in the same class.
 bool implies(const TypeDeclaration& first, const TypeDeclaration& second) {
   return !second.is_declared() || second.is_mixed() ||
-         (first.is_declared() && (first.mask & ~second.mask) == 0 && (first.classes.empty() || first.classes == second.classes));
+         (first.is_declared() && (first.mask & ~second.mask) == 0 &&
+          (first.classes.empty() || first.classes == second.classes));
 }
 
 }  // namespace
@@ -43,7 +44,8 @@ bool BlockCompiler::inline_getter(const Callee& callee) {
     guard_property(self, property, &function);
     const Gp object = allocate();
     load_payload(object, self);
-    const bool is_checked = property.owner != function.scope || !implies(property.code->type, function.code->return_type);
+    const bool is_checked =
+        property.owner != function.scope || !implies(property.code->type, function.code->return_type);
     const bool is_typed = function.code->return_type.is_declared() && !function.code->return_type.is_mixed();
     value = inside(qword_ptr(object, static_cast<std::int32_t>(cache.offset)),
                    sample->is_bool() && !(is_checked && is_typed) ? nullptr : sample, is_checked && is_typed);
@@ -79,10 +81,11 @@ bool BlockCompiler::inline_constructor(const Callee& callee, Sources arguments) 
     }
     const bool is_passed = is_parameter && index < arguments.size();
     if (is_passed) ++uses[index];
-    stores.push_back({property,
-                      is_passed ? arguments[index] : constant(is_parameter ? function.defaults[index] : constant_at(pc, pc->c)),
-                      !is_parameter || property->owner != function.scope ||
-                          !implies(function.code->parameters[index].type, property->code->type)});
+    stores.push_back(
+        {property,
+         is_passed ? arguments[index] : constant(is_parameter ? function.defaults[index] : constant_at(pc, pc->c)),
+         !is_parameter || property->owner != function.scope ||
+             !implies(function.code->parameters[index].type, property->code->type)});
   }
   if (pc->op != Op::Return || pc->kind_b() != OperandKind::Constant) return false;
   for (std::size_t i = 0; i < arguments.size(); ++i) {
@@ -103,7 +106,8 @@ bool BlockCompiler::inline_constructor(const Callee& callee, Sources arguments) 
     learn(pc_->b, fact::unknown);
   }
   for (const Store& store : stores)
-    put(qword_ptr(rax, static_cast<std::int32_t>(sizeof(Object) + (store.property->slot * sizeof(Value)))), store.value);
+    put(qword_ptr(rax, static_cast<std::int32_t>(sizeof(Object) + (store.property->slot * sizeof(Value)))),
+        store.value);
   unpin_caches();
   give_scratch(tag::object);
   return true;

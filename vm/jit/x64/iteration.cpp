@@ -75,7 +75,8 @@ BlockCompiler::Outcome BlockCompiler::iterate_next() {
   if (walk.is(Type::Object)) {
     const bool is_first = walk.sample->extra() == 0;
     const Generator* last = walk.sample->as_object().state<Generator>().leaf;
-    if (last != nullptr && last->status != (is_first ? Status::Unstarted : Status::Suspended)) return Outcome::Unsupported;
+    if (last != nullptr && last->status != (is_first ? Status::Unstarted : Status::Suspended))
+      return Outcome::Unsupported;
     const Gp driver = allocate();
     a_.cmp(position, 0);
     retry(is_first ? Condition::kNE : Condition::kE);

@@ -86,7 +86,8 @@ BlockCompiler::Outcome BlockCompiler::jump_if_type() {
   const Source value = any(pc_->kind_b(), pc_->b);
   if (!value.is_plain()) return Outcome::Unsupported;
   if (fact::has_type(value.known))
-    return branch({.answer = (type_mask::of(fact::type_of(value.known)) & static_cast<TypeMask>(pc_->c)) != 0}, {value});
+    return branch({.answer = (type_mask::of(fact::type_of(value.known)) & static_cast<TypeMask>(pc_->c)) != 0},
+                  {value});
   a_.mov(ecx, value.tag());
   a_.shr(ecx, 2);
   a_.mov(eax, pc_->c);
@@ -188,7 +189,8 @@ BlockCompiler::Outcome BlockCompiler::jump_table() {
   std::vector<std::pair<std::int64_t, Instruction*>> cases;
   for (const auto [key, offset] : table) {
     if (key.is_string() == is_text)
-      cases.emplace_back(is_text ? offset.as_int() : key.as_int(), jump_from(pc_, static_cast<std::int32_t>(offset.as_int())));
+      cases.emplace_back(is_text ? offset.as_int() : key.as_int(),
+                         jump_from(pc_, static_cast<std::int32_t>(offset.as_int())));
   }
   std::ranges::sort(cases);
   cases.erase(std::unique(cases.begin(), cases.end()), cases.end());

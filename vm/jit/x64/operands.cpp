@@ -16,8 +16,7 @@ bool has_payload(Fact known) { return !fact::has_type(known) || fact::type_of(kn
 }  // namespace
 
 // A free register of those in `allowed` if there is one, and otherwise each in turn.
-std::size_t BlockCompiler::choose(LocalFacts::Registers& cached, std::uint32_t& pinned,
-                                  std::uint32_t allowed) {
+std::size_t BlockCompiler::choose(LocalFacts::Registers& cached, std::uint32_t& pinned, std::uint32_t allowed) {
   std::optional<std::size_t> chosen;
   for (std::size_t step = 0; step < cached.size(); ++step) {
     const std::size_t i = (turn_ + step) % cached.size();

@@ -84,7 +84,8 @@ BlockCompiler::Outcome BlockCompiler::change_property() {
   const Source value = has_result                              ? Source{.known = tag::null}
                        : op == Op::AssignProperty && !is_typed ? any(pc_->kind_c(), pc_->c)
                                                                : c();
-  if (!value.is_plain() || (op == Op::AssignProperty && is_typed && !guard_type(value, property->type, property->owner)))
+  if (!value.is_plain() ||
+      (op == Op::AssignProperty && is_typed && !guard_type(value, property->type, property->owner)))
     return Outcome::Unsupported;
   const Value* sample = nullptr;
   const std::optional<Mem> slot = property_slot(holder, has_result ? pc_->c : pc_->b, true, sample);
@@ -119,7 +120,8 @@ BlockCompiler::Outcome BlockCompiler::use_static() {
   }
   const Value* sample = &property->static_value;
   const Source value = takes_value ? c() : Source{.known = tag::null};
-  if (!value.is_plain() || (op == Op::AssignStatic && property->is_typed() && !guard_type(value, property->type, property->owner)))
+  if (!value.is_plain() ||
+      (op == Op::AssignStatic && property->is_typed() && !guard_type(value, property->type, property->owner)))
     return Outcome::Unsupported;
   const Gp address = allocate(true);
   a_.mov(address, asmjit::imm(sample));
@@ -127,7 +129,8 @@ BlockCompiler::Outcome BlockCompiler::use_static() {
   if (op == Op::StaticPlace) return give_property_place(slot, *sample, property);
   if (op == Op::StepStatic) return step_in(inside(slot, sample, true));
   if (op == Op::ModifyStatic) return modify(inside(slot, sample, true), value);
-  op == Op::AssignStatic ? overwrite(slot, sample, value) : give_copy(inside(slot, sample->is_bool() ? nullptr : sample, false));
+  op == Op::AssignStatic ? overwrite(slot, sample, value)
+                         : give_copy(inside(slot, sample->is_bool() ? nullptr : sample, false));
   return Outcome::Next;
 }
 

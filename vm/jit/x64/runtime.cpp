@@ -7,12 +7,12 @@
 #include <cstdio>
 #include <cstring>
 
+#include "vm/coroutines/switchboard.h"
 #include "vm/interpreter/interpreter.h"
+#include "vm/interpreter/quick_calls.h"
 #include "vm/jit/jit.h"
 #include "vm/jit/x64/block_compiler.h"
 #include "vm/system/host.h"
-#include "vm/coroutines/switchboard.h"
-#include "vm/interpreter/quick_calls.h"
 
 namespace minphp {
 namespace {
@@ -59,7 +59,10 @@ Instruction* return_to_compiled(Vm& vm, const void* code, Tag tag, std::int64_t 
 }
 
 Jit::Jit(Vm& engine)
-    : vm(engine), shows_code(is_on(vm, "minphp.jit_dump")), shows_counters(is_on(vm, "minphp.jit_counters")), writes_perf_map_(is_on(vm, "minphp.jit_perf_map")) {
+    : vm(engine),
+      shows_code(is_on(vm, "minphp.jit_dump")),
+      shows_counters(is_on(vm, "minphp.jit_counters")),
+      writes_perf_map_(is_on(vm, "minphp.jit_perf_map")) {
   vm.jit = this;
   if (memory.is_usable()) {
     trampolines = write_trampolines(memory);

@@ -34,7 +34,7 @@ class Jit final : public ModuleState {
     const void* callee;     // the same, but a frame that the handler has pushed will return to the code in rdx
     const void* builtin;    // calls finish_builtin() with rsi and rdx
     const void* come_back;  // goes on with `returning`
-    const void* stub;      // compiles the target of the stub whose number is pushed
+    const void* stub;       // compiles the target of the stub whose number is pushed
   };
   struct Counters {
     std::uint64_t blocks = 0;

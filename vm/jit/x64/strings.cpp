@@ -171,7 +171,8 @@ void BlockCompiler::compare_bytes(const Source& left, const Source& right) {
       std::uint32_t bytes = 0;
       std::memcpy(&bytes, text.data() + at, width);
       a_.short_().jne(decided);
-      a_.cmp(ptr(x, static_cast<std::int32_t>(StringData::header_bytes + at), static_cast<std::uint32_t>(width)), bytes);
+      a_.cmp(ptr(x, static_cast<std::int32_t>(StringData::header_bytes + at), static_cast<std::uint32_t>(width)),
+             bytes);
     }
     return void(a_.bind(decided));
   }

@@ -101,7 +101,8 @@ BlockCompiler::Outcome BlockCompiler::bind() {
       (!unsets && (pc_->kind_c() != OperandKind::Temporary || facts_.of(pc_->c) != tag::reference))) {
     return Outcome::Unsupported;
   }
-  rebind(unsets ? Source{.known = tag::undefined} : Source{slot_at(pc_->c), tag::reference, nullptr, pc_->c, false, true});
+  rebind(unsets ? Source{.known = tag::undefined}
+                : Source{slot_at(pc_->c), tag::reference, nullptr, pc_->c, false, true});
   return Outcome::Next;
 }
 
