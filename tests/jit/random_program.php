@@ -54,7 +54,8 @@ final class ProgramWriter
             $earlier, "\$o->mix($x)", "\$p->mix($x)", "\$closure($x)", "Base::twice($x)", "typed($x)", "pair($x, $y)",
             "intdiv((int) $x, 7)", "min($x, $y)", "max($x, $y)", "abs($x)", 'count($list)', 'strlen($text)', "is_int($x)",
             "ord(\$text[\$i % 3])", "chr((int) $x & 63 | 64)", '$steps->current()', "\$steps->send($x)", '$steps->key()',
-            "(new Child($x))->any", "array_sum(array_map(\$closure, [$x, 2]))",
+            "(new Child($x))->any", "(new Pair($x, $y))->left()", '$o->int()', '$p->kind()', "total(few($x, $y))", "risky($x)",
+            "array_sum(array_map(\$closure, [$x, 2]))",
         ]);
     }
 
@@ -132,7 +133,8 @@ final class ProgramWriter
             11 => $this->pick(['$copy = $list;', '$copy = $grid;', "unset(\$list[{$this->key()}]);", "unset($variable);"]),
             12 => mt_rand(0, 3) === 0 ? "$variable = &{$this->place()};" : "$variable = \$i;",
             13 => $this->inGenerator ? "$variable = yield \$i => $value;" : '$steps->next();',
-            14, 15 => "note($value);",
+            14 => "note($value);",
+            15 => "for (\$j = 0; \$j < 9; \$j++) { $variable = {$this->pick(self::VARIABLES)} {$this->pick(['+', '-', '*'])} \$j; }",
             default => "{$this->place()} = $value;",
         };
     }
@@ -162,11 +164,23 @@ final class ProgramWriter
                 public array $items = [0, 1];
                 public function __construct(public $any) {}
                 public function mix($x) { return $this->int + $x; }
+                public function int(): int { return $this->int; }
+                public function kind() { return 1; }
                 public static function twice($x) { return static::STEP * $x; }
             }
             class Child extends Base {
                 public function mix($x) { return $this->any ?? parent::mix($x); }
+                public function kind() { return 2.5; }
                 public function __destruct() { $GLOBALS['ended'] = ($GLOBALS['ended'] ?? 0) + 1; }
+            }
+            final class Pair {
+                public function __construct(private $left, public readonly float $right) {}
+                public function left(): int|float { return $this->left; }
+            }
+            function few($x, $y) { yield $x; if ($y) return $y; yield 1; }
+            function total(Generator $g) { $sum = 0; foreach ($g as $x) $sum += $x; return $sum + $g->getReturn(); }
+            function risky($x) {
+                try { return $x > 3 ? throw new LogicException() : $x; } catch (LogicException $e) { return $e->getTrace()[0]['args'][0]; }
             }
             function typed(int $x): float { return $x; }
             function pair($x, $y = 5) { return $x > $y ? $x : $y; }
