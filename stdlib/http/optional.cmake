@@ -1,0 +1,1 @@
+minphp_optional_module(http HEADERS boost/beast/http/basic_parser.hpp)
