@@ -55,7 +55,7 @@ constexpr std::string_view functions =
     "spl_autoload spl_autoload_extensions spl_classes strcoll stream_bucket_append stream_bucket_make_writeable "
     "stream_bucket_new stream_bucket_prepend stream_context_get_params stream_context_set_params "
     "stream_filter_append stream_filter_prepend stream_filter_register stream_filter_remove stream_get_filters "
-    "stream_get_transports stream_get_wrappers stream_register_wrapper stream_supports_lock "
+    "stream_get_wrappers stream_register_wrapper stream_supports_lock "
     "stream_wrapper_register stream_wrapper_restore stream_wrapper_unregister strftime strptime sys_getloadavg "
     "syslog timezone_abbreviations_list timezone_identifiers_list timezone_location_get timezone_name_from_abbr "
     "timezone_name_get timezone_offset_get timezone_open timezone_transitions_get timezone_version_get unixtojd "

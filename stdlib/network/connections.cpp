@@ -35,6 +35,7 @@ class Opening {
       if (endpoint_.type == SOCK_STREAM) enable(descriptor, SOL_SOCKET, SO_REUSEADDR, true);
       if ((flags & Bind) != 0 && bind(descriptor, address.get(), address.size) != 0) return errno;
       socket.is_listener = (flags & Listen) != 0;
+      socket.tls_method = endpoint_.tls_versions;
       // PHP's default of 32 drops connections that arrive in a burst.
       const Value backlog = option("backlog");
       const auto length = backlog.is_set() ? static_cast<int>(to_int(call_.vm(), backlog)) : SOMAXCONN;
@@ -43,6 +44,11 @@ class Opening {
   }
 
   void connect(bool waits) {
+    // As in PHP, even an asynchronous client waits for its handshake.
+    const bool is_secure = endpoint_.tls_versions != 0;
+    if (is_secure && !std::exchange(waits, true) && deadline_ <= monotonic_nanoseconds()) {
+      deadline_ = deadline_after(default_socket_timeout(call_.vm()));
+    }
     try_each_address([&](SocketStream& socket, const SocketAddress& address) {
       const int descriptor = socket.descriptor();
       if (const int error = bind_client(descriptor, address.storage.ss_family)) return error;
@@ -55,6 +61,10 @@ class Opening {
       }
       return 0;
     });
+    if (!socket_ || !is_secure) return;
+    error_ = {};
+    const std::int64_t method = endpoint_.tls_versions | tls_client_bit;
+    if (!secure_stream(call_, *as_socket(*socket_), method, deadline_, error_.message)) socket_ = nullptr;
   }
 
   // PHP gives a server's errors no number.
@@ -229,6 +239,13 @@ Result<Value> socket_accept(Call& call, Stream& listener, std::optional<double> 
   auto socket =
       make_resource<SocketStream>(call.vm(), std::move(connection), listener.transport_name, listener.timeout);
   socket->context = listener.context;
+  if (const SocketStream* server = as_socket(listener); server != nullptr && server->tls_method != 0) {
+    std::string problem;
+    if (!secure_stream(call, *socket, server->tls_method, deadline_after(listener.timeout), problem)) {
+      warn_about(call, {}, {"Accept failed: The TLS handshake failed"});
+      return Value(false);
+    }
+  }
   if (peer_name != nullptr) assign(call.vm(), *peer_name, call.string(address_text(peer)));
   return socket;
 }
@@ -258,6 +275,7 @@ constexpr auto functions = builtin_table(
     builtin<fsockopen>("fsockopen(string $hostname, int $port = -1, &$error_code = null, &$error_message = null, "
                        "?float $timeout = null)"),
     builtin<socket_accept>("stream_socket_accept(resource $socket, ?float $timeout = null, &$peer_name = null)"),
+    builtin<transport_names>("stream_get_transports(): array"),
     builtin<socket_pair>("stream_socket_pair(int $domain, int $type, int $protocol): array|false"));
 
 constexpr auto constants = builtin_table(

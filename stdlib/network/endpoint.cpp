@@ -9,6 +9,7 @@
 
 #include "lang/values/numbers.h"
 #include "stdlib/files/local_files.h"
+#include "stdlib/network/tls.h"
 
 namespace minphp {
 namespace {
@@ -22,11 +23,23 @@ struct Scheme {
   std::string_view kind;
   int type;
   bool is_local;
+  std::int64_t tls_versions = 0;
 };
 
-constexpr std::array schemes{
-    Scheme{"tcp", "tcp_socket", SOCK_STREAM, false}, Scheme{"udp", "udp_socket", SOCK_DGRAM, false},
-    Scheme{"unix", "unix_socket", SOCK_STREAM, true}, Scheme{"udg", "udg_socket", SOCK_DGRAM, true}};
+constexpr Scheme secure(std::string_view name, std::int64_t versions) {
+  return {name, "tcp_socket/ssl", SOCK_STREAM, false, versions};
+}
+
+constexpr std::array schemes{Scheme{"tcp", "tcp_socket", SOCK_STREAM, false},
+                             Scheme{"udp", "udp_socket", SOCK_DGRAM, false},
+                             Scheme{"unix", "unix_socket", SOCK_STREAM, true},
+                             Scheme{"udg", "udg_socket", SOCK_DGRAM, true},
+                             secure("ssl", any_tls_version),
+                             secure("tls", any_tls_version),
+                             secure("tlsv1.0", TlsOptions::V1_0),
+                             secure("tlsv1.1", TlsOptions::V1_1),
+                             secure("tlsv1.2", TlsOptions::V1_2),
+                             secure("tlsv1.3", TlsOptions::V1_3)};
 
 template <typename Family>
 const Family& as(const SocketAddress& address) {
@@ -112,13 +125,26 @@ Endpoint resolve_endpoint(Call& call, std::string_view url, Deadline deadline, S
   const std::string_view rest = separator == npos ? url : url.substr(separator + 3);
   for (const Scheme& scheme : schemes) {
     if (scheme.name != name) continue;
+    if (scheme.tls_versions != 0 && !has_tls(call.vm())) {
+      error = {0, concat("The transport \"", name, "\" needs the module \"tls\", which this engine does not have")};
+      return {};
+    }
     return {scheme.type, scheme.kind,
             scheme.is_local ? resolve_local(call, rest, error)
-                            : resolve_host_and_port(call, rest, AF_UNSPEC, deadline, error)};
+                            : resolve_host_and_port(call, rest, AF_UNSPEC, deadline, error),
+            scheme.tls_versions};
   }
   error = {0, concat("Unable to find the socket transport \"", name,
                      "\" - did you forget to enable it when you configured PHP?")};
   return {};
+}
+
+Array transport_names(Call& call) {
+  Array names(call.heap());
+  for (const Scheme& scheme : schemes) {
+    if (scheme.tls_versions == 0 || has_tls(call.vm())) names->append(call.string(scheme.name));
+  }
+  return names;
 }
 
 std::string host_text(const SocketAddress& address) {

@@ -21,7 +21,11 @@ struct Endpoint {
   int type = SOCK_STREAM;
   std::string_view kind;  // as stream_get_meta_data() names it
   std::vector<SocketAddress> addresses;
+  std::int64_t tls_versions = 0;
 };
+
+// As stream_get_transports().
+Array transport_names(Call& call);
 
 // "tcp://host:port" and its like. No addresses, with `error` set, if it is malformed, unknown or not granted.
 Endpoint resolve_endpoint(Call& call, std::string_view url, Deadline deadline, SocketError& error);

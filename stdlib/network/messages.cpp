@@ -2,6 +2,7 @@
 #include <cstring>
 
 #include "stdlib/network/endpoint.h"
+#include "stdlib/network/socket_stream.h"
 #include "stdlib/streams/stream_builtin.h"
 #include "stdlib/streams/stream_wait.h"
 #include "vm/runtime/references.h"
@@ -16,6 +17,13 @@ int native_flags(std::int64_t flags) {
 }
 
 bool is_socket(const Stream& stream) { return stream.transport == Stream::Transport::Socket; }
+
+// PHP lets these calls go past the encryption, which sends plain text or breaks the connection.
+bool refuses_raw_use(Call& call, Stream& stream) {
+  if (!is_socket(stream) || !as_socket(stream)->encryption) return false;
+  call.value_error(1, "must not be an encrypted stream");
+  return true;
+}
 
 sockaddr* to_be_filled(SocketAddress& address) {
   address.size = sizeof address.storage;
@@ -37,7 +45,7 @@ Result<Value> receive_from(Call& call, Stream& socket, std::int64_t length, std:
   StreamWait wait(call, socket, Readiness::Readable, Waiting::Parked);
   wait.timeout = -1;
   if (length < 1) return call.value_error(2, "must be greater than 0");
-  if (!wait.may_read()) return Failed{};
+  if (refuses_raw_use(call, socket) || !wait.may_read()) return Failed{};
   constexpr std::int64_t largest_message = 16 << 20;
   while (is_socket(socket) && !wait.is_abandoned()) {
     const auto size = static_cast<std::size_t>(std::min(length, largest_message));
@@ -58,7 +66,7 @@ Result<Value> receive_from(Call& call, Stream& socket, std::int64_t length, std:
 }
 
 Value send_to(Call& call, Stream& socket, std::string_view data, std::int64_t flags, std::string_view destination) {
-  if (!is_socket(socket)) return -1;
+  if (!is_socket(socket) || refuses_raw_use(call, socket)) return -1;
   SocketAddress target;
   if (!destination.empty()) {
     SocketError error;
@@ -95,6 +103,7 @@ Result<bool> socket_shutdown(Call& call, Stream& socket, std::int64_t mode) {
   if (mode != SHUT_RD && mode != SHUT_WR && mode != SHUT_RDWR) {
     return call.value_error(2, "must be one of STREAM_SHUT_RD, STREAM_SHUT_WR, or STREAM_SHUT_RDWR");
   }
+  if (is_socket(socket) && mode != SHUT_RD) as_socket(socket)->finish_encryption();
   return is_socket(socket) && shutdown(socket.descriptor(), static_cast<int>(mode)) == 0;
 }
 

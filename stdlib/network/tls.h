@@ -15,6 +15,9 @@
 
 namespace minphp {
 
+class Call;
+class SocketStream;
+
 // Paths are a script's: they are resolved within its grants.
 struct TlsOptions {
   struct Identity {
@@ -69,8 +72,10 @@ class TlsSession {
   virtual bool has_buffered_data() = 0;
   // As receive(), of one byte that stays to be received.
   virtual ssize_t peek() = 0;
-  // Sends close_notify. False if the socket has no room for it yet.
-  virtual bool finish() = 0;
+  // Each sends close_notify, and is false if the socket has no room for it yet. The first is for a socket that is about
+  // to be closed; after the second, reading may go on.
+  bool finish() { return send_finish(true); }
+  bool finish_writing() { return send_finish(false); }
 
   // Why the handshake, a read or a write failed.
   [[nodiscard]] virtual const std::string& problem() const = 0;
@@ -78,6 +83,9 @@ class TlsSession {
   [[nodiscard]] virtual Array describe(Heap& heap) const = 0;
   // In hexadecimal. Empty if the peer has no certificate, or the digest is unknown.
   [[nodiscard]] virtual std::string peer_fingerprint(std::string_view digest) const = 0;
+
+ private:
+  virtual bool send_finish(bool is_closing) = 0;
 };
 
 class TlsContext {
@@ -92,9 +100,20 @@ class TlsContext {
 // failed(). An engine remembers its last few contexts, so asking again is cheap.
 std::shared_ptr<TlsContext> make_tls_context(Vm& vm, const TlsOptions& options, std::string& problem);
 
+// A method, as PHP's STREAM_CRYPTO_METHOD_ constants have it, is the allowed versions and for a client this bit.
+inline constexpr std::int64_t tls_client_bit = 1;
+inline constexpr std::int64_t any_tls_version =
+    TlsOptions::V1_0 | TlsOptions::V1_1 | TlsOptions::V1_2 | TlsOptions::V1_3;
+
+// The handshake for a new connection of a tls:// stream, by its context's options; the engine must have TLS. False,
+// with warnings or a failure, and with `problem` set and the stream closed, if it fails.
+bool secure_stream(Call& call, SocketStream& socket, std::int64_t method, Deadline deadline, std::string& problem);
+bool has_tls(Vm& vm);
+
 // The module's first part.
 struct TlsBuiltins : Builtins {
   decltype(&make_tls_context) make_context = nullptr;
+  decltype(&secure_stream) secure = nullptr;
 };
 
 }  // namespace minphp

@@ -42,7 +42,7 @@ class Stream : public Resource {
   // The same, for another program or for stream_select: php://temp first moves to a file.
   virtual int share_descriptor();
   // If so, a read succeeds although the descriptor may not be readable.
-  [[nodiscard]] bool has_buffered_data() const { return !buffer_.empty(); }
+  [[nodiscard]] bool has_buffered_data() const { return !buffer_.empty() || transport_holds_data(); }
 
   // As fread: up to `most` bytes, and none at the end. Null if the read failed.
   String read(Call& call, std::size_t most, Waiting waiting = Waiting::Here);
@@ -109,6 +109,8 @@ class Stream : public Resource {
   virtual bool reposition(std::int64_t /*offset*/, int /*whence*/) { return false; }
   // How many bytes the transport seems to have left, or 0.
   [[nodiscard]] virtual std::size_t expected_rest() const { return 0; }
+  // Whether receive() has something to say that the descriptor does not show.
+  [[nodiscard]] virtual bool transport_holds_data() const { return false; }
   virtual bool peer_has_left() { return false; }
   // The entries that begin metadata().
   virtual void describe(ArrayData& entries) const;

@@ -26,7 +26,7 @@ Stream::Fetch Stream::fetch_into(StreamWait& wait, std::span<char> target, std::
   const std::size_t wanted = std::exchange(size, 0);
   const bool may_wait = wait.waiting != Waiting::Never;
   // A peer that sends a message and awaits the answer has seldom sent the next one yet, so trying first is wasted.
-  bool waits_first = expects_wait_ && may_wait && buffer_.empty() && !wait.has_waited();
+  bool waits_first = expects_wait_ && may_wait && !wait.has_waited() && !has_buffered_data();
   if (wait.is_abandoned()) return Fetch::Abandoned;
   for (;;) {
     if (closed_) return Fetch::Abandoned;

@@ -1,0 +1,1 @@
+minphp_optional_module(tls HEADERS openssl/ssl.h LIBRARIES ssl crypto)
