@@ -30,6 +30,7 @@ add_executable(run_phpt tests/support/run_phpt.cpp)
 target_link_libraries(run_phpt PRIVATE minphp_test_support)
 foreach(script IN LISTS scripts)
   add_test(NAME ${script} COMMAND run_phpt ${script} WORKING_DIRECTORY ${PROJECT_SOURCE_DIR})
+  set_tests_properties(${script} PROPERTIES SKIP_RETURN_CODE 77)
 endforeach()
 
 add_test(NAME tests/jit/compare_modes COMMAND tests/jit/compare_modes $<TARGET_FILE:minphp_cli> 1

@@ -82,6 +82,27 @@ std::vector<SocketAddress> resolve_local(Call& call, std::string_view name, Sock
 
 SocketError SocketError::of(int code) { return {code, std::strerror(code)}; }
 
+std::vector<SocketAddress> granted_addresses(Vm& vm, std::string_view host, std::uint16_t port, int family,
+                                             Deadline deadline, SocketError& error) {
+  // Even the look-up of a name sends data out.
+  if (!vm.system.grants().network) {
+    error = SocketError::of(EACCES);
+    return {};
+  }
+  Resolution found = resolve_host(vm, host, port, family, deadline);
+  if (found.wake != Wake::Ready) {
+    error = SocketError::of(found.wake == Wake::TimedOut ? ETIMEDOUT : ECANCELED);
+    return {};
+  }
+  if (found.error != 0) {
+    error = {0, concat("getaddrinfo for ", host, " failed: ", gai_strerror(found.error))};
+    return {};
+  }
+  std::erase_if(found.addresses, [&](const SocketAddress& address) { return !vm.system.allows(*address.get()); });
+  if (found.addresses.empty()) error = SocketError::of(EACCES);
+  return std::move(found.addresses);
+}
+
 std::vector<SocketAddress> resolve_host_and_port(Call& call, std::string_view text, int family, Deadline deadline,
                                                  SocketError& error) {
   if (text.find('\0') != npos) {
@@ -96,27 +117,14 @@ std::vector<SocketAddress> resolve_host_and_port(Call& call, std::string_view te
     error = {0, concat("Failed to parse ", is_bracketed ? "IPv6 " : "", "address \"", text, "\"")};
     return {};
   }
-  // Even the look-up of a name sends data out.
-  if (!call.vm().system.grants().network) {
-    error = SocketError::of(EACCES);
-    return {};
-  }
-
   const std::string_view host = text.substr(0, host_end).substr(is_bracketed ? 1 : 0);
-  Resolution found = resolve_host(call.vm(), host, static_cast<std::uint16_t>(port), family, deadline);
-  if (found.wake != Wake::Ready) {
-    error = SocketError::of(found.wake == Wake::TimedOut ? ETIMEDOUT : ECANCELED);
-    return {};
-  }
-  if (found.error != 0) {
-    error = {0, concat("php_network_getaddresses: getaddrinfo for ", host, " failed: ", gai_strerror(found.error))};
+  std::vector<SocketAddress> addresses =
+      granted_addresses(call.vm(), host, static_cast<std::uint16_t>(port), family, deadline, error);
+  if (addresses.empty() && error.code == 0) {
+    error.message.insert(0, "php_network_getaddresses: ");
     call.warning(error.message);
-    return {};
   }
-  std::erase_if(found.addresses,
-                [&](const SocketAddress& address) { return !call.vm().system.allows(*address.get()); });
-  if (found.addresses.empty()) error = SocketError::of(EACCES);
-  return std::move(found.addresses);
+  return addresses;
 }
 
 Endpoint resolve_endpoint(Call& call, std::string_view url, Deadline deadline, SocketError& error) {

@@ -32,6 +32,9 @@ Endpoint resolve_endpoint(Call& call, std::string_view url, Deadline deadline, S
 // The same for "host:port" or "[v6]:port".
 std::vector<SocketAddress> resolve_host_and_port(Call& call, std::string_view text, int family, Deadline deadline,
                                                  SocketError& error);
+// The same for a name or a number, with no warning. The error's code is 0 if the name is unknown.
+std::vector<SocketAddress> granted_addresses(Vm& vm, std::string_view host, std::uint16_t port, int family,
+                                             Deadline deadline, SocketError& error);
 
 // "1.2.3.4:80", "[::1]:80" or a path. Empty for a socket without a name.
 std::string address_text(const SocketAddress& address);

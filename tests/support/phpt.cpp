@@ -87,6 +87,7 @@ Phpt Phpt::parse(const std::string& text) {
   };
   Phpt test;
   take("TEST");
+  if (sections.contains("NEEDS")) test.needed_variable = normalized(take("NEEDS"));
   test.script = take("FILE");
   test.has_placeholders = sections.contains("EXPECTF");
   test.expected = normalized(take(test.has_placeholders ? "EXPECTF" : "EXPECT"));

@@ -1,4 +1,5 @@
-// PHP's format for tests: the sections TEST, INI, FILE, and EXPECT or EXPECTF.
+// PHP's format for tests: the sections TEST, INI, FILE, and EXPECT or EXPECTF. A further one, NEEDS, names an
+// environment variable without which the test is skipped.
 #pragma once
 
 #include <string>
@@ -9,6 +10,7 @@ namespace minphp::test {
 
 struct Phpt {
   std::vector<std::string> settings;  // key=value
+  std::string needed_variable;
   std::string script;
   std::string expected;
   bool has_placeholders = false;

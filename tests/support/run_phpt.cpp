@@ -1,5 +1,6 @@
 // run_phpt FILE: runs one .phpt test on the CLI, interpreted and then compiled, in a scratch folder with the other
 // files of the test's folder.
+#include <cstdint>
 #include <cstdio>
 #include <cstdlib>
 #include <filesystem>
@@ -14,12 +15,10 @@ namespace {
 namespace fs = std::filesystem;
 using namespace minphp::test;
 
-bool passes(const fs::path& file, const fs::path& scratch, const std::string& mode) {
-  fs::create_directory(scratch);
-  std::ostringstream text;
-  text << std::ifstream(file).rdbuf();
-  const Phpt test = Phpt::parse(text.str());
+enum Status : std::uint8_t { Passed = 0, Failed = 1, Skipped = 77 };
 
+bool passes(const Phpt& test, const fs::path& file, const fs::path& scratch, const std::string& mode) {
+  fs::create_directory(scratch);
   for (const fs::directory_entry& item : fs::directory_iterator(file.parent_path())) {
     const fs::path& entry = item.path();
     if (entry.extension() != ".phpt") fs::copy(entry, scratch / entry.filename(), fs::copy_options::recursive);
@@ -42,6 +41,19 @@ bool passes(const fs::path& file, const fs::path& scratch, const std::string& mo
   return false;
 }
 
+Status run(const fs::path& file, const fs::path& scratch) {
+  std::ostringstream text;
+  text << std::ifstream(file).rdbuf();
+  const Phpt test = Phpt::parse(text.str());
+  if (!test.needed_variable.empty() && std::getenv(test.needed_variable.c_str()) == nullptr) {
+    std::printf("Skipped: %s is not set\n", test.needed_variable.c_str());
+    return Skipped;
+  }
+  const bool passed =
+      passes(test, file, scratch / "off", "--jit=off") && passes(test, file, scratch / "always", "--jit=always");
+  return passed ? Passed : Failed;
+}
+
 }  // namespace
 
 int main(int argc, char** argv) {
@@ -54,13 +66,12 @@ int main(int argc, char** argv) {
     std::perror(scratch.c_str());
     return 2;
   }
-  bool passed = false;
+  Status status = Failed;
   try {
-    passed = passes(fs::absolute(argv[1]), scratch + "/off", "--jit=off") &&
-             passes(fs::absolute(argv[1]), scratch + "/always", "--jit=always");
+    status = run(fs::absolute(argv[1]), scratch);
   } catch (const std::exception& error) {
     std::fprintf(stderr, "%s: %s\n", argv[1], error.what());
   }
   fs::remove_all(scratch);
-  return passed ? 0 : 1;
+  return status;
 }

@@ -1,0 +1,1 @@
+minphp_optional_module(mongodb PACKAGES libmongoc-1.0)
