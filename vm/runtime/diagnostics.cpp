@@ -1,5 +1,6 @@
 #include "vm/runtime/diagnostics.h"
 
+#include "vm/runtime/fatal_error_watch.h"
 #include "vm/system/host.h"
 #include "vm/vm.h"
 
@@ -66,6 +67,7 @@ void Vm::raise_at(int level, std::string message, SourcePosition position) {
     runs_destructors = false;
     exit_status = 255;
     fatal_error = diagnostic;
+    if (const auto* watch = states.find<FatalErrorWatch>()) watch->happened(*this);
     restore_failure({Failure::Fatal});
   }
   if ((error_reporting & level) != 0 && !host.take_diagnostic(diagnostic)) display(diagnostic);

@@ -56,6 +56,17 @@ std::vector<const Module*> every_module(Vm& vm) {
   return modules;
 }
 
+std::vector<const Module*> modules_in_use(Vm& vm) {
+  std::vector<const Module*> modules(vm.registry.modules().begin(), vm.registry.modules().end());
+  for (const OptionalModule* optional : vm.host.optional_modules()) {
+    if (optional->linked != nullptr) modules.push_back(optional->linked);
+  }
+  for (const auto& [tried, module] : vm.state<LoadedModules>().attempts) {
+    if (module != nullptr) modules.push_back(module);
+  }
+  return modules;
+}
+
 template <typename Row>
 const Row* find_optional_builtin(Vm& vm, std::span<const Row> Builtins::* table, std::string_view name) {
   const std::span<const OptionalModule* const> offered = vm.host.optional_modules();

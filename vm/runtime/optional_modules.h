@@ -28,6 +28,8 @@ const Module* find_optional_module(Vm& vm, std::string_view name);
 const Module* find_extension(Vm& vm, std::string_view extension);
 // The standard ones first.
 std::vector<const Module*> every_module(Vm& vm);
+// The same, without those that have yet to be loaded.
+std::vector<const Module*> modules_in_use(Vm& vm);
 
 // As Registry::find_builtin, for the optional modules alone and for all. They exist for each kind of row.
 template <typename Row>

@@ -1,5 +1,5 @@
 // The optional modules, for Options::modules. To take one in, also link its library: minphp::tls, or -lminphp_tls.
-// A module grants nothing: what it does with files, the network, processes or threads needs the usual grant.
+// A module grants nothing: what it does with files, the network or processes needs the usual grant.
 #pragma once
 
 namespace minphp::api {
