@@ -4,21 +4,12 @@
 
 #include <optional>
 
+#include "stdlib/coroutine/framing.h"
 #include "stdlib/coroutine/support.h"
 #include "vm/loop/descriptors.h"
 #include "vm/loop/pool.h"
 
 namespace minphp::swoole {
-
-// How recvPacket() finds the end of a packet.
-struct Framing {
-  String ending;  // null if packets carry their length
-  std::size_t length_bytes = 0;
-  bool is_big_endian = true;
-  std::size_t length_offset = 0;
-  std::size_t body_offset = 0;
-  std::size_t longest = 2 << 20;
-};
 
 class Socket final : public NativeState {
  public:

@@ -123,15 +123,8 @@ Value read_pieces(Call& call, const Array& lengths, double timeout, bool fully) 
 // The size of the next packet, which is above Framing::longest if that has been passed.
 Fill measure_packet(Call& call, Socket& socket, const Framing& framing, Deadline deadline, std::size_t& size) {
   if (framing.ending) return fill_through(call, socket, framing.ending, framing.longest, deadline, size);
-  const std::size_t header = framing.length_offset + framing.length_bytes;
-  if (const Fill fill = fill_to(call, socket, header, deadline); fill != Fill::More) return fill;
-  std::size_t length = 0;
-  for (std::size_t index = 0; index < framing.length_bytes; ++index) {
-    const std::size_t at = framing.is_big_endian ? framing.length_offset + index : header - 1 - index;
-    length = (length << 8) | static_cast<unsigned char>(socket.buffered()[at]);
-  }
-  // A packet that is shorter than its own header would never be got past.
-  size = length + framing.body_offset >= header ? length + framing.body_offset : SIZE_MAX;
+  if (const Fill fill = fill_to(call, socket, framing.header_size(), deadline); fill != Fill::More) return fill;
+  size = framing.stated_size(socket.buffered());
   return Fill::More;
 }
 
@@ -241,30 +234,9 @@ Value write_vector(Call& call, const Array& pieces, double timeout) {
 }
 
 bool set_protocol(Call& call, const Array& settings) {
-  Vm& vm = call.vm();
-  const auto given = [&](std::string_view name, Value otherwise) {
-    const Value* found = settings->find_text(name);
-    return found != nullptr ? *found : std::move(otherwise);
-  };
-  const auto size = [&](std::string_view name, std::size_t otherwise) {
-    return static_cast<std::size_t>(std::clamp<std::int64_t>(to_int(vm, given(name, otherwise)), 0, INT_MAX));
-  };
   Framing framing;
-  framing.longest = size("package_max_length", framing.longest);
-  if (is_truthy(given("open_eof_check", false)) || is_truthy(given("open_eof_split", false))) {
-    framing.ending = to_string(vm, given("package_eof", call.string("\r\n\r\n")));
-    if (call.failed() || framing.ending.empty()) return call.state<Socket>().fail(EINVAL, "package_eof is empty");
-  } else if (is_truthy(given("open_length_check", false))) {
-    // The letters of pack().
-    const String type = to_string(vm, given("package_length_type", call.string("N")));
-    const std::size_t kind =
-        call.failed() || type.size() != 1 ? SIZE_MAX : std::string_view("cC  nvsSNVlL").find(type.view());
-    if (kind == SIZE_MAX || type == " ") return call.state<Socket>().fail(EINVAL, "Unknown package_length_type");
-    framing.length_bytes = std::size_t{1} << (kind / 4);
-    framing.is_big_endian = type == "n" || type == "N";
-    framing.length_offset = size("package_length_offset", 0);
-    framing.body_offset = size("package_body_offset", 0);
-  }
+  const std::string_view problem = framing.read(call.vm(), settings);
+  if (!problem.empty()) return call.state<Socket>().fail(EINVAL, problem);
   call.state<Socket>().framing = std::move(framing);
   return true;
 }

@@ -27,26 +27,22 @@ String variable_name(Heap& heap, std::string_view name) {
   return replaced;
 }
 
-// Stores `value` under a name such as "a[b][]".
-void add_variable(Call& call, ArrayData& variables, std::string_view name, String value, std::int64_t deepest) {
-  Heap& heap = call.heap();
+// Stores `value` under a name such as "a[b][]". False if that is too deep.
+bool add_variable(Heap& heap, ArrayData& variables, std::string_view name, Value value, std::int64_t deepest) {
   name = until_nul(name);
   name.remove_prefix(std::min(name.find_first_not_of(' '), name.size()));
-  if (name.empty() || name[0] == '[') return;
+  if (name.empty() || name[0] == '[') return true;
   std::size_t open = name.find('[');
   if (open != npos && name.find(']', open) == npos) open = npos;
   const String outermost = variable_name(heap, name.substr(0, open));
-  if (!outermost) return;
+  if (!outermost) return true;
 
   Value* slot = &variables.find_or_add(outermost);
   std::string_view indices = open == npos ? "" : name.substr(open);
   for (std::int64_t depth = 1; indices.starts_with('['); ++depth) {
     if (depth > deepest) {
       variables.remove(outermost);
-      if (call.vm().settings.display_errors) return;  // PHP does not show this limit to a visitor.
-      call.warning("Input variable nesting level exceeded ", deepest,
-                   ". To increase the limit change max_input_nesting_level in php.ini.");
-      return;
+      return false;
     }
     const std::size_t close = indices.find(']');
     if (close == npos) break;
@@ -56,9 +52,10 @@ void add_variable(Call& call, ArrayData& variables, std::string_view name, Strin
     ArrayData& inner = slot->edit_array(heap);
     const bool appends = index.empty() || (index.size() == 1 && ascii::is_space(index[0]));
     slot = appends ? inner.append(nullptr) : &inner.find_or_add(String(heap, index));
-    if (slot == nullptr) return;
+    if (slot == nullptr) return true;
   }
   *slot = std::move(value);
+  return true;
 }
 
 void parse_str(Call& call, std::string_view query, Reference& result) {
@@ -187,10 +184,19 @@ Array parse_query(Call& call, std::string_view query) {
     const std::string_view pair = query.substr(0, separators.span(query, false));
     query.remove_prefix(pair.size());
     const std::string_view name = pair.substr(0, pair.find('='));
-    add_variable(call, *variables, decoded(name), decoded(pair.substr(std::min(name.size() + 1, pair.size()))),
-                 deepest);
+    const bool fits = add_variable(call.heap(), *variables, decoded(name),
+                                   decoded(pair.substr(std::min(name.size() + 1, pair.size()))), deepest);
+    // PHP does not show this limit to a visitor.
+    if (fits || call.vm().settings.display_errors) continue;
+    call.warning("Input variable nesting level exceeded ", deepest,
+                 ". To increase the limit change max_input_nesting_level in php.ini.");
   }
   return variables;
+}
+
+bool add_query_variable(Vm& vm, ArrayData& variables, std::int64_t count, std::string_view name, Value value) {
+  const auto& limits = vm.state<QuerySettings>();
+  return count <= limits.most_variables && add_variable(vm.heap, variables, name, std::move(value), limits.deepest);
 }
 
 extern constexpr Builtins string_query_builtins{.functions = functions, .settings = settings};

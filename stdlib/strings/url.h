@@ -32,5 +32,8 @@ String decode_url(Heap& heap, const String& text, UrlEncoding encoding);
 
 // As parse_str: "a[]=1&b=2" gives nested arrays. It warns in the built-in's name.
 Array parse_query(Call& call, std::string_view query);
+// One of its steps, which runs no PHP code: stores the `count`th value under a decoded name such as "a[b][]". False
+// past max_input_vars or max_input_nesting_level.
+bool add_query_variable(Vm& vm, ArrayData& variables, std::int64_t count, std::string_view name, Value value);
 
 }  // namespace minphp

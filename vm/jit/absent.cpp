@@ -1,4 +1,7 @@
 // A build without the JIT: everything is interpreted.
+#include <unistd.h>
+
+#include "vm/jit/forking.h"
 #include "vm/jit/jit.h"
 
 namespace minphp {
@@ -9,5 +12,6 @@ Instruction* return_to_compiled(Vm& /*vm*/, const void* /*code*/, Tag /*tag*/, s
                                 bool /*is_carried*/) {
   return nullptr;
 }
+pid_t fork_with_own_code(Vm& /*vm*/) { return fork(); }
 
 }  // namespace minphp

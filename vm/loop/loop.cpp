@@ -218,6 +218,13 @@ void Loop::abandon_strands() {
   vm_.restore_failure(std::move(earlier));
 }
 
+void Loop::start_afresh() {
+  for (const std::int64_t id : strands.ids()) remove(*strands.find(id));
+  timers.disarm_all();
+  if (reactor_) reactor_.release()->disown();
+  is_watching_quit_ = false;
+}
+
 // Shutdown functions and destructors may start coroutines too, so every phase ends those that are left.
 void Loop::shut_down(Vm& vm, ShutdownPhase /*phase*/) {
   if (!ended_abruptly_) run_to_end();

@@ -72,6 +72,9 @@ class Loop final : public ModuleState, private Preemptor {
   [[nodiscard]] Deadline next_deadline() const { return ready_.empty() ? timers.earliest() : 0; }
   // Ends every other strand and timer, running destructors but no finally block. Only the main script may call it.
   void abandon_strands();
+  // In a child of fork(), for the main script: the other strands, the timers and the descriptors stay the parent's.
+  // Nothing of theirs runs again here, not even a destructor.
+  void start_afresh();
   // The script has ended by exit or an error, so what is left will be abandoned rather than run.
   void note_abrupt_end() { ended_abruptly_ = true; }
   void shut_down(Vm& vm, ShutdownPhase phase) override;

@@ -42,16 +42,26 @@ bool Reactor::rearm(int descriptor, Watch& watch, std::uint32_t events) const {
   return true;
 }
 
-WaitList* Reactor::arm(int descriptor, Readiness readiness) {
+Reactor::Watch* Reactor::find_or_add(int descriptor) {
   if (descriptor < 0) {
     errno = EBADF;
     return nullptr;
   }
-  Watch* watch = find(descriptor);
-  if (watch == nullptr) {
-    if (static_cast<std::size_t>(descriptor) >= watches_.size()) watches_.resize(descriptor + 1);
-    watch = (watches_[descriptor] = std::make_unique<Watch>()).get();
-  }
+  if (Watch* watch = find(descriptor)) return watch;
+  if (static_cast<std::size_t>(descriptor) >= watches_.size()) watches_.resize(descriptor + 1);
+  return (watches_[descriptor] = std::make_unique<Watch>()).get();
+}
+
+bool Reactor::notify(int descriptor, EventListener& listener, std::uint32_t events) {
+  Watch* watch = find_or_add(descriptor);
+  if (watch == nullptr || (watch->armed != events && !rearm(descriptor, *watch, events))) return false;
+  watch->listener = &listener;
+  return true;
+}
+
+WaitList* Reactor::arm(int descriptor, Readiness readiness) {
+  Watch* watch = find_or_add(descriptor);
+  if (watch == nullptr) return nullptr;
   const auto index = static_cast<std::size_t>(readiness);
   if ((watch->armed & event_for[index]) == 0 && !rearm(descriptor, *watch, watch->armed | event_for[index])) {
     return nullptr;
@@ -68,6 +78,7 @@ void Reactor::forget(int descriptor) {
   Watch* watch = find(descriptor);
   if (watch == nullptr) return;
   if (watch->armed != 0) rearm(descriptor, *watch, 0);
+  watch->listener = nullptr;
   for (WaitList& waiters : watch->waiters) waiters.wake_all(Wake::Closed);
 }
 
@@ -91,6 +102,7 @@ void Reactor::dispatch(const epoll_event& event, bool all_have_run) {
   }
   Watch& watch = *watches_[descriptor];
   const std::uint32_t happened = (event.events & (EPOLLERR | EPOLLHUP)) != 0 ? watch.armed : event.events;
+  if (watch.listener != nullptr) return watch.listener->happened(happened);
   std::uint32_t unwanted = 0;
   for (std::size_t index = 0; index < event_for.size(); ++index) {
     if ((happened & event_for[index]) == 0) continue;
@@ -107,6 +119,11 @@ UvServices* Reactor::services() {
   if (!opened || epoll_ctl(epoll_, EPOLL_CTL_ADD, opened->descriptor(), &event) != 0) return nullptr;
   services_ = std::move(opened);
   return services_.get();
+}
+
+void Reactor::disown() {
+  if (services_) services_->disown_signals();
+  close(std::exchange(epoll_, -1));
 }
 
 void throw_reactor_error(Vm& vm) { vm.throw_error("The event loop cannot wait: ", std::strerror(errno)); }

@@ -18,6 +18,16 @@ namespace minphp {
 
 class UvServices;
 
+// Hears of events in place of a strand, so that one strand can serve many descriptors. No PHP code may run here.
+class EventListener {
+ public:
+  // epoll's bits. An error or a hang-up counts as all that was asked for.
+  virtual void happened(std::uint32_t events) = 0;
+
+ protected:
+  ~EventListener() = default;
+};
+
 class Reactor {
  public:
   // Null, with errno set, on failure.
@@ -31,6 +41,8 @@ class Reactor {
   // Null, with errno set, if the descriptor cannot be watched.
   WaitList* arm(int descriptor, Readiness readiness);
   [[nodiscard]] bool has_waiter(int descriptor, Readiness readiness) const;
+  // Until forget(). The events may be none. False, with errno set, if the descriptor cannot be watched.
+  bool notify(int descriptor, EventListener& listener, std::uint32_t events);
   void forget(int descriptor);
   // Waits up to `nanoseconds` for events, and wakes their waiters. A descriptor stays armed after a wait, because its
   // strand usually comes back. If `all_have_run`, an event that nobody awaits shows that it has not, and disarms it.
@@ -38,14 +50,18 @@ class Reactor {
 
   // Null, with errno set, on failure.
   UvServices* services();
+  // After fork(), the epoll sets are still the parent's, and so must not be changed. Nor may this be destroyed.
+  void disown();
 
  private:
   struct Watch {
     std::array<WaitList, 3> waiters;  // by Readiness
     std::uint32_t armed = 0;
+    EventListener* listener = nullptr;
   };
 
   [[nodiscard]] Watch* find(int descriptor) const;
+  Watch* find_or_add(int descriptor);
   bool rearm(int descriptor, Watch& watch, std::uint32_t events) const;
   void dispatch(const epoll_event& event, bool all_have_run);
 

@@ -23,6 +23,7 @@ class Routine final : public Coroutine, public Strand {
 
   Coroutine& finished(Value result) override {
     if (observer_) {
+      if (vm_.failed()) observer_->unwound(vm_);
       run_deferred(result);
       clean_up();
       observer_->finished(vm_, std::move(result));

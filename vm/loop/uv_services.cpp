@@ -114,6 +114,7 @@ WaitList* UvServices::catch_signal(int number) {
     Signal& caught = *static_cast<Signal*>(handle->data);
     caught.arrived_at = monotonic_nanoseconds();
     if (caught.handler != nullptr && caught.waiters.empty()) caught.handler(services_of(handle->loop).loop_);
+    if (caught.listener != nullptr) caught.listener->happened(EPOLLIN);
     caught.waiters.wake_all();
   };
   if (uv_signal_start(&signal.handle, arrived, number) != 0) return nullptr;
@@ -124,6 +125,15 @@ WaitList* UvServices::catch_signal(int number) {
 void UvServices::release_signal(int number) {
   Signal& signal = signal_for(number);
   if (--signal.users == 0) uv_signal_stop(&signal.handle);
+}
+
+void UvServices::notify_of_signal(int number, EventListener* listener) {
+  if (listener != nullptr) catch_signal(number);
+  if (std::exchange(signal_for(number).listener, listener) != nullptr) release_signal(number);
+}
+
+void UvServices::disown_signals() {
+  for (const std::unique_ptr<Signal>& signal : signals_) uv_signal_stop(&signal->handle);
 }
 
 int UvServices::latest_signal_among(std::span<const int> numbers) {

@@ -26,6 +26,8 @@ class Mailbox {
   std::vector<std::shared_ptr<Completion>> posted_;
 };
 
+class EventListener;
+
 class UvServices {
  public:
   using SignalHandler = void (*)(Loop& loop);
@@ -49,6 +51,10 @@ class UvServices {
   // Those who wait for the signal; null if it cannot be caught. Call release_signal() after the wait.
   WaitList* catch_signal(int number);
   void release_signal(int number);
+  // Tells the listener of each arrival, until it is replaced by null.
+  void notify_of_signal(int number, EventListener* listener);
+  // For a child of fork(): its signals get their default actions back.
+  void disown_signals();
   // The one that arrived last.
   int latest_signal_among(std::span<const int> numbers);
 
@@ -59,6 +65,7 @@ class UvServices {
     int users = 0;
     std::int64_t arrived_at = 0;
     SignalHandler handler = nullptr;
+    EventListener* listener = nullptr;
     WaitList waiters;
   };
 
