@@ -54,7 +54,7 @@ class Opening {
       if (const int error = bind_client(descriptor, address.storage.ss_family)) return error;
       // A Unix socket whose server's queue is full cannot be waited for.
       for (Backoff backoff; ::connect(descriptor, address.get(), address.size) != 0;) {
-        if (errno == EINPROGRESS) return waits ? await_connection(descriptor) : 0;
+        if (errno == EINPROGRESS) return waits ? await_connection(call_.vm(), descriptor, deadline_) : 0;
         if (errno != EAGAIN || !waits) return errno;
         if (monotonic_nanoseconds() >= deadline_) return ETIMEDOUT;
         if (!backoff.pause(call_.vm())) return ECANCELED;
@@ -140,19 +140,6 @@ class Opening {
     const std::vector<SocketAddress> local = resolve_host_and_port(call_, text, family, deadline_, error);
     if (local.empty()) return error.code != 0 ? error.code : EADDRNOTAVAIL;
     return bind(descriptor, local[0].get(), local[0].size) == 0 ? 0 : errno;
-  }
-
-  int await_connection(int descriptor) {
-    // On loopback it has been made or refused already, and a wake-up can be spurious.
-    for (Wake wake = Wake::Ready; !is_ready(descriptor, POLLOUT);) {
-      if (wake == Wake::TimedOut) return ETIMEDOUT;
-      wake = wait_for(call_.vm(), descriptor, Readiness::Writable, deadline_);
-      if (wake != Wake::Ready && wake != Wake::TimedOut) return ECANCELED;
-    }
-    int error = 0;
-    socklen_t size = sizeof error;
-    getsockopt(descriptor, SOL_SOCKET, SO_ERROR, &error, &size);
-    return error;
   }
 
   Call& call_;

@@ -147,6 +147,19 @@ Endpoint resolve_endpoint(Call& call, std::string_view url, Deadline deadline, S
   return {};
 }
 
+int await_connection(Vm& vm, int descriptor, Deadline deadline) {
+  // On loopback it has been made or refused already, and a wake-up can be spurious.
+  for (Wake wake = Wake::Ready; !is_ready(descriptor, POLLOUT);) {
+    if (wake == Wake::TimedOut) return ETIMEDOUT;
+    wake = wait_for(vm, descriptor, Readiness::Writable, deadline);
+    if (wake != Wake::Ready && wake != Wake::TimedOut) return ECANCELED;
+  }
+  int error = 0;
+  socklen_t size = sizeof error;
+  getsockopt(descriptor, SOL_SOCKET, SO_ERROR, &error, &size);
+  return error;
+}
+
 Array transport_names(Call& call) {
   Array names(call.heap());
   for (const Scheme& scheme : schemes) {

@@ -36,6 +36,9 @@ std::vector<SocketAddress> resolve_host_and_port(Call& call, std::string_view te
 std::vector<SocketAddress> granted_addresses(Vm& vm, std::string_view host, std::uint16_t port, int family,
                                              Deadline deadline, SocketError& error);
 
+// Follows a connect() that has given EINPROGRESS. Gives 0 or an errno.
+int await_connection(Vm& vm, int descriptor, Deadline deadline);
+
 // "1.2.3.4:80", "[::1]:80" or a path. Empty for a socket without a name.
 std::string address_text(const SocketAddress& address);
 // Without the port and the brackets.

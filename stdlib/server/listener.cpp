@@ -5,6 +5,7 @@
 #include <sys/stat.h>
 #include <sys/un.h>
 
+#include "stdlib/http/tls_options.h"
 #include "stdlib/network/endpoint.h"
 #include "vm/runtime/exceptions.h"
 
@@ -72,7 +73,7 @@ bool Listener::configure(Call& call, const Settings& settings) {
   set_option(socket.get(), IPPROTO_TCP, TCP_NODELAY, settings.sends_without_delay ? 1 : 0);
   if (!is_encrypted && settings.tls_options.empty()) return true;
   Vm& vm = call.vm();
-  const TlsOptions options = read_tls_options(vm, settings.tls_options, true);
+  const TlsOptions options = http::read_tls_options(vm, settings.tls_options, true);
   std::string problem = is_encrypted ? "SSL needs the option ssl_cert_file" : "it has ssl_ options, but SSL is off";
   if (is_encrypted && !options.identity.certificate_file.empty() && !vm.failed()) {
     tls = make_tls_context(vm, options, problem);

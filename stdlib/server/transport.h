@@ -48,7 +48,4 @@ class Transport {
   std::uint32_t handshake_awaits_ = 0;  // 0 once it is done
 };
 
-// From Swoole's ssl_ options.
-TlsOptions read_tls_options(Vm& vm, const Array& given, bool is_server);
-
 }  // namespace minphp::server

@@ -9,6 +9,7 @@ struct Module;
 namespace modules {
 
 const Module* http();
+const Module* http_client();
 const Module* mongodb();
 const Module* mysql();
 const Module* parallel();

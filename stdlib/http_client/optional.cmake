@@ -1,0 +1,1 @@
+minphp_optional_module(http_client NEEDS http)
