@@ -1,10 +1,5 @@
 # Most of the time that a small source file takes goes to its headers: 1.5 s without these, and 0.4 s with them.
 
-# Clang's precompiled headers hold time stamps, which defeats the cache.
-if(NOT CMAKE_CXX_COMPILER_ID STREQUAL "GNU")
-  set(CMAKE_DISABLE_PRECOMPILE_HEADERS ON)
-  return()
-endif()
 # CMake's own prologue would make them system headers, which give no warnings.
 set(CMAKE_PCH_PROLOGUE "")
 

@@ -13,6 +13,9 @@ target_compile_options(minphp_internals INTERFACE -Wall -Wextra -Wno-missing-fie
 if(CMAKE_CXX_COMPILER_ID STREQUAL "GNU" AND CMAKE_CXX_COMPILER_VERSION VERSION_LESS 13)
   # When it optimises, GCC 12 sees overlapping copies in `"text" + std::string` (its bug 105329).
   target_compile_options(minphp_internals INTERFACE -Wno-restrict)
+elseif(CMAKE_CXX_COMPILER_ID STREQUAL "Clang")
+  # Clang reports the deprecated function that std::stable_sort calls inside libstdc++ 12.
+  target_compile_options(minphp_internals INTERFACE -Wno-deprecated-declarations)
 endif()
 
 if(MINPHP_INSTALL OR BUILD_SHARED_LIBS)
@@ -32,7 +35,8 @@ if(MINPHP_SANITIZE)
 endif()
 
 find_program(MINPHP_CCACHE ccache)
-if(MINPHP_CCACHE AND PROJECT_IS_TOP_LEVEL)
+# Clang's precompiled headers hold paths and time stamps, which defeats the cache.
+if(MINPHP_CCACHE AND PROJECT_IS_TOP_LEVEL AND CMAKE_CXX_COMPILER_ID STREQUAL "GNU")
   set(CMAKE_CXX_COMPILER_LAUNCHER ${CMAKE_CURRENT_LIST_DIR}/cached_compile ${PROJECT_SOURCE_DIR})
 endif()
 

@@ -12,6 +12,8 @@
 %param {minphp::TokenStream& tokens} {minphp::TreeBuilder& tree}
 %parse-param {minphp::Node*& root}
 
+%initial-action { static_cast<void>(yynerrs); }  // Bison counts errors and never reads the count.
+
 %code top {
 #include "grammar/modifier_rules.h"
 #include "grammar/parser_actions.h"
