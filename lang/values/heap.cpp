@@ -133,6 +133,7 @@ void* Heap::reallocate(void* block, std::size_t old_bytes, std::size_t new_bytes
 bool Heap::admit(std::size_t count, std::size_t each) {
   std::size_t bytes = 0;
   if (__builtin_mul_overflow(count, each, &bytes)) return refuse(SIZE_MAX);
+  if (requests_until_refusal != 0 && --requests_until_refusal == 0) return refuse(bytes);
   // No machine has this much, and a host without a limit must still get an error.
   constexpr std::size_t absurd = std::size_t{1} << 35;
   return (bytes < absurd && used_ + bytes <= limit_) || refuse(bytes);

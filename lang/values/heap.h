@@ -146,6 +146,8 @@ class Heap {
     std::uint32_t position;
   };
   std::vector<CursorPosition> cursor_positions;
+  // For stress tests. Unless it is 0, admit() counts it down and refuses the request that ends the count.
+  std::uint64_t requests_until_refusal = 0;
 
  private:
   friend class Managed;

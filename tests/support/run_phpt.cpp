@@ -1,5 +1,5 @@
 // run_phpt FILE: runs one .phpt test on the CLI, interpreted and then compiled, in a scratch folder with the other
-// files of the test's folder.
+// files of the test's folder. MINPHP_STRESS gives the setting minphp.stress, under which only a crash is a failure.
 #include <cstdint>
 #include <cstdio>
 #include <cstdlib>
@@ -28,6 +28,10 @@ bool passes(const Phpt& test, const fs::path& file, const fs::path& scratch, con
 
   std::vector<std::string> command{cli_path(), mode};
   for (const std::string& setting : test.settings) command.insert(command.end(), {"-d", setting});
+  const char* const stress = std::getenv("MINPHP_STRESS");
+  if (stress != nullptr) {
+    command.insert(command.end(), {"-d", std::string("minphp.stress=") + stress, "-d", "max_execution_time=5"});
+  }
   command.push_back(script);
   const ProcessResult result = run_process(command, "", scratch);
 
@@ -35,6 +39,7 @@ bool passes(const Phpt& test, const fs::path& file, const fs::path& scratch, con
   const bool crashed = result.status < 0 || result.output.find("Sanitizer: ") != std::string::npos ||
                        result.output.find(": runtime error: ") != std::string::npos;
   if (!crashed && test.accepts(result.output)) return true;
+  if (!crashed && stress != nullptr && !result.output.starts_with("Invalid value")) return true;
   const std::string report = "Expected:\n" + test.expected + "\n\nGot, with " + mode + " and status " +
                              std::to_string(result.status) + ":\n" + result.output;
   std::fwrite(report.data(), 1, report.size(), stdout);

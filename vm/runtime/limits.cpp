@@ -8,6 +8,7 @@
 #include "lang/values/numbers.h"
 #include "vm/coroutines/switchboard.h"
 #include "vm/loop/loop.h"
+#include "vm/runtime/stress.h"
 #include "vm/vm.h"
 
 namespace minphp {
@@ -63,10 +64,12 @@ bool Vm::check_limits() {
     allocation_refused(Heap::granule);
   }
   if (wants_collection_) budget = std::min(budget_period, 64);
+  if (const auto* stress = states.find<Stress>()) budget = stress->budget();
   return failure != Failure::Fatal;
 }
 
 void Vm::reach_safe_point() {
+  if (auto* stress = states.find<Stress>()) stress->reach_safe_point();
   if (std::exchange(wants_collection_, false)) {
     if (collector.enabled) collect_cycles(*this);
     if (heap.reserved() > heap.limit()) heap.reclaim();
