@@ -14,6 +14,7 @@ option(MINPHP_INSTALL "Build the libraries that are installed, static and shared
 option(MINPHP_WERROR "Treat warnings as errors" ${PROJECT_IS_TOP_LEVEL})
 option(MINPHP_FAST_START "Link the CLI without PIE and with static libraries" ${is_product})
 option(MINPHP_JIT "Build the JIT, on x86-64" ON)
+option(MINPHP_FUZZ "Instrument the code for libFuzzer, which needs Clang" OFF)
 set(MINPHP_SANITIZE "" CACHE STRING "A value for -fsanitize=, such as address,undefined")
 
 # Before 1.0, each minor version may change the ABI.
@@ -79,6 +80,7 @@ endif()
 if(MINPHP_TESTS)
   include(cmake/tests.cmake)
   include(cmake/benchmarks.cmake)
+  include(cmake/fuzz.cmake)
 endif()
 if(PROJECT_IS_TOP_LEVEL)
   include(cmake/library_docs.cmake)

@@ -34,6 +34,11 @@ if(MINPHP_SANITIZE)
   add_link_options(-fsanitize=${MINPHP_SANITIZE})
 endif()
 
+if(MINPHP_FUZZ)
+  # The depth of the stack says nothing where coroutines have their own. The JIT's code has no signatures to check.
+  add_compile_options(-fsanitize=fuzzer-no-link -fno-sanitize-coverage=stack-depth -fno-sanitize=function)
+endif()
+
 find_program(MINPHP_CCACHE ccache)
 # Clang's precompiled headers hold paths and time stamps, which defeats the cache.
 if(MINPHP_CCACHE AND PROJECT_IS_TOP_LEVEL AND CMAKE_CXX_COMPILER_ID STREQUAL "GNU")
