@@ -1,5 +1,6 @@
 <?php
-// Prints a line for each call in calls.php and each size of input: name, size, nanoseconds and a digest of the result.
+// time.php TABLE [NAME...]: prints a line for each expression in builtins.php or idioms.php and each size of input:
+// its name, the size, nanoseconds and a digest of the result.
 
 declare(strict_types=1);
 
@@ -42,10 +43,10 @@ function nanoseconds(Closure $loop): float
 }
 
 require __DIR__ . '/inputs.php';
-$calls = require __DIR__ . '/calls.php';
-$wanted = array_slice($argv, 1);
-foreach (['small' => 6, 'large' => 2000] as $size => $count) {
-    $inputs = inputs($count);
+$calls = require __DIR__ . "/$argv[1].php";
+$wanted = array_slice($argv, 2);
+foreach ($sizes ?? ['small' => 6, 'large' => 2000] as $size => $count) {
+    $inputs = inputs($count) + ($objects ?? []);
     foreach ($calls as $name => $call) {
         if ($wanted === [] || in_array($name, $wanted, true)) {
             $loop = compile($call, $inputs);

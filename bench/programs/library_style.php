@@ -57,7 +57,7 @@ function parse(string $order): array
 }
 
 $checksum = 0;
-for ($i = 0; $i < 150000; $i++) {
+for ($i = 0; $i < 50000 * (int) ($argv[1] ?? 1); $i++) {
     $lines = parse('tea' . $i % 7 . '=2; milk=' . $i % 5 . '; bread' . $i % 3 . '=1; jam=4');
     $lines = array_filter($lines, static fn (Line $line): bool => $line->count > 0);
     usort($lines, static fn (Line $a, Line $b): int => $a->cents <=> $b->cents);

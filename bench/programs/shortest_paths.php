@@ -59,4 +59,6 @@ function search(int $side, int $seed): int
     return $best[$side * $side - 1];
 }
 
-echo implode(' ', array_map(fn (int $seed): int => search(300, $seed), [7, 11, 13, 17, 19])), "\n";
+// The scale is that of the area.
+$side = (int) (300 * sqrt((int) ($argv[1] ?? 1)));
+echo search($side, 7), " ", search($side, 11), "\n";

@@ -1,12 +1,13 @@
 <?php
 // A script with no functions: the game of life on globals, and a word count.
 
+$scale = (int) ($argv[1] ?? 1);
 $size = 96;
 $cells = [];
 for ($i = 0; $i < $size * $size; $i++) {
     $cells[] = ($i * 7919) % 11 < 4 ? 1 : 0;
 }
-for ($generation = 0; $generation < 150; $generation++) {
+for ($generation = 0; $generation < 50 * $scale; $generation++) {
     $next = [];
     for ($y = 0; $y < $size; $y++) {
         for ($x = 0; $x < $size; $x++) {
@@ -23,7 +24,7 @@ for ($generation = 0; $generation < 150; $generation++) {
 }
 
 $counts = [];
-for ($i = 0; $i < 1500000; $i++) {
+for ($i = 0; $i < 500000 * $scale; $i++) {
     $word = 'w' . ($i * $i) % 5003;
     $counts[$word] = ($counts[$word] ?? 0) + 1;
 }

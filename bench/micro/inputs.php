@@ -1,5 +1,5 @@
 <?php
-// The variables that calls.php may use.
+// The variables that builtins.php and idioms.php may use.
 
 declare(strict_types=1);
 

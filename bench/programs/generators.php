@@ -57,4 +57,6 @@ function main(): void
     echo $checksum, "\n";
 }
 
-main();
+for ($round = (int) ($argv[1] ?? 1); $round > 0; $round--) {
+    main();
+}
