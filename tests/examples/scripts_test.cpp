@@ -2,6 +2,8 @@
 #include <gtest/gtest.h>
 
 #include <deque>
+#include <filesystem>
+#include <fstream>
 #include <string>
 
 #include "tests/support/loopback.h"
@@ -18,6 +20,20 @@ std::string output_of(const std::string& example) {
 
 std::string message_of(std::size_t client, int round) {
   return "round " + std::to_string(round) + " of client " + std::to_string(client) + "\n";
+}
+
+std::string text_of(const std::filesystem::path& path) {
+  std::ifstream file(path);
+  return {std::istreambuf_iterator<char>(file), {}};
+}
+
+TEST(ExampleScripts, TheTutorialShowsItsScriptsAndWhatTheyPrint) {
+  const std::string page = text_of("docs/tutorial.md");
+  for (const std::string step : {"1_yield", "2_scheduler", "3_server", "4_coroutines"}) {
+    const std::string script = "tutorial/" + step + ".php";
+    const std::string shown = text_of("examples/" + script) + "```\n\n```text\n" + output_of(script) + "```\n";
+    EXPECT_NE(page.find(shown), std::string::npos) << shown;
+  }
 }
 
 TEST(ExampleScripts, SchedulerInterleavesSleepsAndJoins) {
@@ -67,6 +83,9 @@ TEST(ExampleScripts, EchoServerOutlastsClientsThatResetOrStopReading) {
 }
 
 TEST(ExampleScripts, EchoServerSurvivesRunningOutOfDescriptors) {
+#ifdef __SANITIZE_ADDRESS__
+  GTEST_SKIP() << "UBSan opens a pipe to check an object's type, and calls the object invalid when it cannot";
+#endif
   const BackgroundScript server({"examples/echo_server.php", "0"}, 40);
   const std::uint16_t port = server.announced_port();
   std::deque<Connection> clients;
