@@ -67,7 +67,7 @@ class Parser {
     const bool is_long = word[1] == '-';
     const std::string name = word.substr(0, is_long ? word.find('=') : 2);
     const bool has_value = name.size() < word.size();
-    for (const std::string_view valued : {"-r", "-f", "-d", "--rf", "--dump", "--jit"}) {
+    for (const std::string_view valued : {"-r", "-f", "-d", "--rf", "--dump", "--jit", "--profile"}) {
       if (name != valued) continue;
       if (!has_value && words_.empty()) return misuse("The option " + name + " needs a value.");
       return read_valued(name, has_value ? word.substr(name.size() + (is_long ? 1 : 0)) : take());
@@ -94,6 +94,8 @@ class Parser {
       command_.file = value;
     } else if (name == "-d") {
       command_.settings.push_back(parse_setting(value));
+    } else if (name == "--profile") {
+      command_.settings.push_back({"minphp.profile", value});
     } else if (name == "--rf") {
       command_.action = Command::Action::Describe;
       command_.function = value;
@@ -144,6 +146,7 @@ std::string_view usage() {
   -n              does nothing: minphp reads no php.ini
   --jit=MODE      off, auto (the default) or always
   --detect-races  report a coroutine that reads a global or a static which another has changed meanwhile
+  --profile=FILE  write where the CPU time goes to FILE, as folded stacks for flame-graph viewers
   --dump=STAGES   print tokens, ast or bytecode, without running the script
   --dump=asm      run the script, and print what the JIT compiles to standard error
   --rf NAME       print the signature of a function or of a Class::method

@@ -7,10 +7,16 @@ set_property(TARGET minphp_cli APPEND PROPERTY LINK_DEPENDS ${CMAKE_CURRENT_LIST
 set(cold_folders cli grammar/printer lang/compiler vm/linker stdlib/files stdlib/filter stdlib/network stdlib/password
                  stdlib/process stdlib/reflection stdlib/tokenizer)
 list(TRANSFORM cold_folders APPEND /*.cpp OUTPUT_VARIABLE patterns)
-foreach(file core/autoload core/constants core/engine_status core/environment core/getopt core/reference date/interval
-             date/time_zone spl/files spl/subclassing streams/context streams/opening)
+foreach(file core/autoload core/constants core/engine_status core/environment core/getopt core/reference coroutine/races
+             coroutine/socket date/interval date/time_zone spl/caching_iterator spl/files spl/subclassing streams/context
+             streams/opening)
   list(APPEND patterns stdlib/${file}.cpp)
 endforeach()
+foreach(file builtins/declarations loop/stack_reports runtime/includes runtime/optional_modules runtime/profiler
+             runtime/settings runtime/stress)
+  list(APPEND patterns vm/${file}.cpp)
+endforeach()
+list(APPEND patterns embed/errors.cpp embed/options.cpp embed/program.cpp grammar/dump.cpp lang/bytecode/disassembler.cpp)
 file(GLOB cold_sources ${patterns})
 list(FILTER cold_sources EXCLUDE REGEX "stdlib/files/paths[.]cpp$")
 # A precompiled header serves only one level of optimisation.

@@ -22,7 +22,7 @@ namespace {
   const Slot result = function.invoke(call);
   if (monotonic_nanoseconds() - start >= slow_nanoseconds) {
     core.watched_calls = calls_between_samples;
-    core.vm.budget = 0;
+    core.vm.end_budget();
   } else if (core.watched_calls > 0) {
     --core.watched_calls;
   } else {

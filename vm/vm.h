@@ -25,6 +25,7 @@ namespace minphp {
 
 class Host;
 class Jit;
+class Profiler;
 class Switchboard;
 struct MethodCache;
 
@@ -67,6 +68,7 @@ class Vm final : private HeapObserver {
   VmStack stack;           // the running coroutine's
   Frame* frame = nullptr;  // the innermost
   std::int32_t budget = budget_period;
+  std::int32_t overdraft = 0;  // how far below 0 built-ins may take the budget; see check_limits()
   Failure failure = Failure::None;
   Heap heap{this};
   SlotTable<Object> objects;
@@ -157,8 +159,10 @@ class Vm final : private HeapObserver {
 
   // Limits
   // Counts `steps` of work in a long built-in. False when a limit has ended the script.
-  bool tick(std::int32_t steps = 1) { return (budget -= steps) > 0 || check_limits(); }
+  bool tick(std::int32_t steps = 1) { return (budget -= steps) + overdraft > 0 || check_limits(); }
+  // It leaves the budget spent, so that the script gets its safe point as soon as the built-in has returned.
   bool check_limits();
+  void end_budget() { budget = overdraft = 0; }
   // Recursion in C++ asks this. If it says yes, an Error is pending.
   bool native_stack_overflows() { return native_stack_is_low() && report_stack_overflow(); }
   bool native_stack_is_low() {
@@ -211,6 +215,7 @@ class Vm final : private HeapObserver {
   void reach_safe_point();
   MethodCache& method_cache() { return method_cache_ ? *method_cache_ : make_method_cache(); }
   Jit* jit = nullptr;  // null until something is hot
+  Profiler* profiler = nullptr;
   // Runs compiled code in the frame, and gives what a handler does. See dispatch() for `is_carried`.
   Instruction* (*enter_compiled)(Vm* vm, Frame* frame, const void* code, bool is_carried) = nullptr;
   Switchboard& switchboard() { return *switchboard_; }
@@ -240,6 +245,7 @@ class Vm final : private HeapObserver {
   std::unique_ptr<MethodCache> method_cache_;
   char* native_stack_limit_ = nullptr;
   int entry_depth_ = 0;
+  std::uint8_t safe_points_ = 0;
   bool wants_collection_ = false;
   bool host_stack_is_measured_ = false;
   double time_limit_ = 0;

@@ -4,6 +4,7 @@
 
 #include <cstdint>
 #include <memory>
+#include <optional>
 #include <vector>
 
 #include "grammar/modifiers.h"
@@ -103,6 +104,11 @@ struct FunctionCode : Declaration {
   std::vector<Region> regions;
 
   [[nodiscard]] bool is_variadic() const { return !parameters.empty() && parameters.back().is(modifier::is_variadic); }
+  // A script's variadic function has a nameless local that keeps the rest as it was passed, for traces and
+  // func_get_args.
+  [[nodiscard]] std::optional<std::size_t> rest_slot() const {
+    return file != nullptr && is_variadic() ? std::optional(parameters.size() + captures.size()) : std::nullopt;
+  }
 };
 
 struct PropertyCode : Declaration {

@@ -150,6 +150,7 @@ void FunctionCompiler::compile_body(const Node* body) {
   body_ = body;
   for (const ParameterCode& parameter : code_.parameters) out_.local(parameter.name);
   for (const FunctionCode::Variable& capture : code_.captures) out_.local(capture.name);
+  if (code_.is_variadic()) code_.locals.push_back(file_.intern("..."));
   assign_promoted_properties();
   out_.line = code_.line;
   if (code_.is_generator) out_.emit(Op::MakeGenerator).flags = Instruction::discards_result;

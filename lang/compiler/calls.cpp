@@ -15,6 +15,9 @@ bool is_positional(const Node* argument) {
   return !argument->is(NodeKind::Spread) && !argument->is(NodeKind::NamedArgument);
 }
 
+bool is_named(const Node* argument) { return argument->is(NodeKind::NamedArgument); }
+const Node& without_name(const Node* argument) { return is_named(argument) ? *argument->child(0) : *argument; }
+
 bool can_be_shared(const Node& node) {
   return is_variable(node) && !is_short_circuited(node) && !is_variable_named(node, "GLOBALS");
 }
@@ -108,13 +111,12 @@ Operand FunctionCompiler::call_by_array(std::uint32_t mark, Operand found, bool 
       has_spread = true;
       out_.emit(Op::SpreadArguments, array, found.borrowed(), expression(*node.child(0)));
     } else {
-      const bool is_named = node.is(NodeKind::NamedArgument);
-      if (!is_named && has_spread) fail("Cannot use positional argument after argument unpacking");
-      if (!is_named && has_named) fail("Cannot use positional argument after named argument");
-      has_named = is_named;
-      const Operand name = is_named ? out_.text(node.text) : Operand();
-      const Node& given = is_named ? *node.child(0) : node;
-      const Operand value = argument(given, found, is_named ? name : Operand::number(static_cast<std::int64_t>(i)));
+      if (!is_named(&node) && has_spread) fail("Cannot use positional argument after argument unpacking");
+      if (!is_named(&node) && has_named) fail("Cannot use positional argument after named argument");
+      has_named = is_named(&node);
+      const Operand name = has_named ? out_.text(node.text) : Operand();
+      const Operand value =
+          argument(without_name(&node), found, has_named ? name : Operand::number(static_cast<std::int64_t>(i)));
       out_.emit(Op::AddArgument, array, name, value).with_mode(value.kind == Operand::Kind::CallResult);
     }
     out_.top = array.index + 1;
@@ -127,18 +129,22 @@ Operand FunctionCompiler::finish_call(std::uint32_t mark, const Callee& callee, 
                                       std::uint32_t line) {
   const std::span<Node*> nodes = arguments.children;
   const bool makes_closure = arguments.is(NodeKind::CallablePlaceholder);
-  const bool fits_list = nodes.size() <= longest_operand_list && std::ranges::all_of(nodes, is_positional);
+  const std::span<Node*> named(std::ranges::find_if_not(nodes, is_positional), nodes.end());
+  const bool fits_list = nodes.size() <= longest_operand_list && std::ranges::all_of(named, is_named);
   std::size_t quiet_from = nodes.size();
-  while (quiet_from > 0 && is_quiet(*nodes[quiet_from - 1])) --quiet_from;
+  while (quiet_from > 0 && is_quiet(without_name(nodes[quiet_from - 1]))) --quiet_from;
   const auto is_superglobal_variable = [](const Node* node) {
-    return is_superglobal(plain_variable_name(*node).value_or(""));
+    return is_superglobal(plain_variable_name(without_name(node)).value_or(""));
   };
   // PHP refuses these at compile time only if it has passed the whole declaration.
   const Node* declaration = callee.known.declaration;
   const bool fails_late =
       declaration != nullptr && declaration->end_line >= line && std::ranges::any_of(nodes, passes_one_way_only);
+  // What a computed name or callable means is cached by the instruction that finds it.
+  const bool is_computed =
+      callee.call == Op::CallValue ? !callee.b.is_local() : callee.call == Op::CallMethod && !callee.c.is_constant();
   const bool is_fused =
-      !makes_closure && !fails_late && fits_list && callee.call != Op::Call &&
+      !makes_closure && !fails_late && fits_list && named.empty() && !is_computed && callee.call != Op::Call &&
       (callee.known.exists || (quiet_from == 0 && std::ranges::none_of(nodes, is_superglobal_variable)));
 
   std::vector<Operand> operands;
@@ -157,17 +163,25 @@ Operand FunctionCompiler::finish_call(std::uint32_t mark, const Callee& callee, 
     if (!fits_list) return call_by_array(mark, b, op == Op::Construct, arguments, line);
     for (std::size_t i = 0; i < nodes.size(); ++i) {
       const bool is_read_last = i >= quiet_from && !is_superglobal_variable(nodes[i]);
-      operands.push_back(is_read_last ? expression(*nodes[i])
-                                      : argument(*nodes[i], b, Operand::number(static_cast<std::int64_t>(i))));
+      const Operand position =
+          is_named(nodes[i]) ? out_.text(nodes[i]->text) : Operand::number(static_cast<std::int64_t>(i));
+      operands.push_back(is_read_last ? expression(without_name(nodes[i]))
+                                      : argument(without_name(nodes[i]), b, position));
     }
   }
   out_.line = line;
-  if (op == Op::Call && callee.find == Op::FindMethod && nodes.size() == 1 && callee.c == out_.text("send")) {
+  Operand c = is_fused ? callee.c : Operand();
+  if (!named.empty()) {
+    const Array names(file_.heap, named.size());
+    for (const Node* each : named) names->append(file_.intern(each->text));
+    op = Op::CallNamed;
+    c = out_.constant(names);
+  } else if (op == Op::Call && callee.find == Op::FindMethod && nodes.size() == 1 && callee.c == out_.text("send")) {
     op = Op::GeneratorSend;
     ++b.index;
   }
   const Operand result = result_at(mark);
-  out_.emit_list(op, result, b, is_fused ? callee.c : Operand(), operands);
+  out_.emit_list(op, result, b, c, operands);
   return result;
 }
 
@@ -307,9 +321,9 @@ Operand FunctionCompiler::pipe(const Node& node) {
   }
   const std::uint32_t mark = out_.top;
   const Operand value = in_temporary(expression(*node.child(0)));
-  const bool is_named = callable.is(NodeKind::Call) && callable.child(1)->is(NodeKind::CallablePlaceholder);
+  const bool names_function = callable.is(NodeKind::Call) && callable.child(1)->is(NodeKind::CallablePlaceholder);
   const Callee callee =
-      is_named ? function_callee(*callable.child(0)) : Callee{Op::CallValue, Op::FindValue, expression(callable)};
+      names_function ? function_callee(*callable.child(0)) : Callee{Op::CallValue, Op::FindValue, expression(callable)};
   out_.line = callable.line;
   const Operand result = result_at(mark);
   out_.emit_list(callee.call, result, callee.b, callee.c, {&value, 1});

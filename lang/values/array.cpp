@@ -19,6 +19,19 @@ void release_key(StringData* string) {
   if (string != nullptr && !string->is_immortal() && --string->count == 0) string->free();
 }
 
+// Calls `visit` for at least the values that are counted. Runs of numbers are passed over four at a time.
+template <typename Visit>
+[[gnu::always_inline]] inline void for_each_counted(std::span<Value> values, Visit visit) {
+  constexpr std::size_t run = 4;
+  Value* at = values.data();
+  for (const Value* end = at + (values.size() / run * run); at != end; at += run) {
+    if (((at[0].tag() | at[1].tag() | at[2].tag() | at[3].tag()) & tag::counted) == 0) continue;
+#pragma GCC unroll 4
+    for (std::size_t i = 0; i < run; ++i) visit(at[i]);
+  }
+  for (const Value* end = values.data() + values.size(); at != end; ++at) visit(*at);
+}
+
 }  // namespace
 
 constinit const ArrayData ArrayData::empty_array{Immortal{}};
@@ -80,7 +93,12 @@ ArrayData* ArrayData::copy(Heap& heap) const {
     }
     ++element.counted()->count;
   };
-  if (is_packed()) {
+  // A few values may just have been stored field by field, and wider loads would have to wait for that.
+  constexpr std::uint32_t few = 8;
+  if (is_packed() && used_ > few) {
+    std::memcpy(static_cast<void*>(copy->values_), values_, used_ * sizeof(Value));
+    for_each_counted({copy->values_, is_immortal() ? 0 : used_}, share);
+  } else if (is_packed()) {
     Value* slot = copy->values_;
     for (const Value& value : list_values()) {
       slot->set_raw(value);
@@ -117,8 +135,7 @@ void ArrayData::free() {
   heap.free_nested(this, [&] {
     if ((flags & has_cursors) != 0) forget_cursors();
     if (is_packed()) {
-#pragma GCC unroll 4
-      for (Value& value : list_values()) value.~Value();
+      for_each_counted(list_values(), [](Value& value) { value.~Value(); });
     } else {
       for (Bucket& bucket : std::span(buckets_, used_)) {
         bucket.value.~Value();
@@ -145,7 +162,8 @@ Value* ArrayData::find_text(std::string_view key) const {
   const std::uint32_t hash = hash_bytes(key);
   for (std::uint32_t position = chain(hash); position != no_position; position = buckets_[position].value.extra()) {
     Bucket& bucket = buckets_[position];
-    if (bucket.integer == hash && bucket.string != nullptr && bucket.string->view() == key) return &bucket.value;
+    if (bucket.integer == hash && bucket.string != nullptr && same_bytes(bucket.string->view(), key))
+      return &bucket.value;
   }
   return nullptr;
 }

@@ -41,7 +41,7 @@ class Key {
 
   friend bool operator==(Key left, Key right) {
     if (left.is_int() || right.is_int()) return left.string_ == right.string_ && left.integer_ == right.integer_;
-    return left.string_ == right.string_ || left.string_->view() == right.string_->view();
+    return left.string_ == right.string_ || same_bytes(left.string_->view(), right.string_->view());
   }
 
  private:
@@ -118,7 +118,7 @@ class ArrayData : public Counted {
     for (std::uint32_t position = chain(hash); position != no_position; position = buckets_[position].value.extra()) {
       Bucket& bucket = buckets_[position];
       if (bucket.string == key ||
-          (bucket.integer == hash && bucket.string != nullptr && bucket.string->view() == key->view())) {
+          (bucket.integer == hash && bucket.string != nullptr && same_bytes(bucket.string->view(), key->view()))) {
         return &bucket.value;
       }
     }
@@ -218,9 +218,11 @@ class ArrayData : public Counted {
     flags = immortal;
   }
 
-  static std::uint32_t hash_integer(std::int64_t key) {
-    const auto product = static_cast<__uint128_t>(key ^ static_strings.hash_seed) * 0x9e37'79b9'7f4a'7c15U;
-    return static_cast<std::uint32_t>((product >> 64) ^ (product >> 32));
+  // Keys that lie close together never collide, and keys far apart do so only by chance.
+  [[nodiscard]] std::uint32_t hash_integer(std::int64_t key) const {
+    const std::uint64_t region = (key | mask_) ^ static_strings.hash_seed;
+    const auto product = static_cast<__uint128_t>(region) * 0x9e37'79b9'7f4a'7c15U;
+    return static_cast<std::uint32_t>(key + ((product >> 64) ^ (product >> 32)));
   }
   // The chains' heads lie before the buckets, two for each.
   [[nodiscard]] std::uint32_t& chain(std::uint32_t hash) const {

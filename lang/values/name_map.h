@@ -52,7 +52,7 @@ class NameMap {
   static constexpr std::size_t largest_unindexed = 8;
 
   static bool same(std::string_view left, std::string_view right) {
-    return name_case == NameCase::Sensitive ? left == right : equals_ignoring_case(left, right);
+    return name_case == NameCase::Sensitive ? same_bytes(left, right) : equals_ignoring_case(left, right);
   }
   [[nodiscard]] std::size_t home(std::string_view name) const {
     const std::uint32_t hash = name_hash(name);

@@ -60,7 +60,7 @@ StringData* StringData::with_capacity(Heap& heap, std::size_t capacity) {
 String::String(Heap& heap, std::string_view bytes) {
   if (bytes.size() > 1) {
     *this = adopt(StringData::allocate(heap, bytes.size(), bytes.size()));
-    std::memcpy(get()->data(), bytes.data(), bytes.size());
+    put_bytes(get()->data(), bytes);
   } else {
     *this = bytes.empty() ? empty_string() : of_byte(bytes[0]);
   }

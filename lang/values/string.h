@@ -8,6 +8,7 @@
 
 #include "lang/values/counted.h"
 #include "lang/values/heap.h"
+#include "lang/values/text.h"
 
 namespace minphp {
 
@@ -128,7 +129,7 @@ class String : public Ref<StringData> {
 
   friend bool operator==(const String& left, std::string_view right) { return left.view() == right; }
   friend bool operator==(const String& left, const String& right) {
-    return left.get() == right.get() || left.view() == right.view();
+    return left.get() == right.get() || same_bytes(left, right);
   }
 
  private:

@@ -1,8 +1,10 @@
 // Small text tools for names and messages.
 #pragma once
 
+#include <bit>
 #include <concepts>
 #include <cstdint>
+#include <cstring>
 #include <initializer_list>
 #include <string>
 #include <string_view>
@@ -12,12 +14,25 @@ namespace minphp {
 constexpr char to_lower(char byte) { return byte >= 'A' && byte <= 'Z' ? static_cast<char>(byte + ('a' - 'A')) : byte; }
 constexpr bool is_digit(char byte) { return byte >= '0' && byte <= '9'; }
 
-// The eight bytes at `at`, the first one lowest.
-constexpr std::uint64_t word_at(std::string_view text, std::size_t at) {
+// The four bytes at `at`, the first one lowest.
+constexpr std::uint64_t half_word_at(std::string_view text, std::size_t at) {
   const auto byte = [from = text.data() + at](int i) {
-    return std::uint64_t{static_cast<unsigned char>(from[i])} << (8 * i);
+    return std::uint32_t{static_cast<unsigned char>(from[i])} << (8 * i);
   };
-  return byte(0) | byte(1) | byte(2) | byte(3) | byte(4) | byte(5) | byte(6) | byte(7);
+  return byte(0) | byte(1) | byte(2) | byte(3);
+}
+constexpr std::uint64_t word_at(std::string_view text, std::size_t at) {
+  if (std::is_constant_evaluated() || std::endian::native != std::endian::little)
+    return half_word_at(text, at) | (half_word_at(text, at + 4) << 32);
+  std::uint64_t word = 0;
+  std::memcpy(&word, text.data() + at, sizeof word);
+  return word;
+}
+
+// Given sizes that are equal. Most names and keys are short, and for them two overlapping loads beat memcmp.
+bool same_contents(std::string_view left, std::string_view right);
+inline bool same_bytes(std::string_view left, std::string_view right) {
+  return left.size() == right.size() && same_contents(left, right);
 }
 
 constexpr bool equals_ignoring_case(std::string_view left, std::string_view right) {
@@ -40,6 +55,8 @@ constexpr std::uint32_t name_hash(std::string_view name) {
   if (name.size() >= 8) {
     for (std::size_t at = 0; at + 8 < name.size(); at += 8) mix(word_at(name, at));
     last = word_at(name, name.size() - 8);
+  } else if (name.size() >= 4) {
+    last = half_word_at(name, 0) | (half_word_at(name, name.size() - 4) << 32);
   } else {
     for (const char byte : name) last = (last << 8) | static_cast<unsigned char>(byte);
   }

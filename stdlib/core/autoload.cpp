@@ -36,7 +36,8 @@ void spl_autoload(Call& call, std::string_view name, std::optional<std::string_v
 void spl_autoload_call(Call& call, std::string_view name) { call.vm().registry.autoload(name); }
 
 bool is_spl_autoload_call(const Callable& callable) {
-  return callable.target.type() == Type::Function && callable.function().native == native<spl_autoload_call>;
+  return callable.target.type() == Type::Function && callable.function().name == "spl_autoload_call" &&
+         callable.function().scope == nullptr;
 }
 
 Result<bool> spl_autoload_register(Call& call, const std::optional<Callable>& callback, bool throws, bool prepend) {

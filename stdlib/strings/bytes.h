@@ -114,19 +114,6 @@ inline std::string_view until_nul(std::string_view text) { return text.substr(0,
   return text.size() == known.size() && std::memcmp(text.data(), known.data(), known.size()) == 0;
 }
 
-// Spares short texts the call of memcmp.
-[[gnu::always_inline]] inline bool same_bytes(std::string_view left, std::string_view right) {
-  const std::size_t size = left.size();
-  if (size != right.size()) return false;
-  const auto same_at = [&]<std::size_t width>(std::size_t at) {
-    return std::memcmp(left.data() + at, right.data() + at, width) == 0;
-  };
-  if (size > 16) return left == right;
-  if (size >= 8) return same_at.operator()<8>(0) && same_at.operator()<8>(size - 8);
-  if (size >= 4) return same_at.operator()<4>(0) && same_at.operator()<4>(size - 4);
-  return size == 0 || (left[0] == right[0] && left[size / 2] == right[size / 2] && left[size - 1] == right[size - 1]);
-}
-
 // Fills `size` bytes with copies of `pattern`, which is not empty. The last copy may be cut short.
 char* put_repeated(char* out, std::size_t size, std::string_view pattern);
 

@@ -56,6 +56,22 @@ TEST_F(Cli, ArgumentsAfterTheFileAreTheScripts) {
   EXPECT_EQ(minphp({"-f", "a.php", "--", "-x"}), "2a.php|-xa.php");
 }
 
+TEST_F(Cli, ProfileNamesTheFunctionsThatTookTheTime) {
+  save("a.php", R"(<?php
+    function cpu() { return (int) file_get_contents('/proc/self/schedstat') / 1e9; }
+    function spin() { for ($i = 0; $i < 100000; $i++); }
+    function digest($text) { return md5($text); }
+    for ($end = cpu() + 0.1; cpu() < $end;) spin();
+    for ($end = cpu() + 0.1, $text = str_repeat('x', 1 << 20); cpu() < $end;) digest($text);)");
+  for (const std::string mode : {"--jit=off", "--jit=always"}) {
+    EXPECT_EQ(minphp({mode, "--profile=stacks", "a.php"}), "");
+    EXPECT_EQ(
+        minphp({"-r", R"(echo preg_match_all('~^/.*a\.php;(spin|digest;md5) \d+$~m', file_get_contents('stacks'));)"}),
+        "2");
+  }
+  EXPECT_NE(minphp({"--profile=missing/stacks", "a.php"}).find("minphp.profile"), std::string::npos);
+}
+
 TEST_F(Cli, RunsCodeAndStandardInput) {
   EXPECT_EQ(minphp({"-r", "echo __FILE__, $argv[1];", "--", "-x"}), "Command line code-x");
   EXPECT_EQ(minphp({"-r", "echo fgets(STDIN);"}, "line"), "line");

@@ -147,7 +147,7 @@ bool bind_variadic(Vm& vm, Frame& frame) {
     }
     return true;
   }
-  const Array rest = frame.has(Frame::HasExtras) ? frame.extras->extra_arguments : Array();
+  const Array rest(&frame.extra_arguments());
   std::size_t position = fixed;
   for (const auto [key, value] : rest) {
     if (!check_argument(vm, frame, position++, value)) return false;
@@ -234,7 +234,7 @@ void place_argument(Vm& vm, Frame& frame, std::uint32_t position, Value value) {
   if (position < frame.function->fixed_count || !frame.is_user_code()) {
     frame.slots()[position].initialize(std::move(value));
   } else {
-    frame.ensure_extras().extra_arguments.edit(vm.heap).append(std::move(value));
+    frame.edit_extra_arguments(vm.heap).append(std::move(value));
   }
 }
 
@@ -254,7 +254,7 @@ bool bind_arguments(Vm& vm, Frame& frame, bool result_is_discarded) {
 
 std::uint32_t position_of_name(const Function& function, std::string_view name) {
   std::uint32_t position = 0;
-  while (position < function.fixed_count && function.code->parameters[position].name != name) ++position;
+  while (position < function.fixed_count && !same_bytes(function.code->parameters[position].name, name)) ++position;
   return position;
 }
 

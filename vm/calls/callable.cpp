@@ -150,7 +150,7 @@ Frame* enter(Vm& vm, const Callable& callable, const Array& given, std::uint32_t
     const std::uint32_t position = key.is_int() ? positional++ : position_of_name(function, key.as_string()->view());
     Value argument = passed(vm, function, position, value);
     if (key.is_string() && position == function.fixed_count) {
-      frame->ensure_extras().extra_arguments.edit(vm.heap).set(key, std::move(argument));
+      frame->edit_extra_arguments(vm.heap).set(key, std::move(argument));
     } else {
       place_argument(vm, *frame, position, std::move(argument));
     }

@@ -30,12 +30,24 @@ Array Frame::arguments(Heap& heap) const {
   for (const Value& slot : std::span(slots(), in_slots)) {
     list->append(slot.is_undefined() ? Value(nullptr) : slot.dereferenced());
   }
-  if (has(HasExtras)) {
-    for (const auto [key, value] : extras->extra_arguments) {
-      if (key.is_int()) list->append(value.dereferenced());
-    }
+  for (const auto [key, value] : extra_arguments()) {
+    if (key.is_int()) list->append(value.dereferenced());
   }
   return list;
+}
+
+const ArrayData& Frame::extra_arguments() const {
+  if (const auto rest = function->code->rest_slot())
+    return slots()[*rest].is_array() ? *slots()[*rest].as_array() : ArrayData::empty_array;
+  return has(HasExtras) ? *extras->extra_arguments : ArrayData::empty_array;
+}
+
+ArrayData& Frame::edit_extra_arguments(Heap& heap) {
+  const auto rest = function->code->rest_slot();
+  if (!rest) return ensure_extras().extra_arguments.edit(heap);
+  Value& kept = slots()[*rest];
+  if (!kept.is_array()) kept = Array(heap, argument_count - std::min(argument_count, function->fixed_count));
+  return kept.edit_array(heap);
 }
 
 FrameExtras& Frame::ensure_extras() {

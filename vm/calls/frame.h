@@ -21,7 +21,7 @@ struct FrameExtras {
   FrameExtras();
   ~FrameExtras();
 
-  Array extra_arguments;  // those past the fixed parameters; unknown named ones have string keys
+  Array extra_arguments;  // unless the function has a slot for them
   SymbolTable* symbols = nullptr;
   std::unique_ptr<SymbolTable> own_symbols;
   String included_by;  // a script's: "include", "eval" and so on
@@ -67,6 +67,9 @@ struct Frame {
   [[nodiscard]] std::uint32_t line() const;
   // As func_get_args() gives them.
   [[nodiscard]] Array arguments(Heap& heap) const;
+  // Those past the fixed parameters of a script's function. Unknown named ones have string keys.
+  [[nodiscard]] const ArrayData& extra_arguments() const;
+  ArrayData& edit_extra_arguments(Heap& heap);
   FrameExtras& ensure_extras();
 };
 static_assert(sizeof(Frame) == first_slot_offset);

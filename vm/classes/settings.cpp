@@ -1,6 +1,7 @@
 // The settings that the engine itself reads.
 #include "lang/values/numbers.h"
 #include "vm/builtins/builtin.h"
+#include "vm/runtime/profiler.h"
 #include "vm/runtime/stress.h"
 
 namespace minphp {
@@ -72,6 +73,10 @@ bool apply_jit(Vm& vm, std::string_view value) {
 
 bool is_set_by_host(Vm& vm, std::string_view /*value*/) { return vm.frame == nullptr; }
 
+bool apply_profile(Vm& vm, std::string_view path) {
+  return vm.frame == nullptr && (path.empty() || vm.state<Profiler>().start(path));
+}
+
 bool apply_stress(Vm& vm, std::string_view value) { return vm.frame == nullptr && Stress::begin(vm, value); }
 
 bool apply_collection(Vm& vm, std::string_view value) {
@@ -98,8 +103,9 @@ constexpr auto settings = builtin_table(
     setting("memory_limit", "128M", apply_memory_limit), setting("max_execution_time", "0", apply_time_limit),
     setting("include_path", ".", is_not_empty), setting("minphp.jit", "auto", apply_jit),
     setting("minphp.jit_dump", "0", is_set_by_host), setting("minphp.jit_counters", "0", is_set_by_host),
-    setting("minphp.jit_perf_map", "0", is_set_by_host), setting("minphp.stress", "", apply_stress),
-    setting("zend.assertions", "1", apply_assertions), setting("zend.enable_gc", "1", apply_collection),
+    setting("minphp.jit_perf_map", "0", is_set_by_host), setting("minphp.profile", "", apply_profile),
+    setting("minphp.stress", "", apply_stress), setting("zend.assertions", "1", apply_assertions),
+    setting("zend.enable_gc", "1", apply_collection),
     setting("zend.exception_ignore_args", "0", apply_ignore_arguments),
     setting("zend.exception_string_param_max_len", "15", is_shown_length));
 

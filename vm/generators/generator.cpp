@@ -84,6 +84,7 @@ ObjectRef Generator::make(Vm& vm, Frame& call) {
 }
 
 Generator::~Generator() {
+  end_walk(object().klass().vm->objects);
   if (!is_finished()) close();
   if (frame().has(Frame::HasClosure)) release(frame().closure);
 }

@@ -66,6 +66,15 @@ Instruction* add_spread(const Site& site) {
     return site.next();
   }
   Value& target = site.a().raw();
+  if (source.is_array() && source.as_array()->is_dense() && target.as_array()->is_dense()) {
+    // One more, for the usual `[...$list, $item]`.
+    const std::size_t size = std::size_t{target.as_array().size()} + source.as_array().size() + 1;
+    if (!site.vm.heap.admit(size, sizeof(Value))) return site.next();
+    ArrayData& list = target.edit_array(site.vm.heap);
+    list.reserve(size);
+    for (const Value& value : source.as_array()->list_values()) list.append(value.copy_for_container());
+    return site.next();
+  }
   unpack(site.vm, source, "array", [&](Key key, const Value& value) {
     ArrayData& array = target.edit_array(site.vm.heap);
     key.is_int() ? push(site.vm, array, value.copy_for_container()) : array.set(key, value.copy_for_container());

@@ -5,47 +5,21 @@
 #include "vm/interpreter/calling.h"
 #include "vm/interpreter/generator_calls.h"
 #include "vm/interpreter/handlers.h"
+#include "vm/interpreter/intrinsics.h"
 #include "vm/interpreter/quick_paths.h"
 #include "vm/interpreter/unpacking.h"
+#include "vm/interpreter/variable_names.h"
 #include "vm/objects/parent_hooks.h"
 #include "vm/runtime/conversions.h"
 
 namespace minphp::handlers {
 namespace {
 
-struct Intrinsic {
-  std::string_view name;
-  Op op;
-  std::uint8_t argument_count = 1;
-  TypeMask types = 0;
-};
-
-constexpr Intrinsic intrinsics[] = {
-    {"strlen", Op::CallStrlen},
-    {"count", Op::CallCount},
-    {"ord", Op::CallOrd},
-    {"chr", Op::CallChr},
-    {"intdiv", Op::CallIntdiv, 2},
-    {"abs", Op::CallAbs},
-    {"sqrt", Op::CallSqrt},
-    {"min", Op::CallMin, 2},
-    {"max", Op::CallMax, 2},
-    {"is_int", Op::CallIsType, 1, type_mask::integer},
-    {"is_float", Op::CallIsType, 1, type_mask::real},
-    {"is_string", Op::CallIsType, 1, type_mask::string},
-    {"is_array", Op::CallIsType, 1, type_mask::array},
-    {"is_bool", Op::CallIsType, 1, type_mask::boolean},
-    {"is_null", Op::CallIsType, 1, type_mask::null},
-    {"is_object", Op::CallIsType, 1, type_mask::object},
-    {"is_scalar", Op::CallIsType, 1, type_mask::scalar},
-};
-
 void quicken_function_call(const Site& site, const Function& function) {
-  if (site.pc.op != Op::CallFunction || !function.is_builtin() || site.pc.has(Instruction::discards_result)) return;
-  for (const Intrinsic& intrinsic : intrinsics) {
-    if (function.code->name != intrinsic.name || site.pc.mode != intrinsic.argument_count) continue;
-    site.pc.op = intrinsic.op;
-    site.cache<CallCache>().types = intrinsic.types;
+  if (site.pc.op != Op::CallFunction || site.pc.has(Instruction::discards_result)) return;
+  if (const Intrinsic* intrinsic = find_intrinsic(function, site.pc.mode)) {
+    site.pc.op = intrinsic->op;
+    site.cache<CallCache>().types = intrinsic->types;
   }
 }
 
@@ -86,18 +60,24 @@ Callable method_callee(const Site& site) {
   if (site.vm.failed()) return {};
   Object& object = holder.as_object();
   Class& klass = object.klass();
+  if (!site.c().is_constant()) {
+    if (Function* method = remembered_callee(&site.vm, &site.pc, &klass, name.get())) return {*method, object};
+    Callable callee = minphp::find_method(site.vm, object, name, site.scope());
+    remember_callee(site.vm, &site.pc, &object, name, callee);
+    return callee;
+  }
   auto& cache = site.cache<CallCache>();
   if (cache.klass == &klass) return {*cache.function, object};
-  MethodCache::Entry* entry = cache.klass != nullptr ? &site.vm.method_cache().entry(klass, &site.pc) : nullptr;
+  MethodCache::Entry* entry = cache.klass != nullptr ? &site.vm.method_cache().entry(&klass, &site.pc) : nullptr;
   if (entry != nullptr && entry->klass == &klass && entry->site == &site.pc) return {*entry->method, object};
 
   Callable callee = minphp::find_method(site.vm, object, name, site.scope());
-  if (!site.c().is_constant() || callee.target.type() != Type::Function || !callee.receiver.is_object() ||
+  if (callee.target.type() != Type::Function || !callee.receiver.is_object() ||
       &callee.receiver.as_object() != &object) {
     return callee;
   }
   if (entry != nullptr) {
-    *entry = {&klass, &site.pc, &callee.function()};
+    *entry = {&klass, &site.pc, {&callee.function()}};
   } else {
     cache = {&callee.function(), {&klass}};
     if (&klass == site.vm.generator_class && site.pc.op == Op::CallMethod)
@@ -126,18 +106,23 @@ Callable static_callee(const Site& site) {
   return callee;
 }
 
-Callable value_callee(const Site& site) {
-  const Value value = site.b().take();
-  return site.vm.failed() ? Callable() : find_callable(site.vm, value, site.frame);
-}
-
 // For call_user_func or call_user_func_array, whichever C names.
-Callable callback_callee(const Site& site) {
+Callable callback_callee(const Site& site, const Value& callback) {
   std::string problem;
-  Callable callee = resolve_callable(site.vm, site.b().take(), &problem);
+  Callable callee = resolve_callable(site.vm, callback, &problem);
   if (!callee && !site.vm.failed()) {
     site.vm.type_error(site.c().raw().as_string(), "(): Argument #1 ($callback) must be a valid callback, ", problem);
   }
+  return callee;
+}
+
+Callable value_callee(const Site& site) {
+  const Value value = site.b().take();
+  if (site.vm.failed()) return {};
+  if (Function* function = remembered_callable(&site.vm, &site.pc, &value))
+    return value.is_string() ? Callable(*function) : Callable(*function, value.as_array()->value_at(0).as_object());
+  Callable callee = site.c().is_present() ? callback_callee(site, value) : find_callable(site.vm, value, site.frame);
+  remember_callable(site.vm, &site.pc, value, callee);
   return callee;
 }
 
@@ -185,19 +170,6 @@ bool takes_reference(const Callable& callee, Key position_or_name) {
                                          : position_of_name(function, position_or_name.as_string()->view()));
 }
 
-void add_to_arguments(Vm& vm, Value& arguments, Key key, Value value) {
-  ArrayData& array = arguments.edit_array(vm.heap);
-  if (key.is_string() && array.find(key) != nullptr) {
-    vm.throw_error("Named parameter $", key.as_string()->view(), " overwrites previous argument");
-  } else if (key.is_string()) {
-    array.add(key, std::move(value));
-  } else if (!array.is_packed()) {
-    vm.throw_error("Cannot use positional argument after named argument during unpacking");
-  } else {
-    array.append(std::move(value));
-  }
-}
-
 }  // namespace
 
 Instruction* call_function(const Site& site) {
@@ -227,9 +199,7 @@ Instruction* find_function(const Site& site) {
 
 Instruction* find_method(const Site& site) { return keep_callee(site, method_callee(site)); }
 Instruction* find_static(const Site& site) { return keep_callee(site, static_callee(site)); }
-Instruction* find_value(const Site& site) {
-  return keep_callee(site, site.c().is_present() ? callback_callee(site) : value_callee(site), found_dynamically);
-}
+Instruction* find_value(const Site& site) { return keep_callee(site, value_callee(site), found_dynamically); }
 Instruction* find_constructor(const Site& site) {
   return keep_callee(site, constructor_callee(site), Frame::IsConstructing);
 }
@@ -281,6 +251,11 @@ Instruction* spread_arguments(const Site& site) {
   const Value source = site.c().take();
   if (source.is_array() && source.as_array()->is_dense() && arguments.as_array()->is_dense() && callee &&
       !callee.target.is_string() && !callee.function().takes_references) {
+    // The callee gets copies of the elements, so the list itself can serve.
+    if (arguments.as_array().empty() && site.next()->op == Op::CallWithArray) {
+      arguments = source;
+      return site.next();
+    }
     ArrayData& list = arguments.edit_array(vm.heap);
     list.reserve(std::size_t{list.size()} + source.as_array().size());
     for (const Value& value : source.as_array()->list_values()) list.append(value.dereferenced());
@@ -304,6 +279,11 @@ Instruction* spread_arguments(const Site& site) {
 Instruction* call(const Site& site) {
   const std::uint32_t flags = site.b().raw().extra();
   return call_listed(site, take_callee(site), flags);
+}
+
+Instruction* call_named(const Site& site) {
+  const std::uint32_t flags = site.b().raw().extra();
+  return call_by_names(site, take_callee(site), flags);
 }
 
 Instruction* call_with_array(const Site& site) {

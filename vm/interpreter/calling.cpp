@@ -1,6 +1,8 @@
 // Calls and returns in general.
 #include "vm/interpreter/calling.h"
 
+#include <bit>
+
 #include "vm/calls/type_checks.h"
 #include "vm/classes/closure.h"
 #include "vm/interpreter/handlers.h"
@@ -11,8 +13,8 @@
 namespace minphp {
 namespace {
 
-Value listed_argument(const Site& site, const Function& function, std::uint32_t position) {
-  const ListedOperand listed = operand_list(site.pc, 1)[position];
+Value listed_argument(const Site& site, const Function& function, std::uint32_t index, std::uint32_t position) {
+  const ListedOperand listed = operand_list(site.pc, 1)[index];
   const Site::Operand operand = site.listed(listed);
   if (!function.takes_reference_at(position)) return operand.take();
   if (operand.is_local() && operand.number() != this_offset)
@@ -51,10 +53,20 @@ Instruction* start(Vm& vm, Frame& frame) { return frame.is_user_code() ? frame.p
 
 Instruction* place_and_start(const Site& site, Frame& frame, std::uint32_t done) {
   for (std::uint32_t i = done; i < site.pc.mode && !site.vm.failed(); ++i) {
-    place_argument(site.vm, frame, i, listed_argument(site, *frame.function, i));
+    place_argument(site.vm, frame, i, listed_argument(site, *frame.function, i, i));
   }
   return bind_arguments(site.vm, frame, site.pc.has(Instruction::discards_result)) ? start(site.vm, frame)
                                                                                    : site.next();
+}
+
+Frame& open_for(Vm& vm, Callable callee, std::uint32_t count, std::uint32_t flags) {
+  Object* closure = callee.target.is_object() ? &callee.target.as_object() : nullptr;
+  Function& function = callee.function();
+  Frame& frame =
+      *open_frame(vm, function, closure != nullptr ? closure->state<Closure>().receiver : std::move(callee.receiver),
+                  closure, count);
+  frame.flags |= flags;
+  return frame;
 }
 
 void refuse_return(const Site& site, const Value& value) {
@@ -116,9 +128,9 @@ Instruction* call_listed(const Site& site, Callable callee, std::uint32_t flags)
   }
   Function& function = callee.function();
   Object* closure = callee.target.is_object() ? &callee.target.as_object() : nullptr;
-  Value self = closure != nullptr ? closure->state<Closure>().receiver : std::move(callee.receiver);
   if (site.pc.mode >= function.fewest_quick && site.pc.mode <= function.fixed_count &&
       (closure == nullptr || !closure->is_unique())) {
+    Value self = closure != nullptr ? closure->state<Closure>().receiver : std::move(callee.receiver);
     if (!vm.stack.has_room(function.frame_bytes)) vm.stack.make_room(vm.heap, function.frame_bytes);
     const Tag self_tag = self.tag();
     self.set_tag(tag::undefined);
@@ -127,9 +139,7 @@ Instruction* call_listed(const Site& site, Callable callee, std::uint32_t flags)
     if (call.callee == nullptr) return finish_listed_call(vm, function, call.copied, closure);
     return function.native == nullptr ? function.entry : run_builtin(vm, *call.callee);
   }
-  Frame& frame = *open_frame(vm, function, std::move(self), closure, site.pc.mode);
-  frame.flags |= flags;
-  callee = {};
+  Frame& frame = open_for(vm, std::move(callee), site.pc.mode, flags);
   std::uint32_t done = 0;
   if (function.native != nullptr && site.pc.mode > function.fixed_count &&
       function.fewest_quick != Function::unprepared && function.code->is_variadic()) {
@@ -137,6 +147,57 @@ Instruction* call_listed(const Site& site, Callable callee, std::uint32_t flags)
     if (done == site.pc.mode && !vm.failed()) return run_builtin(vm, *(vm.frame = &frame));
   }
   return place_and_start(site, frame, done);
+}
+
+std::uint32_t match_arguments(const Instruction& pc, const Function& function, ArgumentPositions& positions) {
+  const std::span<Value> names = constant_at(&pc, pc.c).as_array()->list_values();
+  const std::uint32_t unnamed = pc.mode - names.size();
+  if (pc.mode > positions.size() || function.fixed_count > 64) return 0;
+  std::uint64_t taken = 0;
+  for (std::uint32_t i = 0; i < pc.mode; ++i) {
+    const std::uint32_t position = i < unnamed ? i : position_of_name(function, names[i - unnamed].as_string());
+    if (position >= function.fixed_count || ((taken >> position) & 1) != 0) return 0;
+    taken |= std::uint64_t{1} << position;
+    positions[i] = static_cast<std::uint8_t>(position);
+  }
+  return std::bit_width(taken);
+}
+
+void add_to_arguments(Vm& vm, Value& arguments, Key key, Value value) {
+  ArrayData& array = arguments.edit_array(vm.heap);
+  if (key.is_string() && array.find(key) != nullptr) {
+    vm.throw_error("Named parameter $", key.as_string()->view(), " overwrites previous argument");
+  } else if (key.is_string()) {
+    array.add(key, std::move(value));
+  } else if (!array.is_packed()) {
+    vm.throw_error("Cannot use positional argument after named argument during unpacking");
+  } else {
+    array.append(std::move(value));
+  }
+}
+
+Instruction* call_by_names(const Site& site, Callable callee, std::uint32_t flags) {
+  Vm& vm = site.vm;
+  Function* function = callee && !callee.target.is_string() ? &callee.function() : nullptr;
+  ArgumentPositions positions;
+  if (const std::uint32_t count = function != nullptr ? match_arguments(site.pc, *function, positions) : 0) {
+    Frame& frame = open_for(vm, std::move(callee), count, flags);
+    for (std::uint32_t i = 0; i < site.pc.mode && !vm.failed(); ++i)
+      frame.slots()[positions[i]].initialize(listed_argument(site, *function, i, positions[i]));
+    return place_and_start(site, frame, site.pc.mode);
+  }
+  const std::span<Value> names = site.c().raw().as_array()->list_values();
+  const std::uint32_t unnamed = site.pc.mode - names.size();
+  Value arguments = Array();
+  for (std::uint32_t i = 0; i < site.pc.mode && !vm.failed(); ++i) {
+    const Key key = i < unnamed ? Key(i) : Key::verbatim(names[i - unnamed].as_string().get());
+    Value value = function == nullptr
+                      ? site.listed(site.list()[i]).take()
+                      : listed_argument(site, *function, i,
+                                        key.is_int() ? i : position_of_name(*function, key.as_string()->view()));
+    if (!vm.failed()) add_to_arguments(vm, arguments, key, std::move(value));
+  }
+  return call_with(site, std::move(callee), arguments.as_array(), flags);
 }
 
 Instruction* call_with(const Site& site, Callable callee, const Array& arguments, std::uint32_t flags) {
@@ -167,8 +228,6 @@ Instruction* return_from(Vm& vm, Frame& frame, Value result) {
     result = frame.self;
   }
   pop_frame(vm, frame);
-  // The safe point takes the interpreter back to compiled code.
-  if ((flags & Frame::HasNativeCaller) != 0) vm.budget = std::min(vm.budget, 1);
   if ((flags & Frame::IsEntry) != 0) {
     if (vm.failed()) result = {};
     vm.returned = std::move(result);

@@ -90,9 +90,12 @@ Value finish_executing(Vm& vm, Instruction* pc) {
       goto safe_point;                 \
     DISPATCH();                        \
   } while (false)
-#define BY_HANDLER() \
-  frame->pc = pc;    \
-  CONTINUE_WITH(general_handlers[static_cast<std::size_t>(pc->op)](Site(vm, *frame, *pc)))
+#define BY_HANDLER()                                                                                 \
+  frame->pc = pc;                                                                                    \
+  pc = general_handlers[static_cast<std::size_t>(pc->op)](Site(vm, *frame, *pc));                    \
+  if (pc != nullptr && vm.frame != frame && vm.frame->function->native_code != nullptr) [[unlikely]] \
+    goto compiled;                                                                                   \
+  CONTINUE_WITH(pc)
 // Every way to such a label is laid out as the unlikely one.
 #ifdef __clang__
 #define RARE_LABEL
@@ -122,7 +125,8 @@ void dispatch(Vm& vm, Instruction* pc, bool is_carried) {
   std::int64_t chained = 0;
   Frame* frame = vm.frame;
   if (vm.failed()) goto failure;
-  if (frame->function->native_code != nullptr) goto compiled;
+  // Each resumption of a coroutine adds heat, as a call from C++ does.
+  if (frame->function->native_code != nullptr || (is_carried && vm.settings.jit != JitMode::Off)) goto compiled;
   DISPATCH();
 
 #include "vm/interpreter/quick_arithmetic.inc"
@@ -136,8 +140,8 @@ Move: Unset: GetVariable: VariablePlace: GetGlobals: BindGlobal: BindStatic:
 InitializeStatic: Binary: BitNot: Concat: JumpUnlessAsserting: NewList: NewRecord: AddElement: AddSpread: UnsetElement:
 BindProperty: UnsetProperty: StaticPlace: AssignStatic: ModifyStatic: StepStatic: BindStaticProperty: UnsetStatic:
 GetConstant: GetClassConstant: FetchClass: ClassName: WorkingFolder: DeclareFunction: DeclareClass: AnonymousClass:
-DeclareConstant: MakeClosure: FindParentHook: AddArgument: SpreadArguments: CallWithArray: MakeCallable: Clone: Include:
-ReturnReference: Throw: Fail: FailMatch: Catch: CallFinally:
+DeclareConstant: MakeClosure: FindParentHook: AddArgument: SpreadArguments: CallNamed: CallWithArray: MakeCallable: Clone:
+Include: ReturnReference: Throw: Fail: FailMatch: Catch: CallFinally:
 EndFinally: BeginSilence: EndSilence: Echo: Tick:
   // clang-format on
   BY_HANDLER();

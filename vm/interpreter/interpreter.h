@@ -12,7 +12,7 @@ Value finish_executing(Vm& vm, Instruction* pc);
 
 // execute() for a frame of `function` that is at its start.
 [[gnu::always_inline]] inline Value execute_call(Vm& vm, const Function& function) {
-  if (function.compiled_entry == nullptr || vm.native_stack_is_low() || --vm.budget <= 0) return execute(vm);
+  if (function.compiled_entry == nullptr || vm.native_stack_is_low() || !vm.tick()) return execute(vm);
   Instruction* pc = vm.enter_compiled(&vm, vm.frame, function.compiled_entry, false);
   return pc == nullptr && vm.switch_target == nullptr ? std::move(vm.returned) : finish_executing(vm, pc);
 }

@@ -3,6 +3,7 @@
 #include "vm/calls/resolution.h"
 #include "vm/classes/closure.h"
 #include "vm/interpreter/handlers.h"
+#include "vm/interpreter/variable_names.h"
 #include "vm/linker/linker.h"
 #include "vm/runtime/conversions.h"
 
@@ -58,12 +59,15 @@ Instruction* fetch_class(const Site& site) {
     klass = &value.as_object().klass();
   } else if (!value.is_string()) {
     if (!site.vm.failed()) site.vm.throw_error("Class name must be a valid object or a string");
+  } else if (Class* known = remembered_class(&site.vm, &site.pc, value.as_string().get())) {
+    klass = known;
   } else if (const auto relative = relative_class_named(value.as_string())) {
     klass = relative_class(site.vm, site.frame, *relative);
   } else {
     Registry& registry = site.vm.registry;
     klass = site.pc.mode != 0 ? registry.find_class(value.as_string(), ClassLookup::Loaded)
                               : registry.require_class(value.as_string());
+    if (klass != nullptr && !klass->has(Class::IsLinking)) remember_class(site.vm, &site.pc, value.as_string(), *klass);
   }
   return site.give(klass != nullptr ? class_value(*klass) : Value());
 }

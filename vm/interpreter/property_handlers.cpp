@@ -5,6 +5,7 @@
 #include "vm/interpreter/method_cache.h"
 #include "vm/interpreter/quick_calls.h"
 #include "vm/interpreter/steps.h"
+#include "vm/interpreter/variable_names.h"
 #include "vm/objects/elements.h"
 #include "vm/objects/property_access.h"
 #include "vm/runtime/conversions.h"
@@ -15,13 +16,15 @@ namespace {
 
 enum class Use : std::uint8_t { Read, Assign, Change };
 
-void remember(const Site& site, Site::Operand holder, Site::Operand name, Object& object, Use use) {
+void remember(const Site& site, Site::Operand holder, Site::Operand operand, const String& name, Object& object,
+              Use use) {
   auto& cache = site.cache<PropertyCache>();
   const Class& klass = object.klass();
-  if (!name.is_constant() || cache.klass == &klass || cache.dynamic_class == &klass) return;
-  const PropertyLookup found = look_up_property(klass, name.raw().as_string(), site.scope());
+  if (cache.klass == &klass || cache.dynamic_class == &klass || (!operand.is_constant() && use == Use::Change)) return;
+  const PropertyLookup found = look_up_property(klass, name, site.scope());
   const Property* property = found.property;
-  if (found.kind == PropertyLookup::Kind::Dynamic && property == nullptr && klass.native_type == nullptr)
+  if (found.kind == PropertyLookup::Kind::Dynamic && property == nullptr && klass.native_type == nullptr &&
+      operand.is_constant())
     cache.dynamic_class = &klass;
   if (found.kind != PropertyLookup::Kind::Declared || property->is_virtual() || property->shadows_private) return;
   const bool is_this = holder.is_local() && holder.number() == this_offset;
@@ -29,10 +32,46 @@ void remember(const Site& site, Site::Operand holder, Site::Operand name, Object
   if (use != Use::Read &&
       (!may_write(*property, site.scope()) || (use == Use::Change && property->is(modifier::is_readonly))))
     return;
+  if (!operand.is_constant()) {
+    if (!property->has_hooks()) remember_property(site.vm, &site.pc, klass, *property);
+    return;
+  }
   cache.klass = &klass;
   cache.offset = static_cast<std::uint32_t>(sizeof(Object) + (property->slot * sizeof(Value)));
   cache.is_readonly = property->is(modifier::is_readonly);
   cache.property = property;
+}
+
+// The slot of `$object->$name`, if the site has met that name and class before and the slot has a value.
+Value* remembered_slot(const Site& site, const Value& holder, const Value& name, const Property** found = nullptr) {
+  if (!holder.is_object() || !name.is_string()) return nullptr;
+  const Property* property = remembered_property(site.vm, &site.pc, holder.as_object().klass(), name.as_string());
+  if (property == nullptr || holder.as_object().slot(property->slot).is_undefined()) return nullptr;
+  if (found != nullptr) *found = property;
+  return &holder.as_object().slot(property->slot);
+}
+
+// Assigns where nothing but the slot is involved, and says whether it has.
+bool assign_plainly(const Site& site, Object& object, const Value& holder, const String& name, const Value& value) {
+  const Class& klass = object.klass();
+  Value* slot = nullptr;
+  if (site.cache<PropertyCache>().dynamic_class == &klass) {
+    slot = site.cache<PropertyCache>().dynamic_slot_in(holder, site.b().raw());
+    if (slot == nullptr && klass.has(Class::AllowsDynamicProperties) && klass.magic.set == nullptr) {
+      object.edit_dynamic_properties(site.vm.heap).add(Key::verbatim(name.get()), value);
+      return true;
+    }
+    if (slot != nullptr && !object.dynamic_properties->is_unique()) return false;
+  } else if (!site.b().is_constant()) {
+    const Property* property = nullptr;
+    slot = remembered_slot(site, holder, name, &property);
+    if (slot != nullptr &&
+        (property->is(modifier::is_readonly) || (property->is_typed() && !property->type.accepts_quickly(value))))
+      return false;
+  }
+  if (slot == nullptr || slot->is_reference()) return false;
+  *slot = value;
+  return true;
 }
 
 // The hook that gives the property's value, which can then run in this dispatch loop. Null for any other read.
@@ -41,15 +80,16 @@ Function* get_hook_for(const Site& site, const Value& holder) {
       site.vm.failed())
     return nullptr;
   const Class& klass = holder.as_object().klass();
-  MethodCache::Entry& entry = site.vm.method_cache().entry(klass, &site.pc);
+  MethodCache::Entry& entry = site.vm.method_cache().entry(&klass, &site.pc);
   if (entry.klass == &klass && entry.site == &site.pc) return entry.method;
   const FunctionCode& code = *site.frame.function->code;
   const String& name = site.c().raw().as_string();
   const PropertyLookup found = look_up_property(klass, name, site.scope());
   // Within a hook the name may mean the stored value.
   const bool is_plain_code = !code.hooked_property && code.kind != FunctionCode::Kind::Initializer;
-  entry = {&klass, &site.pc,
-           found.kind == PropertyLookup::Kind::Declared && is_plain_code ? found.property->get_hook : nullptr};
+  entry = {&klass,
+           &site.pc,
+           {found.kind == PropertyLookup::Kind::Declared && is_plain_code ? found.property->get_hook : nullptr}};
   return entry.method;
 }
 
@@ -138,6 +178,10 @@ Instruction* get_property(const Site& site) {
     const Value holder = access == Access::Quiet ? site.b().take_quietly() : site.b().take();
     if (const Value* found = site.cache<PropertyCache>().dynamic_slot_in(holder, site.c().raw()))
       return site.give(found->dereferenced());
+    if (const Value* found = site.c().is_constant() ? nullptr : remembered_slot(site, holder, site.c().raw())) {
+      site.c().drop();
+      return site.give(found->dereferenced());
+    }
     // Deep down, hooks recurse on the native stack, whose limit makes endless recursion an Error.
     if (Function* hook = get_hook_for(site, holder);
         hook != nullptr && !site.vm.stack.is_deep() && enter_quickly(site.vm, *hook, holder, nullptr, {}))
@@ -150,7 +194,7 @@ Instruction* get_property(const Site& site) {
                !holder.as_object().klass().is(modifier::is_enum)) {
       site.vm.throw_error("Fetching properties on non-enums in constant expressions is not allowed");
     } else {
-      remember(site, site.b(), site.c(), holder.as_object(), Use::Read);
+      remember(site, site.b(), site.c(), name, holder.as_object(), Use::Read);
       result = read_property(site.vm, holder.as_object(), name, site.scope(), access);
     }
   }
@@ -162,8 +206,10 @@ Instruction* jump_if_property(const Site& site) {
   const Value given = site.c().take();
   const String name = holder.is_object() ? to_string(site.vm, given) : String();
   if (!name || site.vm.failed()) return site.jump_if(false);
-  remember(site, site.b(), site.c(), holder.as_object(), Use::Read);
   const Presence presence = (site.pc.mode & jump_mode::truthy) != 0 ? Presence::IsTruthy : Presence::IsSet;
+  if (const Value* found = site.c().is_constant() ? nullptr : remembered_slot(site, holder, given))
+    return site.jump_if(presence == Presence::IsTruthy ? is_truthy(*found) : found->dereferenced().is_set());
+  remember(site, site.b(), site.c(), name, holder.as_object(), Use::Read);
   return site.jump_if(has_property(site.vm, holder.as_object(), name, site.scope(), presence));
 }
 
@@ -178,7 +224,7 @@ Instruction* property_place(const Site& site) {
     return give_place(site, nullptr);
   }
   if (site.vm.failed()) return site.next();
-  remember(site, site.b(), site.c(), holder.as_object(), Use::Change);
+  remember(site, site.b(), site.c(), name, holder.as_object(), Use::Change);
   Value place = minphp::property_place(site.vm, holder.as_object(), name, site.scope(), site.pc.mode);
   site.b().drop();
   // An object that nothing else holds goes now, so what is written next goes to a copy.
@@ -192,11 +238,8 @@ Instruction* assign_property(const Site& site) {
   Value value = site.c().take();
   const String name = site.b().take_string();
   if (const ObjectRef object = writable_object(site, holder, name, "assign")) {
-    Value* found = site.cache<PropertyCache>().dynamic_slot_in(holder, site.b().raw());
-    if (found != nullptr && object->dynamic_properties->is_unique() && !found->is_reference()) {
-      *found = value;
-    } else {
-      remember(site, site.a(), site.b(), *object, Use::Assign);
+    if (!assign_plainly(site, *object, holder, name, value)) {
+      remember(site, site.a(), site.b(), name, *object, Use::Assign);
       value = write_property(site.vm, *object, name, std::move(value), site.scope());
     }
   }
@@ -216,7 +259,7 @@ Instruction* modify_property(const Site& site) {
       modify_quietly(site.vm, *found, operation, operand)) {
     return site.leave(*found);
   }
-  remember(site, site.a(), site.b(), *object, Use::Change);
+  remember(site, site.a(), site.b(), name, *object, Use::Change);
   const Property* property = nullptr;
   if (Value* slot = changeable_slot(site, *object, name, property)) {
     return site.leave(modify_declared(site.vm, *property, *slot, operation, operand));
@@ -233,7 +276,7 @@ Instruction* step_property(const Site& site) {
   const ObjectRef object = writable_object(site, holder, name, "increment/decrement");
   if (!object) return site.next();
   const auto kind = site.pc.mode_as<StepKind>();
-  remember(site, site.b(), site.c(), *object, Use::Change);
+  remember(site, site.b(), site.c(), name, *object, Use::Change);
   const Property* property = nullptr;
   if (Value* slot = changeable_slot(site, *object, name, property))
     return site.give(step_slot(site.vm, *slot, kind, property));

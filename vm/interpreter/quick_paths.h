@@ -156,7 +156,7 @@ inline bool modify_quickly(Value& target, BinaryOperator operation, const Value&
     return cache.function;
   }
   if (cache.klass == nullptr) return nullptr;
-  const MethodCache::Entry& entry = vm.method_cache().entry(klass, pc);
+  const MethodCache::Entry& entry = vm.method_cache().entry(&klass, pc);
   return entry.klass == &klass && entry.site == pc ? entry.method : nullptr;
 }
 

@@ -26,6 +26,12 @@ Instruction* find_handler(Vm& vm, Frame& frame) {
     } else if (region.kind == Region::Kind::InFinally) {
       if (slot.is_object() && vm.failure == Failure::Exception)
         chain_previous(*vm.exception(), ObjectRef(&slot.as_object()));
+      // Once a finally block has run for a generator that is being destroyed, the exception that it held up goes on.
+      if (slot.is_object() && vm.failure == Failure::Unwind && frame.pc->op == Op::EndFinally &&
+          frame.has(Frame::IsGenerator) && Generator::of(frame).is_being_destroyed) {
+        vm.take_failure();
+        vm.throw_object(ObjectRef(&slot.as_object()));
+      }
     } else if (stops_for(region, vm.failure)) {
       release_slots(&slot, end);
       // A destructor may have made it graver.

@@ -110,6 +110,7 @@ void destroy_plain_object(Counted* dead) {
 // Most hold nothing more by now, or nothing but numbers.
 void destroy_generator(Counted* dead) {
   auto& object = *static_cast<Object*>(dead);
+  if ((object.flags & Object::IsEmptied) != 0) return destroy_object(dead);
   Vm& vm = *object.klass().vm;
   Generator& generator = object.state<Generator>();
   Tag held = generator.value.tag() | generator.current_key.tag() | generator.result.tag();
@@ -119,7 +120,7 @@ void destroy_generator(Counted* dead) {
     for (const Value& slot : object.slots()) held |= slot.tag();
   }
   const std::uint32_t walk_id = std::exchange(generator.walk_id, 0);
-  if ((object.flags & (Object::IsWeaklyHeld | Object::IsEmptied)) != 0 || (held & tag::counted) != 0 ||
+  if ((object.flags & Object::IsWeaklyHeld) != 0 || (held & tag::counted) != 0 ||
       generator.frame().has(Frame::HasClosure | Frame::HasExtras)) {
     destroy_object(dead);
   } else {

@@ -93,7 +93,10 @@ class PropertyWalk final : public Walk {
       if (property.get_hook == nullptr && (property.is_virtual() || object_->slot(property.slot).is_undefined()))
         continue;
       key_ = property.name;
-      value_ = by_reference_ ? share(vm, property) : read_property(vm, *object_, property.name, scope_);
+      const bool is_stored = !property.has_hooks() && !object_->klass().has(Class::IsThrowable);
+      value_ = by_reference_ ? share(vm, property)
+               : is_stored   ? object_->slot(property.slot).dereferenced()
+                             : read_property(vm, *object_, property.name, scope_);
       return !vm.failed();
     }
     if (!object_->dynamic_properties) return false;

@@ -8,6 +8,7 @@
 #include "lang/values/numbers.h"
 #include "vm/coroutines/switchboard.h"
 #include "vm/loop/loop.h"
+#include "vm/runtime/profiler.h"
 #include "vm/runtime/stress.h"
 #include "vm/vm.h"
 
@@ -40,6 +41,7 @@ std::int64_t monotonic_nanoseconds() {
 // Reading the clock would be most of the cost of a host's call, so the time starts at the first safe point.
 void Vm::set_time_limit(double seconds) {
   time_limit_ = seconds;
+  overdraft = 0;
   deadline_ = seconds > 0 ? 0 : INT64_MAX;
 }
 
@@ -51,7 +53,16 @@ std::int64_t Vm::deadline_nanoseconds() {
 }
 
 bool Vm::check_limits() {
-  budget = wants_collection_ ? 1 : deadline_ == INT64_MAX ? budget_period : timed_budget_period;
+  constexpr std::int32_t period_before_collection = 64;
+  budget = 0;
+  overdraft = wants_collection_        ? period_before_collection
+              : deadline_ == INT64_MAX ? budget_period
+                                       : timed_budget_period;
+  if (profiler != nullptr) {
+    // The interpreter's first safe point after a call is at the callee's start, which has taken no time yet.
+    profiler->sample(frame != nullptr && frame->is_user_code() && frame->pc == frame->function->entry ? frame->caller
+                                                                                                      : frame);
+  }
   if (failure == Failure::Fatal) return false;
   if (interrupted.load(std::memory_order_relaxed)) {
     interrupted = false;
@@ -63,8 +74,6 @@ bool Vm::check_limits() {
   } else if (heap.used() > heap.limit() + (wants_collection_ ? std::max(heap.limit() / 8, least_growth) : 0)) {
     allocation_refused(Heap::granule);
   }
-  if (wants_collection_) budget = std::min(budget_period, 64);
-  if (const auto* stress = states.find<Stress>()) budget = stress->budget();
   return failure != Failure::Fatal;
 }
 
@@ -80,7 +89,12 @@ void Vm::reach_safe_point() {
   }
   if (!output_.empty() && state<OutputPace>().is_due()) flush_output();
   Loop* loop = Loop::existing(*this);
-  if (check_limits() && loop != nullptr) loop->reach_safe_point();
+  const bool goes_on = check_limits();
+  // With a constant period, a loop could always run out at the same place, and its other parts would never be sampled.
+  constexpr int spread = 31;
+  if (overdraft > 0) budget = std::exchange(overdraft, 0) - (++safe_points_ & spread);
+  if (const auto* stress = states.find<Stress>()) budget = stress->budget();
+  if (goes_on && loop != nullptr) loop->reach_safe_point();
 }
 
 // The collector looks at every object, so it runs when the heap has grown in proportion.
@@ -92,7 +106,7 @@ void Vm::plan_next_collection() {
 
 void Vm::heap_grew() {
   wants_collection_ = true;
-  budget = 0;
+  end_budget();
 }
 
 void Vm::allocation_refused(std::size_t bytes) {

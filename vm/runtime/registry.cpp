@@ -9,6 +9,7 @@
 #include "vm/objects/lifetime.h"
 #include "vm/runtime/first_use.h"
 #include "vm/runtime/optional_modules.h"
+#include "vm/runtime/profiler.h"
 #include "vm/vm.h"
 
 namespace minphp {
@@ -110,6 +111,7 @@ Function* Registry::make_native(std::string_view signature, NativeFunction nativ
   if (!code) return nullptr;
   Function& function = make_function(*builtin_function_code_.emplace_back(std::move(code)), scope);
   function.native = native;
+  if (vm_.profiler != nullptr) vm_.profiler->watch(function);
   return &function;
 }
 

@@ -44,7 +44,9 @@ SymbolTable& symbols_of(Vm& vm, Frame& frame) {
   extras.own_symbols = std::make_unique<SymbolTable>(vm.heap);
   extras.symbols = extras.own_symbols.get();
   const std::vector<String>& names = frame.function->code->locals;
-  for (std::size_t i = 0; i < names.size(); ++i) extras.symbols->adopt(names[i], frame.slots()[i]);
+  for (std::size_t i = 0; i < names.size(); ++i) {
+    if (i != frame.function->code->rest_slot()) extras.symbols->adopt(names[i], frame.slots()[i]);
+  }
   return *extras.symbols;
 }
 

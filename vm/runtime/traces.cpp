@@ -108,7 +108,7 @@ class TraceBuilder {
   bool add_plain_call(const Frame& frame, const Frame* caller) {
     const Function& function = *frame.function;
     const auto has_attributes = [](const ParameterCode& each) { return !each.attributes.empty(); };
-    if (caller == nullptr || !caller->is_user_code() || frame.has(Frame::HasExtras) || options_.with_objects ||
+    if (caller == nullptr || !caller->is_user_code() || !frame.extra_arguments().empty() || options_.with_objects ||
         !options_.with_arguments || frame.argument_count > function.fixed_count ||
         std::ranges::any_of(function.code->parameters, has_attributes)) {
       return false;
@@ -160,8 +160,7 @@ class TraceBuilder {
     set_callee(entry, frame.scope(), frame.self);
     if (options_.with_arguments) {
       Array arguments = frame.arguments(vm_.heap);
-      for (const auto [key, value] :
-           frame.has(Frame::HasExtras) ? *frame.extras->extra_arguments : ArrayData::empty_array) {
+      for (const auto [key, value] : frame.extra_arguments()) {
         if (key.is_string()) arguments.edit(vm_.heap).set(key, value.dereferenced());
       }
       const auto has_attributes = [](const ParameterCode& each) { return !each.attributes.empty(); };

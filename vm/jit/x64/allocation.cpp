@@ -101,6 +101,15 @@ void BlockCompiler::instantiate(Class& klass, bool is_constructed) {
   }
 }
 
+void BlockCompiler::fill_list(Sources elements) {
+  a_.mov(rdi, vm_register);
+  a_.mov(esi, elements.size());
+  call(make_list);
+  a_.mov(rcx, qword_ptr(rax, MemoryLayout::array_values));
+  for (std::size_t i = 0; i < elements.size(); ++i)
+    put(qword_ptr(rcx, static_cast<int>(i * sizeof(Value))), elements[i]);
+}
+
 BlockCompiler::Outcome BlockCompiler::new_array() {
   constexpr std::size_t most_elements = 16;
   if (pc_->mode == 0 || pc_->mode > most_elements) return Outcome::Unsupported;
@@ -109,15 +118,15 @@ BlockCompiler::Outcome BlockCompiler::new_array() {
     elements.push_back(listed(i, false));
     if (!elements.back().is_plain()) return Outcome::Unsupported;
   }
-  const bool is_list = pc_->op == Op::NewList;
-  a_.mov(rdi, vm_register);
-  is_list ? a_.mov(esi, pc_->mode) : a_.mov(rsi, asmjit::imm(constant_at(pc_, pc_->b).counted()));
-  is_list ? call(make_list) : call(make_record);
-  a_.mov(rcx, qword_ptr(rax, MemoryLayout::array_values));
-  Mem slot = qword_ptr(rcx);
-  for (const Source& element : elements) {
-    put(slot, element);
-    slot.addOffset(is_list ? sizeof(Value) : sizeof(ArrayData::Bucket));
+  if (pc_->op == Op::NewList) {
+    fill_list(elements);
+  } else {
+    a_.mov(rdi, vm_register);
+    a_.mov(rsi, asmjit::imm(constant_at(pc_, pc_->b).counted()));
+    call(make_record);
+    a_.mov(rcx, qword_ptr(rax, MemoryLayout::array_values));
+    for (std::size_t i = 0; i < elements.size(); ++i)
+      put(qword_ptr(rcx, static_cast<int>(i * sizeof(ArrayData::Bucket))), elements[i]);
   }
   give_scratch(tag::array);
   return Outcome::Next;

@@ -1,7 +1,8 @@
-// Arithmetic, casts, and the built-ins that need no frame.
+// Arithmetic and casts.
 #include <bit>
+#include <cmath>
 
-#include "vm/interpreter/caches.h"
+#include "lang/values/numbers.h"
 #include "vm/interpreter/steps.h"
 #include "vm/jit/x64/block_compiler.h"
 
@@ -10,6 +11,9 @@ namespace {
 
 using namespace x86;
 using Operator = BinaryOperator;
+
+std::int64_t integer_of(const StringData* text) { return string_to_int(text->view()); }
+StringData* text_of(Vm* vm, std::int64_t number) { return String::of_int(vm->heap, number).leak(); }
 
 }  // namespace
 
@@ -117,10 +121,41 @@ Xmm BlockCompiler::float_operation(Operator operation, const Source& left, const
   return result;
 }
 
+// A bool or null counts as 0 or 1. It holds nothing, so a temporary need not be consumed.
+BlockCompiler::Source BlockCompiler::as_number(const Source& value) {
+  static constexpr std::array<std::uint64_t, 4> bits{0, tag::integer, 1, tag::integer};
+  if (!value.is(Type::Null) && !value.is(Type::False) && !value.is(Type::True)) return value;
+  return constant(reinterpret_cast<const Value*>(bits.data())[value.is(Type::True) ? 1 : 0]);
+}
+
+BlockCompiler::Outcome BlockCompiler::raise_to_power() {
+  const Source base = b();
+  const Source exponent = c();
+  if (!base.is_number() || !exponent.is_number()) return Outcome::Unsupported;
+  if (base.is(Type::Int) && exponent.is(Type::Int)) {
+    if (!exponent.is_constant || exponent.sample->as_int() != 2) return Outcome::Unsupported;
+    const std::optional<Gp> square = integer_operation(Operator::Multiply, base, base);
+    consume(base);
+    give(tag::integer, square);
+    return Outcome::Next;
+  }
+  // 0 to a negative power is deprecated.
+  a_.movaps(xmm0, as_float(base));
+  a_.xorps(xmm1, xmm1);
+  a_.ucomisd(xmm0, xmm1);
+  general(Condition::kE);
+  a_.movaps(xmm1, as_float(exponent));
+  call(static_cast<double (*)(double, double)>(::pow));
+  consume(base);
+  consume(exponent);
+  give_float_scratch();
+  return Outcome::Next;
+}
+
 BlockCompiler::Outcome BlockCompiler::arithmetic() {
   const auto operation = static_cast<Operator>(pc_->mode & ~operands_swapped);
-  const Source left = b();
-  const Source right = c();
+  const Source left = as_number(b());
+  const Source right = as_number(c());
   const bool are_ints = left.is(Type::Int) && right.is(Type::Int);
   if (are_ints && operation == Operator::Divide) return divide_integers(left, right);
   if (!left.is_number() || !right.is_number() || (!are_ints && operation > Operator::Divide))
@@ -149,9 +184,10 @@ BlockCompiler::Outcome BlockCompiler::divide_integers(const Source& left, const 
   return Outcome::Next;
 }
 
-// ~ and <=> on ints.
+// ** on numbers, and ~ and <=> on ints.
 BlockCompiler::Outcome BlockCompiler::other_operator() {
   const bool is_unary = pc_->op == Op::BitNot;
+  if (!is_unary && pc_->mode_as<Operator>() == Operator::Power) return raise_to_power();
   if (!is_unary && pc_->mode_as<Operator>() != Operator::Spaceship) return Outcome::Unsupported;
   const Source left = b();
   const Source right = is_unary ? Source{.known = tag::integer} : c();
@@ -174,8 +210,9 @@ BlockCompiler::Outcome BlockCompiler::other_operator() {
 }
 
 // Only where the target keeps its type, which any declaration of it then allows.
-BlockCompiler::Outcome BlockCompiler::modify(const Source& target, const Source& operand) {
+BlockCompiler::Outcome BlockCompiler::modify(const Source& target, const Source& given) {
   const auto operation = pc_->mode_as<Operator>();
+  const Source operand = operation == Operator::Concat ? given : as_number(given);
   const bool keeps = pc_->has(Instruction::keeps_result);
   if (operation == Operator::Concat && !keeps) {
     const Outcome outcome = append(target, {&operand, 1});
@@ -213,6 +250,18 @@ BlockCompiler::Outcome BlockCompiler::cast() {
     a_.mov(result, value.is(Type::True) ? 1 : 0);
     consume(value);
     give(tag::integer, result);
+  } else if (kind == CastKind::Int && value.is(Type::String)) {
+    load_payload(rdi, value);
+    call(integer_of);
+    consume(value);
+    give_scratch(tag::integer);
+  } else if (kind == CastKind::String && value.is(Type::Int)) {
+    load_payload(rsi, value);
+    a_.mov(rdi, vm_register);
+    call(text_of);
+    tag_string_in_scratch();
+    consume(value);
+    give_scratch(fact::string);
   } else if (kind == CastKind::Float && value.is_number()) {
     const Xmm number = as_float(value);
     consume(value);
@@ -228,72 +277,6 @@ BlockCompiler::Outcome BlockCompiler::cast() {
   } else {
     return Outcome::Unsupported;
   }
-  return Outcome::Next;
-}
-
-BlockCompiler::Outcome BlockCompiler::intrinsic() {
-  const Op op = pc_->op;
-  const Source x = listed(0, true);
-  const Source y = pc_->mode == 2 ? listed(1, true) : Source{.known = tag::integer};
-  const bool are_ints = x.is(Type::Int) && y.is(Type::Int);
-  Fact known = tag::integer;
-  std::optional<Gp> result;
-  if (op == Op::CallIsType && x.is_plain()) {
-    known = (cache_of<CallCache>(pc_).types & type_mask::of(fact::type_of(x.known))) != 0 ? tag::true_ : tag::false_;
-  } else if ((op == Op::CallStrlen && x.is(Type::String)) || (op == Op::CallCount && x.is(Type::Array))) {
-    const Gp sized = payload(x);
-    a_.mov((result = allocate())->r32(),
-           dword_ptr(sized, op == Op::CallCount ? MemoryLayout::array_size : MemoryLayout::string_size));
-  } else if (op == Op::CallOrd && x.is(Type::String)) {
-    const Gp text = payload(x);
-    a_.cmp(dword_ptr(text, MemoryLayout::string_size), 1);
-    general(Condition::kNE);
-    a_.movzx((result = allocate())->r32(), byte_ptr(text, StringData::header_bytes));
-  } else if (op == Op::CallChr && are_ints) {
-    a_.mov(rax, payload(x));
-    a_.cmp(rax, 256);
-    general(Condition::kAE);
-    result = byte_string();
-    known = tag::of(Type::String);
-  } else if (op == Op::CallIntdiv && are_ints) {
-    result = divide(x, y, false);
-  } else if ((op == Op::CallMin || op == Op::CallMax) && are_ints) {
-    const Gp second = payload(y);
-    a_.mov(*(result = allocate()), payload(x));
-    a_.cmp(*result, second);
-    a_.cmov(op == Op::CallMin ? Condition::kG : Condition::kL, *result, second);
-  } else if ((op == Op::CallMin || op == Op::CallMax) && x.is(Type::Float) && y.is(Type::Float)) {
-    const Xmm first = as_float(x);
-    const Xmm second = as_float(y);
-    a_.ucomisd(first, second);
-    general(Condition::kE);  // or NAN
-    const Xmm answer = allocate_float();
-    a_.movaps(answer, second);
-    op == Op::CallMin ? a_.minsd(answer, first) : a_.maxsd(answer, first);
-    consume(x);
-    consume(y);
-    give_float(answer);
-    return Outcome::Next;
-  } else if (op == Op::CallAbs && are_ints) {
-    const Gp number = payload(x);
-    a_.mov(*(result = allocate()), number);
-    a_.neg(*result);
-    general(Condition::kO);
-    a_.cmovs(*result, number);
-  } else if ((op == Op::CallSqrt && x.is_number()) || (op == Op::CallAbs && x.is(Type::Float))) {
-    const Xmm number = as_float(x);
-    const Xmm answer = allocate_float();
-    a_.movaps(answer, number);
-    op == Op::CallSqrt ? a_.sqrtsd(answer, answer) : (a_.psllq(answer, 1), a_.psrlq(answer, 1));
-    consume(x);
-    give_float(answer);
-    return Outcome::Next;
-  } else {
-    return call_function();
-  }
-  consume(x);
-  consume(y);
-  give(known, result);
   return Outcome::Next;
 }
 

@@ -6,6 +6,7 @@
 
 #include "vm/interpreter/handlers.h"
 #include "vm/interpreter/quick_paths.h"
+#include "vm/interpreter/variable_names.h"
 #include "vm/system/host.h"
 
 namespace minphp {
@@ -39,6 +40,11 @@ bool lacks_cache(Vm& vm, const Frame& frame, Instruction* pc) {
     case Op::FindMethod:
       return pc->kind_c() == OperandKind::Constant &&
              cached_method(vm, pc, sample_of(frame, pc, pc->kind_b(), pc->b)) == nullptr;
+    case Op::CallValue:
+    case Op::FindValue: {
+      const Value& callable = sample_of(frame, pc, pc->kind_b(), pc->b);
+      return (callable.is_string() || callable.is_array()) && remembered_callable(&vm, pc, &callable) == nullptr;
+    }
     case Op::CallFunction:
     case Op::FindFunction:
       return cache_of<CallCache>(pc).function == nullptr || cache_of<CallCache>(pc).function->defaults == nullptr;
@@ -68,6 +74,12 @@ bool lacks_cache(Vm& vm, const Frame& frame, Instruction* pc) {
     default:
       return false;
   }
+}
+
+bool may_change_frame(Op op) {
+  return is_between(op, Op::CallFunction, Op::New) || is_between(op, Op::GeneratorCurrent, Op::GeneratorSend) ||
+         is_between(op, Op::Call, Op::CallWithArray) || op == Op::Return || op == Op::IterateNext || op == Op::Yield ||
+         op == Op::YieldFrom || op == Op::GeneratorReturn;
 }
 
 // These never go on with the next instruction of their own frame.
@@ -135,11 +147,12 @@ bool BlockCompiler::needs_samples() const {
              return is_unseen(each.kind() == OperandKind::Other ? OperandKind::Temporary : each.kind(), each.offset());
            });
   }
-  return op == Op::Modify || op == Op::Append || is_between(op, Op::JumpIfInstance, Op::JumpTable) ||
-         is_between(op, Op::GetElement, Op::StepProperty) || is_between(op, Op::GetConstant, Op::GetClassConstant) ||
-         is_between(op, Op::GetStatic, Op::StepStatic) || is_between(op, Op::CallFunction, Op::FindConstructor) ||
-         is_between(op, Op::Call, Op::Construct) || is_between(op, Op::CheckReturn, Op::Return) ||
-         is_between(op, Op::IterateStart, Op::GeneratorReturn) || op == Op::EndFinally;
+  return op == Op::Modify || op == Op::Append || op == Op::FetchClass || op == Op::ClassName ||
+         is_between(op, Op::JumpIfInstance, Op::JumpTable) || is_between(op, Op::GetElement, Op::StepProperty) ||
+         is_between(op, Op::GetConstant, Op::GetClassConstant) || is_between(op, Op::GetStatic, Op::StepStatic) ||
+         is_between(op, Op::CallFunction, Op::FindConstructor) || is_between(op, Op::Call, Op::CallNamed) ||
+         is_between(op, Op::CheckReturn, Op::Return) || is_between(op, Op::IterateStart, Op::GeneratorReturn) ||
+         op == Op::EndFinally;
 }
 
 BlockCompiler::Outcome BlockCompiler::specialised() {
@@ -149,8 +162,7 @@ BlockCompiler::Outcome BlockCompiler::specialised() {
   if (is_between(op, Op::JumpIfLess, Op::JumpIfGreaterOrEqualK)) return jump_if_ordered();
   if (is_between(op, Op::JumpIfEqual, Op::JumpIfIdenticalK)) return jump_if_equal();
   if (is_between(op, Op::PropertyPlace, Op::StepProperty)) return change_property();
-  if (is_between(op, Op::CallFunction, Op::New) || is_between(op, Op::Call, Op::Construct)) return call_function();
-  if (is_between(op, Op::CallStrlen, Op::CallIsType)) return intrinsic();
+  if (is_between(op, Op::CallFunction, Op::CallIsType) || calls_kept_callee()) return call_function();
   if (is_between(op, Op::GeneratorCurrent, Op::GeneratorSend)) return call_generator();
   if (is_between(op, Op::FindFunction, Op::FindConstructor)) return keep_callee();
   if (is_between(op, Op::GetStatic, Op::StepStatic)) return use_static();
@@ -242,6 +254,10 @@ BlockCompiler::Outcome BlockCompiler::specialised() {
       return get_property();
     case Op::GetClassConstant:
       return get_class_constant();
+    case Op::FetchClass:
+      return fetch_class();
+    case Op::ClassName:
+      return pc_->kind_b() != OperandKind::Other ? give_class_name(b()) : Outcome::Unsupported;
     case Op::CheckReturn:
       return pc_->kind_b() != OperandKind::Other && guard_type(b(), function_.return_type, function_.scope)
                  ? Outcome::Next
@@ -409,7 +425,9 @@ void BlockCompiler::compile_instructions(const std::vector<const Instruction*>& 
           concat("; ", info_of(pc_->op).name, ", line ", function_.code->lines[pc_ - function_.words.get()]).c_str());
     }
     const OpInfo& info = info_of(pc_->op);
-    if ((info.a == OperandRole::Target && pc_->a <= 0) || (info.c == OperandRole::Target && pc_->c <= 0)) tick();
+    const bool jumps_back =
+        (info.a == OperandRole::Target && pc_->a <= 0) || (info.c == OperandRole::Target && pc_->c <= 0);
+    if (jumps_back || (vm_.profiler != nullptr && may_change_frame(pc_->op))) tick();
     const bool is_general = (count == 0 && (start_kind_ == Stub::Kind::General || depth_ > most_retries)) ||
                             std::ranges::find(left_to_handlers, pc_) != left_to_handlers.end();
     Outcome outcome = is_general ? Outcome::Unsupported : specialised();

@@ -186,7 +186,11 @@ class BlockCompiler final : asmjit::ErrorHandler {
   void give_truth(Truth truth, std::initializer_list<Source> operands);
   void assign(Fact known, const std::function<void(const x86::Mem&)>& write_payload,
               const std::function<void()>& load_payload);
+  // The float is in xmm0.
+  void give_float_scratch();
   void retain_scratch();
+  // Puts in edx the tag of the string in rax.
+  void tag_string_in_scratch();
 
   // variables.cpp
   Outcome copy();
@@ -209,7 +213,13 @@ class BlockCompiler final : asmjit::ErrorHandler {
   x86::Xmm float_operation(BinaryOperator operation, const Source& left, const Source& right);
   Outcome modify(const Source& target, const Source& operand);
   Outcome cast();
-  Outcome intrinsic();
+  Outcome raise_to_power();
+  static Source as_number(const Source& value);
+
+  // intrinsics.cpp
+  Outcome intrinsic(Op op, TypeMask types);
+  Outcome give_class_name(const Source& object);
+  Outcome without_frame(const Function& function);
 
   // strings.cpp
   x86::Gp byte_string();
@@ -246,6 +256,8 @@ class BlockCompiler final : asmjit::ErrorHandler {
   void guard_method(const Source& object, const Function& method);
   void guard_property(const Source& object, const Property& property, const Function* method_of_object);
   bool guard_class_operand(OperandKind kind, std::int32_t operand, const Class* expected);
+  bool guard_called_class(const Source& object);
+  Outcome fetch_class();
   Outcome jump_if_instance();
   Outcome get_class_constant();
 
@@ -276,19 +288,26 @@ class BlockCompiler final : asmjit::ErrorHandler {
   void allocate_object(Class& klass, std::uint32_t state_bytes, std::uint32_t slot_count, std::uint8_t flags);
   void instantiate(Class& klass, bool is_constructed);
   void take_object_id(const asmjit::Operand& object);
+  // The elements go to a new list, whose count is 1 and which is left in rax.
+  void fill_list(Sources elements);
   Outcome new_array();
 
   // callees.cpp
   std::optional<Callee> find_callee();
   std::optional<Callee> kept_callee();
-  std::optional<Callee> closure_callee(const Source& closure);
+  std::optional<Callee> value_callee(const Source& value);
+  Outcome keep_named_method();
+  void finish_keeping(std::uint32_t flags);
   Fact put_self(const x86::Mem& to, const Callee& callee);
   Outcome keep_callee();
   Outcome jump_if_by_value();
 
   // calls.cpp
-  std::optional<Source> argument(const Callee& callee, std::uint32_t position);
-  std::optional<Source> shared_argument(const Callee& callee, std::uint32_t position);
+  [[nodiscard]] bool calls_kept_callee() const { return pc_->op >= Op::Call && pc_->op <= Op::CallNamed; }
+  // The operand with this index, for the parameter at `position`.
+  std::optional<Source> argument(const Callee& callee, std::uint32_t index, std::uint32_t position);
+  std::optional<Source> shared_argument(const Callee& callee, std::uint32_t index, std::uint32_t position);
+  std::optional<std::vector<Source>> bound_arguments(const Callee& callee);
   void share_arguments(Sources arguments);
   Outcome call_function();
   Outcome call_builtin(const Callee& callee, Sources arguments);

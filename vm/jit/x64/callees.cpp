@@ -1,13 +1,40 @@
 // Finding out, and making sure of, what a call is going to call.
 #include "vm/interpreter/quick_paths.h"
+#include "vm/interpreter/variable_names.h"
 #include "vm/jit/x64/block_compiler.h"
 
 namespace minphp {
 
 using namespace x86;
 
-std::optional<BlockCompiler::Callee> BlockCompiler::closure_callee(const Source& closure) {
-  if (!closure.is(Type::Object) || &closure.sample->as_object().klass() != vm_.closure_class) return std::nullopt;
+// The value must outlive the call, unless it is an object.
+std::optional<BlockCompiler::Callee> BlockCompiler::value_callee(const Source& value) {
+  if (value.is(Type::String) || value.is(Type::Array)) {
+    Function* function = remembered_callable(&vm_, pc_, value.sample);
+    if (function == nullptr) return std::nullopt;
+    a_.mov(rdi, vm_register);
+    a_.mov(rsi, asmjit::imm(pc_));
+    value.is_constant ? a_.mov(rdx, asmjit::imm(value.sample)) : a_.lea(rdx, value.at);
+    call(remembered_callable);
+    a_.test(rax, rax);
+    general(Condition::kZ);
+    a_.mov(rcx, asmjit::imm(function));
+    a_.cmp(rax, rcx);
+    retry(Condition::kNE);
+    if (value.is(Type::String)) return Callee{.function = function, .flags = Frame::IsDynamic};
+    const Gp pair = allocate(true);
+    load_payload(pair, value);
+    a_.mov(pair, qword_ptr(pair, MemoryLayout::array_values));
+    const Source object{qword_ptr(pair), tag::object, &value.sample->as_array()->value_at(0)};
+    return Callee{.function = function, .self = object, .flags = Frame::IsDynamic};
+  }
+  if (!value.is(Type::Object)) return std::nullopt;
+  if (const Class& klass = value.sample->as_object().klass(); &klass != vm_.closure_class) {
+    if (klass.magic.invoke == nullptr || klass.magic.invoke->is(modifier::is_static)) return std::nullopt;
+    guard_class(value);
+    return Callee{.function = klass.magic.invoke, .self = value, .flags = Frame::IsDynamic};
+  }
+  const Source& closure = value;
   guard_class(closure);
   Function* function = closure.sample->as_object().state<Closure>().function;
   compare_pointer(qword_ptr(payload(closure), layout::closure + static_cast<int>(offsetof(Closure, function))),
@@ -18,7 +45,7 @@ std::optional<BlockCompiler::Callee> BlockCompiler::closure_callee(const Source&
 
 std::optional<BlockCompiler::Callee> BlockCompiler::kept_callee() {
   const Source target = typed(OperandKind::Temporary, pc_->b);
-  if (!target.is(Type::Function)) return closure_callee(target);
+  if (!target.is(Type::Function)) return target.is(Type::Object) ? value_callee(target) : std::nullopt;
   compare_pointer(target.at, target.sample->counted());
   retry(Condition::kNE);
   const Source self = typed(OperandKind::Temporary, pc_->b + 16);
@@ -29,8 +56,11 @@ std::optional<BlockCompiler::Callee> BlockCompiler::kept_callee() {
 
 std::optional<BlockCompiler::Callee> BlockCompiler::find_callee() {
   const Op op = pc_->op;
-  if (op == Op::Call || op == Op::Construct) return kept_callee();
-  if (op == Op::CallValue) return closure_callee(b());
+  if (calls_kept_callee()) return kept_callee();
+  if (op == Op::CallValue) {
+    const Source value = b();
+    return value.is_temporary && !value.is(Type::Object) ? std::nullopt : value_callee(value);
+  }
   const auto& cache = cache_of<CallCache>(pc_);
   if (op == Op::CallMethod || op == Op::FindMethod) {
     const Source object = b();
@@ -81,27 +111,53 @@ Fact BlockCompiler::put_self(const Mem& to, const Callee& callee) {
   return known;
 }
 
+// The function is in the first of the two temporaries already.
+void BlockCompiler::finish_keeping(std::uint32_t flags) {
+  a_.mov(tag_at(slot_at(pc_->a)), tag::of(Type::Function));
+  a_.mov(field_at(slot_at(pc_->a), layout::extra, 4), flags);
+  learn(pc_->a, tag::of(Type::Function));
+}
+
+// `$object->$name`. The results may take the operands' slots.
+BlockCompiler::Outcome BlockCompiler::keep_named_method() {
+  const Source object = b();
+  const Source name = c();
+  if (!object.is(Type::Object) || !name.is(Type::String)) return Outcome::Unsupported;
+  load_payload(rdx, object);
+  load_payload(rcx, name);
+  a_.mov(rdx, MINPHP_FIELD(qword, rdx, ObjectHeader, class_header));
+  a_.mov(rsi, asmjit::imm(pc_));
+  a_.mov(rdi, vm_register);
+  call(remembered_callee);
+  a_.test(rax, rax);
+  general(Condition::kZ);
+  consume(name);
+  const Fact self = put_self(slot_at(pc_->a + 16), {.self = object});
+  learn(pc_->a + 16, self);
+  a_.mov(slot_at(pc_->a), rax);
+  finish_keeping(0);
+  return Outcome::Next;
+}
+
 BlockCompiler::Outcome BlockCompiler::keep_callee() {
   const Mem pair = slot_at(pc_->a);
-  if (pc_->op == Op::FindValue) {
-    const Source closure = b();
-    if (!closure.is(Type::Object) || &closure.sample->as_object().klass() != vm_.closure_class)
-      return Outcome::Unsupported;
-    guard_class(closure);
-    give_copy(closure);
+  if (pc_->op == Op::FindMethod && pc_->kind_c() != OperandKind::Constant) return keep_named_method();
+  const Source value = pc_->op == Op::FindValue ? b() : Source{.known = tag::undefined};
+  if (value.is(Type::Object) && &value.sample->as_object().klass() == vm_.closure_class) {
+    guard_class(value);
+    give_copy(value);
     a_.mov(field_at(pair, layout::extra, 4), Frame::IsDynamic);
     a_.mov(tag_at(slot_at(pc_->a + 16)), tag::undefined);
     learn(pc_->a + 16, tag::undefined);
     return Outcome::Next;
   }
-  const std::optional<Callee> callee = find_callee();
+  const std::optional<Callee> callee = pc_->op == Op::FindValue ? value_callee(value) : find_callee();
   if (!callee || callee->function == nullptr) return Outcome::Unsupported;
   if (callee->constructed != nullptr) instantiate(*callee->constructed, false);
+  if (!value.is(Type::Object)) consume(value);
   learn(pc_->a + 16, put_self(slot_at(pc_->a + 16), *callee));
   store_pointer(pair, callee->function);
-  a_.mov(tag_at(pair), tag::of(Type::Function));
-  a_.mov(field_at(pair, layout::extra, 4), callee->flags);
-  learn(pc_->a, tag::of(Type::Function));
+  finish_keeping(callee->flags);
   return Outcome::Next;
 }
 

@@ -2,8 +2,11 @@
 // coroutine has nothing on the native stack.
 #include <algorithm>
 #include <bit>
+#include <numeric>
 
+#include "vm/calls/deprecations.h"
 #include "vm/calls/type_checks.h"
+#include "vm/interpreter/calling.h"
 #include "vm/interpreter/quick_calls.h"
 #include "vm/jit/x64/block_compiler.h"
 
@@ -30,6 +33,16 @@ Fact returned_fact(const Function& function) {
                                            : fact::direct;
 }
 
+// Where compiled code keeps a value on its way to the parameter at this position.
+Mem staged_at(std::size_t position) {
+  return qword_ptr(rsp, layout::values + static_cast<int>(position * sizeof(Value)));
+}
+
+const Value& empty_list() {
+  static const Value empty = Array();
+  return empty;
+}
+
 std::int32_t offset_of_slot(std::size_t index) {
   return first_slot_offset + static_cast<std::int32_t>(index * sizeof(Value));
 }
@@ -37,12 +50,13 @@ std::int32_t offset_of_slot(std::size_t index) {
 }  // namespace
 
 // A variable that is no reference yet has no sample. share_arguments() makes it one.
-std::optional<BlockCompiler::Source> BlockCompiler::shared_argument(const Callee& callee, std::uint32_t position) {
+std::optional<BlockCompiler::Source> BlockCompiler::shared_argument(const Callee& callee, std::uint32_t index,
+                                                                    std::uint32_t position) {
   const std::span<const ListedOperand> list(operand_list(*pc_, 1), pc_->mode);
-  const std::int32_t offset = list[position].offset();
-  const bool is_local = list[position].kind() == OperandKind::Local;
-  const Value& sample = operand_at(&frame_, pc_, list[position].kind(), offset);
-  const bool is_named_once = std::ranges::count(list, list[position].bits, &ListedOperand::bits) == 1 &&
+  const std::int32_t offset = list[index].offset();
+  const bool is_local = list[index].kind() == OperandKind::Local;
+  const Value& sample = operand_at(&frame_, pc_, list[index].kind(), offset);
+  const bool is_named_once = std::ranges::count(list, list[index].bits, &ListedOperand::bits) == 1 &&
                              offset != this_offset && !(pc_->kind_b() == OperandKind::Local && pc_->b == offset);
   if (!sample.is_reference() && !(is_local && is_named_once && sample.type() < Type::Reference)) return std::nullopt;
   const Function& function = *callee.function;
@@ -68,9 +82,10 @@ void BlockCompiler::share_arguments(Sources arguments) {
   }
 }
 
-std::optional<BlockCompiler::Source> BlockCompiler::argument(const Callee& callee, std::uint32_t position) {
+std::optional<BlockCompiler::Source> BlockCompiler::argument(const Callee& callee, std::uint32_t index,
+                                                             std::uint32_t position) {
   const Function& function = *callee.function;
-  const ListedOperand operand = operand_list(*pc_, 1)[position];
+  const ListedOperand operand = operand_list(*pc_, 1)[index];
   const TypeCheck& type = function.parameter_types[std::min(position, function.fixed_count)];
   const TypeDeclaration& declared = *type.declaration;
   // Each reference that is looked through keeps a register.
@@ -78,14 +93,47 @@ std::optional<BlockCompiler::Source> BlockCompiler::argument(const Callee& calle
       std::popcount(now_.pinned >> first_lasting) > 2) {
     return std::nullopt;
   }
-  if (type.tags == never_quick) return shared_argument(callee, position);
-  const Source value = listed(position, declared.is_declared() && !declared.is_mixed());
+  if (type.tags == never_quick) return shared_argument(callee, index, position);
+  const Source value = listed(index, declared.is_declared() && !declared.is_mixed());
   if (guard_type(value, type, function.scope)) return value;
   if (!value.is(Type::Int) || !declared.allows(type_mask::real)) return std::nullopt;
-  const Mem converted = qword_ptr(rsp, layout::values + static_cast<int>(position * sizeof(Value)));
+  const Mem converted = staged_at(position);
   a_.movsd(converted, as_float(value));
   now_.pinned_floats = 0;
   return Source{converted, tag::real};
+}
+
+// By position, with the defaults of those that names have skipped. Nothing if the call needs its handler.
+std::optional<std::vector<BlockCompiler::Source>> BlockCompiler::bound_arguments(const Callee& callee) {
+  const Function& function = *callee.function;
+  const FunctionCode& code = *function.code;
+  ArgumentPositions positions;
+  std::iota(positions.begin(), positions.end(), 0);
+  const bool has_names = pc_->op == Op::CallNamed;
+  const std::uint32_t count = has_names ? match_arguments(*pc_, function, positions) : pc_->mode;
+  if (!is_prepared(function) || (has_names && count == 0) || count > layout::most_values ||
+      (count > function.fixed_count && !code.is_variadic())) {
+    return std::nullopt;
+  }
+  const bool gathers_rest = code.rest_slot().has_value();
+  if (gathers_rest ? has_call_notices(code) || function.takes_references || code.is_generator
+                   : count < function.fewest_quick) {
+    return std::nullopt;
+  }
+  std::vector<Source> arguments(count, Source{.known = tag::undefined});
+  for (std::uint32_t i = 0; i < pc_->mode; ++i) {
+    unpin_caches();
+    const std::optional<Source> value = argument(callee, i, positions[i]);
+    if (!value) return std::nullopt;
+    arguments[positions[i]] = *value;
+  }
+  for (std::uint32_t i = 0; i < (gathers_rest ? function.fixed_count : std::min(count, function.fixed_count)); ++i) {
+    if (i < count && arguments[i].known != tag::undefined) continue;
+    if (function.defaults[i].is_undefined()) return std::nullopt;
+    if (i < count) arguments[i] = constant(function.defaults[i]);
+  }
+  unpin_caches();
+  return arguments;
 }
 
 // The frame is in rcx, and a constructed object in rax. It gives what is known of the frame.
@@ -102,8 +150,12 @@ Facts BlockCompiler::fill_frame(const Callee& callee, Sources arguments, std::ui
     put(qword_ptr(rcx, offset), value);
     facts.set(std::exchange(offset, offset + 16), value.known);
   };
-  for (const Source& value : arguments) fill(value);
+  const bool gathers_rest = function.code->rest_slot().has_value();
+  const bool has_rest = gathers_rest && arguments.size() > function.fixed_count;
+  const Source rest = has_rest ? Source{staged_at(function.fixed_count), tag::array} : constant(empty_list());
+  for (const Source& value : has_rest ? arguments.first(function.fixed_count) : arguments) fill(value);
   for (std::size_t i = arguments.size(); i < function.fixed_count; ++i) fill(constant(function.defaults[i]));
+  if (gathers_rest) fill(rest);
   if (callee.closure) {
     a_.mov(rax, callee.closure->at);
     a_.mov(MINPHP_FIELD(qword, rcx, Frame, closure), rax);
@@ -116,8 +168,9 @@ Facts BlockCompiler::fill_frame(const Callee& callee, Sources arguments, std::ui
             is_shared ? Fact{tag::reference} : fact::direct});
     }
   }
+  if (gathers_rest) fill(rest);
   while (offset < offset_of_slot(function.local_count)) fill({.known = tag::undefined});
-  if (pc_->op == Op::Call || pc_->op == Op::Construct) learn(pc_->b, fact::unknown);
+  if (calls_kept_callee()) learn(pc_->b, fact::unknown);
   return facts;
 }
 
@@ -134,6 +187,11 @@ Facts BlockCompiler::push_frame(const Callee& callee, Sources arguments) {
   a_.mov(MINPHP_VM(qword, stack.top), rax);
   const std::size_t offset_before = a_.offset();
   share_arguments(arguments);
+  if (function.code->rest_slot() && arguments.size() > function.fixed_count) {
+    fill_list(arguments.subspan(function.fixed_count));
+    a_.mov(dword_ptr(rax), 0);  // Each slot that takes it adds a count.
+    a_.mov(staged_at(function.fixed_count), rax);
+  }
   if (callee.constructed != nullptr) instantiate(*callee.constructed, false);
   if (a_.offset() != offset_before) {
     a_.mov(rcx, MINPHP_VM(qword, stack.top));
@@ -221,33 +279,28 @@ BlockCompiler::Outcome BlockCompiler::call_builtin(const Callee& callee, Sources
 BlockCompiler::Outcome BlockCompiler::call_function() {
   const std::optional<Callee> callee = find_callee();
   if (!callee) return Outcome::Unsupported;
-  const std::uint32_t count = pc_->mode;
   if (callee->function == nullptr) {
-    if (count > 0) return Outcome::Unsupported;
+    if (pc_->mode > 0) return Outcome::Unsupported;
     instantiate(*callee->constructed, true);
     give_scratch(tag::object);
     return Outcome::Next;
   }
   Function& function = *callee->function;
-  const bool takes_any_number = function.is_builtin() && function.code->is_variadic();
-  if (count < function.fewest_quick || (count > function.fixed_count && !takes_any_number) ||
-      count > layout::most_values || function.local_count > most_locals ||
-      (function.is(modifier::by_reference) && !function.code->is_generator)) {
+  if (function.is_builtin() && !callee->closure && pc_->op != Op::CallNamed) {
+    if (calls_kept_callee()) learn(pc_->b, fact::unknown);
+    if (without_frame(function) == Outcome::Next) return Outcome::Next;
+  }
+  if (function.local_count > most_locals || (function.is(modifier::by_reference) && !function.code->is_generator))
     return Outcome::Unsupported;
-  }
-  std::vector<Source> arguments;
-  for (std::uint32_t i = 0; i < count; ++i) {
-    unpin_caches();
-    const std::optional<Source> value = argument(*callee, i);
-    if (!value) return Outcome::Unsupported;
-    arguments.push_back(*value);
-  }
-  unpin_caches();
+  const std::optional<std::vector<Source>> bound = bound_arguments(*callee);
+  if (!bound) return Outcome::Unsupported;
+  const Sources arguments = *bound;
   if (function.is_builtin()) return call_builtin(*callee, arguments);
   const bool constructs = (callee->flags & Frame::IsConstructing) != 0;
   if (function.entry->op == Op::MakeGenerator && !constructs && vm_.generator_class != nullptr)
     return start_generator(*callee, arguments);
-  if (constructs ? inline_constructor(*callee, arguments) : inline_getter(*callee)) return Outcome::Next;
+  if (!function.code->is_variadic() && (constructs ? inline_constructor(*callee, arguments) : inline_getter(*callee)))
+    return Outcome::Next;
   const Facts facts = push_frame(*callee, arguments);
   const Label back = a_.newLabel();
   a_.lea(rax, ptr(back));

@@ -3,6 +3,7 @@
 
 #include "vm/calls/type_checks.h"
 #include "vm/interpreter/quick_paths.h"
+#include "vm/interpreter/variable_names.h"
 #include "vm/jit/x64/block_compiler.h"
 
 namespace minphp {
@@ -18,6 +19,8 @@ void answer(const Class* klass, ClassTest* test) {
 bool is_still_missing(const Vm* vm, const InstanceCache* cache) {
   return cache->wanted == nullptr && cache->classes_when_missing == vm->registry.classes().size() + 1;
 }
+
+bool is_subtype(const Object* object, const Class* wanted) { return object->is_instance_of(*wanted); }
 
 // In a closure, and in code that one includes, $this need not be an instance of the scope.
 bool is_method(const Function& function) {
@@ -149,10 +152,49 @@ bool BlockCompiler::guard_class_operand(OperandKind kind, std::int32_t operand, 
   return source.sample->pointer<Class>() == expected;
 }
 
+// Whether the object can be made sure to be of the very class that `static` means.
+bool BlockCompiler::guard_called_class(const Source& object) {
+  if (object.slot == this_offset) return true;
+  if (&object.sample->as_object().klass() != frame_.called_class()) return false;
+  const Source self = typed(OperandKind::Local, this_offset);
+  load_payload(rax, self);
+  if (self.is(Type::Object)) a_.mov(rax, MINPHP_FIELD(qword, rax, ObjectHeader, class_header));
+  a_.cmp(MINPHP_FIELD(qword, payload(object), ObjectHeader, class_header), rax);
+  general(Condition::kNE);
+  return true;
+}
+
+BlockCompiler::Outcome BlockCompiler::fetch_class() {
+  const Source value = b();
+  if (value.is(Type::Object)) {
+    a_.mov(rax, MINPHP_FIELD(qword, payload(value), ObjectHeader, class_header));
+  } else if (value.is(Type::String)) {
+    load_payload(rdx, value);
+    a_.mov(rsi, asmjit::imm(pc_));
+    a_.mov(rdi, vm_register);
+    call(remembered_class);
+    a_.test(rax, rax);
+    general(Condition::kZ);
+  } else {
+    return Outcome::Unsupported;
+  }
+  consume(value);
+  give_scratch(tag::of(Type::Class));
+  return Outcome::Next;
+}
+
 BlockCompiler::Outcome BlockCompiler::jump_if_instance() {
   const Source value = b();
   if (!value.is_plain()) return Outcome::Unsupported;
   if (!value.is(Type::Object)) return branch({}, {value});
+  if (pc_->kind_c() == OperandKind::Temporary) {
+    if (!c().is(Type::Class)) return Outcome::Unsupported;
+    load_payload(rdi, value);
+    a_.mov(rsi, slot_at(pc_->c));
+    call(is_subtype);
+    a_.test(al, al);
+    return branch({Condition::kNZ}, {value});
+  }
   const auto& cache = cache_of<InstanceCache>(pc_);
   const Class* wanted = cache.wanted;
   if (wanted == nullptr) {

@@ -51,7 +51,7 @@ bool BlockCompiler::inline_getter(const Callee& callee) {
                    sample->is_bool() && !(is_checked && is_typed) ? nullptr : sample, is_checked && is_typed);
     if (is_checked && !guard_type(*value, function.return_type, function.scope)) return false;
   }
-  if (pc_->op == Op::Call) learn(pc_->b, fact::unknown);
+  if (calls_kept_callee()) learn(pc_->b, fact::unknown);
   unpin_caches();
   give_copy(*value, {self});
   return true;

@@ -143,11 +143,8 @@ BlockCompiler::Outcome BlockCompiler::iterate_key() {
     give(tag::integer, key);
     return Outcome::Next;
   }
-  static_assert(Counted::immortal == tag::counted);
   a_.mov(rax, key);
-  a_.movzx(edx, MINPHP_FIELD(byte, key, Counted, flags));
-  a_.and_(edx, Counted::immortal);
-  a_.xor_(edx, tag::string);
+  tag_string_in_scratch();
   retain_scratch();
   give_scratch(fact::string);
   return Outcome::Next;

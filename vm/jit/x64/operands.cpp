@@ -363,6 +363,19 @@ void BlockCompiler::retain_scratch() {
   a_.bind(done);
 }
 
+void BlockCompiler::tag_string_in_scratch() {
+  static_assert(Counted::immortal == tag::counted);
+  a_.movzx(edx, MINPHP_FIELD(byte, rax, Counted, flags));
+  a_.and_(edx, Counted::immortal);
+  a_.xor_(edx, tag::string);
+}
+
+void BlockCompiler::give_float_scratch() {
+  const Xmm value = allocate_float();
+  a_.movaps(value, xmm0);
+  give_float(value);
+}
+
 void BlockCompiler::give_scratch(Fact known) {
   if (fact::is_exact(known)) {
     const Gp value = allocate();

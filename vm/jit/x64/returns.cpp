@@ -62,7 +62,7 @@ BlockCompiler::Outcome BlockCompiler::return_value() {
   if (function_.local_count > most_locals || records_.is_exposed || !guard_frame_flags()) return Outcome::Unsupported;
   const TypeDeclaration& declared = function_.code->return_type;
   Source value = declared.is_declared() && !declared.is_mixed() ? b() : any(pc_->kind_b(), pc_->b);
-  const bool is_static = value.slot == this_offset && value.is(Type::Object) && declared.allows(type_mask::static_);
+  const bool is_static = value.is(Type::Object) && declared.allows(type_mask::static_) && guard_called_class(value);
   if (!is_static && !guard_type(value, function_.return_type, function_.scope)) return Outcome::Unsupported;
   if (frame_.has(Frame::IsConstructing)) {
     if (value.may_be_counted()) return Outcome::Unsupported;

@@ -28,7 +28,9 @@ constexpr std::uint32_t jump_bytes = 5;
 bool is_on(const Vm& vm, std::string_view setting) { return setting_is_on(*vm.settings.get(setting)); }
 
 void sample_soon(Vm& vm) {
-  vm.budget = std::min(vm.budget, vm.settings.jit == JitMode::Always ? 2 : ticks_between_samples);
+  // It keeps the low bits, by which the engine varies its period.
+  const std::int32_t most = vm.settings.jit == JitMode::Always ? 2 : ticks_between_samples;
+  if (vm.budget > most) vm.budget = most - (most > 2 ? vm.budget & 31 : 0);
 }
 
 std::size_t exact_count(const Facts& facts) { return std::ranges::count_if(facts.tags, fact::has_type); }

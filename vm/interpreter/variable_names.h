@@ -1,0 +1,23 @@
+// Quick look-ups for names that are only known at run time: `$object->$name`, `$function()`, `new $class`.
+// Each gives null unless the site has remembered the same name, spelled as it was declared.
+#pragma once
+
+#include "vm/interpreter/method_cache.h"
+#include "vm/vm.h"
+
+namespace minphp {
+
+// Without a class, it is a function. With one, it is a method that is not static.
+Function* remembered_callee(Vm* vm, const Instruction* site, const Class* klass, const StringData* name);
+// The same for a function's name, or for a plain list of an object and a method's name.
+Function* remembered_callable(Vm* vm, const Instruction* site, const Value* callable);
+Class* remembered_class(Vm* vm, const Instruction* site, const StringData* name);
+const Property* remembered_property(Vm& vm, const Instruction* site, const Class& klass, const String& name);
+
+// These keep only what the look-ups above can give.
+void remember_callee(Vm& vm, const Instruction* site, const Object* object, const String& name, const Callable& callee);
+void remember_callable(Vm& vm, const Instruction* site, const Value& callable, const Callable& callee);
+void remember_class(Vm& vm, const Instruction* site, const String& name, Class& klass);
+void remember_property(Vm& vm, const Instruction* site, const Class& klass, const Property& property);
+
+}  // namespace minphp
