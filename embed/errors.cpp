@@ -2,6 +2,7 @@
 #include <stdexcept>
 
 #include "embed/core.h"
+#include "vm/builtins/call.h"
 #include "vm/runtime/exceptions.h"
 
 namespace minphp::api {
