@@ -1,6 +1,7 @@
 #include "cli/command_line.h"
 
 #include <strings.h>
+#include <unistd.h>
 
 #include <algorithm>
 
@@ -51,6 +52,8 @@ class Parser {
       command_.file = take();
     }
     if (command_.code && command_.file) return misuse("Give either -r CODE or a file, not both.");
+    const bool has_script = command_.code || command_.file;
+    if (!has_script && command_.action == Command::Action::Run && isatty(STDIN_FILENO) != 0) command_.code = shell_code;
     command_.arguments.assign(words_.begin(), words_.end());
     return command_;
   }
@@ -74,6 +77,8 @@ class Parser {
     }
     if (word == "-l") {
       command_.action = Command::Action::Lint;
+    } else if (word == "-a") {
+      command_.code = shell_code;
     } else if (word == "-h" || word == "--help") {
       command_.action = Command::Action::Help;
     } else if (word == "-v" || word == "--version") {
@@ -137,8 +142,9 @@ Result<Command> parse_command_line(std::span<char* const> words) { return Parser
 std::string_view usage() {
   return R"(Usage: minphp [OPTIONS] FILE [ARGS]
        minphp [OPTIONS] -r CODE [--] [ARGS]
-       minphp [OPTIONS] [-- ARGS]       read the script from standard input
+       minphp [OPTIONS] [-- ARGS]       read the script from standard input or, on a terminal, open a shell
 
+  -a              open the interactive shell
   -r CODE         run CODE, which starts without <?php
   -f FILE         run FILE
   -l              check each FILE for errors, without running it

@@ -25,6 +25,9 @@ struct Command {
   std::string function;  // from --rf
 };
 
+// The code that opens the interactive shell.
+inline constexpr std::string_view shell_code = "Minphp\\shell();";
+
 // `words` lacks the program's name.
 minphp::Result<Command> parse_command_line(std::span<char* const> words);
 

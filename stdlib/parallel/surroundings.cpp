@@ -14,6 +14,8 @@ System::Variables changed_settings(Vm& vm) {
   for (const Module* module : modules_in_use(vm)) {
     for (const Builtins* part : module->parts) {
       for (const BuiltinSetting& setting : part->settings) {
+        // Each job would write its own profile over the caller's.
+        if (setting.name == "minphp.profile") continue;
         const std::string_view value = vm.settings.get(setting.name).value_or("");
         if (value != setting.default_value) changed.emplace_back(setting.name, value);
       }

@@ -5,6 +5,7 @@
 
 #include <filesystem>
 #include <fstream>
+#include <sstream>
 
 #include "tests/support/process.h"
 
@@ -142,6 +143,18 @@ TEST_F(Cli, HintNamesWhatOnlyPhpHas) {
                   .ends_with("hint: ftp_close() belongs to PHP's ftp extension, but is not in minphp's subset.\n"));
   EXPECT_TRUE(hint("<?php phpcredits();").ends_with("belongs to PHP, but is not in minphp's subset.\n"));
   EXPECT_EQ(hint("<?php new Domain; // \x1b[2J"), "  1 | <?php new Domain; // ?[2J\n");
+}
+
+TEST_F(Cli, ManPageNamesEveryOption) {
+  std::ostringstream page;
+  page << std::ifstream("cli/minphp.1").rdbuf();
+  std::string text = page.str();
+  std::erase(text, '\\');
+  std::istringstream help(minphp({"--help"}));
+  for (std::string line; std::getline(help, line);) {
+    if (!line.starts_with("  -")) continue;
+    EXPECT_NE(text.find(" " + line.substr(2, line.find_first_of(" =,", 2) - 2)), std::string::npos) << line;
+  }
 }
 
 }  // namespace

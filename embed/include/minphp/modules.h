@@ -13,6 +13,7 @@ const Module* http_client();
 const Module* mongodb();
 const Module* mysql();
 const Module* parallel();
+const Module* readline();
 const Module* server();
 const Module* tls();
 

@@ -1,0 +1,1 @@
+minphp_optional_module(readline HEADERS histedit.h LIBRARIES edit)
