@@ -28,7 +28,8 @@ void remember(const Site& site, Site::Operand holder, Site::Operand operand, con
     cache.dynamic_class = &klass;
   if (found.kind != PropertyLookup::Kind::Declared || property->is_virtual() || property->shadows_private) return;
   const bool is_this = holder.is_local() && holder.number() == this_offset;
-  if (property->has_hooks() && !(is_this && is_inside_hook(site.vm, object, *property))) return;
+  const bool is_hooked = use == Use::Read ? property->get_hook != nullptr : property->has_hooks();
+  if (is_hooked && !(is_this && is_inside_hook(site.vm, object, *property))) return;
   if (use != Use::Read &&
       (!may_write(*property, site.scope()) || (use == Use::Change && property->is(modifier::is_readonly))))
     return;
