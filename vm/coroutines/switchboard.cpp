@@ -54,13 +54,14 @@ bool Switchboard::reserve_carrier() {
 }
 
 [[gnu::always_inline]] inline void Switchboard::become(Coroutine& next) {
-  Coroutine& current = *std::exchange(vm_.coroutine_, &next);
-  copy_stack(current.stack_, vm_.stack);
-  current.frame_ = vm_.frame;
-  current.error_reporting_ = vm_.error_reporting;
-  copy_stack(vm_.stack, next.stack_);
-  vm_.frame = next.frame_;
-  vm_.error_reporting = next.error_reporting_;
+  Vm& vm = vm_;  // or else it is loaded again after each store
+  Coroutine& current = *std::exchange(vm.coroutine_, &next);
+  copy_stack(current.stack_, vm.stack);
+  current.frame_ = vm.frame;
+  current.error_reporting_ = vm.error_reporting;
+  copy_stack(vm.stack, next.stack_);
+  vm.frame = next.frame_;
+  vm.error_reporting = next.error_reporting_;
 }
 
 void Switchboard::jump_to(NativeStack& target) {
@@ -112,16 +113,17 @@ void Switchboard::begin(Coroutine& coroutine) {
 }
 
 bool Switchboard::switch_in_place(Value& result) {
-  Coroutine& next = *vm_.switch_target;
-  const Frame* builtin = &next == vm_.coroutine_ ? vm_.frame : next.frame_;
+  Vm& vm = vm_;
+  Coroutine& next = *vm.switch_target;
+  const Frame* builtin = &next == vm.coroutine_ ? vm.frame : next.frame_;
   if (next.on_resume_ == nullptr || next.blocked_stack_ != nullptr || !builtin->has(Frame::HasNativeCaller) ||
-      vm_.failed()) {
+      vm.failed()) {
     return false;
   }
-  vm_.switch_target = nullptr;
+  vm.switch_target = nullptr;
   become(next);
-  vm_.frame->flags &= ~Frame::HasNativeCaller;
-  new (&result) Value(std::exchange(next.on_resume_, nullptr)(vm_, *vm_.frame));
+  vm.frame->flags &= ~Frame::HasNativeCaller;
+  new (&result) Value(std::exchange(next.on_resume_, nullptr)(vm, *vm.frame));
   return true;
 }
 
