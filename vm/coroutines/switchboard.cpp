@@ -26,6 +26,8 @@ Switchboard::Switchboard(Vm& vm) : vm_(vm), main_(vm) {
 }
 
 Switchboard::~Switchboard() {
+  // What the running coroutine holds is as old as its last switch, and may name segments that have been freed since.
+  copy_stack(vm_.coroutine_->stack_, vm_.stack);
   for (NativeStack* stack : idle_) delete stack;
 }
 
