@@ -61,10 +61,10 @@ Result<Array> array_filter(Call& call, const Array& array, const std::optional<C
   if (array.empty()) return Array();
   Array kept = array_like(vm.heap, *array);
   for (const auto [key, value] : Elements(*array)) {
-    const Value answer = !callback                 ? value.dereferenced()
-                         : mode == 0               ? callback->call(vm, std::span(&value, 1))
-                         : mode == filter_uses_key ? callback->call(vm, {key.to_value()})
-                                                   : callback->call(vm, {value, key.to_value()});
+    const Value answer = !callback                  ? value.dereferenced()
+                         : mode == filter_uses_both ? callback->call(vm, {value, key.to_value()})
+                         : mode == filter_uses_key  ? callback->call(vm, {key.to_value()})
+                                                    : callback->call(vm, std::span(&value, 1));
     if (passes(vm, answer)) kept->add(key, value.copy_for_container());
     if (vm.failed()) return Failed{};
   }

@@ -277,7 +277,7 @@ constexpr auto hook_types = builtin_table(member("case Get = 'get'"), member("ca
 
 constexpr auto classes = builtin_table(
     builtin_class<ReflectedProperty>("class ReflectionProperty implements Reflector; unserializable", members),
-    builtin_class("enum PropertyHookType", hook_types));
+    builtin_class("enum PropertyHookType: string", hook_types));
 
 }  // namespace
 

@@ -162,8 +162,9 @@ Value ArrayStorage::to_key(Vm& vm, const Value& offset, Access access) {
   } else if (offset.is_scalar() || offset.is_null() || offset.is_resource()) {
     key = to_key_value(vm, offset);
   } else {
-    vm.type_error(access == Access::Unset ? "Cannot unset" : "Cannot access", " offset of type ", type_name(offset),
-                  access == Access::Quiet ? " in isset or empty" : " on ArrayObject");
+    vm.type_error(
+        access == Access::Unset ? "Cannot unset" : "Cannot access", " offset of type ", type_name(offset),
+        access == Access::Quiet ? " in isset or empty" : concat(" on ", Object::holding(*this).klass().display_name()));
   }
   if (vm.failed()) return {};
   return key.is_int() && root().plain_object() != nullptr ? String::of_int(vm.heap, key.as_int()) : key;

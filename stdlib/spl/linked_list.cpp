@@ -245,6 +245,7 @@ Value offset_get(Call& call, const Value& index) {
 
 void offset_set(Call& call, const Value& index, const Value& value) {
   if (index.is_null()) return push(call, value);
+  if (!index.is_int() && !coerce_argument(call, 1, "?int")) return;
   if (const auto number = indexed_number(call, index)) ring_of(call)[*number] = value;
 }
 

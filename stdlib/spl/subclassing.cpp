@@ -81,8 +81,8 @@ Value saved_field(const Array& data, std::string_view name) {
   return field != nullptr ? field->dereferenced() : Value();
 }
 
-Failed ill_typed_data(Vm& vm, std::string_view exception) {
-  return vm.throw_new(exception, "Incomplete or ill-typed serialization data");
+Failed ill_typed_data(Vm& vm) {
+  return vm.throw_new("UnexpectedValueException", "Incomplete or ill-typed serialization data");
 }
 
 Failed malformed_text(Vm& vm, std::size_t offset, std::string_view text) {
@@ -91,7 +91,7 @@ Failed malformed_text(Vm& vm, std::size_t offset, std::string_view text) {
 
 bool coerce_argument(Call& call, std::size_t number, std::string_view type) {
   Value& argument = call.argument(number);
-  const TypeMask mask = type_mask::named(type);
+  const TypeMask mask = type_mask::named(type.substr(type.starts_with('?') ? 1 : 0));
   if (argument.is_null() && mask != type_mask::object) {
     call.deprecated("Passing null to parameter #", number, " ($",
                     call.frame().function->parameter_for(number - 1)->name, ") of type ", type, " is deprecated");

@@ -29,7 +29,7 @@ void restore_properties(Vm& vm, Object& object, const Array& saved);
 // The element, not a reference, or undefined.
 Value saved_field(const Array& data, std::int64_t index);
 Value saved_field(const Array& data, std::string_view name);
-Failed ill_typed_data(Vm& vm, std::string_view exception = "Exception");
+Failed ill_typed_data(Vm& vm);
 Failed malformed_text(Vm& vm, std::size_t offset, std::string_view text);
 
 // Applies the rules for a scalar parameter to one that is declared without a type. False on failure.

@@ -246,7 +246,7 @@ Array get_html_translation_table(Call& call, std::int64_t all_entities, std::int
   const std::optional<HtmlCharset> charset = HtmlCharset::named(call, 3, encoding);
   if (!charset) return {};
   const Document document(call.vm(), flags, *charset);
-  const HtmlEntities* const entities = all_entities == 1 ? document.entities() : nullptr;
+  const HtmlEntities* const entities = all_entities != 0 ? document.entities() : nullptr;
   Array table = Array::hash(call.heap());
   for (const char byte : std::string_view("\"&'<>")) {
     const std::string_view entity = document.basic_entity(byte, entities != nullptr);
