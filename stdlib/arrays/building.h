@@ -6,6 +6,7 @@
 #include <optional>
 
 #include "stdlib/arrays/elements.h"
+#include "vm/runtime/text_work.h"
 #include "vm/vm.h"
 
 namespace minphp {

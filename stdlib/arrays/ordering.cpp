@@ -113,6 +113,7 @@ int Comparison::by_flags(const Value& left, const Value& right) const {
   }
   const String first = to_string(vm, left);
   const String second = to_string(vm, right);
+  if (!tick_for_text(vm, first.size()) || !tick_for_text(vm, second.size())) return 0;
   if (reading == Reading::Natural) return compare_naturally(first, second, folds_case(order_.flags));
   return three_way(
       folds_case(order_.flags) ? lowercase(first).compare(lowercase(second)) : first.view().compare(second), 0);
@@ -158,6 +159,7 @@ bool Comparison::sort_without_comparing(const ArrayData& array, Positions& posit
   Vm& vm = call_.vm();
   Survey survey;
   for (const std::uint32_t position : positions) {
+    if (!tick_for_text(vm, array.value_at(position).dereferenced())) return true;
     order_.by_key ? survey.add(array.key_at(position)) : survey.add(array.value_at(position).dereferenced());
   }
   if (survey.has_nan || !survey.has_only(type_mask::scalar | type_mask::null)) return false;
@@ -180,11 +182,14 @@ bool Comparison::sort_without_comparing(const ArrayData& array, Positions& posit
     for (const std::uint32_t position : positions) {
       strings[position] =
           order_.by_key ? array.key_at(position).to_string(vm.heap) : to_string(vm, array.value_at(position));
-      if (lowers) strings[position] = String(vm.heap, lowercase(strings[position]));
+      if (!lowers) continue;
+      if (!vm.heap.admit(strings[position].size())) return true;
+      strings[position] = String(vm.heap, lowercase(strings[position]));
     }
   }
   if (reading == Reading::Natural) {
     sort_with(vm, positions, [&](std::uint32_t left, std::uint32_t right) {
+      if (!tick_for_text(vm, strings[left].size()) || !tick_for_text(vm, strings[right].size())) return 0;
       return compare_naturally(strings[left], strings[right], folds_case(order_.flags)) * (order_.descending ? -1 : 1);
     });
     return true;
@@ -193,7 +198,7 @@ bool Comparison::sort_without_comparing(const ArrayData& array, Positions& posit
   HeapVector<RankedPosition> items(positions.size(), vm.heap);
   for (std::size_t index = 0; index < items.size(); ++index) items[index].position = positions[index];
   if (reading == Reading::Bytes) {
-    sort_by_bytes(vm.heap, items, strings, order_.descending);
+    sort_by_bytes(vm, items, strings, order_.descending);
   } else {
     const std::uint64_t flip = order_.descending ? UINT64_MAX : 0;
     for (RankedPosition& item : items) {

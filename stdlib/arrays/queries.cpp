@@ -71,7 +71,8 @@ std::uint32_t search(Vm& vm, const ArrayData& haystack, const Value& needle, boo
     return find_from(haystack, start, [&](const Value& element) {
       if (!element.is_string()) return may_match(element) && matches_slowly(element);
       const String& other = element.as_string();
-      return other.size() == text.size() && other.c_str()[last] == text.data()[last] && other == text;
+      return other.size() == text.size() && other.c_str()[last] == text.data()[last] &&
+             (!tick_for_text(vm, text.size()) || other == text);
     });
   }
   return find_from(haystack, start, matches_slowly);
@@ -179,6 +180,7 @@ Result<Value> extreme(Call& call, const Value& first, Variadic rest) {
 
 // What stands in for an operand that arithmetic refuses, after a warning; undefined if it is left out.
 Value arithmetic_operand(Call& call, Value operand, std::string_view operation) {
+  if (!tick_for_text(call.vm(), operand)) return {};
   const bool is_refused = operand.is_string() ? parse_number(operand.as_string()).form == ParsedNumber::Form::NotNumeric
                                               : !operand.is_scalar() && !operand.is_null();
   if (!is_refused) return operand;

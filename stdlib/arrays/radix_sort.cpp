@@ -4,6 +4,8 @@
 #include <array>
 #include <cstring>
 
+#include "stdlib/arrays/building.h"
+
 namespace minphp {
 namespace {
 
@@ -88,17 +90,17 @@ void sort_by_rank(Heap& heap, Items items) {
   insert_each(items);
 }
 
-void sort_by_bytes(Heap& heap, Items items, std::span<const String> strings, bool descending) {
+void sort_by_bytes(Vm& vm, Items items, std::span<const String> strings, bool descending) {
   struct Tie {
     Items items;
     std::size_t offset;  // they agree up to here
   };
   const std::uint64_t flip = descending ? UINT64_MAX : 0;
-  HeapVector<Tie> ties(heap);
+  HeapVector<Tie> ties(vm.heap);
   for (Tie next{items, 0};; next = ties.back(), ties.pop_back()) {
     const auto [tied, offset] = next;
     for (RankedPosition& item : tied) item.rank = rank_of(strings[item.position], offset) ^ flip;
-    sort_by_rank(heap, tied);
+    sort_by_rank(vm.heap, tied);
     for (std::size_t start = 0, end = 0; start < tied.size(); start = end) {
       const std::uint64_t rank = tied[start].rank;
       while (end < tied.size() && tied[end].rank == rank) ++end;
@@ -106,7 +108,7 @@ void sort_by_bytes(Heap& heap, Items items, std::span<const String> strings, boo
         ties.push_back({tied.subspan(start, end - start), offset + bytes_per_rank});
       }
     }
-    if (ties.empty()) return;
+    if (ties.empty() || !tick_for(vm, tied.size())) return;
   }
 }
 

@@ -9,6 +9,8 @@
 
 namespace minphp {
 
+class Vm;
+
 struct [[gnu::packed, gnu::aligned(4)]] RankedPosition {
   std::uint64_t rank;
   std::uint32_t position;
@@ -25,7 +27,7 @@ inline std::uint64_t rank_of(double number) {
 // Lowest rank first.
 void sort_by_rank(Heap& heap, std::span<RankedPosition> items);
 
-// By the bytes of `strings[item.position]`. The ranks are overwritten.
-void sort_by_bytes(Heap& heap, std::span<RankedPosition> items, std::span<const String> strings, bool descending);
+// By the bytes of `strings[item.position]`. The ranks are overwritten. A limit can cut it short.
+void sort_by_bytes(Vm& vm, std::span<RankedPosition> items, std::span<const String> strings, bool descending);
 
 }  // namespace minphp

@@ -117,7 +117,8 @@ Result<Array> array_pad(Call& call, const Array& array, std::int64_t length, con
 // Here a key that is no integer is converted as for printing, not as for indexing.
 [[gnu::always_inline]] inline void set_under_text(Vm& vm, ArrayData& array, const Value& key, Value&& value) {
   if (const Value& plain = key.dereferenced(); plain.is_int() || plain.is_string()) {
-    return array.set(as_key(plain), std::move(value));
+    if (tick_for_text(vm, plain)) array.set(as_key(plain), std::move(value));
+    return;
   }
   array.set(to_string(vm, key), std::move(value));
 }
@@ -149,6 +150,7 @@ void for_each_as_key(Call& call, const Array& array, std::string_view verb, Use 
   for (const auto [key, element] : Elements(*array)) {
     const Value& value = element.dereferenced();
     if (value.is_int() || value.is_string()) {
+      if (!tick_for_text(call.vm(), value)) return;
       use(as_key(value), key);
       continue;
     }
@@ -212,6 +214,7 @@ Result<Array> array_column(Call& call, const Array& rows, const Value& column, c
   const bool makes_list = column.is_set() && !index.is_set();
   const Key column_key = makes_list ? as_key(column) : Key(0);
   for (const auto [number, row] : Elements(*rows)) {
+    if (!tick_for_text(call.vm(), column) || !tick_for_text(call.vm(), index)) return Failed{};
     if (makes_list && row.is_array()) {
       if (const Value* const found = row.as_array()->find(column_key)) push(*result, found->dereferenced());
       continue;
@@ -219,7 +222,7 @@ Result<Array> array_column(Call& call, const Array& rows, const Value& column, c
     Value cell = column.is_set() ? read_column(call, row.dereferenced(), column) : row.dereferenced();
     Value key = index.is_set() && !cell.is_undefined() ? read_column(call, row.dereferenced(), index) : Value();
     if (!key.is_undefined() && !key.is_int() && !key.is_string()) key = to_key_value(call.vm(), key);
-    if (call.failed()) return Failed{};
+    if (call.failed() || !tick_for_text(call.vm(), key)) return Failed{};
     if (cell.is_undefined()) continue;
     if (key.is_undefined()) {
       result->append(std::move(cell));

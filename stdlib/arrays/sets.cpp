@@ -19,6 +19,7 @@ class TextSet {
   // False if it was there.
   [[gnu::always_inline]] bool add(const Value& value) {
     if (!value.is_int() && !value.is_string()) return add_converted(value);
+    if (!tick_for_text(vm_, value)) return false;
     const Key key = as_key(value);
     if (members_->find(key) != nullptr) return false;
     members_->add(key, nullptr);
@@ -28,6 +29,7 @@ class TextSet {
     for (Elements at(*array); at != nullptr && !vm_.failed(); ++at) add((*at).value);
   }
   [[nodiscard]] bool contains(const Value& value) const {
+    if (!tick_for_text(vm_, value.dereferenced())) return false;
     return (value.is_int() || value.is_string() ? members_->find(as_key(value))
                                                 : members_->find(to_string(vm_, value))) != nullptr;
   }
@@ -35,7 +37,7 @@ class TextSet {
  private:
   [[gnu::noinline]] bool add_converted(const Value& value) {
     const std::uint32_t size = members_.size();
-    members_->set(to_string(vm_, value), nullptr);
+    if (const String text = to_string(vm_, value); tick_for_text(vm_, text.size())) members_->set(text, nullptr);
     return members_.size() > size;
   }
 
@@ -180,7 +182,7 @@ class SetOperation {
       const String text = to_string(vm_, (*first.begin()).value);
       for (const Value& other : others_) {
         for (const auto [key, value] : other.as_array()) {
-          if (vm_.failed() || to_string(vm_, value) == text) return {};
+          if (vm_.failed() || !tick_for_text(vm_, text.size()) || to_string(vm_, value) == text) return {};
         }
       }
       return first;

@@ -4,6 +4,7 @@
 
 #include "stdlib/mbstring/encoding.h"
 #include "vm/runtime/conversions.h"
+#include "vm/runtime/text_work.h"
 
 namespace minphp {
 
@@ -76,6 +77,7 @@ Value detect(Call& call, std::string_view text, const Value& given, bool strict)
 Value convert_value(Call& call, const Value& value, const Encodings& from, Encoding to) {
   if (value.is_string()) {
     const std::string_view text = value.as_string();
+    if (!tick_for_text(call.vm(), text.size())) return String::empty_string();
     return convert(call.heap(), text, from.size() == 1 ? from[0] : *guess(text, from, false), to);
   }
   if (value.is_object() || value.is_resource()) {
@@ -147,17 +149,19 @@ Value convert_variables(Call& call, std::string_view /*to*/, const Value& /*from
   for (const Value* string : strings) sample << (candidates.size() > 1 ? string->as_string().view() : "") << ' ';
   const Encoding from = *guess(sample.view(), candidates, false);
   for (Value* string : strings) {
-    String converted = call.failed() ? String() : convert(call.heap(), string->as_string(), from, *to);
+    String converted = call.failed() || !tick_for_text(call.vm(), *string)
+                           ? String()
+                           : convert(call.heap(), string->as_string(), from, *to);
     if (converted) *string = std::move(converted);
   }
   return call.string(name_of(from));
 }
 
 bool is_valid_value(Call& call, const Value& value, Encoding encoding) {
-  if (value.is_string()) return is_valid(value.as_string(), encoding);
+  if (value.is_string()) return tick_for_text(call.vm(), value) && is_valid(value.as_string(), encoding);
   if (!value.is_array()) return value.is_scalar() || value.is_null();
   const RecursionGuard guard(*value.as_array());
-  if (guard.is_recursive()) call.warning("Cannot not check circular references");
+  if (guard.is_recursive()) call.warning("Cannot not handle circular references");
   if (guard.is_recursive() || call.vm().native_stack_overflows() || !call.vm().tick()) return false;
   for (const auto [key, element] : value.as_array()) {
     if (!is_valid_value(call, key.to_value(), encoding) || !is_valid_value(call, element.dereferenced(), encoding))

@@ -1,6 +1,7 @@
 #include "stdlib/mongodb/scope.h"
 
 #include "vm/runtime/conversions.h"
+#include "vm/runtime/text_work.h"
 
 namespace minphp::mongodb {
 
@@ -115,6 +116,7 @@ Array projection_of(Vm& vm, const Array& fields) {
   Array projection = Array::hash(vm.heap, fields.size());
   for (const auto [key, given] : fields) {
     const Value& value = given.dereferenced();
+    if (!tick_for_text(vm, value)) break;
     if (key.is_int() && value.is_string()) {
       projection->set(value.as_string(), 1);
     } else {

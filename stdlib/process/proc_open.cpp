@@ -181,12 +181,14 @@ class Plumbing {
   int number_ = 0;
 };
 
+// The copies lie outside the heap, and the same long string can come many times.
 bool read_arguments(Call& call, const Array& words, Command& command) {
   Vm& vm = call.vm();
   if (words.empty()) call.value_error(1, "must not be empty");
+  std::size_t bytes = 0;
   for (const auto [key, word] : words) {
     const String text = to_string(vm, word);
-    if (vm.failed()) break;
+    if (vm.failed() || !vm.heap.admit(bytes += text.size())) break;
     if (command.arguments.empty() && text.empty()) {
       vm.throw_new("ValueError", "First element must contain a non-empty program name");
     } else if (text.view().find('\0') != std::string_view::npos) {
@@ -199,9 +201,10 @@ bool read_arguments(Call& call, const Array& words, Command& command) {
 
 std::vector<std::string> read_environment(Vm& vm, const Array& given) {
   std::vector<std::string> variables;
+  std::size_t bytes = 0;
   for (const auto [name, element] : given) {
     const String value = to_string(vm, element);
-    if (vm.failed()) break;
+    if (vm.failed() || !vm.heap.admit(bytes += value.size())) break;
     if (value.empty()) continue;
     const bool has_name = name.is_string() && name.as_string()->size() > 0;
     variables.push_back(has_name ? concat(name.as_string()->view(), "=", value) : std::string(value.view()));

@@ -3,6 +3,7 @@
 #include "vm/builtins/builtin.h"
 #include "vm/objects/properties.h"
 #include "vm/runtime/conversions.h"
+#include "vm/runtime/text_work.h"
 
 namespace minphp {
 namespace {
@@ -35,6 +36,7 @@ class Dumper {
 
   void flush() {
     if (out_.size() > 0) vm_.write(out_.view());
+    tick_for_text(vm_, out_.size());
     out_.truncate(0);
   }
 

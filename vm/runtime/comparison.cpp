@@ -5,6 +5,7 @@
 #include "vm/runtime/conversions.h"
 #include "vm/runtime/exceptions.h"
 #include "vm/runtime/operators.h"
+#include "vm/runtime/text_work.h"
 #include "vm/vm.h"
 
 namespace minphp {
@@ -39,6 +40,10 @@ bool may_descend(Vm& vm, const RecursionGuard& guard) {
   return !vm.failed() && !vm.native_stack_overflows();
 }
 
+bool tick_for_element(Vm& vm, Key key) {
+  return vm.tick() && (key.is_int() || tick_for_text(vm, key.as_string()->size()));
+}
+
 int order_arrays(Vm& vm, const Array& left_given, const Array& right_given) {
   if (left_given.get() == right_given.get()) return 0;
   // Lists that start with ints, as sort keys and priorities do, are mostly decided by those.
@@ -58,7 +63,7 @@ int order_arrays(Vm& vm, const Array& left_given, const Array& right_given) {
   if (left.size() != right.size()) return order(left.size(), right.size());
   for (const auto [key, value] : left) {
     const Value* other = right->find(key);
-    if (other == nullptr || !vm.tick()) return uncomparable;
+    if (other == nullptr || !tick_for_element(vm, key)) return uncomparable;
     if (const int result = compare(vm, value, *other); result != 0) return result;
   }
   return 0;
@@ -110,7 +115,7 @@ bool identical_arrays(Vm& vm, const Array& left, const Array& right) {
   if (!may_descend(vm, guard) || left.size() != right.size()) return false;
   auto other = right.begin();
   for (const auto [key, value] : left) {
-    if (!(key == (*other).key) || !vm.tick() || !identical(vm, value, (*other).value)) return false;
+    if (!(key == (*other).key) || !tick_for_element(vm, key) || !identical(vm, value, (*other).value)) return false;
     ++other;
   }
   return true;
@@ -136,6 +141,7 @@ int compare(Vm& vm, const Value& left_given, const Value& right_given) {
   const Value& left = left_given.dereferenced();
   const Value& right = right_given.dereferenced();
   if (is_number(left) && is_number(right)) return order_numbers(left, right);
+  if (!tick_for_text(vm, left) || !tick_for_text(vm, right)) return uncomparable;
   if (left.is_string() && right.is_string()) return compare_strings_loosely(left.as_string(), right.as_string());
   if (!left.is_set() && right.is_string()) return right.as_string().empty() ? 0 : -1;
   if (left.is_string() && !right.is_set()) return left.as_string().empty() ? 0 : 1;
@@ -161,7 +167,7 @@ bool identical(Vm& vm, const Value& left_given, const Value& right_given) {
     case Type::Float:
       return left.as_float() == right.as_float();
     case Type::String:
-      return left.as_string() == right.as_string();
+      return tick_for_text(vm, left) && left.as_string() == right.as_string();
     case Type::Array:
       return identical_arrays(vm, left.as_array(), right.as_array());
     default:

@@ -3,6 +3,7 @@
 #include <cmath>
 
 #include "vm/objects/properties.h"
+#include "vm/runtime/text_work.h"
 #include "vm/vm.h"
 
 namespace minphp {
@@ -91,7 +92,7 @@ std::int64_t to_int(Vm& vm, const Value& given) {
     case Type::Float:
       return cast_float(vm, value.as_float());
     case Type::String:
-      return string_to_int(value.as_string());
+      return tick_for_text(vm, value) ? string_to_int(value.as_string()) : 0;
     case Type::Object:
       return object_as_number(vm, value, "int");
     case Type::Resource:
@@ -104,7 +105,7 @@ std::int64_t to_int(Vm& vm, const Value& given) {
 double to_float(Vm& vm, const Value& given) {
   const Value& value = given.dereferenced();
   if (value.is_float()) return value.as_float();
-  if (value.is_string()) return string_to_float(value.as_string());
+  if (value.is_string()) return tick_for_text(vm, value) ? string_to_float(value.as_string()) : 0;
   return static_cast<double>(value.is_object() ? object_as_number(vm, value, "float") : to_int(vm, value));
 }
 
