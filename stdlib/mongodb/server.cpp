@@ -24,14 +24,13 @@ struct RecentServers final : ModuleState {
   std::vector<std::shared_ptr<Server>> servers;  // the latest last
 };
 
-// The library logs to standard output. It also keeps counters in /dev/shm, where a killed process would leave them.
-void start_library() {
-  [[maybe_unused]] static const int once = [] {
-    mongoc_init();
-    mongoc_log_set_handler(nullptr, nullptr);
-    return shm_unlink(concat("/mongoc-", getpid()).c_str());
-  }();
-}
+// The library logs to standard output. As it is loaded, it also puts counters in /dev/shm, where a killed process would
+// leave them.
+[[maybe_unused]] const int library_started = [] {
+  mongoc_init();
+  mongoc_log_set_handler(nullptr, nullptr);
+  return shm_unlink(concat("/mongoc-", getpid()).c_str());
+}();
 
 }  // namespace
 
@@ -130,7 +129,6 @@ class Connection {
 };
 
 std::shared_ptr<Server> Server::at(Vm& vm, std::string_view address, const Array& options) {
-  start_library();
   Uri uri = parse_uri(vm, address, options);
   if (!uri) return nullptr;
   auto server = std::make_shared<Server>(vm, std::move(uri));
