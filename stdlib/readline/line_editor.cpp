@@ -38,6 +38,12 @@ LineEditor::~LineEditor() {
   if (utf8_ != nullptr) freelocale(utf8_);
 }
 
+// Making it reads the system's files, which a script without grants must not set off.
+locale_t LineEditor::utf8() {
+  if (utf8_ == nullptr) utf8_ = newlocale(LC_CTYPE_MASK, "C.UTF-8", nullptr);
+  return utf8_;
+}
+
 LineEditor& LineEditor::of(EditLine* terminal) {
   void* editor = nullptr;
   el_get(terminal, EL_CLIENTDATA, &editor);
@@ -71,7 +77,7 @@ int LineEditor::read_key(EditLine* terminal, wchar_t* key) {
 }
 
 std::optional<std::string> LineEditor::edit_line() {
-  const LocaleInUse locale(utf8_);
+  const LocaleInUse locale(utf8());
   outer_locale_ = locale.earlier;
   if (terminal_ == nullptr) {
     terminal_ = el_init("minphp", stdin, stdout, stderr);
@@ -129,12 +135,12 @@ std::vector<std::string> LineEditor::remembered() {
 }
 
 bool LineEditor::load_history(const std::string& path) {
-  const LocaleInUse locale(utf8_);
+  const LocaleInUse locale(utf8());
   return history(history_, &event_, H_LOAD, path.c_str()) >= 0;
 }
 
 bool LineEditor::save_history(const std::string& path) {
-  const LocaleInUse locale(utf8_);
+  const LocaleInUse locale(utf8());
   return history(history_, &event_, H_SAVE, path.c_str()) >= 0;
 }
 

@@ -29,6 +29,7 @@ class LineEditor final : public ModuleState {
   bool save_history(const std::string& path);
 
  private:
+  locale_t utf8();
   static LineEditor& of(EditLine* terminal);
   static int read_key(EditLine* terminal, wchar_t* key);
   std::optional<char> read_byte();
@@ -39,7 +40,7 @@ class LineEditor final : public ModuleState {
   History* history_ = history_init();
   HistEvent event_{};
   // libedit takes its encoding from the locale, and the process's own is not ours to change.
-  locale_t utf8_ = newlocale(LC_CTYPE_MASK, "C.UTF-8", nullptr);
+  locale_t utf8_ = nullptr;
   locale_t outer_locale_ = nullptr;
   EditLine* terminal_ = nullptr;
   std::string prompt_;
