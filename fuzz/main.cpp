@@ -19,13 +19,21 @@ constexpr std::clock_t longest_run = 5 * CLOCKS_PER_SEC;
 Target target;
 bool is_source = false;
 
+Target target_named(const std::string& name) {
+  if (name == "source") return run_source;
+  if (name == "multipart") return read_multipart;
+  if (name == "websocket") return read_websocket;
+  if (name == "http") return read_http;
+  return load_driver(name);
+}
+
 void choose_target(std::span<char*> arguments) {
   constexpr std::string_view option = "--target=";
   for (const std::string_view argument : arguments) {
     if (!argument.starts_with(option)) continue;
     const std::string name(argument.substr(option.size()));
     is_source = name == "source";
-    target = is_source ? run_source : load_driver(name);
+    target = target_named(name);
   }
   if (target) return;
   std::fputs("Name a target with --target=NAME; docs/testing.md lists them.\n", stderr);
@@ -42,8 +50,9 @@ std::size_t store(const std::string& text, std::uint8_t* data, std::size_t capac
 
 }  // namespace
 
-void report_fault(std::string_view what) {
-  std::fprintf(stderr, "Fault: %.*s\n", static_cast<int>(what.size()), what.data());
+void check(bool holds, std::string_view claim) {
+  if (holds) return;
+  std::fprintf(stderr, "Fault: it is not so that %.*s\n", static_cast<int>(claim.size()), claim.data());
   std::abort();
 }
 
@@ -55,7 +64,7 @@ extern "C" int LLVMFuzzerInitialize(int* count, char*** arguments) {
 extern "C" int LLVMFuzzerTestOneInput(const std::uint8_t* data, std::size_t size) {
   const std::clock_t start = std::clock();
   target(text_of(data, size));
-  if (std::clock() - start > longest_run) report_fault("the input ran far past the time limit");
+  check(std::clock() - start < longest_run, "the time limit holds");
   return 0;
 }
 

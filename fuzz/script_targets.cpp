@@ -1,12 +1,45 @@
-// The targets that run PHP code, each input in an engine of its own.
+// The targets that run PHP code.
+#include <array>
+#include <memory>
+
 #include "fuzz/targets.h"
 
 namespace minphp::fuzz {
+namespace {
 
-Options confined() {
+// No grants, no output and small limits.
+Options confined(Jit jit) {
   const auto ignore = [](std::string_view /*bytes*/) {};
-  return {.memory_limit = 8 << 20, .time_limit = Seconds(0.1), .on_output = ignore, .on_log = ignore};
+  return {.memory_limit = 8 << 20, .time_limit = Seconds(0.1), .on_output = ignore, .on_log = ignore, .jit = jit};
 }
+
+// Linking built-ins takes longer than most inputs do, so an engine serves until one of them meets a limit.
+class Driver {
+ public:
+  explicit Driver(Script script) : script_(std::move(script)) {}
+
+  void run(std::string_view input) {
+    if (!function_) start_engine();
+    const Result<Value> result = function_ ? (*function_)(input) : function_.error();
+    if (result) return;
+    // A driver catches what its input may rightly cause, so this is a mistake in the driver or in the engine.
+    check(result.error().kind != Error::Kind::Exception, "the driver expects " + result.error().to_string());
+    function_ = result.error();
+  }
+
+ private:
+  void start_engine() {
+    engine_ = Engine(confined(Jit::Off));
+    *engine_.define("check(bool $holds, string $claim): void", check);
+    function_ = engine_.run<Function>(script_);
+  }
+
+  Script script_;
+  Engine engine_;
+  Result<Function> function_ = Error();
+};
+
+}  // namespace
 
 void run_source(std::string_view input) {
   if (input.empty()) return;
@@ -15,8 +48,7 @@ void run_source(std::string_view input) {
   const unsigned way = (mode >> 1) & 7;
   const unsigned seed = mode >> 4;
 
-  Options options = confined();
-  options.jit = (mode & 1) != 0 ? Jit::Always : Jit::Off;
+  Options options = confined((mode & 1) != 0 ? Jit::Always : Jit::Off);
   constexpr std::array stresses{"collect,", "refuse,", "end,"};
   if (way < stresses.size()) options.settings.push_back({"minphp.stress", stresses[way] + std::to_string(seed)});
   Engine engine(std::move(options));
@@ -33,18 +65,7 @@ void run_source(std::string_view input) {
 Target load_driver(const std::string& name) {
   const Result<Source> source = Source::read("fuzz/drivers/" + name + ".php");
   if (!source) return {};
-  return [script = *Script::compile(*source)](std::string_view input) {
-    Options options = confined();
-    options.jit = Jit::Off;
-    Engine engine(std::move(options));
-    *engine.define("check(bool $holds, string $claim): void", [](bool holds, std::string_view claim) {
-      if (!holds) report_fault(claim);
-    });
-    const Result<Function> driver = engine.run<Function>(script);
-    const Result<Value> result = driver ? (*driver)(input) : driver.error();
-    // A driver catches what its input may rightly cause, so this is a mistake in the driver or in the engine.
-    if (!result && result.error().kind == Error::Kind::Exception) report_fault(result.error().to_string());
-  };
+  return [driver = std::make_shared<Driver>(*Script::compile(*source))](std::string_view input) { driver->run(input); };
 }
 
 }  // namespace minphp::fuzz

@@ -3,17 +3,20 @@
 
 // For each target, the tests that concern it.
 const SUBJECTS = [
-    'source' => '/<\?php/',
+    'source' => '/^--FILE--$/m',
     'json' => '/json_decode/',
     'unserialize' => '/serialize\(/',
     'printf' => '/printf\(|sscanf\(/',
     'pack' => '/pack\(/',
     'date' => '/strtotime|DateTime|DateInterval/',
+    'multipart' => '/MultipartReader/',
+    'websocket' => '/FrameReader/',
+    'http' => '/MessageParser/',
 ];
 
 /** @return iterable<string> */
 function tests_in(string $folder): iterable {
-    foreach (glob("$folder/*.phpt") as $path) yield file_get_contents($path);
+    foreach (glob("$folder/{*.phpt,*_test.cpp}", GLOB_BRACE) as $path) yield file_get_contents($path);
     foreach (glob("$folder/*", GLOB_ONLYDIR) as $inner) yield from tests_in($inner);
 }
 
@@ -28,6 +31,12 @@ function literals_of(string $script): array {
 
 /** @return iterable<string> */
 function seeds_of(string $target, string $test): iterable {
+    if (!str_starts_with($test, '--TEST--')) {
+        // C++ joins literals that stand side by side.
+        preg_match_all('/"((?:[^"\\\\\n]|\\\\.|"\s+")*+)"/', $test, $found);
+        foreach ($found[1] as $literal) yield stripcslashes(preg_replace('/"\s+"/', '', $literal));
+        return;
+    }
     [, $script, $expected] = preg_split('/^--(FILE|EXPECTF?)--\n/m', $test);
     if ($target === 'source') {
         // The last byte chooses the mode: these run without stress, interpreted and compiled.

@@ -15,9 +15,12 @@ using Target = std::function<void(std::string_view input)>;
 void run_source(std::string_view input);
 // Gives the input to the function that fuzz/drivers/NAME.php returns. Empty if there is no such file.
 Target load_driver(const std::string& name);
+// The boundary is what follows the first two dashes.
+void read_multipart(std::string_view input);
+void read_websocket(std::string_view input);
+void read_http(std::string_view input);
 
-// No grants, no output and small limits.
-Options confined();
-[[noreturn]] void report_fault(std::string_view what);
+// Aborts, and prints the claim, unless it holds.
+void check(bool holds, std::string_view claim);
 
 }  // namespace minphp::fuzz
