@@ -138,13 +138,17 @@ Coroutine& FiberCoroutine::finished(Value result) {
   return *std::exchange(resumer, nullptr);
 }
 
-void Fiber::finalize(Vm& vm, Object& /*self*/) {
+void Fiber::finalize(Vm& vm, Object& self) {
   if (coroutine.status != Status::Suspended) return;
   coroutine.is_being_destroyed = true;
   attach(vm, coroutine);
   coroutine.set_resumer_frame(nullptr);  // No call of the script's has resumed it.
-  vm.failure = Failure::Unwind;
+  const bool runs_finally = vm.runs_destructors;
+  vm.failure = runs_finally ? Failure::Unwind : Failure::Fatal;
   vm.switch_to(coroutine);
+  if (!runs_finally) vm.take_failure();
+  // The switch was refused, so it must last until the engine unwinds every stack.
+  if (coroutine.status == Status::Running) ++self.count;
 }
 
 void Fiber::trace(Tracer& tracer) const {

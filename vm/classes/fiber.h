@@ -28,7 +28,7 @@ FiberCoroutine* current_fiber(const Vm& vm);
 struct Fiber final : NativeState {
   explicit Fiber(Vm& vm) : coroutine(vm, Object::holding(*this)) {}
 
-  // Runs the finally blocks that it is suspended in.
+  // Runs the finally blocks that it is suspended in. After a fatal error it only unwinds.
   void finalize(Vm& vm, Object& self);
   void trace(Tracer& tracer) const override;
 

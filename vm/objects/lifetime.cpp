@@ -3,6 +3,7 @@
 #include "vm/calls/binding.h"
 #include "vm/calls/resolution.h"
 #include "vm/classes/closure.h"
+#include "vm/classes/fiber.h"
 #include "vm/gc/weak_table.h"
 #include "vm/generators/generator.h"
 #include "vm/runtime/references.h"
@@ -78,7 +79,8 @@ bool awaits_destructor(const Object& object) {
 
 void run_destructor(Vm& vm, Object& object) {
   object.flags |= Object::SkipsDestructor;
-  if (!vm.runs_destructors) return;
+  // A fiber may have native frames, and generators that point into it, so it always unwinds.
+  if (!vm.runs_destructors && state_if<Fiber>(object) == nullptr) return;
   const Class& klass = object.klass();
   PendingFailure pending = vm.take_failure();
   Heap::FreeNesting nesting = vm.heap.exchange_nesting({});
