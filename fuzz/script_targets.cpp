@@ -7,6 +7,21 @@
 namespace minphp::fuzz {
 namespace {
 
+// However a script has ended, its host may go on to use what it left.
+constexpr std::string_view aftermath_source = R"(<?php
+  foreach (array_keys($GLOBALS) as $name) {
+    try {
+      $left = $GLOBALS[$name] ?? null;
+      unset($GLOBALS[$name]);
+      if ($left instanceof Generator) $left->send(1);
+      if ($left instanceof Fiber) $left->resume();
+      if ($left instanceof Scheduler) $left->run();
+      var_dump($left);
+    } catch (Throwable) {
+    }
+  }
+  gc_collect_cycles();)";
+
 // No grants, no output and small limits.
 Options confined(Jit jit) {
   const auto ignore = [](std::string_view /*bytes*/) {};
@@ -52,13 +67,21 @@ void run_source(std::string_view input) {
   constexpr std::array stresses{"collect,", "refuse,", "end,"};
   if (way < stresses.size()) options.settings.push_back({"minphp.stress", stresses[way] + std::to_string(seed)});
   Engine engine(std::move(options));
-  if (way != stresses.size()) {
+  if (way > stresses.size() + 1) {
     engine.run_program(source, {source.name});
-  } else if (const Result<Script> script = Script::compile(source)) {
+    return;
+  }
+  const Result<Script> script = Script::compile(source);
+  if (!script) return;
+  if (way == stresses.size()) {
     // As a host with a loop of its own, which drops the engine before the work is done.
     const Job<Value> job = engine.start(*script);
     for (unsigned turn = 0; turn <= seed && engine.poll(); ++turn) {
     }
+  } else {
+    static const Script aftermath = *Script::compile({std::string(aftermath_source)});
+    static_cast<void>(engine.run(*script));
+    static_cast<void>(engine.run(aftermath));
   }
 }
 
