@@ -50,7 +50,16 @@ std::string take_quoted(std::string_view& text) {
 bool is_token(std::string_view text) { return !text.empty() && token_bytes.span(text, true) == text.size(); }
 
 bool is_field_value(std::string_view text) {
-  return std::none_of(text.begin(), text.end(), [](char byte) { return ascii::is_control(byte) && byte != '\t'; });
+  constexpr std::uint64_t ones = 0x0101'0101'0101'0101U;
+  // Eight bytes at a time, while all lie between a space and a tilde.
+  const auto is_plain_at = [text](std::size_t at) {
+    const std::uint64_t word = word_at(text, at);
+    return (((word - (ones * ' ')) | (word + ones) | word) & (ones * 0x80)) == 0;
+  };
+  std::size_t at = 0;
+  while (at + 8 < text.size() && is_plain_at(at)) at += 8;
+  if (text.size() >= 8 && at + 8 >= text.size() && is_plain_at(text.size() - 8)) return true;
+  return std::none_of(text.begin() + at, text.end(), [](char byte) { return ascii::is_control(byte) && byte != '\t'; });
 }
 
 std::string_view trimmed(std::string_view text) {

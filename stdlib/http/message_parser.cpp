@@ -38,7 +38,7 @@ class MessageParser::GrammarOf final : public Grammar {
  public:
   explicit GrammarOf(MessageParser& owner) : owner_(owner) {}
 
-  Outcome start(std::string_view bytes) override {
+  [[gnu::flatten]] Outcome start(std::string_view bytes) override {
     Reader& reader = reader_.emplace(*this);
     reader.header_limit(UINT32_MAX);
     reader.body_limit(owner_.limits_.body_size);

@@ -68,6 +68,9 @@ void Connection::reconsider() {
 
 void Connection::serve(std::uint32_t events) {
   is_being_served_ = true;
+  // These arrive during the read.
+  __builtin_prefetch(protocol_.get(), 1);
+  __builtin_prefetch(session_, 1);
   // TLS may have to write in order to read, and the reverse.
   if (transport_.is_encrypted()) events = EPOLLIN | EPOLLOUT;
   if ((events & EPOLLOUT) != 0) write();

@@ -3,6 +3,18 @@
 #include "vm/loop/uv_services.h"
 
 namespace minphp::server {
+namespace {
+
+// The kernel's work between two turns of a connection pushes it out of the cache.
+void prefetch(const Source& source) {
+  constexpr std::uintptr_t line = 64;
+  constexpr std::uintptr_t size_of_a_connection = 5 * line;
+  for (std::uintptr_t offset = 0; offset < size_of_a_connection; offset += line) {
+    __builtin_prefetch(reinterpret_cast<const void*>(reinterpret_cast<std::uintptr_t>(&source) + offset), 1);
+  }
+}
+
+}  // namespace
 
 void Source::schedule() {
   if (is_scheduled() || dispatcher_ == nullptr) return;
@@ -75,6 +87,7 @@ bool Dispatcher::turn(Deadline deadline) {
   while (queue_.next_ != &round_end_ && !vm().failed()) {
     Source& source = *queue_.next_;
     source.unlink();
+    prefetch(*queue_.next_);
     source.serve(std::exchange(source.events_, 0));
   }
   round_end_.unlink();

@@ -28,6 +28,7 @@ ssize_t Transport::read(std::span<char> space) {
 }
 
 ssize_t Transport::write(std::span<iovec> parts) {
+  if (!tls_ && parts.size() == 1) return send(descriptor(), parts[0].iov_base, parts[0].iov_len, MSG_NOSIGNAL);
   if (!tls_) {
     const msghdr message{.msg_iov = parts.data(), .msg_iovlen = parts.size()};
     return sendmsg(descriptor(), &message, MSG_NOSIGNAL);

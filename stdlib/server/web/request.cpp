@@ -66,7 +66,8 @@ void add_cookies(Heap& heap, Value& slot, std::string_view list) {
 void add_field(Heap& heap, ArrayData& fields, const http::Field& field) {
   const String name = uninitialized_string(heap, field.name.size());
   if (!name) return;
-  std::transform(field.name.begin(), field.name.end(), name->data(), to_lower);
+  char* out = name->data();
+  for (const char byte : field.name) *out++ = to_lower(byte);
   Value& value = fields.find_or_add(name);
   value = value.is_set() ? String(heap, concat(value.as_string(), name == "cookie" ? "; " : ", ", field.value))
                          : copy_of(heap, field.value);
@@ -169,7 +170,7 @@ int RequestMaker::make(ObjectRef& made, const http::Head& head, const Connection
   made->slot(Request::FdSlot) = connection.id();
   made->slot(Request::HeaderSlot) = std::move(fields);
   made->slot(Request::ServerSlot) = describe(request, connection, remote_address, query);
-  return Variables(vm_, made->slot(Request::GetSlot)).add_encoded(query) ? 0 : 414;
+  return query.empty() || Variables(vm_, made->slot(Request::GetSlot)).add_encoded(query) ? 0 : 414;
 }
 
 Array RequestMaker::describe(const Request& request, const Connection& connection, const String& remote_address,

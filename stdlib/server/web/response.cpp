@@ -56,26 +56,35 @@ void Response::set_status(int status, String reason) {
   reason_ = std::move(reason);
 }
 
-unsigned Response::kind_of_field(std::string_view name) {
-  if (equals_ignoring_case(name, "Content-Type")) return ContentType;
-  if (equals_ignoring_case(name, "Connection")) return AsksToClose;
-  return equals_ignoring_case(name, "Date") ? Date : 0;
+[[gnu::flatten]] unsigned Response::kind_of_field(std::string_view name) {
+  const auto is = [name](std::string_view known) {
+    return name.size() == known.size() && (equals_constant(name, known) || equals_ignoring_case(name, known));
+  };
+  if (is("Content-Type")) return ContentType;
+  if (is("Connection")) return AsksToClose;
+  if (is("Content-Length")) return Length;
+  if (is("Transfer-Encoding")) return Coding;
+  return is("Date") ? Date : 0;
 }
 
 void Response::add_field(std::string_view name, std::string_view value) {
   const unsigned kind = kind_of_field(name);
   if (kind == AsksToClose) {
     if (http::lists(value, "close")) special_fields_ |= kind;
-  } else if (equals_ignoring_case(name, "Content-Length")) {
+  } else if (kind == Length) {
     std::from_chars(value.begin(), value.end(), stated_length_);
-  } else if (!equals_ignoring_case(name, "Transfer-Encoding")) {
+  } else if (kind != Coding) {
     special_fields_ |= kind;
-    fields_ << name << ": " << value << "\r\n";
+    const std::size_t size = name.size() + value.size() + 4;
+    char* out = fields_.reserve(size);
+    if (out == nullptr) return;
+    put_bytes(put_bytes(put_bytes(put_bytes(out, name), ": "), value), "\r\n");
+    fields_.advance(size);
   }
 }
 
 void Response::remove_field(std::string_view name) {
-  special_fields_ &= ~kind_of_field(name);
+  if (special_fields_ != 0) special_fields_ &= ~kind_of_field(name);
   for (std::size_t start = 0; start < fields_.size();) {
     const std::string_view rest = fields_.view().substr(start);
     const std::size_t size = rest.find('\n') + 1;
@@ -183,6 +192,7 @@ bool Response::upgrade(std::unique_ptr<Protocol> protocol) {
 }
 
 bool Response::conclude(StringBuilder& out, std::unique_ptr<Protocol> next) {
+  if (!next) Object::holding(*this).flags |= Object::SkipsDestructor;
   if (!connection->send(out.finish())) return false;
   if (next) {
     connection->session().websocket_status = WebSocketStatus::Active;

@@ -38,7 +38,7 @@ class Response final : public NativeState {
 
  private:
   enum class Stage : std::uint8_t { Unsent, Streaming, Ended };
-  enum SpecialField : std::uint8_t { ContentType = 1, Date = 2, AsksToClose = 4 };
+  enum SpecialField : std::uint8_t { ContentType = 1, Date = 2, AsksToClose = 4, Length = 8, Coding = 16 };
 
   [[nodiscard]] HttpProtocol& protocol() const { return static_cast<HttpProtocol&>(connection->protocol()); }
   [[nodiscard]] bool status_allows_body() const { return status_ >= 200 && status_ != 204 && status_ != 304; }

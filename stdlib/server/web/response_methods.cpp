@@ -47,13 +47,16 @@ Result<bool> status(Call& call, std::int64_t code, const String& reason) {
 // "content-type" becomes "Content-Type".
 String capitalized(Heap& heap, const String& name) {
   const std::string_view text = name;
-  const auto wanted = [text](std::size_t at) {
-    return at == 0 || text[at - 1] == '-' ? ascii::to_upper(text[at]) : text[at];
-  };
-  std::size_t at = 0;
-  while (at < text.size() && wanted(at) == text[at]) ++at;
-  const String changed = at < text.size() ? String::uninitialized(heap, text.size()) : String();
-  for (at = 0; changed && at < text.size(); ++at) changed->data()[at] = wanted(at);
+  String changed;
+  for (std::size_t at = 0; at < text.size(); at = std::min(text.find('-', at), text.size()) + 1) {
+    if (!ascii::is_lower(text[at])) continue;
+    if (!changed) {
+      changed = String::uninitialized(heap, text.size());
+      if (!changed) break;
+      put_bytes(changed->data(), text);
+    }
+    changed->data()[at] = ascii::to_upper(text[at]);
+  }
   return changed ? changed : name;
 }
 

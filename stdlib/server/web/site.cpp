@@ -17,6 +17,9 @@ class RequestCall final : public HandlerCall {
         path_(request.path),
         response_(std::move(response)) {}
 
+  static void* operator new(std::size_t size, Heap& heap) { return heap.allocate(size); }
+  static void operator delete(void* block, std::size_t size) { Heap::of(block, size).free(block, size); }
+
  private:
   [[nodiscard]] std::string subject() const override { return concat(method_, " ", path_.view().substr(0, 200)); }
   void failed() override {
@@ -45,8 +48,9 @@ std::string date_text(std::time_t time) {
 
 Strand* make_request_handler(Connection& connection, const Callable& handler, const ObjectRef& request,
                              const ObjectRef& response) {
-  return make_handler(connection.service().vm(), handler, {request, response},
-                      std::make_unique<RequestCall>(connection, request->state<Request>(), response));
+  Vm& vm = connection.service().vm();
+  std::unique_ptr<RoutineObserver> call(new (vm.heap) RequestCall(connection, request->state<Request>(), response));
+  return make_handler(vm, handler, {request, response}, std::move(call));
 }
 
 Site::Site(Vm& vm) : requests(vm), response_class(vm.registry.builtin_class("Swoole\\Http\\Response")) {}
@@ -63,19 +67,23 @@ std::string_view Site::date_field() {
 
 HttpProtocol::HttpProtocol(Site& its_site, Connection& connection, bool is_inherited)
     : site(its_site),
-      parser_(http::MessageParser::Kind::Request, {.body_size = connection.service().settings().framing.longest}),
       remote_address_(connection.service().vm().heap, connection.session().remote_address.data()),
-      body_(connection.service().vm().heap),
       has_been_used_(is_inherited) {}
 
 Protocol::Step HttpProtocol::receive(Connection& connection, std::string_view bytes) {
-  const http::MessageParser::Step step = parser_.parse(bytes);
+  if (!reception_) reception_ = std::move(site.spare_reception);
+  if (!reception_) {
+    const Service& service = connection.service();
+    reception_ = std::make_unique<Reception>(service.vm().heap, service.settings().framing.longest);
+  }
+  const http::MessageParser::Step step = reception_->parser.parse(bytes);
   if (const int status = status_for(step, connection); status != 0) {
     send_refusal(connection, status);
     connection.close();
     return {};
   }
-  if (step.outcome != Outcome::NeedsMore && parser_.is_done()) return {step.consumed, end_request(connection)};
+  if (step.outcome != Outcome::NeedsMore && reception_->parser.is_done())
+    return {step.consumed, end_request(connection)};
   // All of a head must come within the time-out, but a body need only keep coming.
   const bool has_begun = connection.phase() == Phase::Idle && step.consumed < bytes.size();
   if (has_begun || step.outcome != Outcome::NeedsMore) connection.enter(Phase::Receiving);
@@ -87,11 +95,13 @@ int HttpProtocol::status_for(const http::MessageParser::Step& step, Connection& 
     case Outcome::NeedsMore:
       return 0;
     case Outcome::Head:
-      head_size_ = step.consumed;
+      reception_->head_size = step.consumed;
       return begin_request(connection);
     case Outcome::Body:
-      body_ << step.body;
-      return parser_.is_done() ? request_->state<Request>().take_body(connection.service(), body_.finish()) : 0;
+      reception_->body << step.body;
+      return reception_->parser.is_done()
+                 ? reception_->request->state<Request>().take_body(connection.service(), reception_->body.finish())
+                 : 0;
     case Outcome::HeadTooLarge:
       return 431;
     case Outcome::BodyTooLarge:
@@ -104,17 +114,19 @@ int HttpProtocol::status_for(const http::MessageParser::Step& step, Connection& 
 }
 
 int HttpProtocol::begin_request(Connection& connection) {
-  const http::Head& head = parser_.head();
-  const int status = site.requests.make(request_, head, connection, remote_address_);
+  const http::Head& head = reception_->parser.head();
+  const int status = site.requests.make(reception_->request, head, connection, remote_address_);
   const std::optional<std::string_view> expectation = head.is_version_1_1 ? head.find("expect") : std::nullopt;
   if (status != 0 || !expectation) return status;
   if (!equals_ignoring_case(*expectation, "100-continue")) return 417;
-  if (!parser_.is_done()) connection.queue(String(body_.heap(), "HTTP/1.1 100 Continue\r\n\r\n"));
+  if (!reception_->parser.is_done())
+    connection.queue(String(connection.service().vm().heap, "HTTP/1.1 100 Continue\r\n\r\n"));
   return 0;
 }
 
 Strand* HttpProtocol::end_request(Connection& connection) {
-  const ObjectRef request = std::move(request_);
+  const ObjectRef request = std::move(reception_->request);
+  site.spare_reception = std::move(reception_);
   const ObjectRef response = instantiate(connection.service().vm(), site.response_class);
   if (!response) return nullptr;
   response->state<Response>().attach(connection, request->state<Request>());
@@ -126,8 +138,9 @@ Strand* HttpProtocol::end_request(Connection& connection) {
 }
 
 void HttpProtocol::send_refusal(Connection& connection, int status) {
-  connection.queue(String(body_.heap(), concat("HTTP/1.1 ", status, " ", http::reason_phrase(status), "\r\n",
-                                               site.date_field(), "Connection: close\r\nContent-Length: 0\r\n\r\n")));
+  connection.queue(String(connection.service().vm().heap,
+                          concat("HTTP/1.1 ", status, " ", http::reason_phrase(status), "\r\n", site.date_field(),
+                                 "Connection: close\r\nContent-Length: 0\r\n\r\n")));
 }
 
 void HttpProtocol::say(Connection& connection, Farewell reason) {
@@ -136,11 +149,6 @@ void HttpProtocol::say(Connection& connection, Farewell reason) {
   if (connection.phase() == Phase::Idle && (has_been_used_ || reason != Farewell::TimedOut)) return;
   const bool is_client_late = reason == Farewell::TimedOut && connection.phase() != Phase::Answering;
   send_refusal(connection, is_client_late ? 408 : reason == Farewell::Crashed ? 500 : 503);
-}
-
-void HttpProtocol::closed() {
-  request_ = nullptr;
-  body_.finish();
 }
 
 }  // namespace minphp::server

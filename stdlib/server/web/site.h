@@ -9,6 +9,18 @@
 
 namespace minphp::server {
 
+// A request on its way in. A connection has one only meanwhile, so an idle one is small, and the next request finds
+// this in the cache.
+struct Reception {
+  Reception(Heap& heap, std::size_t longest_body)
+      : parser(http::MessageParser::Kind::Request, {.body_size = longest_body}), body(heap) {}
+
+  http::MessageParser parser;
+  ObjectRef request;
+  StringBuilder body;
+  std::size_t head_size = 0;
+};
+
 // What the kinds of HTTP server share.
 class Site : public Application {
  public:
@@ -25,6 +37,7 @@ class Site : public Application {
 
   RequestMaker requests;
   Class& response_class;
+  std::unique_ptr<Reception> spare_reception;
 
  private:
   std::time_t dated_at_ = 0;
@@ -37,8 +50,10 @@ class HttpProtocol final : public Protocol {
 
   Step receive(Connection& connection, std::string_view bytes) override;
   void say(Connection& connection, Farewell reason) override;
-  void closed() override;
-  [[nodiscard]] std::size_t held_bytes() const override { return request_ ? head_size_ + body_.size() : 0; }
+  void closed() override { reception_.reset(); }
+  [[nodiscard]] std::size_t held_bytes() const override {
+    return reception_ ? reception_->head_size + reception_->body.size() : 0;
+  }
 
   Site& site;
   bool has_begun_answer = false;
@@ -50,11 +65,8 @@ class HttpProtocol final : public Protocol {
   Strand* end_request(Connection& connection);
   void send_refusal(Connection& connection, int status);
 
-  http::MessageParser parser_;
+  std::unique_ptr<Reception> reception_;
   String remote_address_;
-  ObjectRef request_;  // while it is being received
-  StringBuilder body_;
-  std::size_t head_size_ = 0;
   bool has_been_used_;
 };
 
