@@ -87,6 +87,20 @@ void Service::release(Connection& connection) {
   slots_[connection.slot_].reset();
 }
 
+// If few handlers are running, it is the script's own data that fills the heap, and refusing would free none of it.
+bool Service::has_last_room_for(std::size_t message_size) {
+  constexpr std::size_t small_message = 8 << 10;
+  constexpr std::int64_t many_handlers = 100;
+  const std::int64_t running = handlers()->running;
+  const bool fits = message_size <= small_message
+                        ? running < many_handlers
+                        : running == 0 && vm_.heap.used() + (2 * message_size) < vm_.heap.limit();
+  if (!fits && !std::exchange(has_said_memory_is_short_, true)) {
+    log(LogLevel::Warning, "Refused a request to stay within memory_limit");
+  }
+  return fits;
+}
+
 // Each connection's buffers are bounded, but enough slow peers together would reach the memory limit, which ends the
 // process. So the connections that have been stalled for longest go first.
 void Service::shed_load() {
@@ -126,7 +140,7 @@ void Service::sweep() {
     if (is_draining() && connection->is_at_rest()) wind_down(*connection, now);
   }
   if (acceptor_) acceptor_->review();
-  has_said_it_is_full_ = false;
+  has_said_it_is_full_ = has_said_memory_is_short_ = false;
   const double shortest = std::min(settings().request_timeout(), settings().stall_timeout());
   sweeper_.after(is_draining() ? draining_sweep_period : std::clamp(shortest / 8, 0.01, 1.0));
 }

@@ -52,6 +52,10 @@ class Service {
 
   // Null unless it is open, and in this process.
   [[nodiscard]] Connection* find(std::int64_t id) const;
+  // Whether a message of that size may be given to the script without bringing it close to the memory limit.
+  bool has_room_for(std::size_t message_size) {
+    return vm_.heap.used() + (2 * message_size) < vm_.heap.limit() / 4 * 3 || has_last_room_for(message_size);
+  }
   void count_request();
   [[nodiscard]] std::int64_t request_count() const { return request_count_; }
 
@@ -79,6 +83,7 @@ class Service {
   void note_buffered(std::size_t bytes) {
     if ((newly_buffered_ += bytes) >= Connection::high_water) shed_load();
   }
+  bool has_last_room_for(std::size_t message_size);
   void shed_load();
   void sweep();
   void wind_down(Connection& connection, std::int64_t now);
@@ -99,6 +104,7 @@ class Service {
   std::int64_t draining_since_ = 0;
   Ending ending_ = Ending::None;
   bool has_said_it_is_full_ = false;
+  bool has_said_memory_is_short_ = false;
 };
 
 }  // namespace minphp::server

@@ -17,6 +17,10 @@ class Packets final : public Protocol {
       return {};
     }
     if (size == 0 || size > bytes.size()) return {};
+    if (!connection.service().has_room_for(size)) {
+      connection.close_for(Farewell::Overloaded);
+      return {};
+    }
     searched_ = 0;
     connection.service().count_request();
     const String packet(server_.vm.heap, bytes.substr(0, size));

@@ -96,8 +96,9 @@ int HttpProtocol::status_for(const http::MessageParser::Step& step, Connection& 
       return 0;
     case Outcome::Head:
       reception_->head_size = step.consumed;
-      return begin_request(connection);
+      return connection.service().has_room_for(step.consumed) ? begin_request(connection) : 503;
     case Outcome::Body:
+      if (!connection.service().has_room_for(held_bytes() + step.body.size())) return 503;
       reception_->body << step.body;
       return reception_->parser.is_done()
                  ? reception_->request->state<Request>().take_body(connection.service(), reception_->body.finish())

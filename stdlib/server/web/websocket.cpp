@@ -61,6 +61,9 @@ Protocol::Step WebSocket::receive(Connection& connection, std::string_view bytes
   if (opcode == Opcode::Close) {
     send_close(connection, step.frame->close_code());
     connection.close(true);
+  } else if (!connection.service().has_room_for(step.frame->payload.size())) {
+    connection.close_for(Farewell::Overloaded);
+    return {};
   } else {
     connection.service().count_request();
   }

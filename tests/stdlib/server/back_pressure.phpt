@@ -9,6 +9,10 @@ $code = <<<'PHP'
         static $streams = 0;
         if ($request->server['request_uri'] === '/') return $response->end("$streams " . (memory_get_peak_usage() < 16 << 20 ? 'small' : 'large'));
         if ($request->server['request_uri'] === '/page') return $response->end(str_repeat('x', $request->get['size']));
+        if ($request->server['request_uri'] === '/hold') {
+            $response->end('held');
+            return sleep(600);
+        }
         for ($streams++; $response->write(str_repeat('x', 50_000)););
         $streams--;
     });
@@ -27,6 +31,12 @@ $stalled = array_map(fn() => $served->connect(request('/page?size=12000000')), r
 array_map(fn($socket) => @head_from($socket), $stalled);
 echo $served->get('/'), "\n", $served->line();
 
+// So would these.
+$served = new Served($code);
+$upload = request('/hold', "Content-Length: 2000000\r\n", 'PUT') . str_repeat('x', 2_000_000);
+echo implode(' ', array_unique(array_map(fn() => body_from($served->connect($upload)), range(1, 40)))), "\n";
+echo $served->get('/'), "\n", $served->line();
+
 $served = new Served($code, ['send_timeout' => 0.1]);
 head_from($streaming = $served->connect(request('/endless')));
 wait_until(fn() => $served->get('/') === '0 small');
@@ -36,3 +46,6 @@ HTTP/1.1 200 OK
 100000000
 0 large
 WARNING Closed %d slow connections to stay within memory_limit
+held 503
+0 large
+WARNING Refused a request to stay within memory_limit
