@@ -21,11 +21,13 @@ std::string log_entry(LogLevel level, std::string_view message) {
   std::strftime(time.data(), time.size(), "%F %T", gmtime_r(&now, &fields));
   const char* label = level == LogLevel::Error ? "ERROR" : level == LogLevel::Warning ? "WARNING" : "INFO";
   std::string entry = concat("[", time.data(), " #", getpid(), "] ", label, " ");
-  for (const char byte : message) {
+  // The trace of an endless recursion takes megabytes.
+  constexpr std::size_t longest_message = 16 << 10;
+  for (const char byte : message.substr(0, longest_message)) {
     entry += byte == '\n' || !ascii::is_control(byte) ? byte : '?';
     if (byte == '\n') entry += "    ";
   }
-  return entry + "\n";
+  return entry + (message.size() > longest_message ? "...\n" : "\n");
 }
 
 std::string describe(Vm& vm, const ObjectRef& exception) {

@@ -19,7 +19,7 @@ namespace minphp::server {
 #define MINPHP_ENUMERATOR(name) name,
 #define MINPHP_NAME(name) std::string_view(#name),
 enum class Event : std::uint8_t { MINPHP_SERVER_EVENTS(MINPHP_ENUMERATOR) };
-inline constexpr std::array event_names{MINPHP_SERVER_EVENTS(MINPHP_NAME)};
+constexpr std::array event_names{MINPHP_SERVER_EVENTS(MINPHP_NAME)};
 #undef MINPHP_NAME
 #undef MINPHP_ENUMERATOR
 #undef MINPHP_SERVER_EVENTS

@@ -8,6 +8,7 @@ $served = new Served(<<<'PHP'
         $response->header('X-Secret', 'secret');
         match ($request->server['request_uri']) {
             '/throw' => throw new Exception("secret\n[forged] entry"),
+            '/verbose' => throw new Exception(str_repeat('x', 1_000_000)),
             '/exit' => exit(3),
             '/forget' => null,
             '/midway' => [$response->write('a'), exit(4)],
@@ -21,11 +22,13 @@ $served = new Served(<<<'PHP'
         };
     });
     PHP, ['worker_num' => 1]);
+echo $served->get('/verbose'), ' ', strlen($served->line()) < 20_000 ? 'abridged' : 'whole', "\n";
 echo $served->exchange(request('/throw') . request('/exit') . request('/forget', "Connection: close\r\n"));
 echo $served->curl('URL/midway'), "\n";
 foreach (['/twice', '/split', '/fatal', '/'] as $path) echo $served->get($path), "\n";
 echo $served->stop();
 --EXPECTF--
+500 abridged
 HTTP/1.1 500 Internal Server Error
 Content-Type: text/html
 Content-Length: 0
