@@ -140,7 +140,7 @@ Value worker_id(Call& call) {
 }
 Value worker_pid(Call& call) { return call.state<Server>().worker_id >= 0 ? Value(getpid()) : Value(false); }
 std::int64_t master_pid(Call& call) { return call.state<Server>().master_pid; }
-Value manager_pid(Call& call) { return call.self().slot(Server::ManagerPidSlot).dereferenced(); }
+std::int64_t manager_pid(Call& call) { return call.state<Server>().manager_pid; }
 std::int64_t cpu_count(Call& /*call*/) { return processor_count(); }
 
 constexpr auto members = builtin_table(

@@ -119,12 +119,13 @@ void Server::run(Call& call) {
   const PidFile pid_file(vm, settings.pid_file);
   worker_count = static_cast<std::int32_t>(count);
   master_pid = getpid();
+  manager_pid = forks ? master_pid : 0;
   handlers = std::make_shared<Handlers>(vm, settings);
   settings.given.edit(vm.heap).set_text("worker_num", count);
   settings.given->set_text("task_worker_num", settings.task_worker_count);
   set_property(SettingSlot, settings.given);
   set_property(MasterPidSlot, master_pid);
-  set_property(ManagerPidSlot, forks ? master_pid : 0);
+  set_property(ManagerPidSlot, manager_pid);
   share_sessions(Object::holding(*this).slot(ConnectionsSlot).dereferenced(), sessions);
   if (vm.failed()) return;
 

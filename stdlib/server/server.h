@@ -101,6 +101,7 @@ class Server final : public NativeState {
   std::int32_t worker_count = 0;
   std::int32_t worker_id = -1;
   std::int32_t master_pid = 0;
+  std::int32_t manager_pid = 0;  // the same, if there are workers
   std::shared_ptr<Sessions> sessions;
   std::shared_ptr<Handlers> handlers;
   HandoverQueue handovers;

@@ -20,7 +20,8 @@ $server->set(['ssl_cert_file' => 'cert.pem']);
 attempt($server->start(...));
 $server->set(['task_worker_num' => 1]);
 attempt($server->start(...));
-var_dump($server->send(1, 'x'), (new Swoole\Http\Response())->isWritable());
+unset($server->manager_pid);
+var_dump($server->getManagerPid(), $server->send(1, 'x'), (new Swoole\Http\Response())->isWritable());
 --EXPECTF--
 Swoole\Exception: failed to listen server port[127.0.0.1:%d], Error: Address already in use[98]
 ValueError: Swoole\Server::set(): Argument #1 ($settings) has the option "worker_number", which is not supported
@@ -31,5 +32,6 @@ Swoole\Exception: The server cannot start: it has ssl_ options, but SSL is off
 Swoole\Exception: The server cannot start: it needs a handler for the Task event
 
 Warning: Swoole\Server::send(): server is not running in %s
+int(0)
 bool(false)
 bool(false)
