@@ -124,7 +124,8 @@ function(minphp_load_modules_in program)
   set_property(SOURCE cli/module_loader.cpp APPEND PROPERTY COMPILE_DEFINITIONS MINPHP_LIBRARY_FOLDER="${installed}"
                                                             MINPHP_ABI_VERSION="${abi_version}")
   target_sources(${program} PRIVATE ${module_index})
-  target_link_options(${program} PRIVATE LINKER:--dynamic-list=${exports}.list LINKER:@${exports}.ld)
+  # For Clang, LINKER: would put the @ at the start of a word, and the driver would read the file itself.
+  target_link_options(${program} PRIVATE LINKER:--dynamic-list=${exports}.list -Wl,@${exports}.ld)
   set_property(TARGET ${program} APPEND PROPERTY LINK_DEPENDS ${exports}.list)
   add_dependencies(${program} minphp_exports)
 endfunction()
