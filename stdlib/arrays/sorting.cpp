@@ -8,6 +8,7 @@
 #include "stdlib/arrays/ordering.h"
 #include "stdlib/random/random.h"
 #include "vm/builtins/builtin.h"
+#include "vm/runtime/conversions.h"
 #include "vm/runtime/references.h"
 
 namespace minphp {
@@ -61,7 +62,10 @@ bool sort(Call& call, Reference& variable, std::int64_t flags) {
 }
 
 template <By by>
-bool usort(Call& call, Reference& variable, const Callable& comparator) {
+Result<bool> usort(Call& call, Reference& variable, const Callable& comparator) {
+  // Finding the callback may have run an autoloader.
+  if (!variable.value.is_array())
+    return call.type_error(1, "must be of type array, ", value_name(variable.value), " given");
   SortOrder order = order_for(by);
   order.comparator = &comparator;
   return sort_variable(call, variable, order);

@@ -263,7 +263,9 @@ function attempt(string $mischief, int $patience, Closure $prepare, Closure $cal
         if (count(S::$warnings) < 5) S::$warnings[] = $message;
         mischief();
     });
-    spl_autoload_register(mischief(...));
+    spl_autoload_register(function (string $name): void {
+        if (mischief($name) === 'Late') eval('class Late { static function method() { return mischief(1); } }');
+    });
     if (DESCRIBES) ob_start();
     try {
         $prepare();

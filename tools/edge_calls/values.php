@@ -64,7 +64,7 @@ function edge_values(): array
             ['options' => ['min_range' => 2, 'default' => new Dying(), 'regexp' => '/a/'], 'allowed_classes' => [new Sly()]]
             PHP,
         'callable' => <<<'PHP'
-            'strcmp' | 'max' | 'extract' | 'Missing::method' | [new Plain(), 'method'] | items(...) | fn () => mischief(NAN)
+            'strcmp' | 'max' | 'extract' | 'Missing::method' | 'Late::method' | [new Plain(), 'method'] | items(...) | fn () => mischief(NAN)
             function (&...$a) { foreach ($a as &$b) $b = null; return mischief(-1); } | fn () => mischief(new Dying())
             fn () => mischief(new Sly()) | fn () => mischief(recursive()) | fn () => mischief(huge('a')) | fn () => (S::$call)()
             PHP,
@@ -114,7 +114,7 @@ function named_values(): array
             '<?php echo "a $b[0] {$c}"; // x' | "<?php <<<A\n \$a\n A . 0x_1 /*" | '<?php ' . huge('"{$a[')
             PHP,
         '(?i)class$|^(interface|trait|enum|newScope)$' => <<<'PHP'
-            'Plain' | 'Sly' | 'Suit' | 'stdClass' | 'ArrayIterator' | 'Closure' | 'Generator' | 'Countable' | 'Missing' | '\\Plain'
+            'Plain' | 'Sly' | 'Suit' | 'stdClass' | 'ArrayIterator' | 'Closure' | 'Generator' | 'Countable' | 'Missing' | 'Late' | '\\Plain'
             PHP,
         '(?i)^(name|method|property|function|constant|constant_name|objectOrMethod|column_key|index_key)$' => <<<'PHP'
             'id' | 'name' | 'hooked' | 'unset' | 'shared' | 'method' | 'ONE' | 'Hearts' | 'Plain::method' | 'Plain::ONE' | 'strlen'

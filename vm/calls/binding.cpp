@@ -156,6 +156,14 @@ bool bind_variadic(Vm& vm, Frame& frame) {
   return true;
 }
 
+// Converting an argument can run code that assigns to an earlier reference, and a built-in relies on its type.
+bool check_references_again(Vm& vm, Frame& frame, std::uint32_t end) {
+  for (std::uint32_t i = 0; i < end; ++i) {
+    if (frame.slots()[i].is_reference() && !check_argument(vm, frame, i, frame.slots()[i])) return false;
+  }
+  return true;
+}
+
 bool check_and_fill(Vm& vm, Frame& frame) {
   const Function& function = *frame.function;
   const bool is_variadic = function.code->is_variadic();
@@ -167,7 +175,9 @@ bool check_and_fill(Vm& vm, Frame& frame) {
   for (std::uint32_t i = 0; i < function.fixed_count; ++i) {
     Value& slot = frame.slots()[i];
     if (!slot.is_undefined() && function.parameter_types[i].accepts_quickly(slot)) continue;
+    const bool may_convert = function.is_builtin() && !slot.is_undefined() && !slot.is_reference();
     if (!(slot.is_undefined() ? fill_default(vm, frame, i) : check_argument(vm, frame, i, slot))) return false;
+    if (may_convert && !check_references_again(vm, frame, i)) return false;
   }
   return !is_variadic || bind_variadic(vm, frame);
 }

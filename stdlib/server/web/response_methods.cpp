@@ -9,6 +9,7 @@
 #include "stdlib/strings/bytes.h"
 #include "stdlib/strings/url.h"
 #include "vm/runtime/conversions.h"
+#include "vm/runtime/text_work.h"
 
 namespace minphp::server {
 namespace {
@@ -62,7 +63,7 @@ String capitalized(Heap& heap, const String& name) {
 
 bool set_field(Call& call, const String& name, std::span<const String> values) {
   for (const String& value : values) {
-    if (call.failed() || !is_fit_for_a_head(call, value)) return false;
+    if (call.failed() || !tick_for_text(call.vm(), value.size()) || !is_fit_for_a_head(call, value)) return false;
   }
   Response* response = unsent(call);
   if (response == nullptr) return false;
