@@ -76,7 +76,12 @@ void load_system_authorities(Vm& vm, Cache& cache) {
   const FirstUse first_use(vm, "the system's certificate authorities");
   if (cache.system_authorities || vm.failed()) return;
   Handle<X509_STORE, X509_STORE_free> store(X509_STORE_new());
-  if (store) run_blocking(vm, [&] { X509_STORE_set_default_paths(store.get()); });
+  if (!store) return;
+  run_blocking(vm, [&] {
+    X509_STORE_set_default_paths(store.get());
+    // The pool's threads outlast OpenSSL, which would then never free what it keeps for them.
+    OPENSSL_thread_stop();
+  });
   cache.system_authorities = std::move(store);
 }
 
