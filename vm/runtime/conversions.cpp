@@ -207,7 +207,8 @@ bool coerce_scalar(Vm& vm, Value& value, TypeMask mask) {
   const bool takes_float = (mask & type_mask::real) != 0;
   if ((mask & type_mask::integer) != 0 && coerce_to_int(vm, value, takes_float)) return !vm.failed();
   if (takes_float && (!value.is_string() || parse_number(value.as_string()).is_numeric())) {
-    value = to_float(vm, value);
+    // Unlike a cast, this reads "-0" as the integer.
+    value = value.is_string() ? parse_number(value.as_string()).as_float() : to_float(vm, value);
   } else if ((mask & type_mask::string) != 0) {
     value = to_string(vm, value);
   } else if ((mask & type_mask::boolean) == type_mask::boolean) {
