@@ -42,13 +42,23 @@ std::int64_t number_in(Object& throwable, ThrowableSlot slot) {
   return value.is_int() ? value.as_int() : 0;
 }
 
+// An exception that passes through many host functions is described for each, so in full that would take quadratic
+// time.
+std::string text_of_trace(Vm& vm, const Array& trace) {
+  constexpr std::uint32_t most_calls = 32;
+  if (vm.frame == nullptr || trace.size() <= most_calls) return std::string(format_trace(vm, trace).view());
+  const Array innermost(vm.heap, most_calls);
+  for (auto call = trace.begin(); innermost.size() < most_calls; ++call) innermost->append((*call).value);
+  return concat(format_trace(vm, innermost, false), "...");
+}
+
 Error describe_throwable(Vm& vm, Object& throwable) {
   Error error(std::string(throwable.klass().display_name()), text_in(throwable, ThrowableSlot::Message),
               number_in(throwable, ThrowableSlot::Code));
   error.file = text_in(throwable, ThrowableSlot::File);
   error.line = static_cast<int>(number_in(throwable, ThrowableSlot::Line));
   const php::Value trace = unfolded_trace(throwable);
-  if (trace.is_array()) error.trace = format_trace(vm, trace.as_array()).view();
+  if (trace.is_array()) error.trace = text_of_trace(vm, trace.as_array());
   return error;
 }
 

@@ -1,4 +1,5 @@
 // Host functions and classes.
+#include <algorithm>
 #include <stdexcept>
 
 #include "tests/embed/fixture.h"
@@ -72,6 +73,19 @@ TEST_F(Binding, HostAndScriptCallEachOther) {
   run("function script($n) { return $n == 0 ? 0 : 1 + host($n - 1); }");
   EXPECT_EQ(*engine.call<int>("script", 200), 200);
   EXPECT_EQ(engine.call<int>("script", -1).error().class_name, "Error");
+}
+
+TEST_F(Binding, OnlyTheOutermostCallGetsAWholeLongTrace) {
+  std::string seen_inside;
+  *engine.define("host", [&](int depth) {
+    Result<int> result = engine.call<int>("script", depth);
+    seen_inside = result.error().trace;
+    return result;
+  });
+  run("function script($n) { return $n == 0 ? throw new Exception() : host($n - 1); }");
+  EXPECT_TRUE(engine.call<int>("script", 20).error().trace.ends_with("#41 {main}"));
+  EXPECT_EQ(std::ranges::count(seen_inside, '\n'), 32);
+  EXPECT_TRUE(seen_inside.ends_with("..."));
 }
 
 TEST_F(Binding, StdFunctionBecomesAClosure) {
