@@ -114,13 +114,17 @@ inline bool modify_quickly(Value& target, BinaryOperator operation, const Value&
   return true;
 }
 
+// Inlined, these make GCC keep the dispatch loop's Vm on the stack, which slows every instruction.
+[[gnu::noinline]] inline Value* find_hashed(const ArrayData& array, std::int64_t key) { return array.find(key); }
+[[gnu::noinline]] inline Value* find_hashed(const ArrayData& array, const String& key) { return array.find(Key(key)); }
+
 // False if the key is neither an int nor a string. Otherwise `element` is null if it is missing.
 [[gnu::always_inline]] inline bool find_element(const ArrayData& array, const Value& key, Value*& element) {
   if (key.is_int()) [[likely]] {
-    element = array.find(key.as_int());
+    element = array.is_packed() ? array.find(key.as_int()) : find_hashed(array, key.as_int());
     return true;
   }
-  if (key.is_string()) element = array.find(Key(key.as_string()));
+  if (key.is_string()) element = find_hashed(array, key.as_string());
   return key.is_string();
 }
 
