@@ -28,6 +28,7 @@ include(cmake/generated_grammar.cmake)
 
 minphp_add_layer(minphp_lang lang ON_TOP_OF minphp_grammar)
 minphp_link_library(minphp_lang HEADER xxhash.h)
+minphp_link_library(minphp_lang HEADER absl/container/inlined_vector.h)
 
 minphp_add_layer(minphp_vm vm ON_TOP_OF minphp_lang)
 minphp_link_library(minphp_vm HEADER uv.h NAMES uv LARGE)

@@ -24,6 +24,7 @@ enum class ImportKind : std::uint8_t { Class, Function, Constant };
 struct Node {
   NodeKind kind = NodeKind::List;
   bool parenthesized = false;
+  bool holds_yield = false;  // it is one, or has one that is not in a nested function or class
   std::uint32_t flags = 0;
   // PHP's rule, which its messages show: the line of the first child, or else the lexer's line when the node is made.
   // A function, class or hook starts at its keyword.

@@ -14,6 +14,15 @@ Token Lexer::next() {
   return {kind, line, text()};
 }
 
+void Lexer::skip_space() {
+  if (mode_ != Mode::Code) return;
+  const char* at = cursor_;
+  for (; at != end_ && (is_blank(*at) || is_newline(*at)); ++at) {
+    if (*at == '\r' || (*at == '\n' && (at == cursor_ || at[-1] != '\r'))) ++line_;
+  }
+  cursor_ = at;
+}
+
 TokenKind Lexer::scan() {
   switch (mode_) {
     case Mode::Code:

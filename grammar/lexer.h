@@ -32,6 +32,8 @@ class Lexer {
 
   // At the end of the source, an End token, again and again.
   Token next();
+  // Passes over the whitespace that next() would give in code.
+  void skip_space();
 
   [[nodiscard]] Mode mode() const { return mode_; }
   [[nodiscard]] std::uint32_t line() const { return line_; }

@@ -59,9 +59,11 @@ TokenKind TokenStream::next(ParserValue& value) {
 
 void TokenStream::read() {
   const bool in_offset = lexer_.mode() == Lexer::Mode::Offset;
-  for (last_ = lexer_.next(); is_ignorable(last_.kind); last_ = lexer_.next()) {
+  do {
+    lexer_.skip_space();
+    new (&last_) Token(lexer_.next());  // A copy would load at once what was stored by field, which stalls.
     if (last_.kind == T_COMMENT || last_.kind == T_DOC_COMMENT) check_comment();
-  }
+  } while (is_ignorable(last_.kind));
   tree_.move_to(Lexeme::of(last_.text, lexer_.line()));
   if (!in_offset || last_.kind == End) check_brackets();
 }

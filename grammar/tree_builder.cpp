@@ -12,20 +12,19 @@ std::size_t list_capacity(std::size_t size) { return size <= 2 ? 2 : std::bit_ce
 
 }  // namespace
 
-Node** TreeBuilder::allocate_children(std::size_t capacity) {
-  return std::pmr::polymorphic_allocator<Node*>(&arena_).allocate(capacity);
-}
-
 Node* TreeBuilder::make(NodeKind kind, Children children, std::size_t capacity) {
-  Node* made = new (arena_.allocate(sizeof(Node), alignof(Node))) Node{.kind = kind, .line = position_.line};
-  if (capacity == 0) return made;
-  made->children = {allocate_children(capacity), children.size()};
-  std::copy(children.begin(), children.end(), made->children.begin());
-  for (const Node* child : children) {
+  void* const memory = arena_.allocate(sizeof(Node) + (capacity * sizeof(Node*)), alignof(Node));
+  Node* made = new (memory) Node{.kind = kind, .line = position_.line};
+  made->children = {reinterpret_cast<Node**>(made + 1), children.size()};
+  bool holds_yield = false;
+  for (std::size_t i = children.size(); i-- > 0;) {
+    const Node* child = made->children[i] = children.begin()[i];
     if (child == nullptr) continue;
     made->line = child->line;
-    break;
+    holds_yield = holds_yield || child->holds_yield;
   }
+  const bool has_own_scope = kind >= NodeKind::Function && kind <= NodeKind::Class;
+  made->holds_yield = kind == NodeKind::Yield || kind == NodeKind::YieldFrom || (holds_yield && !has_own_scope);
   return made;
 }
 
@@ -46,10 +45,11 @@ Node* TreeBuilder::append(Node* list, Node* child) {
   const std::size_t size = list->children.size();
   Node** children = list->children.data();
   if (size == list_capacity(size)) {
-    children = allocate_children(2 * size);
+    children = std::pmr::polymorphic_allocator<Node*>(&arena_).allocate(2 * size);
     std::copy_n(list->children.data(), size, children);
   }
   children[size] = child;
+  list->holds_yield = list->holds_yield || (child != nullptr && child->holds_yield);
   list->children = {children, size + 1};
   return list;
 }

@@ -73,7 +73,6 @@ class TreeBuilder {
   std::vector<SourceMessage> take_messages();
 
  private:
-  Node** allocate_children(std::size_t capacity);
   Node* make(NodeKind kind, Children children, std::size_t capacity);
   [[nodiscard]] std::uint32_t column_of(const char* at) const;
 

@@ -6,10 +6,10 @@
 
 namespace minphp {
 
-std::vector<Operand> FunctionCompiler::operand_list(std::span<const Node* const> nodes) {
+Operands FunctionCompiler::operand_list(std::span<const Node* const> nodes) {
   std::size_t quiet_from = nodes.size();
   while (quiet_from > 0 && is_quiet(*nodes[quiet_from - 1])) --quiet_from;
-  std::vector<Operand> operands;
+  Operands operands;
   for (const Node* node : nodes) {
     const Operand operand = expression(*node);
     operands.push_back(operand.is_local() && operands.size() < quiet_from ? in_temporary(operand) : operand);
@@ -19,7 +19,7 @@ std::vector<Operand> FunctionCompiler::operand_list(std::span<const Node* const>
 
 Operand FunctionCompiler::array_by_items(const Node& node) {
   const Operand result = out_.temporary();
-  out_.emit(Op::NewList, result);
+  out_.emit(Op::Copy, result, out_.constant(Array()));
   const std::uint32_t mark = out_.top;
   for (const Node* item : node.children) {
     const Node& value = *item->child(0);
@@ -59,7 +59,7 @@ Operand FunctionCompiler::array(const Node& node) {
     if (shape.size() != values.size()) return array_by_items(node);
   }
   const std::uint32_t mark = out_.top;
-  const std::vector<Operand> operands = operand_list(values);
+  const Operands operands = operand_list(values);
   const Operand result = result_at(mark);
   out_.emit_list(is_keyed ? Op::NewRecord : Op::NewList, result, is_keyed ? out_.constant(shape) : Operand(), {},
                  operands);

@@ -101,7 +101,7 @@ Operand FunctionCompiler::known_argument(const Node& node, const Callee& callee,
 Operand FunctionCompiler::call_by_array(std::uint32_t mark, Operand found, bool constructs, const Node& arguments,
                                         std::uint32_t line) {
   const Operand array = out_.temporary();
-  out_.emit(Op::NewList, array);
+  out_.emit(Op::Copy, array, out_.constant(Array()));
   bool has_spread = false;
   bool has_named = false;
   for (std::size_t i = 0; i < arguments.children.size(); ++i) {
@@ -147,7 +147,7 @@ Operand FunctionCompiler::finish_call(std::uint32_t mark, const Callee& callee, 
       !makes_closure && !fails_late && fits_list && named.empty() && !is_computed && callee.call != Op::Call &&
       (callee.known.exists || (quiet_from == 0 && std::ranges::none_of(nodes, is_superglobal_variable)));
 
-  std::vector<Operand> operands;
+  Operands operands;
   Op op = callee.call;
   Operand b = callee.b;
   if (is_fused) {
@@ -176,7 +176,8 @@ Operand FunctionCompiler::finish_call(std::uint32_t mark, const Callee& callee, 
     for (const Node* each : named) names->append(file_.intern(each->text));
     op = Op::CallNamed;
     c = out_.constant(names);
-  } else if (op == Op::Call && callee.find == Op::FindMethod && nodes.size() == 1 && callee.c == out_.text("send")) {
+  } else if (op == Op::Call && callee.find == Op::FindMethod && nodes.size() == 1 && callee.c.is_constant() &&
+ out_.value_of(callee.c).as_string() == "send") {
     op = Op::GeneratorSend;
     ++b.index;
   }
@@ -254,17 +255,29 @@ Operand FunctionCompiler::callback_call(const Node& node, bool takes_array) {
   const Operand found =
       produce(mark, Op::FindValue, callback, out_.text(takes_array ? "call_user_func_array" : "call_user_func"));
   out_.temporary();
-  std::vector<std::array<Node*, 2>> pairs(nodes.size());
-  std::vector<Node> items(nodes.size());
-  std::vector<Node*> list;
-  for (std::size_t i = 1; i < nodes.size(); ++i) {
-    pairs[i] = {nodes[i], nullptr};
-    list.push_back(&(items[i] = {.kind = NodeKind::ArrayItem, .line = nodes[i]->line, .children = pairs[i]}));
-  }
-  const Operand arguments =
-      takes_array ? expression(*nodes[1]) : array({.kind = NodeKind::Array, .line = node.line, .children = list});
+  const Operands operands = operand_list(nodes.subspan(1));
   out_.line = node.line;
-  return produce(mark, Op::CallWithArray, found, arguments);
+  if (takes_array) return produce(mark, Op::CallWithArray, found, operands[0]);
+  // A by-reference parameter takes a value with a warning, as it does from an array.
+  const Operand result(Operand::Kind::Temporary, mark);
+  const Label by_array = out_.label();
+  const Label done = out_.label();
+  for (std::size_t i = 0; i < operands.size(); ++i) {
+    const Label by_value = out_.label();
+    out_.emit(Op::JumpIfByValue, by_value, found.borrowed(), Operand::number(static_cast<std::int64_t>(i)));
+    out_.emit(Op::Jump, by_array);
+    out_.bind(by_value);
+  }
+  out_.emit_list(Op::Call, result, found, {}, operands);
+  if (!operands.empty()) {
+    out_.emit(Op::Jump, done);
+    out_.bind(by_array);
+    const Operand list = out_.temporary();
+    out_.emit_list(Op::NewList, list, {}, {}, operands);
+    out_.emit(Op::CallWithArray, result, found, list);
+  }
+  out_.bind(done);
+  return result_at(mark);
 }
 
 Operand FunctionCompiler::call(const Node& node, Chain& chain) {
@@ -283,7 +296,7 @@ Operand FunctionCompiler::call(const Node& node, Chain& chain) {
       return produce(mark, Op::Clone, expression(*arguments.child(0)));
     }
     if (callee.known.exists && !arguments.children.empty() && std::ranges::all_of(arguments.children, is_positional)) {
-      if (calls("call_user_func")) return callback_call(node, false);
+      if (calls("call_user_func") && arguments.children.size() <= longest_operand_list) return callback_call(node, false);
       if (calls("call_user_func_array") && arguments.children.size() == 2) return callback_call(node, true);
     }
     return finish_call(mark, callee, arguments, node.line);

@@ -54,7 +54,7 @@ void FileCompiler::compile_method(const Node& node) {
   const bool in_interface = klass->is(modifier::is_interface);
   const bool has_body = node.child(2) != nullptr;
   const auto is = [flags](std::uint32_t bits) { return (flags & bits) != 0; };
-  const std::string name = concat(owner, "::", node.text, "()");
+  const auto name = [&] { return concat(owner, "::", node.text, "()"); };
 
   if (is(modifier::is_private) && is(modifier::is_final) && !equals_ignoring_case(node.text, "__construct")) {
     report(SourceMessage::Kind::CompileWarning, node.line,
@@ -64,25 +64,25 @@ void FileCompiler::compile_method(const Node& node) {
     if (klass->is(modifier::is_anonymous))
       fail(node.line, "Anonymous class method ", node.text, "() must not be abstract");
     if (klass->is(modifier::is_enum | modifier::is_interface)) {
-      fail(node.line, in_interface ? "Interface" : "Enum", " method ", name, " must not be abstract");
+      fail(node.line, in_interface ? "Interface" : "Enum", " method ", name(), " must not be abstract");
     }
     fail(node.line, "Class ", owner, " declares abstract method ", node.text,
          "() and must therefore be declared abstract");
   }
   if (in_interface && is(modifier::is_private | modifier::is_protected)) {
-    fail(node.line, "Access type for interface method ", name, " must be public");
+    fail(node.line, "Access type for interface method ", name(), " must be public");
   }
-  if (in_interface && is(modifier::is_final)) fail(node.line, "Interface method ", name, " must not be final");
+  if (in_interface && is(modifier::is_final)) fail(node.line, "Interface method ", name(), " must not be final");
   if (in_interface || is(modifier::is_abstract)) {
     const std::string_view kind = in_interface ? "Interface" : "Abstract";
     if (is(modifier::is_private) && !klass->is(modifier::is_trait)) {
-      fail(node.line, kind, " function ", name, " cannot be declared private");
+      fail(node.line, kind, " function ", name(), " cannot be declared private");
     }
-    if (has_body) fail(node.line, kind, " function ", name, " cannot contain body");
+    if (has_body) fail(node.line, kind, " function ", name(), " cannot contain body");
   } else if (!has_body) {
-    fail(node.line, "Non-abstract method ", name, " must contain body");
+    fail(node.line, "Non-abstract method ", name(), " must contain body");
   }
-  if (members_.methods.find(node.text)) fail(node.line, "Cannot redeclare ", name);
+  if (members_.methods.find(node.text)) fail(node.line, "Cannot redeclare ", name());
   members_.methods.set(node.text, true);
 
   FunctionCode& code = add_function(FunctionCode::Kind::Method, node.line);

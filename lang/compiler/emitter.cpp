@@ -21,7 +21,7 @@ Emitter::Pending& Emitter::emit_list(Op op, Operand a, Operand b, Operand c, std
   Pending& pending = emit(op, a, b, c).with_mode(list.size());
   pending.list_start = static_cast<std::uint32_t>(lists_.size());
   pending.list_size = static_cast<std::uint32_t>(list.size());
-  lists_.insert(lists_.end(), list.begin(), list.end());
+  for (const Operand operand : list) lists_.push_back(operand);
   return pending;
 }
 
@@ -35,6 +35,7 @@ Emitter::Pending* Emitter::producer_of(Operand result) {
 Operand Emitter::local(std::string_view name) {
   std::uint32_t number = local_numbers_.find(name);
   if (number == 0) {
+    if (function_.locals.empty()) function_.locals.reserve(4);
     function_.locals.push_back(literals_.intern(name));
     number = static_cast<std::uint32_t>(function_.locals.size());
     local_numbers_.set(function_.locals.back(), number);
@@ -44,9 +45,14 @@ Operand Emitter::local(std::string_view name) {
 
 Operand Emitter::constant(const Value& value) {
   const Value frozen = literals_.freeze(value);
-  const auto [entry, is_new] = constant_numbers_.try_emplace({frozen.tag(), frozen.as_int()}, constants_.size());
-  if (is_new) constants_.push_back(frozen);
-  return {Operand::Kind::Constant, entry->second};
+  // Sharing a constant only saves a word, so the search is short.
+  constexpr std::size_t reach = 16;
+  for (std::size_t i = constants_.size() - std::min(reach, constants_.size()); i < constants_.size(); ++i) {
+    if (constants_[i].tag() == frozen.tag() && constants_[i].as_int() == frozen.as_int())
+      return {Operand::Kind::Constant, static_cast<std::int64_t>(i)};
+  }
+  constants_.push_back(frozen);
+  return {Operand::Kind::Constant, static_cast<std::int64_t>(constants_.size() - 1)};
 }
 
 Operand Emitter::jump_table(JumpTable table) {
@@ -101,7 +107,7 @@ void Emitter::chain_arithmetic() {
 
 // `words` gives each instruction's first word, and ends with that of the constants.
 std::pair<OperandKind, std::int32_t> Emitter::encode(Operand operand, std::uint32_t at,
-                                                     const std::vector<std::uint32_t>& words) const {
+                                                     std::span<const std::uint32_t> words) const {
   const auto slot = [](std::size_t number) { return first_slot_offset + static_cast<std::int32_t>(number * 16); };
   const auto distance = [at](std::uint32_t word) { return static_cast<std::int32_t>(word - at) * word_bytes; };
   switch (operand.kind) {
@@ -126,12 +132,12 @@ std::pair<OperandKind, std::int32_t> Emitter::encode(Operand operand, std::uint3
 void Emitter::assemble(Heap& heap) {
   fuse_loop_steps();
   chain_arithmetic();
-  std::vector<std::uint32_t> words{static_cast<std::uint32_t>(function_.parameters.size())};
+  absl::InlinedVector<std::uint32_t, 64> words{static_cast<std::uint32_t>(function_.parameters.size())};
   words.reserve(pending_.size() + 1);
   for (const Pending& pending : pending_) words.push_back(words.back() + length_of(pending));
   function_.words.resize(words.back() + constants_.size());
-  function_.lines.reserve(words.back());
-  for (const ParameterCode& parameter : function_.parameters) function_.lines.push_back(parameter.line);
+  function_.lines.resize(words.back());
+  for (std::size_t i = 0; i < words[0]; ++i) function_.lines[i] = function_.parameters[i].line;
 
   for (std::size_t i = 0; i < pending_.size(); ++i) {
     const Pending& pending = pending_[i];
@@ -148,7 +154,7 @@ void Emitter::assemble(Heap& heap) {
                    a,
                    b,
                    c};
-    function_.lines.resize(words[i + 1], pending.line);
+    std::fill_n(&function_.lines[at], words[i + 1] - at, pending.line);
 
     auto* listed = const_cast<ListedOperand*>(operand_list(instruction, info_of(pending.op).cache_words));
     for (const Operand operand : std::span(lists_).subspan(pending.list_start, pending.list_size)) {

@@ -1,6 +1,8 @@
 // One function's instructions while they are being written, and their assembly into words.
 #pragma once
 
+#include <absl/container/inlined_vector.h>
+
 #include <cstdint>
 #include <map>
 #include <span>
@@ -44,6 +46,8 @@ struct Operand {
   Kind kind = Kind::None;
   std::int32_t index = 0;
 };
+
+using Operands = absl::InlinedVector<Operand, 8>;
 
 class Emitter {
  public:
@@ -98,17 +102,17 @@ class Emitter {
   void fuse_loop_steps();
   void chain_arithmetic();
   [[nodiscard]] std::pair<OperandKind, std::int32_t> encode(Operand operand, std::uint32_t at,
-                                                            const std::vector<std::uint32_t>& words) const;
+                                                            std::span<const std::uint32_t> words) const;
 
   FunctionCode& function_;
   LiteralPool& literals_;
-  std::vector<Pending> pending_;
-  std::vector<Operand> lists_;
-  std::vector<Value> constants_;
-  std::map<std::pair<Tag, std::int64_t>, std::int32_t> constant_numbers_;
+  // Most functions are small enough to need no allocation for these.
+  absl::InlinedVector<Pending, 24> pending_;
+  Operands lists_;
+  absl::InlinedVector<Value, 12> constants_;
   std::map<std::int32_t, JumpTable> jump_tables_;
   NameMap<std::uint32_t> local_numbers_;  // from 1
-  std::vector<std::uint32_t> labels_;
+  absl::InlinedVector<std::uint32_t, 12> labels_;
   std::uint32_t last_bound_ = 0;
 };
 

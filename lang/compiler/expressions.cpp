@@ -211,7 +211,7 @@ Operand FunctionCompiler::binary(const Node& node) {
 // What has been gathered is joined before any term that could notice or change it.
 Operand FunctionCompiler::concatenation(std::span<const Node* const> terms, bool converts_at_once) {
   const std::uint32_t mark = out_.top;
-  std::vector<Operand> parts;
+  Operands parts;
   std::string literal;
   std::size_t unconverted = 0;
   const auto end_literal = [&] {
@@ -295,7 +295,7 @@ Operand FunctionCompiler::closure(const Node& node) {
   const std::size_t number = file_.compile_closure(node);
   const FunctionCode& code = *file_.file.functions[number];
   code_.uses_this = code_.uses_this || code.uses_this;
-  std::vector<Operand> captured;
+  Operands captured;
   for (const FunctionCode::Variable& capture : code.captures) captured.push_back(out_.local(capture.name));
   const Operand result = out_.temporary();
   out_.emit_list(Op::MakeClosure, result, Operand::number(static_cast<std::int64_t>(number)), {}, captured)

@@ -47,7 +47,7 @@ class FunctionCompiler {
   };
   struct Path {
     Operand base;  // the class, if the first link is a static property
-    std::vector<Link> links;
+    absl::InlinedVector<Link, 3> links;
     bool base_is_writable = true;
   };
   // Where a ?-> that meets null goes.
@@ -187,7 +187,7 @@ class FunctionCompiler {
   Operand array(const Node& node);
   Operand array_by_items(const Node& node);
   // Operands that still have their values when the last has been evaluated.
-  std::vector<Operand> operand_list(std::span<const Node* const> nodes);
+  Operands operand_list(std::span<const Node* const> nodes);
 
   // calls.cpp
   Operand call(const Node& node, Chain& chain);

@@ -52,18 +52,18 @@ void FileCompiler::compile_default(const Node& node, ParameterCode& parameter, c
   parameter.default_value = initializer(*node.child(1), Objects::Allowed);
   Value& literal = parameter.default_value.literal;
   const bool is_method = klass != nullptr && code.kind != FunctionCode::Kind::Closure;
-  const std::string name = is_method ? concat(klass->name.c_str(), "::", code.name) : std::string(code.name.view());
+  const auto name = [&] { return is_method ? concat(klass->name.c_str(), "::", code.name) : concat(code.name); };
   TypeDeclaration& type = parameter.type;
   const bool becomes_nullable =
       literal.is_null() && type.is_declared() && !type.allows(type_mask::null) && !parameter.is_promoted;
   if (becomes_nullable) {
-    report(SourceMessage::Kind::Deprecated, node.line, name, "(): Implicitly marking parameter $", parameter.name,
+    report(SourceMessage::Kind::Deprecated, node.line, name(), "(): Implicitly marking parameter $", parameter.name,
            " as nullable is deprecated, the explicit nullable type must be used instead");
     type.mask |= type_mask::null;
   }
   if (last_required != nullptr) {
     if (!becomes_nullable) {
-      report(SourceMessage::Kind::Deprecated, node.line, name, "(): Optional parameter $", parameter.name,
+      report(SourceMessage::Kind::Deprecated, node.line, name(), "(): Optional parameter $", parameter.name,
              " declared before required parameter $", last_required->text,
              " is implicitly treated as a required parameter");
     }
@@ -79,13 +79,14 @@ void FileCompiler::compile_parameters(const Node& list, FunctionCode& code) {
     const Node& node = *list.child(i);
     if (node.child(1) == nullptr && (node.flags & modifier::is_variadic) == 0) code.required_count = i + 1;
   }
+  code.parameters.reserve(list.children.size());
   NameMap<bool> names;
   for (const Node* node : list.children) {
     if (is_superglobal(node->text)) fail(node->line, "Cannot re-assign auto-global variable ", node->text);
     if (names.find(node->text)) fail(node->line, "Redefinition of parameter $", node->text);
     if (node->text == "this") fail(node->line, "Cannot use $this as parameter");
     if (code.is_variadic()) fail(node->line, "Only the last parameter can be variadic");
-    names.set(node->text, true);
+    if (node != list.children.back()) names.set(node->text, true);
 
     ParameterCode parameter;
     parameter.name = intern(node->text);
@@ -163,9 +164,7 @@ void FileCompiler::compile_signature_and_body(const Node& node, FunctionCode& co
   if (!node.doc_comment.empty()) code.doc_comment = intern(node.doc_comment);
   const bool is_member = code.kind == FunctionCode::Kind::Method || code.kind == FunctionCode::Kind::Hook;
   add_attributes(code, node.attributes, is_member ? AttributeTarget::Method : AttributeTarget::Function);
-  code.is_generator = node.child(2) != nullptr && any_in_function(*node.child(2), [](const Node& each) {
-                        return each.is(NodeKind::Yield) || each.is(NodeKind::YieldFrom);
-                      });
+  code.is_generator = node.child(2) != nullptr && node.child(2)->holds_yield;
   if (node.child(0) != nullptr) compile_parameters(*node.child(0), code);
   compile_return_type(node, code);
   if (code.kind == FunctionCode::Kind::Closure) add_captures(node, code);

@@ -40,7 +40,7 @@ bool is_variable_named(const Node& node, std::string_view name) { return plain_v
 
 bool is_superglobal(std::string_view name) {
   constexpr std::string_view names[] = {"GLOBALS", "_GET", "_POST", "_COOKIE", "_FILES", "_SERVER", "_ENV", "_REQUEST"};
-  return std::ranges::find(names, name) != std::end(names);
+  return (name.starts_with('_') || name.starts_with('G')) && std::ranges::find(names, name) != std::end(names);
 }
 
 bool is_variable(const Node& node) { return node.kind >= NodeKind::Variable && node.kind <= NodeKind::StaticProperty; }

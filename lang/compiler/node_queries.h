@@ -28,10 +28,6 @@ bool has_reference_items(const Node& pattern);
 
 // Whether `matches` holds for a node in the tree, leaving out nested functions and classes.
 bool any_in_function(const Node& root, bool (*matches)(const Node&, std::string_view), std::string_view argument);
-template <typename Matches>
-bool any_in_function(const Node& root, Matches /*matches*/) {
-  return any_in_function(root, [](const Node& node, std::string_view) { return Matches{}(node); }, {});
-}
 
 std::string_view literal_type_name(const Value& literal);
 

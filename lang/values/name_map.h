@@ -32,6 +32,7 @@ class NameMap {
       entries_[position] = {name, value};
       return;
     }
+    if (entries_.empty()) entries_.reserve(largest_unindexed / 2);
     entries_.push_back({name, value});
     if (entries_.size() <= largest_unindexed) return;
     if (2 * entries_.size() <= index_.size()) {

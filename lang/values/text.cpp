@@ -28,7 +28,10 @@ void TextPiece::append_to(std::string& out) const {
 }
 
 std::string join_pieces(TextPieces pieces) {
+  std::size_t size = 0;
+  for (const TextPiece& piece : pieces) size += piece.text_size();
   std::string joined;
+  joined.reserve(size);
   for (const TextPiece& piece : pieces) piece.append_to(joined);
   return joined;
 }

@@ -82,6 +82,7 @@ class TextPiece {
     requires(sizeof(Integer) > 1)
   TextPiece(Integer number) : number_(static_cast<std::int64_t>(number)), is_number_(true) {}
 
+  [[nodiscard]] std::size_t text_size() const { return text_.size(); }
   void append_to(std::string& out) const;
 
  private:

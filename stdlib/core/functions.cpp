@@ -32,8 +32,7 @@ Result<Value> func_get_arg(Call& call, std::int64_t position) {
   if (position < 0) return call.value_error(1, "must be greater than or equal to 0");
   const Frame* caller = calling_function(call, "() cannot be called from the global scope");
   if (caller == nullptr) return Failed{};
-  const Array arguments = caller->arguments(call.heap());
-  if (const Value* argument = arguments->find(position)) return argument->dereferenced();
+  if (position < caller->argument_count) return caller->argument(position);
   return call.value_error(1, "must be less than the number of the arguments passed to the currently executed function");
 }
 

@@ -224,14 +224,14 @@ Frame* open_frame(Vm& vm, Function& function, Value self, Object* closure, std::
   if (!is_prepared(function)) prepare(function);
   const std::uint32_t cleared =
       function.is_builtin() ? std::max(argument_count, function.fixed_count) : function.local_count;
-  Frame* frame =
-      allocate_frame(vm, std::max<std::size_t>(function.frame_bytes, sizeof(Frame) + (cleared * sizeof(Value))));
+  Frame* frame = allocate_frame(vm, frame_bytes_for(function, argument_count));
   frame->function = &function;
   frame->caller = vm.frame;
   frame->pc = function.entry;
   frame->argument_count = argument_count;
   frame->self.initialize(std::move(self));
   for (Value& slot : std::span(frame->slots(), cleared)) slot.set_tag(tag::undefined);
+  for (Value& slot : frame->surplus()) slot.set_tag(tag::undefined);
   if (closure != nullptr) {
     frame->flags |= Frame::HasClosure;
     frame->closure = ObjectRef(closure).leak();
@@ -243,6 +243,9 @@ Frame* open_frame(Vm& vm, Function& function, Value self, Object* closure, std::
 void place_argument(Vm& vm, Frame& frame, std::uint32_t position, Value value) {
   if (position < frame.function->fixed_count || !frame.is_user_code()) {
     frame.slots()[position].initialize(std::move(value));
+  } else if (frame.function->stacks_surplus) {
+    if (value.is_counted()) frame.flags |= Frame::OwnsSurplus;
+    frame.surplus()[position - frame.function->fixed_count].initialize(std::move(value));
   } else {
     frame.edit_extra_arguments(vm.heap).append(std::move(value));
   }

@@ -15,6 +15,12 @@ Function& function_in_scope(Vm& vm, const FunctionCode& code, Class* scope);
 void prepare(Function& function);
 inline bool is_prepared(const Function& function) { return function.defaults != nullptr; }
 
+// Arguments past the fixed parameters make a frame longer, unless they go into an array.
+inline std::size_t frame_bytes_for(const Function& function, std::size_t argument_count) {
+  const bool is_longer = argument_count > function.fixed_count && (function.stacks_surplus || function.is_builtin());
+  return function.frame_bytes + (is_longer ? (argument_count - function.fixed_count) * sizeof(Value) : 0);
+}
+
 // Room on the VM stack. Only `flags` is set.
 [[gnu::always_inline]] inline Frame* allocate_frame(Vm& vm, std::size_t bytes) {
   VmStack& stack = vm.stack;

@@ -79,6 +79,24 @@ std::optional<std::uint32_t> count_arguments(Vm& vm, const Function& function, c
   return by_value(execute_call(vm, function));
 }
 
+// enter_quickly() for a callback that ignores the last of its arguments, as many do with a key.
+bool enter_with_surplus(Vm& vm, Function& function, const Value& self, Object* closure, Arguments arguments) {
+  const std::size_t bytes = frame_bytes_for(function, arguments.size());
+  if (!function.stacks_surplus || bytes == function.frame_bytes || !vm.stack.has_room(bytes) ||
+      !enter_quickly(vm, function, self, closure, arguments.first(function.fixed_count))) {
+    return false;
+  }
+  Frame& frame = *vm.frame;
+  frame.argument_count = arguments.size();
+  vm.stack.top += bytes - function.frame_bytes;
+  Value* slot = frame.surplus().data();
+  for (const Value& argument : arguments.subspan(function.fixed_count)) {
+    if (argument.is_counted()) frame.flags |= Frame::OwnsSurplus;
+    new (slot++) Value(argument.is_undefined() ? Value(nullptr) : argument.dereferenced());
+  }
+  return true;
+}
+
 }  // namespace
 
 Callable::Callable(Function& function) : target(Value::pointing(tag::of(Type::Function), &function)) {}
@@ -174,7 +192,8 @@ Value Callable::call(Vm& vm, Arguments arguments) const {
     Object* closure = target.is_object() ? &target.as_object() : nullptr;
     const Value& self = closure != nullptr ? closure->state<Closure>().receiver : receiver;
     Function& called = closure != nullptr ? *closure->state<Closure>().function : *target.pointer<Function>();
-    if (enter_quickly(vm, called, self, closure, arguments)) return run_quickly(vm, called);
+    if (enter_quickly(vm, called, self, closure, arguments) || enter_with_surplus(vm, called, self, closure, arguments))
+      return run_quickly(vm, called);
   }
   return enter(vm, *this, arguments, Frame::IsDynamic) != nullptr ? by_value(run_entered(vm)) : Value();
 }

@@ -13,7 +13,7 @@ FrameExtras::~FrameExtras() = default;
 
 std::uint32_t Frame::slot_count() const {
   if (function->is_builtin()) return std::max(argument_count, function->fixed_count);
-  return (function->frame_bytes - sizeof(Frame)) / sizeof(Value);
+  return ((function->frame_bytes - sizeof(Frame)) / sizeof(Value)) + surplus().size();
 }
 
 std::uint32_t Frame::line() const {
@@ -22,17 +22,18 @@ std::uint32_t Frame::line() const {
   return word < lines.size() ? lines[word] : function->code->line;
 }
 
+Value Frame::argument(std::uint32_t position) const {
+  const std::uint32_t past_fixed = position - function->fixed_count;
+  const Value* value = function->is_builtin() || position < function->fixed_count ? &slots()[position]
+                       : function->stacks_surplus ? &surplus()[past_fixed]
+                                                  : extra_arguments().find(past_fixed);
+  return value == nullptr || value->is_undefined() ? Value(nullptr) : value->dereferenced();
+}
+
 Array Frame::arguments(Heap& heap) const {
   if (argument_count == 0 || has(IsScript)) return {};
   Array list(heap, argument_count);
-  const std::uint32_t in_slots =
-      function->is_builtin() ? argument_count : std::min(argument_count, function->fixed_count);
-  for (const Value& slot : std::span(slots(), in_slots)) {
-    list->append(slot.is_undefined() ? Value(nullptr) : slot.dereferenced());
-  }
-  for (const auto [key, value] : extra_arguments()) {
-    if (key.is_int()) list->append(value.dereferenced());
-  }
+  for (std::uint32_t i = 0; i < argument_count; ++i) list->push_slot().initialize(argument(i));
   return list;
 }
 

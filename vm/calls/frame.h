@@ -37,6 +37,7 @@ struct Frame {
     IsGenerator = 1U << 7,
     IsScript = 1U << 8,   // top-level code; the frame is not on the VM stack
     IsDynamic = 1U << 9,  // a built-in that was not called by its name
+    OwnsSurplus = 1U << 10,  // some of surplus() may be counted
   };
 
   Function* function;
@@ -54,8 +55,15 @@ struct Frame {
   [[nodiscard]] bool has(std::uint32_t flag) const { return (flags & flag) != 0; }
   [[nodiscard]] Value* slots() { return reinterpret_cast<Value*>(this + 1); }
   [[nodiscard]] const Value* slots() const { return reinterpret_cast<const Value*>(this + 1); }
-  // A built-in's slots are all its arguments.
+  // A built-in's slots are all its arguments. Any other function's end with its surplus.
   [[nodiscard]] std::uint32_t slot_count() const;
+  // The arguments that have no parameter, which follow the temporaries. A variadic function has none, and a generator,
+  // whose frame moves, has extra_arguments() instead.
+  [[nodiscard]] std::span<Value> surplus() const {
+    const bool has_any = function->stacks_surplus && argument_count > function->fixed_count;
+    return {reinterpret_cast<Value*>(reinterpret_cast<std::uintptr_t>(this) + function->frame_bytes),
+            has_any ? argument_count - function->fixed_count : 0};
+  }
 
   [[nodiscard]] bool is_user_code() const { return !function->is_builtin(); }
   [[nodiscard]] Class* scope() const { return function->scope; }
@@ -65,9 +73,10 @@ struct Frame {
   }
   [[nodiscard]] Object* this_object() const { return self.is_object() ? &self.as_object() : nullptr; }
   [[nodiscard]] std::uint32_t line() const;
-  // As func_get_args() gives them.
+  // As func_get_arg() and func_get_args() give them. `position` is below `argument_count`.
+  [[nodiscard]] Value argument(std::uint32_t position) const;
   [[nodiscard]] Array arguments(Heap& heap) const;
-  // Those past the fixed parameters of a script's function. Unknown named ones have string keys.
+  // Those past the fixed parameters that are not surplus(). Unknown named ones have string keys.
   [[nodiscard]] const ArrayData& extra_arguments() const;
   ArrayData& edit_extra_arguments(Heap& heap);
   FrameExtras& ensure_extras();

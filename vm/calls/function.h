@@ -48,6 +48,7 @@ struct Function {
   std::uint32_t local_count = 0;
   std::uint32_t capture_count = 0;
   bool takes_references = false;
+  bool stacks_surplus = false;  // see Frame::surplus()
   Value* defaults = nullptr;
   NativeFunction native = nullptr;
   NativeCode* native_code = nullptr;     // the JIT's, once the function is hot

@@ -33,7 +33,6 @@ bool is_constant_expression(const Site& site) {
 }  // namespace
 
 Instruction* new_list(const Site& site) {
-  if (site.pc.mode == 0) return site.give(Array());
   Array list(site.vm.heap, site.pc.mode);
   for (const ListedOperand operand : std::span(operand_list(site.pc, 0), site.pc.mode)) {
     Value value = site.listed(operand).take();
@@ -68,11 +67,9 @@ Instruction* add_spread(const Site& site) {
   Value& target = site.a().raw();
   if (source.is_array() && source.as_array()->is_dense() && target.as_array()->is_dense()) {
     // One more, for the usual `[...$list, $item]`.
-    const std::size_t size = std::size_t{target.as_array().size()} + source.as_array().size() + 1;
-    if (!site.vm.heap.admit(size, sizeof(Value))) return site.next();
-    ArrayData& list = target.edit_array(site.vm.heap);
-    list.reserve(size);
-    for (const Value& value : source.as_array()->list_values()) list.append(value.copy_for_container());
+    if (ArrayData* list = lengthened(site.vm.heap, target, std::size_t{source.as_array().size()} + 1)) {
+      for (const Value& value : source.as_array()->list_values()) list->append(value.copy_for_container());
+    }
     return site.next();
   }
   unpack(site.vm, source, "array", [&](Key key, const Value& value) {

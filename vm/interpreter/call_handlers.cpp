@@ -256,9 +256,9 @@ Instruction* spread_arguments(const Site& site) {
       arguments = source;
       return site.next();
     }
-    ArrayData& list = arguments.edit_array(vm.heap);
-    list.reserve(std::size_t{list.size()} + source.as_array().size());
-    for (const Value& value : source.as_array()->list_values()) list.append(value.dereferenced());
+    if (ArrayData* list = lengthened(vm.heap, arguments, source.as_array().size())) {
+      for (const Value& value : source.as_array()->list_values()) list->append(value.dereferenced());
+    }
     return site.next();
   }
   unpack(vm, source, "argument", [&](Key key, const Value& given) {

@@ -124,6 +124,10 @@ Instruction* call_listed(const Site& site, Callable callee, std::uint32_t flags)
     Array arguments(vm.heap, site.pc.mode);
     for (const ListedOperand operand : std::span(operand_list(site.pc, 1), site.pc.mode))
       arguments->append(site.listed(operand).take());
+    if (callee && !vm.failed() &&
+        enter_quickly(vm, callee.function(), callee.receiver, nullptr, {callee.target, arguments}, flags)) {
+      return start(vm, *vm.frame);
+    }
     return call_with(site, std::move(callee), arguments, flags);
   }
   Function& function = callee.function();

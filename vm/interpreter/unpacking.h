@@ -34,4 +34,14 @@ void unpack(Vm& vm, const Value& source, std::string_view context, Add add) {
   }
 }
 
+// The list that is being built, with room for `count` more. Null if the memory limit refuses that.
+inline ArrayData* lengthened(Heap& heap, Value& list, std::size_t count) {
+  const std::size_t size = list.as_array().size() + count;
+  if (!heap.admit(size, sizeof(Value))) return nullptr;
+  if (list.as_array().get() == &ArrayData::empty_array) list = Array(heap, size);
+  ArrayData& unique = list.edit_array(heap);
+  unique.reserve(size);
+  return &unique;
+}
+
 }  // namespace minphp

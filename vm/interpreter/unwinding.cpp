@@ -17,7 +17,7 @@ Instruction* find_handler(Vm& vm, Frame& frame) {
   if (!frame.function->code->statics.empty()) release_static(vm, frame);
   Instruction* const words = frame.function->words.get();
   const auto at = static_cast<std::uint32_t>(frame.pc - words);
-  const Value* const end = frame.slots() + frame.slot_count();
+  const Value* const end = frame.surplus().data();
   for (const Region& region : frame.function->code->regions) {
     if (at < region.start || at >= region.end) continue;
     Value& slot = frame.slots()[region.slot];

@@ -16,6 +16,11 @@ SymbolTable& symbols_for(const Site& site) {
   return site.pc.c != 0 ? site.vm.globals : symbols_of(site.vm, site.frame);
 }
 
+// For the JIT.
+void remember_global(const Site& site, const Value* cell) {
+  if (site.pc.c != 0 && site.b().is_constant() && site.b().raw().is_string()) site.cache<const Value*>() = cell;
+}
+
 void warn_undefined_name(const Site& site, const String& name) {
   site.vm.warning(site.pc.c != 0 ? "Undefined global variable $" : "Undefined variable $", name);
 }
@@ -121,7 +126,8 @@ Instruction* check_this(const Site& site) {
 Instruction* get_variable(const Site& site) {
   const String name = site.b().take_string();
   const Value* cell = symbols_for(site).find(name);
-  if (name == "this" && site.pc.c == 0 && site.frame.self.is_object()) cell = &site.frame.self;
+  remember_global(site, cell);
+  if (site.pc.c == 0 && name == "this" && site.frame.self.is_object()) cell = &site.frame.self;
   if (cell != nullptr && !cell->is_undefined()) return site.give(cell->dereferenced());
   if (site.pc.mode_as<Access>() != Access::Quiet) warn_undefined_name(site, name);
   return site.give(nullptr);
@@ -136,6 +142,7 @@ Instruction* variable_place(const Site& site) {
     site.vm.throw_error(access == Access::Unset ? "Cannot unset $this" : "Cannot re-assign $this");
   }
   Value& cell = symbols_for(site).find_or_add(name);
+  remember_global(site, &cell);
   if (access == Access::Update && cell.is_undefined()) warn_undefined_name(site, name);
   return site.give(place_of(cell));
 }

@@ -102,6 +102,8 @@ Function& Registry::make_function(const FunctionCode& code, Class* scope) {
   function.frame_bytes = static_cast<std::uint32_t>(sizeof(Frame) + (slots * sizeof(Value)));
   function.takes_references =
       std::ranges::any_of(code.parameters, [](const ParameterCode& each) { return each.is(modifier::by_reference); });
+  function.stacks_surplus = !function.is_builtin() && !code.is_variadic() && !code.is_generator &&
+ code.kind != FunctionCode::Kind::Script;
   if (!function.is_closure()) function.statics.resize(code.statics.size());
   return function;
 }

@@ -112,7 +112,7 @@ void BlockCompiler::fill_list(Sources elements) {
 
 BlockCompiler::Outcome BlockCompiler::new_array() {
   constexpr std::size_t most_elements = 16;
-  if (pc_->mode == 0 || pc_->mode > most_elements) return Outcome::Unsupported;
+  if (pc_->mode > most_elements) return Outcome::Unsupported;
   std::vector<Source> elements;
   for (std::size_t i = 0; i < pc_->mode; ++i) {
     elements.push_back(listed(i, false));

@@ -34,6 +34,9 @@ bool lacks_cache(Vm& vm, const Frame& frame, Instruction* pc) {
   switch (pc->op) {
     case Op::GetConstant:
       return true;
+    case Op::GetVariable:
+    case Op::VariablePlace:
+      return pc->c != 0 && pc->kind_b() == OperandKind::Constant && cache_of<const Value*>(pc) == nullptr;
     case Op::GetClassConstant:
       return names_fixed_class(pc->kind_b(), pc->b);
     case Op::CallMethod:
@@ -148,6 +151,7 @@ bool BlockCompiler::needs_samples() const {
            });
   }
   return op == Op::Modify || op == Op::Append || op == Op::FetchClass || op == Op::ClassName ||
+ is_between(op, Op::GetVariable, Op::VariablePlace) ||
          is_between(op, Op::JumpIfInstance, Op::JumpTable) || is_between(op, Op::GetElement, Op::StepProperty) ||
          is_between(op, Op::GetConstant, Op::GetClassConstant) || is_between(op, Op::GetStatic, Op::StepStatic) ||
          is_between(op, Op::CallFunction, Op::FindConstructor) || is_between(op, Op::Call, Op::CallNamed) ||
@@ -180,6 +184,9 @@ BlockCompiler::Outcome BlockCompiler::specialised() {
     case Op::BindGlobal:
     case Op::BindStatic:
       return bind_lasting();
+    case Op::GetVariable:
+    case Op::VariablePlace:
+      return use_global();
     case Op::Catch:
       return catch_value();
     case Op::Binary:

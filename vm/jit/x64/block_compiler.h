@@ -202,6 +202,7 @@ class BlockCompiler final : asmjit::ErrorHandler {
   void rebind(const Source& reference);
   Outcome bind();
   Outcome bind_lasting();
+  Outcome use_global();
 
   // arithmetic.cpp
   Outcome step_in(const Source& target);

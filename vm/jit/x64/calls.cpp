@@ -86,13 +86,17 @@ std::optional<BlockCompiler::Source> BlockCompiler::argument(const Callee& calle
                                                              std::uint32_t position) {
   const Function& function = *callee.function;
   const ListedOperand operand = operand_list(*pc_, 1)[index];
-  const TypeCheck& type = function.parameter_types[std::min(position, function.fixed_count)];
-  const TypeDeclaration& declared = *type.declaration;
   // Each reference that is looked through keeps a register.
   if (!is_plain(operand_at(&frame_, pc_, operand.kind(), operand.offset())) &&
       std::popcount(now_.pinned >> first_lasting) > 2) {
     return std::nullopt;
   }
+  if (position >= function.fixed_count && function.stacks_surplus) {
+    const Source value = listed(index, false);
+    return value.is_plain() ? std::optional(value) : std::nullopt;
+  }
+  const TypeCheck& type = function.parameter_types[std::min(position, function.fixed_count)];
+  const TypeDeclaration& declared = *type.declaration;
   if (type.tags == never_quick) return shared_argument(callee, index, position);
   const Source value = listed(index, declared.is_declared() && !declared.is_mixed());
   if (guard_type(value, type, function.scope)) return value;
@@ -112,7 +116,7 @@ std::optional<std::vector<BlockCompiler::Source>> BlockCompiler::bound_arguments
   const bool has_names = pc_->op == Op::CallNamed;
   const std::uint32_t count = has_names ? match_arguments(*pc_, function, positions) : pc_->mode;
   if (!is_prepared(function) || (has_names && count == 0) || count > layout::most_values ||
-      (count > function.fixed_count && !code.is_variadic())) {
+      (count > function.fixed_count && !code.is_variadic() && !function.stacks_surplus)) {
     return std::nullopt;
   }
   const bool gathers_rest = code.rest_slot().has_value();
@@ -142,6 +146,9 @@ Facts BlockCompiler::fill_frame(const Callee& callee, Sources arguments, std::ui
   Facts facts;
   facts.set(this_offset, put_self(qword_ptr(rcx, this_offset), callee));
   store_pointer(MINPHP_FIELD(qword, rcx, Frame, function), &function);
+  const Sources surplus =
+      function.stacks_surplus && arguments.size() > function.fixed_count ? arguments.subspan(function.fixed_count) : Sources();
+  if (std::ranges::any_of(surplus, &Source::may_be_counted)) flags |= Frame::OwnsSurplus;
   a_.mov(MINPHP_FIELD(dword, rcx, Frame, flags), flags);
   a_.mov(MINPHP_FIELD(dword, rcx, Frame, argument_count), arguments.size());
 
@@ -153,7 +160,9 @@ Facts BlockCompiler::fill_frame(const Callee& callee, Sources arguments, std::ui
   const bool gathers_rest = function.code->rest_slot().has_value();
   const bool has_rest = gathers_rest && arguments.size() > function.fixed_count;
   const Source rest = has_rest ? Source{staged_at(function.fixed_count), tag::array} : constant(empty_list());
-  for (const Source& value : has_rest ? arguments.first(function.fixed_count) : arguments) fill(value);
+  for (const Source& value : arguments.first(has_rest ? function.fixed_count : arguments.size() - surplus.size())) fill(value);
+  for (std::size_t i = 0; i < surplus.size(); ++i)
+    put(qword_ptr(rcx, static_cast<std::int32_t>(function.frame_bytes + (i * sizeof(Value)))), surplus[i]);
   for (std::size_t i = arguments.size(); i < function.fixed_count; ++i) fill(constant(function.defaults[i]));
   if (gathers_rest) fill(rest);
   if (callee.closure) {
@@ -177,7 +186,7 @@ Facts BlockCompiler::fill_frame(const Callee& callee, Sources arguments, std::ui
 // Leaves the new frame in rcx.
 Facts BlockCompiler::push_frame(const Callee& callee, Sources arguments) {
   const Function& function = *callee.function;
-  const auto bytes = std::max(static_cast<std::int32_t>(function.frame_bytes), offset_of_slot(arguments.size()));
+  const auto bytes = static_cast<std::int32_t>(frame_bytes_for(function, arguments.size()));
   a_.mov(rcx, MINPHP_VM(qword, stack.top));
   a_.cmp(rcx, MINPHP_VM(qword, stack.segment));
   general(Condition::kBE);
@@ -299,7 +308,7 @@ BlockCompiler::Outcome BlockCompiler::call_function() {
   const bool constructs = (callee->flags & Frame::IsConstructing) != 0;
   if (function.entry->op == Op::MakeGenerator && !constructs && vm_.generator_class != nullptr)
     return start_generator(*callee, arguments);
-  if (!function.code->is_variadic() && (constructs ? inline_constructor(*callee, arguments) : inline_getter(*callee)))
+  if (!function.code->is_variadic() && arguments.size() <= function.fixed_count && (constructs ? inline_constructor(*callee, arguments) : inline_getter(*callee)))
     return Outcome::Next;
   const Facts facts = push_frame(*callee, arguments);
   const Label back = a_.newLabel();

@@ -1,4 +1,5 @@
 // Returning from a function. The value goes back in rax and edx.
+#include "vm/calls/binding.h"
 #include "vm/jit/x64/block_compiler.h"
 
 namespace minphp {
@@ -11,6 +12,8 @@ constexpr std::uint32_t most_locals = 200;
 void drop_result(Tag tag, Counted* counted) {
   if ((tag & tag::counted) != 0) release(counted);
 }
+
+void release_surplus(Frame* frame) { release_slots(frame->surplus().data(), std::to_address(frame->surplus().end())); }
 
 }  // namespace
 
@@ -91,6 +94,12 @@ BlockCompiler::Outcome BlockCompiler::return_value() {
   for (std::uint32_t i = 0; i < function_.local_count; ++i) {
     const std::int32_t offset = first_slot_offset + static_cast<std::int32_t>(16 * i);
     release_slot(slot_at(offset), facts_.of(offset));
+  }
+  if (frame_.has(Frame::OwnsSurplus)) {
+    synchronize();
+    a_.mov(rdi, frame_register);
+    call_preserving(release_surplus);
+    now_.may_fail = true;
   }
   release_slot(slot_at(this_offset), facts_.of(this_offset));
   if (frame_.has(Frame::HasClosure)) {

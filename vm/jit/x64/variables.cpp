@@ -126,4 +126,21 @@ BlockCompiler::Outcome BlockCompiler::bind_lasting() {
   return Outcome::Ended;
 }
 
+// `$GLOBALS['name']` and the superglobals.
+BlockCompiler::Outcome BlockCompiler::use_global() {
+  const Value* sample = cache_of<const Value*>(pc_);
+  const bool writes = pc_->op == Op::VariablePlace;
+  if (sample == nullptr || sample->is_undefined() || (writes && records_.is_exposed)) return Outcome::Unsupported;
+  const Gp cell = allocate(true);
+  a_.mov(cell, asmjit::imm(sample));
+  if (writes) {
+    a_.cmp(tag_at(qword_ptr(cell)), tag::undefined);
+    general(Condition::kE);
+    give_place(qword_ptr(cell));
+  } else {
+    give_copy(inside(qword_ptr(cell), sample->is_bool() ? nullptr : sample, false));
+  }
+  return Outcome::Next;
+}
+
 }  // namespace minphp
