@@ -4,17 +4,20 @@ target_link_options(minphp_cli PRIVATE LINKER:-T,${CMAKE_CURRENT_LIST_DIR}/small
 set_property(TARGET minphp_cli APPEND PROPERTY LINK_DEPENDS ${CMAKE_CURRENT_LIST_DIR}/small_program.ld)
 
 # Code that runs once for each declaration, or whose time goes to the operating system, is optimised for size.
-set(cold_folders cli grammar/printer lang/compiler vm/linker stdlib/files stdlib/filter stdlib/network stdlib/password
+set(cold_folders cli grammar/printer vm/linker stdlib/files stdlib/filter stdlib/network stdlib/password
                  stdlib/process stdlib/reflection stdlib/tokenizer)
 list(TRANSFORM cold_folders APPEND /*.cpp OUTPUT_VARIABLE patterns)
 foreach(file core/autoload core/constants core/engine_status core/environment core/getopt core/reference coroutine/races
              coroutine/socket date/interval date/time_zone spl/caching_iterator spl/files spl/subclassing streams/context
-             streams/opening)
+             streams/opening core/error_handling date/zone spl/filter_iterators)
   list(APPEND patterns stdlib/${file}.cpp)
 endforeach()
 foreach(file builtins/declarations loop/stack_reports runtime/includes runtime/optional_modules runtime/profiler
-             runtime/settings runtime/stress)
+             runtime/settings runtime/shutdown runtime/stress system/system classes/settings calls/deprecations)
   list(APPEND patterns vm/${file}.cpp)
+endforeach()
+foreach(file attributes initializers jumps magic_methods race_hooks)
+  list(APPEND patterns lang/compiler/${file}.cpp)
 endforeach()
 list(APPEND patterns embed/errors.cpp embed/options.cpp embed/program.cpp grammar/dump.cpp lang/bytecode/disassembler.cpp)
 file(GLOB cold_sources ${patterns})

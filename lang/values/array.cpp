@@ -4,6 +4,7 @@
 #include <bit>
 #include <charconv>
 #include <cstring>
+#include <memory>
 
 namespace minphp {
 namespace {
@@ -124,7 +125,9 @@ ArrayData* ArrayData::copy(Heap& heap) const {
     copy->flags |= has_cursors;
     auto& cursors = heap.cursor_positions;
     for (std::size_t index = cursors.size(); index-- > 0;) {
-      if (cursors[index].array == this) cursors.push_back({cursors[index].cursor, copy, cursors[index].position});
+      if (cursors[index].array != this) continue;
+      cursors[index].cursor->was_copied_ = true;
+      cursors.push_back({cursors[index].cursor, copy, cursors[index].position});
     }
   }
   return copy;
@@ -230,6 +233,22 @@ std::int64_t ArrayData::next_key() const {
   return is_packed() && used_ > 0 ? std::max<std::int64_t>(next_key_, used_) : next_key_;
 }
 
+// The fields are read first, since any store could change them as far as the compiler knows.
+[[gnu::always_inline]] inline Value& ArrayData::push_bucket(Key key, Value&& value) {
+  const std::uint32_t position = used_;
+  const std::uint32_t hash = key.is_int() ? hash_integer(key.integer_) : key.string_->hash();
+  std::uint32_t& head = chain(hash);
+  Bucket& bucket = buckets_[position];
+  if (key.is_int() && key.integer_ >= next_key_) next_key_ = key.integer_ == INT64_MAX ? INT64_MAX : key.integer_ + 1;
+  ++size_;
+  used_ = position + 1;
+  bucket.integer = key.is_int() ? key.integer_ : hash;
+  retain_key(bucket.string = const_cast<StringData*>(key.string_));
+  bucket.value.initialize(std::move(value));
+  bucket.value.set_extra(std::exchange(head, position));
+  return bucket.value;
+}
+
 Value& ArrayData::add(Key key, Value value) {
   assert(is_unique());
   if (is_packed()) {
@@ -247,25 +266,15 @@ Value& ArrayData::add(Key key, Value value) {
   } else if (used_ == capacity_) {
     rebuild_as_hash(size_ + (size_ / 4) < capacity_ ? capacity_ : std::size_t{2} * capacity_);
   }
-  Bucket& bucket = buckets_[used_];
-  bucket.string = const_cast<StringData*>(key.string_);
-  if (key.is_int()) {
-    bucket.integer = key.integer_;
-    if (key.integer_ >= next_key_) next_key_ = key.integer_ == INT64_MAX ? INT64_MAX : key.integer_ + 1;
-  } else {
-    bucket.integer = key.string_->hash();
-    retain_key(bucket.string);
-  }
-  bucket.value.initialize(std::move(value));
-  bucket.value.set_extra(std::exchange(chain_of(bucket), used_++));
-  ++size_;
-  return bucket.value;
+  return push_bucket(key, std::move(value));
 }
 
-[[gnu::flatten]] void ArrayData::set(Key key, Value value) {
+void ArrayData::set(Key key, Value value) {
   assert(is_unique());
   if (Value* slot = find(key)) {
     *slot = std::move(value);
+  } else if (key.is_string() && !is_packed() && used_ < capacity_) {
+    push_bucket(key, std::move(value));
   } else {
     add(key, std::move(value));
   }
@@ -367,29 +376,22 @@ void ArrayData::forget_cursors() {
 Array Array::list(Heap& heap, std::span<const Value> values) {
   if (values.empty()) return {};
   Array list(heap, values.size());
-  for (const Value& value : values) list->push_slot().initialize(Value(value));
+  std::uninitialized_copy(values.begin(), values.end(), list->push_slots(values.size()));
   return list;
 }
 
-std::uint32_t ArrayCursor::position_in(const ArrayData& array) const {
+std::uint32_t ArrayCursor::search_in(const ArrayData& array) const {
   for (const Heap::CursorPosition& each : heap_.cursor_positions) {
     if (each.cursor == this && each.array == &array) return each.position;
   }
   return array.pointer();
 }
 
-void ArrayCursor::move_to(ArrayData& array, std::uint32_t position) {
-  std::vector<Heap::CursorPosition>& positions = heap_.cursor_positions;
-  // The innermost loop's is last, and is alone unless its array has been copied since it last moved.
-  const auto is_own = [this](const Heap::CursorPosition& each) { return each.cursor == this; };
-  if (!positions.empty() && is_own(positions.back()) && positions.back().array == &array &&
-      std::none_of(positions.begin(), positions.end() - 1, is_own)) {
-    positions.back().position = position;
-    return;
-  }
+void ArrayCursor::attach(ArrayData& array) {
   detach();
+  was_copied_ = false;
   array.flags |= ArrayData::has_cursors;
-  heap_.cursor_positions.push_back({this, &array, position});
+  heap_.cursor_positions.push_back({this, &array, 0});
 }
 
 void ArrayCursor::detach() {

@@ -155,6 +155,12 @@ class ArrayData : public Counted {
     ++size_;
     return values_[used_++];
   }
+  // Unwritten slots at the end of a list that has the room, all of which the caller must initialise before any PHP code
+  // runs. Filling them is several times faster than pushing, which writes the list's size each time.
+  Value* push_slots(std::uint32_t added) {
+    size_ += added;
+    return values_ + std::exchange(used_, used_ + added);
+  }
   // Gives the removed value, so that its destructor runs when the caller is ready. Undefined if the key was missing.
   Value remove(Key key);
   Value remove_at(std::uint32_t position);
@@ -242,6 +248,7 @@ class ArrayData : public Counted {
   [[nodiscard]] char* storage() const;
   void point_at(char* storage);
   Value* append_slowly(Value value);
+  Value& push_bucket(Key key, Value&& value);
   void grow_packed(std::size_t capacity);
   void allocate_buckets(std::size_t capacity);
   void rebuild_as_hash(std::size_t capacity);
@@ -308,14 +315,28 @@ class ArrayCursor {
   ~ArrayCursor() { detach(); }
 
   // In an array that it has not met, the cursor starts at the internal pointer.
-  [[nodiscard]] std::uint32_t position_in(const ArrayData& array) const;
+  [[nodiscard]] std::uint32_t position_in(const ArrayData& array) const {
+    return is_innermost_in(array) ? heap_.cursor_positions.back().position : search_in(array);
+  }
   // `array` must not be immortal.
-  void move_to(ArrayData& array, std::uint32_t position);
+  void move_to(ArrayData& array, std::uint32_t position) {
+    if (was_copied_ || !is_innermost_in(array)) attach(array);
+    heap_.cursor_positions.back().position = position;
+  }
 
  private:
+  friend class ArrayData;
+
+  [[nodiscard]] bool is_innermost_in(const ArrayData& array) const {
+    const auto& positions = heap_.cursor_positions;
+    return !positions.empty() && positions.back().cursor == this && positions.back().array == &array;
+  }
+  [[nodiscard]] std::uint32_t search_in(const ArrayData& array) const;
+  void attach(ArrayData& array);
   void detach();
 
   Heap& heap_;
+  bool was_copied_ = false;  // with its array, since it last moved, so that it has several positions
 };
 
 inline Value::Value(Array array) : Value(Type::Array, array.leak()) {}

@@ -141,7 +141,7 @@ class Heap {
   std::int64_t last_resource_id = 0;
 
   struct CursorPosition {
-    const ArrayCursor* cursor;
+    ArrayCursor* cursor;
     ArrayData* array;
     std::uint32_t position;
   };

@@ -14,13 +14,6 @@ namespace minphp {
 // For a list that was made with enough room.
 inline void push(ArrayData& list, Value value) { list.push_slot().initialize(std::move(value)); }
 
-// Unwritten slots at the end of a list that has the room, all of which the caller must initialise before any PHP code
-// runs. Filling them is several times faster than pushing, which writes the list's size each time.
-inline Value* push_slots(ArrayData& list, std::uint32_t count) {
-  for (std::uint32_t pushed = 0; pushed < count; ++pushed) list.push_slot();
-  return list.list_values().last(count).data();
-}
-
 // As copy_for_container, into an unwritten slot.
 [[gnu::always_inline]] inline void copy_into(Value& slot, const Value& value) {
   const Value& copied = value.is_reference() && value.counted()->is_unique() ? value.as_reference().value : value;
@@ -29,7 +22,7 @@ inline Value* push_slots(ArrayData& list, std::uint32_t count) {
 }
 
 inline void push_copies(ArrayData& list, std::span<const Value> values) {
-  Value* slot = push_slots(list, static_cast<std::uint32_t>(values.size()));
+  Value* slot = list.push_slots(static_cast<std::uint32_t>(values.size()));
   for (const Value& value : values) copy_into(*slot++, value);
 }
 

@@ -179,8 +179,8 @@ class Walk {
 
   void visit(const Value& element, Key key) {
     if (!is_recursive_ || !element.dereferenced().is_array()) {
-      const std::array<Value, 3> arguments{element, key.to_value(), extra_};
-      callback_.call(vm_, std::span(arguments.data(), extra_.is_undefined() ? 2 : 3));
+      extra_.is_undefined() ? callback_.call(vm_, {element, key.to_value()})
+                            : callback_.call(vm_, {element, key.to_value(), extra_});
       return;
     }
     const RecursionGuard guard(element.as_reference());

@@ -22,7 +22,7 @@ Result<Array> array_fill(Call& call, std::int64_t start, std::int64_t count, con
     const Value filler = value;  // a local, which the stores cannot change
     if (filler.is_counted()) filler.counted()->count += static_cast<std::uint32_t>(count);
 #pragma GCC unroll 4
-    for (Value& slot : std::span(push_slots(*list, count), count)) slot.set_raw(filler);
+    for (Value& slot : std::span(list->push_slots(count), count)) slot.set_raw(filler);
     return list;
   }
   // A few holes at the front cost less than a hash table.
@@ -98,7 +98,7 @@ Result<Array> integer_range(Call& call, std::int64_t start, std::int64_t end, st
   if (!admit_elements(call.heap(), steps + 1) || !tick_for(call.vm(), steps)) return Failed{};
   Array list(call.heap(), steps + 1);
   const std::uint64_t stride = start < end ? step : 0 - step;
-  Value* const slots = push_slots(*list, steps + 1);
+  Value* const slots = list->push_slots(steps + 1);
 #pragma GCC unroll 4
   for (std::uint64_t index = 0; index <= steps; ++index) new (&slots[index]) Value(make(start + (index * stride)));
   return list;

@@ -93,7 +93,7 @@ Array array_keys(Call& call, const Array& array, const Value& wanted, bool stric
   if (array.empty()) return array;
   Array keys(call.heap(), wanted.is_undefined() ? array.size() : 0);
   if (wanted.is_undefined()) {
-    Value* slot = push_slots(*keys, array.size());
+    Value* slot = keys->push_slots(array.size());
     for (const auto [key, value] : Elements(*array)) new (slot++) Value(key.to_value());
     return keys;
   }

@@ -24,7 +24,7 @@ Array copy_run(Heap& heap, const ArrayData& array, std::uint32_t& position, std:
   if (keys == Keys::Dropped) {
     Array list(heap, count);
     std::uint32_t next = position;
-    for (Value& slot : std::span(push_slots(*list, count), count)) {
+    for (Value& slot : std::span(list->push_slots(count), count)) {
       next = array.skip_holes(next);
       copy_into(slot, array.value_at(next++));
     }
@@ -50,7 +50,7 @@ Array array_values(Call& call, const Array& array) {
   if (is_plain_list(*array)) return array;
   if (array.empty()) return {};
   Array list(call.heap(), array.size());
-  Value* slot = push_slots(*list, array.size());
+  Value* slot = list->push_slots(array.size());
   for (const auto [key, value] : Elements(*array)) copy_into(*slot++, value);
   return list;
 }
@@ -79,7 +79,7 @@ Array array_reverse(Call& call, const Array& array, bool preserves_keys) {
   Heap& heap = call.heap();
   Array reversed = preserves_keys ? Array::hash(heap, array.size()) : renumbering_array(heap, *array, array.size());
   if (array->is_packed() && !preserves_keys) {
-    Value* slot = push_slots(*reversed, array.size()) + array.size();
+    Value* slot = reversed->push_slots(array.size()) + array.size();
     for (const Value& value : array->list_values()) {
       if (!value.is_undefined()) copy_into(*--slot, value);
     }
@@ -209,16 +209,36 @@ Value read_column(Call& call, const Value& row, const Value& column) {
   return is_present && !vm.failed() ? read_property(vm, *object, name, scope) : Value();
 }
 
+// Rows that were made alike have a column at the same position, under the very same string.
+class ColumnFinder {
+ public:
+  explicit ColumnFinder(Key key) : key_(key) {}
+
+  // The rows must outlive the finder.
+  [[gnu::always_inline]] const Value* find_in(Vm& vm, const ArrayData& row) {
+    if (key_.is_int() || row.is_packed()) return row.find(key_);
+    if (position_ < row.end_position() && row.bucket_at(position_).string == key_.as_string())
+      return &row.bucket_at(position_).value;
+    const Value* const found = tick_for_text(vm, key_.as_string()->size()) ? row.find(key_) : nullptr;
+    if (found != nullptr) key_ = row.key_at(position_ = row.position_of(found));
+    return found;
+  }
+
+ private:
+  Key key_;
+  std::uint32_t position_ = 0;
+};
+
 Result<Array> array_column(Call& call, const Array& rows, const Value& column, const Value& index) {
   Array result = index.is_set() ? Array::hash(call.heap(), rows.size()) : Array(call.heap(), rows.size());
   const bool makes_list = column.is_set() && !index.is_set();
-  const Key column_key = makes_list ? as_key(column) : Key(0);
+  ColumnFinder finder(makes_list ? as_key(column) : Key(0));
   for (const auto [number, row] : Elements(*rows)) {
-    if (!tick_for_text(call.vm(), column) || !tick_for_text(call.vm(), index)) return Failed{};
     if (makes_list && row.is_array()) {
-      if (const Value* const found = row.as_array()->find(column_key)) push(*result, found->dereferenced());
+      if (const Value* const found = finder.find_in(call.vm(), *row.as_array())) push(*result, found->dereferenced());
       continue;
     }
+    if (!tick_for_text(call.vm(), column) || !tick_for_text(call.vm(), index)) return Failed{};
     Value cell = column.is_set() ? read_column(call, row.dereferenced(), column) : row.dereferenced();
     Value key = index.is_set() && !cell.is_undefined() ? read_column(call, row.dereferenced(), index) : Value();
     if (!key.is_undefined() && !key.is_int() && !key.is_string()) key = to_key_value(call.vm(), key);

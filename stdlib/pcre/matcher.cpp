@@ -177,7 +177,7 @@ String Matcher::text_between(std::size_t start, std::size_t end) const {
 
 Value Matcher::with_offset(Value text, std::int64_t offset) const {
   Array pair(vm_.heap, 2);
-  Value* const slots = push_slots(*pair, 2);
+  Value* const slots = pair->push_slots(2);
   slots[0].initialize(std::move(text));
   slots[1].initialize(offset);
   return pair;
@@ -222,7 +222,7 @@ Array Matcher::captures(std::int64_t flags) const {
   const std::uint32_t count = (flags & preg_flag::unmatched_as_null) != 0 ? pattern_.group_count : group_count_;
   Array groups = pattern_.names.empty() ? Array(vm_.heap, count) : named_captures(count, flags);
   if (pattern_.names.empty()) {
-    Value* const slots = push_slots(*groups, count);
+    Value* const slots = groups->push_slots(count);
     for (std::uint32_t group = 0; group < count; ++group) slots[group].initialize(capture(group, flags));
   }
   if (String name = mark()) groups->set_text("MARK", std::move(name));

@@ -42,7 +42,7 @@ std::int64_t gather_by_group(Heap& heap, const Pattern& pattern, Matcher& matche
   const std::uint32_t groups = pattern.group_count;
   bool matches = matcher.next();
   Array columns(heap, groups);
-  Value* const column = push_slots(*columns, groups);
+  Value* const column = columns->push_slots(groups);
   for (std::uint32_t group = 0; group < groups; ++group) {
     column[group].initialize(matches ? Array(heap, usual_matches) : Array());
   }

@@ -236,7 +236,7 @@ class Unpacker {
     results_->reserve(count + 1);
     const char* from = bytes_.data() + position_;
     results_->add(1, code.read(from));
-    for (Value& slot : std::span(push_slots(*results_, count - 1), count - 1))
+    for (Value& slot : std::span(results_->push_slots(count - 1), count - 1))
       slot.initialize(code.read(from += code.size));
     position_ += count * code.size;
     return tick_for(call_.vm(), count);

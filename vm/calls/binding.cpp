@@ -142,6 +142,7 @@ bool bind_variadic(Vm& vm, Frame& frame) {
   const std::uint32_t fixed = frame.function->fixed_count;
   if (!frame.is_user_code()) {
     const TypeCheck& type = frame.function->parameter_types[fixed];
+    if (!type.declaration->is_declared() || type.declaration->is_mixed()) return true;
     for (std::uint32_t i = fixed; i < frame.argument_count; ++i) {
       if (!type.accepts_quickly(frame.slots()[i]) && !check_argument(vm, frame, i, frame.slots()[i])) return false;
     }

@@ -68,7 +68,8 @@ Instruction* add_spread(const Site& site) {
   if (source.is_array() && source.as_array()->is_dense() && target.as_array()->is_dense()) {
     // One more, for the usual `[...$list, $item]`.
     if (ArrayData* list = lengthened(site.vm.heap, target, std::size_t{source.as_array().size()} + 1)) {
-      for (const Value& value : source.as_array()->list_values()) list->append(value.copy_for_container());
+      Value* slot = list->push_slots(source.as_array().size());
+      for (const Value& value : source.as_array()->list_values()) new (slot++) Value(value.copy_for_container());
     }
     return site.next();
   }

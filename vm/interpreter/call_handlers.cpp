@@ -257,7 +257,8 @@ Instruction* spread_arguments(const Site& site) {
       return site.next();
     }
     if (ArrayData* list = lengthened(vm.heap, arguments, source.as_array().size())) {
-      for (const Value& value : source.as_array()->list_values()) list->append(value.dereferenced());
+      Value* slot = list->push_slots(source.as_array().size());
+      for (const Value& value : source.as_array()->list_values()) new (slot++) Value(value.dereferenced());
     }
     return site.next();
   }

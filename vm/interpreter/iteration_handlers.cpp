@@ -190,7 +190,7 @@ Instruction* iterate_next(const Site& site) {
     return position < array.end_position() ? give_item(site, array.value_at(position)) : site.next();
   }
   if (!walk.is_object()) {
-    if (site.pc.has(Instruction::keeps_result) && move_reference_on(*walk.counted(), site.a().cell()))
+    if (site.pc.has(Instruction::keeps_result) && move_reference_on(*walk.counted(), site.a().raw()))
       return jump_from(&site.pc, site.pc.c);
     return advance(site.vm, walk) ? give_item(site, static_cast<Iteration*>(walk.counted())->current(site.vm))
                                   : site.next();

@@ -44,12 +44,9 @@ void remember(const Site& site, Site::Operand holder, Site::Operand operand, con
 }
 
 // The slot of `$object->$name`, if the site has met that name and class before and the slot has a value.
-Value* remembered_slot(const Site& site, const Value& holder, const Value& name, const Property** found = nullptr) {
+Value* slot_by_name(const Site& site, const Value& holder, const Value& name) {
   if (!holder.is_object() || !name.is_string()) return nullptr;
-  const Property* property = remembered_property(site.vm, &site.pc, holder.as_object().klass(), name.as_string());
-  if (property == nullptr || holder.as_object().slot(property->slot).is_undefined()) return nullptr;
-  if (found != nullptr) *found = property;
-  return &holder.as_object().slot(property->slot);
+  return remembered_slot(&site.vm, &site.pc, &holder.as_object(), name.as_string().get(), nullptr);
 }
 
 // Assigns where nothing but the slot is involved, and says whether it has.
@@ -64,11 +61,7 @@ bool assign_plainly(const Site& site, Object& object, const Value& holder, const
     }
     if (slot != nullptr && !object.dynamic_properties->is_unique()) return false;
   } else if (!site.b().is_constant()) {
-    const Property* property = nullptr;
-    slot = remembered_slot(site, holder, name, &property);
-    if (slot != nullptr &&
-        (property->is(modifier::is_readonly) || (property->is_typed() && !property->type.accepts_quickly(value))))
-      return false;
+    slot = remembered_slot(&site.vm, &site.pc, &object, name.get(), &value);
   }
   if (slot == nullptr || slot->is_reference()) return false;
   *slot = value;
@@ -179,7 +172,7 @@ Instruction* get_property(const Site& site) {
     const Value holder = access == Access::Quiet ? site.b().take_quietly() : site.b().take();
     if (const Value* found = site.cache<PropertyCache>().dynamic_slot_in(holder, site.c().raw()))
       return site.give(found->dereferenced());
-    if (const Value* found = site.c().is_constant() ? nullptr : remembered_slot(site, holder, site.c().raw())) {
+    if (const Value* found = site.c().is_constant() ? nullptr : slot_by_name(site, holder, site.c().raw())) {
       site.c().drop();
       return site.give(found->dereferenced());
     }
@@ -208,7 +201,7 @@ Instruction* jump_if_property(const Site& site) {
   const String name = holder.is_object() ? to_string(site.vm, given) : String();
   if (!name || site.vm.failed()) return site.jump_if(false);
   const Presence presence = (site.pc.mode & jump_mode::truthy) != 0 ? Presence::IsTruthy : Presence::IsSet;
-  if (const Value* found = site.c().is_constant() ? nullptr : remembered_slot(site, holder, given))
+  if (const Value* found = site.c().is_constant() ? nullptr : slot_by_name(site, holder, given))
     return site.jump_if(presence == Presence::IsTruthy ? is_truthy(*found) : found->dereferenced().is_set());
   remember(site, site.b(), site.c(), name, holder.as_object(), Use::Read);
   return site.jump_if(has_property(site.vm, holder.as_object(), name, site.scope(), presence));

@@ -43,9 +43,14 @@ Class* remembered_class(Vm* vm, const Instruction* site, const StringData* name)
   return entry != nullptr && is_spelled(entry->named_class->name, name) ? entry->named_class : nullptr;
 }
 
-const Property* remembered_property(Vm& vm, const Instruction* site, const Class& klass, const String& name) {
-  const MethodCache::Entry* entry = find(vm, site, &klass, name.get());
-  return entry != nullptr && is_spelled(entry->property->name, name.get()) ? entry->property : nullptr;
+Value* remembered_slot(Vm* vm, const Instruction* site, Object* object, const StringData* name, const Value* assigned) {
+  const MethodCache::Entry* entry = find(*vm, site, &object->klass(), name);
+  if (entry == nullptr || !is_spelled(entry->property->name, name)) return nullptr;
+  const Property& property = *entry->property;
+  Value& slot = object->slot(property.slot);
+  const bool is_plain = assigned == nullptr || (!slot.is_reference() && !property.is(modifier::is_readonly) &&
+                                                property.type.accepts_quickly(*assigned));
+  return is_plain && !slot.is_undefined() ? &slot : nullptr;
 }
 
 void remember_callee(Vm& vm, const Instruction* site, const Object* object, const String& name,

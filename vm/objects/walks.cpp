@@ -83,7 +83,8 @@ class PropertyWalk final : public Walk {
       : Walk(heap),
         object_(&object),
         scope_(scope),
-        declared_(instance_properties(object.klass())),
+        hooked_(object.klass().has(Class::HasHooks) ? instance_properties(object.klass()) : Properties()),
+        declared_(object.klass().has(Class::HasHooks) ? hooked_ : object.klass().slots),
         by_reference_(by_reference) {}
 
   bool valid(Vm& vm) override {
@@ -111,6 +112,8 @@ class PropertyWalk final : public Walk {
   void trace(Tracer& tracer) const override { tracer(object_); }
 
  private:
+  using Properties = std::vector<const Property*>;
+
   // In its own class, a private property hides a dynamic one of the same name.
   [[nodiscard]] bool is_shadowed() const {
     return key_.is_string() &&
@@ -131,7 +134,8 @@ class PropertyWalk final : public Walk {
 
   ObjectRef object_;
   Class* scope_;
-  std::vector<const Property*> declared_;
+  Properties hooked_;
+  const Properties& declared_;
   std::size_t next_ = 0;
   bool by_reference_;
   bool is_in_table_ = false;
@@ -145,7 +149,7 @@ Ref<Iteration> walk_by_reference(Vm& vm, Reference& variable) {
 
 bool move_reference_on(Counted& walk, Value& variable) {
   auto& iteration = static_cast<Iteration&>(walk);
-  return typeid(iteration) == typeid(ReferenceWalk) && static_cast<ReferenceWalk&>(iteration).move_on(variable);
+  return typeid(iteration) == typeid(ReferenceWalk) && static_cast<ReferenceWalk&>(iteration).move_on(variable.tag() == tag::alias ? *variable.pointer<Value>() : variable);
 }
 
 Ref<Iteration> walk_properties(Vm& vm, Object& object, Class* scope, bool by_reference) {

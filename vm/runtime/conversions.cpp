@@ -38,7 +38,7 @@ String object_as_string(Vm& vm, Object& object) {
 Array with_keys_for(Heap& heap, const Array& source, Type target) {
   const auto must_change = [target](Key key) {
     if (target == Type::Object) return key.is_int();
-    return key.is_string() && Key(String(key.as_string())).is_int();
+    return key.is_string() && Key::may_be_integer(key.as_string()->data()) && parse_integer_key(key.as_string()->view());
   };
   bool changes = false;
   for (const auto [key, value] : source) changes = changes || must_change(key);

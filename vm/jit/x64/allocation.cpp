@@ -21,7 +21,7 @@ Object* instantiate_slowly(Vm* vm, Class* klass, std::uint8_t flags) {
 // Its elements are still to be written.
 ArrayData* make_list(Vm* vm, std::uint32_t size) {
   ArrayData* list = ArrayData::make_packed(vm->heap, size);
-  for (std::uint32_t i = 0; i < size; ++i) list->push_slot();
+  list->push_slots(size);
   return list;
 }
 

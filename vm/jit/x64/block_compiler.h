@@ -278,6 +278,7 @@ class BlockCompiler final : asmjit::ErrorHandler {
 
   // properties.cpp
   std::optional<x86::Mem> property_slot(const Source& holder, std::int32_t name, bool writes, const Value*& sample);
+  Outcome use_named_property(const Source& holder, const Source& name, std::optional<Source> assigned);
   Outcome get_property();
   Outcome jump_if_property();
   Outcome change_property();

@@ -4,6 +4,7 @@
 // what it yields. A value goes either way in rax and edx, borrowed, and the driver comes back in rcx.
 #include "vm/interpreter/generator_calls.h"
 #include "vm/jit/x64/block_compiler.h"
+#include "vm/objects/walks.h"
 
 namespace minphp {
 
@@ -105,6 +106,12 @@ BlockCompiler::Outcome BlockCompiler::iterate_next() {
     a_.add(ecx, 1);
     a_.mov(position, ecx);
     give_copy(value);
+  } else if (pc_->has(Instruction::keeps_result) && pc_->kind_a() == OperandKind::Local) {
+    load_payload(rdi, walk);
+    a_.lea(rsi, slot_at(pc_->a));
+    call(move_reference_on);
+    a_.test(al, al);
+    general(Condition::kZ);
   } else {
     return Outcome::Unsupported;
   }

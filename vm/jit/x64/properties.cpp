@@ -1,5 +1,6 @@
 // The properties of objects and of classes.
 #include "vm/interpreter/caches.h"
+#include "vm/interpreter/variable_names.h"
 #include "vm/jit/x64/block_compiler.h"
 
 namespace minphp {
@@ -30,8 +31,38 @@ std::optional<Mem> BlockCompiler::property_slot(const Source& holder, std::int32
   return qword_ptr(object, static_cast<std::int32_t>(cache.offset));
 }
 
+// Reads `$holder->$name`, or assigns to it.
+BlockCompiler::Outcome BlockCompiler::use_named_property(const Source& holder, const Source& name,
+                                                         std::optional<Source> assigned) {
+  if (!holder.is(Type::Object) || !name.is(Type::String) || (assigned && !assigned->is_plain()))
+    return Outcome::Unsupported;
+  // What lies behind a reference keeps a register, which the call may need.
+  const auto is_in_slot = [](const Source& each) { return each.slot != 0 || each.is_constant; };
+  if (!is_in_slot(holder) || !is_in_slot(name) || (assigned && !is_in_slot(*assigned))) return Outcome::Unsupported;
+  load_payload(rdx, holder);
+  load_payload(rcx, name);
+  assigned && !assigned->is_constant ? a_.lea(r8, assigned->at) : a_.mov(r8, asmjit::imm(assigned ? assigned->sample : nullptr));
+  a_.mov(rsi, asmjit::imm(pc_));
+  a_.mov(rdi, vm_register);
+  call(remembered_slot);
+  a_.test(rax, rax);
+  general(Condition::kZ);
+  const Gp slot = allocate();
+  a_.mov(slot, rax);
+  if (!assigned) {
+    give_copy(inside(qword_ptr(slot), nullptr, false), {holder, name});
+    return Outcome::Next;
+  }
+  release_later(qword_ptr(slot), fact::direct);
+  put(qword_ptr(slot), *assigned, pc_->has(Instruction::keeps_result));
+  consume(name);
+  consume(holder);
+  return Outcome::Next;
+}
+
 BlockCompiler::Outcome BlockCompiler::get_property() {
   const Source holder = b();
+  if (pc_->kind_c() != OperandKind::Constant) return use_named_property(holder, c(), std::nullopt);
   const Value* sample = nullptr;
   const std::optional<Mem> slot = property_slot(holder, pc_->c, false, sample);
   if (!slot || sample->is_undefined()) return Outcome::Unsupported;
@@ -78,6 +109,10 @@ BlockCompiler::Outcome BlockCompiler::change_property() {
   const bool has_result = op == Op::PropertyPlace || op == Op::StepProperty;
   const Source holder = has_result ? b() : typed(pc_->kind_a(), pc_->a);
   if (holder.is_temporary && op == Op::PropertyPlace) return Outcome::Unsupported;
+  if (op == Op::AssignProperty && pc_->kind_b() != OperandKind::Constant) {
+    const Source name = b();
+    return use_named_property(holder, name, any(pc_->kind_c(), pc_->c));
+  }
   const auto& cache = cache_of<PropertyCache>(pc_);
   const Property* property = cache.slot_in(*holder.sample) != nullptr ? cache.property : nullptr;
   const bool is_typed = property != nullptr && property->is_typed() && !property->code->type.is_mixed();
