@@ -79,6 +79,15 @@ void Emitter::add_region(Region::Kind kind, std::uint32_t start, Label handler, 
   function_.regions.push_back({kind, start, position(), handler.number, static_cast<std::uint32_t>(slot.index)});
 }
 
+// The return may check its type, so it must not move into or out of a try block.
+void Emitter::return_instead_of_jumping() {
+  if (!function_.regions.empty()) return;
+  for (Pending& pending : pending_) {
+    if (pending.op != Op::Jump) continue;
+    if (const Pending& target = pending_[labels_[pending.a.index]]; target.op == Op::Return) pending = target;
+  }
+}
+
 void Emitter::fuse_loop_steps() {
   for (std::size_t i = 0; i + 1 < pending_.size(); ++i) {
     if (pending_[i].op != Op::Increment) continue;
@@ -130,6 +139,7 @@ std::pair<OperandKind, std::int32_t> Emitter::encode(Operand operand, std::uint3
 }
 
 void Emitter::assemble(Heap& heap) {
+  return_instead_of_jumping();
   fuse_loop_steps();
   chain_arithmetic();
   absl::InlinedVector<std::uint32_t, 64> words{static_cast<std::uint32_t>(function_.parameters.size())};

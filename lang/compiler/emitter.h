@@ -99,6 +99,7 @@ class Emitter {
   void assemble(Heap& heap);
 
  private:
+  void return_instead_of_jumping();
   void fuse_loop_steps();
   void chain_arithmetic();
   [[nodiscard]] std::pair<OperandKind, std::int32_t> encode(Operand operand, std::uint32_t at,

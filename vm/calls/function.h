@@ -25,8 +25,10 @@ struct TypeCheck {
 
   // True is certain. False means that the slow check must decide.
   [[nodiscard]] bool accepts_quickly(const Value& value) const {
-    return ((tags >> value.tag()) & 1) != 0 ||
-           (value.is_object() && value.pointer<ObjectHeader>()->class_header == last_accepted);
+    if (((tags >> value.tag()) & 1) != 0) [[likely]] {
+      return true;
+    }
+    return value.is_object() && value.pointer<ObjectHeader>()->class_header == last_accepted;
   }
 
   std::uint64_t tags = 0;  // a bit for each tag that passes as it is

@@ -27,35 +27,39 @@ namespace minphp {
                                                Object* closure) {
   Value* slots = frame.slots();
   std::size_t i = count;
-  for (; i < function.fixed_count; ++i) new (&slots[i]) Value(function.defaults[i]);
+  if (i < function.fixed_count) [[unlikely]] {
+    for (; i < function.fixed_count; ++i) new (&slots[i]) Value(function.defaults[i]);
+  }
   if (closure != nullptr) {
     ++closure->count;
     frame.closure = closure;
     for (std::size_t captured = 0; captured < function.capture_count; ++captured)
       new (&slots[i++]) Value(closure->slot(captured));
   }
-  for (; i < function.local_count; ++i) slots[i].set_tag(tag::undefined);
+  for (const std::size_t end = function.local_count; i < end; ++i) slots[i].set_tag(tag::undefined);
 }
 
 // Copies arguments for as long as they pass as they are, and gives how many did.
 [[gnu::always_inline]] inline std::uint32_t copy_arguments(Frame* caller, const Instruction* pc,
                                                            const ListedOperand* list, std::uint32_t count,
                                                            const Function& function, Value* slots) {
-  std::uint32_t i = 0;
-  for (; i < count; ++i) {
-    Value& value = operand_at(caller, pc, list[i].kind(), list[i].offset());
-    if (!function.parameter_types[i].accepts_quickly(value)) [[unlikely]] {
-      break;
+  const TypeCheck* type = function.parameter_types;
+  for (const ListedOperand* const end = list + count; list != end; ++list, ++type, ++slots) {
+    const ListedOperand listed = *list;
+    Value& value = operand_at(caller, pc, listed.kind(), listed.offset());
+    if (!type->accepts_quickly(value)) [[unlikely]] {
+      return count - static_cast<std::uint32_t>(end - list);
     }
-    slots[i].set_raw(value);
-    if (!value.is_counted()) continue;
-    if (list[i].kind() == OperandKind::Local) {
+    const bool is_counted = value.is_counted();
+    slots->set_raw(value);
+    if (!is_counted) continue;
+    if (listed.kind() == OperandKind::Local) {
       ++value.counted()->count;
     } else {
       value.set_tag(tag::undefined);
     }
   }
-  return i;
+  return count;
 }
 
 // Goes on with a call whose frame is the last on the stack, with its header and its first `done` arguments in place.

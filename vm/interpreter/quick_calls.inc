@@ -8,7 +8,7 @@
   if (call.callee == nullptr) [[unlikely]] {                                                        \
     CONTINUE_WITH(finish_listed_call(vm, called, call.copied, called_closure));                     \
   }                                                                                                 \
-  if (called.native != nullptr) CONTINUE_WITH(run_builtin(vm, *call.callee));                       \
+  if (called.native != nullptr) [[unlikely]] CONTINUE_WITH(run_builtin(vm, *call.callee));          \
   frame = call.callee;                                                                              \
   pc = called.entry;                                                                                \
   if (called.native_code != nullptr) [[unlikely]] goto compiled;                                    \
@@ -141,7 +141,7 @@ Return: {
   const std::uint32_t flags = frame->flags;
   if ((flags & ~usual_flags) != 0 || !function.return_type.accepts_quickly(value)) [[unlikely]] goto general;
   Value* source = &value;
-  if ((flags & Frame::IsConstructing) != 0) {
+  if ((flags & Frame::IsConstructing) != 0) [[unlikely]] {
     if (value.is_counted()) goto general;
     source = &frame->self;
     source->as_object().flags &= ~Object::SkipsDestructor;
@@ -152,11 +152,12 @@ Return: {
 
   Frame* const callee = frame;
   vm.frame = frame = callee->caller;
-  release_slots(callee->slots(), callee->slots() + function.local_count);
+  const Value* const end = callee->slots() + function.local_count;
+  if (Value* const last_owner = release_shared(callee->slots(), end); last_owner != end) [[unlikely]] release_slots(last_owner, end);
   release_slots(&callee->self, &callee->self + 1);
-  if ((flags & Frame::HasClosure) != 0) release(callee->closure);
+  if ((flags & Frame::HasClosure) != 0) [[unlikely]] release(callee->closure);
   vm.stack.top = reinterpret_cast<char*>(callee);
-  if (vm.failed() || (flags & (Frame::IsEntry | Frame::HasNativeCaller)) != 0 || (pc = frame->pc)->has(Instruction::discards_result)) {
+  if (vm.failed() || (flags & (Frame::IsEntry | Frame::HasNativeCaller)) != 0 || (pc = frame->pc)->has(Instruction::discards_result)) [[unlikely]] {
     if (!vm.failed() && (flags & Frame::HasNativeCaller) != 0) CONTINUE_WITH(return_to_compiled(vm, callee->native_return, result_tag, result, is_carried));
     if (!vm.failed() && (flags & Frame::IsEntry) != 0) return vm.returned.set_raw(result_tag, result);
     if ((result_tag & tag::counted) != 0) release(reinterpret_cast<Counted*>(result));

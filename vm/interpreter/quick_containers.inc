@@ -1,6 +1,12 @@
 // Elements and properties. See interpreter.cpp.
 
 GetElement: {
+  if (pc->kind_b() == OperandKind::Local) [[likely]] {
+    if (const Value* item = list_slot(SLOT(b), OPERAND(c)); item != nullptr && is_plain(*item)) [[likely]] {
+      retain(*item);
+      GIVE(item->tag(), item->as_int(), 1);
+    }
+  }
   Value& source = OPERAND(b);
   Value& key = OPERAND(c);
   const Value& container = seen_through(source, pc->kind_b());
@@ -53,6 +59,14 @@ ElementPlace: {
   acquire(value, pc->has(Instruction::keeps_result) ? OperandKind::Local : pc->kind_c())
 
 AssignElement: {
+  if (pc->kind_a() == OperandKind::Local) [[likely]] {
+    Value* const item = list_slot(SLOT(a), OPERAND(b));
+    const Value& number = OPERAND(c);
+    if (item != nullptr && SLOT(a).counted()->is_unique() && is_bare(*item) && is_bare(number)) [[likely]] {
+      item->set_raw(number);
+      NEXT(1);
+    }
+  }
   ArrayData* array = unique_array(vm, SLOT(a), pc->kind_a());
   Value& key = OPERAND(b);
   Value& value = OPERAND(c);

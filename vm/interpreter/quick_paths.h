@@ -31,6 +31,9 @@ namespace minphp {
   return cell_of(slot).dereferenced();
 }
 
+// Null, a bool or a number.
+[[gnu::always_inline]] inline bool is_bare(const Value& value) { return value.tag() - tag::null <= tag::real - tag::null; }
+
 // Whether dropping it frees nothing that could have a destructor.
 [[gnu::always_inline]] inline bool drops_quietly(const Value& value) {
   return !value.is_counted() || value.counted()->count > 1 || value.is_string();
@@ -62,6 +65,29 @@ namespace minphp {
 
 [[gnu::always_inline]] inline void retain(const Value& value) {
   if (value.is_counted()) ++value.counted()->count;
+}
+
+// As release_slots(), up to the first slot that has the last count of its value. Without calls, it spills no register.
+[[gnu::always_inline]] inline Value* release_shared(Value* slot, const Value* end) {
+  for (; slot != end; ++slot) {
+    if (!slot->is_counted()) continue;
+    if (slot->counted()->is_unique()) break;
+    --slot->counted()->count;
+    slot->set_tag(tag::undefined);
+  }
+  return slot;
+}
+
+// The slot of a list at an index, which may be a hole or a reference. Null for anything else.
+[[gnu::always_inline]] inline Value* list_slot(const Value& list, const Value& index) {
+  if (!list.is_array() || !index.is_int()) [[unlikely]] {
+    return nullptr;
+  }
+  const ArrayData& array = *list.as_array();
+  if (!array.is_packed() || static_cast<std::uint64_t>(index.as_int()) >= array.end_position()) [[unlikely]] {
+    return nullptr;
+  }
+  return &array.list_values()[index.as_int()];
 }
 
 // Assigns an owned value to a variable that is not empty.
