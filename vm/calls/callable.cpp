@@ -79,24 +79,6 @@ std::optional<std::uint32_t> count_arguments(Vm& vm, const Function& function, c
   return by_value(execute_call(vm, function));
 }
 
-// enter_quickly() for a callback that ignores the last of its arguments, as many do with a key.
-bool enter_with_surplus(Vm& vm, Function& function, const Value& self, Object* closure, Arguments arguments) {
-  const std::size_t bytes = frame_bytes_for(function, arguments.size());
-  if (!function.stacks_surplus || bytes == function.frame_bytes || !vm.stack.has_room(bytes) ||
-      !enter_quickly(vm, function, self, closure, arguments.first(function.fixed_count))) {
-    return false;
-  }
-  Frame& frame = *vm.frame;
-  frame.argument_count = arguments.size();
-  vm.stack.top += bytes - function.frame_bytes;
-  Value* slot = frame.surplus().data();
-  for (const Value& argument : arguments.subspan(function.fixed_count)) {
-    if (argument.is_counted()) frame.flags |= Frame::OwnsSurplus;
-    new (slot++) Value(argument.is_undefined() ? Value(nullptr) : argument.dereferenced());
-  }
-  return true;
-}
-
 }  // namespace
 
 Callable::Callable(Function& function) : target(Value::pointing(tag::of(Type::Function), &function)) {}
@@ -126,6 +108,26 @@ bool Callable::operator==(const Callable& other) const {
     return left.tag() == right.tag() && (left.is_undefined() || left.counted() == right.counted());
   };
   return same(target, other.target) && (target.is_object() || same(receiver, other.receiver));
+}
+
+bool enter_with_more(Vm& vm, Function& function, const Value& self, Object* closure, Arguments arguments,
+                     std::uint32_t flags) {
+  const std::size_t bytes = frame_bytes_for(function, arguments.size());
+  if (bytes == function.frame_bytes || !is_prepared(function) || !vm.stack.has_room(bytes)) return false;
+  const Arguments more = arguments.subspan(function.fixed_count);
+  const auto fits = [&](const Value& each) { return function.parameter_types[function.fixed_count].accepts_quickly(each); };
+  if (function.is_builtin() && !(function.code->is_variadic() && std::ranges::all_of(more, fits))) return false;
+  if (!enter_quickly(vm, function, self, closure, arguments.first(function.fixed_count), flags)) return false;
+  Frame& frame = *vm.frame;
+  frame.argument_count = arguments.size();
+  auto* slot = reinterpret_cast<Value*>(std::exchange(vm.stack.top, vm.stack.top + (bytes - function.frame_bytes)));
+  bool owns_any = false;
+  for (const Value& argument : more) {
+    owns_any = owns_any || argument.is_counted();
+    new (slot++) Value(argument.is_undefined() ? Value(nullptr) : argument.dereferenced());
+  }
+  if (owns_any && function.stacks_surplus) frame.flags |= Frame::OwnsSurplus;
+  return true;
 }
 
 Frame* enter(Vm& vm, const Callable& callable, Arguments arguments, std::uint32_t flags) {
@@ -192,7 +194,7 @@ Value Callable::call(Vm& vm, Arguments arguments) const {
     Object* closure = target.is_object() ? &target.as_object() : nullptr;
     const Value& self = closure != nullptr ? closure->state<Closure>().receiver : receiver;
     Function& called = closure != nullptr ? *closure->state<Closure>().function : *target.pointer<Function>();
-    if (enter_quickly(vm, called, self, closure, arguments) || enter_with_surplus(vm, called, self, closure, arguments))
+    if (enter_quickly(vm, called, self, closure, arguments) || enter_with_more(vm, called, self, closure, arguments))
       return run_quickly(vm, called);
   }
   return enter(vm, *this, arguments, Frame::IsDynamic) != nullptr ? by_value(run_entered(vm)) : Value();

@@ -216,7 +216,9 @@ Instruction* call_with(const Site& site, Callable callee, const Array& arguments
   if (arguments->is_dense() && !callee.target.is_string()) {
     Object* closure = callee.target.is_object() ? &callee.target.as_object() : nullptr;
     const Value& self = closure != nullptr ? closure->state<Closure>().receiver : callee.receiver;
-    if (enter_quickly(vm, callee.function(), self, closure, arguments->list_values(), flags)) {
+    Function& function = callee.function();
+    if (enter_quickly(vm, function, self, closure, arguments->list_values(), flags) ||
+        enter_with_more(vm, function, self, closure, arguments->list_values(), flags)) {
       callee = {};
       return start(vm, *vm.frame);
     }

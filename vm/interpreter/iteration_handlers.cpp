@@ -104,7 +104,7 @@ Instruction* pass_to(Vm& vm, Generator& next, Generator& driver, Frame* consumer
   return frame.pc + 1;
 }
 
-Instruction* delegate_to(const Site& site, Generator& inner) {
+[[gnu::always_inline]] inline Instruction* delegate_to(const Site& site, Generator& inner) {
   Generator& outer = Generator::of(site.frame);
   Generator& driver = *outer.driver;
   outer.delegate = &inner;
@@ -255,7 +255,14 @@ Instruction* yield(const Site& site) {
 Instruction* yield_from(const Site& site) {
   Vm& vm = site.vm;
   Value source = site.b().take();
-  if (Generator::of(site.frame).is_being_destroyed) {
+  const bool is_being_destroyed = Generator::of(site.frame).is_being_destroyed;
+  if (is_generator(vm, source) && generator_in(source).status == Status::Unstarted && !is_being_destroyed) [[likely]] {
+    Generator& inner = generator_in(source);
+    site.c().raw().initialize(std::move(source));
+    site.c().raw().set_extra(0);
+    return delegate_to({vm, site.frame, *site.next()}, inner);
+  }
+  if (is_being_destroyed) {
     vm.throw_error("Cannot use \"yield from\" in a force-closed generator");
   } else if (is_generator(vm, source)) {
     Generator& inner = generator_in(source);

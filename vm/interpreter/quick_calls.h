@@ -107,6 +107,10 @@ struct QuickCall {
   return true;
 }
 
+// The same with more arguments than parameters: for a callback that ignores a key, or for a variadic built-in.
+bool enter_with_more(Vm& vm, Function& function, const Value& self, Object* closure, Arguments arguments,
+                     std::uint32_t flags = Frame::IsDynamic);
+
 // Pops the innermost frame, which has given `result`, and goes on in its caller.
 Instruction* return_from(Vm& vm, Frame& frame, Value result);
 

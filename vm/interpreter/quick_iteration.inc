@@ -106,9 +106,11 @@ Yield: {
 }
 
 // Each has a dispatch of its own, which predicts better than the shared one.
-#define BY(handler) \
-  frame->pc = pc;   \
-  CONTINUE_WITH(handlers::handler(Site(vm, *frame, *pc)))
+#define BY(handler)                                          \
+  do {                                                       \
+    frame->pc = pc;                                          \
+    CONTINUE_WITH(handlers::handler(Site(vm, *frame, *pc))); \
+  } while (false)
 MakeGenerator: {
   if ((frame->flags & ~(Frame::HasClosure | Frame::IsDynamic)) != 0 || frame->caller->pc->has(Instruction::discards_result)) goto general;
   frame->pc = pc;
@@ -120,8 +122,18 @@ MakeGenerator: {
 }
 YieldFrom:
   BY(yield_from);
-YieldNext:
-  BY(yield_next);
+YieldNext: {
+  // The usual end of a delegation, whose result is not wanted.
+  Value& walk = SLOT(b);
+  if (!walk.is_object() || !pc->has(Instruction::discards_result)) BY(yield_next);
+  const Generator& inner = walk.as_object().state<Generator>();
+  if (!inner.is_finished() || inner.result.is_undefined()) BY(yield_next);
+  Generator::of(*frame).delegate = nullptr;
+  frame->pc = pc;
+  walk = {};
+  if (vm.failed()) goto failure;
+  NEXT(1);
+}
 GeneratorReturn:
   BY(generator_return);
 #undef BY
