@@ -9,14 +9,14 @@ set(cold_folders cli grammar/printer vm/linker stdlib/files stdlib/filter stdlib
 list(TRANSFORM cold_folders APPEND /*.cpp OUTPUT_VARIABLE patterns)
 foreach(file core/autoload core/constants core/engine_status core/environment core/getopt core/reference coroutine/races
              coroutine/socket date/interval date/time_zone spl/caching_iterator spl/files spl/subclassing streams/context
-             streams/opening core/error_handling date/zone spl/filter_iterators)
+             streams/opening core/error_handling date/zone date/date_time spl/recursive_iterator spl/filter_iterators)
   list(APPEND patterns stdlib/${file}.cpp)
 endforeach()
 foreach(file builtins/declarations loop/stack_reports runtime/includes runtime/optional_modules runtime/profiler
-             runtime/settings runtime/shutdown runtime/stress system/system classes/settings calls/deprecations)
+             runtime/settings runtime/shutdown runtime/source_cache runtime/first_use runtime/ticks gc/weak_table objects/parent_hooks runtime/stress system/system classes/settings calls/deprecations)
   list(APPEND patterns vm/${file}.cpp)
 endforeach()
-foreach(file attributes initializers jumps magic_methods race_hooks)
+foreach(file attributes initializers jumps magic_methods properties race_hooks)
   list(APPEND patterns lang/compiler/${file}.cpp)
 endforeach()
 list(APPEND patterns embed/errors.cpp embed/options.cpp embed/program.cpp grammar/dump.cpp lang/bytecode/disassembler.cpp)

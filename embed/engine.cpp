@@ -1,9 +1,8 @@
 // Running code, calling functions, and globals.
-#include <unordered_map>
-
 #include "embed/core.h"
 #include "vm/runtime/references.h"
 #include "vm/runtime/scripts.h"
+#include "vm/runtime/source_cache.h"
 
 namespace minphp::api {
 
@@ -11,25 +10,8 @@ using detail::Core;
 
 namespace {
 
-// An engine keeps all code that it has run, because values may point into it. So the same source is compiled only once,
-// and a host that repeats an eval does not use up the memory.
-class CompiledSources : public ModuleState {
- public:
-  std::shared_ptr<const CompiledFile> compile(Vm& vm, std::string_view source, const CompileOptions& options) {
-    std::shared_ptr<const CompiledFile>& known = files_[concat(options.path, std::string(1, '\0'), source)];
-    if (known != nullptr) return known;
-    std::shared_ptr<const CompiledFile> file = compile_for(vm, source, options);
-    // A source that was too deep for the stack may fit the next time.
-    if (file->script != nullptr && !vm.failed()) known = file;
-    return file;
-  }
-
- private:
-  std::unordered_map<std::string, std::shared_ptr<const CompiledFile>> files_;
-};
-
 php::Value run_source(Vm& vm, std::string_view source, const CompileOptions& options) {
-  return run_file(vm, vm.state<CompiledSources>().compile(vm, source, options));
+  return run_file(vm, compile_once(vm, source, options, Declarations::Kept));
 }
 
 }  // namespace

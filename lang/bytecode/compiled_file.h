@@ -148,7 +148,12 @@ struct ClassCode : Declaration {
 };
 
 struct CompiledFile {
-  LiteralPool literals;
+  // With `outer_literals`, which must outlive the file, its strings and arrays may outlive it too.
+  explicit CompiledFile(LiteralPool* outer_literals)
+      : literals(outer_literals != nullptr ? *outer_literals : own_literals) {}
+
+  LiteralPool own_literals;
+  LiteralPool& literals;
   String path;
   bool strict_types = false;
   std::vector<SourceMessage> messages;   // each engine that loads the file replays them; an error is last

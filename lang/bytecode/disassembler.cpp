@@ -68,7 +68,7 @@ std::string disassemble(const FunctionCode& function) {
   for (std::size_t at = function.parameters.size(); at < function.lines.size(); at += function.words[at].length) {
     text += concat(at, ": ", instruction_text(function, at), "\n");
   }
-  constexpr std::string_view region_names[] = {"catch", "finally", "in finally", "silence"};
+  static constexpr std::string_view region_names[] = {"catch", "finally", "in finally", "silence"};
   for (const Region& region : function.regions) {
     text += concat(region_names[static_cast<std::size_t>(region.kind)], " ", region.start, "..", region.end, " @",
                    region.handler, "\n");

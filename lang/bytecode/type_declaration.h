@@ -32,13 +32,14 @@ inline constexpr TypeMask void_ = 1U << 18;
 inline constexpr TypeMask never = 1U << 19;
 inline constexpr TypeMask static_ = 1U << 20;
 
+inline constexpr std::pair<std::string_view, TypeMask> keywords[] = {
+    {"int", integer},  {"string", string},     {"array", array},   {"bool", boolean},
+    {"mixed", mixed},  {"float", real},        {"void", void_},    {"null", null},
+    {"false", false_}, {"callable", callable}, {"object", object}, {"iterable", iterable | array},
+    {"true", true_},   {"static", static_},    {"never", never}};
+
 // The mask of a lower-case keyword, or 0 for the name of a class.
 constexpr TypeMask named(std::string_view name) {
-  constexpr std::pair<std::string_view, TypeMask> keywords[] = {
-      {"int", integer},  {"string", string},     {"array", array},   {"bool", boolean},
-      {"mixed", mixed},  {"float", real},        {"void", void_},    {"null", null},
-      {"false", false_}, {"callable", callable}, {"object", object}, {"iterable", iterable | array},
-      {"true", true_},   {"static", static_},    {"never", never}};
   for (const auto& [keyword, mask] : keywords) {
     if (keyword == name) return mask;
   }

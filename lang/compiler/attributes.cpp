@@ -14,7 +14,7 @@ constexpr int mask_of(Targets... targets) {
 // 0 for any other attribute.
 int builtin_attribute_targets(std::string_view name) {
   using enum AttributeTarget;
-  constexpr std::pair<std::string_view, int> attributes[] = {
+  static constexpr std::pair<std::string_view, int> attributes[] = {
       {"Attribute", mask_of(Class)},
       {"AllowDynamicProperties", mask_of(Class)},
       {"ReturnTypeWillChange", mask_of(Method)},
@@ -31,8 +31,8 @@ int builtin_attribute_targets(std::string_view name) {
 }  // namespace
 
 std::string attribute_target_names(std::int64_t targets) {
-  constexpr std::string_view names[] = {"class",          "function",  "method",  "property",
-                                        "class constant", "parameter", "constant"};
+  static constexpr std::string_view names[] = {"class",          "function",  "method",  "property",
+                                               "class constant", "parameter", "constant"};
   std::string text;
   for (std::size_t bit = 0; bit < std::size(names); ++bit) {
     if (((targets >> bit) & 1) != 0) text.append(text.empty() ? "" : ", ").append(names[bit]);

@@ -177,7 +177,7 @@ Operand FunctionCompiler::finish_call(std::uint32_t mark, const Callee& callee, 
     op = Op::CallNamed;
     c = out_.constant(names);
   } else if (op == Op::Call && callee.find == Op::FindMethod && nodes.size() == 1 && callee.c.is_constant() &&
- out_.value_of(callee.c).as_string() == "send") {
+             out_.value_of(callee.c).as_string() == "send") {
     op = Op::GeneratorSend;
     ++b.index;
   }
@@ -296,7 +296,8 @@ Operand FunctionCompiler::call(const Node& node, Chain& chain) {
       return produce(mark, Op::Clone, expression(*arguments.child(0)));
     }
     if (callee.known.exists && !arguments.children.empty() && std::ranges::all_of(arguments.children, is_positional)) {
-      if (calls("call_user_func") && arguments.children.size() <= longest_operand_list) return callback_call(node, false);
+      if (calls("call_user_func") && arguments.children.size() <= longest_operand_list)
+        return callback_call(node, false);
       if (calls("call_user_func_array") && arguments.children.size() == 2) return callback_call(node, true);
     }
     return finish_call(mark, callee, arguments, node.line);

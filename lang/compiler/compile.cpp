@@ -28,7 +28,7 @@ void FileCompiler::compile_script(const Node& root, std::uint32_t last_line) {
 
 std::shared_ptr<const CompiledFile> compile(std::string_view source, const CompileOptions& options,
                                             CompileEnvironment& environment) {
-  auto file = std::make_shared<CompiledFile>();
+  auto file = std::make_shared<CompiledFile>(options.literals);
   file->path = file->literals.intern(options.path);
   SyntaxTree tree = parse(source, options.kind);
   file->messages = std::move(tree.messages);

@@ -9,9 +9,9 @@ namespace {
 
 // Each has its K form just after it.
 std::optional<Op> arithmetic_op(BinaryOperator operation) {
-  constexpr std::optional<Op> ops[] = {Op::Add,    Op::Subtract, Op::Multiply,  Op::Divide,
-                                       Op::Modulo, std::nullopt, Op::ShiftLeft, Op::ShiftRight,
-                                       Op::BitAnd, Op::BitOr,    Op::BitXor};
+  static constexpr std::optional<Op> ops[] = {Op::Add,    Op::Subtract, Op::Multiply,  Op::Divide,
+                                              Op::Modulo, std::nullopt, Op::ShiftLeft, Op::ShiftRight,
+                                              Op::BitAnd, Op::BitOr,    Op::BitXor};
   return operation < BinaryOperator::Concat ? ops[static_cast<std::size_t>(operation)] : std::nullopt;
 }
 

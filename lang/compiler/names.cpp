@@ -7,9 +7,9 @@ namespace minphp {
 namespace {
 
 bool is_reserved_class_name(std::string_view name) {
-  constexpr std::string_view reserved[] = {"bool",     "false",  "float",  "int",   "null",    "parent",
-                                           "self",     "static", "string", "true",  "void",    "never",
-                                           "iterable", "object", "mixed",  "array", "callable"};
+  static constexpr std::string_view reserved[] = {"bool",     "false",  "float",  "int",   "null",    "parent",
+                                                  "self",     "static", "string", "true",  "void",    "never",
+                                                  "iterable", "object", "mixed",  "array", "callable"};
   return std::ranges::any_of(reserved, [&](std::string_view word) { return equals_ignoring_case(name, word); });
 }
 

@@ -39,7 +39,8 @@ std::optional<std::string_view> plain_variable_name(const Node& node) {
 bool is_variable_named(const Node& node, std::string_view name) { return plain_variable_name(node) == name; }
 
 bool is_superglobal(std::string_view name) {
-  constexpr std::string_view names[] = {"GLOBALS", "_GET", "_POST", "_COOKIE", "_FILES", "_SERVER", "_ENV", "_REQUEST"};
+  static constexpr std::string_view names[] = {"GLOBALS", "_GET",    "_POST", "_COOKIE",
+                                               "_FILES",  "_SERVER", "_ENV",  "_REQUEST"};
   return (name.starts_with('_') || name.starts_with('G')) && std::ranges::find(names, name) != std::end(names);
 }
 
@@ -93,7 +94,7 @@ bool any_in_function(const Node& root, bool (*matches)(const Node&, std::string_
 }
 
 std::string_view literal_type_name(const Value& literal) {
-  constexpr std::string_view names[] = {"null", "null", "bool", "bool", "int", "float", "string", "array"};
+  static constexpr std::string_view names[] = {"null", "null", "bool", "bool", "int", "float", "string", "array"};
   return names[static_cast<std::size_t>(literal.type())];
 }
 

@@ -105,7 +105,7 @@ Operand FunctionCompiler::fetch_link(Operand container, const Link& link, std::u
         .with_mode(mode);
     return result;
   }
-  constexpr Op ops[][2] = {
+  static constexpr Op ops[][2] = {
       {Op::GetElement, Op::ElementPlace}, {Op::GetProperty, Op::PropertyPlace}, {Op::GetStatic, Op::StaticPlace}};
   out_.emit(ops[static_cast<std::size_t>(link.kind)][writes ? 1 : 0], result, container, link.key).with_mode(mode);
   return result;
@@ -176,7 +176,7 @@ void FunctionCompiler::unset(const Node& node) {
     out_.emit(Op::Unset, path.links.empty() ? path.base : fetch(path, Access::Unset, out_.temporary()));
     return;
   }
-  constexpr Op ops[] = {Op::UnsetElement, Op::UnsetProperty, Op::UnsetStatic};
+  static constexpr Op ops[] = {Op::UnsetElement, Op::UnsetProperty, Op::UnsetStatic};
   const Link& last = path.links.back();
   out_.emit(ops[static_cast<std::size_t>(last.kind)], container_of(path, Access::Unset), last.key);
 }

@@ -11,6 +11,8 @@ namespace {
 
 constexpr std::size_t smallest_capacity = 4;
 constexpr std::size_t chain_bytes_per_bucket = 2 * sizeof(std::uint32_t);
+// So few may just have been stored field by field, and wider loads would have to wait for that.
+constexpr std::size_t few_values = 8;
 
 void retain_key(StringData* string) {
   if (string != nullptr && !string->is_immortal()) ++string->count;
@@ -83,7 +85,9 @@ void ArrayData::link_buckets() {
 }
 
 ArrayData* ArrayData::copy(Heap& heap) const {
-  ArrayData* copy = make_packed(heap, is_packed() ? std::max<std::size_t>(used_, smallest_capacity) : 0);
+  // A little of the room is kept, since the copy is about to be written.
+  const std::size_t wanted = std::min(capacity_, used_ + (used_ / 8));
+  ArrayData* copy = make_packed(heap, is_packed() ? std::max(wanted, smallest_capacity) : 0);
   // A reference that only this array holds is a plain value by now, unless it is how the array holds itself.
   const auto share = [this](Value& element) {
     if (!element.is_counted()) return;
@@ -94,9 +98,7 @@ ArrayData* ArrayData::copy(Heap& heap) const {
     }
     ++element.counted()->count;
   };
-  // A few values may just have been stored field by field, and wider loads would have to wait for that.
-  constexpr std::uint32_t few = 8;
-  if (is_packed() && used_ > few) {
+  if (is_packed() && used_ > few_values) {
     std::memcpy(static_cast<void*>(copy->values_), values_, used_ * sizeof(Value));
     for_each_counted({copy->values_, is_immortal() ? 0 : used_}, share);
   } else if (is_packed()) {
@@ -120,6 +122,7 @@ ArrayData* ArrayData::copy(Heap& heap) const {
   copy->size_ = size_;
   copy->used_ = used_;
   copy->next_key_ = next_key_;
+  copy->leading_holes_ = leading_holes_;
   copy->pointer_ = pointer() < used_ ? pointer_ : 0;
   if ((flags & has_cursors) != 0) {
     copy->flags |= has_cursors;
@@ -131,6 +134,22 @@ ArrayData* ArrayData::copy(Heap& heap) const {
     }
   }
   return copy;
+}
+
+void ArrayData::push_copies(std::span<const Value> values) {
+  Value* slot = push_slots(values.size());
+  const auto share = [](Value& element) {
+    if (element.is_reference() && element.counted()->is_unique()) element.set_raw(element.as_reference().value);
+    if (element.is_counted()) ++element.counted()->count;
+  };
+  if (values.size() > few_values) {
+    std::memcpy(static_cast<void*>(slot), values.data(), values.size_bytes());
+    return for_each_counted({slot, values.size()}, share);
+  }
+  for (const Value& value : values) {
+    slot->set_raw(value);
+    share(*slot++);
+  }
 }
 
 void ArrayData::free() {
@@ -207,7 +226,7 @@ std::uint32_t ArrayData::previous_position(std::uint32_t position) const {
   next_key_ = next_key();
   const ArrayData old = *this;
   allocate_buckets(capacity);
-  used_ = 0;
+  used_ = leading_holes_ = 0;
   for (std::uint32_t position = 0; position < old.used_; ++position) {
     const Value& value = old.value_at(position);
     if (value.is_undefined()) continue;
@@ -309,12 +328,13 @@ Value ArrayData::remove_at(std::uint32_t position) {
   Value removed = std::move(value_at(position));
   --size_;
   if (position + 1 == used_) {
-    used_ = previous_position(position) + 1;
+    used_ = size_ == 0 ? 0 : previous_position(position) + 1;
+    leading_holes_ = std::min(leading_holes_, used_);
     pointer_ = std::min(pointer_, used_);
     move_cursors([this](std::uint32_t cursor) { return std::min(cursor, used_); });
-  } else if (position == pointer_) {
-    // So that a queue which unsets its first element does not make key() walk over ever more holes.
-    pointer_ = skip_holes(position);
+  } else {
+    leading_holes_ = skip_holes(leading_holes_);
+    if (position == pointer_) pointer_ = skip_holes(position);
   }
   return removed;
 }
@@ -342,6 +362,8 @@ Value ArrayData::shift() {
     return first;
   }
   Value first = remove_at(skip_holes(0));
+  // Without integer keys there is nothing to renumber.
+  if (!is_packed() && next_key_ == no_integer_key && (flags & has_cursors) == 0) return first;
   const Array renumbered(heap(), size_);
   std::vector<std::uint32_t> moved_to;
   for (std::uint32_t position = 0; position < used_; ++position) {
@@ -364,6 +386,7 @@ void ArrayData::swap_storage(ArrayData& other) {
   std::swap(mask_, other.mask_);
   std::swap(next_key_, other.next_key_);
   std::swap(pointer_, other.pointer_);
+  std::swap(leading_holes_, other.leading_holes_);
   const auto differing = static_cast<std::uint8_t>((flags ^ other.flags) & hashed);
   flags ^= differing;
   other.flags ^= differing;

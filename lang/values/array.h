@@ -3,6 +3,7 @@
 // buckets in insertion order. Both leave an undefined value, a hole, where an element was removed.
 #pragma once
 
+#include <algorithm>
 #include <cstdint>
 #include <optional>
 #include <span>
@@ -161,6 +162,8 @@ class ArrayData : public Counted {
     size_ += added;
     return values_ + std::exchange(used_, used_ + added);
   }
+  // As copy_for_container() of each, into a list that has the room.
+  void push_copies(std::span<const Value> values);
   // Gives the removed value, so that its destructor runs when the caller is ready. Undefined if the key was missing.
   Value remove(Key key);
   Value remove_at(std::uint32_t position);
@@ -193,7 +196,7 @@ class ArrayData : public Counted {
   }
   // The first element at or after `position`; at least end_position() if there is none.
   [[nodiscard]] std::uint32_t skip_holes(std::uint32_t position) const {
-    while (position < used_ && value_at(position).is_undefined()) ++position;
+    while (position < used_ && value_at(position).is_undefined()) position = std::max(position + 1, leading_holes_);
     return position;
   }
   // The last element before `position`, or no_position.
@@ -277,6 +280,7 @@ class ArrayData : public Counted {
   };
   std::int64_t next_key_ = no_integer_key;  // in a packed array, it counts only when it is above used_
   std::uint32_t pointer_ = 0;
+  std::uint32_t leading_holes_ = 0;  // at least so many, as a queue or a cache leaves that removes its oldest element
 };
 
 // A default-constructed Array is the shared empty array.

@@ -21,11 +21,6 @@ inline void push(ArrayData& list, Value value) { list.push_slot().initialize(std
   slot.set_raw(copied);
 }
 
-inline void push_copies(ArrayData& list, std::span<const Value> values) {
-  Value* slot = list.push_slots(static_cast<std::uint32_t>(values.size()));
-  for (const Value& value : values) copy_into(*slot++, value);
-}
-
 // An empty array for keys of `model`, in their order.
 inline Array array_like(Heap& heap, const ArrayData& model, std::size_t capacity = 0) {
   return model.is_packed() ? Array(heap, capacity) : Array::hash(heap, capacity);

@@ -15,7 +15,7 @@ bool merge_element(ArrayData& target, Key key, const Value& value) {
 
 void merge_into(ArrayData& target, const ArrayData& source) {
   if (source.is_dense() && target.is_dense() && target.has_room_to_push()) {
-    push_copies(target, source.list_values());  // The caller has reserved room for all.
+    target.push_copies(source.list_values());  // The caller has reserved room for all.
   } else {
     for (const auto [key, value] : Elements(source)) merge_element(target, key, value);
   }

@@ -17,7 +17,7 @@ Array copy_run(Heap& heap, const ArrayData& array, std::uint32_t& position, std:
   if (count == 0) return {};
   if (array.is_dense() && (keys != Keys::Kept || position == 0)) {
     Array list(heap, count);
-    push_copies(*list, array.list_values().subspan(position, count));
+    list->push_copies(array.list_values().subspan(position, count));
     position += count;
     return list;
   }

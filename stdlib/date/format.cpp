@@ -129,7 +129,7 @@ class Formatter {
     return day;
   }
   [[nodiscard]] std::string_view ordinal_suffix() const {
-    constexpr std::array<std::string_view, 4> suffixes{"th", "st", "nd", "rd"};
+    static constexpr std::array<std::string_view, 4> suffixes{"th", "st", "nd", "rd"};
     return suffixes[civil_.day / 10 == 1 || civil_.day % 10 > 3 ? 0 : civil_.day % 10];
   }
   [[nodiscard]] bool is_zulu() const {

@@ -120,14 +120,14 @@ std::optional<Civil> parse_duration(std::string_view text) {
   if (!text.starts_with('P') || text.size() == 1 || text.ends_with('T')) return std::nullopt;
   constexpr std::string_view letters = "YMWDTHMS";
   constexpr std::size_t time_part = 4;
-  constexpr std::array<Unit, 8> units{{{&Civil::year, 1},
-                                       {&Civil::month, 1},
-                                       {&Civil::day, 7},
-                                       {&Civil::day, 1},
-                                       {},
-                                       {&Civil::hour, 1},
-                                       {&Civil::minute, 1},
-                                       {&Civil::second, 1}}};
+  static constexpr std::array<Unit, 8> units{{{&Civil::year, 1},
+                                              {&Civil::month, 1},
+                                              {&Civil::day, 7},
+                                              {&Civil::day, 1},
+                                              {},
+                                              {&Civil::hour, 1},
+                                              {&Civil::minute, 1},
+                                              {&Civil::second, 1}}};
   Civil amount{0, 0, 0};
   std::size_t next = 0;
   for (text.remove_prefix(1); !text.empty();) {

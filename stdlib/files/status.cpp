@@ -61,13 +61,13 @@ Value seconds_at(Heap& /*heap*/, const struct stat& file) {
 Value everything(Heap& heap, const struct stat& file) { return status_array(heap, file); }
 
 Value type_of(Heap& heap, const struct stat& file) {
-  constexpr std::array<std::pair<mode_t, std::string_view>, 7> types{{{S_IFREG, "file"},
-                                                                      {S_IFDIR, "dir"},
-                                                                      {S_IFLNK, "link"},
-                                                                      {S_IFIFO, "fifo"},
-                                                                      {S_IFCHR, "char"},
-                                                                      {S_IFBLK, "block"},
-                                                                      {S_IFSOCK, "socket"}}};
+  static constexpr std::array<std::pair<mode_t, std::string_view>, 7> types{{{S_IFREG, "file"},
+                                                                             {S_IFDIR, "dir"},
+                                                                             {S_IFLNK, "link"},
+                                                                             {S_IFIFO, "fifo"},
+                                                                             {S_IFCHR, "char"},
+                                                                             {S_IFBLK, "block"},
+                                                                             {S_IFSOCK, "socket"}}};
   for (const auto& [type, name] : types) {
     if ((file.st_mode & S_IFMT) == type) return String(heap, name);
   }

@@ -221,7 +221,7 @@ Value reject(const Request& request, const Pieces&... reason) {
 }
 
 Value filter_scalar(const Request& request, const Value& value) {
-  constexpr std::array<std::string_view, 9> names{
+  static constexpr std::array<std::string_view, 9> names{
       "int",         "boolean",      "float",          "validate_regexp", "validate_url", "validate_email",
       "validate_ip", "validate_mac", "validate_domain"};
   Value result;

@@ -25,7 +25,7 @@ struct Regex {
 
 // False if the modifier is unknown.
 bool apply_modifier(Regex& regex, char letter) {
-  constexpr std::pair<char, std::uint32_t> options[] = {
+  static constexpr std::pair<char, std::uint32_t> options[] = {
       {'i', PCRE2_CASELESS}, {'m', PCRE2_MULTILINE},      {'n', PCRE2_NO_AUTO_CAPTURE}, {'s', PCRE2_DOTALL},
       {'x', PCRE2_EXTENDED}, {'A', PCRE2_ANCHORED},       {'D', PCRE2_DOLLAR_ENDONLY},  {'U', PCRE2_UNGREEDY},
       {'J', PCRE2_DUPNAMES}, {'u', PCRE2_UTF | PCRE2_UCP}};

@@ -89,16 +89,17 @@ Result<Value> get_own_name(Call& call) {
 String get_version(Call& call) { return call.string(php_version); }
 
 Array get_modifier_names(Call& call, std::int64_t modifiers) {
-  constexpr std::pair<std::uint32_t, std::string_view> words[] = {{modifier::is_abstract, "abstract"},
-                                                                  {modifier::is_final, "final"},
-                                                                  {virtual_property, "virtual"},
-                                                                  {modifier::is_public, "public"},
-                                                                  {modifier::is_protected, "protected"},
-                                                                  {modifier::is_private, "private"},
-                                                                  {modifier::protected_set, "protected(set)"},
-                                                                  {modifier::private_set, "private(set)"},
-                                                                  {modifier::is_static, "static"},
-                                                                  {modifier::is_readonly | readonly_class, "readonly"}};
+  static constexpr std::pair<std::uint32_t, std::string_view> words[] = {
+      {modifier::is_abstract, "abstract"},
+      {modifier::is_final, "final"},
+      {virtual_property, "virtual"},
+      {modifier::is_public, "public"},
+      {modifier::is_protected, "protected"},
+      {modifier::is_private, "private"},
+      {modifier::protected_set, "protected(set)"},
+      {modifier::private_set, "private(set)"},
+      {modifier::is_static, "static"},
+      {modifier::is_readonly | readonly_class, "readonly"}};
   Array names(call.heap());
   for (const auto& [bits, word] : words) {
     // Two visibilities at once name neither.

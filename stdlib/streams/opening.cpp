@@ -177,7 +177,7 @@ Ref<Stream> open_php(Call& call, std::string_view path, std::string_view mode, s
 }
 
 std::optional<int> open_flags(std::string_view mode) {
-  constexpr std::array creations{0, O_CREAT | O_TRUNC, O_CREAT | O_APPEND, O_CREAT | O_EXCL, O_CREAT};
+  static constexpr std::array creations{0, O_CREAT | O_TRUNC, O_CREAT | O_APPEND, O_CREAT | O_EXCL, O_CREAT};
   const std::size_t kind = mode.empty() ? std::string_view::npos : std::string_view("rwaxc").find(mode[0]);
   if (kind == std::string_view::npos) return std::nullopt;
   if (mode.find('+') != std::string_view::npos) return creations[kind] | O_RDWR;

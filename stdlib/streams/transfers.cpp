@@ -141,7 +141,7 @@ Value php_fstat(Call& call, Stream& stream) {
 }
 
 Result<bool> php_flock(Call& call, Stream& stream, std::int64_t operation, Reference* would_block) {
-  constexpr std::array kinds{0, LOCK_SH, LOCK_EX, LOCK_UN};
+  static constexpr std::array kinds{0, LOCK_SH, LOCK_EX, LOCK_UN};
   const int kind = kinds[operation & 3];
   if (kind == 0) return call.value_error(2, "must be one of LOCK_SH, LOCK_EX, or LOCK_UN");
   const bool is_locked = stream.lock(call, kind | ((operation & lock_without_waiting) != 0 ? LOCK_NB : 0));

@@ -179,7 +179,8 @@ constexpr UrlCodes raw_codes = url_codes(UrlEncoding::Raw);
 
 template <UrlEncoding encoding>
 String encode(Call& call, const String& text) {
-  StringBuilder out(call.heap(), text.size() + std::max(text.size() / 2, std::min<std::size_t>(2 * text.size() + 1, 256)));
+  StringBuilder out(call.heap(),
+                    text.size() + std::max(text.size() / 2, std::min<std::size_t>(2 * text.size() + 1, 256)));
   encode_url(out, text, encoding);
   return out.size() == text.size() && out.view() == text.view() ? text : out.finish();
 }

@@ -200,6 +200,12 @@ TEST_F(Embed, HandlesOutliveTheirEngine) {
   EXPECT_EQ(Function()().error().kind, Kind::Usage);
 }
 
+TEST_F(Embed, DistinctEvalsDoNotUseUpTheMemory) {
+  Engine small({.memory_limit = 1 << 20});
+  for (int i = 0; i < 5000; ++i)
+    ASSERT_EQ(*small.eval<int>("return " + std::to_string(i) + " + strlen('abc');"), i + 3);
+}
+
 TEST_F(Embed, ValuesOfAnotherEngineAreRefused) {
   Engine other;
   const Value foreign = *other.eval("return [1];");

@@ -10,6 +10,8 @@ namespace minphp {
 
 // The one run-time function for code that has no name: a script, a constant expression, a closure.
 Function& function_in_scope(Vm& vm, const FunctionCode& code, Class* scope);
+// Before those functions are freed. It gives their number.
+std::size_t forget_scopes_of(Vm& vm, const FunctionCode& code);
 
 // Makes the function's own copy of its code, and its checks.
 void prepare(Function& function);

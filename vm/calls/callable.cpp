@@ -115,7 +115,9 @@ bool enter_with_more(Vm& vm, Function& function, const Value& self, Object* clos
   const std::size_t bytes = frame_bytes_for(function, arguments.size());
   if (bytes == function.frame_bytes || !is_prepared(function) || !vm.stack.has_room(bytes)) return false;
   const Arguments more = arguments.subspan(function.fixed_count);
-  const auto fits = [&](const Value& each) { return function.parameter_types[function.fixed_count].accepts_quickly(each); };
+  const auto fits = [&](const Value& each) {
+    return function.parameter_types[function.fixed_count].accepts_quickly(each);
+  };
   if (function.is_builtin() && !(function.code->is_variadic() && std::ranges::all_of(more, fits))) return false;
   if (!enter_quickly(vm, function, self, closure, arguments.first(function.fixed_count), flags)) return false;
   Frame& frame = *vm.frame;

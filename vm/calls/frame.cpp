@@ -25,8 +25,8 @@ std::uint32_t Frame::line() const {
 Value Frame::argument(std::uint32_t position) const {
   const std::uint32_t past_fixed = position - function->fixed_count;
   const Value* value = function->is_builtin() || position < function->fixed_count ? &slots()[position]
-                       : function->stacks_surplus ? &surplus()[past_fixed]
-                                                  : extra_arguments().find(past_fixed);
+                       : function->stacks_surplus                                 ? &surplus()[past_fixed]
+                                                                                  : extra_arguments().find(past_fixed);
   return value == nullptr || value->is_undefined() ? Value(nullptr) : value->dereferenced();
 }
 

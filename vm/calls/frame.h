@@ -24,7 +24,9 @@ struct FrameExtras {
   Array extra_arguments;  // unless the function has a slot for them
   SymbolTable* symbols = nullptr;
   std::unique_ptr<SymbolTable> own_symbols;
-  String included_by;  // a script's: "include", "eval" and so on
+  // A script's.
+  String included_by;  // "include", "eval" and so on
+  std::shared_ptr<const CompiledFile> file;
 };
 
 struct Frame {
@@ -35,8 +37,8 @@ struct Frame {
     IsConstructing = 1U << 5,   // called by `new`, whose result is `self`
     HasNativeCaller = 1U << 6,  // called by compiled code
     IsGenerator = 1U << 7,
-    IsScript = 1U << 8,   // top-level code; the frame is not on the VM stack
-    IsDynamic = 1U << 9,  // a built-in that was not called by its name
+    IsScript = 1U << 8,      // top-level code; the frame is not on the VM stack
+    IsDynamic = 1U << 9,     // a built-in that was not called by its name
     OwnsSurplus = 1U << 10,  // some of surplus() may be counted
   };
 

@@ -37,6 +37,14 @@ Function& function_in_scope(Vm& vm, const FunctionCode& code, Class* scope) {
   return *function;
 }
 
+std::size_t forget_scopes_of(Vm& vm, const FunctionCode& code) {
+  auto& functions = vm.state<ScopedFunctions>().functions;
+  std::size_t count = 0;
+  for (auto at = functions.lower_bound({&code, nullptr}); at != functions.end() && at->first.first == &code; ++count)
+    at = functions.erase(at);
+  return count;
+}
+
 Value evaluate(Vm& vm, const Initializer& initializer, Class* scope) {
   if (!initializer.literal.is_undefined()) return initializer.literal;
   if (initializer.code == nullptr) return evaluate_builtin_source(vm, initializer.source, scope);

@@ -87,8 +87,9 @@ Failed suspend(Call& call, const Value& value) {
 Result<Value> get_return(Call& call) {
   const FiberCoroutine& fiber = coroutine_of(call);
   if (fiber.status == Status::Returned) return fiber.passed;
-  constexpr std::string_view reasons[] = {"has not been started", "has not returned",         "has not returned", "",
-                                          "threw an exception",   "exited with a fatal error"};
+  static constexpr std::string_view reasons[] = {"has not been started", "has not returned",
+                                                 "has not returned",     "",
+                                                 "threw an exception",   "exited with a fatal error"};
   return fiber_error(
       call, concat("Cannot get fiber return value: The fiber ", reasons[static_cast<std::size_t>(fiber.status)]));
 }

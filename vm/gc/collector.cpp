@@ -3,6 +3,7 @@
 #include "vm/gc/collector.h"
 
 #include <algorithm>
+#include <unordered_map>
 #include <vector>
 
 #include "vm/classes/fiber.h"
@@ -63,11 +64,10 @@ class GarbageFinder {
     for (Counted* each : suspects_) {
       if (each->count > 0) revive(*each);
     }
-    while (std::erase_if(weak_values_, [this](const WeakValue& weak) { return revive_if_held(weak); }) > 0) {
-    }
+    revive_weak_values();
 
     std::erase_if(suspects_, [](const Counted* each) { return each->colour == Alive; });
-    for (const WeakValue& weak : weak_values_) ++weak.value->count;
+    for (const auto& [awaited, weak] : doubtful_) ++weak.value->count;
     for (Counted* garbage : suspects_) {
       garbage->colour = Alive;
       for_each_owned(*garbage, [](Counted& owned) { ++owned.count; });
@@ -112,6 +112,7 @@ class GarbageFinder {
     while (!waiting_.empty()) {
       Counted& next = *waiting_.back();
       waiting_.pop_back();
+      while (!doubtful_.empty() && doubtful_.contains(&next)) weak_values_.push_back(doubtful_.extract(&next).mapped());
       for_each_owned(next, [this](Counted& owned) {
         ++owned.count;
         if (std::exchange(owned.colour, Alive) == Suspect) waiting_.push_back(&owned);
@@ -119,17 +120,25 @@ class GarbageFinder {
     }
   }
 
-  bool revive_if_held(const WeakValue& weak) {
-    if (weak.map->colour != Alive || weak.key->colour != Alive) return false;
-    ++weak.value->count;
-    revive(*weak.value);
-    return true;
+  // One value may be the key of the next, so each waits for what it needs instead of being asked again and again.
+  void revive_weak_values() {
+    while (!weak_values_.empty()) {
+      const WeakValue weak = weak_values_.back();
+      weak_values_.pop_back();
+      if (weak.map->colour != Alive || weak.key->colour != Alive) {
+        doubtful_.emplace(weak.map->colour != Alive ? weak.map : weak.key, weak);
+      } else {
+        ++weak.value->count;
+        revive(*weak.value);
+      }
+    }
   }
 
   Vm& vm_;
   std::vector<Counted*> suspects_;
   std::vector<Counted*> waiting_;
   std::vector<WeakValue> weak_values_;
+  std::unordered_multimap<const Counted*, WeakValue> doubtful_;  // by the map or key that is not yet known to be alive
 };
 
 Object* as_object(Counted* node) { return node->kind == Counted::Kind::Object ? static_cast<Object*>(node) : nullptr; }

@@ -67,10 +67,8 @@ Instruction* add_spread(const Site& site) {
   Value& target = site.a().raw();
   if (source.is_array() && source.as_array()->is_dense() && target.as_array()->is_dense()) {
     // One more, for the usual `[...$list, $item]`.
-    if (ArrayData* list = lengthened(site.vm.heap, target, std::size_t{source.as_array().size()} + 1)) {
-      Value* slot = list->push_slots(source.as_array().size());
-      for (const Value& value : source.as_array()->list_values()) new (slot++) Value(value.copy_for_container());
-    }
+    if (ArrayData* list = lengthened(site.vm.heap, target, std::size_t{source.as_array().size()} + 1))
+      list->push_copies(source.as_array()->list_values());
     return site.next();
   }
   unpack(site.vm, source, "array", [&](Key key, const Value& value) {

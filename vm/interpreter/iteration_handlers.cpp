@@ -160,7 +160,7 @@ Instruction* end_generator(Vm& vm, Generator& generator) {
 }
 
 std::string_view generator_method_name(Op op) {
-  constexpr std::string_view names[] = {"current", "key", "valid", "next", "send"};
+  static constexpr std::string_view names[] = {"current", "key", "valid", "next", "send"};
   const auto index = static_cast<std::size_t>(op) - static_cast<std::size_t>(Op::GeneratorCurrent);
   return index < std::size(names) ? names[index] : "";
 }

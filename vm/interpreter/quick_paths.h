@@ -32,7 +32,9 @@ namespace minphp {
 }
 
 // Null, a bool or a number.
-[[gnu::always_inline]] inline bool is_bare(const Value& value) { return value.tag() - tag::null <= tag::real - tag::null; }
+[[gnu::always_inline]] inline bool is_bare(const Value& value) {
+  return value.tag() - tag::null <= tag::real - tag::null;
+}
 
 // Whether dropping it frees nothing that could have a destructor.
 [[gnu::always_inline]] inline bool drops_quietly(const Value& value) {

@@ -76,7 +76,13 @@ Value write_string_offset(Vm& vm, Value& slot, const Value& key, const Value& va
   const std::size_t size = target.as_string().size();
   if (*offset < 0 && !index_of(*offset, size)) return nullptr;
   const std::size_t index = *offset < 0 ? *index_of(*offset, size) : static_cast<std::size_t>(*offset);
-  if (index >= size || !target.counted()->is_unique()) {
+  // A string that is built up byte by byte grows as `.=` makes it.
+  if (constexpr std::string_view spaces = "                "; index >= size && index - size < spaces.size()) {
+    String text = std::exchange(target, nullptr).as_string();
+    text.append(vm.heap, spaces.substr(0, index - size + 1));
+    target = std::move(text);
+    if (vm.failed()) return {};
+  } else if (index >= size || !target.counted()->is_unique()) {
     String copy = String::uninitialized(vm.heap, std::max(size, index + 1));
     if (!copy) return {};
     std::memset(copy->data() + size, ' ', copy.size() - size);

@@ -149,7 +149,9 @@ Ref<Iteration> walk_by_reference(Vm& vm, Reference& variable) {
 
 bool move_reference_on(Counted& walk, Value& variable) {
   auto& iteration = static_cast<Iteration&>(walk);
-  return typeid(iteration) == typeid(ReferenceWalk) && static_cast<ReferenceWalk&>(iteration).move_on(variable.tag() == tag::alias ? *variable.pointer<Value>() : variable);
+  return typeid(iteration) == typeid(ReferenceWalk) &&
+         static_cast<ReferenceWalk&>(iteration).move_on(variable.tag() == tag::alias ? *variable.pointer<Value>()
+                                                                                     : variable);
 }
 
 Ref<Iteration> walk_properties(Vm& vm, Object& object, Class* scope, bool by_reference) {

@@ -38,7 +38,8 @@ String object_as_string(Vm& vm, Object& object) {
 Array with_keys_for(Heap& heap, const Array& source, Type target) {
   const auto must_change = [target](Key key) {
     if (target == Type::Object) return key.is_int();
-    return key.is_string() && Key::may_be_integer(key.as_string()->data()) && parse_integer_key(key.as_string()->view());
+    return key.is_string() && Key::may_be_integer(key.as_string()->data()) &&
+           parse_integer_key(key.as_string()->view());
   };
   bool changes = false;
   for (const auto [key, value] : source) changes = changes || must_change(key);
@@ -222,7 +223,7 @@ bool coerce_scalar(Vm& vm, Value& value, TypeMask mask) {
 std::string_view type_name(const Value& given) {
   const Value& value = given.dereferenced();
   if (value.is_object()) return value.as_object().klass().display_name();
-  constexpr std::string_view names[] = {"null", "null", "bool", "bool", "int", "float", "string", "array"};
+  static constexpr std::string_view names[] = {"null", "null", "bool", "bool", "int", "float", "string", "array"};
   return value.type() <= Type::Array ? names[static_cast<std::size_t>(value.type())] : "resource";
 }
 

@@ -4,33 +4,41 @@
 #include <unistd.h>
 
 #include <cerrno>
+#include <climits>
 #include <cstdlib>
 #include <cstring>
-#include <map>
 
 #include "grammar/spelling.h"
 #include "vm/runtime/conversions.h"
 #include "vm/runtime/script_frames.h"
+#include "vm/runtime/source_cache.h"
 #include "vm/system/host.h"
 #include "vm/vm.h"
 
 namespace minphp {
 namespace {
 
-// A template that is included in a loop would otherwise be compiled, and kept, each time.
-struct CompiledSources : ModuleState {
-  std::map<std::pair<std::string, std::string>, std::shared_ptr<const CompiledFile>> by_path_and_text;
-};
-
-std::shared_ptr<const CompiledFile> compiled(Vm& vm, std::string source, std::string path, SourceKind kind) {
-  auto& known = vm.state<CompiledSources>().by_path_and_text;
-  std::pair key(std::move(path), std::move(source));
-  if (const auto found = known.find(key); found != known.end()) return found->second;
-  auto file = compile_for(vm, key.second, {.path = key.first, .kind = kind, .returns_one = kind == SourceKind::File});
-  // Each run of a declaration makes another class.
-  if (file->classes.empty() && file->hoisted.empty()) known.emplace(std::move(key), file);
-  return file;
+std::shared_ptr<const CompiledFile> compiled(Vm& vm, std::string_view source, std::string_view path, SourceKind kind) {
+  return compile_once(vm, source, {.path = path, .kind = kind, .returns_one = kind == SourceKind::File},
+                      Declarations::Renewed);
 }
+
+// Resolving a path takes a system call for each of its parts. As in PHP, a link that changes may go unnoticed a while.
+struct IncludedPaths : ModuleState {
+  static constexpr std::size_t most = 4096;
+  static constexpr std::int64_t lifetime_nanoseconds = 2'000'000'000;
+
+  bool has(const std::string& path) {
+    if (const std::int64_t now = monotonic_nanoseconds(); now > expiry || paths.size() >= most) {
+      paths.clear();
+      expiry = now + lifetime_nanoseconds;
+    }
+    return paths.contains(path);
+  }
+
+  std::unordered_set<std::string> paths;  // absolute, and of files that have been included
+  std::int64_t expiry = 0;
+};
 
 std::optional<std::string> real_path(Vm& vm, std::string_view path) {
   const std::optional<std::string> granted = vm.system.resolve(path, FileAccess::Read);
@@ -97,20 +105,25 @@ Frame* enter_included(Vm& vm, IncludeKind kind, const Value& path_or_code, Frame
   if (vm.failed()) return nullptr;
   if (kind == IncludeKind::Eval) {
     const std::string origin = concat(vm.position().file, "(", vm.position().line, ") : eval()'d code");
-    return enter_script(vm, compiled(vm, std::string(text.view()), origin, SourceKind::Code), caller, "eval");
+    return enter_script(vm, compiled(vm, text, origin, SourceKind::Code), caller, "eval");
   }
+  const bool is_once = kind == IncludeKind::IncludeOnce || kind == IncludeKind::RequireOnce;
+  result = is_once && vm.state<IncludedPaths>().has(std::string(text.view()));
+  if (result.is_true()) return nullptr;
   std::optional<std::string> source = vm.host.find_source(text);
   const std::optional<std::string> path = source ? std::string(text.view()) : resolve_include_path(vm, text);
-  const bool is_once = kind == IncludeKind::IncludeOnce || kind == IncludeKind::RequireOnce;
   result = path && is_once && vm.registry.included_files.find(*path);
-  if (result.is_true()) return nullptr;
+  if (result.is_true()) {
+    if (text.view().starts_with('/') && text.size() < PATH_MAX) vm.state<IncludedPaths>().paths.emplace(text.view());
+    return nullptr;
+  }
   if (path && !source) source = read_source(vm, *path);
   if (!source) {
     report_missing(vm, kind, text, errno);
     return nullptr;
   }
   vm.registry.included_files.set(vm.registry.intern(*path), true);
-  return enter_script(vm, compiled(vm, std::move(*source), *path, SourceKind::File), caller, spelling(kind));
+  return enter_script(vm, compiled(vm, *source, *path, SourceKind::File), caller, spelling(kind));
 }
 
 }  // namespace minphp

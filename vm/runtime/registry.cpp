@@ -36,6 +36,7 @@ struct BuiltinFilter : ModuleState {
 
   void fill(const Registry& registry) {
     hashes.resize(bits);
+    recent_functions.resize(256);
     const auto add = [this](const auto& table) {
       for (const auto& row : table) hashes[row.hash % bits] = hashes[(row.hash >> 16) % bits] = true;
     };
@@ -48,6 +49,7 @@ struct BuiltinFilter : ModuleState {
   }
 
   std::vector<bool> hashes;
+  std::vector<const Builtin*> recent_functions;  // by hash
   int searches = 0;
 };
 
@@ -102,8 +104,8 @@ Function& Registry::make_function(const FunctionCode& code, Class* scope) {
   function.frame_bytes = static_cast<std::uint32_t>(sizeof(Frame) + (slots * sizeof(Value)));
   function.takes_references =
       std::ranges::any_of(code.parameters, [](const ParameterCode& each) { return each.is(modifier::by_reference); });
-  function.stacks_surplus = !function.is_builtin() && !code.is_variadic() && !code.is_generator &&
- code.kind != FunctionCode::Kind::Script;
+  function.stacks_surplus =
+      !function.is_builtin() && !code.is_variadic() && !code.is_generator && code.kind != FunctionCode::Kind::Script;
   if (!function.is_closure()) function.statics.resize(code.statics.size());
   return function;
 }
@@ -276,10 +278,14 @@ bool Registry::add_constant(std::string_view name, Value value, const ConstantCo
   return true;
 }
 
-void Registry::retain(std::shared_ptr<const CompiledFile> file) {
-  constexpr std::size_t recent = 16;
-  const auto from = files_.end() - static_cast<std::ptrdiff_t>(std::min(files_.size(), recent));
-  if (std::find(from, files_.end(), file) == files_.end()) files_.push_back(std::move(file));
+const Builtin* Registry::find_standard_function(std::string_view name) {
+  auto& filter = vm_.state<BuiltinFilter>();
+  const std::uint32_t hash = name_hash(name);
+  if (!filter.may_hold(*this, hash)) return nullptr;
+  if (filter.recent_functions.empty()) return find_builtin(&Builtins::functions, name);
+  const Builtin*& row = filter.recent_functions[hash % filter.recent_functions.size()];
+  if (row == nullptr || row->hash != hash || !row->is_named(name)) row = find_builtin(&Builtins::functions, name);
+  return row;
 }
 
 Value read_constant(Vm& vm, const Constant& constant) {

@@ -2,6 +2,7 @@
 #pragma once
 
 #include <memory>
+#include <set>
 #include <span>
 #include <string_view>
 #include <vector>
@@ -49,8 +50,12 @@ class Registry {
   bool add_constant(std::string_view name, Value value, const ConstantCode* code = nullptr);
   void remove_class(std::string_view name);
 
-  // A run-time function for the code, which lives as long as the engine.
+  // A run-time function for the code. It lives as long as the engine, unless it is a disposable script's.
   Function& make_function(const FunctionCode& code, Class* scope);
+  template <typename Predicate>
+  void remove_functions(Predicate is_removed) {
+    std::erase_if(own_functions_, [&](const std::unique_ptr<Function>& each) { return is_removed(*each); });
+  }
   // The same from a signature as in a built-in table. Null if it is malformed.
   Function* make_native(std::string_view signature, NativeFunction native, Class* scope = nullptr);
   // Links and registers a class that is described as in a built-in table, which must outlive the engine.
@@ -58,7 +63,8 @@ class Registry {
   Class& make_class(const ClassCode& code);
   // A string that lives as long as the engine.
   String intern(std::string_view text) { return names_.intern(text); }
-  void retain(std::shared_ptr<const CompiledFile> file);
+  LiteralPool& literals() { return names_; }
+  void retain(const std::shared_ptr<const CompiledFile>& file) { files_.insert(file); }
 
   // What has been declared or used so far, in order; a removed class is null. The modules list the other built-ins.
   [[nodiscard]] const CaselessMap<Function*>& functions() const { return functions_; }
@@ -82,6 +88,8 @@ class Registry {
     }
     return nullptr;
   }
+  // The same for a function, and quicker for one who asks often.
+  const Builtin* find_standard_function(std::string_view name);
 
   // Runs the autoloaders for the name until one declares it.
   Class* autoload(std::string_view name);
@@ -96,7 +104,7 @@ class Registry {
   Vm& vm_;
   std::span<const Module* const> modules_;
   LiteralPool names_;
-  std::vector<std::shared_ptr<const CompiledFile>> files_;
+  std::set<std::shared_ptr<const CompiledFile>> files_;
   std::vector<std::unique_ptr<FunctionCode>> builtin_function_code_;
   std::vector<std::unique_ptr<ClassCode>> builtin_class_code_;
   std::vector<std::unique_ptr<Function>> own_functions_;

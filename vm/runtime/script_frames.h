@@ -1,6 +1,8 @@
 // The frames of top-level code. They are not on the VM stack: one that holds the cells of globals outlives its run.
 #pragma once
 
+#include <unordered_set>
+
 #include "vm/runtime/scripts.h"
 
 namespace minphp {
@@ -11,6 +13,8 @@ Frame* enter_script(Vm& vm, const std::shared_ptr<const CompiledFile>& file, Fra
 // The same for include and its like. Without a frame to run, `result` is what they give.
 Frame* enter_included(Vm& vm, IncludeKind kind, const Value& path_or_code, Frame* caller, Value& result);
 void leave_script(Vm& vm, Frame& frame);
+// Frees what the engine has made to run them. None may be running.
+void forget_scripts(Vm& vm, const std::unordered_set<const FunctionCode*>& scripts);
 
 // A ParseError keeps its column in the extra of its line's slot, above the bits of Object::SlotState.
 inline constexpr int column_shift = 2;

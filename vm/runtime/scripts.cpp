@@ -1,13 +1,15 @@
 // Compiling a source for an engine, loading it, and the frame that runs it.
 #include "vm/runtime/scripts.h"
-#include "vm/loop/loop.h"
 
 #include <cstring>
 
 #include "vm/calls/binding.h"
+#include "vm/interpreter/method_cache.h"
 #include "vm/linker/linker.h"
+#include "vm/loop/loop.h"
 #include "vm/runtime/exceptions.h"
 #include "vm/runtime/script_frames.h"
+#include "vm/runtime/source_cache.h"
 #include "vm/vm.h"
 
 namespace minphp {
@@ -18,7 +20,7 @@ class EngineEnvironment final : public CompileEnvironment {
   explicit EngineEnvironment(Vm& vm) : vm_(vm) {}
 
   [[nodiscard]] bool is_builtin_without_references(std::string_view name) const override {
-    const Builtin* row = vm_.registry.find_builtin(&Builtins::functions, name);
+    const Builtin* row = vm_.registry.find_standard_function(name);
     return row != nullptr && !row->takes_references;
   }
   [[nodiscard]] bool native_stack_is_low() override { return vm_.native_stack_is_low(); }
@@ -45,11 +47,15 @@ void report(Vm& vm, const CompiledFile& file, const SourceMessage& message) {
   vm.raise_at(level, message.text, {file.path, message.line, message.column});
 }
 
+std::size_t bytes_to_run(const FunctionCode& script) {
+  return sizeof(Function) + (2 * script.words.size() * sizeof(Instruction)) + script.file->own_literals.bytes();
+}
+
 Function& script_function(Vm& vm, const FunctionCode& code, Class* scope) {
   Function& function = function_in_scope(vm, code, scope);
   if (!is_prepared(function)) {
     prepare(function);
-    vm.heap.charge(sizeof(Function) + (2 * code.words.size() * sizeof(Instruction)) + code.file->literals.bytes());
+    vm.heap.charge(bytes_to_run(code));
   }
   for (Value& variable : function.statics) variable = {};
   return function;
@@ -69,7 +75,7 @@ std::shared_ptr<const CompiledFile> compile_for(Vm& vm, std::string_view source,
 }
 
 bool load_file(Vm& vm, const std::shared_ptr<const CompiledFile>& file) {
-  vm.registry.retain(file);
+  if (!is_disposable(*file)) vm.registry.retain(file);
   // An error handler that hears of a deprecation in the file may need the very class that the file declares.
   const CallContext* context = vm.coroutine().context_if_any();
   const bool declares_first = file->script != nullptr && context != nullptr &&
@@ -104,6 +110,7 @@ Frame* enter_script(Vm& vm, const std::shared_ptr<const CompiledFile>& file, Fra
   if (caller != nullptr) frame->self = caller->self;
   FrameExtras& extras = frame->ensure_extras();
   extras.symbols = &symbols;
+  extras.file = file;
   if (!included_by.empty()) extras.included_by = vm.registry.intern(included_by);
 
   // The first script to name a global holds its cell, and so reaches it as fast as a local.
@@ -125,6 +132,14 @@ void leave_script(Vm& vm, Frame& frame) {
   delete frame.extras;
   const bool holds_globals = frame.argument_count != 0;
   if (!holds_globals) vm.heap.free(&frame, frame.function->frame_bytes);
+}
+
+void forget_scripts(Vm& vm, const std::unordered_set<const FunctionCode*>& scripts) {
+  if (scripts.empty()) return;
+  for (const FunctionCode* script : scripts) vm.heap.refund(forget_scopes_of(vm, *script) * bytes_to_run(*script));
+  vm.registry.remove_functions([&](const Function& function) { return scripts.contains(function.code); });
+  // Other instructions may come to lie where theirs did.
+  vm.method_cache() = {};
 }
 
 Value run_file(Vm& vm, const std::shared_ptr<const CompiledFile>& file) {

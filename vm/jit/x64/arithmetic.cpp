@@ -98,8 +98,9 @@ std::optional<Gp> BlockCompiler::integer_operation(Operator operation, const Sou
     general(Condition::kAE);
     y = cl;
   }
-  constexpr asmjit::InstId instructions[] = {Inst::kIdAdd, Inst::kIdSub, Inst::kIdImul, 0,           0,           0,
-                                             Inst::kIdShl, Inst::kIdSar, Inst::kIdAnd,  Inst::kIdOr, Inst::kIdXor};
+  static constexpr asmjit::InstId instructions[] = {
+      Inst::kIdAdd, Inst::kIdSub, Inst::kIdImul, 0,           0,           0,
+      Inst::kIdShl, Inst::kIdSar, Inst::kIdAnd,  Inst::kIdOr, Inst::kIdXor};
   a_.mov(result, x);
   a_.emit(instructions[static_cast<std::size_t>(operation)], result, y);
   if (operation <= Operator::Multiply) general(Condition::kO);
@@ -114,7 +115,7 @@ Xmm BlockCompiler::float_operation(Operator operation, const Source& left, const
     a_.ucomisd(y, xmm0);
     general(Condition::kE);
   }
-  constexpr asmjit::InstId instructions[] = {Inst::kIdAddsd, Inst::kIdSubsd, Inst::kIdMulsd, Inst::kIdDivsd};
+  static constexpr asmjit::InstId instructions[] = {Inst::kIdAddsd, Inst::kIdSubsd, Inst::kIdMulsd, Inst::kIdDivsd};
   const Xmm result = allocate_float();
   a_.movaps(result, x);
   a_.emit(instructions[static_cast<std::size_t>(operation)], result, y);

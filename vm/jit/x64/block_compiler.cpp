@@ -151,12 +151,11 @@ bool BlockCompiler::needs_samples() const {
            });
   }
   return op == Op::Modify || op == Op::Append || op == Op::FetchClass || op == Op::ClassName ||
- is_between(op, Op::GetVariable, Op::VariablePlace) ||
-         is_between(op, Op::JumpIfInstance, Op::JumpTable) || is_between(op, Op::GetElement, Op::StepProperty) ||
-         is_between(op, Op::GetConstant, Op::GetClassConstant) || is_between(op, Op::GetStatic, Op::StepStatic) ||
-         is_between(op, Op::CallFunction, Op::FindConstructor) || is_between(op, Op::Call, Op::CallNamed) ||
-         is_between(op, Op::CheckReturn, Op::Return) || is_between(op, Op::IterateStart, Op::GeneratorReturn) ||
-         op == Op::EndFinally;
+         is_between(op, Op::GetVariable, Op::VariablePlace) || is_between(op, Op::JumpIfInstance, Op::JumpTable) ||
+         is_between(op, Op::GetElement, Op::StepProperty) || is_between(op, Op::GetConstant, Op::GetClassConstant) ||
+         is_between(op, Op::GetStatic, Op::StepStatic) || is_between(op, Op::CallFunction, Op::FindConstructor) ||
+         is_between(op, Op::Call, Op::CallNamed) || is_between(op, Op::CheckReturn, Op::Return) ||
+         is_between(op, Op::IterateStart, Op::GeneratorReturn) || op == Op::EndFinally;
 }
 
 BlockCompiler::Outcome BlockCompiler::specialised() {

@@ -146,8 +146,9 @@ Facts BlockCompiler::fill_frame(const Callee& callee, Sources arguments, std::ui
   Facts facts;
   facts.set(this_offset, put_self(qword_ptr(rcx, this_offset), callee));
   store_pointer(MINPHP_FIELD(qword, rcx, Frame, function), &function);
-  const Sources surplus =
-      function.stacks_surplus && arguments.size() > function.fixed_count ? arguments.subspan(function.fixed_count) : Sources();
+  const Sources surplus = function.stacks_surplus && arguments.size() > function.fixed_count
+                              ? arguments.subspan(function.fixed_count)
+                              : Sources();
   if (std::ranges::any_of(surplus, &Source::may_be_counted)) flags |= Frame::OwnsSurplus;
   a_.mov(MINPHP_FIELD(dword, rcx, Frame, flags), flags);
   a_.mov(MINPHP_FIELD(dword, rcx, Frame, argument_count), arguments.size());
@@ -160,7 +161,8 @@ Facts BlockCompiler::fill_frame(const Callee& callee, Sources arguments, std::ui
   const bool gathers_rest = function.code->rest_slot().has_value();
   const bool has_rest = gathers_rest && arguments.size() > function.fixed_count;
   const Source rest = has_rest ? Source{staged_at(function.fixed_count), tag::array} : constant(empty_list());
-  for (const Source& value : arguments.first(has_rest ? function.fixed_count : arguments.size() - surplus.size())) fill(value);
+  for (const Source& value : arguments.first(has_rest ? function.fixed_count : arguments.size() - surplus.size()))
+    fill(value);
   for (std::size_t i = 0; i < surplus.size(); ++i)
     put(qword_ptr(rcx, static_cast<std::int32_t>(function.frame_bytes + (i * sizeof(Value)))), surplus[i]);
   for (std::size_t i = arguments.size(); i < function.fixed_count; ++i) fill(constant(function.defaults[i]));
@@ -308,7 +310,8 @@ BlockCompiler::Outcome BlockCompiler::call_function() {
   const bool constructs = (callee->flags & Frame::IsConstructing) != 0;
   if (function.entry->op == Op::MakeGenerator && !constructs && vm_.generator_class != nullptr)
     return start_generator(*callee, arguments);
-  if (!function.code->is_variadic() && arguments.size() <= function.fixed_count && (constructs ? inline_constructor(*callee, arguments) : inline_getter(*callee)))
+  if (!function.code->is_variadic() && arguments.size() <= function.fixed_count &&
+      (constructs ? inline_constructor(*callee, arguments) : inline_getter(*callee)))
     return Outcome::Next;
   const Facts facts = push_frame(*callee, arguments);
   const Label back = a_.newLabel();

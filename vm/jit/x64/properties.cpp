@@ -41,7 +41,8 @@ BlockCompiler::Outcome BlockCompiler::use_named_property(const Source& holder, c
   if (!is_in_slot(holder) || !is_in_slot(name) || (assigned && !is_in_slot(*assigned))) return Outcome::Unsupported;
   load_payload(rdx, holder);
   load_payload(rcx, name);
-  assigned && !assigned->is_constant ? a_.lea(r8, assigned->at) : a_.mov(r8, asmjit::imm(assigned ? assigned->sample : nullptr));
+  assigned && !assigned->is_constant ? a_.lea(r8, assigned->at)
+                                     : a_.mov(r8, asmjit::imm(assigned ? assigned->sample : nullptr));
   a_.mov(rsi, asmjit::imm(pc_));
   a_.mov(rdi, vm_register);
   call(remembered_slot);
