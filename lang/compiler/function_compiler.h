@@ -211,6 +211,7 @@ class FunctionCompiler {
   std::vector<Scope> scopes_;
   const Node* body_ = nullptr;
   std::optional<std::vector<GotoLabel>> labels_;
+  NameMap<std::size_t> label_numbers_;  // from 1, of the first label with each name
 
   // Of a script.
   bool has_braced_namespaces_ = false;

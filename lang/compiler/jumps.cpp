@@ -145,6 +145,7 @@ void FunctionCompiler::collect_labels(const Node* node, std::vector<const Node*>
   if (node->is(NodeKind::Label)) {
     if (find_label(node->text) != nullptr) file_.fail(node->line, "Label '", node->text, "' already defined");
     labels_->push_back({node, out_.label(), enclosing});
+    if (label_numbers_.find(node->text) == 0) label_numbers_.set(node->text, labels_->size());
     return;
   }
   const bool encloses = (node->kind >= NodeKind::While && node->kind <= NodeKind::Switch) || node->is(NodeKind::Try);
@@ -161,8 +162,8 @@ const FunctionCompiler::GotoLabel* FunctionCompiler::find_label(std::string_view
     std::vector<const Node*> enclosing;
     collect_labels(body_, enclosing);
   }
-  const auto found = std::ranges::find_if(*labels_, [&](const GotoLabel& each) { return each.node->text == name; });
-  return found == labels_->end() ? nullptr : &*found;
+  const std::size_t number = label_numbers_.find(name);
+  return number == 0 ? nullptr : &(*labels_)[number - 1];
 }
 
 void FunctionCompiler::goto_statement(const Node& node) {

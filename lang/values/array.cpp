@@ -127,11 +127,8 @@ ArrayData* ArrayData::copy(Heap& heap) const {
   if ((flags & has_cursors) != 0) {
     copy->flags |= has_cursors;
     auto& cursors = heap.cursor_positions;
-    for (std::size_t index = cursors.size(); index-- > 0;) {
-      if (cursors[index].array != this) continue;
-      cursors[index].cursor->was_copied_ = true;
-      cursors.push_back({cursors[index].cursor, copy, cursors[index].position});
-    }
+    for (auto at = cursors.lower_bound(this); at != cursors.end() && at->first == this; ++at)
+      at->second.cursor->in_copies_.push_back(cursors.emplace(copy, at->second));
   }
   return copy;
 }
@@ -393,7 +390,9 @@ void ArrayData::swap_storage(ArrayData& other) {
 }
 
 void ArrayData::forget_cursors() {
-  std::erase_if(heap().cursor_positions, [this](const Heap::CursorPosition& each) { return each.array == this; });
+  auto& cursors = heap().cursor_positions;
+  for (auto at = cursors.lower_bound(this); at != cursors.end() && at->first == this; at = cursors.erase(at))
+    at->second.cursor->forget(at);
 }
 
 Array Array::list(Heap& heap, std::span<const Value> values) {
@@ -404,21 +403,25 @@ Array Array::list(Heap& heap, std::span<const Value> values) {
 }
 
 std::uint32_t ArrayCursor::search_in(const ArrayData& array) const {
-  for (const Heap::CursorPosition& each : heap_.cursor_positions) {
-    if (each.cursor == this && each.array == &array) return each.position;
-  }
-  return array.pointer();
+  const auto found = std::ranges::find(in_copies_, &array, [](Entry each) { return each->first; });
+  return found != in_copies_.end() ? (*found)->second.position : array.pointer();
 }
 
 void ArrayCursor::attach(ArrayData& array) {
   detach();
-  was_copied_ = false;
   array.flags |= ArrayData::has_cursors;
-  heap_.cursor_positions.push_back({this, &array, 0});
+  own_ = positions_.emplace(&array, Heap::CursorPosition{this, 0});
 }
 
 void ArrayCursor::detach() {
-  std::erase_if(heap_.cursor_positions, [this](const Heap::CursorPosition& each) { return each.cursor == this; });
+  if (own_ != positions_.end()) positions_.erase(std::exchange(own_, positions_.end()));
+  for (const Entry each : in_copies_) positions_.erase(each);
+  in_copies_.clear();
+}
+
+void ArrayCursor::forget(Entry entry) {
+  if (own_ == entry) own_ = positions_.end();
+  std::erase(in_copies_, entry);
 }
 
 }  // namespace minphp

@@ -8,6 +8,7 @@
 #include <optional>
 #include <span>
 #include <string_view>
+#include <vector>
 
 #include "lang/values/text.h"
 #include "lang/values/value.h"
@@ -262,9 +263,8 @@ class ArrayData : public Counted {
   template <typename Move>
   void move_cursors(Move moved_to) {
     if ((flags & has_cursors) == 0) return;
-    for (Heap::CursorPosition& cursor : heap().cursor_positions) {
-      if (cursor.array == this) cursor.position = moved_to(cursor.position);
-    }
+    for (auto [at, end] = heap().cursor_positions.equal_range(this); at != end; ++at)
+      at->second.position = moved_to(at->second.position);
   }
 
   std::uint32_t size_ = 0;
@@ -313,34 +313,34 @@ class Array : public Ref<ArrayData> {
 // A position that follows its element while the array changes or is copied on write, as foreach by reference needs.
 class ArrayCursor {
  public:
-  explicit ArrayCursor(Heap& heap) : heap_(heap) {}
+  explicit ArrayCursor(Heap& heap) : positions_(heap.cursor_positions) {}
   ArrayCursor(const ArrayCursor&) = delete;
   ArrayCursor& operator=(const ArrayCursor&) = delete;
   ~ArrayCursor() { detach(); }
 
   // In an array that it has not met, the cursor starts at the internal pointer.
   [[nodiscard]] std::uint32_t position_in(const ArrayData& array) const {
-    return is_innermost_in(array) ? heap_.cursor_positions.back().position : search_in(array);
+    return is_in(array) ? own_->second.position : search_in(array);
   }
   // `array` must not be immortal.
   void move_to(ArrayData& array, std::uint32_t position) {
-    if (was_copied_ || !is_innermost_in(array)) attach(array);
-    heap_.cursor_positions.back().position = position;
+    if (!is_in(array) || !in_copies_.empty()) attach(array);
+    own_->second.position = position;
   }
 
  private:
   friend class ArrayData;
+  using Entry = Heap::CursorPositions::iterator;
 
-  [[nodiscard]] bool is_innermost_in(const ArrayData& array) const {
-    const auto& positions = heap_.cursor_positions;
-    return !positions.empty() && positions.back().cursor == this && positions.back().array == &array;
-  }
+  [[nodiscard]] bool is_in(const ArrayData& array) const { return own_ != positions_.end() && own_->first == &array; }
   [[nodiscard]] std::uint32_t search_in(const ArrayData& array) const;
   void attach(ArrayData& array);
   void detach();
+  void forget(Entry entry);
 
-  Heap& heap_;
-  bool was_copied_ = false;  // with its array, since it last moved, so that it has several positions
+  Heap::CursorPositions& positions_;
+  Entry own_ = positions_.end();  // in the array where it last moved, or else the end
+  std::vector<Entry> in_copies_;  // that have been made since
 };
 
 inline Value::Value(Array array) : Value(Type::Array, array.leak()) {}

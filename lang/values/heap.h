@@ -5,6 +5,7 @@
 #include <array>
 #include <cstddef>
 #include <cstdint>
+#include <map>
 #include <vector>
 
 #include "lang/values/counted.h"
@@ -142,10 +143,10 @@ class Heap {
 
   struct CursorPosition {
     ArrayCursor* cursor;
-    ArrayData* array;
     std::uint32_t position;
   };
-  std::vector<CursorPosition> cursor_positions;
+  using CursorPositions = std::multimap<const ArrayData*, CursorPosition>;
+  CursorPositions cursor_positions;
   // For stress tests. Unless it is 0, admit() counts it down and refuses the request that ends the count.
   std::uint64_t requests_until_refusal = 0;
 
