@@ -28,8 +28,10 @@ Value rewound_iteration(Vm& vm, Object& traversable, bool by_reference) {
 
 Value start_walk(const Site& site, Value source, bool by_reference) {
   Vm& vm = site.vm;
-  const Value subject = source.dereferenced();
-  if (subject.is_array()) return by_reference ? Value(walk_by_reference(vm, source.make_reference(vm.heap))) : subject;
+  // First, because one more count of the array would have it copied.
+  if (by_reference && source.dereferenced().is_array()) return walk_by_reference(vm, source.make_reference(vm.heap));
+  Value subject = source.dereferenced();
+  if (subject.is_array()) return subject;
   if (!subject.is_object()) {
     vm.warning("foreach() argument must be of type array|object, ", value_name(subject), " given");
     return Array();

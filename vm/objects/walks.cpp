@@ -61,9 +61,12 @@ class ReferenceWalk final : public Walk {
     if (position == 0 || position >= array.end_position()) return false;
     Value& previous = array.value_at(position - 1);
     Value& next = array.value_at(position);
-    if (!previous.is_reference() || previous.counted() != variable.counted() || next.is_undefined() ||
-        next.is_reference())
-      return false;
+    if (!previous.is_reference() || previous.counted() != variable.counted() || next.is_undefined()) return false;
+    if (next.is_reference()) [[unlikely]] {
+      // An earlier loop leaves one that nothing shares.
+      if (!next.counted()->is_unique()) return false;
+      next = next.dereferenced();
+    }
     Value& shared = variable.as_reference().value;
     previous.set_raw(shared);
     shared.set_raw(next);

@@ -12,7 +12,7 @@ for ($i = 0; $i < 4; $i++) {
     array_push($walks, walk($shared), walk($own[$i]));
     foreach ($walks as $walk) $walk->next();
     $copies[] = $shared;
-    if ($i === 1) unset($copies[0], $shared[3]);
+    if ($i === 1) unset($copies[0]);
     if ($i === 2) array_shift($shared);
 }
 foreach ($walks as $walk) {
@@ -21,12 +21,12 @@ foreach ($walks as $walk) {
 }
 echo json_encode([$shared, $own]), "\n";
 --EXPECT--
+3:14 4:15 |
 |
-|
-3:15 |
+2:14 3:15 4:16 |
 3:3 |
-1:14 2:15 3:16 |
+1:14 2:15 3:16 4:17 |
 2:2 3:3 |
-1:15 2:16 3:17 |
+1:15 2:16 3:17 4:18 |
 1:1 2:2 3:3 |
-[[15,16,17,18],[[1,2,3,4],[1,2,3,4],[1,2,3,4],[1,2,3,4]]]
+[[15,16,17,18,19],[[1,2,3,4],[1,2,3,4],[1,2,3,4],[1,2,3,4]]]
