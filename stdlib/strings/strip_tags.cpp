@@ -133,7 +133,7 @@ class TagStripper {
 
   // Looks for the bare tag: "<a>" for "<A href>", "</a>" and "<a/>".
   [[nodiscard]] bool is_allowed(std::string_view tag) const {
-    if (allowed_.empty()) return false;
+    if (allowed_.empty() || tag_.failed()) return false;  // Past the memory limit, the tag has lost its end.
     std::string bare;
     bool has_name = false;
     for (std::size_t at = 0; tag[at] != '>' && !(has_name && ascii::is_space(tag[at])); ++at) {
