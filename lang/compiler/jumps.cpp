@@ -145,7 +145,7 @@ void FunctionCompiler::collect_labels(const Node* node, std::vector<const Node*>
   if (node->is(NodeKind::Label)) {
     if (find_label(node->text) != nullptr) file_.fail(node->line, "Label '", node->text, "' already defined");
     labels_->push_back({node, out_.label(), enclosing});
-    if (label_numbers_.find(node->text) == 0) label_numbers_.set(node->text, labels_->size());
+    label_numbers_.set(node->text, labels_->size());
     return;
   }
   const bool encloses = (node->kind >= NodeKind::While && node->kind <= NodeKind::Switch) || node->is(NodeKind::Try);
