@@ -1,8 +1,8 @@
 // Running code, calling functions, and globals.
 #include "embed/core.h"
+#include "vm/runtime/code_store.h"
 #include "vm/runtime/references.h"
 #include "vm/runtime/scripts.h"
-#include "vm/runtime/source_cache.h"
 
 namespace minphp::api {
 
@@ -11,7 +11,7 @@ using detail::Core;
 namespace {
 
 php::Value run_source(Vm& vm, std::string_view source, const CompileOptions& options) {
-  return run_file(vm, compile_once(vm, source, options, Declarations::Kept));
+  return run_file(vm, vm.registry.code().compile_once(source, options, Declarations::Kept));
 }
 
 }  // namespace
@@ -55,7 +55,8 @@ Result<Value> Engine::run_code(std::string_view code) {
 Result<Value> Engine::run_script(const Script& script) {
   const std::shared_ptr<const CompiledFile> file = Core::file_of(script);
   if (file == nullptr) return detail::usage_error("The script has been moved from");
-  return detail::enter(link_, [&file](Core& core) { return php::run_file(core.vm, file); });
+  return detail::enter(link_,
+                       [&file](Core& core) { return php::run_file(core.vm, core.vm.registry.code().borrow(file)); });
 }
 
 Result<Value> Engine::run_path(const std::string& path) {

@@ -4,6 +4,7 @@
 #include "embed/core.h"
 #include "embed/script.h"
 #include "stdlib/core/reference.h"
+#include "vm/runtime/code_store.h"
 #include "vm/runtime/scripts.h"
 
 namespace minphp::api {
@@ -61,7 +62,7 @@ int Engine::run_program(const Source& source, const std::vector<std::string>& ar
     const bool is_file = source.name.starts_with('/');
     define_request(vm, arguments, is_file);
     if (is_file) vm.registry.included_files.set(vm.registry.intern(source.name), true);
-    php::run_file(vm, compile_source(vm, source));
+    php::run_file(vm, vm.registry.retain(compile_source(vm, source)));
     core.end_script();
     status = vm.exit_status;
     return php::Value();
@@ -73,7 +74,7 @@ bool Engine::check(const Source& source) {
   bool is_sound = false;
   detail::enter(link_, [&](Core& core) {
     const bool printed = std::exchange(core.prints_fatal_errors, true);
-    is_sound = load_file(core.vm, compile_source(core.vm, source));
+    is_sound = load_file(core.vm, core.vm.registry.code().take(compile_source(core.vm, source)));
     if (core.vm.failed()) settle_failure(core.vm);
     core.prints_fatal_errors = printed;
     return php::Value();

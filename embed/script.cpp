@@ -44,7 +44,7 @@ Error error_in(const Source& source, const SourceMessage& message) {
 
 }  // namespace
 
-std::shared_ptr<const CompiledFile> compile_source(Vm& vm, const Source& source) {
+std::shared_ptr<CompiledFile> compile_source(Vm& vm, const Source& source) {
   return compile_for(vm, source.text, {.path = source.name, .kind = kind_of(source)});
 }
 

@@ -9,6 +9,6 @@
 
 namespace minphp::api {
 
-std::shared_ptr<const CompiledFile> compile_source(Vm& vm, const Source& source);
+std::shared_ptr<CompiledFile> compile_source(Vm& vm, const Source& source);
 
 }  // namespace minphp::api

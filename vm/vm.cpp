@@ -4,7 +4,7 @@
 #include "vm/coroutines/switchboard.h"
 #include "vm/interpreter/method_cache.h"
 #include "vm/loop/loop.h"
-#include "vm/objects/native_state.h"
+#include "vm/objects/lifetime.h"
 #include "vm/runtime/exceptions.h"
 #include "vm/system/host.h"
 
@@ -12,26 +12,29 @@ namespace minphp {
 
 Vm::Vm(Host& owner, std::span<const Module* const> modules)
     : host(owner), registry(*this, modules), switchboard_(std::make_unique<Switchboard>(*this)) {
-  plan_next_collection();
+  plan_collection(*this);
 }
 
 Vm::~Vm() {
   runs_destructors = false;
   switchboard_->unwind_kept_stacks();
   failure = Failure::Fatal;
-  // Values go with the heap. Only what holds memory or descriptors elsewhere is destroyed singly.
-  heap.abandon_values();
-  for (std::uint32_t id = 1; id <= objects.last(); ++id) {
-    if (Object* object = objects.at(id)) object->count = UINT32_MAX / 2;
+  if (leak_check.is_on) {
+    leak_check.take_values_apart(*this);
+  } else {
+    // Values go with the heap. Only what holds memory or descriptors elsewhere is destroyed singly.
+    heap.abandon_values();
+    for (std::uint32_t id = 1; id <= objects.last(); ++id) {
+      if (Object* object = objects.at(id)) object->count = Heap::outlasting;
+    }
+    for (std::uint32_t id = 1; id <= objects.last(); ++id) {
+      if (Object* object = objects.at(id)) destroy_native_state(*object);
+    }
+    heap.destroy_managed();
   }
-  for (std::uint32_t id = 1; id <= objects.last(); ++id) {
-    Object* object = objects.at(id);
-    if (object == nullptr || (object->flags & Object::IsEmptied) != 0) continue;
-    if (NativeState* state = object->native_state()) state->~NativeState();
-  }
-  heap.destroy_managed();
   states.clear();
   switchboard_.reset();
+  stack.free_spares(heap);
 }
 
 Coroutine& Vm::main_coroutine() const { return switchboard_->main(); }
@@ -80,7 +83,10 @@ Frame* Vm::user_frame() const {
 
 SourcePosition Vm::position() const {
   const Frame* user = user_frame();
-  if (user != nullptr) return {user->function->code->file->path, user->line()};
+  if (user != nullptr) {
+    const String& path = user->function->code->file->path;
+    return {path, user->line(), 0, path};
+  }
   // A coroutine that has yet to call anything, or has returned, counts as being where it was started.
   const Loop* loop = Loop::existing(*this);
   return loop != nullptr ? loop->current().origin : SourcePosition();

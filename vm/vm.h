@@ -11,11 +11,14 @@
 #include <string>
 #include <string_view>
 
+#include "lang/values/recursion_guard.h"
 #include "lang/values/text.h"
 #include "vm/coroutines/coroutine.h"
 #include "vm/gc/collector.h"
+#include "vm/jit/activations.h"
 #include "vm/objects/object.h"
 #include "vm/runtime/diagnostics.h"
+#include "vm/runtime/leak_check.h"
 #include "vm/runtime/registry.h"
 #include "vm/runtime/settings.h"
 #include "vm/runtime/symbol_table.h"
@@ -70,14 +73,17 @@ class Vm final : private HeapObserver {
   std::int32_t budget = budget_period;
   std::int32_t overdraft = 0;  // how far below 0 built-ins may take the budget; see check_limits()
   Failure failure = Failure::None;
+  // Set by whatever has something to do when the host's call ends; see ModuleState::entry_ended.
+  bool has_leftovers = false;
   Heap heap{this};
-  SlotTable<Object> objects;
+  SlotTable<Object> objects{heap};
+  LeakCheck leak_check;
 
   Host& host;
   Registry registry;
   Settings settings{*this};
   System system;
-  SymbolTable globals{heap};
+  SymbolTable globals{*this};
   CollectorStatus collector;
   HandlerStack exception_handlers;
   int error_reporting = level::all;  // the running coroutine's, lowered under @
@@ -165,8 +171,9 @@ class Vm final : private HeapObserver {
   void end_budget() { budget = overdraft = 0; }
   // Recursion in C++ asks this. If it says yes, an Error is pending.
   bool native_stack_overflows() { return native_stack_is_low() && report_stack_overflow(); }
-  bool native_stack_is_low() {
-    return static_cast<char*>(__builtin_frame_address(0)) < native_stack_limit_ && confirm_native_stack_is_low();
+  bool native_stack_is_low(std::size_t wanted = 0) {
+    char* const lowest = static_cast<char*>(__builtin_frame_address(0)) - wanted;
+    return lowest < native_stack_limit_ && confirm_native_stack_is_low(lowest);
   }
   // From now; 0 lifts it. It counts waiting too.
   void set_time_limit(double seconds);
@@ -174,6 +181,13 @@ class Vm final : private HeapObserver {
   [[nodiscard]] std::int64_t deadline_nanoseconds();
   // Any thread may set it. The script ends with a fatal error at its next safe point.
   std::atomic<bool> interrupted{false};
+
+  // Memory
+  // Has the next safe point, or the end of the host's call, see to what could not be done on the spot.
+  void ask_for_housekeeping() { wants_housekeeping_ = has_leftovers = true; }
+  void keep_house();
+  // Frees what can be made again, and gives the system back what is free. It runs no PHP code.
+  void drop_caches();
 
   // Coroutines
   [[nodiscard]] Coroutine& coroutine() const { return *coroutine_; }
@@ -214,7 +228,12 @@ class Vm final : private HeapObserver {
   static constexpr std::int32_t timed_budget_period = 256;
   void reach_safe_point();
   MethodCache& method_cache() { return method_cache_ ? *method_cache_ : make_method_cache(); }
-  Jit* jit = nullptr;  // null until something is hot
+  [[nodiscard]] bool has_method_cache() const { return method_cache_ != nullptr; }
+  Coroutine* coroutines = nullptr;  // the newest; see for_each_frame()
+  Jit* jit = nullptr;               // null until something is hot
+  Activations activations;
+  // Above 0 while something may hold an address in machine code where the JIT cannot find it.
+  std::uint32_t code_pins = 0;
   Profiler* profiler = nullptr;
   // Runs compiled code in the frame, and gives what a handler does. See dispatch() for `is_carried`.
   Instruction* (*enter_compiled)(Vm* vm, Frame* frame, const void* code, bool is_carried) = nullptr;
@@ -223,7 +242,10 @@ class Vm final : private HeapObserver {
   Value returned;                      // by the last entry frame
   Class* closure_class = nullptr;      // null until first used
   Class* generator_class = nullptr;
+  std::uint64_t destructors_run = 0;
   bool runs_destructors = true;
+  bool postpones_destructors = false;  // see PostponedDestructors
+  bool has_postponed_destructors = false;
   int switch_blockers = 0;  // a Fiber may not switch while this is above 0
 
  private:
@@ -232,10 +254,11 @@ class Vm final : private HeapObserver {
 
   void heap_grew() override;
   void allocation_refused(std::size_t bytes) override;
-  void plan_next_collection();
+  void make_room() override;
+  void check_memory();
   void send_output();
   MethodCache& make_method_cache();
-  bool confirm_native_stack_is_low();
+  bool confirm_native_stack_is_low(char* lowest);
   bool report_stack_overflow();
   void display(const Diagnostic& diagnostic);
 
@@ -246,6 +269,7 @@ class Vm final : private HeapObserver {
   char* native_stack_limit_ = nullptr;
   int entry_depth_ = 0;
   std::uint8_t safe_points_ = 0;
+  bool wants_housekeeping_ = false;
   bool wants_collection_ = false;
   bool host_stack_is_measured_ = false;
   double time_limit_ = 0;

@@ -1,4 +1,4 @@
-// What the compiler makes of a source file. It is immutable, so engines and threads share it.
+// What the compiler makes of a source file. It is immutable, so engines and threads share it; but see literals.h.
 // A built-in's signature is read into the same declarations, without a file or instructions.
 #pragma once
 
@@ -15,6 +15,7 @@
 
 namespace minphp {
 
+class CodeUnit;
 struct CompiledFile;
 struct FunctionCode;
 
@@ -148,12 +149,11 @@ struct ClassCode : Declaration {
 };
 
 struct CompiledFile {
-  // With `outer_literals`, which must outlive the file, its strings and arrays may outlive it too.
-  explicit CompiledFile(LiteralPool* outer_literals)
-      : literals(outer_literals != nullptr ? *outer_literals : own_literals) {}
+  LiteralPool literals;
+  // Once it belongs to one engine: what keeps its literals alive, and its account there.
+  std::vector<Value> counted_literals;
+  CodeUnit* unit = nullptr;
 
-  LiteralPool own_literals;
-  LiteralPool& literals;
   String path;
   bool strict_types = false;
   std::vector<SourceMessage> messages;   // each engine that loads the file replays them; an error is last

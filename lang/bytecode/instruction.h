@@ -17,6 +17,9 @@ enum class OperandKind : std::uint8_t {
   Other,  // no operand, or a number; in an operand list, a temporary that holds a call's result
 };
 
+// Whether an instruction that keeps the operand's value must count it anew.
+constexpr bool is_borrowed(OperandKind kind) { return kind == OperandKind::Local || kind == OperandKind::Constant; }
+
 // The size of a frame's header, which the slots follow.
 inline constexpr std::int32_t first_slot_offset = 64;
 

@@ -26,9 +26,9 @@ void FileCompiler::compile_script(const Node& root, std::uint32_t last_line) {
   file.script = function;
 }
 
-std::shared_ptr<const CompiledFile> compile(std::string_view source, const CompileOptions& options,
-                                            CompileEnvironment& environment) {
-  auto file = std::make_shared<CompiledFile>(options.literals);
+std::shared_ptr<CompiledFile> compile(std::string_view source, const CompileOptions& options,
+                                      CompileEnvironment& environment) {
+  auto file = std::make_shared<CompiledFile>();
   file->path = file->literals.intern(options.path);
   SyntaxTree tree = parse(source, options.kind);
   file->messages = std::move(tree.messages);
@@ -38,7 +38,12 @@ std::shared_ptr<const CompiledFile> compile(std::string_view source, const Compi
     FileCompiler(*file, options, environment).compile_script(*tree.root, tree.last_line);
   } catch (const CompileFailure&) {
     file->script = nullptr;
+    file->hoisted.clear();
+    file->constants.clear();
+    file->classes.clear();
+    file->functions.clear();
   }
+  file->literals.seal();
   return file;
 }
 

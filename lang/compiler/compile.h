@@ -28,11 +28,10 @@ struct CompileOptions {
   bool returns_one = false;   // what include gives for a file without `return`
   bool keeps_asserts = true;  // false for zend.assertions=-1
   bool detects_races = false;
-  LiteralPool* literals = nullptr;  // see CompiledFile
 };
 
 // A source with an error gives a file with no script, whose last message is the error.
-std::shared_ptr<const CompiledFile> compile(std::string_view source, const CompileOptions& options,
-                                            CompileEnvironment& environment);
+std::shared_ptr<CompiledFile> compile(std::string_view source, const CompileOptions& options,
+                                      CompileEnvironment& environment);
 
 }  // namespace minphp

@@ -73,6 +73,7 @@ void ArrayData::allocate_buckets(std::size_t capacity) {
   flags |= hashed;
   capacity_ = static_cast<std::uint32_t>(std::bit_ceil(std::max(capacity, smallest_capacity)));
   mask_ = (2 * capacity_) - 1;
+  heap().expect_array_of(storage_bytes());
   point_at(static_cast<char*>(heap().allocate(storage_bytes())));
 }
 
@@ -162,7 +163,11 @@ void ArrayData::free() {
       }
     }
     if (values_ != nullptr) heap.free(storage(), storage_bytes());
-    heap.free(this, sizeof(ArrayData));
+    if (standing == Suspect) [[unlikely]] {
+      standing = Husk;
+    } else {
+      heap.free(this, sizeof(ArrayData));
+    }
   });
 }
 
@@ -204,6 +209,7 @@ std::uint32_t ArrayData::previous_position(std::uint32_t position) const {
   capacity_ = static_cast<std::uint32_t>(has_room ? capacity_ + shifted_ : std::max(capacity, smallest_capacity));
   shifted_ = 0;
   if (!has_room) {
+    heap.expect_array_of(storage_bytes());
     block = static_cast<char*>(block == nullptr ? heap.allocate(storage_bytes())
                                                 : heap.reallocate(block, old_bytes, storage_bytes()));
   }
@@ -234,6 +240,17 @@ std::uint32_t ArrayData::previous_position(std::uint32_t position) const {
   }
   link_buckets();
   if (old.values_ != nullptr) heap().free(old.storage(), old.storage_bytes());
+}
+
+// Twice what is needed stays, so that an array that fills and empties in turn is not moved each time.
+[[gnu::noinline]] void ArrayData::shrink() {
+  if (!is_packed() || size_ < used_ / 2) return rebuild_as_hash(std::size_t{2} * size_);
+  char* block = storage();
+  const std::size_t old_bytes = storage_bytes();
+  std::memmove(block, values_, used_ * sizeof(Value));
+  capacity_ = static_cast<std::uint32_t>(std::max(std::size_t{2} * used_, smallest_capacity));
+  shifted_ = 0;
+  point_at(static_cast<char*>(heap().reallocate(block, old_bytes, storage_bytes())));
 }
 
 void ArrayData::reserve(std::size_t capacity) {
@@ -304,7 +321,10 @@ Value* ArrayData::append_slowly(Value value) {
 
 Value ArrayData::remove(Key key) {
   const Value* element = find(key);
-  return element == nullptr ? Value() : remove_at(position_of(element));
+  if (element == nullptr) return {};
+  Value removed = remove_at(position_of(element));
+  shrink_if_sparse();
+  return removed;
 }
 
 Value ArrayData::remove_at(std::uint32_t position) {
@@ -342,6 +362,7 @@ Value ArrayData::pop() {
   Value last = remove_at(used_ - 1);
   if (was_highest) next_key_ = key.as_int();
   pointer_ = 0;
+  shrink_if_sparse();
   return last;
 }
 
@@ -356,11 +377,15 @@ Value ArrayData::shift() {
     --used_;
     next_key_ = 0;
     move_cursors([](std::uint32_t cursor) { return cursor == 0 ? 0 : cursor - 1; });
+    shrink_if_sparse();
     return first;
   }
   Value first = remove_at(skip_holes(0));
   // Without integer keys there is nothing to renumber.
-  if (!is_packed() && next_key_ == no_integer_key && (flags & has_cursors) == 0) return first;
+  if (!is_packed() && next_key_ == no_integer_key && (flags & has_cursors) == 0) {
+    shrink_if_sparse();
+    return first;
+  }
   const Array renumbered(heap(), size_);
   std::vector<std::uint32_t> moved_to;
   for (std::uint32_t position = 0; position < used_; ++position) {

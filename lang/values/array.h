@@ -100,6 +100,8 @@ class ArrayData : public Counted {
   // Keeps every element's position.
   [[nodiscard]] ArrayData* copy(Heap& heap) const;
   void free();
+  // Frees what free() has left of a suspect.
+  void free_husk() { heap().free(this, sizeof(ArrayData)); }
 
   [[nodiscard]] std::uint32_t size() const { return size_; }
   [[nodiscard]] bool empty() const { return size_ == 0; }
@@ -166,7 +168,9 @@ class ArrayData : public Counted {
   // As copy_for_container() of each, into a list that has the room.
   void push_copies(std::span<const Value> values);
   // Gives the removed value, so that its destructor runs when the caller is ready. Undefined if the key was missing.
+  // This, pop() and shift() give room back once most of it is empty.
   Value remove(Key key);
+  // The other elements keep their positions.
   Value remove_at(std::uint32_t position);
   // As array_pop and array_shift, on an array that is not empty. Shifting a list takes constant time.
   Value pop();
@@ -210,6 +214,8 @@ class ArrayData : public Counted {
   [[nodiscard]] Iterator begin() const { return {this, 0}; }
   [[nodiscard]] static std::nullptr_t end() { return nullptr; }
 
+  // What a copy would take, at most.
+  [[nodiscard]] std::size_t storage_bytes() const;
   [[nodiscard]] Heap& heap() const { return Heap::of(this, sizeof(ArrayData)); }
 
  private:
@@ -220,6 +226,7 @@ class ArrayData : public Counted {
   static constexpr std::uint8_t hashed = 2;
   static constexpr std::uint8_t has_cursors = 4;
   static constexpr std::int64_t no_integer_key = INT64_MIN;
+  static constexpr std::size_t largest_never_shrunk = 4096;  // bytes
   struct Immortal {};
 
   constexpr ArrayData() : Counted(Kind::Array) {}
@@ -248,7 +255,6 @@ class ArrayData : public Counted {
     return nullptr;
   }
 
-  [[nodiscard]] std::size_t storage_bytes() const;
   [[nodiscard]] char* storage() const;
   void point_at(char* storage);
   Value* append_slowly(Value value);
@@ -257,6 +263,12 @@ class ArrayData : public Counted {
   void allocate_buckets(std::size_t capacity);
   void rebuild_as_hash(std::size_t capacity);
   void link_buckets();
+  void shrink_if_sparse() {
+    if (size_ < (capacity_ + (is_packed() ? shifted_ : 0)) / 8 && storage_bytes() > largest_never_shrunk) [[unlikely]] {
+      shrink();
+    }
+  }
+  void shrink();
   void swap_storage(ArrayData& other);
   void forget_cursors();
 
@@ -348,7 +360,7 @@ inline Value::Value(Array array) : Value(Type::Array, array.leak()) {}
 inline ArrayData& Value::edit_array(Heap& heap) {
   if (!counted_->is_unique()) [[unlikely]] {
     ArrayData* copy = as_array()->copy(heap);
-    if (is_counted()) --counted_->count;
+    if (is_counted()) release_shared(*counted_);
     set_raw(tag::array, reinterpret_cast<std::int64_t>(copy));
   }
   return *as_array();

@@ -1,6 +1,7 @@
 // The header of everything that is reference counted, and the handle that counts it.
 #pragma once
 
+#include <cassert>
 #include <cstddef>
 #include <cstdint>
 #include <type_traits>
@@ -15,27 +16,52 @@ struct Counted {
   // count stays above 1 so that it never looks unique.
   static constexpr std::uint8_t immortal = 1;
 
+  // What the cycle collector knows of it; vm/gc/collector.h explains these.
+  enum Standing : std::uint8_t {
+    Young = 0,    // no collection has seen it
+    Watched = 1,  // it was alive then, and becomes a suspect when it next loses an owner
+    Leaf = 2,     // an array that held only scalars and strings then
+    Suspect = 4,  // the next full collection starts from it
+    Husk = 6,     // a suspect array that has been freed, but for the header that the list of suspects points at
+  };
+
   std::uint32_t count = 1;
   Kind kind;
-  std::uint8_t flags = 0;   // `immortal`, then bits that each kind defines
-  std::uint8_t colour = 0;  // the cycle collector's
+  std::uint8_t flags = 0;  // `immortal`, then bits that each kind defines
+  std::uint8_t standing = Young;
   std::uint8_t visits = 0;  // see RecursionGuard
 
   explicit constexpr Counted(Kind of_kind) : kind(of_kind) {}
 
   [[nodiscard]] bool is_immortal() const { return (flags & immortal) != 0; }
   [[nodiscard]] bool is_unique() const { return count == 1; }
+  [[nodiscard]] bool may_become_suspect() const { return (standing & Watched) != 0; }
   void make_immortal() {
     flags |= immortal;
     count = 2;
   }
 };
 
-// Frees what has no owner left. This can run destructors, and so any PHP code.
-void destroy(Counted* dead);
+// Frees what has no owner left, which can run destructors and so any PHP code. What has one becomes a suspect.
+void destroy_or_suspect(Counted* released);
+// Lists it for the next full collection.
+void suspect(Counted& counted);
 
 [[gnu::always_inline]] inline void release(Counted* counted) {
-  if (--counted->count == 0) destroy(counted);
+  if (--counted->count == 0 || counted->may_become_suspect()) destroy_or_suspect(counted);
+}
+
+[[gnu::always_inline]] inline void suspect_if_watched(Counted& counted) {
+  if (counted.may_become_suspect()) [[unlikely]] {
+    suspect(counted);
+  }
+}
+
+// release() for a count that is not the last.
+[[gnu::always_inline]] inline void release_shared(Counted& counted) {
+  assert(counted.count > 1 && "the last count must be given up by release()");
+  --counted.count;
+  suspect_if_watched(counted);
 }
 
 // Owns one count of a T, or nothing.
@@ -77,32 +103,6 @@ class Ref {
   [[nodiscard]] bool counts() const { return pointer_ != nullptr && !pointer_->is_immortal(); }
 
   T* pointer_ = nullptr;
-};
-
-// Finds cycles in a recursive walk. Walks that may nest inside one another use different bits.
-class RecursionGuard {
- public:
-  enum Walk : std::uint8_t { General = 1, Compare = 2, Dump = 4, Export = 8, Json = 16 };
-
-  explicit RecursionGuard(Counted& visited, Walk walk = General) : walk_(walk) {
-    if (visited.is_immortal()) return;  // A literal cannot hold itself.
-    recursive_ = (visited.visits & walk) != 0;
-    if (recursive_) return;
-    visited.visits |= walk;
-    held_ = Ref<Counted>(&visited);
-  }
-  RecursionGuard(const RecursionGuard&) = delete;
-  RecursionGuard& operator=(const RecursionGuard&) = delete;
-  ~RecursionGuard() {
-    if (held_) held_->visits &= static_cast<std::uint8_t>(~walk_);
-  }
-
-  [[nodiscard]] bool is_recursive() const { return recursive_; }
-
- private:
-  Ref<Counted> held_;
-  Walk walk_;
-  bool recursive_ = false;
 };
 
 }  // namespace minphp

@@ -5,6 +5,7 @@
 #include <algorithm>
 #include <cstdlib>
 #include <cstring>
+#include <functional>
 #include <new>
 
 #include "lang/values/managed.h"
@@ -15,29 +16,35 @@ namespace {
 constexpr std::size_t first_chunk_bytes = std::size_t{8} << 10;
 constexpr std::size_t huge_page_bytes = std::size_t{2} << 20;
 
-// Only a host that has lifted the memory limit and run out of address space gets no memory here.
-void* checked(void* memory) {
-  if (memory == nullptr) throw std::bad_alloc();
-  return memory;
+// The system is asked for this much more than the heap needs, which leaves the script room to end in order.
+constexpr std::size_t safety_margin = std::size_t{24} << 20;
+constexpr std::size_t growth_between_probes = std::size_t{8} << 20;
+
+bool system_would_give(std::size_t bytes) {
+  void* probe = mmap(nullptr, bytes, PROT_READ | PROT_WRITE, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0);
+  return probe != MAP_FAILED && munmap(probe, bytes) == 0;
 }
 
 }  // namespace
 
 Heap::~Heap() {
+  abandon_values();
   destroy_managed();
-  while (large_blocks_ != nullptr) std::free(std::exchange(large_blocks_, large_blocks_->next));
   for (void* chunk : chunks_) std::free(chunk);
 }
 
-void Heap::destroy_managed() {
-  abandon_values();
+std::vector<Heap::Remains> Heap::destroy_managed() {
+  std::vector<Remains> remains;
   while (managed_ != nullptr) {
-    // Others may still release it, so it stays behind as a header that ignores them.
     Counted* header = managed_;
+    remains.push_back({header, managed_->bytes()});
+    header->count += outlasting;
+    const std::uint32_t count = header->count;
     managed_->~Managed();
     new (header) Counted(Counted::Kind::Managed);
-    header->count = UINT32_MAX / 2;
+    header->count = count;
   }
+  return remains;
 }
 
 void* Heap::carve(std::size_t bytes) {
@@ -55,7 +62,7 @@ void Heap::start_page() {
     if (chunk_cursor_ == chunk_end_) {
       const std::size_t bytes = first_chunk_bytes << std::min<std::size_t>(chunks_.size(), 8);
       const bool huge = bytes == huge_page_bytes;
-      chunk_cursor_ = static_cast<char*>(checked(std::aligned_alloc(huge ? bytes : page_bytes, bytes)));
+      chunk_cursor_ = static_cast<char*>(checked_memory(std::aligned_alloc(huge ? bytes : page_bytes, bytes)));
       chunk_end_ = chunk_cursor_ + bytes;
       chunks_.push_back(chunk_cursor_);
       if (huge) madvise(chunk_cursor_, bytes, MADV_HUGEPAGE);
@@ -67,9 +74,12 @@ void Heap::start_page() {
   page_end_ = reinterpret_cast<char*>(page) + page_bytes;
   reserved_ += page_bytes;
   note_growth();
-  // Pages of free blocks that no size class asks for are looked for at each eighth of the limit beyond it.
-  if (reserved_ > limit_ && reserved_ % std::max(limit_ / 8, page_bytes) < page_bytes && observer_ != nullptr)
-    observer_->heap_grew();
+}
+
+bool Heap::is_wasteful() const {
+  constexpr std::size_t tolerated = std::size_t{32} << 20;
+  const bool has_grown = reserved_ > reclaimed_at_ + (reclaimed_at_ / 8);
+  return has_grown && (reserved_ > limit_ || reserved_ - used_ > std::max(used_, tolerated));
 }
 
 void Heap::reclaim() {
@@ -91,43 +101,52 @@ void Heap::reclaim() {
       }
     }
   }
-  for (Page* page : pages) {
-    if (is_empty(page)) {
-      empty_pages_.push_back(page);
-      reserved_ -= page_bytes;
-    }
-    page->free_bytes = 0;
+  const auto emptied = std::ranges::partition(pages, std::not_fn(is_empty));
+  for (Page* page : pages) page->free_bytes = 0;
+  std::ranges::sort(emptied);
+  empty_pages_.insert(empty_pages_.end(), std::reverse_iterator(emptied.end()), std::reverse_iterator(emptied.begin()));
+  reserved_ -= emptied.size() * page_bytes;
+  const auto lie_apart = [](Page* one, Page* next) {
+    return page_of(reinterpret_cast<char*>(one) + page_bytes) != next;
+  };
+  for (auto first = emptied.begin(); first != emptied.end();) {
+    const auto gap = std::adjacent_find(first, emptied.end(), lie_apart);
+    const auto end = gap == emptied.end() ? gap : gap + 1;
+    madvise(*first, static_cast<std::size_t>(end - first) * page_bytes, MADV_DONTNEED);
+    first = end;
   }
+  large_.free_spares();
+  reclaimed_at_ = reserved_;
 }
 
-void* Heap::link_large(void* memory, std::size_t bytes) {
-  auto* block = new (checked(memory)) LargeBlock{nullptr, large_blocks_, bytes, this};
-  if (large_blocks_ != nullptr) large_blocks_->previous = block;
-  large_blocks_ = block;
-  charge(bytes);
-  return block + 1;
-}
+void* Heap::allocate_large(std::size_t bytes) { return large_.allocate(bytes); }
 
-Heap::LargeBlock* Heap::unlink_large(void* block) {
-  LargeBlock* large = static_cast<LargeBlock*>(block) - 1;
-  (large->previous != nullptr ? large->previous->next : large_blocks_) = large->next;
-  if (large->next != nullptr) large->next->previous = large->previous;
-  refund(large->bytes);
-  return large;
-}
-
-void* Heap::allocate_large(std::size_t bytes) { return link_large(std::malloc(sizeof(LargeBlock) + bytes), bytes); }
-
-void Heap::free_large(void* block) { std::free(unlink_large(block)); }
+void Heap::free_large(void* block) { large_.free(block); }
 
 void* Heap::reallocate(void* block, std::size_t old_bytes, std::size_t new_bytes) {
-  if (old_bytes > largest_small && new_bytes > largest_small) {
-    return link_large(std::realloc(unlink_large(block), sizeof(LargeBlock) + new_bytes), new_bytes);
-  }
+  if (old_bytes > largest_small && new_bytes > largest_small) return large_.reallocate(block, new_bytes);
   void* moved = allocate(new_bytes);
   std::memcpy(moved, block, std::min(old_bytes, new_bytes));
   free(block, old_bytes);
   return moved;
+}
+
+bool Heap::system_has_room(std::size_t bytes) {
+  is_starved_ = false;
+  if (system_would_give(bytes + (2 * largest_array_) + growth_between_probes + safety_margin)) {
+    has_had_grace_ = false;
+    assured_ = reserved_ + bytes + growth_between_probes;
+    return true;
+  }
+  // Once, a part of the margin is let go, for shutdown functions and for the host's next call.
+  if (!std::exchange(has_had_grace_, true)) assured_ = reserved_ + growth_between_probes;
+  largest_array_ = std::min(largest_array_, used_);
+  return false;
+}
+
+bool Heap::fits(std::size_t bytes) {
+  return used_ + bytes <= limit_ && !is_too_scattered(bytes) &&
+         (reserved_ + bytes <= assured_ || system_has_room(bytes));
 }
 
 bool Heap::admit(std::size_t count, std::size_t each) {
@@ -136,7 +155,10 @@ bool Heap::admit(std::size_t count, std::size_t each) {
   if (requests_until_refusal != 0 && --requests_until_refusal == 0) return refuse(bytes);
   // No machine has this much, and a host without a limit must still get an error.
   constexpr std::size_t absurd = std::size_t{1} << 35;
-  return (bytes < absurd && used_ + bytes <= limit_) || refuse(bytes);
+  if (bytes >= absurd || bytes > limit_) return refuse(bytes);
+  if (fits(bytes)) return true;
+  if (observer_ != nullptr) observer_->make_room();
+  return fits(bytes) || refuse(bytes);
 }
 
 bool Heap::refuse(std::size_t bytes) {
@@ -152,7 +174,9 @@ void Heap::charge(std::size_t bytes) {
 
 void Heap::note_growth() {
   peak_ = std::max(peak_, used_);
-  if ((used_ > watermark_ || used_ > limit_) && observer_ != nullptr) observer_->heap_grew();
+  if (observer_ == nullptr) return;
+  if (reserved_ > assured_ && !is_starved_) is_starved_ = !system_has_room();
+  if (used_ > watermark_ || used_ > limit_ || is_starved_ || is_wasteful()) observer_->heap_grew();
 }
 
 void Heap::postpone(Counted* dead) {
@@ -170,7 +194,7 @@ void Heap::free_postponed() {
     nesting_.depth = 1;
     Counted* next = waiting.back();
     waiting.pop_back();
-    destroy(next);
+    destroy_or_suspect(next);
   } while (!waiting.empty() || !nesting_.postponed.empty());
   nesting_.depth = 0;
 }

@@ -1,7 +1,11 @@
 // One engine's memory: size-class free lists for small blocks, malloc for large ones, and a limit over both.
 // A block leads back to its heap through its page or its prefix, so values release themselves with no global state.
+//
+// An allocation never fails. The heap tells its observer when it has grown past a mark, and the engine then collects,
+// or ends the script, at its next safe point. A size that a script chooses is put to admit() first.
 #pragma once
 
+#include <algorithm>
 #include <array>
 #include <cstddef>
 #include <cstdint>
@@ -9,27 +13,23 @@
 #include <vector>
 
 #include "lang/values/counted.h"
+#include "lang/values/large_blocks.h"
 #include "lang/values/slot_table.h"
-
-#if defined(__SANITIZE_ADDRESS__)
-#define MINPHP_ADDRESS_SANITIZER 1
-#elif defined(__has_feature)
-#if __has_feature(address_sanitizer)
-#define MINPHP_ADDRESS_SANITIZER 1
-#endif
-#endif
 
 namespace minphp {
 
 class ArrayCursor;
 class ArrayData;
 class Managed;
+class RecursionGuard;
 struct Reference;
 
 class HeapObserver {
  public:
   // The heap has passed its watermark. No value may be touched here: the allocation is still in progress.
   virtual void heap_grew() = 0;
+  // A request does not fit. This may free what nothing uses, but runs no PHP code.
+  virtual void make_room() = 0;
   // admit() is about to return false.
   virtual void allocation_refused(std::size_t bytes) = 0;
 
@@ -84,24 +84,42 @@ class Heap {
 
   // The heap that gave out `block`, which has `bytes` bytes.
   static Heap& of(const void* block, std::size_t bytes) {
-    if (bytes > largest_small) return *(static_cast<const LargeBlock*>(block) - 1)->heap;
+    if (bytes > largest_small) return LargeBlocks::heap_of(block);
     return *page_of(block)->heap;
   }
 
   // Whether `count` items of `each` bytes fit under the limit. If not, the engine's fatal error is already pending.
   [[nodiscard]] bool admit(std::size_t count, std::size_t each = 1);
+  // Whether admit() would say yes at once.
+  [[nodiscard]] bool has_plenty_for(std::size_t bytes) const {
+    return used_ + bytes <= limit_ && reserved_ + bytes <= assured_;
+  }
   // Always false: reports a request that no limit would allow.
   bool refuse(std::size_t bytes);
 
   // Accounts for memory that the engine holds elsewhere on a script's behalf.
   void charge(std::size_t bytes);
   void refund(std::size_t bytes) {
+    assert(bytes <= used_ && "only what was charged is refunded");
     used_ -= bytes;
     reserved_ -= bytes;
   }
 
-  // Makes pages that hold only free blocks available to every size class again.
+  // Gives the system back the pages that hold only free blocks, and the large blocks that were kept for reuse.
   void reclaim();
+  // Whether so much lies in free blocks that reclaim() is worth its time.
+  [[nodiscard]] bool is_wasteful() const;
+  // Whether the pages that free blocks keep in use have taken the heap too far past its limit.
+  [[nodiscard]] bool is_too_scattered(std::size_t more = 0) const {
+    return reserved_ + more > limit_ + (limit_ / 4 * 3);
+  }
+  // Whether the system has lately refused the memory that the heap might next need.
+  [[nodiscard]] bool is_starved() const { return is_starved_; }
+  [[nodiscard]] bool was_refused_by_system() const { return has_had_grace_; }
+  // Asks the system again, and ends that state.
+  bool system_has_room(std::size_t bytes = 0);
+  // An array may double, or be copied, without asking admit(). This says how large that could be.
+  void expect_array_of(std::size_t bytes) { largest_array_ = std::max(largest_array_, bytes); }
 
   [[nodiscard]] std::size_t used() const { return used_; }
   [[nodiscard]] std::size_t reserved() const { return reserved_; }
@@ -109,6 +127,8 @@ class Heap {
   void reset_peak() { peak_ = 0; }
   [[nodiscard]] std::size_t limit() const { return limit_; }
   void set_limit(std::size_t bytes) { limit_ = bytes; }
+  [[nodiscard]] std::size_t room() const { return limit_ - std::min(limit_, used_); }
+  [[nodiscard]] std::size_t watermark() const { return watermark_; }
   void set_watermark(std::size_t bytes) { watermark_ = bytes; }
 
   // Runs `free_contents` now or, if frees are already nested deeply, once they have unwound. The order is kept.
@@ -134,11 +154,21 @@ class Heap {
 
   // From here on nothing is freed singly: the heap is about to go as a whole.
   void abandon_values() { nesting_.depth = abandoned; }
-  // Runs the C++ destructor of every Managed that is still alive.
-  void destroy_managed();
+  // Runs the C++ destructor of every Managed that is still alive. Each stays behind as a header, whose count has been
+  // raised by `outlasting`, since others may still release it.
+  struct Remains {
+    const Counted* header;
+    std::size_t bytes;
+  };
+  static constexpr std::uint32_t outlasting = UINT32_MAX / 2;
+  std::vector<Remains> destroy_managed();
 
-  // Every cycle passes through an object or a reference, so the collector starts from these.
-  SlotTable<Reference> references;
+  // With the engine's table of objects, these are where the cycle collector starts.
+  SlotTable<Reference> references{*this};
+  std::vector<ArrayData*> suspect_arrays;
+  std::vector<Managed*> suspect_managed;
+
+  const RecursionGuard* innermost_guard = nullptr;  // on the running native stack
   std::int64_t last_resource_id = 0;
 
   struct CursorPosition {
@@ -166,12 +196,6 @@ class Heap {
     Heap* heap;
     std::size_t free_bytes;  // counted only while reclaiming
   };
-  struct alignas(granule) LargeBlock {
-    LargeBlock* previous;
-    LargeBlock* next;
-    std::size_t bytes;
-    Heap* heap;
-  };
 
   static Page* page_of(const void* block) {
     return reinterpret_cast<Page*>(reinterpret_cast<std::uintptr_t>(block) & ~(page_bytes - 1));
@@ -184,8 +208,7 @@ class Heap {
   void start_page();
   void* allocate_large(std::size_t bytes);
   void free_large(void* block);
-  void* link_large(void* memory, std::size_t bytes);
-  LargeBlock* unlink_large(void* block);
+  bool fits(std::size_t bytes);
   void note_growth();
   void postpone(Counted* dead);
   void free_postponed();
@@ -199,12 +222,17 @@ class Heap {
   char* chunk_end_ = nullptr;
   std::vector<void*> chunks_;
   std::vector<Page*> empty_pages_;
-  LargeBlock* large_blocks_ = nullptr;
+  LargeBlocks large_{*this};
   Managed* managed_ = nullptr;
   std::size_t reserved_ = 0;
   std::size_t peak_ = 0;
   std::size_t limit_ = unlimited;
   std::size_t watermark_ = unlimited;
+  std::size_t reclaimed_at_ = 0;                // what was reserved after the last reclaim()
+  std::size_t assured_ = std::size_t{1} << 20;  // what the system has shown that it would let the heap reserve
+  std::size_t largest_array_ = 0;
+  bool is_starved_ = false;
+  bool has_had_grace_ = false;
   HeapObserver* observer_;
 };
 

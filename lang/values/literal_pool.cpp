@@ -9,6 +9,17 @@ void* LiteralPool::allocate(std::size_t bytes) {
   return arena_.allocate(bytes, alignof(Value));
 }
 
+void LiteralPool::number(Counted& literal) {
+  literal.make_immortal();
+  literal.count = 3 + size_++;
+}
+
+void LiteralPool::clear() {
+  seal();
+  arena_.release();
+  bytes_ = size_ = 0;
+}
+
 String LiteralPool::intern(std::string_view text) {
   if (text.size() <= 1) return text.empty() ? String::empty_string() : String::of_byte(text[0]);
   StringData* string = strings_.find(text);
@@ -17,7 +28,7 @@ String LiteralPool::intern(std::string_view text) {
     text.copy(string->data(), text.size());
     string->set_size(text.size());
     static_cast<void>(string->hash());
-    string->make_immortal();
+    number(*string);
     strings_.set(string->view(), string);
   }
   return String(string);
@@ -30,7 +41,10 @@ Value LiteralPool::freeze(const Value& value) {
   const ArrayData& source = *value.as_array();
   if (source.empty()) return Array();
   auto* frozen = new (allocate(sizeof(ArrayData))) ArrayData(source);
-  frozen->make_immortal();
+  frozen->standing = Counted::Young;
+  frozen->visits = 0;
+  frozen->flags &= ArrayData::hashed;
+  number(*frozen);
   frozen->point_at(
       static_cast<char*>(std::memcpy(allocate(source.storage_bytes()), source.storage(), source.storage_bytes())));
   for (std::uint32_t position = 0; position < source.end_position(); ++position) {

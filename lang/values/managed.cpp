@@ -10,7 +10,7 @@ void Tracer::operator()(const Value& value) {
 
 void Managed::enlist(Heap& heap, std::size_t bytes) {
   heap_ = &heap;
-  bytes_ = bytes;
+  bytes_ = static_cast<std::uint32_t>(bytes);
   next_ = std::exchange(heap.managed_, this);
   if (next_ != nullptr) next_->previous_ = this;
   enlisted(heap);
@@ -22,8 +22,18 @@ Managed::~Managed() {
   if (next_ != nullptr) next_->previous_ = previous_;
 }
 
+void Managed::list_as_suspect() {
+  suspect_position_ = static_cast<std::uint32_t>(heap_->suspect_managed.size());
+  heap_->suspect_managed.push_back(this);
+}
+
 void Managed::free() {
   Heap& heap = *heap_;
+  if (std::exchange(standing, Young) == Suspect) {
+    std::vector<Managed*>& suspects = heap.suspect_managed;
+    (suspects[suspect_position_] = suspects.back())->suspect_position_ = suspect_position_;
+    suspects.pop_back();
+  }
   heap.free_nested(this, [&] {
     void* block = dynamic_cast<void*>(this);
     const std::size_t bytes = bytes_;

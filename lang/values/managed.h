@@ -46,6 +46,8 @@ class Managed : public Counted {
 
   virtual void trace(Tracer& /*tracer*/) const {}
   void free();
+  void list_as_suspect();
+  [[nodiscard]] std::size_t bytes() const { return bytes_; }
 
  protected:
   virtual void enlisted(Heap& /*heap*/) {}
@@ -56,12 +58,16 @@ class Managed : public Counted {
   Heap* heap_ = nullptr;
   Managed* previous_ = nullptr;
   Managed* next_ = nullptr;
-  std::size_t bytes_ = 0;
+  std::uint32_t bytes_ = 0;
+  std::uint32_t suspect_position_ = 0;
 };
 
 // PHP's resource type. Make one with Managed::make.
 class Resource : public Managed {
  public:
+  // Nothing lists the young ones, and a script can make one hold itself.
+  Resource() { standing = Watched; }
+
   [[nodiscard]] std::int64_t id() const { return id_; }
   [[nodiscard]] virtual bool is_closed() const { return false; }
   [[nodiscard]] std::string_view type_name() const { return is_closed() ? "Unknown" : open_type_name(); }

@@ -19,11 +19,9 @@ bool admit_string(Heap& heap, std::size_t size, std::size_t already_held = 0) {
   return size <= StringData::max_size ? heap.admit(size - already_held) : heap.refuse(size);
 }
 
-// Doubles, but not into the memory limit: a string that fits must not be refused for its spare room.
-std::size_t grown_capacity(const Heap& heap, std::size_t needed, std::size_t present) {
-  const std::size_t doubled = std::min(std::max(needed, 2 * present), StringData::max_size);
-  const std::size_t room = heap.limit() - std::min(heap.limit(), heap.used());
-  return std::max(needed, std::min(doubled, present + (room / 2)));
+// A string that fits must not be refused for its spare room.
+std::size_t within_limit(const Heap& heap, std::size_t wanted, std::size_t needed, std::size_t present) {
+  return std::max(needed, std::min({wanted, StringData::max_size, present + (heap.room() / 2)}));
 }
 
 }  // namespace
@@ -48,6 +46,13 @@ StaticStrings::StaticStrings() : hash_seed(reinterpret_cast<std::uintptr_t>(&has
 std::uint32_t hash_bytes(std::string_view bytes) {
   const auto hash = XXH3_64bits_withSeed(bytes.data(), bytes.size(), static_strings.hash_seed);
   return static_cast<std::uint32_t>(hash) | 0x8000'0000U;
+}
+
+std::size_t StringData::roomy(std::size_t size) {
+  constexpr std::size_t small = 512;
+  constexpr std::size_t large = std::size_t{256} << 10;
+  const std::size_t spare = std::max({std::min(size, small), std::min(size / 4, large), size / 16});
+  return std::min(size + spare, max_size);
 }
 
 StringData* StringData::with_capacity(Heap& heap, std::size_t capacity) {
@@ -91,7 +96,7 @@ bool String::append(Heap& heap, std::string_view tail) {
   }
   if (new_size > string->capacity()) {
     if (!admit_string(heap, new_size, string->capacity())) return false;
-    string = leak()->with_capacity(heap, grown_capacity(heap, new_size, string->capacity()));
+    string = leak()->with_capacity(heap, within_limit(heap, StringData::roomy(new_size), new_size, string->capacity()));
     *this = adopt(string);
   }
   put_bytes(string->data() + old_size, tail);
@@ -111,7 +116,7 @@ bool StringBuilder::grow(std::size_t count) {
   const std::size_t present = string_ == nullptr ? 0 : string_->capacity();
   failed_ = failed_ || !admit_string(heap_, count > StringData::max_size ? count : size + count, present);
   if (failed_) return false;
-  const std::size_t capacity = grown_capacity(heap_, std::max(size + count, smallest), present);
+  const std::size_t capacity = within_limit(heap_, 2 * present, std::max(size + count, smallest), present);
   string_ = string_ == nullptr ? StringData::allocate(heap_, 0, capacity) : string_->with_capacity(heap_, capacity);
   cursor_ = string_->data() + size;
   end_ = string_->data() + string_->capacity() + 1;
@@ -137,7 +142,7 @@ String StringBuilder::finish() {
   StringData* string = std::exchange(string_, nullptr);
   cursor_ = end_ = nullptr;
   constexpr std::size_t tolerated_slack = 64;
-  if (string->capacity() - size > tolerated_slack + (size / 4)) string = string->with_capacity(heap_, size);
+  if (string->capacity() - size > tolerated_slack + (size / 8)) string = string->with_capacity(heap_, size);
   string->set_size(size);
   return String::adopt(string);
 }

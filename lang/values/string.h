@@ -41,6 +41,9 @@ class StringData : public Counted {
   static constexpr std::size_t header_bytes = 20;
   static constexpr std::size_t max_size = 0x7fff'ff00;
 
+  // A flag: it is the counted form of a literal, which its file holds unchanged.
+  static constexpr std::uint8_t literal = 8;
+
   StringData(std::size_t size, std::size_t capacity)
       : Counted(Kind::String),
         size_(static_cast<std::uint32_t>(size)),
@@ -75,6 +78,8 @@ class StringData : public Counted {
     hash_ = 0;
     data()[size] = '\0';
   }
+  // The capacity for a string that is being appended to. The larger it is, the smaller the share that is spare.
+  static std::size_t roomy(std::size_t size);
   // Moves a unique string to a block of at least `capacity`.
   StringData* with_capacity(Heap& heap, std::size_t capacity);
 

@@ -8,7 +8,7 @@ namespace {
 void destroy_reference(Reference* reference) {
   Heap& heap = Heap::of(reference, sizeof(Reference));
   heap.free_nested(reference, [&] {
-    heap.references.remove(reference->value.extra());
+    heap.references.remove(reference->value.extra(), *reference);
     const Value held = std::move(reference->value);
     heap.free(reference, sizeof(Reference));
   });
@@ -16,19 +16,44 @@ void destroy_reference(Reference* reference) {
 
 }  // namespace
 
-void destroy(Counted* dead) {
-  if (dead->kind == Counted::Kind::String) [[likely]] {
-    return static_cast<StringData*>(dead)->free();
-  }
-  switch (dead->kind) {
+Heap& heap_of(const Counted& container) {
+  if (container.kind == Counted::Kind::Object) return *static_cast<const ObjectHeader&>(container).class_header->heap;
+  return Heap::of(&container, container.kind == Counted::Kind::Array ? sizeof(ArrayData) : sizeof(Reference));
+}
+
+void suspect(Counted& counted) {
+  assert(counted.kind != Counted::Kind::String && !counted.is_immortal() && counted.standing != Counted::Suspect);
+  counted.standing = Counted::Suspect;
+  switch (counted.kind) {
     case Counted::Kind::Array:
-      return static_cast<ArrayData*>(dead)->free();
-    case Counted::Kind::Object:
-      return static_cast<ObjectHeader*>(dead)->class_header->destroy_instance(dead);
+      return heap_of(counted).suspect_arrays.push_back(static_cast<ArrayData*>(&counted));
+    case Counted::Kind::Object: {
+      const auto& object = static_cast<ObjectHeader&>(counted);
+      return object.class_header->instances->list_suspect(object.id);
+    }
     case Counted::Kind::Reference:
-      return destroy_reference(static_cast<Reference*>(dead));
+      return heap_of(counted).references.list_suspect(static_cast<Reference&>(counted).value.extra());
     default:
-      return static_cast<Managed*>(dead)->free();
+      return static_cast<Managed&>(counted).list_as_suspect();
+  }
+}
+
+void destroy_or_suspect(Counted* released) {
+  if (released->kind == Counted::Kind::String) [[likely]] {
+    return static_cast<StringData*>(released)->free();
+  }
+  if (released->count != 0) [[unlikely]] {
+    return suspect(*released);
+  }
+  switch (released->kind) {
+    case Counted::Kind::Array:
+      return static_cast<ArrayData*>(released)->free();
+    case Counted::Kind::Object:
+      return static_cast<ObjectHeader*>(released)->class_header->destroy_instance(released);
+    case Counted::Kind::Reference:
+      return destroy_reference(static_cast<Reference*>(released));
+    default:
+      return static_cast<Managed*>(released)->free();
   }
 }
 

@@ -195,14 +195,20 @@ struct Reference : Counted {
   explicit Reference(Value&& initial) : Counted(Kind::Reference), value(std::move(initial)) {}
 };
 
-// The part of a class, and of an object, that this layer needs in order to free one.
+// The part of a class, and of an object, that this layer needs in order to release one.
 struct ClassHeader {
   void (*destroy_instance)(Counted* dead) = nullptr;
+  Heap* heap = nullptr;
+  NumberTable* instances = nullptr;  // the engine's table of objects
 };
 struct ObjectHeader : Counted {
   explicit ObjectHeader(ClassHeader& of_class) : Counted(Kind::Object), class_header(&of_class) {}
   ClassHeader* class_header;
+  std::uint32_t id = 0;
 };
+
+// For an array, an object or a reference that is not immortal.
+Heap& heap_of(const Counted& container);
 
 inline const Value& Value::dereferenced() const { return is_reference() ? as_reference().value : *this; }
 inline Value& Value::dereferenced() { return is_reference() ? as_reference().value : *this; }

@@ -161,10 +161,7 @@ Result<bool> class_alias(Call& call, std::string_view name, std::string_view ali
     return vm.fatal("Cannot use \"", lowercase(bare), "\" as a class alias as it is reserved");
   }
   if (bare == "_") vm.deprecated("Using \"_\" as a class alias is deprecated since 8.4");
-  if (vm.registry.add_class(call.string(bare), *klass)) {
-    vm.heap.charge((2 * sizeof(CaselessMap<Class*>::Entry)) + bare.size());
-    return true;
-  }
+  if (vm.registry.add_class(call.string(bare), *klass)) return true;
   vm.warning(redeclaration_message(*klass, alias));
   return false;
 }
@@ -193,6 +190,9 @@ Array declared_names(Call& call) {
     } else if (!klass->is_builtin() || find_any_builtin(call.vm(), &Builtins::classes, name) == nullptr) {
       names->append(klass->name);
     }
+  }
+  for (const auto& [name, klass] : registry.disposable_classes()) {
+    if (kind == 0 && !klass->has(Class::IsLinking)) names->append(klass->name);
   }
   return names;
 }

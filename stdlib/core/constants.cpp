@@ -51,10 +51,7 @@ Result<bool> define(Call& call, std::string_view name, const Value& value, bool 
   }
   Value plain = without_references(call, value);
   if (call.failed()) return Failed{};
-  if (call.vm().registry.add_constant(name, std::move(plain))) {
-    call.heap().charge(sizeof(Constant) + (2 * (sizeof(NameMap<Constant*>::Entry) + name.size())));
-    return true;
-  }
+  if (call.vm().registry.add_constant(name, std::move(plain))) return true;
   call.vm().warning("Constant ", name, " already defined, this will be an error in PHP 9");
   return false;
 }

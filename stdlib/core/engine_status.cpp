@@ -2,6 +2,7 @@
 #include "stdlib/core/platform.h"
 #include "stdlib/core/reference.h"
 #include "vm/builtins/builtin.h"
+#include "vm/jit/jit.h"
 #include "vm/runtime/conversions.h"
 #include "vm/runtime/optional_modules.h"
 
@@ -48,7 +49,8 @@ bool set_time_limit(Call& call, std::int64_t seconds) {
 }
 
 std::size_t memory_get_usage(Call& call, bool real_usage) {
-  return real_usage ? call.heap().reserved() : call.heap().used();
+  // Without machine code, the figure is the same in every mode of the JIT.
+  return real_usage ? call.heap().reserved() : call.heap().used() - machine_code_bytes(call.vm());
 }
 
 std::size_t memory_get_peak_usage(Call& call, bool real_usage) {
@@ -59,11 +61,16 @@ std::size_t memory_get_peak_usage(Call& call, bool real_usage) {
 void memory_reset_peak_usage(Call& call) { call.heap().reset_peak(); }
 
 std::size_t gc_collect_cycles(Call& call) { return collect_cycles(call.vm()); }
+std::size_t gc_mem_caches(Call& call) {
+  const std::size_t before = call.heap().reserved();
+  call.heap().reclaim();
+  return before - call.heap().reserved();
+}
 bool gc_enabled(Call& call) { return call.vm().collector.enabled; }
 void gc_enable(Call& call) { change_setting(call, "zend.enable_gc", "1"); }
 void gc_disable(Call& call) { change_setting(call, "zend.enable_gc", "0"); }
 
-// The collector keeps no buffer of roots and reads no clock, so the figures of those are 0.
+// The collector goes by the growth of the heap and reads no clock, so the figures of a threshold and of times are 0.
 Array gc_status(Call& call) {
   const CollectorStatus& collector = call.vm().collector;
   Array status = Array::hash(call.heap(), 12);
@@ -71,7 +78,8 @@ Array gc_status(Call& call) {
   for (const char* name : {"protected", "full"}) status->set_text(name, false);
   status->set_text("runs", collector.runs);
   status->set_text("collected", collector.collected);
-  for (const char* name : {"threshold", "buffer_size", "roots"}) status->set_text(name, 0);
+  for (const char* name : {"threshold", "buffer_size"}) status->set_text(name, 0);
+  status->set_text("roots", count_suspects(call.vm()));
   for (const char* name : {"application_time", "collector_time", "destructor_time", "free_time"}) {
     status->set_text(name, 0.0);
   }
@@ -121,8 +129,9 @@ constexpr auto functions =
                   builtin<memory_get_peak_usage>("memory_get_peak_usage(bool $real_usage = false): int"),
                   builtin<memory_reset_peak_usage>("memory_reset_peak_usage(): void"),
                   builtin<gc_collect_cycles>("gc_collect_cycles(): int"), builtin<gc_enabled>("gc_enabled(): bool"),
-                  builtin<gc_enable>("gc_enable(): void"), builtin<gc_disable>("gc_disable(): void"),
-                  builtin<gc_status>("gc_status(): array"), builtin<get_included_files>("get_included_files(): array"),
+                  builtin<gc_mem_caches>("gc_mem_caches(): int"), builtin<gc_enable>("gc_enable(): void"),
+                  builtin<gc_disable>("gc_disable(): void"), builtin<gc_status>("gc_status(): array"),
+                  builtin<get_included_files>("get_included_files(): array"),
                   builtin<get_included_files>("get_required_files(): array"),
                   builtin<extension_loaded>("extension_loaded(string $extension): bool"),
                   builtin<get_loaded_extensions>("get_loaded_extensions(bool $zend_extensions = false): array"),

@@ -17,11 +17,8 @@ class WeakReference final : public NativeState, public WeakHolder {
   // An object has at most one.
   static ObjectRef create(Call& call, Object& object) {
     WeakTable& table = call.vm().state<WeakTable>();
-    if (const auto found = table.entries().find(&object); found != table.entries().end()) {
-      for (const WeakHolder* holder : found->second) {
-        if (state_if<WeakReference>(holder->owner()) != nullptr) return ObjectRef(&holder->owner());
-      }
-    }
+    const auto is_reference = [](const WeakHolder& each) { return state_if<WeakReference>(each.owner()) != nullptr; };
+    if (const WeakHolder* existing = table.find_holder(object, is_reference)) return ObjectRef(&existing->owner());
     ObjectRef made = instantiate(call.vm(), call.called_class());
     if (!made) return nullptr;
     made->state<WeakReference>().referent_ = &object;
@@ -121,6 +118,10 @@ class WeakMap final : public NativeState, public WeakHolder {
   Value forget(Object& object) override { return entries_->remove(address_of(object)); }
   [[nodiscard]] const Value* value_under(Object& object) const override { return entries_->find(address_of(object)); }
   [[nodiscard]] Object& owner() const override { return Object::holding(*this); }
+  void for_each_value(absl::FunctionRef<void(const Object&, const Value&)> visit) const override {
+    for (const auto [key, value] : entries_) visit(object_at(key), value);
+  }
+  [[nodiscard]] const WeakHolder* as_weak_holder() const override { return this; }
   [[nodiscard]] std::uint32_t size() const { return entries_.size(); }
 
  private:

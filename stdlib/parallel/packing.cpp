@@ -5,6 +5,7 @@
 #include "stdlib/parallel/parcel.h"
 #include "vm/calls/resolution.h"
 #include "vm/classes/closure.h"
+#include "vm/runtime/code_store.h"
 #include "vm/runtime/exceptions.h"
 
 namespace minphp::parallel {
@@ -147,6 +148,7 @@ class Packer {
     if (code != nullptr && (!outlives_job(code->file) || std::ranges::none_of(code->file->classes, is_code))) {
       return refuse(concat("the anonymous class of ", code->file->path, ":", code->line));
     }
+    if (code != nullptr) share_with_threads(*code->file);
     put(code);
     put_text(klass.name);
     put_text(layout_of(klass));
@@ -167,6 +169,7 @@ class Packer {
       return put_text(function.name);
     }
     if (!outlives_job(function.code->file)) return refuse("a closure from a file that the job itself has loaded");
+    share_with_threads(*function.code->file);
     put(Origin::Code);
     put(function.code);
   }

@@ -1,6 +1,7 @@
 #include "stdlib/parallel/program.h"
 
 #include "vm/linker/linker.h"
+#include "vm/runtime/code_store.h"
 
 namespace minphp::parallel {
 namespace {
@@ -35,7 +36,9 @@ void Program::record(Vm& caller) {
   }
   while (recorded_.functions < registry.functions().size()) {
     const Function& function = *registry.functions()[recorded_.functions++].value;
-    if (!function.is_builtin()) add(functions_, function.code);
+    if (function.is_builtin()) continue;
+    share_with_threads(*function.code->file);
+    add(functions_, function.code);
   }
   while (recorded_.classes < registry.classes().size()) {
     const auto& [name, klass] = registry.classes()[recorded_.classes++];
@@ -49,6 +52,7 @@ void Program::record(Vm& caller) {
 void Program::record_class(std::string_view name, const Class& klass) {
   const bool is_alias = !equals_ignoring_case(name, klass.name);
   if (klass.is(modifier::is_anonymous) || (klass.is_builtin() && !is_alias)) return;
+  if (!klass.is_builtin()) share_with_threads(*klass.code->file);
   const std::scoped_lock lock(mutex_);
   NamedClass named{is_alias ? nullptr : klass.code, std::string(klass.name.view())};
   if (classes_.insert_or_assign(lowercase(name), std::move(named)).second && is_alias) aliases_.emplace_back(name);

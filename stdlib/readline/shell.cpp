@@ -9,6 +9,7 @@
 
 #include "stdlib/readline/line_editor.h"
 #include "vm/loop/loop.h"
+#include "vm/runtime/code_store.h"
 #include "vm/runtime/conversions.h"
 #include "vm/runtime/exceptions.h"
 #include "vm/runtime/scripts.h"
@@ -111,7 +112,7 @@ class Shell {
   }
 
   void evaluate(const Compiled& file, std::string_view code) {
-    const Value value = run_file(vm_, file);
+    const Value value = run_file(vm_, vm_.registry.code().borrow(file));
     if (vm_.failed()) return;
     // Each entry is a file of its own, which would forget what the others have imported.
     const std::string_view statement = code.substr(0, code.find(';'));

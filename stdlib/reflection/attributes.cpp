@@ -16,6 +16,7 @@ struct ReflectedAttribute : NativeState {
 
   const AttributeCode* code = nullptr;
   AttributeSite site{};
+  CodeHold hold;  // of the file that `code` and `site` point into
 };
 using Self = const ReflectedAttribute;
 
@@ -146,6 +147,8 @@ Result<Array> reflect_attributes(Call& call, const AttributeSite& site, std::opt
     if (!reflector) break;
     reflector->state<ReflectedAttribute>().code = &attribute;
     reflector->state<ReflectedAttribute>().site = site;
+    reflector->state<ReflectedAttribute>().hold = CodeHold(site.file != nullptr ? site.file->unit : nullptr);
+    if (site.scope != nullptr) lasting(*site.scope);
     reflectors->append(std::move(reflector));
   }
   return reflectors;

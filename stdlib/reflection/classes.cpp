@@ -9,7 +9,7 @@ ObjectRef reflect_class(Vm& vm, Class* klass) {
   if (klass == nullptr) return nullptr;
   ObjectRef reflector =
       make_reflector(vm, klass->is(modifier::is_enum) ? "ReflectionEnum" : "ReflectionClass", klass->name);
-  if (reflector) reflector->state<ReflectedClass>().klass = klass;
+  if (reflector) reflector->state<ReflectedClass>().klass = &lasting(*klass);
   return reflector;
 }
 
@@ -34,7 +34,7 @@ void construct_class(Call& call, const Value& object_or_name) {
 void construct_object(Call& call, Object& object) {
   set_names(call.vm(), call.self(), object.klass().name);
   auto& state = call.state<ReflectedClass>();
-  state.klass = &object.klass();
+  state.klass = &lasting(object.klass());
   state.instance = ObjectRef(&object);
 }
 

@@ -26,7 +26,7 @@ Failed refuse_to_string(Call& call) {
 void ignore_accessibility(Call& /*call*/, bool /*accessible*/) {}
 
 Class* require_class(Vm& vm, const Value& object_or_name, std::int64_t exception_code) {
-  if (object_or_name.is_object()) return &object_or_name.as_object().klass();
+  if (object_or_name.is_object()) return &lasting(object_or_name.as_object().klass());
   Class* klass = vm.registry.find_class(object_or_name.as_string());
   if (klass == nullptr && !vm.failed()) {
     throw_reflection_exception(vm, {"Class \"", object_or_name.as_string().c_str(), "\" does not exist"},

@@ -50,6 +50,11 @@ inline constexpr std::uint32_t readonly_class = 1U << 16;
 
 // Nothing if the class has no such method. `instance` may be null.
 std::optional<ReflectedFunction> find_method(Vm& vm, Class& klass, std::string_view name, Object* instance);
+// A reflector holds no count of its class, so the class must stay.
+inline Class& lasting(Class& klass) {
+  CodeUnit::keep(klass.unit);
+  return klass;
+}
 // Null, with a ReflectionException, for an unknown name.
 Class* require_class(Vm& vm, const Value& object_or_name, std::int64_t exception_code = 0);
 

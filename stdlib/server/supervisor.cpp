@@ -10,7 +10,6 @@
 #include <csignal>
 
 #include "stdlib/random/random.h"
-#include "vm/jit/forking.h"
 
 namespace minphp::server {
 namespace {
@@ -31,7 +30,7 @@ pid_t fork_engine(Vm& vm) {
   sigset_t blocked;
   sigfillset(&all);
   pthread_sigmask(SIG_SETMASK, &all, &blocked);
-  const pid_t child = fork_with_own_code(vm);
+  const pid_t child = fork();
   if (child == 0) {
     prctl(PR_SET_PDEATHSIG, SIGKILL);
     if (getppid() != parent) _exit(255);

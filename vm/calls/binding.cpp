@@ -185,12 +185,14 @@ bool check_and_fill(Vm& vm, Frame& frame) {
 
 }  // namespace
 
-void prepare(Function& function) {
+void prepare(Vm& vm, Function& function) {
   const FunctionCode& code = *function.code;
   if (!function.is_builtin()) {
     function.words = std::make_unique_for_overwrite<Instruction[]>(code.words.size());
     std::ranges::copy(code.words, function.words.get());
     function.entry = function.words.get() + code.parameters.size();
+    vm.registry.charge(function.unit, (code.words.size() * sizeof(Instruction)) +
+                                          ((code.parameters.size() + 1) * (sizeof(TypeCheck) + sizeof(Value))));
   }
   function.return_type = TypeCheck(code.return_type);
   // One more than is needed, so that `defaults` is never null.
@@ -214,7 +216,8 @@ void prepare(Function& function) {
 void pop_frame(Vm& vm, Frame& frame) {
   if (frame.has(Frame::IsScript)) {
     release_slots(frame.slots() + frame.function->local_count, frame.slots() + frame.slot_count());
-    return leave_script(vm, frame);
+    vm.frame = frame.caller;
+    return release_script(vm, frame);
   }
   vm.frame = frame.caller;
   release_contents(frame, frame.slot_count());
@@ -222,7 +225,7 @@ void pop_frame(Vm& vm, Frame& frame) {
 }
 
 Frame* open_frame(Vm& vm, Function& function, Value self, Object* closure, std::uint32_t argument_count) {
-  if (!is_prepared(function)) prepare(function);
+  if (!is_prepared(function)) prepare(vm, function);
   const std::uint32_t cleared =
       function.is_builtin() ? std::max(argument_count, function.fixed_count) : function.local_count;
   Frame* frame = allocate_frame(vm, frame_bytes_for(function, argument_count));

@@ -10,11 +10,11 @@ namespace minphp {
 
 // The one run-time function for code that has no name: a script, a constant expression, a closure.
 Function& function_in_scope(Vm& vm, const FunctionCode& code, Class* scope);
-// Before those functions are freed. It gives their number.
-std::size_t forget_scopes_of(Vm& vm, const FunctionCode& code);
+// For any function that is about to be freed.
+void forget_function_in_scope(Vm& vm, const Function& function);
 
 // Makes the function's own copy of its code, and its checks.
-void prepare(Function& function);
+void prepare(Vm& vm, Function& function);
 inline bool is_prepared(const Function& function) { return function.defaults != nullptr; }
 
 // Arguments past the fixed parameters make a frame longer, unless they go into an array.

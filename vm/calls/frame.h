@@ -11,6 +11,7 @@
 
 #include "lang/values/array.h"
 #include "vm/calls/function.h"
+#include "vm/runtime/code_unit.h"
 
 namespace minphp {
 
@@ -26,7 +27,7 @@ struct FrameExtras {
   std::unique_ptr<SymbolTable> own_symbols;
   // A script's.
   String included_by;  // "include", "eval" and so on
-  std::shared_ptr<const CompiledFile> file;
+  CodeHold code;
 };
 
 struct Frame {

@@ -37,12 +37,8 @@ Function& function_in_scope(Vm& vm, const FunctionCode& code, Class* scope) {
   return *function;
 }
 
-std::size_t forget_scopes_of(Vm& vm, const FunctionCode& code) {
-  auto& functions = vm.state<ScopedFunctions>().functions;
-  std::size_t count = 0;
-  for (auto at = functions.lower_bound({&code, nullptr}); at != functions.end() && at->first.first == &code; ++count)
-    at = functions.erase(at);
-  return count;
+void forget_function_in_scope(Vm& vm, const Function& function) {
+  if (auto* scoped = vm.states.find<ScopedFunctions>()) scoped->functions.erase({function.code, function.scope});
 }
 
 Value evaluate(Vm& vm, const Initializer& initializer, Class* scope) {

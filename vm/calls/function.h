@@ -61,6 +61,7 @@ struct Function {
   String name;                    // a trait's alias differs from the code's name
   std::uint32_t modifiers = 0;    // likewise
   Class* scope = nullptr;         // the class that declares it, or that a closure is bound to
+  CodeUnit* unit = nullptr;       // its owner, unless it lasts as long as the engine
   Function* prototype = nullptr;  // the topmost method that it overrides
   TypeCheck return_type;
   std::vector<Value> statics;  // references, undefined until initialised; a closure keeps its own
@@ -69,7 +70,6 @@ struct Function {
   std::unique_ptr<Instruction[]> words;
   std::vector<TypeCheck> parameter_type_storage;
   std::vector<Value> default_storage;
-  std::vector<Function*> rebound;  // the same code in other scopes
 
   [[nodiscard]] bool is(std::uint32_t modifier) const { return (modifiers & modifier) != 0; }
   [[nodiscard]] bool is_builtin() const { return code->file == nullptr; }

@@ -7,7 +7,11 @@
 
 namespace minphp {
 
-inline Value class_value(Class& klass) { return Value::pointing(tag::of(Type::Class), &klass); }
+// Such a value is not counted, so the class must stay.
+inline Value class_value(Class& klass) {
+  CodeUnit::keep(klass.unit);
+  return Value::pointing(tag::of(Type::Class), &klass);
+}
 
 // self, parent or static as the code in `frame` means it.
 Class* relative_class(Vm& vm, const Frame& frame, RelativeClass relative);

@@ -1,22 +1,16 @@
 #include "vm/classes/closure.h"
 
-#include <map>
-
 #include "vm/builtins/builtin.h"
 #include "vm/calls/binding.h"
 #include "vm/calls/resolution.h"
 #include "vm/objects/lifetime.h"
+#include "vm/runtime/code_store.h"
 #include "vm/runtime/conversions.h"
 
 namespace minphp {
 namespace {
 
 constexpr std::string_view in_future = ", this will be an error in PHP 9";
-
-// A closure of a method that only __call or __callStatic knows has a function that passes the name on.
-struct MagicRelays : ModuleState {
-  std::map<std::pair<const Function*, std::string>, Function*> functions;
-};
 
 Value relay_to_magic(Call& call, NamedVariadic rest) {
   Callable magic;
@@ -25,15 +19,27 @@ Value relay_to_magic(Call& call, NamedVariadic rest) {
   return magic.apply(call.vm(), rest.arguments);
 }
 
-Function& magic_relay(Vm& vm, const Function& magic, const String& name) {
-  Function*& relay = vm.state<MagicRelays>().functions[{&magic, std::string(name.view())}];
-  if (relay == nullptr) {
-    relay = vm.registry.make_native("relay(mixed ...$arguments)", native<relay_to_magic>, magic.scope);
-    relay->name = vm.registry.intern(name);
-    relay->modifiers |= magic.modifiers & modifier::is_static;
-    vm.heap.charge(sizeof(Function) + sizeof(FunctionCode) + name.size());
-  }
-  return *relay;
+struct RelayModel : ModuleState {
+  explicit RelayModel(Vm& vm)
+      : function(*vm.registry.make_native("relay(mixed ...$arguments)", native<relay_to_magic>)) {}
+  const Function& function;
+};
+
+// A closure of a method that only __call or __callStatic knows has a function of its own, which passes the name on.
+ObjectRef relay_closure(Vm& vm, const Callable& callable) {
+  const Function& model = vm.state<RelayModel>().function;
+  const Function& magic = callable.function();
+  const CodeHold unit = vm.registry.code().make_unit();
+  Function& relay = vm.registry.make_function(*model.code, magic.scope, unit.get());
+  relay.native = model.native;
+  relay.name = callable.target.as_string();
+  relay.modifiers = modifier::is_public | (magic.modifiers & modifier::is_static);
+  return Closure::make(vm, relay, callable.receiver);
+}
+
+bool are_same_function(const Function& one, const Function& other) {
+  const bool are_relays = one.is_builtin() && one.unit != nullptr && one.code == other.code;
+  return &one == &other || (are_relays && one.scope == other.scope && one.name == other.name);
 }
 
 void copy_variables(Object& closure, Object& original) {
@@ -126,6 +132,7 @@ ObjectRef Closure::make(Vm& vm, Function& function, Value receiver) {
       allocate_bare_object(vm, klass, Heap::rounded(sizeof(Closure)), static_cast<std::uint32_t>(variables));
   Closure& closure = *new (&object->state<Closure>()) Closure;
   closure.function = &function;
+  CodeUnit::hold(function.unit);
   closure.receiver.initialize(std::move(receiver));
   for (Value& slot : object->slots()) slot.set_tag(tag::undefined);
   return ObjectRef::adopt(object);
@@ -133,9 +140,7 @@ ObjectRef Closure::make(Vm& vm, Function& function, Value receiver) {
 
 ObjectRef Closure::from_callable(Vm& vm, const Callable& callable) {
   if (callable.target.is_object()) return ObjectRef(&callable.target.as_object());
-  Function& function = callable.function();
-  return make(vm, callable.target.is_string() ? magic_relay(vm, function, callable.target.as_string()) : function,
-              callable.receiver);
+  return callable.target.is_string() ? relay_closure(vm, callable) : make(vm, callable.function(), callable.receiver);
 }
 
 ObjectRef Closure::bind(Vm& vm, Object& closure, Object* new_this, Class* new_scope) {
@@ -163,7 +168,7 @@ void Closure::copy_from(Vm& /*vm*/, Object& original) {
 
 std::optional<int> Closure::compare(Vm& /*vm*/, Object& /*self*/, Object& other) {
   const Closure* second = state_if<Closure>(other);
-  const bool is_same = second != nullptr && is_from_callable() && function == second->function &&
+  const bool is_same = second != nullptr && is_from_callable() && are_same_function(*function, *second->function) &&
                        receiver.tag() == second->receiver.tag() &&
                        (receiver.is_undefined() || receiver.counted() == second->receiver.counted());
   return is_same ? 0 : 1;

@@ -2,6 +2,7 @@
 #pragma once
 
 #include "vm/objects/native_state.h"
+#include "vm/runtime/code_unit.h"
 
 namespace minphp {
 
@@ -14,6 +15,10 @@ struct Closure : NativeState {
   static ObjectRef from_callable(Vm& vm, const Callable& callable);
   // Closure::bind. Null, after a warning, if PHP refuses.
   static ObjectRef bind(Vm& vm, Object& closure, Object* new_this, Class* new_scope);
+
+  ~Closure() override {
+    if (function != nullptr) CodeUnit::release(function->unit);
+  }
 
   void copy_from(Vm& vm, Object& original);
   void trace(Tracer& tracer) const override { tracer(receiver); }

@@ -9,6 +9,10 @@ namespace {
 
 using Status = FiberCoroutine::Status;
 
+struct StrandedFibers : ModuleState {
+  std::vector<ObjectRef> all;
+};
+
 FiberCoroutine& coroutine_of(const Call& call) { return call.state<Fiber>().coroutine; }
 
 Failed fiber_error(const Call& call, std::string_view message) { return call.vm().throw_new("FiberError", message); }
@@ -149,7 +153,7 @@ void Fiber::finalize(Vm& vm, Object& self) {
   vm.switch_to(coroutine);
   if (!runs_finally) vm.take_failure();
   // The switch was refused, so it must last until the engine unwinds every stack.
-  if (coroutine.status == Status::Running) ++self.count;
+  if (coroutine.status == Status::Running) vm.state<StrandedFibers>().all.emplace_back(&self);
 }
 
 void Fiber::trace(Tracer& tracer) const {

@@ -36,7 +36,7 @@ bool apply_memory_limit(Vm& vm, std::string_view value) {
     return false;
   }
   vm.heap.set_limit(bytes);
-  vm.heap.set_watermark(std::min(vm.heap.used() + (std::size_t{2} << 20), (vm.heap.used() / 2) + (bytes / 2)));
+  plan_collection(vm);
   return true;
 }
 
@@ -77,6 +77,12 @@ bool apply_profile(Vm& vm, std::string_view path) {
   return vm.frame == nullptr && (path.empty() || vm.state<Profiler>().start(path));
 }
 
+bool apply_leak_check(Vm& vm, std::string_view value) {
+  if (!is_set_by_host(vm, value)) return false;
+  vm.leak_check.is_on = setting_is_on(value);
+  return true;
+}
+
 bool apply_stress(Vm& vm, std::string_view value) { return vm.frame == nullptr && Stress::begin(vm, value); }
 
 bool apply_collection(Vm& vm, std::string_view value) {
@@ -104,8 +110,9 @@ constexpr auto settings = builtin_table(
     setting("include_path", ".", is_not_empty), setting("minphp.jit", "auto", apply_jit),
     setting("minphp.jit_dump", "0", is_set_by_host), setting("minphp.jit_counters", "0", is_set_by_host),
     setting("minphp.jit_perf_map", "0", is_set_by_host), setting("minphp.profile", "", apply_profile),
-    setting("minphp.stress", "", apply_stress), setting("zend.assertions", "1", apply_assertions),
-    setting("zend.enable_gc", "1", apply_collection),
+    setting("minphp.stress", "", apply_stress),
+    setting("minphp.check_leaks", LeakCheck::is_on_by_default ? "1" : "0", apply_leak_check),
+    setting("zend.assertions", "1", apply_assertions), setting("zend.enable_gc", "1", apply_collection),
     setting("zend.exception_ignore_args", "0", apply_ignore_arguments),
     setting("zend.exception_string_param_max_len", "15", is_shown_length));
 

@@ -5,6 +5,8 @@
 // An exception, exit or fatal error that is pending at a switch goes with it, and unwinds the coroutine switched to.
 #pragma once
 
+#include <absl/functional/function_ref.h>
+
 #include <cstdint>
 #include <memory>
 #include <optional>
@@ -43,6 +45,7 @@ struct CallContext {
   HandlerStack error_handlers;  // while it has never been used, the main script's serve
   std::optional<Diagnostic> last_error;
   std::vector<MagicGuard> magic_guards;
+  std::uint32_t destructor_depth = 0;
   ModuleStates states;
 };
 
@@ -84,6 +87,7 @@ class Coroutine {
  private:
   friend class Vm;
   friend class Switchboard;
+  friend void for_each_frame(Vm& vm, absl::FunctionRef<void(Frame&)> visit);
 
   CallContext& make_context();
 
@@ -100,6 +104,11 @@ class Coroutine {
   Array arguments_;
   int error_reporting_;
   bool started_ = false;
+  Coroutine* next_;   // in the engine's list of all
+  Coroutine** link_;  // what points at this one there
 };
+
+// The frames of every coroutine, those of running generators among them.
+void for_each_frame(Vm& vm, absl::FunctionRef<void(Frame&)> visit);
 
 }  // namespace minphp

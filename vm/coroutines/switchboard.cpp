@@ -71,7 +71,11 @@ void Switchboard::jump_to(NativeStack& target) {
   here.limit = std::exchange(vm_.native_stack_limit_, target.limit);
   // The entries on a stack stay with it. A fresh carrier runs within the host's outermost one.
   const int entry_depth = std::exchange(vm_.entry_depth_, 1);
-  here.jump_to(target);
+  {
+    const RecursionGuard::Lifted marks(vm_.heap);
+    const Activations::Parked activations(vm_.activations);
+    here.jump_to(target);
+  }
   vm_.entry_depth_ = entry_depth;
   while (idle_.size() > most_idle_stacks) {
     delete idle_.back();

@@ -21,12 +21,17 @@ struct VmStack {
   // Whether the frames fill some hundreds of kilobytes.
   [[nodiscard]] bool is_deep() const;
   void make_room(Heap& heap, std::size_t bytes);
+  // Frees the segments that returns have emptied, but for a spare or two.
+  void trim(Heap& heap);
+  void free_spares(Heap& heap);
   void free(Heap& heap);
 
   char* top = nullptr;
   char* limit = nullptr;
   Segment* segment = nullptr;
-  Segment* spare = nullptr;
+  // A coroutine that parks keeps the segment that it is in, so only one that is deep already gets the large spare.
+  Segment* small_spare = nullptr;
+  Segment* large_spare = nullptr;
 };
 
 }  // namespace minphp

@@ -1,145 +1,16 @@
-// Trial deletion over every object and reference. Counting keeps no list of suspects, so it stays as cheap as it can
-// be; in exchange a collection costs as much as the heap is large, and runs only when that has grown in proportion.
+// When to collect, and what to do with the garbage. garbage_finder.cpp finds it.
 #include "vm/gc/collector.h"
 
 #include <algorithm>
-#include <unordered_map>
 #include <vector>
 
 #include "vm/classes/fiber.h"
+#include "vm/gc/garbage_finder.h"
 #include "vm/gc/weak_table.h"
 #include "vm/objects/lifetime.h"
 
 namespace minphp {
 namespace {
-
-enum Colour : std::uint8_t { Alive, Suspect };
-
-template <typename Visit>
-void for_each_owned(Counted& owner, Visit visit) {
-  struct Adapter final : Tracer {
-    explicit Adapter(Visit& function) : each(function) {}
-    void visit(Counted& owned) override {
-      if (owned.kind != Counted::Kind::String) each(owned);
-    }
-    Visit& each;
-  } tracer(visit);
-  const auto visit_value = [&](const Value& value) {
-    if (value.is_counted() && !value.is_string()) visit(*value.counted());
-  };
-  if (owner.kind == Counted::Kind::Array) {
-    const auto& array = static_cast<ArrayData&>(owner);
-    for (std::uint32_t position = 0; position < array.end_position(); ++position) visit_value(array.value_at(position));
-  } else if (owner.kind == Counted::Kind::Object) {
-    auto& object = static_cast<Object&>(owner);
-    if ((object.flags & Object::IsEmptied) != 0) return;
-    for (const Value& slot : object.slots()) visit_value(slot);
-    tracer(object.dynamic_properties);
-    if (const NativeState* state = object.native_state()) state->trace(tracer);
-  } else if (owner.kind == Counted::Kind::Reference) {
-    visit_value(static_cast<Reference&>(owner).value);
-  } else {
-    static_cast<Managed&>(owner).trace(tracer);
-  }
-}
-
-class GarbageFinder {
- public:
-  explicit GarbageFinder(Vm& vm) : vm_(vm) {}
-
-  std::vector<Counted*> find() {
-    gather_weak_values();
-    suspect_all(vm_.objects);
-    suspect_all(vm_.heap.references);
-    for (const WeakValue& weak : weak_values_) suspect(*weak.value);
-    for (std::size_t i = 0; i < suspects_.size(); ++i) {
-      for_each_owned(*suspects_[i], [this](Counted& owned) {
-        suspect(owned);
-        --owned.count;
-      });
-    }
-    for (const WeakValue& weak : weak_values_) --weak.value->count;
-
-    // What still has a count is held from outside.
-    for (Counted* each : suspects_) {
-      if (each->count > 0) revive(*each);
-    }
-    revive_weak_values();
-
-    std::erase_if(suspects_, [](const Counted* each) { return each->colour == Alive; });
-    for (const auto& [awaited, weak] : doubtful_) ++weak.value->count;
-    for (Counted* garbage : suspects_) {
-      garbage->colour = Alive;
-      for_each_owned(*garbage, [](Counted& owned) { ++owned.count; });
-    }
-    return std::move(suspects_);
-  }
-
- private:
-  // A WeakMap's value, which lives only while both the map and the key do.
-  struct WeakValue {
-    const Object* map;
-    const Object* key;
-    Counted* value;
-  };
-
-  void gather_weak_values() {
-    const WeakTable* table = vm_.states.find<WeakTable>();
-    if (table == nullptr) return;
-    for (const auto& [key, holders] : table->entries()) {
-      for (const WeakHolder* holder : holders) {
-        const Value* value = holder->value_under(*key);
-        if (value != nullptr && value->is_counted() && !value->is_string())
-          weak_values_.push_back({&holder->owner(), key, value->counted()});
-      }
-    }
-  }
-
-  // One without a count is in the middle of being freed.
-  template <typename T>
-  void suspect_all(const SlotTable<T>& table) {
-    for (std::uint32_t number = 1; number <= table.last(); ++number) {
-      if (T* each = table.at(number); each != nullptr && each->count > 0) suspect(*each);
-    }
-  }
-
-  void suspect(Counted& node) {
-    if (std::exchange(node.colour, Suspect) == Alive) suspects_.push_back(&node);
-  }
-
-  void revive(Counted& first) {
-    if (std::exchange(first.colour, Alive) == Suspect) waiting_.push_back(&first);
-    while (!waiting_.empty()) {
-      Counted& next = *waiting_.back();
-      waiting_.pop_back();
-      while (!doubtful_.empty() && doubtful_.contains(&next)) weak_values_.push_back(doubtful_.extract(&next).mapped());
-      for_each_owned(next, [this](Counted& owned) {
-        ++owned.count;
-        if (std::exchange(owned.colour, Alive) == Suspect) waiting_.push_back(&owned);
-      });
-    }
-  }
-
-  // One value may be the key of the next, so each waits for what it needs instead of being asked again and again.
-  void revive_weak_values() {
-    while (!weak_values_.empty()) {
-      const WeakValue weak = weak_values_.back();
-      weak_values_.pop_back();
-      if (weak.map->colour != Alive || weak.key->colour != Alive) {
-        doubtful_.emplace(weak.map->colour != Alive ? weak.map : weak.key, weak);
-      } else {
-        ++weak.value->count;
-        revive(*weak.value);
-      }
-    }
-  }
-
-  Vm& vm_;
-  std::vector<Counted*> suspects_;
-  std::vector<Counted*> waiting_;
-  std::vector<WeakValue> weak_values_;
-  std::unordered_multimap<const Counted*, WeakValue> doubtful_;  // by the map or key that is not yet known to be alive
-};
 
 Object* as_object(Counted* node) { return node->kind == Counted::Kind::Object ? static_cast<Object*>(node) : nullptr; }
 
@@ -189,13 +60,17 @@ bool run_destructors(Vm& vm, const std::vector<Counted*>& garbage) {
     if (Object* object = as_object(node); object != nullptr && awaits_destructor(*object))
       queue.objects.emplace_back(object);
   }
+  if (queue.objects.empty()) return false;
+  // The next round must look at all of it again.
+  for (Counted* node : garbage) suspect_if_watched(*node);
   bool uses_fibers = current_fiber(vm) != nullptr && vm.switch_blockers == 0;
   while (uses_fibers && queue.next < queue.objects.size() && vm.failure < Failure::Exit)
     uses_fibers = drain_in_new_fiber(vm, queue);
   while (queue.next < queue.objects.size()) drain_queue(vm);
   queue.runner = nullptr;
   queue.next = 0;
-  return !std::exchange(queue.objects, {}).empty();
+  queue.objects = {};
+  return true;
 }
 
 std::size_t free_garbage(Vm& vm, const std::vector<Counted*>& garbage) {
@@ -222,23 +97,55 @@ std::size_t free_garbage(Vm& vm, const std::vector<Counted*>& garbage) {
   return count;
 }
 
+// Near the limit collections come closer together, but not so close that they would be all that a script does.
+std::size_t within_limit(const Heap& heap, std::size_t growth) {
+  return heap.used() + std::min(growth, std::max(heap.room() / 2, heap.used() / 16));
+}
+
+std::size_t collect(Vm& vm, Reach reach) {
+  CollectorStatus& collector = vm.collector;
+  if (std::exchange(collector.running, true)) return 0;
+  const std::size_t before = vm.heap.used();
+  // Destructors can make new garbage with destructors without end. As in PHP, they get two rounds.
+  int destructor_rounds = vm.postpones_destructors ? 0 : 2;
+  Findings findings = find_garbage(vm, reach, destructor_rounds == 0);
+  while (destructor_rounds > 0 && run_destructors(vm, findings.garbage))
+    findings = find_garbage(vm, reach = Reach::Suspects, --destructor_rounds == 0);
+  const std::size_t freed = free_garbage(vm, findings.garbage);
+  collector.running = false;
+  ++collector.runs;
+  collector.collected += static_cast<std::int64_t>(freed);
+
+  const bool has_paid = vm.heap.used() + (collector.allowance / 4) < before;
+  collector.allowance =
+      has_paid ? CollectorStatus::least_allowance : std::min(2 * collector.allowance, CollectorStatus::most_allowance);
+  if (reach != Reach::Young)
+    collector.next_full_at = within_limit(vm.heap, findings.bytes_seen_again / (has_paid ? 4 : 1));
+  plan_collection(vm);
+  return freed;
+}
+
 }  // namespace
 
-std::size_t collect_cycles(Vm& vm) {
-  if (std::exchange(vm.collector.running, true)) return 0;
-  // Destructors can make new garbage with destructors without end; what is left then waits for the next collection.
-  constexpr int most_rounds = 4;
-  std::size_t freed = 0;
-  for (int round = 0; round < most_rounds; ++round) {
-    const std::vector<Counted*> garbage = GarbageFinder(vm).find();
-    if (run_destructors(vm, garbage)) continue;
-    freed = free_garbage(vm, garbage);
-    break;
-  }
-  vm.collector.running = false;
-  ++vm.collector.runs;
-  vm.collector.collected += static_cast<std::int64_t>(freed);
-  return freed;
+std::size_t collect_cycles(Vm& vm) { return collect(vm, Reach::Suspects); }
+
+void collect_as_planned(Vm& vm) {
+  // Only a full collection empties the lists of suspects, on which a number that is used again may stand many times.
+  const bool lists_are_long =
+      vm.objects.suspect_count() > vm.objects.last() || vm.heap.references.suspect_count() > vm.heap.references.last();
+  collect(vm, vm.heap.used() >= vm.collector.next_full_at || lists_are_long ? Reach::Suspects : Reach::Young);
+}
+
+void plan_collection(Vm& vm) {
+  CollectorStatus& collector = vm.collector;
+  collector.next_full_at = std::min(collector.next_full_at, within_limit(vm.heap, vm.heap.used()));
+  vm.heap.set_watermark(within_limit(vm.heap, collector.allowance));
+}
+
+std::size_t count_suspects(const Vm& vm) {
+  const Heap& heap = vm.heap;
+  return vm.objects.suspect_count() + heap.references.suspect_count() + heap.suspect_arrays.size() +
+         heap.suspect_managed.size();
 }
 
 }  // namespace minphp

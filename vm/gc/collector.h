@@ -1,4 +1,20 @@
-// The cycle collector.
+// The cycle collector
+//
+// Counting frees everything but cycles. Those are found by trial deletion: take a set of arrays, objects and
+// references, subtract the counts that they hold of each other, and whatever is then reached from nothing that still
+// has a count is garbage. That is sound for any set, so the work lies in choosing a small one that holds the garbage.
+//
+// - A young collection takes the objects and references that were made since the last collection, and what is young
+//   behind them. Their tables know which those are, so young things cost nothing as they are counted or freed.
+// - What survives is Watched. When it next loses an owner it becomes a Suspect, and so does a survivor that points at
+//   something older, which the young collection could not follow.
+// - A full collection takes the young, the suspects, and all that they reach. It finds every cycle. As that may be much
+//   live data, the next one waits until the heap has grown in proportion.
+//
+// A young array is on no list, though it may be the last way into a cycle. But every cycle is closed by a write to an
+// object or a reference, which is young or becomes a suspect when the writer lets go of it, so a collection passes
+// through the whole cycle and leaves its arrays Watched. See suspect_before_writing() for the one writer without a
+// count.
 #pragma once
 
 #include <cstddef>
@@ -9,13 +25,25 @@ namespace minphp {
 class Vm;
 
 struct CollectorStatus {
+  static constexpr std::size_t least_allowance = std::size_t{2} << 20;
+  static constexpr std::size_t most_allowance = std::size_t{16} << 20;  // It bounds a young collection's pause.
+
   bool enabled = true;
   bool running = false;
   std::int64_t runs = 0;
   std::int64_t collected = 0;
+  std::size_t allowance = least_allowance;  // how far the heap may grow between collections
+  std::size_t next_full_at = 0;             // in bytes in use
 };
 
-// Frees what only cycles keep alive, after running its destructors. Gives the number of objects and arrays freed.
+// A full collection, which first runs the garbage's destructors. Gives the number of objects and arrays freed.
+// While Vm::postpones_destructors, it leaves the garbage that has any.
 std::size_t collect_cycles(Vm& vm);
+// For when the heap has passed its watermark: a young collection, or a full one if that is due.
+void collect_as_planned(Vm& vm);
+// Sets the watermark, as for a heap that has just been collected.
+void plan_collection(Vm& vm);
+// How many things the next full collection would start from.
+std::size_t count_suspects(const Vm& vm);
 
 }  // namespace minphp

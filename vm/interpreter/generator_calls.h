@@ -31,7 +31,7 @@ namespace minphp {
     return false;
   if (pc->op != Op::GeneratorSend) return pc->op == Op::GeneratorNext;
   const ListedOperand sent = *operand_list(*pc, 1);
-  return sent.kind() == OperandKind::Local || !operand_at(consumer, pc, sent.kind(), sent.offset()).is_counted();
+  return is_borrowed(sent.kind()) || !operand_at(consumer, pc, sent.kind(), sent.offset()).is_counted();
 }
 
 // Goes on in the consumer, once `running` has yielded or the whole chain has finished. Null if that is C++.

@@ -17,13 +17,13 @@ std::size_t most_bytes(const Value& piece) {
   return piece.is_int() ? std::to_chars(end, end + longest_int, piece.as_int()).ptr : put_bytes(end, piece.as_string());
 }
 
+// Anything nearer to a limit is left to the general case, which asks Heap::admit().
 bool has_room(const Heap& heap, std::size_t bytes) {
-  return bytes <= Heap::largest_small || (bytes <= StringData::max_size && heap.used() + (2 * bytes) <= heap.limit());
+  return bytes <= Heap::largest_small || (bytes <= StringData::max_size && heap.has_plenty_for(2 * bytes));
 }
 
 StringData* grown(Heap& heap, StringData* string, std::size_t size) {
-  return size > string->capacity() ? string->with_capacity(heap, std::min(size + (size / 2), StringData::max_size))
-                                   : string;
+  return size > string->capacity() ? string->with_capacity(heap, StringData::roomy(size)) : string;
 }
 
 [[gnu::always_inline]] inline void put_pieces(StringData& string, std::span<const Value> pieces) {
@@ -57,7 +57,7 @@ bool append_values(Vm* vm, const Value* pieces, std::size_t count, Value* target
     } else {
       StringData* copy = StringData::allocate(vm->heap, string->size(), most);
       put_bytes(copy->data(), string->view());
-      if (target->is_counted()) --string->count;
+      if (target->is_counted()) release_shared(*string);
       string = copy;
     }
     target->set_raw(tag::string, reinterpret_cast<std::int64_t>(string));
@@ -84,7 +84,7 @@ bool join_quickly(const Site& site, std::span<const ListedOperand> operands) {
   Value& first = operand_at(&site.frame, &site.pc, operands[0].kind(), operands[0].offset());
   const auto is_first = [&](ListedOperand operand) { return &value_of(operand) == &first; };
   const bool extends = first.tag() == tag::string && first.counted()->is_unique() &&
-                       (operands[0].kind() != OperandKind::Local || operands[0].offset() == site.pc.a) &&
+                       (!is_borrowed(operands[0].kind()) || is_assigned_to(site.pc, operands[0])) &&
                        std::none_of(operands.begin() + 1, operands.end(), is_first);
   StringData* string = extends ? first.as_string().get() : StringData::allocate(heap, 0, most);
   if (extends) {
@@ -95,8 +95,7 @@ bool join_quickly(const Site& site, std::span<const ListedOperand> operands) {
   char* end = string->data() + string->size();
   for (const ListedOperand operand : operands) {
     end = put_piece(end, value_of(operand));
-    if (operand.kind() != OperandKind::Local && operand.kind() != OperandKind::Constant)
-      slot_at(&site.frame, operand.offset()) = {};
+    if (!is_borrowed(operand.kind())) slot_at(&site.frame, operand.offset()) = {};
   }
   string->set_size(static_cast<std::size_t>(end - string->data()));
   store(site.vm, slot_at(&site.frame, site.pc.a), String::adopt(string));

@@ -7,6 +7,11 @@
 
 namespace minphp {
 
+// Whether the instruction's result replaces this operand, as in `$s = $s . $x`.
+inline bool is_assigned_to(const Instruction& pc, ListedOperand operand) {
+  return operand.kind() == OperandKind::Local && operand.offset() == pc.a;
+}
+
 // Carries out a Concat. False, with nothing done, if an operand is of another type.
 bool join_quickly(const Site& site, std::span<const ListedOperand> operands);
 

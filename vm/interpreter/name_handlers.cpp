@@ -110,12 +110,14 @@ Instruction* declare_class(const Site& site) {
 Instruction* anonymous_class(const Site& site) {
   Class*& klass = site.cache<Class*>();
   if (klass == nullptr) klass = declare_anonymous_class(site.vm, *site.file().classes[site.pc.b]);
-  return site.give(klass != nullptr ? class_value(*klass) : Value());
+  // Not class_value(): the running code holds the class until it has an instance.
+  return site.give(klass != nullptr ? Value::pointing(tag::of(Type::Class), klass) : Value());
 }
 
 Instruction* declare_constant(const Site& site) {
   const ConstantCode& code = site.file().constants[site.pc.b];
   Value value = evaluate(site.vm, code.value, site.scope());
+  if (!code.attributes.empty()) CodeUnit::keep(site.file().unit);
   if (!site.vm.failed() &&
       !site.vm.registry.add_constant(code.name, std::move(value), code.attributes.empty() ? nullptr : &code)) {
     site.vm.warning("Constant ", code.name, " already defined, this will be an error in PHP 9");

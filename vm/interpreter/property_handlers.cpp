@@ -122,7 +122,7 @@ Value read_for_update(const Site& site, Object& object, const String& name) {
 Value modify_declared(Vm& vm, const Property& property, Value& slot, BinaryOperator operation, const Value& operand) {
   if (slot.is_reference()) return modify_slot(vm, slot, operation, operand);
   if (modify_quietly(vm, slot, operation, operand)) return slot;
-  Value result = binary_operation(vm, operation, slot, operand);
+  Value result = combine(vm, operation, slot, operand, [&] { return &slot; });
   if (!vm.failed()) assign_to_slot(vm, property, slot, result);
   return result;
 }
@@ -258,8 +258,12 @@ Instruction* modify_property(const Site& site) {
   if (Value* slot = changeable_slot(site, *object, name, property)) {
     return site.leave(modify_declared(site.vm, *property, *slot, operation, operand));
   }
-  const Value old = read_for_update(site, *object, name);
-  Value result = site.vm.failed() ? Value() : binary_operation(site.vm, operation, old, operand);
+  Value old = read_for_update(site, *object, name);
+  const auto find_dynamic = [&]() -> Value* {
+    Value* slot = site.cache<PropertyCache>().dynamic_slot_in(holder, name);
+    return slot != nullptr && object->dynamic_properties->is_unique() ? &slot->dereferenced() : nullptr;
+  };
+  Value result = site.vm.failed() ? Value() : combine(site.vm, operation, std::move(old), operand, find_dynamic);
   return site.leave(site.vm.failed() ? Value()
                                      : write_property(site.vm, *object, name, std::move(result), site.scope()));
 }

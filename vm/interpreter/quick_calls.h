@@ -53,7 +53,7 @@ namespace minphp {
     const bool is_counted = value.is_counted();
     slots->set_raw(value);
     if (!is_counted) continue;
-    if (listed.kind() == OperandKind::Local) {
+    if (is_borrowed(listed.kind())) {
       ++value.counted()->count;
     } else {
       value.set_tag(tag::undefined);

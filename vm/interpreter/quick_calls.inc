@@ -148,12 +148,15 @@ Return: {
   }
   const Tag result_tag = source->tag();
   const std::int64_t result = source->as_int();
-  if (source->is_counted()) source->set_tag(tag::undefined);
+  if (source->is_counted()) {
+    if (source == &value && pc->kind_b() == OperandKind::Constant) [[unlikely]] ++value.counted()->count;
+    else source->set_tag(tag::undefined);
+  }
 
   Frame* const callee = frame;
   vm.frame = frame = callee->caller;
   const Value* const end = callee->slots() + function.local_count;
-  if (Value* const last_owner = release_shared(callee->slots(), end); last_owner != end) [[unlikely]] release_slots(last_owner, end);
+  if (Value* const last_owner = release_simple_slots(callee->slots(), end); last_owner != end) [[unlikely]] release_slots(last_owner, end);
   release_slots(&callee->self, &callee->self + 1);
   if ((flags & Frame::HasClosure) != 0) [[unlikely]] release(callee->closure);
   vm.stack.top = reinterpret_cast<char*>(callee);

@@ -49,6 +49,7 @@ ElementPlace: {
   Value* element = nullptr;
   if (!find_element(*array, key, element) || element == nullptr) goto general;
   consume(key, pc->kind_c());
+  suspect_before_writing(*element);
   SLOT(a).set_raw(tag::place, reinterpret_cast<std::int64_t>(element));
   NEXT(1);
 }

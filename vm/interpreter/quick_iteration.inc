@@ -97,7 +97,7 @@ Yield: {
   if (frame->has(Frame::IsEntry) || !answers_quickly(consumer, driver)) CONTINUE_WITH(leave_to_consumer(vm, *frame, driver));
   vm.frame = frame = consumer;
   pc = frame->pc;
-  --driver.object().count;
+  release_shared(driver.object());
   consume(SLOT(b), pc->kind_b());
   if (pc->has(Instruction::discards_result)) NEXT(pc->length);
   if (pc->op == Op::GeneratorNext) GIVE(tag::null, 0, 2);

@@ -10,6 +10,7 @@
 #include "vm/interpreter/method_cache.h"
 #include "vm/interpreter/site.h"
 #include "vm/interpreter/steps.h"
+#include "vm/objects/elements.h"
 #include "vm/runtime/conversions.h"
 
 namespace minphp {
@@ -42,7 +43,12 @@ namespace minphp {
 }
 
 [[gnu::always_inline]] inline void drop_quietly(const Value& value) {
-  if (value.is_counted() && --value.counted()->count == 0) value.as_string()->free();
+  if (!value.is_counted()) return;
+  if (--value.counted()->count == 0) {
+    value.as_string()->free();
+  } else {
+    suspect_if_watched(*value.counted());
+  }
 }
 
 [[gnu::always_inline]] inline bool consumes_quietly(const Value& operand, OperandKind kind) {
@@ -58,7 +64,7 @@ namespace minphp {
 // Gives the instruction a count of its operand: a temporary's own, or a new one.
 [[gnu::always_inline]] inline void acquire(Value& operand, OperandKind kind) {
   if (!operand.is_counted()) return;
-  if (kind == OperandKind::Local) {
+  if (is_borrowed(kind)) {
     ++operand.counted()->count;
   } else {
     operand.set_tag(tag::undefined);
@@ -69,11 +75,11 @@ namespace minphp {
   if (value.is_counted()) ++value.counted()->count;
 }
 
-// As release_slots(), up to the first slot that has the last count of its value. Without calls, it spills no register.
-[[gnu::always_inline]] inline Value* release_shared(Value* slot, const Value* end) {
+// As release_slots(), up to the first slot that needs more than a decrement. Without calls, it spills no register.
+[[gnu::always_inline]] inline Value* release_simple_slots(Value* slot, const Value* end) {
   for (; slot != end; ++slot) {
     if (!slot->is_counted()) continue;
-    if (slot->counted()->is_unique()) break;
+    if (slot->counted()->is_unique() || slot->counted()->may_become_suspect()) break;
     --slot->counted()->count;
     slot->set_tag(tag::undefined);
   }
@@ -156,11 +162,13 @@ inline bool modify_quickly(Value& target, BinaryOperator operation, const Value&
   return key.is_string();
 }
 
-// Null unless it is an array that something besides a temporary holds. A shared one is copied first.
+// Null unless it is an array that something besides a temporary holds. A shared one is copied first, unless the memory
+// limit is waiting to be served.
 [[gnu::always_inline]] inline ArrayData* unique_array(Vm& vm, Value& slot, OperandKind kind) {
   Value& container = seen_through(slot, kind);
   const bool is_held_elsewhere = kind == OperandKind::Local || &container != &slot;
-  return container.is_array() && is_held_elsewhere ? &container.edit_array(vm.heap) : nullptr;
+  if (!container.is_array() || !is_held_elsewhere) return nullptr;
+  return container.counted()->is_unique() || vm.budget > 0 ? &container.edit_array(vm.heap) : nullptr;
 }
 
 // Whether a class operand means the same class each time.

@@ -1,4 +1,6 @@
 // Instructions on variables, and operators.
+#include <absl/container/inlined_vector.h>
+
 #include "vm/generators/generator.h"
 #include "vm/interpreter/handlers.h"
 #include "vm/interpreter/joining.h"
@@ -16,9 +18,16 @@ SymbolTable& symbols_for(const Site& site) {
   return site.pc.c != 0 ? site.vm.globals : symbols_of(site.vm, site.frame);
 }
 
+void remember_cell(const Site& site, Value& cell) {
+  site.cache<Value*>() = &cell;
+  SymbolTable::pin(cell);
+  if (CodeUnit* unit = site.frame.function->unit) unit->globals.push_back(&cell);
+}
+
 // For the JIT.
-void remember_global(const Site& site, const Value* cell) {
-  if (site.pc.c != 0 && site.b().is_constant() && site.b().raw().is_string()) site.cache<const Value*>() = cell;
+void remember_global(const Site& site, Value* cell) {
+  const bool is_fixed = site.pc.c != 0 && site.b().is_constant() && site.b().raw().is_string();
+  if (is_fixed && cell != nullptr && site.cache<Value*>() == nullptr) remember_cell(site, *cell);
 }
 
 void warn_undefined_name(const Site& site, const String& name) {
@@ -125,7 +134,7 @@ Instruction* check_this(const Site& site) {
 
 Instruction* get_variable(const Site& site) {
   const String name = site.b().take_string();
-  const Value* cell = symbols_for(site).find(name);
+  Value* cell = symbols_for(site).find(name);
   remember_global(site, cell);
   if (site.pc.c == 0 && name == "this" && site.frame.self.is_object()) cell = &site.frame.self;
   if (cell != nullptr && !cell->is_undefined()) return site.give(cell->dereferenced());
@@ -141,9 +150,10 @@ Instruction* variable_place(const Site& site) {
     if (goes_inside && site.frame.self.is_object()) return site.give(site.frame.self);
     site.vm.throw_error(access == Access::Unset ? "Cannot unset $this" : "Cannot re-assign $this");
   }
-  Value& cell = symbols_for(site).find_or_add(name);
+  SymbolTable& symbols = symbols_for(site);
+  if (access == Access::Update && symbols.find_or_add(name).is_undefined()) warn_undefined_name(site, name);
+  Value& cell = symbols.find_or_add(name);
   remember_global(site, &cell);
-  if (access == Access::Update && cell.is_undefined()) warn_undefined_name(site, name);
   return site.give(place_of(cell));
 }
 
@@ -151,7 +161,7 @@ Instruction* get_globals(const Site& site) { return site.give(site.vm.globals.to
 
 Instruction* bind_global(const Site& site) {
   Value*& cell = site.cache<Value*>();
-  if (cell == nullptr) cell = &site.vm.globals.find_or_add(site.b().raw().as_string());
+  if (cell == nullptr) remember_cell(site, site.vm.globals.find_or_add(site.b().raw().as_string()));
   site.a().cell() = Ref<Reference>(&cell->make_reference(site.vm.heap));
   return site.next();
 }
@@ -226,11 +236,29 @@ Instruction* cast(const Site& site) {
 Instruction* concat(const Site& site) {
   const std::span<const ListedOperand> operands(operand_list(site.pc, 0), site.pc.mode);
   if (join_quickly(site, operands)) return site.next();
-  StringBuilder out(site.vm.heap);
-  for (const ListedOperand operand : operands) {
-    if (!site.vm.failed()) out << site.listed(operand).take_string().view();
+  const Site::Operand first = site.listed(operands[0]);
+  String text = first.take_string();
+  absl::InlinedVector<String, 8> tails;
+  for (const ListedOperand operand : operands.subspan(1)) {
+    if (!site.vm.failed()) tails.push_back(site.listed(operand).take_string());
   }
-  return site.give(out.finish());
+  if (site.vm.failed()) return site.next();
+  std::size_t added = 0;
+  for (const String& tail : tails) added += tail.size();
+  Value& variable = first.cell();
+  const bool is_replaced =
+      is_assigned_to(site.pc, operands[0]) && variable.is_string() && variable.counted() == text.get();
+  if (text->is_immortal() || text->count != (is_replaced ? 2 : 1) || text.size() < added) {
+    StringBuilder out(site.vm.heap, text.size() + added);
+    out << text.view();
+    for (const String& tail : tails) out << tail.view();
+    return site.give(out.finish());
+  }
+  // Nothing else will see the first string again, so it grows in place.
+  if (is_replaced) variable = nullptr;
+  for (const String& tail : tails) text.append(site.vm.heap, tail);
+  if (is_replaced) variable = text;
+  return site.give(std::move(text));
 }
 
 }  // namespace minphp::handlers

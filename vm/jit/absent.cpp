@@ -1,7 +1,4 @@
 // A build without the JIT: everything is interpreted.
-#include <unistd.h>
-
-#include "vm/jit/forking.h"
 #include "vm/jit/jit.h"
 
 namespace minphp {
@@ -12,6 +9,7 @@ Instruction* return_to_compiled(Vm& /*vm*/, const void* /*code*/, Tag /*tag*/, s
                                 bool /*is_carried*/) {
   return nullptr;
 }
-pid_t fork_with_own_code(Vm& /*vm*/) { return fork(); }
+std::size_t machine_code_bytes(const Vm& /*vm*/) { return 0; }
+void discard_machine_code(Vm& /*vm*/) {}
 
 }  // namespace minphp

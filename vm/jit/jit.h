@@ -16,4 +16,9 @@ Instruction* run_compiled(Vm& vm, Instruction* pc, bool is_carried);
 // Goes on at the `native_return` of a frame that has just given an owned value and been popped.
 Instruction* return_to_compiled(Vm& vm, const void* code, Tag tag, std::int64_t payload, bool is_carried);
 
+// What machine code and its records have been charged.
+std::size_t machine_code_bytes(const Vm& vm);
+// All of it. What is still hot is compiled again. It runs no PHP code.
+void discard_machine_code(Vm& vm);
+
 }  // namespace minphp

@@ -38,6 +38,28 @@ bool name_is_free(Vm& vm, const ClassCode& code) {
   return false;
 }
 
+std::size_t bytes_of_members(const Class& klass) {
+  constexpr std::size_t bytes_of_entry = 48;
+  const std::size_t pointers = klass.lineage.size() + klass.interfaces.size() + klass.slots.size();
+  return ((klass.methods.size() + klass.properties.size() + klass.constants.size()) * bytes_of_entry) +
+         (pointers * sizeof(void*)) + (klass.defaults.size() * sizeof(Value)) +
+         (klass.own_properties.size() * (sizeof(Property) + bytes_of_entry)) +
+         (klass.own_constants.size() * (sizeof(ClassConstant) + bytes_of_entry));
+}
+
+// Whether its code or its state can be in use while it has no instance.
+bool outlasts_its_instances(const Class& klass) {
+  const auto method_does = [](const auto& method) {
+    const FunctionCode& code = *method.value->code;
+    return method.value->is(modifier::is_static) || code.is_generator || !code.statics.empty();
+  };
+  const auto property_does = [](const auto& property) {
+    const Function* hook = property.value->get_hook;
+    return property.value->is(modifier::is_static) || (hook != nullptr && hook->code->is_generator);
+  };
+  return std::ranges::any_of(klass.methods, method_does) || std::ranges::any_of(klass.properties, property_does);
+}
+
 Class* link_user_class(Vm& vm, const ClassCode& code, bool is_hoisted) {
   const Variance::Pending pending(vm, code);
   ClassLinker linker(vm, code);
@@ -46,6 +68,9 @@ Class* link_user_class(Vm& vm, const ClassCode& code, bool is_hoisted) {
   Class& klass = linker.klass();
   for (const FunctionCode* method : code.methods) linker.add_method(vm.registry.make_function(*method, &klass));
   linker.link();
+  vm.registry.charge(klass.unit, bytes_of_members(klass));
+  klass.name_holders = klass.name->count;
+  if (klass.unit != nullptr && outlasts_its_instances(klass)) CodeUnit::keep(klass.unit);
   // An error handler that throws at a deprecation does not undo the declaration.
   const bool is_complete = klass.destroy_instance != nullptr && !linker.has_open_checks();
   if (vm.failure == Failure::Exception && is_complete) vm.registry.add_class(code.name, klass);
@@ -99,8 +124,8 @@ Property& ClassLinker::add_property(const PropertyCode& code) {
   property.name = property.mangled_name = code.name;
   if (!code.is(modifier::is_public)) {
     const std::string_view nul("\0", 1);
-    property.mangled_name =
-        vm_.registry.intern(concat(nul, code.is(modifier::is_private) ? class_.name.view() : "*", nul, code.name));
+    const std::string mangled = concat(nul, code.is(modifier::is_private) ? class_.name.view() : "*", nul, code.name);
+    property.mangled_name = class_.unit != nullptr ? String(vm_.heap, mangled) : vm_.registry.intern(mangled);
   }
   property.code = &code;
   property.owner = &class_;
@@ -202,8 +227,8 @@ void ClassLinker::link() {
   if (class_.is_subtype_of("Traversable")) class_.traits |= Class::IsTraversable;
   if (class_.is_subtype_of("Throwable")) class_.traits |= Class::IsThrowable;
   class_.native_bytes = class_.native_type != nullptr ? class_.native_type->bytes : 0;
-  class_.destroy_instance =
-      class_.native_type == nullptr && class_.magic.destructor == nullptr ? destroy_plain_object : destroy_object;
+  const bool is_plain = class_.native_type == nullptr && class_.magic.destructor == nullptr && class_.unit == nullptr;
+  class_.destroy_instance = is_plain ? destroy_plain_object : destroy_object;
   if (class_.is_builtin()) return;
   for (const auto& property : class_.own_properties) check_hooks(*property);
   check_abstract_methods();
@@ -223,8 +248,8 @@ Class* declare_class(Vm& vm, const ClassCode& code) {
 }
 
 Class* declare_anonymous_class(Vm& vm, const ClassCode& code) {
-  // A file that is compiled twice gives its classes the same names twice.
-  Class* other = vm.registry.classes().find(code.name);
+  // A file that stays, and is compiled twice, gives its classes the same names twice.
+  Class* other = vm.registry.added_class(code.name);
   if (other == nullptr || other->code == &code) return other != nullptr ? other : link_user_class(vm, code, false);
   auto& renamed = vm.state<RenamedClasses>().codes;
   const auto [entry, is_new] = renamed.try_emplace(&code, code);

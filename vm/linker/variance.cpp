@@ -70,7 +70,7 @@ const ClassCode* Variance::pending(const String& name) const { return vm_.state<
 bool is_being_declared(Vm& vm, const String& name) { return vm.state<PendingClasses>().find(name) != nullptr; }
 
 const Class* Variance::loaded(const String& name) const {
-  const Class* klass = vm_.registry.classes().find(name);
+  const Class* klass = vm_.registry.added_class(name);
   return klass != nullptr ? klass : vm_.registry.find_class(name, ClassLookup::Loaded);
 }
 

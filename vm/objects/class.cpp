@@ -146,7 +146,8 @@ bool initialize_class(Vm& vm, Class& klass) {
   if (std::ranges::any_of(klass.own_constants, is_unfinished)) return true;
   if (klass.code->backing_type != 0 && !index_cases(vm, klass)) return false;
   klass.traits |= Class::IsInitialized;
-  if (is_instantiable(klass) && klass.native_type == nullptr && !klass.has(Class::IsThrowable)) {
+  if (is_instantiable(klass) && klass.native_type == nullptr && !klass.has(Class::IsThrowable) &&
+      klass.unit == nullptr) {
     klass.traits |= Class::HasPlainInstances;
   }
   return true;

@@ -53,7 +53,7 @@ class Class : public ClassHeader {
     IsThrowable = 1U << 5,
     IsInitialized = 1U << 6,      // constants, defaults and static properties are evaluated
     IsLinking = 1U << 7,          // only the inheritance checks of other classes may see it yet
-    HasPlainInstances = 1U << 8,  // initialised, instantiable and without native state
+    HasPlainInstances = 1U << 8,  // initialised, instantiable, and without native state or a unit
   };
 
   // Null where the class has no such method.
@@ -98,6 +98,8 @@ class Class : public ClassHeader {
 
   String name;
   const ClassCode* code = nullptr;
+  CodeUnit* unit = nullptr;        // its owner, which each instance holds, unless it lasts as long as the engine
+  std::uint32_t name_holders = 0;  // with a unit: the count of `name` while no script has it
   Class* parent = nullptr;
   const NativeType* native_type = nullptr;
   std::vector<Class*> used_traits;

@@ -1,5 +1,7 @@
 #include "vm/objects/elements.h"
 
+#include <cmath>
+
 #include "lang/bytecode/opcode.h"
 #include "vm/calls/type_checks.h"
 #include "vm/objects/property_access.h"
@@ -27,10 +29,16 @@ bool survives(Vm& vm, ArrayData& array, Raise raise) {
   return array.count == 2 && !vm.failed();
 }
 
+// Null if the memory limit refuses the copy that it needs.
+ArrayData* admitted_edit(Vm& vm, Value& array) {
+  const bool fits = array.counted()->is_unique() || vm.heap.admit(array.as_array().size(), sizeof(Value));
+  return fits ? &array.edit_array(vm.heap) : nullptr;
+}
+
 // The unique array in the slot, made if the slot is empty. Null if there can be none.
 ArrayData* writable_array(Vm& vm, Value& slot) {
   Value& container = slot.dereferenced();
-  if (container.is_array()) return &container.edit_array(vm.heap);
+  if (container.is_array()) return admitted_edit(vm, container);
   if (container.type() > Type::False) {
     vm.throw_error("Cannot use a scalar value as an array");
     return nullptr;
@@ -137,7 +145,9 @@ Value element_place(Vm& vm, Value& slot, const Value& key, std::uint8_t mode) {
     return nullptr;
   }
   Value* element = writable_element(vm, writable_array(vm, slot), key, access);
-  return element != nullptr ? place_of(*element) : Value(nullptr);
+  if (element == nullptr) return nullptr;
+  suspect_before_writing(*element);
+  return place_of(*element);
 }
 
 Value write_element(Vm& vm, Value& slot, const Value& key, Value value) {
@@ -158,7 +168,9 @@ Value write_element(Vm& vm, Value& slot, const Value& key, Value value) {
 }
 
 bool modify_quietly(Vm& vm, Value& target, BinaryOperator operation, const Value& operand) {
-  if (operation == BinaryOperator::Concat && target.is_string() && (operand.is_string() || operand.is_int())) {
+  const bool converts_quietly =
+      operand.type() <= Type::String && !(operand.is_float() && std::isnan(operand.as_float()));
+  if (operation == BinaryOperator::Concat && target.is_string() && converts_quietly) {
     const String tail = to_string(vm, operand);
     String text = String::adopt(target.as_string().get());
     target.set_tag(tag::null);
@@ -174,11 +186,24 @@ bool modify_quietly(Vm& vm, Value& target, BinaryOperator operation, const Value
   return true;
 }
 
+Value combine(Vm& vm, BinaryOperator operation, Value old, const Value& operand,
+              absl::FunctionRef<Value*()> find_target) {
+  if (operation != BinaryOperator::Concat || !old.is_string()) return binary_operation(vm, operation, old, operand);
+  const Value tail = to_string(vm, operand);
+  Value* target = vm.failed() ? nullptr : find_target();
+  if (target == nullptr || !target->is_string() || target->counted() != old.counted())
+    return vm.failed() ? Value() : binary_operation(vm, operation, old, tail);
+  old = {};
+  modify_quietly(vm, *target, operation, tail);
+  return *target;
+}
+
 Value modify_slot(Vm& vm, Value& slot, BinaryOperator operation, const Value& operand) {
   if (modify_quietly(vm, slot.dereferenced(), operation, operand)) return slot.dereferenced();
   // `slot` is a variable's cell, which stays where it is, but the reference in it may go.
-  const Value held = slot;
-  Value result = binary_operation(vm, operation, held, operand);
+  Value held = slot.is_reference() ? slot : Value();
+  Value result = combine(vm, operation, slot.dereferenced(), operand,
+                         [&] { return &(held.is_reference() ? held : slot).dereferenced(); });
   if (vm.failed()) return {};
   if (held.is_reference()) {
     assign_checked(vm, held.as_reference(), result);
@@ -207,16 +232,19 @@ Value modify_element(Vm& vm, Value& slot, const Value& key, BinaryOperator opera
   if (element->is_reference()) return modify_slot(vm, *element, operation, operand);
   if (modify_quietly(vm, *element, operation, operand)) return *element;
   Value result;
-  if (survives(vm, *array, [&] { result = binary_operation(vm, operation, *element, operand); })) *element = result;
+  const auto find_element = [&] { return array->count == 2 ? element : nullptr; };
+  if (survives(vm, *array, [&] { result = combine(vm, operation, *element, operand, find_element); }))
+    *element = result;
   return result;
 }
 
 void unset_element(Vm& vm, Value& slot, const Value& key) {
   Value& container = slot.dereferenced();
   if (container.is_array()) {
-    ArrayData& array = container.edit_array(vm.heap);
+    ArrayData* array = admitted_edit(vm, container);
     Value index;
-    if (survives(vm, array, [&] { index = to_key_value(vm, key, Access::Unset); })) array.remove(as_key(index));
+    if (array != nullptr && survives(vm, *array, [&] { index = to_key_value(vm, key, Access::Unset); }))
+      array->remove(as_key(index));
   } else if (container.is_object()) {
     const ObjectRef object(&container.as_object());
     NativeState* state = object->native_state();

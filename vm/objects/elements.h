@@ -1,6 +1,8 @@
 // `$container[$key]`, for containers of every type. An undefined key stands for `[]`.
 #pragma once
 
+#include <absl/functional/function_ref.h>
+
 #include "grammar/operators.h"
 #include "vm/objects/native_state.h"
 
@@ -23,6 +25,16 @@ void unset_element(Vm& vm, Value& slot, const Value& key);
 Value modify_slot(Vm& vm, Value& slot, BinaryOperator operation, const Value& operand);
 // Does that without raising anything, and without a copy of a string or an array. False if it cannot.
 bool modify_quietly(Vm& vm, Value& target, BinaryOperator operation, const Value& operand);
+
+// `old op operand`, for the caller to store where `old` came from. The operand's conversion may run any code, after
+// which `find_target` gives that place again, or null. A string that is still there is extended in place.
+Value combine(Vm& vm, BinaryOperator operation, Value old, const Value& operand,
+              absl::FunctionRef<Value*()> find_target);
+
+// A write through an element's place takes no count of the element, so no release would tell the collector of it.
+[[gnu::always_inline]] inline void suspect_before_writing(const Value& element) {
+  if (element.tag() >= tag::object) suspect_if_watched(*element.counted());
+}
 
 // An object's elements through its ArrayAccess methods, whatever state it has.
 Value call_offset_get(Vm& vm, Object& object, const Value& key, Access access);

@@ -1,5 +1,7 @@
 #include "vm/objects/lifetime.h"
 
+#include <deque>
+
 #include "vm/calls/binding.h"
 #include "vm/calls/resolution.h"
 #include "vm/classes/closure.h"
@@ -32,17 +34,51 @@ namespace {
 }
 
 [[gnu::always_inline]] inline void free_block(Vm& vm, Object& object, std::uint32_t state_bytes) {
-  vm.objects.remove(object.id);
+  vm.objects.remove(object.id, object);
   vm.heap.free(reinterpret_cast<char*>(&object) - state_bytes,
                state_bytes + sizeof(Object) + (object.slot_count * sizeof(Value)));
 }
 
-// False if the destructor has given the object a new owner.
+// A destructor that frees the next link of a chain runs that link's destructor inside itself, as on PHP. Where the
+// native stack would not last, the link waits here until the outermost destructor has returned.
+struct DestructorBacklog : ModuleState {
+  std::deque<ObjectRef> objects;
+  std::size_t nested = 0;  // the destructors that were running when each of those had to wait, added up
+};
+
+bool must_wait(Vm& vm, Object& object) {
+  // A fiber's end keeps a whole native stack.
+  constexpr std::uint32_t deepest_fiber = 100;
+  constexpr std::uint32_t shallow = 4;
+  constexpr std::size_t room_for_a_destructor = std::size_t{24} << 10;
+  if (vm.postpones_destructors) return true;
+  const std::uint32_t depth = vm.context().destructor_depth;
+  if (depth < shallow) return false;
+  const bool is_fiber = state_if<Fiber>(object) != nullptr;
+  if (!vm.runs_destructors && !is_fiber) return false;
+  if (!vm.native_stack_is_low(room_for_a_destructor) && !(is_fiber && depth >= deepest_fiber)) return false;
+  // Destructors that make the next link themselves would never end. A chain that was there before has no more links
+  // than the engine has objects, so past that the stack is left to overflow. Siblings do not make a chain longer.
+  auto& backlog = vm.state<DestructorBacklog>();
+  if (backlog.objects.empty()) backlog.nested += depth;
+  return backlog.nested <= std::size_t{2} * vm.objects.last() || object.klass().magic.destructor == nullptr;
+}
+
+// False if the object has a new owner.
 bool say_farewell(Vm& vm, Object& object) {
   if (awaits_destructor(object)) {
     object.count = 1;
+    if (must_wait(vm, object)) [[unlikely]] {
+      vm.state<DestructorBacklog>().objects.push_back(ObjectRef::adopt(&object));
+      vm.has_postponed_destructors = true;
+      vm.ask_for_housekeeping();
+      return false;
+    }
     run_destructor(vm, object);
-    if (--object.count != 0) return false;
+    if (--object.count != 0) {
+      suspect_if_watched(object);
+      return false;
+    }
   }
   if ((object.flags & Object::IsWeaklyHeld) != 0) vm.state<WeakTable>().object_freed(object);
   return true;
@@ -66,7 +102,13 @@ void call_destructor(Vm& vm, Object& object, Function& destructor) {
 
 ObjectRef allocate_object(Vm& vm, Class& klass) {
   ObjectRef object = ObjectRef::adopt(allocate_with_defaults(vm, klass, klass.native_bytes));
-  if (klass.native_type != nullptr) klass.native_type->construct(vm, object->native_state());
+  CodeUnit::hold(klass.unit);
+  if (klass.native_type != nullptr) {
+    // The collector must not look at a state that is half made.
+    object->flags |= Object::IsEmptied;
+    klass.native_type->construct(vm, object->native_state());
+    object->flags &= ~Object::IsEmptied;
+  }
   return object;
 }
 
@@ -84,16 +126,49 @@ void run_destructor(Vm& vm, Object& object) {
   const Class& klass = object.klass();
   PendingFailure pending = vm.take_failure();
   Heap::FreeNesting nesting = vm.heap.exchange_nesting({});
+  std::uint32_t& depth = vm.context().destructor_depth;
+  ++depth;
+  ++vm.destructors_run;
+  ++vm.code_pins;  // A frame that is returning is on no stack while its variables are released.
   if (klass.magic.destructor != nullptr) call_destructor(vm, object, *klass.magic.destructor);
   if (klass.native_type != nullptr && klass.native_type->finalize != nullptr) klass.native_type->finalize(vm, object);
+  --depth;
+  if (vm.has_postponed_destructors) [[unlikely]] {
+    run_postponed_destructors(vm);
+  }
+  --vm.code_pins;
   vm.heap.exchange_nesting(std::move(nesting));
   vm.restore_failure(std::move(pending));
 }
 
-void empty_object(Object& object) {
+void run_postponed_destructors(Vm& vm) {
+  if (!vm.has_postponed_destructors || vm.postpones_destructors || vm.context().destructor_depth > 0) return;
+  auto& backlog = vm.state<DestructorBacklog>();
+  // So that those destructors do not each begin a loop of their own.
+  std::uint32_t& depth = vm.context().destructor_depth;
+  ++depth;
+  while (!backlog.objects.empty()) {
+    ObjectRef next = std::move(backlog.objects.front());
+    backlog.objects.pop_front();
+    next = nullptr;
+    vm.tick();
+  }
+  --depth;
+  backlog.nested = 0;
+  vm.has_postponed_destructors = false;
+}
+
+void destroy_native_state(Object& object) {
   if ((object.flags & Object::IsEmptied) != 0) return;
   object.flags |= Object::IsEmptied | Object::SkipsDestructor;
   if (NativeState* state = object.native_state()) state->~NativeState();
+}
+
+void release_properties_of(Object& object) { release_properties(object); }
+
+void empty_object(Object& object) {
+  if ((object.flags & Object::IsEmptied) != 0) return;
+  destroy_native_state(object);
   release_properties(object);
 }
 
@@ -139,6 +214,7 @@ void destroy_closure(Counted* dead) {
     object.flags |= Object::IsEmptied;
     object.state<Closure>().receiver = {};
     release_slots(&object.slot(0), &object.slot(object.slot_count));
+    CodeUnit::release(object.state<Closure>().function->unit);
     free_block(vm, object, Heap::rounded(sizeof(Closure)));
   });
 }
@@ -151,7 +227,9 @@ void destroy_object(Counted* dead) {
   vm.heap.free_nested(dead, [&] {
     if (!say_farewell(vm, object)) return;
     empty_object(object);
-    free_block(vm, object, object.klass().native_bytes);
+    const Class& klass = object.klass();
+    free_block(vm, object, klass.native_bytes);
+    CodeUnit::release(klass.unit);
   });
 }
 

@@ -39,7 +39,26 @@ void destroy_closure(Counted* dead);
 bool awaits_destructor(const Object& object);
 // The caller holds the object.
 void run_destructor(Vm& vm, Object& object);
+// Those that could not run when they were due. It does nothing inside a destructor.
+void run_postponed_destructors(Vm& vm);
+
+// While it lives, releasing a value runs no PHP code: destructors wait for the next safe point.
+class PostponedDestructors {
+ public:
+  explicit PostponedDestructors(Vm& vm) : vm_(vm), before_(std::exchange(vm.postpones_destructors, true)) {}
+  PostponedDestructors(const PostponedDestructors&) = delete;
+  PostponedDestructors& operator=(const PostponedDestructors&) = delete;
+  ~PostponedDestructors() { vm_.postpones_destructors = before_; }
+
+ private:
+  Vm& vm_;
+  bool before_;
+};
+
 // Releases all that the object holds, for good.
 void empty_object(Object& object);
+// Its two halves, for the end of an engine.
+void destroy_native_state(Object& object);
+void release_properties_of(Object& object);
 
 }  // namespace minphp

@@ -12,6 +12,8 @@
 
 namespace minphp {
 
+class WeakHolder;
+
 enum class PropertyPurpose : std::uint8_t { Debug, ArrayCast, Serialize, Export, Json, ObjectVars };
 enum class Presence : std::uint8_t { Exists, IsSet, IsTruthy };
 
@@ -28,6 +30,7 @@ class NativeState {
   virtual ~NativeState() = default;
 
   virtual void trace(Tracer& /*tracer*/) const {}
+  [[nodiscard]] virtual const WeakHolder* as_weak_holder() const { return nullptr; }
 
   // Nothing means that the properties are compared, as for any object.
   virtual std::optional<int> compare(Vm& /*vm*/, Object& /*self*/, Object& /*other*/) { return std::nullopt; }

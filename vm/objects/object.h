@@ -53,7 +53,6 @@ class Object : public ObjectHeader {
   // Creates the table of dynamic properties, or unshares it. Its keys are all strings: use Key::verbatim.
   ArrayData& edit_dynamic_properties(Heap& heap);
 
-  std::uint32_t id = 0;
   std::uint32_t slot_count;
   Ref<ArrayData> dynamic_properties;  // may be null
 };

@@ -35,6 +35,7 @@ struct SourcePosition {
   std::string_view file = "Unknown";
   std::uint32_t line = 0;
   std::uint32_t column = 0;  // 0 when unknown
+  String file_owner;         // for a position that may outlive its code
 };
 
 struct Diagnostic {

@@ -7,20 +7,21 @@
 #include <climits>
 #include <cstdlib>
 #include <cstring>
+#include <unordered_set>
 
 #include "grammar/spelling.h"
+#include "vm/runtime/code_store.h"
 #include "vm/runtime/conversions.h"
 #include "vm/runtime/script_frames.h"
-#include "vm/runtime/source_cache.h"
 #include "vm/system/host.h"
 #include "vm/vm.h"
 
 namespace minphp {
 namespace {
 
-std::shared_ptr<const CompiledFile> compiled(Vm& vm, std::string_view source, std::string_view path, SourceKind kind) {
-  return compile_once(vm, source, {.path = path, .kind = kind, .returns_one = kind == SourceKind::File},
-                      Declarations::Renewed);
+LoadedFile compiled(Vm& vm, std::string_view source, std::string_view path, SourceKind kind) {
+  return vm.registry.code().compile_once(source, {.path = path, .kind = kind, .returns_one = kind == SourceKind::File},
+                                         Declarations::Renewed);
 }
 
 // Resolving a path takes a system call for each of its parts. As in PHP, a link that changes may go unnoticed a while.

@@ -15,8 +15,6 @@
 namespace minphp {
 namespace {
 
-constexpr std::size_t least_growth = std::size_t{2} << 20;
-
 // A script that prints its progress as it computes must not look stuck, nor lose those lines when it is killed.
 struct OutputPace : ModuleState {
   bool is_due() {
@@ -71,22 +69,17 @@ bool Vm::check_limits() {
     // Shutdown functions get the same time again, unless that would let a script stretch the host's limit.
     if (settings.script_may_raise_limits) deadline_ = 0;
     fatal("Maximum execution time of ", FloatText(time_limit_), time_limit_ == 1 ? " second" : " seconds", " exceeded");
-  } else if (heap.used() > heap.limit() + (wants_collection_ ? std::max(heap.limit() / 8, least_growth) : 0)) {
-    allocation_refused(Heap::granule);
+  } else {
+    check_memory();
   }
   return failure != Failure::Fatal;
 }
 
 void Vm::reach_safe_point() {
   if (auto* stress = states.find<Stress>()) stress->reach_safe_point();
-  if (std::exchange(wants_collection_, false)) {
-    if (collector.enabled) collect_cycles(*this);
-    if (heap.reserved() > heap.limit()) heap.reclaim();
-    plan_next_collection();
-    wants_collection_ = false;
-    // Free blocks of sizes that nothing asks for count too, past a margin.
-    if (heap.reserved() / 2 > heap.limit()) allocation_refused(Heap::granule);
-  }
+  if (wants_housekeeping_ || heap.used() > heap.watermark()) keep_house();
+  // After much has been freed, garbage must not be left to fill all of that again.
+  if (heap.used() + CollectorStatus::most_allowance < heap.watermark() / 4) plan_collection(*this);
   if (!output_.empty() && state<OutputPace>().is_due()) flush_output();
   Loop* loop = Loop::existing(*this);
   const bool goes_on = check_limits();
@@ -97,35 +90,7 @@ void Vm::reach_safe_point() {
   if (goes_on && loop != nullptr) loop->reach_safe_point();
 }
 
-// The collector looks at every object, so it runs when the heap has grown in proportion.
-void Vm::plan_next_collection() {
-  const std::size_t used = heap.used();
-  const std::size_t room = heap.limit() - std::min(heap.limit(), used);
-  heap.set_watermark(used + std::min(std::max(2 * used, least_growth), std::max(room / 2, used / 16)));
-}
-
-void Vm::heap_grew() {
-  wants_collection_ = true;
-  end_budget();
-}
-
-void Vm::allocation_refused(std::size_t bytes) {
-  if (failure == Failure::Fatal) return;
-  if (bytes == SIZE_MAX) {
-    fatal("Possible integer overflow in memory allocation");
-    return;
-  }
-  const std::size_t limit = heap.limit();
-  heap.set_limit(Heap::unlimited);  // for the message
-  if (limit == Heap::unlimited) {
-    fatal("Out of memory (allocated ", heap.used(), " bytes) (tried to allocate ", bytes, " bytes)");
-  } else {
-    fatal("Allowed memory size of ", limit, " bytes exhausted (tried to allocate ", bytes, " bytes)");
-  }
-  heap.set_limit(limit);
-}
-
-bool Vm::confirm_native_stack_is_low() {
+bool Vm::confirm_native_stack_is_low(char* lowest_wanted) {
   if (!switchboard_->is_on_host_stack() || std::exchange(host_stack_is_measured_, true)) return true;
   pthread_attr_t attributes;
   if (pthread_getattr_np(pthread_self(), &attributes) != 0) return true;
@@ -139,7 +104,7 @@ bool Vm::confirm_native_stack_is_low() {
   if (here < bottom || here > bottom + bytes) return true;
   constexpr std::size_t most_used = std::size_t{64} << 20;
   native_stack_limit_ = here - std::min<std::size_t>(here - bottom, most_used) + NativeStack::reserve_bytes;
-  return here < native_stack_limit_;
+  return lowest_wanted < native_stack_limit_;
 }
 
 bool Vm::report_stack_overflow() {

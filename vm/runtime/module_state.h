@@ -13,6 +13,13 @@ class Vm;
 // The steps that end a script, in order. Destructors run between Functions and Output.
 enum class ShutdownPhase : std::uint8_t { Coroutines, Functions, Output, Resources };
 
+// How a call from the host has ended. After the last two, the script's finally blocks have not run.
+enum class EntryEnd : std::uint8_t {
+  Returned,  // or thrown
+  Exited,
+  Stopped,  // by a limit or another fatal error
+};
+
 // Constructed from a Vm& or from nothing. Its destructor runs when the engine is destroyed, and must run no PHP code.
 class ModuleState {
  public:
@@ -23,6 +30,11 @@ class ModuleState {
 
   // May run PHP code. A failure that it leaves pending is reported, and the phase goes on with the next state.
   virtual void shut_down(Vm& /*vm*/, ShutdownPhase /*phase*/) {}
+  virtual void entry_ended(Vm& /*vm*/, EntryEnd /*end*/) {}
+  // At a safe point or the end of a host's call, after Vm::ask_for_housekeeping().
+  virtual void keep_house(Vm& /*vm*/) {}
+  // Memory is about to be refused. This may happen in the middle of any built-in, and must run no PHP code.
+  virtual void drop_caches(Vm& /*vm*/) {}
 };
 
 class ModuleStates {

@@ -3,10 +3,12 @@
 #include <algorithm>
 #include <bit>
 
+#include "lang/bytecode/literals.h"
 #include "vm/builtins/declarations.h"
 #include "vm/calls/deprecations.h"
 #include "vm/linker/linker.h"
 #include "vm/objects/lifetime.h"
+#include "vm/runtime/code_store.h"
 #include "vm/runtime/first_use.h"
 #include "vm/runtime/optional_modules.h"
 #include "vm/runtime/profiler.h"
@@ -14,6 +16,9 @@
 
 namespace minphp {
 namespace {
+
+// What the tables that find a function, class or constant spend on it.
+constexpr std::size_t bytes_to_list_one = 96;
 
 // Only the last part of a constant's name is sensitive to case.
 std::string constant_key(std::string_view name) {
@@ -89,10 +94,52 @@ bool uses_module_of(const Registry& registry, const BuiltinAlias& alias) {
 
 Registry::Registry(Vm& vm, std::span<const Module* const> modules) : vm_(vm), modules_(modules) {}
 
-Registry::~Registry() = default;
+Registry::~Registry() { vm_.heap.refund(charged_); }
+
+void Registry::charge(std::size_t bytes) {
+  charged_ += bytes;
+  vm_.heap.charge(bytes);
+}
+
+void Registry::charge(CodeUnit* unit, std::size_t bytes) {
+  if (unit != nullptr) return unit->charge(bytes);
+  charge(bytes);
+}
+
+void Registry::refund(std::size_t bytes) {
+  charged_ -= bytes;
+  vm_.heap.refund(bytes);
+}
+
+String Registry::intern(std::string_view text) {
+  const std::size_t before = names_.bytes();
+  String name = names_.intern(text);
+  if (names_.bytes() != before) charge(names_.bytes() - before);
+  return name;
+}
+
+const CompiledFile& Registry::retain(std::shared_ptr<const CompiledFile> file) {
+  const auto [retained, is_new] = files_.insert(std::move(file));
+  if (is_new) charge(bytes_of(**retained) + bytes_to_list_one);
+  return **retained;
+}
+
+CodeStore& Registry::code() { return code_ ? *code_ : *(code_ = std::make_unique<CodeStore>(vm_)); }
 
 Function& Registry::make_function(const FunctionCode& code, Class* scope) {
-  Function& function = *own_functions_.emplace_back(std::make_unique<Function>());
+  CodeUnit* const of_scope = scope != nullptr ? scope->unit : nullptr;
+  CodeUnit* const owner = code.file != nullptr ? code.file->unit : nullptr;
+  // A function has one owner, so its scope cannot go before that.
+  if (owner != nullptr && owner != of_scope) CodeUnit::keep(of_scope);
+  return make_function(code, scope, owner != nullptr ? owner : of_scope);
+}
+
+Function& Registry::make_function(const FunctionCode& code, Class* scope, CodeUnit* owner) {
+  Function& function =
+      *(owner != nullptr ? owner->functions : own_functions_).emplace_back(std::make_unique<Function>());
+  if (code.file != nullptr || owner != nullptr)
+    charge(owner, sizeof(Function) + bytes_to_list_one + (code.statics.size() * sizeof(Value)));
+  function.unit = owner;
   function.code = &code;
   function.name = code.name;
   function.modifiers = code.modifiers;
@@ -140,6 +187,7 @@ Function* Registry::find_function(std::string_view name, bool short_names) {
 bool Registry::add_function(Function& function) {
   const Function* other = find_function(function.name);
   if (other == nullptr) {
+    CodeUnit::keep(function.unit);
     functions_.set(function.name, &function);
     return true;
   }
@@ -155,8 +203,15 @@ bool Registry::add_function(Function& function) {
 }
 
 Class& Registry::make_class(const ClassCode& code) {
-  Class& klass = *own_classes_.emplace_back(std::make_unique<Class>());
-  klass.number = static_cast<std::uint32_t>(own_classes_.size());
+  CodeUnit* const unit = code.file != nullptr ? code.file->unit : nullptr;
+  const bool is_disposable = unit != nullptr && code.is(modifier::is_anonymous);
+  if (!is_disposable) CodeUnit::keep(unit);
+  Class& klass = *(is_disposable ? unit->classes : own_classes_).emplace_back(std::make_unique<Class>());
+  klass.unit = is_disposable ? unit : nullptr;
+  if (code.file != nullptr) charge(klass.unit, sizeof(Class) + bytes_to_list_one);
+  klass.number = ++class_count_;
+  klass.heap = &vm_.heap;
+  klass.instances = &vm_.objects;
   klass.vm = &vm_;
   klass.code = &code;
   klass.name = code.name;
@@ -177,7 +232,10 @@ Class& Registry::load_builtin_class(const BuiltinClass& entry) {
 }
 
 Class* Registry::find_loaded_class(std::string_view name) {
-  if (Class* klass = classes_.find(name)) return klass;
+  if (Class* klass = added_class(name)) {
+    CodeUnit::keep(klass->unit);
+    return klass;
+  }
   if (const BuiltinClass* row = find_row(vm_, &Builtins::classes, name)) return &load_builtin_class(*row);
   const BuiltinAlias* alias = find_row(vm_, &Builtins::class_aliases, name);
   if (alias == nullptr || alias->is_short_name) return nullptr;
@@ -237,7 +295,9 @@ Class* Registry::autoload(std::string_view given) {
 }
 
 bool Registry::add_class(const String& name, Class& klass) {
+  if (klass.unit != nullptr && name == klass.name) return disposable_classes_.emplace(klass.name, &klass).second;
   if (find_loaded_class(name) == nullptr) {
+    charge(bytes_to_list_one);
     classes_.set(intern(name), &klass);
     return true;
   }
@@ -250,7 +310,17 @@ bool Registry::add_class(const String& name, Class& klass) {
   return false;
 }
 
-void Registry::remove_class(std::string_view name) { classes_.set(intern(name), nullptr); }
+void Registry::remove_class(std::string_view name) {
+  if (disposable_classes_.erase(name) == 0) classes_.set(intern(name), nullptr);
+}
+
+Class* Registry::added_class(std::string_view name) const {
+  if (Class* klass = classes_.find(name)) return klass;
+  const auto found = disposable_classes_.find(name);
+  return found != disposable_classes_.end() ? found->second : nullptr;
+}
+
+void Registry::forget_disposable_class(const Class& klass) { disposable_classes_.erase(klass.name); }
 
 const Constant* Registry::find_constant(std::string_view name) {
   name = without_leading_backslash(name);
@@ -275,6 +345,7 @@ bool Registry::add_constant(std::string_view name, Value value, const ConstantCo
   if (name == "__COMPILER_HALT_OFFSET__" || (!name.starts_with('\\') && find_constant(name) != nullptr)) return false;
   Constant& constant = *own_constants_.emplace_back(new Constant{intern(name), std::move(value), nullptr, code});
   constants_.set(intern(constant_key(name)), &constant);
+  charge(sizeof(Constant) + bytes_to_list_one);
   return true;
 }
 

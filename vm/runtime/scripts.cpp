@@ -4,12 +4,10 @@
 #include <cstring>
 
 #include "vm/calls/binding.h"
-#include "vm/interpreter/method_cache.h"
 #include "vm/linker/linker.h"
 #include "vm/loop/loop.h"
 #include "vm/runtime/exceptions.h"
 #include "vm/runtime/script_frames.h"
-#include "vm/runtime/source_cache.h"
 #include "vm/vm.h"
 
 namespace minphp {
@@ -47,23 +45,16 @@ void report(Vm& vm, const CompiledFile& file, const SourceMessage& message) {
   vm.raise_at(level, message.text, {file.path, message.line, message.column});
 }
 
-std::size_t bytes_to_run(const FunctionCode& script) {
-  return sizeof(Function) + (2 * script.words.size() * sizeof(Instruction)) + script.file->own_literals.bytes();
-}
-
 Function& script_function(Vm& vm, const FunctionCode& code, Class* scope) {
   Function& function = function_in_scope(vm, code, scope);
-  if (!is_prepared(function)) {
-    prepare(function);
-    vm.heap.charge(bytes_to_run(code));
-  }
+  if (!is_prepared(function)) prepare(vm, function);
   for (Value& variable : function.statics) variable = {};
   return function;
 }
 
 }  // namespace
 
-std::shared_ptr<const CompiledFile> compile_for(Vm& vm, std::string_view source, CompileOptions options) {
+std::shared_ptr<CompiledFile> compile_for(Vm& vm, std::string_view source, CompileOptions options) {
   // The compiler's memory is not the heap's, so a script that must keep to its limit is asked for an estimate.
   constexpr std::size_t bytes_per_source_byte = 32;
   const bool is_confined = vm.frame != nullptr && !vm.settings.script_may_raise_limits;
@@ -74,18 +65,17 @@ std::shared_ptr<const CompiledFile> compile_for(Vm& vm, std::string_view source,
   return compile(source, options, environment);
 }
 
-bool load_file(Vm& vm, const std::shared_ptr<const CompiledFile>& file) {
-  if (!is_disposable(*file)) vm.registry.retain(file);
+bool load_file(Vm& vm, const CompiledFile& file) {
   // An error handler that hears of a deprecation in the file may need the very class that the file declares.
   const CallContext* context = vm.coroutine().context_if_any();
-  const bool declares_first = file->script != nullptr && context != nullptr &&
+  const bool declares_first = file.script != nullptr && context != nullptr &&
                               context->error_handlers.current.given.is_set() &&
-                              !file->path.view().ends_with("eval()'d code");
+                              !file.path.view().ends_with("eval()'d code");
   const auto report_all = [&] {
-    for (const SourceMessage& message : file->messages) report(vm, *file, message);
+    for (const SourceMessage& message : file.messages) report(vm, file, message);
   };
   if (!declares_first) report_all();
-  for (const CompiledFile::Hoisted& hoisted : file->hoisted) {
+  for (const CompiledFile::Hoisted& hoisted : file.hoisted) {
     if (vm.failed()) break;
     if (hoisted.function != nullptr) {
       vm.registry.add_function(vm.registry.make_function(*hoisted.function, nullptr));
@@ -97,10 +87,9 @@ bool load_file(Vm& vm, const std::shared_ptr<const CompiledFile>& file) {
   return !vm.failed();
 }
 
-Frame* enter_script(Vm& vm, const std::shared_ptr<const CompiledFile>& file, Frame* caller,
-                    std::string_view included_by) {
+Frame* enter_script(Vm& vm, const CompiledFile& file, Frame* caller, std::string_view included_by) {
   if (!load_file(vm, file)) return nullptr;
-  Function& function = script_function(vm, *file->script, caller != nullptr ? caller->scope() : nullptr);
+  Function& function = script_function(vm, *file.script, caller != nullptr ? caller->scope() : nullptr);
   SymbolTable& symbols = caller != nullptr ? symbols_of(vm, *caller) : vm.globals;
   auto* frame = static_cast<Frame*>(std::memset(vm.heap.allocate(function.frame_bytes), 0, function.frame_bytes));
   frame->function = &function;
@@ -110,39 +99,36 @@ Frame* enter_script(Vm& vm, const std::shared_ptr<const CompiledFile>& file, Fra
   if (caller != nullptr) frame->self = caller->self;
   FrameExtras& extras = frame->ensure_extras();
   extras.symbols = &symbols;
-  extras.file = file;
+  extras.code = CodeHold(function.unit);
   if (!included_by.empty()) extras.included_by = vm.registry.intern(included_by);
 
   // The first script to name a global holds its cell, and so reaches it as fast as a local.
+  symbols.free_unset_cells_if_due();
+  const bool may_hold_globals = &symbols == &vm.globals && (file.unit == nullptr || symbols.may_adopt_frames());
   for (std::uint32_t i = 0; i < function.local_count; ++i) {
     const String& name = function.code->locals[i];
-    if (&symbols == &vm.globals && symbols.find(name) == nullptr) {
+    if (may_hold_globals && symbols.find(name) == nullptr) {
       symbols.adopt(name, frame->slots()[i]);
       frame->argument_count = 1;
     } else {
-      frame->slots()[i].initialize(Value::pointing(tag::alias, &symbols.find_or_add(name)));
+      frame->slots()[i].initialize(Value::pointing(tag::alias, &symbols.find_or_add_quietly(name)));
     }
   }
+  if (frame->argument_count != 0) symbols.adopt_block(frame, function.frame_bytes);
   return vm.frame = frame;
 }
 
-void leave_script(Vm& vm, Frame& frame) {
-  vm.frame = frame.caller;
+void release_script(Vm& vm, Frame& frame) {
+  release_slots(frame.slots() + frame.function->local_count, frame.slots() + frame.slot_count());
+  const std::unique_ptr<FrameExtras> extras(frame.extras);  // It holds the code.
+  Function& function = *frame.function;
   frame.self = {};
-  delete frame.extras;
   const bool holds_globals = frame.argument_count != 0;
-  if (!holds_globals) vm.heap.free(&frame, frame.function->frame_bytes);
+  if (!holds_globals) vm.heap.free(&frame, function.frame_bytes);
+  for (Value& variable : function.statics) variable = {};
 }
 
-void forget_scripts(Vm& vm, const std::unordered_set<const FunctionCode*>& scripts) {
-  if (scripts.empty()) return;
-  for (const FunctionCode* script : scripts) vm.heap.refund(forget_scopes_of(vm, *script) * bytes_to_run(*script));
-  vm.registry.remove_functions([&](const Function& function) { return scripts.contains(function.code); });
-  // Other instructions may come to lie where theirs did.
-  vm.method_cache() = {};
-}
-
-Value run_file(Vm& vm, const std::shared_ptr<const CompiledFile>& file) {
+Value run_file(Vm& vm, const CompiledFile& file) {
   return vm.failed() || enter_script(vm, file, nullptr, {}) == nullptr ? Value() : run_entered(vm);
 }
 

@@ -13,12 +13,14 @@
 namespace minphp {
 
 // Compiles with the engine's built-ins and settings. Errors are reported only when the file is run or checked.
-std::shared_ptr<const CompiledFile> compile_for(Vm& vm, std::string_view source, CompileOptions options);
+std::shared_ptr<CompiledFile> compile_for(Vm& vm, std::string_view source, CompileOptions options);
+
+// Below, the file is one that the engine has taken in: see CodeStore and Registry::retain.
 
 // Reports the file's diagnostics and declares what it hoists, as `php -l` does. False on failure.
-bool load_file(Vm& vm, const std::shared_ptr<const CompiledFile>& file);
+bool load_file(Vm& vm, const CompiledFile& file);
 // Loads the file and runs it in the global scope. On failure the exception, exit or fatal error is left pending.
-Value run_file(Vm& vm, const std::shared_ptr<const CompiledFile>& file);
+Value run_file(Vm& vm, const CompiledFile& file);
 
 // include, require or eval, in the scope of `caller` or, without one, the global scope.
 Value include(Vm& vm, IncludeKind kind, const Value& path_or_code, Frame* caller);

@@ -48,6 +48,9 @@ void run_destructors(Vm& vm) {
   for (bool has_freed = true; has_freed && vm.runs_destructors;) {
     has_freed = false;
     for (std::uint32_t position = vm.globals.cells()->end_position(); position-- > 0 && vm.runs_destructors;) {
+      // A destructor may have removed names.
+      if (position >= vm.globals.cells()->end_position() || vm.globals.cells()->value_at(position).is_undefined())
+        continue;
       Value& cell = *vm.globals.cells()->value_at(position).pointer<Value>();
       if (!cell.is_object() || !cell.counted()->is_unique()) continue;
       cell = {};

@@ -95,6 +95,7 @@ bool always_leaves(Op op) {
 
 BlockCompiler::BlockCompiler(Jit& jit, const Stub& start)
     : jit_(jit),
+      cache_(*jit.cache),
       vm_(jit.vm),
       function_(*start.function),
       records_(*function_.native_code),
@@ -331,12 +332,12 @@ void BlockCompiler::commit() {
 void BlockCompiler::after_calling_handler() {
   const Label done = a_.newLabel();
   a_.cmp(MINPHP_VM(byte, failure), 0);
-  jump_to_code(Condition::kNE, jit_.trampolines.transfer);
+  jump_to_code(Condition::kNE, cache_.trampolines.transfer);
   a_.cmp(MINPHP_VM(qword, frame), frame_register);
   a_.jne(rarely([this, done] {
     const Label back = a_.newLabel();
     a_.lea(rdx, ptr(back));
-    jump_to_code(std::nullopt, jit_.trampolines.callee);
+    jump_to_code(std::nullopt, cache_.trampolines.callee);
     come_back(back);
     give_scratch(fact::direct);
     finish();
@@ -344,7 +345,7 @@ void BlockCompiler::after_calling_handler() {
   }));
   a_.mov(rcx, asmjit::imm(next()));
   a_.cmp(rax, rcx);
-  jump_to_code(Condition::kNE, jit_.trampolines.transfer);
+  jump_to_code(Condition::kNE, cache_.trampolines.transfer);
   a_.bind(done);
 }
 
@@ -352,10 +353,10 @@ void BlockCompiler::after_calling_handler() {
 void BlockCompiler::after_handler(bool is_other_frame_possible) {
   const OpInfo& info = info_of(pc_->op);
   a_.cmp(MINPHP_VM(byte, failure), 0);
-  jump_to_code(Condition::kNE, jit_.trampolines.transfer);
+  jump_to_code(Condition::kNE, cache_.trampolines.transfer);
   if (is_other_frame_possible) {
     a_.cmp(MINPHP_VM(qword, frame), frame_register);
-    jump_to_code(Condition::kNE, jit_.trampolines.transfer);
+    jump_to_code(Condition::kNE, cache_.trampolines.transfer);
   }
   if (info.a == OperandRole::Target || info.c == OperandRole::Target) {
     Instruction* target = jump_from(pc_, info.a == OperandRole::Target ? pc_->a : pc_->c);
@@ -366,7 +367,7 @@ void BlockCompiler::after_handler(bool is_other_frame_possible) {
   if (is_other_frame_possible || pc_->op == Op::JumpTable) {
     a_.mov(rcx, asmjit::imm(next()));
     a_.cmp(rax, rcx);
-    jump_to_code(Condition::kNE, jit_.trampolines.transfer);
+    jump_to_code(Condition::kNE, cache_.trampolines.transfer);
   }
 }
 
@@ -376,7 +377,7 @@ BlockCompiler::Outcome BlockCompiler::by_handler() {
     return leave_generator_by_handler();
   call_handler();
   if (always_leaves(op)) {
-    jump_to_code(std::nullopt, jit_.trampolines.transfer);
+    jump_to_code(std::nullopt, cache_.trampolines.transfer);
     return Outcome::Ended;
   }
   forget_operands();
@@ -448,14 +449,14 @@ void BlockCompiler::compile_instructions(const std::vector<const Instruction*>& 
 }
 
 void BlockCompiler::place_code() {
-  CodeMemory& memory = jit_.memory;
+  CodeMemory& memory = cache_.memory;
   a_.section(rare_section_);
   is_in_rare_code_ = true;
   for (std::size_t i = 0; i < rare_code_.size(); ++i) std::exchange(rare_code_[i], {})();
   for (const Exit& exit : exits_) {
     a_.bind(exit.label);
     a_.push(exit.stub);
-    jump_to_code(std::nullopt, jit_.trampolines.stub);
+    jump_to_code(std::nullopt, cache_.trampolines.stub);
   }
   holder_.textSection()->setOffset(memory.common_end);
   rare_section_->setOffset(memory.rare_end);

@@ -52,6 +52,9 @@ class BlockCompiler final : asmjit::ErrorHandler {
       return !fact::has_type(known) || (known >= tag::null && fact::type_of(known) < Type::Reference);
     }
     [[nodiscard]] bool may_be_counted() const { return fact::may_be_counted(known); }
+    [[nodiscard]] bool may_be_array_in_variable() const {
+      return may_be_counted() && !is_temporary && !is_constant && !is(Type::String) && !is(Type::Object);
+    }
     [[nodiscard]] x86::Mem tag() const { return tag_at(at); }
   };
   using Sources = std::span<const Source>;
@@ -174,6 +177,7 @@ class BlockCompiler final : asmjit::ErrorHandler {
   void consume(const Source& source);
   // Releases what is at `old` when the instruction has done the rest.
   void release_later(const x86::Mem& old, Fact known);
+  void test_watched(const x86::Gp& counted);
   void release(const Release& pending);
   void release_slot(const x86::Mem& slot, Fact known);
   void finish();
@@ -275,6 +279,7 @@ class BlockCompiler final : asmjit::ErrorHandler {
   Outcome push_element();
   Outcome unset_element();
   void give_place(const x86::Mem& place);
+  void suspect_before_writing(const x86::Mem& element);
 
   // properties.cpp
   std::optional<x86::Mem> property_slot(const Source& holder, std::int32_t name, bool writes, const Value*& sample);
@@ -347,6 +352,7 @@ class BlockCompiler final : asmjit::ErrorHandler {
   void await_resumption(Label label);
 
   Jit& jit_;
+  CodeCache& cache_;
   Vm& vm_;
   Function& function_;
   NativeCode& records_;

@@ -18,6 +18,7 @@ std::optional<BlockCompiler::Callee> BlockCompiler::value_callee(const Source& v
     call(remembered_callable);
     a_.test(rax, rax);
     general(Condition::kZ);
+    cache_.hold(function->unit);
     a_.mov(rcx, asmjit::imm(function));
     a_.cmp(rax, rcx);
     retry(Condition::kNE);
@@ -37,6 +38,7 @@ std::optional<BlockCompiler::Callee> BlockCompiler::value_callee(const Source& v
   const Source& closure = value;
   guard_class(closure);
   Function* function = closure.sample->as_object().state<Closure>().function;
+  cache_.hold(function->unit);
   compare_pointer(qword_ptr(payload(closure), layout::closure + static_cast<int>(offsetof(Closure, function))),
                   function);
   retry(Condition::kNE);
@@ -46,6 +48,7 @@ std::optional<BlockCompiler::Callee> BlockCompiler::value_callee(const Source& v
 std::optional<BlockCompiler::Callee> BlockCompiler::kept_callee() {
   const Source target = typed(OperandKind::Temporary, pc_->b);
   if (!target.is(Type::Function)) return target.is(Type::Object) ? value_callee(target) : std::nullopt;
+  cache_.hold(target.sample->pointer<Function>()->unit);
   compare_pointer(target.at, target.sample->counted());
   retry(Condition::kNE);
   const Source self = typed(OperandKind::Temporary, pc_->b + 16);
@@ -178,6 +181,7 @@ BlockCompiler::Outcome BlockCompiler::jump_if_by_value() {
   }
   if (!target.is_object() && target.type() != Type::Function) return Outcome::Unsupported;
   const Function& function = reinterpret_cast<const Callable&>(target).function();
+  cache_.hold(function.unit);
   a_.mov(rcx, asmjit::imm(&function));
   a_.cmp(rax, rcx);
   retry(Condition::kNE);

@@ -240,7 +240,7 @@ BlockCompiler::Outcome BlockCompiler::call_builtin(const Callee& callee, Sources
     const Label back = a_.newLabel();
     a_.lea(rsi, ptr(back));
     a_.mov(rdx, frame);
-    jump_to_code(std::nullopt, jit_.trampolines.builtin);
+    jump_to_code(std::nullopt, cache_.trampolines.builtin);
     come_back(back);
     a_.mov(frame, MINPHP_VM(qword, frame));
     a_.mov(frame_register, MINPHP_FIELD(qword, frame, Frame, caller));

@@ -11,7 +11,8 @@ namespace {
 
 using namespace x86;
 
-void answer(const Class* klass, ClassTest* test) {
+void answer(const Class* klass, ClassTest* test, CodeCache* cache) {
+  cache->hold(klass->unit);
   test->answers[klass->number % ClassTest::size] =
       reinterpret_cast<std::uintptr_t>(klass) + (test->passes(*klass) ? 0 : 1);
 }
@@ -39,6 +40,7 @@ const Class* BlockCompiler::known_class(const Source& object) const {
 void BlockCompiler::guard_class(const Source& object) {
   const Class* klass = &object.sample->as_object().klass();
   if (known_class(object) == klass) return;
+  cache_.hold(klass->unit);
   compare_pointer(MINPHP_FIELD(qword, payload(object), ObjectHeader, class_header), klass);
   retry(Condition::kNE);
   if (object.slot != 0 && !object.is_temporary) local_.instances = {{{object.slot, klass}, local_.instances[0]}};
@@ -48,7 +50,7 @@ void BlockCompiler::guard_class(const Source& object) {
 BlockCompiler::Truth BlockCompiler::test_class(const Source& object, const void* question,
                                                std::function<bool(const Class&)> passes) {
   if (const Class* known = known_class(object)) return {.answer = passes(*known)};
-  ClassTest& test = jit_.class_tests[question];
+  ClassTest& test = cache_.class_tests[question];
   if (!test.passes) test.passes = std::move(passes);
   const Label again = a_.newLabel();
   a_.bind(again);
@@ -61,6 +63,7 @@ BlockCompiler::Truth BlockCompiler::test_class(const Source& object, const void*
   a_.xor_(rax, rdi);
   a_.cmp(rax, 1);
   a_.ja(rarely([this, again] {
+    a_.mov(rdx, asmjit::imm(&cache_));
     call_preserving(answer);
     a_.jmp(again);
   }));
@@ -107,6 +110,7 @@ void BlockCompiler::guard_method(const Source& object, const Function& method) {
     return;
   }
   const Class& klass = object.sample->as_object().klass();
+  cache_.hold(method.unit);
   // In its own class, a private method wins over any of the same name.
   const Function* own = function_.scope != nullptr ? function_.scope->methods.find(method.name) : nullptr;
   if (method.scope == &klass || klass.methods.find(method.name) != &method ||
@@ -119,6 +123,7 @@ void BlockCompiler::guard_method(const Source& object, const Function& method) {
 
 // The object keeps `property` in its slot, as the sample does. It may be known as the $this of a method.
 void BlockCompiler::guard_property(const Source& object, const Property& property, const Function* method_of_object) {
+  cache_.hold(property.owner->unit);
   const bool is_own = method_of_object != nullptr && is_method(*method_of_object) &&
                       method_of_object->scope->is_subtype_of(*property.owner);
   if (is_own && property.is(modifier::is_private) && property.owner == method_of_object->scope) return;
@@ -140,6 +145,7 @@ void BlockCompiler::guard_property(const Source& object, const Property& propert
 
 // Whether a class operand can be made sure to mean `expected`.
 bool BlockCompiler::guard_class_operand(OperandKind kind, std::int32_t operand, const Class* expected) {
+  if (expected != nullptr) cache_.hold(expected->unit);
   if (expected == nullptr || names_fixed_class(kind, operand)) return expected != nullptr;
   const Source source = kind == OperandKind::Other ? typed(OperandKind::Local, this_offset) : typed(kind, operand);
   if (source.is(Type::Object)) {
@@ -147,6 +153,7 @@ bool BlockCompiler::guard_class_operand(OperandKind kind, std::int32_t operand, 
     return &source.sample->as_object().klass() == expected;
   }
   if (!source.is(Type::Class)) return false;
+  cache_.hold(source.sample->pointer<Class>()->unit);
   compare_pointer(source.at, source.sample->counted());
   retry(Condition::kNE);
   return source.sample->pointer<Class>() == expected;
@@ -168,6 +175,9 @@ BlockCompiler::Outcome BlockCompiler::fetch_class() {
   const Source value = b();
   if (value.is(Type::Object)) {
     a_.mov(rax, MINPHP_FIELD(qword, payload(value), ObjectHeader, class_header));
+    // The handler sees to it that such a class stays.
+    a_.cmp(MINPHP_FIELD(qword, rax, Class, unit), 0);
+    general(Condition::kNE);
   } else if (value.is(Type::String)) {
     load_payload(rdx, value);
     a_.mov(rsi, asmjit::imm(pc_));
@@ -206,6 +216,7 @@ BlockCompiler::Outcome BlockCompiler::jump_if_instance() {
     general(Condition::kZ);
     return branch({}, {value});
   }
+  cache_.hold(wanted->unit);
   if (!wanted->is(modifier::is_final))
     return branch(test_class(value, wanted, [wanted](const Class& each) { return each.is_subtype_of(*wanted); }),
                   {value});

@@ -26,6 +26,14 @@ class CodeMemory {
   }
   [[nodiscard]] std::uint8_t* writable(std::uint32_t offset) const { return writable_ + offset; }
 
+  [[nodiscard]] bool contains(const void* code) const {
+    return reinterpret_cast<std::uintptr_t>(code) - reinterpret_cast<std::uintptr_t>(executable_) < bytes;
+  }
+  [[nodiscard]] std::size_t used() const { return std::size_t{common_end} + rare_end - (bytes / 2); }
+  // Must come before any write. A fork() leaves two processes with the same pages, so each moves to a copy of them
+  // first. False if the system refuses that.
+  bool make_writable();
+
   std::uint32_t common_end = 0;
   std::uint32_t rare_end = bytes / 2;
 
@@ -34,6 +42,7 @@ class CodeMemory {
 
   std::uint8_t* executable_ = nullptr;
   std::uint8_t* writable_ = nullptr;
+  std::uint32_t forks_seen_;
 };
 
 }  // namespace minphp

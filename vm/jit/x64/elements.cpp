@@ -35,7 +35,9 @@ std::optional<Mem> BlockCompiler::locate_by_position(const Gp& table, const Arra
   constexpr std::uint32_t largest_record = 64;
   if (found == nullptr || sample.end_position() > largest_record) return std::nullopt;
   const std::uint32_t position = sample.position_of(found);
-  if (!sample.bucket_at(position).string->is_immortal()) return std::nullopt;
+  const StringData& key = *sample.bucket_at(position).string;
+  if ((key.flags & (Counted::immortal | StringData::literal)) == 0) return std::nullopt;
+  cache_.hold(key);
   const auto bucket = static_cast<std::int32_t>(position * sizeof(ArrayData::Bucket));
   a_.test(MINPHP_FIELD(byte, table, Counted, flags), MemoryLayout::array_is_hashed);
   retry(Condition::kZ);
@@ -43,8 +45,7 @@ std::optional<Mem> BlockCompiler::locate_by_position(const Gp& table, const Arra
   retry(Condition::kBE);
   const Gp buckets = allocate(true);
   a_.mov(buckets, qword_ptr(table, MemoryLayout::array_values));
-  compare_pointer(qword_ptr(buckets, bucket + static_cast<int>(offsetof(ArrayData::Bucket, string))),
-                  sample.bucket_at(position).string);
+  compare_pointer(qword_ptr(buckets, bucket + static_cast<int>(offsetof(ArrayData::Bucket, string))), &key);
   retry(Condition::kNE);
   return qword_ptr(buckets, bucket);
 }
@@ -130,6 +131,9 @@ bool BlockCompiler::make_unique(Source& array) {
   const Label is_unique = a_.newLabel();
   a_.cmp(dword_ptr(table), 1);
   a_.jne(rarely([this, array, table, is_unique] {
+    // The memory limit may be waiting to be served.
+    a_.cmp(MINPHP_VM(dword, budget), 0);
+    general(Condition::kLE);
     a_.mov(rdi, vm_register);
     a_.lea(rsi, array.at);
     call_preserving(separate);
@@ -164,6 +168,27 @@ void BlockCompiler::give_place(const Mem& place) {
   give(tag::place, address);
 }
 
+// As the function of that name. The handler lists the suspect, which happens once between two collections.
+void BlockCompiler::suspect_before_writing(const Mem& element) {
+  const Label done = a_.newLabel();
+  const auto test = [this, element] {
+    a_.mov(rax, element);
+    test_watched(rax);
+    general(Condition::kNZ);
+  };
+  a_.cmp(tag_at(element), tag::object);
+  if ((pc_->mode & place_mode::for_property) != 0) {
+    a_.short_().jb(done);
+    test();
+  } else {
+    a_.jae(rarely([this, test, done] {
+      test();
+      a_.jmp(done);
+    }));
+  }
+  a_.bind(done);
+}
+
 BlockCompiler::Outcome BlockCompiler::change_element() {
   const bool is_place = pc_->op == Op::ElementPlace;
   const OperandKind key_kind = is_place ? pc_->kind_c() : pc_->kind_b();
@@ -175,7 +200,7 @@ BlockCompiler::Outcome BlockCompiler::change_element() {
   const Source key = typed(key_kind, is_place ? pc_->c : pc_->b);
   const Source value = is_place ? Source{.known = tag::null} : assigns ? any(pc_->kind_c(), pc_->c) : c();
   if (!value.is_plain()) return Outcome::Unsupported;
-  if (assigns && value.may_be_counted() && !value.is_temporary && !value.is(Type::String) && !value.is(Type::Object)) {
+  if (assigns && value.may_be_array_in_variable()) {
     a_.cmp(value.at, payload(array));
     general(Condition::kE);
   }
@@ -193,6 +218,7 @@ BlockCompiler::Outcome BlockCompiler::change_element() {
   a_.cmp(tag_at(*element), tag::undefined);
   general(Condition::kE);
   if (assigns) overwrite(*element, sample, value);
+  if (is_place) suspect_before_writing(*element);
   consume(key);
   if (is_place) give_place(*element);
   return Outcome::Next;
@@ -204,7 +230,7 @@ BlockCompiler::Outcome BlockCompiler::push_element() {
   const Source value = any(pc_->kind_c(), pc_->c);
   if (!value.is_plain()) return Outcome::Unsupported;
   const Gp array = payload(container);
-  if (value.may_be_counted() && !value.is_temporary && !value.is(Type::String) && !value.is(Type::Object)) {
+  if (value.may_be_array_in_variable()) {
     a_.cmp(value.at, array);
     general(Condition::kE);
   }

@@ -10,11 +10,11 @@ namespace {
 using namespace x86;
 
 // Gives `pc` only if the block can go on as if nothing had happened.
-Instruction* serve_for_block(Vm* vm, Instruction* pc) {
-  const std::int64_t collections = vm->collector.runs;
+Instruction* serve_for_block(Vm* vm, Instruction* pc, const CodeCache* cache) {
+  const std::uint64_t destructors = vm->destructors_run;
   if (serve_safe_point(*vm, pc) == nullptr) return nullptr;
-  const bool may_have_changed = vm->collector.runs != collections && vm->frame->function->native_code->is_exposed;
-  return vm->failed() || may_have_changed ? pc + 1 : pc;
+  if (vm->failed() || cache->is_retired()) return pc + 1;
+  return vm->destructors_run != destructors && vm->frame->function->native_code->is_exposed ? pc + 1 : pc;
 }
 
 // A jump to a jump forward goes straight on.
@@ -26,24 +26,25 @@ Instruction* past_jumps(Instruction* target) {
 }  // namespace
 
 std::uint32_t BlockCompiler::here() const {
-  return (is_in_rare_code_ ? jit_.memory.rare_end : jit_.memory.common_end) + static_cast<std::uint32_t>(a_.offset());
+  return (is_in_rare_code_ ? cache_.memory.rare_end : cache_.memory.common_end) +
+         static_cast<std::uint32_t>(a_.offset());
 }
 
 std::size_t BlockCompiler::add_exit(const Stub& stub) {
-  exits_.push_back({a_.newLabel(), jit_.add_stub(stub)});
+  exits_.push_back({a_.newLabel(), cache_.add_stub(stub)});
   return exits_.size() - 1;
 }
 
 // The label is in the other section, or not bound yet, so the jump has the long form that patching needs.
 void BlockCompiler::jump_to_stub(std::optional<Condition> condition, std::size_t exit) {
   condition ? a_.long_().j(*condition, exits_[exit].label) : a_.long_().jmp(exits_[exit].label);
-  jit_.stubs[exits_[exit].stub].sites.push_back(here());
+  cache_.stubs[exits_[exit].stub].sites.push_back(here());
 }
 
 void BlockCompiler::jump_to_code(std::optional<Condition> condition, const void* code) {
   if (condition) a_.db(0x0f);
   a_.db(condition ? 0x80 | static_cast<std::uint8_t>(*condition) : 0xe9);
-  a_.dd(jit_.memory.offset_of(code) - (here() + 4));
+  a_.dd(cache_.memory.offset_of(code) - (here() + 4));
 }
 
 void BlockCompiler::retry(Condition condition) {
@@ -99,7 +100,8 @@ BlockCompiler::Outcome BlockCompiler::branch(Truth truth, std::initializer_list<
   const std::size_t earlier = exits_.size();
   go_to(target, is_negated ? negateCond(condition) : condition);
   go_to(next());
-  if (exits_.size() == earlier + 2) jit_.stubs[exits_[earlier].stub].otherwise = &jit_.stubs[exits_[earlier + 1].stub];
+  if (exits_.size() == earlier + 2)
+    cache_.stubs[exits_[earlier].stub].otherwise = &cache_.stubs[exits_[earlier + 1].stub];
   return Outcome::Ended;
 }
 
@@ -129,9 +131,10 @@ void BlockCompiler::tick() {
     synchronize();
     a_.mov(rdi, vm_register);
     a_.mov(rsi, asmjit::imm(pc_));
+    a_.mov(rdx, asmjit::imm(&cache_));
     call_preserving(serve_for_block);
     a_.test(rax, rax);
-    jump_to_code(Condition::kZ, jit_.trampolines.stop);
+    jump_to_code(Condition::kZ, cache_.trampolines.stop);
     a_.mov(rcx, asmjit::imm(pc_));
     a_.cmp(rax, rcx);
     a_.je(back);
@@ -148,7 +151,7 @@ void BlockCompiler::check_failure() {
 
 void BlockCompiler::transfer_to(const Instruction* pc) {
   a_.mov(rax, asmjit::imm(pc));
-  jump_to_code(std::nullopt, jit_.trampolines.transfer);
+  jump_to_code(std::nullopt, cache_.trampolines.transfer);
 }
 
 // Compiled code keeps these up to date only for C++ to see. It may overwrite rax.
@@ -165,7 +168,7 @@ void BlockCompiler::synchronize() {
 void BlockCompiler::emit_call(const void* function) {
   constexpr std::uint32_t call_bytes = 5;
   const std::int64_t distance = reinterpret_cast<std::intptr_t>(function) -
-                                reinterpret_cast<std::intptr_t>(jit_.memory.address(here() + call_bytes));
+                                reinterpret_cast<std::intptr_t>(cache_.memory.address(here() + call_bytes));
   if (fits_immediate(distance)) {
     a_.db(0xe8);
     a_.dd(static_cast<std::uint32_t>(distance));

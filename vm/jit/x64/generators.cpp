@@ -87,6 +87,8 @@ BlockCompiler::Outcome BlockCompiler::generator_return() {
     a_.mov(rax, slot_at(offset));
     a_.cmp(dword_ptr(rax), 1);
     general(Condition::kE);
+    test_watched(rax);
+    general(Condition::kNZ);
     a_.sub(dword_ptr(rax), 1);
     a_.mov(tag_at(slot_at(offset)), tag::undefined);
     a_.bind(done);
@@ -190,7 +192,7 @@ BlockCompiler::Outcome BlockCompiler::yield() {
     a_.mov(rdi, vm_register);
     a_.mov(rsi, frame_register);
     call(leave_suspended);
-    jump_to_code(std::nullopt, jit_.trampolines.transfer);
+    jump_to_code(std::nullopt, cache_.trampolines.transfer);
   }));
   a_.mov(rax, MINPHP_RUNNING(qword, value));
   fact::is_exact(value.known) ? a_.mov(edx, value.known) : a_.mov(edx, tag_at(MINPHP_RUNNING(qword, value)));
@@ -278,7 +280,9 @@ BlockCompiler::Outcome BlockCompiler::leave_generator_by_handler() {
     a_.add(r15, layout::generator_frame);
     a_.bind(is_outermost);
   }
+  a_.add(MINPHP_VM(dword, code_pins), 1);
   call_handler();
+  a_.sub(MINPHP_VM(dword, code_pins), 1);
   const Label elsewhere = a_.newLabel();
   a_.cmp(MINPHP_VM(qword, frame), r14);
   a_.jne(elsewhere);
@@ -290,17 +294,17 @@ BlockCompiler::Outcome BlockCompiler::leave_generator_by_handler() {
   a_.bind(elsewhere);
   if (pc_->op == Op::GeneratorReturn) {
     a_.cmp(MINPHP_VM(qword, frame), r15);
-    jump_to_code(Condition::kNE, jit_.trampolines.transfer);
+    jump_to_code(Condition::kNE, cache_.trampolines.transfer);
     a_.cmp(MINPHP_VM(byte, failure), 0);
-    jump_to_code(Condition::kNE, jit_.trampolines.transfer);
+    jump_to_code(Condition::kNE, cache_.trampolines.transfer);
     a_.test(rbp, rbp);
-    jump_to_code(Condition::kZ, jit_.trampolines.transfer);
+    jump_to_code(Condition::kZ, cache_.trampolines.transfer);
     a_.mov(frame_register, r15);
     a_.jmp(rbp);
     return Outcome::Ended;
   }
   if (pc_->op != Op::YieldNext && pc_->op != Op::YieldFrom) {
-    jump_to_code(std::nullopt, jit_.trampolines.transfer);
+    jump_to_code(std::nullopt, cache_.trampolines.transfer);
     return Outcome::Ended;
   }
   forget_operands();

@@ -28,8 +28,8 @@ struct MemoryLayout {
   static constexpr int heap_used = offsetof(Vm, heap) + offsetof(Heap, used_);
   static constexpr int free_lists = offsetof(Vm, heap) + offsetof(Heap, free_lists_);
   // A std::vector starts with the pointer to its elements.
-  static constexpr int object_slots = offsetof(Vm, objects) + offsetof(SlotTable<Object>, slots_);
-  static constexpr int next_object_id = offsetof(Vm, objects) + offsetof(SlotTable<Object>, next_free_);
+  static constexpr int object_slots = offsetof(Vm, objects) + offsetof(NumberTable, slots_);
+  static constexpr int next_object_id = offsetof(Vm, objects) + offsetof(NumberTable, next_free_);
   static constexpr int string_hash = offsetof(StringData, hash_);
   static constexpr int string_size = offsetof(StringData, size_);
   static constexpr int string_capacity = offsetof(StringData, capacity_);
@@ -56,7 +56,8 @@ inline constexpr int is_carried = 24;
 inline constexpr int spills = 32;
 inline constexpr int values = spills + (12 * 8);
 inline constexpr int most_values = 12;
-inline constexpr int native_frame_bytes = values + (most_values * 16) + 8;
+inline constexpr int outer_activation = values + (most_values * 16);  // see Activations
+inline constexpr int native_frame_bytes = outer_activation + 8;
 }  // namespace layout
 
 // rax, rcx, rdx, rsi, rdi, xmm0 and xmm1 are scratch within an instruction.

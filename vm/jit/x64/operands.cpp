@@ -251,6 +251,10 @@ void BlockCompiler::release_later(const Mem& old, Fact known) {
   releases_.push_back({pointer, !fact::is_exact(known), fact::is(known, Type::String)});
 }
 
+void BlockCompiler::test_watched(const Gp& counted) {
+  a_.test(MINPHP_FIELD(byte, counted, Counted, standing), Counted::Watched);
+}
+
 void BlockCompiler::release(const Release& pending) {
   const Label done = a_.newLabel();
   if (pending.may_be_null) {
@@ -258,10 +262,10 @@ void BlockCompiler::release(const Release& pending) {
     a_.short_().jz(done);
   }
   a_.sub(dword_ptr(pending.pointer), 1);
-  a_.jz(rarely([this, pending, done] {
+  const Label unusual = rarely([this, pending, done] {
     a_.mov(rdi, pending.pointer);
     if (!pending.is_string) synchronize();
-    call_preserving(destroy);
+    call_preserving(destroy_or_suspect);
     // Only the last release of an instruction can stop for a failure here.
     if (pending.checks_failure) {
       a_.cmp(MINPHP_VM(byte, failure), 0);
@@ -269,7 +273,12 @@ void BlockCompiler::release(const Release& pending) {
       return transfer_to(pc_);
     }
     a_.jmp(done);
-  }));
+  });
+  a_.jz(unusual);
+  if (!pending.is_string) {
+    test_watched(pending.pointer);
+    a_.jnz(unusual);
+  }
   a_.bind(done);
 }
 

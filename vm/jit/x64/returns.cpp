@@ -26,7 +26,7 @@ void BlockCompiler::check_failure_with_result(const Gp& frame, bool stops) {
     a_.mov(edi, edx);
     a_.mov(rsi, rax);
     call(drop_result);
-    stops ? jump_to_code(std::nullopt, jit_.trampolines.stop) : transfer_to(pc_);
+    stops ? jump_to_code(std::nullopt, cache_.trampolines.stop) : transfer_to(pc_);
   }));
 }
 
@@ -58,7 +58,7 @@ void BlockCompiler::return_to_caller() {
   a_.mov(tag_at(MINPHP_VM(qword, returned)), edx);
   a_.mov(rax, MINPHP_FRAME(qword, caller));
   a_.mov(MINPHP_VM(qword, frame), rax);
-  jump_to_code(std::nullopt, jit_.trampolines.stop);
+  jump_to_code(std::nullopt, cache_.trampolines.stop);
 }
 
 BlockCompiler::Outcome BlockCompiler::return_value() {

@@ -3,6 +3,7 @@
 #include <unistd.h>
 
 #include <algorithm>
+#include <bit>
 #include <charconv>
 #include <cstdio>
 #include <cstring>
@@ -57,18 +58,24 @@ Instruction* run_compiled(Vm& vm, Instruction* pc, bool is_carried) {
 
 Instruction* return_to_compiled(Vm& vm, const void* code, Tag tag, std::int64_t payload, bool is_carried) {
   vm.jit->returning = {code, payload, tag};
-  return vm.enter_compiled(&vm, vm.frame, vm.jit->trampolines.come_back, is_carried);
+  return vm.enter_compiled(&vm, vm.frame, vm.jit->cache->trampolines.come_back, is_carried);
+}
+
+std::size_t machine_code_bytes(const Vm& vm) { return vm.jit != nullptr ? vm.jit->bytes() : 0; }
+
+void discard_machine_code(Vm& vm) {
+  if (vm.jit != nullptr) vm.jit->discard_code();
 }
 
 Jit::Jit(Vm& engine)
     : vm(engine),
+      cache(std::make_unique<CodeCache>(engine)),
       shows_code(is_on(vm, "minphp.jit_dump")),
       shows_counters(is_on(vm, "minphp.jit_counters")),
       writes_perf_map_(is_on(vm, "minphp.jit_perf_map")) {
   vm.jit = this;
-  if (memory.is_usable()) {
-    trampolines = write_trampolines(memory);
-    vm.enter_compiled = trampolines.enter;
+  if (cache->memory.is_usable()) {
+    vm.enter_compiled = cache->trampolines.enter;
   } else {
     vm.settings.jit = JitMode::Off;
   }
@@ -81,14 +88,68 @@ bool Jit::heat_up(const Vm& vm, Function& function, std::uint32_t heat) {
   return function.heat == hot || vm.settings.jit == JitMode::Always;
 }
 
+std::size_t Jit::bytes() const {
+  std::size_t total = cache->bytes();
+  for (const auto& each : retired_) total += each->bytes();
+  return total;
+}
+
+void Jit::discard_code() {
+  if (cache->bytes() == 0) return;
+  auto fresh = std::make_unique<CodeCache>(vm);
+  if (!fresh->memory.is_usable()) return;
+  cache->retire();
+  retired_.push_back(std::exchange(cache, std::move(fresh)));
+  vm.enter_compiled = cache->trampolines.enter;
+  ++counters.evictions;
+  full_since_ = tries_to_free_ = 0;
+  free_retired();
+}
+
+void Jit::free_retired() {
+  std::erase_if(retired_, [](const auto& each) { return each->cut_last_ways_in(); });
+  if (!retired_.empty()) vm.ask_for_housekeeping();
+}
+
+// Compiling the same code over and over would be slower than interpreting some of it. So a full cache stays for several
+// times as long as it took to fill.
+void Jit::note_lack_of_room() {
+  constexpr std::int64_t nanoseconds_for_each_block = 50'000;
+  constexpr std::uint32_t refusals_between_looks = 64;
+  ++counters.left_for_lack_of_room;
+  if (++refusals_ % refusals_between_looks != 0) return;
+  const std::int64_t now = monotonic_nanoseconds();
+  if (full_since_ == 0) full_since_ = now;
+  if (now - full_since_ <= nanoseconds_for_each_block * static_cast<std::int64_t>(cache->blocks)) return;
+  is_due_for_eviction_ = true;
+  vm.ask_for_housekeeping();
+}
+
+void Jit::keep_house(Vm& /*engine*/) {
+  if (std::exchange(is_due_for_eviction_, false)) discard_code();
+  if (retired_.empty()) return;
+  // A stack that stays in retired code may do so for long, and looking at every stack takes time.
+  constexpr std::uint32_t longest_pause = 1024;
+  const bool is_due = std::has_single_bit(++tries_to_free_) || tries_to_free_ % longest_pause == 0;
+  is_due ? free_retired() : vm.ask_for_housekeeping();
+}
+
+void Jit::entry_ended(Vm& /*engine*/, EntryEnd /*end*/) { free_retired(); }
+
+void Jit::drop_caches(Vm& /*engine*/) {
+  discard_code();
+  free_retired();
+}
+
 void Jit::give_records(Function& function) {
-  if (function.native_code == nullptr) function.native_code = &records_.emplace_back(function);
+  if (function.native_code == nullptr) ++counters.functions;
+  cache->give_records(function);
 }
 
 const void* Jit::leave_to(Instruction* pc) {
   exit_pc = pc;
   sample_soon(vm);
-  return trampolines.exit;
+  return cache->trampolines.exit;
 }
 
 const void* Jit::make_entry(Instruction* pc) {
@@ -97,6 +158,7 @@ const void* Jit::make_entry(Instruction* pc) {
     ++counters.left_for_cold_code;
     return nullptr;
   }
+  if (!may_compile()) return nullptr;
   give_records(function);
   Stub start{.kind = Stub::Kind::Continue, .function = &function, .pc = pc};
   const void* code = function.native_code->words[pc - function.words.get()].entry = compile(start);
@@ -112,8 +174,8 @@ inline const void* Jit::entry_at(Instruction* pc) {
 }
 
 Instruction* Jit::run(Instruction* pc, bool is_carried) {
-  const void* code = memory.is_usable() ? entry_at(pc) : nullptr;
-  if (code != nullptr) pc = trampolines.enter(&vm, vm.frame, code, is_carried);
+  const void* code = cache->memory.is_usable() ? entry_at(pc) : nullptr;
+  if (code != nullptr) pc = vm.enter_compiled(&vm, vm.frame, code, is_carried);
   sample_soon(vm);
   return pc;
 }
@@ -125,8 +187,11 @@ const void* Jit::finish_builtin(Vm* vm, const void* back, Frame* frame, Value* r
     vm->frame->native_return = back;
     vm->frame->flags |= Frame::HasNativeCaller;
   }
-  return is_carried && vm->switchboard().switch_in_place(*result) ? vm->frame->native_return
-                                                                  : vm->jit->trampolines.stop;
+  // The other coroutine's frame gives up its flag before its built-in is finished.
+  ++vm->code_pins;
+  const bool has_switched = is_carried && vm->switchboard().switch_in_place(*result);
+  --vm->code_pins;
+  return has_switched ? vm->frame->native_return : vm->jit->cache->trampolines.stop;
 }
 
 const void* Jit::transfer(Vm* vm, Instruction* pc) {
@@ -134,7 +199,7 @@ const void* Jit::transfer(Vm* vm, Instruction* pc) {
     pc = vm->failed() ? unwind(*vm) : serve_safe_point(*vm, pc);
   }
   Jit& jit = *vm->jit;
-  if (pc == nullptr) return jit.trampolines.stop;
+  if (pc == nullptr) return jit.cache->trampolines.stop;
   const void* code = jit.entry_at(pc);
   return code != nullptr ? code : jit.leave_to(pc);
 }
@@ -160,23 +225,23 @@ const void* Jit::find_version(const Function& function, const Instruction* pc, F
   return nullptr;
 }
 
-std::uint32_t Jit::add_stub(const Stub& stub) {
-  stubs.push_back(stub);
-  return static_cast<std::uint32_t>(stubs.size() - 1);
-}
-
 void Jit::patch(Stub& stub, const void* code) {
+  CodeMemory& memory = cache->memory;
+  if (!memory.make_writable()) return;
   for (const std::uint32_t site : std::exchange(stub.sites, {})) {
     const std::uint32_t distance = memory.offset_of(code) - site;
     std::memcpy(memory.writable(site - sizeof distance), &distance, sizeof distance);
   }
 }
 
+bool Jit::may_compile() {
+  if (cache->has_room() && cache->memory.make_writable()) return true;
+  note_lack_of_room();
+  return false;
+}
+
 const void* Jit::compile(Stub& stub) {
-  if (!memory.has_room()) {
-    ++counters.left_for_lack_of_room;
-    return nullptr;
-  }
+  CodeMemory& memory = cache->memory;
   if (BlockCompiler::waits_for_cache(vm, stub)) {
     ++counters.left_to_fill_caches;
     return nullptr;
@@ -202,26 +267,32 @@ const void* Jit::compile(Stub& stub) {
   }
   const std::uint32_t start = memory.common_end;
   const void* code = memory.address(start);
-  if (stub.kind == Stub::Kind::Jump) stub.function->native_code->versions[stub.pc].push_back({stub.facts, code});
+  if (stub.kind == Stub::Kind::Jump) cache->add_version(stub, code);
   BlockCompiler::compile(*this, stub);
+  cache->settle_charge();
+  ++cache->blocks;
   ++counters.blocks;
+  counters.bytes += std::max(memory.common_end, end) - end;
   if (stub.kind == Stub::Kind::Retry) ++counters.failed_guards;
   if (writes_perf_map_) name_for_perf(stub, start);
   return code;
 }
 
-const void* Jit::hit_stub(Vm* vm, Frame* frame, std::uint32_t number) {
+const void* Jit::hit_stub(Vm* vm, Frame* frame, std::uint32_t number, CodeCache* cache) {
   Jit& jit = *vm->jit;
-  Stub& stub = jit.stubs[number];
   vm->frame = frame;
+  if (cache->is_retired()) return jit.leave_to(frame->pc = cache->instruction_of_retired_stub(number));
+  Stub& stub = cache->stubs[number];
   frame->pc = stub.pc;
   if (stub.function->native_code == nullptr && !heat_up(*vm, *stub.function, 1)) {
     ++jit.counters.left_for_cold_code;
     return jit.leave_to(stub.pc);
   }
-  jit.give_records(*stub.function);
   const void* code = stub.kind == Stub::Kind::Jump ? jit.find_version(*stub.function, stub.pc, stub.facts) : nullptr;
-  if (code == nullptr) code = jit.compile(stub);
+  if (code == nullptr && jit.may_compile()) {
+    jit.give_records(*stub.function);
+    code = jit.compile(stub);
+  }
   if (code == nullptr) return jit.leave_to(stub.pc);
   jit.patch(stub, code);
   return code;
@@ -229,6 +300,7 @@ const void* Jit::hit_stub(Vm* vm, Frame* frame, std::uint32_t number) {
 
 void Jit::name_for_perf(const Stub& stub, std::uint32_t start) {
   const Function& function = *stub.function;
+  const CodeMemory& memory = cache->memory;
   const std::uint32_t bytes = memory.common_end - start;
   perf_map_ += concat(hexadecimal(reinterpret_cast<std::uintptr_t>(memory.address(start))), " ",
                       hexadecimal(bytes > jump_bytes ? bytes - jump_bytes : bytes), " ",
@@ -237,10 +309,11 @@ void Jit::name_for_perf(const Stub& stub, std::uint32_t start) {
 }
 
 void Jit::show_counters() const {
-  std::string text = concat("functions ", records_.size(), "\nblocks ", counters.blocks, "\nbytes ", memory.common_end,
-                            "\nfailed guards ", counters.failed_guards, "\nleft for cold code ",
-                            counters.left_for_cold_code, "\nleft to fill caches ", counters.left_to_fill_caches,
-                            "\nleft for lack of room ", counters.left_for_lack_of_room, "\nhandlers called:\n");
+  std::string text =
+      concat("functions ", counters.functions, "\nblocks ", counters.blocks, "\nbytes ", counters.bytes, "\nevictions ",
+             counters.evictions, "\nfailed guards ", counters.failed_guards, "\nleft for cold code ",
+             counters.left_for_cold_code, "\nleft to fill caches ", counters.left_to_fill_caches,
+             "\nleft for lack of room ", counters.left_for_lack_of_room, "\nhandlers called:\n");
   std::multimap<std::uint64_t, std::string_view, std::greater<>> by_count;
   for (const auto& [place, count] : counters.handler_calls) by_count.emplace(count, place);
   for (const auto& [count, place] : by_count) text += concat("  ", count, " ", place, "\n");

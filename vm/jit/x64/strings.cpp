@@ -119,8 +119,7 @@ BlockCompiler::Outcome BlockCompiler::append(const Source& target, Sources piece
 BlockCompiler::Outcome BlockCompiler::join() {
   const ListedOperand first = *operand_list(*pc_, 0);
   // The handler extends the first operand of `$s = $s . $x`.
-  if (pc_->mode > layout::most_values || (first.kind() == OperandKind::Local && first.offset() == pc_->a))
-    return Outcome::Unsupported;
+  if (pc_->mode > layout::most_values || is_assigned_to(*pc_, first)) return Outcome::Unsupported;
   std::vector<Source> pieces;
   for (std::size_t i = 0; i < pc_->mode; ++i) {
     pieces.push_back(listed(i, true));
@@ -138,6 +137,13 @@ BlockCompiler::Outcome BlockCompiler::join() {
     drop_pieces();
     pc_ = then;
     return Outcome::Next;
+  }
+  // The handler extends a long first operand that is about to go, which keeps `f() . $x` linear.
+  if (pieces[0].is_temporary && pieces[0].is(Type::String)) {
+    load_payload(rax, pieces[0]);
+    constexpr int longest_copied = 1024;
+    a_.cmp(dword_ptr(rax, MemoryLayout::string_size), longest_copied);
+    general(Condition::kA);
   }
   pass_pieces(pieces);
   call(join_values);

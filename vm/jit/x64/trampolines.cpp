@@ -6,14 +6,15 @@
 
 namespace minphp {
 
-Jit::Trampolines write_trampolines(CodeMemory& memory) {
+Trampolines write_trampolines(CodeCache& cache) {
   using namespace x86;
+  CodeMemory& memory = cache.memory;
   asmjit::CodeHolder holder;
   holder.init(asmjit::Environment::host());
   Assembler a(&holder);
   const auto here = [&] { return memory.address(memory.common_end + static_cast<std::uint32_t>(a.offset())); };
   constexpr std::array saved{rbx, rbp, r12, r13, r14, r15};
-  Jit::Trampolines result{};
+  Trampolines result{};
 
   result.enter = reinterpret_cast<decltype(result.enter)>(const_cast<void*>(here()));
   for (const Gpq& each : saved) a.push(each);
@@ -21,10 +22,15 @@ Jit::Trampolines write_trampolines(CodeMemory& memory) {
   a.mov(vm_register, rdi);
   a.mov(qword_ptr(rsp), rdi);
   a.mov(byte_ptr(rsp, layout::is_carried), cl);
+  a.mov(rax, MINPHP_VM(qword, activations.innermost));
+  a.mov(qword_ptr(rsp, layout::outer_activation), rax);
+  a.mov(MINPHP_VM(qword, activations.innermost), rsp);
   a.mov(frame_register, rsi);
   a.jmp(rdx);
 
   const auto leave = [&] {
+    a.mov(rcx, qword_ptr(rsp, layout::outer_activation));
+    a.mov(MINPHP_VM(qword, activations.innermost), rcx);
     a.add(rsp, layout::native_frame_bytes);
     for (std::size_t i = saved.size(); i-- > 0;) a.pop(saved[i]);
     a.ret();
@@ -90,6 +96,7 @@ Jit::Trampolines write_trampolines(CodeMemory& memory) {
   for (std::size_t i = 0; i < LocalFacts::register_count; ++i) a.movsd(spill(first_lasting + i), float_register(i));
   a.mov(rdi, vm_register);
   a.mov(rsi, frame_register);
+  a.mov(rcx, asmjit::imm(&cache));
   a.mov(rax, asmjit::imm(Jit::hit_stub));
   a.call(rax);
   for (std::size_t i = 0; i < first_lasting; ++i) a.mov(value_registers[i], spill(i));

@@ -1,0 +1,107 @@
+#include "lang/values/large_blocks.h"
+
+#include <malloc.h>
+
+#include <algorithm>
+#include <bit>
+#include <cstdlib>
+#include <new>
+
+#include "lang/values/heap.h"
+
+namespace minphp {
+namespace {
+
+#ifdef MINPHP_ADDRESS_SANITIZER
+constexpr std::size_t smallest_spare = SIZE_MAX;  // The sanitizer must see each block freed.
+#else
+constexpr std::size_t smallest_spare = std::size_t{64} << 10;
+#endif
+constexpr std::size_t most_spares = 8;
+constexpr std::size_t most_spare_bytes = std::size_t{16} << 20;
+constexpr std::size_t tolerated_hole_bytes = std::size_t{2} << 20;
+
+std::size_t size_class(std::size_t bytes) { return std::bit_width(bytes) / 2; }
+
+}  // namespace
+
+void* checked_memory(void* memory) {
+  if (memory == nullptr) throw std::bad_alloc();
+  return memory;
+}
+
+LargeBlocks::~LargeBlocks() {
+  for (Prefix* spare : spares_) std::free(spare);
+  while (newest_ != nullptr) std::free(std::exchange(newest_, newest_->next));
+}
+
+void* LargeBlocks::link(void* memory, std::size_t bytes) {
+  auto* block = new (checked_memory(memory)) Prefix{nullptr, newest_, bytes, &heap_};
+  if (newest_ != nullptr) newest_->previous = block;
+  newest_ = block;
+  heap_.charge(bytes);
+  return block + 1;
+}
+
+LargeBlocks::Prefix* LargeBlocks::unlink(void* block) {
+  Prefix* prefix = static_cast<Prefix*>(block) - 1;
+  (prefix->previous != nullptr ? prefix->previous->next : newest_) = prefix->next;
+  if (prefix->next != nullptr) prefix->next->previous = prefix->previous;
+  heap_.refund(prefix->bytes);
+  return prefix;
+}
+
+// The newest that is at most an eighth too large, or null.
+LargeBlocks::Prefix* LargeBlocks::take_spare(std::size_t bytes) {
+  const auto fits = [bytes](const Prefix* spare) { return spare->bytes - bytes <= bytes / 8; };
+  const auto found = std::find_if(spares_.rbegin(), spares_.rend(), fits);
+  if (found == spares_.rend()) return nullptr;
+  Prefix* spare = *found;
+  spares_.erase(std::next(found).base());
+  spare_bytes_ -= spare->bytes;
+  return spare;
+}
+
+void* LargeBlocks::allocate(std::size_t bytes) {
+  if (Prefix* spare = bytes >= smallest_spare ? take_spare(bytes) : nullptr) return link(spare, spare->bytes);
+  std::size_t& holes = holes_[size_class(bytes)];
+  const std::size_t filled = std::min(holes, bytes);
+  holes -= filled;
+  hole_bytes_ -= filled;
+  if (hole_bytes_ > (heap_.limit() / 2) + tolerated_hole_bytes) {
+    malloc_trim(0);
+    holes_ = {};
+    hole_bytes_ = 0;
+  }
+  return link(std::malloc(sizeof(Prefix) + bytes), bytes);
+}
+
+void* LargeBlocks::reallocate(void* block, std::size_t bytes) {
+  return link(std::realloc(unlink(block), sizeof(Prefix) + bytes), bytes);
+}
+
+void LargeBlocks::give_back(Prefix* block) {
+  holes_[size_class(block->bytes)] += block->bytes;
+  hole_bytes_ += block->bytes;
+  std::free(block);
+}
+
+void LargeBlocks::free(void* block) {
+  Prefix* prefix = unlink(block);
+  const std::size_t most_bytes = std::min(heap_.limit() / 8, most_spare_bytes);
+  if (prefix->bytes < smallest_spare || prefix->bytes > most_bytes) return give_back(prefix);
+  spares_.push_back(prefix);
+  spare_bytes_ += prefix->bytes;
+  while (spares_.size() > most_spares || spare_bytes_ > most_bytes) {
+    spare_bytes_ -= spares_.front()->bytes;
+    give_back(spares_.front());
+    spares_.erase(spares_.begin());
+  }
+}
+
+void LargeBlocks::free_spares() {
+  for (Prefix* spare : std::exchange(spares_, {})) give_back(spare);
+  spare_bytes_ = 0;
+}
+
+}  // namespace minphp

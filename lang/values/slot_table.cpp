@@ -1,0 +1,57 @@
+#include "lang/values/slot_table.h"
+
+#include "lang/values/heap.h"
+
+namespace minphp {
+
+void NumberTable::free_one_number() {
+  if (next_reserved_ != 0) {
+    next_free_ = next_reserved_;
+    next_reserved_ = static_cast<std::uint32_t>(std::exchange(slots_[next_free_ - 1], 1) >> 1);
+  } else {
+    const bool grows = slots_.size() == slots_.capacity();
+    slots_.push_back(1);
+    next_free_ = last();
+    if (grows) settle_charge();
+  }
+  list(recent_, next_free_);
+}
+
+void NumberTable::list(std::vector<std::uint32_t>& numbers, std::uint32_t number) {
+  const bool grows = numbers.size() == numbers.capacity();
+  numbers.push_back(number);
+  if (grows) settle_charge();
+}
+
+void NumberTable::settle_charge() {
+  heap_.refund(charged_);
+  charged_ = (slots_.capacity() * sizeof(std::uintptr_t)) +
+             ((recent_.capacity() + suspects_.capacity()) * sizeof(std::uint32_t));
+  heap_.charge(charged_);
+}
+
+std::vector<std::uint32_t> NumberTable::take_suspects() {
+  std::vector<std::uint32_t> taken = std::exchange(suspects_, {});
+  settle_charge();
+  return taken;
+}
+
+std::vector<std::uint32_t> NumberTable::take_young() {
+  std::vector<std::uint32_t> young = std::exchange(recent_, {});
+  std::erase_if(young, [this](std::uint32_t number) {
+    std::uintptr_t& slot = slots_[number - 1];
+    if (is_free(slot)) {
+      // The free list goes in front of the reserve, so numbers still come back in the same order.
+      if (slot == 1) slot = (std::uintptr_t{next_reserved_} << 1) | 1;
+      return true;
+    }
+    const bool stays_young = slot == 0 || at(number)->count == 0;
+    if (stays_young) recent_.push_back(number);
+    return stays_young;
+  });
+  if (next_free_ != 0) next_reserved_ = std::exchange(next_free_, 0);
+  settle_charge();
+  return young;
+}
+
+}  // namespace minphp
