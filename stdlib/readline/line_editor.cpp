@@ -1,5 +1,6 @@
 #include "stdlib/readline/line_editor.h"
 
+#include <fcntl.h>
 #include <unistd.h>
 
 #include <algorithm>
@@ -24,6 +25,18 @@ class LocaleInUse {
 
   locale_t earlier;
 };
+
+// Ctrl-C empties a terminal's input, so a byte that has just been reported ready may be gone, and a plain read would
+// then block the whole engine. Other programs share the descriptor's mode, so it is changed for this one read only.
+ssize_t read_without_waiting(char& byte) {
+  const int flags = fcntl(STDIN_FILENO, F_GETFL);
+  fcntl(STDIN_FILENO, F_SETFL, flags | O_NONBLOCK);
+  const ssize_t count = read(STDIN_FILENO, &byte, 1);
+  const int error = errno;
+  fcntl(STDIN_FILENO, F_SETFL, flags);
+  errno = error;
+  return count;
+}
 
 }  // namespace
 
@@ -54,7 +67,9 @@ LineEditor& LineEditor::of(EditLine* terminal) {
 std::optional<char> LineEditor::read_byte() {
   while (vm_.tick() && !vm_.failed()) {
     char byte = 0;
-    const ssize_t count = is_ready(STDIN_FILENO, POLLIN) ? read(STDIN_FILENO, &byte, 1) : -1;
+    const ssize_t count = input_is_terminal_               ? read_without_waiting(byte)
+                          : is_ready(STDIN_FILENO, POLLIN) ? read(STDIN_FILENO, &byte, 1)
+                                                           : -1;
     if (count > 0) return byte;
     if (count == 0 || (errno != EAGAIN && errno != EINTR)) break;
     if (wait_for(vm_, STDIN_FILENO, Readiness::Readable) != Wake::Ready) break;
@@ -70,9 +85,15 @@ int LineEditor::read_key(EditLine* terminal, wchar_t* key) {
     const std::optional<char> byte = editor.read_byte();
     uselocale(editor.utf8_);
     if (!byte) return -1;
-    const auto outcome = static_cast<ssize_t>(std::mbrtowc(key, &*byte, 1, &state));
+    const auto decode = [&] {
+      const auto outcome = static_cast<ssize_t>(std::mbrtowc(key, &*byte, 1, &state));
+      if (outcome == -1) state = {};
+      return outcome;
+    };
+    // What is not UTF-8 is dropped, but the byte that cuts a character short may be a good key itself.
+    ssize_t outcome = decode();
+    if (outcome == -1) outcome = decode();
     if (outcome >= 0) return 1;
-    if (outcome == -1) state = {};  // not UTF-8
   }
 }
 
@@ -91,6 +112,8 @@ std::optional<std::string> LineEditor::edit_line() {
     if (vm_.system.grants().all_files) el_source(terminal_, nullptr);
   }
   el_resize(terminal_);
+  // libedit would show the prompt first, and keys typed in that instant would meet the terminal's own editing.
+  el_set(terminal_, EL_PREP_TERM, 1);
   int size = 0;
   const char* line = el_gets(terminal_, &size);
   std::fflush(stdout);
@@ -116,8 +139,8 @@ std::optional<std::string> LineEditor::read_line(std::string_view prompt) {
   }
   prompt_ = prompt;
   vm_.flush_output();
-  std::optional<std::string> line =
-      isatty(STDIN_FILENO) != 0 && isatty(STDOUT_FILENO) != 0 ? edit_line() : read_plain_line();
+  input_is_terminal_ = isatty(STDIN_FILENO) != 0;
+  std::optional<std::string> line = input_is_terminal_ && isatty(STDOUT_FILENO) != 0 ? edit_line() : read_plain_line();
   is_reading_ = false;
   return line;
 }

@@ -45,6 +45,7 @@ class LineEditor final : public ModuleState {
   EditLine* terminal_ = nullptr;
   std::string prompt_;
   bool is_reading_ = false;
+  bool input_is_terminal_ = false;
 };
 
 }  // namespace minphp::readline

@@ -3,6 +3,7 @@
 #include <minphp/minphp.h>
 #include <pty.h>
 #include <sys/wait.h>
+#include <termios.h>
 #include <unistd.h>
 
 #include <csignal>
@@ -70,6 +71,10 @@ class Terminal {
     await(answer);
     await(then);
   }
+  [[nodiscard]] bool edits_lines_itself() const {
+    termios mode{};
+    return tcgetattr(keyboard_, &mode) != 0 || (mode.c_lflag & ICANON) != 0;
+  }
 
  private:
   int start(const std::string& history) {
@@ -103,6 +108,28 @@ TEST(Shell, EditsAndRemembersOnATerminal) {
   Terminal(history).type("\x1b[A\n", "int(5)");
   std::filesystem::remove(history);
 }
+
+// Each round gives a race another chance. A sound shell passes however the rounds fall.
+constexpr int rounds = 100;
+
+TEST(Shell, HasTakenOverTheTerminalWhenItsPromptShows) {
+  const Terminal terminal("");
+  for (int round = 0; round < rounds; ++round) {
+    ASSERT_FALSE(terminal.edits_lines_itself());
+    terminal.type("\n", "");
+  }
+}
+
+TEST(Shell, AnswersACtrlCThatDiscardsUnreadKeys) {
+  const Terminal terminal("");
+  for (int round = 0; round < rounds; ++round) {
+    terminal.type("<" + std::string(150, 'x'), "<", "");
+    terminal.type("\x03", "");
+  }
+  terminal.type("6 * 7\n", "int(42)");
+}
+
+TEST(Shell, KeepsTheKeyAfterABrokenCharacter) { Terminal("").type("strlen('a\xc3')\n", "int(1)"); }
 
 }  // namespace
 }  // namespace minphp::test
