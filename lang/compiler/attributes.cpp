@@ -76,8 +76,8 @@ void FileCompiler::add_attributes(Declaration& declaration, const Node* groups, 
       fail(declaration.line, "Attribute \"", attribute.name, "\" cannot target ",
            attribute_target_names(mask_of(target)), " (allowed targets: ", attribute_target_names(allowed), ")");
     }
-    if (declaration.find_attribute(attribute.name) != &attribute) {
-      fail(declaration.line, "Attribute \"", attribute.name, "\" must not be repeated");
+    if (const AttributeCode* first = declaration.find_attribute(attribute.name); first != &attribute) {
+      fail(declaration.line, "Attribute \"", first->name, "\" must not be repeated");
     }
   }
 }

@@ -117,6 +117,10 @@ Value FileCompiler::fold_magic_constant(const Node& constant) {
 }
 
 Value FileCompiler::fold_class_name(const Node& reference) {
+  if (reference.is(NodeKind::Int) || reference.is(NodeKind::Float)) fail(reference.line, "Illegal class name");
+  if (reference.is(NodeKind::String) && !relative_class_named(reference.text)) {
+    return intern(reference.text.substr(reference.text.starts_with('\\') ? 1 : 0));
+  }
   if (!reference.is(NodeKind::Name)) return {};
   const auto relative = relative_class(reference);
   if (!relative) return class_name(reference);

@@ -61,6 +61,10 @@ void FileCompiler::compile_default(const Node& node, ParameterCode& parameter, c
            " as nullable is deprecated, the explicit nullable type must be used instead");
     type.mask |= type_mask::null;
   }
+  if (!fits_default(type, literal)) {
+    fail(node.line, "Cannot use ", literal_type_name(literal), " as default value for parameter $", parameter.name,
+         " of type ", type.to_string());
+  }
   if (last_required != nullptr) {
     if (!becomes_nullable) {
       report(SourceMessage::Kind::Deprecated, node.line, name(), "(): Optional parameter $", parameter.name,
@@ -68,9 +72,6 @@ void FileCompiler::compile_default(const Node& node, ParameterCode& parameter, c
              " is implicitly treated as a required parameter");
     }
     parameter.default_value = {};
-  } else if (!fits_default(type, literal)) {
-    fail(node.line, "Cannot use ", literal_type_name(literal), " as default value for parameter $", parameter.name,
-         " of type ", type.to_string());
   }
 }
 

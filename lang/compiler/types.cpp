@@ -40,7 +40,7 @@ TypeDeclaration FileCompiler::single_type(const Node& name) {
   }
   if (const auto relative = relative_class(name)) {
     check_relative_class(*relative, name.line);
-    const bool stays = !scope_is_known() || (*relative == RelativeClass::Self && klass->is(modifier::is_anonymous));
+    const bool stays = !scope_is_known() || klass->is(modifier::is_anonymous);
     return {.classes = {{stays ? intern(name.text) : *relative == RelativeClass::Self ? klass->name : klass->parent}}};
   }
   const String resolved = class_name(name);

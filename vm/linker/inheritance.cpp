@@ -64,7 +64,8 @@ void ClassLinker::check_override(Function& method, Function& overridden, bool ch
             " in class ", method.scope->display_name());
   };
   if (overridden.is(modifier::is_final)) {
-    fail_at(code.file, code.line, "Cannot override final method ", overridden.qualified_name(), "()");
+    fail_at(code.file, code.line, "Cannot override final method ", overridden.scope->display_name(), "::", method.name,
+            "()");
   }
   if (method.is(modifier::is_static) != overridden.is(modifier::is_static)) {
     method.is(modifier::is_static) ? refuse("Cannot make non static method ", "static")
@@ -172,9 +173,9 @@ void ClassLinker::check_property_type(const Property& own, const Property& inher
 void ClassLinker::check_set_type(const Property& own, const Function& hook) {
   const TypeDeclaration& taken = hook.code->parameters[0].type;
   if (!own.is_typed() || !taken.is_declared()) return;
-  run_check([this, &own, &hook, &taken](bool is_final) {
+  run_check([this, &own, &hook, &taken](bool /*is_final*/) {
     const Verdict verdict = variance_.is_subtype({taken, *hook.scope}, {own.code->type, *own.owner});
-    if (verdict == Verdict::No || (verdict == Verdict::Unknown && is_final)) {
+    if (verdict == Verdict::No) {
       fail("Set type of ", qualified_name(own), " must be supertype of ", resolved_type_name(taken, hook.scope),
            " (as in ", hook.scope->kind_name(), " ", hook.scope->display_name(), ")");
     }
