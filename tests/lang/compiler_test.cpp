@@ -31,6 +31,15 @@ std::string bytecode_of(std::string_view body, CompileOptions options = {}) {
              : text.substr(start + heading.size(), text.find_last_not_of('\n') + 2 - start - heading.size());
 }
 
+TEST(CompilerTest, StopsWhenTheNativeStackIsLow) {
+  struct NearlyFull final : CompileEnvironment {
+    [[nodiscard]] bool is_builtin_without_references(std::string_view /*name*/) const override { return false; }
+    [[nodiscard]] bool native_stack_is_low() override { return true; }
+  } environment;
+  EXPECT_EQ(compile("<?php $a->b->c;", {}, environment)->messages.at(0).text,
+            "Maximum call stack size reached during compilation. Try splitting expression");
+}
+
 TEST(CompilerTest, FoldsArithmeticOnConstants) {
   EXPECT_EQ(bytecode_of("return 2 * 3 + 1;"), R"(
 2: Return 7
