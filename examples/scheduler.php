@@ -18,7 +18,7 @@ function brew(string $drink, float $seconds): Generator
 
 function breakfast(Scheduler $scheduler): Generator
 {
-    $tea = $scheduler->spawn(brew('tea', 0.2));
+    $tea = $scheduler->spawn(brew('tea', 0.5));
     $coffee = $scheduler->spawn(brew('coffee', 0.1));
     $drinks = [yield $tea, yield $coffee];
     echo 'serving ', implode(' and ', $drinks), "\n";

@@ -72,6 +72,7 @@ TEST_F(Async, ASettledOrDroppedPromiseDoesNotWait) {
 TEST_F(Async, TheTimeLimitEndsAWaitAndThePromiseOutlivesTheEngine) {
   engine.set_time_limit(30ms);
   EXPECT_EQ(engine.eval("later();").error().kind, Kind::TimeLimit);
+  engine.set_time_limit(60s);
   const auto job = engine.start("later");
   *engine.poll();
   engine = Engine();
@@ -133,11 +134,16 @@ TEST_F(Async, PollNeverWaitsAndTellsTheNextDeadline) {
 }
 
 TEST_F(Async, ARunawayJobIsStoppedAndTheOthersGoOn) {
-  engine.set_time_limit(50ms);
   const auto patient = engine.start<std::string>("later");
+  *engine.poll();
   const auto runaway = engine.start(*engine.eval("return function () { while (true); };"));
-  EXPECT_EQ(engine.run().error().kind, Kind::TimeLimit);
+  engine.set_time_limit(50ms);
+  // On a busy machine the time can be up before the job has had its turn.
+  do {
+    ASSERT_EQ(engine.run().error().kind, Kind::TimeLimit);
+  } while (!runaway.is_done());
   EXPECT_EQ(runaway.result().error().kind, Kind::TimeLimit);
+  engine.set_time_limit(60s);
   promises.at(0).resolve("x");
   *engine.run();
   EXPECT_EQ(*patient.result(), "x");

@@ -9,10 +9,15 @@ function attempt(float $seconds, callable $body) {
 echo attempt(100, fn() => 'in time'), "\n";
 echo attempt(0.001, fn() => sleep(100)), "\n";
 echo attempt(0.001, function () { while (true); }), "\n";
-echo attempt(0.2, function () {
-    echo attempt(0.001, fn() => (new chan)->pop()), "\n";
-    sleep(100);
-}), "\n";
+// On a busy machine the outer time can pass first, and the inner catch would take that. It is then tried with more.
+for ($seconds = 0.05, $inner_won = false; !$inner_won; $seconds *= 2) {
+    $until = hrtime(true) + $seconds * 1e9;
+    $outer = attempt($seconds, function () use ($until, &$inner, &$inner_won) {
+        $inner = attempt(0.001, fn() => (new chan)->pop());
+        if ($inner_won = hrtime(true) < $until) sleep(100);
+    });
+}
+echo "$inner\n$outer\n";
 attempt(0.001, fn() => 1);
 usleep(5000);
 echo "undisturbed\n";
@@ -20,6 +25,6 @@ echo "undisturbed\n";
 in time
 late at 7
 late at 8
-late at 10
-late at 11
+late at 13
+late at 14
 undisturbed

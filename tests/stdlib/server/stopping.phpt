@@ -5,16 +5,15 @@ SIGTERM lets requests in flight finish, with and without workers
 require "harness.inc";
 $code = <<<'PHP'
     foreach (['Start', 'WorkerStart', 'WorkerStop', 'Shutdown'] as $event) $server->on($event, function () use ($event) { echo "$event\n"; });
-    $server->on('WorkerExit', fn() => touch('leaving'));
     $server->on('Request', function ($request, $response) {
-        Swoole\Timer::tick(10, fn() => null);
+        if (!isset($request->get['forever'])) Swoole\Timer::tick(10, fn() => null);
         echo "working\n";
         while (!file_exists('leaving') || isset($request->get['forever'])) usleep(2000);
         $response->end('finished');
     });
     PHP;
 foreach ([[], ['worker_num' => 1]] as $settings) {
-    $served = new Served($code, $settings);
+    $served = new Served($code . '$server->on("WorkerExit", fn() => touch("leaving"));', $settings);
     [$idle, $busy] = [$served->connect(), $served->connect(request('/'))];
     echo $served->line(), $served->line(), $served->line();
     $served->signal(15);
@@ -23,6 +22,7 @@ foreach ([[], ['worker_num' => 1]] as $settings) {
     echo $served->rest();
     unlink('leaving');
 }
+// Only the request's handler may be running when the time is up, or the count would vary.
 $served = new Served($code, ['max_wait_time' => 0.1, 'pid_file' => 'pid']);
 $busy = $served->connect(request('/?forever'));
 while ($served->line() !== "working\n");

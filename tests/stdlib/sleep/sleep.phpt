@@ -7,7 +7,7 @@ foreach ([fn() => sleep(-1), fn() => usleep(-1), fn() => time_nanosleep(0, 1_000
 }
 var_dump(time_sleep_until(1), sleep(0), time_nanosleep(0, 1000));
 $until = microtime(true) + 0.05;
-time_sleep_until($until);
+@time_sleep_until($until);  // On a busy machine that time may have passed.
 var_dump(microtime(true) >= $until);
 Co::cancel(go(fn() => var_dump(sleep(100) > 90)));
 Co::cancel(go(fn() => print implode(' ', array_keys(time_nanosleep(100, 0)))));

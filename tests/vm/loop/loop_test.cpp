@@ -70,9 +70,7 @@ TEST(Loop, QuitSignalPrintsEveryStackAndTheScriptGoesOn) {
     function doze() { sleep(100); }
     go('doze');
     usleep(1000);
-    echo "ready\n";
-    flush();
-    function spin() { while (true); }
+    function spin() { echo "ready\n"; flush(); while (true); }
     spin();
   )php"});
   ASSERT_EQ(script.output().receive_through("\n"), "ready\n");
