@@ -1,4 +1,5 @@
 <?php
+// The tests reach MongoCollection, MongoCursor and MongoResultException through a database.
 function address(): string { return '127.0.0.1:' . getenv('MINPHP_TEST_MONGODB_PORT'); }
 
 // It is dropped at the end.

@@ -1,4 +1,5 @@
 <?php
+// The tests reach MySQL\Statement through prepare().
 use Swoole\Coroutine\MySQL;
 
 function settings(array $changes = []): array {

@@ -1,5 +1,5 @@
 <?php
-// A server in a process of its own, and plain clients for it.
+// A server in a process of its own, and plain clients for it. Its handlers get a Swoole\Http\Response.
 
 final class Served {
     public readonly int $port;
