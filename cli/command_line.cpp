@@ -31,10 +31,11 @@ std::string ini_value(const std::string& text) {
   return calculator.eval<std::string>("return (string) (" + text + ");").value_or(text);
 }
 
+// PHP passes over a name or a value that it cannot use.
 minphp::Setting parse_setting(const std::string& text) {
   const std::size_t equals = text.find('=');
-  if (equals == std::string::npos) return {text, "1"};
-  return {text.substr(0, equals), ini_value(text.substr(equals + 1))};
+  const std::string value = equals == std::string::npos ? "1" : ini_value(text.substr(equals + 1));
+  return {text.substr(0, equals), value, true};
 }
 
 class Parser {

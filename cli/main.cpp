@@ -9,6 +9,7 @@
 #include "cli/command_line.h"
 #include "cli/hints.h"
 #include "cli/modules.h"
+#include "cli/process.h"
 
 namespace cli {
 namespace {
@@ -54,6 +55,7 @@ int run(const Command& command) {
   std::vector<std::string> arguments{command.file.value_or("Standard input code")};
   arguments.insert(arguments.end(), command.arguments.begin(), command.arguments.end());
   minphp::Engine engine(options_for(command, source));
+  const OutputRescue rescue(engine);
   const int status = engine.run_program(source, arguments);
 #if !defined(NDEBUG)
   return status;
@@ -123,6 +125,7 @@ int perform(const Command& command) {
 }  // namespace cli
 
 int main(int argc, char** argv) {
+  cli::reserve_standard_descriptors();
   // A reader that has gone ends the script in order, with its shutdown functions.
   std::signal(SIGPIPE, SIG_IGN);
   try {

@@ -13,13 +13,15 @@ foreach(file core/autoload core/constants core/engine_status core/environment co
   list(APPEND patterns stdlib/${file}.cpp)
 endforeach()
 foreach(file builtins/declarations loop/stack_reports runtime/includes runtime/optional_modules runtime/profiler
-             runtime/settings runtime/shutdown runtime/source_cache runtime/first_use runtime/ticks gc/weak_table objects/parent_hooks runtime/stress system/system classes/settings calls/deprecations)
+             runtime/settings runtime/shutdown runtime/source_cache runtime/first_use runtime/ticks gc/weak_table objects/parent_hooks runtime/stress system/system classes/settings calls/deprecations
+             runtime/disabled_functions runtime/error_log runtime/open_basedir runtime/running_files system/descriptors
+             system/standard_writes)
   list(APPEND patterns vm/${file}.cpp)
 endforeach()
 foreach(file attributes initializers jumps magic_methods properties race_hooks)
   list(APPEND patterns lang/compiler/${file}.cpp)
 endforeach()
-list(APPEND patterns embed/errors.cpp embed/options.cpp embed/program.cpp grammar/dump.cpp lang/bytecode/disassembler.cpp)
+list(APPEND patterns embed/errors.cpp embed/options.cpp embed/program.cpp embed/settings.cpp grammar/dump.cpp lang/bytecode/disassembler.cpp)
 file(GLOB cold_sources ${patterns})
 list(FILTER cold_sources EXCLUDE REGEX "stdlib/files/paths[.]cpp$")
 # A precompiled header serves only one level of optimisation.

@@ -1,10 +1,6 @@
 // An engine's life, and its line to the host's callbacks.
 #include "embed/core.h"
 
-#include <poll.h>
-#include <unistd.h>
-
-#include <cerrno>
 #include <cstdio>
 
 #include "embed/modules.h"
@@ -12,6 +8,7 @@
 #include "vm/loop/loop.h"
 #include "vm/runtime/exceptions.h"
 #include "vm/runtime/scripts.h"
+#include "vm/system/standard_writes.h"
 
 namespace minphp::api::detail {
 namespace {
@@ -19,21 +16,10 @@ namespace {
 // Endless recursion has more frames than anyone would read.
 constexpr std::int64_t fatal_trace_frames = 32;
 
-bool write_all(std::FILE* stream, std::string_view bytes) {
+bool write_all(Vm& vm, std::FILE* stream, std::string_view bytes) {
   // What the host has printed itself comes first.
   std::fflush(stream);
-  pollfd target{.fd = fileno(stream), .events = POLLOUT};
-  while (!bytes.empty()) {
-    const ssize_t written = write(target.fd, bytes.data(), bytes.size());
-    if (written >= 0) {
-      bytes.remove_prefix(static_cast<std::size_t>(written));
-    } else if (errno == EAGAIN) {
-      ::poll(&target, 1, -1);
-    } else if (errno != EINTR) {
-      return false;
-    }
-  }
-  return true;
+  return write_standard(vm, fileno(stream), bytes);
 }
 
 Diagnostic for_host(const php::Diagnostic& diagnostic) {
@@ -90,7 +76,7 @@ void Core::call_back(Callback callback) {
 }
 
 bool Core::write_output(std::string_view bytes) {
-  if (!options.on_output) return write_all(stdout, bytes);
+  if (!options.on_output) return write_all(vm, stdout, bytes);
   call_back([&] { options.on_output(bytes); });
   return true;
 }
@@ -99,7 +85,7 @@ void Core::write_log(std::string_view bytes) {
   if (options.on_log) {
     call_back([&] { options.on_log(bytes); });
   } else {
-    write_all(stderr, bytes);
+    write_all(vm, stderr, bytes);
   }
 }
 

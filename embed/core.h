@@ -35,7 +35,10 @@ class Core final : private Host {
   // Ends the script and destroys the core: now or, if the host is inside an entry, when it has left the last.
   static void retire(Link& link);
   static Link* link_of(Engine& engine) { return engine.link_; }
-  static Script make_script(std::shared_ptr<const CompiledFile> file) { return Script(std::move(file)); }
+  static Script make_script(std::shared_ptr<const CompiledFile> file, const Source& source) {
+    return {std::move(file), source};
+  }
+  static const Source& source_of(const Script& script) { return *script.source_; }
   static std::shared_ptr<const CompiledFile> file_of(const Script& script) {
     return std::static_pointer_cast<const CompiledFile>(script.file_);
   }

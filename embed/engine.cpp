@@ -1,5 +1,6 @@
 // Running code, calling functions, and globals.
 #include "embed/core.h"
+#include "embed/script.h"
 #include "vm/runtime/references.h"
 #include "vm/runtime/scripts.h"
 #include "vm/runtime/source_cache.h"
@@ -53,9 +54,8 @@ Result<Value> Engine::run_code(std::string_view code) {
 }
 
 Result<Value> Engine::run_script(const Script& script) {
-  const std::shared_ptr<const CompiledFile> file = Core::file_of(script);
-  if (file == nullptr) return detail::usage_error("The script has been moved from");
-  return detail::enter(link_, [&file](Core& core) { return php::run_file(core.vm, file); });
+  if (Core::file_of(script) == nullptr) return detail::usage_error("The script has been moved from");
+  return detail::enter(link_, [&script](Core& core) { return php::run_file(core.vm, file_to_run(core.vm, script)); });
 }
 
 Result<Value> Engine::run_path(const std::string& path) {

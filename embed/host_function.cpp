@@ -2,6 +2,7 @@
 
 #include "vm/builtins/builtin.h"
 #include "vm/classes/closure.h"
+#include "vm/runtime/disabled_functions.h"
 
 namespace minphp::api {
 namespace detail {
@@ -238,6 +239,8 @@ Result<void> Engine::define_function(std::string_view signature, std::shared_ptr
   Registry& registry = core.vm.registry;
   const std::string_view name = Builtin{binding.signature}.name();
   if (registry.find_function(name) != nullptr) return detail::usage_error(concat("Cannot redeclare ", name, "()"));
+  if (is_disabled(core.vm, name))
+    return detail::usage_error(concat("Cannot define ", name, "(): it is in disable_functions"));
 
   core.definitions.push_back(*std::move(made));
   php::Function* function = registry.make_native(binding.signature, binding.native());

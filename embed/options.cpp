@@ -10,6 +10,7 @@
 #include <cstring>
 
 #include "embed/core.h"
+#include "embed/settings.h"
 
 namespace minphp::api {
 namespace {
@@ -120,9 +121,7 @@ Result<void> detail::configure(Core& core) {
     vm.settings.set("minphp.jit", options.jit == Jit::Off ? "off" : "always", Settings::Source::Host);
   }
   for (const Setting& setting : options.settings) {
-    if (!vm.settings.set(setting.name, setting.value, Settings::Source::Host)) {
-      return usage_error(concat("Invalid value \"", setting.value, "\" for the setting ", setting.name));
-    }
+    if (Result<void> applied = apply_setting(vm, setting); !applied) return applied;
   }
   return {};
 }
@@ -139,6 +138,11 @@ std::size_t Engine::memory_used() const { return link_ != nullptr ? link_->core-
 
 void Engine::interrupt() {
   if (link_ != nullptr) link_->core->vm.interrupted = true;
+}
+
+void Engine::surrender_output(void (*heir)(std::string_view bytes)) {
+  if (link_ == nullptr) return heir({});
+  link_->core->vm.pending_output().surrender(heir);
 }
 
 }  // namespace minphp::api

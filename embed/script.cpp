@@ -11,7 +11,10 @@
 #include "embed/core.h"
 #include "grammar/dump.h"
 #include "lang/bytecode/disassembler.h"
+#include "vm/loop/loop.h"
+#include "vm/runtime/disabled_functions.h"
 #include "vm/runtime/scripts.h"
+#include "vm/runtime/source_cache.h"
 
 namespace minphp::api {
 namespace {
@@ -48,6 +51,14 @@ std::shared_ptr<const CompiledFile> compile_source(Vm& vm, const Source& source)
   return compile_for(vm, source.text, {.path = source.name, .kind = kind_of(source)});
 }
 
+std::shared_ptr<const CompiledFile> file_to_run(Vm& vm, const Script& script) {
+  const bool compiles_differently =
+      has_disabled_functions(vm) || vm.settings.assertions < 0 || vm.states.find<DetectsRaces>() != nullptr;
+  if (!compiles_differently) return detail::Core::file_of(script);
+  const Source& source = detail::Core::source_of(script);
+  return compile_once(vm, source.text, {.path = source.name, .kind = kind_of(source)}, Declarations::Kept);
+}
+
 Result<Source> Source::read(const std::string& path) {
   Source source;
   const bool is_stdin = path == "-";
@@ -72,7 +83,7 @@ Result<Script> Script::compile(const Source& source) {
   });
   if (!entered) return std::move(entered).failure();
   if (file->script == nullptr) return error_in(source, file->messages.back());
-  return detail::Core::make_script(std::move(file));
+  return detail::Core::make_script(std::move(file), source);
 }
 
 Result<std::string> dump(const Source& source, Stage stage) {

@@ -10,5 +10,7 @@
 namespace minphp::api {
 
 std::shared_ptr<const CompiledFile> compile_source(Vm& vm, const Source& source);
+// The script's shared file, or the engine's own if that has settings which the compiler obeys.
+std::shared_ptr<const CompiledFile> file_to_run(Vm& vm, const Script& script);
 
 }  // namespace minphp::api

@@ -93,21 +93,27 @@ void Vm::write(std::string_view bytes) {
 }
 
 void Vm::write_unfiltered(std::string_view bytes) {
-  constexpr std::size_t buffer_bytes = std::size_t{32} << 10;
-  if (output_.size() + bytes.size() > buffer_bytes) flush_output();
-  if (bytes.size() <= buffer_bytes) {
-    output_.append(bytes);
-  } else if (!host.write_output(bytes)) {
-    exit(255);
+  if (!output_.has_room_for(bytes.size())) [[unlikely]] {
+    flush_output();
+    if (bytes.size() > output_.capacity) return deliver_output(bytes);
   }
+  PendingOutput::Change(output_).bytes().append(bytes);
 }
 
 void Vm::send_output() {
+  const PendingOutput::Change change(output_);
   // The host may call in again, and print.
-  std::string full = std::exchange(output_, {});
-  if (!host.write_output(full)) exit(255);
+  std::string full = std::exchange(change.bytes(), {});
+  deliver_output(full);
   full.clear();
-  if (output_.empty()) output_ = std::move(full);
+  if (output_.empty()) change.bytes() = std::move(full);
+}
+
+// As in PHP, losing the reader ends the script once: what its shutdown functions then print is dropped.
+void Vm::deliver_output(std::string_view bytes) {
+  const PendingOutput::Change change(output_);
+  const bool is_lost = !host.write_output(bytes);
+  if (!std::exchange(output_.has_lost_reader, is_lost) && is_lost) exit(255);
 }
 
 }  // namespace minphp

@@ -16,6 +16,7 @@
 #include "vm/gc/collector.h"
 #include "vm/objects/object.h"
 #include "vm/runtime/diagnostics.h"
+#include "vm/runtime/pending_output.h"
 #include "vm/runtime/registry.h"
 #include "vm/runtime/settings.h"
 #include "vm/runtime/symbol_table.h"
@@ -84,6 +85,8 @@ class Vm final : private HeapObserver {
   int exit_status = 0;
   std::optional<Diagnostic> fatal_error;
   Preemptor* preemptor = nullptr;
+  // Grows after each wait, and with each call from the host: the world outside may have changed since.
+  std::uint64_t turn = 0;
 
   template <typename State>
   State& state() {
@@ -156,6 +159,7 @@ class Vm final : private HeapObserver {
   void flush_output() {
     if (!output_.empty()) send_output();
   }
+  PendingOutput& pending_output() { return output_; }
 
   // Limits
   // Counts `steps` of work in a long built-in. False when a limit has ended the script.
@@ -191,6 +195,7 @@ class Vm final : private HeapObserver {
     // Measuring a thread's stack is slow, so that waits until the engine has used what any thread can spare.
     [[gnu::always_inline]] explicit Entry(Vm& vm) : vm_(vm) {
       if (vm.entry_depth_++ > 0) return;
+      ++vm.turn;
       constexpr std::size_t assumed_room = std::size_t{32} << 10;
       vm.native_stack_limit_ = static_cast<char*>(__builtin_frame_address(0)) - assumed_room;
       vm.host_stack_is_measured_ = false;
@@ -234,6 +239,7 @@ class Vm final : private HeapObserver {
   void allocation_refused(std::size_t bytes) override;
   void plan_next_collection();
   void send_output();
+  void deliver_output(std::string_view bytes);
   MethodCache& make_method_cache();
   bool confirm_native_stack_is_low();
   bool report_stack_overflow();
@@ -250,7 +256,7 @@ class Vm final : private HeapObserver {
   bool host_stack_is_measured_ = false;
   double time_limit_ = 0;
   std::int64_t deadline_ = INT64_MAX;
-  std::string output_;
+  PendingOutput output_;
 };
 
 std::int64_t monotonic_nanoseconds();

@@ -2,6 +2,7 @@
 #include <algorithm>
 
 #include "vm/builtins/builtin.h"
+#include "vm/runtime/disabled_functions.h"
 #include "vm/runtime/scripts.h"
 
 namespace minphp {
@@ -43,7 +44,7 @@ bool is_spl_autoload_call(const Callable& callable) {
 Result<bool> spl_autoload_register(Call& call, const std::optional<Callable>& callback, bool throws, bool prepend) {
   if (!throws) call.notice("Argument #2 ($do_throw) has been ignored, spl_autoload_register() will always throw");
   Registry& registry = call.vm().registry;
-  const Callable loader = callback ? *callback : Callable(*registry.find_function("spl_autoload"));
+  const Callable loader = callback ? *callback : Callable(builtin_function(call.vm(), "spl_autoload"));
   if (is_spl_autoload_call(loader)) return call.value_error(1, "must not be the spl_autoload_call() function");
   std::vector<Callable>& loaders = registry.autoloaders;
   if (std::find(loaders.begin(), loaders.end(), loader) == loaders.end()) {

@@ -6,6 +6,7 @@
 #include <ctime>
 
 #include "vm/builtins/builtin.h"
+#include "vm/runtime/disabled_functions.h"
 
 namespace minphp {
 namespace {
@@ -76,10 +77,10 @@ Value microtime(Call& call, bool as_float) {
 Value time_of_day(Call& call, bool as_float) {
   const WallClock now;
   if (as_float) return now.as_float();
-  // Only the date extension knows the script's time zone, and an engine may be without it.
-  Function* idate = call.vm().registry.find_function("idate");
+  // Only the date extension knows the script's time zone.
+  Function& idate = builtin_function(call.vm(), "idate");
   const auto zone_field = [&](char format) {
-    return idate == nullptr ? 0 : Callable(*idate).call(call.vm(), {String::of_byte(format), now.seconds}).as_int();
+    return Callable(idate).call(call.vm(), {String::of_byte(format), now.seconds}).as_int();
   };
   Array fields = Array::hash(call.heap(), 4);
   fields->set_text("sec", now.seconds);

@@ -1,10 +1,9 @@
 // Raising, handling and logging errors; assertions; stack traces.
-#include <ctime>
-
 #include "stdlib/core/trace_options.h"
 #include "stdlib/streams/stream.h"
 #include "vm/builtins/builtin.h"
 #include "vm/runtime/conversions.h"
+#include "vm/runtime/error_log.h"
 #include "vm/system/host.h"
 
 namespace minphp {
@@ -94,13 +93,6 @@ bool append_to_file(Call& call, std::string_view path, std::string_view bytes) {
   return written;
 }
 
-std::string log_timestamp() {
-  const std::time_t now = std::time(nullptr);
-  std::tm fields{};
-  std::array<char, 40> text{};
-  return {text.data(), std::strftime(text.data(), text.size(), "[%d-%b-%Y %H:%M:%S UTC] ", gmtime_r(&now, &fields))};
-}
-
 Result<bool> error_log(Call& call, std::string_view message, std::int64_t message_type,
                        std::optional<std::string_view> destination, std::optional<std::string_view> /*headers*/) {
   enum : std::uint8_t { ToMail = 1, ToNetwork = 2, ToFile = 3, ToHost = 4 };
@@ -111,8 +103,10 @@ Result<bool> error_log(Call& call, std::string_view message, std::int64_t messag
   if (message_type == ToMail) return call.value_error(2, "cannot be 1: sending mail is not supported");
   if (message_type == ToNetwork) return vm.throw_new("ValueError", "TCP/IP option is not available for error logging");
   if (message_type == ToFile) return append_to_file(call, destination.value_or(""), message);
-  const std::string log_file(message_type == ToHost ? "" : vm.settings.get("error_log").value_or(""));
-  if (!log_file.empty() && append_to_file(call, log_file, concat(log_timestamp(), message, "\n"))) return true;
+  if (message_type != ToHost) {
+    log_line(vm, message);
+    return true;
+  }
   vm.flush_output();
   vm.host.write_log(concat(message, "\n"));
   return true;
@@ -157,7 +151,7 @@ constexpr auto classes = builtin_table(builtin_class("class AssertionError exten
 constexpr auto constants = builtin_table(constant("DEBUG_BACKTRACE_PROVIDE_OBJECT", trace_provides_object),
                                          constant("DEBUG_BACKTRACE_IGNORE_ARGS", trace_ignores_arguments));
 
-constexpr auto settings = builtin_table(setting("error_log", ""));
+constexpr auto settings = builtin_table(setting("error_log", "", apply_error_log));
 
 }  // namespace
 

@@ -1,6 +1,7 @@
 // Functions about functions: their arguments and variables, calling them now or later, and ending the script.
 #include "vm/builtins/builtin.h"
 #include "vm/calls/resolution.h"
+#include "vm/runtime/disabled_functions.h"
 #include "vm/runtime/optional_modules.h"
 #include "vm/runtime/scripts.h"
 #include "vm/runtime/ticks.h"
@@ -49,16 +50,20 @@ Array get_defined_functions(Call& call, bool /*exclude_disabled*/) {
   const Registry& registry = call.vm().registry;
   Array internal(call.heap());
   Array user(call.heap());
+  const auto add_builtin = [&](std::string_view name) {
+    if (!is_disabled(call.vm(), name)) internal->append(call.string(lowercase(name)));
+  };
   for (const Module* module : every_module(call.vm())) {
     for (const Builtins* part : module->parts) {
-      for (const Builtin& function : part->functions) internal->append(call.string(lowercase(function.name())));
+      for (const Builtin& function : part->functions) add_builtin(function.name());
       for (const BuiltinAlias& alias : part->function_aliases) {
-        if (!alias.is_short_name) internal->append(call.string(lowercase(alias.name)));
+        if (!alias.is_short_name) add_builtin(alias.name);
       }
     }
   }
   for (const auto& [name, function] : registry.functions()) {
-    if (function == nullptr || find_any_builtin(call.vm(), &Builtins::functions, function->name) != nullptr) {
+    if (function == nullptr ||
+        (function->is_builtin() && find_any_builtin(call.vm(), &Builtins::functions, function->name) != nullptr)) {
       continue;
     }
     (function->is_builtin() ? internal : user)->append(call.string(lowercase(name)));

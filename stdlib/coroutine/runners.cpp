@@ -30,7 +30,7 @@ void apply_option(Vm& vm, std::string_view name, const Value& value) {
   } else if (name == "enable_deadlock_check") {
     Loop::of(vm).reports_deadlocks = is_truthy(value);
   } else if (name == "hook_flags") {
-    options.hook_flags = to_int(vm, value);
+    Loop::of(vm).hooks.chosen = to_int(vm, value);
   } else if (name == "socket_connect_timeout") {
     options.socket_connect_timeout = to_float(vm, value);
   } else if (name == "socket_timeout") {
@@ -49,8 +49,11 @@ void start_now(Call& call, const Callable& body, const Array& arguments) {
 void wait_for_all(Call& call) { Loop::of(call.vm()).run_to_end(); }
 
 bool run(Call& call, const Callable& body, Variadic arguments) {
+  Hooks& hooks = Loop::of(call.vm()).hooks;
+  ++hooks.runs;
   start_now(call, body, Array::list(call.heap(), arguments));
   wait_for_all(call);
+  --hooks.runs;
   return true;
 }
 
@@ -102,16 +105,15 @@ bool start_batch(Call& call) {
   return true;
 }
 
-// Every blocking built-in always yields, so the flags are only remembered.
 bool set_hook_flags(Call& call, std::int64_t flags) {
-  call.vm().state<Options>().hook_flags = flags;
+  Loop::of(call.vm()).hooks.chosen = flags;
   return true;
 }
 bool enable_hooks(Call& call, const Value& enable, std::int64_t flags) {
   if (enable.is_int()) return set_hook_flags(call, enable.as_int());
   return set_hook_flags(call, enable.is_true() ? flags : 0);
 }
-std::int64_t get_hook_flags(Call& call) { return call.vm().state<Options>().hook_flags; }
+std::int64_t get_hook_flags(Call& call) { return Loop::of(call.vm()).hooks.flags(); }
 
 constexpr auto batch_methods =
     builtin_table(builtin<add>("add(callable $func, mixed ...$param): void"),

@@ -15,6 +15,7 @@
 #include "vm/runtime/conversions.h"
 #include "vm/runtime/exceptions.h"
 #include "vm/runtime/references.h"
+#include "vm/system/descriptors.h"
 
 namespace minphp::swoole {
 namespace {
@@ -33,7 +34,8 @@ std::optional<SocketAddress> unix_address(Vm& vm, std::string_view path) {
   const bool is_abstract = path.starts_with('\0');
   errno = EACCES;
   if (is_abstract ? !vm.system.grants().all_files : path.find('\0') != std::string_view::npos) return std::nullopt;
-  const std::optional<std::string> name = is_abstract ? std::string(path) : vm.system.resolve(path, FileAccess::Write);
+  const std::optional<std::string> name =
+      is_abstract ? std::string(path) : vm.system.resolve_granted(path, FileAccess::Write);
   if (!name) return std::nullopt;
   SocketAddress address;
   auto& local = reinterpret_cast<sockaddr_un&>(address.storage);
@@ -54,10 +56,9 @@ Result<void> construct_socket(Call& call, std::int64_t domain, std::int64_t type
       (domain == AF_INET || domain == AF_INET6 || domain == AF_UNIX) && (type == SOCK_STREAM || type == SOCK_DGRAM);
   const SystemGrants& grants = vm.system.grants();
   errno = EACCES;
-  const int descriptor =
-      grants.network && (is_ordinary || (grants.processes && !grants.address_filter))
-          ? ::socket(to_c_int(domain), to_c_int(type) | SOCK_NONBLOCK | SOCK_CLOEXEC, to_c_int(protocol))
-          : -1;
+  const int descriptor = grants.network && (is_ordinary || (grants.processes && !grants.address_filter))
+                             ? open_socket(vm, to_c_int(domain), to_c_int(type), to_c_int(protocol))
+                             : -1;
   if (descriptor < 0) {
     const int error = errno;
     return vm.throw_object(
@@ -103,7 +104,8 @@ bool listen(Call& call, std::int64_t backlog) {
 }
 
 std::optional<Value> try_to_accept(Call& call, Socket& socket) {
-  const int descriptor = accept4(socket.descriptor, nullptr, nullptr, SOCK_NONBLOCK | SOCK_CLOEXEC);
+  const int descriptor = open_descriptor(
+      call.vm(), [&] { return accept4(socket.descriptor, nullptr, nullptr, SOCK_NONBLOCK | SOCK_CLOEXEC); });
   if (descriptor < 0) return errno == ECONNABORTED ? std::nullopt : failed_attempt(socket);
   ObjectRef peer = instantiate(call.vm(), "Swoole\\Coroutine\\Socket");
   if (!peer) {

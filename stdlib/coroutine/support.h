@@ -26,7 +26,6 @@ inline constexpr std::string_view timeout_exception = "Swoole\\Coroutine\\Timeou
 struct Options final : ModuleState {
   Array given;  // to Co::set()
   std::int64_t max_coroutines = INT64_MAX;
-  std::int64_t hook_flags = 0;
   std::int64_t last_error = 0;
   double socket_connect_timeout = 10;
   double socket_read_timeout = 60;

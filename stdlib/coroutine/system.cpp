@@ -1,20 +1,26 @@
-// Swoole\Coroutine\System. PHP's own functions yield already, so most of it calls those.
+// Swoole\Coroutine\System. Most of it calls PHP's own functions, with every hook on.
+#include <sys/file.h>
+
 #include <algorithm>
 #include <cerrno>
 #include <csignal>
 
 #include "stdlib/coroutine/socket.h"
+#include "stdlib/streams/stream.h"
 #include "vm/loop/reactor.h"
 #include "vm/loop/uv_services.h"
 #include "vm/runtime/conversions.h"
+#include "vm/runtime/disabled_functions.h"
 
 namespace minphp::swoole {
 namespace {
 
+// Whoever disables proc_open() means Co\System::exec() too.
 Value call_function(Call& call, std::string_view name, Arguments arguments) {
-  Function* function = call.vm().registry.find_function(name);
-  if (function != nullptr) return Callable(*function).call(call.vm(), arguments);
-  call.vm().throw_error("Call to undefined function ", name, "()");
+  Vm& vm = call.vm();
+  const AllHooks hooks(vm);
+  if (!is_disabled(vm, name)) return Callable(builtin_function(vm, name)).call(vm, arguments);
+  vm.throw_error("Call to undefined function ", name, "()");
   return {};
 }
 
@@ -104,8 +110,14 @@ Value resolve_first(Call& call, std::string_view host, std::int64_t family, doub
   return all.is_array() ? all.as_array()->value_at(0) : all;
 }
 
-Value read_file(Call& call, const String& path, std::int64_t /*flags*/) {
-  return call_function(call, "file_get_contents", {path});
+// As in Swoole, LOCK_EX waits for writers, and takes a lock that other readers can share.
+Value read_file(Call& call, const String& path, std::int64_t flags) {
+  if ((flags & LOCK_EX) == 0 || is_disabled(call.vm(), "file_get_contents"))
+    return call_function(call, "file_get_contents", {path});
+  const AllHooks hooks(call.vm());
+  const Ref<Stream> file = path_argument(call, 1, path) ? open_stream(call, path, "rb") : nullptr;
+  if (!file) return false;
+  return file->lock(call, LOCK_SH) ? Value(file->read_all(call)) : Value(fail_with(call.vm(), errno));
 }
 
 Value write_file(Call& call, const String& path, const String& contents, std::int64_t flags) {

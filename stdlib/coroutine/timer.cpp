@@ -4,6 +4,7 @@
 
 #include "stdlib/coroutine/support.h"
 #include "vm/loop/routine.h"
+#include "vm/runtime/running_files.h"
 
 namespace minphp::swoole {
 namespace {
@@ -36,6 +37,7 @@ class Alarm final : public Timer {
   Callable callback;
   Array arguments;
   SourcePosition origin;
+  std::uint32_t within = 0;  // see Strand
   Deadline due = 0;
   std::int64_t interval = 0;  // 0 if it rings once
   std::int64_t calls = 0;
@@ -77,6 +79,7 @@ void Alarm::expired() {
   Strand& routine = make_routine(loop.vm(), callback, arguments, std::make_unique<AlarmCall>(alarms_, id_));
   routine.parent_id = Strand::main_id;
   routine.origin = origin;
+  routine.within = within;
   unstarted_call = routine.id;
   loop.wake(routine);
 }
@@ -112,6 +115,7 @@ Value start(Call& call, std::int64_t milliseconds, Callable callback, Variadic a
   if (repeats) alarm.arguments.edit(call.heap()).append(id);
   for (const Value& argument : arguments) alarm.arguments.edit(call.heap()).append(argument);
   alarm.origin = call.vm().position();
+  alarm.within = innermost_file_run(call.vm());
   alarm.interval = repeats ? delay : 0;
   alarm.due = monotonic_nanoseconds() + delay;
   alarms.loop.timers.arm(alarm, alarm.due);

@@ -1,5 +1,7 @@
 // The only file that knows cctz. The zone database is the system's and holds no secrets, so it needs no grant.
 #include "stdlib/date/zone.h"
+#include "vm/runtime/error_log.h"
+#include "vm/system/descriptors.h"
 
 #include <absl/time/time.h>
 #include <strings.h>
@@ -48,11 +50,13 @@ bool sorts_before(const std::string& left, const std::string& right) {
 // Calls `visit` with each line of a file in the database.
 template <typename Visit>
 void for_each_line(std::string_view file, Visit visit) {
-  std::FILE* stream = std::fopen(concat("/usr/share/zoneinfo/", file).c_str(), "re");
-  if (stream == nullptr) return;
-  for (std::array<char, 512> line; std::fgets(line.data(), line.size(), stream) != nullptr;)
-    visit(std::string_view(line.data()));
-  std::fclose(stream);
+  with_spare_descriptors([&] {
+    std::FILE* stream = std::fopen(concat("/usr/share/zoneinfo/", file).c_str(), "re");
+    if (stream == nullptr) return;
+    for (std::array<char, 512> line; std::fgets(line.data(), line.size(), stream) != nullptr;)
+      visit(std::string_view(line.data()));
+    std::fclose(stream);
+  });
 }
 
 std::string take_field(std::string_view& line, std::string_view separators) {
@@ -106,6 +110,11 @@ std::optional<std::int64_t> parse_offset(std::string_view text) {
   const bool has_seconds = text.size() == 8 && colon == 2 && text[5] == ':';
   if (!has_seconds && (colon == 0 || colon > 2 || text.size() > colon + 3)) return std::nullopt;
   return (number(text) * 3600) + (number(text.substr(colon + 1)) * 60) + (has_seconds ? number(text.substr(6)) : 0);
+}
+
+LogZone::Local zone_for_log(Vm& vm, std::int64_t timestamp) {
+  const Zone& zone = default_zone(vm);
+  return {zone.at(timestamp).seconds, std::string(zone.name(vm.heap).view())};
 }
 
 }  // namespace
@@ -177,7 +186,9 @@ std::optional<Zone> find_named_zone(Vm& vm, std::string_view name) {
   std::unique_ptr<ZoneRules>& rules = vm.state<Zones>().rules[found - names.begin()];
   if (!rules) {
     absl::TimeZone zone;
-    if (!absl::LoadTimeZone(*found, &zone)) return std::nullopt;
+    bool is_loaded = false;
+    with_spare_descriptors([&] { is_loaded = absl::LoadTimeZone(*found, &zone); });
+    if (!is_loaded) return std::nullopt;
     rules = std::make_unique<ZoneRules>(ZoneRules{zone});
   }
   return Zone{.rules = rules.get(), .spelling = String(vm.heap, name)};
@@ -214,7 +225,10 @@ const Zone& default_zone(Vm& vm) {
   return zones.chosen ? *zones.chosen : zones.configured;
 }
 
-void choose_default_zone(Vm& vm, Zone zone) { vm.state<Zones>().chosen = std::move(zone); }
+void choose_default_zone(Vm& vm, Zone zone) {
+  vm.state<Zones>().chosen = std::move(zone);
+  vm.state<LogZone>().at = zone_for_log;
+}
 
 bool apply_zone_setting(Vm& vm, std::string_view name) {
   auto& zones = vm.state<Zones>();
@@ -222,10 +236,11 @@ bool apply_zone_setting(Vm& vm, std::string_view name) {
   if (!zone) {
     vm.warning(vm.frame != nullptr ? vm.frame->function->name.view() : "PHP Startup", vm.frame != nullptr ? "()" : "",
                ": Invalid date.timezone value '", name, "', using '", zones.configured.name(vm.heap), "' instead");
-    return vm.frame == nullptr;  // As in PHP, a bad value at start-up is no reason not to start.
+    return false;
   }
   zones.configured = *zone;
   zones.chosen.reset();
+  vm.state<LogZone>().at = zone_for_log;
   return true;
 }
 

@@ -118,12 +118,14 @@ Result<Value> file_put_contents(Call& call, std::string_view path, const Value& 
 
 bool status_of(Vm& vm, std::string_view url, struct stat& file) {
   if (equals_ignoring_case(url.substr(0, 7), "file://")) url.remove_prefix(std::min(url.find('/', 7), url.size()));
-  const std::optional<std::string> path = granted_path(vm, url, FileAccess::Read);
+  const std::optional<std::string> path = vm.system.resolve(url, FileAccess::Read);
   return path && stat(path->c_str(), &file) == 0;
 }
 
 bool php_copy(Call& call, std::string_view from, std::string_view to, Resource* context) {
   if (!path_argument(call, 1, from) || !path_argument(call, 2, to) || !context_argument(call, context)) return false;
+  const bool is_plain = from.find(':') == std::string_view::npos;
+  if (is_plain && !check_open_basedir(call.vm(), from)) return false;
   struct stat source{};
   struct stat target{};
   if (status_of(call.vm(), from, source)) {

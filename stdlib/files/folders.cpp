@@ -55,7 +55,7 @@ Folder open_folder(Call& call, std::string_view url, Resource* context) {
   if (!path_argument(call, 1, url) || !context_argument(call, context) || url.empty()) return nullptr;
   const Location location = locate(call, url);
   const auto path = granted_path(call.vm(), location.is_file() ? location.path : "", FileAccess::Read);
-  Folder folder(path ? call_on_path(call.vm(), [&] { return opendir(path->c_str()); }) : nullptr);
+  Folder folder = path ? open_listing(call.vm(), *path) : nullptr;
   const int error = errno;
   if (!folder) {
     warn_about(call, url,
@@ -115,10 +115,11 @@ Result<Value> php_scandir(Call& call, std::string_view url, std::int64_t order, 
     return false;
   }
   std::vector<std::string> names;
-  run_blocking(call.vm(), [&] {
+  call_blocking(call.vm(), [&] {
     while (const dirent* entry = readdir(folder.get())) names.emplace_back(entry->d_name);
     if (order != Unsorted) std::sort(names.begin(), names.end());
     if (order != Unsorted && order != Ascending) std::reverse(names.begin(), names.end());
+    return true;
   });
   Array list(call.heap(), names.size());
   for (const std::string& name : names) list->append(call.string(name));
@@ -127,6 +128,7 @@ Result<Value> php_scandir(Call& call, std::string_view url, std::int64_t order, 
 
 Result<bool> php_chdir(Call& call, std::string_view name) {
   if (!path_argument(call, 1, name)) return Failed{};
+  if (!check_open_basedir(call.vm(), name)) return false;
   const auto path = granted_path(call.vm(), name, FileAccess::Read);
   // With a slash at its end, the path must be a folder's.
   std::optional<std::string> real = path && access((*path + "/").c_str(), X_OK) == 0 ? real_path(*path) : std::nullopt;
@@ -141,7 +143,8 @@ Result<bool> php_chdir(Call& call, std::string_view name) {
 
 Value php_getcwd(Call& call) {
   const std::string& folder = call.vm().system.working_folder();
-  return folder.empty() ? Value(false) : Value(call.string(folder));
+  const bool is_gone = access(folder.c_str(), F_OK) != 0 && errno == ENOENT;
+  return is_gone ? Value(false) : Value(call.string(folder));
 }
 
 constexpr auto functions =

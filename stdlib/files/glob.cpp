@@ -92,29 +92,30 @@ class Glob {
   }
 
   bool list(const std::string& prefix, const std::string& component, std::vector<std::string>& matches) {
-    const auto path = granted_path(vm_, prefix.empty() ? "." : prefix, FileAccess::Read);
+    // As in PHP, open_basedir sifts the matches, not the folders on the way to them.
+    const auto path = vm_.system.resolve_granted(prefix.empty() ? "." : prefix, FileAccess::Read);
     const int flags = FNM_PERIOD | (has(NoEscape) ? FNM_NOESCAPE : 0);
+    const Folder folder = path ? open_listing(vm_, *path) : nullptr;
     const auto read_matches = [&] {
-      const Folder folder(opendir(path->c_str()));
-      if (!folder) return false;
       while (const dirent* entry = readdir(folder.get())) {
         if (fnmatch(component.c_str(), entry->d_name, flags) == 0) matches.push_back(prefix + entry->d_name);
       }
       return true;
     };
-    const bool is_read = path && call_on_path(vm_, read_matches);
+    const bool is_read = folder && call_blocking(vm_, read_matches);
     if (!is_read && errno != ENOENT && errno != ENOTDIR && has(Error)) return false;
     return !vm_.failed() && vm_.tick(100) && vm_.heap.admit(matches.size(), prefix.size() + 64);
   }
 
   bool accept(std::string& path, bool is_known_to_exist) {
     const bool needs_type = has(Mark) || has(OnlyFolders);
+    if (!vm_.tick() || !vm_.system.is_in_base_folders(path, false)) return false;
     if (is_known_to_exist && !needs_type) return true;
-    const auto link = granted_path(vm_, path, FileAccess::Read, false);
+    const auto link = vm_.system.resolve_granted(path, FileAccess::Read, false);
     struct stat file{};
     if (!link || lstat(link->c_str(), &file) != 0) return false;
     if (!needs_type) return true;
-    const auto target = granted_path(vm_, path, FileAccess::Read);
+    const auto target = vm_.system.resolve_granted(path, FileAccess::Read);
     const bool is_folder = target && stat(target->c_str(), &file) == 0 && S_ISDIR(file.st_mode);
     if (is_folder && has(Mark) && !path.ends_with('/')) path += '/';
     return is_folder || !has(OnlyFolders);

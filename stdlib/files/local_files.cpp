@@ -6,6 +6,7 @@
 #include <cstring>
 
 #include "stdlib/streams/stream_wait.h"
+#include "vm/system/descriptors.h"
 
 namespace minphp {
 namespace {
@@ -56,9 +57,8 @@ Location locate(Call& call, std::string_view url) {
 }
 
 std::optional<std::string> granted_path(Vm& vm, std::string_view path, FileAccess access, bool follow_last) {
-  if (!path.empty()) return vm.system.resolve(path, access, follow_last);
-  errno = ENOENT;
-  return std::nullopt;
+  if (!check_open_basedir(vm, path, follow_last)) return std::nullopt;
+  return vm.system.resolve_granted(path, access, follow_last);
 }
 
 std::optional<std::string> granted_path(Call& call, std::string_view url, FileAccess access, bool follow_last) {
@@ -73,10 +73,12 @@ OwnedDescriptor open_file(Vm& vm, const std::string& path, int flags) {
   if (may_create) forget_file_status(vm);
   // Without O_NONBLOCK, opening a named pipe holds the thread until something opens the other end.
   flags |= O_CLOEXEC | O_NOCTTY | O_NONBLOCK;
+  const auto try_to_open = [&] {
+    return needs_exact_mode ? open_with_exact_mode(path.c_str(), flags, mode) : open(path.c_str(), flags, mode);
+  };
+  const FileAccess access = (flags & O_ACCMODE) == O_RDONLY ? FileAccess::Read : FileAccess::Write;
   for (Backoff backoff;;) {
-    OwnedDescriptor file(call_on_path(vm, [&] {
-      return needs_exact_mode ? open_with_exact_mode(path.c_str(), flags, mode) : open(path.c_str(), flags, mode);
-    }));
+    OwnedDescriptor file(open_resolved(vm, path, access, [&] { return call_on_path(vm, try_to_open); }));
     if (file || errno != ENXIO || !is_named_pipe(path)) return file;
     if (vm.failed() || !backoff.pause(vm) || granted_path(vm, path, FileAccess::Write) != path) break;
   }
@@ -84,14 +86,23 @@ OwnedDescriptor open_file(Vm& vm, const std::string& path, int flags) {
   return OwnedDescriptor();
 }
 
+Folder open_listing(Vm& vm, const std::string& path) {
+  OwnedDescriptor folder = open_file(vm, path, O_RDONLY | O_DIRECTORY);
+  Folder listing(folder ? fdopendir(folder.get()) : nullptr);
+  if (listing) static_cast<void>(folder.release());
+  return listing;
+}
+
 // umask(2) tells the mask only by changing it, for every thread.
 unsigned current_umask(Vm& vm) {
   if (!inherits_umask(vm)) return vm.system.umask;
-  const OwnedDescriptor status(open("/proc/self/status", O_RDONLY | O_CLOEXEC));
   std::array<char, 256> text{};
+  with_spare_descriptors([&] {
+    const OwnedDescriptor status(open("/proc/self/status", O_RDONLY | O_CLOEXEC));
+    std::ignore = read(status.get(), text.data(), text.size() - 1);
+  });
   constexpr std::string_view label = "\nUmask:";
-  const char* line =
-      read(status.get(), text.data(), text.size() - 1) > 0 ? std::strstr(text.data(), label.data()) : nullptr;
+  const char* line = std::strstr(text.data(), label.data());
   return line != nullptr ? static_cast<unsigned>(std::strtoul(line + label.size(), nullptr, 8)) : vm.system.umask;
 }
 
@@ -114,11 +125,11 @@ std::string temporary_folder(Vm& vm) {
 }
 
 OwnedDescriptor make_temporary_file(Vm& vm, std::string_view folder, std::string_view prefix, std::string& path) {
-  const std::optional<std::string> granted = granted_path(vm, folder, FileAccess::Write);
+  const std::optional<std::string> granted = vm.system.resolve_granted(folder, FileAccess::Write);
   const std::optional<std::string> real = granted ? real_path(*granted) : std::nullopt;
   if (!real) return OwnedDescriptor();
   path = concat(*real, real->ends_with('/') ? "" : "/", prefix, "XXXXXX");
-  return OwnedDescriptor(mkostemp(path.data(), O_CLOEXEC));
+  return OwnedDescriptor(above_standard(mkostemp(path.data(), O_CLOEXEC)));
 }
 
 std::optional<std::string> real_path(const std::string& path) {

@@ -8,6 +8,7 @@
 #include "stdlib/files/paths.h"
 #include "stdlib/streams/context.h"
 #include "vm/builtins/builtin.h"
+#include "vm/system/descriptors.h"
 
 namespace minphp {
 namespace {
@@ -29,10 +30,11 @@ bool warn_of_errno(Call& call, std::string_view subject = {}) {
 }
 
 // What the built-ins that take a path first and a context last begin with. Nothing on failure.
-std::optional<Location> locate_argument(Call& call, std::string_view url, Resource* context) {
+std::optional<Location> locate_argument(Call& call, std::string_view url, Resource* context, bool follow_last = false) {
   if (!path_argument(call, 1, url) || !context_argument(call, context)) return std::nullopt;
   const Location location = locate(call, url);
-  return call.failed() ? std::nullopt : std::optional(location);
+  const bool is_forbidden = location.is_file() && !check_open_basedir(call.vm(), location.path, follow_last);
+  return is_forbidden || call.failed() ? std::nullopt : std::optional(location);
 }
 
 bool php_unlink(Call& call, std::string_view url, Resource* context) {
@@ -55,7 +57,7 @@ bool php_rmdir(Call& call, std::string_view url, Resource* context) {
 }
 
 bool make_folder(Vm& vm, std::string_view name, mode_t mode) {
-  const Path path = granted_path(vm, name, FileAccess::Write, false);
+  const Path path = vm.system.resolve(name, FileAccess::Write, false);
   const bool needs_exact_mode = script_has_set_umask(vm);
   return path && !vm.failed() && change_files(vm, [&] {
            if (mkdir(path->c_str(), mode) != 0) return -1;
@@ -104,7 +106,7 @@ bool move_between_devices(Call& call, const std::string& from, const std::string
   reader->fills_reads = true;
   // Other coroutines run during the copy, and may change where the paths lead.
   const auto is_granted = [&](const std::string& path) {
-    return granted_path(vm, path, FileAccess::Write, false) == path;
+    return vm.system.resolve(path, FileAccess::Write, false) == path;
   };
   if (reader->copy_to(call, writer.get()) && is_granted(from) && is_granted(to) &&
       change_files(vm, [&] { return rename(partial.c_str(), to.c_str()); })) {
@@ -129,6 +131,7 @@ bool php_rename(Call& call, std::string_view from_url, std::string_view to_url, 
     call.warning("Cannot rename a file across wrapper types");
     return false;
   }
+  if (!check_open_basedir(call.vm(), target.path, false)) return false;
   const Path from = granted_path(call.vm(), source->path, FileAccess::Write, false);
   const Path to = from ? granted_path(call.vm(), target.path, FileAccess::Write, false) : std::nullopt;
   if (to && change_files(call.vm(), [&] { return rename(from->c_str(), to->c_str()); })) return true;
@@ -141,19 +144,20 @@ bool php_rename(Call& call, std::string_view from_url, std::string_view to_url, 
 bool php_symlink(Call& call, const String& target, std::string_view name) {
   if (!path_argument(call, 1, target) || !path_argument(call, 2, name)) return false;
   Vm& vm = call.vm();
+  if (!check_open_basedir(vm, name, false)) return false;
   const Path path = granted_path(vm, name, FileAccess::Write, false);
-  // A link out of the granted folders would not serve the script, but could mislead the host or race another engine.
-  const bool is_granted =
-      path &&
-      (vm.system.grants().all_files ||
-       granted_path(vm, target.view().starts_with('/') ? target.view() : concat(folder_name(*path), "/", target),
-                    FileAccess::Write));
+  if (!path) return warn_of_errno(call);
+  // A link out of the allowed folders would not serve the script, but could mislead the host or race another engine.
+  const std::string end = concat(target.view().starts_with('/') ? "" : concat(folder_name(*path), "/"), target);
+  if (!check_open_basedir(vm, end)) return false;
+  const bool is_granted = vm.system.resolve_granted(end, FileAccess::Write).has_value();
   return (is_granted && change_files(vm, [&] { return symlink(target.c_str(), path->c_str()); })) ||
          warn_of_errno(call);
 }
 
 bool php_link(Call& call, std::string_view target, std::string_view name) {
   if (!path_argument(call, 1, target) || !path_argument(call, 2, name)) return false;
+  if (!check_open_basedir(call.vm(), target, false) || !check_open_basedir(call.vm(), name, false)) return false;
   // The new name could be written through, so the old one must be writable too.
   const Path from = granted_path(call.vm(), target, FileAccess::Write, false);
   const Path to = from ? granted_path(call.vm(), name, FileAccess::Write, false) : std::nullopt;
@@ -161,7 +165,7 @@ bool php_link(Call& call, std::string_view target, std::string_view name) {
 }
 
 bool php_chmod(Call& call, std::string_view url, std::int64_t permissions) {
-  const std::optional<Location> location = locate_argument(call, url, nullptr);
+  const std::optional<Location> location = locate_argument(call, url, nullptr, true);
   if (!location) return false;
   if (!location->is_file()) {
     call.warning("Cannot call chmod() for a non-standard stream");
@@ -176,7 +180,7 @@ bool php_chmod(Call& call, std::string_view url, std::int64_t permissions) {
 
 Result<bool> php_touch(Call& call, std::string_view url, std::optional<std::int64_t> modified,
                        std::optional<std::int64_t> accessed) {
-  const std::optional<Location> location = locate_argument(call, url, nullptr);
+  const std::optional<Location> location = locate_argument(call, url, nullptr, true);
   if (!location || url.empty()) return false;
   if (!modified && accessed) return call.value_error(2, "cannot be null when argument #3 ($atime) is an integer");
   if (!location->is_file()) {
@@ -212,8 +216,16 @@ Result<Value> php_tempnam(Call& call, std::string_view folder, std::string_view 
   Vm& vm = call.vm();
   prefix = base_name(prefix).substr(0, 63);
   std::string path;
-  if (make_temporary_file(vm, folder, prefix, path)) return call.string(path);
-  if (!make_temporary_file(vm, temporary_folder(vm), prefix, path)) return false;
+  const auto make_in = [&](std::string_view chosen) {
+    return OwnedDescriptor(open_descriptor(vm, [&] {
+      return vm.system.resolve(chosen, FileAccess::Write) ? make_temporary_file(vm, chosen, prefix, path).release()
+                                                          : -1;
+    }));
+  };
+  if (!check_open_basedir(vm, folder)) return false;
+  if (make_in(folder)) return call.string(path);
+  const std::string fallback = temporary_folder(vm);
+  if (!check_open_basedir(vm, fallback) || !make_in(fallback)) return false;
   if (!folder.empty()) call.notice("file created in the system's temporary directory");
   return call.string(path);
 }
@@ -242,7 +254,9 @@ class TemporaryFile final : public DescriptorStream {
 
 Value php_tmpfile(Call& call) {
   std::string path;
-  OwnedDescriptor file = make_temporary_file(call.vm(), temporary_folder(call.vm()), "php", path);
+  Vm& vm = call.vm();
+  OwnedDescriptor file(
+      open_descriptor(vm, [&] { return make_temporary_file(vm, temporary_folder(vm), "php", path).release(); }));
   if (!file) return false;
   return make_resource<TemporaryFile>(call.vm(), std::move(file), std::move(path));
 }
@@ -261,7 +275,12 @@ constexpr auto functions = builtin_table(
     builtin<php_tempnam>("tempnam(string $directory, string $prefix): string|false"),
     builtin<php_tmpfile>("tmpfile()"));
 
-constexpr auto settings = builtin_table(setting("sys_temp_dir", ""));
+// tmpfile() does not ask open_basedir, so a script must not move the folder out of that.
+bool apply_temporary_folder(Vm& vm, std::string_view folder) {
+  return vm.frame == nullptr || vm.settings.is_from_host("sys_temp_dir", folder) || check_open_basedir(vm, folder);
+}
+
+constexpr auto settings = builtin_table(setting("sys_temp_dir", "", apply_temporary_folder));
 
 }  // namespace
 

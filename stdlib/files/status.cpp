@@ -11,11 +11,13 @@
 namespace minphp {
 namespace {
 
-// As in PHP, the last successful stat() and lstat() are remembered until the script changes a file.
+// As in PHP, the last successful stat() and lstat() are remembered until the script changes a file. Unlike in PHP,
+// a wait ends that too: a loop that polls a file must see it change, and so must a server's next request.
 struct StatusCache final : ModuleState {
   struct Entry {
     std::string url;
     struct stat file{};
+    std::uint64_t turn = 0;
   };
 
   std::array<Entry, 2> entries;
@@ -28,12 +30,14 @@ bool has_null_byte(std::string_view path) { return path.find('\0') != std::strin
 const struct stat* cached_status(Call& call, std::string_view url, Links links) {
   if (url.empty() || has_null_byte(url)) return nullptr;
   StatusCache::Entry& entry = call.vm().state<StatusCache>().entries[links];
-  if (entry.url == url) return &entry.file;
+  // open_basedir may have been narrowed since.
+  if (entry.url == url && entry.turn == call.vm().turn && call.vm().system.base_folders.empty()) return &entry.file;
   const auto path = granted_path(call, url, FileAccess::Read, links == Follow);
   struct stat file{};
   if (!path || fstatat(AT_FDCWD, path->c_str(), &file, links == Follow ? 0 : AT_SYMLINK_NOFOLLOW) != 0) return nullptr;
   entry.url = url;
   entry.file = file;
+  entry.turn = call.vm().turn;
   return &entry.file;
 }
 
@@ -42,7 +46,7 @@ Value ask(Call& call, std::string_view url) {
   if (const struct stat* file = cached_status(call, url, links)) return describe(call.heap(), *file);
   if (has_null_byte(url)) {
     call.warning("Filename contains null byte");
-  } else if (!url.empty() && !call.failed()) {
+  } else if (!url.empty() && !call.failed() && errno != EPERM) {  // open_basedir has its own warning
     call.warning(links == Follow ? "stat" : "Lstat", " failed for ", url);
   }
   return false;
@@ -93,13 +97,14 @@ void clearstatcache(Call& call, bool /*clear_realpath_cache*/, std::string_view 
 
 Result<Value> php_realpath(Call& call, std::string_view path) {
   if (!path_argument(call, 1, path)) return Failed{};
-  const auto granted = granted_path(call.vm(), path.empty() ? "." : path, FileAccess::Read);
+  const auto granted = call.vm().system.resolve_granted(path.empty() ? "." : path, FileAccess::Read);
   const std::optional<std::string> real = granted ? real_path(*granted) : std::nullopt;
-  return real ? Value(call.string(*real)) : Value(false);
+  return real && check_open_basedir(call.vm(), *real) ? Value(call.string(*real)) : Value(false);
 }
 
 Result<Value> php_readlink(Call& call, std::string_view path) {
   if (!path_argument(call, 1, path)) return Failed{};
+  if (!check_open_basedir(call.vm(), path, false)) return false;
   const auto granted = granted_path(call.vm(), path, FileAccess::Read, false);
   std::array<char, PATH_MAX> target;
   const ssize_t size = granted ? readlink(granted->c_str(), target.data(), target.size()) : -1;
@@ -111,6 +116,7 @@ Result<Value> php_readlink(Call& call, std::string_view path) {
 template <auto blocks>
 Result<Value> disk_space(Call& call, std::string_view path) {
   if (!path_argument(call, 1, path)) return Failed{};
+  if (!check_open_basedir(call.vm(), path)) return false;
   const auto granted = granted_path(call.vm(), path, FileAccess::Read);
   struct statvfs disk{};
   if (granted && statvfs(granted->c_str(), &disk) == 0) {

@@ -1,4 +1,5 @@
 #include "stdlib/http_client/connection.h"
+#include "vm/system/descriptors.h"
 
 #include <netinet/in.h>
 #include <netinet/tcp.h>
@@ -34,7 +35,7 @@ bool Connection::open(Call& call, std::string_view host, std::uint16_t port, Dea
 }
 
 bool Connection::connect(const SocketAddress& address, Deadline deadline) {
-  socket_ = OwnedDescriptor(socket(address.storage.ss_family, SOCK_STREAM | SOCK_NONBLOCK | SOCK_CLOEXEC, 0));
+  socket_ = OwnedDescriptor(open_socket(vm_, address.storage.ss_family, SOCK_STREAM));
   if (!socket_) return fail(errno);
   const int on = 1;
   setsockopt(descriptor(), IPPROTO_TCP, TCP_NODELAY, &on, sizeof on);

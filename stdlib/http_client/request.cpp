@@ -5,6 +5,7 @@
 #include "stdlib/strings/binary_text.h"
 #include "stdlib/strings/url.h"
 #include "vm/runtime/conversions.h"
+#include "vm/runtime/disabled_functions.h"
 
 namespace minphp::http_client {
 namespace {
@@ -17,7 +18,7 @@ void refuse(Call& call, const Pieces&... message) {
 }
 
 String encode_form(Call& call, const Value& fields) {
-  const Value query = Callable(*call.vm().registry.find_function("http_build_query"))
+  const Value query = Callable(builtin_function(call.vm(), "http_build_query"))
                           .call(call.vm(), {fields, String::empty_string(), String::of_byte('&')});
   return query.is_string() ? query.as_string() : String::empty_string();
 }

@@ -8,6 +8,7 @@
 #include <cstring>
 
 #include "vm/loop/descriptors.h"
+#include "vm/system/descriptors.h"
 
 namespace minphp::mongodb {
 
@@ -165,7 +166,7 @@ mongoc_stream_t* Transport::connect(const mongoc_uri_t* uri, const mongoc_host_l
     if (addresses.empty() && problem.code == ECANCELED) interruption_ = ECANCELED;
   }
   for (const SocketAddress& address : addresses) {
-    OwnedDescriptor socket(::socket(address.storage.ss_family, SOCK_STREAM | SOCK_NONBLOCK | SOCK_CLOEXEC, 0));
+    OwnedDescriptor socket(open_socket(vm_, address.storage.ss_family, SOCK_STREAM));
     const int code = socket ? connect(socket.get(), address, deadline) : errno;
     if (code == 0) {
       const int on = 1;

@@ -9,6 +9,7 @@
 
 #include "stdlib/coroutine/socket.h"
 #include "stdlib/streams/descriptor_stream.h"
+#include "vm/system/descriptors.h"
 
 namespace minphp::mysql {
 namespace {
@@ -77,6 +78,8 @@ MYSQL_BIND binding_of(const Value& parameter, std::int64_t& number) {
 }  // namespace
 
 bool Connection::open(std::span<const SocketAddress> addresses, std::uint16_t port, const Login& login) {
+  // The library opens the socket itself, so this makes sure that a descriptor is free for it.
+  if (!OwnedDescriptor(open_socket(vm_, AF_UNIX, SOCK_DGRAM))) return give_up(errno);
   if (is_interrupted_) return give_up(ECANCELED);
   start_library();
   for (const SocketAddress& address : addresses) {

@@ -58,6 +58,7 @@ std::vector<std::string> look_up(Call& call, std::string_view host) {
   Vm& vm = call.vm();
   if (!vm.system.grants().network || host.empty()) return {};
   std::vector<std::string> found;
+  const HookedWait hooked(vm, hook::blocking_function);
   const Resolution resolution = resolve_host(vm, host, 0, AF_INET);
   for (const SocketAddress& address : resolution.addresses) {
     std::string text = host_text(address);

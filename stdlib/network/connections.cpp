@@ -12,6 +12,7 @@
 #include "stdlib/streams/stream_wait.h"
 #include "vm/runtime/conversions.h"
 #include "vm/runtime/references.h"
+#include "vm/system/descriptors.h"
 
 namespace minphp {
 namespace {
@@ -52,6 +53,7 @@ class Opening {
     try_each_address([&](SocketStream& socket, const SocketAddress& address) {
       const int descriptor = socket.descriptor();
       if (const int error = bind_client(descriptor, address.storage.ss_family)) return error;
+      const HookedWait hooked(call_.vm(), socket.hooks());
       // A Unix socket whose server's queue is full cannot be waited for.
       for (Backoff backoff; ::connect(descriptor, address.get(), address.size) != 0;) {
         if (errno == EINPROGRESS) return waits ? await_connection(call_.vm(), descriptor, deadline_) : 0;
@@ -111,7 +113,7 @@ class Opening {
     Vm& vm = call_.vm();
     for (const SocketAddress& address : endpoint_.addresses) {
       if (vm.failed() || error_.code == ECANCELED || error_.code == ETIMEDOUT) return;
-      OwnedDescriptor descriptor(socket(address.storage.ss_family, endpoint_.type | SOCK_NONBLOCK | SOCK_CLOEXEC, 0));
+      OwnedDescriptor descriptor(open_socket(vm, address.storage.ss_family, endpoint_.type));
       if (!descriptor) {
         error_ = SocketError::of(errno);
         continue;
@@ -193,8 +195,10 @@ Result<Value> fsockopen(Call& call, std::string_view host, std::int64_t port, Re
 OwnedDescriptor next_connection(Stream& listener, StreamWait& wait, SocketAddress& peer) {
   while (!wait.is_abandoned()) {
     peer.size = sizeof peer.storage;
-    OwnedDescriptor connection(accept4(listener.descriptor(), reinterpret_cast<sockaddr*>(&peer.storage), &peer.size,
-                                       SOCK_NONBLOCK | SOCK_CLOEXEC));
+    OwnedDescriptor connection(open_descriptor(wait.call.vm(), [&] {
+      return accept4(listener.descriptor(), reinterpret_cast<sockaddr*>(&peer.storage), &peer.size,
+                     SOCK_NONBLOCK | SOCK_CLOEXEC);
+    }));
     const int error = errno;
     if (connection) return connection;
     if (error == EINTR || error == ECONNABORTED) continue;
@@ -239,11 +243,12 @@ Result<Value> socket_accept(Call& call, Stream& listener, std::optional<double> 
 
 Value socket_pair(Call& call, std::int64_t domain, std::int64_t type, std::int64_t protocol) {
   Vm& vm = call.vm();
-  std::array<int, 2> ends{};
   errno = EACCES;
-  if (!vm.system.grants().network ||
-      socketpair(static_cast<int>(domain), static_cast<int>(type) | SOCK_NONBLOCK | SOCK_CLOEXEC,
-                 static_cast<int>(protocol), ends.data()) != 0) {
+  const std::array<int, 2> ends =
+      vm.system.grants().network ? open_socket_pair(vm, static_cast<int>(domain),
+                                                    static_cast<int>(type) | SOCK_NONBLOCK, static_cast<int>(protocol))
+                                 : std::array{-1, -1};
+  if (ends[0] < 0) {
     call.warning("Failed to create sockets: [", errno, "]: ", std::strerror(errno));
     return false;
   }

@@ -63,7 +63,7 @@ std::vector<SocketAddress> resolve_local(Call& call, std::string_view name, Sock
   std::optional<std::string> path(name);
   // A relative name is kept where it can be, since the whole path may be too long.
   if (!is_abstract && !(vm.system.grants().all_files && shares_working_folder(vm))) {
-    path = granted_path(vm, name.substr(0, name.find('\0')), FileAccess::Write);
+    path = vm.system.resolve_granted(name.substr(0, name.find('\0')), FileAccess::Write);
   }
   if (!path || path->size() > longest) {
     error = SocketError::of(path ? ENAMETOOLONG : errno);
@@ -83,12 +83,13 @@ std::vector<SocketAddress> resolve_local(Call& call, std::string_view name, Sock
 SocketError SocketError::of(int code) { return {code, std::strerror(code)}; }
 
 std::vector<SocketAddress> granted_addresses(Vm& vm, std::string_view host, std::uint16_t port, int family,
-                                             Deadline deadline, SocketError& error) {
+                                             Deadline deadline, SocketError& error, std::int64_t hooks) {
   // Even the look-up of a name sends data out.
   if (!vm.system.grants().network) {
     error = SocketError::of(EACCES);
     return {};
   }
+  const HookedWait hooked(vm, hooks);
   Resolution found = resolve_host(vm, host, port, family, deadline);
   if (found.wake != Wake::Ready) {
     error = SocketError::of(found.wake == Wake::TimedOut ? ETIMEDOUT : ECANCELED);
@@ -119,7 +120,8 @@ std::vector<SocketAddress> resolve_host_and_port(Call& call, std::string_view te
   }
   const std::string_view host = text.substr(0, host_end).substr(is_bracketed ? 1 : 0);
   std::vector<SocketAddress> addresses =
-      granted_addresses(call.vm(), host, static_cast<std::uint16_t>(port), family, deadline, error);
+      granted_addresses(call.vm(), host, static_cast<std::uint16_t>(port), family, deadline, error,
+                        hook::tcp | hook::udp | hook::ssl | hook::tls);
   if (addresses.empty() && error.code == 0) {
     error.message.insert(0, "php_network_getaddresses: ");
     call.warning(error.message);

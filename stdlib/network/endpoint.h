@@ -32,9 +32,10 @@ Endpoint resolve_endpoint(Call& call, std::string_view url, Deadline deadline, S
 // The same for "host:port" or "[v6]:port".
 std::vector<SocketAddress> resolve_host_and_port(Call& call, std::string_view text, int family, Deadline deadline,
                                                  SocketError& error);
-// The same for a name or a number, with no warning. The error's code is 0 if the name is unknown.
+// The same for a name or a number, with no warning. The error's code is 0 if the name is unknown. The look-up gives way
+// if any of the `hooks` is on, and always without any.
 std::vector<SocketAddress> granted_addresses(Vm& vm, std::string_view host, std::uint16_t port, int family,
-                                             Deadline deadline, SocketError& error);
+                                             Deadline deadline, SocketError& error, std::int64_t hooks = 0);
 
 // Follows a connect() that has given EINPROGRESS. Gives 0 or an errno.
 int await_connection(Vm& vm, int descriptor, Deadline deadline);

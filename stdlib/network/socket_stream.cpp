@@ -6,6 +6,7 @@
 #include <cstring>
 
 #include "lang/values/numbers.h"
+#include "vm/loop/hooks.h"
 
 namespace minphp {
 namespace {
@@ -40,6 +41,7 @@ void SocketStream::finish_encryption() {
   while (is_encrypted()) {
     TlsSession& session = *encryption->session;
     if ((is_closed() ? session.finish() : session.finish_writing()) || !is_blocking || vm_.failed()) break;
+    const HookedWait hooked(vm_, hooks());
     if (wait_for(vm_, descriptor_, Readiness::Writable, deadline) != Wake::Ready) break;
   }
 }
@@ -47,6 +49,14 @@ void SocketStream::finish_encryption() {
 void SocketStream::end_encryption() {
   encryption.reset();
   at_end_ = false;
+}
+
+std::int64_t SocketStream::hooks() const {
+  if (transport_name.ends_with("/ssl")) return hook::ssl | hook::tls;
+  if (transport_name.starts_with("tcp")) return hook::tcp;
+  if (transport_name.starts_with("udp")) return hook::udp;
+  if (transport_name.starts_with("udg")) return hook::unix_datagram;
+  return transport_name.starts_with("unix") ? hook::unix_stream : hook::unix_stream | hook::select;  // or one of a pair
 }
 
 // MSG_DONTWAIT holds even if a child process that shares the socket has made it block.

@@ -29,6 +29,7 @@ class SocketStream : public Stream {
   // Tells the peer that the encrypted data is whole. It may wait.
   void finish_encryption();
   void end_encryption();
+  [[nodiscard]] std::int64_t hooks() const override;
 
   bool is_listener = false;
   std::int64_t tls_method = 0;  // a listener's, for its connections

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "vm/runtime/disabled_functions.h"
 #include "vm/system/host.h"
 
 namespace minphp::parallel {
@@ -14,8 +15,8 @@ System::Variables changed_settings(Vm& vm) {
   for (const Module* module : modules_in_use(vm)) {
     for (const Builtins* part : module->parts) {
       for (const BuiltinSetting& setting : part->settings) {
-        // Each job would write its own profile over the caller's.
-        if (setting.name == "minphp.profile") continue;
+        // Each job would write its own profile over the caller's. The caller logs a job's errors.
+        if (setting.name == "minphp.profile" || setting.name == "log_errors") continue;
         const std::string_view value = vm.settings.get(setting.name).value_or("");
         if (value != setting.default_value) changed.emplace_back(setting.name, value);
       }
@@ -49,17 +50,19 @@ void drop_changeable_folders(SystemGrants& grants) {
 Surroundings Surroundings::of(Vm& caller) {
   Registry& registry = caller.registry;
   static_cast<void>(caller.system.working_folder());  // It is settled on first use, by grants that the job may lack.
-  Surroundings surroundings{.modules = registry.modules(),
-                            .optional_modules = caller.host.optional_modules(),
-                            .system = caller.system,
-                            .settings = changed_settings(caller),
-                            .memory_limit = caller.heap.limit(),
-                            .seconds = seconds_left(caller),
-                            .error_reporting = caller.settings.error_reporting,
-                            .may_raise_limits = caller.settings.script_may_raise_limits,
-                            .has_autoloaders = !registry.autoloaders.empty()};
+  Surroundings surroundings{
+      .modules = registry.modules(),
+      .optional_modules = caller.host.optional_modules(),
+      .system = caller.system,
+      .settings = changed_settings(caller),
+      .memory_limit = caller.heap.limit(),
+      .seconds = seconds_left(caller),
+      .error_reporting = caller.settings.error_reporting,
+      .may_raise_limits = caller.settings.script_may_raise_limits,
+      .has_autoloaders = !registry.autoloaders.empty(),
+      .has_hosts_log = caller.settings.is_from_host("error_log", *caller.settings.get("error_log"))};
   if (registry.functions().find(zone_setter) != nullptr) {
-    const Value zone = Callable(*registry.find_function("date_default_timezone_get")).call(caller);
+    const Value zone = Callable(builtin_function(caller, "date_default_timezone_get")).call(caller);
     if (zone.is_string()) surroundings.time_zone = zone.as_string().view();
   }
   return surroundings;
@@ -76,11 +79,16 @@ void Surroundings::apply(Vm& job, std::shared_ptr<const AddressFilter> filter) c
   // The default of this one has no effect until it is set.
   job.settings.set("memory_limit", memory_limit == Heap::unlimited ? "-1" : concat(memory_limit),
                    Settings::Source::Host);
-  for (const auto& [name, value] : settings) job.settings.set(name, value, Settings::Source::Host);
+  for (const auto& [name, value] : settings) {
+    // The file of a host's error_log needs no grant, so a script's must not come to count as the host's.
+    const bool is_scripts = name == "error_log" && !has_hosts_log;
+    job.settings.set(name, value, is_scripts ? Settings::Source::Script : Settings::Source::Host);
+  }
+  job.system.base_folders = system.base_folders;  // The relative entries of a script's open_basedir are pinned here.
   job.set_time_limit(seconds);
   job.settings.script_may_raise_limits = may_raise_limits;
   job.error_reporting = error_reporting;
-  if (!time_zone.empty()) Callable(*job.registry.find_function(zone_setter)).call(job, {String(job.heap, time_zone)});
+  if (!time_zone.empty()) Callable(builtin_function(job, zone_setter)).call(job, {String(job.heap, time_zone)});
 }
 
 }  // namespace minphp::parallel

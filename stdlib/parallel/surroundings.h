@@ -25,6 +25,7 @@ struct Surroundings {
   int error_reporting = 0;
   bool may_raise_limits = false;
   bool has_autoloaders = false;
+  bool has_hosts_log = false;  // the setting error_log is as the host gave it
 };
 
 }  // namespace minphp::parallel

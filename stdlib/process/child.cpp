@@ -10,6 +10,7 @@
 
 #include "stdlib/files/local_files.h"
 #include "vm/loop/descriptors.h"
+#include "vm/system/descriptors.h"
 
 namespace minphp {
 namespace {
@@ -47,7 +48,7 @@ std::string find_program(const std::string& name, const Command& command) {
   }
   for (std::size_t at = 0; at <= folders.size();) {
     const std::string_view folder = folders.substr(at, folders.find(':', at) - at);
-    std::string path = concat(folder.starts_with('/') ? "" : *command.folder + "/", folder, "/", name);
+    std::string path = path_from(*command.folder, concat(folder.empty() ? "." : folder, "/", name));
     struct stat file{};
     if (stat(path.c_str(), &file) == 0 && S_ISREG(file.st_mode) && access(path.c_str(), X_OK) == 0) return path;
     at += folder.size() + 1;
@@ -68,7 +69,8 @@ void run_under_umask(Command& command, std::string& program, unsigned mask) {
 int spawn(Vm& vm, const std::string& program, Command& command, pid_t& id) {
   posix_spawn_file_actions_t actions;
   posix_spawn_file_actions_init(&actions);
-  int error = posix_spawn_file_actions_addchdir_np(&actions, command.folder->c_str());
+  // Without a folder the child stays in the process's, which has been removed.
+  int error = command.folder->empty() ? 0 : posix_spawn_file_actions_addchdir_np(&actions, command.folder->c_str());
   // Each source is first moved above all the targets, so that none is overwritten before it has been used.
   int lowest = 3;
   for (const Command::Redirection& redirection : command.redirections)
@@ -77,7 +79,7 @@ int spawn(Vm& vm, const std::string& program, Command& command, pid_t& id) {
     posix_spawn_file_actions_addopen(&actions, number, "/dev/null", O_RDWR, 0);
   }
   for (auto& [number, descriptor] : command.redirections) {
-    if (descriptor.get() < lowest) descriptor = duplicate(descriptor.get(), lowest);
+    if (descriptor.get() < lowest) descriptor = duplicate(vm, descriptor.get(), lowest);
     if (error == 0) error = descriptor ? posix_spawn_file_actions_adddup2(&actions, descriptor.get(), number) : errno;
   }
 
@@ -102,10 +104,13 @@ int spawn(Vm& vm, const std::string& program, Command& command, pid_t& id) {
 
 }  // namespace
 
-std::array<OwnedDescriptor, 2> make_pipe() {
-  std::array ends{-1, -1};
-  std::ignore = pipe2(ends.data(), O_CLOEXEC);
+std::array<OwnedDescriptor, 2> make_pipe(Vm& vm) {
+  const std::array<int, 2> ends = open_pipe(vm);
   return {OwnedDescriptor(ends[0]), OwnedDescriptor(ends[1])};
+}
+
+std::string path_from(std::string_view folder, std::string_view path) {
+  return path.starts_with('/') || folder.empty() ? std::string(path) : concat(folder, "/", path);
 }
 
 bool may_start_processes(Call& call) {
@@ -146,6 +151,7 @@ std::optional<int> ChildProcess::poll(int options) {
 }
 
 int ChildProcess::wait(Vm& vm) {
+  const HookedWait hooked(vm, hook::process);
   while (!poll()) {
     if (vm.failed() || wait_for_exit(vm, id_) != Wake::Ready) return -1;
   }

@@ -27,7 +27,10 @@ struct Command {
 };
 
 // The first is for reading. Neither is open, with errno set, if there are no descriptors left.
-std::array<OwnedDescriptor, 2> make_pipe();
+std::array<OwnedDescriptor, 2> make_pipe(Vm& vm);
+
+// The path as a process in `folder` means it. An empty folder is the process's own, which has been removed.
+std::string path_from(std::string_view folder, std::string_view path);
 
 // False, with a warning, unless the host has granted processes.
 bool may_start_processes(Call& call);

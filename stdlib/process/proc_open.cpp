@@ -13,6 +13,7 @@
 #include "vm/builtins/builtin.h"
 #include "vm/runtime/conversions.h"
 #include "vm/runtime/references.h"
+#include "vm/system/descriptors.h"
 
 namespace minphp {
 namespace {
@@ -78,6 +79,10 @@ class Plumbing {
     return vm_.failed() ? String() : text;
   }
 
+  OwnedDescriptor open_device(const char* path) {
+    return OwnedDescriptor(open_descriptor(vm_, [&] { return open(path, O_RDWR | O_NOCTTY | O_CLOEXEC); }));
+  }
+
   bool connect_described(const Array& description) {
     const String kind = word(description, 0, "handle qualifier");
     if (!kind) return false;
@@ -92,7 +97,7 @@ class Plumbing {
       return file && connect_stream(file.get());
     }
     if (kind == "socket") return connect_socket();
-    if (kind == "null") return give(OwnedDescriptor(open("/dev/null", O_RDWR | O_CLOEXEC)));
+    if (kind == "null") return give(open_device("/dev/null"));
     if (kind == "redirect") return connect_alias(description->find(1));
     if (kind == "pty") return connect_terminal();
     call_.warning(kind, " is not a valid descriptor spec/mode");
@@ -115,19 +120,20 @@ class Plumbing {
     if (stream->is_blocking && !is_listener && descriptor > STDERR_FILENO) {
       fcntl(descriptor, F_SETFL, fcntl(descriptor, F_GETFL) & ~O_NONBLOCK);
     }
-    return give(duplicate(descriptor));
+    // A destructor may close the stream between two tries.
+    const Ref<Stream> held(stream);
+    return give(OwnedDescriptor(open_descriptor(vm_, [&] { return duplicate(held->descriptor()).release(); })));
   }
 
   bool connect_pipe(bool child_writes) {
-    std::array<OwnedDescriptor, 2> ends = make_pipe();
+    std::array<OwnedDescriptor, 2> ends = make_pipe(vm_);
     if (!give(std::move(ends[child_writes ? 1 : 0]))) return false;
     keep(make_resource<DescriptorStream>(vm_, std::move(ends[child_writes ? 0 : 1]), child_writes ? "r" : "w"));
     return true;
   }
 
   bool connect_socket() {
-    std::array ends{-1, -1};
-    socketpair(AF_UNIX, SOCK_STREAM | SOCK_CLOEXEC, 0, ends.data());
+    const std::array<int, 2> ends = open_socket_pair(vm_, AF_UNIX, SOCK_STREAM);
     if (!give(OwnedDescriptor(ends[1]))) return false;
     keep(make_resource<SocketStream>(vm_, OwnedDescriptor(ends[0]), "generic_socket", default_socket_timeout(vm_)));
     return true;
@@ -135,12 +141,12 @@ class Plumbing {
 
   // All of a child's "pty" descriptors share one terminal.
   bool connect_terminal() {
-    if (!terminal_) terminal_ = OwnedDescriptor(posix_openpt(O_RDWR | O_NOCTTY | O_CLOEXEC));
+    if (!terminal_) terminal_ = open_device("/dev/ptmx");
     std::array<char, 64> name{};
     const bool is_ready =
         terminal_ && unlockpt(terminal_.get()) == 0 && ptsname_r(terminal_.get(), name.data(), name.size()) == 0;
-    OwnedDescriptor ours = is_ready ? duplicate(terminal_.get()) : OwnedDescriptor();
-    if (!give(OwnedDescriptor(ours ? open(name.data(), O_RDWR | O_NOCTTY | O_CLOEXEC) : -1))) return false;
+    OwnedDescriptor ours = is_ready ? duplicate(vm_, terminal_.get()) : OwnedDescriptor();
+    if (!give(ours ? open_device(name.data()) : OwnedDescriptor())) return false;
     keep(make_resource<DescriptorStream>(vm_, std::move(ours), "r+"));
     return true;
   }
@@ -154,10 +160,10 @@ class Plumbing {
     }
     const std::int64_t target = given->dereferenced().as_int();
     for (const Command::Redirection& earlier : command_.redirections) {
-      if (earlier.number == target) return give(duplicate(earlier.descriptor.get()));
+      if (earlier.number == target) return give(duplicate(vm_, earlier.descriptor.get()));
     }
     if ((target == STDOUT_FILENO || target == STDERR_FILENO) && vm_.system.grants().standard_streams) {
-      return give(duplicate(static_cast<int>(target)));
+      return give(duplicate(vm_, static_cast<int>(target)));
     }
     call_.warning("Redirection target ", target, " not found");
     return false;
@@ -226,7 +232,7 @@ Result<Value> proc_open(Call& call, const Value& given_command, const Array& spe
   const String name = given_command.is_string() ? given_command.as_string() : call.string(command.arguments[0]);
   if (folder && !path_argument(call, 4, *folder)) return Failed{};
   if (folder && !folder->empty()) {
-    command.folder = concat(folder->starts_with('/') ? "" : vm.system.working_folder() + "/", *folder);
+    command.folder = path_from(vm.system.working_folder(), *folder);
   }
   if (environment != nullptr) command.environment = read_environment(vm, *environment);
 

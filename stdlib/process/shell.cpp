@@ -33,7 +33,7 @@ class ShellStream final : public DescriptorStream {
 Ref<Stream> open_shell(Call& call, std::string_view line, std::string_view mode) {
   if (!may_start_processes(call)) return nullptr;
   const int ours = mode.starts_with('r') ? 0 : 1;
-  std::array<OwnedDescriptor, 2> pipe = make_pipe();
+  std::array<OwnedDescriptor, 2> pipe = make_pipe(call.vm());
   Command command = Command::for_shell(line);
   command.redirections.push_back({1 - ours, std::move(pipe[1 - ours])});
   std::optional<ChildProcess> child = pipe[ours] ? ChildProcess::start(call.vm(), std::move(command)) : std::nullopt;

@@ -10,6 +10,7 @@
 #include "stdlib/readline/line_editor.h"
 #include "vm/loop/loop.h"
 #include "vm/runtime/conversions.h"
+#include "vm/runtime/disabled_functions.h"
 #include "vm/runtime/exceptions.h"
 #include "vm/runtime/scripts.h"
 
@@ -71,7 +72,7 @@ class Shell {
 
  private:
   void call(std::string_view function, const Value& argument) {
-    Callable(*vm_.registry.find_function(function)).call(vm_, {argument});
+    Callable(builtin_function(vm_, function)).call(vm_, {argument});
   }
 
   // A row of spaces wraps only if something stands before it, whoever has written that.

@@ -6,6 +6,8 @@
 #include <cstring>
 
 #include "stdlib/server/service.h"
+#include "vm/runtime/disabled_functions.h"
+#include "vm/system/descriptors.h"
 
 namespace minphp::server {
 namespace {
@@ -113,8 +115,8 @@ void Acceptor::accept_the_rest() {
 
 bool Acceptor::accept_one() {
   SocketAddress peer{.size = sizeof(sockaddr_storage)};
-  OwnedDescriptor socket(accept4(listener_.socket.get(), reinterpret_cast<sockaddr*>(&peer.storage), &peer.size,
-                                 SOCK_NONBLOCK | SOCK_CLOEXEC));
+  OwnedDescriptor socket(above_standard(accept4(listener_.socket.get(), reinterpret_cast<sockaddr*>(&peer.storage),
+                                                &peer.size, SOCK_NONBLOCK | SOCK_CLOEXEC)));
   if (socket) {
     service_.admit(std::move(socket), peer, false);
     return true;
@@ -123,6 +125,10 @@ bool Acceptor::accept_one() {
   if (errno != EMFILE && errno != ENFILE && errno != ENOBUFS && errno != ENOMEM) return false;
   if (!std::exchange(is_out_of_descriptors_, true)) {
     service_.log(LogLevel::Warning, concat("New connections must wait: ", std::strerror(errno)));
+  }
+  // Dropped cycles may hold descriptors. Their destructors cannot run here, so a coroutine collects them in the pause.
+  if (Vm& vm = service_.vm(); vm.collector.enabled) {
+    Loop::of(vm).wake(make_routine(vm, Callable(builtin_function(vm, "gc_collect_cycles"))));
   }
   watch(false);
   arrivals_.after(pause_for_descriptors);

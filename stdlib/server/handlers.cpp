@@ -8,6 +8,7 @@
 #include "stdlib/strings/bytes.h"
 #include "vm/runtime/conversions.h"
 #include "vm/runtime/exceptions.h"
+#include "vm/runtime/running_files.h"
 #include "vm/system/host.h"
 
 namespace minphp::server {
@@ -40,14 +41,14 @@ std::string describe(Vm& vm, const ObjectRef& exception) {
 }  // namespace
 
 Handlers::Handlers(Vm& vm, const Settings& settings)
-    : vm_(vm), log_file_(settings.log_file), log_level_(settings.log_level) {}
+    : within(innermost_file_run(vm)), vm_(vm), log_file_(settings.log_file), log_level_(settings.log_level) {}
 
 // The file is opened for each entry, so it can be rotated without a signal.
 void Handlers::log(LogLevel level, std::string_view message) const {
   if (static_cast<std::int64_t>(level) < log_level_) return;
   const std::string entry = log_entry(level, message);
   const std::optional<std::string> path =
-      log_file_.empty() ? std::nullopt : granted_path(vm_, log_file_, FileAccess::Write);
+      log_file_.empty() ? std::nullopt : vm_.system.resolve(log_file_, FileAccess::Write);
   if (path) {
     const OwnedDescriptor file(
         open(path->c_str(), O_WRONLY | O_APPEND | O_CREAT | O_CLOEXEC, creation_mode(vm_, 0666)));

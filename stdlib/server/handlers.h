@@ -23,6 +23,7 @@ class Handlers {
 
   std::int64_t running = 0;
   bool is_serving = true;
+  const std::uint32_t within;  // that of the strand which has started the server; see Strand
 
  private:
   Vm& vm_;
@@ -37,6 +38,7 @@ class HandlerCall : public RoutineObserver {
   HandlerCall(std::shared_ptr<Handlers> handlers, std::string_view event);
   ~HandlerCall() override { --handlers_->running; }
 
+  void starting() override { Loop::of(handlers_->vm()).current().within = handlers_->within; }
   void unwound(Vm& vm) final;
   void finished(Vm& vm, Value result) final;
 

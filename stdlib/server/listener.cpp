@@ -8,6 +8,7 @@
 #include "stdlib/http/tls_options.h"
 #include "stdlib/network/endpoint.h"
 #include "vm/runtime/exceptions.h"
+#include "vm/system/descriptors.h"
 
 namespace minphp::server {
 namespace {
@@ -45,7 +46,7 @@ bool Listener::open(Call& call, std::string_view host, std::int64_t wanted_port,
   Vm& vm = call.vm();
   SocketError error;
   for (const SocketAddress& address : resolve_endpoint(call, url_of(host, wanted_port), never, error).addresses) {
-    OwnedDescriptor made(::socket(address.storage.ss_family, SOCK_STREAM | SOCK_NONBLOCK | SOCK_CLOEXEC, 0));
+    OwnedDescriptor made(open_socket(vm, address.storage.ss_family, SOCK_STREAM));
     set_option(made.get(), SOL_SOCKET, SO_REUSEADDR, 1);
     if (reuses_port) set_option(made.get(), SOL_SOCKET, SO_REUSEPORT, 1);
     // Accepted sockets inherit these, and a client may connect before start().

@@ -38,6 +38,7 @@ class TaskCall final : public HandlerCall {
       : HandlerCall(server.handlers, "Task"), tasks_(tasks), task_(std::move(task)) {}
 
   void starting() override {
+    HandlerCall::starting();
     tasks_.by_coroutine[coroutine_ = Loop::of(*task_->klass().vm).current().id] = task_.get();
   }
 

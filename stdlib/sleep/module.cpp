@@ -11,8 +11,17 @@ namespace {
 constexpr std::int64_t second = 1'000'000'000;
 constexpr std::string_view not_negative = "must be greater than or equal to 0";
 
-Failed sleep_for(const Call& call, NativeFunction then, double seconds) {
-  return Loop::of(call.vm()).suspend(call, then, deadline_after(seconds));
+// `then` gives the result once the sleep has ended.
+template <auto then>
+auto sleep_for(Call& call, double seconds) -> Result<decltype(then(call))> {
+  Loop& loop = Loop::of(call.vm());
+  if (is_hooked(call.vm(), hook::sleep)) return loop.suspend(call, native<then>, deadline_after(seconds));
+  if (wait_holding_thread(loop, deadline_after(seconds)) == Wake::Failed) return Failed{};
+  if constexpr (std::is_void_v<decltype(then(call))>) {
+    return {};
+  } else {
+    return then(call);
+  }
 }
 
 std::int64_t nanoseconds_left(const Call& call) {
@@ -25,14 +34,14 @@ std::int64_t seconds_left(Call& call) { return nanoseconds_left(call) / second; 
 
 Result<std::int64_t> sleep(Call& call, std::int64_t seconds) {
   if (seconds < 0) return call.value_error(1, not_negative);
-  return sleep_for(call, native<seconds_left>, static_cast<double>(seconds));
+  return sleep_for<seconds_left>(call, static_cast<double>(seconds));
 }
 
 void slept(Call& /*call*/) {}
 
 Result<void> usleep(Call& call, std::int64_t microseconds) {
   if (microseconds < 0) return call.value_error(1, not_negative);
-  return sleep_for(call, native<slept>, static_cast<double>(microseconds) / 1e6);
+  return sleep_for<slept>(call, static_cast<double>(microseconds) / 1e6);
 }
 
 Value time_left(Call& call) {
@@ -51,7 +60,7 @@ Result<Value> time_nanosleep(Call& call, std::int64_t seconds, std::int64_t nano
     return call.vm().throw_new("ValueError",
                                "Nanoseconds was not in the range 0 to 999 999 999 or seconds was negative");
   }
-  return sleep_for(call, native<time_left>, static_cast<double>(seconds) + (static_cast<double>(nanoseconds) / 1e9));
+  return sleep_for<time_left>(call, static_cast<double>(seconds) + (static_cast<double>(nanoseconds) / 1e9));
 }
 
 bool slept_through(Call& call) { return nanoseconds_left(call) == 0; }
@@ -66,7 +75,7 @@ Result<bool> time_sleep_until(Call& call, double timestamp) {
     call.warning("Argument #1 ($timestamp) must be greater than or equal to the current time");
     return false;
   }
-  return sleep_for(call, native<slept_through>, seconds);
+  return sleep_for<slept_through>(call, seconds);
 }
 
 constexpr auto functions =

@@ -4,6 +4,7 @@
 #include <cerrno>
 #include <cstring>
 
+#include "stdlib/files/local_files.h"
 #include "stdlib/spl/subclassing.h"
 #include "stdlib/streams/stream.h"
 #include "vm/builtins/builtin.h"
@@ -39,15 +40,16 @@ struct FileInfo final : NativeState {
 
   // The names are read at once, so that a deep walk holds no descriptors. False, with errno, on failure.
   bool read_folder(Vm& vm) {
+    const auto path = vm.system.resolve(folder, FileAccess::Read);
+    const Folder listing = path ? open_listing(vm, *path) : nullptr;
+    const int error = errno;
     entries = Array(vm.heap);
     index = 0;
-    const auto path = vm.system.resolve(folder, FileAccess::Read);
-    DIR* stream = path ? opendir(path->c_str()) : nullptr;
-    if (stream == nullptr) return false;
-    while (const dirent* entry = readdir(stream)) {
+    errno = error;
+    if (!listing) return false;
+    while (const dirent* entry = readdir(listing.get())) {
       if ((flags & SkipDots) == 0 || !is_dot(entry->d_name)) entries->append(String(vm.heap, entry->d_name));
     }
-    closedir(stream);
     return true;
   }
 
@@ -126,8 +128,17 @@ constexpr std::array<std::string_view, 7> questions{"is_writable", "is_readable"
                                                     "is_dir",      "is_link",     "realpath"};
 enum Question : std::uint8_t { Writable, Readable, Executable, IsFile, IsDir, IsLink, RealPath };
 
+// As check_open_basedir(), with an exception in place of the warning.
+bool is_in_base_folders(Call& call, std::string_view path, std::string_view exception) {
+  const std::string_view outer = std::exchange(call.vm().warnings_throw, exception);
+  const bool is_allowed = check_open_basedir(call.vm(), path);
+  call.vm().warnings_throw = outer;
+  return is_allowed;
+}
+
 template <Question question>
 Value ask(Call& call) {
+  if (question != RealPath && !is_in_base_folders(call, full_name(call), "RuntimeException")) return {};
   return call_function(call.vm(), questions[question], {full_name(call)});
 }
 
@@ -231,6 +242,8 @@ Result<void> open_folder(Call& call, std::string_view path, std::int64_t flags) 
   if (!path_argument(call, 1, path)) return Failed{};
   if (path.empty()) return call.value_error(1, "must not be empty");
   if (info.folder) return call.vm().throw_error("Directory object is already initialized");
+  if (!is_in_base_folders(call, path, "UnexpectedValueException")) return Failed{};
+  info.entries = Array(call.heap());  // Other code may run before the folder has been read.
   info.folder = call.string(path.size() > 1 && path.ends_with('/') ? path.substr(0, path.size() - 1) : path);
   info.is_iterator = true;
   info.flags = flags;

@@ -2,6 +2,7 @@
 
 #include "vm/objects/properties.h"
 #include "vm/runtime/conversions.h"
+#include "vm/runtime/disabled_functions.h"
 
 namespace minphp::spl {
 
@@ -122,7 +123,7 @@ Value construct_same_class(Call& call, Arguments arguments) {
 }
 
 Value call_function(Vm& vm, std::string_view name, Arguments arguments) {
-  return Callable(*vm.registry.find_function(name)).call(vm, arguments);
+  return Callable(builtin_function(vm, name)).call(vm, arguments);
 }
 
 }  // namespace minphp::spl

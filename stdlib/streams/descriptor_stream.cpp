@@ -10,6 +10,8 @@
 
 #include "stdlib/files/local_files.h"
 #include "vm/loop/pool.h"
+#include "vm/system/descriptors.h"
+#include "vm/system/standard_writes.h"
 
 namespace minphp {
 namespace {
@@ -53,6 +55,10 @@ OwnedDescriptor duplicate(int descriptor, int lowest) {
   return OwnedDescriptor(fcntl(descriptor, F_DUPFD_CLOEXEC, lowest));
 }
 
+OwnedDescriptor duplicate(Vm& vm, int descriptor, int lowest) {
+  return OwnedDescriptor(open_descriptor(vm, [&] { return duplicate(descriptor, lowest).release(); }));
+}
+
 DescriptorStream::DescriptorStream(Vm& vm, OwnedDescriptor descriptor, std::string_view open_mode) : Stream(vm) {
   transport_name = "STDIO";
   mode = String(vm.heap, open_mode);
@@ -79,7 +85,7 @@ ssize_t DescriptorStream::receive(std::span<char> space) {
     // Asking first also tells a named pipe that has no writer yet from one whose writer has left.
     const bool is_write_only = mode.view().find_first_of("r+") == std::string_view::npos;
     if (!is_write_only && !is_ready(descriptor_, POLLIN)) return -1;
-  } else if (takes_nowait_ && !std::exchange(is_prefetched_, false) && !Loop::is_alone(vm_)) {
+  } else if (takes_nowait_ && !std::exchange(is_prefetched_, false) && files_give_way(vm_)) {
     const iovec piece{space.data(), space.size()};
     const ssize_t count = preadv2(descriptor_, &piece, 1, -1, RWF_NOWAIT);
     if (count >= 0 || errno == EAGAIN) return count;
@@ -105,13 +111,14 @@ bool DescriptorStream::prefetch() {
 ssize_t DescriptorStream::transmit(std::string_view bytes) {
   if (follows_output) vm_.flush_output();
   if (kind_ == Kind::File) return write_to_file(bytes);
+  finish_partial_writes(vm_, descriptor_);
   if (must_block_sigpipe_) return with_sigpipe_blocked([&] { return write_if_ready(bytes); });
   return write_if_ready(bytes);
 }
 
 ssize_t DescriptorStream::write_to_file(std::string_view bytes) {
   forget_file_status(vm_);
-  const bool is_pooled = bytes.size() >= smallest_pooled_write && !Loop::is_alone(vm_);
+  const bool is_pooled = bytes.size() >= smallest_pooled_write && files_give_way(vm_);
   const OwnedDescriptor file = is_pooled ? duplicate(descriptor_) : OwnedDescriptor();
   if (!file) return ::write(descriptor_, bytes.data(), bytes.size());
   return call_blocking(vm_, [&] { return ::write(file.get(), bytes.data(), bytes.size()); });
@@ -145,6 +152,11 @@ std::size_t DescriptorStream::expected_rest() const {
 std::optional<bool> DescriptorStream::truncate(std::int64_t size) {
   forget_file_status(vm_);
   return ftruncate(descriptor_, size) == 0;
+}
+
+// A pipe that was opened by name always gives way, since its other end may be another coroutine's.
+std::int64_t DescriptorStream::hooks() const {
+  return wrapper_name.empty() ? hook::process : wrapper_name == "PHP" ? hook::standard_streams : 0;
 }
 
 int DescriptorStream::closed() {

@@ -32,6 +32,8 @@ class OwnedDescriptor {
 bool is_ready(int descriptor, short event);
 // The copy is closed on exec.
 OwnedDescriptor duplicate(int descriptor, int lowest = 3);
+// The same by way of open_descriptor(), for a descriptor that no destructor can close.
+OwnedDescriptor duplicate(Vm& vm, int descriptor, int lowest = 3);
 
 // The descriptor may be shared with other processes, so its O_NONBLOCK flag is neither changed nor relied on.
 class DescriptorStream : public Stream {
@@ -41,6 +43,7 @@ class DescriptorStream : public Stream {
   ~DescriptorStream() override { close_descriptor(); }
 
   std::optional<bool> truncate(std::int64_t size) override;
+  [[nodiscard]] std::int64_t hooks() const override;
 
   // What the script has echoed goes out before each write.
   bool follows_output = false;

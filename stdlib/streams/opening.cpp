@@ -4,6 +4,7 @@
 #include <charconv>
 #include <cstring>
 
+#include <algorithm>
 #include "lang/values/numbers.h"
 #include "stdlib/files/local_files.h"
 #include "stdlib/streams/context.h"
@@ -11,6 +12,7 @@
 #include "vm/builtins/builtin.h"
 #include "vm/loop/descriptors.h"
 #include "vm/runtime/scripts.h"
+#include "vm/system/descriptors.h"
 #include "vm/system/host.h"
 
 namespace minphp {
@@ -49,7 +51,7 @@ class HostStream final : public Stream {
 
 struct StandardStreams final : ModuleState {
   std::array<Ref<Stream>, 3> streams;
-  std::array<bool, 3> is_vacant{};  // the script has closed it, and has opened no file since
+  std::array<bool, 3> is_vacant{};  // the script has closed it, and no file has taken its place
 };
 
 // A descriptor that the process was started with, or a copy of one.
@@ -62,36 +64,57 @@ class InheritedStream : public DescriptorStream {
   }
 };
 
+// Closes a standard descriptor. The number stays taken, by a descriptor on which every use fails. Otherwise a socket or
+// the event loop could get it, and with it whatever the script echoes.
+void vacate(Vm& vm, int number) {
+  vm.flush_output();
+  forget_descriptor(vm, number);
+  const OwnedDescriptor placeholder(above_standard(open("/dev/null", O_PATH | O_CLOEXEC)));
+  if (!placeholder || dup2(placeholder.get(), number) < 0) close(number);
+  vm.state<StandardStreams>().is_vacant[number] = true;
+  // An echo must fail at once, as in PHP, and not wait in the buffer for the next file that takes the place.
+  if (number == STDOUT_FILENO) vm.pending_output().capacity = 0;
+}
+
 // STDIN, STDOUT or STDERR, whose descriptor outlives the engine.
-class StandardStream final : public InheritedStream {
+class StandardStream : public InheritedStream {
  public:
   StandardStream(Vm& vm, int number) : InheritedStream(vm, OwnedDescriptor(number), number == 0 ? "rb" : "wb") {}
   ~StandardStream() override { descriptor_ = -1; }
   using Resource::set_id;
 
- private:
-  // The number stays taken, by a descriptor on which every use fails. Otherwise a socket or the event loop could get
-  // it, and with it whatever the script echoes.
-  int closed() override {
-    vm_.flush_output();
-    const int number = std::exchange(descriptor_, -1);
-    forget_descriptor(vm_, number);
-    const OwnedDescriptor placeholder(open("/dev/null", O_PATH | O_CLOEXEC));
-    if (placeholder.get() != number) dup2(placeholder.get(), number);
-    vm_.state<StandardStreams>().is_vacant[number] = true;
+ protected:
+  int closed() final {
+    vacate(vm_, std::exchange(descriptor_, -1));
     return 0;
   }
 };
 
-// Daemons redirect their output by closing STDOUT and opening a file, which PHP then gives the same number.
-void fill_vacant_standard_descriptor(Vm& vm, DescriptorStream& file) {
-  auto* standard = vm.states.find<StandardStreams>();
-  for (int number = 0; standard != nullptr && number < 3; ++number) {
-    if (!std::exchange(standard->is_vacant[number], false)) continue;
-    dup2(file.descriptor(), number);
-    file.follows_output = true;
-    return;
+// Daemons redirect their output by closing STDOUT and opening a file, which PHP then gives the same number. The file
+// holds the place until it is closed or dropped.
+class Redirection final : public StandardStream {
+ public:
+  using StandardStream::StandardStream;
+  ~Redirection() override {
+    if (!is_closed()) closed();
   }
+};
+
+// The file as it is, unless there is a vacant standard descriptor for it to take.
+Ref<Stream> in_vacant_place(Vm& vm, Ref<Stream> file) {
+  auto* standard = vm.states.find<StandardStreams>();
+  if (standard == nullptr || !file || file->wrapper_name != "plainfile") return file;
+  const auto number = static_cast<int>(std::ranges::find(standard->is_vacant, true) - standard->is_vacant.begin());
+  if (number == std::ssize(standard->is_vacant) || dup2(file->descriptor(), number) < 0) return file;
+  standard->is_vacant[number] = false;
+  if (number == STDOUT_FILENO) vm.pending_output().capacity = PendingOutput::usual_capacity;
+  Ref<Stream> placed = make_resource<Redirection>(vm, number);
+  placed->wrapper_name = file->wrapper_name;
+  placed->uri = file->uri;
+  placed->mode = file->mode;
+  placed->fills_reads = file->fills_reads;
+  placed->is_blocking = file->is_blocking;
+  return placed;
 }
 
 template <typename T, typename Argument>
@@ -125,7 +148,7 @@ Ref<Stream> open_inherited(Vm& vm, int number, std::string_view mode, std::strin
     problem = std::strerror(EACCES);
     return nullptr;
   }
-  if (OwnedDescriptor copy = duplicate(number)) return make_resource<InheritedStream>(vm, std::move(copy), mode);
+  if (OwnedDescriptor copy = duplicate(vm, number)) return make_resource<InheritedStream>(vm, std::move(copy), mode);
   const int error = errno;
   problem = concat("Error duping file descriptor ", number, "; possibly it doesn't exist: [", error,
                    "]: ", std::strerror(error));
@@ -199,14 +222,13 @@ Ref<Stream> open_plain(Vm& vm, std::string_view path, std::string_view mode, std
   auto stream = make_resource<DescriptorStream>(vm, std::move(file), mode);
   stream->fills_reads = true;
   stream->is_blocking = mode.find('n') == std::string_view::npos;
-  fill_vacant_standard_descriptor(vm, *stream);
   return stream;
 }
 
 Result<Value> php_fopen(Call& call, std::string_view path, std::string_view mode, bool use_include_path,
                         Resource* context) {
   if (!path_argument(call, 1, path) || !context_argument(call, context)) return Failed{};
-  return or_false(open_stream(call, path, mode, use_include_path));
+  return or_false(in_vacant_place(call.vm(), open_stream(call, path, mode, use_include_path)));
 }
 
 Result<Value> resolve_in_include_path(Call& call, std::string_view path) {

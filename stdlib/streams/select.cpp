@@ -75,6 +75,7 @@ class Selection {
       loop.withdraw();
       return Wake::Failed;
     }
+    const HookedWait hooked(call_.vm(), hook::select);
     return loop.wait(deadline);
   }
 

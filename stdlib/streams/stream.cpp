@@ -8,6 +8,7 @@
 #include <cstring>
 
 #include "stdlib/streams/stream_wait.h"
+#include "vm/system/standard_writes.h"
 
 namespace minphp {
 
@@ -38,7 +39,7 @@ std::optional<std::size_t> Stream::write(Call& call, std::string_view bytes, Wai
       if (wait.waiting == Waiting::Never) return written;
       wait.is_exclusive = written > 0;
       timed_out = false;
-      if (wait.wait()) continue;
+      if (wait_for_room(wait, bytes)) continue;
       if (wait.is_abandoned()) break;
       timed_out = true;
     }
@@ -46,6 +47,18 @@ std::optional<std::size_t> Stream::write(Call& call, std::string_view bytes, Wai
     break;
   }
   return written > 0 ? std::optional(written) : std::nullopt;
+}
+
+bool Stream::wait_for_room(StreamWait& wait, std::string_view bytes) {
+  const std::size_t before = wait.progress;
+  if (before == 0 || transport != Transport::Descriptor || !is_standard_target(descriptor_)) return wait.wait();
+  const PartialWrite partial(vm_, descriptor_, bytes, wait.progress);
+  wait.waiting = Waiting::Here;
+  const bool has_room = wait.wait();
+  // What others have echoed meanwhile would go out before the next piece, so this finishes the write first.
+  vm_.flush_output();
+  position_ += static_cast<std::int64_t>(wait.progress - before);
+  return has_room || wait.progress == bytes.size();
 }
 
 void Stream::report_write_error(Call& call, std::size_t size, int error) {

@@ -74,6 +74,9 @@ class Stream : public Resource {
   // As flock, with its operation.
   bool lock(Call& call, int operation);
 
+  // The hooks that decide whether a wait on it gives way (see hooks.h). With none, it always does.
+  [[nodiscard]] virtual std::int64_t hooks() const { return 0; }
+
   void trace(Tracer& tracer) const override { tracer(context); }
 
   // What the stream is, which whoever opens it fills in.
@@ -146,6 +149,7 @@ class Stream : public Resource {
   Fetch fetch_into(StreamWait& wait, std::span<char> target, std::size_t& size);
   std::optional<std::size_t> buffer_until(StreamWait& wait, std::string_view ending, std::size_t most);
   bool read_fully(StreamWait& wait, StringBuilder& out, std::size_t most);
+  bool wait_for_room(StreamWait& wait, std::string_view bytes);
   std::size_t read_ahead();
   String take(std::size_t size, std::size_t skipped = 0);
   void consume(std::size_t size);

@@ -14,11 +14,13 @@ bool StreamWait::wait() {
   }
 
   Loop& loop = Loop::of(vm);
+  // By default every wait on a stream gives way.
+  const HookedWait hooked(vm, loop.hooks.chosen ? stream_.hooks() : 0);
   if (is_exclusive) {
     claim_ = {.strand = &loop.current(), .strand_id = loop.current().id, .progress = progress};
     holds_claim_ = true;
   }
-  if (waiting == Waiting::Parked) {
+  if (waiting == Waiting::Parked && !loop.hooks.holds_thread) {
     if (std::exchange(holds_claim_, false)) {
       claim_.parked_frame = &call.frame();
       claim_.parked_function = call.frame().function;

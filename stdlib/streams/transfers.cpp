@@ -114,7 +114,9 @@ bool php_fsync(Call& call, Stream& stream) {
     call.warning("Can't fsync this stream!");
     return false;
   }
-  const OwnedDescriptor file = duplicate(stream.descriptor());
+  // Another coroutine may close the stream while this one waits.
+  const OwnedDescriptor file = files_give_way(call.vm()) ? duplicate(stream.descriptor()) : OwnedDescriptor();
+  if (!file) return synchronize(stream.descriptor()) == 0;
   return call_blocking(call.vm(), [&] { return synchronize(file.get()); }) == 0;
 }
 

@@ -2,6 +2,7 @@
 
 #include <bit>
 
+#include "stdlib/mbstring/encoding.h"
 #include "stdlib/strings/bytes.h"
 #include "vm/builtins/builtin.h"
 
@@ -26,6 +27,12 @@ struct DefaultCharset final : ModuleState {
 bool set_default_charset(Vm& vm, std::string_view name) {
   if (name.find_first_of(std::string_view("\r\n\0", 3)) != std::string_view::npos) return false;
   vm.state<DefaultCharset>().is_utf8 = name.empty() || equals_ignoring_case(name, "utf-8");
+  // As in PHP, the mb_ functions follow it, unless mb_internal_encoding() has chosen another.
+  const auto encoding_of = [](std::string_view charset) {
+    return mbstring::find_encoding(charset).value_or(mbstring::Encoding::Utf8);
+  };
+  mbstring::Encoding& internal = mbstring::internal_encoding(vm);
+  if (internal == encoding_of(*vm.settings.get("default_charset"))) internal = encoding_of(name);
   return true;
 }
 

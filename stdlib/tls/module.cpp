@@ -102,6 +102,7 @@ class Negotiation {
   }
 
   bool wait(Readiness readiness) {
+    const HookedWait hooked(call_.vm(), socket_.hooks());
     const Wake wake = wait_for(call_.vm(), socket_.descriptor(), readiness, deadline_);
     if (wake == Wake::TimedOut) problem = "SSL: Handshake timed out";
     return wake == Wake::Ready && !socket_.is_closed() && socket_.encryption;

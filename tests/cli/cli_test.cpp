@@ -104,6 +104,13 @@ TEST_F(Cli, SettingsAreReadAsInPhpIni) {
   EXPECT_EQ(minphp({"--jit=off", "-r", "echo ini_get('max_execution_time'), ini_set('memory_limit', '1G');"}), "0128M");
 }
 
+TEST_F(Cli, SettingsThatItCannotUseArePassedOver) {
+  EXPECT_EQ(
+      minphp({"-d", "opcache.jit=on", "-d", "date.timezone=Mars", "-r", "var_export(ini_get('opcache.jit'));"}),
+      "\nWarning: PHP Startup: Invalid date.timezone value 'Mars', using 'UTC' instead in Unknown on line 0\nfalse");
+  EXPECT_EQ(minphp({"-d", "default_charset=ISO-8859-1", "-r", "echo mb_strlen('\xc3\xa9');"}), "2");
+}
+
 TEST_F(Cli, DumpsEachStageWithoutRunning) {
   EXPECT_NE(minphp({"--dump=tokens", "-r", "exit(3);"}).find("T_LNUMBER"), std::string::npos);
   for (const char* stage : {"--dump=ast", "--dump=bytecode"}) {

@@ -1,6 +1,8 @@
 // The settings that the engine itself reads.
 #include "lang/values/numbers.h"
 #include "vm/builtins/builtin.h"
+#include "vm/runtime/disabled_functions.h"
+#include "vm/runtime/open_basedir.h"
 #include "vm/runtime/profiler.h"
 #include "vm/runtime/stress.h"
 
@@ -21,7 +23,8 @@ bool apply_error_reporting(Vm& vm, std::string_view value) {
 }
 
 bool apply_display_errors(Vm& vm, std::string_view value) {
-  vm.settings.display_errors = setting_is_on(value) || value == "stderr" || value == "stdout";
+  vm.settings.display_errors =
+      setting_is_on(value) || equals_ignoring_case(value, "stderr") || equals_ignoring_case(value, "stdout");
   return true;
 }
 
@@ -73,6 +76,10 @@ bool apply_jit(Vm& vm, std::string_view value) {
 
 bool is_set_by_host(Vm& vm, std::string_view /*value*/) { return vm.frame == nullptr; }
 
+bool apply_perf_map(Vm& vm, std::string_view value) {
+  return vm.frame == nullptr && (!setting_is_on(value) || vm.system.resolve_granted("/tmp", FileAccess::Write));
+}
+
 bool apply_profile(Vm& vm, std::string_view path) {
   return vm.frame == nullptr && (path.empty() || vm.state<Profiler>().start(path));
 }
@@ -103,11 +110,12 @@ constexpr auto settings = builtin_table(
     setting("memory_limit", "128M", apply_memory_limit), setting("max_execution_time", "0", apply_time_limit),
     setting("include_path", ".", is_not_empty), setting("minphp.jit", "auto", apply_jit),
     setting("minphp.jit_dump", "0", is_set_by_host), setting("minphp.jit_counters", "0", is_set_by_host),
-    setting("minphp.jit_perf_map", "0", is_set_by_host), setting("minphp.profile", "", apply_profile),
+    setting("minphp.jit_perf_map", "0", apply_perf_map), setting("minphp.profile", "", apply_profile),
     setting("minphp.stress", "", apply_stress), setting("zend.assertions", "1", apply_assertions),
     setting("zend.enable_gc", "1", apply_collection),
     setting("zend.exception_ignore_args", "0", apply_ignore_arguments),
-    setting("zend.exception_string_param_max_len", "15", is_shown_length));
+    setting("zend.exception_string_param_max_len", "15", is_shown_length),
+    setting("disable_functions", "", apply_disable_functions), setting("open_basedir", "", apply_open_basedir));
 
 }  // namespace
 

@@ -92,7 +92,8 @@ Instruction* class_name(const Site& site) {
 }
 
 Instruction* working_folder(const Site& site) {
-  return site.give(String(site.vm.heap, site.vm.system.working_folder()));
+  const std::string_view folder = site.vm.system.working_folder();
+  return site.give(String(site.vm.heap, folder.empty() ? "." : folder));
 }
 
 Instruction* declare_function(const Site& site) {

@@ -12,6 +12,7 @@
 #include <memory>
 
 #include "vm/builtins/call.h"
+#include "vm/loop/hooks.h"
 #include "vm/loop/strand.h"
 
 namespace minphp {
@@ -110,6 +111,7 @@ class Loop final : public ModuleState, private Preemptor {
     strand.is_woken_ = false;
     current_ = &strand;
     turn_seen_at_ = 0;
+    ++vm_.turn;
   }
   // Starts the next turn, and gives the coroutine to switch to. A pending failure goes to the main script.
   Coroutine& pass_on();
@@ -125,6 +127,7 @@ class Loop final : public ModuleState, private Preemptor {
 
   TimerQueue timers;
   StrandTable strands;
+  Hooks hooks;
   std::int64_t time_slice = 0;  // nanoseconds after which a busy strand is preempted; 0 for never
   bool reports_deadlocks = true;
 

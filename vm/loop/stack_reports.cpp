@@ -1,5 +1,6 @@
 #include "vm/loop/stack_reports.h"
 
+#include "vm/runtime/error_log.h"
 #include "vm/runtime/exceptions.h"
 #include "vm/system/host.h"
 
@@ -65,10 +66,12 @@ std::string describe_strands(Loop& loop) {
 
 void show_report(Vm& vm, int level, std::string text, SourcePosition position) {
   const Diagnostic report{level, std::move(text), std::string(position.file), position.line};
+  const bool logs = setting_is_on(*vm.settings.get("log_errors"));
+  if (logs) log_line(vm, report.message);
   if (vm.host.take_diagnostic(report)) return;
   if (vm.settings.display_errors) {
     vm.write_unfiltered(report.message);
-  } else {
+  } else if (!logs) {
     vm.host.write_log(report.message);
   }
 }

@@ -116,6 +116,8 @@ class Strand : protected Timer {
   std::uint32_t joins = 0;   // how often it has waited for others to end
   bool is_shielded = false;  // its waits ignore cancellation
   bool is_preemptible = true;
+  bool has_all_hooks = false;  // see hooks.h
+  std::uint32_t within = 0;    // the included file that it is in, or was started from; see running_files.h
 
  protected:
   ~Strand();

@@ -1,10 +1,12 @@
 // The part of Loop that parks, wakes and switches strands.
 #include "vm/loop/loop.h"
+#include "vm/runtime/running_files.h"
 
 namespace minphp {
 
 void Loop::enrol(Strand& strand) {
   if (strand.id == 0) strand.id = ++last_id_;
+  strand.within = innermost_file_run(vm_);
   strand.is_enrolled_ = true;
   strands.add(strand);
 }
@@ -163,6 +165,9 @@ Failed Loop::suspend_for(const Call& call, NativeFunction then, Strand& next) {
 }
 
 Wake Loop::wait(Deadline deadline) {
+  if (hooks.holds_thread) [[unlikely]] {
+    return wait_holding_thread(*this, deadline);
+  }
   Strand& self = *current_;
   if (!park(deadline)) return Wake::Failed;
   self.coroutine_ = &vm_.coroutine();

@@ -1,5 +1,6 @@
 #include "vm/runtime/diagnostics.h"
 
+#include "vm/runtime/error_log.h"
 #include "vm/runtime/fatal_error_watch.h"
 #include "vm/system/host.h"
 #include "vm/vm.h"
@@ -30,6 +31,10 @@ bool call_handler(Vm& vm, const Diagnostic& diagnostic) {
       vm, {diagnostic.level, String(vm.heap, diagnostic.message), String(vm.heap, diagnostic.file), diagnostic.line});
   if (!handlers->current.given.is_set()) handlers->current = std::move(handler);
   return !result.is_false();
+}
+
+std::string located(const Diagnostic& diagnostic) {
+  return concat(diagnostic.message, " in ", diagnostic.file, " on line ", diagnostic.line);
 }
 
 }  // namespace
@@ -70,17 +75,17 @@ void Vm::raise_at(int level, std::string message, SourcePosition position) {
     if (const auto* watch = states.find<FatalErrorWatch>()) watch->happened(*this);
     restore_failure({Failure::Fatal});
   }
-  if ((error_reporting & level) != 0 && !host.take_diagnostic(diagnostic)) display(diagnostic);
+  if ((error_reporting & level) == 0) return;
+  if (setting_is_on(*settings.get("log_errors")))
+    log_line(*this, concat("PHP ", diagnostic.level_name(), ":  ", located(diagnostic)));
+  if (!host.take_diagnostic(diagnostic)) display(diagnostic);
 }
 
 void Vm::display(const Diagnostic& diagnostic) {
-  const std::string text = concat(diagnostic.message, " in ", diagnostic.file, " on line ", diagnostic.line, "\n");
-  if (setting_is_on(settings.get("log_errors").value_or(""))) {
-    flush_output();
-    host.write_log(concat("PHP ", diagnostic.level_name(), ":  ", text));
-  }
   if (!settings.display_errors) return;
-  if (settings.get("display_errors") == "stderr") {
+  const std::string text = located(diagnostic) + "\n";
+  if (const std::string_view target = *settings.get("display_errors");
+      target == "2" || equals_ignoring_case(target, "stderr")) {
     flush_output();
     host.write_log(concat(diagnostic.level_name(), ": ", text));
   } else {

@@ -36,13 +36,18 @@ bool leads_back(const WorkInProgress& work, const Claim& claim, std::int64_t str
   return owner == strand;
 }
 
+// Its owner has left it in a suspended fiber and ended, or has stayed in the parent of a fork().
+bool is_abandoned(Vm& vm, const Claim& claim) {
+  return claim.owner != Strand::main_id && Loop::of(vm).strands.find(claim.owner) == nullptr;
+}
+
 bool claim(Vm& vm, const std::string& name, const Frame* frame = nullptr) {
   auto& work = vm.state<WorkInProgress>();
   const std::int64_t self = current_strand(vm);
   while (!vm.failed()) {
     const auto [entry, is_new] = work.claims.try_emplace(name, self, frame);
     if (is_new) return true;
-    if (leads_back(work, entry->second, self)) return false;
+    if (leads_back(work, entry->second, self) || is_abandoned(vm, entry->second)) return false;
     work.awaited[self] = name;
     Loop& loop = Loop::of(vm);
     loop.enlist(entry->second.waiters);

@@ -1,4 +1,5 @@
-// Work that must be done once although it may suspend: an autoload, a static variable's initialiser.
+// Work that must be done once although it may suspend: an autoload, a static variable's initialiser, a file's first
+// run.
 #pragma once
 
 #include <string>

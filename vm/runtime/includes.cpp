@@ -10,8 +10,11 @@
 
 #include "grammar/spelling.h"
 #include "vm/runtime/conversions.h"
+#include "vm/runtime/open_basedir.h"
+#include "vm/runtime/running_files.h"
 #include "vm/runtime/script_frames.h"
 #include "vm/runtime/source_cache.h"
+#include "vm/system/descriptors.h"
 #include "vm/system/host.h"
 #include "vm/vm.h"
 
@@ -41,14 +44,15 @@ struct IncludedPaths : ModuleState {
 };
 
 std::optional<std::string> real_path(Vm& vm, std::string_view path) {
-  const std::optional<std::string> granted = vm.system.resolve(path, FileAccess::Read);
+  const std::optional<std::string> granted = vm.system.resolve_granted(path, FileAccess::Read);
   const std::unique_ptr<char, void (*)(void*)> real(granted ? realpath(granted->c_str(), nullptr) : nullptr, std::free);
   return real ? std::optional<std::string>(real.get()) : std::nullopt;
 }
 
 // Nothing, with errno set, on failure.
 std::optional<std::string> read_source(Vm& vm, const std::string& path) {
-  const int descriptor = open(path.c_str(), O_RDONLY | O_CLOEXEC | O_NONBLOCK);
+  const int descriptor =
+      open_resolved(vm, path, FileAccess::Read, [&] { return open(path.c_str(), O_RDONLY | O_CLOEXEC | O_NONBLOCK); });
   if (descriptor < 0) return std::nullopt;
   struct stat status{};
   std::optional<std::string> source;
@@ -114,16 +118,25 @@ Frame* enter_included(Vm& vm, IncludeKind kind, const Value& path_or_code, Frame
   const std::optional<std::string> path = source ? std::string(text.view()) : resolve_include_path(vm, text);
   result = path && is_once && vm.registry.included_files.find(*path);
   if (result.is_true()) {
-    if (text.view().starts_with('/') && text.size() < PATH_MAX) vm.state<IncludedPaths>().paths.emplace(text.view());
+    const bool has_run = await_file_run(vm, *path);
+    if (has_run && text.view().starts_with('/') && text.size() < PATH_MAX)
+      vm.state<IncludedPaths>().paths.emplace(text.view());
     return nullptr;
   }
-  if (path && !source) source = read_source(vm, *path);
+  const int error = errno;
+  if (!source && check_open_basedir(vm, path ? *path : text.view(), true, spelling(kind))) {
+    errno = error;
+    if (path) source = read_source(vm, *path);
+  }
   if (!source) {
     report_missing(vm, kind, text, errno);
     return nullptr;
   }
+  const std::uint32_t first_run = vm.registry.included_files.find(*path) ? 0 : begin_file_run(vm, *path);
   vm.registry.included_files.set(vm.registry.intern(*path), true);
-  return enter_script(vm, compiled(vm, *source, *path, SourceKind::File), caller, spelling(kind));
+  Frame* frame = enter_script(vm, compiled(vm, *source, *path, SourceKind::File), caller, spelling(kind));
+  if (first_run != 0) attach_file_run(vm, first_run, frame);
+  return frame;
 }
 
 }  // namespace minphp

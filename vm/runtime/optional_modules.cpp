@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "vm/system/descriptors.h"
 #include "vm/system/host.h"
 #include "vm/vm.h"
 
@@ -19,7 +20,8 @@ const Module* tables_of(Vm& vm, const OptionalModule& optional) {
     if (tried == &optional) return module;
   }
   std::string problem;
-  const Module* module = optional.load(optional.name, problem);
+  const Module* module = nullptr;
+  with_spare_descriptors([&] { module = optional.load(optional.name, problem); });
   attempts.emplace_back(&optional, module);
   // A warning could run the script's code, which the look-up of a name must not.
   if (module == nullptr)

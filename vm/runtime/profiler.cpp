@@ -25,7 +25,8 @@ std::string label_of(const Frame& frame) {
 Profiler::~Profiler() { stop(); }
 
 bool Profiler::start(std::string_view path) {
-  const auto resolved = vm_.system.grants().signals ? vm_.system.resolve(path, FileAccess::Write) : std::nullopt;
+  const auto resolved =
+      vm_.system.grants().signals ? vm_.system.resolve_granted(path, FileAccess::Write) : std::nullopt;
   if (file_ != nullptr || !resolved) return false;
   struct sigaction action{};
   action.sa_sigaction = on_timer;

@@ -7,6 +7,7 @@
 #include "vm/calls/deprecations.h"
 #include "vm/linker/linker.h"
 #include "vm/objects/lifetime.h"
+#include "vm/runtime/disabled_functions.h"
 #include "vm/runtime/first_use.h"
 #include "vm/runtime/optional_modules.h"
 #include "vm/runtime/profiler.h"
@@ -122,6 +123,7 @@ Function* Registry::make_native(std::string_view signature, NativeFunction nativ
 Function* Registry::find_function(std::string_view name, bool short_names) {
   name = without_leading_backslash(name);
   if (Function* function = functions_.find(name)) return function;
+  if (is_disabled(vm_, name)) return nullptr;
   const Builtin* row = find_row(vm_, &Builtins::functions, name);
   const BuiltinAlias* alias = row == nullptr ? find_row(vm_, &Builtins::function_aliases, name) : nullptr;
   if (alias != nullptr && (short_names || !alias->is_short_name)) {
@@ -281,7 +283,7 @@ bool Registry::add_constant(std::string_view name, Value value, const ConstantCo
 const Builtin* Registry::find_standard_function(std::string_view name) {
   auto& filter = vm_.state<BuiltinFilter>();
   const std::uint32_t hash = name_hash(name);
-  if (!filter.may_hold(*this, hash)) return nullptr;
+  if (!filter.may_hold(*this, hash) || is_disabled(vm_, name)) return nullptr;
   if (filter.recent_functions.empty()) return find_builtin(&Builtins::functions, name);
   const Builtin*& row = filter.recent_functions[hash % filter.recent_functions.size()];
   if (row == nullptr || row->hash != hash || !row->is_named(name)) row = find_builtin(&Builtins::functions, name);

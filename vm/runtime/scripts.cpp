@@ -8,6 +8,7 @@
 #include "vm/linker/linker.h"
 #include "vm/loop/loop.h"
 #include "vm/runtime/exceptions.h"
+#include "vm/runtime/running_files.h"
 #include "vm/runtime/script_frames.h"
 #include "vm/runtime/source_cache.h"
 #include "vm/vm.h"
@@ -127,6 +128,7 @@ Frame* enter_script(Vm& vm, const std::shared_ptr<const CompiledFile>& file, Fra
 }
 
 void leave_script(Vm& vm, Frame& frame) {
+  end_file_run(vm, frame);
   vm.frame = frame.caller;
   frame.self = {};
   delete frame.extras;

@@ -27,9 +27,9 @@ std::optional<std::string_view> Settings::get(std::string_view name) const {
 
 bool Settings::set(std::string_view name, std::string_view value, Source source) {
   const BuiltinSetting* setting = find_any_builtin(vm_, &Builtins::settings, name);
-  if (setting == nullptr && source == Source::Script) return false;
+  if (setting == nullptr) return false;
   std::string text(value);
-  if (setting != nullptr && setting->apply != nullptr) {
+  if (setting->apply != nullptr) {
     const bool could_raise = std::exchange(script_may_raise_limits, script_may_raise_limits || source == Source::Host);
     const bool is_accepted = setting->apply(vm_, text);
     script_may_raise_limits = could_raise;
@@ -48,6 +48,11 @@ void Settings::restore(std::string_view name) {
   if (found == changed_.end() || setting == nullptr) return;
   // With the script's rights: to restore the time limit would otherwise start the time again.
   set(name, found->from_host ? *found->from_host : setting->default_value, Source::Script);
+}
+
+bool Settings::is_from_host(std::string_view name, std::string_view value) const {
+  const auto found = std::ranges::find(changed_, name, &Changed::name);
+  return found != changed_.end() && found->from_host == value;
 }
 
 bool setting_is_on(std::string_view value) {

@@ -16,7 +16,7 @@ enum class JitMode : std::uint8_t { Off, Auto, Always };
 class Settings {
  public:
   enum class Source : std::uint8_t {
-    Host,  // also becomes what restore() returns to, and may name a setting that no module declares
+    Host,  // also becomes what restore() returns to
     Script,
   };
 
@@ -27,6 +27,8 @@ class Settings {
   // False if the name is unknown or the value is refused.
   bool set(std::string_view name, std::string_view value, Source source);
   void restore(std::string_view name);
+  // Whether the host has given the setting this very value.
+  [[nodiscard]] bool is_from_host(std::string_view name, std::string_view value) const;
 
   // Copies of those that hot code reads.
   int precision = 14;

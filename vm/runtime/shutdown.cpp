@@ -96,6 +96,9 @@ void settle_failure(Vm& vm) {
 void shut_down(Vm& vm) {
   settle_failure(vm);
   run_phase(vm, ShutdownPhase::Coroutines);
+  // If the reader has gone, that must end the script here, and not cut its shutdown functions short.
+  vm.flush_output();
+  settle_failure(vm);
   run_phase(vm, ShutdownPhase::Functions);
   run_destructors(vm);
   run_phase(vm, ShutdownPhase::Output);

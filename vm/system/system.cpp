@@ -54,37 +54,63 @@ bool lies_in(std::string_view path, std::string_view folder) {
   return path.starts_with(folder) && (path.size() == folder.size() || path[folder.size()] == '/');
 }
 
-std::string absolute(const std::string& base, std::string_view path) {
-  std::string joined = path.starts_with('/') ? "" : base;
-  if (!joined.empty() && !joined.ends_with('/')) joined += '/';
-  return joined.append(path);
+// Nothing, with errno set, for a relative path without a base.
+std::optional<std::string> absolute(const std::string& base, std::string_view path) {
+  if (path.starts_with('/')) return std::string(path);
+  if (base.empty()) return refuse(ENOENT);
+  return std::string(base).append(base.ends_with('/') ? "" : "/").append(path);
 }
 
 std::string process_working_folder() {
   std::array<char, PATH_MAX> buffer;
-  return getcwd(buffer.data(), buffer.size()) != nullptr ? buffer.data() : "/";
+  return getcwd(buffer.data(), buffer.size()) != nullptr ? buffer.data() : "";
 }
+
+bool is_path(std::string_view text) { return !text.empty() && text.find('\0') == std::string_view::npos; }
 
 }  // namespace
 
 void System::grant(SystemGrants grants) {
   std::vector<SystemGrants::Folder> folders;
   for (const SystemGrants::Folder& folder : grants.folders) {
-    if (folder.path.empty() || folder.path.find('\0') != std::string::npos) continue;
-    std::optional<std::string> real = without_links(absolute(process_working_folder(), folder.path), true);
+    if (!is_path(folder.path)) continue;
+    std::optional<std::string> real = absolute(process_working_folder(), folder.path);
+    if (real) real = without_links(std::move(*real), true);
     if (real) folders.push_back({std::move(*real), folder.access});
   }
   grants_ = std::move(grants);
   grants_.folders = std::move(folders);
 }
 
+std::optional<std::string> System::canonical(std::string_view path, bool follow_last) {
+  if (path.size() >= PATH_MAX) return refuse(ENAMETOOLONG);
+  std::optional<std::string> whole = absolute(working_folder(), path);
+  return whole ? without_links(std::move(*whole), follow_last) : std::nullopt;
+}
+
+// As in PHP, the entries are looked up each time, so "." follows chdir(), and a link is judged by where it leads.
+bool System::is_in_base_folders(std::string_view path, bool follow_last) {
+  if (base_folders.empty()) return true;
+  const std::optional<std::string> real = canonical(path, follow_last);
+  const auto holds_path = [&](const std::string& entry) {
+    const std::optional<std::string> folder = canonical(entry);
+    return folder && lies_in(*real, *folder);
+  };
+  return real && std::ranges::any_of(base_folders, holds_path) && (follow_last || is_in_base_folders(path));
+}
+
 std::optional<std::string> System::resolve(std::string_view path, FileAccess access, bool follow_last) {
-  if (path.empty() || path.find('\0') != std::string_view::npos) return refuse(ENOENT);
+  if (is_path(path) && !is_in_base_folders(path, follow_last)) return refuse(EPERM);
+  return resolve_granted(path, access, follow_last);
+}
+
+std::optional<std::string> System::resolve_granted(std::string_view path, FileAccess access, bool follow_last) {
+  if (!is_path(path)) return refuse(ENOENT);
   if (grants_.all_files) return path.starts_with('/') ? std::string(path) : absolute(working_folder(), path);
   if (grants_.folders.empty()) return refuse(EACCES);
   if (path.size() >= PATH_MAX) return refuse(ENAMETOOLONG);
 
-  std::optional<std::string> real = without_links(absolute(working_folder(), path), follow_last);
+  std::optional<std::string> real = canonical(path, follow_last);
   // One answer for every refusal, so that it tells nothing of what lies outside.
   if (!real) return refuse(EACCES);
   for (const SystemGrants::Folder& folder : grants_.folders) {
@@ -103,10 +129,10 @@ bool System::allows(const sockaddr& address) const {
 }
 
 const std::string& System::working_folder() {
-  if (working_folder_.empty()) {
+  if (!working_folder_) {
     working_folder_ = grants_.all_files || !grants_.folders.empty() ? process_working_folder() : "/";
   }
-  return working_folder_;
+  return *working_folder_;
 }
 
 System::Variables& System::environment() {

@@ -131,6 +131,10 @@ class Engine {
   [[nodiscard]] std::size_t memory_used() const;
   // Ends the entry in progress, or else the next that runs PHP code, with Error::Kind::Interrupted.
   void interrupt();
+  // For the handler of a signal that is to end the process, on the thread that uses the engine. It calls `heir` with
+  // the output that the engine still holds: at once or, if the signal has struck in a write, when that has ended.
+  // `heir` must end the process.
+  void surrender_output(void (*heir)(std::string_view bytes));
 
   // Runs a script from start to end as `php` does, with $argv and $_SERVER, and gives its exit status. Errors are
   // printed rather than returned. `arguments` starts with the script's name. The engine runs nothing afterwards.

@@ -61,6 +61,8 @@ enum class Jit : std::uint8_t { Off, Auto, Always };
 struct Setting {
   std::string name;
   std::string value;
+  // An unknown name or a bad value makes the engine's constructor throw. With this it is passed over, as by `php -d`.
+  bool is_lenient = false;
 };
 
 // The callbacks run on the thread that is using the engine. What they throw becomes a PHP exception.

@@ -35,9 +35,11 @@ class Script {
 
  private:
   friend class detail::Core;
-  explicit Script(std::shared_ptr<const void> file) : file_(std::move(file)) {}
+  Script(std::shared_ptr<const void> file, const Source& source)
+      : file_(std::move(file)), source_(std::make_shared<Source>(source)) {}
 
   std::shared_ptr<const void> file_;
+  std::shared_ptr<const Source> source_;  // for an engine whose settings change how it is compiled
 };
 
 enum class Stage : std::uint8_t { Tokens, Ast, Bytecode };

@@ -49,7 +49,9 @@ Uploads::~Uploads() {
 int Uploads::write_file(const Service& service, std::string_view content, std::string& path) {
   const std::string& chosen = service.settings().upload_folder;
   const std::string folder = chosen.empty() ? temporary_folder(service.vm()) : chosen;
-  const OwnedDescriptor file = make_temporary_file(service.vm(), folder, "minphp-upload-", path);
+  const bool is_allowed = chosen.empty() || service.vm().system.resolve(chosen, FileAccess::Write);
+  const OwnedDescriptor file =
+      is_allowed ? make_temporary_file(service.vm(), folder, "minphp-upload-", path) : OwnedDescriptor();
   for (ssize_t count = 0; file && !content.empty(); content.remove_prefix(static_cast<std::size_t>(count))) {
     if ((count = write(file.get(), content.data(), content.size())) <= 0) break;
   }

@@ -250,8 +250,9 @@ void Jit::show_counters() const {
 void Jit::shut_down(Vm& /*engine*/, ShutdownPhase phase) {
   if (phase != ShutdownPhase::Resources) return;
   if (shows_counters) show_counters();
-  const auto path =
-      writes_perf_map_ ? vm.system.resolve(concat("/tmp/perf-", getpid(), ".map"), FileAccess::Write) : std::nullopt;
+  const auto path = writes_perf_map_
+                        ? vm.system.resolve_granted(concat("/tmp/perf-", getpid(), ".map"), FileAccess::Write)
+                        : std::nullopt;
   if (std::FILE* file = path ? std::fopen(path->c_str(), "wx") : nullptr) {
     std::fwrite(perf_map_.data(), 1, perf_map_.size(), file);
     std::fclose(file);
