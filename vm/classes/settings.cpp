@@ -34,7 +34,7 @@ bool apply_memory_limit(Vm& vm, std::string_view value) {
   if (!problem.empty()) vm.warning("Invalid \"memory_limit\" setting. ", problem);
   const std::size_t bytes = given < 0 ? Heap::unlimited : std::min(static_cast<std::size_t>(given), Heap::unlimited);
   if (!vm.settings.script_may_raise_limits && bytes > vm.heap.limit()) return false;
-  if (bytes < vm.heap.used()) {
+  if (bytes <= vm.heap.used()) {
     vm.warning("Failed to set memory limit to ", given, " bytes (Current memory usage is ", vm.heap.used(), " bytes)");
     return false;
   }

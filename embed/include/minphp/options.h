@@ -78,13 +78,13 @@ struct Options {
   std::function<void(const Diagnostic&)> on_diagnostic{};
   // Follows each diagnostic that was printed, so that a host can add to it.
   std::function<void(const Diagnostic&)> after_diagnostic{};
-  // For error_log(). By default it goes to standard error.
+  // For error_log() and log_errors, unless the setting error_log names a file. By default it goes to standard error.
   std::function<void(std::string_view bytes)> on_log{};
   // The source for `include` and `require`. Where it gives nothing, the granted folders are searched.
   std::function<std::optional<std::string>(std::string_view path)> on_include{};
 
   Jit jit = Jit::Auto;
-  std::vector<Setting> settings{};       // as in php.ini
+  std::vector<Setting> settings{};       // as in php.ini, without its constants
   std::string working_folder{};          // by default the process's, or "/" if no files are granted
   std::vector<const Module*> modules{};  // the optional ones to take in
 };
