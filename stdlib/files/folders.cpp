@@ -143,7 +143,8 @@ Result<bool> php_chdir(Call& call, std::string_view name) {
 
 Value php_getcwd(Call& call) {
   const std::string& folder = call.vm().system.working_folder();
-  const bool is_gone = access(folder.c_str(), F_OK) != 0 && errno == ENOENT;
+  const auto path = call.vm().system.resolve_granted(folder, FileAccess::Read);
+  const bool is_gone = path ? access(path->c_str(), F_OK) != 0 && errno == ENOENT : folder.empty();
   return is_gone ? Value(false) : Value(call.string(folder));
 }
 

@@ -85,6 +85,8 @@ TEST_F(HostSettings, OpenBasedirNarrowsTheGrantsAndNeverWidensThem) {
                              .settings = {{"open_basedir", folder + "/b:" + folder + "/c"}},
                              .working_folder = folder}));
   EXPECT_EQ(run("echo json_encode([@is_dir('a'), is_dir('b'), is_dir('c')]);"), "[false,true,false]");
+  engine = Engine(capturing());
+  EXPECT_EQ(run("var_export(ini_set('open_basedir', '/'));"), "false");
 }
 
 TEST_F(HostSettings, EachCallSeesTheFilesAsTheyAreNow) {

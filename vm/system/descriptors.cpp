@@ -83,7 +83,7 @@ std::array<int, 2> open_pipe(Vm& vm) {
 }
 
 void with_spare_descriptors(void (*work)(void* data), void* data) {
-  const int probe = open("/", O_PATH | O_CLOEXEC);
+  const int probe = open("/proc/self", O_PATH | O_CLOEXEC);
   if (probe >= 0) close(probe);
   if (probe >= 0 || errno != EMFILE || !run_apart({work, data})) work(data);
 }

@@ -100,8 +100,9 @@ bool System::is_in_base_folders(std::string_view path, bool follow_last) {
 }
 
 std::optional<std::string> System::resolve(std::string_view path, FileAccess access, bool follow_last) {
-  if (is_path(path) && !is_in_base_folders(path, follow_last)) return refuse(EPERM);
-  return resolve_granted(path, access, follow_last);
+  std::optional<std::string> granted = resolve_granted(path, access, follow_last);
+  if (granted && !is_in_base_folders(path, follow_last)) return refuse(EPERM);
+  return granted;
 }
 
 std::optional<std::string> System::resolve_granted(std::string_view path, FileAccess access, bool follow_last) {
