@@ -38,13 +38,14 @@ together(function () use ($failing) {
 }, fn () => print(require_once $failing));
 
 $endless = file_of('endless', 'Co::sleep(1000);');
-together(function () use ($endless) {
-    try { Minphp\deadline(0.001, fn () => require_once $endless); } catch (Exception) { echo 'timed out '; }
-}, fn () => print(require_once $endless));
+$runner = go(function () use ($endless) {
+    try { require_once $endless; } catch (Exception) { echo 'cancelled '; }
+});
+together(fn () => print(require_once $endless), fn () => Co::cancel($runner, true));
 --EXPECT--
 declared 11
 served 1 outsider
 second first 
 file 0 loader
 thrown 1
-timed out 1
+cancelled 1
