@@ -7,6 +7,7 @@
 #include "vm/calls/type_checks.h"
 #include "vm/classes/closure.h"
 #include "vm/runtime/conversions.h"
+#include "vm/runtime/running_files.h"
 #include "vm/runtime/script_frames.h"
 
 namespace minphp {
@@ -216,6 +217,7 @@ void prepare(Vm& vm, Function& function) {
 void pop_frame(Vm& vm, Frame& frame) {
   if (frame.has(Frame::IsScript)) {
     release_slots(frame.slots() + frame.function->local_count, frame.slots() + frame.slot_count());
+    end_file_run(vm, frame);
     vm.frame = frame.caller;
     return release_script(vm, frame);
   }

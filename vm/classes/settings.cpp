@@ -1,6 +1,8 @@
 // The settings that the engine itself reads.
 #include "lang/values/numbers.h"
 #include "vm/builtins/builtin.h"
+#include "vm/runtime/disabled_functions.h"
+#include "vm/runtime/open_basedir.h"
 #include "vm/runtime/profiler.h"
 #include "vm/runtime/stress.h"
 
@@ -21,7 +23,8 @@ bool apply_error_reporting(Vm& vm, std::string_view value) {
 }
 
 bool apply_display_errors(Vm& vm, std::string_view value) {
-  vm.settings.display_errors = setting_is_on(value) || value == "stderr" || value == "stdout";
+  vm.settings.display_errors =
+      setting_is_on(value) || equals_ignoring_case(value, "stderr") || equals_ignoring_case(value, "stdout");
   return true;
 }
 
@@ -31,7 +34,7 @@ bool apply_memory_limit(Vm& vm, std::string_view value) {
   if (!problem.empty()) vm.warning("Invalid \"memory_limit\" setting. ", problem);
   const std::size_t bytes = given < 0 ? Heap::unlimited : std::min(static_cast<std::size_t>(given), Heap::unlimited);
   if (!vm.settings.script_may_raise_limits && bytes > vm.heap.limit()) return false;
-  if (bytes < vm.heap.used()) {
+  if (bytes <= vm.heap.used()) {
     vm.warning("Failed to set memory limit to ", given, " bytes (Current memory usage is ", vm.heap.used(), " bytes)");
     return false;
   }
@@ -73,6 +76,10 @@ bool apply_jit(Vm& vm, std::string_view value) {
 
 bool is_set_by_host(Vm& vm, std::string_view /*value*/) { return vm.frame == nullptr; }
 
+bool apply_perf_map(Vm& vm, std::string_view value) {
+  return vm.frame == nullptr && (!setting_is_on(value) || vm.system.resolve_granted("/tmp", FileAccess::Write));
+}
+
 bool apply_profile(Vm& vm, std::string_view path) {
   return vm.frame == nullptr && (path.empty() || vm.state<Profiler>().start(path));
 }
@@ -109,12 +116,13 @@ constexpr auto settings = builtin_table(
     setting("memory_limit", "128M", apply_memory_limit), setting("max_execution_time", "0", apply_time_limit),
     setting("include_path", ".", is_not_empty), setting("minphp.jit", "auto", apply_jit),
     setting("minphp.jit_dump", "0", is_set_by_host), setting("minphp.jit_counters", "0", is_set_by_host),
-    setting("minphp.jit_perf_map", "0", is_set_by_host), setting("minphp.profile", "", apply_profile),
+    setting("minphp.jit_perf_map", "0", apply_perf_map), setting("minphp.profile", "", apply_profile),
     setting("minphp.stress", "", apply_stress),
     setting("minphp.check_leaks", LeakCheck::is_on_by_default ? "1" : "0", apply_leak_check),
     setting("zend.assertions", "1", apply_assertions), setting("zend.enable_gc", "1", apply_collection),
     setting("zend.exception_ignore_args", "0", apply_ignore_arguments),
-    setting("zend.exception_string_param_max_len", "15", is_shown_length));
+    setting("zend.exception_string_param_max_len", "15", is_shown_length),
+    setting("disable_functions", "", apply_disable_functions), setting("open_basedir", "", apply_open_basedir));
 
 }  // namespace
 
