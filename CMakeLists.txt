@@ -31,7 +31,6 @@ minphp_link_library(minphp_lang HEADER xxhash.h)
 minphp_link_library(minphp_lang HEADER absl/container/inlined_vector.h)
 
 minphp_add_layer(minphp_vm vm ON_TOP_OF minphp_lang)
-minphp_link_library(minphp_vm HEADER uv.h NAMES uv LARGE)
 minphp_link_library(minphp_vm HEADER boost/context/detail/fcontext.hpp NAMES boost_context)
 include(cmake/jit.cmake)
 if(CMAKE_CXX_COMPILER_ID STREQUAL "GNU")

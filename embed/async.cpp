@@ -170,8 +170,11 @@ Result<int> Engine::descriptor() {
 
 std::optional<std::chrono::steady_clock::time_point> Engine::next_deadline() const {
   const Loop* loop = detail::existing_loop(link_);
-  if (loop == nullptr || loop->next_deadline() == never) return std::nullopt;
-  return std::chrono::steady_clock::time_point(std::chrono::nanoseconds(loop->next_deadline()));
+  if (loop == nullptr) return std::nullopt;
+  link_->core->vm.notice_fork();  // The host is about to wait on the descriptor.
+  const Deadline deadline = loop->next_poll();
+  if (deadline == never) return std::nullopt;
+  return std::chrono::steady_clock::time_point(std::chrono::nanoseconds(deadline));
 }
 
 }  // namespace minphp::api

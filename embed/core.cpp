@@ -54,6 +54,7 @@ Core::~Core() { link.core = nullptr; }
 
 void Core::retire(Link& link) {
   Core& core = *link.core;
+  const Uncancellable uncancellable;
   {
     const Vm::Entry entry(core.vm);
     if (!entry.is_outermost()) {
@@ -61,6 +62,13 @@ void Core::retire(Link& link) {
       core.vm.interrupted = true;
       return;
     }
+    if (core.vm.frame != nullptr) {
+      // The thread was cancelled in the middle of a built-in. Nothing in the engine can be trusted now, so it is left.
+      link.engine = nullptr;
+      link.core = nullptr;
+      return;
+    }
+    core.vm.interrupted = false;  // It was meant for a call, not for the shutdown functions.
     // Shutting down would wait for them.
     if (Loop* loop = Loop::existing(core.vm); loop != nullptr && !core.has_ended) loop->abandon_strands();
     core.end_script();
@@ -76,31 +84,41 @@ void Core::end_script() {
   if (std::exchange(has_ended, true)) return;
   prints_fatal_errors = true;
   lent_exception = nullptr;
+  baseline_.error_handlers = baseline_.exception_handlers = {};
   if (vm.failed()) settle_failure(vm);
   shut_down(vm);
 }
 
 template <typename Callback>
 void Core::call_back(Callback callback) {
-  try {
-    callback();
-  } catch (...) {
-    throw_caught_in_script();
-  }
+  run_host_code(unwatched_calls, callback);
+}
+
+void Core::sleep_in(void (*system_call)(void*), void* data) {
+  const auto sleep = [=] { system_call(data); };
+  catch_for_script(sleep);
 }
 
 bool Core::write_output(std::string_view bytes) {
-  if (!options.on_output) return write_all(stdout, bytes);
-  call_back([&] { options.on_output(bytes); });
-  return true;
+  bool is_read = true;
+  call_back([&] {
+    if (options.on_output) {
+      options.on_output(bytes);
+    } else {
+      is_read = write_all(stdout, bytes);
+    }
+  });
+  return is_read;
 }
 
 void Core::write_log(std::string_view bytes) {
-  if (options.on_log) {
-    call_back([&] { options.on_log(bytes); });
-  } else {
-    write_all(stderr, bytes);
-  }
+  call_back([&] {
+    if (options.on_log) {
+      options.on_log(bytes);
+    } else {
+      write_all(stderr, bytes);
+    }
+  });
 }
 
 bool Core::take_diagnostic(const php::Diagnostic& diagnostic) {

@@ -3,6 +3,8 @@
 // In embed/, Value, Result and their like are the public types, and the engine's own are php::Value and so on.
 #pragma once
 
+#include <pthread.h>
+
 #include <cstdint>
 #include <memory>
 #include <optional>
@@ -63,6 +65,24 @@ class Core final : private Host {
   // Shutdown functions and destructors, once.
   void end_script();
 
+  // Runs the host's own code for the script, in which what it throws becomes an exception. See host_calls.cpp.
+  template <typename Callback>
+  void run_host_code(int& unwatched, Callback callback);
+  // In a catch block. If it has caught the unwinding of pthread_exit() or a cancellation, this ends the script instead,
+  // and says so. The unwinding goes on once the engine's own frames are gone.
+  [[gnu::cold]] bool postpone_unwinding();
+
+  // The end of the outermost entry, for one that has not failed. See entries.cpp.
+  void finish_entry() {
+    vm.flush_output();
+    if (vm.has_leftovers && !vm.failed()) [[unlikely]] {
+      tidy_up(EntryEnd::Returned);
+    }
+  }
+  // The engine's limits as they now are become what a later entry starts with.
+  void note_time_limits();
+  void note_memory_limit();
+
   std::vector<std::unique_ptr<Definition>> definitions;
   std::shared_ptr<HostClasses> classes;  // null until there is one
   Link& link;
@@ -72,8 +92,7 @@ class Core final : private Host {
   // The exception that a host function was last given as an Error, and that Error's origin.
   ObjectRef lent_exception;
   std::uint64_t lent_origin = 0;
-  int untimed_calls = 0;  // to host functions; see invoke_timed()
-  int watched_calls = 0;
+  int unwatched_calls = 0;  // for the host's code that has no count of its own; see run_host_code()
   bool prints_fatal_errors = false;
   bool has_ended = false;
 
@@ -85,11 +104,67 @@ class Core final : private Host {
   std::optional<std::string> find_source(std::string_view path) override;
   [[nodiscard]] std::span<const OptionalModule* const> optional_modules() const override { return modules; }
 
+  void sleep_in(void (*system_call)(void* data), void* data) override;
+
   Value wrap_pointer(php::Value value);
   template <typename Callback>
   void call_back(Callback callback);
+  template <typename Callback>
+  void catch_for_script(Callback& callback);
+  void begin_watched_call();
+  int end_watched_call();
+  void resume_unwinding();
+  void tidy_up(EntryEnd end);
+  void restore_limits();
 
+  // What an entry starts with.
+  struct Baseline {
+    TimeLimits time_limits;
+    std::string time_setting;
+    std::size_t memory_limit = 0;
+    std::string memory_setting;
+    HandlerStack error_handlers;
+    HandlerStack exception_handlers;
+    int error_reporting = level::all;
+  };
+
+  Baseline baseline_;
   std::string fatal_trace_;
+  std::int64_t last_tick_ = 0;  // of the coarse clock
+  int calls_this_tick_ = 0;
+  void* postponed_unwinding_ = nullptr;
+};
+
+template <typename Callback>
+[[gnu::always_inline]] inline void Core::catch_for_script(Callback& callback) {
+  try {
+    callback();
+  } catch (...) {
+    throw_caught_in_script();
+  }
+}
+
+template <typename Callback>
+[[gnu::always_inline]] inline void Core::run_host_code(int& unwatched, Callback callback) {
+  if (--unwatched >= 0) [[likely]] {
+    catch_for_script(callback);
+    return;
+  }
+  begin_watched_call();
+  catch_for_script(callback);
+  unwatched = end_watched_call();
+}
+
+// For code that must not unwind, such as a destructor, but may call the host: a cancellation waits until after it.
+class Uncancellable {
+ public:
+  Uncancellable() { pthread_setcancelstate(PTHREAD_CANCEL_DISABLE, &before_); }
+  Uncancellable(const Uncancellable&) = delete;
+  Uncancellable& operator=(const Uncancellable&) = delete;
+  ~Uncancellable() { pthread_setcancelstate(before_, nullptr); }
+
+ private:
+  int before_ = 0;
 };
 
 // The value that a handle holds, which must be from a live engine.
@@ -106,7 +181,7 @@ inline void release(Link& link) {
 [[gnu::cold]] Failure engine_is_unwinding();
 
 [[gnu::noinline]] inline Result<Value> conclude(Core& core, const Vm::Entry& entry, php::Value&& result) {
-  if (entry.is_outermost()) core.vm.flush_output();
+  if (entry.is_outermost()) core.finish_entry();
   if (!core.vm.failed()) [[likely]] {
     return core.wrap(std::move(result));
   }

@@ -21,6 +21,8 @@ Engine::Engine(Options options) : link_(new detail::Link{.engine = this}) {
   Result<void> configured;
   *detail::enter(link_, [&configured](Core& core) {
     configured = configure(core);
+    core.note_time_limits();
+    core.note_memory_limit();
     core.vm.take_failure();
     return php::Value();
   });

@@ -148,27 +148,6 @@ Error Core::pending_error() {
   return error;
 }
 
-Failure Core::take_error(bool is_outermost) {
-  Error error = pending_error();
-  if (!is_outermost) {
-    if (vm.failure != php::Failure::Exception) return error;
-    lent_exception = vm.take_failure().exception;
-    // The address tells engines apart, and the count their exceptions.
-    error.origin = lent_origin = (lent_origin != 0 ? lent_origin : reinterpret_cast<std::uintptr_t>(this) << 16) + 1;
-    return error;
-  }
-  lent_exception = nullptr;
-  // Dropping an exception runs destructors, which can throw in turn. The time limit bounds that.
-  while (vm.failed()) vm.take_failure();
-  vm.flush_output();
-  vm.take_failure();
-  // Unlike a PHP process, the engine goes on after a fatal error.
-  vm.runs_destructors = true;
-  vm.exit_status = 0;
-  fatal_trace_.clear();
-  return error;
-}
-
 void Core::throw_in_script(const Error& error) {
   if (vm.failed() && vm.failure != php::Failure::Exception) return;
   if (lent_exception && error.origin == lent_origin) {
@@ -184,6 +163,7 @@ void Core::throw_in_script(const Error& error) {
 }
 
 void Core::throw_caught_in_script() {
+  if (postpone_unwinding()) return;
   Error error("RuntimeException", "Unknown C++ exception");
   try {
     throw;

@@ -7,48 +7,25 @@ namespace minphp::api {
 namespace detail {
 namespace {
 
-// The engine reads the clock once in many steps, which is too seldom if each is a slow call to the host. So some calls
-// are timed, and after a slow one, all of the next few.
-[[gnu::noinline]] Slot invoke_timed(HostFunction& function, const Invocation& call) {
-  constexpr std::int64_t slow_nanoseconds = 100'000;
-  constexpr int calls_between_samples = 100;
-  Core& core = *call.link->core;
-  if (core.vm.deadline_nanoseconds() == INT64_MAX) {
-    core.untimed_calls = calls_between_samples;
-    return function.invoke(call);
-  }
-  core.untimed_calls = 0;
-  const std::int64_t start = monotonic_nanoseconds();
-  const Slot result = function.invoke(call);
-  if (monotonic_nanoseconds() - start >= slow_nanoseconds) {
-    core.watched_calls = calls_between_samples;
-    core.vm.end_budget();
-  } else if (core.watched_calls > 0) {
-    --core.watched_calls;
-  } else {
-    core.untimed_calls = calls_between_samples;
-  }
-  return result;
-}
-
-[[gnu::always_inline]] inline php::Value dispatch(Link& link, HostFunction& function, const php::Value& self,
-                                                  const php::Value* arguments, Frame* frame) {
+[[gnu::always_inline]] inline php::Value dispatch(Link& link, HostFunction& function, int& unwatched_calls,
+                                                  const php::Value& self, const php::Value* arguments, Frame* frame) {
   Slot slot;
-  try {
-    const Invocation call{&link, reinterpret_cast<const Slot*>(&self), reinterpret_cast<const Slot*>(arguments)};
-    slot = --link.core->untimed_calls >= 0 ? function.invoke(call) : invoke_timed(function, call);
-  } catch (...) {
-    link.core->throw_caught_in_script();
+  Core& core = *link.core;
+  const Invocation call{&link, reinterpret_cast<const Slot*>(&self), reinterpret_cast<const Slot*>(arguments)};
+  core.run_host_code(unwatched_calls, [&] { slot = function.invoke(call); });
+  // Not at the next safe point, for more calls may come before that.
+  if (core.vm.budget + core.vm.overdraft <= 0 || core.vm.interrupted.load(std::memory_order_relaxed)) [[unlikely]] {
+    core.vm.check_limits();
   }
   if (slot.tag == awaiting) [[unlikely]] {
-    return await_promise(*link.core, frame);
+    return await_promise(core, frame);
   }
   return php::Value::pointing(slot.tag, reinterpret_cast<const void*>(slot.payload));
 }
 
 php::Value call_fixed(Vm& /*vm*/, Frame& frame) {
   const auto& binding = *static_cast<const Binding*>(frame.function->host_data);
-  return dispatch(*binding.link, *binding.function, frame.self, frame.slots(), &frame);
+  return dispatch(*binding.link, *binding.function, binding.unwatched_calls, frame.self, frame.slots(), &frame);
 }
 
 php::Value call_variadic(Vm& vm, Frame& frame) {
@@ -110,14 +87,12 @@ struct HostSequence : NativeState {
     if (!source) return;
     ++position;
     is_advancing = true;
-    try {
+    link->core->run_host_code(link->core->unwatched_calls, [this] {
       if (const std::optional<Result<Value>> next = source(link)) {
         if (!link->core->owns(**next)) foreign_value().raise();
         item = inner(**next);
       }
-    } catch (...) {
-      link->core->throw_caught_in_script();
-    }
+    });
     if (item.is_undefined()) source = nullptr;
     is_advancing = false;
   }
@@ -204,7 +179,7 @@ NativeFunction Binding::native() const { return is_variadic ? call_variadic : ca
 
 php::Value call_host(Link& link, HostFunction& function, const php::Value& self, const php::Value* arguments,
                      Frame* frame) {
-  return dispatch(link, function, self, arguments, frame);
+  return dispatch(link, function, link.core->unwatched_calls, self, arguments, frame);
 }
 
 Result<Value> make_closure(Engine& engine, std::shared_ptr<HostFunction> function) {

@@ -23,6 +23,7 @@ struct Binding final : Definition {
   Link* link = nullptr;
   std::shared_ptr<HostFunction> function;
   std::string signature;
+  mutable int unwatched_calls = 0;  // see Core::run_host_code
   bool is_variadic = false;
 };
 

@@ -41,24 +41,26 @@ std::optional<Address> describe(const sockaddr& address) {
 
 class HostFilter final : public AddressFilter {
  public:
-  explicit HostFilter(std::function<bool(const Address&)> filter) : filter_(std::move(filter)) {}
+  explicit HostFilter(detail::Core& core) : core_(core) {}
 
   [[nodiscard]] bool allows(const sockaddr& address) const override {
     const std::optional<Address> described = describe(address);
     try {
-      return described && filter_(*described);
+      return described && core_.options.grants.network(*described);
     } catch (...) {
+      core_.postpone_unwinding();
       return false;
     }
   }
 
  private:
-  std::function<bool(const Address&)> filter_;
+  detail::Core& core_;
 };
 
 bool any_address(const Address& /*address*/) { return true; }
 
-SystemGrants for_system(const Grants& grants) {
+SystemGrants for_system(detail::Core& core) {
+  const Grants& grants = core.options.grants;
   SystemGrants system{.all_files = grants.all_files,
                       .network = static_cast<bool>(grants.network),
                       .processes = grants.processes,
@@ -69,7 +71,7 @@ SystemGrants for_system(const Grants& grants) {
   for (const std::string& folder : grants.write) system.folders.push_back({folder, FileAccess::Write});
   const auto* plain = grants.network.target<bool (*)(const Address&)>();
   if (grants.network && (plain == nullptr || *plain != any_address)) {
-    system.address_filter = std::make_shared<HostFilter>(grants.network);
+    system.address_filter = std::make_shared<HostFilter>(core);
   }
   return system;
 }
@@ -87,6 +89,7 @@ void limit_time(Vm& vm, Seconds limit) {
   // A budget that the host has overspent must not read as no limit.
   const double seconds = limit == no_time_limit ? 0 : std::fmin(std::fmax(limit.count(), 1e-9), longest);
   vm.settings.set("max_execution_time", concat(static_cast<std::int64_t>(std::ceil(seconds))), Settings::Source::Host);
+  vm.time_limits.limit_processor_time(0, true);  // The setting only shows the limit.
   vm.set_time_limit(seconds);
 }
 
@@ -105,7 +108,7 @@ Grants Grants::everything() {
 Result<void> detail::configure(Core& core) {
   Vm& vm = core.vm;
   const Options& options = core.options;
-  vm.system.grant(for_system(options.grants));
+  vm.system.grant(for_system(core));
   vm.settings.script_may_raise_limits = options.grants.raise_limits;
   if (!options.working_folder.empty()) {
     std::array<char, PATH_MAX> real;
@@ -131,9 +134,14 @@ void Engine::set_time_limit(Seconds limit) {
   if (link_ == nullptr) return;
   link_->core->options.time_limit = limit;
   limit_time(link_->core->vm, limit);
+  link_->core->note_time_limits();
 }
 
-bool Engine::set_memory_limit(std::size_t bytes) { return link_ != nullptr && limit_memory(link_->core->vm, bytes); }
+bool Engine::set_memory_limit(std::size_t bytes) {
+  if (link_ == nullptr || !limit_memory(link_->core->vm, bytes)) return false;
+  link_->core->note_memory_limit();
+  return true;
+}
 
 std::size_t Engine::memory_used() const { return link_ != nullptr ? link_->core->vm.heap.used() : 0; }
 

@@ -159,6 +159,7 @@ void Value::release(detail::Slot slot, detail::Link& link) noexcept {
     if (!counted->is_unique() || slot.tag == tag::string || link.engine == nullptr || link.core->vm.failed()) {
       php::release(counted);
     } else {
+      const detail::Uncancellable uncancellable;
       const Result<Value> freed = detail::enter(&link, [counted](Core& /*core*/) {
         php::release(counted);
         return php::Value();
@@ -228,7 +229,7 @@ Result<void> Value::walk(void* context, Visitor visit) const {
       try {
         visited = visit(context, core.wrap(std::move(key)), core.wrap(std::move(value)));
       } catch (...) {
-        thrown = std::current_exception();
+        if (!core.postpone_unwinding()) thrown = std::current_exception();
       }
       return visited && !thrown && !vm.failed();
     };
@@ -309,7 +310,7 @@ Result<Value> Function::invoke(detail::Values values) const {
     const Vm::Entry entry(core.vm);
     const std::span arguments(reinterpret_cast<const php::Value*>(numbers), count);
     php::Value result = call_resolved(core.vm, target_, receiver_, arguments);
-    if (entry.is_outermost()) core.vm.flush_output();
+    if (entry.is_outermost()) core.finish_entry();
     if (result.tag() - tag::null <= tag::real - tag::null && !core.vm.failed() && link->engine != nullptr) [[likely]] {
       return {result.as_int(), result.tag()};
     }

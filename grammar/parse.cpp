@@ -38,7 +38,7 @@ Lexer start_lexer(std::string_view source, SourceKind kind) {
 
 }  // namespace
 
-SyntaxTree parse(std::string_view source, SourceKind kind) {
+SyntaxTree parse(std::string_view source, SourceKind kind, const std::function<bool()>& must_stop) {
   constexpr std::size_t first_arena_block = 4096;
   static TreeMemory memory;
   SyntaxTree result{std::make_unique<std::pmr::monotonic_buffer_resource>(first_arena_block, &memory)};
@@ -47,6 +47,7 @@ SyntaxTree parse(std::string_view source, SourceKind kind) {
     tree.compile_error("Source code must be smaller than 4 GB");
   } else {
     TokenStream tokens(source, start_lexer(source, kind), tree);
+    tokens.must_stop = must_stop;
     const Node* root = run_parser(tokens, tree);
     if (!tree.failed()) result.root = root;
   }

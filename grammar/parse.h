@@ -2,6 +2,7 @@
 #pragma once
 
 #include <cstdint>
+#include <functional>
 #include <memory>
 #include <memory_resource>
 #include <string>
@@ -26,6 +27,9 @@ struct SyntaxTree {
   std::uint32_t last_line = 1;
 };
 
-SyntaxTree parse(std::string_view source, SourceKind kind);
+inline constexpr std::string_view stopped_message = "Compilation was stopped";
+
+// `must_stop` is asked now and then. If it says yes, the error is stopped_message.
+SyntaxTree parse(std::string_view source, SourceKind kind, const std::function<bool()>& must_stop = {});
 
 }  // namespace minphp

@@ -4,6 +4,7 @@
 
 #include "grammar/characters.h"
 #include "grammar/number_literal.h"
+#include "grammar/parse.h"
 #include "grammar/string_literal.h"
 
 namespace minphp {
@@ -19,7 +20,11 @@ std::string_view cast_word(std::string_view cast) {
 }  // namespace
 
 TokenKind TokenStream::next(ParserValue& value) {
+  constexpr std::uint32_t tokens_between_questions = 8192;
   read();
+  if (++tokens_read_ % tokens_between_questions == 0 && must_stop && must_stop()) [[unlikely]] {
+    tree_.compile_error(std::string(stopped_message));
+  }
   value.lexeme = Lexeme::of(last_.text, last_.line);
   switch (last_.kind) {
     case T_LNUMBER:

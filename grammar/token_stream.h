@@ -2,6 +2,7 @@
 #pragma once
 
 #include <cstdint>
+#include <functional>
 #include <string_view>
 #include <utility>
 #include <vector>
@@ -34,6 +35,8 @@ class TokenStream {
   // Ends the stream, and returns the offset of the first byte that was not read.
   std::int64_t halt();
 
+  std::function<bool()> must_stop;  // see parse()
+
  private:
   struct OpenBracket {
     char character;
@@ -52,6 +55,7 @@ class TokenStream {
   Lexer lexer_;
   TreeBuilder& tree_;
   Token last_;
+  std::uint32_t tokens_read_ = 0;
   std::string_view doc_comment_;
   std::vector<OpenBracket> brackets_;
 };

@@ -36,6 +36,11 @@ Vm::~Vm() {
 
 Coroutine& Vm::main_coroutine() const { return switchboard_->main(); }
 
+void Vm::adapt_to_fork() {
+  forks_seen_ = fork_count();
+  for (std::size_t index = 0; index < states.size(); ++index) states[index].forked();
+}
+
 MethodCache& Vm::make_method_cache() { return *(method_cache_ = std::make_unique<MethodCache>()); }
 
 Failed Vm::throw_object(ObjectRef throwable) {

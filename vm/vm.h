@@ -16,9 +16,11 @@
 #include "vm/gc/collector.h"
 #include "vm/objects/object.h"
 #include "vm/runtime/diagnostics.h"
+#include "vm/runtime/forks.h"
 #include "vm/runtime/registry.h"
 #include "vm/runtime/settings.h"
 #include "vm/runtime/symbol_table.h"
+#include "vm/runtime/time_limits.h"
 #include "vm/system/system.h"
 
 namespace minphp {
@@ -48,8 +50,9 @@ struct Failed {};
 // Asked at each safe point at which the budget has run out and no native frame lies beneath the script's.
 class Preemptor {
  public:
-  // The coroutine to run instead of the current one, or null.
-  virtual Coroutine* preempt() = 0;
+  [[nodiscard]] virtual bool is_due() const = 0;
+  // If that says yes: the coroutine to run instead of the current one.
+  virtual Coroutine& preempt() = 0;
 
  protected:
   ~Preemptor() = default;
@@ -70,6 +73,8 @@ class Vm final : private HeapObserver {
   std::int32_t budget = budget_period;
   std::int32_t overdraft = 0;  // how far below 0 built-ins may take the budget; see check_limits()
   Failure failure = Failure::None;
+  // Set by whatever has something to do when the host's call ends; see ModuleState::entry_ended.
+  bool has_leftovers = false;
   Heap heap{this};
   SlotTable<Object> objects;
 
@@ -80,6 +85,7 @@ class Vm final : private HeapObserver {
   SymbolTable globals{heap};
   CollectorStatus collector;
   HandlerStack exception_handlers;
+  HandlerStack main_error_handlers;  // each other strand has its own
   int error_reporting = level::all;  // the running coroutine's, lowered under @
   int exit_status = 0;
   std::optional<Diagnostic> fatal_error;
@@ -141,6 +147,9 @@ class Vm final : private HeapObserver {
   }
   void raise(int level, TextPieces message);
   void raise_at(int level, std::string message, SourcePosition position);
+  // The running strand's own, and those that serve it: the main script's if it has none.
+  HandlerStack& own_error_handlers();
+  HandlerStack& error_handlers();
   // While this names a class, warnings are thrown as that, as some constructors need.
   std::string_view warnings_throw;
 
@@ -168,10 +177,15 @@ class Vm final : private HeapObserver {
   bool native_stack_is_low() {
     return static_cast<char*>(__builtin_frame_address(0)) < native_stack_limit_ && confirm_native_stack_is_low();
   }
-  // From now; 0 lifts it. It counts waiting too.
+  // For work that cannot be given up where it is: whether check_limits() would find the time over, or an interrupt.
+  [[nodiscard]] bool must_stop();
+  // Counts work against the budget, and leaves the limits to the next tick or safe point.
+  void spend(std::size_t steps);
+  // The host's limit, from now; 0 lifts it. It counts waiting too.
   void set_time_limit(double seconds);
-  // On the monotonic clock; INT64_MAX without a limit. A wait must end by then and call check_limits().
-  [[nodiscard]] std::int64_t deadline_nanoseconds();
+  // A wait must end by then and call check_limits(). See TimeLimits::deadline.
+  [[nodiscard]] std::int64_t deadline_nanoseconds() { return time_limits.deadline(); }
+  TimeLimits time_limits;
   // Any thread may set it. The script ends with a fatal error at its next safe point.
   std::atomic<bool> interrupted{false};
 
@@ -185,6 +199,15 @@ class Vm final : private HeapObserver {
   // See Call::suspend. False, with the Error, in the same case.
   bool request_switch(Coroutine& next, NativeFunction on_resume);
 
+  // True once in a child of fork(), where it tells each state; see forks.h.
+  bool notice_fork() {
+    if (forks_seen_ == fork_count()) [[likely]] {
+      return false;
+    }
+    adapt_to_fork();
+    return true;
+  }
+
   // A host holds one whenever it calls in, so that the engine knows the native stack that it is on.
   class Entry {
    public:
@@ -194,9 +217,12 @@ class Vm final : private HeapObserver {
       constexpr std::size_t assumed_room = std::size_t{32} << 10;
       vm.native_stack_limit_ = static_cast<char*>(__builtin_frame_address(0)) - assumed_room;
       vm.host_stack_is_measured_ = false;
-      if (vm.deadline_ == INT64_MAX) return;
-      vm.deadline_ = 0;
-      if (vm.budget > timed_budget_period) vm.budget = timed_budget_period;
+      vm.time_limits.restart();
+      if (vm.budget > vm.period_) vm.budget = vm.period_;
+      if (vm.interrupted.load(std::memory_order_relaxed)) [[unlikely]] {
+        vm.end_budget();
+      }
+      vm.notice_fork();
     }
     Entry(const Entry&) = delete;
     Entry& operator=(const Entry&) = delete;
@@ -210,7 +236,7 @@ class Vm final : private HeapObserver {
 
   // For vm/ alone.
   static constexpr std::int32_t budget_period = 10'000;
-  // One step can copy a huge string, so under a time limit the clock is read more often.
+  // Steps can be slow, so under a time limit the clock is read more often.
   static constexpr std::int32_t timed_budget_period = 256;
   void reach_safe_point();
   MethodCache& method_cache() { return method_cache_ ? *method_cache_ : make_method_cache(); }
@@ -232,7 +258,10 @@ class Vm final : private HeapObserver {
 
   void heap_grew() override;
   void allocation_refused(std::size_t bytes) override;
+  void large_block_taken(std::size_t bytes) override;
   void plan_next_collection();
+  void adapt_period(std::int64_t now);
+  [[gnu::cold]] void adapt_to_fork();
   void send_output();
   MethodCache& make_method_cache();
   bool confirm_native_stack_is_low();
@@ -248,11 +277,10 @@ class Vm final : private HeapObserver {
   std::uint8_t safe_points_ = 0;
   bool wants_collection_ = false;
   bool host_stack_is_measured_ = false;
-  double time_limit_ = 0;
-  std::int64_t deadline_ = INT64_MAX;
+  std::int32_t period_ = budget_period;  // the steps between two looks at the limits
+  std::uint32_t forks_seen_ = fork_count();
+  std::int64_t limits_checked_at_ = 0;
   std::string output_;
 };
-
-std::int64_t monotonic_nanoseconds();
 
 }  // namespace minphp

@@ -15,6 +15,8 @@ void FileCompiler::check_nesting(const Node& node) {
   if (environment.native_stack_is_low()) {
     fail(node.line, "Maximum call stack size reached during compilation. Try splitting expression");
   }
+  constexpr std::uint32_t nodes_between_questions = 4096;
+  if (++nodes_seen % nodes_between_questions == 0 && environment.must_stop()) fail(node.line, stopped_message);
 }
 
 void FileCompiler::compile_script(const Node& root, std::uint32_t last_line) {
@@ -30,7 +32,7 @@ std::shared_ptr<const CompiledFile> compile(std::string_view source, const Compi
                                             CompileEnvironment& environment) {
   auto file = std::make_shared<CompiledFile>(options.literals);
   file->path = file->literals.intern(options.path);
-  SyntaxTree tree = parse(source, options.kind);
+  SyntaxTree tree = parse(source, options.kind, [&environment] { return environment.must_stop(); });
   file->messages = std::move(tree.messages);
   if (tree.root == nullptr) return file;
   if (options.detects_races) race_hooks::insert(tree, environment);

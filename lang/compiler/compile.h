@@ -17,6 +17,8 @@ class CompileEnvironment {
   [[nodiscard]] virtual bool is_builtin_without_references(std::string_view function_name) const = 0;
   // The compiler recurses over the syntax tree, and gives an error rather than overflow the stack.
   [[nodiscard]] virtual bool native_stack_is_low() = 0;
+  // Asked now and then while a large source is compiled. True gives up, with an error.
+  [[nodiscard]] virtual bool must_stop() { return false; }
 
  protected:
   ~CompileEnvironment() = default;

@@ -108,6 +108,7 @@ class FileCompiler {
   std::string_view property;  // the one whose hooks or default are being compiled
   std::string_view current_namespace;
   std::int64_t ticks = 0;
+  std::uint32_t nodes_seen = 0;
 
  private:
   // names.cpp

@@ -116,7 +116,10 @@ Heap::LargeBlock* Heap::unlink_large(void* block) {
   return large;
 }
 
-void* Heap::allocate_large(std::size_t bytes) { return link_large(std::malloc(sizeof(LargeBlock) + bytes), bytes); }
+void* Heap::allocate_large(std::size_t bytes) {
+  if (observer_ != nullptr) observer_->large_block_taken(bytes);
+  return link_large(std::malloc(sizeof(LargeBlock) + bytes), bytes);
+}
 
 void Heap::free_large(void* block) { std::free(unlink_large(block)); }
 

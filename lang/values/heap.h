@@ -32,6 +32,8 @@ class HeapObserver {
   virtual void heap_grew() = 0;
   // admit() is about to return false.
   virtual void allocation_refused(std::size_t bytes) = 0;
+  // Filling a block takes time in proportion to its size. No value may be touched here.
+  virtual void large_block_taken(std::size_t bytes) = 0;
 
  protected:
   ~HeapObserver() = default;

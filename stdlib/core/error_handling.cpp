@@ -35,30 +35,29 @@ Result<bool> trigger_error(Call& call, const String& message, std::int64_t error
 }
 
 Value handler_of(const HandlerStack& handlers) {
-  return handlers.current.given.is_set() ? handlers.current.given : Value(nullptr);
+  return handlers.has_handler() ? handlers.current().given : Value(nullptr);
 }
 
 void install(Call& call, HandlerStack& handlers, const std::optional<Callable>& callback, int levels = level::all) {
-  // The stack lies outside the heap, so it must fit in what the memory limit leaves.
-  if (!call.heap().admit(handlers.displaced.size(), sizeof(HandlerStack::Handler))) return;
-  handlers.push({.given = call.argument(1), .callable = callback.value_or(Callable()), .levels = levels});
+  call.vm().has_leftovers = true;
+  handlers.push(call.heap(), {.callable = callback.value_or(Callable()), .given = call.argument(1), .levels = levels});
 }
 
-Value get_error_handler(Call& call) {
-  const HandlerStack& own = call.vm().context().error_handlers;
-  return handler_of(own.displaced.empty() ? call.vm().main_coroutine().context().error_handlers : own);
+bool uninstall(Call& call, HandlerStack& handlers) {
+  call.vm().has_leftovers = true;
+  handlers.pop();
+  return true;
 }
+
+Value get_error_handler(Call& call) { return handler_of(call.vm().error_handlers()); }
 
 Value set_error_handler(Call& call, const std::optional<Callable>& callback, std::int64_t levels) {
   Value before = get_error_handler(call);
-  install(call, call.vm().context().error_handlers, callback, static_cast<int>(levels));
+  install(call, call.vm().own_error_handlers(), callback, static_cast<int>(levels));
   return before;
 }
 
-bool restore_error_handler(Call& call) {
-  call.vm().context().error_handlers.pop();
-  return true;
-}
+bool restore_error_handler(Call& call) { return uninstall(call, call.vm().own_error_handlers()); }
 
 Value get_exception_handler(Call& call) { return handler_of(call.vm().exception_handlers); }
 
@@ -68,10 +67,7 @@ Value set_exception_handler(Call& call, const std::optional<Callable>& callback)
   return before;
 }
 
-bool restore_exception_handler(Call& call) {
-  call.vm().exception_handlers.pop();
-  return true;
-}
+bool restore_exception_handler(Call& call) { return uninstall(call, call.vm().exception_handlers); }
 
 Value error_get_last(Call& call) {
   const std::optional<Diagnostic>& last = call.vm().context().last_error;

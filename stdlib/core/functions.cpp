@@ -107,7 +107,7 @@ class ShutdownFunctions : public ModuleState {
     for (std::size_t index = 0; index < calls_.size() && !vm.failed(); ++index) {
       const Deferred next = calls_[index];
       next.callable.apply(vm, next.arguments);
-      if (vm.failure == Failure::Exception && vm.exception_handlers.current.callable) settle_failure(vm);
+      if (vm.failure == Failure::Exception && vm.exception_handlers.has_handler()) settle_failure(vm);
     }
     PendingFailure failure = vm.take_failure();
     std::exchange(calls_, HeapVector<Deferred>(vm.heap));

@@ -5,7 +5,6 @@
 
 #include "stdlib/coroutine/socket.h"
 #include "vm/loop/reactor.h"
-#include "vm/loop/uv_services.h"
 #include "vm/runtime/conversions.h"
 
 namespace minphp::swoole {
@@ -51,12 +50,12 @@ Value wait_for_signal(Call& call, const Value& given, double timeout) {
   for (const auto [key, number] : to_array(vm, given)) {
     numbers.push_back(static_cast<int>(std::clamp<std::int64_t>(to_int(vm, number), 0, NSIG)));
   }
-  UvServices* services = require_services(vm);
-  if (services == nullptr || numbers.empty()) return fail_with(vm, EINVAL);
+  if (vm.failed() || numbers.empty()) return fail_with(vm, EINVAL);
   Loop& loop = Loop::of(vm);
+  Signals& signals = loop.reactor().signals;
   std::size_t caught = 0;
   for (; caught < numbers.size(); ++caught) {
-    WaitList* waiters = services->catch_signal(numbers[caught]);
+    WaitList* waiters = signals.catch_signal(numbers[caught]);
     if (waiters == nullptr) break;
     loop.enlist(*waiters);
   }
@@ -64,8 +63,8 @@ Value wait_for_signal(Call& call, const Value& given, double timeout) {
   const bool arrived =
       caught == numbers.size() ? succeeded(vm, loop.wait(timeout_deadline(timeout))) : fail_with(vm, EINVAL);
   loop.withdraw();
-  const int latest = services->latest_signal_among(numbers);
-  while (caught > 0) services->release_signal(numbers[--caught]);
+  const int latest = signals.latest_among(numbers);
+  while (caught > 0) signals.release(numbers[--caught]);
   return arrived ? Value(latest) : Value(false);
 }
 

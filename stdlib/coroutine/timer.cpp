@@ -13,10 +13,12 @@ constexpr std::int64_t millisecond = 1'000'000;
 class Alarm;
 
 struct Alarms final : ModuleState {
+  // The loop is the older state, and so hears of the end of an entry first.
   explicit Alarms(Vm& vm) : loop(Loop::of(vm)), by_id(vm.heap) {}
 
   Alarm* find(std::int64_t id);
   bool clear(std::int64_t id);
+  void entry_ended(Vm& vm, EntryEnd end) override;
 
   Loop& loop;
   std::map<std::int64_t, Alarm, std::less<>, HeapAllocator<std::pair<const std::int64_t, Alarm>>> by_id;
@@ -36,6 +38,7 @@ class Alarm final : public Timer {
   Callable callback;
   Array arguments;
   SourcePosition origin;
+  Legacy legacy;
   Deadline due = 0;
   std::int64_t interval = 0;  // 0 if it rings once
   std::int64_t calls = 0;
@@ -77,6 +80,7 @@ void Alarm::expired() {
   Strand& routine = make_routine(loop.vm(), callback, arguments, std::make_unique<AlarmCall>(alarms_, id_));
   routine.parent_id = Strand::main_id;
   routine.origin = origin;
+  routine.inherit(legacy);
   unstarted_call = routine.id;
   loop.wake(routine);
 }
@@ -93,6 +97,15 @@ bool Alarms::clear(std::int64_t id) {
   loop.timers.disarm(node.mapped());
   if (Strand* routine = loop.strands.find(node.mapped().unstarted_call)) loop.discard(*routine);
   return true;
+}
+
+void Alarms::entry_ended(Vm& /*vm*/, EntryEnd end) {
+  if (end == EntryEnd::Returned) return;
+  std::vector<std::int64_t> orphans;
+  for (const auto& [id, alarm] : by_id) {
+    if (alarm.legacy.entry == loop.ended_entry()) orphans.push_back(id);
+  }
+  for (const std::int64_t id : orphans) clear(id);
 }
 
 Alarms& alarms_of(const Call& call) { return call.vm().state<Alarms>(); }
@@ -112,6 +125,7 @@ Value start(Call& call, std::int64_t milliseconds, Callable callback, Variadic a
   if (repeats) alarm.arguments.edit(call.heap()).append(id);
   for (const Value& argument : arguments) alarm.arguments.edit(call.heap()).append(argument);
   alarm.origin = call.vm().position();
+  alarm.legacy = alarms.loop.legacy();
   alarm.interval = repeats ? delay : 0;
   alarm.due = monotonic_nanoseconds() + delay;
   alarms.loop.timers.arm(alarm, alarm.due);

@@ -20,6 +20,7 @@ void deprecate_output_from(Vm& vm, const OutputBuffer& buffer) {
 OutputBuffer& OutputBuffers::open(Vm& vm) {
   if (!is_abandoned_ && vm.context().output != this) outer_ = std::exchange(vm.context().output, this);
   vm.heap.charge(sizeof(OutputBuffer));
+  vm.has_leftovers = true;
   return *buffers_.emplace_back(std::make_unique<OutputBuffer>(vm.heap));
 }
 
@@ -30,15 +31,28 @@ void OutputBuffers::clean(Vm& vm) { drain(vm, *top(), output_flag::clean); }
 void OutputBuffers::close(Vm& vm, bool discard) {
   const String rest = drain(vm, *top(), output_flag::final | (discard ? output_flag::clean : 0));
   // Releasing the handler can run a destructor, so that comes last.
-  const std::unique_ptr<OutputBuffer> closed = std::move(buffers_.back());
-  buffers_.pop_back();
-  vm.heap.refund(sizeof(OutputBuffer));
-  if (buffers_.empty()) vm.context().output = outer_;
+  const std::unique_ptr<OutputBuffer> closed = take_top(vm);
   if (!discard) write(vm, rest);
 }
 
+std::unique_ptr<OutputBuffer> OutputBuffers::take_top(Vm& vm) {
+  std::unique_ptr<OutputBuffer> taken = std::move(buffers_.back());
+  buffers_.pop_back();
+  vm.heap.refund(sizeof(OutputBuffer));
+  if (buffers_.empty()) vm.context().output = outer_;
+  return taken;
+}
+
+void OutputBuffers::entry_ended(Vm& vm, EntryEnd end) {
+  if (is_in_handler()) return;
+  while (end == EntryEnd::Exited && !buffers_.empty() && top()->is_new && !vm.failed()) close(vm, false);
+  while (end != EntryEnd::Returned && !buffers_.empty() && (top()->is_new || is_abandoned_)) take_top(vm);
+  if (buffers_.empty()) is_abandoned_ = false;
+  for (const std::unique_ptr<OutputBuffer>& buffer : buffers_) buffer->is_new = false;
+}
+
 void OutputBuffers::abandon(Vm& vm) {
-  is_abandoned_ = true;
+  is_abandoned_ = vm.has_leftovers = true;
   vm.context().output = nullptr;
 }
 

@@ -38,6 +38,7 @@ struct OutputBuffer {
   String handler_name;
   std::size_t chunk_size = 0;
   int flags = output_flag::standard;
+  bool is_new = true;  // opened during the host's present call
 };
 
 // Reach it by vm.local_state<OutputBuffers>().
@@ -61,8 +62,11 @@ class OutputBuffers final : public ModuleState, public OutputFilter {
 
   void write(Vm& vm, std::string_view bytes) override { write_below(vm, buffers_.size(), bytes); }
   void shut_down(Vm& vm, ShutdownPhase phase) override;
+  // The buffers that a call opened are flushed if it exits, and dropped with their text if it is stopped.
+  void entry_ended(Vm& vm, EntryEnd end) override;
 
  private:
+  std::unique_ptr<OutputBuffer> take_top(Vm& vm);
   void write_below(Vm& vm, std::size_t level, std::string_view bytes);
   String drain(Vm& vm, OutputBuffer& buffer, int operation);
   String call_handler(Vm& vm, OutputBuffer& buffer, const String& input, int operation);

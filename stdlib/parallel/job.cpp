@@ -9,7 +9,9 @@ constexpr std::size_t bytes_of_any_errand = 256;
 }  // namespace
 
 Wake Job::attend(Vm& caller) {
+  const std::uint32_t forks = fork_count();
   for (;;) {
+    if (fork_count() != forks) return Wake::Closed;
     const auto news = std::make_shared<Completion>();
     std::unique_lock lock(mutex_);
     if (is_stopped_) return Wake::Cancelled;
@@ -26,7 +28,8 @@ Wake Job::attend(Vm& caller) {
     }
     if (was_finished) return Wake::Ready;
     // It gives way even if there is more to do, so that a job that prints without end starves nobody.
-    const Wake wake = Loop::of(caller).wait(news->enlist(caller) ? never : monotonic_nanoseconds());
+    const Wake wake = Loop::of(caller).wait(
+        fork_count() == forks && news->enlist_for_thread(caller) ? never : monotonic_nanoseconds());
     if (wake != Wake::Ready && wake != Wake::TimedOut) return wake;
   }
 }
@@ -37,6 +40,11 @@ void Job::stop() {
   if (engine_ != nullptr) engine_->interrupted = true;
   changed_.notify_one();
   notify_caller();
+}
+
+bool Job::is_finished() {
+  const std::scoped_lock lock(mutex_);
+  return is_finished_;
 }
 
 void Job::attach(Vm* engine) {

@@ -28,10 +28,12 @@ class Job {
 
   Job(Surroundings of_caller, Parcel packed_call) : surroundings(std::move(of_caller)), call(std::move(packed_call)) {}
 
-  // For the caller. Does errands until there is an outcome, or until its wait is cut short.
+  // For the caller. Does errands until there is an outcome, or until its wait is cut short. In a child of fork(), which
+  // lacks the job's thread, that is with Wake::Closed.
   Wake attend(Vm& caller);
   // The job ends at its next safe point, or never starts.
   void stop();
+  [[nodiscard]] bool is_finished();
 
   // For the job's thread. Says which engine stop() is to interrupt, or null; and interrupts it if that is due already.
   void attach(Vm* engine);

@@ -53,6 +53,7 @@ Result<Value> run(Call& call, const Callable& callback, NamedVariadic rest) {
   const Wake wake = pool.run(vm, job);
   vm.heap.refund(bytes);
   if (wake == Wake::Ready) return conclude(call, job->outcome);
+  if (wake == Wake::Closed) return vm.throw_error("The process was forked, and the job has stayed with the parent");
   return vm.failed() ? Failed{} : vm.throw_new(swoole::canceled_exception, "The coroutine was canceled");
 }
 

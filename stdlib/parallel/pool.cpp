@@ -1,7 +1,6 @@
 #include "stdlib/parallel/pool.h"
 
 #include <sched.h>
-#include <unistd.h>
 
 #include <algorithm>
 #include <list>
@@ -32,11 +31,22 @@ class Pool::Crew {
 
   ~Crew() {
     stop_all();
+    end_threads();
+  }
+
+  // A thread whose job has finished is only clearing up.
+  bool is_idle() {
+    const std::scoped_lock lock(mutex_);
+    return queued_.empty() && std::ranges::all_of(running_, &Job::is_finished);
+  }
+
+  void end_threads() {
     std::unique_lock lock(mutex_);
     is_ending_ = true;
     lock.unlock();
     has_work_.notify_all();
-    for (std::thread& thread : threads_) thread.join();
+    for (std::thread& thread : std::exchange(threads_, {})) thread.join();
+    is_ending_ = false;
   }
 
   void stop_all() {
@@ -109,7 +119,7 @@ Pool::~Pool() { forget_parents_crew(); }
 
 // After fork() its threads are gone, and its locks may be held for ever.
 void Pool::forget_parents_crew() {
-  if (std::exchange(process_, getpid()) != process_) static_cast<void>(crew_.release());
+  if (std::exchange(forks_, fork_count()) != fork_count()) static_cast<void>(crew_.release());
 }
 
 Pool::Crew& Pool::crew() {
@@ -124,13 +134,20 @@ void Pool::shut_down(Vm& /*vm*/, ShutdownPhase phase) {
   if (phase == ShutdownPhase::Resources) crew_.reset();
 }
 
+// Each thread's stack takes mappings, of which a process has few.
+void Pool::entry_ended(Vm& /*vm*/, EntryEnd /*end*/) {
+  forget_parents_crew();
+  if (crew_ && crew_->is_idle()) crew_->end_threads();
+}
+
 Program& Pool::program() { return crew().program; }
 
 Wake Pool::run(Vm& caller, const std::shared_ptr<Job>& job) {
   if (!crew().submit(caller, job)) return Wake::Failed;
-  const pid_t submitter = process_;
+  const std::uint32_t forks = forks_;
+  caller.has_leftovers = true;
   const Wake wake = job->attend(caller);
-  if (wake != Wake::Ready && crew_ && getpid() == submitter) crew_->withdraw(job);
+  if (wake != Wake::Ready && crew_ && fork_count() == forks) crew_->withdraw(job);
   return wake;
 }
 

@@ -1,8 +1,7 @@
-// One engine's threads for jobs. They start when they are needed, and end with its script.
+// One engine's threads for jobs. They start when they are needed, and end when the host's call does, if they are idle.
 #pragma once
 
-#include <sys/types.h>
-
+#include <cstdint>
 #include <memory>
 
 #include "stdlib/parallel/job.h"
@@ -17,6 +16,7 @@ class Pool final : public ModuleState {
   explicit Pool(Vm& vm);
   ~Pool() override;
   void shut_down(Vm& vm, ShutdownPhase phase) override;
+  void entry_ended(Vm& vm, EntryEnd end) override;
 
   Program& program();
   // Queues the job and attends it. If the wait is cut short, the job is stopped.
@@ -29,7 +29,7 @@ class Pool final : public ModuleState {
   void forget_parents_crew();
 
   std::unique_ptr<Crew> crew_;
-  pid_t process_ = 0;  // the crew's
+  std::uint32_t forks_ = fork_count();  // in the crew's process
 };
 
 }  // namespace minphp::parallel

@@ -26,7 +26,7 @@ System::Variables changed_settings(Vm& vm) {
 
 // Rounded up, so that a caller that has the same limit meets it first.
 double seconds_left(Vm& vm) {
-  const std::int64_t deadline = vm.deadline_nanoseconds();
+  const std::int64_t deadline = vm.time_limits.elapsed_deadline();
   if (deadline == INT64_MAX) return 0;
   const std::int64_t milliseconds = (std::max<std::int64_t>(deadline - monotonic_nanoseconds(), 0) / 1'000'000) + 1;
   return static_cast<double>(milliseconds) / 1000;

@@ -27,9 +27,7 @@ struct Watch {
     auto& watch = *static_cast<Watch*>(data);
     if (--watch.countdown > 0) return 0;
     watch.countdown = watch.period;
-    const bool is_over = watch.vm.interrupted.load(std::memory_order_relaxed) ||
-                         monotonic_nanoseconds() >= watch.vm.deadline_nanoseconds();
-    return is_over ? PCRE2_ERROR_CALLOUT : 0;
+    return watch.vm.must_stop() ? PCRE2_ERROR_CALLOUT : 0;
   }
 
   Vm& vm;

@@ -155,8 +155,7 @@ int ChildProcess::wait(Vm& vm) {
 
 void ChildProcess::wait_holding_thread(Vm& vm) {
   constexpr long longest_pause = 20'000'000;
-  for (timespec pause{.tv_nsec = 100'000};
-       !poll() && !vm.failed() && !vm.interrupted && monotonic_nanoseconds() < vm.deadline_nanoseconds();
+  for (timespec pause{.tv_nsec = 100'000}; !poll() && !vm.failed() && !vm.must_stop();
        pause.tv_nsec = std::min(pause.tv_nsec * 2, longest_pause)) {
     nanosleep(&pause, nullptr);
   }

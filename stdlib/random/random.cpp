@@ -16,10 +16,12 @@ void RandomGenerator::seed_from_system(Variant variant) {
   auto value = static_cast<std::uint32_t>(monotonic_nanoseconds());  // serves if the system has nothing better
   static_cast<void>(getentropy(&value, sizeof value) == 0);
   seed(value, variant);
+  is_seeded_by_system_ = true;
 }
 
 void RandomGenerator::seed(std::uint32_t seed, Variant variant) {
   variant_ = variant;
+  is_seeded_by_system_ = false;
   words_[0] = seed;
   for (std::uint32_t index = 1; index < words_.size(); ++index) {
     words_[index] = seed = (1'812'433'253U * (seed ^ (seed >> 30))) + index;

@@ -20,6 +20,10 @@ class RandomGenerator final : public ModuleState {
 
   void seed(std::uint32_t seed, Variant variant);
   void seed_from_system(Variant variant);
+  // Unless the script has chosen the seed, a child must not draw the same numbers as its parent.
+  void forked() override {
+    if (is_seeded_by_system_) seed_from_system(variant_);
+  }
   [[nodiscard]] Variant variant() const { return variant_; }
 
   std::uint32_t next() {
@@ -42,6 +46,7 @@ class RandomGenerator final : public ModuleState {
   std::array<std::uint32_t, 624> words_;
   std::size_t position_ = 0;
   Variant variant_ = Variant::Standard;
+  bool is_seeded_by_system_ = false;
 };
 
 // Fills `bytes` from the system's secure source. False, with a Random\RandomException, if that fails.

@@ -8,9 +8,7 @@
 namespace minphp::tasks {
 namespace {
 
-bool is_untouched(const CallContext& context) {
-  return context.states.size() == 0 && !context.last_error && context.error_handlers.displaced.empty();
-}
+bool is_untouched(const CallContext& context) { return context.states.size() == 0 && !context.last_error; }
 
 // A socket can nearly always take more, and asking costs less than watching and then not watching.
 bool is_writable_now(int descriptor) {
@@ -30,6 +28,7 @@ ObjectRef request_for(Vm& vm, Object& yielded) {
 Task::Task(Vm& vm, ObjectRef generator) : Strand(Loop::of(vm)), generator_(std::move(generator)) {
   parent_id = loop().current().id;
   origin = vm.position();
+  inherit(loop().legacy());
 }
 
 const Frame* Task::top_frame() const {
@@ -46,6 +45,7 @@ void Task::trace(Tracer& tracer) const {
   tracer(request_);
   tracer(send_value);
   tracer(exception);
+  error_handlers.trace(tracer);
 }
 
 ObjectRef Task::object(Vm& vm) {

@@ -1,7 +1,5 @@
 #include "stdlib/server/dispatcher.h"
 
-#include "vm/loop/uv_services.h"
-
 namespace minphp::server {
 namespace {
 
@@ -38,8 +36,7 @@ void Source::happened(std::uint32_t events) {
 
 bool Source::watch(int descriptor, std::uint32_t events) {
   if (descriptor == descriptor_ && events == watched_events_) return true;
-  Reactor* reactor = dispatcher_->loop().reactor();
-  if (reactor == nullptr || !reactor->notify(descriptor, *this, events)) return false;
+  if (!dispatcher_->loop().reactor().notify(descriptor, *this, events)) return false;
   descriptor_ = descriptor;
   watched_events_ = events;
   return true;
@@ -60,7 +57,7 @@ Trigger::~Trigger() {
   Loop& loop = dispatcher().loop();
   loop.timers.disarm(*this);
   // A worker has left its parent's reactor behind.
-  if (signal_ != 0 && loop.reactor_if_any() != nullptr) loop.reactor()->services()->notify_of_signal(signal_, nullptr);
+  if (signal_ != 0 && loop.reactor_if_any() != nullptr) loop.reactor().signals.notify(signal_, nullptr);
 }
 
 void Trigger::after(double seconds) {
@@ -70,9 +67,7 @@ void Trigger::after(double seconds) {
 }
 
 void Trigger::on_signal(int number) {
-  Vm& vm = dispatcher().vm();
-  UvServices* services = vm.system.grants().signals ? require_services(vm) : nullptr;
-  if (services != nullptr) services->notify_of_signal(signal_ = number, this);
+  if (dispatcher().vm().system.grants().signals) dispatcher().loop().reactor().signals.notify(signal_ = number, this);
 }
 
 bool Dispatcher::turn(Deadline deadline) {

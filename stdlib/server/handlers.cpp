@@ -66,7 +66,7 @@ void Handlers::absorb_failure(std::string_view subject) const {
       if (is_serving) log(LogLevel::Error, concat("exit(", std::exchange(vm_.exit_status, 0), ") in ", subject));
     } else if (failure.kind == Failure::Exception) {
       log(LogLevel::Error, concat("In ", subject, ": Uncaught ", describe(vm_, failure.exception)));
-      const Callable handler = vm_.exception_handlers.current.callable;
+      const Callable handler = vm_.exception_handlers.current().callable;
       if (is_first && handler) handler.call(vm_, {failure.exception});
     }
   }

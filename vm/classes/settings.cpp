@@ -40,14 +40,16 @@ bool apply_memory_limit(Vm& vm, std::string_view value) {
   return true;
 }
 
-// Setting it starts the time again, which only a script that may lift the limit may do.
+// Setting it starts the processor time again. The host's limit moves only for a script that may raise it.
 bool apply_time_limit(Vm& vm, std::string_view value) {
   const double seconds = string_to_float(value);
-  if (!vm.settings.script_may_raise_limits && vm.deadline_nanoseconds() != INT64_MAX) {
-    const double left = static_cast<double>(vm.deadline_nanoseconds() - monotonic_nanoseconds()) / 1e9;
-    if (seconds <= 0 || seconds > left) return false;
+  if (vm.settings.script_may_raise_limits) {
+    vm.time_limits.stretch_elapsed_time(seconds);
+  } else if (!vm.time_limits.has_room_for(seconds)) {
+    return false;
   }
-  vm.set_time_limit(seconds);
+  vm.time_limits.limit_processor_time(seconds, vm.frame == nullptr);
+  if (vm.frame != nullptr) vm.end_budget();
   // Left to the next safe point, the start could be put off again and again.
   if (vm.frame != nullptr) static_cast<void>(vm.deadline_nanoseconds());
   return true;

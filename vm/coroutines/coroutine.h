@@ -40,7 +40,6 @@ struct CallContext {
   };
 
   OutputFilter* output = nullptr;
-  HandlerStack error_handlers;  // while it has never been used, the main script's serve
   std::optional<Diagnostic> last_error;
   std::vector<MagicGuard> magic_guards;
   ModuleStates states;

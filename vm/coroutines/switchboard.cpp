@@ -1,5 +1,7 @@
 #include "vm/coroutines/switchboard.h"
 
+#include <algorithm>
+
 #include "vm/calls/binding.h"
 #include "vm/interpreter/interpreter.h"
 #include "vm/interpreter/quick_calls.h"
@@ -8,8 +10,15 @@ namespace minphp {
 namespace {
 
 constexpr std::size_t most_idle_stacks = 16;
-// What a kept stack has typically touched.
-constexpr std::size_t charged_bytes = std::size_t{8} << 10;
+// An idle carrier keeps what it has touched, up to this much.
+constexpr std::size_t most_stale_bytes_when_idle = std::size_t{128} << 10;
+
+// Dropping a stack's stale pages costs a system call, and a fault for each that is needed again. So some may stay.
+std::size_t stale_bytes_allowed(const Heap& heap) {
+  constexpr std::size_t least = std::size_t{1} << 20;
+  constexpr std::size_t most = std::size_t{256} << 20;
+  return std::clamp(heap.limit() / 4, least, most);
+}
 
 // Field by field: `top` has just been stored, and a wider load that covers it would stall.
 void copy_stack(VmStack& to, const VmStack& from) {
@@ -28,7 +37,7 @@ Switchboard::Switchboard(Vm& vm) : vm_(vm), main_(vm) {
 Switchboard::~Switchboard() {
   // What the running coroutine holds is as old as its last switch, and may name segments that have been freed since.
   copy_stack(vm_.coroutine_->stack_, vm_.stack);
-  for (NativeStack* stack : idle_) delete stack;
+  for (NativeStack* stack : idle_) NativeStack::give_back(*stack);
 }
 
 bool Switchboard::has_no_native_frames() const {
@@ -39,20 +48,32 @@ bool Switchboard::has_no_native_frames() const {
          (frame == vm_.coroutine_->first_frame_ || frame->caller == nullptr);
 }
 
+// The host's stack can always give way while any other is kept, or else nothing could end those: keeping it does not
+// count, and the carrier that last handed over to it is still idle.
 bool Switchboard::reserve_carrier() {
-  if (kept_.size() >= most_kept_stacks && !has_no_native_frames()) {
+  const auto refuse = [this](const auto&... limit) {
+    if (is_on_host_stack() || has_no_native_frames()) return false;
     vm_.throw_error("Too many coroutines are suspended inside built-in functions or destructors (the limit is ",
-                    most_kept_stacks, ")");
+                    limit..., ")");
+    return true;
+  };
+  if (kept_.size() >= most_kept_stacks && refuse(most_kept_stacks)) return false;
+  if (!idle_.empty()) return true;
+  if (NativeStack::count() >= most_stacks_in_process && refuse(most_stacks_in_process, " in a process")) return false;
+  NativeStack* carrier = NativeStack::take(serve_engines);
+  if (carrier == nullptr) {
+    vm_.throw_error("The system has no room for another coroutine's native stack");
     return false;
   }
-  if (!idle_.empty()) return true;
-  auto stack = std::make_unique<NativeStack>([](void* self) { static_cast<Switchboard*>(self)->carry(); }, this);
-  if (stack->is_usable()) {
-    idle_.push_back(stack.release());
-  } else {
-    vm_.throw_error("The system has no room for another coroutine's native stack");
-  }
-  return !idle_.empty();
+  carrier->owner = this;
+  idle_.push_back(carrier);
+  vm_.has_leftovers = true;
+  return true;
+}
+
+void Switchboard::give_back_idle_stacks() {
+  const std::size_t needed = kept_.empty() ? 0 : 1;
+  for (; idle_.size() > needed; idle_.pop_back()) NativeStack::give_back(*idle_.back());
 }
 
 [[gnu::always_inline]] inline void Switchboard::become(Coroutine& next) {
@@ -66,30 +87,59 @@ bool Switchboard::reserve_carrier() {
   vm.error_reporting = next.error_reporting_;
 }
 
-void Switchboard::jump_to(NativeStack& target) {
-  NativeStack& here = *std::exchange(running_, &target);
-  here.limit = std::exchange(vm_.native_stack_limit_, target.limit);
-  // The entries on a stack stay with it. A fresh carrier runs within the host's outermost one.
-  const int entry_depth = std::exchange(vm_.entry_depth_, 1);
-  here.jump_to(target);
-  vm_.entry_depth_ = entry_depth;
-  while (idle_.size() > most_idle_stacks) {
-    delete idle_.back();
-    idle_.pop_back();
-  }
+void Switchboard::make_running(NativeStack& target) {
+  running_ = &target;
+  vm_.native_stack_limit_ = target.limit;
 }
 
 void Switchboard::keep_running_stack() {
-  kept_.emplace(running_, vm_.coroutine_);
-  vm_.heap.charge(charged_bytes);
+  NativeStack& stack = *running_;
+  stack.limit = vm_.native_stack_limit_;
+  vm_.has_leftovers = true;
+  Kept& kept = kept_.emplace(&stack, Kept{vm_.coroutine_}).first->second;
+  if (is_on_host_stack()) return;
+  const auto* here = static_cast<const char*>(__builtin_frame_address(0));
+  if (stale_bytes_ + stack.stale_bytes(here) > stale_bytes_allowed(vm_.heap)) {
+    stack.drop_stale_pages(here);
+  } else {
+    kept.stale_bytes = stack.stale_bytes(here);
+    stale_bytes_ += kept.stale_bytes;
+  }
+  kept.charged_bytes = stack.bytes_in_use(here);
+  vm_.heap.charge(kept.charged_bytes);
 }
 
-// Leaves this carrier idle, to go on from here when it is next needed.
-void Switchboard::hand_over_to(NativeStack& kept) {
-  kept_.erase(&kept);
-  vm_.heap.refund(charged_bytes);
-  idle_.push_back(running_);
-  jump_to(kept);
+// From a stack that is kept. It returns when a carrier hands back.
+void Switchboard::jump_to_carrier() {
+  NativeStack& here = *running_;
+  make_running(*idle_.back());
+  idle_.pop_back();
+  // The entries on a stack stay with it. A carrier runs within the host's outermost one.
+  const int entry_depth = std::exchange(vm_.entry_depth_, 1);
+  here.jump_to(*running_);
+  vm_.entry_depth_ = entry_depth;
+  for (; idle_.size() > most_idle_stacks; idle_.pop_back()) NativeStack::give_back(*idle_.back());
+}
+
+void Switchboard::retire_carrier_for(NativeStack& kept) {
+  const Kept account = kept_.extract(&kept).mapped();
+  vm_.heap.refund(account.charged_bytes);
+  stale_bytes_ -= account.stale_bytes;
+  NativeStack& carrier = *running_;
+  carrier.limit = vm_.native_stack_limit_;
+  const auto* here = static_cast<const char*>(__builtin_frame_address(0));
+  if (carrier.stale_bytes(here) > most_stale_bytes_when_idle) carrier.drop_stale_pages(here);
+  idle_.push_back(&carrier);
+  make_running(kept);
+}
+
+// An idle carrier waits in the jump, where it holds nothing of any engine's.
+void Switchboard::serve_engines(NativeStack& carrier) {
+  for (;;) {
+    NativeStack& kept = carrier.owner->carry();
+    carrier.owner->retire_carrier_for(kept);
+    carrier.jump_to(kept);
+  }
 }
 
 void Switchboard::begin(Coroutine& coroutine) {
@@ -101,8 +151,13 @@ void Switchboard::begin(Coroutine& coroutine) {
     coroutine.first_frame_ = vm_.failed() ? nullptr : enter(vm_, body, arguments, Frame::IsDynamic | Frame::IsEntry);
   }
   if (coroutine.first_frame_ == nullptr) return;
-  if (coroutine.first_frame_->is_user_code()) return dispatch(vm_, vm_.frame->pc, true);
-  run_builtin(vm_, *vm_.frame);
+  if (!coroutine.first_frame_->is_user_code()) {
+    run_builtin(vm_, *vm_.frame);
+    return;
+  }
+  // Coroutines can start one another without end, and with no jump or call between, so a start is a step too.
+  Instruction* pc = --vm_.budget > 0 ? vm_.frame->pc : serve_safe_point(vm_, vm_.frame->pc);
+  if (pc != nullptr) dispatch(vm_, pc, true);
 }
 
 // Until it switches, or an entry frame returns.
@@ -129,12 +184,10 @@ bool Switchboard::switch_in_place(Value& result) {
   return true;
 }
 
-void Switchboard::carry() {
+// Runs coroutines until one needs its own stack back, and gives that.
+NativeStack& Switchboard::carry() {
   for (;;) {
-    if (vm_.coroutine_->blocked_stack_ != nullptr) {
-      hand_over_to(*std::exchange(vm_.coroutine_->blocked_stack_, nullptr));
-      continue;
-    }
+    if (vm_.coroutine_->blocked_stack_ != nullptr) return *std::exchange(vm_.coroutine_->blocked_stack_, nullptr);
     run_current();
     Coroutine& current = *vm_.coroutine_;
     if (vm_.switch_target != nullptr) [[likely]] {
@@ -142,7 +195,7 @@ void Switchboard::carry() {
     } else if (!current.detached_stacks_.empty()) {
       NativeStack& waiting = *current.detached_stacks_.back();
       current.detached_stacks_.pop_back();
-      hand_over_to(waiting);
+      return waiting;
     } else {
       current.first_frame_ = nullptr;
       Value result = std::move(vm_.returned);
@@ -163,9 +216,7 @@ void Switchboard::detach() {
   keep_running_stack();
   vm_.coroutine_->detached_stacks_.push_back(running_);
   become(*std::exchange(vm_.switch_target, nullptr));
-  NativeStack& carrier = *idle_.back();
-  idle_.pop_back();
-  jump_to(carrier);
+  jump_to_carrier();
 }
 
 void Switchboard::block(Coroutine& next) {
@@ -173,9 +224,7 @@ void Switchboard::block(Coroutine& next) {
   keep_running_stack();
   vm_.coroutine_->blocked_stack_ = running_;
   become(next);
-  NativeStack& carrier = *idle_.back();
-  idle_.pop_back();
-  jump_to(carrier);
+  jump_to_carrier();
 }
 
 Value Switchboard::wait_natively(Frame& builtin) {
@@ -193,7 +242,7 @@ void Switchboard::unwind_kept_stacks() {
   const Vm::Entry entry(vm_);
   while (!kept_.empty() && reserve_carrier()) {
     vm_.restore_failure({Failure::Fatal});
-    block(*kept_.begin()->second);
+    block(*kept_.begin()->second.coroutine);
   }
 }
 

@@ -19,10 +19,9 @@ namespace minphp {
 Instruction* serve_safe_point(Vm& vm, Instruction* pc) {
   vm.frame->pc = pc;
   vm.reach_safe_point();
-  if (vm.preemptor == nullptr || vm.failed() || vm.switch_blockers > 0 || !vm.switchboard().has_no_native_frames())
-    return pc;
-  Coroutine* next = vm.switchboard().reserve_carrier() ? vm.preemptor->preempt() : nullptr;
-  return next != nullptr && vm.request_switch(*next, nullptr) ? nullptr : pc;
+  if (vm.preemptor == nullptr || vm.failed() || vm.switch_blockers > 0 || !vm.preemptor->is_due()) return pc;
+  if (!vm.switchboard().has_no_native_frames() || !vm.switchboard().reserve_carrier()) return pc;
+  return vm.request_switch(vm.preemptor->preempt(), nullptr) ? nullptr : pc;
 }
 
 Value execute(Vm& vm) {

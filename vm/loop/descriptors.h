@@ -12,8 +12,8 @@ namespace minphp {
 enum class Readiness : std::uint8_t { Readable, Writable, Urgent };
 
 // The first step of a wait (see loop.h); an error or a hang-up on the descriptor counts as ready. Steady use of one
-// descriptor costs no system call here. False if there is nothing to wait for: the descriptor is always ready, as a
-// file is, or an Error is pending. Earlier steps then still stand: wait, or call Loop::withdraw().
+// descriptor costs no system call here. False if there is nothing to wait for: the descriptor is known to be always
+// ready, as a file is, or an Error is pending. Earlier steps then still stand: wait, or call Loop::withdraw().
 bool watch(Vm& vm, int descriptor, Readiness readiness);
 // Both steps, keeping the native stack.
 Wake wait_for(Vm& vm, int descriptor, Readiness readiness, Deadline deadline = never);

@@ -1,22 +1,17 @@
 // The part of Loop that waits for events, preempts, and ends the script.
 #include "vm/loop/loop.h"
 
-#include <poll.h>
-
 #include <algorithm>
-#include <csignal>
 
 #include "vm/coroutines/switchboard.h"
 #include "vm/loop/reactor.h"
 #include "vm/loop/stack_reports.h"
-#include "vm/loop/uv_services.h"
-#include "vm/system/host.h"
 
 namespace minphp {
 namespace {
 
 constexpr std::int64_t millisecond = 1'000'000;
-// Vm::interrupted is only a flag, so no sleep may be longer than a host can wait for it to be seen.
+// Vm::interrupted is only a flag and a signal only a count, so no sleep may be longer than they can wait to be seen.
 constexpr std::int64_t longest_sleep = 50 * millisecond;
 // While strands are always ready, events are looked for about this often.
 constexpr std::int64_t busy_poll_interval = 50'000;
@@ -46,17 +41,21 @@ bool Loop::is_alone(Vm& vm) {
   return loop == nullptr || !loop->has_work();
 }
 
-Reactor* Loop::open_reactor() {
-  reactor_ = Reactor::open(*this);
-  return reactor_.get();
+Reactor& Loop::reactor() {
+  if (!reactor_) reactor_ = std::make_unique<Reactor>(*this);
+  vm_.has_leftovers = true;
+  return *reactor_;
 }
 
 int Loop::descriptor() {
-  if (reactor() == nullptr) {
-    throw_reactor_error(vm_);
-    return -1;
-  }
-  return reactor_->descriptor();
+  const int set = reactor().lend_descriptor();
+  if (set < 0) throw_reactor_error(vm_);
+  return set;
+}
+
+Deadline Loop::next_poll() const {
+  if (!reactor_ || !reactor_->needs_polling()) return next_deadline();
+  return std::min(next_deadline(), last_poll_at_ + longest_sleep);
 }
 
 void Loop::look_for_work() {
@@ -80,7 +79,7 @@ void Loop::look_for_work() {
 
 void Loop::poll_events(std::int64_t now) {
   last_poll_at_ = now;
-  if (reactor_) reactor_->poll(0, ready_.empty());
+  if (reactor_) reactor().poll(0, ready_.empty());
   timers.expire_until(now);
 }
 
@@ -91,12 +90,7 @@ void Loop::sleep_until_event() {
   const Deadline limit = vm_.deadline_nanoseconds();
   std::int64_t now = monotonic_nanoseconds();
   const std::int64_t span = std::clamp<std::int64_t>(std::min(timers.earliest(), limit) - now, 0, longest_sleep);
-  if (reactor_) {
-    reactor_->poll(span, true);
-  } else if (span > 0) {
-    const timespec time{0, span};
-    ppoll(nullptr, 0, &time, nullptr);
-  }
+  reactor().poll(span, true);
   now = last_poll_at_ = monotonic_nanoseconds();
   timers.expire_until(now);
   if (now >= limit || vm_.interrupted) vm_.check_limits();
@@ -150,9 +144,7 @@ void Loop::poll() {
 void Loop::watch_for_quit() {
   if (is_watching_quit_ || strands.size() == 0 || !vm_.system.grants().signals) return;
   is_watching_quit_ = true;
-  UvServices* services = reactor() != nullptr ? reactor_->services() : nullptr;
-  if (services == nullptr) return;
-  services->handle_signal(SIGQUIT, [](Loop& loop) { loop.vm().host.write_log(describe_strands(loop)); });
+  reactor().signals.report_stacks_on_quit(true);
 }
 
 void Loop::reach_safe_point() {
@@ -188,41 +180,64 @@ void Loop::step_back() {
   round_seen_at_ = 0;
 }
 
-Coroutine* Loop::preempt() {
-  if (time_slice == 0 || !has_outstayed(monotonic_nanoseconds())) return nullptr;
+bool Loop::is_due() const { return time_slice != 0 && has_outstayed(monotonic_nanoseconds()); }
+
+Coroutine& Loop::preempt() {
   step_back();
-  return &resume(*ready_.first());
+  return resume(*ready_.first());
 }
 
-void Loop::abandon_strands() {
+// Unwinds with `failure` the strands that come from one entry, or else all.
+void Loop::abandon(Failure failure, std::optional<std::uint32_t> entry) {
   PendingFailure earlier = vm_.take_failure();
   const int exit_status = vm_.exit_status;
   // A destructor may start more.
-  while (strands.size() > 0 && vm_.failure != Failure::Fatal) {
-    const std::vector<std::int64_t> ids = strands.ids();
+  for (bool goes_on = true; goes_on && !vm_.failed();) {
+    std::vector<std::int64_t> ids = strands.ids();
+    if (entry) std::erase_if(ids, [&](std::int64_t id) { return strands.find(id)->entry != *entry; });
+    goes_on = !ids.empty();
     for (const std::int64_t id : ids) unschedule(*strands.find(id));
     for (const std::int64_t id : ids) {
       Strand* strand = strands.find(id);
       if (strand == nullptr) continue;
-      if (strand->is_in_coroutine()) {
-        vm_.restore_failure({Failure::Exit, nullptr});
+      if (!strand->is_in_coroutine()) {
+        discard(*strand);
+      } else if (vm_.switchboard().reserve_carrier()) {
+        vm_.restore_failure({failure, nullptr});
         hand_over(*strand);
       } else {
-        discard(*strand);
+        goes_on = false;  // It never runs again, and goes with the engine.
       }
-      if (vm_.failure != Failure::Fatal) vm_.take_failure();
+      if (vm_.failure != Failure::Fatal || failure == Failure::Fatal) vm_.take_failure();
     }
   }
-  timers.disarm_all();
   vm_.exit_status = exit_status;
   vm_.restore_failure(std::move(earlier));
+}
+
+void Loop::abandon_strands() {
+  abandon(Failure::Exit, std::nullopt);
+  timers.disarm_all();
+}
+
+void Loop::entry_ended(Vm& /*vm*/, EntryEnd end) {
+  if (end != EntryEnd::Returned) abandon(end == EntryEnd::Exited ? Failure::Exit : Failure::Fatal, main_.entry);
+  ++main_.entry;
+  is_watching_quit_ = false;
+  if (reactor_ && !reactor_->rest() && outside_waits_ == 0) reactor_.reset();
+}
+
+void Loop::forked() {
+  if (reactor_) reactor_->renew();
+  awaiting_threads.wake_all(Wake::Closed);
 }
 
 void Loop::start_afresh() {
   for (const std::int64_t id : strands.ids()) remove(*strands.find(id));
   timers.disarm_all();
-  if (reactor_) reactor_.release()->disown();
+  reactor_.reset();
   is_watching_quit_ = false;
+  vm_.notice_fork();
 }
 
 // Shutdown functions and destructors may start coroutines too, so every phase ends those that are left.

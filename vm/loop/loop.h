@@ -10,6 +10,7 @@
 
 #include <cstdint>
 #include <memory>
+#include <optional>
 
 #include "vm/builtins/call.h"
 #include "vm/loop/strand.h"
@@ -66,10 +67,12 @@ class Loop final : public ModuleState, private Preemptor {
   void poll();
   // Whether any strand or timer is left.
   [[nodiscard]] bool has_work() const { return strands.size() > 0 || !timers.empty(); }
-  // A host's own loop calls poll() when this is readable or at next_deadline(). It is -1, with an Error, if the
+  // A host's own loop calls poll() when this is readable or at next_poll(). It is -1, with an Error, if the
   // process is out of descriptors.
   int descriptor();
   [[nodiscard]] Deadline next_deadline() const { return ready_.empty() ? timers.earliest() : 0; }
+  // The same, or sooner if the descriptor may miss an event.
+  [[nodiscard]] Deadline next_poll() const;
   // Ends every other strand and timer, running destructors but no finally block. Only the main script may call it.
   void abandon_strands();
   // In a child of fork(), for the main script: the other strands, the timers and the descriptors stay the parent's.
@@ -78,10 +81,20 @@ class Loop final : public ModuleState, private Preemptor {
   // The script has ended by exit or an error, so what is left will be abandoned rather than run.
   void note_abrupt_end() { ended_abruptly_ = true; }
   void shut_down(Vm& vm, ShutdownPhase phase) override;
+  // A call that was cut short takes with it the strands that it started, and theirs.
+  void entry_ended(Vm& vm, EntryEnd end) override;
+  // For states that hear of it after the loop: the Legacy::entry of that call.
+  [[nodiscard]] std::uint32_t ended_entry() const { return main_.entry - 1; }
+  void forked() override;
   // The engine calls it whenever its budget runs out. It may raise the running strand's interruption.
   void reach_safe_point();
 
   // For the kinds of strand.
+  // For what the running strand is making.
+  Legacy legacy() {
+    vm_.has_leftovers = true;
+    return {current_->is_main() ? vm_.main_error_handlers : current_->error_handlers, current_->entry};
+  }
   // Gives it an id, unless it has one, and lists it in `strands`.
   void enrol(Strand& strand);
   // Takes it out of `strands`, the queue and any wait.
@@ -116,8 +129,8 @@ class Loop final : public ModuleState, private Preemptor {
   // Raises the strand's interruption, if it has one.
   bool raise_interruption(Strand& strand);
 
-  // Null, with errno set, if the process is out of descriptors.
-  Reactor* reactor() { return reactor_ ? reactor_.get() : open_reactor(); }
+  // It may be another one after the host's call has ended, unless something was still waiting or listening.
+  Reactor& reactor();
   [[nodiscard]] Reactor* reactor_if_any() const { return reactor_.get(); }
   [[nodiscard]] Strand& main_strand() { return main_; }
   [[nodiscard]] std::int64_t last_id() const { return last_id_; }
@@ -125,6 +138,7 @@ class Loop final : public ModuleState, private Preemptor {
 
   TimerQueue timers;
   StrandTable strands;
+  WaitList awaiting_threads;    // see Completion::enlist_for_thread
   std::int64_t time_slice = 0;  // nanoseconds after which a busy strand is preempted; 0 for never
   bool reports_deadlocks = true;
 
@@ -137,7 +151,8 @@ class Loop final : public ModuleState, private Preemptor {
     Coroutine& obtain_coroutine() override { return loop().vm().main_coroutine(); }
   };
 
-  Coroutine* preempt() override;
+  [[nodiscard]] bool is_due() const override;
+  Coroutine& preempt() override;
   void end_wait(Strand& strand);
   void unschedule(Strand& strand);
   void put_first(Strand& strand, Wake reason);
@@ -155,7 +170,7 @@ class Loop final : public ModuleState, private Preemptor {
   void resolve_stall();
   bool report_new_deadlock();
   void watch_for_quit();
-  Reactor* open_reactor();
+  void abandon(Failure failure, std::optional<std::uint32_t> entry);
 
   Vm& vm_;
   WaitList ready_;

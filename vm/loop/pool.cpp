@@ -5,38 +5,16 @@
 #include <cstring>
 #include <string>
 
-#include "vm/loop/reactor.h"
-#include "vm/loop/uv_services.h"
+#include "vm/loop/threads.h"
 
 namespace minphp {
 namespace {
 
-struct Request {
-  uv_work_t work{};
-  std::shared_ptr<PoolJob> job;
-  std::shared_ptr<Request> self;  // while the pool has it
-  WaitList waiter;
-
-  [[nodiscard]] bool is_done() const { return !self; }
-};
-
-// Null if the process has no descriptors left for it.
-UvServices* find_services(Loop& loop) { return loop.reactor() != nullptr ? loop.reactor()->services() : nullptr; }
-
 // Also takes the first step of the wait.
-std::shared_ptr<Request> submit(Loop& loop, UvServices& services, std::shared_ptr<PoolJob> job) {
-  auto request = std::make_shared<Request>();
-  request->job = std::move(job);
-  request->self = request;
-  request->work.data = request.get();
-  uv_queue_work(
-      &services.uv(), &request->work, [](uv_work_t* work) { static_cast<Request*>(work->data)->job->run(); },
-      [](uv_work_t* work, int /*status*/) {
-        const std::shared_ptr<Request> done = std::move(static_cast<Request*>(work->data)->self);
-        done->waiter.wake_all();
-      });
-  loop.enlist(request->waiter);
-  loop.expect_outside();
+std::shared_ptr<PoolRequest> submit(Vm& vm, std::shared_ptr<PoolJob> job) {
+  auto request = std::make_shared<PoolRequest>(std::move(job));
+  request->enlist_for_thread(vm);
+  submit_to_threads(request);
   return request;
 }
 
@@ -73,29 +51,35 @@ struct Lookup final : PoolJob {
 
 }  // namespace
 
-Wake run_on_pool(Vm& vm, std::shared_ptr<PoolJob> job, Deadline deadline) {
-  UvServices* services = require_services(vm);
-  if (services == nullptr) return Wake::Failed;
-  Loop& loop = Loop::of(vm);
-  const std::shared_ptr<Request> request = submit(loop, *services, std::move(job));
-  const Wake wake = loop.wait(deadline);
-  if (!request->is_done()) uv_cancel(reinterpret_cast<uv_req_t*>(&request->work));
-  return wake;
+Wake run_on_pool(Vm& vm, const std::shared_ptr<PoolJob>& job, Deadline deadline) {
+  for (;;) {
+    const std::shared_ptr<PoolRequest> request = submit(vm, job);
+    const Wake wake = Loop::of(vm).wait(deadline);
+    if (!request->is_complete()) withdraw_from_threads(request);
+    if (wake != Wake::Closed) return wake;
+    // This is a child of fork(), where work that had not ended begins again.
+    if (request->is_complete()) return Wake::Ready;
+  }
 }
 
 void run_blocking(Vm& vm, void (*work)(void* data), void* data) {
-  UvServices* services = Loop::is_alone(vm) || vm.failed() ? nullptr : find_services(Loop::of(vm));
-  if (services == nullptr) {
+  if (Loop::is_alone(vm) || vm.failed()) {
     work(data);
     return;
   }
   Loop& loop = Loop::of(vm);
   Strand& self = loop.current();
-  const std::shared_ptr<Request> request = submit(loop, *services, std::make_shared<BorrowedJob>(work, data));
+  const std::uint32_t forks = fork_count();
+  const std::shared_ptr<PoolRequest> request = submit(vm, std::make_shared<BorrowedJob>(work, data));
   const bool was_shielded = std::exchange(self.is_shielded, true);
   loop.wait();
   self.is_shielded = was_shielded;
-  while (!request->is_done()) services->block_for_callbacks();
+  if (request->is_complete()) return;
+  if (fork_count() != forks || withdraw_from_threads(request)) {
+    work(data);
+  } else {
+    block_until_complete(*request);
+  }
 }
 
 Resolution resolve_host(Vm& vm, std::string_view host, std::uint16_t port, int family, Deadline deadline) {

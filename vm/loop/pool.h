@@ -1,4 +1,4 @@
-// Blocking work on libuv's thread pool, for which only the calling strand waits. The work must touch no value and
+// Blocking work on the process's thread pool, for which only the calling strand waits. The work must touch no value and
 // nothing else of the engine, and must carry errno back itself.
 #pragma once
 
@@ -20,7 +20,7 @@ class PoolJob {
 };
 
 // Read the job's results only after Wake::Ready: otherwise it may still be running.
-Wake run_on_pool(Vm& vm, std::shared_ptr<PoolJob> job, Deadline deadline = never);
+Wake run_on_pool(Vm& vm, const std::shared_ptr<PoolJob>& job, Deadline deadline = never);
 
 // Work that may use the caller's variables, because it has always run by the time that this returns, even if the
 // engine has then failed. If no other strand could run meanwhile, it runs on this thread.

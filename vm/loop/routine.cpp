@@ -54,7 +54,7 @@ class Routine final : public Coroutine, public Strand {
   void handle_uncaught() {
     if (vm_.failure == Failure::Unwind) vm_.take_failure();
     if (vm_.failure != Failure::Exception) return;
-    if (const Callable handler = vm_.exception_handlers.current.callable) {
+    if (const Callable handler = vm_.exception_handlers.current().callable) {
       handler.call(vm_, {vm_.take_failure().exception});
       if (vm_.failure != Failure::Exception) return;
     }
@@ -86,6 +86,7 @@ Strand& make_routine(Vm& vm, Callable body, Array arguments, std::unique_ptr<Rou
   auto* routine = new (vm.heap.allocate(sizeof(Routine))) Routine(loop, std::move(observer));
   routine->start(std::move(body), std::move(arguments));
   routine->parent_id = loop.current().id;
+  routine->inherit(loop.legacy());
   routine->started_at = monotonic_nanoseconds();
   routine->origin = vm.position();
   loop.enrol(*routine);

@@ -17,7 +17,6 @@ void close_context(Vm& vm, CallContext& context) {
     context.states[index].shut_down(vm, ShutdownPhase::Output);
   }
   context.output = nullptr;
-  const HandlerStack handlers = std::exchange(context.error_handlers, {});
   context.states.clear();
 }
 
@@ -78,7 +77,7 @@ void Strand::run_deferred(const Value& result) {
 void Strand::clean_up() {
   Vm& vm = loop_.vm();
   CallContext* context = vm.coroutine().context_if_any();
-  if (!extras_ && context == nullptr) return;
+  if (!extras_ && context == nullptr && error_handlers.empty()) return;
   // A fatal error stays pending, so that no PHP code runs.
   PendingFailure earlier = vm.failure != Failure::Fatal ? vm.take_failure() : PendingFailure();
   // A destructor may ask for the context again.
@@ -89,6 +88,9 @@ void Strand::clean_up() {
   if (extras_) extras_->interruption = {};
   context = vm.coroutine().context_if_any();
   if (context != nullptr) close_context(vm, *context);
+  while (!error_handlers.empty()) {
+    const HandlerStack dropped = std::exchange(error_handlers, {});
+  }
   if (extras_) extras_->joiners.wake_all();
   vm.restore_failure(std::move(earlier));
 }

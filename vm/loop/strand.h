@@ -65,6 +65,12 @@ class WaitList {
   Waiter head_;
 };
 
+// What a strand or a timer has from the strand that made it.
+struct Legacy {
+  HandlerStack error_handlers;
+  std::uint32_t entry = 0;  // numbers the host's call whose own code set all this going
+};
+
 class Strand : protected Timer {
  public:
   enum class State : std::uint8_t {
@@ -105,15 +111,21 @@ class Strand : protected Timer {
   // The last steps of a strand, which it takes itself: they run PHP code. A pending exception waits meanwhile.
   void run_deferred(const Value& result);
   void clean_up();
+  void inherit(Legacy legacy) {
+    error_handlers = std::move(legacy.error_handlers);
+    entry = legacy.entry;
+  }
 
   std::int64_t id = 0;  // 0 until Loop::enrol
   std::int64_t parent_id = main_id;
   std::int64_t last_child_id = 0;
   std::int64_t started_at = 0;
   SourcePosition origin;
+  HandlerStack error_handlers;  // see Vm::own_error_handlers
   // Lets whoever wakes it tell which wait this is. The end of the wait clears it.
   const void* awaited = nullptr;
   std::uint32_t joins = 0;   // how often it has waited for others to end
+  std::uint32_t entry = 0;   // see Legacy
   bool is_shielded = false;  // its waits ignore cancellation
   bool is_preemptible = true;
 

@@ -34,8 +34,7 @@ class Timer {
   std::uint32_t position_ = unarmed;
 };
 
-// Timers with equal deadlines expire in the order in which they were armed. It is not libuv's queue, which counts
-// whole milliseconds and takes 152 bytes a timer.
+// Timers with equal deadlines expire in the order in which they were armed.
 class TimerQueue {
  public:
   explicit TimerQueue(Heap& heap) : entries_(heap) {}

@@ -1,5 +1,6 @@
 #include "vm/runtime/diagnostics.h"
 
+#include "vm/loop/loop.h"
 #include "vm/runtime/fatal_error_watch.h"
 #include "vm/system/host.h"
 #include "vm/vm.h"
@@ -10,25 +11,22 @@ namespace {
 constexpr int unhandled_levels = level::error | level::parse | level::core_error | level::core_warning |
                                  level::compile_error | level::compile_warning;
 
-HandlerStack* error_handlers_of(Vm& vm) {
-  CallContext* context = vm.coroutine().context_if_any();
-  const bool has_own = context != nullptr &&
-                       (context->error_handlers.current.given.is_set() || !context->error_handlers.displaced.empty());
-  if (!has_own) context = vm.main_coroutine().context_if_any();
-  return context != nullptr ? &context->error_handlers : nullptr;
-}
-
 // False if the diagnostic is still to be shown.
 bool call_handler(Vm& vm, const Diagnostic& diagnostic) {
-  HandlerStack* handlers = error_handlers_of(vm);
-  if (handlers == nullptr || !handlers->current.given.is_set() ||
-      (diagnostic.level & handlers->current.levels & ~unhandled_levels) == 0) {
-    return false;
-  }
-  HandlerStack::Handler handler = std::exchange(handlers->current, {});
+  HandlerStack& serving = vm.error_handlers();
+  HandlerStack::Handler handler = serving.current();
+  if (!handler.callable || (diagnostic.level & handler.levels & ~unhandled_levels) == 0) return false;
+  // It is out of service while it runs, but only for this strand: it may wait.
+  HandlerStack& own = vm.own_error_handlers();
+  const bool is_borrowed = &own != &serving;
+  own.replace(vm.heap, {});
   const Value result = handler.callable.call(
       vm, {diagnostic.level, String(vm.heap, diagnostic.message), String(vm.heap, diagnostic.file), diagnostic.line});
-  if (!handlers->current.given.is_set()) handlers->current = std::move(handler);
+  if (!own.has_handler() && is_borrowed) {
+    own.pop();
+  } else if (!own.has_handler()) {
+    own.replace(vm.heap, std::move(handler));
+  }
   return !result.is_false();
 }
 
@@ -42,13 +40,33 @@ std::string_view Diagnostic::level_name() const {
   return (level & (level::deprecated | level::user_deprecated)) != 0 ? "Deprecated" : "Warning";
 }
 
+void HandlerStack::Link::trace(Tracer& tracer) const {
+  handler.callable.trace(tracer);
+  tracer(handler.given);
+  tracer(displaced);
+}
+
+void HandlerStack::push(Heap& heap, Handler next) { top_ = Managed::make<Link>(heap, std::move(next), top_); }
+
+// In these two the old link goes last, because freeing a handler can run PHP code.
 void HandlerStack::pop() {
-  Handler previous;
-  if (!displaced.empty()) {
-    previous = std::move(displaced.back());
-    displaced.pop_back();
-  }
-  std::swap(current, previous);
+  const Ref<Link> popped = std::move(top_);
+  if (popped) top_ = popped->displaced;
+}
+
+void HandlerStack::replace(Heap& heap, Handler next) {
+  const Ref<Link> replaced = std::move(top_);
+  top_ = Managed::make<Link>(heap, std::move(next), replaced ? replaced->displaced : Ref<Link>());
+}
+
+HandlerStack& Vm::own_error_handlers() {
+  const Loop* loop = Loop::existing(*this);
+  return loop == nullptr || loop->current().is_main() ? main_error_handlers : loop->current().error_handlers;
+}
+
+HandlerStack& Vm::error_handlers() {
+  HandlerStack& own = own_error_handlers();
+  return own.empty() ? main_error_handlers : own;
 }
 
 void Vm::raise(int level, TextPieces message) { raise_at(level, join_pieces(message), position()); }
@@ -67,6 +85,7 @@ void Vm::raise_at(int level, std::string message, SourcePosition position) {
     runs_destructors = false;
     exit_status = 255;
     fatal_error = diagnostic;
+    main_coroutine().context().last_error = diagnostic;  // for the shutdown functions
     if (const auto* watch = states.find<FatalErrorWatch>()) watch->happened(*this);
     restore_failure({Failure::Fatal});
   }

@@ -5,8 +5,8 @@
 #include <optional>
 #include <string>
 #include <string_view>
-#include <vector>
 
+#include "lang/values/managed.h"
 #include "vm/calls/callable.h"
 
 namespace minphp {
@@ -48,19 +48,34 @@ struct Diagnostic {
   [[nodiscard]] std::string_view level_name() const;
 };
 
-// A handler that set_error_handler() or set_exception_handler() has installed, and those that it displaced.
-struct HandlerStack {
+// The handler that set_error_handler() or set_exception_handler() has installed, and those that it displaced. Copies
+// share their links, so a new coroutine gets its creator's for the price of a count.
+class HandlerStack {
+ public:
   struct Handler {
-    Value given;  // as the script passed it; not set when there is no handler
-    Callable callable;
+    Callable callable;  // empty when there is no handler
+    Value given;        // as the script passed it
     int levels = level::all;
   };
 
-  void push(Handler next) { displaced.push_back(std::exchange(current, std::move(next))); }
+  [[nodiscard]] bool empty() const { return !top_; }
+  [[nodiscard]] Handler current() const { return top_ ? top_->handler : Handler(); }
+  [[nodiscard]] bool has_handler() const { return top_ && top_->handler.callable; }
+  void push(Heap& heap, Handler next);
   void pop();
+  void replace(Heap& heap, Handler next);
+  void trace(Tracer& tracer) const { tracer(top_); }
 
-  Handler current;
-  std::vector<Handler> displaced;
+ private:
+  struct Link final : Managed {
+    Link(Handler installed, Ref<Link> below) : handler(std::move(installed)), displaced(std::move(below)) {}
+    void trace(Tracer& tracer) const override;
+
+    Handler handler;
+    Ref<Link> displaced;
+  };
+
+  Ref<Link> top_;
 };
 
 }  // namespace minphp

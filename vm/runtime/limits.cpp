@@ -1,9 +1,6 @@
 // The limits of time, memory and native stack, and the safe points at which they are served.
-#include <pthread.h>
-
 #include <algorithm>
 #include <cmath>
-#include <ctime>
 
 #include "lang/values/numbers.h"
 #include "vm/coroutines/switchboard.h"
@@ -32,32 +29,48 @@ struct OutputPace : ModuleState {
 
 }  // namespace
 
-std::int64_t monotonic_nanoseconds() {
-  timespec now{};
-  clock_gettime(CLOCK_MONOTONIC, &now);
-  return (now.tv_sec * 1'000'000'000) + now.tv_nsec;
-}
-
-// Reading the clock would be most of the cost of a host's call, so the time starts at the first safe point.
 void Vm::set_time_limit(double seconds) {
-  time_limit_ = seconds;
+  time_limits.limit_elapsed_time(seconds);
   overdraft = 0;
-  deadline_ = seconds > 0 ? 0 : INT64_MAX;
+  period_ = timed_budget_period;
 }
 
-std::int64_t Vm::deadline_nanoseconds() {
-  constexpr double longest = 1e9;
-  if (deadline_ == 0)
-    deadline_ = monotonic_nanoseconds() + static_cast<std::int64_t>(std::min(time_limit_, longest) * 1e9);
-  return deadline_;
+bool Vm::must_stop() {
+  return interrupted.load(std::memory_order_relaxed) ||
+         (time_limits.is_set() && time_limits.exceeded_seconds(monotonic_nanoseconds()) > 0);
+}
+
+void Vm::spend(std::size_t steps) {
+  std::int32_t& left = budget > 0 ? budget : overdraft;
+  left -= static_cast<std::int32_t>(std::min<std::size_t>(steps, left));
+}
+
+void Vm::large_block_taken(std::size_t bytes) {
+  constexpr std::size_t bytes_per_step = 1024;
+  spend(bytes / bytes_per_step);
+}
+
+// Not every slow step says that it is one. So if a period has taken long, the next has fewer steps.
+void Vm::adapt_period(std::int64_t now) {
+  constexpr std::int64_t aim = 2'000'000;
+  constexpr std::int64_t shortest = 4;
+  const std::int64_t taken = now - std::exchange(limits_checked_at_, now);
+  const std::int64_t steps = taken <= aim ? std::int64_t{2} * period_ : period_ * aim / taken;
+  period_ = static_cast<std::int32_t>(std::clamp<std::int64_t>(steps, shortest, timed_budget_period));
 }
 
 bool Vm::check_limits() {
   constexpr std::int32_t period_before_collection = 64;
+  double exceeded_seconds = 0;
+  if (time_limits.is_set()) {
+    const std::int64_t now = monotonic_nanoseconds();
+    adapt_period(now);
+    exceeded_seconds = time_limits.exceeded_seconds(now);
+  } else {
+    period_ = budget_period;
+  }
   budget = 0;
-  overdraft = wants_collection_        ? period_before_collection
-              : deadline_ == INT64_MAX ? budget_period
-                                       : timed_budget_period;
+  overdraft = wants_collection_ ? period_before_collection : period_;
   if (profiler != nullptr) {
     // The interpreter's first safe point after a call is at the callee's start, which has taken no time yet.
     profiler->sample(frame != nullptr && frame->is_user_code() && frame->pc == frame->function->entry ? frame->caller
@@ -67,10 +80,10 @@ bool Vm::check_limits() {
   if (interrupted.load(std::memory_order_relaxed)) {
     interrupted = false;
     fatal("Execution was interrupted");
-  } else if (deadline_ != INT64_MAX && monotonic_nanoseconds() >= deadline_nanoseconds()) {
-    // Shutdown functions get the same time again, unless that would let a script stretch the host's limit.
-    if (settings.script_may_raise_limits) deadline_ = 0;
-    fatal("Maximum execution time of ", FloatText(time_limit_), time_limit_ == 1 ? " second" : " seconds", " exceeded");
+  } else if (exceeded_seconds > 0) {
+    time_limits.restart_for_shutdown(settings.script_may_raise_limits);
+    fatal("Maximum execution time of ", FloatText(exceeded_seconds), exceeded_seconds == 1 ? " second" : " seconds",
+          " exceeded");
   } else if (heap.used() > heap.limit() + (wants_collection_ ? std::max(heap.limit() / 8, least_growth) : 0)) {
     allocation_refused(Heap::granule);
   }
@@ -91,7 +104,7 @@ void Vm::reach_safe_point() {
   Loop* loop = Loop::existing(*this);
   const bool goes_on = check_limits();
   // With a constant period, a loop could always run out at the same place, and its other parts would never be sampled.
-  constexpr int spread = 31;
+  const int spread = overdraft > 32 ? 31 : 0;
   if (overdraft > 0) budget = std::exchange(overdraft, 0) - (++safe_points_ & spread);
   if (const auto* stress = states.find<Stress>()) budget = stress->budget();
   if (goes_on && loop != nullptr) loop->reach_safe_point();
@@ -126,19 +139,12 @@ void Vm::allocation_refused(std::size_t bytes) {
 }
 
 bool Vm::confirm_native_stack_is_low() {
-  if (!switchboard_->is_on_host_stack() || std::exchange(host_stack_is_measured_, true)) return true;
-  pthread_attr_t attributes;
-  if (pthread_getattr_np(pthread_self(), &attributes) != 0) return true;
-  void* lowest = nullptr;
-  std::size_t bytes = 0;
-  pthread_attr_getstack(&attributes, &lowest, &bytes);
-  pthread_attr_destroy(&attributes);
   char* const here = static_cast<char*>(__builtin_frame_address(0));
-  char* const bottom = static_cast<char*>(lowest);
-  // A host's own fiber is not the thread's stack, and nothing is known of its size.
-  if (here < bottom || here > bottom + bytes) return true;
-  constexpr std::size_t most_used = std::size_t{64} << 20;
-  native_stack_limit_ = here - std::min<std::size_t>(here - bottom, most_used) + NativeStack::reserve_bytes;
+  if (!switchboard_->is_on_host_stack()) {
+    native_stack_limit_ = switchboard_->running_stack().limit_below(here);
+  } else if (!std::exchange(host_stack_is_measured_, true)) {
+    if (char* const bottom = bottom_of_thread_stack(here)) native_stack_limit_ = bottom + NativeStack::reserve_bytes;
+  }
   return here < native_stack_limit_;
 }
 

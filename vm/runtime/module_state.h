@@ -13,6 +13,13 @@ class Vm;
 // The steps that end a script, in order. Destructors run between Functions and Output.
 enum class ShutdownPhase : std::uint8_t { Coroutines, Functions, Output, Resources };
 
+// How a call from the host has ended. After the last two, the script's finally blocks have not run.
+enum class EntryEnd : std::uint8_t {
+  Returned,  // or thrown
+  Exited,
+  Stopped,  // by a limit or another fatal error
+};
+
 // Constructed from a Vm& or from nothing. Its destructor runs when the engine is destroyed, and must run no PHP code.
 class ModuleState {
  public:
@@ -23,6 +30,11 @@ class ModuleState {
 
   // May run PHP code. A failure that it leaves pending is reported, and the phase goes on with the next state.
   virtual void shut_down(Vm& /*vm*/, ShutdownPhase /*phase*/) {}
+  // The host's outermost call is over, and something has set Vm::has_leftovers. Give back what an idle engine should
+  // not hold, and undo what a call that was cut short has left open. It may run PHP code only after an exit.
+  virtual void entry_ended(Vm& /*vm*/, EntryEnd /*end*/) {}
+  // The engine finds itself in a child of fork(). No PHP code may run here.
+  virtual void forked() {}
 };
 
 class ModuleStates {

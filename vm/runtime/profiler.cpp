@@ -5,6 +5,7 @@
 #include <algorithm>
 #include <vector>
 
+#include "vm/loop/signals.h"
 #include "vm/objects/class.h"
 
 namespace minphp {
@@ -27,18 +28,15 @@ Profiler::~Profiler() { stop(); }
 bool Profiler::start(std::string_view path) {
   const auto resolved = vm_.system.grants().signals ? vm_.system.resolve(path, FileAccess::Write) : std::nullopt;
   if (file_ != nullptr || !resolved) return false;
-  struct sigaction action{};
-  action.sa_sigaction = on_timer;
-  action.sa_flags = SA_SIGINFO | SA_RESTART;
   sigevent event{.sigev_value = {.sival_ptr = this}, .sigev_signo = SIGPROF, .sigev_notify = SIGEV_THREAD_ID};
   event._sigev_un._tid = gettid();
-  if (sigaction(SIGPROF, &action, nullptr) != 0 || timer_create(CLOCK_THREAD_CPUTIME_ID, &event, &timer_) != 0)
-    return false;
+  if (timer_create(CLOCK_THREAD_CPUTIME_ID, &event, &timer_) != 0) return false;
   file_ = std::fopen(resolved->c_str(), "we");
   if (file_ == nullptr) {
     timer_delete(timer_);
     return false;
   }
+  borrow_signal(SIGPROF, on_timer);
   constexpr timespec millisecond{.tv_nsec = 1'000'000};
   constexpr itimerspec schedule{millisecond, millisecond};
   timer_settime(timer_, 0, &schedule, nullptr);
@@ -50,6 +48,7 @@ bool Profiler::start(std::string_view path) {
 void Profiler::stop() {
   if (file_ == nullptr) return;
   if (process_ == getpid()) timer_delete(timer_);
+  return_signal(SIGPROF);
   std::fclose(std::exchange(file_, nullptr));
 }
 

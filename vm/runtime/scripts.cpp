@@ -24,6 +24,7 @@ class EngineEnvironment final : public CompileEnvironment {
     return row != nullptr && !row->takes_references;
   }
   [[nodiscard]] bool native_stack_is_low() override { return vm_.native_stack_is_low(); }
+  [[nodiscard]] bool must_stop() override { return vm_.must_stop(); }
 
  private:
   Vm& vm_;
@@ -71,16 +72,19 @@ std::shared_ptr<const CompiledFile> compile_for(Vm& vm, std::string_view source,
   EngineEnvironment environment(vm);
   options.keeps_asserts = vm.settings.assertions >= 0;
   options.detects_races = vm.states.find<DetectsRaces>() != nullptr;
-  return compile(source, options, environment);
+  std::shared_ptr<const CompiledFile> file = compile(source, options, environment);
+  // If the compiler was stopped, the limit's fatal error takes the place of the file's message.
+  if (file->script == nullptr) vm.check_limits();
+  constexpr std::size_t bytes_per_step = 16;
+  vm.spend(source.size() / bytes_per_step);
+  return file;
 }
 
 bool load_file(Vm& vm, const std::shared_ptr<const CompiledFile>& file) {
   if (!is_disposable(*file)) vm.registry.retain(file);
   // An error handler that hears of a deprecation in the file may need the very class that the file declares.
-  const CallContext* context = vm.coroutine().context_if_any();
-  const bool declares_first = file->script != nullptr && context != nullptr &&
-                              context->error_handlers.current.given.is_set() &&
-                              !file->path.view().ends_with("eval()'d code");
+  const bool declares_first =
+      file->script != nullptr && vm.error_handlers().has_handler() && !file->path.view().ends_with("eval()'d code");
   const auto report_all = [&] {
     for (const SourceMessage& message : file->messages) report(vm, *file, message);
   };

@@ -38,7 +38,7 @@ void run_phase(Vm& vm, ShutdownPhase phase) {
 
 // A destructor that exits, or throws what no handler takes, is the last.
 void settle_destructor(Vm& vm) {
-  const bool is_handled = vm.failure == Failure::Exception && vm.exception_handlers.current.given.is_set();
+  const bool is_handled = vm.failure == Failure::Exception && vm.exception_handlers.has_handler();
   if (vm.failed() && !is_handled) vm.runs_destructors = false;
   settle_failure(vm);
 }
@@ -79,11 +79,11 @@ void settle_failure(Vm& vm) {
     HandlerStack& handlers = vm.exception_handlers;
     if (attempt >= most_attempts) {
       vm.fatal("Uncaught ", pending.exception->klass().display_name());
-    } else if (handlers.current.given.is_set()) {
-      const HandlerStack::Handler handler = handlers.current;
-      handlers.push({});
+    } else if (handlers.has_handler()) {
+      const HandlerStack::Handler handler = handlers.current();
+      handlers.push(vm.heap, {});
       handler.callable.call(vm, {std::move(pending.exception)});
-      if (!vm.failed() && !handlers.current.given.is_set()) handlers.pop();
+      if (!vm.failed() && !handlers.has_handler()) handlers.pop();
     } else {
       // Unlike other fatal errors, an uncaught exception leaves the objects sound.
       const bool ran_destructors = vm.runs_destructors;

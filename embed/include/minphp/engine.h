@@ -121,7 +121,8 @@ class Engine {
   // A host with a loop of its own calls poll() when this is readable, or when next_deadline() has come. The engine
   // owns the descriptor, which stays the same.
   [[nodiscard]] Result<int> descriptor();
-  // It has passed if a coroutine is ready, and is nothing if only the descriptor can bring work.
+  // It has passed if a coroutine is ready, and is nothing if only the descriptor can bring work. While the script
+  // waits for a signal, it is at most 50 ms away.
   [[nodiscard]] std::optional<std::chrono::steady_clock::time_point> next_deadline() const;
 
   // For the entries that follow.

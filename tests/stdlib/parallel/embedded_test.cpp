@@ -1,4 +1,7 @@
 // Jobs under a host's grants and limits.
+#include <sys/wait.h>
+#include <unistd.h>
+
 #include <filesystem>
 #include <fstream>
 #include <thread>
@@ -56,6 +59,31 @@ TEST_F(Jobs, OfEveryCoroutineEndWithAnInterrupt) {
   )php"),
             Kind::Interrupted);
   expect_free_thread();
+}
+
+#ifndef __SANITIZE_THREAD__  // It lets no child of a process with threads start one.
+TEST_F(Jobs, StayWithTheParentOfAFork) {
+  start({.time_limit = 60s});
+  run(R"php(
+    go(function () { try { Minphp\parallel('sleep', 999); } catch (Error $error) { echo $error->getMessage(); } });
+  )php");
+  const pid_t child = fork();
+  if (child == 0) {
+    _exit(run("Swoole\\Event::wait();").starts_with("The process was forked") ? 0 : 1);
+  }
+  int status = 1;
+  waitpid(child, &status, 0);
+  EXPECT_EQ(status, 0);
+  EXPECT_TRUE(engine.has_work());
+}
+#endif
+
+TEST_F(Jobs, LeaveNoThreadInAnIdleEngine) {
+  start({});
+  *engine.define("threads", [] { return std::distance(std::filesystem::directory_iterator("/proc/self/task"), {}); });
+  // A thread that has been joined can stay listed for a moment.
+  EXPECT_EQ(run("Minphp\\parallel('abs', 1); $busy = threads();"), "");
+  EXPECT_EQ(run("while (threads() >= $busy) usleep(100); echo Minphp\\parallel('abs', -2);"), "2");
 }
 
 TEST_F(Jobs, EndWithTheirEngine) {

@@ -54,9 +54,10 @@ TEST_F(EmbeddedServer, FilesNeedAGrant) {
 }
 
 TEST_F(EmbeddedServer, TimeLimitEndsAServerWithRequestsInFlight) {
+  *engine.define("limit", [this] { engine.set_time_limit(50ms); });
   const std::string ending = run(std::string(serve) + R"php(
     $stalled = ask($server, "GET /stream HTTP/1.0\r\n\r\n");
-    set_time_limit(1);
+    limit();
     sleep(60);
   )php");
   EXPECT_NE(ending.find("Maximum execution time"), std::string::npos) << ending;

@@ -1,8 +1,15 @@
 --TEST--
-The time limit holds while every coroutine waits
+A script's time limit counts the processor time of all its coroutines, and no waiting
 --FILE--
 <?php
-set_time_limit(1);
-go(fn() => sleep(100));
+ini_set('max_execution_time', '0.2');
+go(function () {
+    usleep(300000);
+    echo "awake\n";
+    while (true);
+});
+sleep(100);
 --EXPECTF--
-Fatal error: Maximum execution time of 1 second exceeded in %s
+awake
+
+Fatal error: Maximum execution time of 0.2 seconds exceeded in %s
