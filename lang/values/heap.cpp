@@ -119,7 +119,10 @@ void Heap::reclaim() {
   reclaimed_at_ = reserved_;
 }
 
-void* Heap::allocate_large(std::size_t bytes) { return large_.allocate(bytes); }
+void* Heap::allocate_large(std::size_t bytes) {
+  if (observer_ != nullptr) observer_->large_block_taken(bytes);
+  return large_.allocate(bytes);
+}
 
 void Heap::free_large(void* block) { large_.free(block); }
 

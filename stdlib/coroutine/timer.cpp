@@ -14,10 +14,12 @@ constexpr std::int64_t millisecond = 1'000'000;
 class Alarm;
 
 struct Alarms final : ModuleState {
+  // The loop is the older state, and so hears of the end of an entry first.
   explicit Alarms(Vm& vm) : loop(Loop::of(vm)), by_id(vm.heap) {}
 
   Alarm* find(std::int64_t id);
   bool clear(std::int64_t id);
+  void entry_ended(Vm& vm, EntryEnd end) override;
 
   Loop& loop;
   std::map<std::int64_t, Alarm, std::less<>, HeapAllocator<std::pair<const std::int64_t, Alarm>>> by_id;
@@ -38,6 +40,7 @@ class Alarm final : public Timer {
   Array arguments;
   SourcePosition origin;
   std::uint32_t within = 0;  // see Strand
+  Legacy legacy;
   Deadline due = 0;
   std::int64_t interval = 0;  // 0 if it rings once
   std::int64_t calls = 0;
@@ -80,6 +83,7 @@ void Alarm::expired() {
   routine.parent_id = Strand::main_id;
   routine.origin = origin;
   routine.within = within;
+  routine.inherit(legacy);
   unstarted_call = routine.id;
   loop.wake(routine);
 }
@@ -96,6 +100,15 @@ bool Alarms::clear(std::int64_t id) {
   loop.timers.disarm(node.mapped());
   if (Strand* routine = loop.strands.find(node.mapped().unstarted_call)) loop.discard(*routine);
   return true;
+}
+
+void Alarms::entry_ended(Vm& /*vm*/, EntryEnd end) {
+  if (end == EntryEnd::Returned) return;
+  std::vector<std::int64_t> orphans;
+  for (const auto& [id, alarm] : by_id) {
+    if (alarm.legacy.entry == loop.ended_entry()) orphans.push_back(id);
+  }
+  for (const std::int64_t id : orphans) clear(id);
 }
 
 Alarms& alarms_of(const Call& call) { return call.vm().state<Alarms>(); }
@@ -116,6 +129,7 @@ Value start(Call& call, std::int64_t milliseconds, Callable callback, Variadic a
   for (const Value& argument : arguments) alarm.arguments.edit(call.heap()).append(argument);
   alarm.origin = call.vm().position();
   alarm.within = innermost_file_run(call.vm());
+  alarm.legacy = alarms.loop.legacy();
   alarm.interval = repeats ? delay : 0;
   alarm.due = monotonic_nanoseconds() + delay;
   alarms.loop.timers.arm(alarm, alarm.due);
