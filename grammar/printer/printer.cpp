@@ -1,11 +1,10 @@
 #include "grammar/printer/printer.h"
 
-#include "grammar/source_printer.h"
-
 namespace minphp {
 
 void Printer::print(const Node* node, Binding place) {
   if (node == nullptr) return;
+  if (const auto respelled = respellings_.find(node); respelled != respellings_.end()) return put(respelled->second);
   if (depth_ >= deepest) {
     put("...");
     return;
@@ -34,8 +33,8 @@ void Printer::name_list(const Node& list, std::string_view separator) {
   for (const Node* name : list.children) out_.append(name == list.child(0) ? "" : separator).append(name->text);
 }
 
-std::string to_source(const Node& expression) {
-  Printer printer;
+std::string to_source(const Node& expression, const Respellings& respellings) {
+  Printer printer(respellings);
   printer.print(&expression);
   return printer.take();
 }

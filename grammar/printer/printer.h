@@ -6,7 +6,7 @@
 #include <string_view>
 #include <utility>
 
-#include "grammar/ast.h"
+#include "grammar/source_printer.h"
 
 namespace minphp {
 
@@ -38,6 +38,8 @@ class Printer {
     Power,
     Element,
   };
+
+  explicit Printer(const Respellings& respellings) : respellings_(respellings) {}
 
   // Any node, or nothing for null.
   void print(const Node* node, Binding place = Binding::Any);
@@ -99,6 +101,7 @@ class Printer {
   std::string out_;
   int indentation_ = 0;
   int depth_ = 0;
+  const Respellings& respellings_;
 };
 
 }  // namespace minphp

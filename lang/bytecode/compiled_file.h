@@ -81,6 +81,13 @@ struct FunctionCode : Declaration {
     Initializer initial;  // a static variable's, if it is a literal
   };
 
+  // For an entry of an operand list that is not on its instruction's line.
+  struct OperandLine {
+    std::uint32_t word;
+    std::uint32_t position;
+    std::uint32_t line;
+  };
+
   Kind kind = Kind::Function;
   const CompiledFile* file = nullptr;  // null for a built-in
   std::uint32_t end_line = 0;
@@ -100,7 +107,8 @@ struct FunctionCode : Declaration {
 
   // One word for each parameter, which only gives errors their line; then the code; then the constants.
   std::vector<Instruction> words;
-  std::vector<std::uint32_t> lines;  // one for each word before the constants
+  std::vector<std::uint32_t> lines;        // one for each word before the constants
+  std::vector<OperandLine> operand_lines;  // in order
   std::vector<Region> regions;
 
   [[nodiscard]] bool is_variadic() const { return !parameters.empty() && parameters.back().is(modifier::is_variadic); }

@@ -33,7 +33,7 @@ std::string slot_text(const FunctionCode& function, std::int32_t offset) {
 
 std::string operand_text(const FunctionCode& function, const Instruction& at, OperandKind kind, std::int32_t offset) {
   if (kind != OperandKind::Constant) return slot_text(function, offset);
-  return constant_text(*reinterpret_cast<const Value*>(reinterpret_cast<const char*>(&at) + offset));
+  return constant_text(constant_of(at, offset));
 }
 
 std::string instruction_text(const FunctionCode& function, std::size_t index) {
@@ -52,12 +52,9 @@ std::string instruction_text(const FunctionCode& function, std::size_t index) {
               at.has(Instruction::discards_result) ? 0 : at.a);
   add_operand(info.b, at.kind_b(), at.b);
   add_operand(info.c, at.kind_c(), at.c);
-  const std::size_t listed = std::size_t{4} * (at.length - 1 - info.cache_words);
-  const ListedOperand* list = operand_list(at, info.cache_words);
-  for (std::size_t i = 0; i < listed && list[i].bits != 0; ++i) {
-    add(operand_text(function, at, list[i].kind(), list[i].offset()));
-  }
-  if (listed == 0 && at.mode != 0) text += concat(" /", int{at.mode});
+  const std::span<const ListedOperand> list = listed_operands(at);
+  for (const ListedOperand listed : list) add(operand_text(function, at, listed.kind(), listed.offset()));
+  if (list.empty() && at.mode != 0) text += concat(" /", int{at.mode});
   return text;
 }
 

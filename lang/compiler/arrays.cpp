@@ -12,7 +12,8 @@ Operands FunctionCompiler::operand_list(std::span<const Node* const> nodes) {
   Operands operands;
   for (const Node* node : nodes) {
     const Operand operand = expression(*node);
-    operands.push_back(operand.is_local() && operands.size() < quiet_from ? in_temporary(operand) : operand);
+    const bool must_copy = operand.is_local() && operands.size() < quiet_from;
+    operands.push_back((must_copy ? in_temporary(operand) : operand).on_line(out_.line));
   }
   return operands;
 }

@@ -55,6 +55,7 @@ Operand FunctionCompiler::assign(const Node& target, Source source, Use use) {
 Operand FunctionCompiler::assign_reference(const Node& target, Source source, Use use) {
   if (is_variable_named(target, "this")) fail("Cannot re-assign $this");
   const Path path = write_path(target, Access::Write);
+  if (source.node != nullptr && inlining_of(*source.node) == Inlining::Always) refuse_inlined_result();
   const Operand shared = source.node != nullptr ? reference_to(*source.node) : source.operand;
   return store(path, binding_ops, Access::Write, shared, use);
 }
@@ -144,7 +145,7 @@ void FunctionCompiler::check_pattern(const Node& pattern) {
       continue;
     }
     const bool skips = is_short_circuited(*target);
-    while (target->is(NodeKind::Element) || target->is(NodeKind::Property)) target = target->child(0);
+    target = &base_of(*target);
     if (skips || (!is_variable(*target) && !is_call(*target))) fail("Assignments can only happen to writable values");
   }
 }
@@ -161,7 +162,7 @@ void FunctionCompiler::destructure(const Node& pattern, Operand value) {
     const bool is_nested = target.is(NodeKind::Array);
     Operand element;
     if (item->flags != 0 || (is_nested && has_reference_items(target))) {
-      element = produce(mark, Op::MakeReference, produce(mark, Op::ElementPlace, value, key, Access::Reference));
+      element = produce(mark, Op::ShareElement, value, key);
     } else {
       element = produce(mark, Op::GetElement, value, key, Access::List);
     }
@@ -192,18 +193,30 @@ bool FunctionCompiler::assign_pairwise(const Node& pattern, const Node& array) {
   return true;
 }
 
+Operand FunctionCompiler::share_with_pattern(const Node& pattern, const Node& source) {
+  if (!is_variable(source) && !is_call(source)) fail("Cannot assign reference to non referenceable value");
+  if (inlining_of(source) == Inlining::Always) refuse_inlined_result();
+  const Operand shared = reference_to(source);
+  destructure(pattern, shared.borrowed());
+  return shared;
+}
+
 Operand FunctionCompiler::assign_to_pattern(const Node& pattern, Source source, Use use) {
   Operand value = source.operand;
   const bool shares = has_reference_items(pattern);
   if (source.node != nullptr && shares) {
-    if (!is_variable(*source.node) && !is_call(*source.node))
-      fail("Cannot assign reference to non referenceable value");
-    value = reference_to(*source.node);
-  } else if (source.node != nullptr) {
-    if (use == Use::Discarded && assign_pairwise(pattern, *source.node)) return {};
-    value = in_temporary(expression(*source.node));
+    value = share_with_pattern(pattern, *source.node);
+  } else {
+    if (source.node != nullptr) {
+      if (use == Use::Discarded && assign_pairwise(pattern, *source.node)) return {};
+      const std::uint32_t line = out_.line;
+      const Operand given = expression(*source.node);
+      // PHP does not move on to the line of a plain variable.
+      if (given.is_local()) out_.line = line;
+      value = in_temporary(given);
+    }
+    destructure(pattern, value.borrowed());
   }
-  destructure(pattern, value.borrowed());
   if (use == Use::Discarded) out_.emit(Op::Free, {}, value);
   return use == Use::Kept && shares ? produce(out_.top, Op::Copy, value) : value;
 }

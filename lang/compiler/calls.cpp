@@ -1,7 +1,8 @@
 // Calls and `new`.
 //
 // PHP finds the callee before it evaluates the arguments, and needs it to know which of them go by reference. One
-// instruction does it all only where that cannot be told apart: the arguments are quiet, or the callee is known.
+// instruction does it all only where that cannot be told apart: the callee is known, or the arguments are quiet and
+// look for the callee before they raise anything (see precedes_callee).
 #include <algorithm>
 
 #include "grammar/source_printer.h"
@@ -10,10 +11,6 @@
 
 namespace minphp {
 namespace {
-
-bool is_positional(const Node* argument) {
-  return !argument->is(NodeKind::Spread) && !argument->is(NodeKind::NamedArgument);
-}
 
 bool is_named(const Node* argument) { return argument->is(NodeKind::NamedArgument); }
 const Node& without_name(const Node* argument) { return is_named(argument) ? *argument->child(0) : *argument; }
@@ -27,13 +24,9 @@ bool binds_variable(const Node& node) {
   return node.is(NodeKind::AssignReference) && plain_variable_name(*node.child(0));
 }
 
-// Whether it is `$a[]`, which cannot go by value, or `A[0]`, which cannot go by reference.
-bool passes_one_way_only(const Node* node) {
-  if (!node->is(NodeKind::Element)) return false;
-  for (; node->is(NodeKind::Element) || node->is(NodeKind::Property); node = node->child(0)) {
-    if (node->child(1) == nullptr) return true;
-  }
-  return !is_variable(*node) && !is_call(*node);
+// `[&$a] = $b`, which gives a reference to $b.
+bool shares_with_pattern(const Node& node) {
+  return node.is(NodeKind::Assign) && node.child(0)->is(NodeKind::Array) && has_reference_items(*node.child(0));
 }
 
 bool takes_reference_at(const Node* declaration, std::size_t position) {
@@ -51,12 +44,37 @@ Operand FunctionCompiler::call_keeping_reference(const Node& node) {
   return result.is_temporary() ? Operand(Operand::Kind::CallResult, result.index) : in_temporary(result);
 }
 
+bool FunctionCompiler::gives_result(const Node& node) {
+  const Node* inner = &node;
+  while (inner->is(NodeKind::Silence)) inner = inner->child(0);
+  if (is_call(*inner)) return inlining_of(*inner) == Inlining::Never;
+  return inner->is(NodeKind::New) || inner->is(NodeKind::Include) || inner->is(NodeKind::AssignReference) ||
+         shares_with_pattern(*inner);
+}
+
+Operand FunctionCompiler::result_argument(const Node& node) {
+  if (is_call(node) || node.is(NodeKind::New)) return call_keeping_reference(node);
+  const Operand value =
+      shares_with_pattern(node) ? share_with_pattern(*node.child(0), *node.child(1)) : in_temporary(expression(node));
+  return {Operand::Kind::CallResult, value.index};
+}
+
+// Whether it is `$a[]`, which cannot go by value, or `A[0]`, which cannot go by reference.
+bool FunctionCompiler::passes_one_way_only(const Node& argument) {
+  const Node* node = &argument;
+  for (; node->is(NodeKind::Element) || node->is(NodeKind::Property); node = node->child(0)) {
+    if (node->child(1) == nullptr) return true;
+  }
+  if (node == &argument || is_variable(*node)) return false;
+  return !is_call(*node) || node->is(NodeKind::Pipe) || inlining_of(*node) == Inlining::Always;
+}
+
 Operand FunctionCompiler::argument(const Node& node, Operand found, Operand position) {
   if (binds_variable(node)) {
     discard(node);
     return argument(*node.child(0), found, position);
   }
-  if (is_call(node) || node.is(NodeKind::New)) return call_keeping_reference(node);
+  if (gives_result(node)) return result_argument(node);
   if (!can_be_shared(node)) {
     const Operand value = expression(node);
     return value.is_local() ? in_temporary(value) : value;
@@ -68,7 +86,7 @@ Operand FunctionCompiler::argument(const Node& node, Operand found, Operand posi
   const Label by_value = out_.label();
   const Label done = out_.label();
   out_.emit(Op::JumpIfByValue, by_value, found.borrowed(), position);
-  if (path.base_is_writable) {
+  if (path.base_kind <= Path::Base::Result) {
     reference_to(path, result);
   } else {
     out_.emit(Op::Fail, {}, out_.text("Cannot use temporary expression in write context"));
@@ -91,7 +109,7 @@ Operand FunctionCompiler::known_argument(const Node& node, const Callee& callee,
       discard(node);
       return reference_to(*node.child(0));
     }
-    if (is_call(node) || node.is(NodeKind::New)) return call_keeping_reference(node);
+    if (gives_result(node)) return result_argument(node);
     if (can_be_shared(node) && !(is_read_last && plain_variable_name(node))) return reference_to(node);
   }
   const Operand value = expression(node);
@@ -115,14 +133,24 @@ Operand FunctionCompiler::call_by_array(std::uint32_t mark, Operand found, bool 
       if (!is_named(&node) && has_named) fail("Cannot use positional argument after named argument");
       has_named = is_named(&node);
       const Operand name = has_named ? out_.text(node.text) : Operand();
+      out_.line = arguments.line;
       const Operand value =
           argument(without_name(&node), found, has_named ? name : Operand::number(static_cast<std::int64_t>(i)));
       out_.emit(Op::AddArgument, array, name, value).with_mode(value.kind == Operand::Kind::CallResult);
     }
     out_.top = array.index + 1;
   }
-  out_.line = line;
-  return produce(mark, Op::CallWithArray, found, array, constructs);
+  const std::uint32_t last_line = std::exchange(out_.line, line);
+  const Operand result = produce(mark, Op::CallWithArray, found, array, constructs);
+  out_.line = last_line;
+  return result;
+}
+
+FunctionCompiler::Inlining FunctionCompiler::inlining_of(const Callee& callee, const Node& arguments) {
+  if (callee.call != Op::CallFunction || callee.known.declaration != nullptr) return Inlining::Never;
+  const bool may_be_own = callee.c.is_present();
+  const Inlining inlining = inlining_of(out_.value_of(may_be_own ? callee.c : callee.b).as_string(), arguments);
+  return may_be_own && inlining == Inlining::Always ? Inlining::Never : inlining;
 }
 
 Operand FunctionCompiler::finish_call(std::uint32_t mark, const Callee& callee, const Node& arguments,
@@ -138,23 +166,36 @@ Operand FunctionCompiler::finish_call(std::uint32_t mark, const Callee& callee, 
   };
   // PHP refuses these at compile time only if it has passed the whole declaration.
   const Node* declaration = callee.known.declaration;
+  const bool is_declared_later = declaration != nullptr && declaration->end_line >= line;
   const bool fails_late =
-      declaration != nullptr && declaration->end_line >= line && std::ranges::any_of(nodes, passes_one_way_only);
+      is_declared_later && std::ranges::any_of(nodes, [this](const Node* node) { return passes_one_way_only(*node); });
+  const auto can_go_first = [&](const Node* node) {
+    return can_precede_callee(*node) && !is_superglobal_variable(node);
+  };
   // What a computed name or callable means is cached by the instruction that finds it.
   const bool is_computed =
       callee.call == Op::CallValue ? !callee.b.is_local() : callee.call == Op::CallMethod && !callee.c.is_constant();
-  const bool is_fused =
-      !makes_closure && !fails_late && fits_list && named.empty() && !is_computed && callee.call != Op::Call &&
-      (callee.known.exists || (quiet_from == 0 && std::ranges::none_of(nodes, is_superglobal_variable)));
+  const bool is_fused = !makes_closure && !fails_late && fits_list && named.empty() && !is_computed &&
+                        callee.call != Op::Call && (callee.known.exists || std::ranges::all_of(nodes, can_go_first));
+  // PHP reads a variable on its own line if it knows the callee by now, and else on that of the first argument.
+  const bool is_resolved = callee.call == Op::CallStatic ||
+                           (callee.call == Op::CallFunction && !callee.c.is_present() && !is_declared_later);
+  const auto line_of = [&](const Node* node) { return is_resolved && !is_named(node) ? node->line : arguments.line; };
+  const auto placed = [&](Operand operand, const Node* node) {
+    if (plain_variable_name(without_name(node))) out_.line = line_of(node);
+    return operand.on_line(out_.line);
+  };
 
   Operands operands;
   Op op = callee.call;
   Operand b = callee.b;
+  out_.line = line;
   if (is_fused) {
+    const std::uint32_t start = out_.position();
     for (std::size_t i = 0; i < nodes.size(); ++i)
-      operands.push_back(known_argument(*nodes[i], callee, i, i >= quiet_from));
+      operands.push_back(placed(known_argument(*nodes[i], callee, i, i >= quiet_from), nodes[i]));
+    if (!callee.known.exists) out_.mark_preceding_callee(start);
   } else {
-    out_.line = line;
     const bool is_set_hook = callee.find == Op::FindParentHook && callee.c.index != 0;
     b = produce(mark, callee.find, callee.b, callee.find == Op::FindParentHook ? Operand() : callee.c, is_set_hook);
     out_.temporary();
@@ -165,11 +206,17 @@ Operand FunctionCompiler::finish_call(std::uint32_t mark, const Callee& callee, 
       const bool is_read_last = i >= quiet_from && !is_superglobal_variable(nodes[i]);
       const Operand position =
           is_named(nodes[i]) ? out_.text(nodes[i]->text) : Operand::number(static_cast<std::int64_t>(i));
-      operands.push_back(is_read_last ? expression(without_name(nodes[i]))
-                                      : argument(without_name(nodes[i]), b, position));
+      const Node& given = without_name(nodes[i]);
+      out_.line = line_of(nodes[i]);
+      operands.push_back(placed(is_read_last ? expression(given) : argument(given, b, position), nodes[i]));
     }
   }
-  out_.line = line;
+  const std::uint32_t last_line = out_.line;
+  const Inlining inlining = last_line != line ? inlining_of(callee, arguments) : Inlining::Never;
+  if (inlining != Inlining::Always) out_.line = line;
+  if (inlining != Inlining::Never) {
+    for (Operand& operand : operands) operand.line = 0;
+  }
   Operand c = is_fused ? callee.c : Operand();
   if (!named.empty()) {
     const Array names(file_.heap, named.size());
@@ -183,6 +230,7 @@ Operand FunctionCompiler::finish_call(std::uint32_t mark, const Callee& callee, 
   }
   const Operand result = result_at(mark);
   out_.emit_list(op, result, b, c, operands);
+  out_.line = last_line;
   return result;
 }
 
@@ -251,13 +299,13 @@ Operand FunctionCompiler::callback_call(const Node& node, bool takes_array) {
   const std::uint32_t mark = out_.top;
   const std::span<Node*> nodes = node.child(1)->children;
   const Operand callback = expression(*nodes[0]);
-  out_.line = node.line;
   const Operand found =
       produce(mark, Op::FindValue, callback, out_.text(takes_array ? "call_user_func_array" : "call_user_func"));
   out_.temporary();
   const Operands operands = operand_list(nodes.subspan(1));
+  const Operand array = takes_array && operands[0].line != node.line ? in_temporary(operands[0]) : Operand();
   out_.line = node.line;
-  if (takes_array) return produce(mark, Op::CallWithArray, found, operands[0]);
+  if (takes_array) return produce(mark, Op::CallWithArray, found, array.is_present() ? array : operands[0]);
   // A by-reference parameter takes a value with a warning, as it does from an array.
   const Operand result(Operand::Kind::Temporary, mark);
   const Label by_array = out_.label();

@@ -1,5 +1,8 @@
 #include "lang/compiler/compile.h"
 
+#include <cassert>
+
+#include "lang/bytecode/verifier.h"
 #include "lang/compiler/file_compiler.h"
 #include "lang/compiler/function_compiler.h"
 #include "lang/compiler/race_hooks.h"
@@ -39,6 +42,7 @@ std::shared_ptr<const CompiledFile> compile(std::string_view source, const Compi
   } catch (const CompileFailure&) {
     file->script = nullptr;
   }
+  assert((file->script == nullptr || passes_verifier(*file)) && "the compiler makes only sound bytecode");
   return file;
 }
 

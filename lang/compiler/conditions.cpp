@@ -233,7 +233,12 @@ void FunctionCompiler::select(Operand subject, std::span<const std::pair<const N
       !subject.is_constant()) {
     // A subject of any other type goes on to the comparisons.
     out_.emit(Op::JumpTable, otherwise, subject, out_.jump_table(std::move(table))).with_mode(types);
-    if (strict) cases = cases.first(1);
+    // In a match that is only for the warning of an undefined variable, which has the subject's line.
+    if (strict) {
+      branch_on_comparison(BinaryOperator::Identical, subject, out_.constant(file_.fold(*cases[0].first)), true,
+                           cases[0].second);
+      cases = {};
+    }
   }
   const std::uint32_t mark = out_.top;
   for (const auto& [condition, label] : cases) {

@@ -32,6 +32,13 @@ Emitter::Pending* Emitter::producer_of(Operand result) {
   return writes && last.flags == 0 ? &last : nullptr;
 }
 
+void Emitter::mark_preceding_callee(std::uint32_t start) {
+  for (Pending& pending : std::span(pending_).subspan(start)) {
+    if (info_of(pending.op).is(op_trait::by_operator) || pending.op == Op::BitNot || pending.op == Op::GetConstant)
+      pending.mode |= precedes_callee;
+  }
+}
+
 Operand Emitter::local(std::string_view name) {
   std::uint32_t number = local_numbers_.find(name);
   if (number == 0) {
@@ -167,7 +174,10 @@ void Emitter::assemble(Heap& heap) {
     std::fill_n(&function_.lines[at], words[i + 1] - at, pending.line);
 
     auto* listed = const_cast<ListedOperand*>(operand_list(instruction, info_of(pending.op).cache_words));
-    for (const Operand operand : std::span(lists_).subspan(pending.list_start, pending.list_size)) {
+    for (std::uint32_t position = 0; position < pending.list_size; ++position) {
+      const Operand operand = lists_[pending.list_start + position];
+      if (operand.line != 0 && operand.line != pending.line)
+        function_.operand_lines.push_back({at, position, operand.line});
       const auto [kind, offset] = encode(operand, at, words);
       *listed++ = {offset | static_cast<int>(operand.kind == Operand::Kind::CallResult ? OperandKind::Other : kind)};
     }

@@ -41,10 +41,17 @@ struct Operand {
   [[nodiscard]] bool is_constant() const { return kind == Kind::Constant; }
   [[nodiscard]] bool is_temporary() const { return kind == Kind::Temporary || kind == Kind::CallResult; }
   [[nodiscard]] Operand borrowed() const { return is_temporary() ? Operand(Kind::Borrowed, index) : *this; }
-  bool operator==(const Operand&) const = default;
+  // For an operand list, whose entries report their own lines.
+  [[nodiscard]] Operand on_line(std::uint32_t number) const {
+    Operand placed = *this;
+    placed.line = number;
+    return placed;
+  }
+  bool operator==(const Operand& other) const { return kind == other.kind && index == other.index; }
 
   Kind kind = Kind::None;
   std::int32_t index = 0;
+  std::uint32_t line = 0;  // 0 for that of the instruction
 };
 
 using Operands = absl::InlinedVector<Operand, 8>;
@@ -77,6 +84,9 @@ class Emitter {
   Pending& emit_list(Op op, Operand a, Operand b, Operand c, std::span<const Operand> list);
   // The last instruction, if it writes `result` and nothing jumps past it.
   Pending* producer_of(Operand result);
+
+  // Gives precedes_callee to each instruction from `start` on that can raise something.
+  void mark_preceding_callee(std::uint32_t start);
 
   Operand local(std::string_view name);
   Operand constant(const Value& value);

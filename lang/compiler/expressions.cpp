@@ -90,7 +90,8 @@ Operand FunctionCompiler::expression(const Node& node) {
     case NodeKind::Pipe:
       return pipe(node);
     case NodeKind::Interpolation:
-      return concatenation(node.children, true);
+      // PHP joins two pieces as `.` does.
+      return concatenation(node.children, node.children.size() > 2);
     case NodeKind::ShellCommand: {
       const Node arguments{.children = node.children};
       return finish_call(mark, {Op::CallFunction, Op::FindFunction, out_.text("shell_exec")}, arguments, node.line);
@@ -228,11 +229,13 @@ Operand FunctionCompiler::concatenation(std::span<const Node* const> terms, bool
     const bool must_convert = unconverted > 0 && (converts_at_once || i > 1) && !is_quiet(*terms[i]);
     if (must_convert || parts.size() + 2 >= longest_operand_list) join();
     const Operand part = expression(*terms[i]);
+    // The first operand of `.` is read with the second.
+    if (i == 1 && !converts_at_once && !parts.empty()) parts[0].line = out_.line;
     if (part.is_constant() && out_.value_of(part).is_string()) {
       literal += out_.value_of(part).as_string().view();
     } else {
       end_literal();
-      parts.push_back(part);
+      parts.push_back(part.on_line(out_.line));
       ++unconverted;
     }
   }
@@ -296,7 +299,10 @@ Operand FunctionCompiler::closure(const Node& node) {
   const FunctionCode& code = *file_.file.functions[number];
   code_.uses_this = code_.uses_this || code.uses_this;
   Operands captured;
-  for (const FunctionCode::Variable& capture : code.captures) captured.push_back(out_.local(capture.name));
+  for (const FunctionCode::Variable& capture : code.captures) {
+    const std::uint32_t line = node.is(NodeKind::Closure) ? node.child(1)->child(captured.size())->line : 0;
+    captured.push_back(out_.local(capture.name).on_line(line));
+  }
   const Operand result = out_.temporary();
   out_.emit_list(Op::MakeClosure, result, Operand::number(static_cast<std::int64_t>(number)), {}, captured)
       .with_mode(node.is(NodeKind::ArrowFunction));

@@ -46,9 +46,15 @@ class FunctionCompiler {
     std::uint32_t line;
   };
   struct Path {
+    enum class Base : std::uint8_t {
+      Writable,   // a variable, or what a call gives
+      Result,     // of `new` or its like: only an argument of an unknown callee may go into it by reference
+      Temporary,  // any other value
+      Inlined,    // see inlined_calls.cpp
+    };
     Operand base;  // the class, if the first link is a static property
     absl::InlinedVector<Link, 3> links;
-    bool base_is_writable = true;
+    Base base_kind = Base::Writable;
   };
   // Where a ?-> that meets null goes.
   using Chain = std::optional<Label>;
@@ -68,6 +74,9 @@ class FunctionCompiler {
     Operand c;
     FileCompiler::KnownFunction known;
   };
+
+  // Whether PHP compiles a call into an instruction of its own.
+  enum class Inlining : std::uint8_t { Never, WhenRead, Always };
 
   template <typename... Pieces>
   [[noreturn]] void fail(const Pieces&... message) {
@@ -179,6 +188,8 @@ class FunctionCompiler {
   Operand assign_if_null(const Node& node);
   Operand step(const Node& node, Use use);
   Operand assign_to_pattern(const Node& pattern, Source source, Use use);
+  // For a pattern that takes references. It gives the reference to the source.
+  Operand share_with_pattern(const Node& pattern, const Node& source);
   bool assign_pairwise(const Node& pattern, const Node& array);
   void destructure(const Node& pattern, Operand value);
   void check_pattern(const Node& pattern);
@@ -192,6 +203,10 @@ class FunctionCompiler {
   // calls.cpp
   Operand call(const Node& node, Chain& chain);
   Operand call_keeping_reference(const Node& node);
+  // Whether a by-reference parameter takes it, though it is no variable: with a notice, unless it gives a reference.
+  bool gives_result(const Node& node);
+  Operand result_argument(const Node& node);
+  bool passes_one_way_only(const Node& argument);
   Callee function_callee(const Node& name);
   Callee static_callee(const Node& node, Chain& chain);
   std::optional<Callee> parent_hook_callee(const Node& node);
@@ -200,10 +215,16 @@ class FunctionCompiler {
   Operand assertion(const Node& node, const Callee& callee);
   Operand callback_call(const Node& node, bool takes_array);
   Operand finish_call(std::uint32_t mark, const Callee& callee, const Node& arguments, std::uint32_t line);
+  Inlining inlining_of(const Callee& callee, const Node& arguments);
   Operand call_by_array(std::uint32_t mark, Operand found, bool constructs, const Node& arguments, std::uint32_t line);
   // `position` is a number, or a constant name.
   Operand argument(const Node& node, Operand found, Operand position);
   Operand known_argument(const Node& node, const Callee& callee, std::size_t position, bool is_read_last);
+
+  // inlined_calls.cpp
+  Inlining inlining_of(std::string_view name, const Node& arguments);
+  Inlining inlining_of(const Node& node);
+  [[noreturn]] void refuse_inlined_result();
 
   FileCompiler& file_;
   FunctionCode& code_;

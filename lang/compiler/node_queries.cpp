@@ -6,7 +6,7 @@
 namespace minphp {
 namespace {
 
-bool is_quiet_within(const Node& node, int depth) {
+bool is_quiet_within(const Node& node, int depth, bool allows_not) {
   switch (node.kind) {
     case NodeKind::Int:
     case NodeKind::Float:
@@ -20,8 +20,10 @@ bool is_quiet_within(const Node& node, int depth) {
       if (node.flags_as<BinaryOperator>() >= BinaryOperator::Concat) return false;  // may call __toString
       [[fallthrough]];
     case NodeKind::Unary:
-      return depth > 0 &&
-             std::ranges::all_of(node.children, [&](const Node* child) { return is_quiet_within(*child, depth - 1); });
+      if (node.is(NodeKind::Unary) && node.flags_as<UnaryOperator>() == UnaryOperator::Not && !allows_not) return false;
+      return depth > 0 && std::ranges::all_of(node.children, [&](const Node* child) {
+               return is_quiet_within(*child, depth - 1, allows_not);
+             });
     case NodeKind::Array:
       return node.children.empty();
     default:
@@ -50,6 +52,16 @@ bool is_call(const Node& node) {
   return (node.kind >= NodeKind::Call && node.kind <= NodeKind::StaticCall) || node.is(NodeKind::Pipe);
 }
 
+bool is_positional(const Node* argument) {
+  return !argument->is(NodeKind::Spread) && !argument->is(NodeKind::NamedArgument);
+}
+
+const Node& base_of(const Node& node) {
+  const Node* base = &node;
+  while (base->is(NodeKind::Element) || base->is(NodeKind::Property)) base = base->child(0);
+  return *base;
+}
+
 bool is_comparison(const Node& node) {
   const auto operation = node.flags_as<BinaryOperator>();
   return node.is(NodeKind::Binary) && operation >= BinaryOperator::Identical && operation < BinaryOperator::Spaceship;
@@ -65,7 +77,9 @@ bool is_short_circuited(const Node& node) {
   }
 }
 
-bool is_quiet(const Node& node) { return is_quiet_within(node, 4); }
+bool is_quiet(const Node& node) { return is_quiet_within(node, 4, true); }
+
+bool can_precede_callee(const Node& node) { return is_quiet_within(node, 4, false); }
 
 bool has_reference_items(const Node& pattern) {
   std::vector<const Node*> patterns{&pattern};

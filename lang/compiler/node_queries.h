@@ -17,12 +17,18 @@ bool is_superglobal(std::string_view name);
 // A variable, an element or a property.
 bool is_variable(const Node& node);
 bool is_call(const Node& node);
+// Whether an argument is neither named nor spread.
+bool is_positional(const Node* argument);
+// What `a` is in `a[b]->c`.
+const Node& base_of(const Node& node);
 // Any but <=>.
 bool is_comparison(const Node& node);
 // Whether a ?-> in it can skip the whole of it.
 bool is_short_circuited(const Node& node);
 // Whether evaluating it changes nothing and calls nothing, so that it may happen a little early or late.
 bool is_quiet(const Node& node);
+// Whether it is quiet and has no `!`, so that its instructions can all have precedes_callee.
+bool can_precede_callee(const Node& node);
 // Whether a destructuring pattern takes any reference.
 bool has_reference_items(const Node& pattern);
 

@@ -124,7 +124,9 @@ void FunctionCompiler::foreach_statement(const Node& node) {
   const bool by_reference = binds || (value.is(NodeKind::Array) && has_reference_items(value));
 
   const std::uint32_t mark = out_.top;
-  const bool shares = by_reference && (is_variable(subject) || is_call(subject)) && !is_short_circuited(subject) &&
+  if (by_reference && inlining_of(subject) != Inlining::Never) refuse_inlined_result();
+  const Node& base = base_of(subject);
+  const bool shares = by_reference && (is_variable(base) || is_call(base)) && !is_short_circuited(subject) &&
                       !is_variable_named(subject, "GLOBALS");
   const Operand source = shares ? reference_to(subject) : expression(subject);
   const Scope scope{

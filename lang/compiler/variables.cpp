@@ -32,7 +32,7 @@ FunctionCompiler::Path FunctionCompiler::path_of(const Node& node, Access access
   const std::uint32_t mark = out_.top;
   if (const auto name = plain_variable_name(node)) {
     if (*name == "this") return {this_operand()};
-    if (*name == "GLOBALS") return {.base = produce(mark, Op::GetGlobals), .base_is_writable = false};
+    if (*name == "GLOBALS") return {.base = produce(mark, Op::GetGlobals), .base_kind = Path::Base::Temporary};
     if (is_superglobal(*name)) return {.links = {{Link::Kind::Global, out_.text(*name), node.line}}};
     return {out_.local(*name)};
   }
@@ -62,9 +62,6 @@ FunctionCompiler::Path FunctionCompiler::path_of(const Node& node, Access access
       } else {
         path = path_of(*node.child(0), access, chain);
       }
-      const bool is_of_constant = path.base.is_constant() || node.child(0)->is(NodeKind::Constant) ||
-                                  node.child(0)->is(NodeKind::ClassConstant);
-      path.base_is_writable = path.base_is_writable || (path.links.empty() && !is_of_constant);
       if (path.base.is_constant() && path.links.empty()) path.base = in_temporary(path.base);
       const Operand name = member_name(*node.child(1));
       path.links.push_back({Link::Kind::Property, name, out_.line});
@@ -72,11 +69,14 @@ FunctionCompiler::Path FunctionCompiler::path_of(const Node& node, Access access
     }
     case NodeKind::StaticProperty: {
       const Operand owner = class_reference(*node.child(0), &chain);
-      return {owner, {{Link::Kind::StaticProperty, member_name(*node.child(1)), node.line}}};
+      const Operand name = member_name(*node.child(1));
+      return {owner, {{Link::Kind::StaticProperty, name, out_.line}}};
     }
     default:
-      if (is_call(node) && is_write(access)) return {call_keeping_reference(node)};
-      return {.base = read(node, Access::Read, chain), .base_is_writable = node.is(NodeKind::New)};
+      if (!is_write(access)) return {read(node, Access::Read, chain)};
+      if (inlining_of(node) == Inlining::Always) return {.base = expression(node), .base_kind = Path::Base::Inlined};
+      if (is_call(node) && !node.is(NodeKind::Pipe)) return {call_keeping_reference(node)};
+      return {.base = expression(node), .base_kind = gives_result(node) ? Path::Base::Result : Path::Base::Temporary};
   }
 }
 
@@ -92,7 +92,8 @@ FunctionCompiler::Path FunctionCompiler::write_path(const Node& node, Access acc
   check_writable(node);
   Chain chain;
   Path path = path_of(node, access, chain);
-  if (!path.base_is_writable) fail("Cannot use temporary expression in write context");
+  if (path.base_kind == Path::Base::Inlined) refuse_inlined_result();
+  if (path.base_kind != Path::Base::Writable) fail("Cannot use temporary expression in write context");
   return path;
 }
 

@@ -81,7 +81,8 @@ Value forward_static_call_array(Call& call, const Callable& callback, const Arra
   Callable forwarded = callback;
   const Frame* caller = call.vm().user_frame();
   Class* called = caller != nullptr ? caller->called_class() : nullptr;
-  if (called != nullptr && callback.receiver.type() == Type::Class &&
+  // As in PHP, __callStatic keeps the class that was named.
+  if (called != nullptr && !callback.target.is_string() && callback.receiver.type() == Type::Class &&
       called->is_subtype_of(*callback.receiver.pointer<Class>())) {
     forwarded.receiver = class_value(*called);
   }

@@ -2,6 +2,7 @@
 #include "stdlib/reflection/reflection.h"
 #include "vm/calls/resolution.h"
 #include "vm/runtime/conversions.h"
+#include "vm/runtime/traces.h"
 
 namespace minphp::reflection {
 namespace {
@@ -44,6 +45,47 @@ Array get_arguments(Call& call, Self& self) {
     }
   }
   return arguments;
+}
+
+void append_literal(Vm& vm, StringBuilder& out, const Value& literal) {
+  if (literal.is_string()) {
+    append_escaped(out << '\'', literal.as_string());
+    out << '\'';
+    return;
+  }
+  if (!literal.is_array()) return append_summary(vm, out, literal);
+  if (vm.native_stack_overflows()) return;
+  const bool is_list = literal.as_array()->is_list();
+  std::string_view separator;
+  out << '[';
+  for (const auto [key, item] : literal.as_array()) {
+    out << std::exchange(separator, ", ");
+    if (!is_list) {
+      append_literal(vm, out, key.to_value());
+      out << " => ";
+    }
+    append_literal(vm, out, item);
+  }
+  out << ']';
+}
+
+String describe(Call& call, Self& self) {
+  const std::vector<AttributeCode::Argument>& arguments = self.code->arguments;
+  StringBuilder out(call.heap());
+  out << "Attribute [ " << self.name().view() << " ]";
+  if (!arguments.empty()) out << concat(" {\n  - Arguments [", arguments.size(), "] {\n");
+  for (std::size_t i = 0; i < arguments.size(); ++i) {
+    const auto& [name, value] = arguments[i];
+    out << concat("    Argument #", i, " [ ", name ? concat(name, " = ") : "");
+    if (value.literal.is_undefined()) {
+      out << value.source.view();
+    } else {
+      append_literal(call.vm(), out, value.literal);
+    }
+    out << " ]\n";
+  }
+  out << (arguments.empty() ? "\n" : "  }\n}\n");
+  return out.finish();
 }
 
 // What the class's own #[Attribute] says. It may fail.
@@ -120,7 +162,7 @@ constexpr auto members = builtin_table(
     member("const int IS_INSTANCEOF = 2"), member("public string $name"), method<get_name<Self>>("getName(): string"),
     method<get_target>("getTarget(): int"), method<is_repeated>("isRepeated(): bool"),
     method<get_arguments>("getArguments(): array"), method<new_instance>("newInstance(): object"),
-    builtin<refuse_to_string>("__toString(): string"), builtin<refuse_clone>("private __clone(): void"),
+    method<describe>("__toString(): string"), builtin<refuse_clone>("private __clone(): void"),
     builtin<refuse_construction>("private __construct(mixed ...$args)"));
 
 constexpr auto classes = builtin_table(

@@ -310,10 +310,14 @@ bool is_instance(Call& /*call*/, Self& self, Object& object) { return object.is_
 Result<ObjectRef> new_instance_from(Call& call, Self& self, const Array& arguments) {
   Class& klass = *self.klass;
   if (is_concrete(klass) && !klass.is(modifier::is_enum)) {
-    if (!is_absent_or_public(klass.magic.constructor)) {
-      return refuse(call, "Access to non-public constructor of class ", klass.display_name());
-    }
-    if (klass.magic.constructor == nullptr && !arguments.empty()) {
+    const bool is_hidden = !is_absent_or_public(klass.magic.constructor);
+    const bool has_no_use = klass.magic.constructor == nullptr && !arguments.empty();
+    // PHP has made the object by now, so its destructor runs.
+    if ((is_hidden || has_no_use) && klass.magic.destructor != nullptr && klass.native_type == nullptr)
+      instantiate(call.vm(), klass);
+    if (call.failed()) return Failed{};
+    if (is_hidden) return refuse(call, "Access to non-public constructor of class ", klass.display_name());
+    if (has_no_use) {
       return refuse(call, "Class ", klass.display_name(),
                     " does not have a constructor, so you cannot pass any constructor arguments");
     }

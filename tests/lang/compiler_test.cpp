@@ -5,21 +5,10 @@
 #include <string_view>
 
 #include "lang/bytecode/disassembler.h"
-#include "lang/compiler/compile.h"
+#include "tests/lang/compiling.h"
 
 namespace minphp {
 namespace {
-
-class Environment final : public CompileEnvironment {
- public:
-  [[nodiscard]] bool is_builtin_without_references(std::string_view name) const override { return name == "abs"; }
-  [[nodiscard]] bool native_stack_is_low() override { return false; }
-};
-
-std::shared_ptr<const CompiledFile> compile_function(std::string_view body, CompileOptions options = {}) {
-  Environment environment;
-  return compile("<?php function f($a, $b) { " + std::string(body) + " }", options, environment);
-}
 
 // The instructions of a function of $a and $b, from the line break before the first.
 std::string bytecode_of(std::string_view body, CompileOptions options = {}) {
@@ -185,6 +174,47 @@ TEST(CompilerTest, GivesAnErrorInsteadOfAScript) {
   EXPECT_EQ(file->script, nullptr);
   ASSERT_FALSE(file->messages.empty());
   EXPECT_EQ(file->messages.back().text, "'break' not in the 'loop' or 'switch' context");
+}
+
+TEST(CompilerTest, FindsAndCallsAtOnceEvenIfAnArgumentCanFail) {
+  EXPECT_EQ(bytecode_of("return $a->m($b % 2);"), R"(
+2: ModuloK T0, $b, 2 /68
+3: CallMethod T0, $a, "m", T0
+6: Return T0
+7: Return null
+)");
+}
+
+TEST(CompilerTest, TakesNoMoreInstructionsForAnExpressionOfManyLines) {
+  EXPECT_EQ(bytecode_of("return g(\n$a,\n[\n$a,\n$b\n],\n$a\n. $b\n);"),
+            bytecode_of("return g($a, [$a, $b], $a . $b);"));
+}
+
+std::string error_in(std::string_view body) {
+  const auto file = compile_function(body);
+  return file->script != nullptr ? "" : file->messages.back().text;
+}
+
+TEST(CompilerTest, RefusesWritingIntoATemporary) {
+  for (const std::string_view body : {"(new A)->x = 1;", "unset((new A)[0]);", "($a ?? $b)->x++;",
+                                      "$r = &($a = $b)->x;", "($a |> g(...))[0] ??= 1;"}) {
+    EXPECT_EQ(error_in(body), "Cannot use temporary expression in write context") << body;
+  }
+}
+
+TEST(CompilerTest, RefusesWritingIntoTheResultOfACallThatPhpInlines) {
+  for (const std::string_view body :
+       {"count($a)[0] = 1;", "$r = &count($a);", "g(...)->x = 1;", "$r = &sprintf('%s', $a);",
+        "$r = &in_array($a, ['x']);", "foreach (trim($a) as &$r);"}) {
+    EXPECT_EQ(error_in(body), "Cannot use result of built-in function in write context") << body;
+  }
+}
+
+TEST(CompilerTest, AllowsWritingIntoTheResultOfAnyOtherCall) {
+  for (const std::string_view body : {"g()[0] = 1;", "(new A)->m()->x = 1;", "$r = &count($a, 1);", "trim($a)[0] = 1;",
+                                      "$r = &sprintf('%5s', $a);", "$r = &in_array($a, $b);", "g((new A)->x);"}) {
+    EXPECT_EQ(error_in(body), "") << body;
+  }
 }
 
 }  // namespace

@@ -212,6 +212,8 @@ void prepare(Function& function) {
 }
 
 void pop_frame(Vm& vm, Frame& frame) {
+  assert(&frame == vm.frame && "only the innermost frame can be popped");
+  assert(!frame.has(Frame::IsGenerator) && "a generator's frame is not on the VM stack");
   if (frame.has(Frame::IsScript)) {
     release_slots(frame.slots() + frame.function->local_count, frame.slots() + frame.slot_count());
     return leave_script(vm, frame);
@@ -242,6 +244,7 @@ Frame* open_frame(Vm& vm, Function& function, Value self, Object* closure, std::
 }
 
 void place_argument(Vm& vm, Frame& frame, std::uint32_t position, Value value) {
+  assert(position < frame.argument_count && "the frame was opened with room for the argument");
   if (position < frame.function->fixed_count || !frame.is_user_code()) {
     frame.slots()[position].initialize(std::move(value));
   } else if (frame.function->stacks_surplus) {
@@ -254,6 +257,8 @@ void place_argument(Vm& vm, Frame& frame, std::uint32_t position, Value value) {
 
 bool bind_arguments(Vm& vm, Frame& frame, bool result_is_discarded) {
   const Function& function = *frame.function;
+  assert(is_prepared(function) && "opening a frame prepares its function");
+  assert(frame.caller == vm.frame && "a frame is entered from the one that opened it");
   if (function.fewest_quick == Function::unprepared && !vm.failed() && has_call_notices(*function.code)) {
     announce_call(vm, function, frame.slots(), result_is_discarded);
   }
@@ -275,8 +280,12 @@ std::uint32_t position_of_name(const Function& function, std::string_view name) 
 std::string argument_label(const Function& function, std::size_t position) {
   // PHP cuts the whole name at the NUL in an anonymous class's.
   const bool is_cut = function.scope != nullptr && function.scope->is(modifier::is_anonymous);
-  return concat(is_cut ? std::string(function.scope->display_name()) : function.qualified_name(), "(): Argument #",
-                position + 1,
+  return concat(is_cut ? std::string(function.scope->display_name()) : function.qualified_name(),
+                argument_suffix(function, position));
+}
+
+std::string argument_suffix(const Function& function, std::size_t position) {
+  return concat("(): Argument #", position + 1,
                 position < function.fixed_count ? concat(" ($", function.code->parameters[position].name, ")") : "");
 }
 

@@ -1,6 +1,9 @@
 // The beginning and end of a call: its frame on the VM stack, and its arguments bound to the parameters.
 #pragma once
 
+#include <algorithm>
+#include <cassert>
+#include <span>
 #include <string>
 
 #include "vm/calls/frame.h"
@@ -25,6 +28,7 @@ inline std::size_t frame_bytes_for(const Function& function, std::size_t argumen
 
 // Room on the VM stack. Only `flags` is set.
 [[gnu::always_inline]] inline Frame* allocate_frame(Vm& vm, std::size_t bytes) {
+  assert(bytes >= sizeof(Frame) && bytes % sizeof(Value) == 0 && "a frame is a header and whole slots");
   VmStack& stack = vm.stack;
   if (!stack.has_room(bytes)) [[unlikely]] {
     stack.make_room(vm.heap, bytes);
@@ -41,6 +45,12 @@ inline std::size_t frame_bytes_for(const Function& function, std::size_t argumen
     slot->set_tag(tag::undefined);
     release(slot->counted());
   }
+}
+
+// For assertions. A frame of PHP code that returns must have consumed its temporaries, since nothing releases them.
+inline bool no_temporary_is_counted(const Frame& frame) {
+  const std::span<const Value> slots(frame.slots(), (frame.function->frame_bytes - sizeof(Frame)) / sizeof(Value));
+  return std::ranges::none_of(slots.subspan(frame.function->local_count), &Value::is_counted);
 }
 
 // The first `slot_count` slots, and all that the header owns.
@@ -72,5 +82,7 @@ Value call_for_reference(Vm& vm, Object& object, Function& method, Arguments arg
 std::uint32_t position_of_name(const Function& function, std::string_view name);
 // "f(): Argument #1 ($name)", for a position from 0.
 std::string argument_label(const Function& function, std::size_t position);
+// The same without the function's name.
+std::string argument_suffix(const Function& function, std::size_t position);
 
 }  // namespace minphp

@@ -1,6 +1,7 @@
 #include "vm/calls/callable.h"
 
 #include <algorithm>
+#include <cassert>
 
 #include "vm/calls/binding.h"
 #include "vm/calls/resolution.h"
@@ -12,12 +13,20 @@
 namespace minphp {
 namespace {
 
+const Class& class_of_receiver(const Value& receiver) {
+  return receiver.is_object() ? receiver.as_object().klass() : *receiver.pointer<Class>();
+}
+
 // The value that a parameter gets from C++ or from an array.
-Value passed(Vm& vm, const Function& function, std::size_t position, const Value& value) {
+Value passed(Vm& vm, const Callable& callable, std::size_t position, const Value& value) {
+  const Function& function = callable.function();
   if (!function.takes_reference_at(position)) return value.is_undefined() ? Value(nullptr) : value.dereferenced();
   Value shared = value;
   if (value.is_reference() || function.parameter_for(position)->prefers_reference) return shared;
-  vm.warning(argument_label(function, position), " must be passed by reference, value given");
+  const std::string label = callable.receiver.is_true()
+                                ? concat("Closure::__invoke", argument_suffix(function, position))
+                                : argument_label(function, position);
+  vm.warning(label, " must be passed by reference, value given");
   shared.make_reference(vm.heap);
   return shared;
 }
@@ -36,7 +45,7 @@ Frame* open_callable(Vm& vm, const Callable& callable, std::size_t argument_coun
   return frame;
 }
 
-// The name and the arguments, as __call takes them.
+// The name and the arguments, as __call takes them. As in PHP, references among those stay references.
 Frame* enter_magic(Vm& vm, const Callable& callable, Array arguments, std::uint32_t flags, bool result_is_discarded) {
   Frame* frame = open_callable(vm, callable, 2, flags);
   if (frame == nullptr) return nullptr;
@@ -81,7 +90,9 @@ std::optional<std::uint32_t> count_arguments(Vm& vm, const Function& function, c
 
 }  // namespace
 
-Callable::Callable(Function& function) : target(Value::pointing(tag::of(Type::Function), &function)) {}
+Callable::Callable(Function& function) : target(Value::pointing(tag::of(Type::Function), &function)) {
+  receiver.set_extra(0);
+}
 
 Callable::Callable(Function& method, Object& object) : Callable(method) {
   receiver = method.is(modifier::is_static) ? class_value(object.klass()) : Value(ObjectRef(&object));
@@ -91,15 +102,24 @@ Callable::Callable(Function& static_method, Class& called_class) : Callable(stat
   receiver = class_value(called_class);
 }
 
+Callable::Callable(const String& name, const Class& owner, Value object_or_class)
+    : target(name), receiver(std::move(object_or_class)) {
+  const Class& klass = class_of_receiver(receiver);
+  assert(owner.depth <= klass.depth && klass.lineage[owner.depth] == &owner &&
+         "a magic method comes from the receiver's class or an ancestor");
+  receiver.set_extra(klass.depth - owner.depth);
+}
+
 Function& Callable::function() const {
   if (target.is_object()) return *target.as_object().state<Closure>().function;
   if (!target.is_string()) return *target.pointer<Function>();
-  return receiver.is_object() ? *receiver.as_object().klass().magic.call
-                              : *receiver.pointer<Class>()->magic.call_static;
+  const Class& klass = class_of_receiver(receiver);
+  const Class& owner = *klass.lineage[klass.depth - receiver.extra()];
+  return receiver.is_object() ? *owner.magic.call : *owner.magic.call_static;
 }
 
 bool Callable::takes_reference_at(std::size_t position) const {
-  return !target.is_string() && function().takes_reference_at(position);
+  return target.is_string() || function().takes_reference_at(position);
 }
 
 bool Callable::operator==(const Callable& other) const {
@@ -135,13 +155,13 @@ bool enter_with_more(Vm& vm, Function& function, const Value& self, Object* clos
 Frame* enter(Vm& vm, const Callable& callable, Arguments arguments, std::uint32_t flags) {
   if (callable.target.is_string()) {
     Array list(vm.heap, arguments.size());
-    for (const Value& argument : arguments) list->append(argument.dereferenced());
+    for (const Value& argument : arguments) list->append(argument);
     return enter_magic(vm, callable, std::move(list), flags, false);
   }
   Frame* frame = open_callable(vm, callable, arguments.size(), flags);
   if (frame == nullptr) return nullptr;
   for (std::uint32_t i = 0; i < arguments.size(); ++i) {
-    place_argument(vm, *frame, i, passed(vm, *frame->function, i, arguments[i]));
+    place_argument(vm, *frame, i, passed(vm, callable, i, arguments[i]));
   }
   return bind_arguments(vm, *frame) ? frame : nullptr;
 }
@@ -151,7 +171,11 @@ Frame* enter(Vm& vm, const Callable& callable, const Array& given, std::uint32_t
   if (callable.target.is_string()) {
     Array list(vm.heap, arguments.size());
     for (const auto [key, value] : arguments) {
-      key.is_int() ? void(list->append(value.dereferenced())) : list->set(key, value.dereferenced());
+      if (key.is_int()) {
+        list->append(value);
+      } else {
+        list->set(key, value);
+      }
     }
     return enter_magic(vm, callable, std::move(list), flags, result_is_discarded);
   }
@@ -170,7 +194,7 @@ Frame* enter(Vm& vm, const Callable& callable, const Array& given, std::uint32_t
   std::uint32_t positional = 0;
   for (const auto [key, value] : arguments) {
     const std::uint32_t position = key.is_int() ? positional++ : position_of_name(function, key.as_string()->view());
-    Value argument = passed(vm, function, position, value);
+    Value argument = passed(vm, callable, position, value);
     if (key.is_string() && position == function.fixed_count) {
       frame->edit_extra_arguments(vm.heap).set(key, std::move(argument));
     } else {
@@ -182,6 +206,7 @@ Frame* enter(Vm& vm, const Callable& callable, const Array& given, std::uint32_t
 
 Value run_entered(Vm& vm) {
   Frame& frame = *vm.frame;
+  assert(!frame.has(Frame::IsEntry) && "a frame is run from C++ only once");
   frame.flags |= Frame::IsEntry;
   if (frame.is_user_code()) return execute(vm);
   Value result = vm.native_stack_overflows() || !vm.tick() ? Value() : frame.function->native(vm, frame);

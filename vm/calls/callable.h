@@ -23,17 +23,34 @@ class Arguments : public std::span<const Value> {
 
 // A resolved function with what it is called on. The interpreter keeps the same pair in two temporaries.
 struct Callable {
-  Callable() = default;
+  Callable() { receiver.set_extra(0); }
   explicit Callable(Function& function);
   Callable(Function& method, Object& object);
   Callable(Function& static_method, Class& called_class);
 
-  Value target;    // a Function, a Closure object, or the name to pass to __call or __callStatic
-  Value receiver;  // an object, a Class or undefined; unused with a Closure
+  // A call of `name` through the __call or __callStatic of `owner`, which is the receiver's class or an ancestor.
+  Callable(const String& name, const Class& owner, Value object_or_class);
+  Callable(const Callable& other) : target(other.target), receiver(other.receiver) { copy_extra(other); }
+  Callable(Callable&& other) noexcept : target(std::move(other.target)), receiver(std::move(other.receiver)) {
+    copy_extra(other);
+  }
+  Callable& operator=(Callable other) noexcept {
+    copy_extra(other);
+    target = std::move(other.target);
+    receiver = std::move(other.receiver);
+    return *this;
+  }
+  ~Callable() = default;
+
+  Value target;  // a Function, a Closure object, or the name to pass to __call or __callStatic
+  // An object, a Class or undefined. With a name, its extra says how many classes above it the magic method is looked
+  // up. With a Closure it is only true or undefined: whether that was called as `__invoke`.
+  Value receiver;
 
   explicit operator bool() const { return !target.is_undefined(); }
   // For a name, this is __call or __callStatic.
   [[nodiscard]] Function& function() const;
+  // Whether a reference that is passed there stays one, as it does in the array that __call gets.
   [[nodiscard]] bool takes_reference_at(std::size_t position) const;
   [[nodiscard]] bool operator==(const Callable& other) const;
   void trace(Tracer& tracer) const {
@@ -44,6 +61,9 @@ struct Callable {
   Value call(Vm& vm, Arguments arguments = {}) const;
   // String keys are named arguments.
   Value apply(Vm& vm, const Array& arguments) const;
+
+ private:
+  void copy_extra(const Callable& other) { receiver.set_extra(other.receiver.extra()); }
 };
 
 // Resolves a PHP callable as the calling script sees it. Without one, `problem` says why, in the words that follow

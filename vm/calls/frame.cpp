@@ -19,6 +19,13 @@ std::uint32_t Frame::slot_count() const {
 std::uint32_t Frame::line() const {
   const std::vector<std::uint32_t>& lines = function->code->lines;
   const auto word = static_cast<std::size_t>(pc - function->words.get());
+  if (const std::uint32_t operand = flags >> operand_shift; operand != 0) {
+    const std::vector<FunctionCode::OperandLine>& own = function->code->operand_lines;
+    const std::pair<std::size_t, std::uint32_t> wanted(word, operand - 1);
+    const auto key = [](const FunctionCode::OperandLine& each) { return decltype(wanted)(each.word, each.position); };
+    const auto found = std::ranges::lower_bound(own, wanted, {}, key);
+    if (found != own.end() && key(*found) == wanted) return found->line;
+  }
   return word < lines.size() ? lines[word] : function->code->line;
 }
 

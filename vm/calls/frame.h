@@ -42,6 +42,9 @@ struct Frame {
     OwnsSurplus = 1U << 10,  // some of surplus() may be counted
   };
 
+  // While an entry of the instruction's operand list is read, the bits of `flags` from here up count it from 1.
+  static constexpr unsigned operand_shift = 20;
+
   Function* function;
   Frame* caller;
   Instruction* pc;  // up to date whenever other code can look

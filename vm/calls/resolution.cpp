@@ -16,16 +16,23 @@ Function* method_for(const Class& klass, std::string_view name, Class* scope) {
   return own != nullptr && own->scope == scope && own->is(modifier::is_private) ? own : method;
 }
 
-Callable magic_call(const String& name, Value receiver) {
-  Callable callable;
-  callable.target = name;
-  callable.receiver = std::move(receiver);
-  return callable;
+Callable magic_call(const String& name, Object& object) { return {name, object.klass(), ObjectRef(&object)}; }
+
+// It is the __callStatic of the class that was named, whatever `called` has. A bound closure's may be no subclass.
+Callable magic_static_call(const String& name, Class& klass, Class& called) {
+  const bool is_subclass = !klass.is(modifier::is_interface) && called.is_subtype_of(klass);
+  return {name, klass, class_value(is_subclass ? called : klass)};
 }
 
 Callable of_closure(Object& closure) {
   Callable callable;
   callable.target = ObjectRef(&closure);
+  return callable;
+}
+
+Callable invoke_method_of(Object& closure) {
+  Callable callable = of_closure(closure);
+  callable.receiver = true;
   return callable;
 }
 
@@ -49,7 +56,7 @@ Callable refuse_method(Vm& vm, const Class& klass, const Function* hidden, const
 Callable static_method(Vm& vm, Class& klass, const String& name, Class* scope, Object* object, Class& called) {
   Function* method = klass.methods.find(name);
   const bool is_usable = method != nullptr && is_accessible(*method, scope);
-  if (!is_usable && object != nullptr && klass.magic.call != nullptr) return magic_call(name, ObjectRef(object));
+  if (!is_usable && object != nullptr && klass.magic.call != nullptr) return magic_call(name, *object);
   if (!is_usable && klass.magic.call_static == nullptr) return refuse_method(vm, klass, method, name, scope);
   if (is_usable && method->is(modifier::is_abstract)) {
     vm.throw_error("Cannot call abstract method ", method->qualified_name(), "()");
@@ -58,7 +65,7 @@ Callable static_method(Vm& vm, Class& klass, const String& name, Class* scope, O
                   " is deprecated, it should only be called on a class using the trait");
   }
   if (vm.failed()) return {};
-  if (!is_usable) return magic_call(name, class_value(called));
+  if (!is_usable) return magic_static_call(name, klass, called);
   if (method->is(modifier::is_static)) return {*method, called};
   if (object != nullptr) return {*method, *object};
   vm.throw_error("Non-static method ", method->qualified_name(), "() cannot be called statically");
@@ -136,7 +143,10 @@ class CallbackResolver {
     }
     class_ = vm_.registry.find_class(name, ClassLookup::ShortNames);
     if (class_ == nullptr) return bool(refuse("class \"", name, "\" not found"));
-    if (object_ == nullptr && self != nullptr && scope() != nullptr && scope()->is_subtype_of(*class_)) object_ = self;
+    if (object_ == nullptr && self != nullptr && from != nullptr && self->is_instance_of(*from) &&
+        from->is_subtype_of(*class_)) {
+      object_ = self;
+    }
     called_ = object_ != nullptr ? &object_->klass() : class_;
     return is_exact_ = true;
   }
@@ -147,7 +157,8 @@ class CallbackResolver {
     }
     const std::size_t colons = name.view().rfind("::");
     if (colons == std::string_view::npos) {
-      return class_ != nullptr ? method(name) : refuse("function \"", name, "\" not found or invalid function name");
+      return class_ != nullptr ? method(name, class_)
+                               : refuse("function \"", name, "\" not found or invalid function name");
     }
     if (colons == 0) return refuse("invalid function name");
     Class* const given = class_;
@@ -160,23 +171,37 @@ class CallbackResolver {
     if (given != nullptr) {
       vm_.deprecated("Callables of the form [\"", given->name, "\", \"", name, "\"] are deprecated");
     }
-    return method(String(vm_.heap, name.view().substr(colons + 2)));
+    return method(String(vm_.heap, name.view().substr(colons + 2)), given);
   }
 
-  Callable method(const String& name) {
+  // What stands in for a method that is missing or hidden. `given` is the class of an array's first member.
+  Callable stand_in(const String& name, const Class* given) {
+    if (object_ != nullptr && class_ == given) {
+      const Class& own = object_->klass();
+      if (is_exact_ && class_->magic.call != nullptr && own.is_subtype_of(*class_))
+        return {name, class_->is(modifier::is_interface) ? own : *class_, ObjectRef(object_)};
+      if (is_exact_) return {};
+      Function* found = method_for(own, name, scope());
+      if (found != nullptr && is_accessible(*found, scope())) return {*found, *object_};
+      return own.magic.call != nullptr ? magic_call(name, *object_) : Callable();
+    }
+    Object* const self = frame_ != nullptr ? frame_->this_object() : nullptr;
+    if (class_->magic.call != nullptr && self != nullptr && self->is_instance_of(*class_))
+      return magic_call(name, object_ != nullptr && object_->is_instance_of(*class_) ? *object_ : *self);
+    if (class_->magic.call_static == nullptr) return {};
+    Object* const object = object_ == nullptr && self != nullptr && self->is_instance_of(*class_) ? self : object_;
+    return magic_static_call(name, *class_, object != nullptr ? object->klass() : *called_);
+  }
+
+  Callable method(const String& name, const Class* given) {
     if (object_ != nullptr && class_ == vm_.closure_class && equals_ignoring_case(name, "__invoke"))
-      return of_closure(*object_);
+      return invoke_method_of(*object_);
     Function* found = method_for(*class_, name, is_exact_ ? nullptr : scope());
     const bool is_hidden = found != nullptr && !is_accessible(*found, scope());
-    if (found == nullptr || is_hidden) {
-      if (object_ != nullptr && class_->magic.call != nullptr) return magic_call(name, ObjectRef(object_));
-      Object* const self = frame_ != nullptr ? frame_->this_object() : nullptr;
-      if (object_ == nullptr && class_->magic.call != nullptr && self != nullptr && self->is_instance_of(*class_)) {
-        return magic_call(name, ObjectRef(self));
-      }
-      if (class_->magic.call_static != nullptr && (object_ == nullptr || (is_exact_ && found == nullptr))) {
-        return magic_call(name, class_value(*called_));
-      }
+    const Function* magic = object_ != nullptr ? class_->magic.call : class_->magic.call_static;
+    if (found == nullptr || (is_hidden && magic != nullptr)) {
+      if (Callable other = stand_in(name, given)) return other;
+      found = nullptr;
     }
     if (found == nullptr) return refuse("class ", class_->display_name(), " does not have a method \"", name, "\"");
     const auto label = [&] { return concat(class_->display_name(), "::", found->name, "()"); };
@@ -217,8 +242,8 @@ Callable find_method(Vm& vm, Object& object, const String& name, Class* scope) {
   Class& klass = object.klass();
   Function* method = method_for(klass, name, scope);
   if (method != nullptr && is_accessible(*method, scope)) return {*method, object};
-  if (&klass == vm.closure_class && equals_ignoring_case(name, "__invoke")) return of_closure(object);
-  if (klass.magic.call != nullptr) return magic_call(name, ObjectRef(&object));
+  if (&klass == vm.closure_class && equals_ignoring_case(name, "__invoke")) return invoke_method_of(object);
+  if (klass.magic.call != nullptr) return magic_call(name, object);
   const auto* outer = method == nullptr ? dynamic_cast<ForwardingState*>(object.native_state()) : nullptr;
   if (Object* inner = outer != nullptr ? outer->forwarding_target() : nullptr) {
     if (vm.native_stack_overflows()) return {};

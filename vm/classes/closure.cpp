@@ -19,9 +19,7 @@ struct MagicRelays : ModuleState {
 };
 
 Value relay_to_magic(Call& call, NamedVariadic rest) {
-  Callable magic;
-  magic.target = call.frame().function->name;
-  magic.receiver = call.frame().self;
+  const Callable magic(call.frame().function->name, *call.frame().scope(), call.frame().self);
   return magic.apply(call.vm(), rest.arguments);
 }
 

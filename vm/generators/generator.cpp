@@ -61,6 +61,8 @@ Value or_null(const Value& value) { return value.is_undefined() ? Value(nullptr)
 ObjectRef Generator::make(Vm& vm, Frame& call) {
   Class& klass = vm.generator_class != nullptr ? *vm.generator_class : vm.registry.builtin_class("Generator");
   const Function& function = *call.function;
+  assert(function.code->is_generator && !call.has(Frame::IsGenerator) && "a generator is made from a call, once");
+  assert(call.surplus().empty() && "a frame that moves keeps its extra arguments in an array");
   Object* object =
       allocate_bare_object(vm, klass, Heap::rounded(sizeof(Generator)), function.frame_bytes / sizeof(Value));
   Generator& generator = *new (&object->state<Generator>()) Generator;
@@ -90,6 +92,7 @@ Generator::~Generator() {
 }
 
 void Generator::close() {
+  assert(!is_finished() && "a generator's frame is released once");
   status = Status::Finished;
   object().flags |= Object::SkipsDestructor;
   if (claimant != nullptr && claimant->leaf == this && outer != nullptr) {
@@ -108,6 +111,7 @@ void Generator::close() {
 }
 
 Generator& Generator::claim_chain() {
+  assert(leaf == nullptr && "a chain is claimed only once it has been released");
   Generator* link = this;
   for (Generator* previous = nullptr;; previous = std::exchange(link, link->delegate)) {
     if (link->claimant != nullptr) link->claimant->release_chain();

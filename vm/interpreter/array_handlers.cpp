@@ -2,6 +2,7 @@
 #include "vm/interpreter/handlers.h"
 #include "vm/interpreter/unpacking.h"
 #include "vm/objects/elements.h"
+#include "vm/objects/string_offsets.h"
 #include "vm/runtime/conversions.h"
 
 namespace minphp::handlers {
@@ -20,6 +21,14 @@ void pin_place(const Site& site, Site::Operand container, bool is_unsetting = fa
   container.raw() = slot.is_undefined() ? Value(nullptr) : Value(Ref<Reference>(&slot.make_reference(site.vm.heap)));
 }
 
+// False becomes an array before an undefined key is reported. False if the deprecation's handler has taken it away.
+bool begin_assignment(const Site& site) {
+  if (!site.a().cell().dereferenced().is_false()) return true;
+  if (writable_array(site.vm, site.a().cell()) == nullptr) return false;
+  const Value& pin = site.a().raw();
+  return site.a().is_local() || !pin.is_reference() || !pin.counted()->is_unique();
+}
+
 void push(Vm& vm, ArrayData& array, Value value) {
   if (array.append(std::move(value)) == nullptr && !vm.failed()) {
     vm.throw_error("Cannot add element to the array as the next element is already occupied");
@@ -34,8 +43,9 @@ bool is_constant_expression(const Site& site) {
 
 Instruction* new_list(const Site& site) {
   Array list(site.vm.heap, site.pc.mode);
-  for (const ListedOperand operand : std::span(operand_list(site.pc, 0), site.pc.mode)) {
-    Value value = site.listed(operand).take();
+  const ListedOperand* operands = operand_list(site.pc, 0);
+  for (std::uint32_t i = 0; i < site.pc.mode; ++i) {
+    Value value = site.take_listed(operands, i);
     list->push_slot().initialize(std::move(value));
   }
   return site.give(std::move(list));
@@ -44,14 +54,18 @@ Instruction* new_list(const Site& site) {
 Instruction* new_record(const Site& site) {
   Array record = Array::adopt(site.b().raw().as_array()->copy(site.vm.heap));
   const ListedOperand* operands = operand_list(site.pc, 0);
-  for (std::uint32_t i = 0; i < site.pc.mode; ++i)
-    record->bucket_at(i).value.initialize(site.listed(operands[i]).take());
+  for (std::uint32_t i = 0; i < site.pc.mode; ++i) record->bucket_at(i).value.initialize(site.take_listed(operands, i));
   return site.give(std::move(record));
 }
 
 Instruction* add_element(const Site& site) {
+  Value given;  // outlives a value that is refused
   Value value = site.c().take_shared();
-  const Value key = site.b().is_present() ? to_key_value(site.vm, site.b().take()) : Value();
+  const bool is_undefined = is_undefined_variable(site.b());
+  given.initialize(site.b().take_if_present());
+  // An undefined variable has had its warning, and is not reported again as null.
+  if (is_undefined) given = String::empty_string();
+  const Value key = site.b().is_present() ? to_key_value(site.vm, given) : Value();
   if (site.vm.failed()) return site.next();
   ArrayData& array = site.a().raw().edit_array(site.vm.heap);
   key.is_undefined() ? push(site.vm, array, std::move(value)) : array.set(as_key(key), std::move(value));
@@ -94,34 +108,57 @@ Instruction* get_element(const Site& site) {
 Instruction* element_place(const Site& site) {
   const auto access = static_cast<Access>(site.pc.mode & place_mode::access);
   pin_place(site, site.b(), access == Access::Unset);
-  const Value key = site.c().take_if_present();
+  Value key = site.c().take_if_present();
   if (access == Access::Update || access == Access::Unset) site.b().warn_if_undefined();
-  const bool is_destructured =
-      site.b().is_local() && &site.b().raw() >= site.frame.slots() + site.frame.function->local_count;
-  if (is_destructured && !site.b().raw().is_reference()) {
-    site.vm.notice("Attempting to set reference to non referenceable value");
-    return site.give(read_element(site.vm, Value(site.b().raw()), key, Access::List));
-  }
   if (site.vm.failed()) return site.next();
-  return give_place(site, minphp::element_place(site.vm, site.b().cell(), key, site.pc.mode));
+  Value place = minphp::element_place(site.vm, site.b().cell(), key, site.pc.mode);
+  key = {};  // before the container, as in PHP
+  return give_place(site, std::move(place));
 }
 
+Instruction* share_element(const Site& site) {
+  const Value key = site.c().take();
+  Value element;
+  if (!site.b().raw().is_reference()) {
+    site.vm.notice("Attempting to set reference to non referenceable value");
+    element = read_element(site.vm, Value(site.b().raw()), key, Access::List);
+  } else if (!site.vm.failed()) {
+    element = minphp::element_place(site.vm, site.b().raw(), key, static_cast<std::uint8_t>(Access::Reference));
+  }
+  return site.give(Ref<Reference>(&cell_of(element).make_reference(site.vm.heap)));
+}
+
+// PHP releases the value, then the key, and then the container.
 Instruction* assign_element(const Site& site) {
   pin_place(site, site.a());
-  const Value key = site.b().take_if_present();
-  Value value = site.c().take();
-  if (!site.vm.failed()) value = write_element(site.vm, site.a().cell(), key, std::move(value));
+  Value result;
+  {
+    const bool goes_on = !is_undefined_variable(site.b()) || begin_assignment(site);
+    const bool was_string = site.a().cell().dereferenced().is_string();
+    const Value key = goes_on ? site.b().take_if_present() : Value();
+    Value value = site.c().take();
+    if (was_string && !site.a().cell().dereferenced().is_string()) {
+      // The handler of a warning has taken the string away, so there is only the offset to check.
+      check_string_offset(site.vm, key);
+    } else if (goes_on && !site.vm.failed()) {
+      value = write_element(site.vm, site.a().cell(), key, std::move(value));
+      if (site.pc.has(Instruction::keeps_result)) result = std::move(value);
+    }
+  }
   site.a().drop();
-  return site.leave(std::move(value));
+  return site.leave(std::move(result));
 }
 
 Instruction* modify_element(const Site& site) {
   pin_place(site, site.a());
   site.a().warn_if_undefined();
-  const Value key = site.b().take_if_present();
-  const Value operand = site.c().take();
-  if (site.vm.failed()) return site.next();
-  Value result = minphp::modify_element(site.vm, site.a().cell(), key, site.pc.mode_as<BinaryOperator>(), operand);
+  Value result;
+  {
+    const Value key = site.b().take_if_present();
+    const Value operand = site.c().take();
+    if (site.vm.failed()) return site.next();
+    result = minphp::modify_element(site.vm, site.a().cell(), key, site.pc.mode_as<BinaryOperator>(), operand);
+  }
   site.a().drop();
   return site.leave(std::move(result));
 }
@@ -129,8 +166,7 @@ Instruction* modify_element(const Site& site) {
 Instruction* unset_element(const Site& site) {
   pin_place(site, site.a(), true);
   site.a().warn_if_undefined();
-  const Value key = site.b().take();
-  if (!site.vm.failed()) minphp::unset_element(site.vm, site.a().cell(), key);
+  if (const Value key = site.b().take(); !site.vm.failed()) minphp::unset_element(site.vm, site.a().cell(), key);
   site.a().drop();
   return site.next();
 }

@@ -9,6 +9,7 @@
 #include "vm/interpreter/quick_paths.h"
 #include "vm/interpreter/unpacking.h"
 #include "vm/interpreter/variable_names.h"
+#include "vm/objects/lifetime.h"
 #include "vm/objects/parent_hooks.h"
 #include "vm/runtime/conversions.h"
 
@@ -138,12 +139,36 @@ Callable constructor_callee(const Site& site) {
   if (!object) return {};
   Function* constructor =
       klass == cache.klass ? cache.function : minphp::find_constructor(site.vm, *klass, site.scope());
-  if (constructor != nullptr || site.vm.failed()) object->flags |= Object::SkipsDestructor;
+  object->flags |= Object::SkipsDestructor;
   if (site.vm.failed()) return {};
   cache = {constructor, {klass}};
   Callable callee = constructor != nullptr ? Callable(*constructor) : Callable();
   callee.receiver = std::move(object);
   return callee;
+}
+
+// Loads and raises what the call would in finding its callee. Unless that fails, its operands stay where they are.
+void look_for_callee(const Site& site) {
+  Vm& vm = site.vm;
+  const Op op = site.pc.op;
+  if (op == Op::CallStatic || op == Op::New) {
+    Class* klass = names_cached_class(&site.frame, &site.pc) ? nullptr : site.class_of(site.b());
+    if (klass == nullptr) return;
+    if (op == Op::New) {
+      const bool is_refused = !is_instantiable(*klass) && !instantiate(vm, *klass);
+      if (!is_refused) minphp::find_constructor(vm, *klass, site.scope());
+    } else if (site.c().is_constant() && !klass->is(modifier::is_trait)) {  // a trait's deprecation comes only once
+      find_static_method(vm, *klass, site.c().raw().as_string(), site.frame, false);
+    }
+  } else if (site.b().is_constant()) {
+    named_function(site);
+  } else if (const Value subject = site.b().cell().dereferenced(); op == Op::CallValue) {
+    if (!subject.is_object() || &subject.as_object().klass() != vm.closure_class) value_callee(site);
+  } else if (!subject.is_object()) {
+    method_callee(site);
+  } else if (cached_method(vm, &site.pc, subject) == nullptr) {
+    minphp::find_method(vm, subject.as_object(), site.c().raw().as_string(), site.scope());
+  }
 }
 
 // A callee that was found by a value has this as the extra of its first temporary.
@@ -154,6 +179,7 @@ Instruction* keep_callee(const Site& site, Callable callee, std::uint32_t flags 
   pair[0].initialize(std::move(callee.target));
   pair[1].initialize(std::move(callee.receiver));
   pair[0].set_extra(flags);
+  pair[1].set_extra(callee.receiver.extra());
   return site.next();
 }
 
@@ -301,11 +327,25 @@ Instruction* call_with_array(const Site& site) {
 Instruction* make_callable(const Site& site) { return site.give(Closure::from_callable(site.vm, take_callee(site))); }
 
 Instruction* clone(const Site& site) {
-  const Value value = site.b().take();
+  Value value = site.b().take();
   if (!value.is_object() && !site.vm.failed()) {
     site.vm.type_error("clone(): Argument #1 ($object) must be of type object, ", value_name(value), " given");
   }
-  return site.give(site.vm.failed() ? nullptr : clone_object(site.vm, value.as_object(), site.scope()));
+  value = site.vm.failed() ? nullptr : clone_object(site.vm, value.as_object(), site.scope());
+  return site.give(std::move(value));
 }
 
 }  // namespace minphp::handlers
+
+namespace minphp {
+
+bool find_callee_early(const Site& site) {
+  Instruction* call = site.next();
+  while (!info_of(call->op).is(op_trait::listed)) call += call->length;
+  site.frame.pc = call;
+  handlers::look_for_callee({site.vm, site.frame, *call});
+  site.frame.pc = &site.pc;
+  return !site.vm.failed();
+}
+
+}  // namespace minphp

@@ -2,6 +2,7 @@
 #include "vm/interpreter/calling.h"
 
 #include <bit>
+#include <cassert>
 
 #include "vm/calls/type_checks.h"
 #include "vm/classes/closure.h"
@@ -14,13 +15,14 @@ namespace minphp {
 namespace {
 
 Value listed_argument(const Site& site, const Function& function, std::uint32_t index, std::uint32_t position) {
+  if (!function.takes_reference_at(position)) return site.take_listed(operand_list(site.pc, 1), index);
   const ListedOperand listed = operand_list(site.pc, 1)[index];
   const Site::Operand operand = site.listed(listed);
-  if (!function.takes_reference_at(position)) return operand.take();
   if (operand.is_local() && operand.number() != this_offset)
     return Ref<Reference>(&operand.cell().make_reference(site.vm.heap));
   Value value = operand.take_shared();
   if (operand.is_local()) value.make_reference(site.vm.heap);
+  const AtListedOperand line(site.frame, index);
   share_result(site.vm, function, position, value, listed.kind() == OperandKind::Other);
   return value;
 }
@@ -69,6 +71,12 @@ Frame& open_for(Vm& vm, Callable callee, std::uint32_t count, std::uint32_t flag
   return frame;
 }
 
+// The end of `new` for a class without a constructor. If an argument has failed, the object has no destructor.
+Instruction* construct_nothing(const Site& site, Value object) {
+  if (!site.vm.failed()) object.as_object().flags &= ~Object::SkipsDestructor;
+  return site.give(std::move(object));
+}
+
 void refuse_return(const Site& site, const Value& value) {
   const Function& function = *site.frame.function;
   const TypeDeclaration& type = function.code->return_type;
@@ -104,6 +112,7 @@ void share_result(Vm& vm, const Function& function, std::size_t position, Value&
 
 Instruction* finish_listed_call(Vm& vm, const Function& function, std::uint32_t done, Object* closure) {
   Frame& callee = *reinterpret_cast<Frame*>(vm.stack.top - function.frame_bytes);
+  assert(callee.function == &function && callee.caller == vm.frame && "the callee's frame is the last on the stack");
   const Site site(vm, *callee.caller, *callee.caller->pc);
   while (done < callee.argument_count && pass_quietly(site, function, done, callee.slots()[done])) ++done;
   if (done == callee.argument_count) {
@@ -122,13 +131,14 @@ Instruction* call_listed(const Site& site, Callable callee, std::uint32_t flags)
   if (vm.failed()) return site.next();
   if (!callee || callee.target.is_string()) {
     Array arguments(vm.heap, site.pc.mode);
-    for (const ListedOperand operand : std::span(operand_list(site.pc, 1), site.pc.mode))
-      arguments->append(site.listed(operand).take());
+    for (std::uint32_t i = 0; i < site.pc.mode; ++i) arguments->append(site.take_listed(operand_list(site.pc, 1), i));
     if (callee && !vm.failed() &&
         enter_quickly(vm, callee.function(), callee.receiver, nullptr, {callee.target, arguments}, flags)) {
       return start(vm, *vm.frame);
     }
-    return call_with(site, std::move(callee), arguments, flags);
+    if (callee) return call_with(site, std::move(callee), arguments, flags);
+    arguments = {};
+    return construct_nothing(site, std::move(callee.receiver));
   }
   Function& function = callee.function();
   Object* closure = callee.target.is_object() ? &callee.target.as_object() : nullptr;
@@ -196,7 +206,7 @@ Instruction* call_by_names(const Site& site, Callable callee, std::uint32_t flag
   for (std::uint32_t i = 0; i < site.pc.mode && !vm.failed(); ++i) {
     const Key key = i < unnamed ? Key(i) : Key::verbatim(names[i - unnamed].as_string().get());
     Value value = function == nullptr
-                      ? site.listed(site.list()[i]).take()
+                      ? site.take_listed(site.list(), i)
                       : listed_argument(site, *function, i,
                                         key.is_int() ? i : position_of_name(*function, key.as_string()->view()));
     if (!vm.failed()) add_to_arguments(vm, arguments, key, std::move(value));
@@ -211,7 +221,7 @@ Instruction* call_with(const Site& site, Callable callee, const Array& arguments
     for (const auto [key, value] : arguments) {
       if (key.is_string() && !vm.failed()) vm.throw_error("Unknown named parameter $", key.as_string()->view());
     }
-    return site.give(std::move(callee.receiver));
+    return construct_nothing(site, std::move(callee.receiver));
   }
   if (arguments->is_dense() && !callee.target.is_string()) {
     Object* closure = callee.target.is_object() ? &callee.target.as_object() : nullptr;
@@ -228,12 +238,13 @@ Instruction* call_with(const Site& site, Callable callee, const Array& arguments
 }
 
 Instruction* return_from(Vm& vm, Frame& frame, Value result) {
+  assert((!frame.is_user_code() || no_temporary_is_counted(frame)) && "each instruction releases what it consumes");
   const std::uint32_t flags = frame.flags;
-  if ((flags & Frame::IsConstructing) != 0 && !vm.failed()) {
-    frame.self.as_object().flags &= ~Object::SkipsDestructor;
-    result = frame.self;
-  }
+  const bool constructs = (flags & Frame::IsConstructing) != 0 && !vm.failed();
+  if (constructs) result = frame.self;
   pop_frame(vm, frame);
+  // The destructor of one of its variables can still make a constructor fail.
+  if (constructs && !vm.failed()) result.as_object().flags &= ~Object::SkipsDestructor;
   if ((flags & Frame::IsEntry) != 0) {
     if (vm.failed()) result = {};
     vm.returned = std::move(result);
@@ -246,6 +257,7 @@ Instruction* return_from(Vm& vm, Frame& frame, Value result) {
 
 [[gnu::always_inline]] static inline Instruction* end_builtin(Vm& vm, Frame& frame, Value& result) {
   if (vm.switch_target != nullptr) return nullptr;
+  assert(&frame == vm.frame && "only the innermost frame can return");
   if (frame.flags != 0 || !is_plain(result) || vm.failed()) [[unlikely]] {
     return return_from(vm, frame, std::move(result));
   }

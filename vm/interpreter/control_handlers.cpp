@@ -62,9 +62,8 @@ Instruction* jump_if_type(const Site& site) {
 }
 
 Instruction* jump_if_compared(const Site& site) {
-  const Value left = site.b().take();
-  const Value right = site.c().take();
-  return site.jump_if(binary_operation(site.vm, comparison_of(site.pc.op), left, right).is_true());
+  const OperandPair operands(site.b(), site.c());
+  return site.jump_if(binary_operation(site.vm, comparison_of(site.pc.op), operands.first, operands.second).is_true());
 }
 
 Instruction* jump_if_instance(const Site& site) {
@@ -77,8 +76,9 @@ Instruction* jump_if_instance(const Site& site) {
 }
 
 Instruction* jump_if_element(const Site& site) {
+  Value container;  // outlives the key
   const Value key = site.c().take();
-  const Value container = site.b().take_quietly();
+  container.initialize(site.b().take_quietly());
   const Presence presence = (site.pc.mode & jump_mode::truthy) != 0 ? Presence::IsTruthy : Presence::IsSet;
   return site.jump_if(has_element(site.vm, container, key, presence));
 }
@@ -146,6 +146,7 @@ Instruction* call_finally(const Site& site) {
 
 Instruction* end_finally(const Site& site) {
   const Value state = site.b().take();
+  assert((state.is_int() || state.is_object() || state.is_true()) && "a finally block knows how it was entered");
   if (state.is_int()) return site.frame.function->entry + state.as_int();
   site.vm.restore_failure(state.is_object() ? PendingFailure{Failure::Exception, ObjectRef(&state.as_object())}
                                             : PendingFailure{Failure::Unwind});

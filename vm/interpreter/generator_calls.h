@@ -10,6 +10,7 @@ namespace minphp {
 
 // `running` is the end of the chain of `driver`. Its `pc` is still at the instruction where it stopped.
 [[gnu::always_inline]] inline Frame& enter_generator(Vm& vm, Generator& running, Generator& driver, Frame* consumer) {
+  assert(running.status <= Generator::Status::Suspended && "a generator that runs or has finished cannot be resumed");
   Frame& frame = running.frame();
   frame.caller = consumer;
   running.status = Generator::Status::Running;

@@ -11,12 +11,18 @@ namespace minphp {
 using Handler = Instruction* (*)(const Site& site);
 
 namespace handlers {
-#define MINPHP_OP(name, a, b, c, cache, handler, meaning) Instruction* handler(const Site& site);
+#define MINPHP_OP(name, a, b, c, cache, handler, ...) Instruction* handler(const Site& site);
 #include "lang/bytecode/opcodes.def"
 }  // namespace handlers
 
+// For an instruction with precedes_callee. False if the call that it prepares has no callee.
+bool find_callee_early(const Site& site);
+inline bool has_callee_first(const Site& site) {
+  return (site.pc.mode & precedes_callee) == 0 || find_callee_early(site);
+}
+
 inline constexpr Handler general_handlers[] = {
-#define MINPHP_OP(name, a, b, c, cache, handler, meaning) handlers::handler,
+#define MINPHP_OP(name, a, b, c, cache, handler, ...) handlers::handler,
 #include "lang/bytecode/opcodes.def"
 };
 

@@ -2,6 +2,7 @@
 // those ends by going to the next instruction, or to `general` before it has changed anything.
 #include "vm/interpreter/interpreter.h"
 
+#include <cassert>
 #include <cmath>
 
 #include "vm/calls/resolution.h"
@@ -15,6 +16,19 @@
 #include "vm/objects/lifetime.h"
 
 namespace minphp {
+namespace {
+
+[[maybe_unused]] bool can_start_instruction([[maybe_unused]] const Vm& vm, const Frame& frame,
+                                            [[maybe_unused]] const Instruction& pc) {
+  [[maybe_unused]] const Function& function = *frame.function;
+  assert(!vm.failed() && "a failure is unwound before the next instruction starts");
+  assert(&frame == vm.frame && "only the innermost frame runs");
+  assert(&pc >= function.entry && &pc < function.words.get() + function.code->lines.size() &&
+         "an instruction runs in a frame of its own function");
+  return true;
+}
+
+}  // namespace
 
 Instruction* serve_safe_point(Vm& vm, Instruction* pc) {
   vm.frame->pc = pc;
@@ -40,7 +54,11 @@ Value finish_executing(Vm& vm, Instruction* pc) {
   return std::move(vm.returned);
 }
 
-#define DISPATCH() goto* labels[static_cast<std::size_t>(pc->op)]
+#define DISPATCH()                                  \
+  do {                                              \
+    assert(can_start_instruction(vm, *frame, *pc)); \
+    goto* labels[static_cast<std::size_t>(pc->op)]; \
+  } while (false)
 #define NEXT(words) \
   do {              \
     pc += (words);  \
@@ -136,7 +154,7 @@ void dispatch(Vm& vm, Instruction* pc, bool is_carried) {
 #include "vm/interpreter/quick_jumps.inc"
 
   // clang-format off
-Move: Unset: GetVariable: VariablePlace: GetGlobals: BindGlobal: BindStatic:
+Move: ShareElement: Unset: GetVariable: VariablePlace: GetGlobals: BindGlobal: BindStatic:
 InitializeStatic: Binary: BitNot: Concat: JumpUnlessAsserting: NewList: NewRecord: AddElement: AddSpread: UnsetElement:
 BindProperty: UnsetProperty: StaticPlace: AssignStatic: ModifyStatic: StepStatic: BindStaticProperty: UnsetStatic:
 GetConstant: GetClassConstant: FetchClass: ClassName: WorkingFolder: DeclareFunction: DeclareClass: AnonymousClass:

@@ -2,6 +2,7 @@
 //
 // A walk is a temporary that holds an array, a generator or an Iteration. Its extra is the position in the array, or
 // else whether the first item has been given.
+#include "vm/calls/binding.h"
 #include "vm/interpreter/calling.h"
 #include "vm/interpreter/generator_calls.h"
 #include "vm/interpreter/handlers.h"
@@ -91,6 +92,7 @@ Instruction* give_item(const Site& site, Value item) {
 
 Instruction* suspend(const Site& site, Instruction& stopped_at) {
   Generator& generator = Generator::of(site.frame);
+  assert(generator.status == Status::Running && generator.driver != nullptr && "only a running generator can yield");
   if (site.vm.failed()) return site.next();
   generator.status = Status::Suspended;
   site.frame.pc = &stopped_at;
@@ -149,6 +151,7 @@ bool check_not_running(Vm& vm, const Generator& generator) {
 }
 
 Instruction* end_generator(Vm& vm, Generator& generator) {
+  assert(&generator.frame() == vm.frame && "only the innermost generator can end");
   Generator& driver = *generator.driver;
   Frame& frame = generator.frame();
   Frame* const consumer = vm.frame = frame.caller;
@@ -234,7 +237,11 @@ Instruction* call_generator(const Site& site) {
 }
 
 Instruction* make_generator(const Site& site) {
-  return return_from(site.vm, site.frame, Generator::make(site.vm, site.frame));
+  // `new` gives the object even if its constructor is a generator, which takes the frame's $this.
+  Value constructed = site.frame.has(Frame::IsConstructing) ? site.frame.self : Value();
+  Value generator = Generator::make(site.vm, site.frame);
+  site.frame.self.initialize(std::move(constructed));
+  return return_from(site.vm, site.frame, std::move(generator));
 }
 
 Instruction* yield(const Site& site) {
@@ -321,6 +328,7 @@ Instruction* generator_return(const Site& site) {
   Generator& generator = Generator::of(site.frame);
   Value result = site.b().take();
   if (site.vm.failed()) return site.next();
+  assert(no_temporary_is_counted(site.frame) && "each instruction releases what it consumes");
   generator.result = std::move(result);
   return end_generator(site.vm, generator);
 }

@@ -22,6 +22,7 @@ Instruction* give_and_remember(const Site& site, Value value, bool is_lasting) {
 }  // namespace
 
 Instruction* get_constant(const Site& site) {
+  if (!has_callee_first(site)) return site.next();
   Registry& registry = site.vm.registry;
   const String& name = site.b().raw().as_string();
   const Constant* constant = registry.find_constant(name);
@@ -74,9 +75,10 @@ Instruction* fetch_class(const Site& site) {
 
 Instruction* class_name(const Site& site) {
   if (site.b().is_present()) {
-    const Value value = site.b().take();
+    Value value = site.b().take();
     if (!value.is_object() && !site.vm.failed()) site.vm.type_error("Cannot use \"::class\" on ", value_name(value));
-    return site.give(value.is_object() ? value.as_object().klass().name : String());
+    value = value.is_object() ? value.as_object().klass().name : String();
+    return site.give(std::move(value));
   }
   const Class* scope = site.scope();
   if (scope == nullptr && site.pc.mode != 0) return site.give(String::empty_string());
@@ -135,7 +137,7 @@ Instruction* make_closure(const Site& site) {
     if (function->code->captures[i].by_reference) {
       closure->slot(i) = Ref<Reference>(&variable.cell().make_reference(site.vm.heap));
     } else {
-      closure->slot(i) = site.pc.mode != 0 ? variable.cell().dereferenced() : variable.take();
+      closure->slot(i) = site.pc.mode != 0 ? variable.cell().dereferenced() : site.take_listed(operands, i);
     }
   }
   return site.give(std::move(closure));

@@ -87,6 +87,13 @@ Function* get_hook_for(const Site& site, const Value& holder) {
   return entry.method;
 }
 
+// An object that stands for a name goes to `kept`, since PHP releases it only after the value that is assigned.
+String member_name(const Site& site, Site::Operand operand, Value& kept) {
+  if (!operand.raw().is_object()) return operand.take_string();
+  kept = operand.take();
+  return to_string(site.vm, kept);
+}
+
 // Null, with an Error, if the value is no object.
 ObjectRef writable_object(const Site& site, const Value& holder, const String& name, std::string_view attempt) {
   if (site.vm.failed()) return nullptr;
@@ -169,12 +176,14 @@ Instruction* get_property(const Site& site) {
   const auto access = site.pc.mode_as<Access>();
   Value result;
   {
-    const Value holder = access == Access::Quiet ? site.b().take_quietly() : site.b().take();
-    if (const Value* found = site.cache<PropertyCache>().dynamic_slot_in(holder, site.c().raw()))
-      return site.give(found->dereferenced());
-    if (const Value* found = site.c().is_constant() ? nullptr : slot_by_name(site, holder, site.c().raw())) {
+    Value holder = access == Access::Quiet ? site.b().take_quietly() : site.b().take();
+    const Value* found = site.cache<PropertyCache>().dynamic_slot_in(holder, site.c().raw());
+    if (found == nullptr && !site.c().is_constant()) found = slot_by_name(site, holder, site.c().raw());
+    if (found != nullptr) {
+      // The operands go before the result is stored.
       site.c().drop();
-      return site.give(found->dereferenced());
+      holder = found->dereferenced();
+      return site.give(std::move(holder));
     }
     // Deep down, hooks recurse on the native stack, whose limit makes endless recursion an Error.
     if (Function* hook = get_hook_for(site, holder);
@@ -229,8 +238,9 @@ Instruction* property_place(const Site& site) {
 
 Instruction* assign_property(const Site& site) {
   const Value holder = site.a().cell().dereferenced();
+  Value given_name;  // outlives the value
   Value value = site.c().take();
-  const String name = site.b().take_string();
+  const String name = member_name(site, site.b(), given_name);
   if (const ObjectRef object = writable_object(site, holder, name, "assign")) {
     if (!assign_plainly(site, *object, holder, name, value)) {
       remember(site, site.a(), site.b(), name, *object, Use::Assign);
@@ -243,7 +253,8 @@ Instruction* assign_property(const Site& site) {
 
 Instruction* modify_property(const Site& site) {
   const Value holder = site.a().take();
-  const String name = site.b().take_string();
+  Value given_name;
+  const String name = member_name(site, site.b(), given_name);
   const Value operand = site.c().take();
   const ObjectRef object = writable_object(site, holder, name, "assign");
   if (!object) return site.next();

@@ -14,6 +14,7 @@ namespace minphp {
 // Only `self` and the slots are left to be filled.
 [[gnu::always_inline]] inline Frame* push_header(Vm& vm, Frame* caller, Function& function, std::uint32_t count,
                                                  std::uint32_t flags) {
+  assert(is_prepared(function) && vm.stack.has_room(function.frame_bytes) && "can_call_quickly() has been asked");
   auto* frame = reinterpret_cast<Frame*>(std::exchange(vm.stack.top, vm.stack.top + function.frame_bytes));
   frame->function = &function;
   frame->caller = caller;

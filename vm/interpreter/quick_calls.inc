@@ -150,6 +150,7 @@ Return: {
   const std::int64_t result = source->as_int();
   if (source->is_counted()) source->set_tag(tag::undefined);
 
+  assert(no_temporary_is_counted(*frame) && "each instruction releases what it consumes");
   Frame* const callee = frame;
   vm.frame = frame = callee->caller;
   const Value* const end = callee->slots() + function.local_count;
@@ -160,6 +161,7 @@ Return: {
   if (vm.failed() || (flags & (Frame::IsEntry | Frame::HasNativeCaller)) != 0 || (pc = frame->pc)->has(Instruction::discards_result)) [[unlikely]] {
     if (!vm.failed() && (flags & Frame::HasNativeCaller) != 0) CONTINUE_WITH(return_to_compiled(vm, callee->native_return, result_tag, result, is_carried));
     if (!vm.failed() && (flags & Frame::IsEntry) != 0) return vm.returned.set_raw(result_tag, result);
+    if (vm.failed() && (flags & Frame::IsConstructing) != 0) reinterpret_cast<Counted*>(result)->flags |= Object::SkipsDestructor;
     if ((result_tag & tag::counted) != 0) release(reinterpret_cast<Counted*>(result));
     if ((flags & Frame::IsEntry) != 0) return;
     if (vm.failed()) goto failure;

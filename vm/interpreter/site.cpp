@@ -25,6 +25,11 @@ Value Site::Operand::take_slowly(bool quiet) const {
   return value.is_undefined() ? Value(nullptr) : std::move(value);
 }
 
+Value Site::take_listed_slowly(Operand operand, std::uint32_t position) const {
+  const AtListedOperand line(frame, position);
+  return operand.take();
+}
+
 String Site::Operand::take_string() const {
   Value value = take();
   if (!value.is_string()) return to_string(site_.vm, value);
@@ -46,6 +51,7 @@ Instruction* give_place(const Site& site, Value place) {
 
 Class* Site::class_of(Operand operand) const {
   if (operand.is_constant()) return vm.registry.require_class(operand.raw().as_string());
+  assert((!operand.is_present() || operand.raw().type() == Type::Class) && "FetchClass has found the class");
   if (operand.is_present()) return operand.raw().pointer<Class>();
   return relative_class(vm, frame, static_cast<RelativeClass>(operand.number()));
 }

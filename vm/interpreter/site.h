@@ -1,6 +1,8 @@
 // An instruction in its frame: how its operands are read, and how its result is stored.
 #pragma once
 
+#include <cassert>
+
 #include "lang/bytecode/opcode.h"
 #include "vm/runtime/references.h"
 #include "vm/vm.h"
@@ -103,6 +105,14 @@ class Site {
   [[nodiscard]] Operand listed(ListedOperand operand) const {
     return {*this, operand.kind() == OperandKind::Other ? OperandKind::Temporary : operand.kind(), operand.offset()};
   }
+  // take() of the entry at `position` of the instruction's list.
+  [[nodiscard]] Value take_listed(const ListedOperand* list, std::uint32_t position) const {
+    const Operand operand = listed(list[position]);
+    if (!is_plain(operand.raw())) [[unlikely]] {
+      return take_listed_slowly(operand, position);
+    }
+    return operand.take();
+  }
   [[nodiscard]] const ListedOperand* list() const { return operand_list(pc, info_of(pc.op).cache_words); }
   template <typename Cache>
   [[nodiscard]] Cache& cache() const {
@@ -134,6 +144,35 @@ class Site {
   Vm& vm;
   Frame& frame;
   Instruction& pc;
+
+ private:
+  [[nodiscard]] Value take_listed_slowly(Operand operand, std::uint32_t position) const;
+};
+
+// The values of an operator's two operands. As in PHP, the first is read first and released first.
+struct OperandPair {
+  OperandPair(Site::Operand left, Site::Operand right) {
+    first.initialize(left.take());
+    second.initialize(right.take());
+  }
+
+  Value second;  // members go in reverse order
+  Value first;
+};
+
+// While it lives, what is raised has the line of the entry at `position` of the instruction's list.
+class AtListedOperand {
+ public:
+  AtListedOperand(Frame& frame, std::uint32_t position) : frame_(frame) {
+    assert((frame.flags >> Frame::operand_shift) == 0 && "an instruction reads one operand at a time");
+    frame.flags |= (position + 1) << Frame::operand_shift;
+  }
+  AtListedOperand(const AtListedOperand&) = delete;
+  AtListedOperand& operator=(const AtListedOperand&) = delete;
+  ~AtListedOperand() { frame_.flags &= (1U << Frame::operand_shift) - 1; }
+
+ private:
+  Frame& frame_;
 };
 
 // Stores in A a place inside the container B, or what stands in for one.

@@ -49,6 +49,7 @@ Instruction* find_handler(Vm& vm, Frame& frame) {
 
 Instruction* unwind(Vm& vm) {
   for (;;) {
+    assert(vm.failed() && "only a pending failure is unwound");
     Frame& frame = *vm.frame;
     if (frame.has(Frame::IsGenerator)) Generator::of(frame).delegate = nullptr;
     if (Instruction* handler = frame.is_user_code() ? find_handler(vm, frame) : nullptr) return handler;

@@ -41,6 +41,23 @@ bool others_should_wait(const Instruction& bind) {
   return step != first;
 }
 
+Value converted(Vm& vm, const Value& value, CastKind kind) {
+  switch (kind) {
+    case CastKind::Bool:
+      return to_bool(vm, value);
+    case CastKind::Int:
+      return to_int(vm, value);
+    case CastKind::Float:
+      return to_float(vm, value);
+    case CastKind::String:
+      return to_string(vm, value);
+    case CastKind::Array:
+      return to_array(vm, value);
+    default:
+      return to_object(vm, value);
+  }
+}
+
 }  // namespace
 
 Instruction* copy(const Site& site) { return site.give(site.b().take()); }
@@ -179,7 +196,8 @@ Instruction* initialize_static(const Site& site) {
 }
 
 Instruction* binary(const Site& site) {
-  const auto operation = static_cast<BinaryOperator>(site.pc.mode & ~operands_swapped);
+  if (!has_callee_first(site)) return site.next();
+  const BinaryOperator operation = operator_of(site.pc);
   const bool is_swapped = (site.pc.mode & operands_swapped) != 0;
   // What most of a sort's callbacks come down to.
   if (operation == BinaryOperator::Spaceship && site.b().raw().is_int() && site.c().raw().is_int()) {
@@ -193,43 +211,43 @@ Instruction* binary(const Site& site) {
     modify_slot(site.vm, site.b().cell(), operation, operand);
     return site.next();
   }
+  // PHP takes `a > b` for `b < a`.
+  const bool is_mirrored = operation == BinaryOperator::Greater || operation == BinaryOperator::GreaterOrEqual;
   Value result;
   {
-    const Value first = site.b().take();
-    const Value second = site.c().take();
-    if (!site.vm.failed())
-      result = binary_operation(site.vm, operation, is_swapped ? second : first, is_swapped ? first : second);
+    const OperandPair operands(is_swapped != is_mirrored ? site.c() : site.b(),
+                               is_swapped != is_mirrored ? site.b() : site.c());
+    if (!site.vm.failed()) {
+      result = is_mirrored ? binary_operation(site.vm, operation, operands.second, operands.first)
+                           : binary_operation(site.vm, operation, operands.first, operands.second);
+    }
   }
   return site.give(std::move(result));
 }
 
-Instruction* bit_not(const Site& site) { return site.give(bitwise_not(site.vm, site.b().take())); }
+Instruction* bit_not(const Site& site) {
+  return has_callee_first(site) ? site.give(bitwise_not(site.vm, site.b().take())) : site.next();
+}
 
+// The operand goes before the result is stored.
 Instruction* cast(const Site& site) {
-  const Value value = site.b().take();
-  switch (site.pc.mode_as<CastKind>()) {
-    case CastKind::Bool:
-      return site.give(to_bool(site.vm, value));
-    case CastKind::Int:
-      return site.give(to_int(site.vm, value));
-    case CastKind::Float:
-      return site.give(to_float(site.vm, value));
-    case CastKind::String:
-      return site.give(to_string(site.vm, value));
-    case CastKind::Array:
-      return site.give(to_array(site.vm, value));
-    default:
-      return site.give(to_object(site.vm, value));
-  }
+  Value result = converted(site.vm, site.b().take(), site.pc.mode_as<CastKind>());
+  return site.give(std::move(result));
 }
 
 Instruction* concat(const Site& site) {
   const std::span<const ListedOperand> operands(operand_list(site.pc, 0), site.pc.mode);
   if (join_quickly(site, operands)) return site.next();
   StringBuilder out(site.vm.heap);
-  for (const ListedOperand operand : operands) {
-    if (!site.vm.failed()) out << site.listed(operand).take_string().view();
+  // As in `a . b . c`, the first piece lasts until the second has been converted, and goes before it.
+  Value previous;
+  for (std::uint32_t i = 0; i < operands.size() && !site.vm.failed(); ++i) {
+    const AtListedOperand line(site.frame, i);
+    Value piece = site.listed(operands[i]).take();
+    out << to_string(site.vm, piece).view();
+    previous = i == 0 ? std::move(piece) : Value();
   }
+  previous = {};
   return site.give(out.finish());
 }
 

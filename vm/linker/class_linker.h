@@ -21,7 +21,8 @@ class ClassLinker {
   void add_method(Function& method);
   void link();
   [[nodiscard]] bool has_open_checks() const { return !open_checks_.empty(); }
-  // Loads the classes that the checks of types were missing, and finishes those.
+  // Loads the classes that the checks of types were missing, and finishes those. A subclass that one of them declares
+  // calls this again, since no class can be used before its ancestors have passed.
   void close_checks();
 
  private:
@@ -87,6 +88,7 @@ class ClassLinker {
   std::vector<std::pair<const Function*, const Class*>> trait_methods_;
   std::vector<const void*> overriders_;  // the methods and properties that have met what they override
   std::vector<std::function<Verdict(bool)>> open_checks_;
+  std::size_t closed_count_ = 0;
 };
 
 }  // namespace minphp

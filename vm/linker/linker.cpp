@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <array>
+#include <cassert>
 #include <map>
 
 #include "vm/builtins/declarations.h"
@@ -29,6 +30,25 @@ struct RenamedClasses : ModuleState {
   std::map<const ClassCode*, ClassCode> codes;
 };
 
+// The linkers that are autoloading what their checks need.
+struct WaitingLinkers : ModuleState {
+  struct Entry {
+    ClassLinker* linker;
+    const Coroutine* coroutine;
+  };
+  std::vector<Entry> entries;
+};
+
+// Another coroutine's are left alone: their autoloaders are in the middle of what the checks need.
+void close_checks_of_ancestors(Vm& vm, const Class& klass) {
+  // A copy, which stays valid: these are further out on this coroutine's stack.
+  for (const auto [linker, coroutine] : std::vector(vm.state<WaitingLinkers>().entries)) {
+    if (coroutine != &vm.coroutine() || vm.failed()) continue;
+    const Class& waiting = linker->klass();
+    if (&waiting != &klass && waiting.has(Class::IsLinking) && klass.is_subtype_of(waiting)) linker->close_checks();
+  }
+}
+
 bool name_is_free(Vm& vm, const ClassCode& code) {
   const Class* other = vm.registry.classes().find(code.name);
   if (other == nullptr) other = vm.registry.find_class(code.name, ClassLookup::Loaded);
@@ -52,7 +72,10 @@ Class* link_user_class(Vm& vm, const ClassCode& code, bool is_hoisted) {
   if (vm.failed() || (is_hoisted && linker.has_open_checks())) return nullptr;
   klass.traits |= Class::IsLinking;
   if (!vm.registry.add_class(code.name, klass)) return name_is_free(vm, code) ? &klass : nullptr;
+  std::vector<WaitingLinkers::Entry>& waiting = vm.state<WaitingLinkers>().entries;
+  waiting.push_back({&linker, &vm.coroutine()});
   linker.close_checks();
+  std::erase_if(waiting, [&](const WaitingLinkers::Entry& each) { return each.linker == &linker; });
   klass.traits &= ~Class::IsLinking;
   if (vm.failed()) vm.registry.remove_class(code.name);
   return vm.failed() ? nullptr : &klass;
@@ -161,13 +184,14 @@ void ClassLinker::run_check(const std::function<Verdict(bool)>& check) {
 
 void ClassLinker::close_checks() {
   if (!open_checks_.empty()) variance_.load_missing(class_);
-  for (const auto& check : open_checks_) {
-    if (!vm_.failed()) check(true);
-  }
+  close_checks_of_ancestors(vm_, class_);
+  while (closed_count_ < open_checks_.size() && !vm_.failed()) open_checks_[closed_count_++](true);
+  if (!vm_.failed()) class_.traits &= ~Class::IsLinking;
 }
 
 // PHP's order: own members, then the traits', then the parent's, then the interfaces'.
 void ClassLinker::link() {
+  assert(class_.lineage.empty() && "a class is linked once");
   if (class_.is(modifier::is_enum)) add_enum_members();
   // A built-in class lists its parent's constants first.
   if (class_.is_builtin() && class_.parent != nullptr) class_.constants = class_.parent->constants;
@@ -186,6 +210,8 @@ void ClassLinker::link() {
   if (Class* parent = class_.parent) {
     check_parent();
     if (vm_.failed()) return;
+    assert(parent->lineage.size() == parent->depth + 1 && parent->lineage.back() == parent &&
+           "a parent is linked before its children");
     class_.lineage = parent->lineage;
     class_.interfaces = parent->interfaces;
     class_.traits |=
@@ -197,6 +223,8 @@ void ClassLinker::link() {
   class_.lineage.push_back(&class_);
   use_trait_methods(true);
   assign_slots();
+  assert((class_.parent == nullptr || class_.slots.size() >= class_.parent->slots.size()) &&
+         "an instance has its parent's slots first, which the caches of properties rely on");
   implement_interfaces();
   find_magic_methods();
   if (class_.is_subtype_of("Traversable")) class_.traits |= Class::IsTraversable;

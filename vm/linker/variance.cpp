@@ -87,7 +87,9 @@ Verdict Variance::descends_from(const String& name, const String& ancestor, int 
   }
   const ClassCode* code = pending(name);
   constexpr int deepest = 256;  // declarations can name one another in a circle
-  if (code == nullptr || depth == deepest) return code == nullptr ? require(name) : Verdict::No;
+  // An ancestor that cannot be loaded leads nowhere.
+  if (code == nullptr) return has_loaded_all_ ? Verdict::No : require(name);
+  if (depth == deepest) return Verdict::No;
   vm_.state<PendingClasses>().relied_on.push_back(code);
   const bool is_implied =
       (code->is(modifier::is_enum) &&
@@ -168,15 +170,17 @@ Verdict Variance::accepts_parameters(const Function& method, const Function& ove
 }
 
 void Variance::load_missing(const Class& linked) {
-  for (const String& name : std::exchange(missing_, {})) {
+  while (!has_loaded_all_ && loaded_count_ < missing_.size()) {
+    const String name = missing_[loaded_count_++];
     if (loaded(name) == nullptr) vm_.registry.find_class(name, ClassLookup::ShortNames);
     if (vm_.failure != Failure::Exception) continue;
     const String text = to_string(vm_, vm_.take_failure().exception);
     vm_.raise_at(level::error,
                  concat("During inheritance of ", linked.name, ", while autoloading ", name, ": Uncaught ", text),
                  {linked.code->file->path, linked.code->line});
-    return;
+    break;
   }
+  has_loaded_all_ = true;
 }
 
 std::string signature_text(const Function& function, const Class& scope) {

@@ -39,7 +39,7 @@ class Variance {
   Verdict is_subtype(Scoped lower, Scoped upper);
   Verdict accepts_parameters(const Function& method, const Function& overridden, const Class& overridden_scope);
 
-  // Autoloads what the checks so far have missed.
+  // Autoloads what the checks so far have missed. An autoloader may come back here, and then it loads the rest.
   void load_missing(const Class& linked);
   [[nodiscard]] std::string_view first_missing() const { return missing_.empty() ? "" : missing_.front().view(); }
   void forget_missing() { missing_.clear(); }
@@ -54,6 +54,8 @@ class Variance {
 
   Vm& vm_;
   std::vector<String> missing_;
+  std::size_t loaded_count_ = 0;  // of `missing_`
+  bool has_loaded_all_ = false;
 };
 
 // "A::f(int $x = 1): void", as the errors show it. `scope` is the class that `self` means.

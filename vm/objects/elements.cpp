@@ -27,25 +27,6 @@ bool survives(Vm& vm, ArrayData& array, Raise raise) {
   return array.count == 2 && !vm.failed();
 }
 
-// The unique array in the slot, made if the slot is empty. Null if there can be none.
-ArrayData* writable_array(Vm& vm, Value& slot) {
-  Value& container = slot.dereferenced();
-  if (container.is_array()) return &container.edit_array(vm.heap);
-  if (container.type() > Type::False) {
-    vm.throw_error("Cannot use a scalar value as an array");
-    return nullptr;
-  }
-  for (auto* source = slot.is_reference() ? slot.as_reference().sources : nullptr; source; source = source->next) {
-    if (source->property->code->type.allows(type_mask::array)) continue;
-    vm.type_error("Cannot auto-initialize an array inside a reference held by ", describe(*source->property));
-    return nullptr;
-  }
-  const bool was_false = container.is_false();
-  container = Array(vm.heap);
-  ArrayData& array = *container.as_array();
-  return !was_false || survives(vm, array, [&] { vm.deprecated(false_becomes_array); }) ? &array : nullptr;
-}
-
 // Null if there is nothing to write to.
 Value* writable_element(Vm& vm, ArrayData* array, const Value& given_key, Access access) {
   if (array == nullptr) return nullptr;
@@ -83,6 +64,24 @@ std::string_view misuse_of_string_offset(std::uint8_t mode) {
 }
 
 }  // namespace
+
+ArrayData* writable_array(Vm& vm, Value& slot) {
+  Value& container = slot.dereferenced();
+  if (container.is_array()) return &container.edit_array(vm.heap);
+  if (container.type() > Type::False) {
+    vm.throw_error("Cannot use a scalar value as an array");
+    return nullptr;
+  }
+  for (auto* source = slot.is_reference() ? slot.as_reference().sources : nullptr; source; source = source->next) {
+    if (source->property->code->type.allows(type_mask::array)) continue;
+    vm.type_error("Cannot auto-initialize an array inside a reference held by ", describe(*source->property));
+    return nullptr;
+  }
+  const bool was_false = container.is_false();
+  container = Array(vm.heap);
+  ArrayData& array = *container.as_array();
+  return !was_false || survives(vm, array, [&] { vm.deprecated(false_becomes_array); }) ? &array : nullptr;
+}
 
 Value read_element(Vm& vm, const Value& container, const Value& key, Access access) {
   if (container.is_array()) {

@@ -30,4 +30,7 @@ void call_offset_set(Vm& vm, Object& object, const Value& key, const Value& valu
 bool call_offset_exists(Vm& vm, Object& object, const Value& key, Presence presence);
 void call_offset_unset(Vm& vm, Object& object, const Value& key);
 
+// The unique array in the slot, made if the slot is empty. Null if there can be none.
+ArrayData* writable_array(Vm& vm, Value& slot);
+
 }  // namespace minphp

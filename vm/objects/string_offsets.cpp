@@ -95,6 +95,10 @@ Value write_string_offset(Vm& vm, Value& slot, const Value& key, const Value& va
   return String::of_byte(byte.c_str()[0]);
 }
 
+void check_string_offset(Vm& vm, const Value& key) {
+  if (!vm.failed()) offset_of(vm, key, false);
+}
+
 void refuse_string_offset(Vm& vm, const Value& key, std::string_view message) {
   if (offset_of(vm, key, false)) vm.throw_error(message);
 }

@@ -11,4 +11,7 @@ Value write_string_offset(Vm& vm, Value& slot, const Value& key, const Value& va
 // Throws for any other use of a byte, with `message` unless the key itself is wrong.
 void refuse_string_offset(Vm& vm, const Value& key, std::string_view message);
 
+// Only raises what the key would as an offset.
+void check_string_offset(Vm& vm, const Value& key);
+
 }  // namespace minphp

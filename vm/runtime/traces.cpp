@@ -232,19 +232,6 @@ Array unfolded(Vm& vm, const Array& flat) {
   return trace;
 }
 
-void append_escaped(StringBuilder& out, std::string_view text) {
-  constexpr std::string_view special = "\n\r\t\f\v\\\x1b";
-  for (const char byte : text) {
-    if (const std::size_t index = special.find(byte); index != std::string_view::npos) {
-      out << '\\' << "nrtfv\\e"[index];
-    } else if (byte < ' ' || byte > '~') {
-      out << "\\x" << "0123456789ABCDEF"[(byte >> 4) & 15] << "0123456789ABCDEF"[byte & 15];
-    } else {
-      out << byte;
-    }
-  }
-}
-
 void append_position(Vm& vm, StringBuilder& out, const ArrayData& entry) {
   const Value* file = entry.find_text("file");
   const Value* line = entry.find_text("line");
@@ -299,6 +286,19 @@ void record_origin(Vm& vm, Object& throwable) {
   slot_of(throwable, ThrowableSlot::Line) = user != nullptr ? user->line() : 0;
   slot_of(throwable, ThrowableSlot::Trace) =
       TraceBuilder(vm, {.with_arguments = vm.settings.trace_has_arguments}).build(vm.frame);
+}
+
+void append_escaped(StringBuilder& out, std::string_view text) {
+  constexpr std::string_view special = "\n\r\t\f\v\\\x1b";
+  for (const char byte : text) {
+    if (const std::size_t index = special.find(byte); index != std::string_view::npos) {
+      out << '\\' << "nrtfv\\e"[index];
+    } else if (byte < ' ' || byte > '~') {
+      out << "\\x" << "0123456789ABCDEF"[(byte >> 4) & 15] << "0123456789ABCDEF"[byte & 15];
+    } else {
+      out << byte;
+    }
+  }
 }
 
 void append_summary(Vm& vm, StringBuilder& out, const Value& value) {

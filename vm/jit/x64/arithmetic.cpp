@@ -154,7 +154,7 @@ BlockCompiler::Outcome BlockCompiler::raise_to_power() {
 }
 
 BlockCompiler::Outcome BlockCompiler::arithmetic() {
-  const auto operation = static_cast<Operator>(pc_->mode & ~operands_swapped);
+  const auto operation = operator_of(*pc_);
   const Source left = as_number(b());
   const Source right = as_number(c());
   const bool are_ints = left.is(Type::Int) && right.is(Type::Int);
@@ -188,8 +188,8 @@ BlockCompiler::Outcome BlockCompiler::divide_integers(const Source& left, const 
 // ** on numbers, and ~ and <=> on ints.
 BlockCompiler::Outcome BlockCompiler::other_operator() {
   const bool is_unary = pc_->op == Op::BitNot;
-  if (!is_unary && pc_->mode_as<Operator>() == Operator::Power) return raise_to_power();
-  if (!is_unary && pc_->mode_as<Operator>() != Operator::Spaceship) return Outcome::Unsupported;
+  if (!is_unary && operator_of(*pc_) == Operator::Power) return raise_to_power();
+  if (!is_unary && operator_of(*pc_) != Operator::Spaceship) return Outcome::Unsupported;
   const Source left = b();
   const Source right = is_unary ? Source{.known = tag::integer} : c();
   if (!left.is(Type::Int) || !right.is(Type::Int)) return Outcome::Unsupported;

@@ -13,6 +13,15 @@ constexpr std::uint8_t retries_before_dynamic = 2;
 
 bool has_payload(Fact known) { return !fact::has_type(known) || fact::type_of(known) > Type::True; }
 
+// As store_over, but the caller gets the count of the old value, if it has one.
+Counted* store_keeping_old(Vm& vm, Value& slot, Tag tag, std::int64_t payload) {
+  const Value& old = cell_of(slot).dereferenced();
+  Counted* const counted = old.is_counted() ? old.counted() : nullptr;
+  if (counted != nullptr) ++counted->count;
+  store_over(vm, slot, tag, payload);
+  return counted;
+}
+
 }  // namespace
 
 // A free register of those in `allowed` if there is one, and otherwise each in turn.
@@ -312,14 +321,26 @@ void BlockCompiler::assign(Fact known, const std::function<void(const Mem&)>& wr
     write(slot_at(pc_->a), fact::is_exact(known) && old == known);
     return learn(pc_->a, known);
   }
+  // The old value goes after the operands that the instruction has consumed, if those can have destructors.
+  std::optional<Gp> replaced;
+  if (!std::ranges::all_of(releases_, &Release::is_string)) {
+    replaced = allocate();
+    a_.mov(replaced->r32(), 0);
+    releases_.push_back({*replaced, true, false});
+  }
   const Label done = a_.newLabel();
-  const Label checked = rarely([this, known, load_payload, done] {
+  const Label checked = rarely([this, known, load_payload, done, replaced] {
     if (has_payload(known)) load_payload();
     if (fact::is_exact(known)) a_.mov(edx, known);
     synchronize();
     a_.mov(rdi, vm_register);
     a_.lea(rsi, slot_at(pc_->a));
-    call_preserving(store_over);
+    if (replaced) {
+      call_preserving(store_keeping_old);
+      a_.mov(*replaced, rax);
+    } else {
+      call_preserving(store_over);
+    }
     a_.jmp(done);
   });
   Mem target = slot_at(pc_->a);

@@ -23,6 +23,9 @@ void BlockCompiler::check_failure_with_result(const Gp& frame, bool stops) {
   if (!std::exchange(now_.may_fail, false)) return;
   a_.cmp(MINPHP_VM(byte, failure), 0);
   a_.jne(rarely([this, stops] {
+    // The destructor of one of its variables has made a constructor fail.
+    if (pc_->op == Op::Return && frame_.has(Frame::IsConstructing))
+      a_.or_(MINPHP_FIELD(byte, rax, Counted, flags), Object::SkipsDestructor);
     a_.mov(edi, edx);
     a_.mov(rsi, rax);
     call(drop_result);
