@@ -1,5 +1,8 @@
 #include "lang/compiler/compile.h"
 
+#include <cassert>
+
+#include "lang/bytecode/verifier.h"
 #include "lang/compiler/file_compiler.h"
 #include "lang/compiler/function_compiler.h"
 #include "lang/compiler/race_hooks.h"
@@ -46,6 +49,7 @@ std::shared_ptr<CompiledFile> compile(std::string_view source, const CompileOpti
     file->functions.clear();
   }
   file->literals.seal();
+  assert((file->script == nullptr || passes_verifier(*file)) && "the compiler makes only sound bytecode");
   return file;
 }
 

@@ -13,9 +13,7 @@ namespace {
 constexpr std::string_view in_future = ", this will be an error in PHP 9";
 
 Value relay_to_magic(Call& call, NamedVariadic rest) {
-  Callable magic;
-  magic.target = call.frame().function->name;
-  magic.receiver = call.frame().self;
+  const Callable magic(call.frame().function->name, *call.frame().scope(), call.frame().self);
   return magic.apply(call.vm(), rest.arguments);
 }
 

@@ -50,6 +50,23 @@ bool others_should_wait(const Instruction& bind) {
   return step != first;
 }
 
+Value converted(Vm& vm, const Value& value, CastKind kind) {
+  switch (kind) {
+    case CastKind::Bool:
+      return to_bool(vm, value);
+    case CastKind::Int:
+      return to_int(vm, value);
+    case CastKind::Float:
+      return to_float(vm, value);
+    case CastKind::String:
+      return to_string(vm, value);
+    case CastKind::Array:
+      return to_array(vm, value);
+    default:
+      return to_object(vm, value);
+  }
+}
+
 }  // namespace
 
 Instruction* copy(const Site& site) { return site.give(site.b().take()); }
@@ -189,7 +206,8 @@ Instruction* initialize_static(const Site& site) {
 }
 
 Instruction* binary(const Site& site) {
-  const auto operation = static_cast<BinaryOperator>(site.pc.mode & ~operands_swapped);
+  if (!has_callee_first(site)) return site.next();
+  const BinaryOperator operation = operator_of(site.pc);
   const bool is_swapped = (site.pc.mode & operands_swapped) != 0;
   // What most of a sort's callbacks come down to.
   if (operation == BinaryOperator::Spaceship && site.b().raw().is_int() && site.c().raw().is_int()) {
@@ -203,62 +221,60 @@ Instruction* binary(const Site& site) {
     modify_slot(site.vm, site.b().cell(), operation, operand);
     return site.next();
   }
+  // PHP takes `a > b` for `b < a`.
+  const bool is_mirrored = operation == BinaryOperator::Greater || operation == BinaryOperator::GreaterOrEqual;
   Value result;
   {
-    const Value first = site.b().take();
-    const Value second = site.c().take();
-    if (!site.vm.failed())
-      result = binary_operation(site.vm, operation, is_swapped ? second : first, is_swapped ? first : second);
+    const OperandPair operands(is_swapped != is_mirrored ? site.c() : site.b(),
+                               is_swapped != is_mirrored ? site.b() : site.c());
+    if (!site.vm.failed()) {
+      result = is_mirrored ? binary_operation(site.vm, operation, operands.second, operands.first)
+                           : binary_operation(site.vm, operation, operands.first, operands.second);
+    }
   }
   return site.give(std::move(result));
 }
 
-Instruction* bit_not(const Site& site) { return site.give(bitwise_not(site.vm, site.b().take())); }
+Instruction* bit_not(const Site& site) {
+  return has_callee_first(site) ? site.give(bitwise_not(site.vm, site.b().take())) : site.next();
+}
 
+// The operand goes before the result is stored.
 Instruction* cast(const Site& site) {
-  const Value value = site.b().take();
-  switch (site.pc.mode_as<CastKind>()) {
-    case CastKind::Bool:
-      return site.give(to_bool(site.vm, value));
-    case CastKind::Int:
-      return site.give(to_int(site.vm, value));
-    case CastKind::Float:
-      return site.give(to_float(site.vm, value));
-    case CastKind::String:
-      return site.give(to_string(site.vm, value));
-    case CastKind::Array:
-      return site.give(to_array(site.vm, value));
-    default:
-      return site.give(to_object(site.vm, value));
-  }
+  Value result = converted(site.vm, site.b().take(), site.pc.mode_as<CastKind>());
+  return site.give(std::move(result));
 }
 
 Instruction* concat(const Site& site) {
   const std::span<const ListedOperand> operands(operand_list(site.pc, 0), site.pc.mode);
   if (join_quickly(site, operands)) return site.next();
-  const Site::Operand first = site.listed(operands[0]);
-  String text = first.take_string();
-  absl::InlinedVector<String, 8> tails;
-  for (const ListedOperand operand : operands.subspan(1)) {
-    if (!site.vm.failed()) tails.push_back(site.listed(operand).take_string());
+  absl::InlinedVector<String, 8> pieces;
+  std::size_t size = 0;
+  // As in `a . b . c`, the first piece lasts until the second has been converted, and goes before it.
+  Value previous;
+  for (std::uint32_t i = 0; i < operands.size() && !site.vm.failed(); ++i) {
+    const AtListedOperand line(site.frame, i);
+    Value piece = site.listed(operands[i]).take();
+    size += pieces.emplace_back(to_string(site.vm, piece)).size();
+    previous = i == 0 ? std::move(piece) : Value();
   }
+  previous = {};
   if (site.vm.failed()) return site.next();
-  std::size_t added = 0;
-  for (const String& tail : tails) added += tail.size();
-  Value& variable = first.cell();
+
+  String& first = pieces[0];
+  Value& variable = site.listed(operands[0]).cell();
   const bool is_replaced =
-      is_assigned_to(site.pc, operands[0]) && variable.is_string() && variable.counted() == text.get();
-  if (text->is_immortal() || text->count != (is_replaced ? 2 : 1) || text.size() < added) {
-    StringBuilder out(site.vm.heap, text.size() + added);
-    out << text.view();
-    for (const String& tail : tails) out << tail.view();
+      is_assigned_to(site.pc, operands[0]) && variable.is_string() && variable.counted() == first.get();
+  if (first->is_immortal() || first->count != (is_replaced ? 2 : 1) || first.size() <= size / 2) {
+    StringBuilder out(site.vm.heap, size);
+    for (const String& piece : pieces) out << piece.view();
     return site.give(out.finish());
   }
   // Nothing else will see the first string again, so it grows in place.
   if (is_replaced) variable = nullptr;
-  for (const String& tail : tails) text.append(site.vm.heap, tail);
-  if (is_replaced) variable = text;
-  return site.give(std::move(text));
+  for (const String& tail : std::span(pieces).subspan(1)) first.append(site.vm.heap, tail);
+  if (is_replaced) variable = first;
+  return site.give(std::move(first));
 }
 
 }  // namespace minphp::handlers
