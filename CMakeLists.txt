@@ -62,7 +62,6 @@ if(MINPHP_FAST_START)
   # Loading shared libraries and applying relocations would take longer than a short script does.
   target_link_options(minphp_cli PRIVATE -no-pie -static-libstdc++ -static-libgcc
                       LINKER:--gc-sections,--as-needed,-O1,--hash-style=gnu)
-  include(cmake/small_program.cmake)
 endif()
 if(NOT PROJECT_IS_TOP_LEVEL AND NOT MINPHP_INSTALL)
   set_target_properties(minphp_cli PROPERTIES EXCLUDE_FROM_ALL ON)

@@ -8,6 +8,7 @@
 
 #include "cli/command_line.h"
 #include "cli/hints.h"
+#include "cli/leak_watch.h"
 #include "cli/modules.h"
 #include "cli/process.h"
 
@@ -54,15 +55,13 @@ int run(const Command& command) {
   const Source source = *source_of(command);
   std::vector<std::string> arguments{command.file.value_or("Standard input code")};
   arguments.insert(arguments.end(), command.arguments.begin(), command.arguments.end());
+  const LeakWatch leak_watch(command.settings);
   minphp::Engine engine(options_for(command, source));
   const OutputRescue rescue(engine);
   const int status = engine.run_program(source, arguments);
-#if !defined(NDEBUG)
-  return status;
-#else
+  if (leak_watch.is_on()) return status;
   // The script has ended and its streams are closed. The system frees the memory sooner than the engine would.
   std::exit(status);
-#endif
 }
 
 int lint_one(const Command& command) {

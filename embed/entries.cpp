@@ -42,6 +42,7 @@ void Core::restore_limits() {
 }
 
 void Core::tidy_up(EntryEnd end) {
+  vm.keep_house_after_entry(end == EntryEnd::Stopped);
   tell_states(vm, vm.states, end);
   if (const CallContext* context = vm.main_coroutine().context_if_any()) tell_states(vm, context->states, end);
   if (end == EntryEnd::Returned) {

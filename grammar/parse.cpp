@@ -38,7 +38,7 @@ Lexer start_lexer(std::string_view source, SourceKind kind) {
 
 }  // namespace
 
-SyntaxTree parse(std::string_view source, SourceKind kind, const std::function<bool()>& must_stop) {
+SyntaxTree parse(std::string_view source, SourceKind kind, const std::function<bool(std::size_t)>& must_stop) {
   constexpr std::size_t first_arena_block = 4096;
   static TreeMemory memory;
   SyntaxTree result{std::make_unique<std::pmr::monotonic_buffer_resource>(first_arena_block, &memory)};
@@ -51,6 +51,7 @@ SyntaxTree parse(std::string_view source, SourceKind kind, const std::function<b
     const Node* root = run_parser(tokens, tree);
     if (!tree.failed()) result.root = root;
   }
+  result.bytes = tree.bytes();
   result.last_line = tree.position().line;
   result.messages = tree.take_messages();
   return result;

@@ -25,11 +25,12 @@ struct SyntaxTree {
   const Node* root = nullptr;           // a List; null after an error, which is then the last message
   std::vector<SourceMessage> messages;  // in the order that PHP reports them
   std::uint32_t last_line = 1;
+  std::size_t bytes = 0;
 };
 
 inline constexpr std::string_view stopped_message = "Compilation was stopped";
 
-// `must_stop` is asked now and then. If it says yes, the error is stopped_message.
-SyntaxTree parse(std::string_view source, SourceKind kind, const std::function<bool()>& must_stop = {});
+// `must_stop` is asked now and then, with the bytes that the tree has so far. If it says yes, the error is stopped_message.
+SyntaxTree parse(std::string_view source, SourceKind kind, const std::function<bool(std::size_t)>& must_stop = {});
 
 }  // namespace minphp

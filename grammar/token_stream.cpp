@@ -22,7 +22,7 @@ std::string_view cast_word(std::string_view cast) {
 TokenKind TokenStream::next(ParserValue& value) {
   constexpr std::uint32_t tokens_between_questions = 8192;
   read();
-  if (++tokens_read_ % tokens_between_questions == 0 && must_stop && must_stop()) [[unlikely]] {
+  if (++tokens_read_ % tokens_between_questions == 0 && must_stop && must_stop(tree_.bytes())) [[unlikely]] {
     tree_.compile_error(std::string(stopped_message));
   }
   value.lexeme = Lexeme::of(last_.text, last_.line);

@@ -35,7 +35,7 @@ class TokenStream {
   // Ends the stream, and returns the offset of the first byte that was not read.
   std::int64_t halt();
 
-  std::function<bool()> must_stop;  // see parse()
+  std::function<bool(std::size_t)> must_stop;  // see parse()
 
  private:
   struct OpenBracket {

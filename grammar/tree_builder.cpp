@@ -13,7 +13,7 @@ std::size_t list_capacity(std::size_t size) { return size <= 2 ? 2 : std::bit_ce
 }  // namespace
 
 Node* TreeBuilder::make(NodeKind kind, Children children, std::size_t capacity) {
-  void* const memory = arena_.allocate(sizeof(Node) + (capacity * sizeof(Node*)), alignof(Node));
+  void* const memory = allocate(sizeof(Node) + (capacity * sizeof(Node*)), alignof(Node));
   Node* made = new (memory) Node{.kind = kind, .line = position_.line};
   made->children = {reinterpret_cast<Node**>(made + 1), children.size()};
   bool holds_yield = false;
@@ -45,7 +45,7 @@ Node* TreeBuilder::append(Node* list, Node* child) {
   const std::size_t size = list->children.size();
   Node** children = list->children.data();
   if (size == list_capacity(size)) {
-    children = std::pmr::polymorphic_allocator<Node*>(&arena_).allocate(2 * size);
+    children = static_cast<Node**>(allocate(2 * size * sizeof(Node*), alignof(Node*)));
     std::copy_n(list->children.data(), size, children);
   }
   children[size] = child;
@@ -54,7 +54,7 @@ Node* TreeBuilder::append(Node* list, Node* child) {
   return list;
 }
 
-char* TreeBuilder::allocate_text(std::size_t size) { return static_cast<char*>(arena_.allocate(size, 1)); }
+char* TreeBuilder::allocate_text(std::size_t size) { return static_cast<char*>(allocate(size, 1)); }
 
 std::string_view TreeBuilder::join(std::initializer_list<std::string_view> pieces) {
   std::size_t size = 0;

@@ -69,10 +69,15 @@ class TreeBuilder {
   void compile_error(std::string text);
   // PHP finds this one while compiling: it follows the lexer's messages, and a syntax error hides it.
   void deprecate_when_parsed(std::string text, Lexeme where);
+  [[nodiscard]] std::size_t bytes() const { return bytes_; }
   [[nodiscard]] bool failed() const { return failed_; }
   std::vector<SourceMessage> take_messages();
 
  private:
+  void* allocate(std::size_t bytes, std::size_t alignment) {
+    bytes_ += bytes;
+    return arena_.allocate(bytes, alignment);
+  }
   Node* make(NodeKind kind, Children children, std::size_t capacity);
   [[nodiscard]] std::uint32_t column_of(const char* at) const;
 
@@ -81,6 +86,7 @@ class TreeBuilder {
   Lexeme position_{nullptr, 0, 1};
   std::vector<SourceMessage> messages_;
   std::vector<SourceMessage> late_messages_;
+  std::size_t bytes_ = 0;
   bool failed_ = false;
 };
 

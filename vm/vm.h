@@ -202,6 +202,7 @@ class Vm final : private HeapObserver {
   // Has the next safe point, or the end of the host's call, see to what could not be done on the spot.
   void ask_for_housekeeping() { wants_housekeeping_ = has_leftovers = true; }
   void keep_house();
+  void keep_house_after_entry(bool was_stopped);
   // Frees what can be made again, and gives the system back what is free. It runs no PHP code.
   void drop_caches();
 

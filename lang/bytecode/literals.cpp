@@ -71,7 +71,7 @@ class FileWalk {
   void visit(FunctionCode::Variable& variable) { visit_all(variable.name, variable.initial); }
   void visit(FunctionCode& code) {
     visit_declaration(code, code.parameters, code.return_type, code.hooked_property, code.captures, code.statics,
-                      code.locals, code.words, code.lines, code.regions);
+                      code.locals, code.words, code.lines, code.operand_lines, code.regions);
     // The constants among the words hold no counts.
     for (Instruction& word : std::span(code.words).subspan(code.lines.size())) {
       auto& constant = reinterpret_cast<Value&>(word);
@@ -103,7 +103,7 @@ struct CountedCopier : FileWalk<CountedCopier> {
     if ((!value.is_string() && !value.is_array()) || !LiteralPool::is_pooled(*value.counted())) return;
     const std::uint32_t number = LiteralPool::number_of(*value.counted());
     if (number >= copies.size() || copies[number].is_undefined())
-      remember(number, value.is_string() ? copy_string(value.as_string()) : copy_array(*value.as_array()));
+      remember(number, value.is_string() ? copy_string(value.as_string()) : begin_array(*value.as_array()));
     value = copies[number];
   }
   void name(String& text) {
@@ -122,18 +122,23 @@ struct CountedCopier : FileWalk<CountedCopier> {
     return copy;
   }
   // The elements keep their positions, which NewRecord relies on.
-  Value copy_array(const ArrayData& frozen) {
-    Array copy = Array::adopt(frozen.copy(heap));
-    for (std::uint32_t position = 0; position < copy->end_position(); ++position) {
-      literal(copy->value_at(position));
-      if (copy->key_at(position).is_int()) continue;
-      String key(copy->bucket_at(position).string);
-      name(key);
-      copy->bucket_at(position).string = key.leak();
+  Value begin_array(const ArrayData& frozen) { return Array::adopt(unfinished.emplace_back(frozen.copy(heap))); }
+  // Without recursion, since constants that name each other can nest deeper than any source.
+  void finish_arrays() {
+    while (!unfinished.empty()) {
+      const ArrayData& copy = *unfinished.back();
+      unfinished.pop_back();
+      for (std::uint32_t position = 0; position < copy.end_position(); ++position) {
+        literal(copy.value_at(position));
+        if (copy.key_at(position).is_int()) continue;
+        String key(copy.bucket_at(position).string);
+        name(key);
+        copy.bucket_at(position).string = key.leak();
+      }
     }
-    return copy;
   }
 
+  std::vector<ArrayData*> unfinished;
   Heap& heap;
   std::vector<Value>& copies;
 };
@@ -181,6 +186,7 @@ void make_literals_counted(CompiledFile& file, Heap& heap, std::string_view suff
       copier.remember(LiteralPool::number_of(*code->name), copier.copy_string(concat(code->name, suffix)));
   }
   copier.walk(file);
+  copier.finish_arrays();
   file.literals.clear();
 }
 

@@ -19,7 +19,12 @@ void FileCompiler::check_nesting(const Node& node) {
     fail(node.line, "Maximum call stack size reached during compilation. Try splitting expression");
   }
   constexpr std::uint32_t nodes_between_questions = 4096;
-  if (++nodes_seen % nodes_between_questions == 0 && environment.must_stop()) fail(node.line, stopped_message);
+  constexpr std::size_t bytes_between_questions = std::size_t{256} << 10;
+  constexpr std::size_t bytes_for_each_node = 24;  // of the instructions that are made from it
+  const std::size_t made = file.literals.bytes() + heap.used();
+  if (++nodes_seen % nodes_between_questions != 0 && made < bytes_at_question + bytes_between_questions) return;
+  bytes_at_question = made;
+  if (environment.must_stop(tree_bytes + made + (nodes_seen * bytes_for_each_node))) fail(node.line, stopped_message);
 }
 
 void FileCompiler::compile_script(const Node& root, std::uint32_t last_line) {
@@ -35,12 +40,14 @@ std::shared_ptr<CompiledFile> compile(std::string_view source, const CompileOpti
                                       CompileEnvironment& environment) {
   auto file = std::make_shared<CompiledFile>();
   file->path = file->literals.intern(options.path);
-  SyntaxTree tree = parse(source, options.kind, [&environment] { return environment.must_stop(); });
+  SyntaxTree tree = parse(source, options.kind, [&environment](std::size_t bytes) { return environment.must_stop(bytes); });
   file->messages = std::move(tree.messages);
   if (tree.root == nullptr) return file;
   if (options.detects_races) race_hooks::insert(tree, environment);
   try {
-    FileCompiler(*file, options, environment).compile_script(*tree.root, tree.last_line);
+    FileCompiler compiler(*file, options, environment);
+    compiler.tree_bytes = tree.bytes;
+    compiler.compile_script(*tree.root, tree.last_line);
   } catch (const CompileFailure&) {
     file->script = nullptr;
     file->hoisted.clear();

@@ -17,8 +17,9 @@ class CompileEnvironment {
   [[nodiscard]] virtual bool is_builtin_without_references(std::string_view function_name) const = 0;
   // The compiler recurses over the syntax tree, and gives an error rather than overflow the stack.
   [[nodiscard]] virtual bool native_stack_is_low() = 0;
-  // Asked now and then while a large source is compiled. True gives up, with an error.
-  [[nodiscard]] virtual bool must_stop() { return false; }
+  // Asked now and then while a large source is compiled, with the memory that this takes so far. True gives up, with an
+  // error.
+  [[nodiscard]] virtual bool must_stop(std::size_t /*bytes*/) { return false; }
 
  protected:
   ~CompileEnvironment() = default;

@@ -108,7 +108,9 @@ class FileCompiler {
   std::string_view property;  // the one whose hooks or default are being compiled
   std::string_view current_namespace;
   std::int64_t ticks = 0;
-  std::uint32_t nodes_seen = 0;
+  std::size_t nodes_seen = 0;
+  std::size_t tree_bytes = 0;
+  std::size_t bytes_at_question = 0;
 
  private:
   // names.cpp

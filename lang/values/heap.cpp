@@ -164,6 +164,12 @@ bool Heap::admit(std::size_t count, std::size_t each) {
   return fits(bytes) || refuse(bytes);
 }
 
+bool Heap::admit_scratch(std::size_t bytes) {
+  const auto fits = [&] { return (reserved_ + bytes) / 2 <= limit_ && (bytes < growth_between_probes || system_would_give(bytes)); };
+  if (!fits() && observer_ != nullptr) observer_->make_room();
+  return fits() || refuse(bytes);
+}
+
 bool Heap::refuse(std::size_t bytes) {
   if (observer_ != nullptr) observer_->allocation_refused(bytes);
   return false;

@@ -92,6 +92,9 @@ class Heap {
 
   // Whether `count` items of `each` bytes fit under the limit. If not, the engine's fatal error is already pending.
   [[nodiscard]] bool admit(std::size_t count, std::size_t each = 1);
+  // The same for `bytes` that are in use elsewhere, and only for a moment, as the compiler's are. With the heap they
+  // may take twice the limit.
+  [[nodiscard]] bool admit_scratch(std::size_t bytes);
   // Whether admit() would say yes at once.
   [[nodiscard]] bool has_plenty_for(std::size_t bytes) const {
     return used_ + bytes <= limit_ && reserved_ + bytes <= assured_;

@@ -11,36 +11,6 @@
 namespace minphp {
 namespace {
 
-// What the running coroutine is in the middle of encoding.
-struct OpenContainers : ModuleState {
-  std::vector<const Counted*> stack;
-};
-
-// A mark on the container finds cycles quickly. But another coroutine may have left it, waiting in a jsonSerialize().
-class Visit {
- public:
-  Visit(OpenContainers& open, Counted& container)
-      : stack_(open.stack), container_(container), mark_(container, RecursionGuard::Json) {
-    is_recursive_ = mark_.is_recursive() && std::find(stack_.begin(), stack_.end(), &container) != stack_.end();
-    stack_.push_back(&container);
-  }
-  Visit(const Visit&) = delete;
-  Visit& operator=(const Visit&) = delete;
-  // Fibers share the stack, so this need not be on top.
-  ~Visit() {
-    if (stack_.back() != &container_) std::swap(*std::find(stack_.begin(), stack_.end(), &container_), stack_.back());
-    stack_.pop_back();
-  }
-
-  [[nodiscard]] bool is_recursive() const { return is_recursive_; }
-
- private:
-  std::vector<const Counted*>& stack_;
-  const Counted& container_;
-  RecursionGuard mark_;
-  bool is_recursive_;
-};
-
 // Every byte that some combination of flags escapes.
 constexpr ByteSet escapable = [] {
   ByteSet bytes("\"\\/<>&'");
@@ -213,8 +183,7 @@ class Encoder {
 
   bool write_container(const Value& value) {
     if (vm_.native_stack_is_low()) return fail(JsonError::Depth, "null");
-    if (open_ == nullptr) open_ = &vm_.local_state<OpenContainers>();
-    const Visit visit(*open_, *value.counted());
+    const RecursionGuard visit(*value.counted(), RecursionGuard::Json);
     if (visit.is_recursive()) return fail(JsonError::Recursion, "null");
     if (value.is_array()) {
       const Array& array = value.as_array();
@@ -267,7 +236,6 @@ class Encoder {
   Vm& vm_;
   JsonOptions options_;
   StringBuilder& out_;
-  OpenContainers* open_ = nullptr;
   std::int64_t depth_ = 0;
   JsonError error_ = JsonError::None;
 };

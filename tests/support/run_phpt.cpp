@@ -26,7 +26,7 @@ bool passes(const Phpt& test, const fs::path& file, const fs::path& scratch, con
   const fs::path script = scratch / file.filename().replace_extension(".php");
   std::ofstream(script) << test.script;
 
-  std::vector<std::string> command{cli_path(), mode};
+  std::vector<std::string> command{cli_path(), mode, "-d", "minphp.check_leaks=1"};
   for (const std::string& setting : test.settings) command.insert(command.end(), {"-d", setting});
   const char* const stress = std::getenv("MINPHP_STRESS");
   if (stress != nullptr) {

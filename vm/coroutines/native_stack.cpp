@@ -86,6 +86,10 @@ void NativeStack::give_back(NativeStack& idle) {
 
 std::size_t NativeStack::count() { return stacks_in_process.load(std::memory_order_relaxed); }
 
+std::size_t NativeStack::count_in_use() {
+  return count() - std::ranges::count_if(shared_stacks, [](const auto& slot) { return slot != nullptr; });
+}
+
 NativeStack::NativeStack(char* memory, void (*body)(NativeStack&))
     : memory_(memory), body_(body), sanitizer_bottom_(memory), sanitizer_bytes_(bytes) {
   ++stacks_in_process;

@@ -28,6 +28,7 @@ class NativeStack {
   static void give_back(NativeStack& idle);
   // In the whole process.
   static std::size_t count();
+  static std::size_t count_in_use();
 
   // This must be the running one. It returns when something jumps back.
   void jump_to(NativeStack& target);

@@ -27,6 +27,18 @@ void Vm::keep_house() {
   wants_collection_ = false;
 }
 
+// What the call has left behind goes now, as an idle engine reaches no safe point.
+void Vm::keep_house_after_entry(bool was_stopped) {
+  if (was_stopped) {
+    run_postponed_destructors(*this);
+    if (heap.used() > heap.limit() / 2) make_room();
+  } else if (wants_housekeeping_) {
+    keep_house();
+  }
+  stack.trim(heap);
+  if (was_stopped || heap.is_wasteful()) heap.reclaim();
+}
+
 void Vm::make_room() {
   if (postpones_destructors) return;
   const PostponedDestructors postponed(*this);

@@ -22,7 +22,7 @@ class EngineEnvironment final : public CompileEnvironment {
     return row != nullptr && !row->takes_references;
   }
   [[nodiscard]] bool native_stack_is_low() override { return vm_.native_stack_is_low(); }
-  [[nodiscard]] bool must_stop() override { return vm_.must_stop(); }
+  [[nodiscard]] bool must_stop(std::size_t bytes) override { return vm_.must_stop() || !vm_.heap.admit_scratch(bytes); }
 
  private:
   Vm& vm_;
@@ -56,10 +56,6 @@ Function& script_function(Vm& vm, const FunctionCode& code, Class* scope) {
 }  // namespace
 
 std::shared_ptr<CompiledFile> compile_for(Vm& vm, std::string_view source, CompileOptions options) {
-  // The compiler's memory is not the heap's, so a script that must keep to its limit is asked for an estimate.
-  constexpr std::size_t bytes_per_source_byte = 32;
-  const bool is_confined = vm.frame != nullptr && !vm.settings.script_may_raise_limits;
-  if (is_confined && !vm.heap.admit(source.size(), bytes_per_source_byte)) source = {};
   EngineEnvironment environment(vm);
   options.keeps_asserts = vm.settings.assertions >= 0;
   options.detects_races = vm.states.find<DetectsRaces>() != nullptr;
