@@ -66,7 +66,9 @@ Operand FunctionCompiler::modify(const Node& node, Use use) {
   const Path path = write_path(*node.child(0), Access::Update);
   const Operand value = expression(*node.child(1));
   if (path.base.kind == Operand::Kind::This && path.links.empty()) {
-    return operation(mark, kind, path.base, value);
+    const Operand result = operation(mark, kind, path.base, value);
+    if (use == Use::Discarded) out_.emit(Op::Free, {}, result);
+    return result;
   }
   if (!path.links.empty() || use == Use::Kept) {
     return store(path, modifying_ops, Access::Update, value, use, static_cast<int>(kind));

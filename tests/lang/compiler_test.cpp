@@ -190,6 +190,15 @@ TEST(CompilerTest, TakesNoMoreInstructionsForAnExpressionOfManyLines) {
             bytecode_of("return g($a, [$a, $b], $a . $b);"));
 }
 
+TEST(CompilerTest, ReleasesWhatAnOperatorAssignsToThis) {
+  EXPECT_EQ(bytecode_of("$this .= $a;"), R"(
+2: CheckThis
+3: Binary T0, $this, $a /11
+4: Free T0
+5: Return null
+)");
+}
+
 std::string error_in(std::string_view body) {
   const auto file = compile_function(body);
   return file->script != nullptr ? "" : file->messages.back().text;

@@ -105,9 +105,8 @@ Callable::Callable(Function& static_method, Class& called_class) : Callable(stat
 Callable::Callable(const String& name, const Class& owner, Value object_or_class)
     : target(name), receiver(std::move(object_or_class)) {
   const Class& klass = class_of_receiver(receiver);
-  assert(owner.depth <= klass.depth && klass.lineage[owner.depth] == &owner &&
-         "a magic method comes from the receiver's class or an ancestor");
-  receiver.set_extra(klass.depth - owner.depth);
+  assert(klass.is_subtype_of(owner) && "a magic method comes from the receiver's class or an ancestor");
+  receiver.set_extra(owner.is(modifier::is_interface) ? 0 : klass.depth - owner.depth);
 }
 
 Function& Callable::function() const {

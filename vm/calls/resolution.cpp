@@ -179,7 +179,7 @@ class CallbackResolver {
     if (object_ != nullptr && class_ == given) {
       const Class& own = object_->klass();
       if (is_exact_ && class_->magic.call != nullptr && own.is_subtype_of(*class_))
-        return {name, class_->is(modifier::is_interface) ? own : *class_, ObjectRef(object_)};
+        return {name, *class_, ObjectRef(object_)};
       if (is_exact_) return {};
       Function* found = method_for(own, name, scope());
       if (found != nullptr && is_accessible(*found, scope())) return {*found, *object_};
