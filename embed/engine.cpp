@@ -1,7 +1,7 @@
 // Running code, calling functions, and globals.
 #include "embed/core.h"
-#include "vm/runtime/code_store.h"
 #include "embed/script.h"
+#include "vm/runtime/code_store.h"
 #include "vm/runtime/references.h"
 #include "vm/runtime/scripts.h"
 

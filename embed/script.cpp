@@ -12,9 +12,9 @@
 #include "grammar/dump.h"
 #include "lang/bytecode/disassembler.h"
 #include "vm/loop/loop.h"
+#include "vm/runtime/code_store.h"
 #include "vm/runtime/disabled_functions.h"
 #include "vm/runtime/scripts.h"
-#include "vm/runtime/code_store.h"
 
 namespace minphp::api {
 namespace {
@@ -56,7 +56,8 @@ LoadedFile file_to_run(Vm& vm, const Script& script) {
       has_disabled_functions(vm) || vm.settings.assertions < 0 || vm.states.find<DetectsRaces>() != nullptr;
   if (!compiles_differently) return vm.registry.code().borrow(detail::Core::file_of(script));
   const Source& source = detail::Core::source_of(script);
-  return vm.registry.code().compile_once(source.text, {.path = source.name, .kind = kind_of(source)}, Declarations::Kept);
+  return vm.registry.code().compile_once(source.text, {.path = source.name, .kind = kind_of(source)},
+                                         Declarations::Kept);
 }
 
 Result<Source> Source::read(const std::string& path) {

@@ -40,7 +40,8 @@ std::shared_ptr<CompiledFile> compile(std::string_view source, const CompileOpti
                                       CompileEnvironment& environment) {
   auto file = std::make_shared<CompiledFile>();
   file->path = file->literals.intern(options.path);
-  SyntaxTree tree = parse(source, options.kind, [&environment](std::size_t bytes) { return environment.must_stop(bytes); });
+  SyntaxTree tree =
+      parse(source, options.kind, [&environment](std::size_t bytes) { return environment.must_stop(bytes); });
   file->messages = std::move(tree.messages);
   if (tree.root == nullptr) return file;
   if (options.detects_races) race_hooks::insert(tree, environment);

@@ -165,7 +165,9 @@ bool Heap::admit(std::size_t count, std::size_t each) {
 }
 
 bool Heap::admit_scratch(std::size_t bytes) {
-  const auto fits = [&] { return (reserved_ + bytes) / 2 <= limit_ && (bytes < growth_between_probes || system_would_give(bytes)); };
+  const auto fits = [&] {
+    return (reserved_ + bytes) / 2 <= limit_ && (bytes < growth_between_probes || system_would_give(bytes));
+  };
   if (!fits() && observer_ != nullptr) observer_->make_room();
   return fits() || refuse(bytes);
 }

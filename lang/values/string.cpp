@@ -60,8 +60,6 @@ void StringData::compute_hash() const {
   hash_ = hash_bytes(view());
 }
 
-}
-
 StringData* StringData::with_capacity(Heap& heap, std::size_t capacity) {
   const std::size_t bytes = Heap::rounded(header_bytes + capacity + 1);
   auto* moved = static_cast<StringData*>(heap.reallocate(this, allocated_bytes(), bytes));

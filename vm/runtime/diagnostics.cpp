@@ -1,7 +1,7 @@
 #include "vm/runtime/diagnostics.h"
 
-#include "vm/runtime/error_log.h"
 #include "vm/loop/loop.h"
+#include "vm/runtime/error_log.h"
 #include "vm/runtime/fatal_error_watch.h"
 #include "vm/system/host.h"
 #include "vm/vm.h"
