@@ -232,14 +232,10 @@ class Vm final : private HeapObserver {
    public:
     // Measuring a thread's stack is slow, so that waits until the engine has used what any thread can spare.
     [[gnu::always_inline]] explicit Entry(Vm& vm) : vm_(vm) {
-<<<<<<< ours
-      if (vm.entry_depth_++ > 0) return;
-      ++vm.turn;
-=======
       if (vm.entry_depth_++ > 0) [[unlikely]] {
         return;
       }
->>>>>>> theirs
+      ++vm.turn;
       constexpr std::size_t assumed_room = std::size_t{32} << 10;
       vm.native_stack_limit_ = static_cast<char*>(__builtin_frame_address(0)) - assumed_room;
       vm.host_stack_is_measured_ = false;
