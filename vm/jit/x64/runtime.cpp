@@ -43,6 +43,8 @@ std::string hexadecimal(std::uintptr_t number) {
 
 }  // namespace
 
+const bool has_jit = true;
+
 Instruction* run_if_hot(Vm& vm, Instruction* pc, bool is_carried) {
   if (vm.settings.jit == JitMode::Off) return pc;
   if (Jit::heat_up(vm, *vm.frame->function, heat_of_sample)) return vm.state<Jit>().run(pc, is_carried);
