@@ -114,7 +114,7 @@ class Core final : private Host {
   void begin_watched_call();
   int end_watched_call();
   void resume_unwinding();
-  void tidy_up(EntryEnd end);
+  [[gnu::cold]] void tidy_up(EntryEnd end);
   void restore_limits();
 
   // What an entry starts with.

@@ -10,8 +10,14 @@ using detail::Core;
 
 namespace {
 
+php::Value run_compiled_file(Vm& vm, const std::shared_ptr<const CompiledFile>& file) {
+  constexpr std::size_t large_heap = std::size_t{4} << 20;
+  if (vm.heap.used() > large_heap) vm.expect_slow_steps();
+  return run_file(vm, file);
+}
+
 php::Value run_source(Vm& vm, std::string_view source, const CompileOptions& options) {
-  return run_file(vm, compile_once(vm, source, options, Declarations::Kept));
+  return run_compiled_file(vm, compile_once(vm, source, options, Declarations::Kept));
 }
 
 }  // namespace
@@ -57,7 +63,7 @@ Result<Value> Engine::run_code(std::string_view code) {
 Result<Value> Engine::run_script(const Script& script) {
   const std::shared_ptr<const CompiledFile> file = Core::file_of(script);
   if (file == nullptr) return detail::usage_error("The script has been moved from");
-  return detail::enter(link_, [&file](Core& core) { return php::run_file(core.vm, file); });
+  return detail::enter(link_, [&file](Core& core) { return run_compiled_file(core.vm, file); });
 }
 
 Result<Value> Engine::run_path(const std::string& path) {

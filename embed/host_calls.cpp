@@ -29,7 +29,7 @@ void Core::begin_watched_call() {
 // Gives the number of calls that may go unwatched. If time has passed, it leaves the budget spent.
 int Core::end_watched_call() {
   constexpr int calls_before_sampling = 2048;
-  constexpr int calls_between_samples = 31;
+  constexpr int calls_between_samples = 47;
   vm.notice_fork();
   timespec now{};
   clock_gettime(CLOCK_MONOTONIC_COARSE, &now);

@@ -7,25 +7,45 @@ namespace minphp::api {
 namespace detail {
 namespace {
 
-[[gnu::always_inline]] inline php::Value dispatch(Link& link, HostFunction& function, int& unwatched_calls,
-                                                  const php::Value& self, const php::Value* arguments, Frame* frame) {
-  Slot slot;
-  Core& core = *link.core;
-  const Invocation call{&link, reinterpret_cast<const Slot*>(&self), reinterpret_cast<const Slot*>(arguments)};
-  core.run_host_code(unwatched_calls, [&] { slot = function.invoke(call); });
-  // Not at the next safe point, for more calls may come before that.
-  if (core.vm.budget + core.vm.overdraft <= 0 || core.vm.interrupted.load(std::memory_order_relaxed)) [[unlikely]] {
-    core.vm.check_limits();
-  }
-  if (slot.tag == awaiting) [[unlikely]] {
-    return await_promise(core, frame);
-  }
-  return php::Value::pointing(slot.tag, reinterpret_cast<const void*>(slot.payload));
+php::Value value_in(Slot slot) { return php::Value::pointing(slot.tag, reinterpret_cast<const void*>(slot.payload)); }
+
+// The limits are served here, not at the next safe point, for more calls may come before that.
+[[gnu::noinline]] php::Value finish_call(Core& core, Slot slot, Frame* frame) {
+  if (core.vm.interrupted) core.vm.end_budget();
+  core.vm.tick(0);
+  return slot.tag == awaiting ? await_promise(core, frame) : value_in(slot);
 }
 
-php::Value call_fixed(Vm& /*vm*/, Frame& frame) {
+[[gnu::noinline]] php::Value dispatch_watched(HostFunction& function, int& unwatched_calls, const Invocation& call,
+                                              Frame* frame) {
+  Slot slot;
+  Core& core = *call.link->core;
+  core.run_host_code(unwatched_calls, [&] { slot = function.invoke(call); });
+  return finish_call(core, slot, frame);
+}
+
+// Core::run_host_code, with its quick case laid out for a call of a few nanoseconds.
+[[gnu::always_inline]] inline php::Value dispatch(Vm& vm, Link& link, HostFunction& function, int& unwatched_calls,
+                                                  const php::Value& self, const php::Value* arguments, Frame* frame) {
+  const Invocation call{&link, reinterpret_cast<const Slot*>(&self), reinterpret_cast<const Slot*>(arguments)};
+  if (--unwatched_calls < 0) [[unlikely]] {
+    return dispatch_watched(function, unwatched_calls, call, frame);
+  }
+  Slot slot;
+  try {
+    slot = function.invoke(call);
+  } catch (...) {
+    call.link->core->throw_caught_in_script();
+  }
+  if (slot.tag == awaiting || vm.interrupted.load(std::memory_order_relaxed)) [[unlikely]] {
+    return finish_call(*call.link->core, slot, frame);
+  }
+  return value_in(slot);
+}
+
+php::Value call_fixed(Vm& vm, Frame& frame) {
   const auto& binding = *static_cast<const Binding*>(frame.function->host_data);
-  return dispatch(*binding.link, *binding.function, binding.unwatched_calls, frame.self, frame.slots(), &frame);
+  return dispatch(vm, *binding.link, *binding.function, binding.unwatched_calls, frame.self, frame.slots(), &frame);
 }
 
 php::Value call_variadic(Vm& vm, Frame& frame) {
@@ -179,7 +199,7 @@ NativeFunction Binding::native() const { return is_variadic ? call_variadic : ca
 
 php::Value call_host(Link& link, HostFunction& function, const php::Value& self, const php::Value* arguments,
                      Frame* frame) {
-  return dispatch(link, function, link.core->unwatched_calls, self, arguments, frame);
+  return dispatch(link.core->vm, link, function, link.core->unwatched_calls, self, arguments, frame);
 }
 
 Result<Value> make_closure(Engine& engine, std::shared_ptr<HostFunction> function) {

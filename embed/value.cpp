@@ -131,12 +131,26 @@ String name_of(Heap& heap, Key key) { return key.is_text ? String(heap, key.text
   return callable.call(vm, arguments);
 }
 
+// With a constant count, the loops over the arguments are unrolled.
+[[gnu::always_inline]] inline bool enter_unrolled(Vm& vm, php::Function& function, Arguments arguments) {
+  switch (arguments.size()) {
+    case 1:
+      return enter_quickly(vm, function, {}, nullptr, arguments.first(1));
+    case 2:
+      return enter_quickly(vm, function, {}, nullptr, arguments.first(2));
+    case 3:
+      return enter_quickly(vm, function, {}, nullptr, arguments.first(3));
+    default:
+      return enter_quickly(vm, function, {}, nullptr, arguments);
+  }
+}
+
 // A script's plain function is called here directly, since that is what hosts do millions of times.
 [[gnu::always_inline]] inline php::Value call_resolved(Vm& vm, const Value& target, const Value& receiver,
                                                        Arguments arguments) {
-  if (inner(target).type() == php::Type::Function && receiver.is_null()) {
+  if (inner(target).type() == php::Type::Function && receiver.is_null()) [[likely]] {
     php::Function& function = *inner(target).pointer<php::Function>();
-    if (function.native == nullptr && enter_quickly(vm, function, {}, nullptr, arguments)) [[likely]] {
+    if (function.native == nullptr && enter_unrolled(vm, function, arguments)) [[likely]] {
       vm.frame->flags |= Frame::IsEntry;
       return execute_call(vm, function);
     }
@@ -310,9 +324,13 @@ Result<Value> Function::invoke(detail::Values values) const {
     const Vm::Entry entry(core.vm);
     const std::span arguments(reinterpret_cast<const php::Value*>(numbers), count);
     php::Value result = call_resolved(core.vm, target_, receiver_, arguments);
-    if (entry.is_outermost()) core.finish_entry();
-    if (result.tag() - tag::null <= tag::real - tag::null && !core.vm.failed() && link->engine != nullptr) [[likely]] {
-      return {result.as_int(), result.tag()};
+    if (entry.is_outermost()) [[likely]] {
+      core.finish_entry();
+    }
+    if (!core.vm.failed() && link->engine != nullptr && result.tag() - tag::null <= tag::real - tag::null) [[likely]] {
+      const detail::Slot number{result.as_int(), result.tag()};
+      result.set_tag(tag::undefined);  // so that its destructor has nothing to test
+      return number;
     }
     new (&other.result) Result<Value>(conclude(core, entry, std::move(result)));
   }

@@ -181,6 +181,8 @@ class Vm final : private HeapObserver {
   [[nodiscard]] bool must_stop();
   // Counts work against the budget, and leaves the limits to the next tick or safe point.
   void spend(std::size_t steps);
+  // Steps on large values may follow, so under a time limit the next looks at the clock come after only a few.
+  void expect_slow_steps();
   // The host's limit, from now; 0 lifts it. It counts waiting too.
   void set_time_limit(double seconds);
   // A wait must end by then and call check_limits(). See TimeLimits::deadline.
@@ -213,12 +215,13 @@ class Vm final : private HeapObserver {
    public:
     // Measuring a thread's stack is slow, so that waits until the engine has used what any thread can spare.
     [[gnu::always_inline]] explicit Entry(Vm& vm) : vm_(vm) {
-      if (vm.entry_depth_++ > 0) return;
+      if (vm.entry_depth_++ > 0) [[unlikely]] {
+        return;
+      }
       constexpr std::size_t assumed_room = std::size_t{32} << 10;
       vm.native_stack_limit_ = static_cast<char*>(__builtin_frame_address(0)) - assumed_room;
       vm.host_stack_is_measured_ = false;
       vm.time_limits.restart();
-      if (vm.budget > vm.period_) vm.budget = vm.period_;
       if (vm.interrupted.load(std::memory_order_relaxed)) [[unlikely]] {
         vm.end_budget();
       }
@@ -238,6 +241,8 @@ class Vm final : private HeapObserver {
   static constexpr std::int32_t budget_period = 10'000;
   // Steps can be slow, so under a time limit the clock is read more often.
   static constexpr std::int32_t timed_budget_period = 256;
+  // If so, this safe point stands for too few steps to show that the code is hot.
+  [[nodiscard]] bool period_is_short() const { return period_ < timed_budget_period; }
   void reach_safe_point();
   MethodCache& method_cache() { return method_cache_ ? *method_cache_ : make_method_cache(); }
   Jit* jit = nullptr;  // null until something is hot

@@ -105,6 +105,7 @@ void* Heap::link_large(void* memory, std::size_t bytes) {
   if (large_blocks_ != nullptr) large_blocks_->previous = block;
   large_blocks_ = block;
   charge(bytes);
+  if (observer_ != nullptr) observer_->large_block_taken(bytes);
   return block + 1;
 }
 
@@ -116,10 +117,7 @@ Heap::LargeBlock* Heap::unlink_large(void* block) {
   return large;
 }
 
-void* Heap::allocate_large(std::size_t bytes) {
-  if (observer_ != nullptr) observer_->large_block_taken(bytes);
-  return link_large(std::malloc(sizeof(LargeBlock) + bytes), bytes);
-}
+void* Heap::allocate_large(std::size_t bytes) { return link_large(std::malloc(sizeof(LargeBlock) + bytes), bytes); }
 
 void Heap::free_large(void* block) { std::free(unlink_large(block)); }
 

@@ -8,6 +8,7 @@
 
 #include <csignal>
 #include <filesystem>
+#include <fstream>
 #include <functional>
 #include <semaphore>
 #include <thread>
@@ -83,6 +84,7 @@ TEST_F(HostProcess, TheDescriptorThatTheHostWatchesStays) {
   EXPECT_EQ(poll(&wake, 1, 0), 1);
 }
 
+#ifndef __SANITIZE_ADDRESS__  // The check of virtual calls that goes with it needs a pipe.
 TEST_F(HostProcess, WaitsNeedNoFreeDescriptor) {
   run("[$near, $far] = stream_socket_pair(STREAM_PF_UNIX, STREAM_SOCK_STREAM, 0);");
   rlimit usual{};
@@ -106,6 +108,43 @@ TEST_F(HostProcess, WaitsNeedNoFreeDescriptor) {
   setrlimit(RLIMIT_NOFILE, &usual);
   EXPECT_EQ(printed, "107");
 }
+#endif
+
+#if !defined(__SANITIZE_ADDRESS__) && !defined(__SANITIZE_THREAD__)  // Both need much room for each stack.
+constexpr std::string_view park_until_refused = R"php(
+  for ($refusal = '', $parked = 0; !$refusal; $parked++) {
+    go(function () use (&$refusal) {
+      try { array_map('sleep', [999]); } catch (Error $error) { $refusal = $error->getMessage(); }
+    });
+  }
+  echo $refusal;
+)php";
+
+TEST_F(HostProcess, AnEngineEndsAlthoughItKeepsAllTheStacksThatItMay) {
+  ASSERT_TRUE(engine.set_memory_limit(no_memory_limit));
+  EXPECT_TRUE(run(park_until_refused).starts_with("Too many coroutines are suspended"));
+  EXPECT_EQ(*engine.get<int>("parked"), 20'000);
+  EXPECT_EQ(run("go(fn() => print('still'));"), "still");
+  engine = Engine();
+  EXPECT_LE(NativeStack::count(), 16U);
+}
+
+TEST_F(HostProcess, AStackThatTheSystemRefusesIsTheScriptsError) {
+  EXPECT_TRUE(holds_in_child([this] {
+    Engine other(capturing());
+    *other.eval("go(fn() => sleep(999));");
+    rlim_t pages = 0;
+    std::ifstream("/proc/self/statm") >> pages;
+    const rlimit little_room{(pages * getpagesize()) + (44 << 20), RLIM_INFINITY};
+    setrlimit(RLIMIT_AS, &little_room);
+    const bool was_refused = run(park_until_refused).find("The system has no room") != std::string::npos;
+    run(park_until_refused);
+    other = Engine();
+    engine = Engine();
+    return was_refused && output.empty();
+  }));
+}
+#endif
 
 TEST_F(HostProcess, IdleEnginesShareTheirNativeStacks) {
   const std::size_t before = NativeStack::count();
@@ -208,6 +247,7 @@ TEST_F(HostProcess, AThreadMayExitFromAHostFunction) {
   }
 }
 
+#ifndef __SANITIZE_ADDRESS__  // It does not see a cancellation unwind, and takes the stale frames for faults.
 TEST_F(HostProcess, AThreadMayBeCancelledWhileItsScriptWaits) {
   std::binary_semaphore has_begun(0);
   *engine.define("begin", [&] { has_begun.release(); });
@@ -222,6 +262,7 @@ TEST_F(HostProcess, AThreadMayBeCancelledWhileItsScriptWaits) {
     EXPECT_EQ(run("echo 'sound';"), "sound");
   }
 }
+#endif
 
 }  // namespace
 }  // namespace embed_test

@@ -49,7 +49,7 @@ bool apply_time_limit(Vm& vm, std::string_view value) {
     return false;
   }
   vm.time_limits.limit_processor_time(seconds, vm.frame == nullptr);
-  if (vm.frame != nullptr) vm.end_budget();
+  vm.expect_slow_steps();
   // Left to the next safe point, the start could be put off again and again.
   if (vm.frame != nullptr) static_cast<void>(vm.deadline_nanoseconds());
   return true;

@@ -206,7 +206,9 @@ void Loop::abandon(Failure failure, std::optional<std::uint32_t> entry) {
         vm_.restore_failure({failure, nullptr});
         hand_over(*strand);
       } else {
-        goes_on = false;  // It never runs again, and goes with the engine.
+        // It never runs again, and goes with the engine. That is no deadlock.
+        goes_on = false;
+        strand->is_reported_ = true;
       }
       if (vm_.failure != Failure::Fatal || failure == Failure::Fatal) vm_.take_failure();
     }

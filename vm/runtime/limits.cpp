@@ -13,6 +13,7 @@ namespace minphp {
 namespace {
 
 constexpr std::size_t least_growth = std::size_t{2} << 20;
+constexpr std::int32_t shortest_period = 4;
 
 // A script that prints its progress as it computes must not look stuck, nor lose those lines when it is killed.
 struct OutputPace : ModuleState {
@@ -33,6 +34,7 @@ void Vm::set_time_limit(double seconds) {
   time_limits.limit_elapsed_time(seconds);
   overdraft = 0;
   period_ = timed_budget_period;
+  budget = std::min(budget, period_);
 }
 
 bool Vm::must_stop() {
@@ -45,18 +47,24 @@ void Vm::spend(std::size_t steps) {
   left -= static_cast<std::int32_t>(std::min<std::size_t>(steps, left));
 }
 
+void Vm::expect_slow_steps() {
+  if (!time_limits.is_set()) return;
+  period_ = shortest_period;
+  budget = std::min(budget, shortest_period);
+}
+
 void Vm::large_block_taken(std::size_t bytes) {
   constexpr std::size_t bytes_per_step = 1024;
   spend(bytes / bytes_per_step);
+  if (bytes >= bytes_per_step * timed_budget_period) expect_slow_steps();
 }
 
 // Not every slow step says that it is one. So if a period has taken long, the next has fewer steps.
 void Vm::adapt_period(std::int64_t now) {
   constexpr std::int64_t aim = 2'000'000;
-  constexpr std::int64_t shortest = 4;
   const std::int64_t taken = now - std::exchange(limits_checked_at_, now);
   const std::int64_t steps = taken <= aim ? std::int64_t{2} * period_ : period_ * aim / taken;
-  period_ = static_cast<std::int32_t>(std::clamp<std::int64_t>(steps, shortest, timed_budget_period));
+  period_ = static_cast<std::int32_t>(std::clamp<std::int64_t>(steps, shortest_period, timed_budget_period));
 }
 
 bool Vm::check_limits() {

@@ -44,7 +44,8 @@ std::string hexadecimal(std::uintptr_t number) {
 
 Instruction* run_if_hot(Vm& vm, Instruction* pc, bool is_carried) {
   if (vm.settings.jit == JitMode::Off) return pc;
-  if (Jit::heat_up(vm, *vm.frame->function, heat_of_sample)) return vm.state<Jit>().run(pc, is_carried);
+  const std::uint32_t heat = vm.period_is_short() ? 1 : heat_of_sample;
+  if (Jit::heat_up(vm, *vm.frame->function, heat)) return vm.state<Jit>().run(pc, is_carried);
   sample_soon(vm);
   return pc;
 }
