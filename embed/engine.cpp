@@ -11,8 +11,14 @@ using detail::Core;
 
 namespace {
 
+php::Value run_loaded_file(Vm& vm, const LoadedFile& file) {
+  constexpr std::size_t large_heap = std::size_t{4} << 20;
+  if (vm.heap.used() > large_heap) vm.expect_slow_steps();
+  return run_file(vm, file);
+}
+
 php::Value run_source(Vm& vm, std::string_view source, const CompileOptions& options) {
-  return run_file(vm, vm.registry.code().compile_once(source, options, Declarations::Kept));
+  return run_loaded_file(vm, vm.registry.code().compile_once(source, options, Declarations::Kept));
 }
 
 }  // namespace
@@ -57,7 +63,7 @@ Result<Value> Engine::run_code(std::string_view code) {
 
 Result<Value> Engine::run_script(const Script& script) {
   if (Core::file_of(script) == nullptr) return detail::usage_error("The script has been moved from");
-  return detail::enter(link_, [&script](Core& core) { return php::run_file(core.vm, file_to_run(core.vm, script)); });
+  return detail::enter(link_, [&script](Core& core) { return run_loaded_file(core.vm, file_to_run(core.vm, script)); });
 }
 
 Result<Value> Engine::run_path(const std::string& path) {

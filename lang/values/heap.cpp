@@ -127,7 +127,10 @@ void* Heap::allocate_large(std::size_t bytes) {
 void Heap::free_large(void* block) { large_.free(block); }
 
 void* Heap::reallocate(void* block, std::size_t old_bytes, std::size_t new_bytes) {
-  if (old_bytes > largest_small && new_bytes > largest_small) return large_.reallocate(block, new_bytes);
+  if (old_bytes > largest_small && new_bytes > largest_small) {
+    if (observer_ != nullptr) observer_->large_block_taken(new_bytes);
+    return large_.reallocate(block, new_bytes);
+  }
   void* moved = allocate(new_bytes);
   std::memcpy(moved, block, std::min(old_bytes, new_bytes));
   free(block, old_bytes);
