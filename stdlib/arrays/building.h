@@ -2,6 +2,7 @@
 #pragma once
 
 #include <algorithm>
+#include <bit>
 #include <cstdint>
 #include <optional>
 
@@ -59,12 +60,28 @@ inline bool admit_elements(Heap& heap, std::uint64_t count) {
   return count < ArrayData::max_size ? heap.admit(count, sizeof(Value)) : heap.refuse(count * sizeof(Value));
 }
 
+// The same for a hash table, which can take five times the room of the list that it is made from.
+inline bool admit_table(Heap& heap, std::size_t count) {
+  return count <= 64 || heap.admit(std::bit_ceil(count), sizeof(ArrayData::Bucket) + (2 * sizeof(std::uint32_t)));
+}
+
+// A copy that has no spare room.
+Array compacted(Heap& heap, const ArrayData& array);
+
+// For a result that was given room for `expected` elements, and may have got far fewer.
+inline Array without_waste(Heap& heap, Array result, std::size_t expected) {
+  return expected > 64 && result.size() < expected / 4 ? compacted(heap, *result) : std::move(result);
+}
+
 inline Failed next_key_is_taken(Vm& vm) {
   return vm.throw_error("Cannot add element to the array as the next element is already occupied");
 }
 
 // Counts work that is linear in `elements` against the time limit.
 inline bool tick_for(Vm& vm, std::size_t elements) { return vm.tick(static_cast<std::int32_t>(elements / 8) + 1); }
+
+// After adding to a result that can outgrow its input. The limits are looked at now and then.
+inline bool tick_for_growth(Vm& vm, const ArrayData& result) { return result.size() % 1024 != 0 || vm.tick(); }
 
 // The part of an array that an offset and a length name. Either may count from the end.
 struct Slice {

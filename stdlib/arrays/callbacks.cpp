@@ -18,7 +18,9 @@ bool passes(Vm& vm, const Value& answer) { return answer.is_true() || (!answer.i
 
 Result<Array> map_one(Vm& vm, const Callable& callback, const Array& array) {
   if (array.empty()) return array;
-  Array mapped = array_like(vm.heap, *array, array->is_packed() ? array->end_position() : array.size());
+  const bool is_sparse = array.size() < array->end_position() / 4;
+  Array mapped =
+      array->is_packed() && !is_sparse ? Array(vm.heap, array->end_position()) : Array::hash(vm.heap, array.size());
   const bool is_list = array->is_dense();
   for (const auto [key, value] : Elements(*array)) {
     Value result = callback.call(vm, std::span(&value, 1));
@@ -75,11 +77,12 @@ Value array_reduce(Call& call, const Array& array, const Callable& callback, con
   Vm& vm = call.vm();
   Value carry = initial;
   for (Elements at(*array); at != nullptr && !vm.failed(); ++at) {
-    if (!carry.is_array()) {
+    if (!carry.is_array() && (!carry.is_string() || carry.as_string().size() < 256)) {
       carry = callback.call(vm, {std::move(carry), (*at).value});
       continue;
     }
-    // The argument list is gone before the callback runs, so that it can add to the array without copying it.
+    // The argument list is gone before the callback runs, so that it can add to an array or a long string without
+    // copying it.
     const bool has_entered = enter(vm, callback, {std::move(carry), (*at).value}, Frame::IsDynamic) != nullptr;
     carry = has_entered ? Value(run_entered(vm).dereferenced()) : Value();
   }

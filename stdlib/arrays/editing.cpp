@@ -42,7 +42,9 @@ void splice_list(ArrayData& list, Slice slice, std::span<Value> inserted, ArrayD
 Array splice(Heap& heap, Value& variable, Slice slice, std::span<Value> inserted) {
   if (variable.as_array()->is_unique() && is_plain_list(*variable.as_array()) && heap.cursor_positions.empty()) {
     Array removed(heap, slice.count);
+    const std::size_t old_size = variable.as_array().size();
     splice_list(*variable.as_array(), slice, inserted, *removed);
+    if (old_size > 64 && variable.as_array().size() < old_size / 2) variable = compacted(heap, *variable.as_array());
     return removed;
   }
   const ArrayData& old = *variable.as_array();

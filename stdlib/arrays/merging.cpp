@@ -21,7 +21,13 @@ void merge_into(ArrayData& target, const ArrayData& source) {
   }
 }
 
+// Whether renumbering would leave a table as it is, because it has never had an integer key.
+bool is_plain_record(const ArrayData& array) {
+  return !array.is_packed() && array.next_key() == INT64_MIN && array.size() == array.end_position();
+}
+
 Result<Array> array_merge(Call& call, Variadic arrays) {
+  Heap& heap = call.heap();
   std::uint64_t total = 0;
   Value* first = nullptr;
   for (Value& array : arrays) {
@@ -30,22 +36,27 @@ Result<Array> array_merge(Call& call, Variadic arrays) {
   }
   if (first == nullptr) return Array();
   const Array& head = first->as_array();
-  const bool head_serves = is_plain_list(*head) && head->pointer() == 0;
-  if (head_serves && head.size() == total) return head;
-  if ((total > 64 && !admit_elements(call.heap(), total)) || !tick_for(call.vm(), total)) return Failed{};
-  // A temporary that nothing else holds grows where it lies.
-  const bool extends_head = head_serves && head->is_unique();
-  Array merged = extends_head ? head : renumbering_array(call.heap(), *head, total);
+  const bool is_record = is_plain_record(*head);
+  const bool head_serves = is_record || is_plain_list(*head);
+  // As in PHP, the internal pointer stays where it was if the one other array is empty.
+  if (head_serves && head.size() == total && (head->pointer() == 0 || arrays.size() == 2)) return head;
+  if ((total > 64 && !admit_elements(heap, total)) || !tick_for(call.vm(), total)) return Failed{};
+  // A temporary that nothing else holds grows where it lies. A record is copied whole sooner than key by key, unless
+  // the copy must then grow.
+  const bool extends_head = head_serves && (head->is_unique() || (is_record && total <= std::bit_ceil(head.size())));
+  Array merged = extends_head ? head : renumbering_array(heap, *head, total);
   if (extends_head) {
     *first = Array();
+    merged.edit(heap).set_pointer(0);
     merged->reserve(total);
   }
   for (const Value& array : arrays) merge_into(*merged, *array.as_array());
-  return merged;
+  return without_waste(heap, std::move(merged), total);
 }
 
 Array array_replace(Call& call, const Array& array, Variadic replacements) {
   Array result = array;
+  if (!replacements.empty()) call.argument(1) = Array();  // so that a temporary is changed where it lies
   for (const Value& replacement : replacements) {
     if (replacement.as_array().empty()) continue;
     ArrayData& target = result.edit(call.heap());
@@ -101,7 +112,9 @@ bool replace_deeply(Vm& vm, ArrayData& target, const Array& source) {
 
 Array combine_all(Call& call, Array result, Variadic arrays, Combine combine) {
   for (const Value& array : arrays) {
-    if (!combine(call.vm(), result.edit(call.heap()), array.as_array())) break;
+    if (!tick_for(call.vm(), array.as_array().size()) ||
+        !combine(call.vm(), result.edit(call.heap()), array.as_array()))
+      break;
   }
   return result;
 }

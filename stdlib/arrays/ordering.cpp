@@ -157,6 +157,9 @@ int Comparison::for_sorting(const ArrayData& array, std::uint32_t left, std::uin
 // False unless every operand can be read once, without a diagnostic, as a number or as a string.
 bool Comparison::sort_without_comparing(const ArrayData& array, Positions& positions) const {
   Vm& vm = call_.vm();
+  // This way is quicker, but needs twice the room of a list for a while.
+  const std::size_t scratch_bytes = positions.size() * 2 * sizeof(RankedPosition);
+  if (vm.heap.used() + scratch_bytes > vm.heap.limit() + (vm.heap.limit() / 2)) return false;
   Survey survey;
   for (const std::uint32_t position : positions) {
     if (!tick_for_text(vm, array.value_at(position).dereferenced())) return true;

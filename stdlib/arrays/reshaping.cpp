@@ -58,6 +58,8 @@ Array array_values(Call& call, const Array& array) {
 Array array_slice(Call& call, const Array& array, std::int64_t offset, std::optional<std::int64_t> length,
                   bool preserves_keys) {
   const Slice slice(array.size(), offset, length);
+  const bool makes_table = preserves_keys && (slice.start > 0 || !array->is_dense());
+  if (makes_table && !admit_table(call.heap(), slice.count)) return {};
   std::uint32_t position = position_of_index(*array, slice.start);
   return copy_run(call.heap(), *array, position, slice.count, preserves_keys ? Keys::Kept : Keys::IntegersRenumbered);
 }
@@ -69,6 +71,7 @@ Result<Array> array_chunk(Call& call, const Array& array, std::int64_t length, b
   std::uint32_t position = 0;
   for (std::int64_t left = array.size(); left > 0; left -= length) {
     const auto count = static_cast<std::uint32_t>(std::min(left, length));
+    if (!call.vm().tick() || (preserves_keys && !admit_table(call.heap(), count))) return Failed{};
     push(*chunks, copy_run(call.heap(), *array, position, count, preserves_keys ? Keys::Kept : Keys::Dropped));
   }
   return chunks;
@@ -77,6 +80,7 @@ Result<Array> array_chunk(Call& call, const Array& array, std::int64_t length, b
 Array array_reverse(Call& call, const Array& array, bool preserves_keys) {
   if (array.empty()) return {};
   Heap& heap = call.heap();
+  if (preserves_keys && !admit_table(heap, array.size())) return {};
   Array reversed = preserves_keys ? Array::hash(heap, array.size()) : renumbering_array(heap, *array, array.size());
   if (array->is_packed() && !preserves_keys) {
     Value* slot = reversed->push_slots(array.size()) + array.size();
@@ -127,31 +131,32 @@ Result<Array> array_combine(Call& call, const Array& keys, const Array& values) 
   if (keys.size() != values.size()) {
     return call.value_error(1, "and argument #2 ($values) must have the same number of elements");
   }
+  if (!admit_table(call.heap(), keys.size())) return Failed{};
   Array combined = Array::hash(call.heap(), keys.size());
   Vm& vm = call.vm();
   for (Elements key(*keys), value(*values); key != nullptr && !vm.failed(); ++key, ++value) {
     set_under_text(vm, *combined, (*key).value, (*value).value.copy_for_container());
   }
-  return combined;
+  return without_waste(vm.heap, std::move(combined), keys.size());
 }
 
 Array array_fill_keys(Call& call, const Array& keys, const Value& value) {
+  if (!admit_table(call.heap(), keys.size())) return {};
   Array filled = Array::hash(call.heap(), keys.size());
   Vm& vm = call.vm();
   for (Elements key(*keys); key != nullptr && !vm.failed(); ++key) {
     set_under_text(vm, *filled, (*key).value, Value(value));
   }
-  return filled;
+  return without_waste(vm.heap, std::move(filled), keys.size());
 }
 
-// Calls `use` with each value as a key, and with its own key.
+// Calls `use` with each value as a key, and with its own key, for as long as that gives true.
 template <typename Use>
 void for_each_as_key(Call& call, const Array& array, std::string_view verb, Use use) {
   for (const auto [key, element] : Elements(*array)) {
     const Value& value = element.dereferenced();
     if (value.is_int() || value.is_string()) {
-      if (!tick_for_text(call.vm(), value)) return;
-      use(as_key(value), key);
+      if (!tick_for_text(call.vm(), value) || !use(as_key(value), key)) return;
       continue;
     }
     call.warning("Can only ", verb, " string and integer values, entry skipped");
@@ -160,9 +165,13 @@ void for_each_as_key(Call& call, const Array& array, std::string_view verb, Use 
 }
 
 Array array_flip(Call& call, const Array& array) {
+  if (!admit_table(call.heap(), array.size())) return {};
   Array flipped = Array::hash(call.heap(), array.size());
-  for_each_as_key(call, array, "flip", [&](Key value, Key key) { flipped->set(value, key.to_value()); });
-  return flipped;
+  for_each_as_key(call, array, "flip", [&](Key value, Key key) {
+    flipped->set(value, key.to_value());
+    return true;
+  });
+  return without_waste(call.heap(), std::move(flipped), array.size());
 }
 
 Array array_count_values(Call& call, const Array& array) {
@@ -170,9 +179,10 @@ Array array_count_values(Call& call, const Array& array) {
   for_each_as_key(call, array, "count", [&](Key value, Key /*key*/) {
     if (Value* const count = counts->find(value)) {
       count->set_raw(tag::integer, count->as_int() + 1);
-    } else {
-      counts->add(value, 1);
+      return true;
     }
+    counts->add(value, 1);
+    return tick_for_growth(call.vm(), *counts);
   });
   return counts;
 }
@@ -230,6 +240,7 @@ class ColumnFinder {
 };
 
 Result<Array> array_column(Call& call, const Array& rows, const Value& column, const Value& index) {
+  if (index.is_set() && !admit_table(call.heap(), rows.size())) return Failed{};
   Array result = index.is_set() ? Array::hash(call.heap(), rows.size()) : Array(call.heap(), rows.size());
   const bool makes_list = column.is_set() && !index.is_set();
   ColumnFinder finder(makes_list ? as_key(column) : Key(0));
@@ -250,7 +261,7 @@ Result<Array> array_column(Call& call, const Array& rows, const Value& column, c
       result->set(as_key(key), std::move(cell));
     }
   }
-  return result;
+  return without_waste(call.heap(), std::move(result), rows.size());
 }
 
 constexpr auto functions = builtin_table(

@@ -14,16 +14,17 @@ namespace {
 // Values, told apart by their string forms.
 class TextSet {
  public:
-  TextSet(Vm& vm, std::size_t expected_size) : vm_(vm), members_(Array::hash(vm.heap, expected_size)) {}
+  TextSet(Vm& vm, std::size_t expected_size)
+      : vm_(vm), members_(Array::hash(vm.heap, admit_table(vm.heap, expected_size) ? expected_size : 0)) {}
 
-  // False if it was there.
+  // False if it was there, and on failure.
   [[gnu::always_inline]] bool add(const Value& value) {
     if (!value.is_int() && !value.is_string()) return add_converted(value);
     if (!tick_for_text(vm_, value)) return false;
     const Key key = as_key(value);
     if (members_->find(key) != nullptr) return false;
     members_->add(key, nullptr);
-    return true;
+    return tick_for_growth(vm_, *members_);
   }
   void add_all(const Array& array) {
     for (Elements at(*array); at != nullptr && !vm_.failed(); ++at) add((*at).value);
@@ -47,17 +48,17 @@ class TextSet {
 
 template <typename Keeps>
 Array filtered(Vm& vm, const ArrayData& array, Keeps keeps) {
-  // Starting large spares several rebuilds, and wastes little if few are kept.
+  // Starting large spares several rebuilds.
   constexpr std::uint32_t most_reserved = 1024;
   constexpr std::uint32_t fewest_reserved = 8;
-  Array kept = array_like(
-      vm.heap, array,
-      array.is_packed() ? std::min(array.size(), fewest_reserved) : std::min(array.size() / 2, most_reserved));
+  const std::uint32_t reserved =
+      array.is_packed() ? std::min(array.size(), fewest_reserved) : std::min(array.size() / 2, most_reserved);
+  Array kept = array_like(vm.heap, array, reserved);
   for (const auto [key, value] : Elements(array)) {
     if (keeps(key, value)) add_in_order(*kept, key, value.copy_for_container());
     if (vm.failed()) break;
   }
-  return kept;
+  return without_waste(vm.heap, std::move(kept), reserved);
 }
 
 // Where PHP removes from a copy, `[]` goes on from the key that it would have used in the original.
@@ -208,7 +209,10 @@ class SetOperation {
     Comparison& leading = keys_ == Match::Ignored ? by_value_ : by_key_;
     Queue candidates{first.get(), leading.sort(*first)};
     std::vector<Queue> queues;
-    for (const Value& other : others_) queues.push_back({other.as_array().get(), leading.sort(*other.as_array())});
+    for (const Value& other : others_) {
+      if (vm_.failed()) return Array(vm_.heap);
+      queues.push_back({other.as_array().get(), leading.sort(*other.as_array())});
+    }
     std::vector<bool> is_kept(first->end_position());
     while (!candidates.is_empty() && !vm_.failed()) {
       if (intersects_) {

@@ -25,6 +25,7 @@ Array arranged(Heap& heap, const ArrayData& array, const Positions& positions, K
   }
   const bool stays_packed = keys == Keys::Kept ? array.is_packed() && std::is_sorted(positions.begin(), positions.end())
                                                : array.key_at(positions[0]).is_int();
+  if (!stays_packed && array.is_packed() && !admit_table(heap, positions.size())) return Array(&array);
   Array result = stays_packed ? Array(heap, positions.size()) : Array::hash(heap, positions.size());
   for (const std::uint32_t position : positions) {
     Value value = array.value_at(position).copy_for_container();
@@ -95,6 +96,8 @@ class Columns final : public PositionOrder {
   bool add_argument(std::size_t number, const Value& argument) {
     const Value& value = argument.dereferenced();
     if (value.is_array()) {
+      // One array may be given any number of times.
+      if (!tick_for(call_.vm(), value.as_array().size())) return false;
       columns_.push_back({argument, value.as_array(), element_positions(call_.heap(), *value.as_array())});
       has_direction_ = has_type_ = false;
       return true;
@@ -127,7 +130,7 @@ class Columns final : public PositionOrder {
     for (std::uint32_t row = 0; row < size; ++row) rows[row] = row;
     sort_by_comparing(vm, rows, *this);
     for (const Column& column : columns_) {
-      if (vm.failed() || !column.variable.is_reference()) continue;
+      if (vm.failed() || !column.variable.is_reference() || !tick_for(vm, size)) continue;
       Positions positions = rows;
       for (std::uint32_t& position : positions) position = column.positions[position];
       store(vm, column.variable.as_reference(), arranged(vm.heap, *column.array, positions, Keys::IntegersRenumbered));

@@ -4,6 +4,7 @@
 // that could serve them, and a value is never in the hands of a coroutine that has yet to run.
 #include <algorithm>
 
+#include "stdlib/arrays/room.h"
 #include "stdlib/coroutine/support.h"
 #include "vm/runtime/references.h"
 
@@ -24,11 +25,14 @@ class Channel final : public NativeState {
 
   void add(Value value) {
     if (size_ == ring_.size()) [[unlikely]] {
-      grow();
+      resize(std::max<std::size_t>(1, size_ * 2));
     }
     at(size_++).initialize(std::move(value));
   }
   Value take() {
+    if (size_ < fewest_) [[unlikely]] {
+      resize(ring_.size() / 4);
+    }
     Value& first = at(0);
     ++head_;
     --size_;
@@ -46,16 +50,18 @@ class Channel final : public NativeState {
 
  private:
   Value& at(std::size_t index) { return ring_[(head_ + index) & (ring_.size() - 1)]; }
-  [[gnu::noinline]] void grow() {
-    HeapVector<Value> larger(std::max<std::size_t>(1, size_ * 2), ring_.get_allocator());
-    for (std::size_t index = 0; index < size_; ++index) larger[index].initialize(std::move(at(index)));
-    ring_.swap(larger);
+  [[gnu::noinline]] void resize(std::size_t slots) {
+    HeapVector<Value> resized(slots, ring_.get_allocator());
+    for (std::size_t index = 0; index < size_; ++index) resized[index].initialize(std::move(at(index)));
+    ring_.swap(resized);
+    fewest_ = fewest_for_capacity(slots);
     head_ = 0;
   }
 
   HeapVector<Value> ring_;  // its size is a power of two
   std::size_t head_ = 0;
   std::size_t size_ = 0;
+  std::size_t fewest_ = 0;  // before it shrinks
 };
 
 // Whether it is Ok.

@@ -293,7 +293,11 @@ void ArrayStorage::unset(Vm& vm, const Value& offset) {
     return minphp::unset_property(vm, *object, property->name, property->owner);
   }
   ArrayData& table = owner.edit_table(vm.heap);
-  const Value removed = table.remove(borrow_key(key));
+  // Giving room back would move the elements under the cursors.
+  bool is_being_walked = false;
+  owner.cursor.for_each([&](const StorageCursor& each) { is_being_walked = is_being_walked || each.position > 0; });
+  const Value removed =
+      is_being_walked ? table.remove_at(table.position_of(table.find(borrow_key(key)))) : table.remove(borrow_key(key));
   const std::uint32_t end = table.end_position() + (object ? declared_count(*object) : 0);
   owner.cursor.for_each([end](StorageCursor& each) { each.position = std::min(each.position, end); });
 }

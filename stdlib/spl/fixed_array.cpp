@@ -79,14 +79,24 @@ struct FixedArray final : NativeState {
 
   bool resize(Heap& heap, std::size_t size) {
     if (size >= values.size()) {
-      if (size > values.capacity() && !heap.admit(size, sizeof(Value))) return false;
+      if (size > values.capacity()) {
+        // A little spare room keeps growth by one element at a time linear.
+        const std::size_t capacity = std::max(size, values.size() + (values.size() / 8));
+        if (!heap.admit(capacity, sizeof(Value))) return false;
+        values.reserve(capacity);
+      }
       values.resize(size, nullptr);
       return true;
     }
-    // Destructors may use the array, so they run once it is whole again.
-    HeapVector<Value> old(std::make_move_iterator(values.begin()),
-                          std::make_move_iterator(values.begin() + static_cast<std::ptrdiff_t>(size)), heap);
-    values.swap(old);
+    // Destructors may use the array, so they run once it is whole again. The smaller part is the one that moves.
+    const auto cut = std::make_move_iterator(values.begin() + static_cast<std::ptrdiff_t>(size));
+    if (size <= values.capacity() / 2) {
+      HeapVector<Value> old(std::make_move_iterator(values.begin()), cut, heap);
+      values.swap(old);
+    } else {
+      const HeapVector<Value> removed(cut, std::make_move_iterator(values.end()), heap);
+      values.resize(size);
+    }
     return true;
   }
 

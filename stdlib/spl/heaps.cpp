@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <cmath>
 
+#include "stdlib/arrays/room.h"
 #include "stdlib/spl/subclassing.h"
 #include "vm/builtins/builtin.h"
 #include "vm/objects/properties.h"
@@ -41,7 +42,7 @@ struct BinaryHeap final : NativeState {
   }
 
   void insert(Vm& vm, Element element) {
-    if (elements.size() == elements.capacity() && !vm.heap.admit(2 * elements.size(), sizeof(Element))) return;
+    if (!admit_growth(elements)) return;
     begin_change();
     std::size_t hole = elements.size();
     elements.emplace_back();
@@ -67,6 +68,7 @@ struct BinaryHeap final : NativeState {
     }
     if (hole != last) move_element(elements[hole], elements[last]);
     elements.pop_back();
+    give_back_room(elements);
     end_change(vm);
     return top;
   }
@@ -79,6 +81,8 @@ struct BinaryHeap final : NativeState {
     return std::move(parts == extract_priority ? element[0] : element.back());
   }
   [[nodiscard]] Array to_array(Heap& heap) const {
+    constexpr std::size_t record_bytes = sizeof(ArrayData) + (5 * sizeof(ArrayData::Bucket));
+    if (is_queue && !heap.admit(elements.size(), record_bytes)) return {};
     Array all(heap, elements.size());
     for (const Element& element : elements) all->append(shown(heap, element, extract_both));
     return all;

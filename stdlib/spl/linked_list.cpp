@@ -1,6 +1,8 @@
 // SplDoublyLinkedList, SplQueue and SplStack, on a ring buffer: no allocation for an element, and indexing in one step.
 #include <algorithm>
+#include <cstring>
 
+#include "stdlib/arrays/room.h"
 #include "stdlib/serialize/serialize.h"
 #include "stdlib/spl/cursor_ring.h"
 #include "stdlib/spl/subclassing.h"
@@ -23,6 +25,7 @@ class Ring {
   Ring(const Ring&) = delete;
   Ring& operator=(const Ring&) = delete;
   ~Ring() {
+    fewest_ = 0;
     while (size_ > 0) take_front();
     if (capacity_ > 0) heap_.free(values_, capacity_ * sizeof(Value));
   }
@@ -45,34 +48,60 @@ class Ring {
     (*this)[--first_].initialize(std::move(value));
     return true;
   }
-  bool insert(std::int64_t number, Value value) {
-    if (!push_back(std::move(value))) return false;
-    for (std::int64_t at = last(); at > number; --at) std::swap((*this)[at], (*this)[at - 1]);
+  // Puts it before the element `number`, and moves those before it down or else the rest up.
+  bool insert(std::int64_t number, Value value, bool moves_front) {
+    if (moves_front) {
+      if (!push_front(std::move(value))) return false;
+      for (std::int64_t at = first_; at < number - 1; ++at) std::swap((*this)[at], (*this)[at + 1]);
+    } else {
+      if (!push_back(std::move(value))) return false;
+      for (std::int64_t at = last(); at > number; --at) std::swap((*this)[at], (*this)[at - 1]);
+    }
     return true;
   }
+  [[nodiscard]] bool is_nearer_front(std::int64_t number) const { return number - first_ < last() - number; }
 
   Value take_front() {
+    shrink_if_sparse();
     --size_;
     return std::move((*this)[first_++]);
   }
-  Value take_back() { return std::move((*this)[first_ + --size_]); }
+  Value take_back() {
+    shrink_if_sparse();
+    return std::move((*this)[first_ + --size_]);
+  }
 
  private:
   [[gnu::noinline]] bool grow() {
     const std::int64_t capacity = std::max<std::int64_t>(4, 2 * capacity_);
     if (!heap_.admit(capacity, sizeof(Value))) return false;
+    move_to_block_of(capacity);
+    return true;
+  }
+  void shrink_if_sparse() {
+    if (size_ < fewest_) [[unlikely]] {
+      move_to_block_of(capacity_ / 4);
+    }
+  }
+  [[gnu::noinline]] void move_to_block_of(std::int64_t capacity) {
     auto* values = static_cast<Value*>(heap_.allocate(capacity * sizeof(Value)));
-    for (std::int64_t at = first_; at <= last(); ++at) values[at & (capacity - 1)].set_raw((*this)[at]);
+    // Between multiples of the smaller capacity, the elements lie in one run in both blocks.
+    const std::int64_t smaller = std::min(capacity, capacity_);
+    for (std::int64_t at = first_, run = 0; at <= last(); at += run) {
+      run = std::min(smaller - (at & (smaller - 1)), last() + 1 - at);
+      std::memcpy(static_cast<void*>(&values[at & (capacity - 1)]), &(*this)[at], run * sizeof(Value));
+    }
     if (capacity_ > 0) heap_.free(values_, capacity_ * sizeof(Value));
     values_ = values;
     capacity_ = capacity;
-    return true;
+    fewest_ = static_cast<std::int64_t>(fewest_for_capacity(capacity));
   }
 
   Value* values_ = nullptr;
   std::int64_t first_ = 0;
   std::int64_t size_ = 0;
   std::int64_t capacity_ = 0;
+  std::int64_t fewest_ = 0;  // before it shrinks
   Heap& heap_;
 };
 
@@ -220,8 +249,11 @@ Result<void> add(Call& call, std::int64_t index, const Value& value) {
   const std::int64_t number = index == list.ring.size() ? list.ring.last() + 1 : list.number_of(index);
   if (number == list.ring.first()) {
     list.ring.push_front(value);
-  } else if (list.ring.insert(number, value)) {
-    list.cursor.for_each([number](ListCursor& cursor) { cursor.number += cursor.number >= number ? 1 : 0; });
+  } else if (const bool moves_front = list.ring.is_nearer_front(number); list.ring.insert(number, value, moves_front)) {
+    list.cursor.for_each([=](ListCursor& cursor) {
+      if (moves_front && cursor.number < number) --cursor.number;
+      if (!moves_front && cursor.number >= number) ++cursor.number;
+    });
   }
   return {};
 }
@@ -256,7 +288,7 @@ void offset_unset(Call& call, const Value& index) {
   Ring& ring = list.ring;
   if (list.cursor.number == *number) list.cursor.is_valid = false;
   // The gap is closed from the nearer end.
-  const bool from_front = *number - ring.first() < ring.last() - *number;
+  const bool from_front = ring.is_nearer_front(*number);
   list.cursor.for_each([&](ListCursor& cursor) {
     cursor.was_unset = cursor.was_unset || cursor.number == *number;
     cursor.number += from_front ? (cursor.number <= *number ? 1 : 0) : (cursor.number > *number ? -1 : 0);

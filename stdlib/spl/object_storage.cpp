@@ -91,12 +91,7 @@ struct ObjectStorage final : NativeState {
   void attach(Vm& vm, Object& object, const Value& info) {
     const Value key = key_of(vm, object);
     if (key.is_undefined()) return;
-    if (!contains(as_key(key))) {
-      const std::uint32_t end = objects->end_position();
-      edit(vm.heap, objects).add(as_key(key), ObjectRef(&object));
-      // Growth may have closed the holes.
-      first_ = objects->end_position() == end + 1 ? std::min(first_, end) : 0;
-    }
+    if (!contains(as_key(key))) edit(vm.heap, objects).add(as_key(key), ObjectRef(&object));
     set_info(vm.heap, as_key(key), info);
   }
   void detach(Vm& vm, Object& object) {
@@ -113,12 +108,16 @@ struct ObjectStorage final : NativeState {
   [[nodiscard]] bool is_valid() const { return objects->pointer() < objects->end_position(); }
   void rewind(Heap& heap) {
     index = 0;
-    first_ = objects->skip_holes(std::min(first_, objects->end_position()));
-    if (!objects->is_immortal()) objects.edit(heap).set_pointer(first_);
+    if (!objects->is_immortal()) objects.edit(heap).set_pointer(0);
   }
   void advance(Heap& heap) {
     ++index;
     if (is_valid()) objects.edit(heap).set_pointer(objects->pointer() + 1);
+  }
+  void retreat(Heap& heap) {
+    --index;
+    const std::uint32_t previous = objects->previous_position(objects->pointer());
+    objects.edit(heap).set_pointer(previous == ArrayData::no_position ? 0 : previous);
   }
 
   Array objects;
@@ -132,9 +131,6 @@ struct ObjectStorage final : NativeState {
     if (table->is_immortal()) table = Array::hash(heap);
     return table.edit(heap);
   }
-
-  // Only holes lie before it. Each removal rewinds, which would otherwise make emptying a storage quadratic.
-  std::uint32_t first_ = 0;
 };
 
 ObjectStorage& storage_of(Call& call) { return call.state<ObjectStorage>(); }
@@ -224,7 +220,8 @@ Result<Value> current(Call& call) {
 Result<void> seek(Call& call, std::int64_t offset) {
   if (offset < 0 || offset >= size(call))
     return call.vm().throw_new("OutOfBoundsException", "Seek position ", offset, " is out of range");
-  if (offset < key(call) || offset == 0) rewind(call);
+  if (offset <= key(call) / 2) rewind(call);
+  while (key(call) > offset) storage_of(call).retreat(call.heap());
   while (key(call) < offset) next(call);
   return {};
 }
