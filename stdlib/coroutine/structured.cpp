@@ -1,7 +1,8 @@
 // Minphp\TaskGroup and Minphp\deadline: no coroutine outlives its scope unnoticed, and no failure is lost.
+#include "stdlib/arrays/room.h"
 #include "stdlib/coroutine/support.h"
 #include "vm/loop/routine.h"
-#include "vm/runtime/exceptions.h"
+#include "vm/runtime/failure_chain.h"
 
 namespace minphp::swoole {
 namespace {
@@ -20,24 +21,20 @@ struct TaskGroup final : NativeState {
     }
   }
 
-  // Later failures join the chain of the first.
   void fail(Vm& vm, ObjectRef exception) {
     if (is_cancelled && exception->is_instance_of(canceled_exception)) return;
-    if (failure) {
-      chain_previous(*failure, std::move(exception));
-      return;
-    }
-    failure = std::move(exception);
-    cancel(vm);
+    const bool is_first = failures.first() == nullptr;
+    failures.add(std::move(exception));
+    if (is_first) cancel(vm);
   }
 
   void finalize(Vm& vm, Object& /*self*/) {
-    if (failure) vm.throw_object(std::move(failure));
+    if (ObjectRef failure = failures.take()) vm.throw_object(std::move(failure));
   }
 
   void trace(Tracer& tracer) const override {
     for (const Child& child : children) tracer(child.result);
-    tracer(failure);
+    failures.trace(tracer);
   }
 
   struct Child {
@@ -46,7 +43,7 @@ struct TaskGroup final : NativeState {
   };
   HeapVector<Child> children;  // since the last wait()
   std::size_t running = 0;
-  ObjectRef failure;
+  FailureChain failures;
   WaitList waiters;
   bool is_cancelled = false;
 };
@@ -105,8 +102,9 @@ Result<Array> wait_for_children(Call& call) {
   Array results(call.heap(), group.children.size());
   for (TaskGroup::Child& child : group.children) results->append(std::move(child.result));
   group.children.clear();
+  give_back_room(group.children);
   group.is_cancelled = false;
-  if (group.failure) return call.vm().throw_object(std::move(group.failure));
+  if (ObjectRef failure = group.failures.take()) return call.vm().throw_object(std::move(failure));
   return results;
 }
 

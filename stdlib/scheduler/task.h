@@ -7,6 +7,7 @@
 
 #include "vm/generators/generator.h"
 #include "vm/loop/descriptors.h"
+#include "vm/runtime/failure_chain.h"
 
 namespace minphp::tasks {
 
@@ -54,7 +55,7 @@ class TaskSet final : public NativeState {
   std::int64_t next_id_ = 0;
   std::int64_t last_spare_key_ = 0;
   HeapVector<Ref<Task>> unclaimed_;  // each has thrown, and may yet be joined
-  ObjectRef failure_;
+  FailureChain failures_;
   WaitList runner_;
   CallContext* runner_context_ = nullptr;
   bool is_running_ = false;

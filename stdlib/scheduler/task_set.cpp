@@ -1,6 +1,6 @@
+#include "stdlib/arrays/room.h"
 #include "stdlib/scheduler/task.h"
 #include "vm/calls/binding.h"
-#include "vm/runtime/exceptions.h"
 
 namespace minphp::tasks {
 namespace {
@@ -103,7 +103,7 @@ TaskSet::~TaskSet() {
 void TaskSet::trace(Tracer& tracer) const {
   tracer(live_);
   for (const Ref<Task>& task : unclaimed_) tracer(task);
-  tracer(failure_);
+  failures_.trace(tracer);
 }
 
 void TaskSet::add(Task& task, bool has_id) {
@@ -128,7 +128,7 @@ void TaskSet::run() {
   Loop& loop = Loop::of(vm_);
   ++loop.current().joins;
   runner_context_ = &vm_.context();
-  is_running_ = !failure_;
+  is_running_ = failures_.first() == nullptr;
   if (is_running_) {
     for (const auto [key, entry] : live_) task_in(entry).schedule();
   }
@@ -167,25 +167,24 @@ void TaskSet::settle(Task& task) {
   std::swap(unclaimed_[task.unclaimed_index], unclaimed_.back());
   const Ref<Task> settled = std::move(unclaimed_.back());
   unclaimed_.pop_back();
+  give_back_room(unclaimed_);
 }
 
-// Later ones join the chain of the first.
 void TaskSet::add_failure(ObjectRef exception) {
-  if (failure_) {
-    chain_previous(*failure_, std::move(exception));
-    return;
-  }
-  failure_ = std::move(exception);
+  const bool is_first = failures_.first() == nullptr;
+  failures_.add(std::move(exception));
+  if (!is_first) return;
   pause();
   runner_.wake_all();
 }
 
 void TaskSet::throw_failures() {
   if (live_.empty()) {
+    live_ = Array();
     const std::vector<Ref<Task>> never_joined(unclaimed_.begin(), unclaimed_.end());
     for (const Ref<Task>& task : never_joined) settle(*task);
   }
-  if (failure_) vm_.throw_object(std::move(failure_));
+  if (ObjectRef failure = failures_.take()) vm_.throw_object(std::move(failure));
 }
 
 void TaskSet::finalize(Vm& /*vm*/, Object& /*self*/) {

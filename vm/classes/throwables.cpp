@@ -63,22 +63,23 @@ String get_trace_as_string(Call& call) { return trace_text(call.vm(), call.self(
 // The first cause comes first.
 String describe_chain(Call& call) {
   Vm& vm = call.vm();
-  std::vector<ObjectRef> chain;
-  std::vector<std::string> texts;
+  const Array seen = Array::hash(vm.heap);  // by id
+  HeapVector<String> texts(vm.heap);
   for (Value link = ObjectRef(&call.self()); link.is_object() && vm.tick() && !vm.failed();
        link = slot_of(link.as_object(), ThrowableSlot::Previous)) {
     Object& each = link.as_object();
-    if (std::ranges::find(chain, &each, &ObjectRef::get) != chain.end()) break;
-    chain.emplace_back(&each);
+    if (seen->find(std::int64_t{each.id}) != nullptr) break;
+    seen->add(each.id, link);
     std::string message(to_string(vm, read(vm, each, ThrowableSlot::Message)).view());
     const bool is_about_argument = each.klass().name == "TypeError" || each.klass().name == "ArgumentCountError";
     if (is_about_argument && message.find(", called in ") != std::string::npos) message += " and defined";
-    texts.push_back(concat(each.klass().display_name(), message.empty() ? "" : ": ", message, " in ",
-                           to_string(vm, read(vm, each, ThrowableSlot::File)), ":",
-                           to_int(vm, read(vm, each, ThrowableSlot::Line)), "\nStack trace:\n", trace_text(vm, each)));
+    texts.emplace_back(
+        vm.heap, concat(each.klass().display_name(), message.empty() ? "" : ": ", message, " in ",
+                        to_string(vm, read(vm, each, ThrowableSlot::File)), ":",
+                        to_int(vm, read(vm, each, ThrowableSlot::Line)), "\nStack trace:\n", trace_text(vm, each)));
   }
   StringBuilder out(vm.heap);
-  for (std::size_t i = texts.size(); i-- > 0;) out << texts[i] << (i > 0 ? "\n\nNext " : "");
+  for (std::size_t i = texts.size(); i-- > 0;) out << texts[i].view() << (i > 0 ? "\n\nNext " : "");
   return (slot_of(call.self(), ThrowableSlot::Text) = out.finish()).as_string();
 }
 
