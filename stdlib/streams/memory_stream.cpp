@@ -68,7 +68,14 @@ int MemoryStream::share_descriptor() {
 // New bytes are zero.
 bool MemoryStream::resize(std::size_t size) {
   static constexpr std::array<char, 4096> zeros{};
-  if (size < contents_.size()) contents_ = String(vm_.heap, contents_.view().substr(0, size));
+  if (size < contents_.size()) {
+    // A copy gives room back, and is paid for by the bytes that have gone.
+    if (contents_->is_unique() && size >= contents_->capacity() / 4) {
+      contents_->set_size(size);
+    } else {
+      contents_ = String(vm_.heap, contents_.view().substr(0, size));
+    }
+  }
   if (size > contents_.size() && !vm_.heap.admit(size - contents_.size())) return false;
   while (contents_.size() < size) {
     if (!contents_.append(vm_.heap, {zeros.data(), std::min(zeros.size(), size - contents_.size())})) return false;

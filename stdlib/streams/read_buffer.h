@@ -30,6 +30,14 @@ class ReadBuffer {
   }
   void advance(std::size_t count) { end_ += count; }
 
+  // After a long line has been taken.
+  void shrink() {
+    if (empty()) return release();
+    if (size() > capacity_ / 4) return;
+    std::memmove(bytes_, bytes_ + begin_, size());
+    end_ -= std::exchange(begin_, 0);
+    bytes_ = static_cast<char*>(heap_.reallocate(bytes_, std::exchange(capacity_, end_), end_));
+  }
   void release() {
     if (bytes_ != nullptr) heap_.free(std::exchange(bytes_, nullptr), capacity_);
     begin_ = end_ = capacity_ = 0;

@@ -90,6 +90,7 @@ String Stream::take(std::size_t size, std::size_t skipped) {
   if (size > largest_read_ahead && !vm_.heap.admit(size)) return {};
   String text(vm_.heap, buffer_.view().substr(0, size));
   consume(size + skipped);
+  if (size > 4 * largest_read_ahead) buffer_.shrink();
   return text;
 }
 
