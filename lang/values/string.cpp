@@ -50,6 +50,11 @@ std::uint32_t hash_bytes(std::string_view bytes) {
   return static_cast<std::uint32_t>(hash) | 0x8000'0000U;
 }
 
+void StringData::compute_hash() const {
+  const_cast<StringData*>(this)->flags &= static_cast<std::uint8_t>(~valid_utf8);
+  hash_ = hash_bytes(view());
+}
+
 StringData* StringData::with_capacity(Heap& heap, std::size_t capacity) {
   const std::size_t bytes = Heap::rounded(header_bytes + capacity + 1);
   auto* moved = static_cast<StringData*>(heap.reallocate(this, allocated_bytes(), bytes));

@@ -64,9 +64,18 @@ class StringData : public Counted {
 
   [[nodiscard]] std::uint32_t hash() const {
     if (hash_ == 0) [[unlikely]] {
-      hash_ = hash_bytes(view());
+      compute_hash();
     }
     return hash_;
+  }
+
+  // Whether it is known to be valid UTF-8. Every change to the bytes zeroes the hash, and nothing else need remember
+  // this mark: it counts only while there is a hash, and computing one clears it.
+  [[nodiscard]] bool is_marked_utf8() const { return hash_ != 0 && (flags & valid_utf8) != 0; }
+  // It must not be immortal.
+  void mark_utf8() {
+    static_cast<void>(hash());
+    flags |= valid_utf8;
   }
 
   // For a unique string whose bytes have changed; `size` is within the capacity.
@@ -80,6 +89,11 @@ class StringData : public Counted {
 
  private:
   friend struct MemoryLayout;
+
+  static constexpr std::uint8_t valid_utf8 = 2;  // a flag
+
+  // An immortal string has its hash from the start.
+  void compute_hash() const;
 
   mutable std::uint32_t hash_ = 0;
   std::uint32_t size_;

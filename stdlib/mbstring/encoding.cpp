@@ -12,6 +12,14 @@ struct Preferences final : ModuleState {
   Encoding internal = Encoding::Utf8;
 };
 
+// Reading a shorter string again is no slower than remembering that it is valid.
+constexpr std::size_t shortest_remembered = 256;
+
+// Threads share immortal strings, so their marks are kept here. They last as long as the engine anyway.
+struct ValidLiterals final : ModuleState {
+  Array texts;  // as keys
+};
+
 // Each encoding's own name comes first, in the order of the enum.
 constexpr std::pair<std::string_view, Encoding> names[] = {
     {"UTF-8", Encoding::Utf8},           {"ASCII", Encoding::Ascii},      {"ISO-8859-1", Encoding::Latin1},
@@ -131,6 +139,24 @@ std::size_t ascii_prefix(std::string_view text) {
 bool is_valid(std::string_view text, Encoding encoding) {
   if (encoding == Encoding::Utf8) return walk_utf8(text, SIZE_MAX).is_sound;
   return encoding != Encoding::Ascii || ascii_prefix(text) == text.size();
+}
+
+bool is_known_utf8(Vm& vm, const String& text) {
+  if (text.size() < shortest_remembered) return false;
+  if (!text->is_immortal()) return text->is_marked_utf8();
+  return vm.state<ValidLiterals>().texts->find_verbatim(text.get()) != nullptr;
+}
+
+bool is_utf8(Vm& vm, const String& text) {
+  if (is_known_utf8(vm, text)) return true;
+  if (!is_valid(text, Encoding::Utf8)) return false;
+  if (text.size() < shortest_remembered) return true;
+  if (text->is_immortal()) {
+    vm.state<ValidLiterals>().texts.edit(vm.heap).add(Key::verbatim(text.get()), nullptr);
+  } else {
+    text->mark_utf8();
+  }
+  return true;
 }
 
 std::size_t character_count(std::string_view text, Encoding encoding) {

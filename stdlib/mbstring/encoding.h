@@ -50,6 +50,13 @@ void put_character(StringBuilder& out, char32_t character, Encoding encoding);
 // The number of bytes before the first that is not ASCII.
 std::size_t ascii_prefix(std::string_view text);
 bool is_valid(std::string_view text, Encoding encoding);
+// The same for a whole string in UTF-8. A long one that is valid is read only once.
+bool is_utf8(Vm& vm, const String& text);
+// Whether is_utf8() would say yes without reading it.
+bool is_known_utf8(Vm& vm, const String& text);
+inline bool is_valid(Vm& vm, const String& text, Encoding encoding) {
+  return encoding == Encoding::Utf8 ? is_utf8(vm, text) : is_valid(text, encoding);
+}
 std::size_t character_count(std::string_view text, Encoding encoding);
 // The bytes that the first `count` characters take, or all of them.
 std::size_t byte_offset(std::string_view text, std::size_t count, Encoding encoding);

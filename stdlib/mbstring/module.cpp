@@ -2,6 +2,7 @@
 #include <algorithm>
 #include <charconv>
 
+#include "stdlib/arrays/room.h"
 #include "stdlib/mbstring/encoding.h"
 #include "vm/runtime/conversions.h"
 #include "vm/runtime/text_work.h"
@@ -24,12 +25,16 @@ Value use_internally(Call& call, Encoding encoding) {
 // From an array of names or a list with commas. Empty on failure.
 Encodings encodings_argument(Call& call, std::size_t number) {
   Encodings encodings;
+  const auto add_once = [&](Encoding encoding) {
+    if (std::ranges::find(encodings, encoding) == encodings.end()) encodings.push_back(encoding);
+  };
   const auto add = [&](std::string_view name) {
     if (call.failed()) return;
     if (equals_ignoring_case(name, "auto")) {
-      encodings.insert(encodings.end(), {Encoding::Ascii, Encoding::Utf8});
+      add_once(Encoding::Ascii);
+      add_once(Encoding::Utf8);
     } else if (const auto encoding = find_encoding(name)) {
-      encodings.push_back(*encoding);
+      add_once(*encoding);
     } else {
       call.value_error(number, "contains invalid encoding \"", name, "\"");
     }
@@ -50,12 +55,14 @@ Encodings encodings_argument(Call& call, std::size_t number) {
 }
 
 // The encoding in which the text has the fewest errors and then the fewest characters, or else the earliest.
-std::optional<Encoding> guess(std::string_view text, const Encodings& candidates, bool strict) {
+std::optional<Encoding> guess(Vm& vm, const String& text, const Encodings& candidates, bool strict) {
+  if (candidates.size() == 1)
+    return !strict || is_valid(vm, text, candidates[0]) ? std::optional(candidates[0]) : std::nullopt;
   std::optional<Encoding> best;
   std::pair<std::size_t, std::size_t> lowest;
   for (const Encoding encoding : candidates) {
     std::size_t errors = 0;
-    if (!is_valid(text, encoding)) {
+    if (!is_valid(vm, text, encoding)) {
       if (strict) continue;
       for (std::string_view rest = text; !rest.empty();) errors += take_character(rest, encoding) == malformed ? 1 : 0;
     }
@@ -67,18 +74,19 @@ std::optional<Encoding> guess(std::string_view text, const Encodings& candidates
   return best;
 }
 
-Value detect(Call& call, std::string_view text, const Value& given, bool strict) {
+Value detect(Call& call, const String& text, const Value& given, bool strict) {
   const auto found =
-      guess(text, given.is_null() ? Encodings{Encoding::Ascii, Encoding::Utf8} : encodings_argument(call, 2), strict);
+      guess(call.vm(), text, given.is_null() ? Encodings{Encoding::Ascii, Encoding::Utf8} : encodings_argument(call, 2),
+            strict);
   return found ? Value(call.string(name_of(*found))) : false;
 }
 
 // Undefined for what cannot be converted.
 Value convert_value(Call& call, const Value& value, const Encodings& from, Encoding to) {
   if (value.is_string()) {
-    const std::string_view text = value.as_string();
+    const String& text = value.as_string();
     if (!tick_for_text(call.vm(), text.size())) return String::empty_string();
-    return convert(call.heap(), text, from.size() == 1 ? from[0] : *guess(text, from, false), to);
+    return convert(call.heap(), text, *guess(call.vm(), text, from, false), to);
   }
   if (value.is_object() || value.is_resource()) {
     call.warning("Object is not supported");
@@ -106,11 +114,14 @@ Value convert_encoding(Call& call, const Value& value, std::string_view /*to*/, 
 }
 
 // Finds every string in a variable, unsharing the arrays on the way. False at a cycle, and on failure.
-bool find_strings(Vm& vm, Value& slot, std::vector<Value*>& strings) {
+bool find_strings(Vm& vm, Value& slot, HeapVector<Value*>& strings) {
   Value& value = slot.dereferenced();
-  if (value.is_string()) strings.push_back(&value);
+  if (value.is_string()) {
+    if (!admit_growth(strings)) return false;
+    strings.push_back(&value);
+  }
   if (!value.is_array() && !value.is_object()) return true;
-  if (vm.native_stack_overflows() || !vm.tick() || !vm.heap.admit(strings.size() + 1, sizeof(Value*))) return false;
+  if (vm.native_stack_overflows() || !vm.tick()) return false;
   // Every cycle passes through an object or a reference.
   std::optional<RecursionGuard> guard;
   if (value.is_object() || slot.is_reference()) guard.emplace(*(value.is_object() ? value : slot).counted());
@@ -136,7 +147,7 @@ Value convert_variables(Call& call, std::string_view /*to*/, const Value& /*from
   const auto to = encoding_argument(call, 1);
   const Encodings candidates = to ? encodings_argument(call, 2) : Encodings();
   if (candidates.empty()) return {};
-  std::vector<Value*> strings;
+  HeapVector<Value*> strings(call.heap());
   for (std::size_t number = 3; number <= call.argument_count(); ++number) {
     if (find_strings(call.vm(), call.argument(number), strings)) continue;
     if (!call.failed()) call.warning("Cannot handle recursive references");
@@ -147,7 +158,7 @@ Value convert_variables(Call& call, std::string_view /*to*/, const Value& /*from
   strings.erase(std::unique(strings.begin(), strings.end()), strings.end());
   StringBuilder sample(call.heap());
   for (const Value* string : strings) sample << (candidates.size() > 1 ? string->as_string().view() : "") << ' ';
-  const Encoding from = *guess(sample.view(), candidates, false);
+  const Encoding from = *guess(call.vm(), sample.finish(), candidates, false);
   for (Value* string : strings) {
     String converted = call.failed() || !tick_for_text(call.vm(), *string)
                            ? String()
@@ -158,7 +169,7 @@ Value convert_variables(Call& call, std::string_view /*to*/, const Value& /*from
 }
 
 bool is_valid_value(Call& call, const Value& value, Encoding encoding) {
-  if (value.is_string()) return tick_for_text(call.vm(), value) && is_valid(value.as_string(), encoding);
+  if (value.is_string()) return tick_for_text(call.vm(), value) && is_valid(call.vm(), value.as_string(), encoding);
   if (!value.is_array()) return value.is_scalar() || value.is_null();
   const RecursionGuard guard(*value.as_array());
   if (guard.is_recursive()) call.warning("Cannot not handle circular references");
@@ -175,8 +186,8 @@ bool check(Call& call, Encoding encoding, const Value& value) {
   return is_valid_value(call, value, encoding);
 }
 
-String scrub(Call& call, Encoding encoding, std::string_view text) {
-  return convert(call.heap(), text, encoding, encoding);
+String scrub(Call& call, Encoding encoding, const String& text) {
+  return is_valid(call.vm(), text, encoding) ? text : convert(call.heap(), text, encoding, encoding);
 }
 
 Result<Value> code_point(Call& call, Encoding encoding, std::string_view text) {

@@ -4,6 +4,7 @@
 #include <algorithm>
 #include <cstring>
 
+#include "stdlib/arrays/room.h"
 #include "stdlib/mbstring/encoding.h"
 #include "stdlib/strings/find.h"
 
@@ -82,22 +83,29 @@ std::int64_t width_of(Call& /*call*/, Encoding encoding, std::string_view text) 
   return width;
 }
 
+// Of the characters at the start that fit in so many columns.
+std::size_t bytes_within(std::string_view text, std::int64_t width, Encoding encoding) {
+  std::size_t kept = width > 0 ? ascii_prefix(text.substr(0, width)) : 0;
+  width -= static_cast<std::int64_t>(kept);
+  for (std::string_view rest = text.substr(kept); !rest.empty() && (width -= take_width(rest, encoding)) >= 0;)
+    kept = text.size() - rest.size();
+  return kept;
+}
+
 Result<String> trim_to_width(Call& call, Encoding encoding, std::string_view text, std::int64_t start,
                              std::int64_t width, const String& marker) {
-  const std::int64_t count = count_of(text, encoding);
-  if (start < -count || start > count) return call.value_error(2, "is out of range");
-  text.remove_prefix(byte_offset(text, start < 0 ? count + start : start, encoding));
-  const std::int64_t whole = width_of(call, encoding, text);
+  const std::int64_t skipped = start < 0 ? count_of(text, encoding) + start : start;
+  const std::size_t offset = byte_offset(text, skipped, encoding);
+  if (skipped < 0 || (offset == text.size() && skipped > count_of(text, encoding)))
+    return call.value_error(2, "is out of range");
+  text.remove_prefix(offset);
   if (width < 0) {
     call.deprecated("passing a negative integer to argument #3 ($width) is deprecated");
-    width += whole;
+    width += width_of(call, encoding, text);
     if (width < 0) return call.value_error(3, "is out of range");
   }
-  if (whole <= width) return convert(call.heap(), text, encoding, encoding);
-  width -= width_of(call, encoding, marker);
-  std::size_t kept = 0;
-  for (std::string_view rest = text; !rest.empty() && (width -= take_width(rest, encoding)) >= 0;)
-    kept = text.size() - rest.size();
+  if (bytes_within(text, width, encoding) == text.size()) return convert(call.heap(), text, encoding, encoding);
+  const std::size_t kept = bytes_within(text, width - width_of(call, encoding, marker), encoding);
   String result = convert(call.heap(), text.substr(0, kept), encoding, encoding);
   result.append(call.heap(), marker);
   return result;
@@ -129,8 +137,11 @@ Result<String> pad(Call& call, Encoding encoding, const String& text, std::int64
 
 template <bool left, bool right>
 String trim(Call& call, Encoding encoding, const String& text, std::optional<std::string_view> chosen) {
-  std::u32string unwanted;
-  for (std::string_view rest = chosen.value_or(""); !rest.empty();) unwanted += take_character(rest, encoding);
+  HeapVector<char32_t> unwanted(call.heap());
+  for (std::string_view rest = chosen.value_or(""); !rest.empty();) {
+    if (!admit_growth(unwanted)) return text;
+    unwanted.push_back(take_character(rest, encoding));
+  }
   std::sort(unwanted.begin(), unwanted.end());
   const auto is_unwanted = [&](char32_t character) {
     if (chosen) return std::binary_search(unwanted.begin(), unwanted.end(), character);
