@@ -21,6 +21,11 @@ PregError error_for(int code) {
   return code <= PCRE2_ERROR_UTF8_ERR1 && code >= PCRE2_ERROR_UTF8_ERR21 ? PregError::BadUtf8 : PregError::Internal;
 }
 
+// In items tried or bytes scanned, which take about a nanosecond each.
+constexpr double most_unwatched_work = 1 << 30;
+// Where it costs little, the clock is read sooner.
+constexpr double work_between_looks = 1 << 26;
+
 // Called from inside a match, so it only looks. Vm::check_limits acts once the match has been given up.
 struct Watch {
   static int look(pcre2_callout_block* /*block*/, void* data) {
@@ -48,7 +53,7 @@ PregError last_preg_error(Vm& vm) { return vm.local_state<LastPregError>().error
 
 Ref<Pattern> begin_preg_call(const Call& call, const String& regex) {
   const PcreState* const state = call.vm().states.find<PcreState>();
-  const Value* const cached = state != nullptr ? state->patterns->find_verbatim(regex.get()) : nullptr;
+  const Value* const cached = state != nullptr ? state->find_pattern(regex) : nullptr;
   Ref<Pattern> pattern =
       cached != nullptr ? Ref<Pattern>(static_cast<Pattern*>(cached->counted())) : Pattern::add_to_cache(call, regex);
   if (!pattern || pattern->state.has_had_error)
@@ -56,21 +61,24 @@ Ref<Pattern> begin_preg_call(const Call& call, const String& regex) {
   return pattern;
 }
 
-// What is not found to be valid here is left to PCRE2, which names the fault.
+// What is not found to be valid here is left to PCRE2, which checks from the offset on, and names the fault. That is
+// also quicker for the tail of a buffer that grows between matches.
 [[gnu::noinline]] void Matcher::validate(std::size_t offset) {
-  constexpr std::size_t shortest_remembered = 512;
   if (mbstring::is_continuation(subject_.c_str()[offset])) return;
-  is_valid_ = state_.valid_utf8.get() == subject_.get() || mbstring::is_valid(subject_, mbstring::Encoding::Utf8);
-  if (is_valid_ && subject_.size() >= shortest_remembered) state_.valid_utf8 = subject_;
+  const bool is_tail = subject_.size() - offset < subject_.size() / 64;
+  is_valid_ = is_tail ? mbstring::is_known_utf8(vm_, subject_) : mbstring::is_utf8(vm_, subject_);
 }
 
 [[gnu::noinline]] int Matcher::run_interpreter(const pcre2_code* code, std::size_t offset, std::uint32_t options) {
+  constexpr std::size_t most_kept_frame_bytes = 64 * 1024;
   pcre2_match_context* const context = state_.context.get();
-  const std::size_t room = vm_.heap.limit() - std::min(vm_.heap.limit(), vm_.heap.used());
-  pcre2_set_heap_limit(context, static_cast<std::uint32_t>(std::min<std::size_t>(room / 1024, UINT32_MAX)));
   pcre2_set_depth_limit(context, state_.recursion_limit);
-  return pcre2_match(code, reinterpret_cast<PCRE2_SPTR>(subject_.c_str()), subject_.size(), offset,
-                     options | (is_valid_ ? PCRE2_NO_UTF_CHECK : 0), state_.match_data.get(), context);
+  const std::size_t held_before = state_.memory.held();
+  const int result = pcre2_match(code, reinterpret_cast<PCRE2_SPTR>(subject_.c_str()), subject_.size(), offset,
+                                 options | (is_valid_ ? PCRE2_NO_UTF_CHECK : 0), state_.match_data.get(), context);
+  const bool has_mark = result > 0 && pattern_.may_have_marks;
+  if (state_.memory.held() > held_before + most_kept_frame_bytes && !has_mark) state_.drop_frames();
+  return result == PCRE2_ERROR_NOMEMORY ? PCRE2_ERROR_HEAPLIMIT : result;
 }
 
 [[gnu::always_inline]] inline int Matcher::run(Checks checks, std::uint32_t step_limit, std::size_t offset,
@@ -78,35 +86,60 @@ Ref<Pattern> begin_preg_call(const Call& call, const String& regex) {
   const Pattern::Program& program = pattern_.program(checks);
   if (program.code == nullptr) return PCRE2_ERROR_MATCHLIMIT;
   if (state_.step_limit != step_limit) pcre2_set_match_limit(state_.context.get(), state_.step_limit = step_limit);
-  if (!program.is_machine_code || !is_valid_ || (options & PCRE2_ANCHORED) != 0) {
-    return run_interpreter(program.code.get(), offset, options);
-  }
-  return pcre2_jit_match(program.code.get(), reinterpret_cast<PCRE2_SPTR>(subject_.c_str()), subject_.size(), offset,
-                         options, state_.match_data.get(), state_.context.get());
+  const bool is_direct = program.is_machine_code && is_valid_ && (options & PCRE2_ANCHORED) == 0;
+  int result = 0;
+  do {
+    result = is_direct
+                 ? pcre2_jit_match(program.code.get(), reinterpret_cast<PCRE2_SPTR>(subject_.c_str()), subject_.size(),
+                                   offset, options, state_.match_data.get(), state_.context.get())
+                 : run_interpreter(program.code.get(), offset, options);
+  } while (result == PCRE2_ERROR_JIT_STACKLIMIT && state_.enlarge_jit_stack());
+  return result;
 }
 
-// PCRE2 counts its steps anew at each starting point, and one step can scan the whole subject. So a search gets only as
-// many steps as keep it from going unwatched for long. If it needs more, it starts again and is watched at each item.
-[[gnu::noinline]] int Matcher::search_within_limits(std::size_t offset, std::uint32_t options) {
-  constexpr std::size_t most_unwatched_bytes = std::size_t{1} << 30;
-  constexpr std::size_t longest_unwatched_subject = 1024;
-  constexpr std::size_t bytes_between_looks = std::size_t{1} << 17;
-  constexpr std::size_t fewest_steps = 64;
-  const std::size_t size = subject_.size() + fewest_steps;
-  const bool is_watched = !pattern_.is_anchored && subject_.size() - offset > longest_unwatched_subject;
-  Watch watch{vm_, (bytes_between_looks / size) + 1};
-  const std::size_t starts = is_watched ? watch.period : pattern_.is_anchored ? 1 : subject_.size() - offset + 1;
-  const auto steps = static_cast<std::uint32_t>(
-      std::min<std::size_t>(std::max(most_unwatched_bytes / (starts * size), fewest_steps), state_.backtrack_limit));
-
-  pcre2_set_callout(state_.context.get(), Watch::look, &watch);
-  int result = run(is_watched ? Checks::AtEachStart : Checks::Never, steps, offset, options);
-  if (result == PCRE2_ERROR_MATCHLIMIT && steps < state_.backtrack_limit) {
-    result = run(Checks::AtEachItem, state_.backtrack_limit, offset, options);
-  }
-  pcre2_set_callout(state_.context.get(), nullptr, nullptr);
-  if (result == PCRE2_ERROR_CALLOUT) vm_.check_limits();
+int Matcher::run_watched(Checks checks, double steps, double callouts_between_looks, std::size_t offset,
+                         std::uint32_t options) {
+  Watch watch{vm_, static_cast<std::size_t>(callouts_between_looks) + 1};
+  int result = 0;
+  do {
+    pcre2_set_callout(state_.context.get(), Watch::look, &watch);
+    result = run(checks, static_cast<std::uint32_t>(steps), offset, options);
+    pcre2_set_callout(state_.context.get(), nullptr, nullptr);
+  } while (result == PCRE2_ERROR_CALLOUT && vm_.check_limits());
   return result;
+}
+
+// A search gets only as many steps as keep it from going unwatched for long; see step_cost.h. If it needs more, it
+// starts again with more callouts. PCRE2 counts the steps anew at each starting point.
+[[gnu::noinline]] int Matcher::search_within_limits(std::size_t offset, std::uint32_t options) {
+  constexpr double most_unwatched_starts = 1024;
+  constexpr double fewest_steps = 64;
+  constexpr double largest_item = 1 << 16;
+  const StepCost& cost = pattern_.cost();
+  const double size = static_cast<std::uint32_t>(subject_.size() + 1);
+  const double all_steps = state_.backtrack_limit;
+
+  const double starts = pattern_.is_anchored ? 1 : static_cast<std::uint32_t>(subject_.size() - offset + 1);
+  const bool watches_starts = starts > most_unwatched_starts;
+  const double step_work = (size * cost.per_byte) + cost.fixed;
+  const double affordable = most_unwatched_work / (step_work * (watches_starts ? 1 : starts));
+  // Watched starts share what is affordable, so that the clock need not be read at each.
+  double steps = std::min(std::max(watches_starts ? affordable / 16 : affordable, fewest_steps), all_steps);
+  if (steps <= 4 * affordable) {
+    const int result = watches_starts
+                           ? run_watched(Checks::AtEachStart, steps, affordable / (steps + 1), offset, options)
+                           : run(Checks::Never, static_cast<std::uint32_t>(steps), offset, options);
+    if (result != PCRE2_ERROR_MATCHLIMIT || (steps == all_steps && !watches_starts)) return result;
+  }
+
+  const double added_steps = cost.has_leading_run && !pattern_.is_anchored ? size : 0;
+  steps = std::min(most_unwatched_work / cost.watched, all_steps);
+  if (steps >= fewest_steps && pattern_.program(Checks::AtCostlyItems).code != nullptr) {
+    const int result = run_watched(Checks::AtCostlyItems, steps + added_steps,
+                                   work_between_looks / (size + (steps * cost.watched)), offset, options);
+    if (result != PCRE2_ERROR_MATCHLIMIT || steps == all_steps) return result;
+  }
+  return run_watched(Checks::AtEachItem, all_steps, work_between_looks / (size + largest_item), offset, options);
 }
 
 [[gnu::always_inline]] inline int Matcher::search(std::size_t offset, std::uint32_t options) {
@@ -171,6 +204,14 @@ bool Matcher::next_by_program() {
   return true;
 }
 
+[[gnu::noinline]] bool Matcher::admit_copies() const {
+  std::size_t bytes = 0;
+  for (std::uint32_t group = 0; group < group_count_; ++group) {
+    if (const std::size_t size = text_of(group).size(); size < subject_.size()) bytes += size;
+  }
+  return bytes <= Heap::largest_small || vm_.heap.admit(bytes);
+}
+
 String Matcher::text_between(std::size_t start, std::size_t end) const {
   return part_of(vm_.heap, subject_, {subject_.c_str() + start, end - start});
 }
@@ -219,6 +260,7 @@ Array Matcher::named_captures(std::uint32_t count, std::int64_t flags) const {
 }
 
 Array Matcher::captures(std::int64_t flags) const {
+  if (!admit_groups()) return {};
   const std::uint32_t count = (flags & preg_flag::unmatched_as_null) != 0 ? pattern_.group_count : group_count_;
   Array groups = pattern_.names.empty() ? Array(vm_.heap, count) : named_captures(count, flags);
   if (pattern_.names.empty()) {

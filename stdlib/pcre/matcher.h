@@ -54,6 +54,10 @@ class Matcher {
     if (!has_group(group)) return {};
     return {subject_.c_str() + offsets_[2 * group], subject_.c_str() + offsets_[(2 * group) + 1]};
   }
+  // Groups may overlap, so copies of them all can be many times the subject. False, with the fatal error, if too large.
+  [[nodiscard]] bool admit_groups() const {
+    return group_count_ <= 2 || group_count_ * subject_.size() < (1 << 20) || admit_copies();
+  }
   // These two take preg_flag bits.
   [[nodiscard, gnu::always_inline]] Value capture(std::uint32_t group, std::int64_t flags) const {
     return has_group(group) ? piece(offsets_[2 * group], offsets_[(2 * group) + 1], flags) : unmatched(flags);
@@ -72,6 +76,7 @@ class Matcher {
  private:
   bool next_in_class();
   bool next_by_program();
+  [[nodiscard]] bool admit_copies() const;
   [[nodiscard]] String text_between(std::size_t start, std::size_t end) const;
   [[nodiscard]] Value with_offset(Value text, std::int64_t offset) const;
   [[nodiscard]] Value unmatched(std::int64_t flags) const;
@@ -79,6 +84,8 @@ class Matcher {
   [[nodiscard]] Array named_captures(std::uint32_t count, std::int64_t flags) const;
   int search(std::size_t offset, std::uint32_t options);
   int search_within_limits(std::size_t offset, std::uint32_t options);
+  int run_watched(Checks checks, double steps, double callouts_between_looks, std::size_t offset,
+                  std::uint32_t options);
   int run_interpreter(const pcre2_code* code, std::size_t offset, std::uint32_t options);
   int run(Checks checks, std::uint32_t step_limit, std::size_t offset, std::uint32_t options);
   void validate(std::size_t offset);

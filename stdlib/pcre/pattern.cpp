@@ -5,10 +5,6 @@
 namespace minphp {
 namespace {
 
-constexpr std::size_t most_cached_patterns = 4096;
-constexpr std::size_t smallest_jit_stack = 32 * 1024;
-constexpr std::size_t largest_jit_stack = 1024 * 1024;
-
 template <typename T>
 T information(const pcre2_code* code, std::uint32_t what) {
   T answer{};
@@ -75,18 +71,6 @@ Regex split_regex(std::string_view text) {
   return regex;
 }
 
-// Settings such as (*UTF) must stay at the very start, and verbs such as (*COMMIT) may.
-std::size_t leading_settings_size(std::string_view source) {
-  std::size_t size = 0;
-  while (source.substr(size).starts_with("(*")) {
-    const std::size_t end = source.find_first_not_of("ABCDEFGHIJKLMNOPQRSTUVWXYZ0123456789_=", size + 2);
-    const std::string_view word = source.substr(size + 2, end - size - 2);
-    if (end == std::string_view::npos || source[end] != ')' || word == "F" || word == "FAIL" || word == "ACCEPT") break;
-    size = end + 1;
-  }
-  return size;
-}
-
 // Whether the text is one item that matches one character: \d, \w, \s, their opposites, or a plain [...].
 bool is_one_class(std::string_view item) {
   if (item.size() == 2 && item[0] == '\\') return std::string_view("dDsSwW").find(item[1]) != std::string_view::npos;
@@ -100,17 +84,16 @@ bool is_one_class(std::string_view item) {
 
 }  // namespace
 
-void PcreState::make_room_for(std::uint32_t groups) {
-  if (groups <= match_data_groups) return;
-  match_data_groups = std::max(groups, 32U);
-  match_data.reset(pcre2_match_data_create(match_data_groups, nullptr));
-  offsets = pcre2_get_ovector_pointer(match_data.get());
-}
-
 std::string Pattern::compile(Checks checks) {
-  std::string source = source_;
-  if (checks == Checks::AtEachStart) source.insert(leading_settings_size(source), "(?C)");
-  const PcreHandle<pcre2_compile_context, pcre2_compile_context_free> context(pcre2_compile_context_create(nullptr));
+  std::string_view source = source_;
+  std::string watched;
+  if (checks == Checks::AtEachStart || checks == Checks::AtCostlyItems) {
+    source = watched = with_callouts(source, has(PCRE2_EXTENDED), has(PCRE2_UNGREEDY),
+                                     {.at_starts = !is_anchored, .at_costly_items = checks == Checks::AtCostlyItems});
+  }
+  const std::size_t held_before = state.memory.held();
+  PcreHandle<pcre2_compile_context, pcre2_compile_context_free> context(
+      pcre2_compile_context_create(state.memory.context()));
   pcre2_set_compile_extra_options(context.get(), extra_options_);
   pcre2_set_compile_recursion_guard(
       context.get(),
@@ -121,7 +104,9 @@ std::string Pattern::compile(Checks checks) {
   program.code.reset(pcre2_compile(reinterpret_cast<PCRE2_SPTR>(source.data()), source.size(),
                                    options_ | (checks == Checks::AtEachItem ? PCRE2_AUTO_CALLOUT : 0), &error, &offset,
                                    context.get()));
+  context.reset();
   pcre2_code* const code = program.code.get();
+  program.is_tried = code != nullptr || error == PCRE2_ERROR_PATTERN_TOO_LARGE;
   if (code == nullptr) {
     std::array<PCRE2_UCHAR, 256> message{};
     pcre2_get_error_message(error, message.data(), message.size());
@@ -133,18 +118,15 @@ std::string Pattern::compile(Checks checks) {
     return "using \\C is incompatible with the 'u' modifier";
   }
 
-  if (state.uses_jit && state.jit_stack == nullptr) {
-    state.jit_stack.reset(pcre2_jit_stack_create(smallest_jit_stack, largest_jit_stack, nullptr));
-    pcre2_jit_stack_assign(state.context.get(), nullptr, state.jit_stack.get());
-  }
   // Where the system refuses executable memory, the interpreter serves.
-  if (state.uses_jit && state.jit_stack != nullptr) pcre2_jit_compile(code, PCRE2_JIT_COMPLETE);
+  if (state.uses_jit) pcre2_jit_compile(code, PCRE2_JIT_COMPLETE);
   const auto machine_code_bytes = information<std::size_t>(code, PCRE2_INFO_JITSIZE);
   program.is_machine_code = machine_code_bytes > 0;
-  const std::size_t size = source.size() + information<std::size_t>(code, PCRE2_INFO_SIZE) + machine_code_bytes;
-  vm_.heap.charge(size);
-  charged_ += size;
-  state.pattern_bytes += size;
+  vm_.heap.charge(machine_code_bytes);
+  machine_code_bytes_ += machine_code_bytes;
+  const std::size_t added = state.memory.held() - held_before + machine_code_bytes;
+  bytes_held_ += added;
+  if (is_cached) state.cached_bytes += added;
   return {};
 }
 
@@ -155,9 +137,9 @@ void Pattern::describe() {
   group_count = information<std::uint32_t>(code, PCRE2_INFO_CAPTURECOUNT) + 1;
   is_utf8 = (options & PCRE2_UTF) != 0;
   is_anchored = (options & PCRE2_ANCHORED) != 0;
-  sees_start_offset = is_anchored || source_.find("\\G") != std::string::npos;
+  sees_start_offset = is_anchored || source_.find("\\G") != std::string_view::npos;
   has_crlf_newline = newline == PCRE2_NEWLINE_CRLF || newline == PCRE2_NEWLINE_ANY || newline == PCRE2_NEWLINE_ANYCRLF;
-  may_have_marks = source_.find("(*") != std::string::npos;
+  may_have_marks = source_.find("(*") != std::string_view::npos;
   state.make_room_for(group_count);
   is_anchored ? find_first_bytes() : find_class_members();
 
@@ -173,8 +155,8 @@ void Pattern::describe() {
 // PCRE2 is asked about each byte, so that what a class means is written nowhere else.
 void Pattern::find_class_members() {
   const bool repeats = source_.ends_with('+');
-  if (is_utf8 || (options_ & PCRE2_UNGREEDY) != 0) return;
-  if (!is_one_class(std::string_view(source_).substr(0, source_.size() - (repeats ? 1 : 0)))) return;
+  if (is_utf8 || has(PCRE2_UNGREEDY)) return;
+  if (!is_one_class(source_.substr(0, source_.size() - (repeats ? 1 : 0)))) return;
   for (unsigned code = 0; code < 256; ++code) {
     const std::array<PCRE2_UCHAR, 1> byte{static_cast<PCRE2_UCHAR>(code)};
     if (pcre2_match(program(Checks::Never).code.get(), byte.data(), 1, 0, PCRE2_NO_JIT, state.match_data.get(),
@@ -209,15 +191,14 @@ Ref<Pattern> Pattern::add_to_cache(const Call& call, const String& text) {
     call.warning(regex.problem);
     return nullptr;
   }
-  if (state.patterns.size() >= most_cached_patterns || state.pattern_bytes > vm.heap.limit() / 8)
-    state.forget_patterns();
-  Ref<Pattern> pattern = Managed::make<Pattern>(vm.heap, vm, state, regex.source, regex.options, regex.extra_options);
+  Ref<Pattern> pattern =
+      Managed::make<Pattern>(vm.heap, vm, state, text, regex.source, regex.options, regex.extra_options);
   if (const std::string problem = pattern->compile(Checks::Never); !problem.empty()) {
-    call.warning("Compilation failed: ", problem);
+    if (!state.memory.report_refusal()) call.warning("Compilation failed: ", problem);
     return nullptr;
   }
   pattern->describe();
-  state.patterns.edit(vm.heap).add(Key::verbatim(text.get()), pattern);
+  state.cache_pattern(text, *pattern);
   return pattern;
 }
 

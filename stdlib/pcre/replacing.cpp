@@ -1,4 +1,5 @@
 // preg_replace and its kin.
+#include "stdlib/arrays/room.h"
 #include "stdlib/pcre/matcher.h"
 #include "vm/builtins/builtin.h"
 #include "vm/runtime/conversions.h"
@@ -49,6 +50,7 @@ class Template {
     const char* literal = text_.c_str();
     const char* const end = literal + text_.size();
     for (const char* at = literal; at < end;) {
+      if (is_special(*at) && !admit_growth(parts_)) return parts_.clear();
       const char* const mark = at;
       if (*at == '\\' && is_special(at[1])) {
         parts_.push_back({{std::exchange(literal, at + 1), mark}, no_group});

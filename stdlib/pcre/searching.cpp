@@ -48,7 +48,7 @@ std::int64_t gather_by_group(Heap& heap, const Pattern& pattern, Matcher& matche
   }
   Array marks;
   std::int64_t count = 0;
-  for (; matches; matches = matcher.next(), ++count) {
+  for (; matches && matcher.admit_groups(); matches = matcher.next(), ++count) {
     for (std::uint32_t group = 0; group < groups; ++group)
       column[group].as_array()->append(matcher.capture(group, flags));
     if (String mark = matcher.mark()) marks.edit(heap).add(count, std::move(mark));
@@ -115,6 +115,7 @@ Value preg_split(Call& call, const String& regex, const String& subject, std::in
   std::size_t start = 0;
   for (std::int64_t left = limit == 0 || limit == -1 ? INT64_MAX : limit; left > 1 && matcher.next();
        start = matcher.end()) {
+    if ((flags & split_delimiter_capture) != 0 && !matcher.admit_groups()) return false;
     if (keeps_empty || matcher.start() > start) {
       pieces->append(matcher.piece(start, matcher.start(), piece_flags));
       --left;
