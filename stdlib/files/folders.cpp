@@ -18,7 +18,9 @@ class FolderStream final : public Stream {
     transport_name = "dir";
     mode = String::of_byte('r');
     is_seekable = is_read_only = true;
+    vm.heap.charge(buffer_bytes);
   }
+  ~FolderStream() override { close_folder(); }
 
   // Null at the end.
   String next_name() {
@@ -39,9 +41,15 @@ class FolderStream final : public Stream {
     return true;
   }
   int closed() override {
-    folder_.reset();
+    close_folder();
     return 0;
   }
+  void close_folder() {
+    if (folder_) vm_.heap.refund(buffer_bytes);
+    folder_.reset();
+  }
+
+  static constexpr std::size_t buffer_bytes = 32 * 1024;  // that the C library reads entries into
 
   Folder folder_;
 };

@@ -120,13 +120,22 @@ std::string run_crypt(Vm& vm, std::string_view password, const char* setting) {
   return vm.check_limits() && hash != nullptr ? hash : "";
 }
 
+// As in PHP, Argon2's memory is not the script's: it is gone when the call returns. But a script that may not raise its
+// limits must not take the engine past twice the limit with it.
+bool admit_working_memory(Vm& vm, std::size_t bytes) {
+  Heap& heap = vm.heap;
+  if (vm.settings.script_may_raise_limits || bytes + heap.reserved() <= 2 * heap.limit()) return true;
+  return heap.refuse(bytes);
+}
+
 // Gives one of the library's error codes. The lanes run one after another, because an engine starts no threads.
 int run_argon2(Vm& vm, const Recipe& recipe, std::string_view password, std::string_view salt, std::string& digest) {
   for (const std::int64_t amount : {recipe.memory_cost, recipe.time_cost, recipe.threads, recipe.version}) {
     if (amount < 0 || amount > UINT32_MAX) return ARGON2_INCORRECT_PARAMETER;
   }
   const double nanoseconds = 200.0 * static_cast<double>(recipe.memory_cost) * static_cast<double>(recipe.time_cost);
-  if (!vm.heap.admit(recipe.memory_cost, 1024) || !fits_time_limit(vm, nanoseconds)) return ARGON2_MEMORY_TOO_MUCH;
+  if (!admit_working_memory(vm, recipe.memory_cost * 1024) || !fits_time_limit(vm, nanoseconds))
+    return ARGON2_MEMORY_TOO_MUCH;
   const auto bytes_of = [](std::string_view text) {
     return reinterpret_cast<std::uint8_t*>(const_cast<char*>(text.data()));
   };

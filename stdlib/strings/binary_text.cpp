@@ -124,7 +124,7 @@ String decode_base64(Heap& heap, std::string_view text, bool is_strict) {
   }
   if (is_strict && (digits == 1 || (padding > 0 && (digits == 0 || digits + padding != 4)))) return {};
   bytes->set_size(out - bytes->data());
-  return bytes;
+  return bytes.size() + 64 < bytes->capacity() / 2 ? String(heap, bytes) : std::move(bytes);
 }
 
 extern constexpr Builtins string_binary_text_builtins{.functions = functions};

@@ -133,6 +133,7 @@ Result<Value> str_replace(Call& call, const Value& search, const Value& replace,
 
 String translate_bytes(Heap& heap, const String& text, std::string_view from, std::string_view to) {
   const std::size_t pairs = std::min(from.size(), to.size());
+  if (pairs == 0) return text;
   if (pairs == 1)
     return find_in_string(text, from.substr(0, 1)) == not_found ? text : replace_byte(heap, text, from[0], to[0]);
   // A table of differences can start as zeros, which is quicker to set up than one of bytes.
@@ -209,6 +210,7 @@ class KeyMatcher {
 };
 
 String translate_keys(Call& call, const String& text, const Array& pairs) {
+  if (pairs.empty()) return text;
   if (pairs.size() == 1) {
     const auto [key, value] = *pairs.begin();
     const String search = key.to_string(call.heap());

@@ -138,7 +138,10 @@ Value next_token(Call& call, const String& text_or_delimiters, std::optional<std
     call.warning("Both arguments must be provided when starting tokenization");
     return false;
   }
-  if (state.position >= state.text.size()) return false;
+  if (state.position >= state.text.size()) {
+    state.text = String::empty_string();
+    return false;
+  }
   const ByteSet set(delimiters.value_or(text_or_delimiters.view()));
   std::string_view rest = state.text.view().substr(state.position);
   rest.remove_prefix(set.span(rest, true));

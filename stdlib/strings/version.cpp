@@ -84,6 +84,9 @@ int compare_versions(std::string_view left_version, std::string_view right_versi
 
 Result<Value> version_compare(Call& call, std::string_view left, std::string_view right,
                               std::optional<std::string_view> relation) {
+  // The copies with dots can be twice as long.
+  const std::size_t bytes = left.size() + right.size();
+  if (bytes > Heap::largest_small && !call.heap().admit(bytes, 2)) return Failed{};
   const int order = compare_versions(until_nul(left), until_nul(right));
   if (!relation) return order;
   if (relation == "<" || relation == "lt") return order < 0;

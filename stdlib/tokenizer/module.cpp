@@ -47,8 +47,22 @@ void mark_identifiers(const Node& root, std::vector<Token>& tokens) {
   }
 }
 
+// The tokens and the syntax tree lie outside the heap, so their room is asked for first. A token can be one byte.
+bool admit_tokens(Heap& heap, std::string_view code, bool with_tree) {
+  constexpr std::size_t tree_bytes_each = 64;
+  const std::size_t bytes_each = sizeof(Token) + sizeof(Value) + (with_tree ? tree_bytes_each : 0);
+  if (heap.used() + (code.size() * bytes_each) <= heap.limit()) return true;
+  std::size_t count = 0;
+  Lexer lexer(code, Lexer::Mode::Html);
+  for (TokenKind kind{}; kind != TokenKind::T_HALT_COMPILER && (kind = lexer.next().kind) != TokenKind::End;) {
+    if (++count * bytes_each > heap.limit()) break;
+  }
+  return heap.admit(count, bytes_each);
+}
+
 // Empty on failure.
 std::vector<Token> tokens_of(Vm& vm, std::string_view code, std::int64_t flags) {
+  if (!admit_tokens(vm.heap, code, (flags & token_parse) != 0)) return {};
   std::vector<Token> tokens = tokenize(code);
   if ((flags & token_parse) != 0) {
     const SyntaxTree tree = parse(code, SourceKind::File);
@@ -58,7 +72,6 @@ std::vector<Token> tokens_of(Vm& vm, std::string_view code, std::int64_t flags) 
     }
     mark_identifiers(*tree.root, tokens);
   }
-  if (!vm.heap.admit(tokens.size(), sizeof(Token) + sizeof(Value))) return {};
   return tokens;
 }
 

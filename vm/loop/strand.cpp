@@ -43,7 +43,7 @@ const Frame* Strand::top_frame() const {
 }
 
 Strand::Extras& Strand::extras() {
-  if (!extras_) extras_ = std::make_unique<Extras>();
+  if (!extras_) extras_ = std::make_unique<Extras>(loop().vm().heap);
   return *extras_;
 }
 
@@ -84,7 +84,7 @@ void Strand::clean_up() {
   // A destructor may ask for the context again.
   while (extras_ && (extras_->context || !extras_->deferred.empty())) {
     const ObjectRef values = std::move(extras_->context);
-    const std::vector<Callable> never_run = std::exchange(extras_->deferred, {});
+    const HeapVector<Callable> never_run = std::move(extras_->deferred);
   }
   if (extras_) extras_->interruption = {};
   context = vm.coroutine().context_if_any();

@@ -89,7 +89,9 @@ class Strand : protected Timer {
 
   // What few strands need.
   struct Extras {
-    std::vector<Callable> deferred;
+    explicit Extras(Heap& heap) : deferred(heap) {}
+
+    HeapVector<Callable> deferred;
     ObjectRef context;  // Co::getContext()
     WaitList joiners;
     PendingFailure interruption;  // to be raised at its next wait or safe point
