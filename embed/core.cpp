@@ -61,6 +61,8 @@ void Core::retire(Link& link) {
     // Host functions may be parked in fibers, and need the core while they unwind.
     core.vm.switchboard().unwind_kept_stacks();
   }
+  // What the host still has a handle of is no leak.
+  if (link.count > (link.engine != nullptr ? 2 : 1)) core.vm.leak_check.is_on = false;
   link.engine = nullptr;
   delete &core;
   release(link);

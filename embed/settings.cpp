@@ -38,7 +38,7 @@ std::string refusal(const Setting& setting) {
 
 // PHP says nothing of some values that it refuses. Here the log does, unless the setting has warned already.
 void apply_leniently(Vm& vm, const Setting& setting) {
-  std::optional<php::Diagnostic>& warning = vm.context().last_error;
+  auto& warning = vm.context().last_error;
   warning.reset();
   if (vm.settings.set(setting.name, setting.value, Settings::Source::Host) || warning) return;
   vm.host.write_log(refusal(setting) + "\n");

@@ -241,6 +241,30 @@ class Heap {
   HeapObserver* observer_;
 };
 
+// Counts a long text that is kept outside the heap against the memory limit. A short one belongs to its owner's cost.
+class TextCharge {
+ public:
+  TextCharge() = default;
+  TextCharge(Heap& heap, std::size_t bytes) : heap_(&heap), bytes_(bytes > longest_free ? bytes : 0) {
+    heap.charge(bytes_);
+  }
+  TextCharge(TextCharge&& other) noexcept : heap_(other.heap_), bytes_(std::exchange(other.bytes_, 0)) {}
+  TextCharge& operator=(TextCharge&& other) noexcept {
+    std::swap(heap_, other.heap_);
+    std::swap(bytes_, other.bytes_);
+    return *this;
+  }
+  ~TextCharge() {
+    if (bytes_ > 0) heap_->refund(bytes_);
+  }
+
+ private:
+  static constexpr std::size_t longest_free = 256;
+
+  Heap* heap_ = nullptr;
+  std::size_t bytes_ = 0;
+};
+
 // Lets a standard container that a script can grow count against the memory limit.
 template <typename T>
 struct HeapAllocator {

@@ -38,6 +38,7 @@ class NumberTable {
 
   // For the collector. A listed number may have been freed, or used again, since.
   void list_suspect(std::uint32_t number) { list(suspects_, number); }
+  void list_young(std::uint32_t number) { list(recent_, number); }
   [[nodiscard]] std::size_t suspect_count() const { return suspects_.size(); }
   // Each hands over its list, and begins a new one.
   std::vector<std::uint32_t> take_suspects();

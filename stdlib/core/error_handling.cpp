@@ -69,7 +69,7 @@ Value set_exception_handler(Call& call, const std::optional<Callable>& callback)
 bool restore_exception_handler(Call& call) { return uninstall(call, call.vm().exception_handlers); }
 
 Value error_get_last(Call& call) {
-  const std::optional<Diagnostic>& last = call.vm().context().last_error;
+  const auto& last = call.vm().context().last_error;
   if (!last) return nullptr;
   Array error = Array::hash(call.heap(), 4);
   error->set_text("type", last->level);

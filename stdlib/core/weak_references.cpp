@@ -76,6 +76,11 @@ class WeakMap final : public NativeState, public WeakHolder {
     return *value;
   }
 
+  // The entry of a key that nothing else holds is about to go.
+  Value* element_cell(Vm& /*vm*/, Object& /*self*/, const Value& key) override {
+    return key.is_object() && !key.as_object().is_unique() ? entries_->find(address_of(key.as_object())) : nullptr;
+  }
+
   void write_element(Vm& vm, Object& /*self*/, const Value& key, const Value& value) override {
     Object* object = key_object(vm, key);
     if (object == nullptr) return;

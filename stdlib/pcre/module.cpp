@@ -30,7 +30,7 @@ bool apply_jit(Vm& vm, std::string_view value) {
   const bool is_by_script = vm.frame != nullptr && !vm.settings.script_may_raise_limits;
   if (!is_by_script) state.host_allows_jit = is_on;
   if (is_on && !state.host_allows_jit) return false;
-  if (std::exchange(state.uses_jit, is_on) != is_on) state.drop_caches();
+  if (std::exchange(state.uses_jit, is_on) != is_on) state.drop_caches(vm);
   return true;
 }
 

@@ -81,7 +81,7 @@ void PcreState::evict_at(std::uint32_t position) {
   cached_bytes -= pattern.bytes_held();
 }
 
-void PcreState::drop_caches() {
+void PcreState::drop_caches(Vm& /*vm*/) {
   while (!patterns_.empty()) evict_at(patterns_->end_position() - 1);
   patterns_ = Array();
   drop_jit_stack();

@@ -55,7 +55,7 @@ class PcreState final : public ModuleState {
   // It makes room by dropping others.
   void cache_pattern(const String& text, Pattern& pattern);
   // Frees all that can be made again. Patterns that are in use stay until they no longer are.
-  void drop_caches();
+  void drop_caches(Vm& vm) override;
 
   void make_room_for(std::uint32_t groups);
   // The match data keeps the interpreter's frames. This swaps it for one that has only the same offsets.

@@ -410,6 +410,11 @@ Value ArrayStorage::read_element(Vm& vm, Object& self, const Value& key, Access 
                      : get(vm, key, access);
 }
 
+Value* ArrayStorage::element_cell(Vm& vm, Object& self, const Value& key) {
+  if (is_overridden(self.klass().magic.offset_get) || root().plain_object() != nullptr) return nullptr;
+  return key.is_int() || key.is_string() ? root().find_slot(to_key(vm, key, Access::Write)) : nullptr;
+}
+
 void ArrayStorage::write_element(Vm& vm, Object& self, const Value& key, const Value& value) {
   if (is_overridden(self.klass().magic.offset_set)) return NativeState::write_element(vm, self, key, value);
   set(vm, key, value);

@@ -34,6 +34,7 @@ class ArrayStorage final : public NativeState {
   void write_element(Vm& vm, Object& self, const Value& key, const Value& value) override;
   bool has_element(Vm& vm, Object& self, const Value& key, Presence presence) override;
   void unset_element(Vm& vm, Object& self, const Value& key) override;
+  Value* element_cell(Vm& vm, Object& self, const Value& key) override;
 
   bool intercepts_property(Object& self, const String& name) override;
   Value read_property(Vm& vm, Object& self, const String& name, Access access) override {

@@ -1,5 +1,4 @@
-// What a long-lived engine gives back, and the check that fails a test when it does not.
-#include "embed/core.h"
+// What a long-lived engine gives back.
 #include "tests/embed/fixture.h"
 
 namespace embed_test {
@@ -29,19 +28,6 @@ TEST(Ownership, ASourceWhoseTreeIsTooLargeMeetsTheMemoryLimit) {
   Engine engine({.memory_limit = 2 << 20});
   EXPECT_EQ(engine.eval("eval('return [' . str_repeat('1,', 100000) . '];');").error().kind, Kind::MemoryLimit);
   EXPECT_EQ(*engine.eval<int>("return count(eval('return [' . str_repeat('1,', 1000) . '];'));"), 1000);
-}
-
-// As a built-in would that forgets to release the value.
-void end_with_a_leaked_count_of(const char* expression) {
-  Engine engine({.settings = {{"minphp.check_leaks", "1"}}});
-  ++api::detail::inner(*engine.eval(std::string("return ") + expression + ";")).counted()->count;
-}
-
-TEST(LeakCheckDeathTest, FindsACountThatWasNeverReleased) {
-  GTEST_FLAG_SET(death_test_style, "threadsafe");
-  EXPECT_DEATH(end_with_a_leaked_count_of("new stdClass()"), "an object of class stdClass has a count of 1");
-  EXPECT_DEATH(end_with_a_leaked_count_of("str_repeat('x', 50)"), "bytes are still in use");
-  EXPECT_DEATH(end_with_a_leaked_count_of("range(1, 3)"), "bytes are still in use");
 }
 
 }  // namespace

@@ -5,17 +5,12 @@
 #include <sstream>
 
 #include "tests/embed/fixture.h"
-#include "vm/jit/jit.h"
 
 namespace embed_test {
 namespace {
 
 class Compiled : public testing::Test {
  protected:
-  void SetUp() override {
-    if (!minphp::has_jit) GTEST_SKIP() << "This build only interprets";
-  }
-
   struct Counters {
     long blocks = 0;
     long evictions = 0;
@@ -56,14 +51,26 @@ TEST_F(Compiled, EverydayLoopsRunWithoutTheirHandlers) {
       [$n, $x, $text, $list, $row] = [1, 1.5, 'some text', range(0, 7), ['a' => 1, 'b' => 2]];
       [$point, $closure, $generator] = [new Point(), fn ($a) => $a + 1, numbers()];
       for ($i = 0; $i < 60000; $i++) {)php";
-  for (const char* body :
-       {"$n = ($n * 3 + $i) % 1001 ^ 5;", "$x = $x * 0.5 + $i / 3.0;", "if ($i < $n || $text === 'other') $n++;",
-        "$list[$i & 7] += $list[3] & 1;", "$row['a'] = $row['b'] + $i;", "$n += isset($row['c']) ? 1 : 2;",
-        "$pair = [$i, $n];", "foreach ($list as $key => $item) $n = $key + $item;", "$point->x += 1; $n = $point->x;",
-        "$point = new Point($i);", "$n = $point->moved($i);", "$n = Point::twice($i) + Point::STEP; Point::$made++;",
-        "$n = add($i, 1);", "$n = $closure($i);", "$n = strlen($text) + count($list) + ord($text[2]);",
-        "$n = strpos($text, 'x');", "$joined = $text . $i;", "$n = $point instanceof Point ? 1 : 0;",
-        "$generator->next(); $n = $generator->current();", "$n = match ($i & 3) { 0 => 5, 1 => 7, default => 9 };"}) {
+  for (const char* body : {"$n = ($n * 3 + $i) % 1001 ^ 5;",
+                           "$x = $x * 0.5 + $i / 3.0;",
+                           "if ($i < $n || $text === 'other') $n++;",
+                           "$list[$i & 7] += $list[3] & 1;",
+                           "$row['a'] = $row['b'] + $i;",
+                           "$n += isset($row['c']) ? 1 : 2;",
+                           "$pair = [$i, $n];",
+                           "foreach ($list as $key => $item) $n = $key + $item;",
+                           "$point->x += 1; $n = $point->x;",
+                           "$point = new Point($i);",
+                           "$n = $point->moved($i);",
+                           "$n = Point::twice($i) + Point::STEP; Point::$made++;",
+                           "$n = add($i, 1);",
+                           "$n = $closure($i);",
+                           "$n = strlen($text) + count($list) + ord($text[2]);",
+                           "$n = strpos($text, 'x');",
+                           "$joined = $text . $i;",
+                           "$n = $point instanceof Point ? 1 : 0;",
+                           "$generator->next(); $n = $generator->current();",
+                           "$n = match ($i & 3) { 0 => 5, 1 => 7, default => 9 };"}) {
     const Counters counters = run(prelude + body + "} } hot();");
     EXPECT_GT(counters.blocks, 0) << body;
     EXPECT_LT(counters.slow_steps, 1000) << body << "\n" << counters.text;
@@ -105,8 +112,9 @@ TEST_F(Compiled, MachineCodeDoesNotKeepFreedFunctionsForGood) {
 
 TEST_F(Compiled, BothSidesOfAForkCompileTheirOwnCode) {
   Engine engine({.jit = Jit::Always});
-  *engine.eval<void>("function pick($n) { return $n > 0 ? $n * 2 : $n - 100; } function other($n) { return $n + 9; }"
-                     "pick(0);");
+  *engine.eval<void>(
+      "function pick($n) { return $n > 0 ? $n * 2 : $n - 100; } function other($n) { return $n + 9; }"
+      "pick(0);");
   std::array<int, 2> turn{};
   ASSERT_EQ(pipe(turn.data()), 0);
   char byte = 0;

@@ -41,8 +41,14 @@ struct CallContext {
     const Function* method;
   };
 
+  struct LastError : Diagnostic {
+    LastError(Heap& heap, const Diagnostic& diagnostic)
+        : Diagnostic(diagnostic), charge(heap, message.size() + file.size()) {}
+    TextCharge charge;
+  };
+
   OutputFilter* output = nullptr;
-  std::optional<Diagnostic> last_error;
+  std::optional<LastError> last_error;
   std::vector<MagicGuard> magic_guards;
   std::uint32_t destructor_depth = 0;
   ModuleStates states;

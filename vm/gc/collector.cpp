@@ -5,6 +5,7 @@
 #include <vector>
 
 #include "vm/classes/fiber.h"
+#include "vm/gc/birth_order.h"
 #include "vm/gc/garbage_finder.h"
 #include "vm/gc/weak_table.h"
 #include "vm/objects/lifetime.h"
@@ -53,16 +54,23 @@ bool drain_in_new_fiber(Vm& vm, DestructorQueue& queue) {
   return queue.next > before;
 }
 
+void make_young_again(Vm& vm, Counted& node) {
+  node.standing = Counted::Young;
+  if (const Object* object = as_object(&node)) vm.objects.list_young(object->id);
+  if (node.kind == Counted::Kind::Reference) vm.heap.references.list_young(static_cast<Reference&>(node).value.extra());
+}
+
 // False if there were none to run. If there were, they may have changed what is garbage.
-bool run_destructors(Vm& vm, const std::vector<Counted*>& garbage) {
+bool run_destructors(Vm& vm, const std::vector<Counted*>& garbage, Reach reach) {
   auto& queue = vm.state<DestructorQueue>();
   for (Counted* node : garbage) {
     if (Object* object = as_object(node); object != nullptr && awaits_destructor(*object))
       queue.objects.emplace_back(object);
   }
   if (queue.objects.empty()) return false;
+  sort_by_birth(vm, queue.objects);
   // The next round must look at all of it again.
-  for (Counted* node : garbage) suspect_if_watched(*node);
+  for (Counted* node : garbage) reach == Reach::Young ? make_young_again(vm, *node) : suspect_if_watched(*node);
   bool uses_fibers = current_fiber(vm) != nullptr && vm.switch_blockers == 0;
   while (uses_fibers && queue.next < queue.objects.size() && vm.failure < Failure::Exit)
     uses_fibers = drain_in_new_fiber(vm, queue);
@@ -109,8 +117,9 @@ std::size_t collect(Vm& vm, Reach reach) {
   // Destructors can make new garbage with destructors without end. As in PHP, they get two rounds.
   int destructor_rounds = vm.postpones_destructors ? 0 : 2;
   Findings findings = find_garbage(vm, reach, destructor_rounds == 0);
-  while (destructor_rounds > 0 && run_destructors(vm, findings.garbage))
-    findings = find_garbage(vm, reach = Reach::Suspects, --destructor_rounds == 0);
+  while (destructor_rounds > 0 && run_destructors(vm, findings.garbage, reach))
+    findings = find_garbage(vm, reach, --destructor_rounds == 0);
+  begin_generation(vm);
   const std::size_t freed = free_garbage(vm, findings.garbage);
   collector.running = false;
   ++collector.runs;

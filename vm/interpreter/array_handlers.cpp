@@ -2,6 +2,7 @@
 #include "vm/interpreter/handlers.h"
 #include "vm/interpreter/unpacking.h"
 #include "vm/objects/elements.h"
+#include "vm/objects/property_access.h"
 #include "vm/objects/string_offsets.h"
 #include "vm/runtime/conversions.h"
 
@@ -112,6 +113,12 @@ Instruction* element_place(const Site& site) {
   if (access == Access::Update || access == Access::Unset) site.b().warn_if_undefined();
   if (site.vm.failed()) return site.next();
   Value place = minphp::element_place(site.vm, site.b().cell(), key, site.pc.mode);
+  if (place.is_reference() && (&site.pc + site.pc.length)->op == Op::Bind) {
+    const Value& container = site.b().cell().dereferenced();
+    NativeState* state = container.is_object() ? container.as_object().native_state() : nullptr;
+    Value* cell = state != nullptr ? state->element_cell(site.vm, container.as_object(), key) : nullptr;
+    if (cell != nullptr && cell->is_reference() && cell->counted() == place.counted()) place = place_of(*cell);
+  }
   key = {};  // before the container, as in PHP
   return give_place(site, std::move(place));
 }

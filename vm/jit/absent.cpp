@@ -3,8 +3,6 @@
 
 namespace minphp {
 
-const bool has_jit = false;
-
 Instruction* run_if_hot(Vm& /*vm*/, Instruction* pc, bool /*is_carried*/) { return pc; }
 Instruction* run_compiled(Vm& /*vm*/, Instruction* pc, bool /*is_carried*/) { return pc; }
 Instruction* return_to_compiled(Vm& /*vm*/, const void* /*code*/, Tag /*tag*/, std::int64_t /*payload*/,

@@ -8,8 +8,6 @@
 
 namespace minphp {
 
-extern const bool has_jit;  // false in a build that only interprets
-
 // For the interpreter, at a safe point before `pc`: counts the function's heat, and runs compiled code if it is hot.
 // It gives what a handler does.
 Instruction* run_if_hot(Vm& vm, Instruction* pc, bool is_carried);

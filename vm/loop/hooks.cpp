@@ -1,7 +1,5 @@
 #include "vm/loop/hooks.h"
 
-#include <poll.h>
-
 #include <algorithm>
 
 #include "vm/loop/reactor.h"
@@ -36,12 +34,7 @@ Wake wait_holding_thread(Loop& loop, Deadline deadline) {
   do {
     const std::int64_t span = std::clamp<std::int64_t>(
         std::min(deadline, vm.deadline_nanoseconds()) - monotonic_nanoseconds(), 0, longest_sleep);
-    if (Reactor* reactor = loop.reactor_if_any()) {
-      reactor->poll(span, true);
-    } else {
-      const timespec time{0, span};
-      ppoll(nullptr, 0, &time, nullptr);
-    }
+    loop.reactor().poll(span, true);
   } while (self.state() == Strand::State::Waiting && monotonic_nanoseconds() < deadline && vm.check_limits() &&
            !vm.failed());
   if (self.state() == Strand::State::Waiting) loop.wake(self, Wake::TimedOut);

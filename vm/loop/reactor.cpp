@@ -10,10 +10,13 @@
 #include <cstring>
 
 #include "vm/loop/completion.h"
+#include "vm/system/descriptors.h"
 #include "vm/system/host.h"
 
 namespace minphp {
 namespace {
+
+int open_epoll() { return above_standard(epoll_create1(EPOLL_CLOEXEC)); }
 
 static_assert(POLLIN == EPOLLIN && POLLOUT == EPOLLOUT && POLLPRI == EPOLLPRI && POLLERR == EPOLLERR &&
               POLLHUP == EPOLLHUP && POLLRDHUP == EPOLLRDHUP);
@@ -96,7 +99,7 @@ const std::shared_ptr<Mailbox>& Reactor::mailbox() {
 
 bool Reactor::open_bell() {
   if (bell_ >= 0) return true;
-  bell_ = eventfd(0, EFD_CLOEXEC | EFD_NONBLOCK);
+  bell_ = above_standard(eventfd(0, EFD_CLOEXEC | EFD_NONBLOCK));
   if (bell_ >= 0 && epoll_ >= 0 && !control(epoll_, EPOLL_CTL_ADD, bell_, EPOLLIN)) close(std::exchange(bell_, -1));
   if (bell_ >= 0) mailbox()->set_bell(bell_);
   return bell_ >= 0;
@@ -109,7 +112,7 @@ void Reactor::close_bell() {
 }
 
 int Reactor::lend_descriptor() {
-  is_lent_ = (epoll_ >= 0 || move_to_epoll(epoll_create1(EPOLL_CLOEXEC))) && open_bell();
+  is_lent_ = (epoll_ >= 0 || move_to_epoll(open_epoll())) && open_bell();
   return is_lent_ ? epoll_ : -1;
 }
 
@@ -130,7 +133,7 @@ void Reactor::renew() {
     set_polled(static_cast<int>(descriptor), *watch, events);
     watch->armed = events;
   }
-  const int fresh = is_lent_ ? epoll_create1(EPOLL_CLOEXEC) : -1;
+  const int fresh = is_lent_ ? open_epoll() : -1;
   if (fresh < 0) {
     close(inherited);
     return;
@@ -189,7 +192,7 @@ bool Reactor::deliver_news() {
 void Reactor::poll(std::int64_t nanoseconds, bool all_have_run) {
   if (loop_.vm().notice_fork()) nanoseconds = 0;
   polled_so_far_ += polled_.size();
-  if (polled_so_far_ > polls_worth_a_set && move_to_epoll(epoll_create1(EPOLL_CLOEXEC))) nanoseconds = 0;
+  if (polled_so_far_ > polls_worth_a_set && move_to_epoll(open_epoll())) nanoseconds = 0;
   if (deliver_news()) nanoseconds = 0;
   if (nanoseconds > 0 && mailbox_ && !open_bell()) nanoseconds = std::min(nanoseconds, millisecond);
   event_count_ = 0;

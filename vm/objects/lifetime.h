@@ -1,6 +1,7 @@
 // How objects are allocated, and how they end.
 #pragma once
 
+#include "vm/gc/birth_order.h"
 #include "vm/objects/native_state.h"
 #include "vm/vm.h"
 
@@ -23,6 +24,9 @@ inline bool is_instantiable(const Class& klass) {
   Object* object = allocate_bare_object(vm, klass, state_bytes, static_cast<std::uint32_t>(klass.defaults.size()));
   Value* slot = &object->slot(0);
   for (const Value& initial : klass.defaults) (new (slot++) Value(initial))->set_extra(0);
+  if (klass.magic.destructor != nullptr) [[unlikely]] {
+    note_birth(vm, *object);
+  }
   return object;
 }
 

@@ -45,6 +45,8 @@ class NativeState {
   virtual void write_element(Vm& vm, Object& self, const Value& key, const Value& value);
   virtual bool has_element(Vm& vm, Object& self, const Value& key, Presence presence);
   virtual void unset_element(Vm& vm, Object& self, const Value& key);
+  // For `=&`: where the element that read_element has just shared is kept, or null. No PHP code may run here.
+  virtual Value* element_cell(Vm& /*vm*/, Object& /*self*/, const Value& /*key*/) { return nullptr; }
 
   // Asked about each property that the class does not declare. If it says yes, the four below serve the access.
   virtual bool intercepts_property(Object& /*self*/, const String& /*name*/) { return false; }

@@ -85,12 +85,12 @@ void Vm::raise_at(int level, std::string message, SourcePosition position) {
   }
   const Diagnostic diagnostic{level, std::move(message), std::string(position.file), position.line, position.column};
   if (call_handler(*this, diagnostic)) return;
-  context().last_error = diagnostic;
+  context().last_error.emplace(heap, diagnostic);
   if (is_fatal) {
     runs_destructors = false;
     exit_status = 255;
     fatal_error = diagnostic;
-    main_coroutine().context().last_error = diagnostic;  // for the shutdown functions
+    main_coroutine().context().last_error.emplace(heap, diagnostic);  // for the shutdown functions
     if (const auto* watch = states.find<FatalErrorWatch>()) watch->happened(*this);
     restore_failure({Failure::Fatal});
   }

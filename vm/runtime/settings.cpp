@@ -39,7 +39,8 @@ bool Settings::set(std::string_view name, std::string_view value, Source source)
   auto found = std::ranges::find(changed_, name, &Changed::name);
   if (found == changed_.end()) found = changed_.insert(found, {std::string(name)});
   if (source == Source::Host) found->from_host = text;
-  found->value = std::move(text);
+  found->charge = {vm_.heap, text.size()};
+  found->value.swap(text);
   return true;
 }
 

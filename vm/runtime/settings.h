@@ -7,6 +7,8 @@
 #include <string_view>
 #include <vector>
 
+#include "lang/values/heap.h"
+
 namespace minphp {
 
 class Vm;
@@ -46,6 +48,7 @@ class Settings {
     std::string name;
     std::string value;
     std::optional<std::string> from_host;
+    TextCharge charge;
   };
 
   Vm& vm_;

@@ -81,7 +81,7 @@ void BlockCompiler::allocate_object(Class& klass, std::uint32_t state_bytes, std
 void BlockCompiler::instantiate(Class& klass, bool is_constructed) {
   constexpr std::size_t most_slots = 10;
   const std::uint8_t flags = is_constructed ? 0 : Object::SkipsDestructor;
-  if (!klass.has(Class::HasPlainInstances) || klass.defaults.size() > most_slots) {
+  if (!klass.has(Class::HasPlainInstances) || klass.defaults.size() > most_slots || klass.magic.destructor != nullptr) {
     synchronize();
     a_.mov(rdi, vm_register);
     a_.mov(rsi, asmjit::imm(&klass));

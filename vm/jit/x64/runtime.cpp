@@ -43,8 +43,6 @@ std::string hexadecimal(std::uintptr_t number) {
 
 }  // namespace
 
-const bool has_jit = true;
-
 Instruction* run_if_hot(Vm& vm, Instruction* pc, bool is_carried) {
   if (vm.settings.jit == JitMode::Off) return pc;
   const std::uint32_t heat = vm.period_is_short() ? 1 : heat_of_sample;
