@@ -25,7 +25,7 @@ Vm::~Vm() {
     // Values go with the heap. Only what holds memory or descriptors elsewhere is destroyed singly.
     heap.abandon_values();
     for (std::uint32_t id = 1; id <= objects.last(); ++id) {
-      if (Object* object = objects.at(id)) object->count = Heap::outlasting;
+      if (Object* object = objects.at(id)) outlast_class(*object);
     }
     for (std::uint32_t id = 1; id <= objects.last(); ++id) {
       if (Object* object = objects.at(id)) destroy_native_state(*object);

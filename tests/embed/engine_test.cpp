@@ -163,11 +163,12 @@ TEST_F(Embed, OutputArrivesWhileTheScriptComputes) {
 TEST_F(Embed, RepeatingAnEvalTakesNoMoreMemory) {
   const std::string code = "$f = fn() => new class {}; $f(); return ++$count;";
   *engine.set("count", 0);
-  for (int round = 0; round < 10; ++round) *engine.eval(code);
-  const std::size_t used = engine.memory_used();
+  // Until it is hot, and has its machine code.
   for (int round = 0; round < 1000; ++round) *engine.eval(code);
+  const std::size_t used = engine.memory_used();
+  for (int round = 0; round < 5000; ++round) *engine.eval(code);
   EXPECT_EQ(engine.memory_used(), used);
-  EXPECT_EQ(*engine.get<int>("count"), 1010);
+  EXPECT_EQ(*engine.get<int>("count"), 6000);
 }
 
 TEST_F(Embed, RefusedSettingThrows) {

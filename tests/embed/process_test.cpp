@@ -147,10 +147,12 @@ TEST_F(HostProcess, AStackThatTheSystemRefusesIsTheScriptsError) {
 #endif
 
 TEST_F(HostProcess, IdleEnginesShareTheirNativeStacks) {
-  const std::size_t before = NativeStack::count();
+  const std::string start = "$fiber = new Fiber(fn() => Fiber::suspend(1) + 1); $fiber->start();";
+  *engine.eval(start);
+  const std::size_t for_one_engine = NativeStack::count();
   std::vector<Engine> engines(20);
-  for (Engine& each : engines) *each.eval("$fiber = new Fiber(fn() => Fiber::suspend(1) + 1); $fiber->start();");
-  EXPECT_LE(NativeStack::count(), before + 1);
+  for (Engine& each : engines) *each.eval(start);
+  EXPECT_EQ(NativeStack::count(), for_one_engine);
   for (Engine& each : engines) EXPECT_EQ(*each.eval<int>("$fiber->resume(2); return $fiber->getReturn();"), 3);
 }
 

@@ -4,6 +4,7 @@
 #include <sys/mman.h>
 
 #include <cstring>
+#include <span>
 
 #include "lang/values/string.h"
 

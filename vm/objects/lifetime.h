@@ -64,5 +64,10 @@ void empty_object(Object& object);
 // Its two halves, for the end of an engine.
 void destroy_native_state(Object& object);
 void release_properties_of(Object& object);
+// For the end of an engine too. From now on no release looks at the object's class, which may go first.
+inline void outlast_class(Object& object) {
+  object.count += Heap::outlasting;
+  object.standing = Counted::Young;
+}
 
 }  // namespace minphp

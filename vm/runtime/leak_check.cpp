@@ -35,7 +35,7 @@ void LeakCheck::take_values_apart(Vm& vm) {
   const std::vector<Object*> objects = everything_in(vm.objects);
   const std::vector<Reference*> references = everything_in(vm.heap.references);
   for (Object* object : objects) {
-    object->count += Heap::outlasting;
+    outlast_class(*object);
     headers_.push_back({object, object->klass().native_bytes + sizeof(Object) + (object->slot_count * sizeof(Value)),
                         concat("an object of class ", object->klass().display_name())});
   }

@@ -33,5 +33,15 @@ for ($i = 0, $seen = []; $i < 600; $i++) {
 }
 echo json_encode($seen), "\n";
 --EXPECT--
-a default, a parameter, a method, by name, static, reflected, second, an attribute, bound, declared, a constant
+a default
+a parameter
+a method
+by name
+static
+reflected
+second
+an attribute
+bound
+declared
+a constant
 {"2 1 marked":258,"3 2":342}
