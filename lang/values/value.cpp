@@ -5,7 +5,7 @@
 namespace minphp {
 namespace {
 
-void destroy_reference(Reference* reference) {
+[[gnu::noinline]] void destroy_reference(Reference* reference) {
   Heap& heap = Heap::of(reference, sizeof(Reference));
   heap.free_nested(reference, [&] {
     heap.references.remove(reference->value.extra(), *reference);
@@ -21,7 +21,8 @@ Heap& heap_of(const Counted& container) {
   return Heap::of(&container, container.kind == Counted::Kind::Array ? sizeof(ArrayData) : sizeof(Reference));
 }
 
-void suspect(Counted& counted) {
+// Inlined, it would make every release save registers.
+[[gnu::noinline]] void suspect(Counted& counted) {
   assert(counted.kind != Counted::Kind::String && !counted.is_immortal() && counted.standing != Counted::Suspect);
   counted.standing = Counted::Suspect;
   switch (counted.kind) {

@@ -143,6 +143,13 @@ struct ListCursor : CursorRing<ListCursor> {
 struct List final : NativeState {
   explicit List(Vm& vm) : ring(vm.heap) {}
 
+  // `$queue[] = $item` needs no call.
+  void write_element(Vm& vm, Object& self, const Value& key, const Value& value) override {
+    if (!key.is_undefined() || is_overridden(self.klass().magic.offset_set))
+      return NativeState::write_element(vm, self, key, value);
+    ring.push_back(value.dereferenced());
+  }
+
   void copy_from(Vm& /*vm*/, Object& original) {
     List& from = original.state<List>();
     mode_ = from.mode_;

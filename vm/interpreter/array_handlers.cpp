@@ -86,6 +86,11 @@ Instruction* add_spread(const Site& site) {
       list->push_copies(source.as_array()->list_values());
     return site.next();
   }
+  if (source.is_array() && target.as_array().get() == &ArrayData::empty_array && source.as_array().size() > 0 &&
+      !source.as_array()->key_at(source.as_array()->skip_holes(0)).is_int()) {
+    // Likewise for `[...$map, $key => $item]`.
+    target = Array::hash(site.vm.heap, std::size_t{source.as_array().size()} + 1);
+  }
   unpack(site.vm, source, "array", [&](Key key, const Value& value) {
     ArrayData& array = target.edit_array(site.vm.heap);
     key.is_int() ? push(site.vm, array, value.copy_for_container()) : array.set(key, value.copy_for_container());
@@ -138,18 +143,21 @@ Instruction* share_element(const Site& site) {
 // PHP releases the value, then the key, and then the container.
 Instruction* assign_element(const Site& site) {
   pin_place(site, site.a());
+  // Only false and strings need care if a variable is undefined.
+  const bool warns = site.a().cell().dereferenced().type() <= Type::String &&
+                     (is_undefined_variable(site.b()) || is_undefined_variable(site.c()));
   Value result;
   {
-    const bool goes_on = !is_undefined_variable(site.b()) || begin_assignment(site);
-    const bool was_string = site.a().cell().dereferenced().is_string();
+    const bool goes_on = !warns || !is_undefined_variable(site.b()) || begin_assignment(site);
+    const bool was_string = warns && site.a().cell().dereferenced().is_string();
     const Value key = goes_on ? site.b().take_if_present() : Value();
     Value value = site.c().take();
-    if (was_string && !site.a().cell().dereferenced().is_string()) {
+    if (was_string && !site.a().cell().dereferenced().is_string()) [[unlikely]] {
       // The handler of a warning has taken the string away, so there is only the offset to check.
       check_string_offset(site.vm, key);
     } else if (goes_on && !site.vm.failed()) {
-      value = write_element(site.vm, site.a().cell(), key, std::move(value));
-      if (site.pc.has(Instruction::keeps_result)) result = std::move(value);
+      Value stored = write_element(site.vm, site.a().cell(), key, std::move(value));
+      if (site.pc.has(Instruction::keeps_result)) result.initialize(std::move(stored));
     }
   }
   site.a().drop();

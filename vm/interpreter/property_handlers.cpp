@@ -88,7 +88,7 @@ Function* get_hook_for(const Site& site, const Value& holder) {
 }
 
 // An object that stands for a name goes to `kept`, since PHP releases it only after the value that is assigned.
-String member_name(const Site& site, Site::Operand operand, Value& kept) {
+[[gnu::always_inline]] inline String member_name(const Site& site, Site::Operand operand, Value& kept) {
   if (!operand.raw().is_object()) return operand.take_string();
   kept = operand.take();
   return to_string(site.vm, kept);
