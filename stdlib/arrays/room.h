@@ -12,13 +12,18 @@ namespace minphp {
 // each element, and small ones are left alone.
 constexpr std::size_t fewest_for_capacity(std::size_t capacity) { return capacity > 256 ? capacity / 8 : 0; }
 
+// Without exceptions, the standard library's shrink_to_fit() does nothing.
+template <typename T>
+[[gnu::noinline]] void shrink_to_fit(HeapVector<T>& elements) {
+  elements = HeapVector<T>(std::make_move_iterator(elements.begin()), std::make_move_iterator(elements.end()),
+                           elements.get_allocator());
+}
+
 // Call it after removing elements.
 template <typename T>
 void give_back_room(HeapVector<T>& elements) {
   if (elements.size() < fewest_for_capacity(elements.capacity())) [[unlikely]] {
-    // Without exceptions, the standard library's shrink_to_fit() does nothing.
-    elements = HeapVector<T>(std::make_move_iterator(elements.begin()), std::make_move_iterator(elements.end()),
-                             elements.get_allocator());
+    shrink_to_fit(elements);
   }
 }
 

@@ -128,8 +128,11 @@ std::size_t collect(Vm& vm, Reach reach) {
   const bool has_paid = vm.heap.used() + (collector.allowance / 4) < before;
   collector.allowance =
       has_paid ? CollectorStatus::least_allowance : std::min(2 * collector.allowance, CollectorStatus::most_allowance);
-  if (reach != Reach::Young)
+  if (reach != Reach::Young) {
+    constexpr std::size_t bytes_for_each_suspect = 512;
     collector.next_full_at = within_limit(vm.heap, findings.bytes_seen_again / (has_paid ? 4 : 1));
+    collector.suspects_for_full = findings.bytes_seen_again / bytes_for_each_suspect;
+  }
   plan_collection(vm);
   return freed;
 }
@@ -142,7 +145,13 @@ void collect_as_planned(Vm& vm) {
   // Only a full collection empties the lists of suspects, on which a number that is used again may stand many times.
   const bool lists_are_long =
       vm.objects.suspect_count() > vm.objects.last() || vm.heap.references.suspect_count() > vm.heap.references.last();
-  collect(vm, vm.heap.used() >= vm.collector.next_full_at || lists_are_long ? Reach::Suspects : Reach::Young);
+  // While garbage keeps coming, the suspects are taken in batches, so that they do not add up to one long pause.
+  constexpr std::size_t smallest_batch = 50'000;
+  const CollectorStatus& collector = vm.collector;
+  const bool has_batch = collector.allowance == CollectorStatus::least_allowance &&
+                         count_suspects(vm) >= std::max(smallest_batch, collector.suspects_for_full);
+  const bool is_full = vm.heap.used() >= collector.next_full_at || lists_are_long || has_batch;
+  collect(vm, is_full ? Reach::Suspects : Reach::Young);
 }
 
 void plan_collection(Vm& vm) {

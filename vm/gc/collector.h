@@ -9,7 +9,7 @@
 // - What survives is Watched. When it next loses an owner it becomes a Suspect, and so does a survivor that points at
 //   something older, which the young collection could not follow.
 // - A full collection takes the young, the suspects, and all that they reach. It finds every cycle. As that may be much
-//   live data, the next one waits until the heap has grown in proportion.
+//   live data, the next one waits until the heap, or the number of suspects, has grown in proportion.
 //
 // A young array is on no list, though it may be the last way into a cycle. But every cycle is closed by a write to an
 // object or a reference, which is young or becomes a suspect when the writer lets go of it, so a collection passes
@@ -26,7 +26,7 @@ class Vm;
 
 struct CollectorStatus {
   static constexpr std::size_t least_allowance = std::size_t{2} << 20;
-  static constexpr std::size_t most_allowance = std::size_t{16} << 20;  // It bounds a young collection's pause.
+  static constexpr std::size_t most_allowance = std::size_t{8} << 20;  // It bounds a young collection's pause.
 
   bool enabled = true;
   bool running = false;
@@ -34,6 +34,7 @@ struct CollectorStatus {
   std::int64_t collected = 0;
   std::size_t allowance = least_allowance;  // how far the heap may grow between collections
   std::size_t next_full_at = 0;             // in bytes in use
+  std::size_t suspects_for_full = 0;        // so many would pay for as much work as the last full collection did
 };
 
 // A full collection, which first runs the garbage's destructors. Gives the number of objects and arrays freed.

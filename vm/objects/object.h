@@ -18,6 +18,9 @@ class Object : public ObjectHeader {
     SkipsDestructor = 2,  // it has run, or the constructor has not finished
     IsEmptied = 4,        // the collector has released what it held
     IsWeaklyHeld = 8,     // see vm/gc/weak_table.h
+    // Without either of these, no __get or its like is running on it. The second is never cleared.
+    IsInMagic = 16,
+    HasNestedMagic = 32,
   };
   // The extra of a property's slot.
   enum SlotState : std::uint32_t {

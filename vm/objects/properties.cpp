@@ -244,14 +244,17 @@ class PropertyAccess {
     };
   }
   [[nodiscard]] bool may_call(const Function* method) const {
-    return method != nullptr && std::ranges::none_of(vm_.context().magic_guards, is_guard_of(method));
+    return method != nullptr && ((object_->flags & (Object::IsInMagic | Object::HasNestedMagic)) == 0 ||
+                                 std::ranges::none_of(vm_.context().magic_guards, is_guard_of(method)));
   }
   Value call_magic(Function& method, const Value* value = nullptr) {
     std::vector<CallContext::MagicGuard>& guards = vm_.context().magic_guards;
     guards.push_back({object_.get(), name_.get(), &method});
+    object_->flags |= (object_->flags & Object::IsInMagic) != 0 ? Object::HasNestedMagic : Object::IsInMagic;
     const std::array<Value, 2> arguments{name_, value != nullptr ? *value : Value()};
     Value result = call_for_reference(vm_, *object_, method, std::span(arguments).first(value != nullptr ? 2 : 1));
     guards.erase(std::find_if(guards.rbegin(), guards.rend(), is_guard_of(&method)).base() - 1);
+    object_->flags &= ~Object::IsInMagic;
     return result;
   }
 
