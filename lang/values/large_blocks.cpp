@@ -63,7 +63,12 @@ LargeBlocks::Prefix* LargeBlocks::take_spare(std::size_t bytes) {
 }
 
 void* LargeBlocks::allocate(std::size_t bytes) {
-  if (Prefix* spare = bytes >= smallest_spare ? take_spare(bytes) : nullptr) return link(spare, spare->bytes);
+  if (bytes >= smallest_spare) {
+    if (Prefix* spare = take_spare(bytes)) return link(spare, spare->bytes);
+    // Copies that are each a little longer than the last can only share blocks that have room to spare.
+    const auto falls_just_short = [bytes](const Prefix* spare) { return bytes - spare->bytes <= bytes / 32; };
+    if (std::ranges::any_of(spares_, falls_just_short) && heap_.has_plenty_for(2 * bytes)) bytes += bytes / 16;
+  }
   std::size_t& holes = holes_[size_class(bytes)];
   const std::size_t filled = std::min(holes, bytes);
   holes -= filled;

@@ -16,8 +16,17 @@ void set_preemption(Vm& vm, bool is_on) {
   if (is_on != (time_slice != 0)) time_slice = is_on ? default_time_slice : 0;
 }
 
-// Swoole has many more, which tune what minphp does not have.
-void apply_option(Vm& vm, std::string_view name, const Value& value) {
+// These size or trace parts of Swoole that minphp does without, so every value is met.
+bool tunes_swoole_itself(std::string_view name) {
+  constexpr std::array<std::string_view, 11> names{"stack_size",       "c_stack_size",       "aio_core_worker_num",
+                                                   "aio_worker_num",   "aio_max_wait_time",  "aio_max_idle_time",
+                                                   "dns_cache_expire", "dns_cache_capacity", "enable_signalfd",
+                                                   "log_level",        "trace_flags"};
+  return std::ranges::find(names, name) != names.end();
+}
+
+// False if there is no such option.
+bool apply_option(Vm& vm, std::string_view name, const Value& value) {
   auto& options = vm.state<Options>();
   if (name == "max_coroutine" || name == "max_coro_num") {
     const std::int64_t most = to_int(vm, value);
@@ -39,7 +48,10 @@ void apply_option(Vm& vm, std::string_view name, const Value& value) {
     options.socket_read_timeout = to_float(vm, value);
   } else if (name == "socket_write_timeout") {
     options.socket_write_timeout = to_float(vm, value);
+  } else {
+    return tunes_swoole_itself(name);
   }
+  return true;
 }
 
 void start_now(Call& call, const Callable& body, const Array& arguments) {
@@ -152,9 +164,12 @@ constexpr auto function_aliases = builtin_table(alias(R"(Co\run)", R"(Swoole\Cor
 
 void apply_options(Call& call, const Array& options) {
   for (const auto [key, value] : options) {
-    if (key.is_int()) continue;
-    apply_option(call.vm(), key.as_string()->view(), value.dereferenced());
-    call.vm().state<Options>().given.edit(call.heap()).set(key, value.dereferenced());
+    const String name = key.to_string(call.heap());
+    if (apply_option(call.vm(), name, value.dereferenced())) {
+      call.vm().state<Options>().given.edit(call.heap()).set(key, value.dereferenced());
+    } else {
+      call.warning("The option \"", name, "\" is not supported");
+    }
   }
 }
 

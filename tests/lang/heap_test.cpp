@@ -4,6 +4,7 @@
 #include <sys/mman.h>
 
 #include <cstring>
+#include <set>
 #include <span>
 
 #include "lang/values/string.h"
@@ -40,6 +41,20 @@ TEST(Heap, ReusesALargeBlockOfNearlyTheSameSize) {
   const char* second = static_cast<char*>(heap.allocate(490'000));
   EXPECT_EQ(second, first);
   EXPECT_EQ(second[400'000], 7);
+}
+
+TEST(Heap, CopiesThatSlowlyGrowShareAFewBlocks) {
+  if (!uses_its_own_pages) GTEST_SKIP() << "Every block comes from malloc";
+  Heap heap;
+  heap.set_limit(std::size_t{64} << 20);
+  ASSERT_TRUE(heap.admit(4 << 20));
+  std::set<std::size_t> sizes;
+  for (std::size_t bytes = 500'000; bytes < 510'000; bytes += 10) {
+    void* block = heap.allocate(bytes);
+    sizes.insert(heap.used());
+    heap.free(block, bytes);
+  }
+  EXPECT_LE(sizes.size(), 2U);
 }
 
 TEST(Heap, ALargeStringThatIsAppendedToHasLittleSpareRoom) {

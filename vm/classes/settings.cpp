@@ -88,7 +88,7 @@ bool apply_profile(Vm& vm, std::string_view path) {
 
 bool apply_leak_check(Vm& vm, std::string_view value) {
   if (!is_set_by_host(vm, value)) return false;
-  vm.leak_check.is_on = setting_is_on(value);
+  vm.leak_check.is_on = value.empty() ? LeakCheck::is_on_by_default : setting_is_on(value);
   return true;
 }
 
@@ -120,7 +120,7 @@ constexpr auto settings = builtin_table(
     setting("minphp.jit_dump", "0", is_set_by_host), setting("minphp.jit_counters", "0", is_set_by_host),
     setting("minphp.jit_perf_map", "0", apply_perf_map), setting("minphp.profile", "", apply_profile),
     setting("minphp.stress", "", apply_stress),
-    setting("minphp.check_leaks", LeakCheck::is_on_by_default ? "1" : "0", apply_leak_check),
+    setting("minphp.check_leaks", "", apply_leak_check),
     setting("zend.assertions", "1", apply_assertions), setting("zend.enable_gc", "1", apply_collection),
     setting("zend.exception_ignore_args", "0", apply_ignore_arguments),
     setting("zend.exception_string_param_max_len", "15", is_shown_length),

@@ -7,10 +7,10 @@ if ($argc === 1) {
     exit;
 }
 // Leaves every free descriptor in a cycle that is garbage once the result has been dropped.
-function take_all(): object {
+function take_all(int $most = 1000): object {
     $holder = new stdClass();
     $holder->self = $holder;
-    while ($file = @fopen(__FILE__, 'r')) $holder->files[] = $file;
+    while ($most-- > 0 && $file = @fopen(__FILE__, 'r')) $holder->files[] = $file;
     return $holder;
 }
 file_put_contents($included = __DIR__ . '/included.php', '<?php return true;');
@@ -25,12 +25,18 @@ $uses = [
     fn () => new Co\Socket(AF_INET, SOCK_STREAM), fn () => exec('echo 1'),
     fn () => proc_open(['true'], [['null'], ['socket'], STDERR], $pipes),
 ];
+// UndefinedBehaviorSanitizer needs a pipe when it first meets a C++ class, so it meets them now.
+foreach ($uses as $use) $use();
+$epoch_in = fn ($zone) => new DateTime('@0')->setTimezone(new DateTimeZone($zone))->format('c');
+array_map($epoch_in, ['+01:00', 'Europe/Paris']);
+take_all(1);
+gc_collect_cycles();
 foreach ($uses as $use) {
     take_all();
     echo (int) (bool) $use();
 }
 $held = take_all();
-echo "\n", (new DateTime('@0'))->setTimezone(new DateTimeZone('Asia/Tokyo'))->format('c'), "\n";
+echo "\n", $epoch_in('Asia/Tokyo'), "\n";
 --EXPECT--
 11111111111111
 1970-01-01T09:00:00+09:00

@@ -7,7 +7,9 @@ use Other\Price;
 #[Bare, Literals("two\nlines", 1.0, null, list: [1, 2], map: ['a' => true, 5 => []])]
 #[Names(LIMIT + 1, \GLOBAL_LIMIT, Price::LOW, self::HIGH, new Price(null), strlen(...), \strlen(...))]
 class Item {}
-foreach (new \ReflectionClass(Item::class)->getAttributes() as $attribute) echo $attribute->__toString();
+foreach (new \ReflectionClass(Item::class)->getAttributes() as $attribute) {
+    if ($attribute instanceof \ReflectionAttribute) echo $attribute->__toString();
+}
 ?>
 --EXPECT--
 Attribute [ Shop\Bare ]
