@@ -55,8 +55,8 @@ class NativeStack {
   char* memory_ = nullptr;
   void* context_ = nullptr;
   void (*body_)(NativeStack&) = nullptr;
-  const void* sanitizer_bottom_ = nullptr;
-  std::size_t sanitizer_bytes_ = 0;
+  [[maybe_unused]] const void* sanitizer_bottom_ = nullptr;
+  [[maybe_unused]] std::size_t sanitizer_bytes_ = 0;
   [[maybe_unused]] void* sanitizer_fiber_ = nullptr;
 };
 

@@ -37,6 +37,7 @@ foreach ($uses as $use) {
 }
 $held = take_all();
 echo "\n", $epoch_in('Asia/Tokyo'), "\n";
+unset($held->files);
 --EXPECT--
 11111111111111
 1970-01-01T09:00:00+09:00
