@@ -78,7 +78,7 @@ class Core final : private Host {
   // The end of the outermost entry, for one that has not failed. See entries.cpp.
   void finish_entry() {
     vm.flush_output();
-    if ((vm.has_leftovers || vm.stack.is_deep()) && !vm.failed()) [[unlikely]] {
+    if (vm.has_leftovers && !vm.failed()) [[unlikely]] {
       tidy_up(EntryEnd::Returned);
     }
   }

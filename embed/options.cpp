@@ -119,7 +119,12 @@ Result<void> detail::configure(Core& core) {
     vm.system.set_working_folder(real.data());
   }
   limit_time(vm, options.time_limit);
-  if (!limit_memory(vm, options.memory_limit)) return usage_error("The memory limit is too low");
+  // What the setting says until it is changed needs no record.
+  if (constexpr std::size_t default_of_setting = std::size_t{128} << 20; options.memory_limit == default_of_setting) {
+    vm.heap.set_limit(default_of_setting);
+  } else if (!limit_memory(vm, options.memory_limit)) {
+    return usage_error("The memory limit is too low");
+  }
   if (options.jit != Jit::Auto) {
     vm.settings.set("minphp.jit", options.jit == Jit::Off ? "off" : "always", Settings::Source::Host);
   }

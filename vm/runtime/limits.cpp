@@ -54,7 +54,9 @@ void Vm::expect_slow_steps() {
 
 void Vm::large_block_taken(std::size_t bytes) {
   constexpr std::size_t bytes_per_step = 1024;
+  constexpr std::size_t worth_tidying = std::size_t{16} << 10;  // as the segments of a deep VM stack are
   spend(bytes / bytes_per_step);
+  has_leftovers = has_leftovers || bytes >= worth_tidying;
   if (bytes >= bytes_per_step * timed_budget_period) expect_slow_steps();
 }
 
