@@ -116,7 +116,7 @@ void Heap::reclaim() {
     first = end;
   }
   large_.free_spares();
-  reclaimed_at_ = reserved_;
+  reclaimed_at_ = last_full_at_ = reserved_;
 }
 
 void* Heap::allocate_large(std::size_t bytes) {
@@ -190,7 +190,8 @@ void Heap::note_growth() {
   peak_ = std::max(peak_, used_);
   if (observer_ == nullptr) return;
   if (reserved_ > assured_ && !is_starved_) is_starved_ = !system_has_room();
-  if (used_ > watermark_ || used_ > limit_ || is_starved_ || is_wasteful()) observer_->heap_grew();
+  if (reserved_ <= 2 * used_) last_full_at_ = reserved_;
+  if (used_ > watermark_ || used_ > limit_ || is_starved_ || grows_wastefully()) observer_->heap_grew();
 }
 
 void Heap::postpone(Counted* dead) {

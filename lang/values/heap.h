@@ -112,8 +112,12 @@ class Heap {
 
   // Gives the system back the pages that hold only free blocks, and the large blocks that were kept for reuse.
   void reclaim();
-  // Whether so much lies in free blocks that reclaim() is worth its time.
+  // Whether so much lies in free blocks that reclaim() is worth its time, if the heap is to lie idle.
   [[nodiscard]] bool is_wasteful() const;
+  // The same for a heap at work, which may yet use those blocks again, unless it has gone on growing past them.
+  [[nodiscard]] bool grows_wastefully() const {
+    return is_wasteful() && (reserved_ > limit_ || reserved_ > last_full_at_ + (last_full_at_ / 4));
+  }
   // Whether the pages that free blocks keep in use have taken the heap too far past its limit.
   [[nodiscard]] bool is_too_scattered(std::size_t more = 0) const {
     return reserved_ + more > limit_ + (limit_ / 4 * 3);
@@ -234,6 +238,7 @@ class Heap {
   std::size_t limit_ = unlimited;
   std::size_t watermark_ = unlimited;
   std::size_t reclaimed_at_ = 0;                // what was reserved after the last reclaim()
+  std::size_t last_full_at_ = 0;                // what was reserved when the heap last grew with little lying free
   std::size_t assured_ = std::size_t{1} << 20;  // what the system has shown that it would let the heap reserve
   std::size_t largest_array_ = 0;
   bool is_starved_ = false;

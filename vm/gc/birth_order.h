@@ -3,19 +3,35 @@
 // used again, so those with a destructor have their births counted.
 #pragma once
 
+#include <cstdint>
 #include <span>
+#include <vector>
 
 #include "lang/values/counted.h"
 
 namespace minphp {
 
 class Object;
-class Vm;
 
-void note_birth(Vm& vm, const Object& object);
-// Those from before the last collection stay in front, and those that had no constructor to run go behind.
-void sort_by_birth(Vm& vm, std::span<Ref<Object>> objects);
-// At the end of a collection.
-void begin_generation(Vm& vm);
+class BirthOrder {
+ public:
+  void note_birth(std::uint32_t id) {
+    if (id >= by_id_.size()) [[unlikely]] {
+      make_room_for(id);
+    }
+    by_id_[id] = count_++;
+  }
+  // Those from before the last collection stay in front, and those that had no constructor to run go behind.
+  void sort(std::span<Ref<Object>> objects) const;
+  // At the end of a collection.
+  void begin_generation() { count_at_collection_ = count_; }
+
+ private:
+  void make_room_for(std::uint32_t id);
+
+  std::vector<std::uint32_t> by_id_;
+  std::uint32_t count_ = 0;  // It may wrap around.
+  std::uint32_t count_at_collection_ = 0;
+};
 
 }  // namespace minphp

@@ -5,7 +5,6 @@
 #include <vector>
 
 #include "vm/classes/fiber.h"
-#include "vm/gc/birth_order.h"
 #include "vm/gc/garbage_finder.h"
 #include "vm/gc/weak_table.h"
 #include "vm/objects/lifetime.h"
@@ -68,7 +67,7 @@ bool run_destructors(Vm& vm, const std::vector<Counted*>& garbage, Reach reach) 
       queue.objects.emplace_back(object);
   }
   if (queue.objects.empty()) return false;
-  sort_by_birth(vm, queue.objects);
+  vm.collector.births.sort(queue.objects);
   // The next round must look at all of it again.
   for (Counted* node : garbage) reach == Reach::Young ? make_young_again(vm, *node) : suspect_if_watched(*node);
   bool uses_fibers = current_fiber(vm) != nullptr && vm.switch_blockers == 0;
@@ -119,7 +118,7 @@ std::size_t collect(Vm& vm, Reach reach) {
   Findings findings = find_garbage(vm, reach, destructor_rounds == 0);
   while (destructor_rounds > 0 && run_destructors(vm, findings.garbage, reach))
     findings = find_garbage(vm, reach, --destructor_rounds == 0);
-  begin_generation(vm);
+  collector.births.begin_generation();
   const std::size_t freed = free_garbage(vm, findings.garbage);
   collector.running = false;
   ++collector.runs;

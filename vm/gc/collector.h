@@ -20,6 +20,8 @@
 #include <cstddef>
 #include <cstdint>
 
+#include "vm/gc/birth_order.h"
+
 namespace minphp {
 
 class Vm;
@@ -35,6 +37,7 @@ struct CollectorStatus {
   std::size_t allowance = least_allowance;  // how far the heap may grow between collections
   std::size_t next_full_at = 0;             // in bytes in use
   std::size_t suspects_for_full = 0;        // so many would pay for as much work as the last full collection did
+  BirthOrder births;
 };
 
 // A full collection, which first runs the garbage's destructors. Gives the number of objects and arrays freed.

@@ -166,7 +166,7 @@ void destroy_native_state(Object& object) {
 
 void release_properties_of(Object& object) { release_properties(object); }
 
-void empty_object(Object& object) {
+[[gnu::flatten]] void empty_object(Object& object) {
   if ((object.flags & Object::IsEmptied) != 0) return;
   destroy_native_state(object);
   release_properties(object);

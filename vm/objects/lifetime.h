@@ -1,7 +1,6 @@
 // How objects are allocated, and how they end.
 #pragma once
 
-#include "vm/gc/birth_order.h"
 #include "vm/objects/native_state.h"
 #include "vm/vm.h"
 
@@ -25,7 +24,7 @@ inline bool is_instantiable(const Class& klass) {
   Value* slot = &object->slot(0);
   for (const Value& initial : klass.defaults) (new (slot++) Value(initial))->set_extra(0);
   if (klass.magic.destructor != nullptr) [[unlikely]] {
-    note_birth(vm, *object);
+    vm.collector.births.note_birth(object->id);
   }
   return object;
 }

@@ -23,7 +23,7 @@ void Vm::keep_house() {
     if (collector.enabled && heap.used() > heap.limit()) collector.next_full_at = 0;
     collector.enabled && !collector.running ? collect_as_planned(*this) : plan_collection(*this);
   }
-  if (heap.is_wasteful()) heap.reclaim();
+  if (heap.grows_wastefully()) heap.reclaim();
   wants_collection_ = false;
 }
 

@@ -18,6 +18,11 @@ Object* instantiate_slowly(Vm* vm, Class* klass, std::uint8_t flags) {
   return object;
 }
 
+Object* note_birth(Vm* vm, Object* object) {
+  vm->collector.births.note_birth(object->id);
+  return object;
+}
+
 // Its elements are still to be written.
 ArrayData* make_list(Vm* vm, std::uint32_t size) {
   ArrayData* list = ArrayData::make_packed(vm->heap, size);
@@ -81,7 +86,7 @@ void BlockCompiler::allocate_object(Class& klass, std::uint32_t state_bytes, std
 void BlockCompiler::instantiate(Class& klass, bool is_constructed) {
   constexpr std::size_t most_slots = 10;
   const std::uint8_t flags = is_constructed ? 0 : Object::SkipsDestructor;
-  if (!klass.has(Class::HasPlainInstances) || klass.defaults.size() > most_slots || klass.magic.destructor != nullptr) {
+  if (!klass.has(Class::HasPlainInstances) || klass.defaults.size() > most_slots) {
     synchronize();
     a_.mov(rdi, vm_register);
     a_.mov(rsi, asmjit::imm(&klass));
@@ -99,6 +104,10 @@ void BlockCompiler::instantiate(Class& klass, bool is_constructed) {
     }
     slot.addOffset(sizeof(Value));
   }
+  if (klass.magic.destructor == nullptr) return;
+  a_.mov(rdi, vm_register);
+  a_.mov(rsi, rax);
+  call_preserving(note_birth);
 }
 
 void BlockCompiler::fill_list(Sources elements) {
