@@ -129,7 +129,8 @@ std::size_t collect(Vm& vm, Reach reach) {
       has_paid ? CollectorStatus::least_allowance : std::min(2 * collector.allowance, CollectorStatus::most_allowance);
   if (reach != Reach::Young) {
     constexpr std::size_t bytes_for_each_suspect = 512;
-    collector.next_full_at = within_limit(vm.heap, findings.bytes_seen_again / (has_paid ? 4 : 1));
+    collector.next_full_at =
+        within_limit(vm.heap, has_paid ? findings.bytes_seen_again / 4 : findings.bytes_seen_again * 2);
     collector.suspects_for_full = findings.bytes_seen_again / bytes_for_each_suspect;
   }
   plan_collection(vm);

@@ -41,7 +41,7 @@ template <typename Visit>
     for (const Value& slot : object.slots()) visit_value(slot);
     tracer(object.dynamic_properties);
     if (const NativeState* state = object.native_state()) state->trace(tracer);
-    return object.slot_count;
+    return object.slot_count + (object.klass().native_bytes / sizeof(Value));
   }
   if (owner.kind == Counted::Kind::Reference) {
     visit_value(static_cast<Reference&>(owner).value);
