@@ -24,9 +24,12 @@ void NumberTable::list(std::vector<std::uint32_t>& numbers, std::uint32_t number
 }
 
 void NumberTable::settle_charge() {
+  // As in PHP, room for the first thousand numbers is the engine's own, so that using one does not look like a leak.
+  constexpr std::size_t uncharged = std::size_t{16} << 10;
+  const std::size_t bytes = (slots_.capacity() * sizeof(std::uintptr_t)) +
+                            ((recent_.capacity() + suspects_.capacity()) * sizeof(std::uint32_t));
   heap_.refund(charged_);
-  charged_ = (slots_.capacity() * sizeof(std::uintptr_t)) +
-             ((recent_.capacity() + suspects_.capacity()) * sizeof(std::uint32_t));
+  charged_ = bytes > uncharged ? bytes - uncharged : 0;
   heap_.charge(charged_);
 }
 

@@ -113,9 +113,11 @@ void Registry::refund(std::size_t bytes) {
 }
 
 String Registry::intern(std::string_view text) {
-  const std::size_t before = names_.bytes();
+  // The names of the built-ins that a script uses are the engine's own, and must not look like a leak of the script's.
+  constexpr std::size_t for_builtins = std::size_t{128} << 10;
+  const std::size_t before = std::max(names_.bytes(), for_builtins);
   String name = names_.intern(text);
-  if (names_.bytes() != before) charge(names_.bytes() - before);
+  if (names_.bytes() > before) charge(names_.bytes() - before);
   return name;
 }
 
