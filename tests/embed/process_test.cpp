@@ -197,7 +197,8 @@ TEST_F(HostProcess, AChildHasItsOwnDescriptorUnderTheSameNumber) {
   EXPECT_EQ(*job.result(), 2);
 }
 
-#ifndef __SANITIZE_THREAD__  // It lets no child of a process with threads start one.
+// ThreadSanitizer lets no child of a process with threads start one. AddressSanitizer's own locks can stay taken in it.
+#if !defined(__SANITIZE_THREAD__) && !defined(__SANITIZE_ADDRESS__)
 TEST_F(HostProcess, WorkOnTheThreadPoolEndsOnBothSidesOfAFork) {
   run(R"php(
     $written = 0;
