@@ -61,7 +61,8 @@ TEST_F(Jobs, OfEveryCoroutineEndWithAnInterrupt) {
   expect_free_thread();
 }
 
-#ifndef __SANITIZE_THREAD__  // It lets no child of a process with threads start one.
+// ThreadSanitizer lets no child of a process with threads start one. AddressSanitizer's own locks can stay taken in it.
+#if !defined(__SANITIZE_THREAD__) && !defined(__SANITIZE_ADDRESS__)
 TEST_F(Jobs, StayWithTheParentOfAFork) {
   start({.time_limit = 60s});
   run(R"php(
