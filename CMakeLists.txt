@@ -23,7 +23,9 @@ set(abi_version ${PROJECT_VERSION_MAJOR}.${PROJECT_VERSION_MINOR})
 include(cmake/toolchain.cmake)
 include(cmake/layers.cmake)
 
-minphp_add_layer(minphp_grammar grammar)
+minphp_add_layer(minphp_base base)
+
+minphp_add_layer(minphp_grammar grammar ON_TOP_OF minphp_base)
 include(cmake/generated_grammar.cmake)
 
 minphp_add_layer(minphp_lang lang ON_TOP_OF minphp_grammar)
@@ -87,6 +89,6 @@ if(PROJECT_IS_TOP_LEVEL)
 endif()
 
 # A switch stores single pointers and soon loads them again, which stalls if the compiler pairs them into one wide load.
-set_source_files_properties(vm/coroutines/switchboard.cpp vm/loop/switching.cpp vm/loop/routine.cpp
-                            stdlib/coroutine/channel.cpp stdlib/scheduler/task.cpp stdlib/scheduler/task_set.cpp
+set_source_files_properties(vm/scheduling/switchboard.cpp vm/scheduling/switching.cpp vm/scheduling/routine.cpp
+                            stdlib/concurrency/coroutine/channel.cpp stdlib/concurrency/scheduler/task.cpp stdlib/concurrency/scheduler/task_set.cpp
                             PROPERTIES COMPILE_OPTIONS -fno-tree-slp-vectorize)

@@ -9,10 +9,10 @@
 #include <cstdlib>
 #include <cstring>
 
-#include "lang/values/text.h"
-#include "vm/coroutines/native_stack.h"
-#include "vm/runtime/leak_check.h"
-#include "vm/runtime/settings.h"
+#include "base/text.h"
+#include "vm/engine/settings.h"
+#include "vm/scheduling/native_stack.h"
+#include "vm/tools/leak_check.h"
 
 namespace cli {
 namespace {

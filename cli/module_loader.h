@@ -5,7 +5,7 @@
 #include <string_view>
 
 #include "cli/modules.h"
-#include "vm/builtins/tables.h"
+#include "vm/model/tables.h"
 
 namespace cli {
 

@@ -3,7 +3,7 @@
 
 set(objects "")
 set(system_libraries "")
-foreach(layer IN ITEMS minphp_embed minphp_stdlib minphp_vm minphp_lang minphp_grammar)
+foreach(layer IN ITEMS minphp_embed minphp_stdlib minphp_vm minphp_lang minphp_grammar minphp_base)
   list(APPEND objects $<TARGET_OBJECTS:${layer}>)
   get_target_property(linked ${layer} LINK_LIBRARIES)
   list(FILTER linked EXCLUDE REGEX "^minphp_")

@@ -1,25 +1,33 @@
-# Each folder of stdlib/ with a module.cpp is a topic. It gets a row in the generated stdlib/modules.def, and its
-# libraries.cmake, if any, links what it needs: minphp_link_library(minphp_stdlib HEADER pcre2.h NAMES pcre2-8).
+# A folder of stdlib/ with a topic.cmake is a topic. It gets a row in the generated stdlib/modules.def, unless that file
+# calls minphp_optional_module().
 
-file(GLOB module_files CONFIGURE_DEPENDS RELATIVE ${PROJECT_SOURCE_DIR}/stdlib ${PROJECT_SOURCE_DIR}/stdlib/*/module.cpp)
+file(GLOB_RECURSE topic_files CONFIGURE_DEPENDS ${PROJECT_SOURCE_DIR}/stdlib/topic.cmake)
 
-# cmake/optional_modules.cmake builds these.
-file(GLOB optional_topics CONFIGURE_DEPENDS RELATIVE ${PROJECT_SOURCE_DIR}/stdlib
-     ${PROJECT_SOURCE_DIR}/stdlib/*/optional.cmake)
-list(TRANSFORM optional_topics REPLACE "/optional.cmake" "")
+# minphp_uses(TOPIC...): the other topics whose headers this one may include. tools/check-layers reads it.
+function(minphp_uses)
+endfunction()
+
+set(standard_topics "")
+set(optional_topics "")
 get_target_property(stdlib_sources minphp_stdlib SOURCES)
-foreach(topic IN LISTS optional_topics)
-  list(REMOVE_ITEM module_files ${topic}/module.cpp)
-  file(GLOB_RECURSE topic_sources ${PROJECT_SOURCE_DIR}/stdlib/${topic}/*.cpp)
-  list(REMOVE_ITEM stdlib_sources ${topic_sources})
+foreach(topic_file IN LISTS topic_files)
+  cmake_path(GET topic_file PARENT_PATH folder)
+  cmake_path(GET folder FILENAME topic)
+  file(RELATIVE_PATH folder_of_${topic} ${PROJECT_SOURCE_DIR} ${folder})
+  file(STRINGS ${topic_file} is_optional REGEX "^minphp_optional_module")
+  if(is_optional)
+    list(APPEND optional_topics ${topic})
+    file(GLOB_RECURSE topic_sources ${folder}/*.cpp)
+    list(REMOVE_ITEM stdlib_sources ${topic_sources})
+  else()
+    list(APPEND standard_topics ${topic})
+    include(${topic_file})
+  endif()
 endforeach()
 set_target_properties(minphp_stdlib PROPERTIES SOURCES "${stdlib_sources}")
+list(SORT standard_topics)
+list(SORT optional_topics)
 
-list(TRANSFORM module_files REPLACE "(.*)/module.cpp" "MINPHP_MODULE(\\1)\n" OUTPUT_VARIABLE rows)
+list(TRANSFORM standard_topics REPLACE ".+" "MINPHP_MODULE(\\0)\n" OUTPUT_VARIABLE rows)
 list(JOIN rows "" rows)
 file(CONFIGURE OUTPUT ${PROJECT_BINARY_DIR}/generated/stdlib/modules.def CONTENT "${rows}#undef MINPHP_MODULE\n")
-
-file(GLOB library_files CONFIGURE_DEPENDS ${PROJECT_SOURCE_DIR}/stdlib/*/libraries.cmake)
-foreach(library_file IN LISTS library_files)
-  include(${library_file})
-endforeach()

@@ -13,7 +13,7 @@ if(NOT has_jit)
 endif()
 foreach(module IN LISTS absent_modules)
   foreach(files IN ITEMS test_sources support_sources scripts)
-    list(FILTER ${files} EXCLUDE REGEX "(^|/)tests/stdlib/${module}/")
+    list(FILTER ${files} EXCLUDE REGEX "(^|/)tests/${folder_of_${module}}/")
   endforeach()
 endforeach()
 

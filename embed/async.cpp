@@ -3,8 +3,8 @@
 
 #include "embed/host_function.h"
 #include "vm/builtins/builtin.h"
-#include "vm/loop/completion.h"
-#include "vm/loop/routine.h"
+#include "vm/scheduling/completion.h"
+#include "vm/scheduling/routine.h"
 
 namespace minphp::api {
 namespace detail {

@@ -4,11 +4,11 @@
 #include <cstdio>
 
 #include "embed/modules.h"
-#include "vm/coroutines/switchboard.h"
-#include "vm/loop/loop.h"
-#include "vm/runtime/exceptions.h"
-#include "vm/runtime/scripts.h"
-#include "vm/system/standard_writes.h"
+#include "vm/engine/standard_writes.h"
+#include "vm/loading/scripts.h"
+#include "vm/scheduling/loop.h"
+#include "vm/scheduling/switchboard.h"
+#include "vm/semantics/exceptions.h"
 
 namespace minphp::api::detail {
 namespace {

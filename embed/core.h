@@ -12,8 +12,8 @@
 #include <vector>
 
 #include "minphp/engine.h"
-#include "vm/system/host.h"
-#include "vm/vm.h"
+#include "vm/engine/host.h"
+#include "vm/engine/vm.h"
 
 namespace minphp::api {
 namespace php = ::minphp;

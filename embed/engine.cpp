@@ -1,9 +1,9 @@
 // Running code, calling functions, and globals.
 #include "embed/core.h"
 #include "embed/script.h"
-#include "vm/runtime/code_store.h"
-#include "vm/runtime/references.h"
-#include "vm/runtime/scripts.h"
+#include "vm/loading/code_store.h"
+#include "vm/loading/scripts.h"
+#include "vm/semantics/references.h"
 
 namespace minphp::api {
 

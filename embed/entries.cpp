@@ -1,7 +1,7 @@
 // The end of a call from the host. An idle engine gives back what the process has few of, and a call that was cut
 // short, and so ran no finally block, leaves nothing open for the next.
 #include "embed/core.h"
-#include "vm/coroutines/switchboard.h"
+#include "vm/scheduling/switchboard.h"
 
 namespace minphp::api::detail {
 namespace {

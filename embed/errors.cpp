@@ -3,7 +3,7 @@
 
 #include "embed/core.h"
 #include "vm/builtins/call.h"
-#include "vm/runtime/exceptions.h"
+#include "vm/semantics/exceptions.h"
 
 namespace minphp::api {
 

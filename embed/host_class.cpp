@@ -4,8 +4,8 @@
 
 #include "embed/host_function.h"
 #include "vm/builtins/builtin.h"
-#include "vm/objects/properties.h"
-#include "vm/runtime/conversions.h"
+#include "vm/semantics/conversions.h"
+#include "vm/semantics/properties.h"
 
 namespace minphp::api {
 namespace detail {

@@ -1,8 +1,8 @@
 #include "embed/host_function.h"
 
 #include "vm/builtins/builtin.h"
-#include "vm/classes/closure.h"
-#include "vm/runtime/disabled_functions.h"
+#include "vm/engine/disabled_functions.h"
+#include "vm/semantics/closure.h"
 
 namespace minphp::api {
 namespace detail {

@@ -5,7 +5,7 @@
 #include <vector>
 
 #include "minphp/modules.h"
-#include "vm/runtime/optional_modules.h"
+#include "vm/engine/optional_modules.h"
 
 namespace minphp {
 

@@ -3,9 +3,9 @@
 
 #include "embed/core.h"
 #include "embed/script.h"
-#include "stdlib/core/reference.h"
-#include "vm/runtime/code_store.h"
-#include "vm/runtime/scripts.h"
+#include "stdlib/php/core/reference.h"
+#include "vm/loading/code_store.h"
+#include "vm/loading/scripts.h"
 
 namespace minphp::api {
 namespace {

@@ -11,10 +11,10 @@
 #include "embed/core.h"
 #include "grammar/dump.h"
 #include "lang/bytecode/disassembler.h"
-#include "vm/loop/loop.h"
-#include "vm/runtime/code_store.h"
-#include "vm/runtime/disabled_functions.h"
-#include "vm/runtime/scripts.h"
+#include "vm/engine/disabled_functions.h"
+#include "vm/loading/code_store.h"
+#include "vm/loading/scripts.h"
+#include "vm/scheduling/loop.h"
 
 namespace minphp::api {
 namespace {

@@ -5,7 +5,7 @@
 
 #include "lang/bytecode/compiled_file.h"
 #include "minphp/script.h"
-#include "vm/vm.h"
+#include "vm/engine/vm.h"
 
 namespace minphp::api {
 

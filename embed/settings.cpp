@@ -3,8 +3,8 @@
 #include <algorithm>
 #include <charconv>
 
-#include "vm/runtime/exceptions.h"
-#include "vm/runtime/optional_modules.h"
+#include "vm/engine/optional_modules.h"
+#include "vm/semantics/exceptions.h"
 
 namespace minphp::api {
 namespace {

@@ -2,12 +2,12 @@
 #include <cmath>
 
 #include "embed/core.h"
-#include "vm/generators/generator.h"
 #include "vm/interpreter/interpreter.h"
 #include "vm/interpreter/quick_calls.h"
-#include "vm/objects/properties.h"
-#include "vm/runtime/conversions.h"
-#include "vm/runtime/references.h"
+#include "vm/semantics/conversions.h"
+#include "vm/semantics/generator.h"
+#include "vm/semantics/properties.h"
+#include "vm/semantics/references.h"
 
 namespace minphp::api {
 namespace detail {

@@ -3,9 +3,9 @@
 #include <vector>
 
 #include "fuzz/targets.h"
-#include "stdlib/http/message_parser.h"
-#include "stdlib/http/multipart.h"
-#include "stdlib/http/websocket_codec.h"
+#include "stdlib/servers/http/message_parser.h"
+#include "stdlib/servers/http/multipart.h"
+#include "stdlib/servers/http/websocket_codec.h"
 
 namespace minphp::fuzz {
 namespace {

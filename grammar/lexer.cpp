@@ -1,6 +1,6 @@
 #include "grammar/lexer.h"
 
-#include "grammar/characters.h"
+#include "base/characters.h"
 
 namespace minphp {
 

@@ -5,7 +5,7 @@
 #include <limits>
 #include <string>
 
-#include "grammar/characters.h"
+#include "base/characters.h"
 
 namespace minphp {
 namespace {

@@ -1,6 +1,6 @@
 #include "grammar/parser_actions.h"
 
-#include "grammar/characters.h"
+#include "base/characters.h"
 #include "grammar/string_literal.h"
 
 namespace minphp::parser_actions {

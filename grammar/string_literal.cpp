@@ -4,7 +4,7 @@
 #include <span>
 #include <string>
 
-#include "grammar/characters.h"
+#include "base/characters.h"
 #include "grammar/number_literal.h"
 
 namespace minphp {

@@ -3,7 +3,7 @@
 #include <array>
 #include <cstddef>
 
-#include "grammar/characters.h"
+#include "base/characters.h"
 
 namespace minphp {
 namespace {

@@ -2,7 +2,7 @@
 
 #include <string>
 
-#include "grammar/characters.h"
+#include "base/characters.h"
 #include "grammar/number_literal.h"
 #include "grammar/parse.h"
 #include "grammar/string_literal.h"

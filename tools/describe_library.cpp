@@ -2,9 +2,9 @@
 #include <cstdio>
 
 #include "embed/modules.h"
-#include "stdlib/core/reference.h"
-#include "vm/system/host.h"
-#include "vm/vm.h"
+#include "stdlib/php/core/reference.h"
+#include "vm/engine/host.h"
+#include "vm/engine/vm.h"
 
 namespace minphp {
 #define MINPHP_MODULE(topic) extern const api::Module topic##_entry;

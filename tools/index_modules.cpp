@@ -4,7 +4,7 @@
 #include <string>
 #include <vector>
 
-#include "vm/builtins/tables.h"
+#include "vm/model/tables.h"
 
 namespace minphp {
 

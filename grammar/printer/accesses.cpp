@@ -1,7 +1,7 @@
 // Variables, constants, members and calls.
 #include <algorithm>
 
-#include "grammar/characters.h"
+#include "base/characters.h"
 #include "grammar/printer/printer.h"
 #include "grammar/spelling.h"
 

@@ -3,7 +3,7 @@
 #include <charconv>
 #include <cmath>
 
-#include "grammar/characters.h"
+#include "base/characters.h"
 #include "grammar/printer/printer.h"
 #include "grammar/spelling.h"
 

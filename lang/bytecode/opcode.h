@@ -7,9 +7,9 @@
 #include <span>
 #include <string_view>
 
+#include "base/text.h"
 #include "grammar/operators.h"
 #include "lang/bytecode/instruction.h"
-#include "lang/values/text.h"
 #include "lang/values/value.h"
 
 namespace minphp {

@@ -6,11 +6,11 @@
 #include <string>
 #include <string_view>
 
+#include "base/text.h"
 #include "grammar/ast.h"
 #include "lang/bytecode/opcode.h"
 #include "lang/compiler/attribute_targets.h"
 #include "lang/compiler/compile.h"
-#include "lang/values/text.h"
 
 namespace minphp {
 

@@ -3,8 +3,8 @@
 #include <algorithm>
 #include <map>
 
+#include "base/text.h"
 #include "lang/compiler/node_queries.h"
-#include "lang/values/text.h"
 
 namespace minphp::race_hooks {
 namespace {

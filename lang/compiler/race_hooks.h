@@ -20,7 +20,7 @@ enum class Root : std::uint8_t {
 };
 enum class Use : std::uint8_t { Read, Write, Append };
 
-// stdlib/coroutine/races.cpp has these functions.
+// stdlib/concurrency/coroutine/races.cpp has these functions.
 inline constexpr std::string_view root_function = "Minphp\\Races\\root";
 inline constexpr std::string_view key_function = "Minphp\\Races\\key";
 inline constexpr std::string_view property_function = "Minphp\\Races\\property";

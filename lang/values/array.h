@@ -10,7 +10,7 @@
 #include <string_view>
 #include <vector>
 
-#include "lang/values/text.h"
+#include "base/text.h"
 #include "lang/values/value.h"
 
 namespace minphp {

@@ -5,7 +5,7 @@
 #include <string_view>
 #include <vector>
 
-#include "lang/values/text.h"
+#include "base/text.h"
 
 namespace minphp {
 

@@ -6,8 +6,8 @@
 #include <cstdlib>
 #include <string>
 
-#include "lang/values/digits.h"
-#include "lang/values/text.h"
+#include "base/digits.h"
+#include "base/text.h"
 
 namespace minphp {
 namespace {

@@ -7,7 +7,7 @@
 
 #include <algorithm>
 
-#include "lang/values/digits.h"
+#include "base/digits.h"
 
 namespace minphp {
 namespace {

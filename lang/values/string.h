@@ -6,9 +6,9 @@
 #include <cstring>
 #include <string_view>
 
+#include "base/text.h"
 #include "lang/values/counted.h"
 #include "lang/values/heap.h"
-#include "lang/values/text.h"
 
 namespace minphp {
 

@@ -8,7 +8,7 @@
 
 #include "embed/modules.h"
 #include "tools/edge_calls/trials.h"
-#include "vm/builtins/tables.h"
+#include "vm/model/tables.h"
 
 namespace minphp {
 #define MINPHP_MODULE(topic) extern const api::Module topic##_entry;

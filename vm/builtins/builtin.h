@@ -6,7 +6,7 @@
 //   const Array&                      array
 //   Object&, Resource&                a class or object; resource
 //   const Callable&                   callable
-//   Reference&                        by reference: write with assign() from vm/runtime/references.h
+//   Reference&                        by reference: write with assign() from vm/semantics/references.h
 //   const Value&                      any type, unions too; undefined for an UNKNOWN default
 //   Variadic, NamedVariadic           ...
 //   std::optional<T>, or T* for T&    nullable, or with an UNKNOWN or null default
@@ -21,8 +21,8 @@
 #include <type_traits>
 
 #include "vm/builtins/call.h"
-#include "vm/builtins/tables.h"
-#include "vm/objects/native_state.h"
+#include "vm/model/native_state.h"
+#include "vm/model/tables.h"
 
 namespace minphp {
 namespace binding {

@@ -1,7 +1,7 @@
 #include "vm/builtins/call.h"
 
 #include "vm/builtins/builtin.h"
-#include "vm/calls/binding.h"
+#include "vm/semantics/binding.h"
 
 namespace minphp {
 

@@ -6,7 +6,7 @@
 #include <type_traits>
 #include <utility>
 
-#include "vm/vm.h"
+#include "vm/engine/vm.h"
 
 namespace minphp {
 

@@ -1,7 +1,7 @@
 #include "vm/builtins/declarations.h"
 
 #include "lang/values/numbers.h"
-#include "vm/vm.h"
+#include "vm/engine/vm.h"
 
 namespace minphp {
 namespace {

@@ -5,7 +5,7 @@
 #include <memory>
 #include <string_view>
 
-#include "vm/runtime/registry.h"
+#include "vm/engine/registry.h"
 
 namespace minphp {
 

@@ -4,10 +4,10 @@
 #include <algorithm>
 #include <vector>
 
-#include "vm/classes/fiber.h"
+#include "vm/engine/weak_table.h"
 #include "vm/gc/garbage_finder.h"
-#include "vm/gc/weak_table.h"
-#include "vm/objects/lifetime.h"
+#include "vm/scheduling/fiber.h"
+#include "vm/semantics/lifetime.h"
 
 namespace minphp {
 namespace {

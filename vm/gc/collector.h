@@ -20,7 +20,7 @@
 #include <cstddef>
 #include <cstdint>
 
-#include "vm/gc/birth_order.h"
+#include "vm/engine/birth_order.h"
 
 namespace minphp {
 

@@ -3,8 +3,8 @@
 #include <unordered_map>
 #include <unordered_set>
 
-#include "vm/gc/weak_table.h"
-#include "vm/objects/lifetime.h"
+#include "vm/engine/weak_table.h"
+#include "vm/semantics/lifetime.h"
 
 namespace minphp {
 namespace {

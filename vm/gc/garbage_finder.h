@@ -4,7 +4,7 @@
 #include <cstdint>
 #include <vector>
 
-#include "vm/vm.h"
+#include "vm/engine/vm.h"
 
 namespace minphp {
 

@@ -1,10 +1,10 @@
 // Array literals, and instructions on elements.
 #include "vm/interpreter/handlers.h"
-#include "vm/interpreter/unpacking.h"
-#include "vm/objects/elements.h"
-#include "vm/objects/property_access.h"
-#include "vm/objects/string_offsets.h"
-#include "vm/runtime/conversions.h"
+#include "vm/semantics/conversions.h"
+#include "vm/semantics/elements.h"
+#include "vm/semantics/property_access.h"
+#include "vm/semantics/string_offsets.h"
+#include "vm/semantics/unpacking.h"
 
 namespace minphp::handlers {
 namespace {

@@ -1,17 +1,17 @@
 // Instructions that find a callee, and those that call one.
-#include "vm/calls/resolution.h"
-#include "vm/classes/closure.h"
-#include "vm/interpreter/caches.h"
+#include "vm/builtins/parent_hooks.h"
 #include "vm/interpreter/calling.h"
 #include "vm/interpreter/generator_calls.h"
 #include "vm/interpreter/handlers.h"
 #include "vm/interpreter/intrinsics.h"
 #include "vm/interpreter/quick_paths.h"
-#include "vm/interpreter/unpacking.h"
 #include "vm/interpreter/variable_names.h"
-#include "vm/objects/lifetime.h"
-#include "vm/objects/parent_hooks.h"
-#include "vm/runtime/conversions.h"
+#include "vm/model/inline_caches.h"
+#include "vm/semantics/closure.h"
+#include "vm/semantics/conversions.h"
+#include "vm/semantics/lifetime.h"
+#include "vm/semantics/resolution.h"
+#include "vm/semantics/unpacking.h"
 
 namespace minphp::handlers {
 namespace {

@@ -4,12 +4,12 @@
 #include <bit>
 #include <cassert>
 
-#include "vm/calls/type_checks.h"
-#include "vm/classes/closure.h"
 #include "vm/interpreter/handlers.h"
 #include "vm/interpreter/interpreter.h"
-#include "vm/runtime/conversions.h"
-#include "vm/runtime/script_frames.h"
+#include "vm/loading/script_frames.h"
+#include "vm/semantics/closure.h"
+#include "vm/semantics/conversions.h"
+#include "vm/semantics/type_checks.h"
 
 namespace minphp {
 namespace {

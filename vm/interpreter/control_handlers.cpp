@@ -1,13 +1,13 @@
 // Jumps, exceptions, and the instructions that fit no other topic.
-#include "vm/calls/type_checks.h"
 #include "vm/interpreter/handlers.h"
 #include "vm/interpreter/quick_paths.h"
-#include "vm/interpreter/silence.h"
-#include "vm/objects/elements.h"
-#include "vm/runtime/conversions.h"
-#include "vm/runtime/operators.h"
-#include "vm/runtime/ticks.h"
-#include "vm/runtime/traces.h"
+#include "vm/semantics/conversions.h"
+#include "vm/semantics/elements.h"
+#include "vm/semantics/operators.h"
+#include "vm/semantics/silence.h"
+#include "vm/semantics/ticks.h"
+#include "vm/semantics/traces.h"
+#include "vm/semantics/type_checks.h"
 
 namespace minphp::handlers {
 namespace {

@@ -3,8 +3,8 @@
 
 #include <string_view>
 
-#include "vm/generators/generator.h"
 #include "vm/interpreter/site.h"
+#include "vm/semantics/generator.h"
 
 namespace minphp {
 

@@ -5,15 +5,15 @@
 #include <cassert>
 #include <cmath>
 
-#include "vm/calls/resolution.h"
-#include "vm/classes/closure.h"
-#include "vm/coroutines/switchboard.h"
 #include "vm/interpreter/generator_calls.h"
 #include "vm/interpreter/handlers.h"
 #include "vm/interpreter/quick_calls.h"
 #include "vm/interpreter/quick_paths.h"
 #include "vm/jit/jit.h"
-#include "vm/objects/lifetime.h"
+#include "vm/scheduling/switchboard.h"
+#include "vm/semantics/closure.h"
+#include "vm/semantics/lifetime.h"
+#include "vm/semantics/resolution.h"
 
 namespace minphp {
 namespace {

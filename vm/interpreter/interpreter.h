@@ -1,7 +1,7 @@
 // Running bytecode.
 #pragma once
 
-#include "vm/vm.h"
+#include "vm/engine/vm.h"
 
 namespace minphp {
 

@@ -2,7 +2,7 @@
 #pragma once
 
 #include "lang/bytecode/opcode.h"
-#include "vm/calls/function.h"
+#include "vm/model/function.h"
 
 namespace minphp {
 

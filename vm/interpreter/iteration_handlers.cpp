@@ -2,12 +2,12 @@
 //
 // A walk is a temporary that holds an array, a generator or an Iteration. Its extra is the position in the array, or
 // else whether the first item has been given.
-#include "vm/calls/binding.h"
 #include "vm/interpreter/calling.h"
 #include "vm/interpreter/generator_calls.h"
 #include "vm/interpreter/handlers.h"
-#include "vm/objects/walks.h"
-#include "vm/runtime/conversions.h"
+#include "vm/semantics/binding.h"
+#include "vm/semantics/conversions.h"
+#include "vm/semantics/walks.h"
 
 namespace minphp {
 namespace {

@@ -1,11 +1,11 @@
 // Instructions that find or declare constants, classes and functions.
-#include "vm/calls/binding.h"
-#include "vm/calls/resolution.h"
-#include "vm/classes/closure.h"
 #include "vm/interpreter/handlers.h"
 #include "vm/interpreter/variable_names.h"
-#include "vm/linker/linker.h"
-#include "vm/runtime/conversions.h"
+#include "vm/loading/linker.h"
+#include "vm/semantics/binding.h"
+#include "vm/semantics/closure.h"
+#include "vm/semantics/conversions.h"
+#include "vm/semantics/resolution.h"
 
 namespace minphp::handlers {
 namespace {

@@ -1,15 +1,15 @@
 // Instructions on the properties of objects and of classes.
-#include "vm/calls/type_checks.h"
-#include "vm/interpreter/caches.h"
 #include "vm/interpreter/handlers.h"
-#include "vm/interpreter/method_cache.h"
 #include "vm/interpreter/quick_calls.h"
-#include "vm/interpreter/steps.h"
 #include "vm/interpreter/variable_names.h"
-#include "vm/objects/elements.h"
-#include "vm/objects/property_access.h"
-#include "vm/runtime/conversions.h"
-#include "vm/runtime/operators.h"
+#include "vm/model/inline_caches.h"
+#include "vm/model/method_cache.h"
+#include "vm/semantics/conversions.h"
+#include "vm/semantics/elements.h"
+#include "vm/semantics/operators.h"
+#include "vm/semantics/property_access.h"
+#include "vm/semantics/steps.h"
+#include "vm/semantics/type_checks.h"
 
 namespace minphp::handlers {
 namespace {

@@ -1,8 +1,8 @@
 // The common case of a call: the right number of arguments, each of a type that needs no coercion.
 #pragma once
 
-#include "vm/calls/binding.h"
 #include "vm/interpreter/site.h"
+#include "vm/semantics/binding.h"
 
 namespace minphp {
 

@@ -5,13 +5,13 @@
 
 #include "lang/values/numbers.h"
 #include "lang/values/truth.h"
-#include "vm/interpreter/caches.h"
 #include "vm/interpreter/joining.h"
-#include "vm/interpreter/method_cache.h"
 #include "vm/interpreter/site.h"
-#include "vm/interpreter/steps.h"
-#include "vm/objects/elements.h"
-#include "vm/runtime/conversions.h"
+#include "vm/model/inline_caches.h"
+#include "vm/model/method_cache.h"
+#include "vm/semantics/conversions.h"
+#include "vm/semantics/elements.h"
+#include "vm/semantics/steps.h"
 
 namespace minphp {
 

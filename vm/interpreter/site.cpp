@@ -1,7 +1,7 @@
 #include "vm/interpreter/site.h"
 
-#include "vm/calls/resolution.h"
-#include "vm/runtime/conversions.h"
+#include "vm/semantics/conversions.h"
+#include "vm/semantics/resolution.h"
 
 namespace minphp {
 

@@ -4,8 +4,8 @@
 #include <cassert>
 
 #include "lang/bytecode/opcode.h"
-#include "vm/runtime/references.h"
-#include "vm/vm.h"
+#include "vm/engine/vm.h"
+#include "vm/semantics/references.h"
 
 namespace minphp {
 

@@ -1,10 +1,10 @@
 // Taking a failure to the catch or finally block that is next to see it.
-#include "vm/calls/binding.h"
 #include "vm/interpreter/generator_calls.h"
 #include "vm/interpreter/interpreter.h"
-#include "vm/interpreter/silence.h"
-#include "vm/runtime/exceptions.h"
-#include "vm/runtime/first_use.h"
+#include "vm/scheduling/first_use.h"
+#include "vm/semantics/binding.h"
+#include "vm/semantics/exceptions.h"
+#include "vm/semantics/silence.h"
 
 namespace minphp {
 namespace {

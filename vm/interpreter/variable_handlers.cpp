@@ -1,15 +1,15 @@
 // Instructions on variables, and operators.
 #include <absl/container/inlined_vector.h>
 
-#include "vm/generators/generator.h"
 #include "vm/interpreter/handlers.h"
 #include "vm/interpreter/joining.h"
-#include "vm/interpreter/steps.h"
-#include "vm/objects/elements.h"
-#include "vm/objects/property_access.h"
-#include "vm/runtime/conversions.h"
-#include "vm/runtime/first_use.h"
-#include "vm/runtime/operators.h"
+#include "vm/scheduling/first_use.h"
+#include "vm/semantics/conversions.h"
+#include "vm/semantics/elements.h"
+#include "vm/semantics/generator.h"
+#include "vm/semantics/operators.h"
+#include "vm/semantics/property_access.h"
+#include "vm/semantics/steps.h"
 
 namespace minphp::handlers {
 namespace {

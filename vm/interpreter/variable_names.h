@@ -2,8 +2,8 @@
 // Each gives null unless the site has remembered the same name, spelled as it was declared.
 #pragma once
 
-#include "vm/interpreter/method_cache.h"
-#include "vm/vm.h"
+#include "vm/engine/vm.h"
+#include "vm/model/method_cache.h"
 
 namespace minphp {
 

@@ -6,7 +6,7 @@
 #include <cstdint>
 
 #include "lang/bytecode/opcode.h"
-#include "vm/objects/class.h"
+#include "vm/model/class.h"
 
 namespace minphp {
 

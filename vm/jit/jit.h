@@ -4,7 +4,7 @@
 // slot, so any instruction boundary can go back to the interpreter, and whatever has no quick form calls its handler.
 #pragma once
 
-#include "vm/vm.h"
+#include "vm/engine/vm.h"
 
 namespace minphp {
 

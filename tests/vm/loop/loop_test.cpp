@@ -8,7 +8,7 @@
 
 #include "tests/support/loopback.h"
 #include "tests/support/process.h"
-#include "vm/loop/timers.h"
+#include "vm/scheduling/timers.h"
 
 namespace minphp::test {
 namespace {

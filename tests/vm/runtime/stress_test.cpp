@@ -61,7 +61,8 @@ TEST_F(StressTest, ScriptsSurviveEveryMode) {
   for (const std::string name :
        {"vm/destructors/during_unwinding", "vm/fibers/exceptions_and_drop", "vm/fibers/suspend_in_callbacks",
         "vm/fibers/suspend_during_collection", "vm/generators/delegation", "vm/generators/throw_and_finally",
-        "vm/references/handler_frees_container", "stdlib/coroutine/channel", "stdlib/scheduler/kill"}) {
+        "vm/references/handler_frees_container", "stdlib/concurrency/coroutine/channel",
+        "stdlib/concurrency/scheduler/kill"}) {
     const test::Phpt phpt = test::Phpt::parse(Source::read("tests/" + name + ".phpt")->text);
     for (const std::string mode : {"collect,", "refuse,", "end,", "collect,refuse,end,"}) {
       for (const Jit jit : {Jit::Off, Jit::Always}) {

@@ -1,6 +1,6 @@
 // Making objects and arrays.
 #include "vm/jit/x64/block_compiler.h"
-#include "vm/objects/lifetime.h"
+#include "vm/semantics/lifetime.h"
 
 namespace minphp {
 namespace {

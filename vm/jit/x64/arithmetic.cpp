@@ -3,8 +3,8 @@
 #include <cmath>
 
 #include "lang/values/numbers.h"
-#include "vm/interpreter/steps.h"
 #include "vm/jit/x64/block_compiler.h"
+#include "vm/semantics/steps.h"
 
 namespace minphp {
 namespace {

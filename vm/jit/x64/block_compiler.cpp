@@ -4,10 +4,10 @@
 #include <algorithm>
 #include <cstring>
 
+#include "vm/engine/host.h"
 #include "vm/interpreter/handlers.h"
 #include "vm/interpreter/quick_paths.h"
 #include "vm/interpreter/variable_names.h"
-#include "vm/system/host.h"
 
 namespace minphp {
 namespace {

@@ -4,11 +4,11 @@
 #include <bit>
 #include <numeric>
 
-#include "vm/calls/deprecations.h"
-#include "vm/calls/type_checks.h"
 #include "vm/interpreter/calling.h"
 #include "vm/interpreter/quick_calls.h"
 #include "vm/jit/x64/block_compiler.h"
+#include "vm/semantics/deprecations.h"
+#include "vm/semantics/type_checks.h"
 
 namespace minphp {
 namespace {

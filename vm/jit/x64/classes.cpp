@@ -1,10 +1,10 @@
 // Guards on the classes of objects. Where one class is met, it is compared; where several, a ClassTest is asked.
 #include <algorithm>
 
-#include "vm/calls/type_checks.h"
 #include "vm/interpreter/quick_paths.h"
 #include "vm/interpreter/variable_names.h"
 #include "vm/jit/x64/block_compiler.h"
+#include "vm/semantics/type_checks.h"
 
 namespace minphp {
 namespace {

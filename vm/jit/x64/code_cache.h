@@ -12,9 +12,9 @@
 #include <unordered_set>
 #include <vector>
 
+#include "vm/engine/vm.h"
 #include "vm/jit/native_code.h"
 #include "vm/jit/x64/code_memory.h"
-#include "vm/vm.h"
 
 namespace minphp {
 

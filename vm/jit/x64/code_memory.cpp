@@ -5,7 +5,7 @@
 #include <cstring>
 
 #include "lang/values/counted.h"
-#include "vm/runtime/forks.h"
+#include "vm/engine/forks.h"
 
 namespace minphp {
 

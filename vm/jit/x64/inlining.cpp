@@ -2,8 +2,8 @@
 // Neither can raise anything or run other code, so no trace misses them. A guard that fails leads to the real call.
 #include <algorithm>
 
-#include "vm/interpreter/caches.h"
 #include "vm/jit/x64/block_compiler.h"
+#include "vm/model/inline_caches.h"
 
 namespace minphp {
 namespace {

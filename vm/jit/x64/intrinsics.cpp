@@ -4,7 +4,7 @@
 #include <cmath>
 
 #include "vm/jit/x64/block_compiler.h"
-#include "vm/runtime/conversions.h"
+#include "vm/semantics/conversions.h"
 
 namespace minphp {
 namespace {

@@ -4,7 +4,7 @@
 // what it yields. A value goes either way in rax and edx, borrowed, and the driver comes back in rcx.
 #include "vm/interpreter/generator_calls.h"
 #include "vm/jit/x64/block_compiler.h"
-#include "vm/objects/walks.h"
+#include "vm/semantics/walks.h"
 
 namespace minphp {
 

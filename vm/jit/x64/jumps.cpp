@@ -3,7 +3,7 @@
 
 #include "lang/values/numbers.h"
 #include "vm/jit/x64/block_compiler.h"
-#include "vm/runtime/operators.h"
+#include "vm/semantics/operators.h"
 
 namespace minphp {
 namespace {

@@ -5,9 +5,9 @@
 
 #include <cstddef>
 
-#include "vm/classes/closure.h"
-#include "vm/generators/generator.h"
 #include "vm/interpreter/site.h"
+#include "vm/semantics/closure.h"
+#include "vm/semantics/generator.h"
 
 #pragma GCC diagnostic ignored "-Winvalid-offsetof"
 #ifndef __clang__

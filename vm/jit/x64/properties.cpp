@@ -1,7 +1,7 @@
 // The properties of objects and of classes.
-#include "vm/interpreter/caches.h"
 #include "vm/interpreter/variable_names.h"
 #include "vm/jit/x64/block_compiler.h"
+#include "vm/model/inline_caches.h"
 
 namespace minphp {
 

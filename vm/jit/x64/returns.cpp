@@ -1,6 +1,6 @@
 // Returning from a function. The value goes back in rax and edx.
-#include "vm/calls/binding.h"
 #include "vm/jit/x64/block_compiler.h"
+#include "vm/semantics/binding.h"
 
 namespace minphp {
 namespace {

@@ -8,12 +8,12 @@
 #include <cstdio>
 #include <cstring>
 
-#include "vm/coroutines/switchboard.h"
+#include "vm/engine/host.h"
 #include "vm/interpreter/interpreter.h"
 #include "vm/interpreter/quick_calls.h"
 #include "vm/jit/jit.h"
 #include "vm/jit/x64/block_compiler.h"
-#include "vm/system/host.h"
+#include "vm/scheduling/switchboard.h"
 
 namespace minphp {
 namespace {

@@ -6,8 +6,8 @@
 #include <string>
 #include <vector>
 
-#include "vm/interpreter/caches.h"
 #include "vm/jit/x64/code_cache.h"
+#include "vm/model/inline_caches.h"
 
 namespace minphp {
 

@@ -1,0 +1,185 @@
+#include "stdlib/databases/mongodb/transport.h"
+
+#include <netinet/tcp.h>
+#include <poll.h>
+
+#include <algorithm>
+#include <climits>
+#include <cstring>
+
+#include "vm/sdk/scheduling.h"
+#include "vm/sdk/system.h"
+
+namespace minphp::mongodb {
+
+class Transport::Stream final : public mongoc_stream_t {
+ public:
+  Stream(Transport& transport, OwnedDescriptor socket)
+      : mongoc_stream_t{}, transport_(transport), socket_(std::move(socket)) {
+    transport_.sockets_.push_back(descriptor());
+    destroy = [](mongoc_stream_t* stream) { delete &of(stream); };
+    close = flush = [](mongoc_stream_t* /*stream*/) { return 0; };
+    writev = [](mongoc_stream_t* stream, mongoc_iovec_t* pieces, std::size_t count, std::int32_t /*timeout*/) {
+      return of(stream).write({pieces, count});
+    };
+    readv = [](mongoc_stream_t* stream, mongoc_iovec_t* pieces, std::size_t count, std::size_t least,
+               std::int32_t /*timeout*/) { return of(stream).read({pieces, count}, least); };
+    check_closed = [](mongoc_stream_t* stream) { return is_ready(of(stream).descriptor(), POLLIN); };
+    poll = poll_all;
+    timed_out = [](mongoc_stream_t* stream) { return of(stream).transport_.interruption_ == ETIMEDOUT; };
+    should_retry = [](mongoc_stream_t* stream) { return of(stream).was_too_early_; };
+  }
+  ~Stream() {
+    forget_descriptor(transport_.vm_, descriptor());
+    std::erase(transport_.sockets_, descriptor());
+  }
+
+  [[nodiscard]] int descriptor() const { return socket_.get(); }
+
+ private:
+  static Stream& of(mongoc_stream_t* stream) { return *static_cast<Stream*>(stream); }
+
+  bool retries(short event) {
+    if (errno != EAGAIN) return false;
+    const pollfd wanted{descriptor(), event, 0};
+    return transport_.wait({&wanted, 1});
+  }
+
+  ssize_t write(std::span<const mongoc_iovec_t> given) {
+    std::vector<iovec> pieces(given.begin(), given.end());
+    ssize_t total = 0;
+    for (std::size_t first = 0; first < pieces.size();) {
+      const msghdr message{.msg_iov = &pieces[first],
+                           .msg_iovlen = std::min<std::size_t>(pieces.size() - first, IOV_MAX)};
+      const ssize_t sent = sendmsg(descriptor(), &message, MSG_NOSIGNAL);
+      if (sent < 0 && retries(POLLOUT)) continue;
+      if (sent < 0) return -1;
+      total += sent;
+      auto left = static_cast<std::size_t>(sent);
+      while (first < pieces.size() && left >= pieces[first].iov_len) left -= pieces[first++].iov_len;
+      if (left == 0) continue;
+      pieces[first] = {static_cast<char*>(pieces[first].iov_base) + left, pieces[first].iov_len - left};
+    }
+    return total;
+  }
+
+  // It waits only for the first `least` bytes.
+  ssize_t read(std::span<const mongoc_iovec_t> pieces, std::size_t least) {
+    was_too_early_ = false;
+    std::size_t total = 0;
+    for (const iovec& piece : pieces) {
+      // The library has made room for a whole reply, but has yet to touch it.
+      if (transport_.call_ != nullptr && !transport_.vm_.heap.admit(piece.iov_len)) return -1;
+      for (std::size_t filled = 0; filled < piece.iov_len;) {
+        const ssize_t count =
+            recv(descriptor(), static_cast<char*>(piece.iov_base) + filled, piece.iov_len - filled, 0);
+        if (count > 0) {
+          filled += static_cast<std::size_t>(count);
+          total += static_cast<std::size_t>(count);
+        } else if (total >= least) {
+          was_too_early_ = count < 0 && errno == EAGAIN;
+          return total > 0 ? static_cast<ssize_t>(total) : count;
+        } else if (count == 0 || !retries(POLLIN)) {
+          return -1;
+        }
+      }
+    }
+    return static_cast<ssize_t>(total);
+  }
+
+  // The library greets all the servers at once. An interruption is an error on each, or it would ask again.
+  static ssize_t poll_all(mongoc_stream_poll_t* streams, std::size_t count, std::int32_t milliseconds) {
+    std::vector<pollfd> sockets;
+    for (std::size_t i = 0; i < count; ++i) {
+      sockets.push_back({of(streams[i].stream).descriptor(), static_cast<short>(streams[i].events), 0});
+    }
+    Transport& transport = of(streams->stream).transport_;
+    const bool may_go_on =
+        ::poll(sockets.data(), count, 0) > 0 || transport.wait(sockets, deadline_after((milliseconds + 1) / 1e3));
+    const ssize_t ready = may_go_on ? ::poll(sockets.data(), count, 0) : static_cast<ssize_t>(count);
+    for (std::size_t i = 0; i < count; ++i) streams[i].revents = may_go_on ? sockets[i].revents : POLLERR;
+    return ready;
+  }
+
+  Transport& transport_;
+  OwnedDescriptor socket_;
+  bool was_too_early_ = false;
+};
+
+void Transport::serve(mongoc_client_t* client) {
+  mongoc_client_set_stream_initiator(
+      client,
+      [](const mongoc_uri_t* uri, const mongoc_host_list_t* host, void* self, bson_error_t* error) {
+        return static_cast<Transport*>(self)->connect(uri, *host, error);
+      },
+      this);
+}
+
+void Transport::begin(Call& call, Deadline deadline) {
+  call_ = &call;
+  deadline_ = deadline;
+  interruption_ = 0;
+}
+
+bool Transport::has_lost_socket() const {
+  return std::ranges::any_of(sockets_, [](int socket) { return is_ready(socket, POLLIN); });
+}
+
+bool Transport::wait(std::span<const pollfd> sockets, Deadline deadline) {
+  if (call_ == nullptr || interruption_ != 0) return false;
+  for (const pollfd& socket : sockets) {
+    watch(vm_, socket.fd, (socket.events & POLLOUT) != 0 ? Readiness::Writable : Readiness::Readable);
+  }
+  const Wake wake = Loop::of(vm_).wait(std::min(deadline, deadline_));
+  if (wake != Wake::Ready && wake != Wake::TimedOut) {
+    interruption_ = ECANCELED;
+  } else if (wake == Wake::TimedOut && deadline_ <= deadline) {
+    interruption_ = ETIMEDOUT;
+  }
+  return interruption_ == 0;
+}
+
+// 0 or an errno.
+int Transport::connect(int socket, const SocketAddress& address, Deadline deadline) {
+  if (::connect(socket, address.get(), address.size) == 0) return 0;
+  if (errno != EINPROGRESS) return errno;
+  for (const pollfd wanted{socket, POLLOUT, 0}; !is_ready(socket, POLLOUT);) {
+    if (monotonic_nanoseconds() >= deadline) return ETIMEDOUT;
+    if (!wait({&wanted, 1}, deadline)) return interruption_;
+  }
+  int error = 0;
+  socklen_t size = sizeof error;
+  getsockopt(socket, SOL_SOCKET, SO_ERROR, &error, &size);
+  return error;
+}
+
+mongoc_stream_t* Transport::connect(const mongoc_uri_t* uri, const mongoc_host_list_t& host, bson_error_t* error) {
+  const double timeout =
+      mongoc_uri_get_option_as_int32(uri, MONGOC_URI_CONNECTTIMEOUTMS, MONGOC_DEFAULT_CONNECTTIMEOUTMS) / 1e3;
+  const Deadline deadline = std::min(deadline_after(timeout), deadline_);
+  SocketError problem = SocketError::of(ECANCELED);
+  std::vector<SocketAddress> addresses;
+  if (call_ != nullptr && interruption_ == 0 && !vm_.failed()) {
+    addresses = host.family == AF_UNIX
+                    ? resolve_endpoint(*call_, concat("unix://", host.host), deadline, problem).addresses
+                    : granted_addresses(vm_, host.host, host.port, AF_UNSPEC, deadline, problem);
+    if (addresses.empty() && problem.code == ECANCELED) interruption_ = ECANCELED;
+  }
+  for (const SocketAddress& address : addresses) {
+    OwnedDescriptor socket(open_socket(vm_, address.storage.ss_family, SOCK_STREAM));
+    const int code = socket ? connect(socket.get(), address, deadline) : errno;
+    if (code == 0) {
+      const int on = 1;
+      setsockopt(socket.get(), IPPROTO_TCP, TCP_NODELAY, &on, sizeof on);
+      return new Stream(*this, std::move(socket));
+    }
+    if (socket) forget_descriptor(vm_, socket.get());
+    problem = SocketError::of(code);
+    if (interruption_ != 0) break;
+  }
+  bson_set_error(error, MONGOC_ERROR_STREAM, MONGOC_ERROR_STREAM_CONNECT, "Failed to connect to: %s: %s",
+                 host.host_and_port, problem.message.c_str());
+  return nullptr;
+}
+
+}  // namespace minphp::mongodb

@@ -1,0 +1,3 @@
+minphp_uses()
+
+minphp_optional_module(mysql HEADERS mariadb/mysql.h LIBRARIES mariadb)

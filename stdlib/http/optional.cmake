@@ -1,1 +1,0 @@
-minphp_optional_module(http HEADERS boost/beast/http/basic_parser.hpp)

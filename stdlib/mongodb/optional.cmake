@@ -1,1 +1,0 @@
-minphp_optional_module(mongodb PACKAGES libmongoc-1.0)

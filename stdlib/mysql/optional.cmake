@@ -1,1 +1,0 @@
-minphp_optional_module(mysql HEADERS mariadb/mysql.h LIBRARIES mariadb)

@@ -1,0 +1,17 @@
+// What a script is told about the PHP that it runs on.
+#pragma once
+
+#include <string_view>
+
+#include "vm/sdk/builtin.h"
+
+namespace minphp {
+
+// The release whose behaviour minphp follows.
+inline constexpr std::string_view php_version = "8.5.9";
+inline constexpr int php_version_id = 80509;
+
+// Libraries take "cli" to mean that STDIN, STDOUT and STDERR work.
+inline std::string_view sapi_name(const Vm& vm) { return vm.system.grants().standard_streams ? "cli" : "embed"; }
+
+}  // namespace minphp

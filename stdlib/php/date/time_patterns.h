@@ -1,0 +1,43 @@
+// Matches the small patterns in which the formats of strtotime() are written.
+//
+//   'word'  these letters, in either case       [abc]  one of these; ?, * or + may follow
+//   (...)   optional                            _      spaces or tabs, perhaps none;  ~ at least one
+//   Y 4 digits of a year    y 1 to 4    z exactly 2    X a signed year of 4 or more digits
+//   m M  month              d D  day    j day of year  W ISO week    w day of the ISO week
+//   h H  hour               g hour from 1 to 12        i I  minute   s S  second    f digits of a fraction
+//   a am or pm              b month's name             B the same or a Roman numeral      l day's name
+//   n signed number         U timestamp                o ordinal word    O this, next, last or previous    u unit
+//   P offset from UTC       Z an offset or a zone's name             $ the end
+// The capital of a pair needs two digits. Any other character stands for itself.
+#pragma once
+
+#include <cstdint>
+#include <string_view>
+
+#include "stdlib/php/date/parsed_time.h"
+
+namespace minphp::date {
+
+struct Unit {
+  std::int64_t Civil::* field = nullptr;  // null for a day of the week or business days
+  std::int64_t size = 0;                  // for those, the weekday or -1
+};
+
+struct Captures {
+  Civil civil{unset, unset, unset, unset, unset, unset, unset};
+  std::int64_t amount = unset;  // or a week
+  std::int64_t weekday = unset;
+  bool includes_today = true;
+  Unit unit;
+  std::string_view zone;
+};
+
+struct Match {
+  std::size_t size = 0;  // the end counts as a character
+  Captures captures;
+};
+
+// Replaces `best` if the pattern matches more of the start of the text. True if it did.
+bool match_longer(std::string_view pattern, std::string_view text, Match& best);
+
+}  // namespace minphp::date

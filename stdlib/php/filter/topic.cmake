@@ -1,0 +1,3 @@
+minphp_uses()
+
+minphp_link_library(minphp_stdlib HEADER utf8proc.h NAMES utf8proc LARGE)

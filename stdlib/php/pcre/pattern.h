@@ -1,0 +1,95 @@
+// Compiled regular expressions.
+#pragma once
+
+#include <array>
+#include <cstdint>
+#include <optional>
+#include <string>
+
+#include "stdlib/php/pcre/state.h"
+#include "stdlib/php/pcre/step_cost.h"
+#include "stdlib/php/standard/strings/bytes.h"
+#include "vm/sdk/builtin.h"
+
+namespace minphp {
+
+// How often a match stops to let the engine look at its limits. Each adds to the one before, and is slower.
+enum class Checks : std::uint8_t { Never, AtEachStart, AtCostlyItems, AtEachItem };
+
+// What is known of a pattern's matches without running it.
+enum class Shortcut : std::uint8_t {
+  None,
+  FirstByte,  // it is anchored, and a match starts with one of Pattern::bytes
+  OneByte,    // it is a class such as [-: ], and those bytes are its members
+  ByteRun,    // the same, followed by +
+};
+
+class Pattern final : public Managed {
+ public:
+  struct Program {
+    PcreHandle<pcre2_code, pcre2_code_free> code;  // null if it does not compile
+    bool is_machine_code = false;
+    bool is_tried = false;
+  };
+
+  // Compiles text such as "/ab+/i". Null, after a warning, if it is malformed.
+  static Ref<Pattern> add_to_cache(const Call& call, const String& regex);
+
+  Pattern(Vm& vm, PcreState& shared, String text, std::string_view source, std::uint32_t options,
+          std::uint32_t extra_options)
+      : state(shared),
+        names(vm.heap),
+        vm_(vm),
+        text_(std::move(text)),
+        source_(source),
+        options_(options),
+        extra_options_(extra_options) {}
+  ~Pattern() override { vm_.heap.refund(machine_code_bytes_); }
+
+  // Compiled on first use.
+  const Program& program(Checks checks) {
+    Program& program = programs_[static_cast<std::size_t>(checks)];
+    if (!program.is_tried) compile(checks);
+    return program;
+  }
+  const StepCost& cost() {
+    if (!cost_) cost_ = step_cost(source_, has(PCRE2_EXTENDED), has(PCRE2_UNGREEDY));
+    return *cost_;
+  }
+  [[nodiscard]] std::size_t bytes_held() const { return bytes_held_; }
+
+  PcreState& state;
+  std::uint32_t group_count = 0;  // the whole match is group 0
+  HeapVector<String> names;       // one for each group, null where it has none; empty if no group has one
+  bool is_cached = false;
+  bool is_utf8 = false;
+  bool is_anchored = false;
+  bool sees_start_offset = false;  // so that a match at one offset differs from a search from an earlier one
+  bool has_crlf_newline = false;
+  bool may_have_marks = false;
+  Shortcut shortcut = Shortcut::None;
+  ByteSet bytes;
+  // The keys that the captures of `keyed_groups` groups had last time. Copying them is quicker than adding them.
+  Array capture_keys;
+  std::uint32_t keyed_groups = 0;
+
+ private:
+  // Gives PCRE2's complaint, if any.
+  std::string compile(Checks checks);
+  [[nodiscard]] bool has(std::uint32_t option) const { return (options_ & option) != 0; }
+  void describe();
+  void find_class_members();
+  void find_first_bytes();
+
+  Vm& vm_;
+  String text_;
+  std::string_view source_;  // the part of it between the delimiters
+  std::uint32_t options_;
+  std::uint32_t extra_options_;
+  std::array<Program, 4> programs_;
+  std::optional<StepCost> cost_;
+  std::size_t machine_code_bytes_ = 0;  // PCRE2 maps that itself, so it is charged here
+  std::size_t bytes_held_ = sizeof(Pattern) + text_->allocated_bytes();
+};
+
+}  // namespace minphp

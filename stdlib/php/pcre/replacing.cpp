@@ -1,0 +1,204 @@
+// preg_replace and its kin.
+#include "stdlib/php/pcre/matcher.h"
+#include "stdlib/php/standard/arrays/room.h"
+#include "vm/sdk/builtin.h"
+
+namespace minphp {
+namespace {
+
+void put_both(StringBuilder& out, std::string_view first, std::string_view second) {
+  char* const room = out.reserve(first.size() + second.size());
+  if (room != nullptr) out.advance(put_bytes(put_bytes(room, first), second) - room);
+}
+
+// A replacement text, in which \1, $1 and ${1} stand for groups.
+class Template {
+ public:
+  Template(Heap& heap, const String& text) : text_(text), parts_(heap) {}
+
+  // `before` is what stands between the previous match and this one.
+  void write(StringBuilder& out, std::string_view before, const Matcher& matcher) {
+    if (!std::exchange(is_parsed_, true)) parse();
+    for (const Part& part : parts_) put_both(out, std::exchange(before, matcher.text_of(part.group)), part.literal);
+    put_both(out, before, tail_);
+  }
+
+ private:
+  static constexpr std::uint32_t no_group = UINT32_MAX;
+
+  struct Part {
+    std::string_view literal;
+    std::uint32_t group;
+  };
+
+  // At a backslash or a dollar. It moves `at` past the reference, if there is one.
+  static std::uint32_t read_group(const char*& at) {
+    const bool has_braces = at[0] == '$' && at[1] == '{';
+    const char* digit = at + (has_braces ? 2 : 1);
+    if (!is_digit(*digit)) return no_group;
+    std::uint32_t group = *digit++ - '0';
+    if (is_digit(*digit)) group = (10 * group) + (*digit++ - '0');
+    if (has_braces && *digit++ != '}') return no_group;
+    at = digit;
+    return group;
+  }
+
+  void parse() {
+    const auto is_special = [](char byte) { return byte == '\\' || byte == '$'; };
+    const char* literal = text_.c_str();
+    const char* const end = literal + text_.size();
+    for (const char* at = literal; at < end;) {
+      if (is_special(*at) && !admit_growth(parts_)) return parts_.clear();
+      const char* const mark = at;
+      if (*at == '\\' && is_special(at[1])) {
+        parts_.push_back({{std::exchange(literal, at + 1), mark}, no_group});
+        at += 2;
+      } else if (const std::uint32_t group = is_special(*at) ? read_group(at) : no_group; group != no_group) {
+        parts_.push_back({{std::exchange(literal, at), mark}, group});
+      } else {
+        ++at;
+      }
+    }
+    tail_ = {literal, end};
+  }
+
+  const String& text_;
+  HeapVector<Part> parts_;
+  std::string_view tail_;
+  bool is_parsed_ = false;
+};
+
+// One call's replacements: each pattern in turn, in each subject.
+class Replacer {
+ public:
+  Replacer(Call& call, std::int64_t limit) : call_(call), vm_(call.vm()), limit_(limit) {}
+
+  // A string for each pattern, or one for all.
+  void use_texts(const Value& texts) { texts_ = &texts; }
+  void use_callback(const Callable& callback, std::int64_t flags) {
+    callback_ = &callback;
+    flags_ = flags;
+  }
+
+  // Null after an error, which only drops an element from an array. A filter also drops what it did not change.
+  Value replace_in_all(const Value& patterns, const Value& subjects, bool filters) {
+    const auto replaced = [&](const String& subject) {
+      const std::int64_t count_before = count_;
+      String result = replace_patterns(patterns, subject);
+      return filters && count_ == count_before ? String() : std::move(result);
+    };
+    if (subjects.is_string()) return replaced(subjects.as_string());
+    Array results(vm_.heap);
+    for (auto at = subjects.as_array().begin(); at != nullptr && !vm_.failed(); ++at) {
+      if (String result = replaced(to_string(vm_, (*at).value))) results->add((*at).key, std::move(result));
+    }
+    return results;
+  }
+
+  void report_count(Reference* count) const {
+    if (count != nullptr && !vm_.failed()) assign(vm_, *count, count_);
+  }
+
+ private:
+  String replace_patterns(const Value& patterns, String subject) {
+    const bool has_list = texts_ != nullptr && texts_->is_array();
+    String text = texts_ == nullptr || has_list ? String::empty_string() : texts_->as_string();
+    if (patterns.is_string()) return replace(patterns.as_string(), text, subject);
+    const Array list = has_list ? texts_->as_array() : Array();
+    auto next_text = list.begin();
+    for (auto at = patterns.as_array().begin(); at != nullptr && subject; ++at) {
+      const String regex = to_string(vm_, (*at).value);
+      if (has_list) text = next_text == nullptr ? String::empty_string() : to_string(vm_, (*next_text).value);
+      if (next_text != nullptr) ++next_text;
+      subject = replace(regex, text, subject);
+    }
+    return subject;
+  }
+
+  String replace(const String& regex, const String& text, const String& subject) {
+    const Ref<Pattern> pattern = vm_.failed() ? nullptr : begin_preg_call(call_, regex);
+    if (!pattern) return {};
+    Matcher matcher(vm_, *pattern, subject);
+    if (limit_ == 0 || !matcher.next()) return matcher.failed() ? String() : subject;
+    Template replacement(vm_.heap, text);
+    StringBuilder out(vm_.heap, subject.size() + text.size());
+    std::size_t copied = 0;
+    std::int64_t done = 0;
+    do {
+      const std::string_view before(subject.c_str() + copied, matcher.start() - copied);
+      copied = matcher.end();
+      if (callback_ == nullptr) {
+        replacement.write(out, before, matcher);
+      } else if (const Value answer = callback_->call(vm_, {matcher.captures(flags_)}); !vm_.failed()) {
+        put_both(out, before, to_string(vm_, answer));
+      }
+      ++count_;
+    } while (++done != limit_ && matcher.next());
+    if (matcher.failed() || vm_.failed()) return {};
+    out << subject.view().substr(copied);
+    return out.finish();
+  }
+
+  Call& call_;
+  Vm& vm_;
+  std::int64_t limit_;
+  const Value* texts_ = nullptr;
+  const Callable* callback_ = nullptr;
+  std::int64_t flags_ = 0;
+  std::int64_t count_ = 0;
+};
+
+template <bool filters>
+Result<Value> preg_replace(Call& call, const Value& patterns, const Value& texts, const Value& subjects,
+                           std::int64_t limit, Reference* count) {
+  if (texts.is_array() && !patterns.is_array()) {
+    return call.type_error(1, "must be of type array when argument #2 ($replacement) is an array, string given");
+  }
+  Replacer replacer(call, limit);
+  replacer.use_texts(texts);
+  Value result = replacer.replace_in_all(patterns, subjects, filters);
+  replacer.report_count(count);
+  return result;
+}
+
+Value preg_replace_callback(Call& call, const Value& patterns, const Callable& callback, const Value& subjects,
+                            std::int64_t limit, Reference* count, std::int64_t flags) {
+  Replacer replacer(call, limit);
+  replacer.use_callback(callback, flags);
+  Value result = replacer.replace_in_all(patterns, subjects, false);
+  replacer.report_count(count);
+  return result;
+}
+
+Result<Value> preg_replace_callback_array(Call& call, const Array& callbacks, const Value& subjects, std::int64_t limit,
+                                          Reference* count, std::int64_t flags) {
+  Replacer replacer(call, limit);
+  Value result = subjects;
+  for (const auto [regex, given] : callbacks) {
+    if (regex.is_int()) return call.type_error(1, "must contain only string patterns as keys");
+    const Callable callback = resolve_callable(call.vm(), Value(given.dereferenced()));
+    if (call.failed()) return Failed{};
+    if (!callback) return call.type_error(1, "must contain only valid callbacks");
+    replacer.use_callback(callback, flags);
+    result = replacer.replace_in_all(regex.to_value(), result, false);
+    if (result.is_null() || call.failed()) return nullptr;
+  }
+  replacer.report_count(count);
+  return result;
+}
+
+constexpr auto functions = builtin_table(
+    builtin<preg_replace<false>>("preg_replace(array|string $pattern, array|string $replacement, array|string "
+                                 "$subject, int $limit = -1, &$count = null): array|string|null"),
+    builtin<preg_replace<true>>("preg_filter(array|string $pattern, array|string $replacement, array|string $subject, "
+                                "int $limit = -1, &$count = null): array|string|null"),
+    builtin<preg_replace_callback>("preg_replace_callback(array|string $pattern, callable $callback, array|string "
+                                   "$subject, int $limit = -1, &$count = null, int $flags = 0): array|string|null"),
+    builtin<preg_replace_callback_array>("preg_replace_callback_array(array $pattern, array|string $subject, int "
+                                         "$limit = -1, &$count = null, int $flags = 0): array|string|null"));
+
+}  // namespace
+
+extern constexpr Builtins preg_replace_builtins{.functions = functions};
+
+}  // namespace minphp

@@ -1,0 +1,128 @@
+#include "stdlib/php/spl/subclassing.h"
+
+#include "vm/sdk/builtin.h"
+#include "vm/sdk/scripts.h"
+
+namespace minphp::spl {
+
+Function* find_override(const Object& object, std::string_view method) {
+  if (object.klass().is_builtin()) return nullptr;
+  Function* found = object.klass().methods.find(method);
+  return is_overridden(found) ? found : nullptr;
+}
+
+bool overrides_iteration(const Object& object) {
+  if (object.klass().is_builtin()) return false;
+  for (const std::string_view method : {"rewind", "valid", "current", "key", "next"}) {
+    if (find_override(object, method) != nullptr) return true;
+  }
+  return false;
+}
+
+Array make_record(Heap& heap, std::initializer_list<std::pair<std::string_view, Value>> fields) {
+  Array record = Array::hash(heap, fields.size());
+  for (const auto& [name, value] : fields) record->set_text(name, value);
+  return record;
+}
+
+void show_private(Heap& heap, Array& shown, std::string_view owner, std::string_view name, Value value) {
+  constexpr std::string_view nul("\0", 1);
+  shown.edit(heap).set_text(concat(nul, owner, nul, name), std::move(value));
+}
+
+Array saved_properties(Vm& vm, Object& object) {
+  Array saved(vm.heap);
+  for (const auto [key, value] : mangled_properties(vm, object)) {
+    saved->set(key.to_string(vm.heap), value.copy_for_container());
+  }
+  return saved;
+}
+
+void restore_property(Vm& vm, Object& object, Key mangled_name, const Value& value) {
+  const String mangled = mangled_name.to_string(vm.heap);
+  const UnmangledName unmangled = unmangle(mangled);
+  Class& klass = object.klass();
+  for (const Property* property : klass.slots) {
+    if (property == nullptr || property->name != unmangled.name) continue;
+    if (property->is(modifier::is_private) && property->mangled_name != mangled) continue;
+    Value& slot = object.slot(property->slot);
+    if (property->is(modifier::is_readonly) && !slot.is_undefined()) {
+      vm.throw_error("Cannot modify readonly property ", property->owner->display_name(), "::$", property->name);
+      return;
+    }
+    Value stored = value.dereferenced();
+    assign_to_slot(vm, *property, slot, stored);
+    return;
+  }
+  if (klass.has(Class::ForbidsDynamicProperties)) {
+    vm.throw_error("Cannot create dynamic property ", klass.display_name(), "::$", unmangled.name);
+    return;
+  }
+  if (!klass.has(Class::AllowsDynamicProperties)) {
+    vm.deprecated("Creation of dynamic property ", klass.display_name(), "::$", unmangled.name, " is deprecated");
+  }
+  object.edit_dynamic_properties(vm.heap).set(Key::verbatim(mangled.get()), value.copy_for_container());
+}
+
+void restore_properties(Vm& vm, Object& object, const Array& saved) {
+  for (const auto [key, value] : saved) {
+    if (vm.failed()) return;
+    restore_property(vm, object, key, value);
+  }
+}
+
+Value saved_field(const Array& data, std::int64_t index) {
+  const Value* field = data->find(index);
+  return field != nullptr ? field->dereferenced() : Value();
+}
+
+Value saved_field(const Array& data, std::string_view name) {
+  const Value* field = data->find_text(name);
+  return field != nullptr ? field->dereferenced() : Value();
+}
+
+Failed ill_typed_data(Vm& vm) {
+  return vm.throw_new("UnexpectedValueException", "Incomplete or ill-typed serialization data");
+}
+
+Failed malformed_text(Vm& vm, std::size_t offset, std::string_view text) {
+  return vm.throw_new("UnexpectedValueException", "Error at offset ", offset, " of ", text.size(), " bytes");
+}
+
+bool coerce_argument(Call& call, std::size_t number, std::string_view type) {
+  Value& argument = call.argument(number);
+  const TypeMask mask = type_mask::named(type.substr(type.starts_with('?') ? 1 : 0));
+  if (argument.is_null() && mask != type_mask::object) {
+    call.deprecated("Passing null to parameter #", number, " ($",
+                    call.frame().function->parameter_for(number - 1)->name, ") of type ", type, " is deprecated");
+    argument = false;
+  }
+  if (mask == type_mask::object ? argument.is_object()
+                                : argument.type() == (mask == type_mask::string ? Type::String : Type::Int) ||
+                                      coerce_scalar(call.vm(), argument, mask)) {
+    return !call.failed();
+  }
+  if (!call.failed()) call.type_error(number, "must be of type ", type, ", ", value_name(argument), " given");
+  return false;
+}
+
+Class* class_argument(Call& call, std::size_t number, std::string_view base, bool nullable) {
+  const String name = call.argument(number).as_string();
+  Class* klass = call.vm().registry.find_class(name);
+  if (klass != nullptr && klass->is_subtype_of(base)) return klass;
+  if (!call.failed()) {
+    call.type_error(number, "must be a class name derived from ", base, nullable ? " or null, " : ", ", name, " given");
+  }
+  return nullptr;
+}
+
+Value construct_same_class(Call& call, Arguments arguments) {
+  if (call.failed()) return {};
+  return construct(call.vm(), call.self().klass(), Array::list(call.heap(), arguments));
+}
+
+Value call_function(Vm& vm, std::string_view name, Arguments arguments) {
+  return Callable(builtin_function(vm, name)).call(vm, arguments);
+}
+
+}  // namespace minphp::spl

@@ -1,0 +1,226 @@
+#include "stdlib/php/standard/arrays/ordering.h"
+
+#include <cmath>
+
+#include "stdlib/php/standard/arrays/building.h"
+#include "stdlib/php/standard/arrays/comparison_sort.h"
+#include "stdlib/php/standard/arrays/radix_sort.h"
+#include "stdlib/php/standard/strings/natural_order.h"
+#include "vm/sdk/builtin.h"
+
+namespace minphp {
+namespace {
+
+enum class Reading : std::uint8_t { AsIs, Number, Bytes, Natural };
+
+Reading reading_of(std::int64_t flags) {
+  switch (flags & ~sort_flag::fold_case) {
+    case sort_flag::numeric:
+      return Reading::Number;
+    case sort_flag::string:
+    case sort_flag::locale_string:
+      return Reading::Bytes;
+    case sort_flag::natural:
+      return Reading::Natural;
+    default:
+      return Reading::AsIs;
+  }
+}
+
+bool folds_case(std::int64_t flags) {
+  return flags == (sort_flag::string | sort_flag::fold_case) || flags == (sort_flag::natural | sort_flag::fold_case);
+}
+
+template <typename Number>
+int three_way(Number left, Number right) {
+  return left == right ? 0 : left < right ? -1 : 1;
+}
+
+int sign_of(Vm& vm, const Value& answer) {
+  if (answer.is_int()) return three_way<std::int64_t>(answer.as_int(), 0);
+  return vm.failed() ? 0 : three_way<std::int64_t>(to_int(vm, answer), 0);
+}
+
+bool is_enum(const Value& value) { return value.is_object() && value.as_object().klass().is(modifier::is_enum); }
+
+// Enum cases cannot be compared, but array_unique() needs equal ones to end up side by side.
+int compare_for_sorting(Vm& vm, const Value& left, const Value& right) {
+  const int order = compare(vm, left, right);
+  if (order != 1 || !is_enum(right)) return order;
+  return left.is_object() ? three_way(left.as_object().id, right.as_object().id) : -1;
+}
+
+// What the operands of a sort have in common.
+struct Survey {
+  TypeMask types = 0;
+  bool has_nan = false;
+  bool has_long_int = false;  // one that a float may not hold exactly
+  std::size_t numeric_strings = 0;
+
+  void add(std::int64_t number) {
+    constexpr std::int64_t longest_exact = std::int64_t{1} << 53;
+    types |= type_mask::integer;
+    has_long_int = has_long_int || number > longest_exact || number < -longest_exact;
+  }
+  void add(std::string_view text) {
+    types |= type_mask::string;
+    if (numeric_strings < 2 && !text.empty() && static_cast<unsigned char>(text[0]) <= '9') {
+      numeric_strings += parse_number(text).is_numeric() ? 1 : 0;
+    }
+  }
+  void add(Key key) { key.is_int() ? add(key.as_int()) : add(key.as_string()->view()); }
+  void add(const Value& value) {
+    if (value.is_int()) return add(value.as_int());
+    if (value.is_string()) return add(value.as_string().view());
+    types |= type_mask::of(value.type());
+    has_nan = has_nan || (value.is_float() && std::isnan(value.as_float()));
+  }
+
+  [[nodiscard]] bool has_only(TypeMask allowed) const { return (types & ~allowed) == 0; }
+};
+
+template <typename Compare>
+void sort_with(Vm& vm, Positions& positions, Compare compare) {
+  struct Order final : PositionOrder {
+    explicit Order(Compare& given) : function(given) {}
+    int compare(std::uint32_t left, std::uint32_t right) override { return function(left, right); }
+    Compare& function;
+  } order(compare);
+  sort_by_comparing(vm, positions, order);
+}
+
+}  // namespace
+
+Positions element_positions(Heap& heap, const ArrayData& array) {
+  Positions positions(array.size(), heap);
+  const bool has_holes = array.size() != array.end_position();
+  std::uint32_t next = 0;
+  for (std::uint32_t& position : positions) {
+    position = has_holes ? array.skip_holes(next) : next;
+    next = position + 1;
+  }
+  return positions;
+}
+
+int Comparison::by_flags(const Value& left, const Value& right) const {
+  Vm& vm = call_.vm();
+  const Reading reading = reading_of(order_.flags);
+  if (reading == Reading::AsIs) return compare_for_sorting(vm, left, right);
+  if (reading == Reading::Number) {
+    const double first = to_float(vm, left);
+    return three_way(first, to_float(vm, right));
+  }
+  const String first = to_string(vm, left);
+  const String second = to_string(vm, right);
+  if (!tick_for_text(vm, first.size()) || !tick_for_text(vm, second.size())) return 0;
+  if (reading == Reading::Natural) return compare_naturally(first, second, folds_case(order_.flags));
+  return three_way(
+      folds_case(order_.flags) ? lowercase(first).compare(lowercase(second)) : first.view().compare(second), 0);
+}
+
+int Comparison::operator()(const ArrayData& left, std::uint32_t left_position, const ArrayData& right,
+                           std::uint32_t right_position) const {
+  Vm& vm = call_.vm();
+  if (vm.failed()) return 0;
+  std::array<Value, 2> operands{operand(left, left_position), operand(right, right_position)};
+  if (order_.comparator != nullptr) return sign_of(vm, order_.comparator->call(vm, std::span<Value>(operands)));
+  // Code that runs meanwhile may assign to a reference.
+  for (Value& each : operands) {
+    if (each.is_reference()) each = Value(each.dereferenced());
+  }
+  const int order = by_flags(operands[0], operands[1]);
+  return order_.descending ? -order : order;
+}
+
+int Comparison::for_sorting(const ArrayData& array, std::uint32_t left, std::uint32_t right) {
+  if (order_.comparator == nullptr) return (*this)(array, left, array, right);
+  Vm& vm = call_.vm();
+  // The array keeps the operands alive, so they are lent without counting.
+  std::array<Value, 2> operands;
+  lend(array, left, operands[0]);
+  lend(array, right, operands[1]);
+  const Value answer = order_.comparator->call(vm, std::span<Value>(operands));
+  for (Value& lent : operands) lent.set_tag(tag::undefined);
+  if (!answer.is_bool()) [[likely]] {
+    return sign_of(vm, answer);
+  }
+  if (!std::exchange(has_warned_of_bools_, true)) {
+    call_.deprecated(
+        "Returning bool from comparison function is deprecated, return an integer less than, equal to, or greater than "
+        "zero");
+  }
+  // False stands for both "less" and "equal".
+  return answer.is_true() ? 1 : -(*this)(array, right, array, left);
+}
+
+// False unless every operand can be read once, without a diagnostic, as a number or as a string.
+bool Comparison::sort_without_comparing(const ArrayData& array, Positions& positions) const {
+  Vm& vm = call_.vm();
+  // This way is quicker, but needs twice the room of a list for a while.
+  const std::size_t scratch_bytes = positions.size() * 2 * sizeof(RankedPosition);
+  if (vm.heap.used() + scratch_bytes > vm.heap.limit() + (vm.heap.limit() / 2)) return false;
+  Survey survey;
+  for (const std::uint32_t position : positions) {
+    if (!tick_for_text(vm, array.value_at(position).dereferenced())) return true;
+    order_.by_key ? survey.add(array.key_at(position)) : survey.add(array.value_at(position).dereferenced());
+  }
+  if (survey.has_nan || !survey.has_only(type_mask::scalar | type_mask::null)) return false;
+  const bool only_ints = survey.has_only(type_mask::integer);
+  Reading reading = reading_of(order_.flags);
+  const bool as_ints = only_ints && (reading == Reading::AsIs || order_.by_key || !survey.has_long_int);
+  if (reading == Reading::AsIs) {
+    if (only_ints || (survey.has_only(type_mask::integer | type_mask::real) && !survey.has_long_int)) {
+      reading = Reading::Number;
+    } else if (survey.has_only(type_mask::string) && survey.numeric_strings < 2) {
+      reading = Reading::Bytes;
+    } else {
+      return false;
+    }
+  }
+
+  HeapVector<String> strings(reading == Reading::Number ? 0 : array.end_position(), vm.heap);
+  if (!strings.empty()) {
+    const bool lowers = reading == Reading::Bytes && folds_case(order_.flags);
+    for (const std::uint32_t position : positions) {
+      strings[position] =
+          order_.by_key ? array.key_at(position).to_string(vm.heap) : to_string(vm, array.value_at(position));
+      if (!lowers) continue;
+      if (!vm.heap.admit(strings[position].size())) return true;
+      strings[position] = String(vm.heap, lowercase(strings[position]));
+    }
+  }
+  if (reading == Reading::Natural) {
+    sort_with(vm, positions, [&](std::uint32_t left, std::uint32_t right) {
+      if (!tick_for_text(vm, strings[left].size()) || !tick_for_text(vm, strings[right].size())) return 0;
+      return compare_naturally(strings[left], strings[right], folds_case(order_.flags)) * (order_.descending ? -1 : 1);
+    });
+    return true;
+  }
+
+  HeapVector<RankedPosition> items(positions.size(), vm.heap);
+  for (std::size_t index = 0; index < items.size(); ++index) items[index].position = positions[index];
+  if (reading == Reading::Bytes) {
+    sort_by_bytes(vm, items, strings, order_.descending);
+  } else {
+    const std::uint64_t flip = order_.descending ? UINT64_MAX : 0;
+    for (RankedPosition& item : items) {
+      const Value number = operand(array, item.position);
+      item.rank = flip ^ (as_ints ? rank_of(number.dereferenced().as_int())
+                                  : rank_of(number.is_float() ? number.as_float() : to_float(vm, number)));
+    }
+    sort_by_rank(vm.heap, items);
+  }
+  for (std::size_t index = 0; index < items.size(); ++index) positions[index] = items[index].position;
+  return true;
+}
+
+Positions Comparison::sort(const ArrayData& array) {
+  Vm& vm = call_.vm();
+  Positions positions = element_positions(vm.heap, array);
+  if (positions.size() < 2 || !tick_for(vm, positions.size())) return positions;
+  if (order_.comparator == nullptr && sort_without_comparing(array, positions)) return positions;
+  sort_with(vm, positions, [&](std::uint32_t left, std::uint32_t right) { return for_sorting(array, left, right); });
+  return positions;
+}
+
+}  // namespace minphp

@@ -1,0 +1,174 @@
+// Reading and writing a whole file in one call.
+#include <sys/file.h>
+
+#include "stdlib/php/standard/files/local_files.h"
+#include "stdlib/php/standard/streams/context.h"
+#include "vm/sdk/builtin.h"
+
+namespace minphp {
+namespace {
+
+enum Flag : std::uint8_t {
+  UseIncludePath = 1,
+  IgnoreNewLines = 2,
+  Lock = 2,
+  SkipEmptyLines = 4,
+  Append = 8,
+  NoDefaultContext = 16,
+};
+
+Ref<Stream> open_argument(Call& call, std::string_view path, std::string_view mode, bool use_include_path,
+                          Resource* context) {
+  if (!path_argument(call, 1, path) || !context_argument(call, context)) return nullptr;
+  return open_stream(call, path, mode, use_include_path);
+}
+
+Result<Value> file_get_contents(Call& call, std::string_view path, bool use_include_path, Resource* context,
+                                std::int64_t offset, std::optional<std::int64_t> length) {
+  if (length && *length < 0) return call.value_error(5, "must be greater than or equal to 0");
+  const Ref<Stream> stream = open_argument(call, path, "rb", use_include_path, context);
+  if (!stream) return false;
+  if (offset != 0 && !stream->seek(call, offset, offset > 0 ? SEEK_SET : SEEK_END)) {
+    warn_about(call, {}, {"Failed to seek to position ", offset, " in the stream"});
+    return false;
+  }
+  return stream->read_all(call, length ? static_cast<std::size_t>(*length) : SIZE_MAX);
+}
+
+Result<Value> file(Call& call, std::string_view path, std::int64_t flags, Resource* context) {
+  if ((flags & ~(UseIncludePath | IgnoreNewLines | SkipEmptyLines | NoDefaultContext)) != 0) {
+    return call.value_error(2, "must be a valid flag value");
+  }
+  const Ref<Stream> stream = open_argument(call, path, "rb", (flags & UseIncludePath) != 0, context);
+  if (!stream) return false;
+  const String contents = stream->read_all(call);
+  Array lines(call.heap());
+  for (std::string_view rest = contents; !rest.empty() && !call.failed() && call.vm().tick();) {
+    std::string_view line = rest.substr(0, std::min(rest.find('\n'), rest.size() - 1) + 1);
+    rest.remove_prefix(line.size());
+    if ((flags & IgnoreNewLines) != 0 && line.ends_with('\n')) line.remove_suffix(line.ends_with("\r\n") ? 2 : 1);
+    if (!line.empty() || (flags & SkipEmptyLines) == 0) lines->append(call.string(line));
+  }
+  return lines;
+}
+
+Value readfile(Call& call, std::string_view path, bool use_include_path, Resource* context) {
+  const Ref<Stream> stream = open_argument(call, path, "rb", use_include_path, context);
+  if (!stream) return false;
+  const std::optional<std::size_t> count = stream->copy_to(call, nullptr);
+  return count ? Value(*count) : Value(-1);
+}
+
+// Null if the value has no text.
+String text_to_put(Vm& vm, const Value& data) {
+  if (data.is_object() && data.as_object().klass().magic.to_string == nullptr) return {};
+  if (!data.is_array()) return to_string(vm, data);
+  StringBuilder joined(vm.heap);
+  for (const auto [key, element] : data.as_array()) {
+    joined << to_string(vm, element);
+    if (vm.failed()) break;
+  }
+  return joined.finish();
+}
+
+Ref<Stream> open_for_putting(Call& call, std::string_view path, std::int64_t flags, Resource* context) {
+  const bool appends = (flags & Append) != 0;
+  const bool locks = (flags & Lock) != 0;
+  if (locks && !appends && path.find("://") != std::string_view::npos &&
+      !equals_ignoring_case(path.substr(0, 7), "file://")) {
+    call.warning("Exclusive locks may only be set for regular files");
+    return nullptr;
+  }
+  // A file to be locked is emptied only once the lock is held.
+  Ref<Stream> stream = open_argument(call, path,
+                                     appends ? "ab"
+                                     : locks ? "cb"
+                                             : "wb",
+                                     (flags & UseIncludePath) != 0, context);
+  if (!stream || !locks) return stream;
+  if (!stream->lock(call, LOCK_EX)) {
+    warn_about(call, {}, {"Exclusive locks are not supported for this stream"});
+    return nullptr;
+  }
+  if (!appends) stream->truncate(0);
+  return stream;
+}
+
+Result<Value> file_put_contents(Call& call, std::string_view path, const Value& data, std::int64_t flags,
+                                Resource* context) {
+  // The data comes first, so that the file is left as it is if that throws.
+  Stream* source = as_stream(data);
+  if (data.is_resource() && source == nullptr) return invalid_resource(call, "stream");
+  const String text = data.is_resource() ? String() : text_to_put(call.vm(), data);
+  if (call.failed()) return Failed{};
+  const Ref<Stream> stream = open_for_putting(call, path, flags, context);
+  if (!stream) return false;
+  if (source != nullptr) return or_false(source->copy_to(call, stream.get()));
+  if (!text) return false;
+  const std::optional<std::size_t> written = stream->write(call, text);
+  if (written == text.size()) return *written;
+  if (written) {
+    warn_about(call, {}, {"Only ", *written, " of ", text.size(), " bytes written, possibly out of free disk space"});
+  } else if (data.is_array()) {
+    warn_about(call, {}, {"Failed to write ", text.size(), " bytes to ", path});
+  }
+  return false;
+}
+
+bool status_of(Vm& vm, std::string_view url, struct stat& file) {
+  if (equals_ignoring_case(url.substr(0, 7), "file://")) url.remove_prefix(std::min(url.find('/', 7), url.size()));
+  const std::optional<std::string> path = vm.system.resolve(url, FileAccess::Read);
+  return path && stat(path->c_str(), &file) == 0;
+}
+
+bool php_copy(Call& call, std::string_view from, std::string_view to, Resource* context) {
+  if (!path_argument(call, 1, from) || !path_argument(call, 2, to) || !context_argument(call, context)) return false;
+  const bool is_plain = from.find(':') == std::string_view::npos;
+  if (is_plain && !check_open_basedir(call.vm(), from)) return false;
+  struct stat source{};
+  struct stat target{};
+  if (status_of(call.vm(), from, source)) {
+    const bool target_exists = status_of(call.vm(), to, target);
+    if (S_ISDIR(source.st_mode) || S_ISDIR(target.st_mode)) {
+      call.warning("The ", S_ISDIR(source.st_mode) ? "first" : "second",
+                   " argument to copy() function cannot be a directory");
+      return false;
+    }
+    if (target_exists && source.st_dev == target.st_dev && source.st_ino == target.st_ino) return false;
+  }
+  const Ref<Stream> reader = open_stream(call, from, "rb");
+  const Ref<Stream> writer = reader ? open_stream(call, to, "wb") : nullptr;
+  if (!writer) return false;
+  // The kernel copies as much as it can, and the streams then take the rest or report the error.
+  constexpr std::size_t slice = 32 << 20;
+  const auto copy_slice = [&] {
+    return copy_file_range(reader->descriptor(), nullptr, writer->descriptor(), nullptr, slice, 0);
+  };
+  while (S_ISREG(source.st_mode) && call_blocking(call.vm(), copy_slice) > 0) {
+    if (call.failed() || !call.vm().check_limits()) return false;
+  }
+  return !call.failed() && reader->copy_to(call, writer.get());
+}
+
+constexpr auto functions = builtin_table(
+    builtin<file_get_contents>("file_get_contents(string $filename, bool $use_include_path = false, "
+                               "?resource $context = null, int $offset = 0, ?int $length = null): string|false"),
+    builtin<file>("file(string $filename, int $flags = 0, ?resource $context = null): array|false"),
+    builtin<readfile>(
+        "readfile(string $filename, bool $use_include_path = false, ?resource $context = null): int|false"),
+    builtin<file_put_contents>(
+        "file_put_contents(string $filename, mixed $data, int $flags = 0, ?resource $context = null): int|false"),
+    builtin<php_copy>("copy(string $from, string $to, ?resource $context = null): bool"));
+
+constexpr std::string_view without_effect = " since 8.1, as the constant has no effect";
+constexpr auto constants = builtin_table(
+    constant("FILE_USE_INCLUDE_PATH", UseIncludePath), constant("FILE_IGNORE_NEW_LINES", IgnoreNewLines),
+    constant("FILE_SKIP_EMPTY_LINES", SkipEmptyLines), constant("FILE_APPEND", Append),
+    constant("FILE_NO_DEFAULT_CONTEXT", NoDefaultContext), constant("FILE_TEXT", 0).deprecated(without_effect),
+    constant("FILE_BINARY", 0).deprecated(without_effect));
+
+}  // namespace
+
+extern constexpr Builtins file_contents_builtins{.functions = functions, .constants = constants};
+
+}  // namespace minphp

@@ -1,0 +1,185 @@
+// Asking about files: stat() and the built-ins that give a part of it.
+#include <fcntl.h>
+#include <sys/statvfs.h>
+
+#include <climits>
+#include <cstring>
+
+#include "stdlib/php/standard/files/local_files.h"
+#include "vm/sdk/builtin.h"
+
+namespace minphp {
+namespace {
+
+// As in PHP, the last successful stat() and lstat() are remembered until the script changes a file. Unlike in PHP,
+// a wait ends that too: a loop that polls a file must see it change, and so must a server's next request.
+struct StatusCache final : ModuleState {
+  struct Entry {
+    std::string url;
+    struct stat file{};
+    std::uint64_t turn = 0;
+  };
+
+  std::array<Entry, 2> entries;
+};
+
+enum Links : std::uint8_t { Follow, Keep };
+
+bool has_null_byte(std::string_view path) { return path.find('\0') != std::string_view::npos; }
+
+const struct stat* cached_status(Call& call, std::string_view url, Links links) {
+  if (url.empty() || has_null_byte(url)) return nullptr;
+  StatusCache::Entry& entry = call.vm().state<StatusCache>().entries[links];
+  // open_basedir may have been narrowed since.
+  if (entry.url == url && entry.turn == call.vm().turn && call.vm().system.base_folders.empty()) return &entry.file;
+  const auto path = granted_path(call, url, FileAccess::Read, links == Follow);
+  struct stat file{};
+  if (!path || fstatat(AT_FDCWD, path->c_str(), &file, links == Follow ? 0 : AT_SYMLINK_NOFOLLOW) != 0) return nullptr;
+  entry.url = url;
+  entry.file = file;
+  entry.turn = call.vm().turn;
+  return &entry.file;
+}
+
+template <Value (*describe)(Heap&, const struct stat&), Links links = Follow>
+Value ask(Call& call, std::string_view url) {
+  if (const struct stat* file = cached_status(call, url, links)) return describe(call.heap(), *file);
+  if (has_null_byte(url)) {
+    call.warning("Filename contains null byte");
+  } else if (!url.empty() && !call.failed() && errno != EPERM) {  // open_basedir has its own warning
+    call.warning(links == Follow ? "stat" : "Lstat", " failed for ", url);
+  }
+  return false;
+}
+
+template <auto field>
+Value number_at(Heap& /*heap*/, const struct stat& file) {
+  return file.*field;
+}
+
+template <auto field>
+Value seconds_at(Heap& /*heap*/, const struct stat& file) {
+  return (file.*field).tv_sec;
+}
+
+Value everything(Heap& heap, const struct stat& file) { return status_array(heap, file); }
+
+Value type_of(Heap& heap, const struct stat& file) {
+  static constexpr std::array<std::pair<mode_t, std::string_view>, 7> types{{{S_IFREG, "file"},
+                                                                             {S_IFDIR, "dir"},
+                                                                             {S_IFLNK, "link"},
+                                                                             {S_IFIFO, "fifo"},
+                                                                             {S_IFCHR, "char"},
+                                                                             {S_IFBLK, "block"},
+                                                                             {S_IFSOCK, "socket"}}};
+  for (const auto& [type, name] : types) {
+    if ((file.st_mode & S_IFMT) == type) return String(heap, name);
+  }
+  return String(heap, "unknown");
+}
+
+template <mode_t type>
+bool is_of_type(Call& call, std::string_view url) {
+  const struct stat* file = cached_status(call, url, type == S_IFLNK ? Keep : Follow);
+  return file != nullptr && (file->st_mode & S_IFMT) == type;
+}
+
+template <int permission>
+bool is_permitted(Call& call, std::string_view url) {
+  if (has_null_byte(url)) return false;
+  const auto path = granted_path(call, url, permission == W_OK ? FileAccess::Write : FileAccess::Read);
+  return path && access(path->c_str(), permission) == 0;
+}
+
+void clearstatcache(Call& call, bool /*clear_realpath_cache*/, std::string_view filename) {
+  if (path_argument(call, 2, filename)) forget_file_status(call.vm());
+}
+
+Result<Value> php_realpath(Call& call, std::string_view path) {
+  if (!path_argument(call, 1, path)) return Failed{};
+  const auto granted = call.vm().system.resolve_granted(path.empty() ? "." : path, FileAccess::Read);
+  const std::optional<std::string> real = granted ? real_path(*granted) : std::nullopt;
+  return real && check_open_basedir(call.vm(), *real) ? Value(call.string(*real)) : Value(false);
+}
+
+Result<Value> php_readlink(Call& call, std::string_view path) {
+  if (!path_argument(call, 1, path)) return Failed{};
+  if (!check_open_basedir(call.vm(), path, false)) return false;
+  const auto granted = granted_path(call.vm(), path, FileAccess::Read, false);
+  std::array<char, PATH_MAX> target;
+  const ssize_t size = granted ? readlink(granted->c_str(), target.data(), target.size()) : -1;
+  if (size >= 0) return call.string({target.data(), static_cast<std::size_t>(size)});
+  call.warning(std::strerror(errno));
+  return false;
+}
+
+template <auto blocks>
+Result<Value> disk_space(Call& call, std::string_view path) {
+  if (!path_argument(call, 1, path)) return Failed{};
+  if (!check_open_basedir(call.vm(), path)) return false;
+  const auto granted = granted_path(call.vm(), path, FileAccess::Read);
+  struct statvfs disk{};
+  if (granted && statvfs(granted->c_str(), &disk) == 0) {
+    return static_cast<double>(disk.*blocks) * static_cast<double>(disk.f_frsize);
+  }
+  call.warning(std::strerror(errno));
+  return false;
+}
+
+constexpr auto functions = builtin_table(
+    builtin<ask<everything>>("stat(string $filename): array|false"),
+    builtin<ask<everything, Keep>>("lstat(string $filename): array|false"),
+    builtin<ask<type_of, Keep>>("filetype(string $filename): string|false"),
+    builtin<ask<number_at<&stat::st_size>>>("filesize(string $filename): int|false"),
+    builtin<ask<number_at<&stat::st_mode>>>("fileperms(string $filename): int|false"),
+    builtin<ask<number_at<&stat::st_ino>>>("fileinode(string $filename): int|false"),
+    builtin<ask<number_at<&stat::st_uid>>>("fileowner(string $filename): int|false"),
+    builtin<ask<number_at<&stat::st_gid>>>("filegroup(string $filename): int|false"),
+    builtin<ask<seconds_at<&stat::st_atim>>>("fileatime(string $filename): int|false"),
+    builtin<ask<seconds_at<&stat::st_mtim>>>("filemtime(string $filename): int|false"),
+    builtin<ask<seconds_at<&stat::st_ctim>>>("filectime(string $filename): int|false"),
+    builtin<is_of_type<S_IFREG>>("is_file(string $filename): bool"),
+    builtin<is_of_type<S_IFDIR>>("is_dir(string $filename): bool"),
+    builtin<is_of_type<S_IFLNK>>("is_link(string $filename): bool"),
+    builtin<is_permitted<F_OK>>("file_exists(string $filename): bool"),
+    builtin<is_permitted<R_OK>>("is_readable(string $filename): bool"),
+    builtin<is_permitted<W_OK>>("is_writable(string $filename): bool"),
+    builtin<is_permitted<W_OK>>("is_writeable(string $filename): bool"),
+    builtin<is_permitted<X_OK>>("is_executable(string $filename): bool"),
+    builtin<clearstatcache>(R"(clearstatcache(bool $clear_realpath_cache = false, string $filename = ""): void)"),
+    builtin<php_realpath>("realpath(string $path): string|false"),
+    builtin<php_readlink>("readlink(string $path): string|false"),
+    builtin<disk_space<&statvfs::f_bavail>>("disk_free_space(string $directory): float|false"),
+    builtin<disk_space<&statvfs::f_blocks>>("disk_total_space(string $directory): float|false"));
+
+}  // namespace
+
+void forget_file_status(Vm& vm) {
+  if (auto* cache = vm.states.find<StatusCache>()) {
+    for (StatusCache::Entry& entry : cache->entries) entry.url.clear();
+  }
+}
+
+Array status_array(Heap& heap, const struct stat& file) {
+  const std::array<std::pair<std::string_view, std::int64_t>, 13> fields{{{"dev", file.st_dev},
+                                                                          {"ino", file.st_ino},
+                                                                          {"mode", file.st_mode},
+                                                                          {"nlink", file.st_nlink},
+                                                                          {"uid", file.st_uid},
+                                                                          {"gid", file.st_gid},
+                                                                          {"rdev", file.st_rdev},
+                                                                          {"size", file.st_size},
+                                                                          {"atime", file.st_atime},
+                                                                          {"mtime", file.st_mtime},
+                                                                          {"ctime", file.st_ctime},
+                                                                          {"blksize", file.st_blksize},
+                                                                          {"blocks", file.st_blocks}}};
+  Array result = Array::hash(heap, fields.size() * 2);
+  for (const auto& [name, number] : fields) result->append(number);
+  for (const auto& [name, number] : fields) result->set_text(name, number);
+  return result;
+}
+
+extern constexpr Builtins file_status_builtins{.functions = functions};
+
+}  // namespace minphp

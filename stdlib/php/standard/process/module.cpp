@@ -1,0 +1,17 @@
+// ChildProcess processes.
+#include <array>
+
+#include "vm/sdk/builtin.h"
+
+namespace minphp {
+
+extern const Builtins proc_open_builtins;
+extern const Builtins shell_builtins;
+
+namespace {
+constexpr std::array parts{&proc_open_builtins, &shell_builtins};
+}  // namespace
+
+extern constexpr Module process_module{"standard", parts};
+
+}  // namespace minphp

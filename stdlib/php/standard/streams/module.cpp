@@ -1,0 +1,22 @@
+// Streams: opening, reading and writing them, and waiting for them.
+#include <array>
+
+#include "vm/sdk/builtin.h"
+
+namespace minphp {
+
+extern const Builtins stream_opening_builtins;
+extern const Builtins stream_transfer_builtins;
+extern const Builtins stream_option_builtins;
+extern const Builtins stream_select_builtins;
+extern const Builtins stream_context_builtins;
+extern const Builtins csv_builtins;
+
+namespace {
+constexpr std::array parts{&stream_opening_builtins, &stream_transfer_builtins, &stream_option_builtins,
+                           &stream_select_builtins,  &stream_context_builtins,  &csv_builtins};
+}  // namespace
+
+extern constexpr Module streams_module{"standard", parts};
+
+}  // namespace minphp

@@ -1,0 +1,82 @@
+#include "stdlib/php/standard/strings/html_charset.h"
+
+#include <bit>
+
+#include "stdlib/php/mbstring/encoding.h"
+#include "stdlib/php/standard/strings/bytes.h"
+#include "vm/sdk/builtin.h"
+
+namespace minphp {
+namespace {
+
+// Where the two differ from ISO-8859-1.
+constexpr std::u16string_view windows_from_0x80 = u"€\uffff‚ƒ„…†‡ˆ‰Š‹Œ\uffffŽ\uffff\uffff‘’“”•–—˜™š›œ\uffffžŸ";
+constexpr std::u16string_view latin9_from_0xa4 = u"€¥Š§š©ª«¬\u00ad®¯°±²³Žµ¶·ž¹º»ŒœŸ";
+
+// `names` has a space on either side of each.
+bool is_among(std::string_view name, std::string_view names) {
+  return name.find(' ') == std::string_view::npos &&
+         names.find(concat(" ", lowercase(name), " ")) != std::string_view::npos;
+}
+
+// Nearly every call uses the default, so whether it is UTF-8 is kept at hand.
+struct DefaultCharset final : ModuleState {
+  bool is_utf8 = true;
+};
+
+bool set_default_charset(Vm& vm, std::string_view name) {
+  if (name.find_first_of(std::string_view("\r\n\0", 3)) != std::string_view::npos) return false;
+  vm.state<DefaultCharset>().is_utf8 = name.empty() || equals_ignoring_case(name, "utf-8");
+  // As in PHP, the mb_ functions follow it, unless mb_internal_encoding() has chosen another.
+  const auto encoding_of = [](std::string_view charset) {
+    return mbstring::find_encoding(charset).value_or(mbstring::Encoding::Utf8);
+  };
+  mbstring::Encoding& internal = mbstring::internal_encoding(vm);
+  if (internal == encoding_of(*vm.settings.get("default_charset"))) internal = encoding_of(name);
+  return true;
+}
+
+constexpr auto settings = builtin_table(setting("default_charset", "UTF-8", set_default_charset));
+
+}  // namespace
+
+std::optional<HtmlCharset> HtmlCharset::named(Call& call, std::size_t argument, std::string_view name) {
+  if (name.empty()) {
+    const auto* const changed = call.vm().states.find<DefaultCharset>();
+    if (changed == nullptr || changed->is_utf8) return HtmlCharset();
+    name = *call.vm().settings.get("default_charset");
+  }
+  if (equals_ignoring_case(name, "utf-8")) return HtmlCharset();
+  if (is_among(name, " iso-8859-1 iso8859-1 ")) return HtmlCharset(Kind::Latin1);
+  if (is_among(name, " iso-8859-15 iso8859-15 ")) return HtmlCharset(Kind::Latin9);
+  if (is_among(name, " cp1252 windows-1252 1252 ")) return HtmlCharset(Kind::Windows1252);
+  if (is_among(name,
+               " big5 950 big5-hkscs gb2312 936 shift_jis sjis 932 sjis-win cp932 eucjp euc-jp eucjp-win koi8-r koi8-ru"
+               " koi8r cp1251 windows-1251 win-1251 iso8859-5 iso-8859-5 cp866 866 ibm866 macroman ")) {
+    call.value_error(argument, "must be UTF-8, ISO-8859-1, ISO-8859-15 or Windows-1252, \"", name,
+                     "\" is not supported");
+    return std::nullopt;
+  }
+  call.warning("Charset \"", name, "\" is not supported, assuming UTF-8");
+  return call.failed() ? std::nullopt : std::optional(HtmlCharset());
+}
+
+char32_t HtmlCharset::character_of(unsigned char byte) const {
+  if (kind_ == Kind::Windows1252 && byte - 0x80U < windows_from_0x80.size()) return windows_from_0x80[byte - 0x80];
+  if (kind_ == Kind::Latin9 && byte - 0xa4U < latin9_from_0xa4.size()) return latin9_from_0xa4[byte - 0xa4];
+  return byte;
+}
+
+char* HtmlCharset::write(char32_t character, char* out) const {
+  if (character < 0x80 || is_utf8()) return utf8::write(character, out);
+  for (unsigned byte = 0x80; byte <= 0xff && character != unassigned; ++byte) {
+    if (character_of(byte) != character) continue;
+    *out = static_cast<char>(byte);
+    return out + 1;
+  }
+  return nullptr;
+}
+
+extern constexpr Builtins string_charset_builtins{.settings = settings};
+
+}  // namespace minphp

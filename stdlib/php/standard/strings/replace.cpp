@@ -1,0 +1,285 @@
+// Replacing parts of strings: str_replace, strtr and substr_replace.
+#include "base/digits.h"
+#include "stdlib/php/standard/arrays/elements.h"
+#include "stdlib/php/standard/strings/byte_block.h"
+#include "stdlib/php/standard/strings/find.h"
+#include "stdlib/php/standard/strings/linear_builtin.h"
+#include "vm/sdk/builtin.h"
+
+namespace minphp {
+namespace {
+
+// Hands out the elements of an array one by one.
+class Supply {
+ public:
+  explicit Supply(const Array& array) : next_(array.begin()) {}
+
+  // Null when they have run out.
+  const Value* take() {
+    if (next_ == nullptr) return nullptr;
+    const Value& value = (*next_).value.dereferenced();
+    ++next_;
+    return &value;
+  }
+
+ private:
+  ArrayData::Iterator next_;
+};
+
+// An argument that is either one value for all, or an array with a value for each.
+class PerItem {
+ public:
+  explicit PerItem(const Value& argument)
+      : argument_(argument), supply_(argument.is_array() ? argument.as_array() : Array()) {}
+
+  const Value* take() { return argument_.is_array() ? supply_.take() : &argument_; }
+  String take_string(Vm& vm) {
+    const Value* const value = take();
+    return value != nullptr ? to_string(vm, *value) : String::empty_string();
+  }
+  std::optional<std::int64_t> take_int(Vm& vm) {
+    const Value* const value = take();
+    if (value == nullptr || argument_.is_null()) return std::nullopt;
+    return value->is_int() ? value->as_int() : to_int(vm, *value);
+  }
+
+ private:
+  const Value& argument_;
+  Supply supply_;
+};
+
+// Applies `change` to a string, or to each element of an array under its key.
+template <typename Change>
+Value change_each(Call& call, const Value& subject, Change change) {
+  if (subject.is_string()) return change(subject.as_string());
+  const Array& subjects = subject.as_array();
+  Array changed =
+      subjects->is_packed() ? Array(call.heap(), subjects.size()) : Array::hash(call.heap(), subjects.size());
+  for (const auto [key, value] : subjects) {
+    const String text = to_string(call.vm(), value);
+    if (call.failed() || !tick_bytes(call.vm(), text.size())) return {};
+    changed->add(key, change(text));
+  }
+  return changed;
+}
+
+String replace_byte(Heap& heap, std::string_view text, char from, char to) {
+  return map_bytes(heap, text, [from = filled_block(from), to = filled_block(to)](ByteBlock bytes) {
+    return bytes == from ? to : bytes;
+  });
+}
+
+// Adds the number of replacements to `count`. Past the memory limit the result is cut short.
+template <bool ignore_case>
+String replace_all(Heap& heap, const String& text, std::string_view search, std::string_view replacement,
+                   std::int64_t& count) {
+  const auto find = [](std::string_view haystack, std::string_view needle) {
+    return ignore_case ? find_text_ignoring_case(haystack, needle) : find_in_string(haystack, needle);
+  };
+  std::size_t found = search.empty() ? not_found : find(text, search);
+  if (found == not_found) return text;
+  if (!ignore_case && search.size() == 1 && replacement.size() == 1) {
+    count += static_cast<std::int64_t>(count_text(text, search));
+    String replaced = replace_byte(heap, text, search[0], replacement[0]);
+    return replaced ? replaced : text;
+  }
+  StringBuilder out(heap, text.size() + replacement.size());
+  std::string_view rest = text;
+  do {
+    char* const room = out.reserve(found + replacement.size());
+    if (room == nullptr) break;
+    put_bytes(put_bytes(room, {rest.data(), found}), replacement);
+    out.advance(found + replacement.size());
+    rest.remove_prefix(found + search.size());
+    ++count;
+  } while ((found = find(rest, search)) != not_found);
+  if (char* const room = out.reserve(rest.size())) out.advance(put_bytes(room, rest) - room);
+  return out.finish();
+}
+
+template <bool ignore_case>
+Result<Value> str_replace(Call& call, const Value& search, const Value& replace, const Value& subject,
+                          Reference* count_target) {
+  if (search.is_string() && replace.is_array()) {
+    return call.type_error(2, "must be of type string when argument #1 ($search) is a string");
+  }
+  Vm& vm = call.vm();
+  std::int64_t count = 0;
+  Value replaced = change_each(call, subject, [&](String text) {
+    if (search.is_string()) {
+      return replace_all<ignore_case>(vm.heap, text, search.as_string(), replace.as_string(), count);
+    }
+    PerItem replacements(replace);
+    for (const auto [key, value] : Elements(*search.as_array())) {
+      if (text.empty() || !tick_bytes(vm, text.size())) break;
+      const Value* const given = replacements.take();
+      // Most needles are absent, and then nothing needs converting or counting.
+      if (!ignore_case && value.is_string() && (given == nullptr || given->is_string()) &&
+          find_in_string(text, value.as_string()) == not_found) {
+        continue;
+      }
+      const Value held = given != nullptr ? *given : String::empty_string();
+      const String needle = to_string(vm, value);
+      const String replacement = to_string(vm, held);
+      if (call.failed()) break;
+      text = replace_all<ignore_case>(vm.heap, text, needle, replacement, count);
+    }
+    return text;
+  });
+  if (count_target != nullptr && !call.failed()) assign(vm, *count_target, count);
+  return replaced;
+}
+
+String translate_bytes(Heap& heap, const String& text, std::string_view from, std::string_view to) {
+  const std::size_t pairs = std::min(from.size(), to.size());
+  if (pairs == 0) return text;
+  if (pairs == 1)
+    return find_in_string(text, from.substr(0, 1)) == not_found ? text : replace_byte(heap, text, from[0], to[0]);
+  // A table of differences can start as zeros, which is quicker to set up than one of bytes.
+  std::array<unsigned char, 256> differences{};
+  for (std::size_t pair = 0; pair < pairs; ++pair) {
+    differences[static_cast<unsigned char>(from[pair])] = from[pair] ^ to[pair];
+  }
+  String translated = String::uninitialized(heap, text.size());
+  if (!translated) return translated;
+  char* out = translated->data();
+#pragma GCC unroll 4
+  for (const char byte : text.view()) *out++ = static_cast<char>(byte ^ differences[static_cast<unsigned char>(byte)]);
+  return translated;
+}
+
+// Finds the longest key of strtr's array that starts at a place in the text.
+class KeyMatcher {
+ public:
+  KeyMatcher(Call& call, const Array& pairs) : call_(call), pairs_(pairs) {
+    std::array<char, 20> digits;
+    for (const auto [key, value] : Elements(*pairs)) {
+      const std::string_view text = key.is_int()
+                                        ? std::string_view(digits.data(), put_integer(digits.data(), key.as_int()))
+                                        : key.as_string()->view();
+      if (text.empty()) {
+        call.warning("Ignoring replacement of empty string");
+        continue;
+      }
+      first_bytes_.add(text.front());
+      sizes_[static_cast<unsigned char>(text.front()) % sizes_.size()] |= size_bit(text.size());
+      longest_ = std::max(longest_, text.size());
+      are_few_strings_ = are_few_strings_ && key.is_string();
+    }
+  }
+
+  [[nodiscard]] const ByteSet& first_bytes() const { return first_bytes_; }
+
+  // The replacement, with the size of its key, or null.
+  const Value* match(std::string_view rest, std::size_t& size) const {
+    if (are_few_strings_) return match_each(rest, size);
+    const std::uint64_t sizes = sizes_[static_cast<unsigned char>(rest[0]) % sizes_.size()];
+    for (size = std::min(longest_, rest.size()); size > 0; --size) {
+      if (size > 64 && !tick_bytes(call_.vm(), size)) return nullptr;
+      if ((sizes & size_bit(size)) == 0) continue;
+      const Value* const found =
+          size == 1 ? pairs_->find(String::of_byte(rest[0])) : pairs_->find_text({rest.data(), size});
+      if (found != nullptr) return found;
+    }
+    return nullptr;
+  }
+
+ private:
+  static std::uint64_t size_bit(std::size_t size) { return std::uint64_t{1} << (size % 64); }
+
+  // A few keys are compared sooner than the text is hashed.
+  const Value* match_each(std::string_view rest, std::size_t& size) const {
+    const Value* longest = nullptr;
+    size = 0;
+    for (const auto [key, value] : Elements(*pairs_)) {
+      const std::string_view text = key.as_string()->view();
+      if (text.size() <= size || text[0] != rest[0] || !same_bytes(rest.substr(0, text.size()), text)) continue;
+      size = text.size();
+      longest = &value;
+    }
+    return longest_ <= 64 || tick_bytes(call_.vm(), longest_) ? longest : nullptr;
+  }
+
+  Call& call_;
+  const Array& pairs_;
+  ByteSet first_bytes_;
+  std::array<std::uint64_t, 16> sizes_{};  // of the keys, by the low bits of their first byte
+  std::size_t longest_ = 0;
+  bool are_few_strings_ = pairs_.size() <= 6;
+};
+
+String translate_keys(Call& call, const String& text, const Array& pairs) {
+  if (pairs.empty()) return text;
+  if (pairs.size() == 1) {
+    const auto [key, value] = *pairs.begin();
+    const String search = key.to_string(call.heap());
+    const String replacement = to_string(call.vm(), value);
+    std::int64_t count = 0;
+    if (!search.empty()) return replace_all<false>(call.heap(), text, search, replacement, count);
+  }
+  const KeyMatcher matcher(call, pairs);
+  StringBuilder out(call.heap());
+  const char* copied = text.c_str();
+  for (std::string_view rest = text; call.vm().tick() && !call.failed();) {
+    rest.remove_prefix(matcher.first_bytes().span(rest, false));
+    if (rest.empty()) {
+      if (copied == text.c_str()) return text;
+      out << std::string_view(copied, rest.data());
+      return out.finish();
+    }
+    std::size_t size = 0;
+    if (const Value* const replacement = matcher.match(rest, size)) {
+      if (copied == text.c_str()) out.reserve(text.size());
+      out << std::string_view(copied, rest.data()) << to_string(call.vm(), *replacement).view();
+      copied = rest.data() + size;
+    } else {
+      size = 1;
+    }
+    rest.remove_prefix(size);
+  }
+  return {};
+}
+
+Result<String> strtr(Call& call, const String& text, const Value& from, std::optional<std::string_view> to) {
+  if (!to && !from.is_array()) return call.type_error(2, "must be of type array, string given");
+  if (to && from.is_array()) return call.type_error(2, "must be of type string, array given");
+  if (text.empty()) return text;
+  return to ? translate_bytes(call.heap(), text, from.as_string(), *to) : translate_keys(call, text, from.as_array());
+}
+
+Result<Value> substr_replace(Call& call, const Value& subject, const Value& replace, const Value& offset,
+                             const Value& length) {
+  if (subject.is_string() && (offset.is_array() || length.is_array())) {
+    return call.type_error(offset.is_array() ? 3 : 4, "cannot be an array when working on a single string");
+  }
+  PerItem replacements(replace);
+  PerItem offsets(offset);
+  PerItem lengths(length);
+  return change_each(call, subject, [&](const String& text) {
+    const std::int64_t start = offsets.take_int(call.vm()).value_or(0);
+    const std::string_view removed = clamped_part(text, start, lengths.take_int(call.vm()));
+    const String replacement = replacements.take_string(call.vm());
+    String spliced = String::uninitialized(call.heap(), text.size() - removed.size() + replacement.size());
+    if (!spliced) return spliced;
+    char* const out = put_bytes(put_bytes(spliced->data(), {text.view().begin(), removed.begin()}), replacement);
+    put_bytes(out, {removed.end(), text.view().end()});
+    return spliced;
+  });
+}
+
+constexpr auto functions = builtin_table(
+    linear_builtin<str_replace<false>>(
+        "str_replace(array|string $search, array|string $replace, array|string $subject, "
+        "&$count = null): array|string"),
+    linear_builtin<str_replace<true>>(
+        "str_ireplace(array|string $search, array|string $replace, array|string $subject, "
+        "&$count = null): array|string"),
+    linear_builtin<strtr>("strtr(string $string, array|string $from, ?string $to = null): string"),
+    linear_builtin<substr_replace>("substr_replace(array|string $string, array|string $replace, array|int $offset, "
+                                   "array|int|null $length = null): array|string"));
+
+}  // namespace
+
+extern constexpr Builtins string_replace_builtins{.functions = functions};
+
+}  // namespace minphp

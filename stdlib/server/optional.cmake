@@ -1,1 +1,0 @@
-minphp_optional_module(server NEEDS http)

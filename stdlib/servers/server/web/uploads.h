@@ -1,0 +1,33 @@
+// The temporary files of one request's uploads. Those that the script has not moved go when this does.
+#pragma once
+
+#include <memory>
+#include <string>
+#include <unordered_set>
+#include <vector>
+
+#include "stdlib/servers/http/multipart.h"
+#include "stdlib/servers/server/service.h"
+
+namespace minphp::server {
+
+class Uploads {
+ public:
+  using Paths = std::unordered_set<std::string>;
+
+  explicit Uploads(Vm& vm);
+  Uploads(const Uploads&) = delete;
+  Uploads& operator=(const Uploads&) = delete;
+  ~Uploads();
+
+  // Gives the part's entry in $request->files.
+  Array store(const Service& service, const http::Part& part);
+
+ private:
+  int write_file(const Service& service, std::string_view content, std::string& path);
+
+  std::shared_ptr<Paths> of_all_requests_;
+  std::vector<std::string> own_;
+};
+
+}  // namespace minphp::server

@@ -1,0 +1,201 @@
+// TLS for streams: handshakes on the event loop, for the ssl:// and tls:// transports and on demand.
+#include <unordered_set>
+
+#include "stdlib/php/standard/streams/context.h"
+#include "stdlib/php/standard/streams/stream_builtin.h"
+#include "stdlib/servers/tls/openssl.h"
+#include "stdlib/servers/tls/stream_options.h"
+#include "vm/sdk/builtin.h"
+
+namespace minphp {
+namespace tls {
+namespace {
+
+enum class Outcome : std::uint8_t { Done, Pending, Failed };
+
+// A program that exits does not free its streams, and their peers would take that for a cut connection.
+struct OpenStreams final : ModuleState {
+  void shut_down(Vm& /*vm*/, ShutdownPhase phase) override {
+    if (phase != ShutdownPhase::Resources) return;
+    for (Encryption* encryption : all) {
+      if (encryption->is_established) encryption->session->finish();
+    }
+  }
+
+  std::unordered_set<Encryption*> all;
+};
+
+class ListedEncryption final : public Encryption {
+ public:
+  ListedEncryption(Vm& vm, std::unique_ptr<TlsSession> opened, Fingerprints required, bool is_for_good)
+      : Encryption(std::move(opened), std::move(required), is_for_good), streams_(vm.state<OpenStreams>()) {
+    streams_.all.insert(this);
+  }
+  ~ListedEncryption() override { streams_.all.erase(this); }
+
+ private:
+  OpenStreams& streams_;
+};
+
+// One call's work on a stream's encryption. Other coroutines may close the stream in any wait.
+class Negotiation {
+ public:
+  Negotiation(Call& call, SocketStream& socket, bool waits, Deadline deadline)
+      : call_(call), socket_(socket), waits_(waits), deadline_(deadline) {}
+
+  Outcome start(std::int64_t method, bool is_permanent) {
+    std::optional<StreamOptions> options = read_options(call_, socket_, method);
+    if (!options) return Outcome::Failed;
+    options->tls.reads_ahead = is_permanent;
+    const std::shared_ptr<TlsContext> context = make_context(call_.vm(), options->tls, problem);
+    if (!context || call_.failed() || socket_.is_closed()) return Outcome::Failed;
+    if (socket_.encryption) return fail("SSL/TLS already set-up for this stream");
+    // Anyone on the path can have added those bytes, and the script would take them for encrypted ones.
+    if (socket_.has_buffered_data()) return fail("SSL: The stream has unread plain text");
+    socket_.encryption =
+        std::make_unique<ListedEncryption>(call_.vm(), context->open(socket_.descriptor(), options->peer_name),
+                                           std::move(options->fingerprints), is_permanent);
+    return shake_hands();
+  }
+
+  Outcome shake_hands() {
+    for (;;) {
+      Encryption& encryption = *socket_.encryption;
+      const TlsSession::Step step = encryption.session->handshake();
+      if (step == TlsSession::Step::Failed) return fail(encryption.session->problem());
+      if (step == TlsSession::Step::Done) return check_fingerprints(encryption);
+      if (!waits_) return Outcome::Pending;
+      if (!wait(step == TlsSession::Step::NeedsRead ? Readiness::Readable : Readiness::Writable))
+        return Outcome::Failed;
+    }
+  }
+
+  // Both sides send close_notify, and each must take the other's out of the way of the plain text.
+  Outcome stop() {
+    if (socket_.encryption->is_permanent || !socket_.encryption->is_established) {
+      return fail("SSL: Only TLS that stream_socket_enable_crypto() has set up can be turned off");
+    }
+    for (;;) {
+      TlsSession& session = *socket_.encryption->session;
+      const bool has_finished = session.finish_writing();
+      const ssize_t count = session.peek();
+      if (count > 0) return fail("SSL: The stream has unread encrypted data");
+      if (count < 0 && errno != EAGAIN) return fail(session.problem());
+      if (count == 0 && has_finished) break;
+      if (!waits_) return Outcome::Pending;
+      if (!wait(has_finished ? Readiness::Readable : Readiness::Writable)) return Outcome::Failed;
+    }
+    socket_.end_encryption();
+    return Outcome::Done;
+  }
+
+  void report() const {
+    if (!problem.empty()) warn_about(call_, {}, {problem});
+  }
+
+  std::string problem;  // empty if the wait was cancelled
+
+ private:
+  Outcome fail(std::string_view reason) {
+    problem = reason;
+    return Outcome::Failed;
+  }
+
+  bool wait(Readiness readiness) {
+    const HookedWait hooked(call_.vm(), socket_.hooks());
+    const Wake wake = wait_for(call_.vm(), socket_.descriptor(), readiness, deadline_);
+    if (wake == Wake::TimedOut) problem = "SSL: Handshake timed out";
+    return wake == Wake::Ready && !socket_.is_closed() && socket_.encryption;
+  }
+
+  Outcome check_fingerprints(Encryption& encryption) {
+    for (const auto& [digest, expected] : encryption.fingerprints) {
+      const std::string actual = encryption.session->peer_fingerprint(digest);
+      if (actual.empty() || !equals_ignoring_case(actual, expected)) return fail("peer_fingerprint match failure");
+    }
+    encryption.is_established = true;
+    return Outcome::Done;
+  }
+
+  Call& call_;
+  SocketStream& socket_;
+  bool waits_;
+  Deadline deadline_;
+};
+
+bool secure(Call& call, SocketStream& socket, std::int64_t method, Deadline deadline, std::string& problem) {
+  // The option narrows only the schemes that name no version, and cannot change the side.
+  const Value chosen = context_option(socket.context, "ssl", "crypto_method");
+  if (chosen.is_set() && (method & any_tls_version) == any_tls_version) {
+    method = (to_int(call.vm(), chosen) & ~tls_client_bit) | (method & tls_client_bit);
+  }
+  Negotiation negotiation(call, socket, true, deadline);
+  if (negotiation.start(method, true) == Outcome::Done) return true;
+  negotiation.report();
+  problem = negotiation.problem.empty() ? "Operation canceled" : std::move(negotiation.problem);
+  if (!socket.is_closed()) socket.close();
+  warn_about(call, {}, {"Failed to enable crypto"});
+  return false;
+}
+
+Result<Value> enable_crypto(Call& call, Stream& stream, bool enable, std::optional<std::int64_t> method,
+                            Resource* session_stream) {
+  if (session_stream != nullptr) return call.value_error(4, "is not supported");
+  if (enable && !method) {
+    const Value chosen = context_option(stream.context, "ssl", "crypto_method");
+    if (!chosen.is_set()) return call.value_error(3, "must be specified when enabling encryption");
+    method = to_int(call.vm(), chosen);
+    if (call.failed()) return Failed{};
+  }
+  SocketStream* socket = as_socket(stream);
+  if (socket == nullptr || socket->is_listener || socket->transport_name.starts_with("ud")) {
+    call.warning("This stream does not support SSL/crypto");
+    return Value(false);
+  }
+  if (!enable && !socket->encryption) return Value(false);
+  if (enable && socket->is_encrypted()) {
+    if (socket->is_blocking) call.warning("SSL/TLS already set-up for this stream");
+    return Value(false);
+  }
+
+  Negotiation negotiation(call, *socket, socket->is_blocking,
+                          socket->timeout < 0 ? never : deadline_after(socket->timeout));
+  const Outcome outcome = !enable              ? negotiation.stop()
+                          : socket->encryption ? negotiation.shake_hands()
+                                               : negotiation.start(method.value_or(0), false);
+  negotiation.report();
+  return outcome == Outcome::Pending ? Value(0) : Value(outcome == Outcome::Done);
+}
+
+constexpr auto functions =
+    builtin_table(builtin<enable_crypto>("stream_socket_enable_crypto(resource $stream, bool $enable, "
+                                         "?int $crypto_method = null, ?resource $session_stream = null): int|bool"));
+
+#define MINPHP_METHOD(name, versions)                                            \
+  constant("STREAM_CRYPTO_METHOD_" name "_CLIENT", (versions) | tls_client_bit), \
+      constant("STREAM_CRYPTO_METHOD_" name "_SERVER", versions)
+constexpr auto constants = builtin_table(
+    MINPHP_METHOD("SSLv2", 2), MINPHP_METHOD("SSLv3", 4), MINPHP_METHOD("ANY", any_tls_version | 6),
+    MINPHP_METHOD("TLS", any_tls_version), MINPHP_METHOD("TLSv1_0", TlsOptions::V1_0),
+    MINPHP_METHOD("TLSv1_1", TlsOptions::V1_1), MINPHP_METHOD("TLSv1_2", TlsOptions::V1_2),
+    MINPHP_METHOD("TLSv1_3", TlsOptions::V1_3), constant("STREAM_CRYPTO_METHOD_SSLv23_CLIENT", 57),
+    constant("STREAM_CRYPTO_METHOD_SSLv23_SERVER", any_tls_version), constant("STREAM_CRYPTO_PROTO_SSLv3", 4),
+    constant("STREAM_CRYPTO_PROTO_TLSv1_0", TlsOptions::V1_0),
+    constant("STREAM_CRYPTO_PROTO_TLSv1_1", TlsOptions::V1_1),
+    constant("STREAM_CRYPTO_PROTO_TLSv1_2", TlsOptions::V1_2),
+    constant("STREAM_CRYPTO_PROTO_TLSv1_3", TlsOptions::V1_3), constant("OPENSSL_VERSION_TEXT", OPENSSL_VERSION_TEXT),
+    constant("OPENSSL_VERSION_NUMBER", OPENSSL_VERSION_NUMBER), constant("OPENSSL_TLSEXT_SERVER_NAME", 1));
+#undef MINPHP_METHOD
+
+constexpr auto settings = builtin_table(setting("openssl.cafile", ""), setting("openssl.capath", ""));
+
+constexpr TlsBuiltins builtins{
+    {.functions = functions, .constants = constants, .settings = settings}, make_context, secure};
+constexpr std::array<const Builtins*, 1> parts{&builtins};
+
+}  // namespace
+}  // namespace tls
+
+extern constexpr Module tls_module{"openssl", tls::parts};
+
+}  // namespace minphp

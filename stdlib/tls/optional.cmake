@@ -1,1 +1,0 @@
-minphp_optional_module(tls HEADERS openssl/ssl.h LIBRARIES ssl crypto)

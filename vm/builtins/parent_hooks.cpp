@@ -1,0 +1,57 @@
+#include "vm/builtins/parent_hooks.h"
+
+#include <map>
+
+#include "vm/builtins/builtin.h"
+#include "vm/semantics/properties.h"
+
+namespace minphp {
+namespace {
+
+struct PlainAccessors : ModuleState {
+  std::map<std::pair<const Property*, bool>, Function*> functions;
+};
+
+// The access is made as if by the calling hook, for which the property is its stored value.
+template <typename Access>
+Value as_caller(Call& call, Access access) {
+  Frame* const own = std::exchange(call.vm().frame, call.frame().caller);
+  Value result = access(static_cast<const Property*>(own->function->host_data)->name, own->caller->scope());
+  call.vm().frame = own;
+  return result;
+}
+
+Value get_stored(Call& call) {
+  return as_caller(
+      call, [&](const String& name, Class* scope) { return read_property(call.vm(), call.self(), name, scope); });
+}
+
+Value set_stored(Call& call, const Value& value) {
+  return as_caller(call, [&](const String& name, Class* scope) {
+    return write_property(call.vm(), call.self(), name, value, scope);
+  });
+}
+
+}  // namespace
+
+Function* parent_hook(Vm& vm, Class& parent, const String& name, bool sets) {
+  const Property* property = parent.properties.find(name);
+  if (property == nullptr || property->is(modifier::is_private)) {
+    vm.throw_error(property == nullptr ? "Undefined property " : "Cannot access private property ",
+                   parent.display_name(), "::$", name);
+    return nullptr;
+  }
+  if (Function* hook = sets ? property->set_hook : property->get_hook;
+      hook != nullptr && !hook->is(modifier::is_abstract))
+    return hook;
+  Function*& accessor = vm.state<PlainAccessors>().functions[{property, sets}];
+  if (accessor == nullptr) {
+    accessor = sets ? vm.registry.make_native("set($value)", native<set_stored>, property->owner)
+                    : vm.registry.make_native("get()", native<get_stored>, property->owner);
+    accessor->name = vm.registry.intern(concat("$", name, sets ? "::set" : "::get"));
+    accessor->host_data = const_cast<Property*>(property);
+  }
+  return accessor;
+}
+
+}  // namespace minphp

@@ -1,0 +1,119 @@
+// The one mechanism under Fiber, go() and Scheduler: a VM stack and a little state.
+//
+// A built-in gives way in one of two styles. Call::suspend keeps only its VM frame, and a second function finishes it
+// later. Vm::switch_to returns when the coroutine runs again, and so keeps the native stack meanwhile.
+// An exception, exit or fatal error that is pending at a switch goes with it, and unwinds the coroutine switched to.
+#pragma once
+
+#include <absl/functional/function_ref.h>
+
+#include <cstdint>
+#include <memory>
+#include <optional>
+#include <string_view>
+#include <vector>
+
+#include "vm/engine/callable.h"
+#include "vm/engine/diagnostics.h"
+#include "vm/engine/module_state.h"
+#include "vm/model/frame.h"
+#include "vm/model/vm_stack.h"
+
+namespace minphp {
+
+class NativeStack;
+
+// Where `echo` goes while an output buffer is open.
+class OutputFilter {
+ public:
+  virtual void write(Vm& vm, std::string_view bytes) = 0;
+
+ protected:
+  ~OutputFilter() = default;
+};
+
+// The state of calls in progress. The main script and each scheduled coroutine have their own; a Fiber shares its
+// starter's, as in PHP.
+struct CallContext {
+  struct MagicGuard {
+    const Object* object;
+    const StringData* name;
+    const Function* method;
+  };
+
+  struct LastError : Diagnostic {
+    LastError(Heap& heap, const Diagnostic& diagnostic)
+        : Diagnostic(diagnostic), charge(heap, message.size() + file.size()) {}
+    TextCharge charge;
+  };
+
+  OutputFilter* output = nullptr;
+  std::optional<LastError> last_error;
+  std::vector<MagicGuard> magic_guards;
+  std::uint32_t destructor_depth = 0;
+  ModuleStates states;
+};
+
+class Coroutine {
+ public:
+  explicit Coroutine(Vm& vm);
+  Coroutine(const Coroutine&) = delete;
+  Coroutine& operator=(const Coroutine&) = delete;
+  // One that has frames left must be unwound first, unless the engine is being destroyed: switch to it with
+  // Failure::Unwind or Failure::Exit pending.
+  virtual ~Coroutine();
+
+  // The next switch to this coroutine makes the call. One that has finished may be started again.
+  void start(Callable body, Array arguments = {});
+  [[nodiscard]] bool is_finished() const { return !started_ && !body_; }
+  [[nodiscard]] bool holds_native_stack() const { return blocked_stack_ != nullptr || !detached_stacks_.empty(); }
+
+  // The innermost frame, whether it is running or suspended. Following `caller` ends at its first frame, or goes on
+  // into `resumer_frame` if that is set, as a Fiber's traces do.
+  [[nodiscard]] Frame* top_frame() const;
+  void set_resumer_frame(Frame* resumer_frame);
+
+  CallContext& context() { return context_ != nullptr ? *context_ : make_context(); }
+  [[nodiscard]] CallContext* context_if_any() const { return context_; }
+  void share_context(CallContext* context) { context_ = context; }
+
+  // Shows the collector the frames of a suspended coroutine.
+  void trace(Tracer& tracer) const;
+
+ protected:
+  // The call has returned or, if vm.failed(), unwound. This still runs as the coroutine, so it may call PHP code and
+  // switch; it may start() again, and name itself. It gives the coroutine to run next.
+  virtual Coroutine& finished(Value result) = 0;
+  // Follows finished() once another coroutine has taken over: now this one may be destroyed. It runs no PHP code.
+  virtual void retired() {}
+
+  Vm& vm_;
+
+ private:
+  friend class Vm;
+  friend class Switchboard;
+  friend void for_each_frame(Vm& vm, absl::FunctionRef<void(Frame&)> visit);
+
+  CallContext& make_context();
+
+  VmStack stack_;
+  Frame* frame_ = nullptr;
+  NativeFunction on_resume_ = nullptr;         // finishes the built-in at frame_
+  NativeStack* blocked_stack_ = nullptr;       // waits in Vm::switch_to
+  std::vector<NativeStack*> detached_stacks_;  // each waits for an entry frame to return
+  CallContext* context_ = nullptr;
+  std::unique_ptr<CallContext> own_context_;
+  Frame* resumer_frame_ = nullptr;
+  Frame* first_frame_ = nullptr;
+  Callable body_;
+  Array arguments_;
+  int error_reporting_;
+  bool started_ = false;
+  Coroutine* next_;   // in the engine's list of all
+  Coroutine** link_;  // what points at this one there
+};
+
+// The frames of every coroutine, those of running generators among them.
+void for_each_frame(Vm& vm, absl::FunctionRef<void(Frame&)> visit);
+
+}  // namespace minphp

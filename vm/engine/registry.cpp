@@ -1,0 +1,377 @@
+#include "vm/engine/registry.h"
+
+#include <algorithm>
+#include <bit>
+
+#include "lang/bytecode/literals.h"
+#include "vm/builtins/declarations.h"
+#include "vm/engine/disabled_functions.h"
+#include "vm/engine/optional_modules.h"
+#include "vm/engine/vm.h"
+#include "vm/loading/code_store.h"
+#include "vm/loading/linker.h"
+#include "vm/scheduling/first_use.h"
+#include "vm/semantics/deprecations.h"
+#include "vm/semantics/lifetime.h"
+#include "vm/tools/profiler.h"
+
+namespace minphp {
+namespace {
+
+// What the tables that find a function, class or constant spend on it.
+constexpr std::size_t bytes_to_list_one = 96;
+
+// Only the last part of a constant's name is sensitive to case.
+std::string constant_key(std::string_view name) {
+  const std::string_view last = unqualified(name);
+  std::string key = lowercase(name.substr(0, name.size() - last.size())).append(last);
+  const std::string lower = key.size() <= 5 ? lowercase(key) : "";
+  return lower == "true" ? "TRUE" : lower == "false" ? "FALSE" : lower == "null" ? "NULL" : key;
+}
+
+// Spares the search of every table for a name that is in none. A short script does without it.
+struct BuiltinFilter : ModuleState {
+  static constexpr std::size_t bits = std::size_t{1} << 16;
+  static constexpr int searches_before_filter = 16;
+
+  bool may_hold(const Registry& registry, std::uint32_t hash) {
+    if (++searches == searches_before_filter) fill(registry);
+    searches = std::min(searches, searches_before_filter);
+    return hashes.empty() || (hashes[hash % bits] && hashes[(hash >> 16) % bits]);
+  }
+
+  void fill(const Registry& registry) {
+    hashes.resize(bits);
+    recent_functions.resize(256);
+    const auto add = [this](const auto& table) {
+      for (const auto& row : table) hashes[row.hash % bits] = hashes[(row.hash >> 16) % bits] = true;
+    };
+    for (const Module* module : registry.modules()) {
+      for (const Builtins* part : module->parts) {
+        add(part->functions), add(part->classes), add(part->constants), add(part->class_aliases),
+            add(part->function_aliases);
+      }
+    }
+  }
+
+  std::vector<bool> hashes;
+  std::vector<const Builtin*> recent_functions;  // by hash
+  int searches = 0;
+};
+
+template <typename Row>
+const Row* find_row(Vm& vm, std::span<const Row> Builtins::* table, std::string_view name) {
+  return vm.state<BuiltinFilter>().may_hold(vm.registry, name_hash(name)) ? find_any_builtin(vm, table, name)
+                                                                          : find_optional_builtin(vm, table, name);
+}
+
+bool is_class_name(std::string_view name) {
+  return !name.empty() && std::ranges::all_of(name, [](char byte) {
+    return is_digit(byte) || (to_lower(byte) >= 'a' && to_lower(byte) <= 'z') || byte == '_' || byte == '\\' ||
+           static_cast<unsigned char>(byte) >= 0x80;
+  });
+}
+
+// A script that has called go() means Swoole's Co, so its autoloaders are not asked for one.
+bool uses_module_of(const Registry& registry, const BuiltinAlias& alias) {
+  for (const Module* module : registry.modules()) {
+    const auto has_alias = [&](const Builtins* part) {
+      return std::ranges::any_of(part->class_aliases, [&](const BuiltinAlias& entry) { return &entry == &alias; });
+    };
+    if (std::ranges::none_of(module->parts, has_alias)) continue;
+    for (const Builtins* part : module->parts) {
+      for (const Builtin& function : part->functions) {
+        if (registry.functions().find(function.name()) != nullptr) return true;
+      }
+      for (const BuiltinAlias& function : part->function_aliases) {
+        if (registry.functions().find(function.name) != nullptr) return true;
+      }
+    }
+  }
+  return false;
+}
+
+}  // namespace
+
+Registry::Registry(Vm& vm, std::span<const Module* const> modules) : vm_(vm), modules_(modules) {}
+
+Registry::~Registry() { vm_.heap.refund(charged_); }
+
+void Registry::charge(std::size_t bytes) {
+  charged_ += bytes;
+  vm_.heap.charge(bytes);
+}
+
+void Registry::charge(CodeUnit* unit, std::size_t bytes) {
+  if (unit != nullptr) return unit->charge(bytes);
+  charge(bytes);
+}
+
+void Registry::refund(std::size_t bytes) {
+  charged_ -= bytes;
+  vm_.heap.refund(bytes);
+}
+
+String Registry::intern(std::string_view text) {
+  // The names of the built-ins that a script uses are the engine's own, and must not look like a leak of the script's.
+  constexpr std::size_t for_builtins = std::size_t{128} << 10;
+  const std::size_t before = std::max(names_.bytes(), for_builtins);
+  String name = names_.intern(text);
+  if (names_.bytes() > before) charge(names_.bytes() - before);
+  return name;
+}
+
+const CompiledFile& Registry::retain(std::shared_ptr<const CompiledFile> file) {
+  const auto [retained, is_new] = files_.insert(std::move(file));
+  if (is_new) charge(bytes_of(**retained) + bytes_to_list_one);
+  return **retained;
+}
+
+CodeStore& Registry::code() { return code_ ? *code_ : *(code_ = std::make_unique<CodeStore>(vm_)); }
+
+Function& Registry::make_function(const FunctionCode& code, Class* scope) {
+  CodeUnit* const of_scope = scope != nullptr ? scope->unit : nullptr;
+  CodeUnit* const owner = code.file != nullptr ? code.file->unit : nullptr;
+  // A function has one owner, so its scope cannot go before that.
+  if (owner != nullptr && owner != of_scope) CodeUnit::keep(of_scope);
+  return make_function(code, scope, owner != nullptr ? owner : of_scope);
+}
+
+Function& Registry::make_function(const FunctionCode& code, Class* scope, CodeUnit* owner) {
+  Function& function =
+      *(owner != nullptr ? owner->functions : own_functions_).emplace_back(std::make_unique<Function>());
+  if (code.file != nullptr || owner != nullptr)
+    charge(owner, sizeof(Function) + bytes_to_list_one + (code.statics.size() * sizeof(Value)));
+  function.unit = owner;
+  function.code = &code;
+  function.name = code.name;
+  function.modifiers = code.modifiers;
+  function.scope = scope;
+  function.fixed_count = static_cast<std::uint32_t>(code.parameters.size() - (code.is_variadic() ? 1 : 0));
+  function.local_count = static_cast<std::uint32_t>(code.locals.size());
+  function.capture_count = static_cast<std::uint32_t>(code.captures.size());
+  const std::size_t slots = function.is_builtin() ? function.fixed_count : code.locals.size() + code.temporary_count;
+  function.frame_bytes = static_cast<std::uint32_t>(sizeof(Frame) + (slots * sizeof(Value)));
+  function.takes_references =
+      std::ranges::any_of(code.parameters, [](const ParameterCode& each) { return each.is(modifier::by_reference); });
+  function.stacks_surplus =
+      !function.is_builtin() && !code.is_variadic() && !code.is_generator && code.kind != FunctionCode::Kind::Script;
+  if (!function.is_closure()) function.statics.resize(code.statics.size());
+  return function;
+}
+
+Function* Registry::make_native(std::string_view signature, NativeFunction native, Class* scope) {
+  std::unique_ptr<FunctionCode> code = read_function(*this, signature, scope != nullptr);
+  if (!code) return nullptr;
+  Function& function = make_function(*builtin_function_code_.emplace_back(std::move(code)), scope);
+  function.native = native;
+  if (vm_.profiler != nullptr) vm_.profiler->watch(function);
+  return &function;
+}
+
+Function* Registry::find_function(std::string_view name, bool short_names) {
+  name = without_leading_backslash(name);
+  if (Function* function = functions_.find(name)) return function;
+  if (is_disabled(vm_, name)) return nullptr;
+  const Builtin* row = find_row(vm_, &Builtins::functions, name);
+  const BuiltinAlias* alias = row == nullptr ? find_row(vm_, &Builtins::function_aliases, name) : nullptr;
+  if (alias != nullptr && (short_names || !alias->is_short_name)) {
+    row = find_row(vm_, &Builtins::functions, alias->target);
+    if (alias->is_short_name) {
+      short_name_uses_.set(intern(concat(name, "()")), intern(concat(vm_.position().file, ":", vm_.position().line)));
+    }
+  }
+  if (row == nullptr) return nullptr;
+  Function* function = make_native(row->signature, row->function);
+  if (alias != nullptr) function->name = intern(alias->name);
+  functions_.set(function->name, function);
+  return function;
+}
+
+bool Registry::add_function(Function& function) {
+  const Function* other = find_function(function.name);
+  if (other == nullptr) {
+    CodeUnit::keep(function.unit);
+    functions_.set(function.name, &function);
+    return true;
+  }
+  std::string message = concat("Cannot redeclare function ", function.name, "()");
+  if (const std::string_view use = short_name_uses_.find(concat(function.name, "()")); !use.empty()) {
+    message += concat(" (the name was bound to the built-in by its use in ", use, ")");
+  } else if (!other->is_builtin()) {
+    message += concat(" (previously declared in ", other->code->file->path, ":", other->code->line, ")");
+  }
+  const FunctionCode& code = *function.code;
+  vm_.raise_at(level::compile_error, message, code.file ? SourcePosition{code.file->path, code.line} : vm_.position());
+  return false;
+}
+
+Class& Registry::make_class(const ClassCode& code) {
+  CodeUnit* const unit = code.file != nullptr ? code.file->unit : nullptr;
+  const bool is_disposable = unit != nullptr && code.is(modifier::is_anonymous);
+  if (!is_disposable) CodeUnit::keep(unit);
+  Class& klass = *(is_disposable ? unit->classes : own_classes_).emplace_back(std::make_unique<Class>());
+  klass.unit = is_disposable ? unit : nullptr;
+  if (code.file != nullptr) charge(klass.unit, sizeof(Class) + bytes_to_list_one);
+  klass.number = ++class_count_;
+  klass.heap = &vm_.heap;
+  klass.instances = &vm_.objects;
+  klass.vm = &vm_;
+  klass.code = &code;
+  klass.name = code.name;
+  klass.modifiers = code.modifiers;
+  return klass;
+}
+
+Class& Registry::load_builtin_class(const BuiltinClass& entry) {
+  // What is pending must not stop a class that an error message needs.
+  PendingFailure pending = vm_.take_failure();
+  ClassCode& code = *builtin_class_code_.emplace_back(std::make_unique<ClassCode>());
+  Class& klass = link_builtin_class(vm_, entry, code);
+  classes_.set(klass.name, &klass);
+  if (entry.name == "Closure") (vm_.closure_class = &klass)->destroy_instance = destroy_closure;
+  if (entry.name == "Generator") (vm_.generator_class = &klass)->destroy_instance = destroy_generator;
+  vm_.restore_failure(std::move(pending));
+  return klass;
+}
+
+Class* Registry::find_loaded_class(std::string_view name) {
+  if (Class* klass = added_class(name)) {
+    CodeUnit::keep(klass->unit);
+    return klass;
+  }
+  if (const BuiltinClass* row = find_row(vm_, &Builtins::classes, name)) return &load_builtin_class(*row);
+  const BuiltinAlias* alias = find_row(vm_, &Builtins::class_aliases, name);
+  if (alias == nullptr || alias->is_short_name) return nullptr;
+  classes_.set(alias->name, &builtin_class(alias->target));
+  return classes_.find(name);
+}
+
+Class& Registry::builtin_class(std::string_view name) { return *find_loaded_class(name); }
+
+Class* Registry::bind_short_name(const BuiltinAlias& alias) {
+  Class& klass = builtin_class(alias.target);
+  classes_.set(alias.name, &klass);
+  short_name_uses_.set(alias.name, intern(concat(vm_.position().file, ":", vm_.position().line)));
+  return &klass;
+}
+
+Class* Registry::class_behind_short_name(std::string_view name) {
+  const BuiltinAlias* alias = find_row(vm_, &Builtins::class_aliases, name);
+  return alias != nullptr && classes_.find(name) == nullptr ? classes_.find(alias->target) : nullptr;
+}
+
+Class* Registry::find_class(std::string_view name, ClassLookup lookup) {
+  name = without_leading_backslash(name);
+  // One that is still being linked may be in the hands of another coroutine's autoloader, which autoload() waits for.
+  if (Class* klass = find_loaded_class(name); klass != nullptr && !klass->has(Class::IsLinking)) return klass;
+  if (lookup == ClassLookup::Loaded) return nullptr;
+  const BuiltinAlias* alias =
+      lookup == ClassLookup::ShortNames ? find_row(vm_, &Builtins::class_aliases, name) : nullptr;
+  Class* loaded = alias != nullptr && uses_module_of(*this, *alias) ? nullptr : autoload(name);
+  if (loaded != nullptr || alias == nullptr || vm_.failed() || classes_.find(name) != nullptr) return loaded;
+  return bind_short_name(*alias);
+}
+
+Class* Registry::require_class(std::string_view name) {
+  Class* klass = find_class(name, ClassLookup::ShortNames);
+  if (klass == nullptr && !vm_.failed()) vm_.throw_error("Class \"", name, "\" not found");
+  return klass;
+}
+
+Class* Registry::autoload(std::string_view given) {
+  if (autoloaders.empty() || !is_class_name(given)) return nullptr;
+  const String name(vm_.heap, given);
+  const FirstUse first_use(vm_, concat("class ", lowercase(name)));
+  // An autoloader may add others, or remove itself.
+  for (std::size_t i = 0; first_use.is_first() && i < autoloaders.size() && !vm_.failed(); ++i) {
+    if (classes_.find(name) != nullptr || is_being_declared(vm_, name)) break;
+    const Callable loader = autoloaders[i];
+    loader.call(vm_, {name});
+    if (const auto now = std::ranges::find(autoloaders, loader); now != autoloaders.end()) {
+      i = static_cast<std::size_t>(now - autoloaders.begin());
+    } else {
+      --i;
+    }
+  }
+  Class* klass = vm_.failed() ? nullptr : classes_.find(name);
+  return klass != nullptr && !klass->has(Class::IsLinking) ? klass : nullptr;
+}
+
+bool Registry::add_class(const String& name, Class& klass) {
+  if (klass.unit != nullptr && name == klass.name) return disposable_classes_.emplace(klass.name, &klass).second;
+  if (find_loaded_class(name) == nullptr) {
+    charge(bytes_to_list_one);
+    classes_.set(intern(name), &klass);
+    return true;
+  }
+  if (const std::string_view use = short_name_uses_.find(name); !use.empty() && !klass.is_builtin()) {
+    vm_.raise_at(level::compile_error,
+                 concat("Cannot declare class ", name, ", because the name was bound to the built-in ",
+                        classes_.find(name)->name, " by its use in ", use),
+                 {klass.code->file->path, klass.code->line});
+  }
+  return false;
+}
+
+void Registry::remove_class(std::string_view name) {
+  if (disposable_classes_.erase(name) == 0) classes_.set(intern(name), nullptr);
+}
+
+Class* Registry::added_class(std::string_view name) const {
+  if (Class* klass = classes_.find(name)) return klass;
+  const auto found = disposable_classes_.find(name);
+  return found != disposable_classes_.end() ? found->second : nullptr;
+}
+
+void Registry::forget_disposable_class(const Class& klass) { disposable_classes_.erase(klass.name); }
+
+const Constant* Registry::find_constant(std::string_view name) {
+  name = without_leading_backslash(name);
+  if (const Constant* constant = constants_.find(name)) return constant;
+  const std::string key = constant_key(name);
+  if (const Constant* constant = constants_.find(key)) return constant;
+  const BuiltinConstant* row = find_row(vm_, &Builtins::constants, name);
+  if (row == nullptr && key != name) row = find_row(vm_, &Builtins::constants, key);
+  if (row == nullptr) return nullptr;
+  Value value = row->compute != nullptr     ? row->compute(vm_)
+                : row->type == Type::String ? Value(intern(row->text))
+                : row->type == Type::Float  ? Value(std::bit_cast<double>(row->integer))
+                : row->type == Type::Int    ? Value(row->integer)
+                : row->type == Type::Null   ? Value(nullptr)
+                                            : Value(row->type == Type::True);
+  Constant& constant = *own_constants_.emplace_back(new Constant{intern(row->name), std::move(value), row});
+  constants_.set(intern(key), &constant);
+  return &constant;
+}
+
+bool Registry::add_constant(std::string_view name, Value value, const ConstantCode* code) {
+  if (name == "__COMPILER_HALT_OFFSET__" || (!name.starts_with('\\') && find_constant(name) != nullptr)) return false;
+  Constant& constant = *own_constants_.emplace_back(new Constant{intern(name), std::move(value), nullptr, code});
+  constants_.set(intern(constant_key(name)), &constant);
+  charge(sizeof(Constant) + bytes_to_list_one);
+  return true;
+}
+
+const Builtin* Registry::find_standard_function(std::string_view name) {
+  auto& filter = vm_.state<BuiltinFilter>();
+  const std::uint32_t hash = name_hash(name);
+  if (!filter.may_hold(*this, hash) || is_disabled(vm_, name)) return nullptr;
+  if (filter.recent_functions.empty()) return find_builtin(&Builtins::functions, name);
+  const Builtin*& row = filter.recent_functions[hash % filter.recent_functions.size()];
+  if (row == nullptr || row->hash != hash || !row->is_named(name)) row = find_builtin(&Builtins::functions, name);
+  return row;
+}
+
+Value read_constant(Vm& vm, const Constant& constant) {
+  if (constant.builtin != nullptr && !constant.builtin->deprecation.empty()) {
+    const std::string_view advice = constant.builtin->deprecation;
+    vm.deprecated("Constant ", constant.name, " is deprecated", advice[0] == ' ' || advice[0] == ',' ? "" : " ",
+                  advice);
+  } else if (constant.code != nullptr) {
+    report_if_deprecated(vm, *constant.code, nullptr, concat("Constant ", constant.name));
+  }
+  return constant.value;
+}
+
+}  // namespace minphp

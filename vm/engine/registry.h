@@ -1,0 +1,141 @@
+// The functions, classes and constants that one engine knows. A built-in one gets its run-time form on first use.
+#pragma once
+
+#include <map>
+#include <memory>
+#include <set>
+#include <span>
+#include <string_view>
+#include <vector>
+
+#include "lang/values/literal_pool.h"
+#include "vm/engine/callable.h"
+#include "vm/model/class.h"
+#include "vm/model/tables.h"
+
+namespace minphp {
+
+class CodeStore;
+
+struct Constant {
+  String name;
+  Value value;
+  const BuiltinConstant* builtin = nullptr;
+  const ConstantCode* code = nullptr;  // only if it has attributes
+};
+
+enum class ClassLookup : std::uint8_t {
+  Loaded,      // as instanceof and catch do
+  Autoload,    // as class_exists does
+  ShortNames,  // as `new` does: after the autoloaders, a built-in's short name is bound
+};
+
+class Registry {
+ public:
+  Registry(Vm& vm, std::span<const Module* const> modules);
+  Registry(const Registry&) = delete;
+  Registry& operator=(const Registry&) = delete;
+  ~Registry();
+
+  // Names may have a leading backslash. Each gives null, and no error, for an unknown one.
+  Function* find_function(std::string_view name, bool short_names = false);
+  Class* find_class(std::string_view name, ClassLookup lookup = ClassLookup::Autoload);
+  const Constant* find_constant(std::string_view name);
+  Class& builtin_class(std::string_view name);
+  // With the Error "Class "X" not found".
+  Class* require_class(std::string_view name);
+  // The built-in class that a short name would stand for, if the name is free and that class is loaded.
+  Class* class_behind_short_name(std::string_view name);
+
+  // Each is false if the name is taken; only a function gives the fatal error for that itself.
+  bool add_function(Function& function);
+  bool add_class(const String& name, Class& klass);
+  bool add_constant(std::string_view name, Value value, const ConstantCode* code = nullptr);
+  void remove_class(std::string_view name);
+  // One that has been added, though it may still be linking. This does not make a unit's class stay.
+  [[nodiscard]] Class* added_class(std::string_view name) const;
+  void forget_disposable_class(const Class& klass);
+
+  // A run-time function for the code. It lives as long as the unit of its file or of its scope, or else as the engine.
+  Function& make_function(const FunctionCode& code, Class* scope);
+  Function& make_function(const FunctionCode& code, Class* scope, CodeUnit* owner);
+  // The same from a signature as in a built-in table. Null if it is malformed.
+  Function* make_native(std::string_view signature, NativeFunction native, Class* scope = nullptr);
+  // Links and registers a class that is described as in a built-in table, which must outlive the engine.
+  Class& load_builtin_class(const BuiltinClass& entry);
+  Class& make_class(const ClassCode& code);
+  // A string that lives as long as the engine.
+  String intern(std::string_view text);
+  // Keeps a file with immortal literals for as long as the engine.
+  const CompiledFile& retain(std::shared_ptr<const CompiledFile> file);
+  [[nodiscard]] bool retains(const std::shared_ptr<const CompiledFile>& file) const { return files_.contains(file); }
+  // The code that can be freed.
+  CodeStore& code();
+  [[nodiscard]] CodeStore* code_if_any() const { return code_.get(); }
+
+  // Counts code against the memory limit, until the unit is freed or else until the engine is.
+  void charge(CodeUnit* unit, std::size_t bytes);
+  void charge(std::size_t bytes);
+  void refund(std::size_t bytes);
+  [[nodiscard]] std::size_t charged() const { return charged_; }
+
+  // What has been declared or used so far, in order; a removed class is null. The modules list the other built-ins.
+  [[nodiscard]] const CaselessMap<Function*>& functions() const { return functions_; }
+  [[nodiscard]] const CaselessMap<Class*>& classes() const { return classes_; }
+  // The anonymous classes that belong to units, which are not among those.
+  [[nodiscard]] const std::map<std::string_view, Class*>& disposable_classes() const { return disposable_classes_; }
+  [[nodiscard]] const NameMap<Constant*>& constants() const { return constants_; }
+  [[nodiscard]] std::span<const Module* const> modules() const { return modules_; }
+  // Every run-time function and class that belongs to no unit, named or not.
+  [[nodiscard]] const std::vector<std::unique_ptr<Function>>& all_functions() const { return own_functions_; }
+  [[nodiscard]] const std::vector<std::unique_ptr<Class>>& all_classes() const { return own_classes_; }
+
+  // The entry with this name in one kind of table, in any module.
+  template <typename Entry>
+  [[nodiscard]] const Entry* find_builtin(std::span<const Entry> Builtins::* table, std::string_view name) const {
+    const std::uint32_t hash = name_hash(name);
+    for (const Module* module : modules_) {
+      for (const Builtins* part : module->parts) {
+        for (const Entry& entry : part->*table) {
+          if (entry.hash == hash && entry.is_named(name)) return &entry;
+        }
+      }
+    }
+    return nullptr;
+  }
+  // The same for a function, and quicker for one who asks often.
+  const Builtin* find_standard_function(std::string_view name);
+
+  // Runs the autoloaders for the name until one declares it.
+  Class* autoload(std::string_view name);
+
+  std::vector<Callable> autoloaders;
+  NameMap<bool> included_files;  // real paths, interned
+
+ private:
+  Class* find_loaded_class(std::string_view name);
+  Class* bind_short_name(const BuiltinAlias& alias);
+
+  Vm& vm_;
+  std::span<const Module* const> modules_;
+  LiteralPool names_;
+  std::set<std::shared_ptr<const CompiledFile>> files_;
+  std::vector<std::unique_ptr<FunctionCode>> builtin_function_code_;
+  std::vector<std::unique_ptr<ClassCode>> builtin_class_code_;
+  std::unique_ptr<CodeStore> code_;
+  std::vector<std::unique_ptr<Function>> own_functions_;
+  std::vector<std::unique_ptr<Class>> own_classes_;
+  std::vector<std::unique_ptr<Constant>> own_constants_;
+  CaselessMap<Function*> functions_;
+  CaselessMap<Class*> classes_;
+  std::map<std::string_view, Class*> disposable_classes_;
+  NameMap<Constant*> constants_;
+  std::uint32_t class_count_ = 0;
+  std::size_t charged_ = 0;
+  CaselessMap<std::string_view> short_name_uses_;  // where each bound short name was first used
+};
+
+// The constant's value, with its deprecation if it has one.
+Value read_constant(Vm& vm, const Constant& constant);
+
+}  // namespace minphp

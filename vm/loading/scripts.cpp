@@ -1,0 +1,140 @@
+// Compiling a source for an engine, loading it, and the frame that runs it.
+#include "vm/loading/scripts.h"
+
+#include <cstring>
+
+#include "vm/engine/vm.h"
+#include "vm/loading/linker.h"
+#include "vm/loading/script_frames.h"
+#include "vm/scheduling/loop.h"
+#include "vm/semantics/binding.h"
+#include "vm/semantics/exceptions.h"
+
+namespace minphp {
+namespace {
+
+class EngineEnvironment final : public CompileEnvironment {
+ public:
+  explicit EngineEnvironment(Vm& vm) : vm_(vm) {}
+
+  [[nodiscard]] bool is_builtin_without_references(std::string_view name) const override {
+    const Builtin* row = vm_.registry.find_standard_function(name);
+    return row != nullptr && !row->takes_references;
+  }
+  [[nodiscard]] bool native_stack_is_low() override { return vm_.native_stack_is_low(); }
+  [[nodiscard]] bool must_stop(std::size_t bytes) override { return vm_.must_stop() || !vm_.heap.admit_scratch(bytes); }
+
+ private:
+  Vm& vm_;
+};
+
+void report(Vm& vm, const CompiledFile& file, const SourceMessage& message) {
+  using Kind = SourceMessage::Kind;
+  if (message.kind == Kind::ParseError || message.kind == Kind::CompileError) {
+    Class& klass = vm.registry.builtin_class(message.kind == Kind::ParseError ? "ParseError" : "CompileError");
+    ObjectRef error = make_throwable(vm, klass, message.text);
+    slot_of(*error, ThrowableSlot::File) = file.path;
+    slot_of(*error, ThrowableSlot::Line) = message.line;
+    error->slot(static_cast<std::size_t>(ThrowableSlot::Line)).set_extra(message.column << column_shift);
+    vm.throw_object(std::move(error));
+    return;
+  }
+  const int level = message.kind == Kind::Deprecated       ? level::deprecated
+                    : message.kind == Kind::Warning        ? level::warning
+                    : message.kind == Kind::CompileWarning ? level::compile_warning
+                                                           : level::compile_error;
+  vm.raise_at(level, message.text, {file.path, message.line, message.column});
+}
+
+Function& script_function(Vm& vm, const FunctionCode& code, Class* scope) {
+  Function& function = function_in_scope(vm, code, scope);
+  if (!is_prepared(function)) prepare(vm, function);
+  for (Value& variable : function.statics) variable = {};
+  return function;
+}
+
+}  // namespace
+
+std::shared_ptr<CompiledFile> compile_for(Vm& vm, std::string_view source, CompileOptions options) {
+  EngineEnvironment environment(vm);
+  options.keeps_asserts = vm.settings.assertions >= 0;
+  options.detects_races = vm.states.find<DetectsRaces>() != nullptr;
+  std::shared_ptr<CompiledFile> file = compile(source, options, environment);
+  // If the compiler was stopped, the limit's fatal error takes the place of the file's message.
+  if (file->script == nullptr) vm.check_limits();
+  constexpr std::size_t bytes_per_step = 16;
+  vm.spend(source.size() / bytes_per_step);
+  return file;
+}
+
+bool load_file(Vm& vm, const CompiledFile& file) {
+  // An error handler that hears of a deprecation in the file may need the very class that the file declares.
+  const bool declares_first =
+      file.script != nullptr && vm.error_handlers().has_handler() && !file.path.view().ends_with("eval()'d code");
+  const auto report_all = [&] {
+    for (const SourceMessage& message : file.messages) report(vm, file, message);
+  };
+  if (!declares_first) report_all();
+  for (const CompiledFile::Hoisted& hoisted : file.hoisted) {
+    if (vm.failed()) break;
+    if (hoisted.function != nullptr) {
+      vm.registry.add_function(vm.registry.make_function(*hoisted.function, nullptr));
+    } else {
+      hoist_class(vm, *hoisted.klass);
+    }
+  }
+  if (declares_first && !vm.failed()) report_all();
+  return !vm.failed();
+}
+
+Frame* enter_script(Vm& vm, const CompiledFile& file, Frame* caller, std::string_view included_by) {
+  if (!load_file(vm, file)) return nullptr;
+  Function& function = script_function(vm, *file.script, caller != nullptr ? caller->scope() : nullptr);
+  SymbolTable& symbols = caller != nullptr ? symbols_of(vm, *caller) : vm.globals;
+  auto* frame = static_cast<Frame*>(std::memset(vm.heap.allocate(function.frame_bytes), 0, function.frame_bytes));
+  frame->function = &function;
+  frame->caller = vm.frame;
+  frame->pc = function.entry;
+  frame->flags = Frame::IsScript;
+  if (caller != nullptr) frame->self = caller->self;
+  FrameExtras& extras = frame->ensure_extras();
+  extras.symbols = &symbols;
+  extras.code = CodeHold(function.unit);
+  if (!included_by.empty()) extras.included_by = vm.registry.intern(included_by);
+
+  // The first script to name a global holds its cell, and so reaches it as fast as a local.
+  symbols.free_unset_cells_if_due();
+  const bool may_hold_globals = &symbols == &vm.globals && (file.unit == nullptr || symbols.may_adopt_frames());
+  for (std::uint32_t i = 0; i < function.local_count; ++i) {
+    const String& name = function.code->locals[i];
+    if (may_hold_globals && symbols.find(name) == nullptr) {
+      symbols.adopt(name, frame->slots()[i]);
+      frame->argument_count = 1;
+    } else {
+      frame->slots()[i].initialize(Value::pointing(tag::alias, &symbols.find_or_add_quietly(name)));
+    }
+  }
+  if (frame->argument_count != 0) symbols.adopt_block(frame, function.frame_bytes);
+  return vm.frame = frame;
+}
+
+void release_script(Vm& vm, Frame& frame) {
+  release_slots(frame.slots() + frame.function->local_count, frame.slots() + frame.slot_count());
+  const std::unique_ptr<FrameExtras> extras(frame.extras);  // It holds the code.
+  Function& function = *frame.function;
+  frame.self = {};
+  const bool holds_globals = frame.argument_count != 0;
+  if (!holds_globals) vm.heap.free(&frame, function.frame_bytes);
+  for (Value& variable : function.statics) variable = {};
+}
+
+Value run_file(Vm& vm, const CompiledFile& file) {
+  return vm.failed() || enter_script(vm, file, nullptr, {}) == nullptr ? Value() : run_entered(vm);
+}
+
+Value include(Vm& vm, IncludeKind kind, const Value& path_or_code, Frame* caller) {
+  Value result;
+  return enter_included(vm, kind, path_or_code, caller, result) != nullptr ? run_entered(vm) : result;
+}
+
+}  // namespace minphp

@@ -1,0 +1,148 @@
+// A class as one engine has linked it.
+#pragma once
+
+#include <cstdint>
+#include <memory>
+#include <string_view>
+#include <vector>
+
+#include "lang/values/name_map.h"
+#include "vm/model/function.h"
+
+namespace minphp {
+
+struct NativeType;
+
+struct Property {
+  static constexpr std::uint32_t no_slot = UINT32_MAX;
+
+  String name;
+  String mangled_name;  // "\0Class\0name" if private, "\0*\0name" if protected
+  const PropertyCode* code = nullptr;
+  Class* owner = nullptr;
+  const Property* prototype = nullptr;  // the topmost declaration, which may be this one
+  std::uint32_t modifiers = 0;
+  std::uint32_t slot = no_slot;  // none if it is static or virtual
+  bool shadows_private = false;  // an ancestor has a private property of this name
+  TypeCheck type;
+  Function* get_hook = nullptr;
+  Function* set_hook = nullptr;
+  mutable Value static_value;
+
+  [[nodiscard]] bool is(std::uint32_t modifier) const { return (modifiers & modifier) != 0; }
+  [[nodiscard]] bool is_typed() const { return code->type.is_declared(); }
+  [[nodiscard]] bool has_hooks() const { return get_hook != nullptr || set_hook != nullptr; }
+  [[nodiscard]] bool is_virtual() const { return slot == no_slot && !is(modifier::is_static); }
+};
+
+struct ClassConstant {
+  const ConstantCode* code = nullptr;
+  Class* owner = nullptr;
+  Value value;  // undefined until constant_value() has evaluated it
+  bool is_evaluating = false;
+};
+
+class Class : public ClassHeader {
+ public:
+  enum Trait : std::uint32_t {
+    AllowsDynamicProperties = 1U << 0,
+    ForbidsDynamicProperties = 1U << 1,
+    Unserializable = 1U << 2,
+    HasHooks = 1U << 3,
+    IsTraversable = 1U << 4,
+    IsThrowable = 1U << 5,
+    IsInitialized = 1U << 6,      // constants, defaults and static properties are evaluated
+    IsLinking = 1U << 7,          // only the inheritance checks of other classes may see it yet
+    HasPlainInstances = 1U << 8,  // initialised, instantiable, and without native state or a unit
+  };
+
+  // Null where the class has no such method.
+  struct MagicMethods {
+    Function* constructor = nullptr;
+    Function* destructor = nullptr;
+    Function* clone = nullptr;
+    Function* get = nullptr;
+    Function* set = nullptr;
+    Function* isset = nullptr;
+    Function* unset = nullptr;
+    Function* call = nullptr;
+    Function* call_static = nullptr;
+    Function* invoke = nullptr;
+    Function* to_string = nullptr;
+    // Only if it implements ArrayAccess.
+    Function* offset_get = nullptr;
+    Function* offset_set = nullptr;
+    Function* offset_exists = nullptr;
+    Function* offset_unset = nullptr;
+    // Only if it implements Iterator.
+    Function* rewind = nullptr;
+    Function* valid = nullptr;
+    Function* current = nullptr;
+    Function* key = nullptr;
+    Function* next = nullptr;
+    // Only if it implements IteratorAggregate.
+    Function* get_iterator = nullptr;
+  };
+
+  Vm* vm = nullptr;
+  std::uint32_t traits = 0;
+  std::uint32_t modifiers = 0;
+  std::uint32_t number = 0;            // in the order in which the engine made its classes
+  std::uint32_t native_bytes = 0;      // of the state that lies before each instance
+  std::uint32_t depth = 0;             // the number of ancestors
+  std::vector<Class*> lineage;         // from the root down to this class
+  std::vector<Class*> interfaces;      // all of them, inherited ones too
+  std::vector<const Property*> slots;  // null where a child has made the property virtual
+  std::vector<Value> defaults;
+  MagicMethods magic;
+
+  String name;
+  const ClassCode* code = nullptr;
+  CodeUnit* unit = nullptr;        // its owner, which each instance holds, unless it lasts as long as the engine
+  std::uint32_t name_holders = 0;  // with a unit: the count of `name` while no script has it
+  Class* parent = nullptr;
+  const NativeType* native_type = nullptr;
+  std::vector<Class*> used_traits;
+  // Inherited members are here too, in PHP's order; so are the ancestors' private methods and properties.
+  CaselessMap<Function*> methods;
+  NameMap<const Property*> properties;
+  NameMap<ClassConstant*> constants;
+  Array cases_by_value;  // a backed enum's, once it is initialised
+
+  std::vector<std::unique_ptr<Property>> own_properties;
+  std::vector<std::unique_ptr<ClassConstant>> own_constants;
+
+  [[nodiscard]] bool is(std::uint32_t modifier) const { return (modifiers & modifier) != 0; }
+  [[nodiscard]] bool has(std::uint32_t trait) const { return (traits & trait) != 0; }
+  [[nodiscard]] bool is_builtin() const { return code->file == nullptr; }
+  // The name up to the NUL that an anonymous class's has, as messages show it.
+  [[nodiscard]] std::string_view display_name() const { return name.c_str(); }
+  // "class", "interface", "trait" or "enum".
+  [[nodiscard]] std::string_view kind_name() const;
+
+  [[nodiscard]] bool is_subtype_of(const Class& other) const {
+    if (!other.is(modifier::is_interface)) return other.depth <= depth && lineage[other.depth] == &other;
+    for (const Class* interface : interfaces) {
+      if (interface == &other) return true;
+    }
+    return this == &other;
+  }
+  // For a built-in class or interface, which need not be loaded for this.
+  [[nodiscard]] bool is_subtype_of(std::string_view builtin_name) const;
+};
+
+// Whether code in `scope`, which may be null, may use the member.
+bool is_accessible(const Function& method, const Class* scope);
+bool is_accessible(const Property& property, const Class* scope);
+bool is_accessible(const ClassConstant& constant, const Class* scope);
+// "public", "protected" or "private".
+std::string_view visibility_name(std::uint32_t modifiers);
+
+// Evaluates constants, defaults and static properties, once. False on failure.
+bool initialize_class(Vm& vm, Class& klass);
+// Undefined on failure. An enum case's value is its object.
+const Value& constant_value(Vm& vm, ClassConstant& constant);
+// `Class::NAME` as code in `scope` reads it, with its errors and deprecations.
+Value read_class_constant(Vm& vm, Class& klass, std::string_view name, const Class* scope);
+
+}  // namespace minphp

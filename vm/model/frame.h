@@ -1,0 +1,92 @@
+// One call in progress: a header, then the locals, then the temporaries.
+//
+// A temporary that is not in use never has the counted flag, and nor has any slot above the top of the VM stack. So a
+// call clears no temporaries, and the unwinder and the collector need no table of which are live. Headers keep to the
+// rule too: where a slot would have its tag, they hold aligned pointers or `flags`.
+#pragma once
+
+#include <cstdint>
+#include <memory>
+#include <span>
+
+#include "lang/values/array.h"
+#include "vm/model/code_unit.h"
+#include "vm/model/function.h"
+
+namespace minphp {
+
+class SymbolTable;
+
+// What few frames need.
+struct FrameExtras {
+  FrameExtras();
+  ~FrameExtras();
+
+  Array extra_arguments;  // unless the function has a slot for them
+  SymbolTable* symbols = nullptr;
+  std::unique_ptr<SymbolTable> own_symbols;
+  // A script's.
+  String included_by;  // "include", "eval" and so on
+  CodeHold code;
+};
+
+struct Frame {
+  enum Flag : std::uint32_t {
+    IsEntry = 1U << 2,  // returning leaves the dispatch loop
+    HasClosure = 1U << 3,
+    HasExtras = 1U << 4,
+    IsConstructing = 1U << 5,   // called by `new`, whose result is `self`
+    HasNativeCaller = 1U << 6,  // called by compiled code
+    IsGenerator = 1U << 7,
+    IsScript = 1U << 8,      // top-level code; the frame is not on the VM stack
+    IsDynamic = 1U << 9,     // a built-in that was not called by its name
+    OwnsSurplus = 1U << 10,  // some of surplus() may be counted
+  };
+
+  // While an entry of the instruction's operand list is read, the bits of `flags` from here up count it from 1.
+  static constexpr unsigned operand_shift = 20;
+
+  Function* function;
+  Frame* caller;
+  Instruction* pc;  // up to date whenever other code can look
+  std::uint32_t flags;
+  std::uint32_t argument_count;  // positional, as passed
+  Value self;                    // $this, the class of `static`, or undefined
+  Object* closure;               // owned; valid with HasClosure
+  union {
+    FrameExtras* extras;        // owned; valid with HasExtras
+    const void* native_return;  // otherwise valid with HasNativeCaller
+  };
+
+  [[nodiscard]] bool has(std::uint32_t flag) const { return (flags & flag) != 0; }
+  [[nodiscard]] Value* slots() { return reinterpret_cast<Value*>(this + 1); }
+  [[nodiscard]] const Value* slots() const { return reinterpret_cast<const Value*>(this + 1); }
+  // A built-in's slots are all its arguments. Any other function's end with its surplus.
+  [[nodiscard]] std::uint32_t slot_count() const;
+  // The arguments that have no parameter, which follow the temporaries. A variadic function has none, and a generator,
+  // whose frame moves, has extra_arguments() instead.
+  [[nodiscard]] std::span<Value> surplus() const {
+    const bool has_any = function->stacks_surplus && argument_count > function->fixed_count;
+    return {reinterpret_cast<Value*>(reinterpret_cast<std::uintptr_t>(this) + function->frame_bytes),
+            has_any ? argument_count - function->fixed_count : 0};
+  }
+
+  [[nodiscard]] bool is_user_code() const { return !function->is_builtin(); }
+  [[nodiscard]] Class* scope() const { return function->scope; }
+  [[nodiscard]] Class* called_class() const {
+    if (self.is_object()) return reinterpret_cast<Class*>(self.pointer<ObjectHeader>()->class_header);
+    return self.type() == Type::Class ? self.pointer<Class>() : nullptr;
+  }
+  [[nodiscard]] Object* this_object() const { return self.is_object() ? &self.as_object() : nullptr; }
+  [[nodiscard]] std::uint32_t line() const;
+  // As func_get_arg() and func_get_args() give them. `position` is below `argument_count`.
+  [[nodiscard]] Value argument(std::uint32_t position) const;
+  [[nodiscard]] Array arguments(Heap& heap) const;
+  // Those past the fixed parameters that are not surplus(). Unknown named ones have string keys.
+  [[nodiscard]] const ArrayData& extra_arguments() const;
+  ArrayData& edit_extra_arguments(Heap& heap);
+  FrameExtras& ensure_extras();
+};
+static_assert(sizeof(Frame) == first_slot_offset);
+
+}  // namespace minphp

@@ -1,0 +1,74 @@
+// PHP objects. One allocation holds a built-in class's C++ state, then the header, then the declared properties.
+#pragma once
+
+#include <cstdint>
+#include <span>
+
+#include "lang/values/array.h"
+#include "vm/engine/callable.h"
+#include "vm/model/class.h"
+
+namespace minphp {
+
+class NativeState;
+
+class Object : public ObjectHeader {
+ public:
+  enum Flag : std::uint8_t {
+    SkipsDestructor = 2,  // it has run, or the constructor has not finished
+    IsEmptied = 4,        // the collector has released what it held
+    IsWeaklyHeld = 8,     // see vm/engine/weak_table.h
+    // Without either of these, no __get or its like is running on it. The second is never cleared.
+    IsInMagic = 16,
+    HasNestedMagic = 32,
+  };
+  // The extra of a property's slot.
+  enum SlotState : std::uint32_t {
+    WasUnset = 1,      // so that reading it calls __get, which merely being uninitialised does not
+    IsRewritable = 2,  // a readonly property while its object is being cloned
+  };
+
+  Object(Class& klass, std::uint32_t slots) : ObjectHeader(klass), slot_count(slots) {}
+
+  [[nodiscard]] Class& klass() const { return *static_cast<Class*>(class_header); }
+  [[nodiscard]] bool is_instance_of(const Class& other) const { return klass().is_subtype_of(other); }
+  [[nodiscard]] bool is_instance_of(std::string_view builtin_name) const { return klass().is_subtype_of(builtin_name); }
+
+  // Declared properties in order of declaration, ancestors first. A slot may be undefined or a reference.
+  [[nodiscard]] Value& slot(std::size_t index) { return reinterpret_cast<Value*>(this + 1)[index]; }
+  [[nodiscard]] std::span<Value> slots() { return {&slot(0), slot_count}; }
+
+  // `State` must be the one that the built-in class was declared with.
+  template <typename State>
+  [[nodiscard]] State& state() {
+    return *reinterpret_cast<State*>(reinterpret_cast<char*>(this) - Heap::rounded(sizeof(State)));
+  }
+  template <typename State>
+  [[nodiscard]] static Object& holding(const State& state) {
+    return *reinterpret_cast<Object*>(reinterpret_cast<std::uintptr_t>(&state) + Heap::rounded(sizeof(State)));
+  }
+  // Null unless the class descends from a built-in one with state.
+  [[nodiscard]] NativeState* native_state() {
+    const std::uint32_t bytes = klass().native_bytes;
+    return bytes == 0 ? nullptr : reinterpret_cast<NativeState*>(reinterpret_cast<char*>(this) - bytes);
+  }
+
+  // Creates the table of dynamic properties, or unshares it. Its keys are all strings: use Key::verbatim.
+  ArrayData& edit_dynamic_properties(Heap& heap);
+
+  std::uint32_t slot_count;
+  Ref<ArrayData> dynamic_properties;  // may be null
+};
+static_assert(sizeof(Object) == 32);
+
+using ObjectRef = Ref<Object>;
+
+// An instance with default properties, on which no constructor has run. Null on failure, as for an abstract class.
+ObjectRef instantiate(Vm& vm, Class& klass);
+ObjectRef instantiate(Vm& vm, std::string_view builtin_name);
+// `new`, without the check of the constructor's visibility. String keys are named arguments.
+ObjectRef construct(Vm& vm, Class& klass, const Array& arguments);
+// `clone`, as code in `scope` does it. `changes` are the properties to set afterwards.
+ObjectRef clone_object(Vm& vm, Object& original, Class* scope, const Array& changes = {});
+
+}  // namespace minphp

@@ -1,0 +1,39 @@
+// The state of a Fiber: a coroutine that goes back to whoever resumed it.
+#pragma once
+
+#include "vm/engine/coroutine.h"
+#include "vm/model/native_state.h"
+
+namespace minphp {
+
+class FiberCoroutine final : public Coroutine {
+ public:
+  enum class Status : std::uint8_t { Unstarted, Running, Suspended, Returned, Threw, Bailed };
+
+  FiberCoroutine(Vm& vm, Object& fiber) : Coroutine(vm), object(fiber) {}
+
+  Object& object;
+  Coroutine* resumer = nullptr;  // while it runs
+  Value passed;                  // to or from it at a switch, and at last what it returned
+  Status status = Status::Unstarted;
+  bool is_being_destroyed = false;
+
+ private:
+  Coroutine& finished(Value result) override;
+};
+
+// Null if the running coroutine is of another kind.
+FiberCoroutine* current_fiber(const Vm& vm);
+
+struct Fiber final : NativeState {
+  explicit Fiber(Vm& vm) : coroutine(vm, Object::holding(*this)) {}
+
+  // Runs the finally blocks that it is suspended in. After a fatal error it only unwinds.
+  void finalize(Vm& vm, Object& self);
+  void trace(Tracer& tracer) const override;
+
+  Callable body;
+  FiberCoroutine coroutine;
+};
+
+}  // namespace minphp

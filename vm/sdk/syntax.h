@@ -1,0 +1,7 @@
+// For a module that reads PHP source itself, or that the compiler calls.
+#pragma once
+
+#include "grammar/lexer.h"
+#include "grammar/parse.h"
+#include "lang/compiler/attribute_targets.h"
+#include "lang/compiler/race_hooks.h"

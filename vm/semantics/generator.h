@@ -1,0 +1,86 @@
+// A generator is one allocation: this state, the object's header, and its frame in place of properties.
+#pragma once
+
+#include <cstdint>
+
+#include "vm/model/frame.h"
+#include "vm/model/native_state.h"
+
+namespace minphp {
+
+struct Generator final : NativeState {
+  static constexpr std::string_view refuses_new =
+      "The \"Generator\" class is reserved for internal use and cannot be manually instantiated";
+
+  enum class Status : std::uint8_t { Unstarted, Suspended, Running, Finished };
+
+  // Moves a call that is about to begin into a new generator.
+  static ObjectRef make(Vm& vm, Frame& call);
+  ~Generator() override;
+
+  static Generator& of(Frame& frame) { return (reinterpret_cast<Object*>(&frame) - 1)->state<Generator>(); }
+  [[nodiscard]] Object& object() const { return Object::holding(*this); }
+  // Meaningless once it has finished, but for `function`.
+  [[nodiscard]] Frame& frame() const { return *reinterpret_cast<Frame*>(&object() + 1); }
+  [[nodiscard]] bool is_finished() const { return status == Status::Finished; }
+
+  // The methods of the same names. The caller holds the object.
+  Value current(Vm& vm);
+  Value key(Vm& vm);
+  bool valid(Vm& vm);
+  void next(Vm& vm);
+  void rewind(Vm& vm);
+  Value send(Vm& vm, Value sent);
+  Value throw_into(Vm& vm, ObjectRef throwable);
+  Value get_return(Vm& vm);
+  // Starts it, or else acts as send(), without keeping the native stack: if its code gives way, this returns with
+  // Vm::switch_target set and its frames still in place. The caller must be the built-in that is a coroutine's body,
+  // and return at once. Coroutine::finished() then follows the next yield, with the built-in's frame yet to be popped.
+  void dispatch_from_here(Vm& vm, Value sent);
+  // Runs the finally blocks that it is suspended in, and ends it.
+  void finalize(Vm& vm, Object& self);
+
+  // The generator at the end of the chain of `yield from`, which runs when this one is resumed.
+  Generator& innermost() { return leaf != nullptr ? *leaf : claim_chain(); }
+
+  void trace(Tracer& tracer) const override;
+  Ref<Iteration> iterate(Vm& vm, Object& self, bool by_reference) override;
+  Array properties_for(Vm& vm, Object& self, PropertyPurpose purpose) override;
+
+  // For the interpreter.
+  Generator& claim_chain();
+  void release_chain();
+  // The generator that holds the value and key to show.
+  Generator& source();
+  bool ensure_started(Vm& vm);
+  void resume(Vm& vm);
+  // Ends it, and releases its frame but for the closure.
+  void close();
+  void begin_walk(SlotTable<Object>& objects) {
+    if (walk_id == 0) walk_id = objects.add(nullptr);
+  }
+  void end_walk(SlotTable<Object>& objects) {
+    if (walk_id != 0) objects.remove(std::exchange(walk_id, 0));
+  }
+
+  Value value;  // a reference if it yields by reference
+  Value current_key;
+  Value result;
+  std::int64_t last_integer_key = -1;
+  // Several generators may delegate to one. The one that was driven last has claimed the chain below it: its `leaf` is
+  // then the end, and each link has it as `claimant` and knows its `outer`. All are borrowed.
+  Generator* leaf = nullptr;
+  Generator* claimant = nullptr;
+  Generator* outer = nullptr;
+  Generator* delegate = nullptr;  // owned by a temporary of the frame
+  Generator* driver = nullptr;    // while running: the one that was resumed
+  // For the JIT, and null otherwise: where a suspended generator goes on, and what takes a running driver's next value.
+  const void* resume_code = nullptr;
+  const void* consumer_code = nullptr;
+  Status status = Status::Unstarted;
+  bool is_past_first_yield = false;
+  bool is_being_destroyed = false;
+  std::uint32_t walk_id = 0;  // as Iteration::take_object_id, for a foreach that drives it directly
+};
+
+}  // namespace minphp

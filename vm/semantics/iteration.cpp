@@ -1,0 +1,68 @@
+#include "vm/model/iteration.h"
+
+#include "vm/model/native_state.h"
+#include "vm/semantics/binding.h"
+#include "vm/semantics/conversions.h"
+#include "vm/semantics/walks.h"
+
+namespace minphp {
+namespace {
+
+class MethodIteration final : public Iteration {
+ public:
+  explicit MethodIteration(Object& iterator) : iterator_(&iterator), methods_(iterator.klass().magic) {}
+
+  void rewind(Vm& vm) override { call_method(vm, *iterator_, *methods_.rewind); }
+  bool valid(Vm& vm) override { return is_truthy(call_method(vm, *iterator_, *methods_.valid)); }
+  Value current(Vm& vm) override { return call_method(vm, *iterator_, *methods_.current); }
+  Value key(Vm& vm) override { return call_method(vm, *iterator_, *methods_.key); }
+  void next(Vm& vm) override { call_method(vm, *iterator_, *methods_.next); }
+  void trace(Tracer& tracer) const override { tracer(iterator_); }
+
+ private:
+  ObjectRef iterator_;
+  const Class::MagicMethods& methods_;
+};
+
+}  // namespace
+
+ObjectRef iterator_behind(Vm& vm, Object& traversable) {
+  ObjectRef object(&traversable);
+  while (vm.tick()) {
+    Function* method = object->klass().magic.get_iterator;
+    if (method == nullptr) return object;
+    if (method->is_builtin() && object->native_state() != nullptr) return object;  // its state may know a quicker way
+    const Value inner = call_method(vm, *object, *method);
+    if (vm.failed()) break;
+    if (!inner.is_object() || !inner.as_object().klass().has(Class::IsTraversable) ||
+        &inner.as_object() == object.get()) {
+      vm.throw_new("Exception", "Objects returned by ", object->klass().display_name(),
+                   "::getIterator() must be traversable or implement interface Iterator");
+      break;
+    }
+    object = ObjectRef(&inner.as_object());
+  }
+  return nullptr;
+}
+
+Ref<Iteration> iterate(Vm& vm, Object& traversable, bool by_reference) {
+  const ObjectRef object = iterator_behind(vm, traversable);
+  if (!object) return nullptr;
+  const auto numbered = [&vm](Ref<Iteration> iteration) {
+    if (iteration) iteration->take_object_id(vm.objects);
+    return iteration;
+  };
+  if (NativeState* state = object->native_state()) {
+    Ref<Iteration> iteration = state->iterate(vm, *object, by_reference);
+    if (iteration || vm.failed()) return numbered(std::move(iteration));
+  }
+  if (object->klass().magic.valid == nullptr) {
+    const Value inner = call_method(vm, *object, "getIterator");
+    return inner.is_object() ? iterate(vm, inner.as_object(), by_reference) : nullptr;
+  }
+  if (!by_reference) return numbered(Managed::make<MethodIteration>(vm.heap, *object));
+  vm.throw_error("An iterator cannot be used with foreach by reference");
+  return nullptr;
+}
+
+}  // namespace minphp

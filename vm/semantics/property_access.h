@@ -1,0 +1,30 @@
+// What the interpreter needs of properties beyond properties.h: what a name means, and places to write into.
+#pragma once
+
+#include "vm/semantics/properties.h"
+
+namespace minphp {
+
+struct PropertyLookup {
+  enum class Kind : std::uint8_t { Declared, Dynamic, Hidden, Illegal };
+  Kind kind;
+  const Property* property = nullptr;  // for a dynamic one, a static property of the same name
+};
+PropertyLookup look_up_property(const Class& klass, const String& name, const Class* scope);
+
+// Whether code in `scope` may write the property, given that it may read it.
+bool may_write(const Property& property, const Class* scope);
+// `verb` is "modify", "unset" or "indirectly modify".
+void refuse_write(Vm& vm, const Property& property, const Class* scope, std::string_view verb);
+// Whether the running code is a hook of this very property, which so reaches the stored value.
+bool is_inside_hook(const Vm& vm, const Object& object, const Property& property);
+
+// A Place to write inside the property or to share it, or else a value that stands in for it. `mode` is an Access with
+// the bits of place_mode. Undefined on failure.
+Value property_place(Vm& vm, Object& object, const String& name, Class* scope, std::uint8_t mode);
+// The same for a typed slot that may be written.
+Value typed_place(Vm& vm, const Property& property, Value& slot, std::uint8_t mode);
+
+inline Value place_of(Value& slot) { return Value::pointing(tag::place, &slot); }
+
+}  // namespace minphp

@@ -1,0 +1,136 @@
+// All of an object's properties at once, as an array.
+#include "vm/semantics/property_tables.h"
+
+#include <algorithm>
+
+#include "vm/engine/vm.h"
+#include "vm/semantics/conversions.h"
+#include "vm/semantics/exceptions.h"
+#include "vm/semantics/property_access.h"
+
+namespace minphp {
+namespace {
+
+// Undefined where there is nothing to show.
+Value shown_value(Vm& vm, Object& object, const Property& property) {
+  if (property.get_hook != nullptr) return call_method(vm, object, *property.get_hook);
+  unfold_any_trace(object);
+  return property.is_virtual() ? Value() : object.slot(property.slot).copy_for_container();
+}
+
+void add_dynamic_properties(ArrayData& table, const Object& object) {
+  if (!object.dynamic_properties) return;
+  for (const auto [name, value] : *object.dynamic_properties) table.set(name, value.copy_for_container());
+}
+
+Array hooked_properties(Vm& vm, Object& object, bool only_public) {
+  Array table = Array::hash(vm.heap);
+  for (const Property* property : instance_properties(object.klass())) {
+    if (only_public && !property->is(modifier::is_public)) continue;
+    Value value = shown_value(vm, object, *property);
+    if (!value.is_undefined()) table->set(Key::verbatim(property->mangled_name.get()), std::move(value));
+  }
+  add_dynamic_properties(*table, object);
+  return table;
+}
+
+Array debug_info(Vm& vm, Object& object, Function& method) {
+  const Value result = call_method(vm, object, method);
+  if (result.is_array()) return result.as_array();
+  if (result.is_null()) {
+    vm.deprecated("Returning null from ", object.klass().display_name(),
+                  "::__debugInfo() is deprecated, return an empty array instead");
+  } else if (!vm.failed()) {
+    vm.fatal("__debuginfo() must return an array");
+  }
+  return {};
+}
+
+}  // namespace
+
+std::vector<const Property*> instance_properties(const Class& klass) {
+  if (!klass.has(Class::HasHooks)) return klass.slots;
+  std::vector<const Property*> properties;
+  for (const Class* ancestor : klass.lineage) {
+    for (const auto& own : ancestor->own_properties) {
+      const Property* property = own->is(modifier::is_private) ? own.get() : klass.properties.find(own->name);
+      if (!own->is(modifier::is_static) && std::ranges::find(properties, property) == properties.end()) {
+        properties.push_back(property);
+      }
+    }
+  }
+  return properties;
+}
+
+bool is_seen_from(const Class& klass, const Property& property, const Class* scope) {
+  if (property.is(modifier::is_public) && !property.shadows_private) return true;
+  const PropertyLookup found = look_up_property(klass, property.name, scope);
+  return found.kind == PropertyLookup::Kind::Declared && found.property == &property;
+}
+
+Array mangled_properties(Vm& vm, Object& object) {
+  const Class& klass = object.klass();
+  if (klass.slots.empty()) return object.dynamic_properties ? Array(object.dynamic_properties.get()) : Array();
+  unfold_any_trace(object);
+  Array table = Array::hash(vm.heap, klass.slots.size());
+  for (const Property* property : klass.slots) {
+    const Value& value = object.slot(property->slot);
+    if (!value.is_undefined()) table->add(Key::verbatim(property->mangled_name.get()), value.copy_for_container());
+  }
+  add_dynamic_properties(*table, object);
+  return table;
+}
+
+Array properties_for(Vm& vm, Object& object, PropertyPurpose purpose) {
+  const ObjectRef held(&object);
+  const Class& klass = object.klass();
+  if (purpose == PropertyPurpose::Debug) {
+    if (Function* method = klass.methods.find("__debugInfo")) return debug_info(vm, object, *method);
+  }
+  if (klass.has(Class::HasHooks) && (purpose == PropertyPurpose::Export || purpose == PropertyPurpose::Json)) {
+    return hooked_properties(vm, object, purpose == PropertyPurpose::Json);
+  }
+  NativeState* state = object.native_state();
+  return state != nullptr ? state->properties_for(vm, object, purpose) : mangled_properties(vm, object);
+}
+
+// Whether a table of properties can serve as an array as it is.
+static bool is_ordinary_array(const ArrayData& properties) {
+  for (const auto [key, value] : properties) {
+    if (value.is_reference() || key.is_int() || Key::may_be_integer(key.as_string()->data())) return false;
+  }
+  return properties.pointer() == 0;
+}
+
+Array visible_properties(Vm& vm, Object& object, Class* scope) {
+  const Class& klass = object.klass();
+  if (klass.properties.empty() && klass.native_type == nullptr && object.dynamic_properties &&
+      is_ordinary_array(*object.dynamic_properties)) {
+    return Array(object.dynamic_properties.get());
+  }
+  const ObjectRef held(&object);
+  Array visible = Array::hash(vm.heap, klass.slots.size());
+  for (const Property* property : instance_properties(klass)) {
+    Value value = is_seen_from(klass, *property, scope) ? shown_value(vm, object, *property) : Value();
+    if (!value.is_undefined()) visible->set(property->name, std::move(value));
+  }
+  NativeState* state = object.native_state();
+  const Array rest = state != nullptr            ? state->properties_for(vm, object, PropertyPurpose::ObjectVars)
+                     : object.dynamic_properties ? Array(object.dynamic_properties.get())
+                                                 : Array();
+  for (const auto [key, value] : rest) {
+    const String name = key.to_string(vm.heap);
+    const bool is_mangled = state != nullptr && name.view().starts_with('\0');
+    if (!is_mangled && visible->find(name) == nullptr) visible->add(name, value.copy_for_container());
+  }
+  return visible;
+}
+
+UnmangledName unmangle(std::string_view mangled_name) {
+  const std::size_t last = mangled_name.rfind('\0');
+  if (!mangled_name.starts_with('\0') || last == 0) return {mangled_name, {}};
+  // An anonymous class's name has a NUL of its own.
+  return {mangled_name.substr(last + 1), mangled_name.substr(1, mangled_name.find('\0', 1) - 1)};
+}
+
+}  // namespace minphp

@@ -1,0 +1,33 @@
+// Writing through references, which must satisfy every typed property that holds them.
+#pragma once
+
+#include "vm/model/class.h"
+
+namespace minphp {
+
+struct TypeSource {
+  const Property* property;
+  TypeSource* next;
+  std::size_t count;  // objects that hold the reference in this property
+};
+
+// The one checked assignment. It leaves the value as stored, after coercion, in `value`. False on failure.
+bool assign_checked(Vm& vm, Reference& reference, Value& value);
+
+inline bool assign(Vm& vm, Reference& reference, Value value) {
+  if (reference.sources != nullptr) return assign_checked(vm, reference, value);
+  reference.value = std::move(value);
+  return true;
+}
+
+// `$slot = $value`, for a variable or an element.
+inline bool assign(Vm& vm, Value& slot, Value value) {
+  if (slot.is_reference()) return assign(vm, slot.as_reference(), std::move(value));
+  slot = std::move(value);
+  return true;
+}
+
+void add_type_source(Heap& heap, Reference& reference, const Property& property);
+void remove_type_source(Heap& heap, Reference& reference, const Property& property);
+
+}  // namespace minphp

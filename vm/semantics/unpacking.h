@@ -1,0 +1,47 @@
+// `...$source`, in an array literal or among arguments.
+#pragma once
+
+#include "vm/engine/vm.h"
+#include "vm/model/iteration.h"
+#include "vm/semantics/conversions.h"
+
+namespace minphp {
+
+// Calls `add` with each key and value. `context` is "array" or "argument".
+template <typename Add>
+void unpack(Vm& vm, const Value& source, std::string_view context, Add add) {
+  if (source.is_array()) {
+    for (const auto [key, value] : source.as_array()) {
+      if (!vm.failed()) add(key, value);
+    }
+    return;
+  }
+  if (!source.is_object() || !source.as_object().klass().has(Class::IsTraversable)) {
+    vm.throw_new(source.is_object() || context != "array" ? "TypeError" : "Error",
+                 "Only arrays and Traversables can be unpacked, ", value_name(source), " given");
+    return;
+  }
+  const Ref<Iteration> iteration = iterate(vm, source.as_object());
+  if (!iteration) return;
+  for (iteration->rewind(vm); !vm.failed() && vm.tick() && iteration->valid(vm); iteration->next(vm)) {
+    const Value value = iteration->current(vm);
+    const Value key = vm.failed() ? Value() : iteration->key(vm);
+    if (!vm.failed() && !key.is_int() && !key.is_string())
+      vm.throw_error("Keys must be of type int|string during ", context, " unpacking");
+    if (vm.failed()) return;
+    add(as_key(key), value.dereferenced());
+    if (vm.failed()) return;
+  }
+}
+
+// The list that is being built, with room for `count` more. Null if the memory limit refuses that.
+inline ArrayData* lengthened(Heap& heap, Value& list, std::size_t count) {
+  const std::size_t size = list.as_array().size() + count;
+  if (!heap.admit(size, sizeof(Value))) return nullptr;
+  if (list.as_array().get() == &ArrayData::empty_array) list = Array(heap, size);
+  ArrayData& unique = list.edit_array(heap);
+  unique.reserve(size);
+  return &unique;
+}
+
+}  // namespace minphp

@@ -1,0 +1,91 @@
+#include "vm/tools/profiler.h"
+
+#include <unistd.h>
+
+#include <algorithm>
+#include <vector>
+
+#include "vm/model/class.h"
+#include "vm/scheduling/signals.h"
+
+namespace minphp {
+namespace {
+
+// Viewers cope badly with more, and a deep recursion would make each sample slow.
+constexpr std::size_t most_frames = 1000;
+
+std::string label_of(const Frame& frame) {
+  const Function& function = *frame.function;
+  std::string label = function.name ? function.qualified_name() : std::string(function.code->file->path.view());
+  std::ranges::replace_if(label, [](char byte) { return byte == ';' || (byte >= 0 && byte < ' '); }, '_');
+  return label;
+}
+
+}  // namespace
+
+Profiler::~Profiler() { stop(); }
+
+bool Profiler::start(std::string_view path) {
+  const auto resolved =
+      vm_.system.grants().signals ? vm_.system.resolve_granted(path, FileAccess::Write) : std::nullopt;
+  if (file_ != nullptr || !resolved) return false;
+  sigevent event{.sigev_value = {.sival_ptr = this}, .sigev_signo = SIGPROF, .sigev_notify = SIGEV_THREAD_ID};
+  event._sigev_un._tid = gettid();
+  if (timer_create(CLOCK_THREAD_CPUTIME_ID, &event, &timer_) != 0) return false;
+  file_ = std::fopen(resolved->c_str(), "we");
+  if (file_ == nullptr) {
+    timer_delete(timer_);
+    return false;
+  }
+  borrow_signal(SIGPROF, on_timer);
+  constexpr timespec millisecond{.tv_nsec = 1'000'000};
+  constexpr itimerspec schedule{millisecond, millisecond};
+  timer_settime(timer_, 0, &schedule, nullptr);
+  process_ = getpid();
+  vm_.profiler = this;
+  return true;
+}
+
+void Profiler::stop() {
+  if (file_ == nullptr) return;
+  if (process_ == getpid()) timer_delete(timer_);
+  return_signal(SIGPROF);
+  std::fclose(std::exchange(file_, nullptr));
+}
+
+void Profiler::on_timer(int /*signal*/, siginfo_t* info, void* /*context*/) {
+  if (info->si_code != SI_TIMER) return;
+  auto& profiler = *static_cast<Profiler*>(info->si_value.sival_ptr);
+  profiler.due_milliseconds_ += 1 + info->si_overrun;
+  profiler.vm_.end_budget();
+}
+
+void Profiler::watch(Function& builtin) { builtins_[builtin.code] = std::exchange(builtin.native, call_watched); }
+
+Value Profiler::call_watched(Vm& vm, Frame& frame) {
+  Profiler& profiler = *vm.profiler;
+  profiler.sample(frame.caller);
+  Value result = profiler.builtins_[frame.function->code](vm, frame);
+  profiler.sample(&frame);
+  return result;
+}
+
+void Profiler::sample(const Frame* innermost) {
+  if (due_milliseconds_.load(std::memory_order_relaxed) == 0 || innermost == nullptr) return;
+  std::vector<const Frame*> frames;
+  for (; innermost != nullptr && frames.size() < most_frames; innermost = innermost->caller)
+    frames.push_back(innermost);
+  std::string stack = innermost != nullptr ? "..." : "";
+  for (; !frames.empty(); frames.pop_back()) stack += concat(stack.empty() ? "" : ";", label_of(*frames.back()));
+  milliseconds_[stack] += due_milliseconds_.exchange(0);
+}
+
+void Profiler::shut_down(Vm& vm, ShutdownPhase phase) {
+  // A forked worker has no timer, and only a copy of its parent's samples.
+  if (phase != ShutdownPhase::Resources || file_ == nullptr || process_ != getpid()) return;
+  for (const auto& [stack, count] : milliseconds_) std::fputs(concat(stack, " ", count, "\n").c_str(), file_);
+  if (std::fflush(file_) != 0 || std::ferror(file_) != 0) vm.warning("The profile could not be written");
+  stop();
+}
+
+}  // namespace minphp
