@@ -10,9 +10,9 @@
 #include <cstring>
 
 #include "base/text.h"
+#include "vm/engine/leak_check.h"
+#include "vm/engine/native_stack.h"
 #include "vm/engine/settings.h"
-#include "vm/scheduling/native_stack.h"
-#include "vm/tools/leak_check.h"
 
 namespace cli {
 namespace {

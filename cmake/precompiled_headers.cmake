@@ -7,7 +7,7 @@ set(standard_headers <algorithm> <array> <charconv> <cmath> <cstring> <memory> <
                      <string> <string_view> <utility> <vector>)
 target_precompile_headers(minphp_grammar PRIVATE ${standard_headers})
 target_precompile_headers(minphp_lang REUSE_FROM minphp_grammar)
-target_precompile_headers(minphp_vm PRIVATE ${standard_headers} [["vm/builtins/builtin.h"]])
+target_precompile_headers(minphp_vm PRIVATE ${standard_headers} [["vm/engine/vm.h"]])
 target_precompile_headers(minphp_stdlib PRIVATE ${standard_headers} [["vm/sdk/builtin.h"]])
 target_precompile_headers(minphp_embed PRIVATE ${standard_headers} [["vm/sdk/builtin.h"]])
 

@@ -9,7 +9,7 @@ file(GLOB_RECURSE support_sources CONFIGURE_DEPENDS tests/*.cpp)
 list(FILTER support_sources EXCLUDE REGEX "(_test|/run_phpt)\\.cpp$")
 file(GLOB_RECURSE scripts CONFIGURE_DEPENDS RELATIVE ${PROJECT_SOURCE_DIR} tests/*.phpt)
 if(NOT has_jit)
-  list(FILTER test_sources EXCLUDE REGEX "/tests/jit/jit_test\\.cpp$")
+  list(FILTER test_sources EXCLUDE REGEX "/tests/vm/jit/jit_test\\.cpp$")
 endif()
 foreach(module IN LISTS absent_modules)
   foreach(files IN ITEMS test_sources support_sources scripts)
@@ -36,8 +36,11 @@ foreach(script IN LISTS scripts)
   set_tests_properties(${script} PROPERTIES SKIP_RETURN_CODE 77)
 endforeach()
 
-add_test(NAME tests/jit/compare_modes COMMAND tests/jit/compare_modes $<TARGET_FILE:minphp_cli> 1
+add_test(NAME tests/vm/jit/compare_modes COMMAND tests/vm/jit/compare_modes $<TARGET_FILE:minphp_cli> 1
                                               $<IF:$<CONFIG:Release>,100,3> WORKING_DIRECTORY ${PROJECT_SOURCE_DIR})
+
+add_test(NAME tools/check-layers COMMAND tools/check-layers --objects ${PROJECT_BINARY_DIR}
+         WORKING_DIRECTORY ${PROJECT_SOURCE_DIR})
 
 # An example sees the public headers only, as any host does. It must print what its .out file holds.
 file(GLOB examples CONFIGURE_DEPENDS RELATIVE ${PROJECT_SOURCE_DIR} examples/*.cpp)

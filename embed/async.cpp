@@ -56,7 +56,7 @@ class JobObserver final : public RoutineObserver {
       return;
     }
     job_->emplace(core_.pending_error());
-    if (vm.exception() == nullptr) return;
+    if (vm.failures.exception.get() == nullptr) return;
     vm.take_failure();
     if (job_.use_count() == 1) core_.report((*job_)->error());
   }
@@ -72,7 +72,7 @@ Loop* existing_loop(const Link* link) { return is_alive(link) ? Loop::existing(l
 template <typename Drive>
 Result<void> drive_loop(Link* link, Drive drive) {
   if (!is_alive(link)) return engine_is_gone();
-  if (!Vm::Entry(link->core->vm).is_outermost()) return usage_error("A host function cannot run or poll its engine");
+  if (!HostEntry(link->core->vm).is_outermost()) return usage_error("A host function cannot run or poll its engine");
   const auto work = [&drive](Core& core) {
     if (Loop* loop = Loop::existing(core.vm)) drive(*loop);
     return php::Value();

@@ -4,11 +4,11 @@
 #include <cstdio>
 
 #include "embed/modules.h"
-#include "vm/engine/standard_writes.h"
 #include "vm/loading/scripts.h"
 #include "vm/scheduling/loop.h"
 #include "vm/scheduling/switchboard.h"
 #include "vm/semantics/exceptions.h"
+#include "vm/system/standard_writes.h"
 
 namespace minphp::api::detail {
 namespace {
@@ -42,10 +42,10 @@ void Core::retire(Link& link) {
   Core& core = *link.core;
   const Uncancellable uncancellable;
   {
-    const Vm::Entry entry(core.vm);
+    const HostEntry entry(core.vm);
     if (!entry.is_outermost()) {
       link.engine = nullptr;
-      core.vm.interrupted = true;
+      core.vm.limits.interrupted = true;
       return;
     }
     if (core.vm.frame != nullptr) {
@@ -54,12 +54,12 @@ void Core::retire(Link& link) {
       link.core = nullptr;
       return;
     }
-    core.vm.interrupted = false;  // It was meant for a call, not for the shutdown functions.
+    core.vm.limits.interrupted = false;  // It was meant for a call, not for the shutdown functions.
     // Shutting down would wait for them.
     if (Loop* loop = Loop::existing(core.vm); loop != nullptr && !core.has_ended) loop->abandon_strands();
     core.end_script();
     // Host functions may be parked in fibers, and need the core while they unwind.
-    core.vm.switchboard().unwind_kept_stacks();
+    core.vm.coroutines.switchboard->unwind_kept_stacks();
   }
   // What the host still has a handle of is no leak.
   if (link.count > (link.engine != nullptr ? 2 : 1)) core.vm.leak_check.is_on = false;
@@ -117,14 +117,14 @@ bool Core::take_diagnostic(const php::Diagnostic& diagnostic) {
     return true;
   }
   if (!options.on_diagnostic) return false;
-  vm.flush_output();
+  vm.output.flush();
   call_back([&] { options.on_diagnostic(for_host(diagnostic)); });
   return true;
 }
 
 void Core::diagnostic_displayed(const php::Diagnostic& diagnostic) {
   if (!options.after_diagnostic) return;
-  vm.flush_output();
+  vm.output.flush();
   call_back([&] { options.after_diagnostic(for_host(diagnostic)); });
 }
 
@@ -139,9 +139,10 @@ void Core::report(const Error& error) {
   const php::Diagnostic diagnostic{level::warning, what + error.message, error.file,
                                    static_cast<std::uint32_t>(error.line)};
   if (!take_diagnostic(diagnostic) && vm.settings.display_errors) {
-    vm.write_unfiltered(concat("\nWarning: ", diagnostic.message, " in ", error.file, " on line ", error.line, "\n"));
+    vm.output.write_unfiltered(
+        concat("\nWarning: ", diagnostic.message, " in ", error.file, " on line ", error.line, "\n"));
   }
-  vm.flush_output();
+  vm.output.flush();
 }
 
 }  // namespace minphp::api::detail

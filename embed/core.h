@@ -13,7 +13,8 @@
 
 #include "minphp/engine.h"
 #include "vm/engine/host.h"
-#include "vm/engine/vm.h"
+#include "vm/lifecycle/instance.h"
+#include "vm/lifecycle/shutdown.h"
 
 namespace minphp::api {
 namespace php = ::minphp;
@@ -77,8 +78,8 @@ class Core final : private Host {
 
   // The end of the outermost entry, for one that has not failed. See entries.cpp.
   void finish_entry() {
-    vm.flush_output();
-    if (vm.has_leftovers && !vm.failed()) [[unlikely]] {
+    vm.output.flush();
+    if (vm.housekeeping.has_leftovers && !vm.failed()) [[unlikely]] {
       tidy_up(EntryEnd::Returned);
     }
   }
@@ -91,7 +92,7 @@ class Core final : private Host {
   Link& link;
   Options options;
   std::vector<const OptionalModule*> modules;
-  Vm vm;
+  VmInstance vm;
   // The exception that a host function was last given as an Error, and that Error's origin.
   ObjectRef lent_exception;
   std::uint64_t lent_origin = 0;
@@ -183,7 +184,7 @@ inline void release(Link& link) {
 [[gnu::cold]] Failure foreign_value();
 [[gnu::cold]] Failure engine_is_unwinding();
 
-[[gnu::noinline]] inline Result<Value> conclude(Core& core, const Vm::Entry& entry, php::Value&& result) {
+[[gnu::noinline]] inline Result<Value> conclude(Core& core, const HostEntry& entry, php::Value&& result) {
   if (entry.is_outermost()) core.finish_entry();
   if (!core.vm.failed()) [[likely]] {
     return core.wrap(std::move(result));
@@ -194,7 +195,7 @@ inline void release(Link& link) {
 
 template <typename Work>
 [[gnu::always_inline]] inline Result<Value> run_entry(Core& core, Work& work) {
-  const Vm::Entry entry(core.vm);
+  const HostEntry entry(core.vm);
   return conclude(core, entry, work(core));
 }
 

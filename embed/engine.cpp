@@ -1,8 +1,9 @@
 // Running code, calling functions, and globals.
 #include "embed/core.h"
 #include "embed/script.h"
-#include "vm/loading/code_store.h"
+#include "vm/engine/code_store.h"
 #include "vm/loading/scripts.h"
+#include "vm/semantics/instances.h"
 #include "vm/semantics/references.h"
 
 namespace minphp::api {
@@ -13,12 +14,12 @@ namespace {
 
 php::Value run_loaded_file(Vm& vm, const LoadedFile& file) {
   constexpr std::size_t large_heap = std::size_t{4} << 20;
-  if (vm.heap.used() > large_heap) vm.expect_slow_steps();
+  if (vm.heap.used() > large_heap) vm.limits.expect_slow_steps();
   return run_file(vm, file);
 }
 
 php::Value run_source(Vm& vm, std::string_view source, const CompileOptions& options) {
-  return run_loaded_file(vm, vm.registry.code().compile_once(source, options, Declarations::Kept));
+  return run_loaded_file(vm, compile_once(vm, source, options, Declarations::Kept));
 }
 
 }  // namespace

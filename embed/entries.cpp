@@ -1,6 +1,7 @@
 // The end of a call from the host. An idle engine gives back what the process has few of, and a call that was cut
 // short, and so ran no finally block, leaves nothing open for the next.
 #include "embed/core.h"
+#include "vm/gc/chores.h"
 #include "vm/scheduling/switchboard.h"
 
 namespace minphp::api::detail {
@@ -21,7 +22,7 @@ void tell_states(Vm& vm, const ModuleStates& states, EntryEnd end) {
 }  // namespace
 
 void Core::note_time_limits() {
-  baseline_.time_limits = vm.time_limits;
+  baseline_.time_limits = vm.limits.time;
   baseline_.time_setting = *vm.settings.get(time_setting);
 }
 
@@ -32,9 +33,9 @@ void Core::note_memory_limit() {
 
 // A limit that a script has raised, which takes a grant, stays raised.
 void Core::restore_limits() {
-  if (vm.time_limits.shortest_seconds() < baseline_.time_limits.shortest_seconds()) {
+  if (vm.limits.time.shortest_seconds() < baseline_.time_limits.shortest_seconds()) {
     vm.settings.set(time_setting, baseline_.time_setting, Settings::Source::Host);
-    vm.time_limits = baseline_.time_limits;
+    vm.limits.time = baseline_.time_limits;
   }
   if (vm.heap.limit() < baseline_.memory_limit && vm.heap.used() <= baseline_.memory_limit) {
     vm.settings.set(memory_setting, baseline_.memory_setting, Settings::Source::Host);
@@ -42,25 +43,25 @@ void Core::restore_limits() {
 }
 
 void Core::tidy_up(EntryEnd end) {
-  vm.keep_house_after_entry(end == EntryEnd::Stopped);
+  do_chores_after_entry(vm, end == EntryEnd::Stopped);
   tell_states(vm, vm.states, end);
   if (const CallContext* context = vm.main_coroutine().context_if_any()) tell_states(vm, context->states, end);
   if (end == EntryEnd::Returned) {
     // Those that they replace go last, because freeing a handler can run a destructor.
-    const HandlerStack errors = std::exchange(baseline_.error_handlers, vm.main_error_handlers);
-    const HandlerStack exceptions = std::exchange(baseline_.exception_handlers, vm.exception_handlers);
-    baseline_.error_reporting = vm.error_reporting;
+    const HandlerStack errors = std::exchange(baseline_.error_handlers, vm.diagnostics.main_error_handlers);
+    const HandlerStack exceptions = std::exchange(baseline_.exception_handlers, vm.diagnostics.exception_handlers);
+    baseline_.error_reporting = vm.diagnostics.error_reporting;
   } else {
-    const HandlerStack errors = std::exchange(vm.main_error_handlers, baseline_.error_handlers);
-    const HandlerStack exceptions = std::exchange(vm.exception_handlers, baseline_.exception_handlers);
-    if (vm.error_reporting != baseline_.error_reporting) {
+    const HandlerStack errors = std::exchange(vm.diagnostics.main_error_handlers, baseline_.error_handlers);
+    const HandlerStack exceptions = std::exchange(vm.diagnostics.exception_handlers, baseline_.exception_handlers);
+    if (vm.diagnostics.error_reporting != baseline_.error_reporting) {
       vm.settings.set("error_reporting", concat(baseline_.error_reporting), Settings::Source::Script);
     }
   }
-  vm.flush_output();
+  vm.output.flush();
   restore_limits();
-  vm.switchboard().give_back_idle_stacks();
-  vm.has_leftovers = false;
+  vm.coroutines.switchboard->give_back_idle_stacks();
+  vm.housekeeping.has_leftovers = false;
   if (end == EntryEnd::Returned && !vm.failed()) resume_unwinding();
 }
 
@@ -68,7 +69,7 @@ Failure Core::take_error(bool is_outermost) {
   Error error = pending_error();
   if (!is_outermost) {
     resume_unwinding();
-    if (vm.failure != php::Failure::Exception) return error;
+    if (vm.failures.kind != php::Failure::Exception) return error;
     lent_exception = vm.take_failure().exception;
     // The address tells engines apart, and the count their exceptions.
     error.origin = lent_origin = (lent_origin != 0 ? lent_origin : reinterpret_cast<std::uintptr_t>(this) << 16) + 1;
@@ -81,10 +82,10 @@ Failure Core::take_error(bool is_outermost) {
   tidy_up(end_for(gravest));
   while (vm.failed()) vm.take_failure();
   // An interrupt that came while a limit was ending the call has had its effect.
-  if (gravest == php::Failure::Fatal) vm.interrupted = false;
+  if (gravest == php::Failure::Fatal) vm.limits.interrupted = false;
   // Unlike a PHP process, the engine goes on after a fatal error.
-  vm.runs_destructors = true;
-  vm.exit_status = 0;
+  vm.destructors.are_enabled = true;
+  vm.failures.exit_status = 0;
   fatal_trace_.clear();
   resume_unwinding();
   return error;

@@ -129,27 +129,27 @@ Slot refuse_argument(Link* link, std::size_t number, const Error& error) {
 }
 
 Error Core::pending_error() {
-  if (vm.failure == php::Failure::Exception) {
+  if (vm.failures.kind == php::Failure::Exception) {
     PendingFailure pending = vm.take_failure();
     Error error = describe_throwable(vm, *pending.exception);
     vm.restore_failure(std::move(pending));
     return error;
   }
-  if (vm.failure == php::Failure::Fatal && vm.fatal_error) {
-    Error error = error_of(kind_of(*vm.fatal_error), "", vm.fatal_error->message);
-    error.file = vm.fatal_error->file;
-    error.line = static_cast<int>(vm.fatal_error->line);
+  if (vm.failures.kind == php::Failure::Fatal && vm.diagnostics.fatal_error) {
+    Error error = error_of(kind_of(*vm.diagnostics.fatal_error), "", vm.diagnostics.fatal_error->message);
+    error.file = vm.diagnostics.fatal_error->file;
+    error.line = static_cast<int>(vm.diagnostics.fatal_error->line);
     error.trace = fatal_trace_;
     return error;
   }
-  if (vm.failure == php::Failure::Unwind) return engine_is_unwinding().error();
-  Error error = error_of(Error::Kind::Exit, "", concat("The script exited with status ", vm.exit_status));
-  error.code = vm.exit_status;
+  if (vm.failures.kind == php::Failure::Unwind) return engine_is_unwinding().error();
+  Error error = error_of(Error::Kind::Exit, "", concat("The script exited with status ", vm.failures.exit_status));
+  error.code = vm.failures.exit_status;
   return error;
 }
 
 void Core::throw_in_script(const Error& error) {
-  if (vm.failed() && vm.failure != php::Failure::Exception) return;
+  if (vm.failed() && vm.failures.kind != php::Failure::Exception) return;
   if (lent_exception && error.origin == lent_origin) {
     vm.throw_object(std::exchange(lent_exception, nullptr));
     return;

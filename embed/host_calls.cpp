@@ -23,7 +23,7 @@ void*& caught_exception() { return *reinterpret_cast<void**>(abi::__cxa_get_glob
 }  // namespace
 
 void Core::begin_watched_call() {
-  if (vm.frame != nullptr) static_cast<void>(vm.deadline_nanoseconds());  // The time starts with the first look.
+  if (vm.frame != nullptr) static_cast<void>(vm.limits.time.deadline());  // The time starts with the first look.
 }
 
 // Gives the number of calls that may go unwatched. If time has passed, it leaves the budget spent.
@@ -36,7 +36,7 @@ int Core::end_watched_call() {
   const std::int64_t tick = (now.tv_sec << 30) + now.tv_nsec;
   if (std::exchange(last_tick_, tick) != tick) {
     calls_this_tick_ = 0;
-    vm.end_budget();
+    vm.limits.end_budget();
   }
   return ++calls_this_tick_ > calls_before_sampling ? calls_between_samples : 0;
 }
@@ -46,7 +46,7 @@ bool Core::postpone_unwinding() {
   if (std::current_exception()) return false;
   // Leaving the catch block would otherwise delete it, at which glibc ends the process.
   postponed_unwinding_ = std::exchange(caught_exception(), nullptr);
-  vm.has_leftovers = true;
+  vm.housekeeping.has_leftovers = true;
   vm.fatal("Execution was interrupted: its thread is ending");
   return true;
 }

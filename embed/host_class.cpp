@@ -5,6 +5,7 @@
 #include "embed/host_function.h"
 #include "vm/builtins/builtin.h"
 #include "vm/semantics/conversions.h"
+#include "vm/semantics/instances.h"
 #include "vm/semantics/properties.h"
 
 namespace minphp::api {

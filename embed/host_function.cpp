@@ -3,6 +3,7 @@
 #include "vm/builtins/builtin.h"
 #include "vm/engine/disabled_functions.h"
 #include "vm/semantics/closure.h"
+#include "vm/semantics/instances.h"
 
 namespace minphp::api {
 namespace detail {
@@ -12,7 +13,7 @@ php::Value value_in(Slot slot) { return php::Value::pointing(slot.tag, reinterpr
 
 // The limits are served here, not at the next safe point, for more calls may come before that.
 [[gnu::noinline]] php::Value finish_call(Core& core, Slot slot, Frame* frame) {
-  if (core.vm.interrupted) core.vm.end_budget();
+  if (core.vm.limits.interrupted) core.vm.limits.end_budget();
   core.vm.tick(0);
   return slot.tag == awaiting ? await_promise(core, frame) : value_in(slot);
 }
@@ -38,7 +39,7 @@ php::Value value_in(Slot slot) { return php::Value::pointing(slot.tag, reinterpr
   } catch (...) {
     call.link->core->throw_caught_in_script();
   }
-  if (slot.tag == awaiting || vm.interrupted.load(std::memory_order_relaxed)) [[unlikely]] {
+  if (slot.tag == awaiting || vm.limits.interrupted.load(std::memory_order_relaxed)) [[unlikely]] {
     return finish_call(*call.link->core, slot, frame);
   }
   return value_in(slot);

@@ -3,6 +3,8 @@
 #include <algorithm>
 #include <array>
 
+#include "vm/language/module.h"
+
 namespace minphp {
 
 #define MINPHP_MODULE(topic) extern const Module topic##_module;

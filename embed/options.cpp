@@ -90,8 +90,8 @@ void limit_time(Vm& vm, Seconds limit) {
   // A budget that the host has overspent must not read as no limit.
   const double seconds = limit == no_time_limit ? 0 : std::fmin(std::fmax(limit.count(), 1e-9), longest);
   vm.settings.set("max_execution_time", concat(static_cast<std::int64_t>(std::ceil(seconds))), Settings::Source::Host);
-  vm.time_limits.limit_processor_time(0, true);  // The setting only shows the limit.
-  vm.set_time_limit(seconds);
+  vm.limits.time.limit_processor_time(0, true);  // The setting only shows the limit.
+  vm.limits.set_time_limit(seconds);
 }
 
 }  // namespace
@@ -150,12 +150,12 @@ bool Engine::set_memory_limit(std::size_t bytes) {
 std::size_t Engine::memory_used() const { return link_ != nullptr ? link_->core->vm.heap.used() : 0; }
 
 void Engine::interrupt() {
-  if (link_ != nullptr) link_->core->vm.interrupted = true;
+  if (link_ != nullptr) link_->core->vm.limits.interrupted = true;
 }
 
 void Engine::surrender_output(void (*heir)(std::string_view bytes)) {
   if (link_ == nullptr) return heir({});
-  link_->core->vm.pending_output().surrender(heir);
+  link_->core->vm.output.pending.surrender(heir);
 }
 
 }  // namespace minphp::api

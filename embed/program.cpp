@@ -4,7 +4,7 @@
 #include "embed/core.h"
 #include "embed/script.h"
 #include "stdlib/php/core/reference.h"
-#include "vm/loading/code_store.h"
+#include "vm/engine/code_store.h"
 #include "vm/loading/scripts.h"
 
 namespace minphp::api {
@@ -64,7 +64,7 @@ int Engine::run_program(const Source& source, const std::vector<std::string>& ar
     if (is_file) vm.registry.included_files.set(vm.registry.intern(source.name), true);
     php::run_file(vm, vm.registry.retain(compile_source(vm, source)));
     core.end_script();
-    status = vm.exit_status;
+    status = vm.failures.exit_status;
     return php::Value();
   });
   return status;

@@ -11,8 +11,8 @@
 #include "embed/core.h"
 #include "grammar/dump.h"
 #include "lang/bytecode/disassembler.h"
+#include "vm/engine/code_store.h"
 #include "vm/engine/disabled_functions.h"
-#include "vm/loading/code_store.h"
 #include "vm/loading/scripts.h"
 #include "vm/scheduling/loop.h"
 
@@ -56,8 +56,7 @@ LoadedFile file_to_run(Vm& vm, const Script& script) {
       has_disabled_functions(vm) || vm.settings.assertions < 0 || vm.states.find<DetectsRaces>() != nullptr;
   if (!compiles_differently) return vm.registry.code().borrow(detail::Core::file_of(script));
   const Source& source = detail::Core::source_of(script);
-  return vm.registry.code().compile_once(source.text, {.path = source.name, .kind = kind_of(source)},
-                                         Declarations::Kept);
+  return compile_once(vm, source.text, {.path = source.name, .kind = kind_of(source)}, Declarations::Kept);
 }
 
 Result<Source> Source::read(const std::string& path) {

@@ -55,9 +55,9 @@ Result<void> apply_setting(Vm& vm, const Setting& setting) {
   if (row == nullptr) return detail::usage_error(concat("Unknown setting ", setting.name));
   const std::optional<std::string_view> value = checked_value(*row, setting.value);
   // A value that PHP takes with a warning is bad too.
-  vm.warnings_throw = "ValueError";
+  vm.diagnostics.warnings_throw = "ValueError";
   const bool is_accepted = value && vm.settings.set(setting.name, *value, Settings::Source::Host);
-  vm.warnings_throw = {};
+  vm.diagnostics.warnings_throw = {};
   if (const ObjectRef warning = vm.take_failure().exception) {
     return detail::usage_error(concat(refusal(setting), ": ", slot_of(*warning, ThrowableSlot::Message).as_string()));
   }

@@ -2,12 +2,13 @@
 #include <cmath>
 
 #include "embed/core.h"
-#include "vm/interpreter/interpreter.h"
-#include "vm/interpreter/quick_calls.h"
+#include "vm/semantics/calls.h"
 #include "vm/semantics/conversions.h"
+#include "vm/semantics/frames.h"
 #include "vm/semantics/generator.h"
 #include "vm/semantics/properties.h"
 #include "vm/semantics/references.h"
+#include "vm/semantics/resolution.h"
 
 namespace minphp::api {
 namespace detail {
@@ -77,7 +78,7 @@ Slot share(Link* link, const Value& value) {
 Result<void> check_generator(const Value& value) {
   const Link* link = Access::link(value);
   if (is_alive(link) && inner(value).is_object() &&
-      &inner(value).as_object().klass() == link->core->vm.generator_class) {
+      &inner(value).as_object().klass() == link->core->vm.registry.generator_class) {
     return {};
   }
   return mismatch("Generator", value);
@@ -109,7 +110,7 @@ Result<Value> throw_into_generator(const Value& handle, const Error& error) {
   return enter(Access::link(handle), [&](Core& core) -> php::Value {
     const ObjectRef held(&inner(handle).as_object());
     core.throw_in_script(error);
-    if (core.vm.exception() == nullptr) return {};
+    if (core.vm.failures.exception.get() == nullptr) return {};
     return held->state<php::Generator>().throw_into(core.vm, core.vm.take_failure().exception);
   });
 }
@@ -135,13 +136,13 @@ String name_of(Heap& heap, Key key) { return key.is_text ? String(heap, key.text
 [[gnu::always_inline]] inline bool enter_unrolled(Vm& vm, php::Function& function, Arguments arguments) {
   switch (arguments.size()) {
     case 1:
-      return enter_quickly(vm, function, {}, nullptr, arguments.first(1));
+      return enter_quickly(vm, {function, {}}, arguments.first(1));
     case 2:
-      return enter_quickly(vm, function, {}, nullptr, arguments.first(2));
+      return enter_quickly(vm, {function, {}}, arguments.first(2));
     case 3:
-      return enter_quickly(vm, function, {}, nullptr, arguments.first(3));
+      return enter_quickly(vm, {function, {}}, arguments.first(3));
     default:
-      return enter_quickly(vm, function, {}, nullptr, arguments);
+      return enter_quickly(vm, {function, {}}, arguments);
   }
 }
 
@@ -199,7 +200,7 @@ Result<Value> Value::read(Key key) const {
   if (!is_container(*this)) return detail::mismatch("array|object", *this);
   return detail::enter(link_, [this, key](Core& core) -> php::Value {
     // A host's conversion may recurse over a structure that holds itself.
-    if (core.vm.native_stack_overflows() || !core.vm.tick()) return {};
+    if (core.vm.stack_guard.overflows() || !core.vm.tick()) return {};
     const php::Value self = inner(*this);
     if (self.is_object()) {
       return read_property(core.vm, self.as_object(), name_of(core.vm.heap, key), nullptr, php::Access::Quiet);
@@ -247,7 +248,7 @@ Result<void> Value::walk(void* context, Visitor visit) const {
       }
       return visited && !thrown && !vm.failed();
     };
-    if (vm.native_stack_overflows()) return {};
+    if (vm.stack_guard.overflows()) return {};
     const php::Value self = inner(*this);
     if (self.is_object() && self.as_object().klass().has(php::Class::IsTraversable)) {
       const Ref<Iteration> iteration = iterate(vm, self.as_object());
@@ -321,7 +322,7 @@ Result<Value> Function::invoke(detail::Values values) const {
   }
   {
     Core& core = *link->core;
-    const Vm::Entry entry(core.vm);
+    const HostEntry entry(core.vm);
     const std::span arguments(reinterpret_cast<const php::Value*>(numbers), count);
     php::Value result = call_resolved(core.vm, target_, receiver_, arguments);
     if (entry.is_outermost()) [[likely]] {

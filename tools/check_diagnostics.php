@@ -6,7 +6,7 @@ declare(strict_types=1);
 
 const MARK = '  => ';
 
-/** The answer lines for one source, as tests/lang/diagnostics_test.cpp words them. */
+/** The answer lines for one source, as tests/lang/compiler/diagnostics_test.cpp words them. */
 function answer(string $source): string
 {
     $script = tempnam(sys_get_temp_dir(), 'row');

@@ -28,6 +28,6 @@ struct SilentHost final : minphp::Host {
 
 int main() {
   SilentHost host;
-  minphp::Vm vm(host, minphp::standard_modules());
+  minphp::VmInstance vm(host, minphp::standard_modules());
   return std::fputs(minphp::describe_library(vm).c_str(), stdout) < 0 || std::fflush(stdout) != 0 ? 1 : 0;
 }

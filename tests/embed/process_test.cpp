@@ -14,7 +14,7 @@
 #include <thread>
 
 #include "tests/embed/fixture.h"
-#include "vm/scheduling/native_stack.h"
+#include "vm/engine/native_stack.h"
 
 namespace embed_test {
 namespace {

@@ -21,8 +21,8 @@
 #include <type_traits>
 
 #include "vm/builtins/call.h"
-#include "vm/model/native_state.h"
 #include "vm/model/tables.h"
+#include "vm/semantics/native_state.h"
 
 namespace minphp {
 namespace binding {

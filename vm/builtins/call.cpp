@@ -2,6 +2,7 @@
 
 #include "vm/builtins/builtin.h"
 #include "vm/semantics/binding.h"
+#include "vm/semantics/resolution.h"
 
 namespace minphp {
 
@@ -45,12 +46,7 @@ Variadic Parameter<Variadic>::read(const Call& call, std::size_t number, const V
 }
 
 NamedVariadic Parameter<NamedVariadic>::read(const Call& call, std::size_t number, const Value& /*value*/) {
-  const std::size_t count = call.argument_count() < number ? 0 : call.argument_count() - number + 1;
-  Array arguments = Array::list(call.heap(), {&call.argument(number), count});
-  if (call.frame().has(Frame::HasExtras)) {
-    for (const auto [name, value] : call.frame().extras->extra_arguments) arguments.edit(call.heap()).set(name, value);
-  }
-  return {std::move(arguments)};
+  return {call.frame().variadic_arguments(call.heap(), number - 1)};
 }
 
 }  // namespace binding

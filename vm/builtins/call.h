@@ -100,14 +100,6 @@ class Call {
   // Empty, with PHP's TypeError, if the argument is not callable.
   Callable callable_argument(std::size_t number, const Value& value, bool nullable = false) const;
 
-  // Return this to let `next` run without keeping the native stack. When the coroutine runs again, `on_resume` is
-  // called with the same frame in the built-in's place, unless a failure came with the switch: it gives the result,
-  // fails or suspends again. Make it with native<function>.
-  Failed suspend(Coroutine& next, NativeFunction on_resume) const {
-    vm_.request_switch(next, on_resume);
-    return {};
-  }
-
  private:
   Vm& vm_;
   Frame& frame_;

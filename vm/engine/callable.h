@@ -1,4 +1,4 @@
-// Calling PHP code from C++. A call does nothing while the engine has failed, and gives undefined if it fails.
+// A function together with what it is called on, and the usual way to call PHP code from C++.
 #pragma once
 
 #include <initializer_list>
@@ -7,18 +7,16 @@
 #include <string>
 #include <string_view>
 
-#include "vm/model/function.h"
+#include "vm/engine/upcalls.h"
+#include "vm/model/bound_function.h"
 
 namespace minphp {
 
-// An argument that is a reference is shared with a by-reference parameter.
-class Arguments : public std::span<const Value> {
- public:
-  Arguments() = default;
-  Arguments(std::span<const Value> values) : span(values) {}
-  Arguments(std::span<Value> values) : span(values) {}
-  Arguments(const std::vector<Value>& values) : span(values) {}
-  Arguments(std::initializer_list<Value> values) : span(values.begin(), values.size()) {}
+// What a frame is made from. All of it is borrowed.
+struct CallTarget {
+  Function& function;
+  const Value& self;          // $this, the class of `static`, or undefined
+  Object* closure = nullptr;  // the Closure that has the captured variables
 };
 
 // A resolved function with what it is called on. The interpreter keeps the same pair in two temporaries.
@@ -50,6 +48,13 @@ struct Callable {
   explicit operator bool() const { return !target.is_undefined(); }
   // For a name, this is __call or __callStatic.
   [[nodiscard]] Function& function() const;
+  // Whether the call goes to __call or __callStatic.
+  [[nodiscard]] bool is_magic() const { return target.is_string(); }
+  [[nodiscard, gnu::always_inline]] CallTarget unpacked() const {
+    if (!target.is_object()) return {is_magic() ? function() : *target.pointer<Function>(), receiver};
+    const BoundFunction& bound = BoundFunction::of(target.as_object());
+    return {*bound.function, bound.receiver, &target.as_object()};
+  }
   // Whether a reference that is passed there stays one, as it does in the array that __call gets.
   [[nodiscard]] bool takes_reference_at(std::size_t position) const;
   [[nodiscard]] bool operator==(const Callable& other) const;
@@ -58,22 +63,13 @@ struct Callable {
     tracer(receiver);
   }
 
-  Value call(Vm& vm, Arguments arguments = {}) const;
+  // These do nothing while the engine has failed, and give undefined if the call fails.
+  Value call(Vm& vm, Arguments arguments = {}) const { return call_callable(vm, *this, arguments); }
   // String keys are named arguments.
-  Value apply(Vm& vm, const Array& arguments) const;
+  Value apply(Vm& vm, const Array& arguments) const { return apply_callable(vm, *this, arguments); }
 
  private:
   void copy_extra(const Callable& other) { receiver.set_extra(other.receiver.extra()); }
 };
-
-// Resolves a PHP callable as the calling script sees it. Without one, `problem` says why, in the words that follow
-// "must be a valid callback, ". This can autoload.
-Callable resolve_callable(Vm& vm, const Value& value, std::string* problem = nullptr);
-// The name that is_callable() reports.
-String callable_name(Vm& vm, const Value& value);
-
-Value call_method(Vm& vm, Object& object, Function& method, Arguments arguments = {});
-// Ignores visibility, and falls back to __call. A missing method is an Error.
-Value call_method(Vm& vm, Object& object, std::string_view name, Arguments arguments = {});
 
 }  // namespace minphp

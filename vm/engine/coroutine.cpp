@@ -1,15 +1,14 @@
 #include "vm/engine/coroutine.h"
 
-#include "vm/loading/script_frames.h"
-#include "vm/semantics/binding.h"
+#include "vm/engine/vm.h"
 
 namespace minphp {
 
 Coroutine::Coroutine(Vm& vm)
     : vm_(vm),
       error_reporting_(vm.settings.error_reporting),
-      next_(std::exchange(vm.coroutines, this)),
-      link_(&vm.coroutines) {
+      next_(std::exchange(vm.coroutines.newest, this)),
+      link_(&vm.coroutines.newest) {
   if (next_ != nullptr) next_->link_ = &next_;
 }
 
@@ -20,9 +19,9 @@ Coroutine::~Coroutine() {
   for (Frame* frame = first_frame_ != nullptr ? frame_ : nullptr; frame != nullptr;) {
     Frame& dead = *std::exchange(frame, frame == first_frame_ ? nullptr : frame->caller);
     if (dead.has(Frame::IsScript)) {
-      release_script(vm_, dead);
+      release_script(vm_.heap, dead);
     } else if (!dead.has(Frame::IsGenerator)) {
-      release_contents(dead, dead.slot_count());
+      release_frame(dead, dead.slots() + dead.slot_count(), dead.flags);
     }
   }
   if (own_context_) own_context_->states.clear();
@@ -56,8 +55,8 @@ void Coroutine::trace(Tracer& tracer) const {
   }
 }
 
-void for_each_frame(Vm& vm, absl::FunctionRef<void(Frame&)> visit) {
-  for (const Coroutine* each = vm.coroutines; each != nullptr; each = each->next_) {
+void Coroutines::for_each_frame(absl::FunctionRef<void(Frame&)> visit) const {
+  for (const Coroutine* each = newest; each != nullptr; each = each->next_) {
     for (Frame* frame = each->top_frame(); frame != nullptr;
          frame = frame == each->first_frame_ ? nullptr : frame->caller)
       visit(*frame);

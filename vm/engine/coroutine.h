@@ -1,8 +1,13 @@
-// The one mechanism under Fiber, go() and Scheduler: a VM stack and a little state.
+// Coroutines
 //
-// A built-in gives way in one of two styles. Call::suspend keeps only its VM frame, and a second function finishes it
-// later. Vm::switch_to returns when the coroutine runs again, and so keeps the native stack meanwhile.
-// An exception, exit or fatal error that is pending at a switch goes with it, and unwinds the coroutine switched to.
+// Fiber, go() and Scheduler all stand on one mechanism: a VM stack, which starts at a few hundred bytes, and a little
+// state. PHP frames are not on the native stack, so the usual switch only changes a few pointers. The Switchboard in
+// vm/scheduling carries switches out.
+//
+// A built-in gives way in one of two styles. Switchboard::request_switch keeps only its VM frame, and a second function
+// finishes it later. Switchboard::switch_to returns when the coroutine runs again, and so keeps the native stack
+// meanwhile. An exception, exit or fatal error that is pending at a switch goes with it, and unwinds the coroutine that
+// is switched to.
 #pragma once
 
 #include <absl/functional/function_ref.h>
@@ -22,6 +27,7 @@
 namespace minphp {
 
 class NativeStack;
+class Switchboard;
 
 // Where `echo` goes while an output buffer is open.
 class OutputFilter {
@@ -90,16 +96,15 @@ class Coroutine {
   Vm& vm_;
 
  private:
-  friend class Vm;
+  friend class Coroutines;
   friend class Switchboard;
-  friend void for_each_frame(Vm& vm, absl::FunctionRef<void(Frame&)> visit);
 
   CallContext& make_context();
 
   VmStack stack_;
   Frame* frame_ = nullptr;
   NativeFunction on_resume_ = nullptr;         // finishes the built-in at frame_
-  NativeStack* blocked_stack_ = nullptr;       // waits in Vm::switch_to
+  NativeStack* blocked_stack_ = nullptr;       // waits in Switchboard::switch_to
   std::vector<NativeStack*> detached_stacks_;  // each waits for an entry frame to return
   CallContext* context_ = nullptr;
   std::unique_ptr<CallContext> own_context_;
@@ -113,7 +118,32 @@ class Coroutine {
   Coroutine** link_;  // what points at this one there
 };
 
-// The frames of every coroutine, those of running generators among them.
-void for_each_frame(Vm& vm, absl::FunctionRef<void(Frame&)> visit);
+// What the layers below vm/scheduling need of its Loop.
+class LoopInterface {
+ public:
+  // Null while the main script runs, whose handlers are in Diagnostics.
+  virtual HandlerStack* strand_error_handlers() = 0;
+  // Where the running strand was started.
+  [[nodiscard]] virtual SourcePosition strand_origin() const = 0;
+
+ protected:
+  ~LoopInterface() = default;
+};
+
+// The part of an engine that knows its coroutines.
+class Coroutines final : public LiveFrames {
+ public:
+  void for_each_frame(absl::FunctionRef<void(Frame&)> visit) const override;
+
+  Coroutine* current = nullptr;
+  Coroutine* switch_target = nullptr;  // set by Switchboard::request_switch, until the dispatch loop acts on it
+  Switchboard* switchboard = nullptr;
+  LoopInterface* loop = nullptr;  // null until a script needs the event loop
+  Coroutine* main = nullptr;
+  Coroutine* newest = nullptr;  // the head of a list of all
+  // Grows after each wait, and with each call from the host: the world outside may have changed since.
+  std::uint64_t turn = 0;
+  int switch_blockers = 0;  // a Fiber may not switch while this is above 0
+};
 
 }  // namespace minphp

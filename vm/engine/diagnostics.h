@@ -79,4 +79,27 @@ class HandlerStack {
   Ref<Link> top_;
 };
 
+class Coroutines;
+
+// The part of an engine that says what becomes of a diagnostic. vm/semantics/raising.cpp acts on it.
+class Diagnostics {
+ public:
+  explicit Diagnostics(const Coroutines& coroutines) : coroutines_(coroutines) {}
+
+  // The handlers that the running strand has set or inherited.
+  HandlerStack& own_error_handlers();
+  // The handlers that serve it, which are the main script's if it has none.
+  HandlerStack& error_handlers();
+
+  int error_reporting = level::all;  // the running coroutine's, lowered under @
+  HandlerStack exception_handlers;
+  HandlerStack main_error_handlers;
+  std::optional<Diagnostic> fatal_error;
+  // While this names a class, warnings are thrown as that, as some constructors need.
+  std::string_view warnings_throw;
+
+ private:
+  const Coroutines& coroutines_;
+};
+
 }  // namespace minphp

@@ -30,12 +30,12 @@ class ModuleState {
 
   // May run PHP code. A failure that it leaves pending is reported, and the phase goes on with the next state.
   virtual void shut_down(Vm& /*vm*/, ShutdownPhase /*phase*/) {}
-  // At a safe point or the end of a host's call, after Vm::ask_for_housekeeping().
+  // At a safe point or the end of a host's call, after Housekeeping::ask().
   virtual void keep_house(Vm& /*vm*/) {}
   // Memory is about to be refused. This may happen in the middle of any built-in, and must run no PHP code.
   virtual void drop_caches(Vm& /*vm*/) {}
-  // The host's outermost call is over, and something has set Vm::has_leftovers. Give back what an idle engine should
-  // not hold, and undo what a call that was cut short has left open. It may run PHP code only after an exit.
+  // The host's outermost call is over, and something has set Housekeeping::has_leftovers. Give back what an idle engine
+  // should not hold, and undo what a call that was cut short has left open. It may run PHP code only after an exit.
   virtual void entry_ended(Vm& /*vm*/, EntryEnd /*end*/) {}
   // The engine finds itself in a child of fork(). No PHP code may run here.
   virtual void forked() {}

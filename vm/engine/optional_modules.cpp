@@ -2,9 +2,9 @@
 
 #include <algorithm>
 
-#include "vm/engine/descriptors.h"
 #include "vm/engine/host.h"
 #include "vm/engine/vm.h"
+#include "vm/system/descriptors.h"
 
 namespace minphp {
 namespace {

@@ -4,16 +4,12 @@
 #include <bit>
 
 #include "lang/bytecode/literals.h"
-#include "vm/builtins/declarations.h"
+#include "vm/engine/code_store.h"
+#include "vm/engine/declarations.h"
 #include "vm/engine/disabled_functions.h"
 #include "vm/engine/optional_modules.h"
 #include "vm/engine/vm.h"
-#include "vm/loading/code_store.h"
-#include "vm/loading/linker.h"
-#include "vm/scheduling/first_use.h"
-#include "vm/semantics/deprecations.h"
-#include "vm/semantics/lifetime.h"
-#include "vm/tools/profiler.h"
+#include "vm/model/method_cache.h"
 
 namespace minphp {
 namespace {
@@ -63,13 +59,6 @@ template <typename Row>
 const Row* find_row(Vm& vm, std::span<const Row> Builtins::* table, std::string_view name) {
   return vm.state<BuiltinFilter>().may_hold(vm.registry, name_hash(name)) ? find_any_builtin(vm, table, name)
                                                                           : find_optional_builtin(vm, table, name);
-}
-
-bool is_class_name(std::string_view name) {
-  return !name.empty() && std::ranges::all_of(name, [](char byte) {
-    return is_digit(byte) || (to_lower(byte) >= 'a' && to_lower(byte) <= 'z') || byte == '_' || byte == '\\' ||
-           static_cast<unsigned char>(byte) >= 0x80;
-  });
 }
 
 // A script that has called go() means Swoole's Co, so its autoloaders are not asked for one.
@@ -129,6 +118,12 @@ const CompiledFile& Registry::retain(std::shared_ptr<const CompiledFile> file) {
 
 CodeStore& Registry::code() { return code_ ? *code_ : *(code_ = std::make_unique<CodeStore>(vm_)); }
 
+MethodCache& Registry::make_method_cache() { return *(method_cache_ = std::make_unique<MethodCache>()); }
+
+void Registry::clear_method_cache() {
+  if (method_cache_) *method_cache_ = {};
+}
+
 Function& Registry::make_function(const FunctionCode& code, Class* scope) {
   CodeUnit* const of_scope = scope != nullptr ? scope->unit : nullptr;
   CodeUnit* const owner = code.file != nullptr ? code.file->unit : nullptr;
@@ -165,7 +160,7 @@ Function* Registry::make_native(std::string_view signature, NativeFunction nativ
   if (!code) return nullptr;
   Function& function = make_function(*builtin_function_code_.emplace_back(std::move(code)), scope);
   function.native = native;
-  if (vm_.profiler != nullptr) vm_.profiler->watch(function);
+  if (vm_.probes.profiler != nullptr) vm_.probes.profiler->watch(function);
   return &function;
 }
 
@@ -229,8 +224,8 @@ Class& Registry::load_builtin_class(const BuiltinClass& entry) {
   ClassCode& code = *builtin_class_code_.emplace_back(std::make_unique<ClassCode>());
   Class& klass = link_builtin_class(vm_, entry, code);
   classes_.set(klass.name, &klass);
-  if (entry.name == "Closure") (vm_.closure_class = &klass)->destroy_instance = destroy_closure;
-  if (entry.name == "Generator") (vm_.generator_class = &klass)->destroy_instance = destroy_generator;
+  if (entry.name == "Closure") closure_class = &klass;
+  if (entry.name == "Generator") generator_class = &klass;
   vm_.restore_failure(std::move(pending));
   return klass;
 }
@@ -263,12 +258,12 @@ Class* Registry::class_behind_short_name(std::string_view name) {
 
 Class* Registry::find_class(std::string_view name, ClassLookup lookup) {
   name = without_leading_backslash(name);
-  // One that is still being linked may be in the hands of another coroutine's autoloader, which autoload() waits for.
+  // One that is still being linked may be in the hands of another coroutine's autoloader, which autoloading waits for.
   if (Class* klass = find_loaded_class(name); klass != nullptr && !klass->has(Class::IsLinking)) return klass;
   if (lookup == ClassLookup::Loaded) return nullptr;
   const BuiltinAlias* alias =
       lookup == ClassLookup::ShortNames ? find_row(vm_, &Builtins::class_aliases, name) : nullptr;
-  Class* loaded = alias != nullptr && uses_module_of(*this, *alias) ? nullptr : autoload(name);
+  Class* loaded = alias != nullptr && uses_module_of(*this, *alias) ? nullptr : autoload_class(vm_, name);
   if (loaded != nullptr || alias == nullptr || vm_.failed() || classes_.find(name) != nullptr) return loaded;
   return bind_short_name(*alias);
 }
@@ -277,25 +272,6 @@ Class* Registry::require_class(std::string_view name) {
   Class* klass = find_class(name, ClassLookup::ShortNames);
   if (klass == nullptr && !vm_.failed()) vm_.throw_error("Class \"", name, "\" not found");
   return klass;
-}
-
-Class* Registry::autoload(std::string_view given) {
-  if (autoloaders.empty() || !is_class_name(given)) return nullptr;
-  const String name(vm_.heap, given);
-  const FirstUse first_use(vm_, concat("class ", lowercase(name)));
-  // An autoloader may add others, or remove itself.
-  for (std::size_t i = 0; first_use.is_first() && i < autoloaders.size() && !vm_.failed(); ++i) {
-    if (classes_.find(name) != nullptr || is_being_declared(vm_, name)) break;
-    const Callable loader = autoloaders[i];
-    loader.call(vm_, {name});
-    if (const auto now = std::ranges::find(autoloaders, loader); now != autoloaders.end()) {
-      i = static_cast<std::size_t>(now - autoloaders.begin());
-    } else {
-      --i;
-    }
-  }
-  Class* klass = vm_.failed() ? nullptr : classes_.find(name);
-  return klass != nullptr && !klass->has(Class::IsLinking) ? klass : nullptr;
 }
 
 bool Registry::add_class(const String& name, Class& klass) {
@@ -361,17 +337,6 @@ const Builtin* Registry::find_standard_function(std::string_view name) {
   const Builtin*& row = filter.recent_functions[hash % filter.recent_functions.size()];
   if (row == nullptr || row->hash != hash || !row->is_named(name)) row = find_builtin(&Builtins::functions, name);
   return row;
-}
-
-Value read_constant(Vm& vm, const Constant& constant) {
-  if (constant.builtin != nullptr && !constant.builtin->deprecation.empty()) {
-    const std::string_view advice = constant.builtin->deprecation;
-    vm.deprecated("Constant ", constant.name, " is deprecated", advice[0] == ' ' || advice[0] == ',' ? "" : " ",
-                  advice);
-  } else if (constant.code != nullptr) {
-    report_if_deprecated(vm, *constant.code, nullptr, concat("Constant ", constant.name));
-  }
-  return constant.value;
 }
 
 }  // namespace minphp

@@ -16,6 +16,7 @@
 namespace minphp {
 
 class CodeStore;
+struct MethodCache;
 
 struct Constant {
   String name;
@@ -106,15 +107,19 @@ class Registry {
   // The same for a function, and quicker for one who asks often.
   const Builtin* find_standard_function(std::string_view name);
 
-  // Runs the autoloaders for the name until one declares it.
-  Class* autoload(std::string_view name);
+  // One for the whole engine, made on first use.
+  MethodCache& method_cache() { return method_cache_ ? *method_cache_ : make_method_cache(); }
+  void clear_method_cache();
 
+  Class* closure_class = nullptr;  // these two are null until first used
+  Class* generator_class = nullptr;
   std::vector<Callable> autoloaders;
   NameMap<bool> included_files;  // real paths, interned
 
  private:
   Class* find_loaded_class(std::string_view name);
   Class* bind_short_name(const BuiltinAlias& alias);
+  MethodCache& make_method_cache();
 
   Vm& vm_;
   std::span<const Module* const> modules_;
@@ -123,6 +128,7 @@ class Registry {
   std::vector<std::unique_ptr<FunctionCode>> builtin_function_code_;
   std::vector<std::unique_ptr<ClassCode>> builtin_class_code_;
   std::unique_ptr<CodeStore> code_;
+  std::unique_ptr<MethodCache> method_cache_;
   std::vector<std::unique_ptr<Function>> own_functions_;
   std::vector<std::unique_ptr<Class>> own_classes_;
   std::vector<std::unique_ptr<Constant>> own_constants_;
@@ -134,8 +140,5 @@ class Registry {
   std::size_t charged_ = 0;
   CaselessMap<std::string_view> short_name_uses_;  // where each bound short name was first used
 };
-
-// The constant's value, with its deprecation if it has one.
-Value read_constant(Vm& vm, const Constant& constant);
 
 }  // namespace minphp

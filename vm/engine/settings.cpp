@@ -29,7 +29,7 @@ bool Settings::set(std::string_view name, std::string_view value, Source source)
   const BuiltinSetting* setting = find_any_builtin(vm_, &Builtins::settings, name);
   if (setting == nullptr) return false;
   std::string text(value);
-  vm_.has_leftovers = true;
+  vm_.housekeeping.has_leftovers = true;
   if (setting->apply != nullptr) {
     const bool could_raise = std::exchange(script_may_raise_limits, script_may_raise_limits || source == Source::Host);
     const bool is_accepted = setting->apply(vm_, text);

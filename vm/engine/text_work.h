@@ -12,7 +12,7 @@ namespace minphp {
   if (bytes < 4 * bytes_per_step) [[likely]] {
     return true;
   }
-  return vm.failure != Failure::Fatal && vm.tick(static_cast<std::int32_t>(bytes / bytes_per_step));
+  return vm.failures.kind != Failure::Fatal && vm.tick(static_cast<std::int32_t>(bytes / bytes_per_step));
 }
 
 [[gnu::always_inline]] inline bool tick_for_text(Vm& vm, const Value& value) {

@@ -4,10 +4,12 @@
 #include <algorithm>
 #include <vector>
 
-#include "vm/engine/weak_table.h"
 #include "vm/gc/garbage_finder.h"
 #include "vm/scheduling/fiber.h"
+#include "vm/semantics/calls.h"
+#include "vm/semantics/instances.h"
 #include "vm/semantics/lifetime.h"
+#include "vm/semantics/weak_table.h"
 
 namespace minphp {
 namespace {
@@ -48,7 +50,7 @@ bool drain_in_new_fiber(Vm& vm, DestructorQueue& queue) {
   fiber->state<Fiber>().body = Callable(*queue.fiber_body);
   call_method(vm, *fiber, "start");
   queue.runner = nullptr;
-  if (queue.next == before && vm.failure == Failure::Exception) vm.take_failure();
+  if (queue.next == before && vm.failures.kind == Failure::Exception) vm.take_failure();
   vm.restore_failure(std::move(earlier));
   return queue.next > before;
 }
@@ -69,9 +71,15 @@ bool run_destructors(Vm& vm, const std::vector<Counted*>& garbage, Reach reach) 
   if (queue.objects.empty()) return false;
   vm.collector.births.sort(queue.objects);
   // The next round must look at all of it again.
-  for (Counted* node : garbage) reach == Reach::Young ? make_young_again(vm, *node) : suspect_if_watched(*node);
-  bool uses_fibers = current_fiber(vm) != nullptr && vm.switch_blockers == 0;
-  while (uses_fibers && queue.next < queue.objects.size() && vm.failure < Failure::Exit)
+  for (Counted* node : garbage) {
+    if (reach == Reach::Young) {
+      make_young_again(vm, *node);
+    } else {
+      suspect_if_watched(*node);
+    }
+  }
+  bool uses_fibers = current_fiber(vm) != nullptr && vm.coroutines.switch_blockers == 0;
+  while (uses_fibers && queue.next < queue.objects.size() && vm.failures.kind < Failure::Exit)
     uses_fibers = drain_in_new_fiber(vm, queue);
   while (queue.next < queue.objects.size()) drain_queue(vm);
   queue.runner = nullptr;
@@ -114,7 +122,7 @@ std::size_t collect(Vm& vm, Reach reach) {
   if (std::exchange(collector.running, true)) return 0;
   const std::size_t before = vm.heap.used();
   // Destructors can make new garbage with destructors without end. As in PHP, they get two rounds.
-  int destructor_rounds = vm.postpones_destructors ? 0 : 2;
+  int destructor_rounds = vm.destructors.are_postponed ? 0 : 2;
   Findings findings = find_garbage(vm, reach, destructor_rounds == 0);
   while (destructor_rounds > 0 && run_destructors(vm, findings.garbage, reach))
     findings = find_garbage(vm, reach, --destructor_rounds == 0);

@@ -20,29 +20,11 @@
 #include <cstddef>
 #include <cstdint>
 
-#include "vm/engine/birth_order.h"
+#include "vm/engine/vm.h"
 
 namespace minphp {
 
-class Vm;
-
-struct CollectorStatus {
-  static constexpr std::size_t least_allowance = std::size_t{2} << 20;
-  static constexpr std::size_t most_allowance = std::size_t{8} << 20;  // It bounds a young collection's pause.
-
-  bool enabled = true;
-  bool running = false;
-  std::int64_t runs = 0;
-  std::int64_t collected = 0;
-  std::size_t allowance = least_allowance;  // how far the heap may grow between collections
-  std::size_t next_full_at = 0;             // in bytes in use
-  std::size_t suspects_for_full = 0;        // so many would pay for as much work as the last full collection did
-  BirthOrder births;
-};
-
-// A full collection, which first runs the garbage's destructors. Gives the number of objects and arrays freed.
-// While Vm::postpones_destructors, it leaves the garbage that has any.
-std::size_t collect_cycles(Vm& vm);
+// collect_cycles(), the full collection, is declared in vm/engine/upcalls.h.
 // For when the heap has passed its watermark: a young collection, or a full one if that is due.
 void collect_as_planned(Vm& vm);
 // Sets the watermark, as for a heap that has just been collected.

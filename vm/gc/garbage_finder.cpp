@@ -3,8 +3,8 @@
 #include <unordered_map>
 #include <unordered_set>
 
-#include "vm/engine/weak_table.h"
 #include "vm/semantics/lifetime.h"
+#include "vm/semantics/weak_table.h"
 
 namespace minphp {
 namespace {

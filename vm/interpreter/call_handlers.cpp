@@ -9,6 +9,7 @@
 #include "vm/model/inline_caches.h"
 #include "vm/semantics/closure.h"
 #include "vm/semantics/conversions.h"
+#include "vm/semantics/instances.h"
 #include "vm/semantics/lifetime.h"
 #include "vm/semantics/resolution.h"
 #include "vm/semantics/unpacking.h"
@@ -69,7 +70,8 @@ Callable method_callee(const Site& site) {
   }
   auto& cache = site.cache<CallCache>();
   if (cache.klass == &klass) return {*cache.function, object};
-  MethodCache::Entry* entry = cache.klass != nullptr ? &site.vm.method_cache().entry(&klass, &site.pc) : nullptr;
+  MethodCache::Entry* entry =
+      cache.klass != nullptr ? &site.vm.registry.method_cache().entry(&klass, &site.pc) : nullptr;
   if (entry != nullptr && entry->klass == &klass && entry->site == &site.pc) return {*entry->method, object};
 
   Callable callee = minphp::find_method(site.vm, object, name, site.scope());
@@ -81,7 +83,7 @@ Callable method_callee(const Site& site) {
     *entry = {&klass, &site.pc, {&callee.function()}};
   } else {
     cache = {&callee.function(), {&klass}};
-    if (&klass == site.vm.generator_class && site.pc.op == Op::CallMethod)
+    if (&klass == site.vm.registry.generator_class && site.pc.op == Op::CallMethod)
       quicken_generator_call(site, callee.function());
   }
   return callee;
@@ -163,7 +165,7 @@ void look_for_callee(const Site& site) {
   } else if (site.b().is_constant()) {
     named_function(site);
   } else if (const Value subject = site.b().cell().dereferenced(); op == Op::CallValue) {
-    if (!subject.is_object() || &subject.as_object().klass() != vm.closure_class) value_callee(site);
+    if (!subject.is_object() || &subject.as_object().klass() != vm.registry.closure_class) value_callee(site);
   } else if (!subject.is_object()) {
     method_callee(site);
   } else if (cached_method(vm, &site.pc, subject) == nullptr) {

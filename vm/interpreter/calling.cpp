@@ -7,7 +7,7 @@
 #include "vm/interpreter/handlers.h"
 #include "vm/interpreter/interpreter.h"
 #include "vm/loading/script_frames.h"
-#include "vm/semantics/closure.h"
+#include "vm/semantics/calls.h"
 #include "vm/semantics/conversions.h"
 #include "vm/semantics/type_checks.h"
 
@@ -61,16 +61,6 @@ Instruction* place_and_start(const Site& site, Frame& frame, std::uint32_t done)
                                                                                    : site.next();
 }
 
-Frame& open_for(Vm& vm, Callable callee, std::uint32_t count, std::uint32_t flags) {
-  Object* closure = callee.target.is_object() ? &callee.target.as_object() : nullptr;
-  Function& function = callee.function();
-  Frame& frame =
-      *open_frame(vm, function, closure != nullptr ? closure->state<Closure>().receiver : std::move(callee.receiver),
-                  closure, count);
-  frame.flags |= flags;
-  return frame;
-}
-
 // The end of `new` for a class without a constructor. If an argument has failed, the object has no destructor.
 Instruction* construct_nothing(const Site& site, Value object) {
   if (!site.vm.failed()) object.as_object().flags &= ~Object::SkipsDestructor;
@@ -116,8 +106,7 @@ Instruction* finish_listed_call(Vm& vm, const Function& function, std::uint32_t 
   const Site site(vm, *callee.caller, *callee.caller->pc);
   while (done < callee.argument_count && pass_quietly(site, function, done, callee.slots()[done])) ++done;
   if (done == callee.argument_count) {
-    fill_locals(callee, function, done, closure);
-    vm.frame = &callee;
+    complete_quickly(vm, callee, function, done, closure);
     return function.native == nullptr ? function.entry : run_builtin(vm, callee);
   }
   callee.pc = function.entry;
@@ -129,22 +118,22 @@ Instruction* finish_listed_call(Vm& vm, const Function& function, std::uint32_t 
 Instruction* call_listed(const Site& site, Callable callee, std::uint32_t flags) {
   Vm& vm = site.vm;
   if (vm.failed()) return site.next();
-  if (!callee || callee.target.is_string()) {
+  if (!callee || callee.is_magic()) {
     Array arguments(vm.heap, site.pc.mode);
     for (std::uint32_t i = 0; i < site.pc.mode; ++i) arguments->append(site.take_listed(operand_list(site.pc, 1), i));
-    if (callee && !vm.failed() &&
-        enter_quickly(vm, callee.function(), callee.receiver, nullptr, {callee.target, arguments}, flags)) {
+    if (callee && !vm.failed() && enter_quickly(vm, callee.unpacked(), {callee.target, arguments}, flags)) {
       return start(vm, *vm.frame);
     }
     if (callee) return call_with(site, std::move(callee), arguments, flags);
     arguments = {};
     return construct_nothing(site, std::move(callee.receiver));
   }
-  Function& function = callee.function();
-  Object* closure = callee.target.is_object() ? &callee.target.as_object() : nullptr;
+  const CallTarget target = callee.unpacked();
+  Function& function = target.function;
+  Object* const closure = target.closure;
   if (site.pc.mode >= function.fewest_quick && site.pc.mode <= function.fixed_count &&
       (closure == nullptr || !closure->is_unique())) {
-    Value self = closure != nullptr ? closure->state<Closure>().receiver : std::move(callee.receiver);
+    Value self = closure != nullptr ? target.self : std::move(callee.receiver);
     if (!vm.stack.has_room(function.frame_bytes)) vm.stack.make_room(vm.heap, function.frame_bytes);
     const Tag self_tag = self.tag();
     self.set_tag(tag::undefined);
@@ -153,7 +142,8 @@ Instruction* call_listed(const Site& site, Callable callee, std::uint32_t flags)
     if (call.callee == nullptr) return finish_listed_call(vm, function, call.copied, closure);
     return function.native == nullptr ? function.entry : run_builtin(vm, *call.callee);
   }
-  Frame& frame = open_for(vm, std::move(callee), site.pc.mode, flags);
+  Frame& frame = open_frame(vm, target, site.pc.mode, flags);
+  callee = {};
   std::uint32_t done = 0;
   if (function.native != nullptr && site.pc.mode > function.fixed_count &&
       function.fewest_quick != Function::unprepared && function.code->is_variadic()) {
@@ -192,10 +182,11 @@ void add_to_arguments(Vm& vm, Value& arguments, Key key, Value value) {
 
 Instruction* call_by_names(const Site& site, Callable callee, std::uint32_t flags) {
   Vm& vm = site.vm;
-  Function* function = callee && !callee.target.is_string() ? &callee.function() : nullptr;
+  Function* function = callee && !callee.is_magic() ? &callee.function() : nullptr;
   ArgumentPositions positions;
   if (const std::uint32_t count = function != nullptr ? match_arguments(site.pc, *function, positions) : 0) {
-    Frame& frame = open_for(vm, std::move(callee), count, flags);
+    Frame& frame = open_frame(vm, callee.unpacked(), count, flags);
+    callee = {};
     for (std::uint32_t i = 0; i < site.pc.mode && !vm.failed(); ++i)
       frame.slots()[positions[i]].initialize(listed_argument(site, *function, i, positions[i]));
     return place_and_start(site, frame, site.pc.mode);
@@ -223,12 +214,10 @@ Instruction* call_with(const Site& site, Callable callee, const Array& arguments
     }
     return construct_nothing(site, std::move(callee.receiver));
   }
-  if (arguments->is_dense() && !callee.target.is_string()) {
-    Object* closure = callee.target.is_object() ? &callee.target.as_object() : nullptr;
-    const Value& self = closure != nullptr ? closure->state<Closure>().receiver : callee.receiver;
-    Function& function = callee.function();
-    if (enter_quickly(vm, function, self, closure, arguments->list_values(), flags) ||
-        enter_with_more(vm, function, self, closure, arguments->list_values(), flags)) {
+  if (arguments->is_dense() && !callee.is_magic()) {
+    const CallTarget target = callee.unpacked();
+    if (enter_quickly(vm, target, arguments->list_values(), flags) ||
+        enter_with_more(vm, target, arguments->list_values(), flags)) {
       callee = {};
       return start(vm, *vm.frame);
     }
@@ -237,14 +226,9 @@ Instruction* call_with(const Site& site, Callable callee, const Array& arguments
   return frame != nullptr ? start(vm, *frame) : site.next();
 }
 
-Instruction* return_from(Vm& vm, Frame& frame, Value result) {
-  assert((!frame.is_user_code() || no_temporary_is_counted(frame)) && "each instruction releases what it consumes");
-  const std::uint32_t flags = frame.flags;
-  const bool constructs = (flags & Frame::IsConstructing) != 0 && !vm.failed();
-  if (constructs) result = frame.self;
-  pop_frame(vm, frame);
-  // The destructor of one of its variables can still make a constructor fail.
-  if (constructs && !vm.failed()) result.as_object().flags &= ~Object::SkipsDestructor;
+Instruction* deliver_result(Vm& vm, std::uint32_t flags, Value result) {
+  // Only now, since the destructor of one of its variables can still make a constructor fail.
+  if ((flags & Frame::IsConstructing) != 0 && !vm.failed()) result.as_object().flags &= ~Object::SkipsDestructor;
   if ((flags & Frame::IsEntry) != 0) {
     if (vm.failed()) result = {};
     vm.returned = std::move(result);
@@ -255,16 +239,21 @@ Instruction* return_from(Vm& vm, Frame& frame, Value result) {
   return caller.give(std::move(result));
 }
 
+Instruction* return_from(Vm& vm, Frame& frame, Value result) {
+  assert((!frame.is_user_code() || no_temporary_is_counted(frame)) && "each instruction releases what it consumes");
+  const std::uint32_t flags = frame.flags;
+  if ((flags & Frame::IsConstructing) != 0 && !vm.failed()) result = frame.self;
+  pop_frame(vm, frame);
+  return deliver_result(vm, flags, std::move(result));
+}
+
 [[gnu::always_inline]] static inline Instruction* end_builtin(Vm& vm, Frame& frame, Value& result) {
-  if (vm.switch_target != nullptr) return nullptr;
-  assert(&frame == vm.frame && "only the innermost frame can return");
+  if (vm.coroutines.switch_target != nullptr) return nullptr;
   if (frame.flags != 0 || !is_plain(result) || vm.failed()) [[unlikely]] {
     return return_from(vm, frame, std::move(result));
   }
-  Frame& caller = *(vm.frame = frame.caller);
-  release_slots(&frame.self, &frame.self + 1);
-  release_slots(frame.slots(), frame.slots() + std::max(frame.argument_count, frame.function->fixed_count));
-  vm.stack.top = reinterpret_cast<char*>(&frame);
+  Frame& caller = *frame.caller;
+  pop_call(vm, frame, frame.slots() + std::max(frame.argument_count, frame.function->fixed_count), 0);
   return Site(vm, caller, *caller.pc).give(std::move(result));
 }
 
@@ -278,7 +267,7 @@ Instruction* run_builtin(Vm& vm, Frame& frame) {
 Instruction* resume_builtin(Vm& vm, NativeFunction on_resume) {
   Frame& frame = *vm.frame;
   Value result = vm.failed() ? Value() : on_resume(vm, frame);
-  if (vm.switch_target == nullptr) frame.flags &= ~Frame::HasNativeCaller;
+  if (vm.coroutines.switch_target == nullptr) frame.flags &= ~Frame::HasNativeCaller;
   return end_builtin(vm, frame, result);
 }
 
@@ -293,7 +282,11 @@ Instruction* include(const Site& site) {
 }
 
 Instruction* check_return(const Site& site) {
-  site.b().is_present() ? fit_return_type(site, site.b().raw()) : refuse_return(site, {});
+  if (site.b().is_present()) {
+    fit_return_type(site, site.b().raw());
+  } else {
+    refuse_return(site, {});
+  }
   return site.next();
 }
 

@@ -154,8 +154,8 @@ Instruction* end_finally(const Site& site) {
 }
 
 Instruction* begin_silence(const Site& site) {
-  const int level = site.vm.error_reporting;
-  site.vm.error_reporting &= level::fatal;
+  const int level = site.vm.diagnostics.error_reporting;
+  site.vm.diagnostics.error_reporting &= level::fatal;
   return site.give(level);
 }
 
@@ -166,11 +166,11 @@ Instruction* end_silence(const Site& site) {
 
 Instruction* echo(const Site& site) {
   if (site.b().is_constant() && site.b().raw().is_string() && !site.b().raw().as_string().empty()) {
-    site.vm.write(site.b().raw().as_string());
+    site.vm.output.write(site.b().raw().as_string());
     return site.next();
   }
   const String text = site.b().take_string();
-  if (!site.vm.failed() && !text.empty()) site.vm.write(text);
+  if (!site.vm.failed() && !text.empty()) site.vm.output.write(text);
   return site.next();
 }
 

@@ -9,7 +9,6 @@
 #include "vm/interpreter/handlers.h"
 #include "vm/interpreter/quick_calls.h"
 #include "vm/interpreter/quick_paths.h"
-#include "vm/jit/jit.h"
 #include "vm/scheduling/switchboard.h"
 #include "vm/semantics/closure.h"
 #include "vm/semantics/lifetime.h"
@@ -28,18 +27,18 @@ namespace {
   return true;
 }
 
-}  // namespace
-
-Instruction* serve_safe_point(Vm& vm, Instruction* pc) {
-  vm.frame->pc = pc;
-  vm.reach_safe_point();
-  if (vm.preemptor == nullptr || vm.failed() || vm.switch_blockers > 0 || !vm.preemptor->is_due()) return pc;
-  if (!vm.switchboard().has_no_native_frames() || !vm.switchboard().reserve_carrier()) return pc;
-  return vm.request_switch(vm.preemptor->preempt(), nullptr) ? nullptr : pc;
+// For a quick return during which a destructor has failed. The dispatch loop holds no Value, which would slow its
+// jumps.
+[[gnu::noinline]] Instruction* abandon_result(Vm& vm, std::uint32_t flags, Tag tag, std::int64_t payload) {
+  Value result;
+  result.set_raw(tag, payload);
+  return deliver_result(vm, flags, std::move(result));
 }
 
+}  // namespace
+
 Value execute(Vm& vm) {
-  if (!vm.native_stack_overflows()) vm.tick();
+  if (!vm.stack_guard.overflows()) vm.tick();
   Instruction* pc = vm.frame->pc;
   if (vm.settings.jit != JitMode::Off && !vm.failed()) pc = run_compiled(vm, pc, false);
   return finish_executing(vm, pc);
@@ -47,8 +46,8 @@ Value execute(Vm& vm) {
 
 Value finish_executing(Vm& vm, Instruction* pc) {
   if (pc != nullptr) dispatch(vm, pc);
-  if (vm.switch_target != nullptr) [[unlikely]] {
-    vm.switchboard().detach();
+  if (vm.coroutines.switch_target != nullptr) [[unlikely]] {
+    vm.coroutines.switchboard->detach();
   }
   return std::move(vm.returned);
 }
@@ -63,12 +62,12 @@ Value finish_executing(Vm& vm, Instruction* pc) {
     pc += (words);  \
     DISPATCH();     \
   } while (false)
-#define GO_TO(target)                  \
-  do {                                 \
-    pc = (target);                     \
-    if (--vm.budget <= 0) [[unlikely]] \
-      goto safe_point;                 \
-    DISPATCH();                        \
+#define GO_TO(target)                         \
+  do {                                        \
+    pc = (target);                            \
+    if (--vm.limits.budget <= 0) [[unlikely]] \
+      goto safe_point;                        \
+    DISPATCH();                               \
   } while (false)
 #define JUMP_IF(condition, words)                                                           \
   do {                                                                                      \
@@ -95,17 +94,17 @@ Value finish_executing(Vm& vm, Instruction* pc) {
     NEXT(words);                        \
   } while (false)
 // Goes on after anything that gives what a handler does.
-#define CONTINUE_WITH(next)            \
-  do {                                 \
-    pc = (next);                       \
-    if (pc == nullptr) [[unlikely]]    \
-      return;                          \
-    frame = vm.frame;                  \
-    if (vm.failed()) [[unlikely]]      \
-      goto failure;                    \
-    if (--vm.budget <= 0) [[unlikely]] \
-      goto safe_point;                 \
-    DISPATCH();                        \
+#define CONTINUE_WITH(next)                   \
+  do {                                        \
+    pc = (next);                              \
+    if (pc == nullptr) [[unlikely]]           \
+      return;                                 \
+    frame = vm.frame;                         \
+    if (vm.failed()) [[unlikely]]             \
+      goto failure;                           \
+    if (--vm.limits.budget <= 0) [[unlikely]] \
+      goto safe_point;                        \
+    DISPATCH();                               \
   } while (false)
 #define BY_HANDLER()                                                                                 \
   frame->pc = pc;                                                                                    \

@@ -15,10 +15,9 @@ namespace {
 using Status = Generator::Status;
 
 bool is_generator(const Vm& vm, const Value& value) {
-  return value.is_object() && &value.as_object().klass() == vm.generator_class;
+  return value.is_object() && &value.as_object().klass() == vm.registry.generator_class;
 }
 Generator& generator_in(const Value& value) { return value.as_object().state<Generator>(); }
-Value or_null(const Value& value) { return value.is_undefined() ? Value(nullptr) : value.dereferenced(); }
 
 // Null on failure.
 Value rewound_iteration(Vm& vm, Object& traversable, bool by_reference) {
@@ -68,7 +67,7 @@ Instruction* answer(const Site& site, Generator& generator) {
   if (site.pc.op == Op::GeneratorValid) {
     result = !generator.is_finished();
   } else if (site.pc.op != Op::GeneratorNext && !generator.is_finished()) {
-    result = or_null(site.pc.op == Op::GeneratorKey ? generator.source().current_key : generator.source().value);
+    result = read_slot(site.pc.op == Op::GeneratorKey ? generator.source().current_key : generator.source().value);
   }
   if (site.pc.op == Op::GeneratorSend) site.listed(*site.list()).drop();
   site.b().drop();
@@ -85,7 +84,7 @@ Instruction* give_item(const Site& site, Value item) {
     item.make_reference(site.vm.heap);
     site.a().cell() = std::move(item);
   } else if (!site.vm.failed()) {
-    store(site.vm, site.a().raw(), or_null(item));
+    store(site.vm, site.a().raw(), read_slot(item));
   }
   return jump_from(&site.pc, site.pc.c);
 }
@@ -145,11 +144,6 @@ Instruction* leave_to_consumer(Vm& vm, Frame& running, Generator& driver) {
   return vm.failed() || !driver.is_past_first_yield ? &site.pc : answer(site, driver);
 }
 
-bool check_not_running(Vm& vm, const Generator& generator) {
-  if (generator.status == Status::Running) vm.throw_error("Cannot resume an already running generator");
-  return generator.status != Status::Running;
-}
-
 Instruction* end_generator(Vm& vm, Generator& generator) {
   assert(&generator.frame() == vm.frame && "only the innermost generator can end");
   Generator& driver = *generator.driver;
@@ -162,19 +156,6 @@ Instruction* end_generator(Vm& vm, Generator& generator) {
     return leave_to_consumer(vm, frame, driver);
   Generator& outer = driver.innermost();
   return pass_to(vm, outer, driver, consumer, frame.flags & Frame::IsEntry);
-}
-
-std::string_view generator_method_name(Op op) {
-  static constexpr std::string_view names[] = {"current", "key", "valid", "next", "send"};
-  const auto index = static_cast<std::size_t>(op) - static_cast<std::size_t>(Op::GeneratorCurrent);
-  return index < std::size(names) ? names[index] : "";
-}
-
-Array generator_call_arguments(Vm& vm, const Frame& consumer) {
-  if (consumer.pc->op != Op::GeneratorSend) return {};
-  const ListedOperand operand = *operand_list(*consumer.pc, 1);
-  const Value sent = or_null(cell_of(operand_at(&consumer, consumer.pc, operand.kind(), operand.offset())));
-  return Array::list(vm.heap, {&sent, 1});
 }
 
 namespace handlers {
@@ -214,8 +195,8 @@ Instruction* iterate_next(const Site& site) {
 Instruction* iterate_key(const Site& site) {
   const Value& walk = site.b().raw();
   if (walk.is_array()) return site.give(walk.as_array()->key_at(walk.extra() - 1).to_value());
-  return site.give(or_null(walk.is_object() ? generator_in(walk).source().current_key
-                                            : static_cast<Iteration*>(walk.counted())->key(site.vm)));
+  return site.give(read_slot(walk.is_object() ? generator_in(walk).source().current_key
+                                              : static_cast<Iteration*>(walk.counted())->key(site.vm)));
 }
 
 Instruction* call_generator(const Site& site) {

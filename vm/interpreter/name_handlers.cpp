@@ -1,9 +1,11 @@
 // Instructions that find or declare constants, classes and functions.
+#include "vm/engine/scoped_functions.h"
 #include "vm/interpreter/handlers.h"
 #include "vm/interpreter/variable_names.h"
 #include "vm/loading/linker.h"
 #include "vm/semantics/binding.h"
 #include "vm/semantics/closure.h"
+#include "vm/semantics/constants.h"
 #include "vm/semantics/conversions.h"
 #include "vm/semantics/resolution.h"
 

@@ -39,7 +39,6 @@ void remember(const Site& site, Site::Operand holder, Site::Operand operand, con
   }
   cache.klass = &klass;
   cache.offset = static_cast<std::uint32_t>(sizeof(Object) + (property->slot * sizeof(Value)));
-  cache.is_readonly = property->is(modifier::is_readonly);
   cache.property = property;
 }
 
@@ -51,21 +50,18 @@ Value* slot_by_name(const Site& site, const Value& holder, const Value& name) {
 
 // Assigns where nothing but the slot is involved, and says whether it has.
 bool assign_plainly(const Site& site, Object& object, const Value& holder, const String& name, const Value& value) {
-  const Class& klass = object.klass();
-  Value* slot = nullptr;
-  if (site.cache<PropertyCache>().dynamic_class == &klass) {
-    slot = site.cache<PropertyCache>().dynamic_slot_in(holder, site.b().raw());
-    if (slot == nullptr && klass.has(Class::AllowsDynamicProperties) && klass.magic.set == nullptr) {
-      object.edit_dynamic_properties(site.vm.heap).add(Key::verbatim(name.get()), value);
-      return true;
-    }
-    if (slot != nullptr && !object.dynamic_properties->is_unique()) return false;
-  } else if (!site.b().is_constant()) {
-    slot = remembered_slot(&site.vm, &site.pc, &object, name.get(), &value);
+  const auto& cache = site.cache<PropertyCache>();
+  Value* slot = site.b().is_constant() ? cache.slot_to_assign(holder, site.b().raw(), value)
+                                       : remembered_slot(&site.vm, &site.pc, &object, name.get(), &value);
+  if (slot != nullptr) {
+    *slot = value;
+    return true;
   }
-  if (slot == nullptr || slot->is_reference()) return false;
-  *slot = value;
-  return true;
+  const Class& klass = object.klass();
+  const bool adds_one = cache.dynamic_class == &klass && klass.has(Class::AllowsDynamicProperties) &&
+                        klass.magic.set == nullptr && cache.dynamic_slot_in(holder, site.b().raw()) == nullptr;
+  if (adds_one) object.edit_dynamic_properties(site.vm.heap).add(Key::verbatim(name.get()), value);
+  return adds_one;
 }
 
 // The hook that gives the property's value, which can then run in this dispatch loop. Null for any other read.
@@ -74,7 +70,7 @@ Function* get_hook_for(const Site& site, const Value& holder) {
       site.vm.failed())
     return nullptr;
   const Class& klass = holder.as_object().klass();
-  MethodCache::Entry& entry = site.vm.method_cache().entry(&klass, &site.pc);
+  MethodCache::Entry& entry = site.vm.registry.method_cache().entry(&klass, &site.pc);
   if (entry.klass == &klass && entry.site == &site.pc) return entry.method;
   const FunctionCode& code = *site.frame.function->code;
   const String& name = site.c().raw().as_string();
@@ -187,7 +183,7 @@ Instruction* get_property(const Site& site) {
     }
     // Deep down, hooks recurse on the native stack, whose limit makes endless recursion an Error.
     if (Function* hook = get_hook_for(site, holder);
-        hook != nullptr && !site.vm.stack.is_deep() && enter_quickly(site.vm, *hook, holder, nullptr, {}))
+        hook != nullptr && !site.vm.stack.is_deep() && enter_quickly(site.vm, {*hook, holder}, {}))
       return hook->entry;
     const String name = site.c().take_string();
     if (site.vm.failed()) return site.next();
@@ -295,7 +291,7 @@ Instruction* step_property(const Site& site) {
   // PHP tries the write even after a step that failed, as long as that takes no call.
   const bool takes_call =
       object->klass().magic.set != nullptr || object->klass().has(Class::HasHooks) || object->native_state() != nullptr;
-  if (!site.vm.failed() || (site.vm.failure == Failure::Exception && !takes_call)) {
+  if (!site.vm.failed() || (site.vm.failures.kind == Failure::Exception && !takes_call)) {
     PendingFailure pending = site.vm.take_failure();
     write_property(site.vm, *object, name, std::move(value), site.scope());
     site.vm.restore_failure(std::move(pending));

@@ -38,7 +38,7 @@ CallStatic: {
 
 CallValue: {
   const Value& value = seen_through(OPERAND(b), pc->kind_b());
-  if (!value.is_object() || &value.as_object().klass() != vm.closure_class || pc->kind_b() != OperandKind::Local) goto general;
+  if (!value.is_object() || &value.as_object().klass() != vm.registry.closure_class || pc->kind_b() != OperandKind::Local) goto general;
   const Closure& closure = value.as_object().state<Closure>();
   if (!can_call_quickly(vm, *closure.function, pc->mode)) [[unlikely]] goto general;
   retain(closure.receiver);
@@ -95,7 +95,7 @@ FindConstructor: {
 FindValue: {
   Value& source = OPERAND(b);
   const Value& value = seen_through(source, pc->kind_b());
-  if (!value.is_object() || &value.as_object().klass() != vm.closure_class) goto general;
+  if (!value.is_object() || &value.as_object().klass() != vm.registry.closure_class) goto general;
   &value == &source ? acquire(source, pc->kind_b()) : retain(value);
   Value* pair = &SLOT(a);
   pair[0].set_raw(tag::object, value.as_int());
@@ -144,7 +144,6 @@ Return: {
   if ((flags & Frame::IsConstructing) != 0) [[unlikely]] {
     if (value.is_counted()) goto general;
     source = &frame->self;
-    source->as_object().flags &= ~Object::SkipsDestructor;
   }
   const Tag result_tag = source->tag();
   const std::int64_t result = source->as_int();
@@ -154,23 +153,20 @@ Return: {
   }
 
   assert(no_temporary_is_counted(*frame) && "each instruction releases what it consumes");
-  Frame* const callee = frame;
-  vm.frame = frame = callee->caller;
-  const Value* const end = callee->slots() + function.local_count;
-  if (Value* const last_owner = release_simple_slots(callee->slots(), end); last_owner != end) [[unlikely]] release_slots(last_owner, end);
-  release_slots(&callee->self, &callee->self + 1);
-  if ((flags & Frame::HasClosure) != 0) [[unlikely]] release(callee->closure);
-  vm.stack.top = reinterpret_cast<char*>(callee);
-  if (vm.failed() || (flags & (Frame::IsEntry | Frame::HasNativeCaller)) != 0 || (pc = frame->pc)->has(Instruction::discards_result)) [[unlikely]] {
-    if (!vm.failed() && (flags & Frame::HasNativeCaller) != 0) CONTINUE_WITH(return_to_compiled(vm, callee->native_return, result_tag, result, is_carried));
-    if (!vm.failed() && (flags & Frame::IsEntry) != 0) return vm.returned.set_raw(result_tag, result);
-    if (vm.failed() && (flags & Frame::IsConstructing) != 0) reinterpret_cast<Counted*>(result)->flags |= Object::SkipsDestructor;
-    if ((result_tag & tag::counted) != 0) release(reinterpret_cast<Counted*>(result));
-    if ((flags & Frame::IsEntry) != 0) return;
-    if (vm.failed()) goto failure;
-    NEXT(pc->length);
+  Frame* const callee = std::exchange(frame, frame->caller);
+  pop_call(vm, *callee, callee->slots() + function.local_count, flags & Frame::HasClosure);
+  if (vm.failed()) [[unlikely]] CONTINUE_WITH(abandon_result(vm, flags, result_tag, result));
+  if ((flags & (Frame::IsEntry | Frame::HasNativeCaller | Frame::IsConstructing)) != 0) [[unlikely]] {
+    if ((flags & Frame::IsConstructing) != 0) reinterpret_cast<Object*>(result)->flags &= ~Object::SkipsDestructor;
+    if ((flags & Frame::HasNativeCaller) != 0) CONTINUE_WITH(return_to_compiled(vm, callee->native_return, result_tag, result, is_carried));
+    if ((flags & Frame::IsEntry) != 0) return vm.returned.set_raw(result_tag, result);
   }
-  GIVE(result_tag, result, pc->length);
+  pc = frame->pc;
+  if (!pc->has(Instruction::discards_result)) [[likely]] GIVE(result_tag, result, pc->length);
+  if ((result_tag & tag::counted) == 0) NEXT(pc->length);
+  release(reinterpret_cast<Counted*>(result));
+  if (vm.failed()) goto failure;
+  NEXT(pc->length);
 }
 
 // Built-ins that need no frame. Each has one word of cache and one of operands.

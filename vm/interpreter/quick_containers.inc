@@ -146,19 +146,11 @@ PropertyPlace: {
 }
 
 AssignProperty: {
-  Value* slot = HELD_SLOT(a);
+  if (pc->kind_a() == OperandKind::Temporary && SLOT(a).is_counted()) goto general;
   Value& value = OPERAND(c);
-  const auto& cache = cache_of<PropertyCache>(pc);
-  if (slot != nullptr) [[likely]] {
-    if (!cache.property->type.accepts_quickly(value) || (slot->is_undefined() ? slot->extra() != 0 : cache.is_readonly)) goto general;
-  } else {
-    slot = pc->kind_a() == OperandKind::Local ? cache.dynamic_slot_in(SLOT(a), OPERAND(b)) : nullptr;
-    if (slot == nullptr || !is_plain(value) || !SLOT(a).as_object().dynamic_properties->is_unique()) goto general;
-  }
-  if (slot->is_counted()) {
-    if (slot->is_reference() || !drops_quietly(*slot)) goto general;
-    drop_quietly(*slot);
-  }
+  Value* slot = cache_of<PropertyCache>(pc).slot_to_assign(seen_through(SLOT(a), OperandKind::Local), OPERAND(b), value);
+  if (slot == nullptr || !drops_quietly(*slot)) [[unlikely]] goto general;
+  drop_quietly(*slot);
   PUT(*slot, value);
   NEXT(3);
 }

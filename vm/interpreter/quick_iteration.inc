@@ -2,7 +2,7 @@
 
 IterateStart: {
   Value& source = OPERAND(b);
-  const bool is_fresh_generator = source.is_object() && &source.as_object().klass() == vm.generator_class &&
+  const bool is_fresh_generator = source.is_object() && &source.as_object().klass() == vm.registry.generator_class &&
                                   source.as_object().state<Generator>().status == Generator::Status::Unstarted;
   if (pc->mode != 0 || !(source.is_array() || is_fresh_generator)) goto general;
   if (is_fresh_generator) source.as_object().state<Generator>().begin_walk(vm.objects);
@@ -115,8 +115,9 @@ MakeGenerator: {
   if ((frame->flags & ~(Frame::HasClosure | Frame::IsDynamic)) != 0 || frame->caller->pc->has(Instruction::discards_result)) goto general;
   frame->pc = pc;
   const Object* generator = Generator::make(vm, *frame).leak();
-  vm.stack.top = reinterpret_cast<char*>(frame);
-  vm.frame = frame = frame->caller;
+  // The generator has taken all that the frame held.
+  pop_call(vm, *frame, frame->slots(), 0);
+  frame = frame->caller;
   pc = frame->pc;
   GIVE(tag::object, reinterpret_cast<std::int64_t>(generator), pc->length);
 }
@@ -141,7 +142,7 @@ GeneratorReturn:
 // `running` is the suspended generator that holds the value of the one in B.
 #define FIND_SUSPENDED()                                                                                       \
   Value& source = SLOT(b);                                                                                     \
-  if (!source.is_object() || &source.as_object().klass() != vm.generator_class) [[unlikely]] goto general;     \
+  if (!source.is_object() || &source.as_object().klass() != vm.registry.generator_class) [[unlikely]] goto general;     \
   Generator& driver = source.as_object().state<Generator>();                                                   \
   Generator* running = driver.leaf;                                                                            \
   if (running == nullptr || running->status != Generator::Status::Suspended || running->delegate != nullptr) [[unlikely]] goto general

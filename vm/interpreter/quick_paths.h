@@ -75,17 +75,6 @@ namespace minphp {
   if (value.is_counted()) ++value.counted()->count;
 }
 
-// As release_slots(), up to the first slot that needs more than a decrement. Without calls, it spills no register.
-[[gnu::always_inline]] inline Value* release_simple_slots(Value* slot, const Value* end) {
-  for (; slot != end; ++slot) {
-    if (!slot->is_counted()) continue;
-    if (slot->counted()->is_unique() || slot->counted()->may_become_suspect()) break;
-    --slot->counted()->count;
-    slot->set_tag(tag::undefined);
-  }
-  return slot;
-}
-
 // The slot of a list at an index, which may be a hole or a reference. Null for anything else.
 [[gnu::always_inline]] inline Value* list_slot(const Value& list, const Value& index) {
   if (!list.is_array() || !index.is_int()) [[unlikely]] {
@@ -168,7 +157,7 @@ inline bool modify_quickly(Value& target, BinaryOperator operation, const Value&
   Value& container = seen_through(slot, kind);
   const bool is_held_elsewhere = kind == OperandKind::Local || &container != &slot;
   if (!container.is_array() || !is_held_elsewhere) return nullptr;
-  return container.counted()->is_unique() || vm.budget > 0 ? &container.edit_array(vm.heap) : nullptr;
+  return container.counted()->is_unique() || vm.limits.budget > 0 ? &container.edit_array(vm.heap) : nullptr;
 }
 
 // Whether a class operand means the same class each time.
@@ -196,7 +185,7 @@ inline bool modify_quickly(Value& target, BinaryOperator operation, const Value&
     return cache.function;
   }
   if (cache.klass == nullptr) return nullptr;
-  const MethodCache::Entry& entry = vm.method_cache().entry(&klass, pc);
+  const MethodCache::Entry& entry = vm.registry.method_cache().entry(&klass, pc);
   return entry.klass == &klass && entry.site == pc ? entry.method : nullptr;
 }
 

@@ -5,12 +5,6 @@
 
 namespace minphp {
 
-void store_over(Vm& vm, Value& slot, Tag tag, std::int64_t payload) {
-  Value value;
-  value.set_raw(tag, payload);
-  assign(vm, slot.tag() == tag::alias ? *slot.pointer<Value>() : slot, std::move(value));
-}
-
 void Site::Operand::warn_if_undefined() const {
   const std::vector<String>& names = site_.frame.function->code->locals;
   const auto index = static_cast<std::size_t>(offset_ - first_slot_offset) / sizeof(Value);

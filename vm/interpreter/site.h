@@ -5,54 +5,10 @@
 
 #include "lang/bytecode/opcode.h"
 #include "vm/engine/vm.h"
+#include "vm/model/operands.h"
 #include "vm/semantics/references.h"
 
 namespace minphp {
-
-[[gnu::always_inline]] inline Value& slot_at(const Frame* frame, std::int32_t offset) {
-  return *reinterpret_cast<Value*>(reinterpret_cast<std::intptr_t>(frame) + offset);
-}
-
-[[gnu::always_inline]] inline Value& constant_at(const Instruction* pc, std::int32_t offset) {
-  return *reinterpret_cast<Value*>(reinterpret_cast<std::intptr_t>(pc) + offset);
-}
-
-[[gnu::always_inline]] inline Value& operand_at(const Frame* frame, const Instruction* pc, OperandKind kind,
-                                                std::int32_t offset) {
-  const void* base = kind == OperandKind::Constant ? static_cast<const void*>(pc) : frame;
-  return *reinterpret_cast<Value*>(reinterpret_cast<std::intptr_t>(base) + offset);
-}
-
-[[gnu::always_inline]] inline Instruction* jump_from(Instruction* pc, std::int32_t offset) {
-  return reinterpret_cast<Instruction*>(reinterpret_cast<char*>(pc) + offset);
-}
-
-template <typename Cache>
-[[gnu::always_inline]] inline Cache& cache_of(Instruction* pc) {
-  return *reinterpret_cast<Cache*>(pc + 1);
-}
-
-// The cell that an alias or a place points at, or else the slot itself.
-[[gnu::always_inline]] inline Value& cell_of(Value& slot) {
-  return slot.tag() == tag::alias || slot.tag() == tag::place ? *slot.pointer<Value>() : slot;
-}
-
-// Neither undefined nor any kind of pointer to another value.
-[[gnu::always_inline]] inline bool is_plain(const Value& value) {
-  return value.tag() - tag::null < tag::of(Type::Reference) - tag::null;
-}
-
-// Assigns an owned value to a slot that holds a count, a reference or an alias.
-void store_over(Vm& vm, Value& slot, Tag tag, std::int64_t payload);
-
-[[gnu::always_inline]] inline void store(Vm& vm, Value& slot, Value value) {
-  if ((slot.tag() & (tag::counted | tag::aliased)) == 0) [[likely]] {
-    slot.initialize(std::move(value));
-    return;
-  }
-  store_over(vm, slot, value.tag(), value.as_int());
-  value.set_tag(tag::undefined);
-}
 
 class Site {
  public:

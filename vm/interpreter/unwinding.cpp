@@ -1,7 +1,7 @@
 // Taking a failure to the catch or finally block that is next to see it.
 #include "vm/interpreter/generator_calls.h"
 #include "vm/interpreter/interpreter.h"
-#include "vm/scheduling/first_use.h"
+#include "vm/scheduling/first_use_marks.h"
 #include "vm/semantics/binding.h"
 #include "vm/semantics/exceptions.h"
 #include "vm/semantics/silence.h"
@@ -24,18 +24,18 @@ Instruction* find_handler(Vm& vm, Frame& frame) {
     if (region.kind == Region::Kind::Silence) {
       restore_error_level(vm, slot);
     } else if (region.kind == Region::Kind::InFinally) {
-      if (slot.is_object() && vm.failure == Failure::Exception)
-        chain_previous(*vm.exception(), ObjectRef(&slot.as_object()));
+      if (slot.is_object() && vm.failures.kind == Failure::Exception)
+        chain_previous(*vm.failures.exception.get(), ObjectRef(&slot.as_object()));
       // Once a finally block has run for a generator that is being destroyed, the exception that it held up goes on.
-      if (slot.is_object() && vm.failure == Failure::Unwind && frame.pc->op == Op::EndFinally &&
+      if (slot.is_object() && vm.failures.kind == Failure::Unwind && frame.pc->op == Op::EndFinally &&
           frame.has(Frame::IsGenerator) && Generator::of(frame).is_being_destroyed) {
         vm.take_failure();
         vm.throw_object(ObjectRef(&slot.as_object()));
       }
-    } else if (stops_for(region, vm.failure)) {
+    } else if (stops_for(region, vm.failures.kind)) {
       release_slots(&slot, end);
       // A destructor may have made it graver.
-      if (!stops_for(region, vm.failure)) continue;
+      if (!stops_for(region, vm.failures.kind)) continue;
       PendingFailure pending = vm.take_failure();
       slot.initialize(pending.exception ? Value(std::move(pending.exception)) : Value(true));
       return words + region.handler;

@@ -3,9 +3,10 @@
 
 #include "vm/interpreter/handlers.h"
 #include "vm/interpreter/joining.h"
-#include "vm/scheduling/first_use.h"
+#include "vm/scheduling/first_use_marks.h"
 #include "vm/semantics/conversions.h"
 #include "vm/semantics/elements.h"
+#include "vm/semantics/frames.h"
 #include "vm/semantics/generator.h"
 #include "vm/semantics/operators.h"
 #include "vm/semantics/property_access.h"
@@ -80,7 +81,8 @@ Instruction* copy_quietly(const Site& site) { return site.give(site.b().take_qui
 
 Instruction* free(const Site& site) {
   const Value& value = site.b().raw();
-  if (value.is_object() && &value.as_object().klass() == site.vm.generator_class && !value.counted()->is_unique())
+  if (value.is_object() && &value.as_object().klass() == site.vm.registry.generator_class &&
+      !value.counted()->is_unique())
     value.as_object().state<Generator>().end_walk(site.vm.objects);
   site.b().drop();
   return site.next();

@@ -5,12 +5,12 @@ namespace {
 
 [[gnu::always_inline]] inline const MethodCache::Entry* find(Vm& vm, const Instruction* site, const Class* klass,
                                                              const StringData* name) {
-  const MethodCache::Entry& entry = vm.method_cache().entry(klass, site, name->hash());
+  const MethodCache::Entry& entry = vm.registry.method_cache().entry(klass, site, name->hash());
   return entry.site == site && entry.klass == klass ? &entry : nullptr;
 }
 
 MethodCache::Entry& claim(Vm& vm, const Instruction* site, const Class* klass, const String& name) {
-  return vm.method_cache().entry(klass, site, name->hash()) = {klass, site};
+  return vm.registry.method_cache().entry(klass, site, name->hash()) = {klass, site};
 }
 
 [[gnu::always_inline]] inline bool is_spelled(const String& declared, const StringData* name) {
@@ -48,9 +48,8 @@ Value* remembered_slot(Vm* vm, const Instruction* site, Object* object, const St
   if (entry == nullptr || !is_spelled(entry->property->name, name)) return nullptr;
   const Property& property = *entry->property;
   Value& slot = object->slot(property.slot);
-  const bool is_plain = assigned == nullptr || (!slot.is_reference() && !property.is(modifier::is_readonly) &&
-                                                property.type.accepts_quickly(*assigned));
-  return is_plain && !slot.is_undefined() ? &slot : nullptr;
+  const bool is_usable = assigned != nullptr ? property.takes_plainly(slot, *assigned) : !slot.is_undefined();
+  return is_usable ? &slot : nullptr;
 }
 
 void remember_callee(Vm& vm, const Instruction* site, const Object* object, const String& name,

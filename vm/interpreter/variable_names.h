@@ -12,7 +12,7 @@ Function* remembered_callee(Vm* vm, const Instruction* site, const Class* klass,
 // The same for a function's name, or for a plain list of an object and a method's name.
 Function* remembered_callable(Vm* vm, const Instruction* site, const Value* callable);
 Class* remembered_class(Vm* vm, const Instruction* site, const StringData* name);
-// The property's slot, if it has a value. With `assigned`, only if it is no reference and takes that value as it is.
+// The property's slot, if it has a value. With `assigned`, if it takes that value plainly instead.
 Value* remembered_slot(Vm* vm, const Instruction* site, Object* object, const StringData* name, const Value* assigned);
 
 // These keep only what the look-ups above can give.

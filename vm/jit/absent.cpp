@@ -1,5 +1,5 @@
 // A build without the JIT: everything is interpreted.
-#include "vm/jit/jit.h"
+#include "vm/engine/upcalls.h"
 
 namespace minphp {
 

@@ -1,4 +1,5 @@
 // The interfaces, attributes and constants that the language itself relies on.
+#include "vm/language/module.h"
 #include "vm/builtins/builtin.h"
 #include "vm/semantics/properties.h"
 

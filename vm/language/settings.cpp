@@ -2,7 +2,8 @@
 #include "lang/values/numbers.h"
 #include "vm/builtins/builtin.h"
 #include "vm/engine/disabled_functions.h"
-#include "vm/engine/open_basedir.h"
+#include "vm/gc/collector.h"
+#include "vm/system/open_basedir.h"
 #include "vm/tools/profiler.h"
 #include "vm/tools/stress.h"
 
@@ -17,7 +18,7 @@ bool apply_precision(Vm& vm, std::string_view value) {
 }
 
 bool apply_error_reporting(Vm& vm, std::string_view value) {
-  vm.error_reporting = vm.settings.error_reporting =
+  vm.diagnostics.error_reporting = vm.settings.error_reporting =
       value.empty() ? level::all : static_cast<int>(string_to_int(value));
   return true;
 }
@@ -47,14 +48,14 @@ bool apply_memory_limit(Vm& vm, std::string_view value) {
 bool apply_time_limit(Vm& vm, std::string_view value) {
   const double seconds = string_to_float(value);
   if (vm.settings.script_may_raise_limits) {
-    vm.time_limits.stretch_elapsed_time(seconds);
-  } else if (!vm.time_limits.has_room_for(seconds)) {
+    vm.limits.time.stretch_elapsed_time(seconds);
+  } else if (!vm.limits.time.has_room_for(seconds)) {
     return false;
   }
-  vm.time_limits.limit_processor_time(seconds, vm.frame == nullptr);
-  vm.expect_slow_steps();
+  vm.limits.time.limit_processor_time(seconds, vm.frame == nullptr);
+  vm.limits.expect_slow_steps();
   // Left to the next safe point, the start could be put off again and again.
-  if (vm.frame != nullptr) static_cast<void>(vm.deadline_nanoseconds());
+  if (vm.frame != nullptr) static_cast<void>(vm.limits.time.deadline());
   return true;
 }
 
@@ -72,7 +73,7 @@ bool apply_jit(Vm& vm, std::string_view value) {
   // A host that wants no executable memory is not overruled.
   if (vm.frame != nullptr || (value != "off" && value != "auto" && value != "always")) return false;
   vm.settings.jit = value == "off" ? JitMode::Off : value == "auto" ? JitMode::Auto : JitMode::Always;
-  if (vm.settings.jit == JitMode::Always) vm.budget = 0;
+  if (vm.settings.jit == JitMode::Always) vm.limits.budget = 0;
   return true;
 }
 

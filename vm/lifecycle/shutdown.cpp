@@ -1,4 +1,5 @@
-// The end of a script: what it left uncaught, and the order in which things are then closed.
+#include "vm/lifecycle/shutdown.h"
+
 #include "vm/engine/vm.h"
 #include "vm/loading/script_frames.h"
 #include "vm/scheduling/loop.h"
@@ -38,16 +39,16 @@ void run_phase(Vm& vm, ShutdownPhase phase) {
 
 // A destructor that exits, or throws what no handler takes, is the last.
 void settle_destructor(Vm& vm) {
-  const bool is_handled = vm.failure == Failure::Exception && vm.exception_handlers.has_handler();
-  if (vm.failed() && !is_handled) vm.runs_destructors = false;
+  const bool is_handled = vm.failures.kind == Failure::Exception && vm.diagnostics.exception_handlers.has_handler();
+  if (vm.failed() && !is_handled) vm.destructors.are_enabled = false;
   settle_failure(vm);
 }
 
 // Globals that nothing else holds go first, newest first; then all other objects, oldest first.
 void run_destructors(Vm& vm) {
-  for (bool has_freed = true; has_freed && vm.runs_destructors;) {
+  for (bool has_freed = true; has_freed && vm.destructors.are_enabled;) {
     has_freed = false;
-    for (std::uint32_t position = vm.globals.cells()->end_position(); position-- > 0 && vm.runs_destructors;) {
+    for (std::uint32_t position = vm.globals.cells()->end_position(); position-- > 0 && vm.destructors.are_enabled;) {
       // A destructor may have removed names.
       if (position >= vm.globals.cells()->end_position() || vm.globals.cells()->value_at(position).is_undefined())
         continue;
@@ -60,7 +61,7 @@ void run_destructors(Vm& vm) {
   }
   // A destructor may make an object whose id has been passed already.
   for (bool has_run = true; std::exchange(has_run, false);) {
-    for (std::uint32_t id = 1; id <= vm.objects.last() && vm.runs_destructors; ++id) {
+    for (std::uint32_t id = 1; id <= vm.objects.last() && vm.destructors.are_enabled; ++id) {
       Object* object = vm.objects.at(id);
       if (object == nullptr || object->count == 0 || !awaits_destructor(*object)) continue;
       run_destructor(vm, *ObjectRef(object));
@@ -79,7 +80,7 @@ void settle_failure(Vm& vm) {
   for (int attempt = 0; vm.failed(); ++attempt) {
     PendingFailure pending = vm.take_failure();
     if (pending.kind != Failure::Exception) continue;
-    HandlerStack& handlers = vm.exception_handlers;
+    HandlerStack& handlers = vm.diagnostics.exception_handlers;
     if (attempt >= most_attempts) {
       vm.fatal("Uncaught ", pending.exception->klass().display_name());
     } else if (handlers.has_handler()) {
@@ -89,9 +90,10 @@ void settle_failure(Vm& vm) {
       if (!vm.failed() && !handlers.has_handler()) handlers.pop();
     } else {
       // Unlike other fatal errors, an uncaught exception leaves the objects sound.
-      const bool ran_destructors = vm.runs_destructors;
+      const bool ran_destructors = vm.destructors.are_enabled;
       report_uncaught(vm, std::move(pending.exception));
-      if (vm.fatal_error && vm.fatal_error->message.starts_with("Uncaught ")) vm.runs_destructors = ran_destructors;
+      if (vm.diagnostics.fatal_error && vm.diagnostics.fatal_error->message.starts_with("Uncaught "))
+        vm.destructors.are_enabled = ran_destructors;
     }
   }
 }
@@ -100,14 +102,14 @@ void shut_down(Vm& vm) {
   settle_failure(vm);
   run_phase(vm, ShutdownPhase::Coroutines);
   // If the reader has gone, that must end the script here, and not cut its shutdown functions short.
-  vm.flush_output();
+  vm.output.flush();
   settle_failure(vm);
   run_phase(vm, ShutdownPhase::Functions);
   run_destructors(vm);
   run_phase(vm, ShutdownPhase::Output);
-  vm.runs_destructors = false;
+  vm.destructors.are_enabled = false;
   run_phase(vm, ShutdownPhase::Resources);
-  vm.flush_output();
+  vm.output.flush();
   vm.take_failure();
 }
 

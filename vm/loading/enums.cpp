@@ -1,6 +1,7 @@
 #include "vm/loading/enums.h"
 
 #include "vm/builtins/builtin.h"
+#include "vm/semantics/constants.h"
 #include "vm/semantics/conversions.h"
 #include "vm/semantics/type_checks.h"
 

@@ -10,21 +10,21 @@
 #include <unordered_set>
 
 #include "grammar/spelling.h"
-#include "vm/engine/descriptors.h"
+#include "vm/engine/code_store.h"
 #include "vm/engine/host.h"
-#include "vm/engine/open_basedir.h"
 #include "vm/engine/vm.h"
-#include "vm/loading/code_store.h"
 #include "vm/loading/script_frames.h"
 #include "vm/scheduling/running_files.h"
 #include "vm/semantics/conversions.h"
+#include "vm/system/descriptors.h"
+#include "vm/system/open_basedir.h"
 
 namespace minphp {
 namespace {
 
 LoadedFile compiled(Vm& vm, std::string_view source, std::string_view path, SourceKind kind) {
-  return vm.registry.code().compile_once(source, {.path = path, .kind = kind, .returns_one = kind == SourceKind::File},
-                                         Declarations::Renewed);
+  return compile_once(vm, source, {.path = path, .kind = kind, .returns_one = kind == SourceKind::File},
+                      Declarations::Renewed);
 }
 
 // Resolving a path takes a system call for each of its parts. As in PHP, a link that changes may go unnoticed a while.

@@ -5,7 +5,7 @@
 #include <cassert>
 #include <map>
 
-#include "vm/builtins/declarations.h"
+#include "vm/engine/declarations.h"
 #include "vm/loading/class_linker.h"
 #include "vm/loading/enums.h"
 #include "vm/semantics/deprecations.h"
@@ -93,7 +93,7 @@ Class* link_user_class(Vm& vm, const ClassCode& code, bool is_hoisted) {
   if (klass.unit != nullptr && outlasts_its_instances(klass)) CodeUnit::keep(klass.unit);
   // An error handler that throws at a deprecation does not undo the declaration.
   const bool is_complete = klass.destroy_instance != nullptr && !linker.has_open_checks();
-  if (vm.failure == Failure::Exception && is_complete) vm.registry.add_class(code.name, klass);
+  if (vm.failures.kind == Failure::Exception && is_complete) vm.registry.add_class(code.name, klass);
   if (vm.failed() || (is_hoisted && linker.has_open_checks())) return nullptr;
   klass.traits |= Class::IsLinking;
   if (!vm.registry.add_class(code.name, klass)) return name_is_free(vm, code) ? &klass : nullptr;
@@ -305,6 +305,8 @@ Class& link_builtin_class(Vm& vm, const BuiltinClass& entry, ClassCode& code) {
   linker.load_ancestors();
   for (const Builtin* row : methods) linker.add_method(*vm.registry.make_native(row->signature, row->function, &klass));
   linker.link();
+  if (entry.native_type != nullptr && entry.native_type->destroy != nullptr)
+    klass.destroy_instance = entry.native_type->destroy;
   return klass;
 }
 

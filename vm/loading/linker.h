@@ -10,12 +10,10 @@ namespace minphp {
 Class* declare_class(Vm& vm, const ClassCode& code);
 // The one class for the declaration of an anonymous one.
 Class* declare_anonymous_class(Vm& vm, const ClassCode& code);
-// The same as declare_class before its file runs, if all that it needs is there already.
+// Declares the class before its file runs, as PHP does if all that it needs is there already.
 void hoist_class(Vm& vm, const ClassCode& code);
 // Whether a declaration of the name is waiting for its ancestors or its checks.
 bool is_being_declared(Vm& vm, const String& name);
-// `code` is empty, and gets the declaration.
-Class& link_builtin_class(Vm& vm, const BuiltinClass& entry, ClassCode& code);
 
 // "Cannot redeclare class A (previously declared in ...)"
 std::string redeclaration_message(const Class& existing, std::string_view name);

@@ -7,10 +7,8 @@ namespace minphp {
 
 // Loads the file and makes it the innermost frame, in the scope of `caller` or the global one. Null on failure.
 Frame* enter_script(Vm& vm, const CompiledFile& file, Frame* caller, std::string_view included_by);
-// The same for include and its like. Without a frame to run, `result` is what they give.
+// As enter_script, for include, require and eval. Without a frame to run, `result` is what they give.
 Frame* enter_included(Vm& vm, IncludeKind kind, const Value& path_or_code, Frame* caller, Value& result);
-// Releases all that the frame holds, and frees it unless globals lie in it.
-void release_script(Vm& vm, Frame& frame);
 
 // A ParseError keeps its column in the extra of its line's slot, above the bits of Object::SlotState.
 inline constexpr int column_shift = 2;

@@ -3,11 +3,14 @@
 
 #include <cstring>
 
+#include "vm/engine/code_store.h"
+#include "vm/engine/scoped_functions.h"
 #include "vm/engine/vm.h"
 #include "vm/loading/linker.h"
 #include "vm/loading/script_frames.h"
 #include "vm/scheduling/loop.h"
 #include "vm/semantics/binding.h"
+#include "vm/semantics/calls.h"
 #include "vm/semantics/exceptions.h"
 
 namespace minphp {
@@ -21,8 +24,10 @@ class EngineEnvironment final : public CompileEnvironment {
     const Builtin* row = vm_.registry.find_standard_function(name);
     return row != nullptr && !row->takes_references;
   }
-  [[nodiscard]] bool native_stack_is_low() override { return vm_.native_stack_is_low(); }
-  [[nodiscard]] bool must_stop(std::size_t bytes) override { return vm_.must_stop() || !vm_.heap.admit_scratch(bytes); }
+  [[nodiscard]] bool native_stack_is_low() override { return vm_.stack_guard.is_low(); }
+  [[nodiscard]] bool must_stop(std::size_t bytes) override {
+    return vm_.limits.must_stop() || !vm_.heap.admit_scratch(bytes);
+  }
 
  private:
   Vm& vm_;
@@ -48,7 +53,7 @@ void report(Vm& vm, const CompiledFile& file, const SourceMessage& message) {
 
 Function& script_function(Vm& vm, const FunctionCode& code, Class* scope) {
   Function& function = function_in_scope(vm, code, scope);
-  if (!is_prepared(function)) prepare(vm, function);
+  if (!function.is_prepared()) prepare(vm, function);
   for (Value& variable : function.statics) variable = {};
   return function;
 }
@@ -61,16 +66,30 @@ std::shared_ptr<CompiledFile> compile_for(Vm& vm, std::string_view source, Compi
   options.detects_races = vm.states.find<DetectsRaces>() != nullptr;
   std::shared_ptr<CompiledFile> file = compile(source, options, environment);
   // If the compiler was stopped, the limit's fatal error takes the place of the file's message.
-  if (file->script == nullptr) vm.check_limits();
+  if (file->script == nullptr) vm.limits.check();
   constexpr std::size_t bytes_per_step = 16;
-  vm.spend(source.size() / bytes_per_step);
+  vm.limits.spend(source.size() / bytes_per_step);
   return file;
+}
+
+LoadedFile compile_once(Vm& vm, std::string_view source, CompileOptions options, Declarations declarations) {
+  CodeStore& store = vm.registry.code();
+  // Longer than an address, which is the other kind of key.
+  std::string key = concat(options.path, std::string_view("\0source:", 8), options.returns_one ? "1" : "0", source);
+  if (const CodeUnit* known = store.find(key)) return LoadedFile(*known->file);
+  const LoadedFile loaded = store.take(compile_for(vm, source, options));
+  const CompiledFile& file = loaded;
+  // A source that was too deep for the stack may fit the next time.
+  const bool is_reusable = file.unit != nullptr && file.script != nullptr && !vm.failed() &&
+                           (declarations == Declarations::Kept || (file.classes.empty() && file.hoisted.empty()));
+  if (is_reusable) store.remember(*file.unit, std::move(key));
+  return loaded;
 }
 
 bool load_file(Vm& vm, const CompiledFile& file) {
   // An error handler that hears of a deprecation in the file may need the very class that the file declares.
-  const bool declares_first =
-      file.script != nullptr && vm.error_handlers().has_handler() && !file.path.view().ends_with("eval()'d code");
+  const bool declares_first = file.script != nullptr && vm.diagnostics.error_handlers().has_handler() &&
+                              !file.path.view().ends_with("eval()'d code");
   const auto report_all = [&] {
     for (const SourceMessage& message : file.messages) report(vm, file, message);
   };
@@ -92,10 +111,8 @@ Frame* enter_script(Vm& vm, const CompiledFile& file, Frame* caller, std::string
   Function& function = script_function(vm, *file.script, caller != nullptr ? caller->scope() : nullptr);
   SymbolTable& symbols = caller != nullptr ? symbols_of(vm, *caller) : vm.globals;
   auto* frame = static_cast<Frame*>(std::memset(vm.heap.allocate(function.frame_bytes), 0, function.frame_bytes));
-  frame->function = &function;
-  frame->caller = vm.frame;
+  frame->begin(function, vm.frame, 0, Frame::IsScript);
   frame->pc = function.entry;
-  frame->flags = Frame::IsScript;
   if (caller != nullptr) frame->self = caller->self;
   FrameExtras& extras = frame->ensure_extras();
   extras.symbols = &symbols;
@@ -116,16 +133,6 @@ Frame* enter_script(Vm& vm, const CompiledFile& file, Frame* caller, std::string
   }
   if (frame->argument_count != 0) symbols.adopt_block(frame, function.frame_bytes);
   return vm.frame = frame;
-}
-
-void release_script(Vm& vm, Frame& frame) {
-  release_slots(frame.slots() + frame.function->local_count, frame.slots() + frame.slot_count());
-  const std::unique_ptr<FrameExtras> extras(frame.extras);  // It holds the code.
-  Function& function = *frame.function;
-  frame.self = {};
-  const bool holds_globals = frame.argument_count != 0;
-  if (!holds_globals) vm.heap.free(&frame, function.frame_bytes);
-  for (Value& variable : function.statics) variable = {};
 }
 
 Value run_file(Vm& vm, const CompiledFile& file) {

@@ -1,4 +1,7 @@
-// Compiling, running and ending scripts: what a host does with an engine.
+// Compiling and running scripts
+//
+// A source becomes a CompiledFile, which the engine takes into its CodeStore. Loading the file reports its diagnostics
+// and declares its functions and classes. Running it makes a frame for its top-level code; see script_frames.h.
 #pragma once
 
 #include <memory>
@@ -15,6 +18,12 @@ namespace minphp {
 // Compiles with the engine's built-ins and settings. Errors are reported only when the file is run or checked.
 std::shared_ptr<CompiledFile> compile_for(Vm& vm, std::string_view source, CompileOptions options);
 
+// In PHP, each include or eval of a declaration makes another class. A host's source keeps the one that it has made.
+enum class Declarations : bool { Renewed, Kept };
+
+// Compiles the source and has the engine take the file in, unless the engine still has it from before.
+LoadedFile compile_once(Vm& vm, std::string_view source, CompileOptions options, Declarations declarations);
+
 // Below, the file is one that the engine has taken in: see CodeStore and Registry::retain.
 
 // Reports the file's diagnostics and declares what it hoists, as `php -l` does. False on failure.
@@ -26,11 +35,5 @@ Value run_file(Vm& vm, const CompiledFile& file);
 Value include(Vm& vm, IncludeKind kind, const Value& path_or_code, Frame* caller);
 // The real path that `include` would open, by include_path and the running script's folder.
 std::optional<std::string> resolve_include_path(Vm& vm, std::string_view path);
-
-// Deals with what is pending as PHP does at the top level: the exception handler, or the "Uncaught" error.
-// It sets Vm::exit_status, and nothing is pending afterwards.
-void settle_failure(Vm& vm);
-// Ends the script: the ShutdownPhase steps, with the destructors among them. Output is flushed.
-void shut_down(Vm& vm);
 
 }  // namespace minphp

@@ -2,6 +2,7 @@
 #include <algorithm>
 
 #include "vm/loading/class_linker.h"
+#include "vm/semantics/constants.h"
 #include "vm/semantics/operators.h"
 #include "vm/semantics/type_checks.h"
 

@@ -60,7 +60,7 @@ Variance::Pending::~Pending() {
 
 void Variance::Pending::abandon() const {
   const auto& relied_on = vm_.state<PendingClasses>().relied_on;
-  if (vm_.failure != Failure::Exception || std::ranges::find(relied_on, &code_) == relied_on.end()) return;
+  if (vm_.failures.kind != Failure::Exception || std::ranges::find(relied_on, &code_) == relied_on.end()) return;
   const String text = to_string(vm_, vm_.take_failure().exception);
   vm_.fatal("During inheritance of ", code_.name, " with variance dependencies: Uncaught ", text);
 }
@@ -173,7 +173,7 @@ void Variance::load_missing(const Class& linked) {
   while (!has_loaded_all_ && loaded_count_ < missing_.size()) {
     const String name = missing_[loaded_count_++];
     if (loaded(name) == nullptr) vm_.registry.find_class(name, ClassLookup::ShortNames);
-    if (vm_.failure != Failure::Exception) continue;
+    if (vm_.failures.kind != Failure::Exception) continue;
     const String text = to_string(vm_, vm_.take_failure().exception);
     vm_.raise_at(level::error,
                  concat("During inheritance of ", linked.name, ", while autoloading ", name, ": Uncaught ", text),

@@ -7,6 +7,7 @@
 #include <vector>
 
 #include "lang/values/name_map.h"
+#include "vm/model/code_unit.h"
 #include "vm/model/function.h"
 
 namespace minphp {
@@ -33,6 +34,12 @@ struct Property {
   [[nodiscard]] bool is_typed() const { return code->type.is_declared(); }
   [[nodiscard]] bool has_hooks() const { return get_hook != nullptr || set_hook != nullptr; }
   [[nodiscard]] bool is_virtual() const { return slot == no_slot && !is(modifier::is_static); }
+  // For code that may write the property and meets no hook: whether assigning `value` is a plain store into `stored`,
+  // its slot. If not, write_property() must coerce it, call __set, write through a reference or refuse.
+  [[nodiscard, gnu::always_inline]] bool takes_plainly(const Value& stored, const Value& value) const {
+    if (!type.accepts_quickly(value)) return false;
+    return stored.is_undefined() ? stored.extra() == 0 : !is(modifier::is_readonly) && !stored.is_reference();
+  }
 };
 
 struct ClassConstant {
@@ -131,18 +138,17 @@ class Class : public ClassHeader {
   [[nodiscard]] bool is_subtype_of(std::string_view builtin_name) const;
 };
 
+// A value that stands for the class, as the `static` of a call does. It is not counted, so the class must stay.
+inline Value class_value(Class& klass) {
+  CodeUnit::keep(klass.unit);
+  return Value::pointing(tag::of(Type::Class), &klass);
+}
+
 // Whether code in `scope`, which may be null, may use the member.
 bool is_accessible(const Function& method, const Class* scope);
 bool is_accessible(const Property& property, const Class* scope);
 bool is_accessible(const ClassConstant& constant, const Class* scope);
 // "public", "protected" or "private".
 std::string_view visibility_name(std::uint32_t modifiers);
-
-// Evaluates constants, defaults and static properties, once. False on failure.
-bool initialize_class(Vm& vm, Class& klass);
-// Undefined on failure. An enum case's value is its object.
-const Value& constant_value(Vm& vm, ClassConstant& constant);
-// `Class::NAME` as code in `scope` reads it, with its errors and deprecations.
-Value read_class_constant(Vm& vm, Class& klass, std::string_view name, const Class* scope);
 
 }  // namespace minphp

@@ -18,12 +18,21 @@
 namespace minphp {
 
 class Class;
-class CodeStore;
 struct Function;
+
+// What a unit tells the store that it is in.
+class CodeAccount {
+ public:
+  virtual void unit_grew(std::size_t bytes) = 0;
+  virtual void unit_fell_idle(std::size_t weight) = 0;
+
+ protected:
+  ~CodeAccount() = default;
+};
 
 class CodeUnit {
  public:
-  explicit CodeUnit(CodeStore& store);
+  explicit CodeUnit(CodeAccount& account);
   CodeUnit(const CodeUnit&) = delete;
   CodeUnit& operator=(const CodeUnit&) = delete;
   ~CodeUnit();
@@ -53,7 +62,7 @@ class CodeUnit {
 
   void fall_idle();
 
-  CodeStore& store_;
+  CodeAccount& account_;
   std::uint32_t holders_ = 0;
   bool is_kept_ = false;
   bool awaits_sweep_ = false;

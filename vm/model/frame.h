@@ -1,4 +1,8 @@
-// One call in progress: a header, then the locals, then the temporaries.
+// Frames
+//
+// A frame is one call in progress: a header, then a slot for each local, then one for each temporary. Instructions name
+// a slot by its distance in bytes from the header. A call's frame lies on its coroutine's VmStack, a generator's in the
+// generator object, and a script's in a block of the heap.
 //
 // A temporary that is not in use never has the counted flag, and nor has any slot above the top of the VM stack. So a
 // call clears no temporaries, and the unwinder and the collector need no table of which are live. Headers keep to the
@@ -8,6 +12,10 @@
 #include <cstdint>
 #include <memory>
 #include <span>
+
+#include <absl/functional/function_ref.h>
+
+#include <algorithm>
 
 #include "lang/values/array.h"
 #include "vm/model/code_unit.h"
@@ -58,6 +66,14 @@ struct Frame {
     const void* native_return;  // otherwise valid with HasNativeCaller
   };
 
+  // Every frame starts here. `self`, `pc` and the slots are left to the caller.
+  [[gnu::always_inline]] void begin(Function& called, Frame* calling, std::uint32_t count, std::uint32_t first_flags) {
+    function = &called;
+    caller = calling;
+    flags = first_flags;
+    argument_count = count;
+  }
+
   [[nodiscard]] bool has(std::uint32_t flag) const { return (flags & flag) != 0; }
   [[nodiscard]] Value* slots() { return reinterpret_cast<Value*>(this + 1); }
   [[nodiscard]] const Value* slots() const { return reinterpret_cast<const Value*>(this + 1); }
@@ -82,11 +98,75 @@ struct Frame {
   // As func_get_arg() and func_get_args() give them. `position` is below `argument_count`.
   [[nodiscard]] Value argument(std::uint32_t position) const;
   [[nodiscard]] Array arguments(Heap& heap) const;
+  // A built-in's arguments from position `first` on, followed by the named ones that it has no parameter for.
+  [[nodiscard]] Array variadic_arguments(Heap& heap, std::size_t first) const;
   // Those past the fixed parameters that are not surplus(). Unknown named ones have string keys.
   [[nodiscard]] const ArrayData& extra_arguments() const;
   ArrayData& edit_extra_arguments(Heap& heap);
   FrameExtras& ensure_extras();
 };
 static_assert(sizeof(Frame) == first_slot_offset);
+
+// Leaves no slot with the counted flag. Destructors can run.
+[[gnu::always_inline]] inline void release_slots(Value* slot, const Value* end) {
+  for (; slot != end; ++slot) {
+    if (!slot->is_counted()) continue;
+    slot->set_tag(tag::undefined);
+    release(slot->counted());
+  }
+}
+
+// As release_slots(), up to the first slot that needs more than a decrement, which it gives. It makes no call, and so
+// spills no register.
+[[gnu::always_inline]] inline Value* release_simple_slots(Value* slot, const Value* end) {
+  for (; slot != end; ++slot) {
+    if (!slot->is_counted()) continue;
+    if (slot->counted()->is_unique() || slot->counted()->may_become_suspect()) break;
+    --slot->counted()->count;
+    slot->set_tag(tag::undefined);
+  }
+  return slot;
+}
+
+// Every frame ends here. It releases the slots up to `end`, the extras, `self` and the closure, which is the order in
+// which PHP runs their destructors. `flags` are the frame's own, less HasClosure if that is to stay.
+[[gnu::always_inline]] inline void release_frame(Frame& frame, const Value* end, std::uint32_t flags) {
+  if (Value* const rest = release_simple_slots(frame.slots(), end); rest != end) [[unlikely]] {
+    release_slots(rest, end);
+  }
+  if ((flags & Frame::HasExtras) != 0) [[unlikely]] {
+    frame.flags &= ~Frame::HasExtras;
+    delete frame.extras;
+  }
+  release_slots(&frame.self, &frame.self + 1);
+  if ((flags & Frame::HasClosure) != 0) [[unlikely]] {
+    frame.flags &= ~Frame::HasClosure;
+    release(reinterpret_cast<Counted*>(frame.closure));
+  }
+}
+
+// A script's frame shares its variables with a scope, so it releases only its temporaries and its header. It is then
+// freed, unless the cells of globals lie in it.
+void release_script(Heap& heap, Frame& frame);
+
+// For assertions. A frame of PHP code that returns must have consumed its temporaries, since nothing releases them.
+inline bool no_temporary_is_counted(const Frame& frame) {
+  const std::span<const Value> slots(frame.slots(), (frame.function->frame_bytes - sizeof(Frame)) / sizeof(Value));
+  return std::ranges::none_of(slots.subspan(frame.function->local_count), &Value::is_counted);
+}
+
+// Shows the collector all that the frame holds.
+void trace_frame(const Frame& frame, Tracer& tracer);
+// Shows it only the closure and the extras.
+void trace_frame_header(const Frame& frame, Tracer& tracer);
+
+// The frames of all of an engine's coroutines, those of running generators among them.
+class LiveFrames {
+ public:
+  virtual void for_each_frame(absl::FunctionRef<void(Frame&)> visit) const = 0;
+
+ protected:
+  ~LiveFrames() = default;
+};
 
 }  // namespace minphp

@@ -72,6 +72,7 @@ struct Function {
   std::vector<Value> default_storage;
 
   [[nodiscard]] bool is(std::uint32_t modifier) const { return (modifiers & modifier) != 0; }
+  [[nodiscard]] bool is_prepared() const { return defaults != nullptr; }
   [[nodiscard]] bool is_builtin() const { return code->file == nullptr; }
   [[nodiscard]] bool is_closure() const { return code->kind == FunctionCode::Kind::Closure; }
   // The parameter that takes the argument at `position`, from 0, or null.
@@ -80,8 +81,5 @@ struct Function {
   // "Class::method" or "function".
   [[nodiscard]] std::string qualified_name() const;
 };
-
-// Evaluates a constant expression as if it stood in `scope`. Undefined on failure.
-Value evaluate(Vm& vm, const Initializer& initializer, Class* scope);
 
 }  // namespace minphp

@@ -1,7 +1,12 @@
-// What instructions remember in the words that follow them. All of it starts as zeros.
+// Inline caches
+//
+// An instruction that looks something up by name remembers the answer in the words that follow it, together with the
+// class for which that holds. Each engine has its own copy of a function's instructions for this, and all caches start
+// as zeros. Sites that meet many classes or names share the engine's MethodCache.
 #pragma once
 
 #include "vm/model/object.h"
+#include "vm/model/operands.h"
 
 namespace minphp {
 
@@ -31,7 +36,6 @@ struct StaticCache {
 struct PropertyCache {
   const ClassHeader* klass;
   std::uint32_t offset;  // of the slot from the object
-  bool is_readonly;
   const Property* property;
   const ClassHeader* dynamic_class;  // one in which the name is not declared
 
@@ -50,6 +54,15 @@ struct PropertyCache {
     if (!object.is_object() || &object.as_object().klass() != dynamic_class) return nullptr;
     const ArrayData* table = object.as_object().dynamic_properties.get();
     return table != nullptr ? table->find_verbatim(name.as_string().get()) : nullptr;
+  }
+  // The slot, declared or dynamic, if `$object->name = $value` is no more than a store into it. Otherwise null.
+  [[gnu::always_inline]] Value* slot_to_assign(const Value& object, const Value& name, const Value& value) const {
+    if (Value* declared = slot_in(object)) [[likely]] {
+      return property->takes_plainly(*declared, value) ? declared : nullptr;
+    }
+    Value* dynamic = dynamic_slot_in(object, name);
+    if (dynamic == nullptr || dynamic->is_reference() || !is_plain(value)) return nullptr;
+    return object.as_object().dynamic_properties->is_unique() ? dynamic : nullptr;
   }
 };
 static_assert(sizeof(PropertyCache) == 2 * sizeof(Instruction));

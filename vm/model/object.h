@@ -5,7 +5,6 @@
 #include <span>
 
 #include "lang/values/array.h"
-#include "vm/engine/callable.h"
 #include "vm/model/class.h"
 
 namespace minphp {
@@ -17,7 +16,7 @@ class Object : public ObjectHeader {
   enum Flag : std::uint8_t {
     SkipsDestructor = 2,  // it has run, or the constructor has not finished
     IsEmptied = 4,        // the collector has released what it held
-    IsWeaklyHeld = 8,     // see vm/engine/weak_table.h
+    IsWeaklyHeld = 8,     // see vm/semantics/weak_table.h
     // Without either of these, no __get or its like is running on it. The second is never cleared.
     IsInMagic = 16,
     HasNestedMagic = 32,
@@ -62,13 +61,5 @@ class Object : public ObjectHeader {
 static_assert(sizeof(Object) == 32);
 
 using ObjectRef = Ref<Object>;
-
-// An instance with default properties, on which no constructor has run. Null on failure, as for an abstract class.
-ObjectRef instantiate(Vm& vm, Class& klass);
-ObjectRef instantiate(Vm& vm, std::string_view builtin_name);
-// `new`, without the check of the constructor's visibility. String keys are named arguments.
-ObjectRef construct(Vm& vm, Class& klass, const Array& arguments);
-// `clone`, as code in `scope` does it. `changes` are the properties to set afterwards.
-ObjectRef clone_object(Vm& vm, Object& original, Class* scope, const Array& changes = {});
 
 }  // namespace minphp

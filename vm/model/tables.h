@@ -90,7 +90,4 @@ struct Module {
   std::span<const Builtins* const> parts;
 };
 
-// The classes and settings that the language itself needs. Every engine's modules include it.
-extern const Module language_module;
-
 }  // namespace minphp

@@ -2,7 +2,7 @@
 
 #include <typeinfo>
 
-#include "vm/builtins/builtin.h"
+#include "vm/scheduling/switchboard.h"
 
 namespace minphp {
 namespace {
@@ -13,121 +13,14 @@ struct StrandedFibers : ModuleState {
   std::vector<ObjectRef> all;
 };
 
-FiberCoroutine& coroutine_of(const Call& call) { return call.state<Fiber>().coroutine; }
-
-Failed fiber_error(const Call& call, std::string_view message) { return call.vm().throw_new("FiberError", message); }
-
-bool may_switch(const Call& call) {
-  if (call.vm().switch_blockers > 0) fiber_error(call, "Cannot switch fibers in current execution context");
-  return call.vm().switch_blockers == 0;
-}
-
-void attach(Vm& vm, FiberCoroutine& fiber) {
-  fiber.status = Status::Running;
-  fiber.resumer = &vm.coroutine();
-  fiber.set_resumer_frame(vm.frame);
-  fiber.share_context(&vm.context());
-}
-
-Value take_yielded(Vm& /*vm*/, Frame& frame) {
-  FiberCoroutine& fiber = frame.self.as_object().state<Fiber>().coroutine;
-  return fiber.status == Status::Suspended ? std::move(fiber.passed) : Value(nullptr);
-}
-
-Value take_resumed(Vm& vm, Frame& /*frame*/) { return std::move(static_cast<FiberCoroutine&>(vm.coroutine()).passed); }
-
-// The frame of the calling method holds the object meanwhile.
-bool transfer_to(const Call& call, FiberCoroutine& fiber) {
-  if (!call.vm().request_switch(fiber, take_yielded)) return false;
-  attach(call.vm(), fiber);
-  return true;
-}
-
-Result<void> construct_fiber(Call& call, const Callable& body) {
-  Fiber& fiber = call.state<Fiber>();
-  if (fiber.body || fiber.coroutine.status != Status::Unstarted)
-    return fiber_error(call, "Cannot call constructor twice");
-  fiber.body = body;
-  return {};
-}
-
-Failed start(Call& call, NamedVariadic rest) {
-  Fiber& fiber = call.state<Fiber>();
-  if (!may_switch(call)) return {};
-  if (fiber.coroutine.status != Status::Unstarted || !fiber.body)
-    return fiber_error(call, "Cannot start a fiber that has already been started");
-  if (transfer_to(call, fiber.coroutine)) fiber.coroutine.start(fiber.body, std::move(rest.arguments));
-  return {};
-}
-
-bool resume_with_nothing(Call& call) {
-  if (!may_switch(call)) return false;
-  if (coroutine_of(call).status == Status::Suspended) return transfer_to(call, coroutine_of(call));
-  fiber_error(call, "Cannot resume a fiber that is not suspended");
-  return false;
-}
-
-Failed resume(Call& call, const Value& value) {
-  if (resume_with_nothing(call)) coroutine_of(call).passed = value;
-  return {};
-}
-
-Failed throw_into(Call& call, Object& exception) {
-  return resume_with_nothing(call) ? call.vm().throw_object(ObjectRef(&exception)) : Failed{};
-}
-
-Failed suspend(Call& call, const Value& value) {
-  FiberCoroutine* fiber = current_fiber(call.vm());
-  if (fiber == nullptr) return fiber_error(call, "Cannot suspend outside of a fiber");
-  if (fiber->is_being_destroyed) return fiber_error(call, "Cannot suspend in a force-closed fiber");
-  if (!may_switch(call) || !call.vm().request_switch(*fiber->resumer, take_resumed)) return {};
-  fiber->status = Status::Suspended;
-  fiber->resumer = nullptr;
-  fiber->set_resumer_frame(nullptr);
-  fiber->passed = value;
-  return {};
-}
-
-Result<Value> get_return(Call& call) {
-  const FiberCoroutine& fiber = coroutine_of(call);
-  if (fiber.status == Status::Returned) return fiber.passed;
-  static constexpr std::string_view reasons[] = {"has not been started", "has not returned",
-                                                 "has not returned",     "",
-                                                 "threw an exception",   "exited with a fatal error"};
-  return fiber_error(
-      call, concat("Cannot get fiber return value: The fiber ", reasons[static_cast<std::size_t>(fiber.status)]));
-}
-
-bool is_started(Call& call) { return coroutine_of(call).status != Status::Unstarted; }
-bool is_suspended(Call& call) { return coroutine_of(call).status == Status::Suspended; }
-bool is_running(Call& call) { return coroutine_of(call).status == Status::Running; }
-bool is_terminated(Call& call) { return coroutine_of(call).status >= Status::Returned; }
-
-ObjectRef get_current(Call& call) {
-  const FiberCoroutine* fiber = current_fiber(call.vm());
-  return fiber != nullptr ? ObjectRef(&fiber->object) : nullptr;
-}
-
-Failed refuse_construction(Call& call) {
-  return call.vm().throw_error(
-      "The \"FiberError\" class is reserved for internal use and cannot be manually instantiated");
-}
-
-constexpr auto methods = builtin_table(
-    builtin<construct_fiber>("__construct(callable $callback)"), builtin<start>("start(mixed ...$args): mixed"),
-    builtin<resume>("resume(mixed $value = null): mixed"), builtin<get_return>("getReturn(): mixed"),
-    builtin<throw_into>("throw(Throwable $exception): mixed"), builtin<is_started>("isStarted(): bool"),
-    builtin<is_suspended>("isSuspended(): bool"), builtin<is_running>("isRunning(): bool"),
-    builtin<is_terminated>("isTerminated(): bool"), builtin<suspend>("static suspend(mixed $value = null): mixed"),
-    builtin<get_current>("static getCurrent(): ?Fiber"));
-constexpr auto error_methods = builtin_table(builtin<refuse_construction>("__construct()"));
-
-constexpr auto classes = builtin_table(builtin_class<Fiber>("final class Fiber; sealed unserializable", methods),
-                                       builtin_class("final class FiberError extends Error", error_methods));
-
 }  // namespace
 
-extern constexpr Builtins fiber_builtins{.classes = classes};
+void FiberCoroutine::attach_to_resumer() {
+  status = Status::Running;
+  resumer = &vm_.coroutine();
+  set_resumer_frame(vm_.frame);
+  share_context(&vm_.context());
+}
 
 FiberCoroutine* current_fiber(const Vm& vm) {
   Coroutine& running = vm.coroutine();
@@ -136,8 +29,8 @@ FiberCoroutine* current_fiber(const Vm& vm) {
 
 Coroutine& FiberCoroutine::finished(Value result) {
   object.state<Fiber>().body = {};
-  if (vm_.failure == Failure::Unwind && is_being_destroyed) vm_.take_failure();
-  status = vm_.failure == Failure::Fatal ? Status::Bailed : vm_.failed() ? Status::Threw : Status::Returned;
+  if (vm_.failures.kind == Failure::Unwind && is_being_destroyed) vm_.take_failure();
+  status = vm_.failures.kind == Failure::Fatal ? Status::Bailed : vm_.failed() ? Status::Threw : Status::Returned;
   passed = result.is_undefined() ? Value(nullptr) : std::move(result);
   object.flags |= Object::SkipsDestructor;
   return *std::exchange(resumer, nullptr);
@@ -146,11 +39,11 @@ Coroutine& FiberCoroutine::finished(Value result) {
 void Fiber::finalize(Vm& vm, Object& self) {
   if (coroutine.status != Status::Suspended) return;
   coroutine.is_being_destroyed = true;
-  attach(vm, coroutine);
+  coroutine.attach_to_resumer();
   coroutine.set_resumer_frame(nullptr);  // No call of the script's has resumed it.
-  const bool runs_finally = vm.runs_destructors;
-  vm.failure = runs_finally ? Failure::Unwind : Failure::Fatal;
-  vm.switch_to(coroutine);
+  const bool runs_finally = vm.destructors.are_enabled;
+  vm.failures.kind = runs_finally ? Failure::Unwind : Failure::Fatal;
+  vm.coroutines.switchboard->switch_to(coroutine);
   if (!runs_finally) vm.take_failure();
   // The switch was refused, so it must last until the engine unwinds every stack.
   if (coroutine.status == Status::Running) vm.state<StrandedFibers>().all.emplace_back(&self);

@@ -2,7 +2,7 @@
 #pragma once
 
 #include "vm/engine/coroutine.h"
-#include "vm/model/native_state.h"
+#include "vm/semantics/native_state.h"
 
 namespace minphp {
 
@@ -11,6 +11,9 @@ class FiberCoroutine final : public Coroutine {
   enum class Status : std::uint8_t { Unstarted, Running, Suspended, Returned, Threw, Bailed };
 
   FiberCoroutine(Vm& vm, Object& fiber) : Coroutine(vm), object(fiber) {}
+
+  // Makes the running coroutine its resumer, just before the switch.
+  void attach_to_resumer();
 
   Object& object;
   Coroutine* resumer = nullptr;  // while it runs
@@ -26,6 +29,8 @@ class FiberCoroutine final : public Coroutine {
 FiberCoroutine* current_fiber(const Vm& vm);
 
 struct Fiber final : NativeState {
+  static constexpr bool owns_coroutine = true;
+
   explicit Fiber(Vm& vm) : coroutine(vm, Object::holding(*this)) {}
 
   // Runs the finally blocks that it is suspended in. After a fatal error it only unwinds.

@@ -30,12 +30,12 @@ Wake wait_holding_thread(Loop& loop, Deadline deadline) {
   Vm& vm = loop.vm();
   Strand& self = loop.current();
   if (!loop.park(never)) return Wake::Failed;
-  vm.flush_output();
+  vm.output.flush();
   do {
     const std::int64_t span = std::clamp<std::int64_t>(
-        std::min(deadline, vm.deadline_nanoseconds()) - monotonic_nanoseconds(), 0, longest_sleep);
+        std::min(deadline, vm.limits.time.deadline()) - monotonic_nanoseconds(), 0, longest_sleep);
     loop.reactor().poll(span, true);
-  } while (self.state() == Strand::State::Waiting && monotonic_nanoseconds() < deadline && vm.check_limits() &&
+  } while (self.state() == Strand::State::Waiting && monotonic_nanoseconds() < deadline && vm.limits.check() &&
            !vm.failed());
   if (self.state() == Strand::State::Waiting) loop.wake(self, Wake::TimedOut);
   loop.begin_turn(self);

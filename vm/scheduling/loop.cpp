@@ -22,11 +22,11 @@ constexpr std::int32_t longest_poll_period = 64;
 Loop::Loop(Vm& vm) : timers(vm.heap), strands(vm.heap), vm_(vm) {
   main_.id = Strand::main_id;
   main_.state_ = Strand::State::Running;
-  vm.preemptor = this;
+  vm.coroutines.loop = this;
 }
 
 Loop::~Loop() {
-  vm_.preemptor = nullptr;
+  vm_.coroutines.loop = nullptr;
   std::vector<Strand*> left;
   for (const std::int64_t id : strands.ids()) left.push_back(strands.find(id));
   for (Strand* strand : left) remove(*strand);
@@ -43,7 +43,7 @@ bool Loop::is_alone(Vm& vm) {
 
 Reactor& Loop::reactor() {
   if (!reactor_) reactor_ = std::make_unique<Reactor>(*this);
-  vm_.has_leftovers = true;
+  vm_.housekeeping.has_leftovers = true;
   return *reactor_;
 }
 
@@ -84,16 +84,16 @@ void Loop::poll_events(std::int64_t now) {
 }
 
 void Loop::sleep_until_event() {
-  vm_.flush_output();
+  vm_.output.flush();
   if (vm_.failed()) return;
   watch_for_quit();
-  const Deadline limit = vm_.deadline_nanoseconds();
+  const Deadline limit = vm_.limits.time.deadline();
   std::int64_t now = monotonic_nanoseconds();
   const std::int64_t span = std::clamp<std::int64_t>(std::min(timers.earliest(), limit) - now, 0, longest_sleep);
   reactor().poll(span, true);
   now = last_poll_at_ = monotonic_nanoseconds();
   timers.expire_until(now);
-  if (now >= limit || vm_.interrupted) vm_.check_limits();
+  if (now >= limit || vm_.limits.interrupted) vm_.limits.check();
 }
 
 // Nothing is ready, and nothing outside can change that.
@@ -118,7 +118,7 @@ bool Loop::report_new_deadlock() {
   }
   if (asleep.empty()) return false;
   show_report(vm_, level::error, describe_deadlock(asleep), position_of(*asleep.front()));
-  if (vm_.exit_status == 0) vm_.exit_status = 255;
+  if (vm_.failures.exit_status == 0) vm_.failures.exit_status = 255;
   return true;
 }
 
@@ -138,7 +138,7 @@ void Loop::poll() {
     step_back();
     switch_to(choose());
   }
-  vm_.flush_output();
+  vm_.output.flush();
 }
 
 void Loop::watch_for_quit() {
@@ -161,7 +161,7 @@ void Loop::reach_safe_point() {
   }
   if (vm_.failed() || raise_interruption(*current_)) return;
   // preempt() is not asked beneath a built-in, as in a task, so there the native stack is kept.
-  if (has_outstayed(now) && !vm_.switchboard().has_no_native_frames() && !vm_.collector.running) {
+  if (has_outstayed(now) && !vm_.coroutines.switchboard->has_no_native_frames() && !vm_.collector.running) {
     step_back();
     switch_to(*ready_.first());
   }
@@ -180,7 +180,7 @@ void Loop::step_back() {
   round_seen_at_ = 0;
 }
 
-bool Loop::is_due() const { return time_slice != 0 && has_outstayed(monotonic_nanoseconds()); }
+bool Loop::is_due_for_preemption() const { return time_slice != 0 && has_outstayed(monotonic_nanoseconds()); }
 
 Coroutine& Loop::preempt() {
   step_back();
@@ -190,7 +190,7 @@ Coroutine& Loop::preempt() {
 // Unwinds with `failure` the strands that come from one entry, or else all.
 void Loop::abandon(Failure failure, std::optional<std::uint32_t> entry) {
   PendingFailure earlier = vm_.take_failure();
-  const int exit_status = vm_.exit_status;
+  const int exit_status = vm_.failures.exit_status;
   // A destructor may start more.
   for (bool goes_on = true; goes_on && !vm_.failed();) {
     std::vector<std::int64_t> ids = strands.ids();
@@ -202,7 +202,7 @@ void Loop::abandon(Failure failure, std::optional<std::uint32_t> entry) {
       if (strand == nullptr) continue;
       if (!strand->is_in_coroutine()) {
         discard(*strand);
-      } else if (vm_.switchboard().reserve_carrier()) {
+      } else if (vm_.coroutines.switchboard->reserve_carrier()) {
         vm_.restore_failure({failure, nullptr});
         hand_over(*strand);
       } else {
@@ -210,10 +210,10 @@ void Loop::abandon(Failure failure, std::optional<std::uint32_t> entry) {
         goes_on = false;
         strand->is_reported_ = true;
       }
-      if (vm_.failure != Failure::Fatal || failure == Failure::Fatal) vm_.take_failure();
+      if (vm_.failures.kind != Failure::Fatal || failure == Failure::Fatal) vm_.take_failure();
     }
   }
-  vm_.exit_status = exit_status;
+  vm_.failures.exit_status = exit_status;
   vm_.restore_failure(std::move(earlier));
 }
 
@@ -245,7 +245,7 @@ void Loop::start_afresh() {
 // Shutdown functions and destructors may start coroutines too, so every phase ends those that are left.
 void Loop::shut_down(Vm& vm, ShutdownPhase /*phase*/) {
   if (!ended_abruptly_) run_to_end();
-  if (vm.failure == Failure::Fatal) return;
+  if (vm.failures.kind == Failure::Fatal) return;
   abandon_strands();
   ended_abruptly_ = false;
 }

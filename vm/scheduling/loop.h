@@ -23,14 +23,14 @@ class Reactor;
 // While an engine has this state, what it compiles is checked for races between strands.
 struct DetectsRaces final : ModuleState {};
 
-class Loop final : public ModuleState, private Preemptor {
+class Loop final : public ModuleState, private LoopInterface {
  public:
   explicit Loop(Vm& vm);
   ~Loop() override;
 
   // Making it opens no descriptor.
-  static Loop& of(Vm& vm) { return vm.preemptor != nullptr ? *existing(vm) : vm.state<Loop>(); }
-  static Loop* existing(const Vm& vm) { return static_cast<Loop*>(vm.preemptor); }
+  static Loop& of(Vm& vm) { return vm.coroutines.loop != nullptr ? *existing(vm) : vm.state<Loop>(); }
+  static Loop* existing(const Vm& vm) { return static_cast<Loop*>(vm.coroutines.loop); }
   // Whether blocking the thread would hold up nothing else.
   static bool is_alone(Vm& vm);
 
@@ -89,12 +89,15 @@ class Loop final : public ModuleState, private Preemptor {
   void forked() override;
   // The engine calls it whenever its budget runs out. It may raise the running strand's interruption.
   void reach_safe_point();
+  // Whether the running strand has used up its time slice. If so, preempt() gives the coroutine to run instead.
+  [[nodiscard]] bool is_due_for_preemption() const;
+  Coroutine& preempt();
 
   // For the kinds of strand.
   // For what the running strand is making.
   Legacy legacy() {
-    vm_.has_leftovers = true;
-    return {current_->is_main() ? vm_.main_error_handlers : current_->error_handlers, current_->entry};
+    vm_.housekeeping.has_leftovers = true;
+    return {current_->is_main() ? vm_.diagnostics.main_error_handlers : current_->error_handlers, current_->entry};
   }
   // Gives it an id, unless it has one, and lists it in `strands`.
   void enrol(Strand& strand);
@@ -124,7 +127,7 @@ class Loop final : public ModuleState, private Preemptor {
     strand.is_woken_ = false;
     current_ = &strand;
     turn_seen_at_ = 0;
-    ++vm_.turn;
+    ++vm_.coroutines.turn;
   }
   // Starts the next turn, and gives the coroutine to switch to. A pending failure goes to the main script.
   Coroutine& pass_on();
@@ -154,8 +157,8 @@ class Loop final : public ModuleState, private Preemptor {
     Coroutine& obtain_coroutine() override { return loop().vm().main_coroutine(); }
   };
 
-  [[nodiscard]] bool is_due() const override;
-  Coroutine& preempt() override;
+  HandlerStack* strand_error_handlers() override { return current_->is_main() ? nullptr : &current_->error_handlers; }
+  [[nodiscard]] SourcePosition strand_origin() const override { return current_->origin; }
   void end_wait(Strand& strand);
   void unschedule(Strand& strand);
   void put_first(Strand& strand, Wake reason);

@@ -9,9 +9,9 @@
 #include <cerrno>
 #include <cstring>
 
-#include "vm/engine/descriptors.h"
 #include "vm/engine/host.h"
 #include "vm/scheduling/completion.h"
+#include "vm/system/descriptors.h"
 
 namespace minphp {
 namespace {

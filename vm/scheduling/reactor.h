@@ -13,7 +13,7 @@
 #include <memory>
 #include <vector>
 
-#include "vm/scheduling/descriptors.h"
+#include "vm/scheduling/readiness.h"
 #include "vm/scheduling/signals.h"
 
 namespace minphp {

@@ -42,7 +42,7 @@ class Routine final : public Coroutine, public Strand {
 
   // As in Swoole, what was deferred runs even after the report of an uncaught exception.
   void finish_unobserved(const Value& result) {
-    const bool has_thrown = vm_.failure == Failure::Exception;
+    const bool has_thrown = vm_.failures.kind == Failure::Exception;
     handle_uncaught();
     PendingFailure ending = has_thrown ? vm_.take_failure() : PendingFailure();
     run_deferred(result);
@@ -52,15 +52,15 @@ class Routine final : public Coroutine, public Strand {
 
   // Leaves nothing pending but what ends the script.
   void handle_uncaught() {
-    if (vm_.failure == Failure::Unwind) vm_.take_failure();
-    if (vm_.failure != Failure::Exception) return;
-    if (const Callable handler = vm_.exception_handlers.current().callable) {
+    if (vm_.failures.kind == Failure::Unwind) vm_.take_failure();
+    if (vm_.failures.kind != Failure::Exception) return;
+    if (const Callable handler = vm_.diagnostics.exception_handlers.current().callable) {
       handler.call(vm_, {vm_.take_failure().exception});
-      if (vm_.failure != Failure::Exception) return;
+      if (vm_.failures.kind != Failure::Exception) return;
     }
     const ObjectRef exception = vm_.take_failure().exception;
     String text = to_string(vm_, exception);
-    if (vm_.failure == Failure::Exception) {
+    if (vm_.failures.kind == Failure::Exception) {
       vm_.take_failure();
       text = exception->klass().name;
     }

@@ -3,8 +3,8 @@
 #include <unordered_map>
 #include <vector>
 
-#include "vm/scheduling/first_use.h"
 #include "vm/scheduling/loop.h"
+#include "vm/semantics/first_use.h"
 
 namespace minphp {
 namespace {

@@ -21,8 +21,6 @@ struct Frame;
 std::uint32_t begin_file_run(Vm& vm, const std::string& path);
 // The run lasts until end_file_run() of this frame. Without a frame it ends now.
 void attach_file_run(Vm& vm, std::uint32_t run, const Frame* frame);
-// For any script's frame, however it has ended.
-void end_file_run(Vm& vm, const Frame& frame);
 
 // Waits until the file's first run has ended, if the running strand should. True if the run has ended.
 bool await_file_run(Vm& vm, const std::string& path);

@@ -1,8 +1,8 @@
 #include "vm/scheduling/stack_reports.h"
 
-#include "vm/engine/error_log.h"
 #include "vm/engine/host.h"
 #include "vm/semantics/exceptions.h"
+#include "vm/system/error_log.h"
 
 namespace minphp {
 namespace {
@@ -70,7 +70,7 @@ void show_report(Vm& vm, int level, std::string text, SourcePosition position) {
   if (logs) log_line(vm, report.message);
   if (vm.host.take_diagnostic(report)) return;
   if (vm.settings.display_errors) {
-    vm.write_unfiltered(report.message);
+    vm.output.write_unfiltered(report.message);
   } else if (!logs) {
     vm.host.write_log(report.message);
   }

@@ -9,7 +9,7 @@
 namespace minphp {
 namespace {
 
-bool is_ending_script(const Vm& vm) { return vm.failure == Failure::Exit || vm.failure == Failure::Fatal; }
+bool is_ending_script(const Vm& vm) { return vm.failures.kind == Failure::Exit || vm.failures.kind == Failure::Fatal; }
 
 // Flushes output buffers, and frees here what may have destructors.
 void close_context(Vm& vm, CallContext& context) {
@@ -79,7 +79,7 @@ void Strand::clean_up() {
   CallContext* context = vm.coroutine().context_if_any();
   if (!extras_ && context == nullptr && error_handlers.empty()) return;
   // A fatal error stays pending, so that no PHP code runs.
-  PendingFailure earlier = vm.failure != Failure::Fatal ? vm.take_failure() : PendingFailure();
+  PendingFailure earlier = vm.failures.kind != Failure::Fatal ? vm.take_failure() : PendingFailure();
   // A destructor may ask for the context again.
   while (extras_ && (extras_->context || !extras_->deferred.empty())) {
     const ObjectRef values = std::move(extras_->context);

@@ -123,7 +123,7 @@ class Strand : protected Timer {
   std::int64_t last_child_id = 0;
   std::int64_t started_at = 0;
   SourcePosition origin;
-  HandlerStack error_handlers;  // see Vm::own_error_handlers
+  HandlerStack error_handlers;  // see Diagnostics::own_error_handlers
   // Lets whoever wakes it tell which wait this is. The end of the wait clears it.
   const void* awaited = nullptr;
   std::uint32_t joins = 0;   // how often it has waited for others to end

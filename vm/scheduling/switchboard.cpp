@@ -2,9 +2,9 @@
 
 #include <algorithm>
 
-#include "vm/interpreter/interpreter.h"
-#include "vm/interpreter/quick_calls.h"
-#include "vm/semantics/binding.h"
+#include "vm/engine/host_entry.h"
+#include "vm/model/operands.h"
+#include "vm/semantics/calls.h"
 
 namespace minphp {
 namespace {
@@ -30,22 +30,23 @@ void copy_stack(VmStack& to, const VmStack& from) {
 }  // namespace
 
 Switchboard::Switchboard(Vm& vm) : vm_(vm), main_(vm) {
-  vm.coroutine_ = &main_;
+  vm.coroutines.switchboard = this;
+  vm.coroutines.current = vm.coroutines.main = &main_;
   main_.started_ = true;
 }
 
 Switchboard::~Switchboard() {
   // What the running coroutine holds is as old as its last switch, and may name segments that have been freed since.
-  copy_stack(vm_.coroutine_->stack_, vm_.stack);
+  copy_stack(vm_.coroutines.current->stack_, vm_.stack);
   for (NativeStack* stack : idle_) NativeStack::give_back(*stack);
 }
 
 bool Switchboard::has_no_native_frames() const {
   const Frame* frame = vm_.frame;
   // Each step puts off the next safe point, or else deep recursion would take quadratic time.
-  for (; frame != nullptr && !frame->has(Frame::IsEntry); frame = frame->caller) ++vm_.budget;
+  for (; frame != nullptr && !frame->has(Frame::IsEntry); frame = frame->caller) ++vm_.limits.budget;
   return frame != nullptr && frame->is_user_code() &&
-         (frame == vm_.coroutine_->first_frame_ || frame->caller == nullptr);
+         (frame == vm_.coroutines.current->first_frame_ || frame->caller == nullptr);
 }
 
 // The host's stack can always give way while any other is kept, or else nothing could end those: keeping it does not
@@ -67,7 +68,7 @@ bool Switchboard::reserve_carrier() {
   }
   carrier->owner = this;
   idle_.push_back(carrier);
-  vm_.has_leftovers = true;
+  vm_.housekeeping.has_leftovers = true;
   return true;
 }
 
@@ -78,25 +79,26 @@ void Switchboard::give_back_idle_stacks() {
 
 [[gnu::always_inline]] inline void Switchboard::become(Coroutine& next) {
   Vm& vm = vm_;  // or else it is loaded again after each store
-  Coroutine& current = *std::exchange(vm.coroutine_, &next);
+  Coroutine& current = *std::exchange(vm.coroutines.current, &next);
   copy_stack(current.stack_, vm.stack);
   current.frame_ = vm.frame;
-  current.error_reporting_ = vm.error_reporting;
+  current.error_reporting_ = vm.diagnostics.error_reporting;
   copy_stack(vm.stack, next.stack_);
   vm.frame = next.frame_;
-  vm.error_reporting = next.error_reporting_;
+  vm.diagnostics.error_reporting = next.error_reporting_;
 }
 
 void Switchboard::make_running(NativeStack& target) {
   running_ = &target;
-  vm_.native_stack_limit_ = target.limit;
+  vm_.stack_guard.carrier = is_on_host_stack() ? nullptr : &target;
+  vm_.stack_guard.limit = target.limit;
 }
 
 void Switchboard::keep_running_stack() {
   NativeStack& stack = *running_;
-  stack.limit = vm_.native_stack_limit_;
-  vm_.has_leftovers = true;
-  Kept& kept = kept_.emplace(&stack, Kept{vm_.coroutine_}).first->second;
+  stack.limit = vm_.stack_guard.limit;
+  vm_.housekeeping.has_leftovers = true;
+  Kept& kept = kept_.emplace(&stack, Kept{vm_.coroutines.current}).first->second;
   if (is_on_host_stack()) return;
   const auto* here = static_cast<const char*>(__builtin_frame_address(0));
   if (stale_bytes_ + stack.stale_bytes(here) > stale_bytes_allowed(vm_.heap)) {
@@ -115,13 +117,13 @@ void Switchboard::jump_to_carrier() {
   make_running(*idle_.back());
   idle_.pop_back();
   // The entries on a stack stay with it. A carrier runs within the host's outermost one.
-  const int entry_depth = std::exchange(vm_.entry_depth_, 1);
+  const int entry_depth = std::exchange(vm_.entries.depth, 1);
   {
     const RecursionGuard::Lifted marks(vm_.heap);
-    const Activations::Parked activations(vm_.activations);
+    const Activations::Parked activations(vm_.machine_code.activations);
     here.jump_to(*running_);
   }
-  vm_.entry_depth_ = entry_depth;
+  vm_.entries.depth = entry_depth;
   for (; idle_.size() > most_idle_stacks; idle_.pop_back()) NativeStack::give_back(*idle_.back());
 }
 
@@ -130,7 +132,7 @@ void Switchboard::retire_carrier_for(NativeStack& kept) {
   vm_.heap.refund(account.charged_bytes);
   stale_bytes_ -= account.stale_bytes;
   NativeStack& carrier = *running_;
-  carrier.limit = vm_.native_stack_limit_;
+  carrier.limit = vm_.stack_guard.limit;
   const auto* here = static_cast<const char*>(__builtin_frame_address(0));
   if (carrier.stale_bytes(here) > most_stale_bytes_when_idle) carrier.drop_stale_pages(here);
   idle_.push_back(&carrier);
@@ -160,13 +162,13 @@ void Switchboard::begin(Coroutine& coroutine) {
     return;
   }
   // Coroutines can start one another without end, and with no jump or call between, so a start is a step too.
-  Instruction* pc = --vm_.budget > 0 ? vm_.frame->pc : serve_safe_point(vm_, vm_.frame->pc);
+  Instruction* pc = --vm_.limits.budget > 0 ? vm_.frame->pc : serve_safe_point(vm_, vm_.frame->pc);
   if (pc != nullptr) dispatch(vm_, pc, true);
 }
 
 // Until it switches, or an entry frame returns.
 [[gnu::always_inline]] inline void Switchboard::run_current() {
-  Coroutine& current = *vm_.coroutine_;
+  Coroutine& current = *vm_.coroutines.current;
   if (!current.started_ && current.detached_stacks_.empty()) return begin(current);
   const NativeFunction on_resume = std::exchange(current.on_resume_, nullptr);
   Instruction* pc = on_resume != nullptr ? resume_builtin(vm_, on_resume) : vm_.frame->pc;
@@ -175,13 +177,13 @@ void Switchboard::begin(Coroutine& coroutine) {
 
 bool Switchboard::switch_in_place(Value& result) {
   Vm& vm = vm_;
-  Coroutine& next = *vm.switch_target;
-  const Frame* builtin = &next == vm.coroutine_ ? vm.frame : next.frame_;
+  Coroutine& next = *vm.coroutines.switch_target;
+  const Frame* builtin = &next == vm.coroutines.current ? vm.frame : next.frame_;
   if (next.on_resume_ == nullptr || next.blocked_stack_ != nullptr || !builtin->has(Frame::HasNativeCaller) ||
       vm.failed()) {
     return false;
   }
-  vm.switch_target = nullptr;
+  vm.coroutines.switch_target = nullptr;
   become(next);
   vm.frame->flags &= ~Frame::HasNativeCaller;
   new (&result) Value(std::exchange(next.on_resume_, nullptr)(vm, *vm.frame));
@@ -191,11 +193,12 @@ bool Switchboard::switch_in_place(Value& result) {
 // Runs coroutines until one needs its own stack back, and gives that.
 NativeStack& Switchboard::carry() {
   for (;;) {
-    if (vm_.coroutine_->blocked_stack_ != nullptr) return *std::exchange(vm_.coroutine_->blocked_stack_, nullptr);
+    if (vm_.coroutines.current->blocked_stack_ != nullptr)
+      return *std::exchange(vm_.coroutines.current->blocked_stack_, nullptr);
     run_current();
-    Coroutine& current = *vm_.coroutine_;
-    if (vm_.switch_target != nullptr) [[likely]] {
-      become(*std::exchange(vm_.switch_target, nullptr));
+    Coroutine& current = *vm_.coroutines.current;
+    if (vm_.coroutines.switch_target != nullptr) [[likely]] {
+      become(*std::exchange(vm_.coroutines.switch_target, nullptr));
     } else if (!current.detached_stacks_.empty()) {
       NativeStack& waiting = *current.detached_stacks_.back();
       current.detached_stacks_.pop_back();
@@ -205,9 +208,7 @@ NativeStack& Switchboard::carry() {
       Value result = std::move(vm_.returned);
       // It counts as finished. If it switches meanwhile it keeps this stack, and so is not begun again.
       current.started_ = false;
-      Coroutine& next = is_tearing_down_
-                            ? main_
-                            : current.finished(result.is_reference() ? result.dereferenced() : std::move(result));
+      Coroutine& next = is_tearing_down_ ? main_ : current.finished(by_value(std::move(result)));
       result = {};
       vm_.frame = nullptr;
       become(next);
@@ -218,24 +219,24 @@ NativeStack& Switchboard::carry() {
 
 void Switchboard::detach() {
   keep_running_stack();
-  vm_.coroutine_->detached_stacks_.push_back(running_);
-  become(*std::exchange(vm_.switch_target, nullptr));
+  vm_.coroutines.current->detached_stacks_.push_back(running_);
+  become(*std::exchange(vm_.coroutines.switch_target, nullptr));
   jump_to_carrier();
 }
 
 void Switchboard::block(Coroutine& next) {
-  if (&next == vm_.coroutine_) return;
+  if (&next == vm_.coroutines.current) return;
   keep_running_stack();
-  vm_.coroutine_->blocked_stack_ = running_;
+  vm_.coroutines.current->blocked_stack_ = running_;
   become(next);
   jump_to_carrier();
 }
 
-Value Switchboard::wait_natively(Frame& builtin) {
+Value Switchboard::await(Frame& builtin) {
   Value result;
-  while (vm_.switch_target != nullptr) {
-    const NativeFunction on_resume = std::exchange(vm_.coroutine_->on_resume_, nullptr);
-    block(*std::exchange(vm_.switch_target, nullptr));
+  while (vm_.coroutines.switch_target != nullptr) {
+    const NativeFunction on_resume = std::exchange(vm_.coroutines.current->on_resume_, nullptr);
+    block(*std::exchange(vm_.coroutines.switch_target, nullptr));
     result = vm_.failed() ? Value() : on_resume(vm_, builtin);
   }
   return result;
@@ -243,25 +244,27 @@ Value Switchboard::wait_natively(Frame& builtin) {
 
 void Switchboard::unwind_kept_stacks() {
   is_tearing_down_ = true;
-  const Vm::Entry entry(vm_);
+  const HostEntry entry(vm_);
   while (!kept_.empty() && reserve_carrier()) {
     vm_.restore_failure({Failure::Fatal});
     block(*kept_.begin()->second.coroutine);
   }
 }
 
-void Vm::switch_to(Coroutine& next) {
+void Switchboard::switch_to(Coroutine& next) {
   // While the engine is being destroyed, each stack unwinds on its own.
-  if (!switchboard_->is_tearing_down_ && switchboard_->reserve_carrier()) switchboard_->block(next);
+  if (!is_tearing_down_ && reserve_carrier()) block(next);
 }
 
-bool Vm::request_switch(Coroutine& next, NativeFunction on_resume) {
-  Switchboard& board = *switchboard_;
-  const bool has_room = !board.idle_.empty() && board.kept_.size() < Switchboard::most_kept_stacks;
-  if (board.is_tearing_down_ || (!has_room && !board.reserve_carrier())) return false;
-  switch_target = &next;
-  coroutine_->on_resume_ = on_resume;
+bool Switchboard::request_switch(Coroutine& next, NativeFunction on_resume) {
+  const bool has_room = !idle_.empty() && kept_.size() < most_kept_stacks;
+  if (is_tearing_down_ || (!has_room && !reserve_carrier())) return false;
+  Coroutines& coroutines = vm_.coroutines;
+  coroutines.switch_target = &next;
+  coroutines.current->on_resume_ = on_resume;
   return true;
 }
+
+Value await_builtin(Vm& vm, Frame& builtin) { return vm.coroutines.switchboard->await(builtin); }
 
 }  // namespace minphp

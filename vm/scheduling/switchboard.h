@@ -1,8 +1,13 @@
-// Carries out the switches between one engine's coroutines.
+// The switchboard, which carries out the switches between one engine's coroutines
 //
-// A carrier is a pooled native stack that runs whichever coroutine is current, and switches by changing pointers. When
-// a dispatch loop that has C++ frames beneath it must switch, its stack is detached: a carrier takes over, and jumps
-// back once the frame that the loop was entered for has returned.
+// A coroutine has no native stack of its own. A *carrier* is a pooled native stack that runs whichever coroutine is
+// current, and switches by changing pointers. That is enough as long as only PHP frames lie between the coroutine's
+// start and the built-in that waits.
+//
+// If C++ frames lie between, as in a callback of usort(), the coroutine *keeps* the stack that it is on, and another
+// carrier takes over. There are two ways back to a kept stack. One that was *blocked* in switch_to() goes on when its
+// coroutine does. One whose dispatch loop was *detached* lets any carrier run its PHP frames, and goes on only when the
+// entry frame of that loop has returned.
 //
 // The pages that a kept stack has in use are charged to the memory limit. Between the host's calls, idle carriers
 // belong to the process and serve any engine.
@@ -12,8 +17,8 @@
 #include <unordered_map>
 #include <vector>
 
+#include "vm/engine/native_stack.h"
 #include "vm/engine/vm.h"
-#include "vm/scheduling/native_stack.h"
 
 namespace minphp {
 
@@ -28,19 +33,25 @@ class Switchboard {
   Switchboard& operator=(const Switchboard&) = delete;
   ~Switchboard();
 
-  [[nodiscard]] Coroutine& main() { return main_; }
+  // Runs `next`, and returns when something switches back. It fails with an Error, without switching, if too many
+  // native stacks are kept already.
+  void switch_to(Coroutine& next);
+  // For a built-in, which then returns at once: lets `next` run without keeping the native stack. When the coroutine
+  // runs again, `on_resume` is called with the same frame in the built-in's place, unless a failure came with the
+  // switch. It gives the result, fails or suspends again. False, with an Error, where switch_to() would fail.
+  bool request_switch(Coroutine& next, NativeFunction on_resume);
+
   [[nodiscard]] bool is_on_host_stack() const { return running_ == &host_stack_; }
-  [[nodiscard]] const NativeStack& running_stack() const { return *running_; }
   // Whether the running coroutine could give way without keeping a native stack, but for the host's.
   [[nodiscard]] bool has_no_native_frames() const;
 
   // Makes sure that the running stack could be kept. False, with an Error, if it cannot.
   bool reserve_carrier();
-  // For a dispatch loop that stopped for Vm::switch_target. It returns when its entry frame has.
+  // For a dispatch loop that stopped for Coroutines::switch_target. It returns when its entry frame has.
   void detach();
-  // The same for a built-in that C++ called. It gives what the built-in finally does.
-  Value wait_natively(Frame& builtin);
-  void block(Coroutine& next);
+  // See await_builtin().
+  Value await(Frame& builtin);
+  // For the end of the engine.
   void unwind_kept_stacks();
   // For the end of the host's call.
   void give_back_idle_stacks();
@@ -49,8 +60,6 @@ class Switchboard {
   bool switch_in_place(Value& result);
 
  private:
-  friend class Vm;
-
   class MainCoroutine final : public Coroutine {
    public:
     using Coroutine::Coroutine;
@@ -67,6 +76,7 @@ class Switchboard {
 
   [[noreturn]] static void serve_engines(NativeStack& carrier);
   NativeStack& carry();
+  void block(Coroutine& next);
   void run_current();
   void begin(Coroutine& coroutine);
   void become(Coroutine& next);

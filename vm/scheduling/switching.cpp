@@ -1,6 +1,7 @@
 // The part of Loop that parks, wakes and switches strands.
 #include "vm/scheduling/loop.h"
 #include "vm/scheduling/running_files.h"
+#include "vm/scheduling/switchboard.h"
 
 namespace minphp {
 
@@ -149,16 +150,16 @@ void Loop::switch_to(Strand& next) {
   Strand& self = *current_;
   Coroutine& coroutine = resume(next);
   if (&next == &self) return;
-  const std::string_view warnings_throw = std::exchange(vm_.warnings_throw, {});
-  vm_.switch_to(coroutine);
-  vm_.warnings_throw = warnings_throw;
+  const std::string_view warnings_throw = std::exchange(vm_.diagnostics.warnings_throw, {});
+  vm_.coroutines.switchboard->switch_to(coroutine);
+  vm_.diagnostics.warnings_throw = warnings_throw;
   if (current_ == &next && vm_.failed()) undo_switch(self, coroutine);
 }
 
 Failed Loop::suspend_for(const Call& call, NativeFunction then, Strand& next) {
   Strand& self = *current_;
   Coroutine& coroutine = resume(next);
-  if (!call.vm().request_switch(coroutine, then)) [[unlikely]] {
+  if (!call.vm().coroutines.switchboard->request_switch(coroutine, then)) [[unlikely]] {
     if (&next != &self) undo_switch(self, coroutine);
   }
   return {};

@@ -3,9 +3,7 @@
 #include <algorithm>
 #include <cstring>
 
-#include "vm/loading/script_frames.h"
-#include "vm/scheduling/running_files.h"
-#include "vm/semantics/closure.h"
+#include "vm/semantics/constants.h"
 #include "vm/semantics/conversions.h"
 #include "vm/semantics/deprecations.h"
 #include "vm/semantics/type_checks.h"
@@ -214,40 +212,6 @@ void prepare(Vm& vm, Function& function) {
   count_quick_arguments(function);
 }
 
-void pop_frame(Vm& vm, Frame& frame) {
-  assert(&frame == vm.frame && "only the innermost frame can be popped");
-  assert(!frame.has(Frame::IsGenerator) && "a generator's frame is not on the VM stack");
-  if (frame.has(Frame::IsScript)) {
-    release_slots(frame.slots() + frame.function->local_count, frame.slots() + frame.slot_count());
-    end_file_run(vm, frame);
-    vm.frame = frame.caller;
-    return release_script(vm, frame);
-  }
-  vm.frame = frame.caller;
-  release_contents(frame, frame.slot_count());
-  vm.stack.top = reinterpret_cast<char*>(&frame);
-}
-
-Frame* open_frame(Vm& vm, Function& function, Value self, Object* closure, std::uint32_t argument_count) {
-  if (!is_prepared(function)) prepare(vm, function);
-  const std::uint32_t cleared =
-      function.is_builtin() ? std::max(argument_count, function.fixed_count) : function.local_count;
-  Frame* frame = allocate_frame(vm, frame_bytes_for(function, argument_count));
-  frame->function = &function;
-  frame->caller = vm.frame;
-  frame->pc = function.entry;
-  frame->argument_count = argument_count;
-  frame->self.initialize(std::move(self));
-  for (Value& slot : std::span(frame->slots(), cleared)) slot.set_tag(tag::undefined);
-  for (Value& slot : frame->surplus()) slot.set_tag(tag::undefined);
-  if (closure != nullptr) {
-    frame->flags |= Frame::HasClosure;
-    frame->closure = ObjectRef(closure).leak();
-    std::copy_n(&closure->slot(0), function.capture_count, frame->slots() + function.code->parameters.size());
-  }
-  return frame;
-}
-
 void place_argument(Vm& vm, Frame& frame, std::uint32_t position, Value value) {
   assert(position < frame.argument_count && "the frame was opened with room for the argument");
   if (position < frame.function->fixed_count || !frame.is_user_code()) {
@@ -262,7 +226,7 @@ void place_argument(Vm& vm, Frame& frame, std::uint32_t position, Value value) {
 
 bool bind_arguments(Vm& vm, Frame& frame, bool result_is_discarded) {
   const Function& function = *frame.function;
-  assert(is_prepared(function) && "opening a frame prepares its function");
+  assert(function.is_prepared() && "opening a frame prepares its function");
   assert(frame.caller == vm.frame && "a frame is entered from the one that opened it");
   if (function.fewest_quick == Function::unprepared && !vm.failed() && has_call_notices(*function.code)) {
     announce_call(vm, function, frame.slots(), result_is_discarded);

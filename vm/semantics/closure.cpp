@@ -1,8 +1,7 @@
 #include "vm/semantics/closure.h"
 
-#include "vm/builtins/builtin.h"
-#include "vm/loading/code_store.h"
-#include "vm/semantics/binding.h"
+#include "vm/engine/code_store.h"
+#include "vm/engine/scoped_functions.h"
 #include "vm/semantics/conversions.h"
 #include "vm/semantics/lifetime.h"
 #include "vm/semantics/resolution.h"
@@ -12,14 +11,12 @@ namespace {
 
 constexpr std::string_view in_future = ", this will be an error in PHP 9";
 
-Value relay_to_magic(Call& call, NamedVariadic rest) {
-  const Callable magic(call.frame().function->name, *call.frame().scope(), call.frame().self);
-  return magic.apply(call.vm(), rest.arguments);
+Value relay_to_magic(Vm& vm, Frame& frame) {
+  return Callable(frame.function->name, *frame.scope(), frame.self).apply(vm, frame.variadic_arguments(vm.heap, 0));
 }
 
 struct RelayModel : ModuleState {
-  explicit RelayModel(Vm& vm)
-      : function(*vm.registry.make_native("relay(mixed ...$arguments)", native<relay_to_magic>)) {}
+  explicit RelayModel(Vm& vm) : function(*vm.registry.make_native("relay(mixed ...$arguments)", relay_to_magic)) {}
   const Function& function;
 };
 
@@ -69,62 +66,11 @@ std::string binding_problem(const Closure& closure, const Object* new_this, cons
              : "";
 }
 
-Value bind_to(Call& call, Object& closure, Object* new_this, const Value& scope) {
-  Class* new_scope = scope.is_object() ? &scope.as_object().klass() : nullptr;
-  if (scope.is_string()) {
-    const bool keeps_scope = scope.as_string() == "static";
-    new_scope =
-        keeps_scope ? closure.state<Closure>().function->scope : call.vm().registry.find_class(scope.as_string());
-    if (new_scope == nullptr && !keeps_scope) {
-      call.vm().warning("Class \"", scope.as_string(), "\" not found");
-      return nullptr;
-    }
-  }
-  return Closure::bind(call.vm(), closure, new_this, new_scope);
-}
-
-Value bind_self(Call& call, Object* new_this, const Value& scope) {
-  return bind_to(call, call.self(), new_this, scope);
-}
-
-Value call_bound(Call& call, Object& new_this, NamedVariadic rest) {
-  const ObjectRef bound = Closure::bind(call.vm(), call.self(), &new_this, &new_this.klass());
-  return bound ? resolve_callable(call.vm(), bound).apply(call.vm(), rest.arguments) : nullptr;
-}
-
-Result<ObjectRef> from_callback(Call& call, const Value& callback) {
-  std::string problem;
-  const Callable callable = resolve_callable(call.vm(), callback, &problem);
-  if (callable) return Closure::from_callable(call.vm(), callable);
-  return call.failed() ? Failed{} : call.vm().type_error("Failed to create closure from callable: ", problem);
-}
-
-Result<ObjectRef> get_current(Call& call) {
-  const Frame* caller = call.frame().caller;
-  if (caller == nullptr || !caller->function->is_closure())
-    return call.vm().throw_error("Current function is not a closure");
-  return ObjectRef(caller->closure);
-}
-
-Result<void> refuse_construction(Call& call) { return call.vm().throw_error(Closure::refuses_new); }
-
-constexpr auto methods = builtin_table(
-    builtin<refuse_construction>("private __construct()"),
-    builtin<bind_to>(
-        "static bind(Closure $closure, ?object $newThis, object|string|null $newScope = 'static'): ?Closure"),
-    builtin<bind_self>("bindTo(?object $newThis, object|string|null $newScope = 'static'): ?Closure"),
-    builtin<call_bound>("call(object $newThis, mixed ...$args): mixed"),
-    builtin<from_callback>("static fromCallable(callable $callback): Closure"),
-    builtin<get_current>("static getCurrent(): Closure"));
-
-constexpr auto classes = builtin_table(builtin_class<Closure>("final class Closure; sealed unserializable", methods));
-
 }  // namespace
 
-extern constexpr Builtins closure_builtins{.classes = classes};
-
 ObjectRef Closure::make(Vm& vm, Function& function, Value receiver) {
-  Class& klass = vm.closure_class != nullptr ? *vm.closure_class : vm.registry.builtin_class("Closure");
+  Class& klass =
+      vm.registry.closure_class != nullptr ? *vm.registry.closure_class : vm.registry.builtin_class("Closure");
   const std::size_t variables = function.is_closure() ? function.capture_count + function.code->statics.size() : 0;
   Object* object =
       allocate_bare_object(vm, klass, Heap::rounded(sizeof(Closure)), static_cast<std::uint32_t>(variables));
@@ -148,7 +94,7 @@ ObjectRef Closure::bind(Vm& vm, Object& closure, Object* new_this, Class* new_sc
     return nullptr;
   }
   // $this needs some scope to be in.
-  if (new_scope == nullptr && new_this != nullptr) new_scope = vm.closure_class;
+  if (new_scope == nullptr && new_this != nullptr) new_scope = vm.registry.closure_class;
   Function& function =
       state.is_from_callable() ? *state.function : function_in_scope(vm, *state.function->code, new_scope);
   ObjectRef bound = make(vm, function,

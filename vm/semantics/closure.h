@@ -1,12 +1,17 @@
-// Closure objects. The object's slots hold the captured variables, and then the static ones.
+// Closures
+//
+// A Closure is one allocation: this state, which names the function and its $this, then the object's header, and then
+// slots for the captured variables and the static ones. A call copies the captures into its frame. All closures of one
+// declaration in one class share a Function, and so its caches and machine code.
 #pragma once
 
+#include "vm/model/bound_function.h"
 #include "vm/model/code_unit.h"
-#include "vm/model/native_state.h"
+#include "vm/semantics/native_state.h"
 
 namespace minphp {
 
-struct Closure : NativeState {
+struct Closure : NativeState, BoundFunction {
   static constexpr std::string_view refuses_new = "Instantiation of class Closure is not allowed";
 
   // An empty closure of `function`, whose captures the caller fills in.
@@ -28,9 +33,9 @@ struct Closure : NativeState {
   // One made from a callable shares its function's static variables, and has no slots.
   [[nodiscard]] bool is_from_callable() const { return !function->is_closure(); }
 
-  Function* function = nullptr;
-  Value receiver;  // $this, the class of `static`, or undefined
+  static void destroy_instance(Counted* dead);
 };
+static_assert(Heap::rounded(sizeof(Closure)) == sizeof(NativeState) + sizeof(BoundFunction), "see BoundFunction::of");
 
 // The captured and static variables of a function, by name. `closure` may be null.
 Array static_variables(Vm& vm, Function& function, Object* closure);

@@ -37,7 +37,7 @@ int order_number_and_string(Vm& vm, const Value& number, const String& text) {
 // False, with an Error, if the walk must not go into this container.
 bool may_descend(Vm& vm, const RecursionGuard& guard) {
   if (guard.is_recursive()) vm.throw_error("Nesting level too deep - recursive dependency?");
-  return !vm.failed() && !vm.native_stack_overflows();
+  return !vm.failed() && !vm.stack_guard.overflows();
 }
 
 bool tick_for_element(Vm& vm, Key key) {

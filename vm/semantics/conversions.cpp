@@ -4,6 +4,8 @@
 
 #include "vm/engine/text_work.h"
 #include "vm/engine/vm.h"
+#include "vm/semantics/calls.h"
+#include "vm/semantics/instances.h"
 #include "vm/semantics/properties.h"
 
 namespace minphp {
@@ -140,7 +142,7 @@ Array to_array(Vm& vm, const Value& given) {
   const Value value = given.dereferenced();
   if (value.is_array()) return value.as_array();
   if (!value.is_set()) return {};
-  if (!value.is_object() || &value.as_object().klass() == vm.closure_class) {
+  if (!value.is_object() || &value.as_object().klass() == vm.registry.closure_class) {
     warn_if_nan(vm, value, "array");
     return Array::list(vm.heap, {&value, 1});
   }

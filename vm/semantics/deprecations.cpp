@@ -1,7 +1,9 @@
 #include "vm/semantics/deprecations.h"
 
 #include "vm/engine/vm.h"
-#include "vm/scheduling/first_use.h"
+#include "vm/semantics/constants.h"
+#include "vm/semantics/first_use.h"
+#include "vm/semantics/instances.h"
 
 namespace minphp {
 namespace {
@@ -13,7 +15,11 @@ std::string advice_of(Vm& vm, const AttributeCode& attribute, Class* scope) {
   for (const AttributeCode::Argument& argument : attribute.arguments) {
     Value value = evaluate(vm, argument.value, scope);
     if (vm.failed()) return {};
-    argument.name ? arguments->set(argument.name, std::move(value)) : void(arguments->append(std::move(value)));
+    if (argument.name) {
+      arguments->set(argument.name, std::move(value));
+    } else {
+      arguments->append(std::move(value));
+    }
   }
   const ObjectRef instance = construct(vm, vm.registry.builtin_class(attribute.name), arguments);
   const auto part = [&](std::size_t slot, std::string_view prefix) {

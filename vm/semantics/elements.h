@@ -4,7 +4,7 @@
 #include <absl/functional/function_ref.h>
 
 #include "grammar/operators.h"
-#include "vm/model/native_state.h"
+#include "vm/semantics/native_state.h"
 
 namespace minphp {
 

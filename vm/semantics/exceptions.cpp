@@ -1,6 +1,7 @@
 #include "vm/semantics/exceptions.h"
 
 #include "vm/engine/vm.h"
+#include "vm/semantics/instances.h"
 
 namespace minphp {
 
@@ -12,22 +13,12 @@ ObjectRef make_throwable(Vm& vm, Class& klass, std::string_view message, std::in
   return throwable;
 }
 
-void chain_previous(Object& throwable, ObjectRef previous) {
-  const auto previous_of = [](Object* link) {
-    const Value& slot = slot_of(*link, ThrowableSlot::Previous);
-    return slot.is_object() ? &slot.as_object() : nullptr;
-  };
-  // A script can tie a chain into a loop, so no walk is longer than there are objects.
-  const std::uint32_t longest = throwable.klass().vm->objects.last();
-  Object* last = &throwable;
-  for (std::uint32_t steps = 0; previous_of(last) != nullptr; last = previous_of(last)) {
-    if (++steps > longest) return;
-  }
-  std::uint32_t steps = 0;
-  for (Object* link = previous.get(); link != nullptr && steps++ <= longest; link = previous_of(link)) {
-    if (link == last) return;
-  }
-  slot_of(*last, ThrowableSlot::Previous) = std::move(previous);
+Failed throw_builtin(Vm& vm, std::string_view builtin_class, TextPieces message) {
+  if (vm.failures.kind >= Failure::Exit) return {};
+  PendingFailure older = vm.take_failure();
+  vm.throw_object(make_throwable(vm, vm.registry.builtin_class(builtin_class), join_pieces(message)));
+  vm.restore_failure(std::move(older));
+  return {};
 }
 
 }  // namespace minphp

@@ -6,15 +6,9 @@
 
 #include "vm/model/frame.h"
 #include "vm/model/object.h"
+#include "vm/model/throwable.h"
 
 namespace minphp {
-
-// The slots that Exception and Error share.
-enum class ThrowableSlot : std::uint8_t { Message, Text, Code, File, Line, Trace, Previous };
-
-inline Value& slot_of(Object& throwable, ThrowableSlot slot) {
-  return throwable.slot(static_cast<std::size_t>(slot)).dereferenced();
-}
 
 // A trace is kept in a cheaper form until it is first looked at. Whatever may read its slot calls one of these first.
 Value& unfolded_trace(Object& throwable);
@@ -24,8 +18,6 @@ inline void unfold_any_trace(Object& object) {
 
 // Made where the script now is, without running a constructor. Throw it with Vm::throw_object.
 ObjectRef make_throwable(Vm& vm, Class& klass, std::string_view message, std::int64_t code = 0);
-// Puts `previous` at the end of the chain, unless that would make a loop.
-void chain_previous(Object& throwable, ObjectRef previous);
 
 struct TraceOptions {
   bool with_arguments = true;

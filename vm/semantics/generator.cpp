@@ -3,9 +3,6 @@
 
 #include <algorithm>
 
-#include "vm/interpreter/generator_calls.h"
-#include "vm/interpreter/interpreter.h"
-#include "vm/semantics/binding.h"
 #include "vm/semantics/lifetime.h"
 
 namespace minphp {
@@ -54,12 +51,11 @@ void run(Vm& vm, Generator& driver, Value sent) {
   if (enter(vm, driver, std::move(sent))) execute(vm);
 }
 
-Value or_null(const Value& value) { return value.is_undefined() ? Value(nullptr) : value.dereferenced(); }
-
 }  // namespace
 
 ObjectRef Generator::make(Vm& vm, Frame& call) {
-  Class& klass = vm.generator_class != nullptr ? *vm.generator_class : vm.registry.builtin_class("Generator");
+  Class& klass =
+      vm.registry.generator_class != nullptr ? *vm.registry.generator_class : vm.registry.builtin_class("Generator");
   const Function& function = *call.function;
   assert(function.code->is_generator && !call.has(Frame::IsGenerator) && "a generator is made from a call, once");
   assert(call.surplus().empty() && "a frame that moves keeps its extra arguments in an array");
@@ -70,15 +66,13 @@ ObjectRef Generator::make(Vm& vm, Frame& call) {
   if (function.code->regions.empty()) object->flags |= Object::SkipsDestructor;
 
   Frame& frame = generator.frame();
-  frame.function = call.function;
-  frame.caller = nullptr;
+  const std::uint32_t taken_over = call.flags & (Frame::HasClosure | Frame::HasExtras);
+  frame.begin(*call.function, nullptr, call.argument_count, taken_over | Frame::IsGenerator);
   frame.pc = call.pc;
-  frame.flags = (call.flags & (Frame::HasClosure | Frame::HasExtras)) | Frame::IsGenerator;
-  frame.argument_count = call.argument_count;
   frame.self.initialize(std::move(call.self));
   frame.closure = call.closure;
   frame.extras = call.has(Frame::HasExtras) ? call.extras : nullptr;
-  call.flags &= ~(Frame::HasClosure | Frame::HasExtras);
+  call.flags &= ~taken_over;
   Value* slot = frame.slots();
   for (Value& local : std::span(call.slots(), function.local_count)) (slot++)->initialize(std::move(local));
   for (const Value* end = &object->slot(object->slot_count); slot != end; ++slot) slot->set_tag(tag::undefined);
@@ -101,13 +95,7 @@ void Generator::close() {
     claimant->release_chain();
   }
   delegate = nullptr;
-  Frame& own = frame();
-  release_slots(own.slots(), &object().slot(object().slot_count));
-  if (own.has(Frame::HasExtras)) {
-    own.flags &= ~Frame::HasExtras;
-    delete own.extras;
-  }
-  release_slots(&own.self, &own.self + 1);
+  release_frame(frame(), &object().slot(object().slot_count), frame().flags & ~Frame::HasClosure);
 }
 
 Generator& Generator::claim_chain() {
@@ -155,9 +143,9 @@ void Generator::dispatch_from_here(Vm& vm, Value sent) {
   vm.returned = {};
 }
 
-Value Generator::current(Vm& vm) { return valid(vm) ? or_null(source().value) : nullptr; }
+Value Generator::current(Vm& vm) { return valid(vm) ? read_slot(source().value) : nullptr; }
 
-Value Generator::key(Vm& vm) { return valid(vm) ? or_null(source().current_key) : nullptr; }
+Value Generator::key(Vm& vm) { return valid(vm) ? read_slot(source().current_key) : nullptr; }
 
 bool Generator::valid(Vm& vm) { return ensure_started(vm) && !is_finished(); }
 
@@ -197,9 +185,9 @@ void Generator::finalize(Vm& vm, Object& /*self*/) {
   is_being_destroyed = true;
   claimant->release_chain();
   delegate = nullptr;
-  vm.failure = Failure::Unwind;
+  vm.failures.kind = Failure::Unwind;
   run(vm, *this, {});
-  if (vm.failure == Failure::Unwind) vm.take_failure();
+  if (vm.failures.kind == Failure::Unwind) vm.take_failure();
 }
 
 // The frame's slots are the object's, which the collector sees by itself.
@@ -229,6 +217,24 @@ Array Generator::properties_for(Vm& vm, Object& /*self*/, PropertyPurpose purpos
                                         ? function.name
                                         : String(vm.heap, concat(function.scope->name, "::", function.name)));
   return properties;
+}
+
+bool check_not_running(Vm& vm, const Generator& generator) {
+  if (generator.status == Generator::Status::Running) vm.throw_error("Cannot resume an already running generator");
+  return generator.status != Generator::Status::Running;
+}
+
+std::string_view generator_method_name(Op op) {
+  static constexpr std::string_view names[] = {"current", "key", "valid", "next", "send"};
+  const auto index = static_cast<std::size_t>(op) - static_cast<std::size_t>(Op::GeneratorCurrent);
+  return index < std::size(names) ? names[index] : "";
+}
+
+Array generator_call_arguments(Vm& vm, const Frame& consumer) {
+  if (consumer.pc->op != Op::GeneratorSend) return {};
+  const ListedOperand operand = *operand_list(*consumer.pc, 1);
+  const Value sent = read_slot(cell_of(operand_at(&consumer, consumer.pc, operand.kind(), operand.offset())));
+  return Array::list(vm.heap, {&sent, 1});
 }
 
 }  // namespace minphp

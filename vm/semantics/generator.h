@@ -1,10 +1,20 @@
-// A generator is one allocation: this state, the object's header, and its frame in place of properties.
+// Generators
+//
+// A generator is one allocation: this state, the object's header, and its frame where properties would be. Calling a
+// generator function builds an ordinary frame, and the MakeGenerator instruction moves it here. Resuming links that
+// frame to the *consumer*, the frame that wants a value, and makes it the innermost. Yielding undoes that. No stack is
+// switched, and a foreach in PHP code stays within its dispatch loop.
+//
+// `yield from` makes a chain of generators. The consumer resumes the outermost, the *driver*, but the one that runs is
+// the innermost, the *leaf*. The driver remembers its leaf, so an item costs the same at any depth.
 #pragma once
 
 #include <cstdint>
 
-#include "vm/model/frame.h"
-#include "vm/model/native_state.h"
+#include "vm/engine/vm.h"
+#include "vm/model/operands.h"
+#include "vm/semantics/native_state.h"
+#include "vm/semantics/references.h"
 
 namespace minphp {
 
@@ -17,6 +27,7 @@ struct Generator final : NativeState {
   // Moves a call that is about to begin into a new generator.
   static ObjectRef make(Vm& vm, Frame& call);
   ~Generator() override;
+  static void destroy_instance(Counted* dead);
 
   static Generator& of(Frame& frame) { return (reinterpret_cast<Object*>(&frame) - 1)->state<Generator>(); }
   [[nodiscard]] Object& object() const { return Object::holding(*this); }
@@ -34,8 +45,9 @@ struct Generator final : NativeState {
   Value throw_into(Vm& vm, ObjectRef throwable);
   Value get_return(Vm& vm);
   // Starts it, or else acts as send(), without keeping the native stack: if its code gives way, this returns with
-  // Vm::switch_target set and its frames still in place. The caller must be the built-in that is a coroutine's body,
-  // and return at once. Coroutine::finished() then follows the next yield, with the built-in's frame yet to be popped.
+  // Coroutines::switch_target set and its frames still in place. The caller must be the built-in that is a coroutine's
+  // body, and return at once. Coroutine::finished() then follows the next yield, with the built-in's frame yet to be
+  // popped.
   void dispatch_from_here(Vm& vm, Value sent);
   // Runs the finally blocks that it is suspended in, and ends it.
   void finalize(Vm& vm, Object& self);
@@ -67,8 +79,9 @@ struct Generator final : NativeState {
   Value current_key;
   Value result;
   std::int64_t last_integer_key = -1;
-  // Several generators may delegate to one. The one that was driven last has claimed the chain below it: its `leaf` is
-  // then the end, and each link has it as `claimant` and knows its `outer`. All are borrowed.
+  // Several generators may delegate to one, so chains can share their ends. The driver that was resumed last has
+  // claimed the links: its `leaf` is then set, and each link has it as `claimant` and knows its `outer`. All are
+  // borrowed.
   Generator* leaf = nullptr;
   Generator* claimant = nullptr;
   Generator* outer = nullptr;
@@ -82,5 +95,30 @@ struct Generator final : NativeState {
   bool is_being_destroyed = false;
   std::uint32_t walk_id = 0;  // as Iteration::take_object_id, for a foreach that drives it directly
 };
+
+// `running` is the end of the chain of `driver`. Its `pc` is still at the instruction where it stopped.
+[[gnu::always_inline]] inline Frame& enter_generator(Vm& vm, Generator& running, Generator& driver, Frame* consumer) {
+  assert(running.status <= Generator::Status::Suspended && "a generator that runs or has finished cannot be resumed");
+  Frame& frame = running.frame();
+  frame.caller = consumer;
+  running.status = Generator::Status::Running;
+  running.driver = &driver;
+  running.resume_code = driver.consumer_code = nullptr;
+  vm.frame = &frame;
+  return frame;
+}
+
+// Gives the instruction where the frame stopped its result.
+[[gnu::always_inline]] inline void receive(Vm& vm, Frame& frame, Value sent) {
+  if (!frame.pc->has(Instruction::discards_result)) store(vm, slot_at(&frame, frame.pc->a), std::move(sent));
+}
+
+// False, with an Error, if it is running.
+bool check_not_running(Vm& vm, const Generator& generator);
+
+// The method that the instruction calls on a generator without a frame of its own, or nothing.
+std::string_view generator_method_name(Op op);
+// For a trace, the arguments of such a call.
+Array generator_call_arguments(Vm& vm, const Frame& consumer);
 
 }  // namespace minphp

@@ -1,8 +1,8 @@
-#include "vm/model/iteration.h"
+#include "vm/semantics/iteration.h"
 
-#include "vm/model/native_state.h"
-#include "vm/semantics/binding.h"
+#include "vm/semantics/calls.h"
 #include "vm/semantics/conversions.h"
+#include "vm/semantics/native_state.h"
 #include "vm/semantics/walks.h"
 
 namespace minphp {

@@ -2,13 +2,12 @@
 
 #include <deque>
 
-#include "vm/engine/weak_table.h"
-#include "vm/scheduling/fiber.h"
-#include "vm/semantics/binding.h"
+#include "vm/semantics/calls.h"
 #include "vm/semantics/closure.h"
 #include "vm/semantics/generator.h"
 #include "vm/semantics/references.h"
 #include "vm/semantics/resolution.h"
+#include "vm/semantics/weak_table.h"
 
 namespace minphp {
 namespace {
@@ -46,17 +45,22 @@ struct DestructorBacklog : ModuleState {
   std::size_t nested = 0;  // the destructors that were running when each of those had to wait, added up
 };
 
+bool owns_coroutine(const Object& object) {
+  const NativeType* type = object.klass().native_type;
+  return type != nullptr && type->owns_coroutine;
+}
+
 bool must_wait(Vm& vm, Object& object) {
   // A fiber's end keeps a whole native stack.
   constexpr std::uint32_t deepest_fiber = 100;
   constexpr std::uint32_t shallow = 4;
   constexpr std::size_t room_for_a_destructor = std::size_t{24} << 10;
-  if (vm.postpones_destructors) return true;
+  if (vm.destructors.are_postponed) return true;
   const std::uint32_t depth = vm.context().destructor_depth;
   if (depth < shallow) return false;
-  const bool is_fiber = state_if<Fiber>(object) != nullptr;
-  if (!vm.runs_destructors && !is_fiber) return false;
-  if (!vm.native_stack_is_low(room_for_a_destructor) && !(is_fiber && depth >= deepest_fiber)) return false;
+  const bool is_fiber = owns_coroutine(object);
+  if (!vm.destructors.are_enabled && !is_fiber) return false;
+  if (!vm.stack_guard.is_low(room_for_a_destructor) && !(is_fiber && depth >= deepest_fiber)) return false;
   // Destructors that make the next link themselves would never end. A chain that was there before has no more links
   // than the engine has objects, so past that the stack is left to overflow. Siblings do not make a chain longer.
   auto& backlog = vm.state<DestructorBacklog>();
@@ -64,14 +68,14 @@ bool must_wait(Vm& vm, Object& object) {
   return backlog.nested <= std::size_t{2} * vm.objects.last() || object.klass().magic.destructor == nullptr;
 }
 
-// False if the object has a new owner.
-bool say_farewell(Vm& vm, Object& object) {
+// Runs the destructor if one is due, and tells the weak references. False if the object has a new owner.
+bool announce_end(Vm& vm, Object& object) {
   if (awaits_destructor(object)) {
     object.count = 1;
     if (must_wait(vm, object)) [[unlikely]] {
       vm.state<DestructorBacklog>().objects.push_back(ObjectRef::adopt(&object));
-      vm.has_postponed_destructors = true;
-      vm.ask_for_housekeeping();
+      vm.destructors.have_backlog = true;
+      vm.housekeeping.ask();
       return false;
     }
     run_destructor(vm, object);
@@ -122,27 +126,27 @@ bool awaits_destructor(const Object& object) {
 void run_destructor(Vm& vm, Object& object) {
   object.flags |= Object::SkipsDestructor;
   // A fiber may have native frames, and generators that point into it, so it always unwinds.
-  if (!vm.runs_destructors && state_if<Fiber>(object) == nullptr) return;
+  if (!vm.destructors.are_enabled && !owns_coroutine(object)) return;
   const Class& klass = object.klass();
   PendingFailure pending = vm.take_failure();
   Heap::FreeNesting nesting = vm.heap.exchange_nesting({});
   std::uint32_t& depth = vm.context().destructor_depth;
   ++depth;
-  ++vm.destructors_run;
-  ++vm.code_pins;  // A frame that is returning is on no stack while its variables are released.
+  ++vm.destructors.run_count;
+  ++vm.machine_code.pins;  // A frame that is returning is on no stack while its variables are released.
   if (klass.magic.destructor != nullptr) call_destructor(vm, object, *klass.magic.destructor);
   if (klass.native_type != nullptr && klass.native_type->finalize != nullptr) klass.native_type->finalize(vm, object);
   --depth;
-  if (vm.has_postponed_destructors) [[unlikely]] {
+  if (vm.destructors.have_backlog) [[unlikely]] {
     run_postponed_destructors(vm);
   }
-  --vm.code_pins;
+  --vm.machine_code.pins;
   vm.heap.exchange_nesting(std::move(nesting));
   vm.restore_failure(std::move(pending));
 }
 
 void run_postponed_destructors(Vm& vm) {
-  if (!vm.has_postponed_destructors || vm.postpones_destructors || vm.context().destructor_depth > 0) return;
+  if (!vm.destructors.have_backlog || vm.destructors.are_postponed || vm.context().destructor_depth > 0) return;
   auto& backlog = vm.state<DestructorBacklog>();
   // So that those destructors do not each begin a loop of their own.
   std::uint32_t& depth = vm.context().destructor_depth;
@@ -155,7 +159,7 @@ void run_postponed_destructors(Vm& vm) {
   }
   --depth;
   backlog.nested = 0;
-  vm.has_postponed_destructors = false;
+  vm.destructors.have_backlog = false;
 }
 
 void destroy_native_state(Object& object) {
@@ -176,7 +180,7 @@ void destroy_plain_object(Counted* dead) {
   auto& object = *static_cast<Object*>(dead);
   Vm& vm = *object.klass().vm;
   if ((object.flags & Object::IsWeaklyHeld) != 0) [[unlikely]] {
-    say_farewell(vm, object);
+    announce_end(vm, object);
   }
   vm.heap.free_nested(dead, [&] {
     release_properties(object);
@@ -185,7 +189,7 @@ void destroy_plain_object(Counted* dead) {
 }
 
 // Most hold nothing more by now, or nothing but numbers.
-void destroy_generator(Counted* dead) {
+void Generator::destroy_instance(Counted* dead) {
   auto& object = *static_cast<Object*>(dead);
   if ((object.flags & Object::IsEmptied) != 0) return destroy_object(dead);
   Vm& vm = *object.klass().vm;
@@ -206,7 +210,7 @@ void destroy_generator(Counted* dead) {
   if (walk_id != 0) vm.objects.remove(walk_id);
 }
 
-void destroy_closure(Counted* dead) {
+void Closure::destroy_instance(Counted* dead) {
   auto& object = *static_cast<Object*>(dead);
   if ((object.flags & (Object::IsWeaklyHeld | Object::IsEmptied)) != 0) return destroy_object(dead);
   Vm& vm = *object.klass().vm;
@@ -223,9 +227,9 @@ void destroy_object(Counted* dead) {
   auto& object = *static_cast<Object*>(dead);
   Vm& vm = *object.klass().vm;
   // A weak reference must not find an object whose end has been postponed.
-  if ((object.flags & Object::IsWeaklyHeld) != 0 && !say_farewell(vm, object)) return;
+  if ((object.flags & Object::IsWeaklyHeld) != 0 && !announce_end(vm, object)) return;
   vm.heap.free_nested(dead, [&] {
-    if (!say_farewell(vm, object)) return;
+    if (!announce_end(vm, object)) return;
     empty_object(object);
     const Class& klass = object.klass();
     free_block(vm, object, klass.native_bytes);

@@ -1,8 +1,13 @@
-// How objects are allocated, and how they end.
+// The life of an object
+//
+// An object is allocated with its class's default properties, and gets a number in the engine's table of objects. When
+// its count reaches 0, its class's `destroy_instance` runs the destructor, tells whoever holds it weakly, releases what
+// it holds and frees it. A destructor that may not run just then, or for which the native stack would not last, waits
+// in a backlog with the object still alive.
 #pragma once
 
 #include "vm/engine/vm.h"
-#include "vm/model/native_state.h"
+#include "vm/semantics/native_state.h"
 
 namespace minphp {
 
@@ -36,27 +41,11 @@ ObjectRef allocate_object(Vm& vm, Class& klass);
 void destroy_plain_object(Counted* dead);
 void destroy_object(Counted* dead);
 
-void destroy_generator(Counted* dead);
-void destroy_closure(Counted* dead);
-
 bool awaits_destructor(const Object& object);
 // The caller holds the object.
 void run_destructor(Vm& vm, Object& object);
 // Those that could not run when they were due. It does nothing inside a destructor.
 void run_postponed_destructors(Vm& vm);
-
-// While it lives, releasing a value runs no PHP code: destructors wait for the next safe point.
-class PostponedDestructors {
- public:
-  explicit PostponedDestructors(Vm& vm) : vm_(vm), before_(std::exchange(vm.postpones_destructors, true)) {}
-  PostponedDestructors(const PostponedDestructors&) = delete;
-  PostponedDestructors& operator=(const PostponedDestructors&) = delete;
-  ~PostponedDestructors() { vm_.postpones_destructors = before_; }
-
- private:
-  Vm& vm_;
-  bool before_;
-};
 
 // Releases all that the object holds, for good.
 void empty_object(Object& object);

@@ -1,7 +1,8 @@
 // What an object does where its state, if it has one, does nothing special.
-#include "vm/model/native_state.h"
+#include "vm/semantics/native_state.h"
 
-#include "vm/semantics/binding.h"
+#include "vm/model/operands.h"
+#include "vm/semantics/calls.h"
 #include "vm/semantics/conversions.h"
 #include "vm/semantics/elements.h"
 #include "vm/semantics/properties.h"
@@ -15,18 +16,16 @@ bool has_array_access(Vm& vm, const Object& object) {
   return false;
 }
 
-Value or_null(const Value& key) { return key.is_undefined() ? Value(nullptr) : key; }
-
 }  // namespace
 
 Value call_offset_get(Vm& vm, Object& object, const Value& key, Access access) {
   if (!has_array_access(vm, object)) return {};
   if (access == Access::Quiet && !call_offset_exists(vm, object, key, Presence::IsSet)) return nullptr;
-  return call_for_reference(vm, object, *object.klass().magic.offset_get, {or_null(key)});
+  return call_for_reference(vm, object, *object.klass().magic.offset_get, {read_slot(key)});
 }
 
 void call_offset_set(Vm& vm, Object& object, const Value& key, const Value& value) {
-  if (has_array_access(vm, object)) call_method(vm, object, *object.klass().magic.offset_set, {or_null(key), value});
+  if (has_array_access(vm, object)) call_method(vm, object, *object.klass().magic.offset_set, {read_slot(key), value});
 }
 
 bool call_offset_exists(Vm& vm, Object& object, const Value& key, Presence presence) {

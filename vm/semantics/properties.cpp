@@ -2,7 +2,9 @@
 #include <algorithm>
 
 #include "lang/bytecode/opcode.h"
+#include "vm/model/operands.h"
 #include "vm/semantics/binding.h"
+#include "vm/semantics/calls.h"
 #include "vm/semantics/conversions.h"
 #include "vm/semantics/exceptions.h"
 #include "vm/semantics/property_access.h"
@@ -13,8 +15,6 @@ namespace minphp {
 namespace {
 
 using Kind = PropertyLookup::Kind;
-
-Value by_value(Value value) { return value.is_reference() ? value.dereferenced() : std::move(value); }
 
 // One access to `$object->name`. It holds the object, since nearly every step can run PHP code.
 class PropertyAccess {

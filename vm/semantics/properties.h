@@ -4,7 +4,7 @@
 
 #include <string_view>
 
-#include "vm/model/native_state.h"
+#include "vm/semantics/native_state.h"
 
 namespace minphp {
 

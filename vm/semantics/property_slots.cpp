@@ -1,6 +1,7 @@
 // Which declared property a name means, who may write it, and what its type lets into its slot.
 #include "lang/bytecode/opcode.h"
 #include "vm/engine/vm.h"
+#include "vm/semantics/constants.h"
 #include "vm/semantics/conversions.h"
 #include "vm/semantics/property_access.h"
 #include "vm/semantics/references.h"

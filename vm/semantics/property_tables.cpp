@@ -4,6 +4,7 @@
 #include <algorithm>
 
 #include "vm/engine/vm.h"
+#include "vm/semantics/calls.h"
 #include "vm/semantics/conversions.h"
 #include "vm/semantics/exceptions.h"
 #include "vm/semantics/property_access.h"

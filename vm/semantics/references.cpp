@@ -48,4 +48,10 @@ void remove_type_source(Heap& heap, Reference& reference, const Property& proper
   if (*link != nullptr && --(*link)->count == 0) heap.free(std::exchange(*link, (*link)->next), sizeof(TypeSource));
 }
 
+void store_over(Vm& vm, Value& slot, Tag tag, std::int64_t payload) {
+  Value value;
+  value.set_raw(tag, payload);
+  assign(vm, slot.tag() == tag::alias ? *slot.pointer<Value>() : slot, std::move(value));
+}
+
 }  // namespace minphp

@@ -27,6 +27,19 @@ inline bool assign(Vm& vm, Value& slot, Value value) {
   return true;
 }
 
+// Assigns an owned value to a slot that holds a count, a reference or an alias.
+void store_over(Vm& vm, Value& slot, Tag tag, std::int64_t payload);
+
+// Assigns to a slot of a frame, whatever it holds.
+[[gnu::always_inline]] inline void store(Vm& vm, Value& slot, Value value) {
+  if ((slot.tag() & (tag::counted | tag::aliased)) == 0) [[likely]] {
+    slot.initialize(std::move(value));
+    return;
+  }
+  store_over(vm, slot, value.tag(), value.as_int());
+  value.set_tag(tag::undefined);
+}
+
 void add_type_source(Heap& heap, Reference& reference, const Property& property);
 void remove_type_source(Heap& heap, Reference& reference, const Property& property);
 

@@ -1,9 +1,9 @@
 #include "vm/semantics/resolution.h"
 
 #include "vm/engine/vm.h"
-#include "vm/model/forwarding_state.h"
 #include "vm/semantics/closure.h"
 #include "vm/semantics/conversions.h"
+#include "vm/semantics/forwarding_state.h"
 
 namespace minphp {
 namespace {
@@ -37,7 +37,7 @@ Callable invoke_method_of(Object& closure) {
 }
 
 Callable invocation_of(Vm& vm, Object& object) {
-  if (&object.klass() == vm.closure_class) return of_closure(object);
+  if (&object.klass() == vm.registry.closure_class) return of_closure(object);
   Function* invoke = object.klass().magic.invoke;
   return invoke != nullptr ? Callable(*invoke, object) : Callable();
 }
@@ -194,7 +194,7 @@ class CallbackResolver {
   }
 
   Callable method(const String& name, const Class* given) {
-    if (object_ != nullptr && class_ == vm_.closure_class && equals_ignoring_case(name, "__invoke"))
+    if (object_ != nullptr && class_ == vm_.registry.closure_class && equals_ignoring_case(name, "__invoke"))
       return invoke_method_of(*object_);
     Function* found = method_for(*class_, name, is_exact_ ? nullptr : scope());
     const bool is_hidden = found != nullptr && !is_accessible(*found, scope());
@@ -242,11 +242,11 @@ Callable find_method(Vm& vm, Object& object, const String& name, Class* scope) {
   Class& klass = object.klass();
   Function* method = method_for(klass, name, scope);
   if (method != nullptr && is_accessible(*method, scope)) return {*method, object};
-  if (&klass == vm.closure_class && equals_ignoring_case(name, "__invoke")) return invoke_method_of(object);
+  if (&klass == vm.registry.closure_class && equals_ignoring_case(name, "__invoke")) return invoke_method_of(object);
   if (klass.magic.call != nullptr) return magic_call(name, object);
   const auto* outer = method == nullptr ? dynamic_cast<ForwardingState*>(object.native_state()) : nullptr;
   if (Object* inner = outer != nullptr ? outer->forwarding_target() : nullptr) {
-    if (vm.native_stack_overflows()) return {};
+    if (vm.stack_guard.overflows()) return {};
     if (Callable forwarded = find_method(vm, *inner, name, scope)) return forwarded;
     vm.take_failure();
   }
@@ -317,7 +317,8 @@ Function* find_constructor(Vm& vm, Class& klass, const Class* scope) {
 
 Callable resolve_callable(Vm& vm, const Value& given, std::string* problem) {
   const Value value = given.dereferenced();
-  if (value.is_object() && &value.as_object().klass() == vm.closure_class) return of_closure(value.as_object());
+  if (value.is_object() && &value.as_object().klass() == vm.registry.closure_class)
+    return of_closure(value.as_object());
   CallbackResolver resolver(vm);
   Callable callable = resolver.resolve(value);
   if (!callable && problem != nullptr) *problem = std::move(resolver.problem);
@@ -327,7 +328,7 @@ Callable resolve_callable(Vm& vm, const Value& given, std::string* problem) {
 String callable_name(Vm& vm, const Value& given) {
   const Value& value = given.dereferenced();
   if (value.is_object()) {
-    if (&value.as_object().klass() != vm.closure_class)
+    if (&value.as_object().klass() != vm.registry.closure_class)
       return {vm.heap, concat(value.as_object().klass().name, "::__invoke")};
     const Closure& closure = value.as_object().state<Closure>();
     return closure.is_from_callable() ? String(vm.heap, closure.function->qualified_name()) : closure.function->name;

@@ -7,12 +7,6 @@
 
 namespace minphp {
 
-// Such a value is not counted, so the class must stay.
-inline Value class_value(Class& klass) {
-  CodeUnit::keep(klass.unit);
-  return Value::pointing(tag::of(Type::Class), &klass);
-}
-
 // self, parent or static as the code in `frame` means it.
 Class* relative_class(Vm& vm, const Frame& frame, RelativeClass relative);
 // "scope A" or "global scope".
@@ -26,5 +20,11 @@ Callable find_static_method(Vm& vm, Class& klass, const String& name, const Fram
 Callable find_callable(Vm& vm, const Value& value, const Frame& caller);
 // Null without an Error if the class has none.
 Function* find_constructor(Vm& vm, Class& klass, const Class* scope);
+
+// Resolves a PHP callable as the calling script sees it. Without one, `problem` says why, in the words that follow
+// "must be a valid callback, ". This can autoload.
+Callable resolve_callable(Vm& vm, const Value& value, std::string* problem = nullptr);
+// The name that is_callable() reports.
+String callable_name(Vm& vm, const Value& value);
 
 }  // namespace minphp

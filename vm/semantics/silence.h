@@ -8,7 +8,8 @@ namespace minphp {
 // A level that the silenced code chose for itself stays.
 inline void restore_error_level(Vm& vm, const Value& saved) {
   const auto level = static_cast<int>(saved.as_int());
-  if ((vm.error_reporting & ~level::fatal) == 0 && (level & ~level::fatal) != 0) vm.error_reporting = level;
+  if ((vm.diagnostics.error_reporting & ~level::fatal) == 0 && (level & ~level::fatal) != 0)
+    vm.diagnostics.error_reporting = level;
 }
 
 }  // namespace minphp

@@ -39,9 +39,9 @@ void TickHandlers::run(Vm& vm) {
     if (handler->is_running) continue;
     handler->is_running = true;
     const Handler held = *handler;
-    ++vm.switch_blockers;
+    ++vm.coroutines.switch_blockers;
     held.callable.apply(vm, held.arguments);
-    --vm.switch_blockers;
+    --vm.coroutines.switch_blockers;
     first_from(number)->is_running = false;
   }
 }

@@ -5,9 +5,9 @@
 #include <bit>
 
 #include "vm/engine/vm.h"
-#include "vm/interpreter/generator_calls.h"
 #include "vm/semantics/conversions.h"
 #include "vm/semantics/generator.h"
+#include "vm/semantics/instances.h"
 
 namespace minphp {
 namespace {
@@ -126,8 +126,7 @@ class TraceBuilder {
       push(function.scope->name);
       push(frame.self.is_object() ? words_.arrow : words_.colons);
     }
-    for (const Value& slot : std::span(frame.slots(), frame.argument_count))
-      push(slot.is_undefined() ? Value(nullptr) : slot.dereferenced());
+    for (const Value& slot : std::span(frame.slots(), frame.argument_count)) push(read_slot(slot));
     ++calls_;
     return true;
   }
@@ -190,7 +189,7 @@ class TraceBuilder {
     add_call(link->frame(), method.empty() ? consumer : nullptr);
     if (method.empty()) return;
     Entry entry = called_from(consumer, vm_.registry.intern(method));
-    set_callee(entry, vm_.generator_class, ObjectRef(&running.driver->object()));
+    set_callee(entry, vm_.registry.generator_class, ObjectRef(&running.driver->object()));
     if (options_.with_arguments) entry.arguments = generator_call_arguments(vm_, *consumer);
     add(entry);
   }

@@ -33,7 +33,7 @@ bool names_class(Vm& vm, const TypeCheck& type, const Class& klass, Class* scope
         names, [&](const String& name) { return is_instance(vm, type, klass, name, scope, is_lasting); });
   };
   return std::ranges::any_of(type.declaration->classes, has_all) ||
-         (type.declaration->allows(type_mask::callable) && &klass == vm.closure_class);
+         (type.declaration->allows(type_mask::callable) && &klass == vm.registry.closure_class);
 }
 
 }  // namespace
@@ -41,15 +41,6 @@ bool names_class(Vm& vm, const TypeCheck& type, const Class& klass, Class* scope
 bool accepts_class(Vm& vm, const TypeCheck& type, const Class& klass, Class* scope) {
   bool is_lasting = true;
   return names_class(vm, type, klass, scope, is_lasting) && is_lasting;
-}
-
-TypeCheck::TypeCheck(const TypeDeclaration& type) : declaration(&type) {
-  TypeMask mask = type.is_declared() ? type.mask : type_mask::mixed;
-  if (type.allows(type_mask::void_)) mask |= type_mask::null;
-  for (unsigned each = 1; each <= static_cast<unsigned>(Type::Resource); ++each) {
-    // With the counted flag and without.
-    if ((mask & (1U << each)) != 0) tags |= std::uint64_t{3} << tag::of(static_cast<Type>(each));
-  }
 }
 
 bool matches_type(Vm& vm, const TypeCheck& type, const Value& value, Class* scope, const Class* called) {

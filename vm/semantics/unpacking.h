@@ -2,8 +2,8 @@
 #pragma once
 
 #include "vm/engine/vm.h"
-#include "vm/model/iteration.h"
 #include "vm/semantics/conversions.h"
+#include "vm/semantics/iteration.h"
 
 namespace minphp {
 

@@ -1,7 +1,7 @@
 // What foreach walks besides an array by value and a Traversable.
 #pragma once
 
-#include "vm/model/iteration.h"
+#include "vm/semantics/iteration.h"
 
 namespace minphp {
 

@@ -42,7 +42,7 @@ bool Profiler::start(std::string_view path) {
   constexpr itimerspec schedule{millisecond, millisecond};
   timer_settime(timer_, 0, &schedule, nullptr);
   process_ = getpid();
-  vm_.profiler = this;
+  vm_.probes.profiler = this;
   return true;
 }
 
@@ -57,13 +57,13 @@ void Profiler::on_timer(int /*signal*/, siginfo_t* info, void* /*context*/) {
   if (info->si_code != SI_TIMER) return;
   auto& profiler = *static_cast<Profiler*>(info->si_value.sival_ptr);
   profiler.due_milliseconds_ += 1 + info->si_overrun;
-  profiler.vm_.end_budget();
+  profiler.vm_.limits.end_budget();
 }
 
 void Profiler::watch(Function& builtin) { builtins_[builtin.code] = std::exchange(builtin.native, call_watched); }
 
 Value Profiler::call_watched(Vm& vm, Frame& frame) {
-  Profiler& profiler = *vm.profiler;
+  auto& profiler = *static_cast<Profiler*>(vm.probes.profiler);
   profiler.sample(frame.caller);
   Value result = profiler.builtins_[frame.function->code](vm, frame);
   profiler.sample(&frame);

@@ -18,16 +18,16 @@
 
 namespace minphp {
 
-class Profiler final : public ModuleState {
+class Profiler final : public ModuleState, public Sampler {
  public:
   explicit Profiler(Vm& vm) : vm_(vm) {}
   ~Profiler() override;
 
   // On the thread that will run the script. False if the file cannot be written or signals are not granted.
   bool start(std::string_view path);
-  void watch(Function& builtin);
+  void watch(Function& builtin) override;
   // Books the time since the last sample, if the timer has fired, to the stack that ends with `innermost`.
-  void sample(const Frame* innermost);
+  void sample(const Frame* innermost) override;
   void shut_down(Vm& vm, ShutdownPhase phase) override;
 
  private:

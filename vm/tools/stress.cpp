@@ -35,11 +35,12 @@ bool Stress::begin(Vm& vm, std::string_view modes) {
     }
   }
   auto& stress = vm.state<Stress>();
+  vm.probes.stress = &stress;
   stress.modes_ = chosen;
   stress.last_runner_ = &vm.coroutine();
   stress.suspensions_until_end_ = chosen.end ? stress.draw_count(suspension_bits) : 0;
   vm.heap.requests_until_refusal = chosen.refuse ? stress.draw_count(request_bits) : 0;
-  vm.budget = 0;
+  vm.limits.budget = 0;
   return true;
 }
 
@@ -57,7 +58,7 @@ void Stress::reach_safe_point() {
 }
 
 // Leaving a safe point takes a step. Compiled code may then count the same instruction again, and must get past it.
-std::int32_t Stress::budget() const { return vm_.jit == nullptr ? 2 : 3; }
+std::int32_t Stress::budget() const { return vm_.machine_code.jit == nullptr ? 2 : 3; }
 
 // Switches and yields are too hot to test a flag, so a suspension shows as a change in what is running.
 void Stress::end_at_suspension() {
@@ -66,7 +67,7 @@ void Stress::end_at_suspension() {
   if (std::exchange(last_runner_, runner) == runner || --suspensions_until_end_ > 0) return;
   // A host that destroys its engine from a callback interrupts it; from outside, it lets destructors run, as exit does.
   if (draw_count(1) == 1) {
-    vm_.interrupted = true;
+    vm_.limits.interrupted = true;
   } else {
     vm_.exit(255);
   }

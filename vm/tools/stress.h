@@ -5,18 +5,19 @@
 #include <string_view>
 
 #include "vm/engine/module_state.h"
+#include "vm/engine/probes.h"
 
 namespace minphp {
 
-class Stress final : public ModuleState {
+class Stress final : public ModuleState, public SafePointWatcher {
  public:
   // `modes` is a list such as "collect,refuse,end,7", in which a number is the seed. False if it is malformed.
   static bool begin(Vm& vm, std::string_view modes);
 
   explicit Stress(Vm& vm) : vm_(vm) {}
-  void reach_safe_point();
+  void reach_safe_point() override;
   // One that runs out at the next safe point.
-  [[nodiscard]] std::int32_t budget() const;
+  [[nodiscard]] std::int32_t budget() const override;
 
  private:
   struct Modes {

@@ -147,7 +147,7 @@ Value get_backtrace(Call& call, std::int64_t id, std::int64_t flags, std::int64_
 
 void print_backtrace(Call& call, std::int64_t id, std::int64_t flags, std::int64_t limit) {
   const Value trace = get_backtrace(call, id, flags, limit);
-  if (trace.is_array()) call.vm().write(format_trace(call.vm(), trace.as_array(), false));
+  if (trace.is_array()) call.vm().output.write(format_trace(call.vm(), trace.as_array(), false));
 }
 
 Value list(Call& call) {

@@ -54,7 +54,7 @@ class ChildObserver final : public RoutineObserver {
   void finished(Vm& vm, Value result) override {
     auto& group = group_->state<TaskGroup>();
     group.children[index_] = {0, vm.failed() ? nullptr : std::move(result)};
-    if (vm.failure == Failure::Exception) group.fail(vm, vm.take_failure().exception);
+    if (vm.failures.kind == Failure::Exception) group.fail(vm, vm.take_failure().exception);
     if (--group.running == 0) group.waiters.wake_all();
   }
 
@@ -83,7 +83,7 @@ void outlast_children(Vm& vm, TaskGroup& group) {
     loop.enlist(group.waiters);
     const Wake wake = loop.wait();
     if (wake == Wake::Ready) continue;
-    if (vm.failure == Failure::Exit || vm.failure == Failure::Fatal) break;
+    if (vm.failures.kind == Failure::Exit || vm.failures.kind == Failure::Fatal) break;
     if (wake == Wake::Cancelled) vm.throw_new(canceled_exception, "The coroutine was canceled");
     vm.restore_failure(std::move(interruption));
     interruption = vm.take_failure();

@@ -37,7 +37,7 @@ Wake Job::attend(Vm& caller) {
 void Job::stop() {
   const std::scoped_lock lock(mutex_);
   is_stopped_ = true;
-  if (engine_ != nullptr) engine_->interrupted = true;
+  if (engine_ != nullptr) engine_->limits.interrupted = true;
   changed_.notify_one();
   notify_caller();
 }
@@ -50,7 +50,7 @@ bool Job::is_finished() {
 void Job::attach(Vm* engine) {
   const std::scoped_lock lock(mutex_);
   engine_ = engine;
-  if (engine != nullptr && is_stopped_) engine->interrupted = true;
+  if (engine != nullptr && is_stopped_) engine->limits.interrupted = true;
 }
 
 void Job::tell(Errand errand, std::size_t bytes) {

@@ -19,7 +19,7 @@ class CallerAsHost final : public Host, public AddressFilter {
   explicit CallerAsHost(Job& job) : job_(job) {}
 
   bool write_output(std::string_view bytes) override {
-    job_.tell([text = std::string(bytes)](Vm& caller) { caller.write(text); }, bytes.size());
+    job_.tell([text = std::string(bytes)](Vm& caller) { caller.output.write(text); }, bytes.size());
     return true;
   }
 
@@ -30,7 +30,7 @@ class CallerAsHost final : public Host, public AddressFilter {
   // A fatal error becomes the outcome.
   bool take_diagnostic(const Diagnostic& diagnostic) override {
     if ((diagnostic.level & level::fatal) != 0) return true;
-    engine->flush_output();
+    engine->output.flush();
     job_.tell(
         [diagnostic](Vm& caller) {
           caller.raise_at(diagnostic.level, diagnostic.message, {diagnostic.file, diagnostic.line, diagnostic.column});
@@ -75,14 +75,14 @@ void load_class(Call& call, std::string_view name) {
   auto& running = call.vm().state<RunningJob>();
   Program& program = *running.program;
   if (program.declare_class(call.vm(), name) || !running.job->surroundings.has_autoloaders) return;
-  call.vm().flush_output();
+  call.vm().output.flush();
   const bool is_loaded = running.job->ask<bool>([&program, wanted = std::string(name)](Vm& caller) {
     const Class* klass = caller.registry.find_class(wanted);
     program.record(caller);
     if (klass != nullptr) program.record_class(wanted, *klass);
     return klass != nullptr;
   });
-  if (!call.vm().check_limits()) return;
+  if (!call.vm().limits.check()) return;
   program.catch_up(call.vm(), running.progress);
   if (is_loaded && !call.failed() && call.vm().registry.classes().find(name) == nullptr) {
     program.declare_class(call.vm(), name);
@@ -101,7 +101,7 @@ Parcel call_closure(Vm& vm, Job& job) {
 Parcel pack_exception(Vm& vm) {
   const ObjectRef thrown = vm.take_failure().exception;
   Parcel parcel = pack(vm, thrown);
-  if (vm.failure != Failure::Exception) return parcel;
+  if (vm.failures.kind != Failure::Exception) return parcel;
   const auto message_of = [](Object& throwable) {
     const Value& message = slot_of(throwable, ThrowableSlot::Message);
     return message.is_string() ? message.as_string().view() : "";
@@ -117,14 +117,14 @@ Parcel pack_exception(Vm& vm) {
 
 Outcome run_to_outcome(Vm& vm, Job& job) {
   Outcome outcome;
-  if (vm.check_limits()) outcome.value = call_closure(vm, job);
-  if (vm.failure == Failure::Exception) {
+  if (vm.limits.check()) outcome.value = call_closure(vm, job);
+  if (vm.failures.kind == Failure::Exception) {
     outcome = {Failure::Exception, pack_exception(vm)};
     if (Loop* loop = Loop::existing(vm)) loop->note_abrupt_end();
   }
-  if (vm.failure == Failure::Exit) outcome = {.failure = Failure::Exit, .exit_status = vm.exit_status};
-  if (!vm.interrupted) shut_down(vm);
-  if (vm.fatal_error) outcome = {.failure = Failure::Fatal, .fatal_error = *vm.fatal_error};
+  if (vm.failures.kind == Failure::Exit) outcome = {.failure = Failure::Exit, .exit_status = vm.failures.exit_status};
+  if (!vm.limits.interrupted) shut_down(vm);
+  if (vm.diagnostics.fatal_error) outcome = {.failure = Failure::Fatal, .fatal_error = *vm.diagnostics.fatal_error};
   return outcome;
 }
 
@@ -132,9 +132,9 @@ Outcome run_to_outcome(Vm& vm, Job& job) {
 
 void run_job(Job& job, Program& program) {
   CallerAsHost host(job);
-  Vm vm(host, job.surroundings.modules);
+  VmInstance vm(host, job.surroundings.modules);
   host.engine = &vm;
-  const Vm::Entry entry(vm);
+  const HostEntry entry(vm);
   auto& running = vm.state<RunningJob>();
   running.job = &job;
   running.program = &program;

@@ -21,7 +21,7 @@ Failed rethrow(Call& call, Object& throwable) {
 Result<Value> conclude(Call& call, const Outcome& outcome) {
   Vm& vm = call.vm();
   // If both have run out of time, the caller's message names the limit that the host set.
-  if (!vm.check_limits()) return Failed{};
+  if (!vm.limits.check()) return Failed{};
   if (outcome.failure == Failure::Exit) return vm.exit(outcome.exit_status);
   if (outcome.failure == Failure::Fatal) {
     const Diagnostic& error = outcome.fatal_error;

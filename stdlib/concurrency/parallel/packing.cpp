@@ -125,7 +125,7 @@ class Packer {
   }
 
   void write_array(const Array& array) {
-    if (vm_.native_stack_overflows() || !vm_.heap.admit(bytes_.size() + array.size())) return;
+    if (vm_.stack_guard.overflows() || !vm_.heap.admit(bytes_.size() + array.size())) return;
     const bool is_list = array->is_dense();
     put(is_list ? Mark::List : Mark::Map);
     put(array.size());

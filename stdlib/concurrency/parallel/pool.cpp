@@ -145,7 +145,7 @@ Program& Pool::program() { return crew().program; }
 Wake Pool::run(Vm& caller, const std::shared_ptr<Job>& job) {
   if (!crew().submit(caller, job)) return Wake::Failed;
   const std::uint32_t forks = forks_;
-  caller.has_leftovers = true;
+  caller.housekeeping.has_leftovers = true;
   const Wake wake = job->attend(caller);
   if (wake != Wake::Ready && crew_ && fork_count() == forks) crew_->withdraw(job);
   return wake;

@@ -7,7 +7,7 @@ namespace {
 
 // A name that cannot cross, such as a constant that holds a file, is no concern of a job that does not use it.
 void forgive_refusal(Vm& vm) {
-  if (vm.failure == Failure::Exception && vm.exception()->is_instance_of("Error")) vm.take_failure();
+  if (vm.failures.kind == Failure::Exception && vm.failures.exception.get()->is_instance_of("Error")) vm.take_failure();
 }
 
 }  // namespace
@@ -94,9 +94,9 @@ bool Program::declare_class(Vm& job, std::string_view name) {
   }
   job.state<BorrowedCode>().files.insert(known.code->file);
   // The caller has heard the declaration's warnings already.
-  const int levels = std::exchange(job.error_reporting, job.error_reporting & level::fatal);
+  const int levels = std::exchange(job.diagnostics.error_reporting, job.diagnostics.error_reporting & level::fatal);
   minphp::declare_class(job, *known.code);
-  job.error_reporting = levels;
+  job.diagnostics.error_reporting = levels;
   return true;
 }
 

@@ -27,7 +27,7 @@ System::Variables changed_settings(Vm& vm) {
 
 // Rounded up, so that a caller that has the same limit meets it first.
 double seconds_left(Vm& vm) {
-  const std::int64_t deadline = vm.time_limits.elapsed_deadline();
+  const std::int64_t deadline = vm.limits.time.elapsed_deadline();
   if (deadline == INT64_MAX) return 0;
   const std::int64_t milliseconds = (std::max<std::int64_t>(deadline - monotonic_nanoseconds(), 0) / 1'000'000) + 1;
   return static_cast<double>(milliseconds) / 1000;
@@ -85,9 +85,9 @@ void Surroundings::apply(Vm& job, std::shared_ptr<const AddressFilter> filter) c
     job.settings.set(name, value, is_scripts ? Settings::Source::Script : Settings::Source::Host);
   }
   job.system.base_folders = system.base_folders;  // The relative entries of a script's open_basedir are pinned here.
-  job.set_time_limit(seconds);
+  job.limits.set_time_limit(seconds);
   job.settings.script_may_raise_limits = may_raise_limits;
-  job.error_reporting = error_reporting;
+  job.diagnostics.error_reporting = error_reporting;
   if (!time_zone.empty()) Callable(builtin_function(job, zone_setter)).call(job, {String(job.heap, time_zone)});
 }
 

@@ -97,7 +97,7 @@ class Unpacker {
   Value read_array(bool is_list) {
     const auto size = take<std::uint32_t>();
     const auto next_key = take<std::int64_t>();
-    if (vm_.native_stack_overflows() || !vm_.heap.admit(size, is_list ? sizeof(Value) : sizeof(ArrayData::Bucket))) {
+    if (vm_.stack_guard.overflows() || !vm_.heap.admit(size, is_list ? sizeof(Value) : sizeof(ArrayData::Bucket))) {
       return {};
     }
     Array array = is_list ? Array(vm_.heap, size) : Array::hash(vm_.heap, size);

@@ -85,7 +85,7 @@ void Task::write(Vm& vm, std::string_view bytes) {
   if (outer != nullptr) {
     outer->write(vm, bytes);
   } else {
-    vm.write_unfiltered(bytes);
+    vm.output.write_unfiltered(bytes);
   }
 }
 
@@ -112,7 +112,7 @@ bool Task::take_turn(Vm& vm, std::unique_ptr<CallContext>& spare) {
     deliver_failure(vm);
   } else if (!is_first_turn || generator().status == Generator::Status::Unstarted) {
     generator().dispatch_from_here(vm, is_first_turn ? nullptr : std::exchange(send_value, nullptr));
-    if (vm.switch_target != nullptr) return false;
+    if (vm.coroutines.switch_target != nullptr) return false;
   }
   finish_turn(vm, spare);
   return true;
@@ -141,9 +141,9 @@ void Task::finish_turn(Vm& vm, std::unique_ptr<CallContext>& spare) {
 
 // Raises what is pending at the yield where the generator is.
 void Task::deliver_failure(Vm& vm) {
-  if (vm.failure == Failure::Exception) {
+  if (vm.failures.kind == Failure::Exception) {
     generator().throw_into(vm, vm.take_failure().exception);
-  } else if (vm.failure == Failure::Unwind) {
+  } else if (vm.failures.kind == Failure::Unwind) {
     vm.take_failure();
     generator().finalize(vm, *generator_);
     vm.restore_failure({Failure::Unwind, nullptr});
@@ -186,7 +186,7 @@ void Task::begin_wait(Vm& vm, ObjectRef request) {
     return;
   }
   // The error comes out of the yield, in the task's next turn.
-  if (vm.failure == Failure::Exception) extras().interruption = vm.take_failure();
+  if (vm.failures.kind == Failure::Exception) extras().interruption = vm.take_failure();
   loop().wake(*this);
 }
 
@@ -209,11 +209,11 @@ bool Task::enlist_for(Vm& vm, const Request& request) {
 }
 
 void Task::end(Vm& vm) {
-  const bool was_killed = vm.failure == Failure::Unwind;
+  const bool was_killed = vm.failures.kind == Failure::Unwind;
   if (was_killed) vm.take_failure();
   run_deferred(vm.failed() ? Value() : generator().result);
   clean_up();
-  if (vm.failure == Failure::Exception) {
+  if (vm.failures.kind == Failure::Exception) {
     exception = vm.take_failure().exception;
   } else if (was_killed && !vm.failed()) {
     // Only those who join it are told.

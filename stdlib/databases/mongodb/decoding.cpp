@@ -14,7 +14,7 @@ bool start_of(std::string_view document, bson_iter_t& position) {
 }
 
 Array decode_fields(Vm& vm, std::string_view document, bool is_list) {
-  if (vm.native_stack_overflows()) return {};
+  if (vm.stack_guard.overflows()) return {};
   Array fields = is_list ? Array(vm.heap) : Array::hash(vm.heap);
   bson_iter_t position;
   const bool is_sound = start_of(document, position);

@@ -83,7 +83,7 @@ class Encoder {
 
   void write_nested(const Field& field, const Value& value, bool is_list) {
     if (depth_ == deepest) refuse(vm_, TooLarge, "document nested more than ", deepest, " deep");
-    if (!admit(5) || vm_.native_stack_overflows()) return;
+    if (!admit(5) || vm_.stack_guard.overflows()) return;
     bson_t nested;
     field.append(is_list ? bson_append_array_begin : bson_append_document_begin, &nested);
     ++depth_;
@@ -147,7 +147,7 @@ class Encoder {
 
   void write_code(const Field& field, const Value& given, const Value& variables) {
     const String code = c_text(given);
-    if (!code || vm_.native_stack_overflows()) return;
+    if (!code || vm_.stack_guard.overflows()) return;
     const Document scope(vm_);
     write_all(scope.get(), variables);
     field.append(bson_append_code_with_scope, code.c_str(), bson_empty(scope.get()) ? nullptr : scope.get());

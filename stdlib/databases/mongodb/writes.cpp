@@ -150,7 +150,8 @@ Value insert_batch(Call& call, const Scope& scope, const Value& argument, const 
   PendingFailure earlier;
   for (const Document& batch : batches) {
     write.run(scope.command(vm, "insert").add_list("documents", batch).add("ordered", !goes_on));
-    if (goes_on && vm.failure == Failure::Exception && vm.exception()->is_instance_of(write_exception))
+    if (goes_on && vm.failures.kind == Failure::Exception &&
+        vm.failures.exception.get()->is_instance_of(write_exception))
       earlier = vm.take_failure();
     if (vm.failed()) break;
   }

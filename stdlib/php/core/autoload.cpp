@@ -33,7 +33,7 @@ void spl_autoload(Call& call, std::string_view name, std::optional<std::string_v
   }
 }
 
-void spl_autoload_call(Call& call, std::string_view name) { call.vm().registry.autoload(name); }
+void spl_autoload_call(Call& call, std::string_view name) { autoload_class(call.vm(), name); }
 
 bool is_spl_autoload_call(const Callable& callable) {
   return callable.target.type() == Type::Function && callable.function().name == "spl_autoload_call" &&

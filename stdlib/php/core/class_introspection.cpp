@@ -122,7 +122,7 @@ bool method_exists(Call& call, const Value& object_or_class, std::string_view na
   const Class* klass = class_if_known(call, object_or_class);
   if (klass == nullptr) return false;
   const Function* method = klass->methods.find(name);
-  if (method == nullptr) return klass == call.vm().closure_class && equals_ignoring_case(name, "__invoke");
+  if (method == nullptr) return klass == call.vm().registry.closure_class && equals_ignoring_case(name, "__invoke");
   return object_or_class.is_object() || !method->is(modifier::is_private) || method->scope == klass;
 }
 

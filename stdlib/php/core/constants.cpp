@@ -17,7 +17,7 @@ namespace {
 Value without_references(Call& call, const Value& given) {
   const Value& value = given.dereferenced();
   if (!value.is_array() || !value.is_counted()) return value;
-  if (call.vm().native_stack_overflows()) return {};
+  if (call.vm().stack_guard.overflows()) return {};
   const Array& array = value.as_array();
   const RecursionGuard guard(*array);
   if (guard.is_recursive()) {

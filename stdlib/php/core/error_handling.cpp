@@ -9,10 +9,10 @@ namespace {
 
 std::int64_t error_reporting(Call& call, std::optional<std::int64_t> levels) {
   Vm& vm = call.vm();
-  const int before = vm.error_reporting;
+  const int before = vm.diagnostics.error_reporting;
   if (levels && *levels != before) {
     vm.settings.set("error_reporting", concat(*levels), Settings::Source::Script);
-    vm.error_reporting = static_cast<int>(*levels);
+    vm.diagnostics.error_reporting = static_cast<int>(*levels);
   }
   return before;
 }
@@ -36,35 +36,35 @@ Value handler_of(const HandlerStack& handlers) {
 }
 
 void install(Call& call, HandlerStack& handlers, const std::optional<Callable>& callback, int levels = level::all) {
-  call.vm().has_leftovers = true;
+  call.vm().housekeeping.has_leftovers = true;
   handlers.push(call.heap(), {.callable = callback.value_or(Callable()), .given = call.argument(1), .levels = levels});
 }
 
 bool uninstall(Call& call, HandlerStack& handlers) {
-  call.vm().has_leftovers = true;
+  call.vm().housekeeping.has_leftovers = true;
   handlers.pop();
   return true;
 }
 
-Value get_error_handler(Call& call) { return handler_of(call.vm().error_handlers()); }
+Value get_error_handler(Call& call) { return handler_of(call.vm().diagnostics.error_handlers()); }
 
 Value set_error_handler(Call& call, const std::optional<Callable>& callback, std::int64_t levels) {
   Value before = get_error_handler(call);
-  install(call, call.vm().own_error_handlers(), callback, static_cast<int>(levels));
+  install(call, call.vm().diagnostics.own_error_handlers(), callback, static_cast<int>(levels));
   return before;
 }
 
-bool restore_error_handler(Call& call) { return uninstall(call, call.vm().own_error_handlers()); }
+bool restore_error_handler(Call& call) { return uninstall(call, call.vm().diagnostics.own_error_handlers()); }
 
-Value get_exception_handler(Call& call) { return handler_of(call.vm().exception_handlers); }
+Value get_exception_handler(Call& call) { return handler_of(call.vm().diagnostics.exception_handlers); }
 
 Value set_exception_handler(Call& call, const std::optional<Callable>& callback) {
   Value before = get_exception_handler(call);
-  install(call, call.vm().exception_handlers, callback);
+  install(call, call.vm().diagnostics.exception_handlers, callback);
   return before;
 }
 
-bool restore_exception_handler(Call& call) { return uninstall(call, call.vm().exception_handlers); }
+bool restore_exception_handler(Call& call) { return uninstall(call, call.vm().diagnostics.exception_handlers); }
 
 Value error_get_last(Call& call) {
   const auto& last = call.vm().context().last_error;
@@ -101,7 +101,7 @@ Result<bool> error_log(Call& call, std::string_view message, std::int64_t messag
     log_line(vm, message);
     return true;
   }
-  vm.flush_output();
+  vm.output.flush();
   vm.host.write_log(concat(message, "\n"));
   return true;
 }
@@ -120,7 +120,7 @@ Array debug_backtrace(Call& call, std::int64_t flags, std::int64_t limit) {
 }
 
 void debug_print_backtrace(Call& call, std::int64_t flags, std::int64_t limit) {
-  call.vm().write(format_trace(call.vm(), debug_backtrace(call, flags, limit), false));
+  call.vm().output.write(format_trace(call.vm(), debug_backtrace(call, flags, limit), false));
 }
 
 constexpr auto functions = builtin_table(

@@ -110,7 +110,7 @@ class ShutdownFunctions : public ModuleState {
     for (std::size_t index = 0; index < calls_.size() && !vm.failed(); ++index) {
       const Deferred next = calls_[index];
       next.callable.apply(vm, next.arguments);
-      if (vm.failure == Failure::Exception && vm.exception_handlers.has_handler()) settle_failure(vm);
+      if (vm.failures.kind == Failure::Exception && vm.diagnostics.exception_handlers.has_handler()) settle_failure(vm);
     }
     PendingFailure failure = vm.take_failure();
     std::exchange(calls_, HeapVector<Deferred>(vm.heap));
@@ -141,8 +141,8 @@ void unregister_tick_function(Call& call, const Callable& callback) {
 
 Failed exit_script(Call& call, const Value& status) {
   if (status.is_int()) return call.vm().exit(static_cast<int>(status.as_int()));
-  call.vm().write(status.as_string());
-  return call.failed() ? Failed{} : call.vm().exit(call.vm().exit_status);
+  call.vm().output.write(status.as_string());
+  return call.failed() ? Failed{} : call.vm().exit(call.vm().failures.exit_status);
 }
 
 ObjectRef clone(Call& call, Object& object, const Array& changes) {

@@ -244,7 +244,7 @@ Value filter_scalar(const Request& request, const Value& value) {
 Value filter_deeply(const Request& request, const Value& value) {
   if (!value.is_array()) return filter_scalar(request, value);
   const RecursionGuard guard(*value.as_array());
-  if (guard.is_recursive() || request.call.vm().native_stack_overflows() || !request.call.vm().tick()) return value;
+  if (guard.is_recursive() || request.call.vm().stack_guard.overflows() || !request.call.vm().tick()) return value;
   Array filtered(request.call.heap());
   for (const auto [key, element] : value.as_array()) {
     if (!request.call.failed()) filtered->set(key, filter_deeply(request, Value(element.dereferenced())));

@@ -210,7 +210,7 @@ class Decoder {
 
   bool enter() {
     ++at_;
-    return (++depth_ < options_.depth && !vm_.native_stack_is_low()) || fail(JsonError::Depth);
+    return (++depth_ < options_.depth && !vm_.stack_guard.is_low()) || fail(JsonError::Depth);
   }
 
   bool leave(char closer, char other_closer) {

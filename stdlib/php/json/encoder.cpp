@@ -181,7 +181,7 @@ class Encoder {
   }
 
   bool write_container(const Value& value) {
-    if (vm_.native_stack_is_low()) return fail(JsonError::Depth, "null");
+    if (vm_.stack_guard.is_low()) return fail(JsonError::Depth, "null");
     const RecursionGuard visit(*value.counted(), RecursionGuard::Json);
     if (visit.is_recursive()) return fail(JsonError::Recursion, "null");
     if (value.is_array()) {

@@ -95,7 +95,7 @@ Value convert_value(Call& call, const Value& value, const Encodings& from, Encod
   const RecursionGuard guard(*value.as_array());
   if (guard.is_recursive()) call.warning("Cannot convert recursively referenced values");
   Array converted(call.heap());
-  if (guard.is_recursive() || call.vm().native_stack_overflows() || !call.vm().tick()) return converted;
+  if (guard.is_recursive() || call.vm().stack_guard.overflows() || !call.vm().tick()) return converted;
   for (const auto [key, element] : value.as_array()) {
     Value result = convert_value(call, Value(element.dereferenced()), from, to);
     if (call.failed()) break;
@@ -120,7 +120,7 @@ bool find_strings(Vm& vm, Value& slot, HeapVector<Value*>& strings) {
     strings.push_back(&value);
   }
   if (!value.is_array() && !value.is_object()) return true;
-  if (vm.native_stack_overflows() || !vm.tick()) return false;
+  if (vm.stack_guard.overflows() || !vm.tick()) return false;
   // Every cycle passes through an object or a reference.
   std::optional<RecursionGuard> guard;
   if (value.is_object() || slot.is_reference()) guard.emplace(*(value.is_object() ? value : slot).counted());
@@ -172,7 +172,7 @@ bool is_valid_value(Call& call, const Value& value, Encoding encoding) {
   if (!value.is_array()) return value.is_scalar() || value.is_null();
   const RecursionGuard guard(*value.as_array());
   if (guard.is_recursive()) call.warning("Cannot not handle circular references");
-  if (guard.is_recursive() || call.vm().native_stack_overflows() || !call.vm().tick()) return false;
+  if (guard.is_recursive() || call.vm().stack_guard.overflows() || !call.vm().tick()) return false;
   for (const auto [key, element] : value.as_array()) {
     if (!is_valid_value(call, key.to_value(), encoding) || !is_valid_value(call, element.dereferenced(), encoding))
       return false;

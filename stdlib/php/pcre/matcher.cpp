@@ -32,7 +32,7 @@ struct Watch {
     auto& watch = *static_cast<Watch*>(data);
     if (--watch.countdown > 0) return 0;
     watch.countdown = watch.period;
-    return watch.vm.must_stop() ? PCRE2_ERROR_CALLOUT : 0;
+    return watch.vm.limits.must_stop() ? PCRE2_ERROR_CALLOUT : 0;
   }
 
   Vm& vm;
@@ -103,7 +103,7 @@ int Matcher::run_watched(Checks checks, double steps, double callouts_between_lo
     pcre2_set_callout(state_.context.get(), Watch::look, &watch);
     result = run(checks, static_cast<std::uint32_t>(steps), offset, options);
     pcre2_set_callout(state_.context.get(), nullptr, nullptr);
-  } while (result == PCRE2_ERROR_CALLOUT && vm_.check_limits());
+  } while (result == PCRE2_ERROR_CALLOUT && vm_.limits.check());
   return result;
 }
 

@@ -102,7 +102,7 @@ class Matcher {
   bool is_valid_ = !pattern_.is_utf8;
   bool failed_ = false;
   // Only a script that is its own master, and has set no time limit, cannot be told to stop.
-  bool may_be_stopped_ = !vm_.settings.script_may_raise_limits || vm_.time_limits.is_set();
+  bool may_be_stopped_ = !vm_.settings.script_may_raise_limits || vm_.limits.time.is_set();
 };
 
 }  // namespace minphp

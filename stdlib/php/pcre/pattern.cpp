@@ -97,7 +97,7 @@ std::string Pattern::compile(Checks checks) {
   pcre2_set_compile_extra_options(context.get(), extra_options_);
   pcre2_set_compile_recursion_guard(
       context.get(),
-      [](std::uint32_t /*depth*/, void* vm) { return static_cast<Vm*>(vm)->native_stack_is_low() ? 1 : 0; }, &vm_);
+      [](std::uint32_t /*depth*/, void* vm) { return static_cast<Vm*>(vm)->stack_guard.is_low() ? 1 : 0; }, &vm_);
   int error = 0;
   PCRE2_SIZE offset = 0;
   Program& program = programs_[static_cast<std::size_t>(checks)];

@@ -123,7 +123,7 @@ std::optional<std::string> LineEditor::edit_line() {
 }
 
 std::optional<std::string> LineEditor::read_plain_line() {
-  vm_.write_unfiltered(prompt_);
+  vm_.output.write_unfiltered(prompt_);
   std::string line;
   for (std::optional<char> byte; (byte = read_byte()) != '\n'; line += *byte) {
     if (!byte || !vm_.heap.admit(line.size())) return line.empty() || vm_.failed() ? std::nullopt : std::optional(line);
@@ -138,7 +138,7 @@ std::optional<std::string> LineEditor::read_line(std::string_view prompt) {
     return std::nullopt;
   }
   prompt_ = prompt;
-  vm_.flush_output();
+  vm_.output.flush();
   input_is_terminal_ = isatty(STDIN_FILENO) != 0;
   std::optional<std::string> line = input_is_terminal_ && isatty(STDOUT_FILENO) != 0 ? edit_line() : read_plain_line();
   is_reading_ = false;

@@ -21,7 +21,7 @@ using Compiled = std::shared_ptr<const CompiledFile>;
 std::atomic<Vm*> engine_at_terminal;
 
 void interrupt(int /*signal*/) {
-  if (Vm* engine = engine_at_terminal) engine->interrupted = true;
+  if (Vm* engine = engine_at_terminal) engine->limits.interrupted = true;
 }
 
 std::string history_path(Vm& vm) {
@@ -56,13 +56,13 @@ class Shell {
 
   void run() {
     call("readline_read_history", history_);
-    while (vm_.failure != Failure::Exit) {
+    while (vm_.failures.kind != Failure::Exit) {
       if (vm_.failed()) {
         recover();
       } else if (const std::optional<std::string> line = prompt()) {
         take(*line);
       } else if (!vm_.failed()) {
-        vm_.write_unfiltered("\n");
+        vm_.output.write_unfiltered("\n");
         vm_.exit(0);
       }
     }
@@ -76,15 +76,15 @@ class Shell {
   // A row of spaces wraps only if something stands before it, whoever has written that.
   void start_line() {
     winsize size{};
-    if (ioctl(STDOUT_FILENO, TIOCGWINSZ, &size) == 0) vm_.write_unfiltered(std::string(size.ws_col, ' ') + "\r");
+    if (ioctl(STDOUT_FILENO, TIOCGWINSZ, &size) == 0) vm_.output.write_unfiltered(std::string(size.ws_col, ' ') + "\r");
   }
 
   std::optional<std::string> prompt() {
     start_line();
     // Ctrl-C only drops the line here, which needs no message.
-    const int levels = std::exchange(vm_.error_reporting, vm_.error_reporting & ~level::error);
+    const int levels = std::exchange(vm_.diagnostics.error_reporting, vm_.diagnostics.error_reporting & ~level::error);
     std::optional<std::string> line = editor_.read_line(code_.empty() ? "php> " : "...> ");
-    vm_.error_reporting = levels;
+    vm_.diagnostics.error_reporting = levels;
     return line;
   }
 
@@ -127,13 +127,13 @@ class Shell {
   void recover() {
     code_.clear();
     const ObjectRef exception = vm_.take_failure().exception;
-    vm_.runs_destructors = true;
-    vm_.exit_status = 0;
+    vm_.destructors.are_enabled = true;
+    vm_.failures.exit_status = 0;
     if (!exception) return;
     const bool is_syntax = exception->klass().name == "ParseError";
     const String text = to_string(vm_, is_syntax ? slot_of(*exception, ThrowableSlot::Message) : Value(exception));
     start_line();
-    if (!vm_.failed()) vm_.write_unfiltered(concat(is_syntax ? "Parse error: " : "Uncaught ", text, "\n"));
+    if (!vm_.failed()) vm_.output.write_unfiltered(concat(is_syntax ? "Parse error: " : "Uncaught ", text, "\n"));
   }
 
   Vm& vm_;

@@ -54,7 +54,7 @@ void append_literal(Vm& vm, StringBuilder& out, const Value& literal) {
     return;
   }
   if (!literal.is_array()) return append_summary(vm, out, literal);
-  if (vm.native_stack_overflows()) return;
+  if (vm.stack_guard.overflows()) return;
   const bool is_list = literal.as_array()->is_list();
   std::string_view separator;
   out << '[';

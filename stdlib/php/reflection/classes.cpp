@@ -91,7 +91,7 @@ ObjectRef get_constructor(Call& call, Self& self) {
 
 bool has_method(Call& call, Self& self, std::string_view name) {
   return self.klass->methods.find(name) != nullptr ||
-         (self.klass == call.vm().closure_class && equals_ignoring_case(name, "__invoke"));
+         (self.klass == call.vm().registry.closure_class && equals_ignoring_case(name, "__invoke"));
 }
 
 Result<ObjectRef> get_method(Call& call, Self& self, std::string_view name) {

@@ -63,7 +63,7 @@ void fetch_children(Vm& vm, Caching& caching) {
                                    Array::list(vm.heap, Arguments{children, caching.flags}));
     }
   }
-  if (caching.has(CatchGetChild) && vm.failure == Failure::Exception) vm.take_failure();
+  if (caching.has(CatchGetChild) && vm.failures.kind == Failure::Exception) vm.take_failure();
 }
 
 void next(Call& call, Caching& caching) {

@@ -129,9 +129,9 @@ enum Question : std::uint8_t { Writable, Readable, Executable, IsFile, IsDir, Is
 
 // As check_open_basedir(), with an exception in place of the warning.
 bool is_in_base_folders(Call& call, std::string_view path, std::string_view exception) {
-  const std::string_view outer = std::exchange(call.vm().warnings_throw, exception);
+  const std::string_view outer = std::exchange(call.vm().diagnostics.warnings_throw, exception);
   const bool is_allowed = check_open_basedir(call.vm(), path);
-  call.vm().warnings_throw = outer;
+  call.vm().diagnostics.warnings_throw = outer;
   return is_allowed;
 }
 
@@ -144,10 +144,10 @@ Value ask(Call& call) {
 // Calls the function with its warning withheld, and gives false on failure.
 Value ask_quietly(Call& call, std::string_view function) {
   Vm& vm = call.vm();
-  const std::string_view outer = std::exchange(vm.warnings_throw, "RuntimeException");
+  const std::string_view outer = std::exchange(vm.diagnostics.warnings_throw, "RuntimeException");
   Value answer = call_function(vm, function, {full_name(call)});
-  vm.warnings_throw = outer;
-  if (vm.failure != Failure::Exception) return answer;
+  vm.diagnostics.warnings_throw = outer;
+  if (vm.failures.kind != Failure::Exception) return answer;
   vm.take_failure();
   return false;
 }

@@ -92,10 +92,10 @@ void construct_with_pattern(Call& call, Object& iterator, const String& pattern,
                             std::int64_t preg_flags) {
   if (!check_mode(call, 3)) return;
   Vm& vm = call.vm();
-  const std::string_view outer = std::exchange(vm.warnings_throw, "InvalidArgumentException");
+  const std::string_view outer = std::exchange(vm.diagnostics.warnings_throw, "InvalidArgumentException");
   call_function(vm, "preg_match", {pattern, String::empty_string()});
-  vm.warnings_throw = outer;
-  if (Object* exception = vm.exception()) {
+  vm.diagnostics.warnings_throw = outer;
+  if (Object* exception = vm.failures.exception.get()) {
     // The message names this constructor instead.
     Value& message = slot_of(*exception, ThrowableSlot::Message);
     constexpr std::string_view function = "preg_match";

@@ -47,7 +47,7 @@ struct TreeWalk final : ForwardingState {
 
   // Whether the walk may go on, perhaps by dropping an exception.
   bool survives(Vm& vm) const {
-    if ((flags & catch_get_child) != 0 && vm.failure == Failure::Exception) vm.take_failure();
+    if ((flags & catch_get_child) != 0 && vm.failures.kind == Failure::Exception) vm.take_failure();
     return !vm.failed();
   }
 

@@ -33,7 +33,7 @@ std::string log_entry(LogLevel level, std::string_view message) {
 std::string describe(Vm& vm, const ObjectRef& exception) {
   const String text = to_string(vm, exception);
   if (!vm.failed()) return std::string(text.view());
-  if (vm.failure != Failure::Fatal) vm.take_failure();
+  if (vm.failures.kind != Failure::Fatal) vm.take_failure();
   return std::string(exception->klass().display_name());
 }
 
@@ -53,20 +53,21 @@ void Handlers::log(LogLevel level, std::string_view message) const {
         open(path->c_str(), O_WRONLY | O_APPEND | O_CREAT | O_CLOEXEC, creation_mode(vm_, 0666)));
     if (file && write(file.get(), entry.data(), entry.size()) == std::ssize(entry)) return;
   }
-  vm_.flush_output();
+  vm_.output.flush();
   vm_.host.write_log(entry);
 }
 
 void Handlers::absorb_failure(std::string_view subject) const {
   // The script's own handler and the exception's destructor may fail in their turn.
-  for (bool is_first = true; vm_.failed() && vm_.failure != Failure::Fatal; is_first = false) {
+  for (bool is_first = true; vm_.failed() && vm_.failures.kind != Failure::Fatal; is_first = false) {
     const PendingFailure failure = vm_.take_failure();
     if (failure.kind == Failure::Exit) {
       // Once the server has stopped, this is how the engine abandons a coroutine.
-      if (is_serving) log(LogLevel::Error, concat("exit(", std::exchange(vm_.exit_status, 0), ") in ", subject));
+      if (is_serving)
+        log(LogLevel::Error, concat("exit(", std::exchange(vm_.failures.exit_status, 0), ") in ", subject));
     } else if (failure.kind == Failure::Exception) {
       log(LogLevel::Error, concat("In ", subject, ": Uncaught ", describe(vm_, failure.exception)));
-      const Callable handler = vm_.exception_handlers.current().callable;
+      const Callable handler = vm_.diagnostics.exception_handlers.current().callable;
       if (is_first && handler) handler.call(vm_, {failure.exception});
     }
   }

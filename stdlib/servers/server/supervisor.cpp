@@ -23,7 +23,7 @@ constexpr std::int64_t short_life = 1'000'000'000;
 
 // The child has the script's variables, but none of its coroutines, timers or signal handlers.
 pid_t fork_engine(Vm& vm) {
-  vm.flush_output();
+  vm.output.flush();
   const pid_t parent = getpid();
   // Until the child has let go of them, its handlers would report signals to the parent's loop.
   sigset_t all;
@@ -91,7 +91,7 @@ std::optional<Assignment> Supervisor::run() {
     if (!assignment_) dispatcher_.run_ahead(server_.announce(event, {server_.object()}));
   }
   if (!assignment_) {
-    vm_.flush_output();
+    vm_.output.flush();
     has_begun_ = true;
     for (Child& child : children_) child.link.send({{MessageKind::Begin}});
     review_.schedule();

@@ -52,7 +52,7 @@ void Worker::run_and_exit() {
   Loop::of(vm_).note_abrupt_end();
   // The script must not go on past start(), and the host must not see this process at all.
   shut_down(vm_);
-  _exit(vm_.exit_status);
+  _exit(vm_.failures.exit_status);
 }
 
 void Worker::run() {

@@ -1,5 +1,6 @@
 // Making objects and arrays.
 #include "vm/jit/x64/block_compiler.h"
+#include "vm/semantics/instances.h"
 #include "vm/semantics/lifetime.h"
 
 namespace minphp {

@@ -331,7 +331,7 @@ void BlockCompiler::commit() {
 // A frame that the handler has pushed returns here, as if compiled code had called it.
 void BlockCompiler::after_calling_handler() {
   const Label done = a_.newLabel();
-  a_.cmp(MINPHP_VM(byte, failure), 0);
+  a_.cmp(MINPHP_VM(byte, failures.kind), 0);
   jump_to_code(Condition::kNE, cache_.trampolines.transfer);
   a_.cmp(MINPHP_VM(qword, frame), frame_register);
   a_.jne(rarely([this, done] {
@@ -352,7 +352,7 @@ void BlockCompiler::after_calling_handler() {
 // What the handler has given is in rax.
 void BlockCompiler::after_handler(bool is_other_frame_possible) {
   const OpInfo& info = info_of(pc_->op);
-  a_.cmp(MINPHP_VM(byte, failure), 0);
+  a_.cmp(MINPHP_VM(byte, failures.kind), 0);
   jump_to_code(Condition::kNE, cache_.trampolines.transfer);
   if (is_other_frame_possible) {
     a_.cmp(MINPHP_VM(qword, frame), frame_register);
@@ -434,7 +434,7 @@ void BlockCompiler::compile_instructions(const std::vector<const Instruction*>& 
     const OpInfo& info = info_of(pc_->op);
     const bool jumps_back =
         (info.a == OperandRole::Target && pc_->a <= 0) || (info.c == OperandRole::Target && pc_->c <= 0);
-    if (jumps_back || (vm_.profiler != nullptr && may_change_frame(pc_->op))) tick();
+    if (jumps_back || (vm_.probes.profiler != nullptr && may_change_frame(pc_->op))) tick();
     const bool is_general = (count == 0 && (start_kind_ == Stub::Kind::General || depth_ > most_retries)) ||
                             std::ranges::find(left_to_handlers, pc_) != left_to_handlers.end();
     Outcome outcome = is_general ? Outcome::Unsupported : specialised();

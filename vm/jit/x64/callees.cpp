@@ -30,7 +30,7 @@ std::optional<BlockCompiler::Callee> BlockCompiler::value_callee(const Source& v
     return Callee{.function = function, .self = object, .flags = Frame::IsDynamic};
   }
   if (!value.is(Type::Object)) return std::nullopt;
-  if (const Class& klass = value.sample->as_object().klass(); &klass != vm_.closure_class) {
+  if (const Class& klass = value.sample->as_object().klass(); &klass != vm_.registry.closure_class) {
     if (klass.magic.invoke == nullptr || klass.magic.invoke->is(modifier::is_static)) return std::nullopt;
     guard_class(value);
     return Callee{.function = klass.magic.invoke, .self = value, .flags = Frame::IsDynamic};
@@ -146,7 +146,7 @@ BlockCompiler::Outcome BlockCompiler::keep_callee() {
   const Mem pair = slot_at(pc_->a);
   if (pc_->op == Op::FindMethod && pc_->kind_c() != OperandKind::Constant) return keep_named_method();
   const Source value = pc_->op == Op::FindValue ? b() : Source{.known = tag::undefined};
-  if (value.is(Type::Object) && &value.sample->as_object().klass() == vm_.closure_class) {
+  if (value.is(Type::Object) && &value.sample->as_object().klass() == vm_.registry.closure_class) {
     guard_class(value);
     give_copy(value);
     a_.mov(field_at(pair, layout::extra, 4), Frame::IsDynamic);

@@ -115,7 +115,7 @@ std::optional<std::vector<BlockCompiler::Source>> BlockCompiler::bound_arguments
   std::iota(positions.begin(), positions.end(), 0);
   const bool has_names = pc_->op == Op::CallNamed;
   const std::uint32_t count = has_names ? match_arguments(*pc_, function, positions) : pc_->mode;
-  if (!is_prepared(function) || (has_names && count == 0) || count > layout::most_values ||
+  if (!function.is_prepared() || (has_names && count == 0) || count > layout::most_values ||
       (count > function.fixed_count && !code.is_variadic() && !function.stacks_surplus)) {
     return std::nullopt;
   }
@@ -252,8 +252,8 @@ BlockCompiler::Outcome BlockCompiler::call_builtin(const Callee& callee, Sources
   }
   const Gp tag = allocate(true);
   const Gp bits = allocate(true);
-  a_.movzx(eax, MINPHP_VM(byte, failure));
-  a_.or_(rax, MINPHP_VM(qword, switch_target));
+  a_.movzx(eax, MINPHP_VM(byte, failures.kind));
+  a_.or_(rax, MINPHP_VM(qword, coroutines.switch_target));
   a_.jnz(unusual);
   a_.mov(tag.r32(), tag_at(result));
   a_.mov(bits, result);
@@ -274,12 +274,12 @@ BlockCompiler::Outcome BlockCompiler::call_builtin(const Callee& callee, Sources
     a_.mov(tag.r32(), tag::object);
     a_.mov(tag_at(qword_ptr(frame, this_offset)), tag::undefined);
     a_.and_(MINPHP_FIELD(byte, bits, Counted, flags), ~Object::SkipsDestructor);
-  } else if (fact::may_be_counted(passed.of(this_offset))) {
-    release_slot(qword_ptr(frame, this_offset), fact::direct);
   }
   for (std::size_t i = 0; i < slot_count; ++i) {
     if (may_be_counted(i)) release_slot(qword_ptr(frame, offset_of_slot(i)), fact::direct);
   }
+  if (!constructs && fact::may_be_counted(passed.of(this_offset)))
+    release_slot(qword_ptr(frame, this_offset), fact::direct);
   a_.mov(rax, bits);
   a_.mov(edx, tag.r32());
   check_failure_with_result(frame, false);
@@ -308,7 +308,7 @@ BlockCompiler::Outcome BlockCompiler::call_function() {
   const Sources arguments = *bound;
   if (function.is_builtin()) return call_builtin(*callee, arguments);
   const bool constructs = (callee->flags & Frame::IsConstructing) != 0;
-  if (function.entry->op == Op::MakeGenerator && !constructs && vm_.generator_class != nullptr)
+  if (function.entry->op == Op::MakeGenerator && !constructs && vm_.registry.generator_class != nullptr)
     return start_generator(*callee, arguments);
   if (!function.code->is_variadic() && arguments.size() <= function.fixed_count &&
       (constructs ? inline_constructor(*callee, arguments) : inline_getter(*callee)))
@@ -318,7 +318,7 @@ BlockCompiler::Outcome BlockCompiler::call_function() {
   a_.lea(rax, ptr(back));
   a_.mov(MINPHP_FIELD(qword, rcx, Frame, native_return), rax);
   a_.mov(frame_register, rcx);
-  a_.sub(MINPHP_VM(dword, budget), 1);
+  a_.sub(MINPHP_VM(dword, limits.budget), 1);
   a_.jle(rarely([this, entry = function.entry] {
     a_.mov(MINPHP_VM(qword, frame), frame_register);
     transfer_to(entry);

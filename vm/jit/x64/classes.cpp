@@ -92,7 +92,7 @@ bool BlockCompiler::guard_type(const Source& value, const TypeCheck& type, Class
       function_.scope->is_subtype_of(*wanted)) {
     return true;
   }
-  if (depth_ == 0 && (wanted == &klass || &klass == vm_.closure_class)) {
+  if (depth_ == 0 && (wanted == &klass || &klass == vm_.registry.closure_class)) {
     guard_class(value);
   } else if (wanted != nullptr) {
     require(test_class(value, wanted, [wanted](const Class& each) { return each.is_subtype_of(*wanted); }));

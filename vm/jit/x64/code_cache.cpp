@@ -92,17 +92,18 @@ bool CodeCache::is_returned_into(const char* activation) const {
 }
 
 bool CodeCache::cut_last_ways_in() {
-  if (vm_.code_pins > 0 || is_returned_into(vm_.activations.innermost)) return false;
-  for (const Activations::Parked* stack = vm_.activations.parked; stack != nullptr; stack = stack->next()) {
+  if (vm_.machine_code.pins > 0 || is_returned_into(vm_.machine_code.activations.innermost)) return false;
+  for (const Activations::Parked* stack = vm_.machine_code.activations.parked; stack != nullptr;
+       stack = stack->next()) {
     if (is_returned_into(stack->innermost())) return false;
   }
-  for_each_frame(vm_, [this](Frame& frame) {
+  vm_.coroutines.for_each_frame([this](Frame& frame) {
     if (frame.has(Frame::HasNativeCaller) && (frame.has(Frame::HasExtras) || memory.contains(frame.native_return)))
       frame.flags &= ~Frame::HasNativeCaller;
   });
-  for (std::uint32_t id = 1; vm_.generator_class != nullptr && id <= vm_.objects.last(); ++id) {
+  for (std::uint32_t id = 1; vm_.registry.generator_class != nullptr && id <= vm_.objects.last(); ++id) {
     Object* object = vm_.objects.at(id);
-    if (object == nullptr || &object->klass() != vm_.generator_class) continue;
+    if (object == nullptr || &object->klass() != vm_.registry.generator_class) continue;
     Generator& generator = object->state<Generator>();
     if (memory.contains(generator.resume_code)) generator.resume_code = nullptr;
     if (memory.contains(generator.consumer_code)) generator.consumer_code = nullptr;

@@ -28,7 +28,7 @@ struct ClassTest {
 
 // Code that all blocks share. Those of any cache can finish what those of another have begun.
 struct Trampolines {
-  decltype(Vm::enter_compiled) enter;
+  decltype(MachineCode::enter) enter;
   const void* exit;       // returns `exit_pc` from `enter`
   const void* stop;       // returns null
   const void* transfer;   // goes on with what a handler has given in rax

@@ -132,7 +132,7 @@ bool BlockCompiler::make_unique(Source& array) {
   a_.cmp(dword_ptr(table), 1);
   a_.jne(rarely([this, array, table, is_unique] {
     // The memory limit may be waiting to be served.
-    a_.cmp(MINPHP_VM(dword, budget), 0);
+    a_.cmp(MINPHP_VM(dword, limits.budget), 0);
     general(Condition::kLE);
     a_.mov(rdi, vm_register);
     a_.lea(rsi, array.at);

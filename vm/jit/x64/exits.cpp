@@ -11,10 +11,10 @@ using namespace x86;
 
 // Gives `pc` only if the block can go on as if nothing had happened.
 Instruction* serve_for_block(Vm* vm, Instruction* pc, const CodeCache* cache) {
-  const std::uint64_t destructors = vm->destructors_run;
+  const std::uint64_t destructors = vm->destructors.run_count;
   if (serve_safe_point(*vm, pc) == nullptr) return nullptr;
   if (vm->failed() || cache->is_retired()) return pc + 1;
-  return vm->destructors_run != destructors && vm->frame->function->native_code->is_exposed ? pc + 1 : pc;
+  return vm->destructors.run_count != destructors && vm->frame->function->native_code->is_exposed ? pc + 1 : pc;
 }
 
 // A jump to a jump forward goes straight on.
@@ -126,7 +126,7 @@ void BlockCompiler::tick() {
   // The first version of the instruction has counted already.
   if (has_samples_ && start_kind_ >= Stub::Kind::Retry) return;
   const Label back = a_.newLabel();
-  a_.sub(MINPHP_VM(dword, budget), 1);
+  a_.sub(MINPHP_VM(dword, limits.budget), 1);
   a_.jle(rarely([this, back] {
     synchronize();
     a_.mov(rdi, vm_register);
@@ -145,7 +145,7 @@ void BlockCompiler::tick() {
 
 // Whatever has failed has synchronized first.
 void BlockCompiler::check_failure() {
-  a_.cmp(MINPHP_VM(byte, failure), 0);
+  a_.cmp(MINPHP_VM(byte, failures.kind), 0);
   a_.jne(rarely([this] { transfer_to(pc_); }));
 }
 

@@ -25,7 +25,7 @@ BlockCompiler::Outcome BlockCompiler::start_generator(const Callee& callee, Sour
   Function& function = *callee.function;
   share_arguments(arguments);
   constexpr auto state_bytes = static_cast<std::uint32_t>(-layout::generator);
-  allocate_object(*vm_.generator_class, state_bytes, function.frame_bytes / sizeof(Value),
+  allocate_object(*vm_.registry.generator_class, state_bytes, function.frame_bytes / sizeof(Value),
                   function.code->regions.empty() ? Object::SkipsDestructor : 0);
   a_.lea(rcx, ptr(rax, sizeof(Object)));
   a_.add(rax, layout::generator);
@@ -205,7 +205,7 @@ BlockCompiler::Outcome BlockCompiler::yield() {
 // Only to a generator that compiled code has just made.
 BlockCompiler::Outcome BlockCompiler::yield_from() {
   const Source source = b();
-  if (!source.is(Type::Object) || &source.sample->as_object().klass() != vm_.generator_class)
+  if (!source.is(Type::Object) || &source.sample->as_object().klass() != vm_.registry.generator_class)
     return Outcome::Unsupported;
   const Generator* last = source.sample->as_object().state<Generator>().leaf;
   if (last != nullptr && last->status != Status::Unstarted) return Outcome::Unsupported;
@@ -280,9 +280,9 @@ BlockCompiler::Outcome BlockCompiler::leave_generator_by_handler() {
     a_.add(r15, layout::generator_frame);
     a_.bind(is_outermost);
   }
-  a_.add(MINPHP_VM(dword, code_pins), 1);
+  a_.add(MINPHP_VM(dword, machine_code.pins), 1);
   call_handler();
-  a_.sub(MINPHP_VM(dword, code_pins), 1);
+  a_.sub(MINPHP_VM(dword, machine_code.pins), 1);
   const Label elsewhere = a_.newLabel();
   a_.cmp(MINPHP_VM(qword, frame), r14);
   a_.jne(elsewhere);
@@ -295,7 +295,7 @@ BlockCompiler::Outcome BlockCompiler::leave_generator_by_handler() {
   if (pc_->op == Op::GeneratorReturn) {
     a_.cmp(MINPHP_VM(qword, frame), r15);
     jump_to_code(Condition::kNE, cache_.trampolines.transfer);
-    a_.cmp(MINPHP_VM(byte, failure), 0);
+    a_.cmp(MINPHP_VM(byte, failures.kind), 0);
     jump_to_code(Condition::kNE, cache_.trampolines.transfer);
     a_.test(rbp, rbp);
     jump_to_code(Condition::kZ, cache_.trampolines.transfer);

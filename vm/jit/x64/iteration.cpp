@@ -13,7 +13,8 @@ using Status = Generator::Status;
 
 BlockCompiler::Outcome BlockCompiler::iterate_start() {
   const Source source = b();
-  const bool is_generator = source.is(Type::Object) && &source.sample->as_object().klass() == vm_.generator_class;
+  const bool is_generator =
+      source.is(Type::Object) && &source.sample->as_object().klass() == vm_.registry.generator_class;
   if (pc_->mode != 0 || !(source.is(Type::Array) || is_generator)) return Outcome::Unsupported;
   if (is_generator) {
     guard_class(source);
@@ -160,7 +161,7 @@ BlockCompiler::Outcome BlockCompiler::iterate_key() {
 BlockCompiler::Outcome BlockCompiler::call_generator() {
   const Op op = pc_->op;
   const Source holder = b();
-  if (!holder.is(Type::Object) || &holder.sample->as_object().klass() != vm_.generator_class)
+  if (!holder.is(Type::Object) || &holder.sample->as_object().klass() != vm_.registry.generator_class)
     return Outcome::Unsupported;
   const Source sent = op == Op::GeneratorSend ? listed(0, false) : Source{.known = tag::null};
   if (!sent.is_plain()) return Outcome::Unsupported;

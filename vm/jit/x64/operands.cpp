@@ -277,7 +277,7 @@ void BlockCompiler::release(const Release& pending) {
     call_preserving(destroy_or_suspect);
     // Only the last release of an instruction can stop for a failure here.
     if (pending.checks_failure) {
-      a_.cmp(MINPHP_VM(byte, failure), 0);
+      a_.cmp(MINPHP_VM(byte, failures.kind), 0);
       a_.je(done);
       return transfer_to(pc_);
     }

@@ -131,7 +131,7 @@ BlockCompiler::Outcome BlockCompiler::change_property() {
   if (op == Op::StepProperty) return holder.is_temporary ? Outcome::Unsupported : step_in(inside(*slot, sample, true));
   if (op == Op::ModifyProperty) {
     if (modify(inside(*slot, sample, true), value) != Outcome::Next) return Outcome::Unsupported;
-  } else if (sample->is_undefined() || (property != nullptr && cache.is_readonly)) {
+  } else if (sample->is_undefined() || (property != nullptr && property->is(modifier::is_readonly))) {
     // Neither a value nor the mark of unset().
     a_.cmp(field_at(*slot, layout::tag, 8), 0);
     sample->is_undefined() && sample->extra() == 0 ? retry(Condition::kNE) : general(Condition::kNE);

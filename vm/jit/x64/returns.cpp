@@ -21,7 +21,7 @@ void release_surplus(Frame* frame) { release_slots(frame->surplus().data(), std:
 void BlockCompiler::check_failure_with_result(const Gp& frame, bool stops) {
   a_.mov(MINPHP_VM(qword, stack.top), frame);
   if (!std::exchange(now_.may_fail, false)) return;
-  a_.cmp(MINPHP_VM(byte, failure), 0);
+  a_.cmp(MINPHP_VM(byte, failures.kind), 0);
   a_.jne(rarely([this, stops] {
     // The destructor of one of its variables has made a constructor fail.
     if (pc_->op == Op::Return && frame_.has(Frame::IsConstructing))

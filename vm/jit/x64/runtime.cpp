@@ -9,9 +9,9 @@
 #include <cstring>
 
 #include "vm/engine/host.h"
+#include "vm/engine/upcalls.h"
 #include "vm/interpreter/interpreter.h"
 #include "vm/interpreter/quick_calls.h"
-#include "vm/jit/jit.h"
 #include "vm/jit/x64/block_compiler.h"
 #include "vm/scheduling/switchboard.h"
 
@@ -31,7 +31,7 @@ bool is_on(const Vm& vm, std::string_view setting) { return setting_is_on(*vm.se
 void sample_soon(Vm& vm) {
   // It keeps the low bits, by which the engine varies its period.
   const std::int32_t most = vm.settings.jit == JitMode::Always ? 2 : ticks_between_samples;
-  if (vm.budget > most) vm.budget = most - (most > 2 ? vm.budget & 31 : 0);
+  if (vm.limits.budget > most) vm.limits.budget = most - (most > 2 ? vm.limits.budget & 31 : 0);
 }
 
 std::size_t exact_count(const Facts& facts) { return std::ranges::count_if(facts.tags, fact::has_type); }
@@ -45,7 +45,7 @@ std::string hexadecimal(std::uintptr_t number) {
 
 Instruction* run_if_hot(Vm& vm, Instruction* pc, bool is_carried) {
   if (vm.settings.jit == JitMode::Off) return pc;
-  const std::uint32_t heat = vm.period_is_short() ? 1 : heat_of_sample;
+  const std::uint32_t heat = vm.limits.period_is_short() ? 1 : heat_of_sample;
   if (Jit::heat_up(vm, *vm.frame->function, heat)) return vm.state<Jit>().run(pc, is_carried);
   sample_soon(vm);
   return pc;
@@ -53,19 +53,21 @@ Instruction* run_if_hot(Vm& vm, Instruction* pc, bool is_carried) {
 
 Instruction* run_compiled(Vm& vm, Instruction* pc, bool is_carried) {
   Function& function = *vm.frame->function;
-  if (function.native_code != nullptr) return vm.jit->run(pc, is_carried);
+  if (function.native_code != nullptr) return vm.machine_code.jit->run(pc, is_carried);
   return Jit::heat_up(vm, function, 1) ? vm.state<Jit>().run(pc, is_carried) : pc;
 }
 
 Instruction* return_to_compiled(Vm& vm, const void* code, Tag tag, std::int64_t payload, bool is_carried) {
-  vm.jit->returning = {code, payload, tag};
-  return vm.enter_compiled(&vm, vm.frame, vm.jit->cache->trampolines.come_back, is_carried);
+  vm.machine_code.jit->returning = {code, payload, tag};
+  return vm.machine_code.enter(&vm, vm.frame, vm.machine_code.jit->cache->trampolines.come_back, is_carried);
 }
 
-std::size_t machine_code_bytes(const Vm& vm) { return vm.jit != nullptr ? vm.jit->bytes() : 0; }
+std::size_t machine_code_bytes(const Vm& vm) {
+  return vm.machine_code.jit != nullptr ? vm.machine_code.jit->bytes() : 0;
+}
 
 void discard_machine_code(Vm& vm) {
-  if (vm.jit != nullptr) vm.jit->discard_code();
+  if (vm.machine_code.jit != nullptr) vm.machine_code.jit->discard_code();
 }
 
 Jit::Jit(Vm& engine)
@@ -74,15 +76,15 @@ Jit::Jit(Vm& engine)
       shows_code(is_on(vm, "minphp.jit_dump")),
       shows_counters(is_on(vm, "minphp.jit_counters")),
       writes_perf_map_(is_on(vm, "minphp.jit_perf_map")) {
-  vm.jit = this;
+  vm.machine_code.jit = this;
   if (cache->memory.is_usable()) {
-    vm.enter_compiled = cache->trampolines.enter;
+    vm.machine_code.enter = cache->trampolines.enter;
   } else {
     vm.settings.jit = JitMode::Off;
   }
 }
 
-Jit::~Jit() { vm.jit = nullptr; }
+Jit::~Jit() { vm.machine_code.jit = nullptr; }
 
 bool Jit::heat_up(const Vm& vm, Function& function, std::uint32_t heat) {
   function.heat = std::min(function.heat + heat, hot);
@@ -101,7 +103,7 @@ void Jit::discard_code() {
   if (!fresh->memory.is_usable()) return;
   cache->retire();
   retired_.push_back(std::exchange(cache, std::move(fresh)));
-  vm.enter_compiled = cache->trampolines.enter;
+  vm.machine_code.enter = cache->trampolines.enter;
   ++counters.evictions;
   full_since_ = tries_to_free_ = 0;
   free_retired();
@@ -109,7 +111,7 @@ void Jit::discard_code() {
 
 void Jit::free_retired() {
   std::erase_if(retired_, [](const auto& each) { return each->cut_last_ways_in(); });
-  if (!retired_.empty()) vm.ask_for_housekeeping();
+  if (!retired_.empty()) vm.housekeeping.ask();
 }
 
 // Compiling the same code over and over would be slower than interpreting some of it. So a full cache stays for several
@@ -123,7 +125,7 @@ void Jit::note_lack_of_room() {
   if (full_since_ == 0) full_since_ = now;
   if (now - full_since_ <= nanoseconds_for_each_block * static_cast<std::int64_t>(cache->blocks)) return;
   is_due_for_eviction_ = true;
-  vm.ask_for_housekeeping();
+  vm.housekeeping.ask();
 }
 
 void Jit::keep_house(Vm& /*engine*/) {
@@ -132,7 +134,7 @@ void Jit::keep_house(Vm& /*engine*/) {
   // A stack that stays in retired code may do so for long, and looking at every stack takes time.
   constexpr std::uint32_t longest_pause = 1024;
   const bool is_due = std::has_single_bit(++tries_to_free_) || tries_to_free_ % longest_pause == 0;
-  is_due ? free_retired() : vm.ask_for_housekeeping();
+  is_due ? free_retired() : vm.housekeeping.ask();
 }
 
 void Jit::entry_ended(Vm& /*engine*/, EntryEnd /*end*/) { free_retired(); }
@@ -176,30 +178,31 @@ inline const void* Jit::entry_at(Instruction* pc) {
 
 Instruction* Jit::run(Instruction* pc, bool is_carried) {
   const void* code = cache->memory.is_usable() ? entry_at(pc) : nullptr;
-  if (code != nullptr) pc = vm.enter_compiled(&vm, vm.frame, code, is_carried);
+  if (code != nullptr) pc = vm.machine_code.enter(&vm, vm.frame, code, is_carried);
   sample_soon(vm);
   return pc;
 }
 
 const void* Jit::finish_builtin(Vm* vm, const void* back, Frame* frame, Value* result, bool is_carried) {
-  if (vm->switch_target == nullptr) return transfer(vm, minphp::finish_builtin(*vm, *frame, std::move(*result)));
+  if (vm->coroutines.switch_target == nullptr)
+    return transfer(vm, minphp::finish_builtin(*vm, *frame, std::move(*result)));
   result->~Value();
   if (!vm->frame->has(Frame::HasExtras)) {
     vm->frame->native_return = back;
     vm->frame->flags |= Frame::HasNativeCaller;
   }
   // The other coroutine's frame gives up its flag before its built-in is finished.
-  ++vm->code_pins;
-  const bool has_switched = is_carried && vm->switchboard().switch_in_place(*result);
-  --vm->code_pins;
-  return has_switched ? vm->frame->native_return : vm->jit->cache->trampolines.stop;
+  ++vm->machine_code.pins;
+  const bool has_switched = is_carried && vm->coroutines.switchboard->switch_in_place(*result);
+  --vm->machine_code.pins;
+  return has_switched ? vm->frame->native_return : vm->machine_code.jit->cache->trampolines.stop;
 }
 
 const void* Jit::transfer(Vm* vm, Instruction* pc) {
-  while (pc != nullptr && (vm->failed() || --vm->budget <= 0)) [[unlikely]] {
+  while (pc != nullptr && (vm->failed() || --vm->limits.budget <= 0)) [[unlikely]] {
     pc = vm->failed() ? unwind(*vm) : serve_safe_point(*vm, pc);
   }
-  Jit& jit = *vm->jit;
+  Jit& jit = *vm->machine_code.jit;
   if (pc == nullptr) return jit.cache->trampolines.stop;
   const void* code = jit.entry_at(pc);
   return code != nullptr ? code : jit.leave_to(pc);
@@ -280,7 +283,7 @@ const void* Jit::compile(Stub& stub) {
 }
 
 const void* Jit::hit_stub(Vm* vm, Frame* frame, std::uint32_t number, CodeCache* cache) {
-  Jit& jit = *vm->jit;
+  Jit& jit = *vm->machine_code.jit;
   vm->frame = frame;
   if (cache->is_retired()) return jit.leave_to(frame->pc = cache->instruction_of_retired_stub(number));
   Stub& stub = cache->stubs[number];

@@ -1,4 +1,9 @@
-// One engine's compiled code: when to compile, which version a jump goes to, and the ways in and out.
+// Lazy basic-block versioning over the interpreter's own frames.
+//
+// A block is compiled when it is first reached, for the types that its values have then. Every value is always in its
+// slot, so any instruction boundary can go back to the interpreter, and whatever has no quick form calls its handler.
+//
+// This class is one engine's compiled code: when to compile, which version a jump goes to, and the ways in and out.
 #pragma once
 
 #include <map>

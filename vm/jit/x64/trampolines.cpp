@@ -22,15 +22,15 @@ Trampolines write_trampolines(CodeCache& cache) {
   a.mov(vm_register, rdi);
   a.mov(qword_ptr(rsp), rdi);
   a.mov(byte_ptr(rsp, layout::is_carried), cl);
-  a.mov(rax, MINPHP_VM(qword, activations.innermost));
+  a.mov(rax, MINPHP_VM(qword, machine_code.activations.innermost));
   a.mov(qword_ptr(rsp, layout::outer_activation), rax);
-  a.mov(MINPHP_VM(qword, activations.innermost), rsp);
+  a.mov(MINPHP_VM(qword, machine_code.activations.innermost), rsp);
   a.mov(frame_register, rsi);
   a.jmp(rdx);
 
   const auto leave = [&] {
     a.mov(rcx, qword_ptr(rsp, layout::outer_activation));
-    a.mov(MINPHP_VM(qword, activations.innermost), rcx);
+    a.mov(MINPHP_VM(qword, machine_code.activations.innermost), rcx);
     a.add(rsp, layout::native_frame_bytes);
     for (std::size_t i = saved.size(); i-- > 0;) a.pop(saved[i]);
     a.ret();
@@ -40,12 +40,12 @@ Trampolines write_trampolines(CodeCache& cache) {
   leave();
 
   result.exit = here();
-  a.mov(rax, MINPHP_VM(qword, jit));
+  a.mov(rax, MINPHP_VM(qword, machine_code.jit));
   a.mov(rax, MINPHP_FIELD(qword, rax, Jit, exit_pc));
   leave();
 
   result.come_back = here();
-  a.mov(rcx, MINPHP_VM(qword, jit));
+  a.mov(rcx, MINPHP_VM(qword, machine_code.jit));
   a.mov(rax, MINPHP_FIELD(qword, rcx, Jit, returning.payload));
   a.mov(edx, MINPHP_FIELD(dword, rcx, Jit, returning.tag));
   a.jmp(MINPHP_FIELD(qword, rcx, Jit, returning.code));
@@ -74,7 +74,7 @@ Trampolines write_trampolines(CodeCache& cache) {
   a.mov(rsi, MINPHP_FIELD(qword, rsi, Function, compiled_entry));
   a.test(rsi, rsi);
   a.short_().jz(transfer);
-  a.sub(MINPHP_VM(dword, budget), 1);
+  a.sub(MINPHP_VM(dword, limits.budget), 1);
   a.short_().jle(transfer);
   a.mov(frame_register, rcx);
   a.jmp(rsi);

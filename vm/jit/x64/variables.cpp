@@ -58,7 +58,7 @@ BlockCompiler::Outcome BlockCompiler::free_temporary() {
     a_.cmp(dword_ptr(rax), 1);
     a_.jne(rarely([this, done] {
       a_.mov(rax, MINPHP_FIELD(qword, rax, ObjectHeader, class_header));
-      a_.cmp(rax, MINPHP_VM(qword, generator_class));
+      a_.cmp(rax, MINPHP_VM(qword, registry.generator_class));
       general(Condition::kE);
       a_.jmp(done);
     }));

@@ -187,7 +187,7 @@ class Walk {
     const RecursionGuard guard(element.as_reference());
     if (guard.is_recursive()) {
       vm_.throw_error("Recursion detected");
-    } else if (!vm_.native_stack_overflows() && vm_.tick()) {
+    } else if (!vm_.stack_guard.overflows() && vm_.tick()) {
       Walk(vm_, callback_, extra_, true).over(element.as_reference());
     }
   }

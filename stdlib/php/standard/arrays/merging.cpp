@@ -73,7 +73,7 @@ bool descend(Vm& vm, Value& slot, Array target, const Array& source, Combine com
     vm.throw_error("Recursion detected");
     return false;
   }
-  if (vm.failed() || vm.native_stack_overflows() || !tick_for(vm, target.size() + source.size())) return false;
+  if (vm.failed() || vm.stack_guard.overflows() || !tick_for(vm, target.size() + source.size())) return false;
   slot = std::move(target);
   return combine(vm, slot.edit_array(vm.heap), source);
 }

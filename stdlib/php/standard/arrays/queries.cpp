@@ -17,7 +17,7 @@ std::int64_t count_deeply(Call& call, const Array& array) {
     call.warning("Recursion detected");
     return 0;
   }
-  if (call.vm().native_stack_overflows() || !tick_for(call.vm(), array.size())) return 0;
+  if (call.vm().stack_guard.overflows() || !tick_for(call.vm(), array.size())) return 0;
   std::int64_t total = array.size();
   for (const auto [key, element] : array) {
     if (!element.dereferenced().is_array()) continue;

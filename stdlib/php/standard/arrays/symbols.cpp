@@ -107,7 +107,7 @@ struct Compaction {
     }
     const RecursionGuard guard(*names.as_array());
     if (guard.is_recursive()) return void(call.vm().throw_error("Recursion detected"));
-    if (call.vm().native_stack_overflows()) return;
+    if (call.vm().stack_guard.overflows()) return;
     for (auto at = names.as_array().begin(); at != nullptr && !call.failed() && call.vm().tick(); ++at) {
       add(argument, Value((*at).value.dereferenced()));
     }

@@ -145,7 +145,7 @@ bool php_copy(Call& call, std::string_view from, std::string_view to, Resource* 
     return copy_file_range(reader->descriptor(), nullptr, writer->descriptor(), nullptr, slice, 0);
   };
   while (S_ISREG(source.st_mode) && call_blocking(call.vm(), copy_slice) > 0) {
-    if (call.failed() || !call.vm().check_limits()) return false;
+    if (call.failed() || !call.vm().limits.check()) return false;
   }
   return !call.failed() && reader->copy_to(call, writer.get());
 }

@@ -30,7 +30,7 @@ class Glob {
 
   // False if a folder could not be read and GLOB_ERR was given, or on failure.
   bool expand(const std::string& pattern) {
-    if (!vm_.tick(100) || vm_.native_stack_overflows()) return false;
+    if (!vm_.tick(100) || vm_.stack_guard.overflows()) return false;
     std::vector<std::size_t> marks;
     if (!has(Brace) || !find_braces(pattern, marks)) return match(pattern);
     for (std::size_t at = 1; at < marks.size(); ++at) {

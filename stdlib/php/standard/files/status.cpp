@@ -31,13 +31,14 @@ const struct stat* cached_status(Call& call, std::string_view url, Links links) 
   if (url.empty() || has_null_byte(url)) return nullptr;
   StatusCache::Entry& entry = call.vm().state<StatusCache>().entries[links];
   // open_basedir may have been narrowed since.
-  if (entry.url == url && entry.turn == call.vm().turn && call.vm().system.base_folders.empty()) return &entry.file;
+  if (entry.url == url && entry.turn == call.vm().coroutines.turn && call.vm().system.base_folders.empty())
+    return &entry.file;
   const auto path = granted_path(call, url, FileAccess::Read, links == Follow);
   struct stat file{};
   if (!path || fstatat(AT_FDCWD, path->c_str(), &file, links == Follow ? 0 : AT_SYMLINK_NOFOLLOW) != 0) return nullptr;
   entry.url = url;
   entry.file = file;
-  entry.turn = call.vm().turn;
+  entry.turn = call.vm().coroutines.turn;
   return &entry.file;
 }
 

@@ -154,7 +154,7 @@ Array ob_get_status(Call& call, bool full_status) {
   return all;
 }
 
-void flush(Call& call) { call.vm().flush_output(); }
+void flush(Call& call) { call.vm().output.flush(); }
 
 // As in PHP's CLI, output that has left the buffers reaches the host before the script waits, whatever is asked here.
 void ob_implicit_flush(Call& call, bool /*enable*/) { flush(call); }

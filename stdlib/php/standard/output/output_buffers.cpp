@@ -19,7 +19,7 @@ void deprecate_output_from(Vm& vm, const OutputBuffer& buffer) {
 OutputBuffer& OutputBuffers::open(Vm& vm) {
   if (!is_abandoned_ && vm.context().output != this) outer_ = std::exchange(vm.context().output, this);
   vm.heap.charge(sizeof(OutputBuffer));
-  vm.has_leftovers = true;
+  vm.housekeeping.has_leftovers = true;
   return *buffers_.emplace_back(std::make_unique<OutputBuffer>(vm.heap));
 }
 
@@ -51,7 +51,7 @@ void OutputBuffers::entry_ended(Vm& vm, EntryEnd end) {
 }
 
 void OutputBuffers::abandon(Vm& vm) {
-  is_abandoned_ = vm.has_leftovers = true;
+  is_abandoned_ = vm.housekeeping.has_leftovers = true;
   vm.context().output = nullptr;
 }
 
@@ -79,7 +79,7 @@ void OutputBuffers::write_below(Vm& vm, std::size_t level, std::string_view byte
   if (outer_ != nullptr) {
     outer_->write(vm, bytes);
   } else {
-    vm.write_unfiltered(bytes);
+    vm.output.write_unfiltered(bytes);
   }
 }
 

@@ -86,9 +86,9 @@ Recipe read_recipe(std::string_view& hash) {
 // The libraries cannot be interrupted, so work that would surely outlast the time limit is not begun.
 // `nanoseconds` is less than any machine needs.
 bool fits_time_limit(Vm& vm, double nanoseconds) {
-  const std::int64_t deadline = vm.deadline_nanoseconds();
+  const std::int64_t deadline = vm.limits.time.deadline();
   if (deadline == INT64_MAX || nanoseconds < static_cast<double>(deadline - monotonic_nanoseconds())) return true;
-  if (vm.check_limits()) vm.throw_error("The cost of the password hash is too high for the time limit");
+  if (vm.limits.check()) vm.throw_error("The cost of the password hash is too high for the time limit");
   return false;
 }
 
@@ -116,7 +116,7 @@ std::string run_crypt(Vm& vm, std::string_view password, const char* setting) {
   if (!nanoseconds || !fits_time_limit(vm, *nanoseconds)) return {};
   const auto scratch = std::make_unique<crypt_data>();
   const char* const hash = crypt_rn(std::string(password).c_str(), setting, scratch.get(), sizeof(crypt_data));
-  return vm.check_limits() && hash != nullptr ? hash : "";
+  return vm.limits.check() && hash != nullptr ? hash : "";
 }
 
 // As in PHP, Argon2's memory is not the script's: it is gone when the call returns. But a script that may not raise its
@@ -150,7 +150,7 @@ int run_argon2(Vm& vm, const Recipe& recipe, std::string_view password, std::str
                          .threads = 1,
                          .version = static_cast<std::uint32_t>(recipe.version)};
   const int status = argon2_ctx(&context, recipe.algorithm == Argon2i ? Argon2_i : Argon2_id);
-  vm.check_limits();
+  vm.limits.check();
   return status;
 }
 

@@ -126,7 +126,7 @@ std::optional<ChildProcess> ChildProcess::start(Vm& vm, Command command) {
   if (!command.environment) command.environment = engine_environment(vm);
   std::string program = find_program(command.arguments[0], command);
   if (!program.empty() && script_has_set_umask(vm)) run_under_umask(command, program, vm.system.umask);
-  vm.flush_output();
+  vm.output.flush();
   forget_file_status(vm);
   pid_t id = 0;
   const int error = program.empty() ? ENOENT : spawn(vm, program, command, id);
@@ -161,7 +161,7 @@ int ChildProcess::wait(Vm& vm) {
 
 void ChildProcess::wait_holding_thread(Vm& vm) {
   constexpr long longest_pause = 20'000'000;
-  for (timespec pause{.tv_nsec = 100'000}; !poll() && !vm.failed() && !vm.must_stop();
+  for (timespec pause{.tv_nsec = 100'000}; !poll() && !vm.failed() && !vm.limits.must_stop();
        pause.tv_nsec = std::min(pause.tv_nsec * 2, longest_pause)) {
     nanosleep(&pause, nullptr);
   }

@@ -86,7 +86,7 @@ Value php_system(Call& call, std::string_view command, Reference* result_code) {
   if (!shell) return false;
   String last = String::empty_string();
   while (String line = call.failed() ? String() : shell->read_line(call)) {
-    call.vm().write(line);
+    call.vm().output.write(line);
     last = std::move(line);
   }
   finish(call, *shell, result_code);

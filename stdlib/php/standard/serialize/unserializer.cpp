@@ -275,7 +275,7 @@ class Reader {
                         "unserialize_max_depth ini setting"});
       return false;
     }
-    if (vm_.native_stack_overflows()) return false;
+    if (vm_.stack_guard.overflows()) return false;
     ++options.depth;
     for (; count > 0; --count) {
       const Value key = read_key();

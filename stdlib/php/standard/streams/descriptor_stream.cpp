@@ -108,7 +108,7 @@ bool DescriptorStream::prefetch() {
 }
 
 ssize_t DescriptorStream::transmit(std::string_view bytes) {
-  if (follows_output) vm_.flush_output();
+  if (follows_output) vm_.output.flush();
   if (kind_ == Kind::File) return write_to_file(bytes);
   finish_partial_writes(vm_, descriptor_);
   if (must_block_sigpipe_) return with_sigpipe_blocked([&] { return write_if_ready(bytes); });

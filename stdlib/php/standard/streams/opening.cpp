@@ -34,11 +34,11 @@ class HostStream final : public Stream {
   ssize_t receive(std::span<char> /*space*/) override { return 0; }
   ssize_t transmit(std::string_view bytes) override {
     if (target_ == Target::Output) {
-      vm_.write(bytes);
+      vm_.output.write(bytes);
     } else if (target_ == Target::UnfilteredOutput) {
-      vm_.write_unfiltered(bytes);
+      vm_.output.write_unfiltered(bytes);
     } else {
-      vm_.flush_output();
+      vm_.output.flush();
       vm_.host.write_log(bytes);
     }
     return static_cast<ssize_t>(bytes.size());
@@ -65,13 +65,13 @@ class InheritedStream : public DescriptorStream {
 // Closes a standard descriptor. The number stays taken, by a descriptor on which every use fails. Otherwise a socket or
 // the event loop could get it, and with it whatever the script echoes.
 void vacate(Vm& vm, int number) {
-  vm.flush_output();
+  vm.output.flush();
   forget_descriptor(vm, number);
   const OwnedDescriptor placeholder(above_standard(open("/dev/null", O_PATH | O_CLOEXEC)));
   if (!placeholder || dup2(placeholder.get(), number) < 0) close(number);
   vm.state<StandardStreams>().is_vacant[number] = true;
   // An echo must fail at once, as in PHP, and not wait in the buffer for the next file that takes the place.
-  if (number == STDOUT_FILENO) vm.pending_output().capacity = 0;
+  if (number == STDOUT_FILENO) vm.output.pending.capacity = 0;
 }
 
 // STDIN, STDOUT or STDERR, whose descriptor outlives the engine.
@@ -105,7 +105,7 @@ Ref<Stream> in_vacant_place(Vm& vm, Ref<Stream> file) {
   const auto number = static_cast<int>(std::ranges::find(standard->is_vacant, true) - standard->is_vacant.begin());
   if (number == std::ssize(standard->is_vacant) || dup2(file->descriptor(), number) < 0) return file;
   standard->is_vacant[number] = false;
-  if (number == STDOUT_FILENO) vm.pending_output().capacity = PendingOutput::usual_capacity;
+  if (number == STDOUT_FILENO) vm.output.pending.capacity = PendingOutput::usual_capacity;
   Ref<Stream> placed = make_resource<Redirection>(vm, number);
   placed->wrapper_name = file->wrapper_name;
   placed->uri = file->uri;

@@ -56,7 +56,7 @@ bool Stream::wait_for_room(StreamWait& wait, std::string_view bytes) {
   wait.waiting = Waiting::Here;
   const bool has_room = wait.wait();
   // What others have echoed meanwhile would go out before the next piece, so this finishes the write first.
-  vm_.flush_output();
+  vm_.output.flush();
   position_ += static_cast<std::int64_t>(wait.progress - before);
   return has_room || wait.progress == bytes.size();
 }

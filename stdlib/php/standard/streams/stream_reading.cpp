@@ -195,7 +195,7 @@ std::optional<std::size_t> Stream::copy_to(Call& call, Stream* target, std::size
     const String piece = read(call, std::min(most - copied, largest_read_ahead));
     if (call.failed() || (!piece && (target != nullptr || copied == 0))) return std::nullopt;
     if (!piece || piece.empty()) break;
-    if (target == nullptr) vm_.write(piece);
+    if (target == nullptr) vm_.output.write(piece);
     for (std::string_view rest = piece; target != nullptr && !rest.empty();) {
       const std::size_t written = target->write(call, rest).value_or(0);
       if (written == 0 || call.failed()) return std::nullopt;

@@ -104,7 +104,7 @@ bool php_feof(Call& /*call*/, Stream& stream) { return stream.is_at_end(); }
 
 // Writes are not buffered, but the script's output is.
 bool php_fflush(Call& call, Stream& stream) {
-  if (stream.descriptor() < 0 && stream.transport == Stream::Transport::Descriptor) call.vm().flush_output();
+  if (stream.descriptor() < 0 && stream.transport == Stream::Transport::Descriptor) call.vm().output.flush();
   return true;
 }
 

@@ -119,7 +119,7 @@ char* put_repeated(char* out, std::size_t size, std::string_view pattern);
 
 // Counts a pass over so many bytes against the engine's limits. False when one of them has ended the script.
 inline bool tick_bytes(Vm& vm, std::size_t bytes) {
-  return vm.tick(static_cast<std::int32_t>(std::min<std::size_t>(bytes / 64, Vm::budget_period)) + 1);
+  return vm.tick(static_cast<std::int32_t>(std::min<std::size_t>(bytes / 64, Limits::budget_period)) + 1);
 }
 
 }  // namespace minphp

@@ -331,7 +331,7 @@ class Formatter {
 
 std::int64_t print(Call& call, const String& text) {
   if (!text) return 0;
-  call.vm().write(text);
+  call.vm().output.write(text);
   return length_of(text);
 }
 

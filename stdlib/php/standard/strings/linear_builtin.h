@@ -12,7 +12,7 @@ namespace minphp {
 template <auto function>
 Value run_charged(Vm& vm, Frame& frame) {
   constexpr std::size_t bytes_per_step = 256;
-  constexpr std::size_t most_steps = Vm::budget_period / 32;
+  constexpr std::size_t most_steps = Limits::budget_period / 32;
   constexpr std::size_t charged_arguments = std::min<std::size_t>(binding::Thunk<function>::shapes.size(), 3);
   std::size_t bytes = 0;
 #pragma GCC unroll 3
@@ -21,7 +21,8 @@ Value run_charged(Vm& vm, Frame& frame) {
     const bool may_be_string = (shapes[index].types & type_mask::string) != 0 && !shapes[index].variadic;
     if (may_be_string && frame.slots()[index].is_string()) bytes += frame.slots()[index].as_string().size();
   }
-  if (bytes >= bytes_per_step) vm.budget -= static_cast<std::int32_t>(std::min(bytes / bytes_per_step, most_steps));
+  if (bytes >= bytes_per_step)
+    vm.limits.budget -= static_cast<std::int32_t>(std::min(bytes / bytes_per_step, most_steps));
   return native<function>(vm, frame);
 }
 

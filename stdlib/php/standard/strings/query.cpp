@@ -78,7 +78,7 @@ class QueryWriter {
   void write_members(const Value& container, bool is_outermost) {
     Vm& vm = call_.vm();
     const RecursionGuard guard(*container.counted());
-    if (guard.is_recursive() || vm.native_stack_overflows()) return;
+    if (guard.is_recursive() || vm.stack_guard.overflows()) return;
     const Array members = container.is_array() ? container.as_array()
                                                : visible_properties(vm, container.as_object(), call_.caller_scope());
     const std::size_t outer_size = name_.size();

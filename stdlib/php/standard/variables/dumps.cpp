@@ -32,7 +32,7 @@ class Dumper {
   }
 
   void flush() {
-    if (out_.size() > 0) vm_.write(out_.view());
+    if (out_.size() > 0) vm_.output.write(out_.view());
     tick_for_text(vm_, out_.size());
     out_.truncate(0);
   }
@@ -208,7 +208,7 @@ Result<Value> print_r(Call& call, const Value& value, bool returns) {
   print_readably(call.vm(), out, value, 0);
   if (call.failed()) return Failed{};
   if (returns) return out.finish();
-  call.vm().write(out.view());
+  call.vm().output.write(out.view());
   return true;
 }
 

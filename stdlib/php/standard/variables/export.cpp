@@ -93,7 +93,7 @@ Result<Value> var_export(Call& call, const Value& value, bool returns) {
   if (call.failed()) return Failed{};
   String source = exporter.finish();
   if (returns) return source;
-  call.vm().write(source);
+  call.vm().output.write(source);
   return nullptr;
 }
 

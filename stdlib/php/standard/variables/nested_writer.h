@@ -7,7 +7,7 @@ namespace minphp {
 
 // Asked before each array or object. Shared arrays can make the text exponentially longer than the value.
 inline bool may_descend(Vm& vm, std::uint32_t elements) {
-  return !vm.failed() && !vm.native_stack_overflows() && vm.tick(static_cast<std::int32_t>(elements) + 1);
+  return !vm.failed() && !vm.stack_guard.overflows() && vm.tick(static_cast<std::int32_t>(elements) + 1);
 }
 
 inline bool is_enum_case(const Object& object) { return object.klass().is(modifier::is_enum); }

@@ -1,0 +1,59 @@
+// An engine's code units: it takes files in, finds a source that it has compiled before, and frees what is idle.
+//
+// Idle units are freed in sweeps, since each sweep must clear the caches that could name them. One whose source has
+// come a second time is likely to come again, so those stay, most recent first, within an eighth of the memory limit.
+#pragma once
+
+#include <memory>
+#include <string_view>
+#include <unordered_map>
+#include <vector>
+
+#include "vm/model/code_unit.h"
+
+namespace minphp {
+
+class Vm;
+
+// Reach it by vm.registry.code().
+class CodeStore final : private CodeAccount {
+ public:
+  explicit CodeStore(Vm& vm);
+  CodeStore(const CodeStore&) = delete;
+  CodeStore& operator=(const CodeStore&) = delete;
+  ~CodeStore();
+
+  // For a file that nothing else has.
+  LoadedFile take(std::shared_ptr<CompiledFile> file);
+  // For one that other engines may share.
+  LoadedFile borrow(const std::shared_ptr<const CompiledFile>& file);
+  // A unit with no file.
+  CodeHold make_unit();
+  // A unit can be found again by a key for as long as it lasts. Null if none has the key.
+  void remember(CodeUnit& unit, std::string key);
+  CodeUnit* find(std::string_view key);
+
+  void sweep_if_due();
+  void free_all_idle() { sweep(0); }
+
+ private:
+  void unit_grew(std::size_t bytes) override;
+  void unit_fell_idle(std::size_t weight) override;
+  [[nodiscard]] std::size_t bytes_between_sweeps() const;
+  void sweep(std::size_t reusable_bytes);
+  void free_units(std::vector<std::unique_ptr<CodeUnit>> dead);
+
+  Vm& vm_;
+  std::vector<std::unique_ptr<CodeUnit>> units_;
+  std::vector<std::unique_ptr<CodeUnit>> kept_;
+  std::unordered_map<std::string_view, CodeUnit*> by_key_;
+  std::vector<std::uint32_t> freed_keys_;  // the hashes of some, each in the place that it gives
+  std::size_t total_weight_ = 0;
+  std::size_t idle_weight_ = 0;  // of those that have fallen idle since the last sweep
+  std::uint64_t uses_ = 0;
+};
+
+// Makes the file fit for other threads to read, for as long as the engine lives.
+void share_with_threads(const CompiledFile& file);
+
+}  // namespace minphp

@@ -1,0 +1,181 @@
+#include "vm/engine/native_stack.h"
+
+#include <cxxabi.h>
+#include <pthread.h>
+#include <sys/auxv.h>
+#include <sys/mman.h>
+#include <sys/resource.h>
+#include <unistd.h>
+
+#include <algorithm>
+#include <array>
+#include <atomic>
+#include <boost/context/detail/fcontext.hpp>
+#include <cstdint>
+#include <utility>
+
+#include "lang/values/heap.h"
+
+#ifdef MINPHP_ADDRESS_SANITIZER
+#include <sanitizer/asan_interface.h>
+#endif
+#ifdef __SANITIZE_THREAD__
+#include <sanitizer/tsan_interface.h>
+#endif
+
+namespace minphp {
+namespace {
+
+namespace context = boost::context::detail;
+
+constexpr std::size_t limit_step = std::size_t{32} << 10;
+// What library code typically touches below the engine's last check.
+constexpr std::size_t unchecked_bytes = std::size_t{32} << 10;
+// The frames of the jump itself, and of the call that drops pages.
+constexpr std::size_t jump_bytes = std::size_t{1} << 10;
+constexpr std::size_t most_stale_bytes_when_shared = std::size_t{128} << 10;
+
+// Idle stacks, for any engine. Slots need no lock, which a fork() could leave held.
+constinit std::array<std::atomic<NativeStack*>, 16> shared_stacks{};
+constinit std::atomic<std::size_t> stacks_in_process{0};
+
+std::size_t page_bytes() { return static_cast<std::size_t>(getpagesize()); }
+
+const char* first_page_in_use(const char* here) {
+  here -= jump_bytes;
+  return here - (reinterpret_cast<std::uintptr_t>(here) & (page_bytes() - 1));
+}
+
+// The C++ runtime keeps this for each thread, as the Itanium ABI lays it out, but it belongs to a stack.
+struct ExceptionState {
+  void* caught = nullptr;
+  unsigned uncaught = 0;
+};
+
+// Not inlined, since the thread may be another one after a jump.
+[[gnu::noinline]] ExceptionState exchange_exception_state(ExceptionState next) {
+  asm volatile("");
+  return std::exchange(*reinterpret_cast<ExceptionState*>(abi::__cxa_get_globals()), next);
+}
+
+}  // namespace
+
+NativeStack* NativeStack::take(void (*body)(NativeStack&)) {
+  for (std::atomic<NativeStack*>& slot : shared_stacks) {
+    if (slot.load(std::memory_order_relaxed) == nullptr) continue;
+    if (NativeStack* shared = slot.exchange(nullptr)) return shared;
+  }
+  void* memory =
+      mmap(nullptr, bytes, PROT_READ | PROT_WRITE, MAP_PRIVATE | MAP_ANONYMOUS | MAP_NORESERVE | MAP_STACK, -1, 0);
+  if (memory == MAP_FAILED) return nullptr;
+  madvise(memory, bytes, MADV_NOHUGEPAGE);
+  if (mprotect(memory, page_bytes(), PROT_NONE) == 0) return new NativeStack(static_cast<char*>(memory), body);
+  munmap(memory, bytes);
+  return nullptr;
+}
+
+void NativeStack::give_back(NativeStack& idle) {
+  const auto* here = static_cast<const char*>(idle.context_);
+  if (idle.stale_bytes(here) > most_stale_bytes_when_shared) idle.drop_stale_pages(here);
+  for (std::atomic<NativeStack*>& slot : shared_stacks) {
+    NativeStack* none = nullptr;
+    if (slot.load(std::memory_order_relaxed) == nullptr && slot.compare_exchange_strong(none, &idle)) return;
+  }
+  delete &idle;
+}
+
+std::size_t NativeStack::count() { return stacks_in_process.load(std::memory_order_relaxed); }
+
+std::size_t NativeStack::count_in_use() {
+  return count() - std::ranges::count_if(shared_stacks, [](const auto& slot) { return slot != nullptr; });
+}
+
+NativeStack::NativeStack(char* memory, void (*body)(NativeStack&))
+    : memory_(memory), body_(body), sanitizer_bottom_(memory), sanitizer_bytes_(bytes) {
+  ++stacks_in_process;
+  limit = limit_below(memory + bytes);
+  context_ = context::make_fcontext(memory + bytes, bytes, [](context::transfer_t transfer) {
+    const Jump jump = *static_cast<Jump*>(transfer.data);
+    arrive(transfer.fctx, jump, nullptr);
+    jump.to->body_(*jump.to);
+  });
+#ifdef __SANITIZE_THREAD__
+  sanitizer_fiber_ = __tsan_create_fiber(0);
+#endif
+}
+
+NativeStack::~NativeStack() {
+  if (memory_ == nullptr) return;
+#ifdef MINPHP_ADDRESS_SANITIZER
+  __asan_unpoison_memory_region(memory_, bytes);
+#endif
+#ifdef __SANITIZE_THREAD__
+  if (sanitizer_fiber_ != nullptr) __tsan_destroy_fiber(sanitizer_fiber_);
+#endif
+  munmap(memory_, bytes);
+  --stacks_in_process;
+}
+
+char* NativeStack::limit_below(const char* here) const {
+  const auto room = static_cast<std::size_t>(here - memory_);
+  return memory_ + std::max(room, reserve_bytes + limit_step) - limit_step;
+}
+
+std::size_t NativeStack::bytes_in_use(const char* here) const {
+  return static_cast<std::size_t>(memory_ + bytes - first_page_in_use(here));
+}
+
+std::size_t NativeStack::stale_bytes(const char* here) const {
+  return (here > limit ? static_cast<std::size_t>(here - limit) : 0) + unchecked_bytes;
+}
+
+void NativeStack::drop_stale_pages(const char* here) {
+  madvise(memory_, bytes - bytes_in_use(here), MADV_DONTNEED);
+  limit = limit_below(here);
+}
+
+void NativeStack::arrive(void* left_context, const Jump& jump, [[maybe_unused]] void* fake_stack) {
+  jump.from->context_ = left_context;
+#ifdef MINPHP_ADDRESS_SANITIZER
+  __sanitizer_finish_switch_fiber(fake_stack, &jump.from->sanitizer_bottom_, &jump.from->sanitizer_bytes_);
+#endif
+}
+
+void NativeStack::jump_to(NativeStack& target) {
+  const ExceptionState exceptions = exchange_exception_state({});
+  Jump jump{this, &target};
+  void* fake_stack = nullptr;
+#ifdef MINPHP_ADDRESS_SANITIZER
+  __sanitizer_start_switch_fiber(&fake_stack, target.sanitizer_bottom_, target.sanitizer_bytes_);
+#endif
+#ifdef __SANITIZE_THREAD__
+  if (memory_ == nullptr) sanitizer_fiber_ = __tsan_get_current_fiber();
+  __tsan_switch_to_fiber(target.sanitizer_fiber_, 0);
+#endif
+  const context::transfer_t transfer = context::jump_fcontext(target.context_, &jump);
+  arrive(transfer.fctx, *static_cast<Jump*>(transfer.data), fake_stack);
+  exchange_exception_state(exceptions);
+}
+
+char* bottom_of_thread_stack(char* here) {
+  constexpr std::size_t most_used = std::size_t{64} << 20;
+  // For the first thread, pthread_getattr_np() needs a free descriptor, and reads through all the process's mappings.
+  // The kernel puts the program's name at the very top of that thread's stack.
+  auto* const top = reinterpret_cast<char*>(getauxval(AT_EXECFN));
+  rlimit size{};
+  getrlimit(RLIMIT_STACK, &size);
+  const std::size_t first_bytes = std::min<std::size_t>(size.rlim_cur, most_used);
+  if (here < top && static_cast<std::size_t>(top - here) < first_bytes) return top - first_bytes;
+
+  pthread_attr_t attributes;
+  if (pthread_getattr_np(pthread_self(), &attributes) != 0) return nullptr;
+  void* lowest = nullptr;
+  std::size_t bytes = 0;
+  pthread_attr_getstack(&attributes, &lowest, &bytes);
+  pthread_attr_destroy(&attributes);
+  char* const bottom = static_cast<char*>(lowest);
+  if (here < bottom || here > bottom + bytes) return nullptr;
+  return here - std::min<std::size_t>(here - bottom, most_used);
+}
+
+}  // namespace minphp

@@ -1,0 +1,41 @@
+// Output
+//
+// What a script prints goes first to the innermost output buffer that its coroutine has opened, if any, and then into
+// PendingOutput. The host gets it from there when that is full, before the script waits or ends, and every 50 ms.
+#pragma once
+
+#include <cstdint>
+#include <string_view>
+
+#include "vm/engine/pending_output.h"
+
+namespace minphp {
+
+class Vm;
+
+class Output {
+ public:
+  explicit Output(Vm& vm) : vm_(vm) {}
+
+  // As `echo` does.
+  void write(std::string_view bytes);
+  // Past the output buffers that the script has opened.
+  void write_unfiltered(std::string_view bytes);
+  // Call it before waiting, and before writing to the process's standard streams by other means.
+  void flush() {
+    if (!pending.empty()) send();
+  }
+  // A script that prints its progress as it computes must not look stuck, nor lose those lines when it is killed.
+  void flush_if_due();
+
+  PendingOutput pending;
+
+ private:
+  void send();
+  void deliver(std::string_view bytes);
+
+  Vm& vm_;
+  std::int64_t flushed_at_ = 0;  // by flush_if_due(); 0 until that has first seen output
+};
+
+}  // namespace minphp

@@ -1,0 +1,37 @@
+// Where the tools of vm/tools look into a running engine. Each pointer is null unless a setting has started its tool.
+#pragma once
+
+#include <cstdint>
+
+#include "vm/model/frame.h"
+
+namespace minphp {
+
+class Sampler {
+ public:
+  // Hears of each built-in function as it gets its run-time form.
+  virtual void watch(Function& builtin) = 0;
+  // Called whenever the budget has run out, with the frame that has been using the time.
+  virtual void sample(const Frame* innermost) = 0;
+
+ protected:
+  ~Sampler() = default;
+};
+
+class SafePointWatcher {
+ public:
+  // Called at the start of each safe point.
+  virtual void reach_safe_point() = 0;
+  // The budget to go on with after it.
+  [[nodiscard]] virtual std::int32_t budget() const = 0;
+
+ protected:
+  ~SafePointWatcher() = default;
+};
+
+struct Probes {
+  Sampler* profiler = nullptr;
+  SafePointWatcher* stress = nullptr;
+};
+
+}  // namespace minphp

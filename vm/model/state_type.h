@@ -1,0 +1,20 @@
+// What a built-in class knows of the C++ state of its instances. vm/semantics/native_state.h makes one from a C++ type.
+#pragma once
+
+#include <string_view>
+
+#include "vm/model/object.h"
+
+namespace minphp {
+
+struct NativeType {
+  std::uint32_t bytes = 0;
+  void (*construct)(Vm& vm, void* memory) = nullptr;
+  void (*copy)(Vm& vm, Object& clone, Object& original) = nullptr;
+  void (*finalize)(Vm& vm, Object& self) = nullptr;
+  void (*destroy)(Counted* dead) = nullptr;
+  std::string_view refuses_new;
+  bool owns_coroutine = false;
+};
+
+}  // namespace minphp

@@ -1,0 +1,32 @@
+// Calling PHP code from C++
+//
+// Such a call pushes a frame that is marked as an entry, and starts a dispatch loop that ends when that frame does. A
+// call does nothing while the engine has failed, and gives undefined if it fails. Callable::call is the usual way.
+#pragma once
+
+#include "vm/engine/callable.h"
+#include "vm/engine/vm.h"
+
+namespace minphp {
+
+Value call_method(Vm& vm, Object& object, Function& method, Arguments arguments = {});
+// Ignores visibility, and falls back to __call. A missing method is an Error.
+Value call_method(Vm& vm, Object& object, std::string_view name, Arguments arguments = {});
+
+// Makes the frame of a call the innermost, with its arguments bound. String keys are names. Null on failure.
+Frame* enter(Vm& vm, const Callable& callable, Arguments arguments, std::uint32_t flags);
+Frame* enter(Vm& vm, const Callable& callable, const Array& arguments, std::uint32_t flags,
+             bool result_is_discarded = false);
+// Runs the innermost frame, a built-in's too, to its end. What the function returns may be a reference.
+Value run_entered(Vm& vm);
+// Calls a method, keeping a reference that it returns.
+Value call_for_reference(Vm& vm, Object& object, Function& method, Arguments arguments = {});
+
+// As execute(), for a frame of `function` that is at its start.
+[[gnu::always_inline]] inline Value execute_call(Vm& vm, const Function& function) {
+  if (function.compiled_entry == nullptr || vm.stack_guard.is_low() || !vm.tick()) return execute(vm);
+  Instruction* pc = vm.machine_code.enter(&vm, vm.frame, function.compiled_entry, false);
+  return pc == nullptr && vm.coroutines.switch_target == nullptr ? std::move(vm.returned) : finish_executing(vm, pc);
+}
+
+}  // namespace minphp

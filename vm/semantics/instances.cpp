@@ -1,0 +1,102 @@
+#include "vm/semantics/instances.h"
+
+#include "vm/semantics/calls.h"
+#include "vm/semantics/closure.h"
+#include "vm/semantics/constants.h"
+#include "vm/semantics/lifetime.h"
+#include "vm/semantics/properties.h"
+#include "vm/semantics/references.h"
+#include "vm/semantics/resolution.h"
+#include "vm/semantics/traces.h"
+
+namespace minphp {
+namespace {
+
+void copy_properties(Vm& vm, Object& clone, Object& original) {
+  const Class& klass = original.klass();
+  for (std::size_t i = 0; i < klass.slots.size(); ++i) {
+    Value& slot = clone.slot(i);
+    slot = original.slot(i).copy_for_container();
+    slot.set_extra(original.slot(i).extra());
+    if (slot.is_reference() && klass.slots[i]->is_typed())
+      add_type_source(vm.heap, slot.as_reference(), *klass.slots[i]);
+  }
+  clone.dynamic_properties = original.dynamic_properties;
+}
+
+// Readonly properties may each be written once more while `change` runs.
+template <typename Change>
+void with_rewritable_properties(Object& clone, Change change) {
+  const std::span<Value> slots = clone.slots().first(clone.klass().slots.size());
+  for (Value& slot : slots) slot.set_extra(slot.extra() | Object::IsRewritable);
+  change();
+  for (Value& slot : slots) slot.set_extra(slot.extra() & ~Object::IsRewritable);
+}
+
+}  // namespace
+
+ObjectRef instantiate(Vm& vm, Class& klass) {
+  if (!is_instantiable(klass)) {
+    vm.throw_error("Cannot instantiate ", klass.kind_name() == "class" ? "abstract class" : klass.kind_name(), " ",
+                   klass.name);
+    return nullptr;
+  }
+  if (!klass.has(Class::IsInitialized)) {
+    PendingFailure pending = vm.take_failure();
+    const bool is_ready = initialize_class(vm, klass);
+    vm.restore_failure(std::move(pending));
+    if (!is_ready) return nullptr;
+  }
+  ObjectRef object = allocate_object(vm, klass);
+  if (klass.has(Class::IsThrowable)) record_origin(vm, *object);
+  return object;
+}
+
+ObjectRef instantiate(Vm& vm, std::string_view builtin_name) {
+  return instantiate(vm, vm.registry.builtin_class(builtin_name));
+}
+
+ObjectRef construct(Vm& vm, Class& klass, const Array& arguments) {
+  Function* constructor = klass.magic.constructor;
+  find_constructor(vm, klass, constructor != nullptr ? constructor->scope : nullptr);
+  ObjectRef object = vm.failed() ? nullptr : instantiate(vm, klass);
+  if (!object || constructor == nullptr) return object;
+  Callable(*constructor, *object).apply(vm, arguments);
+  if (!vm.failed()) return object;
+  object->flags |= Object::SkipsDestructor;
+  return nullptr;
+}
+
+ObjectRef clone_object(Vm& vm, Object& original, Class* scope, const Array& changes) {
+  Class& klass = original.klass();
+  if (klass.is(modifier::is_enum) || klass.has(Class::IsThrowable) ||
+      (klass.native_type != nullptr && klass.native_type->copy == nullptr)) {
+    vm.throw_error("Trying to clone an uncloneable object of class ", klass.display_name());
+    return nullptr;
+  }
+  Function* hook = klass.magic.clone;
+  if (hook != nullptr && !is_accessible(*hook, scope)) {
+    vm.throw_error("Call to ", visibility_name(hook->modifiers), " method ", hook->qualified_name(), "() from ",
+                   scope_name(scope));
+    return nullptr;
+  }
+  ObjectRef clone = &klass == vm.registry.closure_class ? Closure::make(vm, *original.state<Closure>().function, {})
+                                                        : allocate_object(vm, klass);
+  copy_properties(vm, *clone, original);
+  if (klass.native_type != nullptr) klass.native_type->copy(vm, *clone, original);
+  if (hook != nullptr) with_rewritable_properties(*clone, [&] { call_method(vm, *clone, *hook); });
+  if (!changes.empty()) {
+    with_rewritable_properties(*clone, [&] {
+      for (const auto [name, value] : changes) {
+        if (value.is_reference() && !value.counted()->is_unique() && !vm.failed()) {
+          vm.throw_error("Cannot assign by reference when cloning with updated properties");
+        }
+        if (vm.failed()) return;
+        write_property(vm, *clone, name.to_string(vm.heap), value.dereferenced(), scope);
+      }
+    });
+  }
+  return vm.failed() ? nullptr : clone;
+}
+
+}  // namespace minphp

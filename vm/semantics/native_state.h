@@ -1,0 +1,95 @@
+// The C++ state of a built-in class's instances, and the ways in which such an instance may differ from a plain one.
+#pragma once
+
+#include <cstdint>
+#include <new>
+#include <optional>
+#include <string_view>
+#include <type_traits>
+
+#include "vm/model/object.h"
+#include "vm/model/state_type.h"
+#include "vm/semantics/iteration.h"
+
+namespace minphp {
+
+class WeakHolder;
+
+enum class PropertyPurpose : std::uint8_t { Debug, ArrayCast, Serialize, Export, Json, ObjectVars };
+enum class Presence : std::uint8_t { Exists, IsSet, IsTruthy };
+
+// A state derives from this alone, and is constructed from a Vm& or from nothing. It may also have:
+//   void copy_from(Vm&, Object& original);          without which instances cannot be cloned
+//   void finalize(Vm&, Object& self);               runs when a destructor would, and may run PHP code
+//   static constexpr std::string_view refuses_new;  the message of the Error that `new` gives
+//   static void destroy_instance(Counted*);         a quicker destroy_object(), for a final class
+//   static constexpr bool owns_coroutine;           finalize() unwinds a coroutine, and so runs after a fatal error too
+// Its C++ destructor also runs when the engine is destroyed, and must run no PHP code but by releasing values.
+class NativeState {
+ public:
+  NativeState() = default;
+  NativeState(const NativeState&) = default;
+  NativeState& operator=(const NativeState&) = default;
+  virtual ~NativeState() = default;
+
+  virtual void trace(Tracer& /*tracer*/) const {}
+  [[nodiscard]] virtual const WeakHolder* as_weak_holder() const { return nullptr; }
+
+  // Nothing means that the properties are compared, as for any object.
+  virtual std::optional<int> compare(Vm& /*vm*/, Object& /*self*/, Object& /*other*/) { return std::nullopt; }
+  // By default, mangled_properties().
+  virtual Array properties_for(Vm& vm, Object& self, PropertyPurpose purpose);
+  // A quicker way than the Iterator methods, or null. It must notice when a subclass overrides those.
+  virtual Ref<Iteration> iterate(Vm& /*vm*/, Object& /*self*/, bool /*by_reference*/) { return nullptr; }
+
+  // By default these call the ArrayAccess methods. `key` is undefined for `[]`.
+  // To let a script write inside an element, read_element gives a reference when `access` is Write or later.
+  virtual Value read_element(Vm& vm, Object& self, const Value& key, Access access);
+  virtual void write_element(Vm& vm, Object& self, const Value& key, const Value& value);
+  virtual bool has_element(Vm& vm, Object& self, const Value& key, Presence presence);
+  virtual void unset_element(Vm& vm, Object& self, const Value& key);
+  // For `=&`: where the element that read_element has just shared is kept, or null. No PHP code may run here.
+  virtual Value* element_cell(Vm& /*vm*/, Object& /*self*/, const Value& /*key*/) { return nullptr; }
+
+  // Asked about each property that the class does not declare. If it says yes, the four below serve the access.
+  virtual bool intercepts_property(Object& /*self*/, const String& /*name*/) { return false; }
+  virtual Value read_property(Vm& /*vm*/, Object& /*self*/, const String& /*name*/, Access /*access*/) {
+    return nullptr;
+  }
+  virtual void write_property(Vm& /*vm*/, Object& /*self*/, const String& /*name*/, const Value& /*value*/) {}
+  virtual bool has_property(Vm& /*vm*/, Object& /*self*/, const String& /*name*/, Presence /*presence*/) {
+    return false;
+  }
+  virtual void unset_property(Vm& /*vm*/, Object& /*self*/, const String& /*name*/) {}
+};
+
+template <typename State>
+inline constexpr NativeType native_type_of = [] {
+  static_assert(std::is_base_of_v<NativeState, State> && alignof(State) <= Heap::granule);
+  NativeType type{.bytes = Heap::rounded(sizeof(State))};
+  type.construct = []([[maybe_unused]] Vm& vm, void* memory) {
+    if constexpr (std::is_constructible_v<State, Vm&>) {
+      new (memory) State(vm);
+    } else {
+      new (memory) State();
+    }
+  };
+  if constexpr (requires { &State::copy_from; }) {
+    type.copy = [](Vm& vm, Object& clone, Object& original) { clone.state<State>().copy_from(vm, original); };
+  }
+  if constexpr (requires { &State::finalize; }) {
+    type.finalize = [](Vm& vm, Object& self) { self.state<State>().finalize(vm, self); };
+  }
+  if constexpr (requires { State::refuses_new; }) type.refuses_new = State::refuses_new;
+  if constexpr (requires { &State::destroy_instance; }) type.destroy = State::destroy_instance;
+  if constexpr (requires { State::owns_coroutine; }) type.owns_coroutine = State::owns_coroutine;
+  return type;
+}();
+
+// Null unless the object's class was declared with, or inherits, exactly this state.
+template <typename State>
+State* state_if(Object& object) {
+  return object.klass().native_type == &native_type_of<State> ? &object.state<State>() : nullptr;
+}
+
+}  // namespace minphp
