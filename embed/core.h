@@ -59,7 +59,7 @@ class Core final : private Host {
   // Turns what is pending into an Error. Within a script's call only an exception is cleared: an exit, a fatal error
   // or a limit goes on to end the script, whatever the host function does.
   [[gnu::cold]] Failure take_error(bool is_outermost);
-  // The same without clearing anything.
+  // The error that is pending, which stays so.
   Error pending_error();
   // For an error that there is no call to return from.
   void report(const Error& error);

@@ -393,8 +393,11 @@ Value ArrayData::shift() {
     Value& value = value_at(position);
     if (value.is_undefined()) continue;
     const Key key = key_at(position);
-    key.is_int() ? static_cast<void>(renumbered->append(std::move(value)))
-                 : static_cast<void>(renumbered->add(key, std::move(value)));
+    if (key.is_int()) {
+      renumbered->append(std::move(value));
+    } else {
+      renumbered->add(key, std::move(value));
+    }
   }
   swap_elements(*renumbered, [&](std::uint32_t cursor) { return cursor < moved_to.size() ? moved_to[cursor] : size_; });
   return first;

@@ -302,7 +302,7 @@ class Array : public Ref<ArrayData> {
   explicit Array(const ArrayData* shared) : Ref(const_cast<ArrayData*>(shared)) {}
   // A unique array, ready for append(). A capacity that a script chose must have been admitted.
   explicit Array(Heap& heap, std::size_t capacity = 0) : Ref(Ref::adopt(ArrayData::make_packed(heap, capacity))) {}
-  // The same, ready for string keys.
+  // An empty array that is a hash table already, for string keys.
   static Array hash(Heap& heap, std::size_t capacity = 0) { return adopt(ArrayData::make_hash(heap, capacity)); }
   static Array list(Heap& heap, std::span<const Value> values);
   static Array adopt(ArrayData* owned) { return Array(Ref::adopt(owned)); }

@@ -1,4 +1,8 @@
-// The header of everything that is reference counted, and the handle that counts it.
+// Reference counting
+//
+// Everything that a value can point to starts with a Counted header, and is freed when its count reaches 0. Ref is the
+// handle that keeps a count in C++. A release can run a destructor, and so any PHP code. Cycles are left to vm/gc, for
+// which release() notes the survivors that have lost an owner.
 #pragma once
 
 #include <cassert>

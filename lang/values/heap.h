@@ -92,7 +92,7 @@ class Heap {
 
   // Whether `count` items of `each` bytes fit under the limit. If not, the engine's fatal error is already pending.
   [[nodiscard]] bool admit(std::size_t count, std::size_t each = 1);
-  // The same for `bytes` that are in use elsewhere, and only for a moment, as the compiler's are. With the heap they
+  // As admit(), for `bytes` that are in use elsewhere for a moment, as the compiler's are. With the heap they
   // may take twice the limit.
   [[nodiscard]] bool admit_scratch(std::size_t bytes);
   // Whether admit() would say yes at once.
@@ -114,7 +114,7 @@ class Heap {
   void reclaim();
   // Whether so much lies in free blocks that reclaim() is worth its time, if the heap is to lie idle.
   [[nodiscard]] bool is_wasteful() const;
-  // The same for a heap at work, which may yet use those blocks again, unless it has gone on growing past them.
+  // As is_wasteful(), for a heap at work: that may yet use its free blocks, unless it has gone on growing past them.
   [[nodiscard]] bool grows_wastefully() const {
     return is_wasteful() && (reserved_ > limit_ || reserved_ > last_full_at_ + (last_full_at_ / 4));
   }

@@ -1,4 +1,8 @@
-// PHP strings: counted bytes that know their capacity and cache their hash.
+// Strings
+//
+// A string is one counted block: a header, the bytes and a NUL. It is never changed while it is shared, but its only
+// owner may append in place, for which it knows its capacity. Its hash is computed on first use and kept. The empty
+// string and those of one byte are static.
 #pragma once
 
 #include <array>

@@ -1,4 +1,11 @@
-// A PHP value: 16 bytes that own what they point to.
+// Values
+//
+// A Value is 16 bytes: a payload, a tag that gives its type, and an `extra` that belongs to the slot it lies in. Null,
+// booleans and numbers are all there. Strings, arrays, objects, resources and references are pointers to a Counted
+// block, of which the Value owns one count.
+//
+// One bit of the tag says whether there is a count to keep, so copying or dropping a value tests only that. Most
+// literals are immortal and lack the bit, which lets engines on several threads share them.
 #pragma once
 
 #include <cassert>

@@ -24,6 +24,7 @@ Failed Call::argument_error(std::string_view builtin_class, std::size_t number, 
 }
 
 void Call::raise(int level, TextPieces message) const {
+  if (!admit_message(vm_.heap, message)) return;
   vm_.raise(level, {frame_.function->qualified_name(), "(): ", join_pieces(message)});
 }
 

@@ -1,4 +1,8 @@
-// What a built-in is given besides its arguments, and what it returns.
+// A built-in's view of its call
+//
+// A built-in is a plain C++ function whose first parameter is a Call. That leads to the engine and the frame, and words
+// errors as PHP does, with the function's name and the argument's. To fail, a built-in raises the error and returns
+// what that gives, a Failed, which converts to any Result. builtin.h puts such a function into a table.
 #pragma once
 
 #include <span>

@@ -12,6 +12,14 @@ std::string_view Diagnostic::level_name() const {
   return (level & (level::deprecated | level::user_deprecated)) != 0 ? "Deprecated" : "Warning";
 }
 
+bool admit_message(Heap& heap, TextPieces message) {
+  constexpr std::size_t longest_unchecked = std::size_t{256} << 10;
+  constexpr std::size_t copies_charged = 2;
+  std::size_t size = 0;
+  for (const TextPiece& piece : message) size += piece.text_size();
+  return size <= longest_unchecked || heap.admit(copies_charged, size);
+}
+
 void HandlerStack::Link::trace(Tracer& tracer) const {
   handler.callable.trace(tracer);
   tracer(handler.given);
@@ -20,7 +28,7 @@ void HandlerStack::Link::trace(Tracer& tracer) const {
 
 void HandlerStack::push(Heap& heap, Handler next) { top_ = Managed::make<Link>(heap, std::move(next), top_); }
 
-// In these two the old link goes last, because freeing a handler can run PHP code.
+// In pop() and replace() the old link goes last, because freeing a handler can run PHP code.
 void HandlerStack::pop() {
   const Ref<Link> popped = std::move(top_);
   if (popped) top_ = popped->displaced;

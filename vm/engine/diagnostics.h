@@ -1,4 +1,8 @@
-// Warnings and errors, and the handlers that a script sets for them.
+// Diagnostics
+//
+// A diagnostic is a warning, notice, deprecation or fatal error. It goes first to the handler that the script has set,
+// which is PHP code and may throw. If that declines, it is logged, offered to the host and displayed, as the settings
+// say. A fatal one also becomes the pending failure.
 #pragma once
 
 #include <cstdint>
@@ -48,6 +52,10 @@ struct Diagnostic {
   // "Warning", "Fatal error" and so on.
   [[nodiscard]] std::string_view level_name() const;
 };
+
+// A message may quote a script's string of any length, and is copied a few times on its way. False, with the memory
+// limit's fatal error, if there is no room for that.
+bool admit_message(Heap& heap, TextPieces message);
 
 // The handler that set_error_handler() or set_exception_handler() has installed, and those that it displaced. Copies
 // share their links, so a new coroutine gets its creator's for the price of a count.

@@ -1,4 +1,6 @@
-// Clearing what instructions and type checks remember of code that is being freed.
+// Inline caches and type checks remember classes by address, and hold no count. Before a class is freed, every such
+// memory must be wiped, or another class that comes to lie at that address would be taken for it. ClassForgetter does
+// that for a batch of classes.
 #pragma once
 
 #include <memory>

@@ -22,8 +22,8 @@ class NativeStack {
   NativeStack& operator=(const NativeStack&) = delete;
   ~NativeStack();
 
-  // One that any engine has given back, or else a new one, in which the first jump calls `body`. That never returns,
-  // and is the same for all. Null if the system has no room.
+  // A stack that any engine has given back, or else a new one, in which the first jump calls `body`. That never
+  // returns, and all callers pass one function. Null if the system has no room.
   static NativeStack* take(void (*body)(NativeStack& self));
   static void give_back(NativeStack& idle);
   // In the whole process.

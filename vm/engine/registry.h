@@ -1,4 +1,8 @@
-// The functions, classes and constants that one engine knows. A built-in one gets its run-time form on first use.
+// The registry
+//
+// It maps the names of functions, classes and constants to their run-time forms, and owns those that last as long as
+// the engine. It starts empty. A name that it lacks is looked up in the modules' constant tables, and a built-in gets
+// its run-time form then, which is why making an engine costs next to nothing.
 #pragma once
 
 #include <map>
@@ -60,7 +64,7 @@ class Registry {
   // A run-time function for the code. It lives as long as the unit of its file or of its scope, or else as the engine.
   Function& make_function(const FunctionCode& code, Class* scope);
   Function& make_function(const FunctionCode& code, Class* scope, CodeUnit* owner);
-  // The same from a signature as in a built-in table. Null if it is malformed.
+  // A built-in function, from a signature as in a table. Null if it is malformed.
   Function* make_native(std::string_view signature, NativeFunction native, Class* scope = nullptr);
   // Links and registers a class that is described as in a built-in table, which must outlive the engine.
   Class& load_builtin_class(const BuiltinClass& entry);

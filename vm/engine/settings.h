@@ -1,4 +1,8 @@
-// An engine's ini settings. Modules declare them; only changed ones take memory.
+// Settings
+//
+// These are PHP's ini settings. A module declares each in a row, with its default and a function that checks and
+// applies a new value. An engine stores only those that have been changed. The few that hot code reads are also kept as
+// plain fields.
 #pragma once
 
 #include <cstdint>

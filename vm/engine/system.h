@@ -47,7 +47,7 @@ class System {
   // The absolute path to give to the operating system. Nothing, with errno set, if the access is not granted, or with
   // EPERM if open_basedir forbids it. `follow_last` is false for calls that act on a link itself, such as unlink.
   std::optional<std::string> resolve(std::string_view path, FileAccess access, bool follow_last = true);
-  // The same for what open_basedir does not cover in PHP: Unix sockets, and files that the engine itself names.
+  // As resolve(), for what open_basedir does not cover in PHP: Unix sockets, and files that the engine itself names.
   std::optional<std::string> resolve_granted(std::string_view path, FileAccess access, bool follow_last = true);
   // Whether open_basedir lets the script use the path.
   bool is_in_base_folders(std::string_view path, bool follow_last = true);

@@ -28,7 +28,7 @@ class TimeLimits {
   [[nodiscard]] bool is_set() const { return elapsed_seconds_ > 0 || processor_seconds_ > 0; }
   // Infinite if there is no limit.
   [[nodiscard]] double shortest_seconds() const;
-  // These are on the monotonic clock, and INT64_MAX without a limit. The second is the earliest moment at which either
+  // Both are on the monotonic clock, and INT64_MAX without a limit. deadline() is the earliest moment at which either
   // limit can run out, and moves on if the thread waits.
   std::int64_t elapsed_deadline();
   std::int64_t deadline();

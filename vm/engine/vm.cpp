@@ -5,12 +5,14 @@ namespace minphp {
 Vm::Vm(Host& owner, std::span<const Module* const> modules) : host(owner), registry(*this, modules) {}
 
 Vm::~Vm() {
-  // These two lie before the heap, and would outlive it.
+  // The stack and the failures are declared before the heap, and so must let go of it here.
   stack.free_spares(heap);
   failures.exception = nullptr;
 }
 
-void Vm::raise(int level, TextPieces message) { raise_diagnostic(*this, level, join_pieces(message), position()); }
+void Vm::raise(int level, TextPieces message) {
+  if (admit_message(heap, message)) raise_diagnostic(*this, level, join_pieces(message), position());
+}
 
 void Vm::raise_at(int level, std::string message, SourcePosition position) {
   raise_diagnostic(*this, level, std::move(message), std::move(position));

@@ -103,7 +103,11 @@ class GarbageFinder {
       for (const std::uint32_t number : table.take_suspects()) {
         T* each = table.at(number);
         if (each == nullptr || each->standing != Counted::Suspect) continue;
-        each->count > 0 ? examine(*each) : table.list_suspect(number);
+        if (each->count > 0) {
+          examine(*each);
+        } else {
+          table.list_suspect(number);
+        }
       }
     }
     for (const std::uint32_t number : table.take_young()) examine(*table.at(number));

@@ -69,7 +69,11 @@ Instruction* add_element(const Site& site) {
   const Value key = site.b().is_present() ? to_key_value(site.vm, given) : Value();
   if (site.vm.failed()) return site.next();
   ArrayData& array = site.a().raw().edit_array(site.vm.heap);
-  key.is_undefined() ? push(site.vm, array, std::move(value)) : array.set(as_key(key), std::move(value));
+  if (key.is_undefined()) {
+    push(site.vm, array, std::move(value));
+  } else {
+    array.set(as_key(key), std::move(value));
+  }
   return site.next();
 }
 
@@ -88,12 +92,16 @@ Instruction* add_spread(const Site& site) {
   }
   if (source.is_array() && target.as_array().get() == &ArrayData::empty_array && source.as_array().size() > 0 &&
       !source.as_array()->key_at(source.as_array()->skip_holes(0)).is_int()) {
-    // Likewise for `[...$map, $key => $item]`.
+    // One more, for the usual `[...$map, $key => $item]`.
     target = Array::hash(site.vm.heap, std::size_t{source.as_array().size()} + 1);
   }
   unpack(site.vm, source, "array", [&](Key key, const Value& value) {
     ArrayData& array = target.edit_array(site.vm.heap);
-    key.is_int() ? push(site.vm, array, value.copy_for_container()) : array.set(key, value.copy_for_container());
+    if (key.is_int()) {
+      push(site.vm, array, value.copy_for_container());
+    } else {
+      array.set(key, value.copy_for_container());
+    }
   });
   return site.next();
 }

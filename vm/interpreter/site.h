@@ -1,4 +1,9 @@
-// An instruction in its frame: how its operands are read, and how its result is stored.
+// Sites
+//
+// A Site is one instruction in one frame, and is all that a general handler is given. Its operands a(), b() and c()
+// hide the differences between the kinds: a local is borrowed, may be undefined and may be a reference; a temporary is
+// consumed by the instruction that reads it; a constant is only copied. A handler ends by giving the next instruction,
+// usually through give(), which stores its result.
 #pragma once
 
 #include <cassert>
@@ -35,7 +40,7 @@ class Site {
     [[nodiscard]] Value take_quietly() const { return take_slowly(true); }
     // Undefined if there is no operand.
     [[nodiscard]] Value take_if_present() const { return is_present() ? take() : Value(); }
-    // The same, but a temporary's reference stays one.
+    // As take(), but a temporary's reference stays one.
     [[nodiscard]] Value take_shared() const { return kind_ == OperandKind::Temporary ? std::move(raw()) : take(); }
     [[nodiscard]] String take_string() const;
     // Consumes a temporary that cell() was used on.
@@ -87,7 +92,7 @@ class Site {
     }
     return next();
   }
-  // The same for an assignment, which leaves its result in C if that is wanted.
+  // As give(), for an assignment, which leaves its result in C if that is wanted.
   [[nodiscard]] Instruction* leave(Value result) const {
     if (pc.has(Instruction::keeps_result)) c().raw() = result.is_undefined() ? Value(nullptr) : std::move(result);
     return next();

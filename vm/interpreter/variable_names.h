@@ -9,7 +9,7 @@ namespace minphp {
 
 // Without a class, it is a function. With one, it is a method that is not static.
 Function* remembered_callee(Vm* vm, const Instruction* site, const Class* klass, const StringData* name);
-// The same for a function's name, or for a plain list of an object and a method's name.
+// The callee of a function's name, or of a plain list of an object and a method's name.
 Function* remembered_callable(Vm* vm, const Instruction* site, const Value* callable);
 Class* remembered_class(Vm* vm, const Instruction* site, const StringData* name);
 // The property's slot, if it has a value. With `assigned`, if it takes that value plainly instead.

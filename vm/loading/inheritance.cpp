@@ -68,8 +68,11 @@ void ClassLinker::check_override(Function& method, Function& overridden, bool ch
             "()");
   }
   if (method.is(modifier::is_static) != overridden.is(modifier::is_static)) {
-    method.is(modifier::is_static) ? refuse("Cannot make non static method ", "static")
-                                   : refuse("Cannot make static method ", "non static");
+    if (method.is(modifier::is_static)) {
+      refuse("Cannot make non static method ", "static");
+    } else {
+      refuse("Cannot make static method ", "non static");
+    }
   }
   if (method.is(modifier::is_abstract) && !overridden.is(modifier::is_abstract))
     refuse("Cannot make non abstract method ", "abstract");
@@ -234,7 +237,11 @@ void ClassLinker::inherit_from(Class& ancestor) {
   for (const auto& [constant_name, constant] : ancestor.constants) inherit_constant(*constant, constant_name);
   for (const auto& [method_name, method] : ancestor.methods) {
     Function* own = class_.methods.find(method_name);
-    own != nullptr ? check_override(*own, *method) : class_.methods.set(method_name, method);
+    if (own != nullptr) {
+      check_override(*own, *method);
+    } else {
+      class_.methods.set(method_name, method);
+    }
   }
   if (is_interface) inherit_properties();
 }

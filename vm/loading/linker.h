@@ -1,4 +1,9 @@
-// Makes a declaration into a class: its members, what it inherits and uses, and the checks of all that.
+// Linking a class
+//
+// Linking turns a declaration into a Class. It loads the parent, the interfaces and the traits, which can autoload;
+// copies their members in; checks each override; and numbers the slots. A check of types may need a class that is not
+// loaded yet. It then stays open until the class has its name, so that two classes can mention each other.
+// class_linker.h lists the steps.
 #pragma once
 
 #include "vm/model/class.h"

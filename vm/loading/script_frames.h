@@ -1,4 +1,8 @@
-// The frames of top-level code. They are not on the VM stack: one that holds the cells of globals outlives its run.
+// The frames of top-level code
+//
+// A script's variables belong to the scope that runs it, so its slots are aliases of that scope's cells. But the first
+// script to name a global keeps the cell in its own slot, and reaches it as fast as a local. Such a frame must outlive
+// its run, which is why these frames are blocks of the heap and not on the VM stack.
 #pragma once
 
 #include "vm/loading/scripts.h"

@@ -56,10 +56,12 @@ bool ClassLinker::resolve_trait_rules() {
       trait = each;
     }
     if (trait == nullptr) {
-      rule.alias ? fail("An alias (", rule.alias, ") was defined for method ", rule.method,
-                        "(), but this method does not exist")
-                 : fail("The modifiers of the trait method ", rule.method,
-                        "() are changed, but this method does not exist. Error");
+      if (rule.alias) {
+        fail("An alias (", rule.alias, ") was defined for method ", rule.method, "(), but this method does not exist");
+      } else {
+        fail("The modifiers of the trait method ", rule.method,
+             "() are changed, but this method does not exist. Error");
+      }
     }
     for (const String& excluded_name : rule.excluded) {
       const Class* excluded = used_trait(excluded_name);

@@ -1,4 +1,11 @@
-// A class as one engine has linked it.
+// Classes
+//
+// The compiler makes a ClassCode, which says only what the declaration says, and which engines share. The linker
+// (vm/loading) makes one engine's Class from it, with the members of its parents, interfaces and traits merged in. So
+// finding a member is one look-up, and testing for an ancestor is one comparison at that ancestor's depth.
+//
+// Each stored property has a slot in the instances, and keeps its number in every subclass. That lets an instruction
+// remember where a property is.
 #pragma once
 
 #include <cstdint>

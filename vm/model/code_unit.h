@@ -37,7 +37,7 @@ class CodeUnit {
   CodeUnit& operator=(const CodeUnit&) = delete;
   ~CodeUnit();
 
-  // These three take null for code that stays.
+  // Each takes null for code that stays.
   static void hold(CodeUnit* unit) {
     if (unit != nullptr) ++unit->holders_;
   }
@@ -69,7 +69,7 @@ class CodeUnit {
   bool is_reused_ = false;
   std::uint64_t last_use_ = 0;
   std::size_t charged_ = 0;
-  std::size_t weight_ = 0;  // the same with its literals, which are charged as values
+  std::size_t weight_ = 0;  // `charged_` and its literals, which are charged as values
   std::string key_;         // by which it can be found again; empty if it cannot
   std::weak_ptr<const CompiledFile> original_;
 };

@@ -1,4 +1,11 @@
-// A function as one engine runs it: a shared declaration, bound to a class, with its own copy of the code and caches.
+// Functions
+//
+// The compiler makes a FunctionCode, which never changes and which engines share. A Function is what one engine runs:
+// that declaration bound to a class, with what a call needs at hand. On its first call it is *prepared*: it gets its
+// own copy of the instructions, since those hold inline caches and may rewrite themselves.
+//
+// A built-in is a Function too. Its declaration comes from the signature in its row, and it has a C++ body instead of
+// instructions.
 #pragma once
 
 #include <cstdint>
@@ -59,7 +66,7 @@ struct Function {
 
   const FunctionCode* code = nullptr;
   String name;                    // a trait's alias differs from the code's name
-  std::uint32_t modifiers = 0;    // likewise
+  std::uint32_t modifiers = 0;    // an alias may change these too
   Class* scope = nullptr;         // the class that declares it, or that a closure is bound to
   CodeUnit* unit = nullptr;       // its owner, unless it lasts as long as the engine
   Function* prototype = nullptr;  // the topmost method that it overrides

@@ -1,4 +1,7 @@
-// What names have meant at each site, for sites that meet more classes or names than their own cache holds.
+// The engine's shared cache for sites
+//
+// An instruction's own inline cache holds one class. A site that meets several, or whose name is computed, keeps its
+// answers here instead, by class and instruction. The table has no chains: a new entry replaces whatever had its place.
 #pragma once
 
 #include <array>

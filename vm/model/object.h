@@ -1,4 +1,11 @@
-// PHP objects. One allocation holds a built-in class's C++ state, then the header, then the declared properties.
+// Objects
+//
+// An object is one allocation, and an Object* points into its middle:
+//
+//   [ C++ state, for a built-in class ][ Object: the 32-byte header ][ a slot for each declared property ]
+//
+// So a property is at the same distance from the header whatever the class descends from, and the state is at a
+// distance that its C++ type knows. Dynamic properties are in a separate table, made when the first is added.
 #pragma once
 
 #include <cstdint>
@@ -17,7 +24,7 @@ class Object : public ObjectHeader {
     SkipsDestructor = 2,  // it has run, or the constructor has not finished
     IsEmptied = 4,        // the collector has released what it held
     IsWeaklyHeld = 8,     // see vm/semantics/weak_table.h
-    // Without either of these, no __get or its like is running on it. The second is never cleared.
+    // Without either of these, no __get or its like is running on it. HasNestedMagic is never cleared.
     IsInMagic = 16,
     HasNestedMagic = 32,
   };

@@ -1,5 +1,8 @@
-// A coroutine's frames: a chain of segments that starts small and grows, so that frames never move.
-// A return only sets `top`, perhaps into an earlier segment; the next call notices.
+// The VM stack
+//
+// A coroutine's frames lie in a chain of segments that starts small and grows, so that a parked coroutine is cheap and
+// a frame never moves. A return only sets `top`, perhaps into an earlier segment. The next call then fails has_room(),
+// and make_room() brings `segment` and `limit` up to date.
 #pragma once
 
 #include <cstddef>

@@ -18,7 +18,7 @@ class Completion : public std::enable_shared_from_this<Completion> {
  public:
   // On the engine's thread: the first step of a wait (see loop.h), for one strand. False if it is complete already.
   bool enlist(Vm& vm);
-  // The same where one of minphp's own threads completes it. In a child of fork() the wait ends with Wake::Closed.
+  // As enlist(), where one of minphp's threads completes it. In a child of fork() the wait ends with Wake::Closed.
   bool enlist_for_thread(Vm& vm);
 
   // From any thread, before or after enlist(). A shared_ptr must own this.

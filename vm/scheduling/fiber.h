@@ -1,4 +1,7 @@
-// The state of a Fiber: a coroutine that goes back to whoever resumed it.
+// Fibers
+//
+// A Fiber is a coroutine that the loop never schedules. It runs when PHP code starts or resumes it, and goes back to
+// that *resumer* when it suspends or ends. vm/language/fiber_class.cpp has its methods.
 #pragma once
 
 #include "vm/engine/coroutine.h"

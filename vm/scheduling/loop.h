@@ -49,13 +49,13 @@ class Loop final : public ModuleState, private LoopInterface {
   [[nodiscard]] Wake wake_reason() const { return current_->wake_reason(); }
   [[nodiscard]] Deadline deadline() const { return current_->deadline(); }
 
-  // Waking. The strand is waiting or idle.
-  // It goes to the back of the queue.
+  // Waking a strand that is waiting or idle
+  // The strand goes to the back of the queue.
   void wake(Strand& strand, Wake reason = Wake::Ready);
-  // It runs at once, and the caller next, in the two styles of giving way. The strand may also be ready.
+  // The strand runs at once, and the caller next, in the two styles of giving way. The strand may also be ready.
   void hand_over(Strand& strand, Wake reason = Wake::Ready);
   Failed hand_over(const Call& call, NativeFunction then, Strand& strand, Wake reason = Wake::Ready);
-  // The same for all of a list, in order.
+  // All of a list run at once, in order, and the caller after them.
   Failed hand_over(const Call& call, NativeFunction then, WaitList& list, Wake reason);
   // Raises a failure in any strand: where it waits, or else at its next wait or safe point.
   void interrupt(Strand& strand, PendingFailure failure);
@@ -72,7 +72,7 @@ class Loop final : public ModuleState, private LoopInterface {
   // process is out of descriptors.
   int descriptor();
   [[nodiscard]] Deadline next_deadline() const { return ready_.empty() ? timers.earliest() : 0; }
-  // The same, or sooner if the descriptor may miss an event.
+  // next_deadline(), or sooner if the descriptor may miss an event.
   [[nodiscard]] Deadline next_poll() const;
   // Ends every other strand and timer, running destructors but no finally block. Only the main script may call it.
   void abandon_strands();
@@ -93,8 +93,8 @@ class Loop final : public ModuleState, private LoopInterface {
   [[nodiscard]] bool is_due_for_preemption() const;
   Coroutine& preempt();
 
-  // For the kinds of strand.
-  // For what the running strand is making.
+  // For the subclasses of Strand
+  // What a strand or a timer that is made now inherits from the running strand.
   Legacy legacy() {
     vm_.housekeeping.has_leftovers = true;
     return {current_->is_main() ? vm_.diagnostics.main_error_handlers : current_->error_handlers, current_->entry};

@@ -1,4 +1,11 @@
-// What the loop schedules: the main script, a go() coroutine or a task. A Fiber runs as part of whichever resumed it.
+// Strands
+//
+// A strand is what the loop schedules: the main script, a go() coroutine or a Scheduler's task. It is not the same as a
+// Coroutine. A Fiber is a coroutine that runs as part of whichever strand resumed it, and a task is a strand that has a
+// coroutine only while it needs one.
+//
+// A strand is running, ready in the loop's queue, or waiting in some WaitLists and perhaps for a deadline. loop.h
+// explains waiting.
 #pragma once
 
 #include <cstdint>
@@ -140,7 +147,7 @@ class Strand : protected Timer {
   virtual Coroutine& obtain_coroutine() = 0;
   // It has been taken out of the loop, and will not run again.
   virtual void discarded() {}
-  // The same as the engine is destroyed, when it may still be suspended in a coroutine.
+  // As discarded(), but the engine is being destroyed, and it may still be suspended in a coroutine.
   virtual void torn_down() {}
 
   Coroutine* coroutine_ = nullptr;  // where it is suspended

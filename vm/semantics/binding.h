@@ -22,7 +22,7 @@ bool bind_arguments(Vm& vm, Frame& frame, bool result_is_discarded = false);
 std::uint32_t position_of_name(const Function& function, std::string_view name);
 // "f(): Argument #1 ($name)", for a position from 0.
 std::string argument_label(const Function& function, std::size_t position);
-// The same without the function's name.
+// "(): Argument #1 ($name)", for a caller that supplies the function's name.
 std::string argument_suffix(const Function& function, std::size_t position);
 
 }  // namespace minphp

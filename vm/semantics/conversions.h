@@ -40,7 +40,7 @@ bool coerce_scalar(Vm& vm, Value& value, TypeMask mask);
 
 // "int", "bool", "null", "resource", or the name of the class.
 std::string_view type_name(const Value& value);
-// The same with "true" and "false", as in "must be of type int, false given".
+// As type_name(), but "true" or "false" for a bool, as in "must be of type int, false given".
 std::string_view value_name(const Value& value);
 
 }  // namespace minphp

@@ -17,8 +17,11 @@ namespace {
 constexpr std::string_view false_becomes_array = "Automatic conversion of false to array is deprecated";
 
 void warn_missing(Vm& vm, Key key) {
-  key.is_int() ? vm.warning("Undefined array key ", key.as_int())
-               : vm.warning("Undefined array key \"", key.as_string()->data(), "\"");
+  if (key.is_int()) {
+    vm.warning("Undefined array key ", key.as_int());
+  } else {
+    vm.warning("Undefined array key \"", key.as_string()->data(), "\"");
+  }
 }
 
 // Runs something that can call a handler. False if the array has been dropped or shared meanwhile, or on failure.
@@ -61,7 +64,11 @@ Value object_element(Vm& vm, Object& object, const Value& key, Access access) {
 
 void write_object_element(Vm& vm, Object& object, const Value& key, const Value& value) {
   NativeState* state = object.native_state();
-  state != nullptr ? state->write_element(vm, object, key, value) : call_offset_set(vm, object, key, value);
+  if (state != nullptr) {
+    state->write_element(vm, object, key, value);
+  } else {
+    call_offset_set(vm, object, key, value);
+  }
 }
 
 std::string_view misuse_of_string_offset(std::uint8_t mode) {
@@ -247,7 +254,11 @@ void unset_element(Vm& vm, Value& slot, const Value& key) {
   } else if (container.is_object()) {
     const ObjectRef object(&container.as_object());
     NativeState* state = object->native_state();
-    state != nullptr ? state->unset_element(vm, *object, key) : call_offset_unset(vm, *object, key);
+    if (state != nullptr) {
+      state->unset_element(vm, *object, key);
+    } else {
+      call_offset_unset(vm, *object, key);
+    }
   } else if (container.is_false()) {
     vm.deprecated(false_becomes_array);
   } else if (container.is_set()) {

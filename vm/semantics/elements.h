@@ -1,4 +1,10 @@
+// Elements
+//
 // `$container[$key]`, for containers of every type. An undefined key stands for `[]`.
+//
+// A nested write such as `$a[1][2] = $x` goes by *places*: a place is a Value that points at the slot to be written,
+// and holds no count. The compiler evaluates all keys first, so that no PHP code runs between getting a place and using
+// it.
 #pragma once
 
 #include <absl/functional/function_ref.h>

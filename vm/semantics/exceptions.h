@@ -1,4 +1,8 @@
-// Throwable objects and stack traces.
+// Exceptions and their traces
+//
+// A Throwable records where it was made. Most traces are never read, so one is taken as a flat list, and is unfolded
+// into PHP's array of arrays only when something looks at its slot. vm/engine/failures.h explains how an exception
+// travels.
 #pragma once
 
 #include <cstdint>

@@ -34,25 +34,25 @@ inline bool is_instantiable(const Class& klass) {
   return object;
 }
 
-// With its state and default properties, whatever kind of class it is.
+// An object with its state and default properties, whatever kind of class it is.
 ObjectRef allocate_object(Vm& vm, Class& klass);
 
-// For Class::destroy_instance. The first is for classes with no state and no destructor.
+// For Class::destroy_instance. A plain object has a class with no state and no destructor.
 void destroy_plain_object(Counted* dead);
 void destroy_object(Counted* dead);
 
 bool awaits_destructor(const Object& object);
 // The caller holds the object.
 void run_destructor(Vm& vm, Object& object);
-// Those that could not run when they were due. It does nothing inside a destructor.
+// Runs the destructors that could not run when they were due. It does nothing inside a destructor.
 void run_postponed_destructors(Vm& vm);
 
 // Releases all that the object holds, for good.
 void empty_object(Object& object);
-// Its two halves, for the end of an engine.
+// The two halves of empty_object(), which the end of an engine takes one at a time.
 void destroy_native_state(Object& object);
 void release_properties_of(Object& object);
-// For the end of an engine too. From now on no release looks at the object's class, which may go first.
+// For the end of an engine. From now on no release looks at the object's class, which may go first.
 inline void outlast_class(Object& object) {
   object.count += Heap::outlasting;
   object.standing = Counted::Young;

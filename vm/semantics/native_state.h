@@ -1,4 +1,9 @@
-// The C++ state of a built-in class's instances, and the ways in which such an instance may differ from a plain one.
+// The state of built-in objects
+//
+// An instance of a built-in class, or of a script's subclass of one, has a C++ object just before its header. That
+// state holds what PHP keeps out of sight, such as a DateTime's moment. Its virtual functions are the ways in which the
+// instance may differ from a plain object: its elements, its iteration, its comparison and the properties that it
+// shows.
 #pragma once
 
 #include <cstdint>

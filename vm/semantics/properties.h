@@ -1,5 +1,8 @@
-// Properties as code in a given scope sees them: with visibility, types, readonly, hooks and magic methods.
-// A null scope is code outside any class.
+// Properties
+//
+// These functions are the one general form of each access, as code in a given scope makes it: with visibility, types,
+// readonly, hooks and magic methods. A null scope is code outside any class. The interpreter and the JIT skip them only
+// where an inline cache shows that the access is a plain load or store; see Property::takes_plainly.
 #pragma once
 
 #include <string_view>

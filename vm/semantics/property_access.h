@@ -22,7 +22,7 @@ bool is_inside_hook(const Vm& vm, const Object& object, const Property& property
 // A Place to write inside the property or to share it, or else a value that stands in for it. `mode` is an Access with
 // the bits of place_mode. Undefined on failure.
 Value property_place(Vm& vm, Object& object, const String& name, Class* scope, std::uint8_t mode);
-// The same for a typed slot that may be written.
+// The place of a typed slot that may be written, checked for what `mode` says is done to it next.
 Value typed_place(Vm& vm, const Property& property, Value& slot, std::uint8_t mode);
 
 inline Value place_of(Value& slot) { return Value::pointing(tag::place, &slot); }

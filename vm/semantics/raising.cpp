@@ -61,6 +61,7 @@ void end_script(Vm& vm, const Diagnostic& diagnostic) {
 void raise_diagnostic(Vm& vm, int level, std::string message, SourcePosition position) {
   const bool is_fatal = (level & level::fatal) != 0;
   if (is_fatal ? vm.failures.kind == Failure::Fatal : vm.failed()) return;
+  if (!admit_message(vm.heap, {message})) return;
   if (!vm.diagnostics.warnings_throw.empty() && (level & (level::warning | level::user_warning)) != 0) {
     vm.throw_new(vm.diagnostics.warnings_throw, message);
     return;

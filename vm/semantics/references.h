@@ -1,4 +1,8 @@
-// Writing through references, which must satisfy every typed property that holds them.
+// References
+//
+// `&` makes variables, elements or properties share one Reference. If a typed property is among them, every write must
+// satisfy its type, whichever name it goes through. So a reference lists such properties as its `sources`, and scripts'
+// values are written into one only by assign().
 #pragma once
 
 #include "vm/model/class.h"

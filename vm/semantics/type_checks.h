@@ -18,7 +18,8 @@ bool accepts_class(Vm& vm, const TypeCheck& type, const Class& klass, Class* sco
 // False, with the value unchanged, if it does not fit. A coercion can raise a diagnostic or call __toString.
 bool coerce_to_type(Vm& vm, const TypeCheck& type, Value& value, Class* scope, bool strict,
                     const Class* called = nullptr);
-// The same for an argument or a return value, which may be a reference. One that a typed property holds is not coerced.
+// As coerce_to_type(), for an argument or a return value, which may be a reference. A reference that a typed property
+// holds is not coerced.
 bool coerce_in_place(Vm& vm, const TypeCheck& type, Value& slot, Class* scope, bool strict,
                      const Class* called = nullptr);
 

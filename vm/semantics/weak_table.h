@@ -1,4 +1,8 @@
-// Who must hear that an object is gone: WeakReference and WeakMap.
+// Weak references
+//
+// A WeakReference or a WeakMap holds an object without a count, so it must hear when the object goes. The WeakTable
+// lists the holders of each such object, and a flag in the object says that it is listed, so that freeing any other
+// costs one test.
 #pragma once
 
 #include <absl/functional/function_ref.h>

@@ -24,7 +24,7 @@ int open_descriptor(Vm& vm, Open open) {
   return above_standard(descriptor < 0 && collect_for_descriptor(vm) ? open() : descriptor);
 }
 
-// The same for a path that System::resolve has given, in which a destructor could put a link.
+// As open_descriptor(), for a path that System::resolve has given, in which a destructor could put a link.
 template <typename Open>
 int open_resolved(Vm& vm, const std::string& path, FileAccess access, Open open) {
   bool is_retry = false;
