@@ -1,8 +1,11 @@
-// The manual's C++ is quoted from programs that run as tests.
+// The manual shows what is true: its C++ is quoted from programs that run as tests, and its links lead somewhere.
 #include <gtest/gtest.h>
 
 #include <filesystem>
 #include <fstream>
+#include <regex>
+
+#include "tests/support/process.h"
 
 namespace {
 
@@ -28,6 +31,33 @@ TEST(Manual, EveryCppBlockOfEmbeddingIsFromAnExampleOrATest) {
     EXPECT_NE(sources.find(block), std::string::npos) << block;
   }
   EXPECT_GE(blocks, 5);
+}
+
+TEST(Manual, TheGeneratorOfArchitectureHasTheBytecodeThatIsShown) {
+  const std::string page = text_of("docs/architecture.md");
+  const auto block_in = [&page](const std::string& language) {
+    const std::size_t start = page.find("```" + language + "\n") + language.size() + 4;
+    return page.substr(start, page.find("```", start) - start);
+  };
+  const auto dump = minphp::test::run_process({minphp::test::cli_path(), "--dump=bytecode"}, block_in("php"));
+  EXPECT_EQ(std::regex_replace(dump.output, std::regex("\n+"), "\n"), block_in("text"));
+}
+
+TEST(Manual, EveryLinkLeadsToAFile) {
+  std::vector<std::filesystem::path> pages{"README.md", "CONTRIBUTING.md", "CHANGELOG.md"};
+  for (const auto& entry : std::filesystem::directory_iterator("docs")) pages.push_back(entry);
+  int links = 0;
+  for (const std::filesystem::path& page : pages) {
+    const std::string text = page.extension() == ".md" ? text_of(page) : "";
+    for (std::size_t at = text.find("]("); at != std::string::npos; at = text.find("](", at + 1)) {
+      const std::string target = text.substr(at + 2, text.find_first_of(")#", at) - at - 2);
+      // PHP code has such brackets too.
+      if (target.find_first_of("./") == std::string::npos || target.find_first_of("$:") != std::string::npos) continue;
+      EXPECT_TRUE(std::filesystem::exists(page.parent_path() / target)) << page << " links to " << target;
+      ++links;
+    }
+  }
+  EXPECT_GT(links, 100);
 }
 
 }  // namespace
