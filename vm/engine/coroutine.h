@@ -51,7 +51,7 @@ struct CallContext {
   std::optional<LastError> last_error;
   std::vector<MagicGuard> magic_guards;
   std::uint32_t destructor_depth = 0;
-  ModuleStates states;
+  CoroutineStates states;
 };
 
 class Coroutine {

@@ -1,10 +1,19 @@
-// State that a part of the library keeps in an engine or in a coroutine, made on first use.
+// Module state
+//
+// A part of the library keeps what it must remember, such as its compiled patterns, in a class of its own that derives
+// from ModuleState. vm.state<T>() gives the engine's T, and vm.local_state<T>() the running coroutine's. Each is made
+// on first use, so a module costs an engine nothing until then.
+//
+// Each kind of state has a slot, which is the same in every engine of the process: to find a state is to read that
+// number and index a table. No list of the kinds exists, since a module may be built apart and loaded late. Instead a
+// kind takes the next free number when any engine first makes one. Coroutines are many and use few kinds, so theirs are
+// numbered apart, which keeps their tables short.
 #pragma once
 
+#include <atomic>
+#include <cassert>
 #include <cstdint>
-#include <memory>
 #include <type_traits>
-#include <vector>
 
 namespace minphp {
 
@@ -41,46 +50,75 @@ class ModuleState {
   virtual void forked() {}
 };
 
+enum class StateOwner : std::uint8_t { Engine, Coroutine };
+
+// A kind's slot. It is written once, and until then is 0, a slot that is always empty. The dynamic linker makes one
+// variable of the copies in different shared objects; cmake/list_exports sees to that.
+template <StateOwner owner, typename State>
+inline constinit std::atomic<std::uint32_t> state_slot{0};
+
+// The states of one engine or one coroutine.
 class ModuleStates {
+ public:
+  ModuleStates() = default;
+  ModuleStates(const ModuleStates&) = delete;
+  ModuleStates& operator=(const ModuleStates&) = delete;
+  ~ModuleStates() {
+    if (table_ != nullptr) clear();
+  }
+
+  // In order of first use.
+  [[nodiscard]] std::size_t size() const { return size_; }
+  [[nodiscard]] ModuleState& operator[](std::size_t index) const {
+    assert(index < size_);
+    return *table_[slot_count_ + index];
+  }
+  // Newest first.
+  void clear();
+
+ protected:
+  [[nodiscard]] ModuleState* in_slot(std::uint32_t slot) const { return slot < slot_count_ ? table_[slot] : nullptr; }
+  // Takes over the state, and gives its kind a slot if it has none.
+  void add(StateOwner owner, std::atomic<std::uint32_t>& slot_of_kind, ModuleState* state);
+
+ private:
+  void grow_for(std::uint32_t slot);
+
+  // Two halves of slot_count_ each: the states by slot, and then the same states in order of first use.
+  ModuleState** table_ = nullptr;
+  std::uint32_t slot_count_ = 0;
+  std::uint32_t size_ = 0;
+};
+
+template <StateOwner owner>
+class StatesOf : public ModuleStates {
  public:
   template <typename State>
   [[nodiscard]] State* find() const {
-    for (const Entry& entry : entries_) {
-      if (entry.type == &type_marker<State>) return static_cast<State*>(entry.state.get());
-    }
-    return nullptr;
+    return static_cast<State*>(in_slot(state_slot<owner, State>.load(std::memory_order_relaxed)));
   }
 
   template <typename State>
   State& get(Vm& vm) {
-    if (State* state = find<State>()) return *state;
+    State* state = find<State>();
+    return state != nullptr ? *state : make<State>(vm);
+  }
+
+ private:
+  template <typename State>
+  [[gnu::noinline]] State& make(Vm& vm) {
     State* made = nullptr;
     if constexpr (std::is_constructible_v<State, Vm&>) {
       made = new State(vm);
     } else {
       made = new State();
     }
-    add(&type_marker<State>, made);
+    add(owner, state_slot<owner, State>, made);
     return *made;
   }
-
-  // In order of first use.
-  [[nodiscard]] std::size_t size() const { return entries_.size(); }
-  [[nodiscard]] ModuleState& operator[](std::size_t index) const { return *entries_[index].state; }
-  // Newest first.
-  void clear();
-
- private:
-  struct Entry {
-    const void* type;
-    std::unique_ptr<ModuleState> state;
-  };
-  template <typename State>
-  static constexpr char type_marker = 0;
-
-  void add(const void* type, ModuleState* owned);
-
-  std::vector<Entry> entries_;
 };
+
+using EngineStates = StatesOf<StateOwner::Engine>;
+using CoroutineStates = StatesOf<StateOwner::Coroutine>;
 
 }  // namespace minphp

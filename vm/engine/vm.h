@@ -107,7 +107,7 @@ class Vm final : private HeapObserver {
   State& local_state() {
     return context().states.get<State>(*this);
   }
-  ModuleStates states;
+  EngineStates states;
 
   // Failures
   [[nodiscard]] bool failed() const { return failure != Failure::None; }
