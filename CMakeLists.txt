@@ -31,6 +31,9 @@ include(cmake/generated_grammar.cmake)
 minphp_add_layer(minphp_lang lang ON_TOP_OF minphp_grammar)
 minphp_link_library(minphp_lang HEADER xxhash.h)
 minphp_link_library(minphp_lang HEADER absl/container/inlined_vector.h)
+minphp_remove_sources(minphp_lang lang/compiler compiler_sources)
+minphp_add_part(minphp_compiler OF minphp_lang SOURCES ${compiler_sources})
+target_sources(minphp_lang PRIVATE $<TARGET_OBJECTS:minphp_compiler>)
 
 minphp_add_layer(minphp_vm vm ON_TOP_OF minphp_lang)
 minphp_link_library(minphp_vm HEADER boost/context/detail/fcontext.hpp NAMES boost_context)
@@ -42,7 +45,9 @@ if(CMAKE_CXX_COMPILER_ID STREQUAL "GNU")
 endif()
 
 minphp_add_layer(minphp_stdlib stdlib ON_TOP_OF minphp_vm)
-include(cmake/stdlib_topics.cmake)
+include(cmake/sdk.cmake)
+include(cmake/topics.cmake)
+include(cmake/modules.cmake)
 
 # A failure there is a pending value, and cleaning up after C++ exceptions would be a twentieth of their code.
 target_compile_options(minphp_vm PRIVATE -fno-exceptions)
@@ -52,24 +57,12 @@ minphp_add_layer(minphp_embed embed ON_TOP_OF minphp_stdlib)
 target_include_directories(minphp_embed INTERFACE embed/include)
 target_include_directories(minphp_internals INTERFACE embed/include)
 
-include(cmake/optional_modules.cmake)
+include(cmake/catalogs.cmake)
+include(cmake/exports.cmake)
+include(cmake/program.cmake)
 include(cmake/precompiled_headers.cmake)
 
-file(GLOB_RECURSE cli_sources CONFIGURE_DEPENDS cli/*.cpp)
-add_executable(minphp_cli ${cli_sources})
-set_target_properties(minphp_cli PROPERTIES OUTPUT_NAME minphp)
-target_link_libraries(minphp_cli PRIVATE minphp_embed minphp_internals)
-minphp_load_modules_in(minphp_cli)
-if(MINPHP_FAST_START)
-  # Loading shared libraries and applying relocations would take longer than a short script does.
-  target_link_options(minphp_cli PRIVATE -no-pie -static-libstdc++ -static-libgcc
-                      LINKER:--gc-sections,--as-needed,-O1,--hash-style=gnu)
-endif()
-if(NOT PROJECT_IS_TOP_LEVEL AND NOT MINPHP_INSTALL)
-  set_target_properties(minphp_cli PROPERTIES EXCLUDE_FROM_ALL ON)
-endif()
-
-# What `./dev build` makes: everything but the tests.
+# What `./dev build` makes: everything but the tests and the benchmarks.
 add_custom_target(minphp_products DEPENDS minphp_cli)
 
 include(cmake/libraries.cmake)

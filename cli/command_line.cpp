@@ -5,6 +5,8 @@
 
 #include <algorithm>
 
+#include "cli/extensions.h"
+
 namespace cli {
 namespace {
 
@@ -99,7 +101,9 @@ class Parser {
     } else if (name == "-f") {
       command_.file = value;
     } else if (name == "-d") {
-      command_.settings.push_back(parse_setting(value));
+      const minphp::Setting setting = parse_setting(value);
+      if (setting.name == "extension") return add_extension(setting.value, command_.modules);
+      command_.settings.push_back(setting);
     } else if (name == "--profile") {
       command_.settings.push_back({"minphp.profile", value});
     } else if (name == "--rf") {
@@ -149,7 +153,7 @@ std::string_view usage() {
   -r CODE         run CODE, which starts without <?php
   -f FILE         run FILE
   -l              check each FILE for errors, without running it
-  -d KEY[=VALUE]  change a setting, such as memory_limit=1G
+  -d KEY[=VALUE]  change a setting, such as memory_limit=1G; extension=PATH loads a module
   -n              does nothing: minphp reads no php.ini
   --jit=MODE      off, auto (the default) or always
   --detect-races  report a coroutine that reads a global or a static which another has changed meanwhile

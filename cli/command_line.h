@@ -20,6 +20,7 @@ struct Command {
   std::optional<std::string> file;  // without either, the script is on standard input
   std::vector<std::string> arguments;
   std::vector<minphp::Setting> settings;
+  std::vector<const minphp::api::Module*> modules;  // from -d extension=PATH
   std::vector<minphp::Stage> stages;
   minphp::Jit jit = minphp::Jit::Auto;
   std::string function;  // from --rf

@@ -9,7 +9,6 @@
 #include "cli/command_line.h"
 #include "cli/hints.h"
 #include "cli/leak_watch.h"
-#include "cli/modules.h"
 #include "cli/process.h"
 
 namespace cli {
@@ -41,7 +40,7 @@ minphp::Options options_for(const Command& command, const Source& source) {
                           .grants = minphp::Grants::everything(),
                           .jit = command.jit,
                           .settings = command.settings,
-                          .modules = loadable_modules()};
+                          .modules = command.modules};
   if (isatty(STDERR_FILENO) != 0) {
     options.after_diagnostic = [&source](const minphp::Diagnostic& diagnostic) {
       const std::string hint = hint_for(diagnostic, source);
@@ -93,9 +92,9 @@ int dump(const Command& command) {
   return 0;
 }
 
-int describe(const std::string& function) {
-  const std::optional<std::string> signature =
-      minphp::Engine({.modules = loadable_modules()}).describe_function(function);
+int describe(const Command& command) {
+  const std::string& function = command.function;
+  const std::optional<std::string> signature = minphp::Engine({.modules = command.modules}).describe_function(function);
   if (!signature) return complain("Function " + function + "() does not exist", cannot_start);
   print(*signature + "\n");
   return 0;
@@ -110,7 +109,7 @@ int perform(const Command& command) {
     case Command::Action::Dump:
       return dump(command);
     case Command::Action::Describe:
-      return describe(command.function);
+      return describe(command);
     case Command::Action::Help:
       print(usage());
       break;

@@ -1,10 +1,13 @@
 #include "cli/module_loader.h"
 
-#include <dlfcn.h>
 #include <unistd.h>
 
 #include <array>
 #include <climits>
+
+#include "base/text.h"
+#include "embed/module_file.h"
+#include "embed/modules.h"
 
 namespace cli {
 
@@ -23,12 +26,8 @@ const minphp::Module* load_module(std::string_view name, std::string& problem) {
   const std::string installed = concat(folder, MINPHP_LIBRARY_FOLDER "/");
   for (const std::string& path : {concat(folder, file), installed + file}) {
     if (access(path.c_str(), F_OK) != 0) continue;
-    // Global, so that two modules agree on the addresses that identify types.
-    void* library = dlopen(path.c_str(), RTLD_NOW | RTLD_GLOBAL);
-    void* entry = library != nullptr ? dlsym(library, concat("minphp_", name, "_module").c_str()) : nullptr;
-    if (entry != nullptr) return reinterpret_cast<const minphp::Module* (*)()>(entry)();
-    problem = dlerror();
-    return nullptr;
+    const minphp::api::Module* module = minphp::load_module_file(path, problem);
+    return module != nullptr ? &minphp::tables_of(*module) : nullptr;
   }
   problem = concat(file, " is in neither ", folder, " nor ", installed);
   return nullptr;

@@ -2,7 +2,7 @@
 
 file(GLOB edge_calls_sources CONFIGURE_DEPENDS tools/edge_calls/*.cpp)
 add_executable(edge_calls ${edge_calls_sources})
-target_link_libraries(edge_calls PRIVATE ${module_archives} minphp_embed minphp_internals)
+target_link_libraries(edge_calls PRIVATE ${optional_archives} minphp_engine minphp_internals)
 target_compile_options(edge_calls PRIVATE -O0)
 set_property(SOURCE tools/edge_calls/main.cpp PROPERTY COMPILE_DEFINITIONS
              MINPHP_EDGE_CALLS_FOLDER="${PROJECT_SOURCE_DIR}/tools/edge_calls")

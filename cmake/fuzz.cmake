@@ -6,7 +6,7 @@ endif()
 
 file(GLOB fuzz_sources CONFIGURE_DEPENDS fuzz/*.cpp)
 add_library(minphp_fuzz_targets OBJECT ${fuzz_sources})
-target_link_libraries(minphp_fuzz_targets PUBLIC minphp_embed minphp_http minphp_internals)
+target_link_libraries(minphp_fuzz_targets PUBLIC minphp_engine minphp_http minphp_internals)
 # Their own branches would only mislead the search.
 target_compile_options(minphp_fuzz_targets PRIVATE -O0 $<$<BOOL:${MINPHP_FUZZ}>:-O1 -fno-sanitize=fuzzer-no-link>)
 

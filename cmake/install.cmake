@@ -1,4 +1,4 @@
-# What `cmake --install` and `cpack` deliver: the CLI, the headers, both libraries, the optional modules, and
+# What `cmake --install` and `cpack` deliver: the CLI, the headers, both libraries, the modules, the SDK, and
 # files for CMake and pkg-config.
 
 include(GNUInstallDirs)
@@ -9,9 +9,18 @@ set_target_properties(${libraries} PROPERTIES EXCLUDE_FROM_ALL OFF)
 add_dependencies(minphp_products ${libraries})
 
 set(package_folder ${CMAKE_INSTALL_LIBDIR}/cmake/minphp)
-install(TARGETS minphp_cli)
+install(TARGETS minphp_cli ${first_use_shared_objects} LIBRARY DESTINATION ${CMAKE_INSTALL_LIBDIR})
 install(TARGETS minphp ${libraries} EXPORT minphp INCLUDES DESTINATION ${CMAKE_INSTALL_INCLUDEDIR})
 install(DIRECTORY embed/include/ TYPE INCLUDE)
+
+set(sdk_folder ${CMAKE_INSTALL_INCLUDEDIR}/minphp/sdk)
+install(TARGETS minphp_sdk EXPORT minphp INCLUDES DESTINATION ${sdk_folder})
+install(FILES ${sdk_identity} DESTINATION ${sdk_folder}/vm/sdk)
+foreach(header IN LISTS sdk_headers)
+  cmake_path(GET header PARENT_PATH folder)
+  install(FILES ${header} DESTINATION ${sdk_folder}/${folder})
+endforeach()
+
 install(DIRECTORY docs examples TYPE DOC)
 install(FILES cli/minphp.1 DESTINATION ${CMAKE_INSTALL_MANDIR}/man1)
 install(EXPORT minphp NAMESPACE minphp:: FILE minphpConfig.cmake DESTINATION ${package_folder})

@@ -1,11 +1,15 @@
-# The VM gets either the JIT for its processor or vm/jit/absent.cpp.
+# The VM gets either the JIT for its processor or vm/jit/absent.cpp. The variable jit_part names which.
 
-get_target_property(vm_sources minphp_vm SOURCES)
+minphp_remove_sources(minphp_vm vm/jit)
+minphp_add_part(minphp_without_jit OF minphp_vm SOURCES vm/jit/absent.cpp)
+set(jit_part minphp_without_jit)
+
 if(MINPHP_JIT AND CMAKE_SYSTEM_PROCESSOR STREQUAL "x86_64")
   set(has_jit ON)
-  list(FILTER vm_sources EXCLUDE REGEX "/vm/jit/absent\\.cpp$")
+  set(jit_part minphp_jit)
+  file(GLOB_RECURSE jit_sources CONFIGURE_DEPENDS vm/jit/*.cpp)
+  list(FILTER jit_sources EXCLUDE REGEX "/vm/jit/absent\\.cpp$")
+  minphp_add_part(minphp_jit OF minphp_vm SOURCES ${jit_sources})
   minphp_link_library(minphp_vm HEADER asmjit/x86.h NAMES asmjit)
-else()
-  list(FILTER vm_sources EXCLUDE REGEX "/vm/jit/x64/")
 endif()
-set_target_properties(minphp_vm PROPERTIES SOURCES "${vm_sources}")
+target_sources(minphp_vm PRIVATE $<TARGET_OBJECTS:${jit_part}>)

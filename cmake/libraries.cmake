@@ -1,9 +1,10 @@
-# The libraries that hosts link: all layers in one archive, and in one shared object. minphp::minphp is the shared one
+# The libraries that hosts link: all layers and standard modules in one archive, and in one shared object. minphp::minphp is the shared one
 # under BUILD_SHARED_LIBS, and else static.
 
-set(objects "")
+set(objects $<TARGET_OBJECTS:minphp_compiler>)
 set(system_libraries "")
-foreach(layer IN ITEMS minphp_embed minphp_stdlib minphp_vm minphp_lang minphp_grammar minphp_base)
+foreach(layer IN ITEMS minphp_embed minphp_library_catalog ${first_use_archives} minphp_stdlib minphp_vm minphp_lang
+                       minphp_grammar minphp_base)
   list(APPEND objects $<TARGET_OBJECTS:${layer}>)
   get_target_property(linked ${layer} LINK_LIBRARIES)
   list(FILTER linked EXCLUDE REGEX "^minphp_")
@@ -19,11 +20,8 @@ endforeach()
 list(REMOVE_DUPLICATES system_libraries)
 
 # Debian has AsmJit only as an archive that cannot go into a shared object, so that library interprets.
-add_library(minphp_without_jit OBJECT EXCLUDE_FROM_ALL vm/jit/absent.cpp)
-target_link_libraries(minphp_without_jit PRIVATE minphp_internals)
-set(static_objects ${objects})
-list(TRANSFORM objects REPLACE ".+" "$<FILTER:\\0,EXCLUDE,/vm/jit/>" OUTPUT_VARIABLE shared_objects)
-list(APPEND shared_objects $<TARGET_OBJECTS:minphp_without_jit>)
+set(static_objects ${objects} $<TARGET_OBJECTS:${jit_part}>)
+set(shared_objects ${objects} $<TARGET_OBJECTS:minphp_without_jit>)
 
 foreach(kind IN ITEMS static shared)
   string(TOUPPER ${kind} type)
@@ -34,9 +32,10 @@ foreach(kind IN ITEMS static shared)
   target_link_libraries(minphp_${kind} PRIVATE ${system_libraries})
 endforeach()
 
+set(exports ${exports_folder}/minphp_library_exports)
 set_target_properties(minphp_shared PROPERTIES VERSION ${PROJECT_VERSION} SOVERSION ${abi_version}
                                                LINK_DEPENDS ${exports}.map)
-add_dependencies(minphp_shared minphp_exports)
+add_dependencies(minphp_shared minphp_library_exports)
 target_link_options(minphp_shared PRIVATE LINKER:--version-script=${exports}.map
                     LINKER:-Bsymbolic-functions,--gc-sections,--no-undefined)
 
@@ -51,7 +50,7 @@ add_library(minphp::minphp ALIAS minphp)
 
 # minphp::NAME is an optional module with the library, and minphp::NAME_static and minphp::NAME_shared choose the kind.
 set(module_libraries "")
-foreach(name IN LISTS optional_modules)
+foreach(name IN LISTS optional_topics)
   target_link_libraries(minphp_${name}_static INTERFACE minphp_static)
   add_library(minphp_${name}_for_hosts INTERFACE)
   target_link_libraries(minphp_${name}_for_hosts INTERFACE minphp_${name}_${default_kind} minphp)

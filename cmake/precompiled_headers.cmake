@@ -1,26 +1,28 @@
 # Most of the time that a small source file takes goes to its headers: 1.5 s without these, and 0.4 s with them.
+# Each one takes 3 to 8 s to make, so targets share one wherever their headers and their options allow.
 
 # CMake's own prologue would make them system headers, which give no warnings.
 set(CMAKE_PCH_PROLOGUE "")
 
 set(standard_headers <algorithm> <array> <charconv> <cmath> <cstring> <memory> <memory_resource> <optional> <span>
                      <string> <string_view> <utility> <vector>)
-target_precompile_headers(minphp_grammar PRIVATE ${standard_headers})
-target_precompile_headers(minphp_lang REUSE_FROM minphp_grammar)
-target_precompile_headers(minphp_vm PRIVATE ${standard_headers} [["vm/builtins/builtin.h"]])
-target_precompile_headers(minphp_stdlib PRIVATE ${standard_headers} [["vm/sdk/builtin.h"]])
-target_precompile_headers(minphp_embed PRIVATE ${standard_headers} [["vm/sdk/builtin.h"]])
 
-# Modules are always position-independent, and a precompiled header serves only code of its own kind.
-set(module_header_owner "")
-if(CMAKE_POSITION_INDEPENDENT_CODE)
-  set(module_header_owner minphp_embed)
+# minphp_precompile(TARGET [HEADERS FILE...] [ALSO_FOR TARGET...])
+function(minphp_precompile target)
+  cmake_parse_arguments(PARSE_ARGV 1 arg "" "" "HEADERS;ALSO_FOR")
+  list(TRANSFORM arg_HEADERS REPLACE "^[^<].*" "\"\\0\"")
+  target_precompile_headers(${target} PRIVATE ${standard_headers} ${arg_HEADERS})
+  foreach(other IN LISTS arg_ALSO_FOR)
+    target_precompile_headers(${other} REUSE_FROM ${target})
+  endforeach()
+endfunction()
+
+minphp_precompile(minphp_grammar HEADERS <functional> <map> ALSO_FOR minphp_lang minphp_cli_objects minphp_indexer)
+minphp_precompile(minphp_compiler HEADERS lang/compiler/function_compiler.h)
+minphp_precompile(minphp_vm HEADERS vm/engine/vm.h ALSO_FOR minphp_without_jit)
+if(has_jit)
+  minphp_precompile(minphp_jit HEADERS vm/jit/x64/block_compiler.h)
 endif()
-foreach(module IN LISTS module_archives)
-  if(module_header_owner)
-    target_precompile_headers(${module} REUSE_FROM ${module_header_owner})
-  else()
-    target_precompile_headers(${module} PRIVATE ${standard_headers} [["vm/sdk/builtin.h"]])
-    set(module_header_owner ${module})
-  endif()
-endforeach()
+# These two differ in -fno-exceptions.
+minphp_precompile(minphp_stdlib HEADERS vm/sdk/builtin.h ALSO_FOR ${first_use_archives} ${first_use_shared_objects})
+minphp_precompile(minphp_embed HEADERS vm/sdk/builtin.h ALSO_FOR ${optional_archives})

@@ -11,18 +11,17 @@ file(GLOB_RECURSE scripts CONFIGURE_DEPENDS RELATIVE ${PROJECT_SOURCE_DIR} tests
 if(NOT has_jit)
   list(FILTER test_sources EXCLUDE REGEX "/tests/jit/jit_test\\.cpp$")
 endif()
-foreach(module IN LISTS absent_modules)
+foreach(module IN LISTS absent_topics)
   foreach(files IN ITEMS test_sources support_sources scripts)
     list(FILTER ${files} EXCLUDE REGEX "(^|/)tests/${folder_of_${module}}/")
   endforeach()
 endforeach()
 
 add_library(minphp_test_support STATIC ${support_sources})
-target_link_libraries(minphp_test_support PUBLIC minphp_embed minphp_internals GTest::gtest)
-minphp_link_library(minphp_test_support HEADER pcre2.h NAMES pcre2-8 LARGE)
+target_link_libraries(minphp_test_support PUBLIC minphp_engine minphp_internals GTest::gtest)
 
 add_executable(minphp_tests ${test_sources})
-target_link_libraries(minphp_tests PRIVATE minphp_test_support ${module_archives} GTest::gtest_main)
+target_link_libraries(minphp_tests PRIVATE minphp_test_support ${optional_archives} GTest::gtest_main)
 target_precompile_headers(minphp_tests PRIVATE <gtest/gtest.h>)
 # The tests' own code takes longer to optimise than to run.
 target_compile_options(minphp_tests PRIVATE -O0)
@@ -44,9 +43,23 @@ file(GLOB examples CONFIGURE_DEPENDS RELATIVE ${PROJECT_SOURCE_DIR} examples/*.c
 foreach(example IN LISTS examples)
   cmake_path(GET example STEM name)
   add_executable(example_${name} ${example})
-  target_link_libraries(example_${name} PRIVATE minphp_embed)
+  target_link_libraries(example_${name} PRIVATE minphp_engine)
   target_compile_options(example_${name} PRIVATE -O0)
   add_test(NAME ${example} WORKING_DIRECTORY ${PROJECT_SOURCE_DIR}
            COMMAND ${CMAKE_COMMAND} -D PROGRAM=$<TARGET_FILE:example_${name}> -D EXPECTED=examples/${name}.out
                    -P cmake/check_output.cmake)
 endforeach()
+
+# The example of a module, for the tests of the program. tools/check-package builds it against an installed copy.
+add_library(example_greeting MODULE examples/module/greeting.cpp)
+set_target_properties(example_greeting PROPERTIES OUTPUT_NAME greeting PREFIX "")
+add_executable(example_greeting_host examples/module/host.cpp examples/module/greeting.cpp)
+target_link_libraries(example_greeting_host PRIVATE minphp_engine)
+foreach(target IN ITEMS example_greeting example_greeting_host)
+  target_link_libraries(${target} PRIVATE minphp::sdk)
+  target_compile_options(${target} PRIVATE -O0)
+endforeach()
+add_dependencies(minphp_tests example_greeting)
+add_test(NAME examples/module/host.cpp WORKING_DIRECTORY ${PROJECT_SOURCE_DIR}
+         COMMAND ${CMAKE_COMMAND} -D PROGRAM=$<TARGET_FILE:example_greeting_host> -D EXPECTED=examples/module/host.out
+                 -P cmake/check_output.cmake)

@@ -18,11 +18,9 @@ elseif(CMAKE_CXX_COMPILER_ID STREQUAL "Clang")
   target_compile_options(minphp_internals INTERFACE -Wno-deprecated-declarations)
 endif()
 
-if(MINPHP_INSTALL OR BUILD_SHARED_LIBS)
-  # The same objects serve the CLI and both libraries.
-  set(CMAKE_POSITION_INDEPENDENT_CODE ON)
-  add_compile_options(-fno-semantic-interposition)
-endif()
+# The same objects and precompiled headers serve the program, both libraries and the modules.
+set(CMAKE_POSITION_INDEPENDENT_CODE ON)
+add_compile_options(-fno-semantic-interposition)
 
 if(MINPHP_FAST_START)
   add_compile_options(-ffunction-sections -fdata-sections)

@@ -29,8 +29,7 @@ Diagnostic for_host(const php::Diagnostic& diagnostic) {
 
 }  // namespace
 
-Core::Core(Link& shared, Options&& given)
-    : link(shared), options(std::move(given)), modules(with_needs(options.modules)), vm(*this, standard_modules()) {
+Core::Core(Link& shared, Options&& given) : link(shared), options(std::move(given)), vm(*this, engine_catalog) {
   link.core = this;
   ++link.count;
 }

@@ -1,18 +1,29 @@
-// The built-ins that every engine has, and what lies behind a host's handle on an optional module.
+// The modules that an engine starts with: its catalog's, and those that its host has chosen.
 #pragma once
 
 #include <span>
+#include <string>
 #include <vector>
 
 #include "minphp/modules.h"
-#include "vm/engine/optional_modules.h"
+#include "vm/engine/catalog.h"
+#include "vm/engine/optional_module.h"
 
 namespace minphp {
 
-struct api::Module : OptionalModule {};
+class Vm;
 
-std::span<const Module* const> standard_modules();
-// The chosen modules and those that they need, each once.
-std::vector<const OptionalModule*> with_needs(std::span<const api::Module* const> chosen);
+// The build writes its definition: one for libminphp, and another for the minphp program.
+extern const Catalog engine_catalog;
+
+const Module& tables_of(const api::Module& module);
+
+// How what a module was built for differs from this minphp. Empty if it does not.
+std::string mismatch_of(const BuildStamp& stamp);
+
+// Puts the chosen modules and those that they need, each once, in `added`, which is what the engine's host gives it.
+// It returns why one cannot be used: a mismatch, or a name that is taken. That is empty if all can.
+std::string take_in_modules(Vm& vm, std::span<const api::Module* const> chosen,
+                            std::vector<const OptionalModule*>& added);
 
 }  // namespace minphp

@@ -10,6 +10,7 @@
 #include <cstring>
 
 #include "embed/core.h"
+#include "embed/modules.h"
 #include "embed/settings.h"
 
 namespace minphp::api {
@@ -109,6 +110,9 @@ Grants Grants::everything() {
 Result<void> detail::configure(Core& core) {
   Vm& vm = core.vm;
   const Options& options = core.options;
+  if (const std::string problem = take_in_modules(vm, options.modules, core.modules); !problem.empty()) {
+    return usage_error(problem);
+  }
   vm.system.grant(for_system(core));
   vm.settings.script_may_raise_limits = options.grants.raise_limits;
   if (!options.working_folder.empty()) {

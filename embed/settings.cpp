@@ -3,7 +3,7 @@
 #include <algorithm>
 #include <charconv>
 
-#include "vm/engine/optional_modules.h"
+#include "vm/engine/modules.h"
 #include "vm/semantics/exceptions.h"
 
 namespace minphp::api {
@@ -47,7 +47,7 @@ void apply_leniently(Vm& vm, const Setting& setting) {
 }  // namespace
 
 Result<void> apply_setting(Vm& vm, const Setting& setting) {
-  const BuiltinSetting* row = find_any_builtin(vm, &Builtins::settings, setting.name);
+  const BuiltinSetting* row = find_builtin(vm, &Builtins::settings, setting.name);
   if (setting.is_lenient) {
     if (row != nullptr) apply_leniently(vm, setting);
     return {};

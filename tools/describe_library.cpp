@@ -5,6 +5,7 @@
 #include "stdlib/php/core/reference.h"
 #include "vm/engine/host.h"
 #include "vm/engine/vm.h"
+#include "vm/sdk/module.h"
 
 namespace minphp {
 #define MINPHP_MODULE(topic) extern const api::Module topic##_entry;
@@ -28,6 +29,6 @@ struct SilentHost final : minphp::Host {
 
 int main() {
   SilentHost host;
-  minphp::Vm vm(host, minphp::standard_modules());
+  minphp::Vm vm(host, minphp::engine_catalog);
   return std::fputs(minphp::describe_library(vm).c_str(), stdout) < 0 || std::fflush(stdout) != 0 ? 1 : 0;
 }

@@ -1,43 +1,113 @@
-// Prints the source file that tells the CLI which names are in which optional module.
+// Prints the source file that defines a catalog (vm/engine/catalog.h), from the tables of the modules that it is linked
+// with. A number that outgrows its member of CatalogName stops the compilation of that file.
+#include "tools/index_modules.h"
+
 #include <algorithm>
 #include <cstdio>
+#include <set>
 #include <string>
 #include <vector>
 
-#include "vm/model/tables.h"
+#include "vm/engine/modules.h"
 
 namespace minphp {
-
-#define MINPHP_MODULE(topic) extern const Module topic##_module;
-#include "stdlib/optional_modules.def"
-
 namespace {
 
-[[maybe_unused]] std::string describe(const std::string& name, const Module& module) {
-  std::vector<std::uint32_t> hashes;
-  const auto add = [&hashes](const auto&... tables) {
-    (std::for_each(tables.begin(), tables.end(), [&](const auto& row) { hashes.push_back(row.hash); }), ...);
-  };
-  for (const Builtins* part : module.parts) {
-    add(part->functions, part->classes, part->constants, part->settings, part->class_aliases, part->function_aliases);
+struct Name {
+  [[nodiscard]] std::uint32_t bucket() const { return name_hash(text) % Catalog::bucket_count; }
+
+  std::string_view text;
+  NameKind kind;
+  std::size_t module;
+  std::size_t part;
+  std::size_t row;
+  bool takes_references;
+};
+
+template <typename Row>
+bool takes_references(const Row& /*row*/) {
+  return false;
+}
+bool takes_references(const Builtin& row) { return row.takes_references; }
+
+// Bucket by bucket.
+std::vector<Name> all_names() {
+  std::vector<Name> names;
+  for (std::size_t module = 0; module < modules_to_index.size(); ++module) {
+    const std::span<const Builtins* const> parts = modules_to_index[module].tables->parts;
+    for (std::size_t part = 0; part < parts.size(); ++part) {
+      for_each_table([&](auto table) {
+        const auto rows = parts[part]->*table;
+        for (std::size_t row = 0; row < rows.size(); ++row) {
+          names.push_back({name_in(rows[row]), kind_of_names(table), module, part, row, takes_references(rows[row])});
+        }
+      });
+    }
   }
-  std::sort(hashes.begin(), hashes.end());
-  std::string text = concat("constexpr std::array<std::uint32_t, ", hashes.size(), "> ", name, "_hashes{");
-  for (const std::uint32_t hash : hashes) text += concat(hash, "U,");
-  return text + concat("};\nconstexpr minphp::api::Module ", name, "{{.name = \"", name, "\", .extension = \"",
-                       module.extension, "\", .hashes = ", name, "_hashes, .load = load_module}};\n");
+  std::ranges::stable_sort(names, {}, &Name::bucket);
+  return names;
 }
 
-std::string index_source() {
-  std::string text =
-      "#include <array>\n#include \"cli/module_loader.h\"\n#include \"embed/modules.h\"\nnamespace cli {\n";
-  std::string list;
-#define MINPHP_MODULE(topic) text += describe(#topic, topic##_module), list += "&" #topic ",";
-#include "stdlib/optional_modules.def"  // NOLINT(readability-duplicate-include)
-  return text + "std::vector<const minphp::api::Module*> loadable_modules() { return {" + list + "}; }\n}\n";
+// The second of two rows with one name could never be found.
+bool are_distinct(const std::vector<Name>& names) {
+  std::set<std::pair<NameKind, std::string>> seen;
+  return std::ranges::all_of(names, [&seen](const Name& name) {
+    if (seen.emplace(name.kind, minds_case(name.kind) ? std::string(name.text) : lowercase(name.text)).second)
+      return true;
+    std::fputs(concat("The module ", modules_to_index[name.module].name, " repeats the name ", name.text, "\n").c_str(),
+               stderr);
+    return false;
+  });
+}
+
+std::string_view as_source(bool truth) { return truth ? "true" : "false"; }
+
+std::string modules_as_source() {
+  std::string declarations;
+  std::string rows;
+  for (const ModuleToIndex& module : modules_to_index) {
+    const std::string tables = concat(module.name, "_module");
+    const std::string needs = concat(module.name, "_needs");
+    if (module.is_linked) declarations += concat("extern const Module ", tables, ";\n");
+    if (!module.needs.empty()) declarations += concat("constexpr std::uint8_t ", needs, "[] = {", module.needs, "};\n");
+    rows += concat("{\"", module.name, "\", \"", module.tables->extension, "\", ",
+                   module.is_linked ? "&" + tables : "nullptr", ", ", as_source(module.is_optional), ", {",
+                   module.needs.empty() ? "" : needs, "}},\n");
+  }
+  return concat(declarations, "constexpr CatalogModule modules[] = {\n", rows, "};\n");
+}
+
+std::string names_as_source(const std::vector<Name>& names) {
+  std::string rows;
+  std::string text;
+  for (const Name& name : names) {
+    rows += concat("{", name_hash(name.text), "U, ", text.size(), ", ", name.text.size(), ", NameKind{",
+                   static_cast<int>(name.kind), "}, ", name.module, ", ", name.part, ", ", name.row, ", ",
+                   as_source(name.takes_references), "},\n");
+    text += name.text;
+  }
+  std::string starts;
+  for (std::uint32_t bucket = 0; bucket <= Catalog::bucket_count; ++bucket) {
+    starts += concat(std::ranges::lower_bound(names, bucket, {}, &Name::bucket) - names.begin(), ",");
+  }
+  return concat("constexpr CatalogName names[] = {\n", rows, "};\nconstexpr std::uint16_t bucket_starts[] = {", starts,
+                "};\nconstexpr char text[] = R\"(", text, ")\";\n");
+}
+
+std::string catalog_as_source(const std::vector<Name>& names) {
+  const bool loads = !std::ranges::all_of(modules_to_index, &ModuleToIndex::is_linked);
+  return concat("// Generated by tools/index_modules.\n#include \"vm/engine/catalog.h\"\n",
+                loads ? "#include \"cli/module_loader.h\"\n" : "", "namespace minphp {\n", modules_as_source(),
+                names_as_source(names),
+                "extern constexpr Catalog engine_catalog{modules, names, bucket_starts, {text, sizeof(text) - 1}, ",
+                loads ? "cli::load_module" : "nullptr", "};\n}\n");
 }
 
 }  // namespace
 }  // namespace minphp
 
-int main() { return std::fputs(minphp::index_source().c_str(), stdout) < 0 || std::fflush(stdout) != 0 ? 1 : 0; }
+int main() {
+  const std::vector<minphp::Name> names = minphp::all_names();
+  if (!minphp::are_distinct(names)) return 1;
+  return std::fputs(minphp::catalog_as_source(names).c_str(), stdout) < 0 || std::fflush(stdout) != 0 ? 1 : 0;
+}

@@ -6,15 +6,14 @@
 #include <cstdio>
 #include <fstream>
 
-#include "embed/modules.h"
 #include "tools/edge_calls/trials.h"
-#include "vm/model/tables.h"
+#include "vm/sdk/module.h"
 
 namespace minphp {
 #define MINPHP_MODULE(topic) extern const api::Module topic##_entry;
 #include "stdlib/optional_modules.def"
 #define MINPHP_MODULE(topic) extern const Module topic##_module;
-#include "stdlib/modules.def"
+#include "stdlib/standard_modules.def"
 }  // namespace minphp
 
 namespace edge_calls {

@@ -3,7 +3,7 @@
 #include <algorithm>
 #include <unordered_map>
 
-#include "vm/engine/optional_modules.h"
+#include "vm/engine/modules.h"
 #include "vm/engine/vm.h"
 
 namespace minphp {
@@ -47,7 +47,7 @@ Function& builtin_function(Vm& vm, std::string_view name) {
   if (!is_disabled(vm, name)) return *vm.registry.find_function(name);
   Function*& function = vm.state<DisabledFunctions>().by_name.at(lowercase(name));
   if (function == nullptr) {
-    const Builtin& row = *find_any_builtin(vm, &Builtins::functions, name);
+    const Builtin& row = *find_builtin(vm, &Builtins::functions, name);
     function = vm.registry.make_native(row.signature, row.function);
   }
   return *function;

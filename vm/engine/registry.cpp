@@ -6,7 +6,7 @@
 #include "lang/bytecode/literals.h"
 #include "vm/builtins/declarations.h"
 #include "vm/engine/disabled_functions.h"
-#include "vm/engine/optional_modules.h"
+#include "vm/engine/modules.h"
 #include "vm/engine/vm.h"
 #include "vm/loading/code_store.h"
 #include "vm/loading/linker.h"
@@ -29,42 +29,6 @@ std::string constant_key(std::string_view name) {
   return lower == "true" ? "TRUE" : lower == "false" ? "FALSE" : lower == "null" ? "NULL" : key;
 }
 
-// Spares the search of every table for a name that is in none. A short script does without it.
-struct BuiltinFilter : ModuleState {
-  static constexpr std::size_t bits = std::size_t{1} << 16;
-  static constexpr int searches_before_filter = 16;
-
-  bool may_hold(const Registry& registry, std::uint32_t hash) {
-    if (++searches == searches_before_filter) fill(registry);
-    searches = std::min(searches, searches_before_filter);
-    return hashes.empty() || (hashes[hash % bits] && hashes[(hash >> 16) % bits]);
-  }
-
-  void fill(const Registry& registry) {
-    hashes.resize(bits);
-    recent_functions.resize(256);
-    const auto add = [this](const auto& table) {
-      for (const auto& row : table) hashes[row.hash % bits] = hashes[(row.hash >> 16) % bits] = true;
-    };
-    for (const Module* module : registry.modules()) {
-      for (const Builtins* part : module->parts) {
-        add(part->functions), add(part->classes), add(part->constants), add(part->class_aliases),
-            add(part->function_aliases);
-      }
-    }
-  }
-
-  std::vector<bool> hashes;
-  std::vector<const Builtin*> recent_functions;  // by hash
-  int searches = 0;
-};
-
-template <typename Row>
-const Row* find_row(Vm& vm, std::span<const Row> Builtins::* table, std::string_view name) {
-  return vm.state<BuiltinFilter>().may_hold(vm.registry, name_hash(name)) ? find_any_builtin(vm, table, name)
-                                                                          : find_optional_builtin(vm, table, name);
-}
-
 bool is_class_name(std::string_view name) {
   return !name.empty() && std::ranges::all_of(name, [](char byte) {
     return is_digit(byte) || (to_lower(byte) >= 'a' && to_lower(byte) <= 'z') || byte == '_' || byte == '\\' ||
@@ -73,27 +37,18 @@ bool is_class_name(std::string_view name) {
 }
 
 // A script that has called go() means Swoole's Co, so its autoloaders are not asked for one.
-bool uses_module_of(const Registry& registry, const BuiltinAlias& alias) {
-  for (const Module* module : registry.modules()) {
-    const auto has_alias = [&](const Builtins* part) {
-      return std::ranges::any_of(part->class_aliases, [&](const BuiltinAlias& entry) { return &entry == &alias; });
-    };
-    if (std::ranges::none_of(module->parts, has_alias)) continue;
-    for (const Builtins* part : module->parts) {
-      for (const Builtin& function : part->functions) {
-        if (registry.functions().find(function.name()) != nullptr) return true;
-      }
-      for (const BuiltinAlias& function : part->function_aliases) {
-        if (registry.functions().find(function.name) != nullptr) return true;
-      }
-    }
-  }
-  return false;
+bool uses_module_of(Vm& vm, const BuiltinAlias& alias) {
+  if (find_standard_name(vm, NameKind::ClassAlias, alias.name) == nullptr) return false;
+  const auto is_used = [&](const auto& row) { return vm.registry.functions().find(name_in(row)) != nullptr; };
+  return std::ranges::any_of(
+      locate_builtin(vm, &Builtins::class_aliases, alias.name).module->parts, [&](const Builtins* part) {
+        return std::ranges::any_of(part->functions, is_used) || std::ranges::any_of(part->function_aliases, is_used);
+      });
 }
 
 }  // namespace
 
-Registry::Registry(Vm& vm, std::span<const Module* const> modules) : vm_(vm), modules_(modules) {}
+Registry::Registry(Vm& vm, const Catalog& catalog) : vm_(vm), catalog_(catalog) {}
 
 Registry::~Registry() { vm_.heap.refund(charged_); }
 
@@ -173,10 +128,10 @@ Function* Registry::find_function(std::string_view name, bool short_names) {
   name = without_leading_backslash(name);
   if (Function* function = functions_.find(name)) return function;
   if (is_disabled(vm_, name)) return nullptr;
-  const Builtin* row = find_row(vm_, &Builtins::functions, name);
-  const BuiltinAlias* alias = row == nullptr ? find_row(vm_, &Builtins::function_aliases, name) : nullptr;
+  const Builtin* row = find_builtin(vm_, &Builtins::functions, name);
+  const BuiltinAlias* alias = row == nullptr ? find_builtin(vm_, &Builtins::function_aliases, name) : nullptr;
   if (alias != nullptr && (short_names || !alias->is_short_name)) {
-    row = find_row(vm_, &Builtins::functions, alias->target);
+    row = find_builtin(vm_, &Builtins::functions, alias->target);
     if (alias->is_short_name) {
       short_name_uses_.set(intern(concat(name, "()")), intern(concat(vm_.position().file, ":", vm_.position().line)));
     }
@@ -240,8 +195,8 @@ Class* Registry::find_loaded_class(std::string_view name) {
     CodeUnit::keep(klass->unit);
     return klass;
   }
-  if (const BuiltinClass* row = find_row(vm_, &Builtins::classes, name)) return &load_builtin_class(*row);
-  const BuiltinAlias* alias = find_row(vm_, &Builtins::class_aliases, name);
+  if (const BuiltinClass* row = find_builtin(vm_, &Builtins::classes, name)) return &load_builtin_class(*row);
+  const BuiltinAlias* alias = find_builtin(vm_, &Builtins::class_aliases, name);
   if (alias == nullptr || alias->is_short_name) return nullptr;
   classes_.set(alias->name, &builtin_class(alias->target));
   return classes_.find(name);
@@ -257,7 +212,7 @@ Class* Registry::bind_short_name(const BuiltinAlias& alias) {
 }
 
 Class* Registry::class_behind_short_name(std::string_view name) {
-  const BuiltinAlias* alias = find_row(vm_, &Builtins::class_aliases, name);
+  const BuiltinAlias* alias = find_builtin(vm_, &Builtins::class_aliases, name);
   return alias != nullptr && classes_.find(name) == nullptr ? classes_.find(alias->target) : nullptr;
 }
 
@@ -267,8 +222,8 @@ Class* Registry::find_class(std::string_view name, ClassLookup lookup) {
   if (Class* klass = find_loaded_class(name); klass != nullptr && !klass->has(Class::IsLinking)) return klass;
   if (lookup == ClassLookup::Loaded) return nullptr;
   const BuiltinAlias* alias =
-      lookup == ClassLookup::ShortNames ? find_row(vm_, &Builtins::class_aliases, name) : nullptr;
-  Class* loaded = alias != nullptr && uses_module_of(*this, *alias) ? nullptr : autoload(name);
+      lookup == ClassLookup::ShortNames ? find_builtin(vm_, &Builtins::class_aliases, name) : nullptr;
+  Class* loaded = alias != nullptr && uses_module_of(vm_, *alias) ? nullptr : autoload(name);
   if (loaded != nullptr || alias == nullptr || vm_.failed() || classes_.find(name) != nullptr) return loaded;
   return bind_short_name(*alias);
 }
@@ -331,8 +286,8 @@ const Constant* Registry::find_constant(std::string_view name) {
   if (const Constant* constant = constants_.find(name)) return constant;
   const std::string key = constant_key(name);
   if (const Constant* constant = constants_.find(key)) return constant;
-  const BuiltinConstant* row = find_row(vm_, &Builtins::constants, name);
-  if (row == nullptr && key != name) row = find_row(vm_, &Builtins::constants, key);
+  const BuiltinConstant* row = find_builtin(vm_, &Builtins::constants, name);
+  if (row == nullptr && key != name) row = find_builtin(vm_, &Builtins::constants, key);
   if (row == nullptr) return nullptr;
   Value value = row->compute != nullptr     ? row->compute(vm_)
                 : row->type == Type::String ? Value(intern(row->text))
@@ -353,14 +308,9 @@ bool Registry::add_constant(std::string_view name, Value value, const ConstantCo
   return true;
 }
 
-const Builtin* Registry::find_standard_function(std::string_view name) {
-  auto& filter = vm_.state<BuiltinFilter>();
-  const std::uint32_t hash = name_hash(name);
-  if (!filter.may_hold(*this, hash) || is_disabled(vm_, name)) return nullptr;
-  if (filter.recent_functions.empty()) return find_builtin(&Builtins::functions, name);
-  const Builtin*& row = filter.recent_functions[hash % filter.recent_functions.size()];
-  if (row == nullptr || row->hash != hash || !row->is_named(name)) row = find_builtin(&Builtins::functions, name);
-  return row;
+const CatalogName* Registry::find_standard_function(std::string_view name) const {
+  const CatalogName* entry = find_standard_name(vm_, NameKind::Function, name);
+  return entry != nullptr && !is_disabled(vm_, name) ? entry : nullptr;
 }
 
 Value read_constant(Vm& vm, const Constant& constant) {

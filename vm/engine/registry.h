@@ -16,6 +16,8 @@
 namespace minphp {
 
 class CodeStore;
+struct Catalog;
+struct CatalogName;
 
 struct Constant {
   String name;
@@ -32,7 +34,7 @@ enum class ClassLookup : std::uint8_t {
 
 class Registry {
  public:
-  Registry(Vm& vm, std::span<const Module* const> modules);
+  Registry(Vm& vm, const Catalog& catalog);
   Registry(const Registry&) = delete;
   Registry& operator=(const Registry&) = delete;
   ~Registry();
@@ -85,26 +87,13 @@ class Registry {
   // The anonymous classes that belong to units, which are not among those.
   [[nodiscard]] const std::map<std::string_view, Class*>& disposable_classes() const { return disposable_classes_; }
   [[nodiscard]] const NameMap<Constant*>& constants() const { return constants_; }
-  [[nodiscard]] std::span<const Module* const> modules() const { return modules_; }
+  [[nodiscard]] const Catalog& catalog() const { return catalog_; }
   // Every run-time function and class that belongs to no unit, named or not.
   [[nodiscard]] const std::vector<std::unique_ptr<Function>>& all_functions() const { return own_functions_; }
   [[nodiscard]] const std::vector<std::unique_ptr<Class>>& all_classes() const { return own_classes_; }
 
-  // The entry with this name in one kind of table, in any module.
-  template <typename Entry>
-  [[nodiscard]] const Entry* find_builtin(std::span<const Entry> Builtins::* table, std::string_view name) const {
-    const std::uint32_t hash = name_hash(name);
-    for (const Module* module : modules_) {
-      for (const Builtins* part : module->parts) {
-        for (const Entry& entry : part->*table) {
-          if (entry.hash == hash && entry.is_named(name)) return &entry;
-        }
-      }
-    }
-    return nullptr;
-  }
-  // The same for a function, and quicker for one who asks often.
-  const Builtin* find_standard_function(std::string_view name);
+  // A function that every engine has and that this one has not disabled, or null. It does not load its module.
+  [[nodiscard]] const CatalogName* find_standard_function(std::string_view name) const;
 
   // Runs the autoloaders for the name until one declares it.
   Class* autoload(std::string_view name);
@@ -117,7 +106,7 @@ class Registry {
   Class* bind_short_name(const BuiltinAlias& alias);
 
   Vm& vm_;
-  std::span<const Module* const> modules_;
+  const Catalog& catalog_;
   LiteralPool names_;
   std::set<std::shared_ptr<const CompiledFile>> files_;
   std::vector<std::unique_ptr<FunctionCode>> builtin_function_code_;

@@ -4,7 +4,7 @@
 #include <charconv>
 
 #include "lang/values/numbers.h"
-#include "vm/engine/optional_modules.h"
+#include "vm/engine/modules.h"
 #include "vm/engine/vm.h"
 
 namespace minphp {
@@ -21,12 +21,12 @@ std::string_view trimmed(std::string_view text) {
 std::optional<std::string_view> Settings::get(std::string_view name) const {
   if (const auto found = std::ranges::find(changed_, name, &Changed::name); found != changed_.end())
     return found->value;
-  const BuiltinSetting* setting = find_any_builtin(vm_, &Builtins::settings, name);
+  const BuiltinSetting* setting = find_builtin(vm_, &Builtins::settings, name);
   return setting != nullptr ? std::optional(setting->default_value) : std::nullopt;
 }
 
 bool Settings::set(std::string_view name, std::string_view value, Source source) {
-  const BuiltinSetting* setting = find_any_builtin(vm_, &Builtins::settings, name);
+  const BuiltinSetting* setting = find_builtin(vm_, &Builtins::settings, name);
   if (setting == nullptr) return false;
   std::string text(value);
   vm_.has_leftovers = true;
@@ -46,7 +46,7 @@ bool Settings::set(std::string_view name, std::string_view value, Source source)
 
 void Settings::restore(std::string_view name) {
   const auto found = std::ranges::find(changed_, name, &Changed::name);
-  const BuiltinSetting* setting = find_any_builtin(vm_, &Builtins::settings, name);
+  const BuiltinSetting* setting = find_builtin(vm_, &Builtins::settings, name);
   if (found == changed_.end() || setting == nullptr) return;
   // With the script's rights: to restore the time limit would otherwise start the time again.
   set(name, found->from_host ? *found->from_host : setting->default_value, Source::Script);

@@ -10,8 +10,8 @@
 
 namespace minphp {
 
-Vm::Vm(Host& owner, std::span<const Module* const> modules)
-    : host(owner), registry(*this, modules), switchboard_(std::make_unique<Switchboard>(*this)) {
+Vm::Vm(Host& owner, const Catalog& catalog)
+    : host(owner), registry(*this, catalog), switchboard_(std::make_unique<Switchboard>(*this)) {
   plan_collection(*this);
 }
 

@@ -64,8 +64,8 @@ class Preemptor {
 
 class Vm final : private HeapObserver {
  public:
-  // The host and the modules must outlive the engine.
-  Vm(Host& host, std::span<const Module* const> modules);
+  // The host and the catalog must outlive the engine.
+  Vm(Host& host, const Catalog& catalog);
   Vm(const Vm&) = delete;
   Vm& operator=(const Vm&) = delete;
   // Runs no PHP code: call shut_down() first for that.

@@ -3,6 +3,7 @@
 
 #include <cstring>
 
+#include "vm/engine/catalog.h"
 #include "vm/engine/vm.h"
 #include "vm/loading/linker.h"
 #include "vm/loading/script_frames.h"
@@ -18,8 +19,8 @@ class EngineEnvironment final : public CompileEnvironment {
   explicit EngineEnvironment(Vm& vm) : vm_(vm) {}
 
   [[nodiscard]] bool is_builtin_without_references(std::string_view name) const override {
-    const Builtin* row = vm_.registry.find_standard_function(name);
-    return row != nullptr && !row->takes_references;
+    const CatalogName* entry = vm_.registry.find_standard_function(name);
+    return entry != nullptr && !entry->takes_references;
   }
   [[nodiscard]] bool native_stack_is_low() override { return vm_.native_stack_is_low(); }
   [[nodiscard]] bool must_stop(std::size_t bytes) override { return vm_.must_stop() || !vm_.heap.admit_scratch(bytes); }

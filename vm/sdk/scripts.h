@@ -2,7 +2,7 @@
 #pragma once
 
 #include "vm/engine/disabled_functions.h"
-#include "vm/engine/optional_modules.h"
+#include "vm/engine/modules.h"
 #include "vm/jit/jit.h"
 #include "vm/loading/code_store.h"
 #include "vm/loading/linker.h"

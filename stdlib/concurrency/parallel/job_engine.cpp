@@ -132,7 +132,7 @@ Outcome run_to_outcome(Vm& vm, Job& job) {
 
 void run_job(Job& job, Program& program) {
   CallerAsHost host(job);
-  Vm vm(host, job.surroundings.modules);
+  Vm vm(host, *job.surroundings.catalog);
   host.engine = &vm;
   const Vm::Entry entry(vm);
   auto& running = vm.state<RunningJob>();

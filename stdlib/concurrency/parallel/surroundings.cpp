@@ -51,7 +51,7 @@ Surroundings Surroundings::of(Vm& caller) {
   Registry& registry = caller.registry;
   static_cast<void>(caller.system.working_folder());  // It is settled on first use, by grants that the job may lack.
   Surroundings surroundings{
-      .modules = registry.modules(),
+      .catalog = &registry.catalog(),
       .optional_modules = caller.host.optional_modules(),
       .system = caller.system,
       .settings = changed_settings(caller),

@@ -15,7 +15,7 @@ struct Surroundings {
   // `filter` stands in for the host's, if there is one.
   void apply(Vm& job, std::shared_ptr<const AddressFilter> filter) const;
 
-  std::span<const Module* const> modules;
+  const Catalog* catalog = nullptr;
   std::span<const OptionalModule* const> optional_modules;
   System system;
   System::Variables settings;

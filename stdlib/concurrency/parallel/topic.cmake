@@ -1,3 +1,3 @@
 minphp_uses()
 
-minphp_optional_module(parallel)
+minphp_topic(OPTIONAL)

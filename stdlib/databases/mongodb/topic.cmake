@@ -1,3 +1,3 @@
 minphp_uses()
 
-minphp_optional_module(mongodb PACKAGES libmongoc-1.0)
+minphp_topic(OPTIONAL PACKAGES libmongoc-1.0)

@@ -1,3 +1,3 @@
 minphp_uses()
 
-minphp_optional_module(mysql HEADERS mariadb/mysql.h LIBRARIES mariadb)
+minphp_topic(OPTIONAL HEADERS mariadb/mysql.h LIBRARIES mariadb)

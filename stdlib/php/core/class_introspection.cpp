@@ -184,7 +184,7 @@ Array declared_names(Call& call) {
     if (klass == nullptr || klass->has(Class::IsLinking) || (klass->modifiers & not_a_class) != kind) continue;
     if (!equals_ignoring_case(name, klass->name)) {
       names->append(call.string(lowercase(name)));
-    } else if (!klass->is_builtin() || find_any_builtin(call.vm(), &Builtins::classes, name) == nullptr) {
+    } else if (!klass->is_builtin() || find_builtin(call.vm(), &Builtins::classes, name) == nullptr) {
       names->append(klass->name);
     }
   }

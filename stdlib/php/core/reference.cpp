@@ -59,7 +59,7 @@ std::optional<std::string> describe_method(Vm& vm, std::string_view class_name, 
   const Class* klass = vm.registry.find_class(class_name, ClassLookup::ShortNames);
   const Function* method = klass != nullptr ? klass->methods.find(name) : nullptr;
   if (method == nullptr) return std::nullopt;
-  const BuiltinClass* entry = find_any_builtin(vm, &Builtins::classes, method->scope->name.view());
+  const BuiltinClass* entry = find_builtin(vm, &Builtins::classes, method->scope->name.view());
   const Builtin* member = entry != nullptr ? find_method(*entry, name) : nullptr;
   if (member == nullptr) return std::nullopt;
   std::string text = on_one_line(member->signature);
@@ -134,10 +134,10 @@ std::optional<std::string> describe_function(Vm& vm, std::string_view name) {
   if (const std::size_t colons = name.find("::"); colons != std::string_view::npos) {
     return describe_method(vm, name.substr(0, colons), name.substr(colons + 2));
   }
-  const Builtin* function = find_any_builtin(vm, &Builtins::functions, name);
+  const Builtin* function = find_builtin(vm, &Builtins::functions, name);
   if (function == nullptr) {
-    const BuiltinAlias* alias = find_any_builtin(vm, &Builtins::function_aliases, name);
-    if (alias != nullptr) function = find_any_builtin(vm, &Builtins::functions, alias->target);
+    const BuiltinAlias* alias = find_builtin(vm, &Builtins::function_aliases, name);
+    if (alias != nullptr) function = find_builtin(vm, &Builtins::functions, alias->target);
   }
   if (function == nullptr) return std::nullopt;
   return on_one_line(function->signature);

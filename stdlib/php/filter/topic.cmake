@@ -1,3 +1,3 @@
 minphp_uses()
 
-minphp_link_library(minphp_stdlib HEADER utf8proc.h NAMES utf8proc LARGE)
+minphp_topic(ON_FIRST_USE HEADERS utf8proc.h LIBRARIES utf8proc)

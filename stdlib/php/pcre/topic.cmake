@@ -1,3 +1,3 @@
 minphp_uses()
 
-minphp_link_library(minphp_stdlib HEADER pcre2.h NAMES pcre2-8 LARGE)
+minphp_topic(ALWAYS HEADERS pcre2.h LIBRARIES pcre2-8)

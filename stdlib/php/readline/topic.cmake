@@ -1,3 +1,3 @@
 minphp_uses()
 
-minphp_optional_module(readline HEADERS histedit.h LIBRARIES edit)
+minphp_topic(OPTIONAL HEADERS histedit.h LIBRARIES edit)

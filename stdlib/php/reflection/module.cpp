@@ -46,23 +46,10 @@ ObjectRef make_reflector(Vm& vm, std::string_view reflector_class, const String&
 }
 
 Value extension_name(Vm& vm, std::string_view builtin_name, bool is_class) {
-  const auto lists = [builtin_name](const auto& table) {
-    for (const auto& entry : table) {
-      if (entry.is_named(builtin_name)) return true;
-    }
-    return false;
-  };
-  const auto search = [&](std::span<const Module* const> modules) -> Value {
-    for (const Module* module : modules) {
-      for (const Builtins* part : module->parts) {
-        if (is_class ? lists(part->classes) : lists(part->functions)) return String(vm.heap, module->extension);
-      }
-    }
-    return false;
-  };
-  const bool is_optional = is_class ? find_optional_builtin(vm, &Builtins::classes, builtin_name) != nullptr
-                                    : find_optional_builtin(vm, &Builtins::functions, builtin_name) != nullptr;
-  return is_optional ? search(every_module(vm)) : search(vm.registry.modules());
+  const Module* module = is_class ? locate_builtin(vm, &Builtins::classes, builtin_name).module
+                                  : locate_builtin(vm, &Builtins::functions, builtin_name).module;
+  if (module == nullptr) return false;
+  return String(vm.heap, module->extension);
 }
 
 ObjectRef reflect_extension(Vm& vm, const Value& name) {

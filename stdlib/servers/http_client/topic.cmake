@@ -1,3 +1,3 @@
 minphp_uses()
 
-minphp_optional_module(http_client NEEDS http)
+minphp_topic(OPTIONAL)

@@ -1,3 +1,3 @@
 minphp_uses()
 
-minphp_optional_module(server NEEDS http)
+minphp_topic(OPTIONAL)

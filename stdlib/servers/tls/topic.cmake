@@ -1,3 +1,3 @@
 minphp_uses()
 
-minphp_optional_module(tls HEADERS openssl/ssl.h LIBRARIES ssl crypto)
+minphp_topic(OPTIONAL HEADERS openssl/ssl.h LIBRARIES ssl crypto)

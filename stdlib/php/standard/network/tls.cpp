@@ -7,7 +7,7 @@ namespace minphp {
 namespace {
 
 const TlsBuiltins* find_tls(Vm& vm) {
-  const Module* module = find_optional_module(vm, "tls");
+  const Module* module = find_module(vm, "tls");
   return module != nullptr ? static_cast<const TlsBuiltins*>(module->parts[0]) : nullptr;
 }
 

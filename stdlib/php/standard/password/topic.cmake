@@ -1,4 +1,3 @@
 minphp_uses()
 
-minphp_link_library(minphp_stdlib HEADER crypt.h NAMES crypt LARGE)
-minphp_link_library(minphp_stdlib HEADER argon2.h NAMES argon2)
+minphp_topic(ON_FIRST_USE HEADERS crypt.h argon2.h nettle/memops.h LIBRARIES crypt argon2 nettle)
