@@ -5,6 +5,8 @@
 #include "vm/engine/modules.h"
 #include "vm/sdk/module.h"
 
+#include "vm/language/module.h"
+
 namespace minphp {
 namespace {
 

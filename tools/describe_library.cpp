@@ -29,6 +29,6 @@ struct SilentHost final : minphp::Host {
 
 int main() {
   SilentHost host;
-  minphp::Vm vm(host, minphp::engine_catalog);
+  minphp::VmInstance vm(host, minphp::engine_catalog);
   return std::fputs(minphp::describe_library(vm).c_str(), stdout) < 0 || std::fflush(stdout) != 0 ? 1 : 0;
 }

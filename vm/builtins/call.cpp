@@ -2,6 +2,7 @@
 
 #include "vm/builtins/builtin.h"
 #include "vm/semantics/binding.h"
+#include "vm/semantics/resolution.h"
 
 namespace minphp {
 
@@ -23,6 +24,7 @@ Failed Call::argument_error(std::string_view builtin_class, std::size_t number, 
 }
 
 void Call::raise(int level, TextPieces message) const {
+  if (!admit_message(vm_.heap, message)) return;
   vm_.raise(level, {frame_.function->qualified_name(), "(): ", join_pieces(message)});
 }
 
@@ -45,12 +47,7 @@ Variadic Parameter<Variadic>::read(const Call& call, std::size_t number, const V
 }
 
 NamedVariadic Parameter<NamedVariadic>::read(const Call& call, std::size_t number, const Value& /*value*/) {
-  const std::size_t count = call.argument_count() < number ? 0 : call.argument_count() - number + 1;
-  Array arguments = Array::list(call.heap(), {&call.argument(number), count});
-  if (call.frame().has(Frame::HasExtras)) {
-    for (const auto [name, value] : call.frame().extras->extra_arguments) arguments.edit(call.heap()).set(name, value);
-  }
-  return {std::move(arguments)};
+  return {call.frame().variadic_arguments(call.heap(), number - 1)};
 }
 
 }  // namespace binding

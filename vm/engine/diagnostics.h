@@ -1,4 +1,8 @@
-// Warnings and errors, and the handlers that a script sets for them.
+// Diagnostics
+//
+// A diagnostic is a warning, notice, deprecation or fatal error. It goes first to the handler that the script has set,
+// which is PHP code and may throw. If that declines, it is logged, offered to the host and displayed, as the settings
+// say. A fatal one also becomes the pending failure.
 #pragma once
 
 #include <cstdint>
@@ -49,6 +53,10 @@ struct Diagnostic {
   [[nodiscard]] std::string_view level_name() const;
 };
 
+// A message may quote a script's string of any length, and is copied a few times on its way. False, with the memory
+// limit's fatal error, if there is no room for that.
+bool admit_message(Heap& heap, TextPieces message);
+
 // The handler that set_error_handler() or set_exception_handler() has installed, and those that it displaced. Copies
 // share their links, so a new coroutine gets its creator's for the price of a count.
 class HandlerStack {
@@ -77,6 +85,29 @@ class HandlerStack {
   };
 
   Ref<Link> top_;
+};
+
+class Coroutines;
+
+// The part of an engine that says what becomes of a diagnostic. vm/semantics/raising.cpp acts on it.
+class Diagnostics {
+ public:
+  explicit Diagnostics(const Coroutines& coroutines) : coroutines_(coroutines) {}
+
+  // The handlers that the running strand has set or inherited.
+  HandlerStack& own_error_handlers();
+  // The handlers that serve it, which are the main script's if it has none.
+  HandlerStack& error_handlers();
+
+  int error_reporting = level::all;  // the running coroutine's, lowered under @
+  HandlerStack exception_handlers;
+  HandlerStack main_error_handlers;
+  std::optional<Diagnostic> fatal_error;
+  // While this names a class, warnings are thrown as that, as some constructors need.
+  std::string_view warnings_throw;
+
+ private:
+  const Coroutines& coroutines_;
 };
 
 }  // namespace minphp

@@ -1,4 +1,8 @@
-// The frames of top-level code. They are not on the VM stack: one that holds the cells of globals outlives its run.
+// The frames of top-level code
+//
+// A script's variables belong to the scope that runs it, so its slots are aliases of that scope's cells. But the first
+// script to name a global keeps the cell in its own slot, and reaches it as fast as a local. Such a frame must outlive
+// its run, which is why these frames are blocks of the heap and not on the VM stack.
 #pragma once
 
 #include "vm/loading/scripts.h"
@@ -7,10 +11,8 @@ namespace minphp {
 
 // Loads the file and makes it the innermost frame, in the scope of `caller` or the global one. Null on failure.
 Frame* enter_script(Vm& vm, const CompiledFile& file, Frame* caller, std::string_view included_by);
-// The same for include and its like. Without a frame to run, `result` is what they give.
+// As enter_script, for include, require and eval. Without a frame to run, `result` is what they give.
 Frame* enter_included(Vm& vm, IncludeKind kind, const Value& path_or_code, Frame* caller, Value& result);
-// Releases all that the frame holds, and frees it unless globals lie in it.
-void release_script(Vm& vm, Frame& frame);
 
 // A ParseError keeps its column in the extra of its line's slot, above the bits of Object::SlotState.
 inline constexpr int column_shift = 2;

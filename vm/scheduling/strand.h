@@ -1,4 +1,11 @@
-// What the loop schedules: the main script, a go() coroutine or a task. A Fiber runs as part of whichever resumed it.
+// Strands
+//
+// A strand is what the loop schedules: the main script, a go() coroutine or a Scheduler's task. It is not the same as a
+// Coroutine. A Fiber is a coroutine that runs as part of whichever strand resumed it, and a task is a strand that has a
+// coroutine only while it needs one.
+//
+// A strand is running, ready in the loop's queue, or waiting in some WaitLists and perhaps for a deadline. loop.h
+// explains waiting.
 #pragma once
 
 #include <cstdint>
@@ -123,7 +130,7 @@ class Strand : protected Timer {
   std::int64_t last_child_id = 0;
   std::int64_t started_at = 0;
   SourcePosition origin;
-  HandlerStack error_handlers;  // see Vm::own_error_handlers
+  HandlerStack error_handlers;  // see Diagnostics::own_error_handlers
   // Lets whoever wakes it tell which wait this is. The end of the wait clears it.
   const void* awaited = nullptr;
   std::uint32_t joins = 0;   // how often it has waited for others to end
@@ -140,7 +147,7 @@ class Strand : protected Timer {
   virtual Coroutine& obtain_coroutine() = 0;
   // It has been taken out of the loop, and will not run again.
   virtual void discarded() {}
-  // The same as the engine is destroyed, when it may still be suspended in a coroutine.
+  // As discarded(), but the engine is being destroyed, and it may still be suspended in a coroutine.
   virtual void torn_down() {}
 
   Coroutine* coroutine_ = nullptr;  // where it is suspended

@@ -1,4 +1,8 @@
-// Writing through references, which must satisfy every typed property that holds them.
+// References
+//
+// `&` makes variables, elements or properties share one Reference. If a typed property is among them, every write must
+// satisfy its type, whichever name it goes through. So a reference lists such properties as its `sources`, and scripts'
+// values are written into one only by assign().
 #pragma once
 
 #include "vm/model/class.h"
@@ -25,6 +29,19 @@ inline bool assign(Vm& vm, Value& slot, Value value) {
   if (slot.is_reference()) return assign(vm, slot.as_reference(), std::move(value));
   slot = std::move(value);
   return true;
+}
+
+// Assigns an owned value to a slot that holds a count, a reference or an alias.
+void store_over(Vm& vm, Value& slot, Tag tag, std::int64_t payload);
+
+// Assigns to a slot of a frame, whatever it holds.
+[[gnu::always_inline]] inline void store(Vm& vm, Value& slot, Value value) {
+  if ((slot.tag() & (tag::counted | tag::aliased)) == 0) [[likely]] {
+    slot.initialize(std::move(value));
+    return;
+  }
+  store_over(vm, slot, value.tag(), value.as_int());
+  value.set_tag(tag::undefined);
 }
 
 void add_type_source(Heap& heap, Reference& reference, const Property& property);
