@@ -2,7 +2,7 @@
 
 namespace minphp {
 
-Vm::Vm(Host& owner, std::span<const Module* const> modules) : host(owner), registry(*this, modules) {}
+Vm::Vm(Host& owner, const Catalog& catalog) : host(owner), registry(*this, catalog) {}
 
 Vm::~Vm() {
   // The stack and the failures are declared before the heap, and so must let go of it here.

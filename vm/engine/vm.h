@@ -70,7 +70,7 @@ class Vm {
   System system;
   SymbolTable globals{heap, coroutines};
   Diagnostics diagnostics{coroutines};
-  ModuleStates states;
+  EngineStates states;
   Output output{*this};
   Value returned;  // by the last entry frame
 
@@ -145,7 +145,7 @@ class Vm {
   }
 
  protected:
-  Vm(Host& owner, std::span<const Module* const> modules);
+  Vm(Host& owner, const Catalog& catalog);
   ~Vm();
 
  private:

@@ -21,7 +21,7 @@ void abandon_values(Vm& vm) {
 
 }  // namespace
 
-VmInstance::VmInstance(Host& owner, std::span<const Module* const> modules) : Vm(owner, modules) {
+VmInstance::VmInstance(Host& owner, const Catalog& catalog) : Vm(owner, catalog) {
   plan_collection(*this);
 }
 

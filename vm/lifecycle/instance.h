@@ -8,8 +8,8 @@ namespace minphp {
 
 class VmInstance final : public Vm {
  public:
-  // The host and the modules must outlive the engine.
-  VmInstance(Host& owner, std::span<const Module* const> modules);
+  // The host and the catalog must outlive the engine.
+  VmInstance(Host& owner, const Catalog& catalog);
   // It runs no PHP code: call shut_down() first for that.
   ~VmInstance();
 

@@ -3,6 +3,7 @@
 
 #include <cstring>
 
+#include "vm/engine/catalog.h"
 #include "vm/engine/code_store.h"
 #include "vm/engine/scoped_functions.h"
 #include "vm/engine/vm.h"
@@ -21,8 +22,8 @@ class EngineEnvironment final : public CompileEnvironment {
   explicit EngineEnvironment(Vm& vm) : vm_(vm) {}
 
   [[nodiscard]] bool is_builtin_without_references(std::string_view name) const override {
-    const Builtin* row = vm_.registry.find_standard_function(name);
-    return row != nullptr && !row->takes_references;
+    const CatalogName* entry = vm_.registry.find_standard_function(name);
+    return entry != nullptr && !entry->takes_references;
   }
   [[nodiscard]] bool native_stack_is_low() override { return vm_.stack_guard.is_low(); }
   [[nodiscard]] bool must_stop(std::size_t bytes) override {

@@ -3,7 +3,7 @@
 
 #include "vm/engine/code_store.h"
 #include "vm/engine/disabled_functions.h"
-#include "vm/engine/optional_modules.h"
+#include "vm/engine/modules.h"
 #include "vm/engine/scoped_functions.h"
 #include "vm/gc/collector.h"
 #include "vm/lifecycle/instance.h"

@@ -132,7 +132,7 @@ Outcome run_to_outcome(Vm& vm, Job& job) {
 
 void run_job(Job& job, Program& program) {
   CallerAsHost host(job);
-  VmInstance vm(host, job.surroundings.modules);
+  VmInstance vm(host, *job.surroundings.catalog);
   host.engine = &vm;
   const HostEntry entry(vm);
   auto& running = vm.state<RunningJob>();
