@@ -3,21 +3,18 @@
 #include <dlfcn.h>
 #include <unistd.h>
 
-#include <array>
-#include <climits>
+#include "base/platform/processes.h"
 
 namespace cli {
 
 const minphp::Module* load_module(std::string_view name, std::string& problem) {
   using minphp::concat;
-  std::array<char, PATH_MAX> buffer{};
-  const ssize_t size = readlink("/proc/self/exe", buffer.data(), buffer.size());
-  if (size <= 0) {
-    problem = "/proc/self/exe does not say where the program is";
+  const std::string program = minphp::platform::program_path();
+  if (program.empty()) {
+    problem = "the system does not say where the program is";
     return nullptr;
   }
-  std::string_view folder(buffer.data(), static_cast<std::size_t>(size));
-  folder = folder.substr(0, folder.rfind('/') + 1);
+  const std::string folder = program.substr(0, program.rfind('/') + 1);
 
   const std::string file = concat("libminphp_", name, ".so." MINPHP_ABI_VERSION);
   const std::string installed = concat(folder, MINPHP_LIBRARY_FOLDER "/");

@@ -11,6 +11,8 @@
 #include <csignal>
 #include <ctime>
 
+#include "base/platform/descriptors.h"
+
 namespace cli {
 namespace {
 
@@ -68,8 +70,8 @@ void reserve_standard_descriptors() {
   std::array<pollfd, 3> standard{{{.fd = STDIN_FILENO}, {.fd = STDOUT_FILENO}, {.fd = STDERR_FILENO}}};
   poll(standard.data(), standard.size(), 0);
   for (const pollfd& each : standard) {
-    // open() takes the lowest free number.
-    if ((each.revents & POLLNVAL) != 0) open("/dev/null", O_PATH);
+    // A new descriptor takes the lowest free number. Child processes are to inherit this one.
+    if ((each.revents & POLLNVAL) != 0) fcntl(minphp::platform::open_placeholder(), F_SETFD, 0);
   }
 }
 

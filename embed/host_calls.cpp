@@ -9,9 +9,9 @@
 // caught and set aside, the script ends as for a fatal error, and it goes on from where the host called in.
 #include <cxxabi.h>
 
-#include <ctime>
 #include <exception>
 
+#include "base/platform/machine.h"
 #include "embed/core.h"
 
 namespace minphp::api::detail {
@@ -31,9 +31,7 @@ int Core::end_watched_call() {
   constexpr int calls_before_sampling = 2048;
   constexpr int calls_between_samples = 47;
   vm.notice_fork();
-  timespec now{};
-  clock_gettime(CLOCK_MONOTONIC_COARSE, &now);
-  const std::int64_t tick = (now.tv_sec << 30) + now.tv_nsec;
+  const std::int64_t tick = platform::coarse_nanoseconds();
   if (std::exchange(last_tick_, tick) != tick) {
     calls_this_tick_ = 0;
     vm.end_budget();

@@ -1,9 +1,8 @@
 #include "grammar/parse.h"
 
-#include <sys/mman.h>
-
 #include <limits>
 
+#include "base/platform/memory.h"
 #include "grammar/parser_actions.h"
 
 namespace minphp {
@@ -18,7 +17,7 @@ class TreeMemory final : public std::pmr::memory_resource {
   }
   void* do_allocate(std::size_t bytes, std::size_t alignment) override {
     void* const block = std::pmr::new_delete_resource()->allocate(bytes, alignment_for(bytes, alignment));
-    if (bytes >= huge_page_bytes) madvise(block, bytes, MADV_HUGEPAGE);
+    if (bytes >= huge_page_bytes) platform::prefer_huge_pages(block, bytes);
     return block;
   }
   void do_deallocate(void* block, std::size_t bytes, std::size_t alignment) override {

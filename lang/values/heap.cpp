@@ -1,13 +1,12 @@
 #include "lang/values/heap.h"
 
-#include <sys/mman.h>
-
 #include <algorithm>
 #include <cstdlib>
 #include <cstring>
 #include <functional>
 #include <new>
 
+#include "base/platform/memory.h"
 #include "lang/values/managed.h"
 
 namespace minphp {
@@ -19,11 +18,6 @@ constexpr std::size_t huge_page_bytes = std::size_t{2} << 20;
 // The system is asked for this much more than the heap needs, which leaves the script room to end in order.
 constexpr std::size_t safety_margin = std::size_t{24} << 20;
 constexpr std::size_t growth_between_probes = std::size_t{8} << 20;
-
-bool system_would_give(std::size_t bytes) {
-  void* probe = mmap(nullptr, bytes, PROT_READ | PROT_WRITE, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0);
-  return probe != MAP_FAILED && munmap(probe, bytes) == 0;
-}
 
 }  // namespace
 
@@ -65,7 +59,7 @@ void Heap::start_page() {
       chunk_cursor_ = static_cast<char*>(checked_memory(std::aligned_alloc(huge ? bytes : page_bytes, bytes)));
       chunk_end_ = chunk_cursor_ + bytes;
       chunks_.push_back(chunk_cursor_);
-      if (huge) madvise(chunk_cursor_, bytes, MADV_HUGEPAGE);
+      if (huge) platform::prefer_huge_pages(chunk_cursor_, bytes);
     }
     page = reinterpret_cast<Page*>(std::exchange(chunk_cursor_, chunk_cursor_ + page_bytes));
   }
@@ -112,7 +106,7 @@ void Heap::reclaim() {
   for (auto first = emptied.begin(); first != emptied.end();) {
     const auto gap = std::adjacent_find(first, emptied.end(), lie_apart);
     const auto end = gap == emptied.end() ? gap : gap + 1;
-    madvise(*first, static_cast<std::size_t>(end - first) * page_bytes, MADV_DONTNEED);
+    platform::drop_pages(*first, static_cast<std::size_t>(end - first) * page_bytes);
     first = end;
   }
   large_.free_spares();
@@ -139,7 +133,7 @@ void* Heap::reallocate(void* block, std::size_t old_bytes, std::size_t new_bytes
 
 bool Heap::system_has_room(std::size_t bytes) {
   is_starved_ = false;
-  if (system_would_give(bytes + (2 * largest_array_) + growth_between_probes + safety_margin)) {
+  if (platform::has_room_for(bytes + (2 * largest_array_) + growth_between_probes + safety_margin)) {
     has_had_grace_ = false;
     assured_ = reserved_ + bytes + growth_between_probes;
     return true;
@@ -169,7 +163,7 @@ bool Heap::admit(std::size_t count, std::size_t each) {
 
 bool Heap::admit_scratch(std::size_t bytes) {
   const auto fits = [&] {
-    return (reserved_ + bytes) / 2 <= limit_ && (bytes < growth_between_probes || system_would_give(bytes));
+    return (reserved_ + bytes) / 2 <= limit_ && (bytes < growth_between_probes || platform::has_room_for(bytes));
   };
   if (!fits() && observer_ != nullptr) observer_->make_room();
   return fits() || refuse(bytes);

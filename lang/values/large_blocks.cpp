@@ -1,12 +1,11 @@
 #include "lang/values/large_blocks.h"
 
-#include <malloc.h>
-
 #include <algorithm>
 #include <bit>
 #include <cstdlib>
 #include <new>
 
+#include "base/platform/memory.h"
 #include "lang/values/heap.h"
 
 namespace minphp {
@@ -74,7 +73,7 @@ void* LargeBlocks::allocate(std::size_t bytes) {
   holes -= filled;
   hole_bytes_ -= filled;
   if (hole_bytes_ > (heap_.limit() / 2) + tolerated_hole_bytes) {
-    malloc_trim(0);
+    platform::drop_free_pages_of_malloc();
     holes_ = {};
     hole_bytes_ = 0;
   }

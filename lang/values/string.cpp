@@ -1,13 +1,12 @@
 #include "lang/values/string.h"
 
-#include <sys/random.h>
-
 #define XXH_INLINE_ALL
 #include <xxhash.h>
 
 #include <algorithm>
 
 #include "base/digits.h"
+#include "base/platform/machine.h"
 
 namespace minphp {
 namespace {
@@ -30,7 +29,7 @@ std::size_t within_limit(const Heap& heap, std::size_t wanted, std::size_t neede
 [[gnu::init_priority(101)]] const StaticStrings static_strings;
 
 StaticStrings::StaticStrings() : hash_seed(reinterpret_cast<std::uintptr_t>(&hash_seed)) {
-  static_cast<void>(getentropy(&hash_seed, sizeof hash_seed) == 0);
+  platform::fill_with_random_bytes(std::as_writable_bytes(std::span(&hash_seed, 1)));
   const auto seal = [](StringData& string, std::size_t size) {
     string.set_size(size);
     static_cast<void>(string.hash());

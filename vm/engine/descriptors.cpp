@@ -2,22 +2,23 @@
 
 #include <fcntl.h>
 #include <pthread.h>
-#include <sys/socket.h>
 #include <unistd.h>
 
 #include <cerrno>
 #include <csignal>
+
+#include "base/platform/descriptors.h"
 
 namespace minphp {
 namespace {
 
 constexpr int lowest_own = STDERR_FILENO + 1;
 
-// `open` fills both ends and gives 0, or gives -1.
+// `open` fills both ends, or gives false.
 template <typename Open>
 std::array<int, 2> open_pair(Vm& vm, Open open) {
   std::array ends{-1, -1};
-  if (open(ends.data()) != 0 && !(collect_for_descriptor(vm) && open(ends.data()) == 0)) return {-1, -1};
+  if (!open(ends) && !(collect_for_descriptor(vm) && open(ends))) return {-1, -1};
   for (int& end : ends) end = above_standard(end);
   if (ends[0] >= 0 && ends[1] >= 0) return ends;
   for (const int end : ends) {
@@ -33,7 +34,7 @@ struct Errand {
 
 void* run_with_own_table(void* given) {
   const Errand& errand = *static_cast<Errand*>(given);
-  close_range(lowest_own, ~0U, CLOSE_RANGE_UNSHARE);
+  platform::use_own_descriptor_table();
   errand.work(errand.data);
   return nullptr;
 }
@@ -71,21 +72,18 @@ int above_standard(int descriptor) {
 }
 
 int open_socket(Vm& vm, int domain, int type, int protocol) {
-  return open_descriptor(vm, [&] { return socket(domain, type | SOCK_NONBLOCK | SOCK_CLOEXEC, protocol); });
+  return open_descriptor(vm, [&] { return platform::open_socket(domain, type, protocol); });
 }
 
-std::array<int, 2> open_socket_pair(Vm& vm, int domain, int type, int protocol) {
-  return open_pair(vm, [&](int* ends) { return socketpair(domain, type | SOCK_CLOEXEC, protocol, ends); });
+std::array<int, 2> open_socket_pair(Vm& vm, int domain, int type, int protocol, platform::Blocking blocking) {
+  return open_pair(
+      vm, [&](std::array<int, 2>& ends) { return platform::open_socket_pair(domain, type, protocol, blocking, ends); });
 }
 
-std::array<int, 2> open_pipe(Vm& vm) {
-  return open_pair(vm, [](int* ends) { return pipe2(ends, O_CLOEXEC); });
-}
+std::array<int, 2> open_pipe(Vm& vm) { return open_pair(vm, platform::open_pipe); }
 
 void with_spare_descriptors(void (*work)(void* data), void* data) {
-  const int probe = open("/proc/self", O_PATH | O_CLOEXEC);
-  if (probe >= 0) close(probe);
-  if (probe >= 0 || errno != EMFILE || !run_apart({work, data})) work(data);
+  if (!platform::is_out_of_descriptors() || !run_apart({work, data})) work(data);
 }
 
 }  // namespace minphp

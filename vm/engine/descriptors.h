@@ -5,6 +5,7 @@
 #include <string>
 #include <utility>
 
+#include "base/platform/sockets.h"
 #include "vm/engine/vm.h"
 
 namespace minphp {
@@ -35,7 +36,7 @@ int open_resolved(Vm& vm, const std::string& path, FileAccess access, Open open)
 // As socket(2), for one that never blocks and is closed on exec.
 int open_socket(Vm& vm, int domain, int type, int protocol = 0);
 // As socketpair(2) and pipe(2), closed on exec. On failure both are -1.
-std::array<int, 2> open_socket_pair(Vm& vm, int domain, int type, int protocol = 0);
+std::array<int, 2> open_socket_pair(Vm& vm, int domain, int type, int protocol, platform::Blocking blocking);
 std::array<int, 2> open_pipe(Vm& vm);
 
 // For the engine's own reading, such as of the time zones, which must not fail because the script has taken every

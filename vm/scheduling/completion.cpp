@@ -1,17 +1,13 @@
 #include "vm/scheduling/completion.h"
 
-#include <sys/syscall.h>
-#include <unistd.h>
-
+#include "base/platform/bell.h"
 #include "vm/scheduling/reactor.h"
 
 namespace minphp {
 namespace {
 
-// Not by write(), at which a thread can be cancelled.
 void ring(int bell) {
-  constexpr std::uint64_t one = 1;
-  if (bell >= 0) syscall(SYS_write, bell, &one, sizeof one);
+  if (bell >= 0) platform::ring_bell(bell);
 }
 
 }  // namespace

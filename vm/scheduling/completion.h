@@ -38,7 +38,7 @@ class Mailbox {
  public:
   // Wakes those whose completions have arrived, and says whether any had.
   bool deliver(Loop& loop);
-  // The eventfd to write to when one arrives, or -1.
+  // The bell to ring when one arrives, or -1.
   void set_bell(int descriptor);
   // What arrives from now on is dropped.
   void close();

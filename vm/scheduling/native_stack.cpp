@@ -1,11 +1,6 @@
 #include "vm/scheduling/native_stack.h"
 
 #include <cxxabi.h>
-#include <pthread.h>
-#include <sys/auxv.h>
-#include <sys/mman.h>
-#include <sys/resource.h>
-#include <unistd.h>
 
 #include <algorithm>
 #include <array>
@@ -14,6 +9,8 @@
 #include <cstdint>
 #include <utility>
 
+#include "base/platform/memory.h"
+#include "base/platform/threads.h"
 #include "lang/values/heap.h"
 
 #ifdef MINPHP_ADDRESS_SANITIZER
@@ -39,11 +36,9 @@ constexpr std::size_t most_stale_bytes_when_shared = std::size_t{128} << 10;
 constinit std::array<std::atomic<NativeStack*>, 16> shared_stacks{};
 constinit std::atomic<std::size_t> stacks_in_process{0};
 
-std::size_t page_bytes() { return static_cast<std::size_t>(getpagesize()); }
-
 const char* first_page_in_use(const char* here) {
   here -= jump_bytes;
-  return here - (reinterpret_cast<std::uintptr_t>(here) & (page_bytes() - 1));
+  return here - (reinterpret_cast<std::uintptr_t>(here) & (platform::page_bytes() - 1));
 }
 
 // The C++ runtime keeps this for each thread, as the Itanium ABI lays it out, but it belongs to a stack.
@@ -65,13 +60,8 @@ NativeStack* NativeStack::take(void (*body)(NativeStack&)) {
     if (slot.load(std::memory_order_relaxed) == nullptr) continue;
     if (NativeStack* shared = slot.exchange(nullptr)) return shared;
   }
-  void* memory =
-      mmap(nullptr, bytes, PROT_READ | PROT_WRITE, MAP_PRIVATE | MAP_ANONYMOUS | MAP_NORESERVE | MAP_STACK, -1, 0);
-  if (memory == MAP_FAILED) return nullptr;
-  madvise(memory, bytes, MADV_NOHUGEPAGE);
-  if (mprotect(memory, page_bytes(), PROT_NONE) == 0) return new NativeStack(static_cast<char*>(memory), body);
-  munmap(memory, bytes);
-  return nullptr;
+  void* memory = platform::map_stack(bytes);
+  return memory != nullptr ? new NativeStack(static_cast<char*>(memory), body) : nullptr;
 }
 
 void NativeStack::give_back(NativeStack& idle) {
@@ -112,7 +102,7 @@ NativeStack::~NativeStack() {
 #ifdef __SANITIZE_THREAD__
   if (sanitizer_fiber_ != nullptr) __tsan_destroy_fiber(sanitizer_fiber_);
 #endif
-  munmap(memory_, bytes);
+  platform::unmap(memory_, bytes);
   --stacks_in_process;
 }
 
@@ -130,7 +120,7 @@ std::size_t NativeStack::stale_bytes(const char* here) const {
 }
 
 void NativeStack::drop_stale_pages(const char* here) {
-  madvise(memory_, bytes - bytes_in_use(here), MADV_DONTNEED);
+  platform::drop_pages(memory_, bytes - bytes_in_use(here));
   limit = limit_below(here);
 }
 
@@ -159,23 +149,7 @@ void NativeStack::jump_to(NativeStack& target) {
 
 char* bottom_of_thread_stack(char* here) {
   constexpr std::size_t most_used = std::size_t{64} << 20;
-  // For the first thread, pthread_getattr_np() needs a free descriptor, and reads through all the process's mappings.
-  // The kernel puts the program's name at the very top of that thread's stack.
-  auto* const top = reinterpret_cast<char*>(getauxval(AT_EXECFN));
-  rlimit size{};
-  getrlimit(RLIMIT_STACK, &size);
-  const std::size_t first_bytes = std::min<std::size_t>(size.rlim_cur, most_used);
-  if (here < top && static_cast<std::size_t>(top - here) < first_bytes) return top - first_bytes;
-
-  pthread_attr_t attributes;
-  if (pthread_getattr_np(pthread_self(), &attributes) != 0) return nullptr;
-  void* lowest = nullptr;
-  std::size_t bytes = 0;
-  pthread_attr_getstack(&attributes, &lowest, &bytes);
-  pthread_attr_destroy(&attributes);
-  char* const bottom = static_cast<char*>(lowest);
-  if (here < bottom || here > bottom + bytes) return nullptr;
-  return here - std::min<std::size_t>(here - bottom, most_used);
+  return platform::bottom_of_stack(here, most_used);
 }
 
 }  // namespace minphp

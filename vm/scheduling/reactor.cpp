@@ -1,14 +1,14 @@
 #include "vm/scheduling/reactor.h"
 
-#include <fcntl.h>
-#include <sys/eventfd.h>
-#include <sys/syscall.h>
 #include <unistd.h>
 
 #include <algorithm>
 #include <cerrno>
 #include <cstring>
 
+#include "base/platform/bell.h"
+#include "base/platform/descriptors.h"
+#include "base/platform/processes.h"
 #include "vm/engine/descriptors.h"
 #include "vm/engine/host.h"
 #include "vm/scheduling/completion.h"
@@ -16,15 +16,11 @@
 namespace minphp {
 namespace {
 
-int open_epoll() { return above_standard(epoll_create1(EPOLL_CLOEXEC)); }
+int open_watch_set() { return above_standard(platform::open_watch_set()); }
 
-static_assert(POLLIN == EPOLLIN && POLLOUT == EPOLLOUT && POLLPRI == EPOLLPRI && POLLERR == EPOLLERR &&
-              POLLHUP == EPOLLHUP && POLLRDHUP == EPOLLRDHUP);
-
-constexpr std::array<std::uint32_t, 3> event_for{EPOLLIN, EPOLLOUT, EPOLLPRI};
+constexpr std::array<std::uint32_t, 3> event_for{POLLIN, POLLOUT, POLLPRI};
 constexpr std::int64_t millisecond = 1'000'000;
-constexpr std::size_t most_events = 512;
-// To open and close an epoll set costs about as much as to poll this many descriptors.
+// To open and close a watch set costs about as much as to poll this many descriptors.
 constexpr std::size_t polls_worth_a_set = 64;
 
 template <typename SystemCall>
@@ -32,9 +28,15 @@ void sleep_in(Vm& vm, SystemCall system_call) {
   vm.host.sleep_in([](void* data) { (*static_cast<SystemCall*>(data))(); }, &system_call);
 }
 
-bool control(int set, int operation, int descriptor, std::uint32_t events) {
-  epoll_event event{.events = events, .data = {.fd = descriptor}};
-  return epoll_ctl(set, operation, descriptor, &event) == 0;
+// For a system that gives no notice of a child's end.
+Wake poll_for_exit(Vm& vm, pid_t child, Deadline deadline) {
+  constexpr double longest_pause = 0.02;
+  for (double pause = 0.0002; !platform::has_ended(child); pause = std::min(pause * 2, longest_pause)) {
+    const Deadline next_look = std::min(deadline_after(pause), deadline);
+    const Wake wake = Loop::of(vm).wait(next_look);
+    if (wake != Wake::TimedOut || next_look == deadline) return wake;
+  }
+  return Wake::Ready;
 }
 
 }  // namespace
@@ -42,7 +44,7 @@ bool control(int set, int operation, int descriptor, std::uint32_t events) {
 Reactor::~Reactor() {
   if (mailbox_) mailbox_->close();
   close_bell();
-  if (epoll_ >= 0) close(epoll_);
+  if (watch_set_ >= 0) close(watch_set_);
 }
 
 Reactor::Watch* Reactor::find(int descriptor) const {
@@ -52,11 +54,9 @@ Reactor::Watch* Reactor::find(int descriptor) const {
 bool Reactor::rearm(int descriptor, Watch& watch, std::uint32_t events) {
   loop_.vm().notice_fork();
   if (watch.armed == events) return true;
-  if (epoll_ < 0) {
+  if (watch_set_ < 0) {
     set_polled(descriptor, watch, events);
-  } else if (events == 0) {
-    control(epoll_, EPOLL_CTL_DEL, descriptor, 0);
-  } else if (!control(epoll_, watch.armed == 0 ? EPOLL_CTL_ADD : EPOLL_CTL_MOD, descriptor, events)) {
+  } else if (!platform::change_watch(watch_set_, descriptor, watch.armed, events) && events != 0) {
     return false;
   }
   watch.armed = events;
@@ -76,14 +76,14 @@ void Reactor::set_polled(int descriptor, Watch& watch, std::uint32_t events) {
 }
 
 // False, with errno set, if `set` is no descriptor.
-bool Reactor::move_to_epoll(int set) {
+bool Reactor::move_to_set(int set) {
   polled_so_far_ = 0;
   if (set < 0) return false;
   close_bell();
-  epoll_ = set;
+  watch_set_ = set;
   for (const pollfd& entry : std::exchange(polled_, {})) {
     Watch& watch = *watches_[entry.fd];
-    if (control(set, EPOLL_CTL_ADD, entry.fd, watch.armed)) continue;
+    if (platform::change_watch(set, entry.fd, 0, watch.armed)) continue;
     // It is a file, and so always ready; or else whoever next arms it gets the error.
     const std::uint32_t events = std::exchange(watch.armed, 0);
     if (watch.listener != nullptr) watch.listener->happened(events);
@@ -99,8 +99,9 @@ const std::shared_ptr<Mailbox>& Reactor::mailbox() {
 
 bool Reactor::open_bell() {
   if (bell_ >= 0) return true;
-  bell_ = above_standard(eventfd(0, EFD_CLOEXEC | EFD_NONBLOCK));
-  if (bell_ >= 0 && epoll_ >= 0 && !control(epoll_, EPOLL_CTL_ADD, bell_, EPOLLIN)) close(std::exchange(bell_, -1));
+  bell_ = above_standard(platform::open_bell());
+  if (bell_ >= 0 && watch_set_ >= 0 && !platform::change_watch(watch_set_, bell_, 0, POLLIN))
+    close(std::exchange(bell_, -1));
   if (bell_ >= 0) mailbox()->set_bell(bell_);
   return bell_ >= 0;
 }
@@ -112,20 +113,20 @@ void Reactor::close_bell() {
 }
 
 int Reactor::lend_descriptor() {
-  is_lent_ = (epoll_ >= 0 || move_to_epoll(open_epoll())) && open_bell();
-  return is_lent_ ? epoll_ : -1;
+  is_lent_ = (watch_set_ >= 0 || move_to_set(open_watch_set())) && open_bell();
+  return is_lent_ ? watch_set_ : -1;
 }
 
 bool Reactor::rest() {
   signals.report_stacks_on_quit(false);
-  if (epoll_ < 0) close_bell();
+  if (watch_set_ < 0) close_bell();
   return is_lent_ || listeners_ > 0 || signals.is_in_use();
 }
 
 void Reactor::renew() {
   close_bell();
-  if (epoll_ < 0) return;
-  const int inherited = std::exchange(epoll_, -1);
+  if (watch_set_ < 0) return;
+  const int inherited = std::exchange(watch_set_, -1);
   for (std::size_t descriptor = 0; descriptor < watches_.size(); ++descriptor) {
     Watch* watch = watches_[descriptor].get();
     if (watch == nullptr || watch->armed == 0) continue;
@@ -133,14 +134,14 @@ void Reactor::renew() {
     set_polled(static_cast<int>(descriptor), *watch, events);
     watch->armed = events;
   }
-  const int fresh = is_lent_ ? open_epoll() : -1;
+  const int fresh = is_lent_ ? open_watch_set() : -1;
   if (fresh < 0) {
     close(inherited);
     return;
   }
-  dup3(fresh, inherited, O_CLOEXEC);
+  platform::replace_descriptor(inherited, fresh);
   close(fresh);
-  move_to_epoll(inherited);
+  move_to_set(inherited);
   open_bell();
 }
 
@@ -192,58 +193,31 @@ bool Reactor::deliver_news() {
 void Reactor::poll(std::int64_t nanoseconds, bool all_have_run) {
   if (loop_.vm().notice_fork()) nanoseconds = 0;
   polled_so_far_ += polled_.size();
-  if (polled_so_far_ > polls_worth_a_set && move_to_epoll(open_epoll())) nanoseconds = 0;
+  if (polled_so_far_ > polls_worth_a_set && move_to_set(open_watch_set())) nanoseconds = 0;
   if (deliver_news()) nanoseconds = 0;
   if (nanoseconds > 0 && mailbox_ && !open_bell()) nanoseconds = std::min(nanoseconds, millisecond);
-  event_count_ = 0;
-  if (epoll_ >= 0) {
-    wait_in_epoll(nanoseconds);
-  } else if (nanoseconds > 0 || !polled_.empty()) {
-    wait_in_ppoll(nanoseconds);
-  }
-  for (std::size_t index = 0; index < event_count_; ++index) dispatch(events_[index], all_have_run);
+  const std::size_t count = wait(nanoseconds);
+  for (std::size_t index = 0; index < count; ++index) dispatch(poller_.report(index), all_have_run);
   deliver_news();
 }
 
-// Both of these leave what has happened in events_.
-void Reactor::wait_in_ppoll(std::int64_t nanoseconds) {
-  polled_.push_back({.fd = bell_, .events = POLLIN});
-  const timespec time{0, nanoseconds};
-  int count = 0;
-  sleep_in(loop_.vm(), [&] { count = ppoll(polled_.data(), polled_.size(), &time, nullptr); });
-  events_.clear();
-  for (const pollfd& entry : polled_) {
-    if (count <= 0 || entry.revents == 0) continue;
-    const int happened = (entry.revents & POLLNVAL) != 0 ? POLLERR : entry.revents;
-    events_.push_back({.events = static_cast<std::uint32_t>(happened), .data = {.fd = entry.fd}});
+std::size_t Reactor::wait(std::int64_t nanoseconds) {
+  std::size_t count = 0;
+  if (watch_set_ >= 0) {
+    sleep_in(loop_.vm(), [&] { count = poller_.wait_for_set(watch_set_, nanoseconds); });
+  } else if (nanoseconds > 0 || !polled_.empty()) {
+    polled_.push_back({.fd = bell_, .events = POLLIN});
+    sleep_in(loop_.vm(), [&] { count = poller_.wait_for_list(polled_, nanoseconds); });
+    polled_.pop_back();
   }
-  event_count_ = events_.size();
-  polled_.pop_back();
+  return count;
 }
 
-void Reactor::wait_in_epoll(std::int64_t nanoseconds) {
-  events_.resize(most_events);
-  sleep_in(loop_.vm(), [&] {
-    // epoll counts milliseconds, so the last fraction of one is waited out separately.
-    const auto milliseconds = static_cast<int>(nanoseconds / millisecond);
-    if (milliseconds == 0 && nanoseconds > 0) {
-      pollfd set{.fd = epoll_, .events = POLLIN};
-      const timespec time{0, nanoseconds};
-      if (ppoll(&set, 1, &time, nullptr) <= 0) return;
-    }
-    event_count_ = std::max(epoll_wait(epoll_, events_.data(), most_events, milliseconds), 0);
-  });
-}
-
-void Reactor::dispatch(const epoll_event& event, bool all_have_run) {
-  const int descriptor = event.data.fd;
-  if (descriptor == bell_) {
-    eventfd_t rings = 0;
-    eventfd_read(bell_, &rings);
-    return;
-  }
+void Reactor::dispatch(platform::Poller::Report report, bool all_have_run) {
+  const int descriptor = report.descriptor;
+  if (descriptor == bell_) return platform::silence_bell(bell_);
   Watch& watch = *watches_[descriptor];
-  const std::uint32_t happened = (event.events & (EPOLLERR | EPOLLHUP)) != 0 ? watch.armed : event.events;
+  const std::uint32_t happened = (report.events & (POLLERR | POLLHUP)) != 0 ? watch.armed : report.events;
   if (watch.listener != nullptr) return watch.listener->happened(happened);
   std::uint32_t unwanted = 0;
   for (std::size_t index = 0; index < event_for.size(); ++index) {
@@ -285,15 +259,11 @@ void forget_descriptor(Vm& vm, int descriptor) {
 }
 
 Wake wait_for_exit(Vm& vm, pid_t child, Deadline deadline) {
-  const auto process = static_cast<int>(syscall(SYS_pidfd_open, child, 0));
-  if (process < 0) {
-    if (errno == ESRCH) return Wake::Ready;
-    throw_reactor_error(vm);
-    return Wake::Failed;
-  }
-  const Wake wake = wait_for(vm, process, Readiness::Readable, deadline);
-  forget_descriptor(vm, process);
-  close(process);
+  const int notice = above_standard(platform::open_exit_notice(child));
+  if (notice < 0) return poll_for_exit(vm, child, deadline);
+  const Wake wake = wait_for(vm, notice, Readiness::Readable, deadline);
+  forget_descriptor(vm, notice);
+  close(notice);
   return wake;
 }
 

@@ -118,7 +118,7 @@ bool Signals::deliver(Loop& loop) {
     has_arrived = true;
     must_report = must_report || (reports_stacks_ && signal->number == SIGQUIT && signal->waiters.empty());
     signal->arrived_at = monotonic_nanoseconds();
-    if (signal->listener != nullptr) signal->listener->happened(EPOLLIN);
+    if (signal->listener != nullptr) signal->listener->happened(POLLIN);
     signal->waiters.wake_all();
   }
   if (must_report) loop.vm().host.write_log(describe_strands(loop));

@@ -5,6 +5,7 @@
 #include <algorithm>
 #include <vector>
 
+#include "base/platform/threads.h"
 #include "vm/model/class.h"
 #include "vm/scheduling/signals.h"
 
@@ -29,9 +30,9 @@ bool Profiler::start(std::string_view path) {
   const auto resolved =
       vm_.system.grants().signals ? vm_.system.resolve_granted(path, FileAccess::Write) : std::nullopt;
   if (file_ != nullptr || !resolved) return false;
-  sigevent event{.sigev_value = {.sival_ptr = this}, .sigev_signo = SIGPROF, .sigev_notify = SIGEV_THREAD_ID};
-  event._sigev_un._tid = gettid();
-  if (timer_create(CLOCK_THREAD_CPUTIME_ID, &event, &timer_) != 0) return false;
+  const std::optional<timer_t> timer = platform::make_processor_timer(SIGPROF, this);
+  if (!timer) return false;
+  timer_ = *timer;
   file_ = std::fopen(resolved->c_str(), "we");
   if (file_ == nullptr) {
     timer_delete(timer_);

@@ -12,6 +12,7 @@
 #include <climits>
 #include <cstring>
 
+#include "base/platform/sockets.h"
 #include "vm/sdk/builtin.h"
 #include "vm/sdk/system.h"
 
@@ -102,8 +103,8 @@ bool listen(Call& call, std::int64_t backlog) {
 }
 
 std::optional<Value> try_to_accept(Call& call, Socket& socket) {
-  const int descriptor = open_descriptor(
-      call.vm(), [&] { return accept4(socket.descriptor, nullptr, nullptr, SOCK_NONBLOCK | SOCK_CLOEXEC); });
+  const int descriptor =
+      open_descriptor(call.vm(), [&] { return platform::accept_connection(socket.descriptor, nullptr, nullptr); });
   if (descriptor < 0) return errno == ECONNABORTED ? std::nullopt : failed_attempt(socket);
   ObjectRef peer = instantiate(call.vm(), "Swoole\\Coroutine\\Socket");
   if (!peer) {
@@ -280,7 +281,7 @@ constexpr auto constants = builtin_table(
     constant("SWOOLE_EVENT_READ", read_event), constant("SWOOLE_EVENT_WRITE", write_event), MINPHP_SYSTEM(AF_UNIX),
     MINPHP_SYSTEM(AF_INET), MINPHP_SYSTEM(AF_INET6), MINPHP_SYSTEM(SOCK_STREAM), MINPHP_SYSTEM(SOCK_DGRAM),
     MINPHP_SYSTEM(SOCK_RAW), MINPHP_SYSTEM(SOCK_SEQPACKET), MINPHP_SYSTEM(IPPROTO_IP), MINPHP_SYSTEM(IPPROTO_IPV6),
-    MINPHP_SYSTEM(IPPROTO_TCP), MINPHP_SYSTEM(IPPROTO_UDP), MINPHP_SYSTEM(SOL_SOCKET), MINPHP_SYSTEM(SOL_TCP),
+    MINPHP_SYSTEM(IPPROTO_TCP), MINPHP_SYSTEM(IPPROTO_UDP), MINPHP_SYSTEM(SOL_SOCKET), constant("SOL_TCP", IPPROTO_TCP),
     constant("SOL_UDP", IPPROTO_UDP), MINPHP_SYSTEM(SOMAXCONN), MINPHP_SYSTEM(SO_REUSEADDR),
     MINPHP_SYSTEM(SO_REUSEPORT), MINPHP_SYSTEM(SO_KEEPALIVE), MINPHP_SYSTEM(SO_LINGER), MINPHP_SYSTEM(SO_BROADCAST),
     MINPHP_SYSTEM(SO_SNDBUF), MINPHP_SYSTEM(SO_RCVBUF), MINPHP_SYSTEM(SO_SNDTIMEO), MINPHP_SYSTEM(SO_RCVTIMEO),

@@ -1,12 +1,11 @@
 #include "stdlib/concurrency/parallel/pool.h"
 
-#include <sched.h>
-
 #include <algorithm>
 #include <list>
 #include <system_error>
 #include <thread>
 
+#include "base/platform/threads.h"
 #include "stdlib/concurrency/parallel/job_engine.h"
 #include "vm/sdk/builtin.h"
 #include "vm/sdk/scheduling.h"
@@ -17,8 +16,7 @@ namespace {
 std::size_t most_threads(Vm& vm) {
   const std::int64_t given = string_to_int(vm.settings.get(threads_setting).value_or(""));
   if (given > 0) return static_cast<std::size_t>(given);
-  cpu_set_t usable;
-  return sched_getaffinity(0, sizeof usable, &usable) == 0 ? static_cast<std::size_t>(CPU_COUNT(&usable)) : 1;
+  return platform::usable_processors();
 }
 
 }  // namespace

@@ -7,6 +7,8 @@
 #include <csignal>
 #include <cstring>
 
+#include "base/platform/descriptors.h"
+#include "base/platform/sockets.h"
 #include "stdlib/concurrency/coroutine/socket.h"
 #include "stdlib/php/standard/streams/descriptor_stream.h"
 #include "vm/sdk/system.h"
@@ -50,7 +52,7 @@ void configure(MYSQL* handle, const Login& login, bool is_local) {
 // which could close another thread's. A socket of the wrong type finds out without troubling the server.
 int local_obstacle(const SocketAddress& address) {
   if (address.storage.ss_family != AF_UNIX) return 0;
-  const OwnedDescriptor probe(socket(AF_UNIX, SOCK_DGRAM | SOCK_CLOEXEC, 0));
+  const OwnedDescriptor probe(platform::open_socket(AF_UNIX, SOCK_DGRAM));
   if (probe && connect(probe.get(), address.get(), address.size) == 0) return EPROTOTYPE;
   return errno == EPROTOTYPE ? 0 : errno;
 }
@@ -127,8 +129,8 @@ void Connection::close() {
     forget_descriptor(vm_, socket);
     if (process_ != getpid()) {
       // The parent's connection must see neither a goodbye nor a shutdown.
-      const OwnedDescriptor unconnected(::socket(AF_UNIX, SOCK_STREAM | SOCK_CLOEXEC, 0));
-      dup3(unconnected.get(), socket, O_CLOEXEC);
+      const OwnedDescriptor unconnected(platform::open_socket(AF_UNIX, SOCK_STREAM));
+      platform::replace_descriptor(socket, unconnected.get());
     } else if (phase_ != Phase::Idle || awaited_ != 0) {
       // Whatever the library still reads or writes now fails at once.
       shutdown(socket, SHUT_RDWR);

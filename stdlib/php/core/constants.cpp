@@ -1,10 +1,10 @@
 // Defining and finding constants at run time, and those that describe PHP and the platform.
 #include <sys/select.h>
-#include <unistd.h>
 
 #include <cfloat>
 #include <climits>
 
+#include "base/platform/processes.h"
 #include "stdlib/php/core/platform.h"
 #include "vm/sdk/builtin.h"
 #include "vm/sdk/objects.h"
@@ -123,9 +123,7 @@ Value sapi(Vm& vm) { return String(vm.heap, sapi_name(vm)); }
 // Only of use to a script that may start a process.
 Value own_program(Vm& vm) {
   if (sapi_name(vm) != "cli" || !vm.system.grants().processes) return String::empty_string();
-  std::array<char, PATH_MAX> path{};
-  const ssize_t size = readlink("/proc/self/exe", path.data(), path.size());
-  return String(vm.heap, {path.data(), size > 0 ? static_cast<std::size_t>(size) : 0});
+  return String(vm.heap, platform::program_path());
 }
 
 constexpr auto functions =

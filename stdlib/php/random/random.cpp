@@ -1,10 +1,9 @@
 #include "stdlib/php/random/random.h"
 
-#include <sys/random.h>
-
 #include <cerrno>
 #include <cstring>
 
+#include "base/platform/machine.h"
 #include "stdlib/php/random/uniform.h"
 #include "vm/sdk/builtin.h"
 
@@ -14,7 +13,7 @@ RandomGenerator::RandomGenerator() { seed_from_system(Variant::Standard); }
 
 void RandomGenerator::seed_from_system(Variant variant) {
   auto value = static_cast<std::uint32_t>(monotonic_nanoseconds());  // serves if the system has nothing better
-  static_cast<void>(getentropy(&value, sizeof value) == 0);
+  platform::fill_with_random_bytes(std::as_writable_bytes(std::span(&value, 1)));
   seed(value, variant);
   is_seeded_by_system_ = true;
 }
@@ -58,16 +57,9 @@ std::int64_t RandomGenerator::between(std::int64_t lowest, std::int64_t highest)
 }
 
 bool fill_securely(Vm& vm, std::span<char> bytes) {
-  while (!bytes.empty()) {
-    const ssize_t filled = getrandom(bytes.data(), bytes.size(), 0);
-    if (filled < 0 && errno == EINTR) continue;
-    if (filled < 0) {
-      vm.throw_new("Random\\RandomException", "Could not gather sufficient random data: ", std::strerror(errno));
-      return false;
-    }
-    bytes = bytes.subspan(filled);
-  }
-  return true;
+  if (platform::fill_with_random_bytes(std::as_writable_bytes(bytes))) return true;
+  vm.throw_new("Random\\RandomException", "Could not gather sufficient random data: ", std::strerror(errno));
+  return false;
 }
 
 }  // namespace minphp

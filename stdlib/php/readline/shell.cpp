@@ -1,12 +1,12 @@
 #include "stdlib/php/readline/shell.h"
 
-#include <sys/ioctl.h>
 #include <unistd.h>
 
 #include <algorithm>
 #include <atomic>
 #include <csignal>
 
+#include "base/platform/descriptors.h"
 #include "stdlib/php/readline/line_editor.h"
 #include "vm/sdk/builtin.h"
 #include "vm/sdk/scheduling.h"
@@ -75,8 +75,8 @@ class Shell {
 
   // A row of spaces wraps only if something stands before it, whoever has written that.
   void start_line() {
-    winsize size{};
-    if (ioctl(STDOUT_FILENO, TIOCGWINSZ, &size) == 0) vm_.write_unfiltered(std::string(size.ws_col, ' ') + "\r");
+    if (const auto columns = platform::terminal_columns(STDOUT_FILENO))
+      vm_.write_unfiltered(std::string(*columns, ' ') + "\r");
   }
 
   std::optional<std::string> prompt() {

@@ -5,6 +5,7 @@
 #include <algorithm>
 #include <cstring>
 
+#include "base/platform/sockets.h"
 #include "stdlib/servers/server/service.h"
 #include "vm/sdk/scripts.h"
 #include "vm/sdk/system.h"
@@ -29,7 +30,7 @@ struct Parcel {
 
 bool HandoverQueue::open() {
   std::array<int, 2> ends{};
-  if (socketpair(AF_UNIX, SOCK_SEQPACKET | SOCK_NONBLOCK | SOCK_CLOEXEC, 0, ends.data()) != 0) return false;
+  if (!platform::open_socket_pair(AF_UNIX, SOCK_SEQPACKET, 0, platform::Blocking::No, ends)) return false;
   giving = OwnedDescriptor(ends[0]);
   taking = OwnedDescriptor(ends[1]);
   return true;
@@ -49,7 +50,7 @@ OwnedDescriptor HandoverQueue::take() const {
   Parcel parcel;
   int descriptor = -1;
   const cmsghdr* rights =
-      recvmsg(taking.get(), &parcel.header, MSG_CMSG_CLOEXEC) == 1 ? CMSG_FIRSTHDR(&parcel.header) : nullptr;
+      platform::receive_descriptors(taking.get(), parcel.header) == 1 ? CMSG_FIRSTHDR(&parcel.header) : nullptr;
   if (rights != nullptr) std::memcpy(&descriptor, CMSG_DATA(rights), sizeof descriptor);
   return OwnedDescriptor(descriptor);
 }
@@ -115,8 +116,8 @@ void Acceptor::accept_the_rest() {
 
 bool Acceptor::accept_one() {
   SocketAddress peer{.size = sizeof(sockaddr_storage)};
-  OwnedDescriptor socket(above_standard(accept4(listener_.socket.get(), reinterpret_cast<sockaddr*>(&peer.storage),
-                                                &peer.size, SOCK_NONBLOCK | SOCK_CLOEXEC)));
+  OwnedDescriptor socket(above_standard(
+      platform::accept_connection(listener_.socket.get(), reinterpret_cast<sockaddr*>(&peer.storage), &peer.size)));
   if (socket) {
     service_.admit(std::move(socket), peer, false);
     return true;

@@ -56,7 +56,7 @@ bool Connection::takes_input() const {
          unfinished_weight_ < most_unfinished_weight && (phase_ == Phase::Lasting || !output_.has_file());
 }
 
-// While input waits, the socket is read once more, so that the usual request changes nothing in the epoll set.
+// While input waits, the socket is read once more, so that the usual request changes nothing in the loop's watch set.
 bool Connection::wants_bytes() const { return !has_input_ended_ && (input_.empty() || takes_input()); }
 
 bool Connection::is_at_rest() const { return is_open() && !is_scheduled() && input_.empty() && output_.empty(); }
@@ -72,9 +72,9 @@ void Connection::serve(std::uint32_t events) {
   __builtin_prefetch(protocol_.get(), 1);
   __builtin_prefetch(session_, 1);
   // TLS may have to write in order to read, and the reverse.
-  if (transport_.is_encrypted()) events = EPOLLIN | EPOLLOUT;
-  if ((events & EPOLLOUT) != 0) write();
-  const bool may_read = (events & EPOLLIN) != 0 && state_ != State::Closed && wants_bytes();
+  if (transport_.is_encrypted()) events = POLLIN | POLLOUT;
+  if ((events & POLLOUT) != 0) write();
+  const bool may_read = (events & POLLIN) != 0 && state_ != State::Closed && wants_bytes();
   const std::string_view fresh = may_read ? read() : std::string_view();
   if (is_open()) digest(fresh);
   is_being_served_ = false;
@@ -120,7 +120,7 @@ void Connection::digest(std::string_view fresh) {
   if (input_.empty()) input_.release();
   if (has_input_ended_ && takes_input()) close(true);
   const bool was_full = !takes_input();
-  if (!output_.empty() && (watched_events() & EPOLLOUT) == 0) write();
+  if (!output_.empty() && (watched_events() & POLLOUT) == 0) write();
   if (was_full && takes_input() && (!input_.empty() || has_input_ended_)) schedule();
   service_->note_buffered(fresh.size());
 }
@@ -186,7 +186,7 @@ bool Connection::send(String bytes) {
 bool Connection::flush() {
   if (!is_open()) return false;
   if (is_corked_ && output_.size() < most_corked) return true;
-  if ((watched_events() & EPOLLOUT) == 0) write();
+  if ((watched_events() & POLLOUT) == 0) write();
   if (is_open() && !output_.empty()) {
     update_watch();
     service_->note_buffered(std::min(output_.size(), std::exchange(output_.added, 0)));
@@ -258,7 +258,7 @@ void Connection::check_time(std::int64_t now) {
     // It is not the peer that is late.
   } else if (wants_room()) {
     if (!has_lasted(output_quiet_since_, now, settings.stall_timeout())) return;
-    // epoll is silent until much of the socket's buffer is free, which a slow reader may take longer over.
+    // The kernel is silent until much of the socket's buffer is free, which a slow reader may take longer over.
     write();
     if (output_quiet_since_ != 0) abort();
     schedule();

@@ -28,7 +28,7 @@ class Source : protected EventListener {
  protected:
   ~Source() { stop(); }
 
-  // `events` are epoll's, since the last call. It may destroy this source.
+  // `events` are poll()'s, since the last call. It may destroy this source.
   virtual void serve(std::uint32_t events) = 0;
   // One descriptor at a time. It costs nothing unless the events change.
   bool watch(int descriptor, std::uint32_t events);
@@ -62,7 +62,7 @@ class Trigger final : public Source, private Timer {
   void after(double seconds);
   // Does nothing unless the host has granted signals.
   void on_signal(int number);
-  bool on_readable(int descriptor, bool is_wanted = true) { return watch(descriptor, is_wanted ? +EPOLLIN : 0); }
+  bool on_readable(int descriptor, bool is_wanted = true) { return watch(descriptor, is_wanted ? POLLIN : 0); }
   using Source::unwatch;
 
  private:

@@ -24,13 +24,13 @@ void Link::send(Message message) {
   message.header.size = message.payload.size();
   output_.add(String(dispatcher().vm().heap, {reinterpret_cast<const char*>(&message.header), sizeof message.header}));
   output_.add(std::move(message.payload));
-  if ((watched_events() & EPOLLOUT) == 0) write();
+  if ((watched_events() & POLLOUT) == 0) write();
 }
 
 void Link::write() {
   if (output_.flush(transport_) == OutputQueue::Outcome::Failed || has_ended_) output_.clear();
   if (backlog() < large_backlog) senders_.wake_all();
-  watch(transport_.descriptor(), (is_paused_ || has_ended_ ? 0 : +EPOLLIN) | (output_.empty() ? 0 : +EPOLLOUT));
+  watch(transport_.descriptor(), (is_paused_ || has_ended_ ? 0 : POLLIN) | (output_.empty() ? 0 : POLLOUT));
 }
 
 void Link::wait_for_room() {
@@ -46,8 +46,8 @@ void Link::pause(bool is_paused) {
 }
 
 void Link::serve(std::uint32_t events) {
-  if ((events & EPOLLIN) != 0) receive();
-  if ((events & EPOLLOUT) != 0 || has_ended_) write();
+  if ((events & POLLIN) != 0) receive();
+  if ((events & POLLOUT) != 0 || has_ended_) write();
 }
 
 bool Link::receive() {

@@ -5,6 +5,7 @@
 #include <sys/stat.h>
 #include <sys/un.h>
 
+#include "base/platform/sockets.h"
 #include "stdlib/php/standard/network/endpoint.h"
 #include "stdlib/servers/http/tls_options.h"
 #include "vm/sdk/builtin.h"
@@ -20,7 +21,7 @@ void remove_if_abandoned(const SocketAddress& address) {
   const char* path = reinterpret_cast<const sockaddr_un&>(address.storage).sun_path;
   struct stat file{};
   if (lstat(path, &file) != 0 || !S_ISSOCK(file.st_mode)) return;
-  const OwnedDescriptor probe(socket(AF_UNIX, SOCK_STREAM | SOCK_NONBLOCK | SOCK_CLOEXEC, 0));
+  const OwnedDescriptor probe(platform::open_socket(AF_UNIX, SOCK_STREAM));
   if (connect(probe.get(), address.get(), address.size) != 0 && errno == ECONNREFUSED) unlink(path);
 }
 

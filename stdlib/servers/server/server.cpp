@@ -1,8 +1,8 @@
 #include "stdlib/servers/server/server.h"
 
 #include <fcntl.h>
-#include <sched.h>
 
+#include "base/platform/threads.h"
 #include "stdlib/php/standard/files/local_files.h"
 #include "stdlib/servers/server/supervisor.h"
 #include "stdlib/servers/server/worker.h"
@@ -57,10 +57,7 @@ Server* running(Call& call) {
   return server.role != nullptr ? &server : nullptr;
 }
 
-std::int64_t processor_count() {
-  cpu_set_t allowed;
-  return sched_getaffinity(0, sizeof allowed, &allowed) == 0 ? CPU_COUNT(&allowed) : 1;
-}
+std::int64_t processor_count() { return static_cast<std::int64_t>(platform::usable_processors()); }
 
 void Server::trace(Tracer& tracer) const {
   for (const Callable& callback : callbacks) callback.trace(tracer);

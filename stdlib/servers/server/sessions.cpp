@@ -1,11 +1,10 @@
 #include "stdlib/servers/server/sessions.h"
 
-#include <sys/mman.h>
-
 #include <algorithm>
 #include <bit>
 #include <ctime>
 
+#include "base/platform/memory.h"
 #include "stdlib/php/standard/network/endpoint.h"
 #include "stdlib/servers/server/listener.h"
 
@@ -17,8 +16,8 @@ std::shared_ptr<Sessions> Sessions::map(std::size_t seat_count, std::size_t most
   const std::size_t index_size = std::bit_ceil(2 * (most_connections + seat_count));
   const std::size_t bytes = ((1 + seat_count) * sizeof(Seat)) + (index_size * sizeof(std::uint32_t)) +
                             (seat_count * most_connections * sizeof(Session));
-  void* memory = mmap(nullptr, bytes, PROT_READ | PROT_WRITE, MAP_SHARED | MAP_ANONYMOUS | MAP_NORESERVE, -1, 0);
-  if (memory == MAP_FAILED) return nullptr;
+  void* memory = platform::map_shared(bytes);
+  if (memory == nullptr) return nullptr;
   std::shared_ptr<Sessions> table(new Sessions());
   table->bytes_ = bytes;
   table->slots_per_seat_ = most_connections;
@@ -30,7 +29,7 @@ std::shared_ptr<Sessions> Sessions::map(std::size_t seat_count, std::size_t most
   return table;
 }
 
-Sessions::~Sessions() { munmap(totals_, bytes_); }
+Sessions::~Sessions() { platform::unmap(totals_, bytes_); }
 
 std::span<Session> Sessions::sessions_of(std::uint32_t seat) const {
   return {sessions_ + (seat * slots_per_seat_), seats_[seat].slots_touched.load()};

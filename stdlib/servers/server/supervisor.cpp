@@ -1,14 +1,14 @@
 // The part of Supervisor that starts, replaces and ends workers.
 #include "stdlib/servers/server/supervisor.h"
 
-#include <sys/prctl.h>
 #include <sys/socket.h>
-#include <sys/syscall.h>
 #include <sys/wait.h>
 
 #include <algorithm>
 #include <csignal>
 
+#include "base/platform/processes.h"
+#include "base/platform/sockets.h"
 #include "stdlib/php/random/random.h"
 
 namespace minphp::server {
@@ -32,8 +32,7 @@ pid_t fork_engine(Vm& vm) {
   pthread_sigmask(SIG_SETMASK, &all, &blocked);
   const pid_t child = fork();
   if (child == 0) {
-    prctl(PR_SET_PDEATHSIG, SIGKILL);
-    if (getppid() != parent) _exit(255);
+    if (!platform::end_with_parent(parent)) _exit(255);
     Loop::of(vm).start_afresh();
     if (auto* random = vm.states.find<RandomGenerator>()) random->seed_from_system(random->variant());
   }
@@ -47,7 +46,7 @@ Supervisor::Child::Child(Supervisor& supervisor, pid_t its_pid, Assignment assig
     : pid(its_pid),
       worker_id(assignment.worker_id),
       seat(assignment.seat),
-      process(static_cast<int>(syscall(SYS_pidfd_open, pid, 0))),
+      exit_notice(platform::open_exit_notice(pid)),
       on_exit(supervisor.dispatcher_,
               [this, &supervisor] {
                 has_exited = true;
@@ -130,6 +129,7 @@ Supervisor::Child* Supervisor::on_duty(std::int32_t worker_id) {
 
 void Supervisor::review() {
   for (auto child = children_.begin(); child != children_.end();) {
+    if (!child->exit_notice && platform::has_ended(child->pid)) child->has_exited = true;
     if (child->has_exited) reap(*child);
     child = child->has_exited ? children_.erase(child) : std::next(child);
   }
@@ -167,7 +167,7 @@ void Supervisor::fill_vacancies() {
 
 void Supervisor::spawn(std::int32_t worker_id, std::uint32_t seat) {
   std::array<int, 2> ends{-1, -1};
-  const bool has_link = socketpair(AF_UNIX, SOCK_STREAM | SOCK_NONBLOCK | SOCK_CLOEXEC, 0, ends.data()) == 0;
+  const bool has_link = platform::open_socket_pair(AF_UNIX, SOCK_STREAM, 0, platform::Blocking::No, ends);
   Assignment ours{worker_id, seat, OwnedDescriptor(ends[0])};
   Assignment theirs{worker_id, seat, OwnedDescriptor(ends[1])};
   server_.sessions->seats()[seat].worker_id = worker_id;
@@ -181,7 +181,7 @@ void Supervisor::spawn(std::int32_t worker_id, std::uint32_t seat) {
   if (pid > 0) {
     Child& child = children_.emplace_back(*this, pid, std::move(ours));
     if (has_begun_) child.link.send({{MessageKind::Begin}});
-    if (child.on_exit.on_readable(child.process.get())) return;
+    if (!child.exit_notice || child.on_exit.on_readable(child.exit_notice.get())) return;
     kill(pid, SIGKILL);
     child.has_exited = true;
   }

@@ -33,7 +33,7 @@ class Supervisor final : public Role {
     pid_t pid;
     std::int32_t worker_id;
     std::uint32_t seat;
-    OwnedDescriptor process;
+    OwnedDescriptor exit_notice;  // without one, each review asks whether it has ended
     Trigger on_exit;
     Link link;
     std::int64_t started_at = monotonic_nanoseconds();

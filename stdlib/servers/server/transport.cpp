@@ -8,7 +8,7 @@ namespace minphp::server {
 
 bool Transport::encrypt(TlsContext& context, std::string_view peer_name) {
   tls_ = context.open(descriptor(), peer_name);
-  handshake_awaits_ = EPOLLIN;
+  handshake_awaits_ = POLLIN;
   return tls_ != nullptr;
 }
 
@@ -16,7 +16,7 @@ bool Transport::shake_hands() {
   if (handshake_awaits_ == 0) return true;
   const TlsSession::Step step = tls_->handshake();
   if (step != TlsSession::Step::Failed) {
-    handshake_awaits_ = step == TlsSession::Step::Done ? 0 : step == TlsSession::Step::NeedsRead ? +EPOLLIN : +EPOLLOUT;
+    handshake_awaits_ = step == TlsSession::Step::Done ? 0 : step == TlsSession::Step::NeedsRead ? POLLIN : POLLOUT;
   }
   errno = step == TlsSession::Step::Failed ? EPROTO : EAGAIN;
   return step == TlsSession::Step::Done;

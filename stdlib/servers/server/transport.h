@@ -1,7 +1,7 @@
 // A non-blocking socket, with or without TLS. Nothing here waits.
 #pragma once
 
-#include <sys/epoll.h>
+#include <poll.h>
 #include <sys/uio.h>
 
 #include <memory>
@@ -28,14 +28,12 @@ class Transport {
   [[nodiscard]] TlsSession* tls() const { return tls_.get(); }
   [[nodiscard]] bool is_encrypted() const { return tls_ != nullptr; }
 
-  // As recv(2) and sendmsg(2). After EAGAIN, wait for the epoll events below.
+  // As recv(2) and sendmsg(2). After EAGAIN, wait for the events below.
   ssize_t read(std::span<char> space);
   ssize_t write(std::span<iovec> parts);
-  [[nodiscard]] std::uint32_t awaited_to_read() const { return handshake_awaits_ != 0 ? handshake_awaits_ : +EPOLLIN; }
-  [[nodiscard]] std::uint32_t awaited_to_write() const {
-    return handshake_awaits_ != 0 ? handshake_awaits_ : +EPOLLOUT;
-  }
-  // If so, read() has more although epoll may not say so.
+  [[nodiscard]] std::uint32_t awaited_to_read() const { return handshake_awaits_ != 0 ? handshake_awaits_ : POLLIN; }
+  [[nodiscard]] std::uint32_t awaited_to_write() const { return handshake_awaits_ != 0 ? handshake_awaits_ : POLLOUT; }
+  // If so, read() has more although the descriptor may not say so.
   [[nodiscard]] bool has_buffered_input() const { return tls_ && handshake_awaits_ == 0 && tls_->has_buffered_data(); }
 
   // Before an orderly close. False if the socket has no room for that yet.

@@ -1,9 +1,8 @@
 #include "vm/jit/x64/code_memory.h"
 
-#include <sys/mman.h>
-
 #include <cstring>
 
+#include "base/platform/memory.h"
 #include "lang/values/counted.h"
 #include "vm/engine/forks.h"
 
@@ -11,23 +10,15 @@ namespace minphp {
 
 // Anonymous memory takes no descriptor, and is what perf looks up in a map.
 CodeMemory::CodeMemory() : forks_seen_(forks_on_either_side()) {
-  void* writable = mmap(nullptr, bytes, PROT_READ | PROT_WRITE, MAP_SHARED | MAP_ANONYMOUS | MAP_NORESERVE, -1, 0);
-  if (writable == MAP_FAILED) return;
+  void* writable = platform::map_shared(bytes);
+  if (writable == nullptr) return;
   writable_ = static_cast<std::uint8_t*>(writable);
   // Within reach of the engine's own code, calls into it are direct. The system chooses if that place is taken.
   constexpr std::uintptr_t places = 16;
   const std::uintptr_t own_code = reinterpret_cast<std::uintptr_t>(&destroy_or_suspect) / bytes;
   const std::uintptr_t place = own_code + 40 + (reinterpret_cast<std::uintptr_t>(writable) / bytes % places);
-  void* executable = mmap(reinterpret_cast<void*>(place * bytes), bytes, PROT_NONE,
-                          MAP_PRIVATE | MAP_ANONYMOUS | MAP_NORESERVE, -1, 0);
-  if (executable == MAP_FAILED) return;
-  // With an old size of 0, this maps the same pages a second time.
-  if (mremap(writable, 0, bytes, MREMAP_MAYMOVE | MREMAP_FIXED, executable) != MAP_FAILED &&
-      mprotect(executable, bytes, PROT_READ | PROT_EXEC) == 0) {
-    executable_ = static_cast<std::uint8_t*>(executable);
-  } else {
-    munmap(executable, bytes);
-  }
+  executable_ = static_cast<std::uint8_t*>(
+      platform::map_executable_view(writable, bytes, reinterpret_cast<void*>(place * bytes)));
 }
 
 bool CodeMemory::make_writable() {
@@ -38,7 +29,7 @@ bool CodeMemory::make_writable() {
   std::memcpy(copy.writable(0), writable(0), common_end);
   std::memcpy(copy.writable(bytes / 2), writable(bytes / 2), rare_end - (bytes / 2));
   const auto replace = [](std::uint8_t* old, std::uint8_t* fresh) {
-    return mremap(fresh, 0, bytes, MREMAP_MAYMOVE | MREMAP_FIXED, old) != MAP_FAILED;
+    return platform::redirect_mapping(old, fresh, bytes);
   };
   if (!replace(writable_, copy.writable_) || !replace(executable_, copy.executable_)) return false;
   forks_seen_ = forks;
@@ -46,8 +37,8 @@ bool CodeMemory::make_writable() {
 }
 
 CodeMemory::~CodeMemory() {
-  if (writable_ != nullptr) munmap(writable_, bytes);
-  if (executable_ != nullptr) munmap(executable_, bytes);
+  if (writable_ != nullptr) platform::unmap(writable_, bytes);
+  if (executable_ != nullptr) platform::unmap(executable_, bytes);
 }
 
 }  // namespace minphp

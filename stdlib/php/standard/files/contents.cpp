@@ -1,6 +1,7 @@
 // Reading and writing a whole file in one call.
 #include <sys/file.h>
 
+#include "base/platform/files.h"
 #include "stdlib/php/standard/files/local_files.h"
 #include "stdlib/php/standard/streams/context.h"
 #include "vm/sdk/builtin.h"
@@ -141,9 +142,7 @@ bool php_copy(Call& call, std::string_view from, std::string_view to, Resource* 
   if (!writer) return false;
   // The kernel copies as much as it can, and the streams then take the rest or report the error.
   constexpr std::size_t slice = 32 << 20;
-  const auto copy_slice = [&] {
-    return copy_file_range(reader->descriptor(), nullptr, writer->descriptor(), nullptr, slice, 0);
-  };
+  const auto copy_slice = [&] { return platform::copy_in_kernel(reader->descriptor(), writer->descriptor(), slice); };
   while (S_ISREG(source.st_mode) && call_blocking(call.vm(), copy_slice) > 0) {
     if (call.failed() || !call.vm().check_limits()) return false;
   }

@@ -5,6 +5,7 @@
 #include <cstdlib>
 #include <cstring>
 
+#include "base/platform/processes.h"
 #include "stdlib/php/standard/streams/stream_wait.h"
 #include "vm/sdk/system.h"
 
@@ -93,17 +94,11 @@ Folder open_listing(Vm& vm, const std::string& path) {
   return listing;
 }
 
-// umask(2) tells the mask only by changing it, for every thread.
 unsigned current_umask(Vm& vm) {
   if (!inherits_umask(vm)) return vm.system.umask;
-  std::array<char, 256> text{};
-  with_spare_descriptors([&] {
-    const OwnedDescriptor status(open("/proc/self/status", O_RDONLY | O_CLOEXEC));
-    std::ignore = read(status.get(), text.data(), text.size() - 1);
-  });
-  constexpr std::string_view label = "\nUmask:";
-  const char* line = std::strstr(text.data(), label.data());
-  return line != nullptr ? static_cast<unsigned>(std::strtoul(line + label.size(), nullptr, 8)) : vm.system.umask;
+  std::optional<mode_t> mask;
+  with_spare_descriptors([&] { mask = platform::read_umask(); });
+  return mask.value_or(vm.system.umask);
 }
 
 mode_t creation_mode(Vm& vm, mode_t wanted) { return inherits_umask(vm) ? wanted : wanted & ~vm.system.umask; }

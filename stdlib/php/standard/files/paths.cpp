@@ -4,6 +4,7 @@
 
 #include <climits>
 
+#include "base/platform/files.h"
 #include "stdlib/php/standard/arrays/key_cache.h"
 #include "stdlib/php/standard/streams/stream.h"
 #include "vm/sdk/builtin.h"
@@ -66,8 +67,7 @@ Result<bool> php_fnmatch(Call& call, const String& pattern, const String& filena
                  PATH_MAX, " characters");
     return false;
   }
-  // The C library's extended patterns, which PHP does not name, can take exponential time.
-  const int known = static_cast<int>(flags) & ~FNM_EXTMATCH;
+  const int known = static_cast<int>(flags) & ~platform::extended_patterns_flag();
   return fnmatch(pattern.c_str(), filename.c_str(), known) == 0;
 }
 

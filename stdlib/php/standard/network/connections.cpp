@@ -5,6 +5,7 @@
 #include <cmath>
 #include <cstring>
 
+#include "base/platform/sockets.h"
 #include "stdlib/php/standard/network/endpoint.h"
 #include "stdlib/php/standard/network/socket_stream.h"
 #include "stdlib/php/standard/streams/context.h"
@@ -195,8 +196,7 @@ OwnedDescriptor next_connection(Stream& listener, StreamWait& wait, SocketAddres
   while (!wait.is_abandoned()) {
     peer.size = sizeof peer.storage;
     OwnedDescriptor connection(open_descriptor(wait.call.vm(), [&] {
-      return accept4(listener.descriptor(), reinterpret_cast<sockaddr*>(&peer.storage), &peer.size,
-                     SOCK_NONBLOCK | SOCK_CLOEXEC);
+      return platform::accept_connection(listener.descriptor(), reinterpret_cast<sockaddr*>(&peer.storage), &peer.size);
     }));
     const int error = errno;
     if (connection) return connection;
@@ -243,10 +243,10 @@ Result<Value> socket_accept(Call& call, Stream& listener, std::optional<double> 
 Value socket_pair(Call& call, std::int64_t domain, std::int64_t type, std::int64_t protocol) {
   Vm& vm = call.vm();
   errno = EACCES;
-  const std::array<int, 2> ends =
-      vm.system.grants().network ? open_socket_pair(vm, static_cast<int>(domain),
-                                                    static_cast<int>(type) | SOCK_NONBLOCK, static_cast<int>(protocol))
-                                 : std::array{-1, -1};
+  const std::array<int, 2> ends = vm.system.grants().network
+                                      ? open_socket_pair(vm, static_cast<int>(domain), static_cast<int>(type),
+                                                         static_cast<int>(protocol), platform::Blocking::No)
+                                      : std::array{-1, -1};
   if (ends[0] < 0) {
     call.warning("Failed to create sockets: [", errno, "]: ", std::strerror(errno));
     return false;

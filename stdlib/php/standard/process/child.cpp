@@ -8,6 +8,7 @@
 #include <charconv>
 #include <csignal>
 
+#include "base/platform/processes.h"
 #include "stdlib/php/standard/files/local_files.h"
 #include "vm/sdk/scheduling.h"
 #include "vm/sdk/system.h"
@@ -70,7 +71,7 @@ int spawn(Vm& vm, const std::string& program, Command& command, pid_t& id) {
   posix_spawn_file_actions_t actions;
   posix_spawn_file_actions_init(&actions);
   // Without a folder the child stays in the process's, which has been removed.
-  int error = command.folder->empty() ? 0 : posix_spawn_file_actions_addchdir_np(&actions, command.folder->c_str());
+  int error = command.folder->empty() ? 0 : platform::add_change_of_folder(actions, command.folder->c_str());
   // Each source is first moved above all the targets, so that none is overwritten before it has been used.
   int lowest = 3;
   for (const Command::Redirection& redirection : command.redirections)

@@ -131,7 +131,7 @@ class Plumbing {
   }
 
   bool connect_socket() {
-    const std::array<int, 2> ends = open_socket_pair(vm_, AF_UNIX, SOCK_STREAM);
+    const std::array<int, 2> ends = open_socket_pair(vm_, AF_UNIX, SOCK_STREAM, 0, platform::Blocking::Yes);
     if (!give(OwnedDescriptor(ends[1]))) return false;
     keep(make_resource<SocketStream>(vm_, OwnedDescriptor(ends[0]), "generic_socket", default_socket_timeout(vm_)));
     return true;

@@ -2,12 +2,12 @@
 
 #include <fcntl.h>
 #include <sys/stat.h>
-#include <sys/uio.h>
 
 #include <cerrno>
 #include <climits>
 #include <csignal>
 
+#include "base/platform/files.h"
 #include "stdlib/php/standard/files/local_files.h"
 #include "vm/sdk/scheduling.h"
 #include "vm/sdk/system.h"
@@ -85,9 +85,8 @@ ssize_t DescriptorStream::receive(std::span<char> space) {
     const bool is_write_only = mode.view().find_first_of("r+") == std::string_view::npos;
     if (!is_write_only && !is_ready(descriptor_, POLLIN)) return -1;
   } else if (takes_nowait_ && !std::exchange(is_prefetched_, false) && files_give_way(vm_)) {
-    const iovec piece{space.data(), space.size()};
-    const ssize_t count = preadv2(descriptor_, &piece, 1, -1, RWF_NOWAIT);
-    if (count >= 0 || errno == EAGAIN) return count;
+    const ssize_t count = platform::read_cached(descriptor_, space);
+    if (count >= 0 || errno != ENOTSUP) return count;
     takes_nowait_ = false;
   }
   return ::read(descriptor_, space.data(), space.size());
@@ -98,11 +97,7 @@ bool DescriptorStream::prefetch() {
   if (kind_ != Kind::File) return false;
   const OwnedDescriptor file = duplicate(descriptor_);
   const off_t offset = lseek(descriptor_, 0, SEEK_CUR);
-  run_blocking(vm_, [&] {
-    char first = 0;
-    readahead(file.get(), offset, 1 << 20);
-    std::ignore = pread(file.get(), &first, 1, offset);
-  });
+  run_blocking(vm_, [&] { platform::load_into_cache(file.get(), offset, 1 << 20); });
   is_prefetched_ = true;
   return true;
 }
@@ -125,9 +120,8 @@ ssize_t DescriptorStream::write_to_file(std::string_view bytes) {
 
 ssize_t DescriptorStream::write_if_ready(std::string_view bytes) {
   if (takes_nowait_) {
-    const iovec piece{const_cast<char*>(bytes.data()), bytes.size()};
-    const ssize_t count = pwritev2(descriptor_, &piece, 1, -1, RWF_NOWAIT);
-    if (count >= 0 || errno != EOPNOTSUPP) return count;
+    const ssize_t count = platform::write_without_waiting(descriptor_, bytes);
+    if (count >= 0 || errno != ENOTSUP) return count;
     takes_nowait_ = false;
   }
   // A device that can seek, such as /dev/null, is always ready. A ready pipe has room for PIPE_BUF bytes.

@@ -5,6 +5,7 @@
 #include <cstring>
 
 #include <algorithm>
+#include "base/platform/descriptors.h"
 #include "stdlib/php/standard/files/local_files.h"
 #include "stdlib/php/standard/streams/context.h"
 #include "stdlib/php/standard/streams/memory_stream.h"
@@ -67,7 +68,7 @@ class InheritedStream : public DescriptorStream {
 void vacate(Vm& vm, int number) {
   vm.flush_output();
   forget_descriptor(vm, number);
-  const OwnedDescriptor placeholder(above_standard(open("/dev/null", O_PATH | O_CLOEXEC)));
+  const OwnedDescriptor placeholder(above_standard(platform::open_placeholder()));
   if (!placeholder || dup2(placeholder.get(), number) < 0) close(number);
   vm.state<StandardStreams>().is_vacant[number] = true;
   // An echo must fail at once, as in PHP, and not wait in the buffer for the next file that takes the place.

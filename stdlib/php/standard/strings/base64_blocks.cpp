@@ -1,13 +1,11 @@
 // The method is that of Muła and Lemire, "Faster Base64 Encoding and Decoding Using AVX2 Instructions".
 #include "stdlib/php/standard/strings/base64_blocks.h"
 
-#if defined(__x86_64__) && __has_include(<sys/platform/x86.h>)
+#ifdef __x86_64__
 
 #include <immintrin.h>
-// The C library has asked the processor already, so this costs nothing at start-up. Its header spells bool as C does.
-#define _Bool bool
-#include <sys/platform/x86.h>
-#undef _Bool
+
+#include "base/platform/machine.h"
 
 namespace minphp {
 namespace {
@@ -63,7 +61,7 @@ constexpr std::size_t bytes_per_block = 24;
 
 void encode_base64_blocks(std::string_view& bytes, char*& out) {
   constexpr std::size_t read_beyond = 4;
-  if (bytes.size() < bytes_per_block + read_beyond || !CPU_FEATURE_ACTIVE(AVX2)) return;
+  if (bytes.size() < bytes_per_block + read_beyond || !platform::has_avx2()) return;
   const std::size_t blocks = encode(bytes.data(), (bytes.size() - read_beyond) / bytes_per_block, out);
   bytes.remove_prefix(blocks * bytes_per_block);
   out += blocks * digits_per_block;
@@ -72,7 +70,7 @@ void encode_base64_blocks(std::string_view& bytes, char*& out) {
 void decode_base64_blocks(std::string_view& text, char*& out) {
   // A block writes eight bytes too many, into the room of the digits that follow.
   constexpr std::size_t following = 12;
-  if (text.size() < digits_per_block + following || !CPU_FEATURE_ACTIVE(AVX2)) return;
+  if (text.size() < digits_per_block + following || !platform::has_avx2()) return;
   const std::size_t blocks = decode(text.data(), (text.size() - following) / digits_per_block, out);
   text.remove_prefix(blocks * digits_per_block);
   out += blocks * bytes_per_block;

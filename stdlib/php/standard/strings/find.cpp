@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <string>
 
+#include "base/platform/machine.h"
 #include "stdlib/php/standard/strings/byte_block.h"
 
 namespace minphp {
@@ -68,8 +69,8 @@ class Search {
   // Where the first byte is rare, the C library's wider scan is faster. This keeps `tried` a multiple of the block.
   [[nodiscard, gnu::noinline]] std::size_t skip_to_first_byte(std::size_t tried, std::size_t places) const {
     const char* const text = text_.data();
-    const void* const found =
-        backward ? memrchr(text, needle_[0], places - tried) : std::memchr(text + tried, needle_[0], places - tried);
+    const void* const found = backward ? platform::find_last_byte(text, needle_[0], places - tried)
+                                       : std::memchr(text + tried, needle_[0], places - tried);
     if (found == nullptr) return places;
     const std::size_t place = static_cast<const char*>(found) - text;
     return (backward ? places - 1 - place : place) & ~(block_size - 1);
@@ -155,7 +156,7 @@ std::size_t find_text_ignoring_case(std::string_view text, std::string_view need
 
 std::size_t find_last_text(std::string_view text, std::string_view needle) {
   if (needle.size() != 1) return Search<true, false>(text, needle).run();
-  const void* const found = memrchr(text.data(), needle[0], text.size());
+  const void* const found = platform::find_last_byte(text.data(), needle[0], text.size());
   return found == nullptr ? not_found : static_cast<const char*>(found) - text.data();
 }
 

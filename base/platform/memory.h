@@ -1,0 +1,36 @@
+// Memory by the page
+//
+// What malloc() cannot do: stacks with a guard, memory that a fork() leaves shared, pages that are seen at two
+// addresses, and advice to the kernel. A mapping is only address space at first: a page takes memory once it is
+// touched, and starts as zeros. Addresses passed to these functions are multiples of page_bytes().
+#pragma once
+
+#include <cstddef>
+
+namespace minphp::platform {
+
+std::size_t page_bytes();
+// Whether the system would give the process this much more memory now.
+bool has_room_for(std::size_t bytes);
+
+// Each of these three gives null on failure, and else a mapping for unmap().
+// For a stack that grows downwards. Its lowest page is a guard, whose use is a fault.
+void* map_stack(std::size_t bytes);
+// Readable and writable, and the same memory on both sides of a later fork(). It takes no descriptor.
+void* map_shared(std::size_t bytes);
+// The pages of map_shared() at a second address, where they can be run but not written. It is `wish` if that is free.
+void* map_executable_view(void* shared, std::size_t bytes, void* wish);
+void unmap(void* mapping, std::size_t bytes);
+// From now on `target` shows the same pages as `source`, with the same rights. Both are shared mappings or their views.
+bool redirect_mapping(void* target, void* source, std::size_t bytes);
+// How many shared mappings and views the process has. It is slow, and meant for finding leaks.
+int count_shared_mappings();
+
+// A hint for a large block that will be used in full: it then takes fewer page faults.
+void prefer_huge_pages(void* block, std::size_t bytes);
+// The system takes back the memory behind these pages, and their contents are lost. The addresses stay usable.
+void drop_pages(void* first, std::size_t bytes);
+// The same for all the free pages that malloc() holds. It takes time in proportion to the whole process's heap.
+void drop_free_pages_of_malloc();
+
+}  // namespace minphp::platform
