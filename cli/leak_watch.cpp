@@ -8,9 +8,9 @@
 #include "base/platform/descriptors.h"
 #include "base/platform/memory.h"
 #include "base/text.h"
+#include "vm/engine/leak_check.h"
+#include "vm/engine/native_stack.h"
 #include "vm/engine/settings.h"
-#include "vm/scheduling/native_stack.h"
-#include "vm/tools/leak_check.h"
 
 namespace cli {
 

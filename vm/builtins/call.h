@@ -1,4 +1,8 @@
-// What a built-in is given besides its arguments, and what it returns.
+// A built-in's view of its call
+//
+// A built-in is a plain C++ function whose first parameter is a Call. That leads to the engine and the frame, and words
+// errors as PHP does, with the function's name and the argument's. To fail, a built-in raises the error and returns
+// what that gives, a Failed, which converts to any Result. builtin.h puts such a function into a table.
 #pragma once
 
 #include <span>
@@ -99,14 +103,6 @@ class Call {
 
   // Empty, with PHP's TypeError, if the argument is not callable.
   Callable callable_argument(std::size_t number, const Value& value, bool nullable = false) const;
-
-  // Return this to let `next` run without keeping the native stack. When the coroutine runs again, `on_resume` is
-  // called with the same frame in the built-in's place, unless a failure came with the switch: it gives the result,
-  // fails or suspends again. Make it with native<function>.
-  Failed suspend(Coroutine& next, NativeFunction on_resume) const {
-    vm_.request_switch(next, on_resume);
-    return {};
-  }
 
  private:
   Vm& vm_;

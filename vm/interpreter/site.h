@@ -1,58 +1,19 @@
-// An instruction in its frame: how its operands are read, and how its result is stored.
+// Sites
+//
+// A Site is one instruction in one frame, and is all that a general handler is given. Its operands a(), b() and c()
+// hide the differences between the kinds: a local is borrowed, may be undefined and may be a reference; a temporary is
+// consumed by the instruction that reads it; a constant is only copied. A handler ends by giving the next instruction,
+// usually through give(), which stores its result.
 #pragma once
 
 #include <cassert>
 
 #include "lang/bytecode/opcode.h"
 #include "vm/engine/vm.h"
+#include "vm/model/operands.h"
 #include "vm/semantics/references.h"
 
 namespace minphp {
-
-[[gnu::always_inline]] inline Value& slot_at(const Frame* frame, std::int32_t offset) {
-  return *reinterpret_cast<Value*>(reinterpret_cast<std::intptr_t>(frame) + offset);
-}
-
-[[gnu::always_inline]] inline Value& constant_at(const Instruction* pc, std::int32_t offset) {
-  return *reinterpret_cast<Value*>(reinterpret_cast<std::intptr_t>(pc) + offset);
-}
-
-[[gnu::always_inline]] inline Value& operand_at(const Frame* frame, const Instruction* pc, OperandKind kind,
-                                                std::int32_t offset) {
-  const void* base = kind == OperandKind::Constant ? static_cast<const void*>(pc) : frame;
-  return *reinterpret_cast<Value*>(reinterpret_cast<std::intptr_t>(base) + offset);
-}
-
-[[gnu::always_inline]] inline Instruction* jump_from(Instruction* pc, std::int32_t offset) {
-  return reinterpret_cast<Instruction*>(reinterpret_cast<char*>(pc) + offset);
-}
-
-template <typename Cache>
-[[gnu::always_inline]] inline Cache& cache_of(Instruction* pc) {
-  return *reinterpret_cast<Cache*>(pc + 1);
-}
-
-// The cell that an alias or a place points at, or else the slot itself.
-[[gnu::always_inline]] inline Value& cell_of(Value& slot) {
-  return slot.tag() == tag::alias || slot.tag() == tag::place ? *slot.pointer<Value>() : slot;
-}
-
-// Neither undefined nor any kind of pointer to another value.
-[[gnu::always_inline]] inline bool is_plain(const Value& value) {
-  return value.tag() - tag::null < tag::of(Type::Reference) - tag::null;
-}
-
-// Assigns an owned value to a slot that holds a count, a reference or an alias.
-void store_over(Vm& vm, Value& slot, Tag tag, std::int64_t payload);
-
-[[gnu::always_inline]] inline void store(Vm& vm, Value& slot, Value value) {
-  if ((slot.tag() & (tag::counted | tag::aliased)) == 0) [[likely]] {
-    slot.initialize(std::move(value));
-    return;
-  }
-  store_over(vm, slot, value.tag(), value.as_int());
-  value.set_tag(tag::undefined);
-}
 
 class Site {
  public:
@@ -79,7 +40,7 @@ class Site {
     [[nodiscard]] Value take_quietly() const { return take_slowly(true); }
     // Undefined if there is no operand.
     [[nodiscard]] Value take_if_present() const { return is_present() ? take() : Value(); }
-    // The same, but a temporary's reference stays one.
+    // As take(), but a temporary's reference stays one.
     [[nodiscard]] Value take_shared() const { return kind_ == OperandKind::Temporary ? std::move(raw()) : take(); }
     [[nodiscard]] String take_string() const;
     // Consumes a temporary that cell() was used on.
@@ -131,7 +92,7 @@ class Site {
     }
     return next();
   }
-  // The same for an assignment, which leaves its result in C if that is wanted.
+  // As give(), for an assignment, which leaves its result in C if that is wanted.
   [[nodiscard]] Instruction* leave(Value result) const {
     if (pc.has(Instruction::keeps_result)) c().raw() = result.is_undefined() ? Value(nullptr) : std::move(result);
     return next();

@@ -18,17 +18,26 @@
 namespace minphp {
 
 class Class;
-class CodeStore;
 struct Function;
+
+// What a unit tells the store that it is in.
+class CodeAccount {
+ public:
+  virtual void unit_grew(std::size_t bytes) = 0;
+  virtual void unit_fell_idle(std::size_t weight) = 0;
+
+ protected:
+  ~CodeAccount() = default;
+};
 
 class CodeUnit {
  public:
-  explicit CodeUnit(CodeStore& store);
+  explicit CodeUnit(CodeAccount& account);
   CodeUnit(const CodeUnit&) = delete;
   CodeUnit& operator=(const CodeUnit&) = delete;
   ~CodeUnit();
 
-  // These three take null for code that stays.
+  // Each takes null for code that stays.
   static void hold(CodeUnit* unit) {
     if (unit != nullptr) ++unit->holders_;
   }
@@ -53,14 +62,14 @@ class CodeUnit {
 
   void fall_idle();
 
-  CodeStore& store_;
+  CodeAccount& account_;
   std::uint32_t holders_ = 0;
   bool is_kept_ = false;
   bool awaits_sweep_ = false;
   bool is_reused_ = false;
   std::uint64_t last_use_ = 0;
   std::size_t charged_ = 0;
-  std::size_t weight_ = 0;  // the same with its literals, which are charged as values
+  std::size_t weight_ = 0;  // `charged_` and its literals, which are charged as values
   std::string key_;         // by which it can be found again; empty if it cannot
   std::weak_ptr<const CompiledFile> original_;
 };

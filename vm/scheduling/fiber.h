@@ -1,8 +1,11 @@
-// The state of a Fiber: a coroutine that goes back to whoever resumed it.
+// Fibers
+//
+// A Fiber is a coroutine that the loop never schedules. It runs when PHP code starts or resumes it, and goes back to
+// that *resumer* when it suspends or ends. vm/language/fiber_class.cpp has its methods.
 #pragma once
 
 #include "vm/engine/coroutine.h"
-#include "vm/model/native_state.h"
+#include "vm/semantics/native_state.h"
 
 namespace minphp {
 
@@ -11,6 +14,9 @@ class FiberCoroutine final : public Coroutine {
   enum class Status : std::uint8_t { Unstarted, Running, Suspended, Returned, Threw, Bailed };
 
   FiberCoroutine(Vm& vm, Object& fiber) : Coroutine(vm), object(fiber) {}
+
+  // Makes the running coroutine its resumer, just before the switch.
+  void attach_to_resumer();
 
   Object& object;
   Coroutine* resumer = nullptr;  // while it runs
@@ -26,6 +32,8 @@ class FiberCoroutine final : public Coroutine {
 FiberCoroutine* current_fiber(const Vm& vm);
 
 struct Fiber final : NativeState {
+  static constexpr bool owns_coroutine = true;
+
   explicit Fiber(Vm& vm) : coroutine(vm, Object::holding(*this)) {}
 
   // Runs the finally blocks that it is suspended in. After a fatal error it only unwinds.

@@ -9,9 +9,9 @@
 #include "base/platform/bell.h"
 #include "base/platform/descriptors.h"
 #include "base/platform/processes.h"
-#include "vm/engine/descriptors.h"
 #include "vm/engine/host.h"
 #include "vm/scheduling/completion.h"
+#include "vm/system/descriptors.h"
 
 namespace minphp {
 namespace {

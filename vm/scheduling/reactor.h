@@ -14,7 +14,7 @@
 #include <vector>
 
 #include "base/platform/poller.h"
-#include "vm/scheduling/descriptors.h"
+#include "vm/scheduling/readiness.h"
 #include "vm/scheduling/signals.h"
 
 namespace minphp {

@@ -144,7 +144,7 @@ bool php_copy(Call& call, std::string_view from, std::string_view to, Resource* 
   constexpr std::size_t slice = 32 << 20;
   const auto copy_slice = [&] { return platform::copy_in_kernel(reader->descriptor(), writer->descriptor(), slice); };
   while (S_ISREG(source.st_mode) && call_blocking(call.vm(), copy_slice) > 0) {
-    if (call.failed() || !call.vm().check_limits()) return false;
+    if (call.failed() || !call.vm().limits.check()) return false;
   }
   return !call.failed() && reader->copy_to(call, writer.get());
 }
