@@ -42,7 +42,7 @@ inline char* put_digits(char* out, std::uint64_t number) {
   return put_spread_digits(out, spread_digits(number % unit));
 }
 
-// The same with a sign: it needs room for twenty bytes too.
+// As put_digits(), after a sign if it is negative. It needs room for twenty bytes too.
 inline char* put_integer(char* out, std::int64_t number) {
   *out = '-';
   const auto bits = static_cast<std::uint64_t>(number);

@@ -9,10 +9,9 @@
 #include <string>
 #include <string_view>
 
-namespace minphp {
+#include "base/ascii.h"
 
-constexpr char to_lower(char byte) { return byte >= 'A' && byte <= 'Z' ? static_cast<char>(byte + ('a' - 'A')) : byte; }
-constexpr bool is_digit(char byte) { return byte >= '0' && byte <= '9'; }
+namespace minphp {
 
 // The four bytes at `at`, the first one lowest.
 constexpr std::uint64_t half_word_at(std::string_view text, std::size_t at) {
@@ -29,7 +28,7 @@ constexpr std::uint64_t word_at(std::string_view text, std::size_t at) {
   return word;
 }
 
-// Given sizes that are equal. Most names and keys are short, and for them two overlapping loads beat memcmp.
+// The sizes must be equal. Most names and keys are short, and for them two overlapping loads beat memcmp.
 bool same_contents(std::string_view left, std::string_view right);
 inline bool same_bytes(std::string_view left, std::string_view right) {
   return left.size() == right.size() && same_contents(left, right);
@@ -63,6 +62,16 @@ constexpr std::uint32_t name_hash(std::string_view name) {
   mix(last);
   mix(0);
   return static_cast<std::uint32_t>(hash >> 32);
+}
+
+inline std::int64_t length_of(std::string_view text) { return static_cast<std::int64_t>(text.size()); }
+
+// What stands before the first NUL, for the functions that PHP builds on C strings.
+inline std::string_view until_nul(std::string_view text) { return text.substr(0, text.find('\0')); }
+
+// Unlike ==, this compiles to a few instructions when `known` is a constant.
+[[gnu::always_inline]] inline bool equals_constant(std::string_view text, std::string_view known) {
+  return text.size() == known.size() && std::memcmp(text.data(), known.data(), known.size()) == 0;
 }
 
 std::string lowercase(std::string_view text);

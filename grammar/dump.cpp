@@ -5,6 +5,7 @@
 #include <charconv>
 #include <vector>
 
+#include "base/ascii.h"
 #include "grammar/lexer.h"
 #include "grammar/spelling.h"
 
@@ -19,14 +20,13 @@ constexpr auto kind_names = std::to_array<std::string_view>({
 std::string quoted(std::string_view text) {
   constexpr std::string_view special = "\n\r\t\"\\";
   constexpr std::string_view escapes = "nrt\"\\";
-  constexpr std::string_view hex = "0123456789abcdef";
   std::string out = "\"";
   for (const char c : text) {
     const auto byte = static_cast<unsigned char>(c);
     if (const std::size_t index = special.find(c); index != std::string_view::npos) {
       out += {'\\', escapes[index]};
-    } else if (byte < ' ' || byte == 0x7f) {
-      out += {'\\', 'x', hex[byte / 16], hex[byte % 16]};
+    } else if (is_control(c)) {
+      out += {'\\', 'x', lower_digits[byte / 16], lower_digits[byte % 16]};
     } else {
       out += c;
     }

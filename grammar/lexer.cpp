@@ -1,11 +1,10 @@
 #include "grammar/lexer.h"
 
-#include "base/characters.h"
+#include "grammar/characters.h"
 
 namespace minphp {
 
 using enum TokenKind;
-using namespace source_text;
 
 Token Lexer::next() {
   start_ = cursor_;

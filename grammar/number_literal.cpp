@@ -5,12 +5,10 @@
 #include <limits>
 #include <string>
 
-#include "base/characters.h"
+#include "base/ascii.h"
 
 namespace minphp {
 namespace {
-
-using namespace source_text;
 
 struct Digits {
   int base;
@@ -63,7 +61,7 @@ std::optional<std::int64_t> integer_literal(std::string_view text) {
   std::int64_t value = 0;
   for (const char c : digits) {
     if (c == '_') continue;
-    const int digit = digit_value(c);
+    const auto digit = static_cast<int>(digit_value(c));
     if (digit >= base) break;
     if (__builtin_mul_overflow(value, base, &value) || __builtin_add_overflow(value, digit, &value)) return {};
   }

@@ -1,6 +1,6 @@
 #include "grammar/parser_actions.h"
 
-#include "base/characters.h"
+#include "base/text.h"
 #include "grammar/string_literal.h"
 
 namespace minphp::parser_actions {
@@ -51,7 +51,7 @@ Node* call_keyword(TreeBuilder& tree, std::string_view function, Node* arguments
 }
 
 Node* class_constant_or_name(TreeBuilder& tree, Node* class_reference, Lexeme member) {
-  if (source_text::same_word(member.text(), "class")) return tree.node(NodeKind::ClassName, {class_reference});
+  if (equals_ignoring_case(member.text(), "class")) return tree.node(NodeKind::ClassName, {class_reference});
   return tree.node(NodeKind::ClassConstant, {class_reference, tree.string(member)});
 }
 

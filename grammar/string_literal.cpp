@@ -1,16 +1,16 @@
 #include "grammar/string_literal.h"
 
 #include <algorithm>
+#include <array>
 #include <span>
 #include <string>
 
-#include "base/characters.h"
+#include "base/utf8.h"
+#include "grammar/characters.h"
 #include "grammar/number_literal.h"
 
 namespace minphp {
 namespace {
-
-using namespace source_text;
 
 constexpr std::size_t npos = std::string_view::npos;
 constexpr std::string_view mixed_indentation = "Invalid indentation - tabs and spaces cannot be mixed";
@@ -43,7 +43,7 @@ class EscapeDecoder {
   void put(char c) { *out_++ = c; }
   void put_byte(int value) { put(static_cast<char>(value)); }
   [[nodiscard]] bool at_digit(int base, std::size_t index = 0) const {
-    return index < rest_.size() && digit_value(rest_[index]) < base;
+    return index < rest_.size() && static_cast<int>(digit_value(rest_[index])) < base;
   }
 
   Lexeme here() {
@@ -74,7 +74,7 @@ class EscapeDecoder {
 
   int number(int base, int most_digits) {
     int value = 0;
-    for (; most_digits > 0 && at_digit(base); --most_digits) value = value * base + digit_value(take());
+    for (; most_digits > 0 && at_digit(base); --most_digits) value = value * base + take_digit();
     return value;
   }
 
@@ -88,12 +88,14 @@ class EscapeDecoder {
     put_byte(value);
   }
 
+  int take_digit() { return static_cast<int>(digit_value(take())); }
+
   void code_point() {
     constexpr int too_large = 0x110000;
     rest_.remove_prefix(2);
     const bool has_digits = at_digit(16);
     int value = 0;
-    while (at_digit(16)) value = std::min(value * 16 + digit_value(take()), too_large);
+    while (at_digit(16)) value = std::min(value * 16 + take_digit(), too_large);
     if (!has_digits || !rest_.starts_with('}')) {
       tree_.parse_error("Invalid UTF-8 codepoint escape sequence", here());
     } else if (value == too_large) {
@@ -104,17 +106,9 @@ class EscapeDecoder {
     }
   }
 
-  // Surrogates are encoded too, which a Unicode library would refuse.
   void put_utf8(int value) {
-    if (value < 0x80) {
-      put_byte(value);
-      return;
-    }
-    int trailing = 1;
-    if (value >= 0x800) ++trailing;
-    if (value >= 0x10000) ++trailing;
-    put_byte((0xff80 >> trailing) | (value >> (6 * trailing)));
-    while (trailing-- > 0) put_byte(0x80 | ((value >> (6 * trailing)) & 0x3f));
+    std::array<char, 4> bytes{};
+    for (const char byte : std::string_view(bytes.data(), utf8::write(value, bytes.data()))) put_byte(byte);
   }
 
   TreeBuilder& tree_;

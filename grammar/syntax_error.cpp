@@ -2,6 +2,8 @@
 
 #include <algorithm>
 
+#include "base/ascii.h"
+
 namespace minphp {
 namespace {
 
@@ -34,9 +36,8 @@ std::string describe_token(const Token& token) {
   if (token.kind == character_token('"')) return "double-quote mark";
   if (has_fixed_text(token.kind)) return "token " + describe_kind(token.kind);
   if (token.kind == T_BAD_CHARACTER) {
-    constexpr std::string_view hex = "0123456789ABCDEF";
     const auto byte = static_cast<unsigned char>(token.text.front());
-    return std::string("character 0x") + hex[byte / 16] + hex[byte % 16];
+    return std::string("character 0x") + upper_digits[byte / 16] + upper_digits[byte % 16];
   }
   std::string noun = describe_kind(token.kind);
   if (token.kind == T_CONSTANT_ENCAPSED_STRING) {

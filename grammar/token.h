@@ -2,7 +2,6 @@
 #pragma once
 
 #include <cstdint>
-#include <span>
 #include <string_view>
 
 namespace minphp {
@@ -38,8 +37,6 @@ struct TokenInfo {
   std::string_view name;
   std::string_view text;
 };
-
-std::span<const TokenInfo> token_table();
 
 // Null for a single character, and for a number that is no token.
 const TokenInfo* find_token(std::int64_t number);

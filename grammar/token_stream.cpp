@@ -2,7 +2,7 @@
 
 #include <string>
 
-#include "base/characters.h"
+#include "base/text.h"
 #include "grammar/number_literal.h"
 #include "grammar/parse.h"
 #include "grammar/string_literal.h"
@@ -52,7 +52,7 @@ TokenKind TokenStream::next(ParserValue& value) {
       break;
     case T_DOUBLE_CAST:
       check_cast_spelling("double");
-      if (source_text::same_word(cast_word(last_.text), "real")) {
+      if (equals_ignoring_case(cast_word(last_.text), "real")) {
         tree_.parse_error("The (real) cast has been removed, use (float) instead", value.lexeme);
       }
       break;
@@ -126,7 +126,7 @@ void TokenStream::report_unclosed(char closing) {
 }
 
 void TokenStream::check_cast_spelling(std::string_view old_spelling) {
-  if (!source_text::same_word(cast_word(last_.text), old_spelling)) return;
+  if (!equals_ignoring_case(cast_word(last_.text), old_spelling)) return;
   const std::string_view message = tree_.join({"Non-canonical cast (", old_spelling, ") is deprecated, use the ",
                                                find_token(last_.kind)->text, " cast instead"});
   tree_.report(SourceMessage::Kind::Deprecated, std::string(message), tree_.position());

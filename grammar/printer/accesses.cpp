@@ -1,17 +1,12 @@
 // Variables, constants, members and calls.
 #include <algorithm>
 
-#include "base/characters.h"
+#include "grammar/characters.h"
 #include "grammar/printer/printer.h"
 #include "grammar/spelling.h"
 
 namespace minphp {
 namespace {
-
-bool is_label(std::string_view text) {
-  return !text.empty() && source_text::starts_label(text.front()) &&
-         std::all_of(text.begin(), text.end(), source_text::continues_label);
-}
 
 std::string_view arrow(const Node& node) {
   return node.is(NodeKind::NullsafeProperty) || node.is(NodeKind::NullsafeMethodCall) ? "?->" : "->";

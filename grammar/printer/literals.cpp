@@ -3,7 +3,7 @@
 #include <charconv>
 #include <cmath>
 
-#include "base/characters.h"
+#include "grammar/characters.h"
 #include "grammar/printer/printer.h"
 #include "grammar/spelling.h"
 
@@ -13,7 +13,7 @@ namespace {
 // Whether "$name" before `next` would read as something else.
 bool would_merge(const Node& next) {
   return next.is(NodeKind::String) && !next.text.empty() &&
-         (source_text::continues_label(next.text.front()) || next.text.front() == '[');
+         (continues_label(next.text.front()) || next.text.front() == '[');
 }
 
 // As a cast to string gives it, with the default `precision`.
@@ -51,7 +51,7 @@ bool join_literals(const Node& node, std::string& text, int depth_left) {
   }
 }
 
-bool is_control(char c) { return static_cast<unsigned char>(c) < ' '; }
+bool needs_escape(char c) { return static_cast<unsigned char>(c) < ' '; }
 
 }  // namespace
 
@@ -62,7 +62,7 @@ void Printer::real(double value) {
 }
 
 void Printer::string(std::string_view text) {
-  if (std::any_of(text.begin(), text.end(), is_control)) {
+  if (std::any_of(text.begin(), text.end(), needs_escape)) {
     put("\"");
     escaped(text, '"');
     put("\"");
@@ -82,7 +82,7 @@ void Printer::escaped(std::string_view text, char quote) {
   for (const char c : text) {
     if (const std::size_t index = controls.find(c); index != std::string_view::npos) {
       out_ += {'\\', letters[index]};
-    } else if (is_control(c)) {
+    } else if (needs_escape(c)) {
       out_ += {'\\', '0', static_cast<char>('0' + c / 8), static_cast<char>('0' + c % 8)};
     } else {
       if (c == quote || c == '$' || c == '\\') put("\\");

@@ -12,8 +12,6 @@
 namespace minphp {
 namespace {
 
-bool is_space(char byte) { return byte == ' ' || (byte >= '\t' && byte <= '\r'); }
-
 double read_float(const char* begin, const char* end) {
   double number = 0;
   if (std::from_chars(begin, end, number).ec == std::errc()) return number;

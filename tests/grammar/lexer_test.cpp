@@ -5,6 +5,7 @@
 #include <string>
 
 #include "grammar/dump.h"
+#include "grammar/token_table.h"
 
 namespace minphp {
 namespace {
@@ -21,7 +22,7 @@ std::string kinds(std::string_view code) {
 }
 
 TEST(Lexer, FindsEveryKeywordInAnyCase) {
-  for (const TokenInfo& info : token_table()) {
+  for (const TokenInfo& info : token_table) {
     if (info.form == TokenInfo::Form::Keyword) {
       EXPECT_EQ(tokenize(info.text, Lexer::Mode::Code).at(0).kind, info.kind) << info.name;
     }

@@ -4,8 +4,8 @@
 // that could serve them, and a value is never in the hands of a coroutine that has yet to run.
 #include <algorithm>
 
-#include "stdlib/concurrency/coroutine/support.h"
-#include "stdlib/php/standard/arrays/room.h"
+#include "stdlib/concurrency/coroutine/swoole.h"
+#include "stdlib/support/room.h"
 #include "vm/sdk/builtin.h"
 
 namespace minphp::swoole {

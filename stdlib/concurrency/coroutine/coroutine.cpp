@@ -1,7 +1,7 @@
 // Swoole\Coroutine, go() and defer().
 #include <optional>
 
-#include "stdlib/concurrency/coroutine/support.h"
+#include "stdlib/concurrency/coroutine/swoole.h"
 #include "vm/sdk/builtin.h"
 #include "vm/sdk/scheduling.h"
 

@@ -4,7 +4,7 @@
 #include <climits>
 #include <cstring>
 
-#include "stdlib/concurrency/coroutine/support.h"
+#include "stdlib/concurrency/coroutine/swoole.h"
 
 namespace minphp {
 namespace swoole {

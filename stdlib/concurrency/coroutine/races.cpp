@@ -4,7 +4,7 @@
 #include <map>
 #include <set>
 
-#include "stdlib/concurrency/coroutine/support.h"
+#include "stdlib/concurrency/coroutine/swoole.h"
 #include "vm/sdk/builtin.h"
 #include "vm/sdk/scheduling.h"
 #include "vm/sdk/syntax.h"

@@ -1,7 +1,7 @@
 // Running coroutines to their end, and the options for that: Co\run, Coroutine\Scheduler, Event, Runtime and Co::set.
 #include <algorithm>
 
-#include "stdlib/concurrency/coroutine/support.h"
+#include "stdlib/concurrency/coroutine/swoole.h"
 #include "vm/sdk/builtin.h"
 #include "vm/sdk/scheduling.h"
 

@@ -1,12 +1,10 @@
 // Swoole\Coroutine\Socket: making, connecting and closing one, and its options.
 #include "stdlib/concurrency/coroutine/socket.h"
 
-#include <arpa/inet.h>
-#include <netdb.h>
 #include <netinet/tcp.h>
 #include <sys/un.h>
-#include <unistd.h>
 
+#include <netinet/in.h>
 #include <algorithm>
 #include <cerrno>
 #include <climits>
@@ -25,7 +23,6 @@ constexpr std::int64_t read_event = 512;
 constexpr std::int64_t write_event = 1024;
 
 int to_c_int(std::int64_t number) { return static_cast<int>(std::clamp<std::int64_t>(number, INT_MIN, INT_MAX)); }
-sockaddr* writable(SocketAddress& address) { return reinterpret_cast<sockaddr*>(&address.storage); }
 
 std::optional<SocketAddress> unix_address(Vm& vm, std::string_view path) {
   // An abstract name belongs to no folder, so only a grant of all files covers it.
@@ -35,83 +32,71 @@ std::optional<SocketAddress> unix_address(Vm& vm, std::string_view path) {
   const std::optional<std::string> name =
       is_abstract ? std::string(path) : vm.system.resolve_granted(path, FileAccess::Write);
   if (!name) return std::nullopt;
-  SocketAddress address;
-  auto& local = reinterpret_cast<sockaddr_un&>(address.storage);
   errno = ENAMETOOLONG;
-  if (name->size() >= sizeof local.sun_path) return std::nullopt;
-  local.sun_family = AF_UNIX;
-  name->copy(local.sun_path, name->size());
-  address.size = static_cast<socklen_t>(offsetof(sockaddr_un, sun_path) + name->size());
-  return address;
+  if (name->size() >= sizeof(sockaddr_un::sun_path)) return std::nullopt;
+  return local_address(*name);
 }
 
 Result<void> construct_socket(Call& call, std::int64_t domain, std::int64_t type, std::int64_t protocol) {
   Vm& vm = call.vm();
-  auto& socket = call.state<Socket>();
-  if (socket.descriptor >= 0) return vm.throw_error("Constructor of Swoole\\Coroutine\\Socket can only be called once");
+  auto& self = call.state<SocketObject>();
+  if (self.socket) return vm.throw_error("Constructor of Swoole\\Coroutine\\Socket can only be called once");
   // Any other kind could reach addresses that the host's filter never sees.
   const bool is_ordinary =
       (domain == AF_INET || domain == AF_INET6 || domain == AF_UNIX) && (type == SOCK_STREAM || type == SOCK_DGRAM);
   const SystemGrants& grants = vm.system.grants();
   errno = EACCES;
-  const int descriptor = grants.network && (is_ordinary || (grants.processes && !grants.address_filter))
-                             ? open_socket(vm, to_c_int(domain), to_c_int(type), to_c_int(protocol))
-                             : -1;
-  if (descriptor < 0) {
+  const bool is_granted = grants.network && (is_ordinary || (grants.processes && !grants.address_filter));
+  Socket opened = is_granted ? Socket::open(vm, to_c_int(domain), to_c_int(type), to_c_int(protocol)) : Socket();
+  if (!opened) {
     const int error = errno;
     return vm.throw_object(
         make_throwable(vm, vm.registry.builtin_class("Swoole\\Coroutine\\Socket\\Exception"),
                        concat("new Socket() failed. Error: ", std::strerror(error), " [", error, "]"), error));
   }
-  socket.adopt(descriptor, to_c_int(domain), to_c_int(type), to_c_int(protocol));
+  self.adopt(std::move(opened), to_c_int(domain), to_c_int(type), to_c_int(protocol));
   return {};
 }
 
 bool bind(Call& call, std::string_view host, std::int64_t port) {
-  auto& socket = call.state<Socket>();
-  if (!socket.begin()) return false;
-  const std::optional<SocketAddress> address = socket.address_of(host, port, never);
+  auto& self = call.state<SocketObject>();
+  if (!self.begin()) return false;
+  const std::optional<SocketAddress> address = self.address_of(host, port, never);
   if (!address) return false;
-  const int on = 1;
-  if (socket.type == SOCK_STREAM) setsockopt(socket.descriptor, SOL_SOCKET, SO_REUSEADDR, &on, sizeof on);
-  return ::bind(socket.descriptor, address->get(), address->size) == 0 || socket.fail(errno);
+  if (self.type == SOCK_STREAM) self.socket.reuse_address();
+  return self.socket.bind(*address) || self.fail(errno);
 }
 
-template <int (*ask)(int, sockaddr*, socklen_t*)>
-std::optional<SocketAddress> name_of(Socket& socket) {
-  SocketAddress address{.size = sizeof(sockaddr_storage)};
-  if (!socket.begin()) return std::nullopt;
-  if (ask(socket.descriptor, writable(address), &address.size) == 0) return address;
-  socket.fail(errno);
-  return std::nullopt;
+template <auto ask>
+std::optional<SocketAddress> name_of(SocketObject& self) {
+  if (!self.begin()) return std::nullopt;
+  const std::optional<SocketAddress> address = (self.socket.*ask)();
+  if (!address) self.fail(errno);
+  return address;
 }
 
-template <int (*ask)(int, sockaddr*, socklen_t*)>
+template <auto ask>
 Value get_name(Call& call) {
-  const std::optional<SocketAddress> address = name_of<ask>(call.state<Socket>());
+  const std::optional<SocketAddress> address = name_of<ask>(call.state<SocketObject>());
   return address ? Value(describe_address(call.heap(), *address)) : Value(false);
 }
 
 bool listen(Call& call, std::int64_t backlog) {
-  auto& socket = call.state<Socket>();
+  auto& self = call.state<SocketObject>();
   // One that is not bound would listen on every address.
-  const std::optional<SocketAddress> own = name_of<getsockname>(socket);
+  const std::optional<SocketAddress> own = name_of<&Socket::own_address>(self);
   if (!own) return false;
-  if (socket.domain != AF_UNIX && !call.vm().system.allows(*own->get())) return socket.fail(EACCES);
-  return ::listen(socket.descriptor, backlog > 0 ? to_c_int(backlog) : SOMAXCONN) == 0 || socket.fail(errno);
+  if (self.domain != AF_UNIX && !call.vm().system.allows(*own->get())) return self.fail(EACCES);
+  return self.socket.listen(backlog > 0 ? to_c_int(backlog) : SOMAXCONN) || self.fail(errno);
 }
 
-std::optional<Value> try_to_accept(Call& call, Socket& socket) {
-  const int descriptor = open_descriptor(
-      call.vm(), [&] { return accept4(socket.descriptor, nullptr, nullptr, SOCK_NONBLOCK | SOCK_CLOEXEC); });
-  if (descriptor < 0) return errno == ECONNABORTED ? std::nullopt : failed_attempt(socket);
+std::optional<Value> try_to_accept(Call& call, SocketObject& self) {
+  Socket connection = Socket::accept(call.vm(), self.socket);
+  if (!connection) return errno == ECONNABORTED ? std::nullopt : failed_attempt(self);
   ObjectRef peer = instantiate(call.vm(), "Swoole\\Coroutine\\Socket");
-  if (!peer) {
-    ::close(descriptor);
-    return false;
-  }
-  peer->state<Socket>().adopt(descriptor, socket.domain, socket.type, socket.protocol);
-  peer->state<Socket>().framing = socket.framing;
+  if (!peer) return false;
+  peer->state<SocketObject>().adopt(std::move(connection), self.domain, self.type, self.protocol);
+  peer->state<SocketObject>().framing = self.framing;
   return peer;
 }
 
@@ -121,48 +106,52 @@ Result<Value> accept(Call& call, double timeout) {
 }
 
 bool connect(Call& call, std::string_view host, std::int64_t port, double timeout) {
-  auto& socket = call.state<Socket>();
-  if (!socket.begin(Readiness::Writable)) return false;
+  auto& self = call.state<SocketObject>();
+  if (!self.begin(Readiness::Writable)) return false;
   const Deadline deadline =
       timeout_deadline(timeout != 0 ? timeout : call.vm().state<Options>().socket_connect_timeout);
-  const std::optional<SocketAddress> address = socket.address_of(host, port, deadline);
+  const std::optional<SocketAddress> address = self.address_of(host, port, deadline);
   if (!address) return false;
-  if (::connect(socket.descriptor, address->get(), address->size) == 0) return true;
-  if (errno != EINPROGRESS) return socket.fail(errno);
-  if (!socket.enlist(Readiness::Writable) || !socket.woke_ready(Loop::of(call.vm()).wait(deadline))) return false;
-  int error = 0;
-  socklen_t size = sizeof error;
-  getsockopt(socket.descriptor, SOL_SOCKET, SO_ERROR, &error, &size);
-  return error == 0 || socket.fail(error);
+  int error = self.socket.start_connecting(*address);
+  if (error == EINPROGRESS) {
+    const auto wait = [&] {
+      if (!self.enlist(Readiness::Writable)) return ECANCELED;
+      const Wake wake = Loop::of(call.vm()).wait(deadline);
+      return wake == Wake::Ready ? 0 : (wake == Wake::TimedOut ? ETIMEDOUT : ECANCELED);
+    };
+    // As in Swoole, other coroutines get a turn even if the outcome is known already.
+    error = wait();
+    if (error == 0) error = self.socket.finish_connecting(wait);
+  }
+  return error == 0 || self.fail(error);
 }
 
 bool check_liveness(Call& call) {
-  auto& socket = call.state<Socket>();
-  if (!socket.begin()) return false;
-  char byte = 0;
-  const ssize_t count = recv(socket.descriptor, &byte, 1, MSG_PEEK);
-  return count > 0 || (count < 0 && errno == EAGAIN) || socket.fail(count == 0 ? ECONNRESET : errno);
+  auto& self = call.state<SocketObject>();
+  if (!self.begin()) return false;
+  const ssize_t count = self.socket.peek();
+  return count > 0 || (count < 0 && errno == EAGAIN) || self.fail(count == 0 ? ECONNRESET : errno);
 }
 
 bool shut_down(Call& call, std::int64_t how) {
-  auto& socket = call.state<Socket>();
-  return socket.begin() && (shutdown(socket.descriptor, to_c_int(how)) == 0 || socket.fail(errno));
+  auto& self = call.state<SocketObject>();
+  return self.begin() && (self.socket.shut_down(to_c_int(how)) || self.fail(errno));
 }
 
 bool close(Call& call) {
-  auto& socket = call.state<Socket>();
-  if (!socket.begin()) return false;
-  socket.close();
+  auto& self = call.state<SocketObject>();
+  if (!self.begin()) return false;
+  self.socket.close(call.vm());
   assign(call.vm(), call.self().slot(DescriptorSlot), -1);
   return true;
 }
 
-bool is_closed(Call& call) { return call.state<Socket>().descriptor < 0; }
+bool is_closed(Call& call) { return !call.state<SocketObject>().socket; }
 
 std::int64_t waiter_id(Call& call, std::int64_t event) {
-  const auto& socket = call.state<Socket>();
+  const auto& self = call.state<SocketObject>();
   const Readiness side = event == write_event ? Readiness::Writable : Readiness::Readable;
-  return is_watched(call.vm(), socket.descriptor, side) ? socket.last_waiter[static_cast<std::size_t>(side)] : 0;
+  return is_watched(call.vm(), self.socket.descriptor(), side) ? self.last_waiter[static_cast<std::size_t>(side)] : 0;
 }
 
 Result<bool> cancel(Call& call, std::int64_t event) {
@@ -174,10 +163,10 @@ Result<bool> cancel(Call& call, std::int64_t event) {
 }
 
 // Null unless the option is one of the two time-outs, which the kernel would ignore on a non-blocking socket.
-double* timeout_option(Socket& socket, std::int64_t level, std::int64_t name) {
+double* timeout_option(SocketObject& self, std::int64_t level, std::int64_t name) {
   if (level != SOL_SOCKET) return nullptr;
-  if (name == SO_RCVTIMEO) return &socket.read_timeout;
-  return name == SO_SNDTIMEO ? &socket.write_timeout : nullptr;
+  if (name == SO_RCVTIMEO) return &self.read_timeout;
+  return name == SO_SNDTIMEO ? &self.write_timeout : nullptr;
 }
 
 std::optional<std::array<std::int64_t, 2>> read_pair(Call& call, const Value& given, std::array<const char*, 2> keys) {
@@ -202,41 +191,35 @@ Array make_pair(Call& call, std::array<const char*, 2> keys, std::array<std::int
 }
 
 bool set_option(Call& call, std::int64_t level, std::int64_t name, const Value& given) {
-  auto& socket = call.state<Socket>();
-  if (double* timeout = timeout_option(socket, level, name)) {
+  auto& self = call.state<SocketObject>();
+  if (double* timeout = timeout_option(self, level, name)) {
     const auto time = read_pair(call, given, {"sec", "usec"});
     if (time) *timeout = static_cast<double>((*time)[0]) + (static_cast<double>((*time)[1]) / 1e6);
     return time.has_value();
   }
-  std::array<int, 2> numbers{};
-  const bool is_linger = level == SOL_SOCKET && name == SO_LINGER;
-  if (is_linger) {
-    const auto linger = read_pair(call, given, {"l_onoff", "l_linger"});
-    if (!linger) return false;
-    numbers = {to_c_int((*linger)[0]), to_c_int((*linger)[1])};
-  } else {
-    numbers[0] = to_c_int(to_int(call.vm(), given));
-  }
-  if (!socket.begin()) return false;
-  const socklen_t size = is_linger ? sizeof numbers : sizeof(int);
-  return setsockopt(socket.descriptor, to_c_int(level), to_c_int(name), numbers.data(), size) == 0 ||
-         socket.fail(errno);
+  const auto set = [&](const auto& value) {
+    return self.begin() && (self.socket.set_option(to_c_int(level), to_c_int(name), value) || self.fail(errno));
+  };
+  if (level != SOL_SOCKET || name != SO_LINGER) return set(to_c_int(to_int(call.vm(), given)));
+  const auto pair = read_pair(call, given, {"l_onoff", "l_linger"});
+  return pair && set(linger{.l_onoff = to_c_int((*pair)[0]), .l_linger = to_c_int((*pair)[1])});
 }
 
 Value get_option(Call& call, std::int64_t level, std::int64_t name) {
-  auto& socket = call.state<Socket>();
-  if (const double* timeout = timeout_option(socket, level, name)) {
+  auto& self = call.state<SocketObject>();
+  if (const double* timeout = timeout_option(self, level, name)) {
     const auto microseconds = static_cast<std::int64_t>(std::clamp(*timeout, 0.0, 1e12) * 1e6);
     return make_pair(call, {"sec", "usec"}, {microseconds / 1'000'000, microseconds % 1'000'000});
   }
-  std::array<int, 2> numbers{};
-  const bool is_linger = level == SOL_SOCKET && name == SO_LINGER;
-  socklen_t size = is_linger ? sizeof numbers : sizeof(int);
-  if (!socket.begin()) return false;
-  if (getsockopt(socket.descriptor, to_c_int(level), to_c_int(name), numbers.data(), &size) != 0)
-    return socket.fail(errno);
-  if (is_linger) return make_pair(call, {"l_onoff", "l_linger"}, {numbers[0], numbers[1]});
-  return numbers[0];
+  const auto get = [&](auto& value) {
+    return self.begin() && (self.socket.get_option(to_c_int(level), to_c_int(name), value) || self.fail(errno));
+  };
+  if (level == SOL_SOCKET && name == SO_LINGER) {
+    linger pair{};
+    return get(pair) ? Value(make_pair(call, {"l_onoff", "l_linger"}, {pair.l_onoff, pair.l_linger})) : Value(false);
+  }
+  int number = 0;
+  return get(number) ? Value(number) : Value(false);
 }
 
 constexpr auto members = builtin_table(
@@ -263,13 +246,14 @@ constexpr auto members = builtin_table(
     builtin<set_protocol>("setProtocol(array $settings): bool"),
     builtin<get_option>("getOption(int $level, int $opt_name): mixed"),
     builtin<set_option>("setOption(int $level, int $opt_name, mixed $opt_value): bool"),
-    builtin<get_name<getsockname>>("getsockname(): array|false"),
-    builtin<get_name<getpeername>>("getpeername(): array|false"), builtin<waiter_id>("getBoundCid(int $event): int"),
-    builtin<cancel>("cancel(int $event = SWOOLE_EVENT_READ): bool"), builtin<shut_down>("shutdown(int $how = 2): bool"),
-    builtin<close>("close(): bool"), builtin<is_closed>("isClosed(): bool"));
+    builtin<get_name<&Socket::own_address>>("getsockname(): array|false"),
+    builtin<get_name<&Socket::peer_address>>("getpeername(): array|false"),
+    builtin<waiter_id>("getBoundCid(int $event): int"), builtin<cancel>("cancel(int $event = SWOOLE_EVENT_READ): bool"),
+    builtin<shut_down>("shutdown(int $how = 2): bool"), builtin<close>("close(): bool"),
+    builtin<is_closed>("isClosed(): bool"));
 
 constexpr auto classes =
-    builtin_table(builtin_class<Socket>(R"(class Swoole\Coroutine\Socket; unserializable)", members),
+    builtin_table(builtin_class<SocketObject>(R"(class Swoole\Coroutine\Socket; unserializable)", members),
                   builtin_class(R"(class Swoole\Coroutine\Socket\Exception extends Swoole\Exception)"));
 constexpr auto class_aliases = builtin_table(alias(R"(Co\Socket)", R"(Swoole\Coroutine\Socket)"),
                                              alias(R"(Co\Socket\Exception)", R"(Swoole\Coroutine\Socket\Exception)"));
@@ -297,29 +281,22 @@ constexpr auto constants = builtin_table(
 
 }  // namespace
 
-void Socket::adopt(int open_descriptor, int of_domain, int of_type, int of_protocol) {
-  descriptor = open_descriptor;
+void SocketObject::adopt(Socket opened, int of_domain, int of_type, int of_protocol) {
+  socket = std::move(opened);
   domain = of_domain;
   type = of_type;
   protocol = of_protocol;
   read_timeout = vm_.state<Options>().socket_read_timeout;
   write_timeout = vm_.state<Options>().socket_write_timeout;
-  const int on = 1;
-  if (type == SOCK_STREAM && domain != AF_UNIX) setsockopt(descriptor, IPPROTO_TCP, TCP_NODELAY, &on, sizeof on);
+  if (type == SOCK_STREAM && domain != AF_UNIX) socket.send_without_delay();
   Object& self = Object::holding(*this);
-  assign(vm_, self.slot(DescriptorSlot), descriptor);
+  assign(vm_, self.slot(DescriptorSlot), socket.descriptor());
   assign(vm_, self.slot(DomainSlot), domain);
   assign(vm_, self.slot(TypeSlot), type);
   assign(vm_, self.slot(ProtocolSlot), protocol);
 }
 
-void Socket::close() {
-  if (descriptor < 0) return;
-  forget_descriptor(vm_, descriptor);
-  ::close(std::exchange(descriptor, -1));
-}
-
-bool Socket::fail(int error, std::string_view message) {
+bool SocketObject::fail(int error, std::string_view message) {
   has_error_ = error != 0;
   if (has_error_) fail_with(vm_, error);
   if (has_error_ && message.empty()) message = std::strerror(error);
@@ -329,40 +306,40 @@ bool Socket::fail(int error, std::string_view message) {
   return false;
 }
 
-bool Socket::begin() {
+bool SocketObject::begin() {
   if (has_error_) fail(0);
-  return descriptor >= 0 || fail(EBADF);
+  return socket || fail(EBADF);
 }
 
-bool Socket::begin(Readiness side) {
-  if (!is_watched(vm_, descriptor, side)) return begin();
-  vm_.throw_new("Swoole\\Error", "Socket#", descriptor, " has already been bound to another coroutine#",
+bool SocketObject::begin(Readiness side) {
+  if (!is_watched(vm_, socket.descriptor(), side)) return begin();
+  vm_.throw_new("Swoole\\Error", "Socket#", socket.descriptor(), " has already been bound to another coroutine#",
                 last_waiter[static_cast<std::size_t>(side)], ", ", side == Readiness::Readable ? "reading" : "writing",
                 " of the same socket in coroutine#", Loop::of(vm_).current().id, " at the same time is not allowed");
   return false;
 }
 
-Deadline Socket::deadline_for(Readiness side, double timeout) const {
+Deadline SocketObject::deadline_for(Readiness side, double timeout) const {
   if (timeout == 0) timeout = side == Readiness::Readable ? read_timeout : write_timeout;
   return timeout_deadline(timeout);
 }
 
-bool Socket::enlist(Readiness side) {
+bool SocketObject::enlist(Readiness side) {
   last_waiter[static_cast<std::size_t>(side)] = Loop::of(vm_).current().id;
-  return watch(vm_, descriptor, side);
+  return watch(vm_, socket.descriptor(), side);
 }
 
-bool Socket::woke_ready(Wake wake) {
-  if (wake == Wake::Ready && descriptor >= 0) return true;
+bool SocketObject::woke_ready(Wake wake) {
+  if (wake == Wake::Ready && socket) return true;
   return fail(wake == Wake::TimedOut ? ETIMEDOUT : ECANCELED);
 }
 
-bool Socket::await_retry(Readiness side, Deadline deadline) {
+bool SocketObject::await_retry(Readiness side, Deadline deadline) {
   if (errno != EAGAIN) return fail(errno);
   return enlist(side) && woke_ready(Loop::of(vm_).wait(deadline));
 }
 
-std::optional<SocketAddress> Socket::address_of(std::string_view host, std::int64_t port, Deadline deadline) {
+std::optional<SocketAddress> SocketObject::address_of(std::string_view host, std::int64_t port, Deadline deadline) {
   if (domain == AF_UNIX) {
     std::optional<SocketAddress> address = unix_address(vm_, host);
     if (!address) fail(errno);
@@ -385,30 +362,16 @@ std::optional<SocketAddress> Socket::address_of(std::string_view host, std::int6
   return std::nullopt;
 }
 
-std::string address_text(const SocketAddress& address) {
-  if (address.storage.ss_family == AF_UNIX) {
-    const auto& local = reinterpret_cast<const sockaddr_un&>(address.storage);
-    const std::string_view path(local.sun_path, address.size - offsetof(sockaddr_un, sun_path));
-    return std::string(path.starts_with('\0') ? path : path.substr(0, path.find('\0')));
-  }
-  std::array<char, NI_MAXHOST> text{};
-  getnameinfo(address.get(), address.size, text.data(), text.size(), nullptr, 0, NI_NUMERICHOST);
-  return text.data();
-}
-
 Array describe_address(Heap& heap, const SocketAddress& address) {
-  const int family = address.storage.ss_family;
   Array parts = Array::hash(heap);
-  parts->set_text("address", String(heap, address_text(address)));
-  // Both internet families have the port in the same place.
-  const bool has_port = family == AF_INET || family == AF_INET6;
-  parts->set_text("port", has_port ? ntohs(reinterpret_cast<const sockaddr_in&>(address.storage).sin_port) : 0);
+  parts->set_text("address", String(heap, text_without_port(address)));
+  parts->set_text("port", port_of(address));
   return parts;
 }
 
-std::optional<Value> failed_attempt(Socket& socket) {
+std::optional<Value> failed_attempt(SocketObject& self) {
   if (errno == EAGAIN) return std::nullopt;
-  return socket.fail(errno);
+  return self.fail(errno);
 }
 
 extern constexpr Builtins socket_builtins{.classes = classes, .constants = constants, .class_aliases = class_aliases};

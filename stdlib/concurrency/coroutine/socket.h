@@ -1,24 +1,28 @@
-// The state of a Swoole\Coroutine\Socket, and the steps that its methods share. A method fails by giving false, with
-// the reason in the properties errCode and errMsg.
+// Swoole\Coroutine\Socket
+//
+// This is the object's state, and the steps that its methods share. A method starts with begin(), and fails by giving
+// false, with the reason in the properties errCode and errMsg. One coroutine may wait to read while another waits to
+// write, but a second on the same side is an Error. Lines and packets are cut from a buffer, which keeps what came
+// beyond them.
 #pragma once
 
 #include <optional>
 
 #include "stdlib/concurrency/coroutine/framing.h"
-#include "stdlib/concurrency/coroutine/support.h"
+#include "stdlib/concurrency/coroutine/swoole.h"
+#include "stdlib/io/socket.h"
 #include "vm/sdk/scheduling.h"
 
 namespace minphp::swoole {
 
-class Socket final : public NativeState {
+class SocketObject final : public NativeState {
  public:
-  explicit Socket(Vm& vm) : vm_(vm) {}
-  ~Socket() override { close(); }
+  explicit SocketObject(Vm& vm) : vm_(vm) {}
+  ~SocketObject() override { socket.close(vm_); }
 
-  void adopt(int open_descriptor, int of_domain, int of_type, int of_protocol);
-  void close();
+  void adopt(Socket opened, int of_domain, int of_type, int of_protocol);
 
-  // Always false.
+  // Sets errCode and errMsg, and gives false for the method to return.
   bool fail(int error, std::string_view message = {});
   // Clears the error. False if the socket is closed, or if another coroutine waits on that side, which is an Error.
   bool begin();
@@ -36,7 +40,7 @@ class Socket final : public NativeState {
   // What has been received beyond what the script asked for.
   [[nodiscard]] std::string_view buffered() const { return buffer ? buffer.view().substr(consumed) : ""; }
 
-  int descriptor = -1;
+  Socket socket;
   int domain = 0;
   int type = 0;
   int protocol = 0;
@@ -54,30 +58,29 @@ class Socket final : public NativeState {
 
 // "address" and "port".
 Array describe_address(Heap& heap, const SocketAddress& address);
-std::string address_text(const SocketAddress& address);
 
 // Runs `attempt`, which gives nothing if it was too early, and again whenever the socket is ready. It keeps no native
 // stack meanwhile, so `attempt` reads its arguments from the frame.
-using Attempt = std::optional<Value> (*)(Call& call, Socket& socket);
+using Attempt = std::optional<Value> (*)(Call& call, SocketObject& self);
 template <Attempt attempt, Readiness side>
 Result<Value> attempt_again(Call& call) {
-  auto& socket = call.state<Socket>();
+  auto& self = call.state<SocketObject>();
   Loop& loop = Loop::of(call.vm());
-  if (!socket.woke_ready(loop.wake_reason())) return false;
-  if (std::optional<Value> result = attempt(call, socket)) return std::move(*result);
-  if (!socket.enlist(side)) return false;
+  if (!self.woke_ready(loop.wake_reason())) return false;
+  if (std::optional<Value> result = attempt(call, self)) return std::move(*result);
+  if (!self.enlist(side)) return false;
   return loop.suspend(call, native<attempt_again<attempt, side>>, loop.deadline());
 }
 template <Attempt attempt, Readiness side>
 Result<Value> keep_attempting(Call& call, double timeout) {
-  auto& socket = call.state<Socket>();
-  if (!socket.begin(side)) return false;
-  if (std::optional<Value> result = attempt(call, socket)) return std::move(*result);
-  if (!socket.enlist(side)) return false;
-  return Loop::of(call.vm()).suspend(call, native<attempt_again<attempt, side>>, socket.deadline_for(side, timeout));
+  auto& self = call.state<SocketObject>();
+  if (!self.begin(side)) return false;
+  if (std::optional<Value> result = attempt(call, self)) return std::move(*result);
+  if (!self.enlist(side)) return false;
+  return Loop::of(call.vm()).suspend(call, native<attempt_again<attempt, side>>, self.deadline_for(side, timeout));
 }
 // What an attempt gives after a system call has failed.
-std::optional<Value> failed_attempt(Socket& socket);
+std::optional<Value> failed_attempt(SocketObject& self);
 
 // The methods in socket_transfers.cpp.
 Result<Value> receive(Call& call, std::int64_t length, double timeout);

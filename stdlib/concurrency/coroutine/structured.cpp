@@ -1,6 +1,6 @@
 // Minphp\TaskGroup and Minphp\deadline: no coroutine outlives its scope unnoticed, and no failure is lost.
-#include "stdlib/concurrency/coroutine/support.h"
-#include "stdlib/php/standard/arrays/room.h"
+#include "stdlib/concurrency/coroutine/swoole.h"
+#include "stdlib/support/room.h"
 #include "vm/sdk/scheduling.h"
 
 namespace minphp::swoole {

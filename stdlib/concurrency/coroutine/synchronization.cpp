@@ -1,5 +1,5 @@
 // WaitGroup, Barrier and Lock.
-#include "stdlib/concurrency/coroutine/support.h"
+#include "stdlib/concurrency/coroutine/swoole.h"
 #include "vm/sdk/builtin.h"
 
 namespace minphp::swoole {

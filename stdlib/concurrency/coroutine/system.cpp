@@ -6,7 +6,7 @@
 #include <csignal>
 
 #include "stdlib/concurrency/coroutine/socket.h"
-#include "stdlib/php/standard/streams/stream.h"
+#include "stdlib/io/opening.h"
 #include "vm/sdk/builtin.h"
 #include "vm/sdk/scheduling.h"
 #include "vm/sdk/scripts.h"

@@ -2,7 +2,7 @@
 #include <algorithm>
 #include <map>
 
-#include "stdlib/concurrency/coroutine/support.h"
+#include "stdlib/concurrency/coroutine/swoole.h"
 #include "vm/sdk/scheduling.h"
 
 namespace minphp::swoole {

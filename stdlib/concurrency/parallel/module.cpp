@@ -1,5 +1,5 @@
 // Minphp\parallel(): a call on another thread, whose end looks to the caller like that of a plain call.
-#include "stdlib/concurrency/coroutine/support.h"
+#include "stdlib/concurrency/coroutine/swoole.h"
 #include "stdlib/concurrency/parallel/pool.h"
 #include "vm/sdk/builtin.h"
 #include "vm/sdk/objects.h"

@@ -106,7 +106,11 @@ class Packer {
       put_text(value.as_object().slot(0).as_string());
     } else if (!write_repeat(value)) {
       give_number(value);
-      value.is_reference() ? put(Mark::Reference) : write_shell(value.as_object());
+      if (value.is_reference()) {
+        put(Mark::Reference);
+      } else {
+        write_shell(value.as_object());
+      }
     }
   }
 
@@ -115,7 +119,11 @@ class Packer {
     const bool is_shared = !value.counted()->is_unique();
     if (is_shared && write_repeat(value)) return;
     if (is_shared) put(Mark::Shared);
-    value.is_string() ? write_string(value.as_string()) : write_array(value.as_array());
+    if (value.is_string()) {
+      write_string(value.as_string());
+    } else {
+      write_array(value.as_array());
+    }
     if (is_shared) give_number(value);
   }
 

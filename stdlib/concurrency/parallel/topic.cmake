@@ -1,3 +1,3 @@
-minphp_uses()
+minphp_uses(coroutine)
 
 minphp_optional_module(parallel)

@@ -1,6 +1,6 @@
 // Minphp\Scheduler and Minphp\Task, with the methods of the well-known tutorial.
 #include "stdlib/concurrency/scheduler/task.h"
-#include "stdlib/php/standard/streams/stream.h"
+#include "stdlib/io/stream.h"
 #include "vm/sdk/builtin.h"
 
 namespace minphp {

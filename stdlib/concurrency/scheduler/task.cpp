@@ -2,8 +2,8 @@
 
 #include <poll.h>
 
-#include "stdlib/concurrency/coroutine/support.h"
-#include "stdlib/php/standard/streams/stream.h"
+#include "stdlib/concurrency/coroutine/swoole.h"
+#include "stdlib/io/stream.h"
 
 namespace minphp::tasks {
 namespace {

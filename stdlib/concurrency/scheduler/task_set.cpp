@@ -1,5 +1,5 @@
 #include "stdlib/concurrency/scheduler/task.h"
-#include "stdlib/php/standard/arrays/room.h"
+#include "stdlib/support/room.h"
 #include "vm/sdk/objects.h"
 
 namespace minphp::tasks {

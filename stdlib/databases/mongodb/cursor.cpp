@@ -37,8 +37,11 @@ Document find_command(Vm& vm, const Cursor& cursor) {
   Document command = cursor.scope.command(vm, "find");
   command.add_document("filter", cursor.query);
   for (const auto [name, clause] : cursor.clauses) {
-    clause.is_string() ? command.add(name.as_string()->view(), clause)
-                       : command.add_document(name.as_string()->view(), clause);
+    if (clause.is_string()) {
+      command.add(name.as_string()->view(), clause);
+    } else {
+      command.add_document(name.as_string()->view(), clause);
+    }
   }
   if (cursor.limit != 0) command.add("limit", magnitude(cursor.limit));
   if (cursor.limit < 0 || cursor.batch_size < 0) command.add("singleBatch", true);

@@ -29,8 +29,12 @@ class Encoder {
         field.append(bson_append_utf8, text.data(), static_cast<int>(text.size()));
     } else if (value.is_int()) {
       const bool is_small = value.as_int() >= INT32_MIN && value.as_int() <= INT32_MAX;
-      if (admit(4))
-        is_small ? field.append(bson_append_int32, value.as_int()) : field.append(bson_append_int64, value.as_int());
+      if (!admit(4)) return;
+      if (is_small) {
+        field.append(bson_append_int32, value.as_int());
+      } else {
+        field.append(bson_append_int64, value.as_int());
+      }
     } else if (value.is_float()) {
       if (admit(8)) field.append(bson_append_double, value.as_float());
     } else if (value.is_bool()) {

@@ -1,6 +1,5 @@
 #include "stdlib/databases/mongodb/transport.h"
 
-#include <netinet/tcp.h>
 #include <poll.h>
 
 #include <algorithm>
@@ -14,8 +13,7 @@ namespace minphp::mongodb {
 
 class Transport::Stream final : public mongoc_stream_t {
  public:
-  Stream(Transport& transport, OwnedDescriptor socket)
-      : mongoc_stream_t{}, transport_(transport), socket_(std::move(socket)) {
+  Stream(Transport& transport, Socket socket) : mongoc_stream_t{}, transport_(transport), socket_(std::move(socket)) {
     transport_.sockets_.push_back(descriptor());
     destroy = [](mongoc_stream_t* stream) { delete &of(stream); };
     close = flush = [](mongoc_stream_t* /*stream*/) { return 0; };
@@ -30,11 +28,11 @@ class Transport::Stream final : public mongoc_stream_t {
     should_retry = [](mongoc_stream_t* stream) { return of(stream).was_too_early_; };
   }
   ~Stream() {
-    forget_descriptor(transport_.vm_, descriptor());
     std::erase(transport_.sockets_, descriptor());
+    socket_.close(transport_.vm_);
   }
 
-  [[nodiscard]] int descriptor() const { return socket_.get(); }
+  [[nodiscard]] int descriptor() const { return socket_.descriptor(); }
 
  private:
   static Stream& of(mongoc_stream_t* stream) { return *static_cast<Stream*>(stream); }
@@ -49,9 +47,7 @@ class Transport::Stream final : public mongoc_stream_t {
     std::vector<iovec> pieces(given.begin(), given.end());
     ssize_t total = 0;
     for (std::size_t first = 0; first < pieces.size();) {
-      const msghdr message{.msg_iov = &pieces[first],
-                           .msg_iovlen = std::min<std::size_t>(pieces.size() - first, IOV_MAX)};
-      const ssize_t sent = sendmsg(descriptor(), &message, MSG_NOSIGNAL);
+      const ssize_t sent = socket_.send_pieces({&pieces[first], std::min<std::size_t>(pieces.size() - first, IOV_MAX)});
       if (sent < 0 && retries(POLLOUT)) continue;
       if (sent < 0) return -1;
       total += sent;
@@ -71,8 +67,7 @@ class Transport::Stream final : public mongoc_stream_t {
       // The library has made room for a whole reply, but has yet to touch it.
       if (transport_.call_ != nullptr && !transport_.vm_.heap.admit(piece.iov_len)) return -1;
       for (std::size_t filled = 0; filled < piece.iov_len;) {
-        const ssize_t count =
-            recv(descriptor(), static_cast<char*>(piece.iov_base) + filled, piece.iov_len - filled, 0);
+        const ssize_t count = socket_.receive({static_cast<char*>(piece.iov_base) + filled, piece.iov_len - filled});
         if (count > 0) {
           filled += static_cast<std::size_t>(count);
           total += static_cast<std::size_t>(count);
@@ -102,7 +97,7 @@ class Transport::Stream final : public mongoc_stream_t {
   }
 
   Transport& transport_;
-  OwnedDescriptor socket_;
+  Socket socket_;
   bool was_too_early_ = false;
 };
 
@@ -140,17 +135,15 @@ bool Transport::wait(std::span<const pollfd> sockets, Deadline deadline) {
 }
 
 // 0 or an errno.
-int Transport::connect(int socket, const SocketAddress& address, Deadline deadline) {
-  if (::connect(socket, address.get(), address.size) == 0) return 0;
-  if (errno != EINPROGRESS) return errno;
-  for (const pollfd wanted{socket, POLLOUT, 0}; !is_ready(socket, POLLOUT);) {
+int Transport::connect(const Socket& socket, const SocketAddress& address, Deadline deadline) {
+  const int outcome = socket.start_connecting(address);
+  if (outcome != EINPROGRESS) return outcome;
+  return socket.finish_connecting([&] {
     if (monotonic_nanoseconds() >= deadline) return ETIMEDOUT;
-    if (!wait({&wanted, 1}, deadline)) return interruption_;
-  }
-  int error = 0;
-  socklen_t size = sizeof error;
-  getsockopt(socket, SOL_SOCKET, SO_ERROR, &error, &size);
-  return error;
+    assert(call_ != nullptr && "a wait that fails then says why");
+    const pollfd wanted{socket.descriptor(), POLLOUT, 0};
+    return wait({&wanted, 1}, deadline) ? 0 : interruption_;
+  });
 }
 
 mongoc_stream_t* Transport::connect(const mongoc_uri_t* uri, const mongoc_host_list_t& host, bson_error_t* error) {
@@ -166,14 +159,13 @@ mongoc_stream_t* Transport::connect(const mongoc_uri_t* uri, const mongoc_host_l
     if (addresses.empty() && problem.code == ECANCELED) interruption_ = ECANCELED;
   }
   for (const SocketAddress& address : addresses) {
-    OwnedDescriptor socket(open_socket(vm_, address.storage.ss_family, SOCK_STREAM));
-    const int code = socket ? connect(socket.get(), address, deadline) : errno;
+    Socket socket = Socket::open(vm_, address.storage.ss_family, SOCK_STREAM);
+    const int code = socket ? connect(socket, address, deadline) : errno;
     if (code == 0) {
-      const int on = 1;
-      setsockopt(socket.get(), IPPROTO_TCP, TCP_NODELAY, &on, sizeof on);
+      socket.send_without_delay();
       return new Stream(*this, std::move(socket));
     }
-    if (socket) forget_descriptor(vm_, socket.get());
+    socket.close(vm_);
     problem = SocketError::of(code);
     if (interruption_ != 0) break;
   }

@@ -6,8 +6,8 @@
 
 #include <vector>
 
-#include "stdlib/php/standard/network/endpoint.h"
-#include "stdlib/php/standard/streams/descriptor_stream.h"
+#include "stdlib/io/endpoint.h"
+#include "stdlib/io/socket.h"
 
 namespace minphp::mongodb {
 
@@ -32,7 +32,7 @@ class Transport {
   class Stream;
 
   mongoc_stream_t* connect(const mongoc_uri_t* uri, const mongoc_host_list_t& host, bson_error_t* error);
-  int connect(int socket, const SocketAddress& address, Deadline deadline);
+  int connect(const Socket& socket, const SocketAddress& address, Deadline deadline);
   // Ready or not, it is true if the caller may look again. `deadline` is for one of the library's steps.
   bool wait(std::span<const pollfd> sockets, Deadline deadline = never);
 

@@ -3,7 +3,7 @@
 #include <algorithm>
 
 #include "stdlib/databases/mongodb/types.h"
-#include "stdlib/php/standard/strings/url.h"
+#include "stdlib/support/url.h"
 #include "vm/sdk/builtin.h"
 
 namespace minphp::mongodb {

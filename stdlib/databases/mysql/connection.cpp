@@ -7,8 +7,7 @@
 #include <csignal>
 #include <cstring>
 
-#include "stdlib/concurrency/coroutine/socket.h"
-#include "stdlib/php/standard/streams/descriptor_stream.h"
+#include "stdlib/io/socket.h"
 #include "vm/sdk/system.h"
 
 namespace minphp::mysql {
@@ -50,9 +49,10 @@ void configure(MYSQL* handle, const Login& login, bool is_local) {
 // which could close another thread's. A socket of the wrong type finds out without troubling the server.
 int local_obstacle(const SocketAddress& address) {
   if (address.storage.ss_family != AF_UNIX) return 0;
-  const OwnedDescriptor probe(socket(AF_UNIX, SOCK_DGRAM | SOCK_CLOEXEC, 0));
-  if (probe && connect(probe.get(), address.get(), address.size) == 0) return EPROTOTYPE;
-  return errno == EPROTOTYPE ? 0 : errno;
+  const Socket probe = Socket::open(AF_UNIX, SOCK_DGRAM);
+  const int error = probe ? probe.start_connecting(address) : errno;
+  if (error == 0) return EPROTOTYPE;
+  return error == EPROTOTYPE ? 0 : error;
 }
 
 bool ends_connection(unsigned code, std::string_view sql_state) {
@@ -79,7 +79,7 @@ MYSQL_BIND binding_of(const Value& parameter, std::int64_t& number) {
 
 bool Connection::open(std::span<const SocketAddress> addresses, std::uint16_t port, const Login& login) {
   // The library opens the socket itself, so this makes sure that a descriptor is free for it.
-  if (!OwnedDescriptor(open_socket(vm_, AF_UNIX, SOCK_DGRAM))) return give_up(errno);
+  if (!Socket::open(vm_, AF_UNIX, SOCK_DGRAM)) return give_up(errno);
   if (is_interrupted_) return give_up(ECANCELED);
   start_library();
   for (const SocketAddress& address : addresses) {
@@ -107,7 +107,7 @@ bool Connection::log_in(const SocketAddress& address, std::uint16_t port, const 
   const bool is_local = address.storage.ss_family == AF_UNIX;
   configure(handle_, login, is_local);
   // A number, so that the library looks up no name: that would block, and could give an address that is not granted.
-  const std::string place = swoole::address_text(address);
+  const std::string place = text_without_port(address);
   begin_call(mysql_real_connect_start(&connected_, handle_, is_local ? nullptr : place.c_str(), login.user.c_str(),
                                       login.password.c_str(), login.database.c_str(), port,
                                       is_local ? place.c_str() : nullptr, CLIENT_MULTI_RESULTS),

@@ -74,7 +74,7 @@ class Connection {
   [[nodiscard]] std::uint64_t insert_id() const { return mysql_insert_id(handle_); }
   Value escape(std::string_view text);
 
-  // Always false.
+  // Sets `error`, and gives false for the caller to return.
   bool fail(Error reason);
 
   Error error;

@@ -1,7 +1,7 @@
 // Swoole\Coroutine\MySQL and its statements. A method fails by giving false, with the reason in `errno` and `error`.
 #include <memory>
 
-#include "stdlib/concurrency/coroutine/support.h"
+#include "stdlib/concurrency/coroutine/swoole.h"
 #include "stdlib/databases/mysql/settings.h"
 #include "vm/sdk/builtin.h"
 

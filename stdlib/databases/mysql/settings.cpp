@@ -2,8 +2,8 @@
 
 #include <algorithm>
 
-#include "stdlib/concurrency/coroutine/support.h"
-#include "stdlib/php/standard/network/endpoint.h"
+#include "stdlib/concurrency/coroutine/swoole.h"
+#include "stdlib/io/endpoint.h"
 #include "vm/sdk/builtin.h"
 
 namespace minphp::mysql {

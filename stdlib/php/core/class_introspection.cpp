@@ -1,21 +1,9 @@
 // Questions about classes and objects.
-#include "stdlib/php/core/class_introspection.h"
-
+#include "stdlib/support/declared_properties.h"
 #include "vm/sdk/builtin.h"
 #include "vm/sdk/scripts.h"
 
 namespace minphp {
-
-Value declared_default(Vm& vm, const Property& property) {
-  const PropertyCode& code = *property.code;
-  if (!code.default_value.is_present()) return has_declared_default(property) ? Value(nullptr) : Value();
-  Value value = evaluate(vm, code.default_value, property.owner);
-  if (value.is_int() && code.type.allows(type_mask::real) && !code.type.allows(type_mask::integer)) {
-    return static_cast<double>(value.as_int());
-  }
-  return value;
-}
-
 namespace {
 
 constexpr std::uint32_t not_a_class = modifier::is_interface | modifier::is_trait;
@@ -29,7 +17,7 @@ Class* class_of(Call& call, const Value& object_or_class, bool autoload = true) 
   return call.vm().registry.find_class(object_or_class.as_string(), lookup_for(autoload));
 }
 
-// The same, with a TypeError for the wrong type.
+// As class_of(), with a TypeError for the wrong type.
 Class* class_if_known(Call& call, const Value& object_or_class, bool autoload = true) {
   if (!object_or_class.is_object() && !object_or_class.is_string()) {
     call.type_error(1, "must be of type object|string, ", value_name(object_or_class), " given");
@@ -37,7 +25,7 @@ Class* class_if_known(Call& call, const Value& object_or_class, bool autoload = 
   return class_of(call, object_or_class, autoload);
 }
 
-// The same, with a TypeError for an unknown name too.
+// As class_of(), with a TypeError whenever that gives null.
 Class* required_class(Call& call, const Value& object_or_class) {
   Class* klass = class_of(call, object_or_class);
   if (klass == nullptr && !call.failed()) {
@@ -217,7 +205,7 @@ String spl_object_hash(Call& call, Object& object) {
   std::array<char, 32> hash{};
   hash.fill('0');
   std::size_t digit = 16;
-  for (std::uint32_t rest = object.id; rest != 0; rest >>= 4) hash[--digit] = "0123456789abcdef"[rest & 15];
+  for (std::uint32_t rest = object.id; rest != 0; rest >>= 4) hash[--digit] = lower_digits[rest & 15];
   return call.string({hash.data(), hash.size()});
 }
 

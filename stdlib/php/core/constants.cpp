@@ -5,7 +5,7 @@
 #include <cfloat>
 #include <climits>
 
-#include "stdlib/php/core/platform.h"
+#include "stdlib/support/php_version.h"
 #include "vm/sdk/builtin.h"
 #include "vm/sdk/objects.h"
 #include "vm/sdk/scripts.h"

@@ -1,6 +1,6 @@
 // The engine's settings, memory, collector, extensions and resources.
-#include "stdlib/php/core/platform.h"
 #include "stdlib/php/core/reference.h"
+#include "stdlib/support/php_version.h"
 #include "vm/sdk/builtin.h"
 #include "vm/sdk/scripts.h"
 

@@ -1,6 +1,6 @@
 // Raising, handling and logging errors; assertions; stack traces.
-#include "stdlib/php/core/trace_options.h"
-#include "stdlib/php/standard/streams/stream.h"
+#include "stdlib/io/opening.h"
+#include "stdlib/support/trace_options.h"
 #include "vm/sdk/builtin.h"
 #include "vm/sdk/system.h"
 

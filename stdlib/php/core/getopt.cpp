@@ -12,8 +12,6 @@ Takes takes_of(std::string_view after_name) {
   return after_name.starts_with(':') ? Takes::Value : Takes::Nothing;
 }
 
-bool is_option_letter(char byte) { return is_digit(byte) || (to_lower(byte) >= 'a' && to_lower(byte) <= 'z'); }
-
 class OptionReader {
  public:
   OptionReader(Heap& heap, std::vector<String> words, std::string_view short_options, std::vector<String> long_options)
@@ -49,7 +47,7 @@ class OptionReader {
   void read_short(std::string_view letters) {
     for (; !letters.empty(); letters.remove_prefix(1)) {
       const std::size_t position = short_options_.find(letters[0]);
-      if (position == std::string_view::npos || !is_option_letter(letters[0])) continue;
+      if (position == std::string_view::npos || !is_alnum(letters[0])) continue;
       const Takes takes = takes_of(short_options_.substr(position + 1));
       const std::string_view rest = letters.substr(1);
       note(letters.substr(0, 1), takes,

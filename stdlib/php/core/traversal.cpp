@@ -1,5 +1,5 @@
 // Walking any Traversable to its end, and InternalIterator.
-#include "stdlib/php/core/internal_iterator.h"
+#include "stdlib/support/internal_iterator.h"
 #include "vm/sdk/builtin.h"
 
 namespace minphp {
@@ -50,13 +50,6 @@ std::int64_t iterator_apply(Call& call, Object& traversable, const Callable& cal
   return walk(call.vm(), traversable,
               [&](Iteration& /*iteration*/) { return is_truthy(callback.call(call.vm(), arguments)); });
 }
-
-struct InternalIterator : NativeState {
-  void trace(Tracer& tracer) const override { tracer(iteration); }
-
-  Ref<Iteration> iteration;
-  bool is_rewound = false;
-};
 
 // Null on failure.
 Ref<Iteration> started(Call& call) {
@@ -110,12 +103,6 @@ constexpr auto classes = builtin_table(builtin_class<InternalIterator>(
     "final class InternalIterator implements Iterator; unserializable sealed", internal_iterator_members));
 
 }  // namespace
-
-ObjectRef make_internal_iterator(Vm& vm, Ref<Iteration> iteration) {
-  ObjectRef iterator = instantiate(vm, "InternalIterator");
-  if (iterator) iterator->state<InternalIterator>().iteration = std::move(iteration);
-  return iterator;
-}
 
 extern constexpr Builtins traversal_builtins{.functions = functions, .classes = classes};
 

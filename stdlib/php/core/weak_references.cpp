@@ -1,5 +1,5 @@
 // WeakReference and WeakMap.
-#include "stdlib/php/core/internal_iterator.h"
+#include "stdlib/support/internal_iterator.h"
 #include "vm/sdk/builtin.h"
 #include "vm/sdk/objects.h"
 

@@ -1,11 +1,8 @@
 // The ctype extension, in the C locale.
-#include "stdlib/php/standard/strings/bytes.h"
 #include "vm/sdk/builtin.h"
 
 namespace minphp {
 namespace {
-
-using namespace ascii;
 
 constexpr bool is_graph(char byte) { return byte > ' ' && byte <= '~'; }
 constexpr bool is_print(char byte) { return byte == ' ' || is_graph(byte); }

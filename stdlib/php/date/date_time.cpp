@@ -3,7 +3,7 @@
 
 #include "stdlib/php/date/objects.h"
 #include "stdlib/php/date/parsed_time.h"
-#include "stdlib/php/standard/streams/stream.h"
+#include "stdlib/support/arguments.h"
 #include "vm/sdk/builtin.h"
 
 namespace minphp {
@@ -17,13 +17,13 @@ void report_uninitialized(Vm& vm, Object& object) {
 }
 
 Array DateTimeState::fields(Heap& heap) const {
-  return spl::make_record(heap, {{"date", format(heap, "x-m-d H:i:s.u", *content)},
-                                 {"timezone_type", int{content->zone.kind}},
-                                 {"timezone", content->zone.name(heap)}});
+  return make_record(heap, {{"date", format(heap, "x-m-d H:i:s.u", *content)},
+                            {"timezone_type", int{content->zone.kind}},
+                            {"timezone", content->zone.name(heap)}});
 }
 
 bool DateTimeState::restore(Vm& vm, const Array& data) {
-  const Value text = spl::saved_field(data, "date");
+  const Value text = saved_field(data, "date");
   const std::optional<Zone> zone = restore_zone(vm, data);
   if (!text.is_string() || !zone) return false;
   const ParsedTime parsed = parse_text(vm, text.as_string());
@@ -115,10 +115,10 @@ Value last_errors(Call& call) {
     for (const ParseProblem& problem : problems) messages->set(problem.position, call.string(problem.message));
     return messages;
   };
-  return spl::make_record(call.heap(), {{"warning_count", last.warnings.size()},
-                                        {"warnings", by_position(last.warnings)},
-                                        {"error_count", last.errors.size()},
-                                        {"errors", by_position(last.errors)}});
+  return make_record(call.heap(), {{"warning_count", last.warnings.size()},
+                                   {"warnings", by_position(last.warnings)},
+                                   {"error_count", last.errors.size()},
+                                   {"errors", by_position(last.errors)}});
 }
 
 String format_time(Call& call, Moment& moment, std::string_view pattern) {

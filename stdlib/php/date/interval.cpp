@@ -36,7 +36,7 @@ bool IntervalState::is_field(std::string_view name) {
 }
 
 Array IntervalState::fields(Heap& heap) const {
-  if (source) return spl::make_record(heap, {{"from_string", true}, {"date_string", source}});
+  if (source) return make_record(heap, {{"from_string", true}, {"date_string", source}});
   Array all = Array::hash(heap, 10);
   for (const std::string_view name : {"y", "m", "d", "h", "i", "s", "f", "invert", "days"})
     all->set_text(name, read_field(*content, name));
@@ -45,7 +45,7 @@ Array IntervalState::fields(Heap& heap) const {
 }
 
 bool IntervalState::restore(Vm& vm, const Array& data) {
-  if (const Value text = spl::saved_field(data, "date_string"); text.is_string()) {
+  if (const Value text = saved_field(data, "date_string"); text.is_string()) {
     const ParsedTime parsed = parse_text(vm, text.as_string());
     if (!parsed.errors.empty()) {
       vm.throw_error("Unknown or bad format (", text.as_string(), ") ", parsed.errors[0].place(),
@@ -57,15 +57,15 @@ bool IntervalState::restore(Vm& vm, const Array& data) {
     return true;
   }
   const auto number = [&](std::string_view name, std::int64_t otherwise) {
-    const Value field = spl::saved_field(data, name);
+    const Value field = saved_field(data, name);
     return field.is_scalar() || field.is_null() ? string_to_int(to_string(vm, field)) : otherwise;
   };
   Interval interval{.is_inverted = number("invert", 0) != 0};
   for (std::size_t at = 0; at < 6; ++at)
     interval.change.amount.*civil_fields[at] = number(field_letters.substr(at, 1), -1);
-  if (const Value fraction = spl::saved_field(data, "f"); fraction.is_set())
+  if (const Value fraction = saved_field(data, "f"); fraction.is_set())
     interval.change.amount.microsecond = to_microseconds(vm, fraction);
-  if (!spl::saved_field(data, "days").is_false()) interval.total_days = number("days", -1);
+  if (!saved_field(data, "days").is_false()) interval.total_days = number("days", -1);
   content = interval;
   source = {};
   return true;

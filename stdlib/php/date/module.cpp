@@ -1,6 +1,6 @@
 // The date extension's functions, constants and exceptions.
 #include "stdlib/php/date/parsed_time.h"
-#include "stdlib/php/spl/subclassing.h"
+#include "stdlib/support/records.h"
 #include "vm/sdk/builtin.h"
 
 namespace minphp {
@@ -55,16 +55,16 @@ Array get_date(Call& call, Given timestamp) {
   const Moment moment = moment_at(call, timestamp);
   const Civil civil = moment.civil();
   const std::int64_t weekday = weekday_of(civil.days());
-  Array parts = spl::make_record(call.heap(), {{"seconds", civil.second},
-                                               {"minutes", civil.minute},
-                                               {"hours", civil.hour},
-                                               {"mday", civil.day},
-                                               {"wday", weekday},
-                                               {"mon", civil.month},
-                                               {"year", civil.year},
-                                               {"yday", civil.days() - day_number(civil.year, 1, 1)},
-                                               {"weekday", call.string(weekday_names[weekday])},
-                                               {"month", call.string(month_names[civil.month - 1])}});
+  Array parts = make_record(call.heap(), {{"seconds", civil.second},
+                                          {"minutes", civil.minute},
+                                          {"hours", civil.hour},
+                                          {"mday", civil.day},
+                                          {"wday", weekday},
+                                          {"mon", civil.month},
+                                          {"year", civil.year},
+                                          {"yday", civil.days() - day_number(civil.year, 1, 1)},
+                                          {"weekday", call.string(weekday_names[weekday])},
+                                          {"month", call.string(month_names[civil.month - 1])}});
   parts->set(0, moment.timestamp);
   return parts;
 }

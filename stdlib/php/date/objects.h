@@ -1,10 +1,15 @@
-// What DateTime, DateTimeImmutable, DateTimeZone and DateInterval hold, and the methods that they have in common.
+// The objects of the date extension
+//
+// Each of DateTime, DateTimeImmutable, DateTimeZone and DateInterval wraps a plain value from moment.h or zone.h, where
+// the arithmetic is. The properties that var_dump() and serialize() show are not stored: they are computed from that
+// value, and it is restored from them. The methods that the classes have in common are written once here, over the
+// State.
 #pragma once
 
 #include <optional>
 
 #include "stdlib/php/date/moment.h"
-#include "stdlib/php/spl/subclassing.h"
+#include "stdlib/support/records.h"
 #include "vm/sdk/builtin.h"
 
 namespace minphp::date {
@@ -97,7 +102,7 @@ template <typename State>
 Array save(Call& call) {
   if (content_of<State>(call.vm(), call.self()) == nullptr) return {};
   Array saved = call.state<State>().fields(call.heap());
-  for (const auto [name, value] : spl::saved_properties(call.vm(), call.self())) {
+  for (const auto [name, value] : saved_properties(call.vm(), call.self())) {
     if (saved->find(name) == nullptr) saved->add(name, value);
   }
   return saved;
@@ -117,7 +122,7 @@ void restore(Call& call, const Array& data) {
     if (call.failed() || name.is_int() || State::is_field(name.as_string()->view())) continue;
     const std::string_view owner = unmangle(name.as_string()->view()).owner;
     if (owner.empty() || owner == "*" || call.vm().registry.find_class(owner) != nullptr) {
-      spl::restore_property(call.vm(), call.self(), name, value);
+      restore_saved_property(call.vm(), call.self(), name, value);
     }
   }
 }

@@ -121,7 +121,7 @@ class PatternParser {
     switch (letter) {
       case 'D':
       case 'l':
-        time_.change.weekday = weekday_named(take_while(is_letter));
+        time_.change.weekday = weekday_named(take_while(is_alpha));
         time_.change.search = Relative::Search::FromToday;
         if (!time_.change.weekday) fail("A textual day could not be found");
         break;
@@ -142,7 +142,7 @@ class PatternParser {
         break;
       case 'M':
       case 'F':
-        civil.month = month_named(take_while(is_letter)).value_or(unset);
+        civil.month = month_named(take_while(is_alpha)).value_or(unset);
         if (civil.month == unset) fail("A textual month could not be found");
         break;
       case 'y':

@@ -165,12 +165,12 @@ class TextParser {
     Match best;
     Item item = Item::Fields;
     // Only a count, as in " 3 days", can start with a space.
-    const bool is_gap = rest[0] == ' ' && rest.size() > 1 && (is_letter(rest[1]) || has_shape(rest, " 00:"));
+    const bool is_gap = rest[0] == ' ' && rest.size() > 1 && (is_alpha(rest[1]) || has_shape(rest, " 00:"));
     if (!is_gap && !take_usual_item(rest, best)) {
       using Formats = std::span<const Format>;
-      for (const Format& format : is_digit(rest[0])    ? Formats(formats_from_digit)
-                                  : is_letter(rest[0]) ? Formats(formats_from_letter)
-                                                       : Formats(formats_from_symbol)) {
+      for (const Format& format : is_digit(rest[0])   ? Formats(formats_from_digit)
+                                  : is_alpha(rest[0]) ? Formats(formats_from_letter)
+                                                      : Formats(formats_from_symbol)) {
         if (match_longer(format.pattern, rest, best)) item = format.item;
       }
     }

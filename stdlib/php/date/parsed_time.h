@@ -54,7 +54,6 @@ ParsedTime parse_with_pattern(Vm& vm, std::string_view pattern, std::string_view
 std::optional<std::int64_t> month_named(std::string_view word);
 std::optional<std::int64_t> weekday_named(std::string_view word);
 
-constexpr bool is_letter(char byte) { return to_lower(byte) >= 'a' && to_lower(byte) <= 'z'; }
 constexpr std::int64_t full_year(std::int64_t two_digits) { return two_digits + (two_digits < 70 ? 2000 : 1900); }
 constexpr std::int64_t hour_of_day(std::int64_t hour, bool is_afternoon) {
   return (hour % 12) + (is_afternoon ? 12 : 0);

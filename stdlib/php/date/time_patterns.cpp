@@ -233,7 +233,7 @@ class Matcher {
   }
 
   void month_name(Place next, bool allows_roman) {
-    if (!is_letter(peek(next.at))) return;
+    if (!is_alpha(peek(next.at))) return;
     for (std::size_t month = 0; month < month_names.size(); ++month) {
       const auto found = [&](std::size_t size) {
         with(next, size, found_.civil.month, static_cast<std::int64_t>(month) + 1);
@@ -247,7 +247,7 @@ class Matcher {
   }
 
   void weekday_name(Place next) {
-    for (std::size_t size = std::min<std::size_t>(run(next.at, is_letter), 10); size >= 3; --size) {
+    for (std::size_t size = std::min<std::size_t>(run(next.at, is_alpha), 10); size >= 3; --size) {
       if (const auto weekday = weekday_named(text_.substr(next.at, size)))
         return with(next, size, found_.unit, {nullptr, *weekday});
     }
@@ -282,10 +282,10 @@ class Matcher {
   // Up to six letters, perhaps in brackets, or "Area/City".
   [[nodiscard]] std::size_t name_size(std::size_t start) const {
     const std::size_t first = start + (peek(start) == '(' ? 1 : 0);
-    const std::size_t letters = run(first, is_letter);
+    const std::size_t letters = run(first, is_alpha);
     if (letters == 0) return 0;
     const std::size_t whole =
-        run(start, [](char byte) { return is_letter(byte) || byte == '_' || byte == '/' || byte == '-'; });
+        run(start, [](char byte) { return is_alpha(byte) || byte == '_' || byte == '/' || byte == '-'; });
     const bool is_capitalized = peek(start) <= 'Z' && peek(start + 1) >= 'a';
     if (is_capitalized && whole > letters + 1) return whole;
     const std::size_t end = first + std::min<std::size_t>(letters, 6);

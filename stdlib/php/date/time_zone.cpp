@@ -3,7 +3,7 @@
 #include <cmath>
 
 #include "stdlib/php/date/objects.h"
-#include "stdlib/php/standard/streams/stream.h"
+#include "stdlib/support/arguments.h"
 #include "vm/sdk/builtin.h"
 
 namespace minphp {
@@ -21,8 +21,8 @@ std::optional<Zone> parse_zone(Vm& vm, std::string_view text, std::string_view& 
 }  // namespace
 
 std::optional<Zone> restore_zone(Vm& vm, const Array& data) {
-  const Value kind = spl::saved_field(data, "timezone_type");
-  const Value name = spl::saved_field(data, "timezone");
+  const Value kind = saved_field(data, "timezone_type");
+  const Value name = saved_field(data, "timezone");
   if (!kind.is_int() || kind.as_int() < Zone::Fixed || kind.as_int() > Zone::Named || !name.is_string())
     return std::nullopt;
   std::string_view problem;
@@ -31,7 +31,7 @@ std::optional<Zone> restore_zone(Vm& vm, const Array& data) {
 }
 
 Array ZoneState::fields(Heap& heap) const {
-  return spl::make_record(heap, {{"timezone_type", int{content->kind}}, {"timezone", content->name(heap)}});
+  return make_record(heap, {{"timezone_type", int{content->kind}}, {"timezone", content->name(heap)}});
 }
 
 bool ZoneState::restore(Vm& vm, const Array& data) {
@@ -88,11 +88,11 @@ Value get_transitions(Call& call, Zone& zone, std::int64_t begin, std::int64_t e
   Array transitions(call.heap());
   for (std::optional at = begin; at && (*at < end || transitions.empty()); at = zone.next_transition(*at)) {
     const Offset offset = zone.at(*at);
-    transitions->append(spl::make_record(call.heap(), {{"ts", *at},
-                                                       {"time", format(call.heap(), "x-m-d\\TH:i:sP", {*at})},
-                                                       {"offset", offset.seconds},
-                                                       {"isdst", offset.is_dst},
-                                                       {"abbr", call.string(offset.abbreviation)}}));
+    transitions->append(make_record(call.heap(), {{"ts", *at},
+                                                  {"time", format(call.heap(), "x-m-d\\TH:i:sP", {*at})},
+                                                  {"offset", offset.seconds},
+                                                  {"isdst", offset.is_dst},
+                                                  {"abbr", call.string(offset.abbreviation)}}));
   }
   return transitions;
 }
@@ -113,10 +113,10 @@ Value get_location(Call& call, Zone& zone) {
     if (equals_ignoring_case(place.zone, zone.name(call.heap()))) found = place;
   }
   const std::string_view both = found.coordinates;
-  return spl::make_record(call.heap(), {{"country_code", call.string(found.country)},
-                                        {"latitude", to_degrees(both.substr(0, both.size() / 2), 2, -90)},
-                                        {"longitude", to_degrees(both.substr(both.size() / 2), 3, -180)},
-                                        {"comments", call.string(found.comment)}});
+  return make_record(call.heap(), {{"country_code", call.string(found.country)},
+                                   {"latitude", to_degrees(both.substr(0, both.size() / 2), 2, -90)},
+                                   {"longitude", to_degrees(both.substr(both.size() / 2), 3, -180)},
+                                   {"comments", call.string(found.comment)}});
 }
 
 Result<Array> list_identifiers(Call& call, std::int64_t groups, std::optional<std::string_view> country) {

@@ -208,10 +208,8 @@ std::optional<Zone> take_zone(Vm& vm, std::string_view& text) {
     const auto seconds = parse_offset(take_while([](char byte) { return is_digit(byte) || byte == ':'; }));
     if (seconds) zone = Zone::fixed(sign * *seconds);
   } else {
-    const std::string_view word = take_while([](char byte) {
-      return is_digit(byte) || (to_lower(byte) >= 'a' && to_lower(byte) <= 'z') ||
-             std::string_view("/_-+").find(byte) != std::string_view::npos;
-    });
+    const std::string_view word = take_while(
+        [](char byte) { return is_alnum(byte) || std::string_view("/_-+").find(byte) != std::string_view::npos; });
     if (word != "UTC") zone = find_abbreviation(vm.heap, word);
     if (!zone) zone = find_named_zone(vm, word);
   }

@@ -15,9 +15,6 @@ namespace {
 
 constexpr std::size_t npos = std::string_view::npos;
 
-bool is_letter(char byte) { return to_lower(byte) >= 'a' && to_lower(byte) <= 'z'; }
-bool is_letter_or_digit(char byte) { return is_letter(byte) || is_digit(byte); }
-bool is_hex_digit(char byte) { return is_digit(byte) || (to_lower(byte) >= 'a' && to_lower(byte) <= 'f'); }
 bool is_one_of(char byte, std::string_view bytes) { return bytes.find(byte) != npos; }
 
 enum class Use : std::uint8_t { Private, Reserved, NotGlobal };
@@ -60,7 +57,7 @@ bool allows(Use use, std::int64_t flags) {
 
 // The length of the letter, digit or mark of punctuation that may start an unquoted word of a mailbox, or 0.
 std::size_t atom_character(std::string_view text, bool unicode) {
-  if (is_letter_or_digit(text[0]) || is_one_of(text[0], "!#$%&'*+-/=?^_`{|}~")) return 1;
+  if (is_alnum(text[0]) || is_one_of(text[0], "!#$%&'*+-/=?^_`{|}~")) return 1;
   utf8proc_int32_t character = 0;
   const auto size = utf8proc_iterate(reinterpret_cast<const utf8proc_uint8_t*>(text.data()),
                                      static_cast<utf8proc_ssize_t>(text.size()), &character);
@@ -111,7 +108,7 @@ bool is_domain(std::string_view text, std::int64_t flags) {
     if (label.empty() || label.size() > 63) return false;
     if (is_hostname &&
         (label.starts_with('-') || label.ends_with('-') ||
-         !std::all_of(label.begin(), label.end(), [](char byte) { return is_letter_or_digit(byte) || byte == '-'; }))) {
+         !std::all_of(label.begin(), label.end(), [](char byte) { return is_alnum(byte) || byte == '-'; }))) {
       return false;
     }
     start += label.size() + 1;
@@ -138,7 +135,7 @@ bool is_email_address(std::string_view text, std::int64_t flags) {
                                                                : is_ip_address(literal, Ipv4);
   }
   const std::size_t dot = domain.rfind('.');
-  return dot != npos && dot + 1 < domain.size() && is_letter(domain[dot + 1]) && is_domain(domain, Hostname);
+  return dot != npos && dot + 1 < domain.size() && is_alpha(domain[dot + 1]) && is_domain(domain, Hostname);
 }
 
 bool has_only_url_characters(std::string_view text) {
@@ -154,7 +151,7 @@ bool is_url_user_information(std::string_view text) {
   for (std::size_t at = 0; at < text.size(); ++at) {
     const bool is_escape =
         text[at] == '%' && at + 2 < text.size() && is_digit(text[at + 1]) && is_hex_digit(text[at + 2]);
-    if (!is_escape && !is_letter_or_digit(text[at]) && !is_one_of(text[at], "-._~!$&'()*+,;=:")) return false;
+    if (!is_escape && !is_alnum(text[at]) && !is_one_of(text[at], "-._~!$&'()*+,;=:")) return false;
   }
   return true;
 }

@@ -4,14 +4,14 @@
 #include <cmath>
 
 #include "stdlib/php/filter/addresses.h"
-#include "stdlib/php/spl/subclassing.h"
+#include "stdlib/support/arguments.h"
+#include "stdlib/support/records.h"
 #include "vm/sdk/builtin.h"
 
 namespace minphp {
 namespace {
 
 using namespace filter;
-using spl::call_function;
 
 enum Filter : std::int64_t {
   Int = 257,
@@ -44,7 +44,7 @@ struct Request {
   [[nodiscard]] bool has(std::int64_t flag) const { return (flags & flag) != 0; }
   // Undefined if it is missing.
   [[nodiscard]] Value option(std::string_view name) const {
-    return options.is_array() ? spl::saved_field(options.as_array(), name) : Value();
+    return options.is_array() ? saved_field(options.as_array(), name) : Value();
   }
 
   Call& call;
@@ -170,8 +170,7 @@ bool is_mac_address(const Request& request, std::string_view text) {
   const char separator = is_dotted ? '.' : text[2];
   if (wanted.is_string() && !wanted.as_string().view().starts_with(separator)) return false;
   for (std::size_t at = 0; at < text.size(); ++at) {
-    const bool is_hex = is_digit(text[at]) || (to_lower(text[at]) >= 'a' && to_lower(text[at]) <= 'f');
-    if ((at + 1) % (is_dotted ? 5 : 3) == 0 ? text[at] != separator : !is_hex) return false;
+    if ((at + 1) % (is_dotted ? 5 : 3) == 0 ? text[at] != separator : !is_hex_digit(text[at])) return false;
   }
   return true;
 }
@@ -255,8 +254,8 @@ Value filter_deeply(const Request& request, const Value& value) {
 Result<Value> filter_var(Call& call, const Value& value, std::int64_t filter, const Value& options) {
   Request request{call, filter};
   if (options.is_array()) {
-    request.options = spl::saved_field(options.as_array(), "options");
-    if (const Value flags = spl::saved_field(options.as_array(), "flags"); flags.is_set())
+    request.options = saved_field(options.as_array(), "options");
+    if (const Value flags = saved_field(options.as_array(), "flags"); flags.is_set())
       request.flags = to_int(call.vm(), flags);
   } else {
     request.flags = options.as_int();

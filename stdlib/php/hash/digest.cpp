@@ -7,7 +7,7 @@
 #define XXH_STATIC_LINKING_ONLY
 #include <xxhash.h>
 
-#include "stdlib/php/standard/strings/bytes.h"
+#include "stdlib/support/string_building.h"
 #include "vm/sdk/builtin.h"
 
 namespace minphp {

@@ -1,4 +1,8 @@
-// The hashing algorithms, and a digest in progress.
+// The hashing algorithms, and a digest in progress
+//
+// Nettle describes a hash by a table of three functions: start, update and finish. The checksums and xxHash are given
+// the same form, so a Digest and an Hmac work with any algorithm. A Digest holds its state within itself, so making or
+// copying one allocates nothing.
 #pragma once
 
 #include <array>
@@ -44,7 +48,7 @@ class Digest {
   // Applies the seed or secret of the xxh algorithms, before any update. False on failure.
   bool configure(Call& call, const Array& options);
   void update(std::string_view bytes);
-  // The same for input that may be long. False when one of the engine's limits has ended the script.
+  // For input that may be long. False when one of the engine's limits has ended the script.
   bool update(Vm& vm, std::string_view bytes);
   // Ends the digest.
   DigestBytes finish();

@@ -3,10 +3,10 @@
 #include <nettle/memops.h>
 #include <nettle/nettle-meta.h>
 
+#include "stdlib/io/opening.h"
 #include "stdlib/php/hash/digest.h"
-#include "stdlib/php/standard/streams/stream.h"
-#include "stdlib/php/standard/strings/binary_text.h"
-#include "stdlib/php/standard/strings/bytes.h"
+#include "stdlib/support/binary_text.h"
+#include "stdlib/support/string_building.h"
 #include "vm/sdk/builtin.h"
 
 namespace minphp {
@@ -31,8 +31,8 @@ String present(Call& call, std::string_view digest, bool as_binary) {
   return as_binary ? call.string(digest) : encode_hex(call.heap(), digest);
 }
 
-// Where a message comes from. Each is false if it could not be read.
-using Source = bool (*)(Call& call, std::size_t argument, std::string_view given, Digest& digest);
+// Gives a digest its message, from a text or from a file. Each is false if it could not be read.
+using Feeder = bool (*)(Call& call, std::size_t argument, std::string_view given, Digest& digest);
 
 bool from_text(Call& call, std::size_t /*argument*/, std::string_view text, Digest& digest) {
   return digest.update(call.vm(), text);
@@ -50,10 +50,10 @@ bool from_file(Call& call, std::size_t argument, std::string_view path, Digest& 
   return false;
 }
 
-template <const HashAlgorithm& algorithm, Source source>
+template <const HashAlgorithm& algorithm, Feeder feed>
 Value fixed_hash(Call& call, std::string_view message, bool as_binary) {
   Digest digest(algorithm);
-  if (!source(call, 1, message, digest)) return false;
+  if (!feed(call, 1, message, digest)) return false;
   return present(call, digest.finish(), as_binary);
 }
 
@@ -62,21 +62,21 @@ std::uint32_t crc32(Call& call, std::string_view text) {
   return libdeflate_crc32(0, text.data(), text.size());
 }
 
-template <Source source>
+template <Feeder feed>
 Value hash(Call& call, std::string_view name, std::string_view message, bool as_binary, const Array& options) {
   const HashAlgorithm* const algorithm = algorithm_argument(call, name, false);
   if (algorithm == nullptr) return {};
   Digest digest(*algorithm);
-  if (!digest.configure(call, options) || !source(call, 2, message, digest)) return false;
+  if (!digest.configure(call, options) || !feed(call, 2, message, digest)) return false;
   return present(call, digest.finish(), as_binary);
 }
 
-template <Source source>
+template <Feeder feed>
 Value hash_hmac(Call& call, std::string_view name, std::string_view message, std::string_view key, bool as_binary) {
   const HashAlgorithm* const algorithm = algorithm_argument(call, name, true);
   if (algorithm == nullptr) return {};
   Hmac hmac(*algorithm, key);
-  if (!source(call, 2, message, hmac.inner)) return false;
+  if (!feed(call, 2, message, hmac.inner)) return false;
   return present(call, hmac.finish(), as_binary);
 }
 

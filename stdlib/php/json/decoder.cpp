@@ -1,10 +1,11 @@
 #include <charconv>
 
+#include "base/byte_block.h"
 #include "base/digits.h"
+#include "base/utf8.h"
 #include "stdlib/php/json/json.h"
-#include "stdlib/php/standard/arrays/key_cache.h"
-#include "stdlib/php/standard/strings/byte_block.h"
-#include "stdlib/php/standard/strings/utf8.h"
+#include "stdlib/support/key_cache.h"
+#include "stdlib/support/string_building.h"
 #include "vm/sdk/builtin.h"
 
 namespace minphp {
@@ -202,8 +203,8 @@ class Decoder {
     if (at_[0] != '\\' || at_[1] != 'u') return false;
     at_ += 2;
     for (int digit = 0; digit < 4; ++digit, ++at_) {
-      if (!ascii::is_hex_digit(*at_)) return false;
-      unit = (unit << 4) | ascii::digit_value(*at_);
+      if (!is_hex_digit(*at_)) return false;
+      unit = (unit << 4) | digit_value(*at_);
     }
     return true;
   }

@@ -1,10 +1,11 @@
 #include <algorithm>
 #include <cmath>
 
+#include "base/byte_block.h"
+#include "base/byte_set.h"
+#include "base/utf8.h"
 #include "stdlib/php/json/json.h"
-#include "stdlib/php/standard/arrays/elements.h"
-#include "stdlib/php/standard/strings/byte_block.h"
-#include "stdlib/php/standard/strings/utf8.h"
+#include "stdlib/support/elements.h"
 #include "vm/sdk/builtin.h"
 
 namespace minphp {
@@ -129,9 +130,9 @@ class Encoder {
     return out;
   }
 
-  static char* put_unit(char* out, char32_t unit, std::string_view digits = ascii::lower_digits) {
-    out = ascii::put_hex_pair(put_bytes(out, "\\u"), static_cast<char>(unit >> 8), digits);
-    return ascii::put_hex_pair(out, static_cast<char>(unit), digits);
+  static char* put_unit(char* out, char32_t unit, std::string_view digits = lower_digits) {
+    out = put_hex_pair(put_bytes(out, "\\u"), static_cast<char>(unit >> 8), digits);
+    return put_hex_pair(out, static_cast<char>(unit), digits);
   }
 
   char* escape_byte(char byte, char* out) const {
@@ -142,7 +143,7 @@ class Encoder {
     };
     const auto in_hex_if = [&](std::int64_t flag) {
       *out = byte;
-      return options_.has(flag) ? put_unit(out, byte, ascii::upper_digits) : out + 1;
+      return options_.has(flag) ? put_unit(out, byte, upper_digits) : out + 1;
     };
     switch (byte) {
       case '"':

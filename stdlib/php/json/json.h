@@ -1,4 +1,7 @@
-// JSON straight to and from values.
+// JSON straight to and from values
+//
+// The decoder makes arrays and objects as it reads, and the encoder writes as it walks: there are no tokens and no tree
+// between. A fault in the text or the value is a JsonError, which the built-in then records or throws as its flags say.
 #pragma once
 
 #include <cstdint>

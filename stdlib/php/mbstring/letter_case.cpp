@@ -85,7 +85,7 @@ bool word_goes_on(std::string_view rest, Encoding encoding) {
 bool word_has_begun(std::string_view text) {
   while (!text.empty()) {
     std::size_t start = text.size() - 1;
-    while (start > 0 && is_continuation(text[start])) --start;
+    while (start > 0 && utf8::is_continuation(text[start])) --start;
     std::string_view last = text.substr(start);
     const auto character = static_cast<CodePoint>(take_character(last, Encoding::Utf8));
     if (character < 0 || !last.empty()) return false;
@@ -112,7 +112,7 @@ String convert_case(Heap& heap, std::string_view text, CaseMode mode, Encoding f
   bool is_in_word = false;
   for (std::string_view rest = text; !rest.empty();) {
     if (!is_title && (rest[0] & 0x80) == 0) {
-      const std::size_t ascii = ascii_prefix(rest);
+      const std::size_t ascii = utf8::ascii_prefix(rest);
       put_ascii(out, rest.substr(0, ascii), mode == Upper || mode == SimpleUpper);
       rest.remove_prefix(ascii);
       continue;

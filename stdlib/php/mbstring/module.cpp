@@ -3,7 +3,7 @@
 #include <charconv>
 
 #include "stdlib/php/mbstring/encoding.h"
-#include "stdlib/php/standard/arrays/room.h"
+#include "stdlib/support/room.h"
 #include "vm/sdk/builtin.h"
 
 namespace minphp {
@@ -63,7 +63,8 @@ std::optional<Encoding> guess(Vm& vm, const String& text, const Encodings& candi
     std::size_t errors = 0;
     if (!is_valid(vm, text, encoding)) {
       if (strict) continue;
-      for (std::string_view rest = text; !rest.empty();) errors += take_character(rest, encoding) == malformed ? 1 : 0;
+      for (std::string_view rest = text; !rest.empty();)
+        errors += take_character(rest, encoding) == utf8::malformed ? 1 : 0;
     }
     const std::pair score(errors, character_count(text, encoding));
     if (best && score >= lowest) continue;
@@ -192,7 +193,7 @@ String scrub(Call& call, Encoding encoding, const String& text) {
 Result<Value> code_point(Call& call, Encoding encoding, std::string_view text) {
   if (text.empty()) return call.value_error(1, "must not be empty");
   const char32_t character = take_character(text, encoding);
-  return character == malformed ? Value(false) : std::int64_t{character};
+  return character == utf8::malformed ? Value(false) : std::int64_t{character};
 }
 
 Value character(Call& call, Encoding encoding, std::int64_t number) {

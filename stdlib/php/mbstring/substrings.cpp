@@ -4,9 +4,9 @@
 #include <algorithm>
 #include <cstring>
 
+#include "base/find.h"
 #include "stdlib/php/mbstring/encoding.h"
-#include "stdlib/php/standard/arrays/room.h"
-#include "stdlib/php/standard/strings/find.h"
+#include "stdlib/support/room.h"
 
 namespace minphp {
 namespace {
@@ -39,7 +39,7 @@ String cut(Call& call, Encoding encoding, std::string_view text, std::int64_t st
            std::optional<std::int64_t> count) {
   const auto size = static_cast<std::int64_t>(text.size());
   const auto boundary = [&](std::int64_t at, std::int64_t lowest) {
-    while (encoding == Encoding::Utf8 && at > lowest && at < size && is_continuation(text[at])) --at;
+    while (encoding == Encoding::Utf8 && at > lowest && at < size && utf8::is_continuation(text[at])) --at;
     return at;
   };
   start = start < 0 ? std::max<std::int64_t>(0, size + start) : std::min(start, size);
@@ -71,21 +71,21 @@ Result<Array> split(Call& call, Encoding encoding, std::string_view text, std::i
 // The columns of the next character.
 std::int64_t take_width(std::string_view& text, Encoding encoding) {
   const char32_t character = take_character(text, encoding);
-  return character >= 0x1100 && character != malformed &&
+  return character >= 0x1100 && character != utf8::malformed &&
                  utf8proc_charwidth(static_cast<utf8proc_int32_t>(character)) == 2
              ? 2
              : 1;
 }
 
 std::int64_t width_of(Call& /*call*/, Encoding encoding, std::string_view text) {
-  auto width = static_cast<std::int64_t>(ascii_prefix(text));
+  auto width = static_cast<std::int64_t>(utf8::ascii_prefix(text));
   for (text.remove_prefix(width); !text.empty();) width += take_width(text, encoding);
   return width;
 }
 
 // Of the characters at the start that fit in so many columns.
 std::size_t bytes_within(std::string_view text, std::int64_t width, Encoding encoding) {
-  std::size_t kept = width > 0 ? ascii_prefix(text.substr(0, width)) : 0;
+  std::size_t kept = width > 0 ? utf8::ascii_prefix(text.substr(0, width)) : 0;
   width -= static_cast<std::int64_t>(kept);
   for (std::string_view rest = text.substr(kept); !rest.empty() && (width -= take_width(rest, encoding)) >= 0;)
     kept = text.size() - rest.size();
@@ -154,7 +154,7 @@ String trim(Call& call, Encoding encoding, const String& text, std::optional<std
   for (std::string_view rest = kept; left && !rest.empty() && is_unwanted(take_character(rest, encoding));) kept = rest;
   while (right && !kept.empty()) {
     std::size_t start = kept.size() - 1;
-    while (encoding == Encoding::Utf8 && start > 0 && is_continuation(kept[start])) --start;
+    while (encoding == Encoding::Utf8 && start > 0 && utf8::is_continuation(kept[start])) --start;
     std::string_view last = kept.substr(start);
     if (!is_unwanted(take_character(last, encoding)) || !last.empty()) break;
     kept = kept.substr(0, start);

@@ -2,9 +2,10 @@
 
 #include <algorithm>
 
-#include "stdlib/php/mbstring/encoding.h"
-#include "stdlib/php/standard/arrays/building.h"
-#include "stdlib/php/standard/strings/bytes.h"
+#include "base/utf8.h"
+#include "stdlib/support/array_building.h"
+#include "stdlib/support/string_building.h"
+#include "stdlib/support/valid_utf8.h"
 
 namespace minphp {
 namespace {
@@ -62,9 +63,9 @@ Ref<Pattern> begin_preg_call(const Call& call, const String& regex) {
 // What is not found to be valid here is left to PCRE2, which checks from the offset on, and names the fault. That is
 // also quicker for the tail of a buffer that grows between matches.
 [[gnu::noinline]] void Matcher::validate(std::size_t offset) {
-  if (mbstring::is_continuation(subject_.c_str()[offset])) return;
+  if (utf8::is_continuation(subject_.c_str()[offset])) return;
   const bool is_tail = subject_.size() - offset < subject_.size() / 64;
-  is_valid_ = is_tail ? mbstring::is_known_utf8(vm_, subject_) : mbstring::is_utf8(vm_, subject_);
+  is_valid_ = is_tail ? is_known_utf8(vm_, subject_) : is_utf8(vm_, subject_);
 }
 
 [[gnu::noinline]] int Matcher::run_interpreter(const pcre2_code* code, std::size_t offset, std::uint32_t options) {
@@ -153,7 +154,7 @@ std::size_t Matcher::after_character(std::size_t offset) const {
   if (pattern_.has_crlf_newline && subject_.view().substr(offset).starts_with("\r\n")) return offset + 2;
   do {
     ++offset;
-  } while (pattern_.is_utf8 && mbstring::is_continuation(subject_.c_str()[offset]));
+  } while (pattern_.is_utf8 && utf8::is_continuation(subject_.c_str()[offset]));
   return offset;
 }
 

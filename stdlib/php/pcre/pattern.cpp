@@ -40,10 +40,10 @@ bool apply_modifier(Regex& regex, char letter) {
 }
 
 Regex split_regex(std::string_view text) {
-  while (!text.empty() && ascii::is_space(text[0])) text.remove_prefix(1);
+  while (!text.empty() && is_space(text[0])) text.remove_prefix(1);
   if (text.empty()) return {.problem = "Empty regular expression"};
   const char opener = text[0];
-  if (ascii::is_alnum(opener) || opener == '\\' || opener == '\0') {
+  if (is_alnum(opener) || opener == '\\' || opener == '\0') {
     return {.problem = "Delimiter must not be alphanumeric, backslash, or NUL byte"};
   }
   const std::size_t bracket = std::string_view("([{<").find(opener);
@@ -141,7 +141,11 @@ void Pattern::describe() {
   has_crlf_newline = newline == PCRE2_NEWLINE_CRLF || newline == PCRE2_NEWLINE_ANY || newline == PCRE2_NEWLINE_ANYCRLF;
   may_have_marks = source_.find("(*") != std::string_view::npos;
   state.make_room_for(group_count);
-  is_anchored ? find_first_bytes() : find_class_members();
+  if (is_anchored) {
+    find_first_bytes();
+  } else {
+    find_class_members();
+  }
 
   // An entry is the group's number in two bytes, high one first, and then its name.
   const auto* entry = information<PCRE2_SPTR>(code, PCRE2_INFO_NAMETABLE);

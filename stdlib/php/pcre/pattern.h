@@ -1,4 +1,9 @@
-// Compiled regular expressions.
+// Compiled regular expressions
+//
+// A Pattern is made from a text such as "/ab+/i", and is then found in the engine's cache by that text. PCRE2 does the
+// matching. A running match must let the engine look at its limits, which slows it, so a Pattern has a program for each
+// frequency of those checks (see step_cost.h), compiled when it is first needed. The simplest patterns are answered
+// from a set of bytes, without PCRE2.
 #pragma once
 
 #include <array>
@@ -8,7 +13,7 @@
 
 #include "stdlib/php/pcre/state.h"
 #include "stdlib/php/pcre/step_cost.h"
-#include "stdlib/php/standard/strings/bytes.h"
+#include "stdlib/support/string_building.h"
 #include "vm/sdk/builtin.h"
 
 namespace minphp {
@@ -21,7 +26,7 @@ enum class Shortcut : std::uint8_t {
   None,
   FirstByte,  // it is anchored, and a match starts with one of Pattern::bytes
   OneByte,    // it is a class such as [-: ], and those bytes are its members
-  ByteRun,    // the same, followed by +
+  ByteRun,    // it is such a class, followed by +
 };
 
 class Pattern final : public Managed {

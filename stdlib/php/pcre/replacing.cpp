@@ -1,6 +1,6 @@
 // preg_replace and its kin.
 #include "stdlib/php/pcre/matcher.h"
-#include "stdlib/php/standard/arrays/room.h"
+#include "stdlib/support/room.h"
 #include "vm/sdk/builtin.h"
 
 namespace minphp {

@@ -1,7 +1,7 @@
 // preg_match, preg_match_all, preg_grep, preg_split and preg_quote.
+#include "base/byte_set.h"
 #include "stdlib/php/pcre/matcher.h"
-#include "stdlib/php/standard/arrays/building.h"
-#include "stdlib/php/standard/strings/bytes.h"
+#include "stdlib/support/array_building.h"
 #include "vm/sdk/builtin.h"
 
 namespace minphp {

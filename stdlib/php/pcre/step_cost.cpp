@@ -5,7 +5,8 @@
 #include <cmath>
 #include <vector>
 
-#include "stdlib/php/standard/strings/bytes.h"
+#include "base/utf8.h"
+#include "vm/sdk/builtin.h"
 
 namespace minphp {
 namespace {
@@ -103,7 +104,7 @@ class Reader {
       } else if (modes_.is_extended && accept("#")) {
         is_unreadable_ = is_unreadable_ || source_.starts_with("(*");  // A setting may say what ends the line.
         skip_past("\n");
-      } else if (modes_.is_extended && ascii::is_space(source_[at_])) {
+      } else if (modes_.is_extended && is_space(source_[at_])) {
         ++at_;
       } else if (!accept("\\E") && !accept("\\Q\\E")) {
         return true;
@@ -124,7 +125,7 @@ class Reader {
       const std::string_view text = source_.substr(start);
       const bool may_be_space = first == '\x85' || text.starts_with("\xc2\x85") || text.starts_with("\xe2\x80");
       is_unreadable_ = is_unreadable_ || (modes_.is_extended && may_be_space);
-      while (at_ < source_.size() && (source_[at_] & 0xc0) == 0x80) ++at_;
+      while (at_ < source_.size() && utf8::is_continuation(source_[at_])) ++at_;
     }
     count_items(1);
     const std::string_view item = source_.substr(start, at_ - start);
@@ -166,9 +167,9 @@ class Reader {
       skip_past(source_[at_++] == '<' ? ">" : "'");
     } else if (is_digit(letter) || std::string_view("gpPx").find(letter) != npos) {
       if (letter == 'g' && is_at_any_of("+-")) ++at_;
-      for (int left = 3; left > 0 && at_ < source_.size() && ascii::is_alnum(source_[at_]); --left) ++at_;
+      for (int left = 3; left > 0 && at_ < source_.size() && is_alnum(source_[at_]); --left) ++at_;
     }
-    while ((letter & 0x80) != 0 && at_ < source_.size() && (source_[at_] & 0xc0) == 0x80) ++at_;
+    while ((letter & 0x80) != 0 && at_ < source_.size() && utf8::is_continuation(source_[at_])) ++at_;
   }
 
   void read_class() {
@@ -215,7 +216,7 @@ class Reader {
   bool open_group(std::size_t start) {
     Group group{.outer_modes = modes_, .ways_in = ways_, .work_before = work_, .follows_recursion = has_recursion_};
     if (accept("*")) {
-      if (!is_at_any_of(ascii::lower_digits)) return skip_rest_of_item();
+      if (!is_at_any_of(lower_digits)) return skip_rest_of_item();
       skip_past(":");
       group.is_assertion = true;  // or a script run
       scans_.push_back(start);

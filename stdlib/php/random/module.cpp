@@ -3,9 +3,9 @@
 #include <cstdio>
 #include <ctime>
 
-#include "stdlib/php/random/random.h"
-#include "stdlib/php/random/uniform.h"
-#include "stdlib/php/standard/strings/bytes.h"
+#include "stdlib/support/random.h"
+#include "stdlib/support/string_building.h"
+#include "stdlib/support/uniform.h"
 #include "vm/sdk/builtin.h"
 
 namespace minphp {

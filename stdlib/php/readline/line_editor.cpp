@@ -7,7 +7,7 @@
 #include <cerrno>
 #include <cwchar>
 
-#include "stdlib/php/standard/streams/descriptor_stream.h"
+#include "stdlib/io/owned_descriptor.h"
 #include "vm/sdk/scheduling.h"
 
 namespace minphp::readline {

@@ -1,7 +1,7 @@
 // readline() and its history. Without the grant of the standard streams, the input is empty.
+#include "stdlib/io/local_files.h"
 #include "stdlib/php/readline/line_editor.h"
 #include "stdlib/php/readline/shell.h"
-#include "stdlib/php/standard/files/local_files.h"
 #include "vm/sdk/builtin.h"
 
 namespace minphp {

@@ -1,6 +1,6 @@
 // ReflectionClass, ReflectionObject and ReflectionEnum.
-#include "stdlib/php/core/class_introspection.h"
 #include "stdlib/php/reflection/reflection.h"
+#include "stdlib/support/declared_properties.h"
 #include "vm/sdk/builtin.h"
 
 namespace minphp::reflection {

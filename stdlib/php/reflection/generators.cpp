@@ -1,6 +1,6 @@
 // ReflectionGenerator.
-#include "stdlib/php/core/trace_options.h"
 #include "stdlib/php/reflection/reflection.h"
+#include "stdlib/support/trace_options.h"
 #include "vm/sdk/objects.h"
 
 namespace minphp::reflection {

@@ -1,6 +1,6 @@
 // Reflection: the small classes, and what all reflectors use.
-#include "stdlib/php/core/platform.h"
 #include "stdlib/php/reflection/reflection.h"
+#include "stdlib/support/php_version.h"
 #include "vm/sdk/builtin.h"
 #include "vm/sdk/scripts.h"
 

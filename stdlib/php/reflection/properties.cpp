@@ -1,8 +1,8 @@
 // ReflectionProperty and PropertyHookType.
 #include "vm/sdk/builtin.h"
 
-#include "stdlib/php/core/class_introspection.h"
 #include "stdlib/php/reflection/reflection.h"
+#include "stdlib/support/declared_properties.h"
 
 namespace minphp::reflection {
 

@@ -1,4 +1,8 @@
-// What the Reflection objects stand for, how to make them, and the methods that several of them share.
+// Reflection
+//
+// A reflector's state only points to the engine's own Class, Function or Property, and each method reads its answer
+// from there. The states offer the same few accessors, such as name() and modifiers(), so a method that several
+// reflectors have is one template here. The functions that make one reflector from another are declared here too.
 #pragma once
 
 #include <cstdint>

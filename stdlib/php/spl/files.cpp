@@ -4,9 +4,9 @@
 #include <cerrno>
 #include <cstring>
 
+#include "stdlib/io/local_files.h"
+#include "stdlib/io/stream.h"
 #include "stdlib/php/spl/subclassing.h"
-#include "stdlib/php/standard/files/local_files.h"
-#include "stdlib/php/standard/streams/stream.h"
 #include "vm/sdk/builtin.h"
 
 namespace minphp {

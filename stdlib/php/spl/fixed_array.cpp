@@ -1,8 +1,8 @@
 // SplFixedArray.
 #include <algorithm>
 
-#include "stdlib/php/core/internal_iterator.h"
 #include "stdlib/php/spl/subclassing.h"
+#include "stdlib/support/internal_iterator.h"
 #include "vm/sdk/builtin.h"
 
 namespace minphp {
@@ -171,7 +171,7 @@ void restore(Call& call, const Array& data) {
     if (key.is_int()) {
       array_of(call).values.push_back(value.dereferenced());
     } else {
-      restore_property(call.vm(), call.self(), key, value);
+      restore_saved_property(call.vm(), call.self(), key, value);
     }
   }
 }

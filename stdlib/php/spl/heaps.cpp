@@ -4,7 +4,7 @@
 #include <cmath>
 
 #include "stdlib/php/spl/subclassing.h"
-#include "stdlib/php/standard/arrays/room.h"
+#include "stdlib/support/room.h"
 #include "vm/sdk/builtin.h"
 
 namespace minphp {

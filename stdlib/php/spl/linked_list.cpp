@@ -4,8 +4,8 @@
 
 #include "stdlib/php/spl/cursor_ring.h"
 #include "stdlib/php/spl/subclassing.h"
-#include "stdlib/php/standard/arrays/room.h"
 #include "stdlib/php/standard/serialize/serialize.h"
+#include "stdlib/support/room.h"
 #include "vm/sdk/builtin.h"
 
 namespace minphp {
@@ -125,7 +125,11 @@ struct ListCursor : CursorRing<ListCursor> {
     if ((mode & mode_delete) == 0) {
       if (!backward) ++key;
     } else if (ring.size() > 0) {
-      backward ? ring.take_back() : ring.take_front();
+      if (backward) {
+        ring.take_back();
+      } else {
+        ring.take_front();
+      }
     }
   }
 
@@ -301,7 +305,11 @@ void offset_unset(Call& call, const Value& index) {
   });
   const std::int64_t step = from_front ? -1 : 1;
   for (std::int64_t at = *number; ring.contains(at + step); at += step) std::swap(ring[at], ring[at + step]);
-  from_front ? ring.take_front() : ring.take_back();
+  if (from_front) {
+    ring.take_front();
+  } else {
+    ring.take_back();
+  }
 }
 
 std::int64_t get_mode(Call& call) { return call.state<List>().mode(); }

@@ -1,10 +1,14 @@
-// What built-in classes need because a script may extend them: finding overrides, and keeping a subclass's properties.
+// Built-in classes that a script may extend
+//
+// `$list[0]` or a foreach over an SPL container goes straight to its C++ state. But a subclass may override offsetGet()
+// or current(), and PHP then calls that, so each such shortcut first asks whether there is an override. The rest of
+// this file is what the containers' __debugInfo(), __unserialize() and constructors share.
 #pragma once
 
-#include <initializer_list>
 #include <string_view>
-#include <utility>
 
+#include "stdlib/support/arguments.h"
+#include "stdlib/support/records.h"
 #include "vm/sdk/builtin.h"
 
 namespace minphp::spl {
@@ -15,20 +19,9 @@ bool overrides_iteration(const Object& object);
 
 inline bool is_overridden(const Function* method) { return !method->is_builtin(); }
 
-// An array with these string keys.
-Array make_record(Heap& heap, std::initializer_list<std::pair<std::string_view, Value>> fields);
-
 // For __debugInfo(): adds a field that is shown as a private property of `owner`.
 void show_private(Heap& heap, Array& shown, std::string_view owner, std::string_view name, Value value);
 
-// The object's properties as a true array, for __serialize(); and back, for __unserialize().
-Array saved_properties(Vm& vm, Object& object);
-void restore_property(Vm& vm, Object& object, Key mangled_name, const Value& value);
-void restore_properties(Vm& vm, Object& object, const Array& saved);
-
-// The element, not a reference, or undefined.
-Value saved_field(const Array& data, std::int64_t index);
-Value saved_field(const Array& data, std::string_view name);
 Failed ill_typed_data(Vm& vm);
 Failed malformed_text(Vm& vm, std::size_t offset, std::string_view text);
 
@@ -38,7 +31,4 @@ bool coerce_argument(Call& call, std::size_t number, std::string_view type);
 Class* class_argument(Call& call, std::size_t number, std::string_view base, bool nullable = false);
 // `new static(...)`, with no check of the constructor's visibility.
 Value construct_same_class(Call& call, Arguments arguments);
-// Calls a built-in function by its name.
-Value call_function(Vm& vm, std::string_view name, Arguments arguments);
-
 }  // namespace minphp::spl

@@ -1,7 +1,7 @@
 // The tokenizer extension, on the engine's own lexer.
 #include <algorithm>
 
-#include "stdlib/php/standard/streams/stream.h"
+#include "stdlib/io/opening.h"
 #include "vm/sdk/builtin.h"
 #include "vm/sdk/syntax.h"
 
@@ -202,10 +202,13 @@ constexpr auto token_members = builtin_table(
 
 constexpr auto classes = builtin_table(builtin_class("class PhpToken implements Stringable", token_members));
 
-constexpr BuiltinConstant constants[] = {
-#define MINPHP_TOKEN(name, number, form, text) constant(#name, number),
-#include "grammar/tokens.def"
-    constant("T_PAAMAYIM_NEKUDOTAYIM", TokenKind::T_DOUBLE_COLON), constant("TOKEN_PARSE", token_parse)};
+template <std::size_t... row>
+consteval auto token_constants(std::index_sequence<row...> /*rows*/) {
+  return std::array{constant(token_table[row].name, token_table[row].kind)...,
+                    constant("T_PAAMAYIM_NEKUDOTAYIM", TokenKind::T_DOUBLE_COLON),
+                    constant("TOKEN_PARSE", token_parse)};
+}
+constexpr auto constants = token_constants(std::make_index_sequence<token_table.size()>());
 
 constexpr Builtins tokenizer_builtins{.functions = functions, .classes = classes, .constants = constants};
 constexpr std::array parts{&tokenizer_builtins};

@@ -2,7 +2,8 @@
 
 #include <algorithm>
 
-#include "stdlib/php/standard/strings/bytes.h"
+#include "base/byte_set.h"
+#include "vm/sdk/builtin.h"
 
 namespace minphp::http {
 namespace {
@@ -59,11 +60,10 @@ bool is_field_value(std::string_view text) {
   std::size_t at = 0;
   while (at + 8 < text.size() && is_plain_at(at)) at += 8;
   if (text.size() >= 8 && at + 8 >= text.size() && is_plain_at(text.size() - 8)) return true;
-  return std::none_of(text.begin() + at, text.end(), [](char byte) { return ascii::is_control(byte) && byte != '\t'; });
+  return std::none_of(text.begin() + at, text.end(), [](char byte) { return is_control(byte) && byte != '\t'; });
 }
 
 std::string_view trimmed(std::string_view text) {
-  const auto is_blank = [](char byte) { return byte == ' ' || byte == '\t'; };
   while (!text.empty() && is_blank(text.front())) text.remove_prefix(1);
   while (!text.empty() && is_blank(text.back())) text.remove_suffix(1);
   return text;

@@ -1,6 +1,6 @@
 #include "stdlib/servers/http/frame_objects.h"
 
-#include "stdlib/php/random/random.h"
+#include "stdlib/support/random.h"
 #include "vm/sdk/builtin.h"
 
 namespace minphp::http {

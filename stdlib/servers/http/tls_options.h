@@ -1,7 +1,7 @@
 // Swoole's ssl_ options, which servers and clients share.
 #pragma once
 
-#include "stdlib/php/standard/network/tls.h"
+#include "stdlib/io/tls.h"
 
 namespace minphp::http {
 

@@ -1,3 +1,3 @@
-minphp_uses()
+minphp_uses(hash)
 
 minphp_optional_module(http HEADERS boost/beast/http/basic_parser.hpp)

@@ -1,8 +1,8 @@
 #include "stdlib/servers/http/websocket_codec.h"
 
+#include "base/utf8.h"
 #include "stdlib/php/hash/digest.h"
-#include "stdlib/php/standard/strings/binary_text.h"
-#include "stdlib/php/standard/strings/utf8.h"
+#include "stdlib/support/binary_text.h"
 
 namespace minphp::http {
 namespace {
@@ -110,19 +110,6 @@ bool may_be_sent_as_close_code(std::int64_t code) {
   return (code >= 1000 && code <= 1003) || (code >= 1007 && code <= 1014) || (code >= 3000 && code <= 4999);
 }
 
-bool is_utf8(std::string_view text) {
-  for (const char *at = text.data(), *end = at + text.size(); at < end;) {
-    if (end - at >= 8 && (word_at({at, 8}, 0) & 0x8080'8080'8080'8080U) == 0) {
-      at += 8;
-    } else if ((*at & 0x80) == 0) {
-      ++at;
-    } else if (utf8::read(at, end) == utf8::malformed) {
-      return false;
-    }
-  }
-  return true;
-}
-
 String accept_key(Heap& heap, std::string_view key) {
   Digest digest(*find_hash_algorithm("sha1"));
   digest.update(key);
@@ -151,7 +138,7 @@ FrameReader::Step FrameReader::take(WebSocketFrame frame, std::size_t consumed) 
   if (!frame.payload) return {.violation = CloseCode::TooLarge};
   if (frame.opcode == Opcode::Close && !frame.payload.empty()) {
     if (!may_be_sent_as_close_code(frame.close_code())) return {.violation = CloseCode::ProtocolError};
-    if (!is_utf8(frame.close_reason())) return {.violation = CloseCode::InvalidText};
+    if (!utf8::is_valid(frame.close_reason())) return {.violation = CloseCode::InvalidText};
   }
   if (frame.opcode == Opcode::Continuation) {
     if (!unfinished_->payload.append(heap_, frame.payload)) return {.violation = CloseCode::TooLarge};
@@ -162,7 +149,7 @@ FrameReader::Step FrameReader::take(WebSocketFrame frame, std::size_t consumed) 
     unfinished_ = std::move(frame);
     return {consumed};
   }
-  if (frame.opcode == Opcode::Text && !is_utf8(frame.payload)) return {.violation = CloseCode::InvalidText};
+  if (frame.opcode == Opcode::Text && !utf8::is_valid(frame.payload)) return {.violation = CloseCode::InvalidText};
   return {consumed, std::move(frame)};
 }
 

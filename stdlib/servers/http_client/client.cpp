@@ -1,8 +1,8 @@
 #include "stdlib/servers/http_client/client.h"
 
-#include "stdlib/php/random/random.h"
-#include "stdlib/php/standard/strings/binary_text.h"
 #include "stdlib/servers/http/fields.h"
+#include "stdlib/support/binary_text.h"
+#include "stdlib/support/random.h"
 #include "vm/sdk/builtin.h"
 
 namespace minphp::http_client {

@@ -1,8 +1,4 @@
 #include "stdlib/servers/http_client/connection.h"
-#include "vm/sdk/system.h"
-
-#include <netinet/in.h>
-#include <netinet/tcp.h>
 
 #include <cerrno>
 
@@ -14,7 +10,7 @@ bool Connection::fail(int code, std::string message) {
 }
 
 bool Connection::fail_in_transfer() {
-  return fail(errno == ECONNABORTED ? ECONNRESET : errno, tls_ ? tls_->problem() : "");
+  return fail(errno == ECONNABORTED ? ECONNRESET : errno, socket_.tls() != nullptr ? socket_.tls()->problem() : "");
 }
 
 bool Connection::woke_ready(Wake wake) {
@@ -35,13 +31,12 @@ bool Connection::open(Call& call, std::string_view host, std::uint16_t port, Dea
 }
 
 bool Connection::connect(const SocketAddress& address, Deadline deadline) {
-  socket_ = OwnedDescriptor(open_socket(vm_, address.storage.ss_family, SOCK_STREAM));
+  socket_ = Socket::open(vm_, address.storage.ss_family, SOCK_STREAM);
   if (!socket_) return fail(errno);
-  const int on = 1;
-  setsockopt(descriptor(), IPPROTO_TCP, TCP_NODELAY, &on, sizeof on);
-  if (::connect(descriptor(), address.get(), address.size) == 0) return true;
-  const int outcome = errno == EINPROGRESS ? await_connection(vm_, descriptor(), deadline) : errno;
-  return outcome == 0 ? woke_ready(Wake::Ready) : fail(outcome);
+  socket_.send_without_delay();
+  int outcome = socket_.start_connecting(address);
+  if (outcome == EINPROGRESS) outcome = socket_.finish_connecting(vm_, deadline);
+  return outcome == 0 || fail(outcome);
 }
 
 bool Connection::encrypt(const TlsOptions& options, std::string_view peer_name, Deadline deadline) {
@@ -49,20 +44,16 @@ bool Connection::encrypt(const TlsOptions& options, std::string_view peer_name, 
   const std::shared_ptr<TlsContext> context = make_tls_context(vm_, options, problem);
   if (vm_.failed() || !is_open()) return fail(ECANCELED);
   if (!context) return fail(EINVAL, std::move(problem));
-  tls_ = context->open(descriptor(), peer_name);
-  for (;;) {
-    const TlsSession::Step step = tls_->handshake();
-    if (step == TlsSession::Step::Done) return true;
-    if (step == TlsSession::Step::Failed) return fail(EPROTO, tls_->problem());
-    const Readiness needed = step == TlsSession::Step::NeedsRead ? Readiness::Readable : Readiness::Writable;
-    if (!woke_ready(wait_for(vm_, descriptor(), needed, deadline))) return false;
-  }
+  socket_.encrypt(*context, peer_name);
+  const TlsSession::Step step =
+      socket_.shake_hands([&](Readiness needed) { return woke_ready(wait_for(vm_, descriptor(), needed, deadline)); });
+  return step == TlsSession::Step::Failed ? fail(EPROTO, socket_.tls()->problem()) : step == TlsSession::Step::Done;
 }
 
 bool Connection::send(std::string_view bytes, Patience patience, std::size_t most_input) {
   while (!bytes.empty()) {
     if (!is_open() || !vm_.tick()) return fail(ECANCELED);
-    const ssize_t count = tls_ ? tls_->transmit(bytes) : ::send(descriptor(), bytes.data(), bytes.size(), MSG_NOSIGNAL);
+    const ssize_t count = socket_.send(bytes);
     if (count < 0 && errno != EAGAIN) return fail_in_transfer();
     if (count >= 0) {
       bytes.remove_prefix(static_cast<std::size_t>(count));
@@ -86,9 +77,7 @@ ssize_t Connection::receive() {
   constexpr std::size_t chunk_size = 32 << 10;
   const std::span<char> space = input.reserve(chunk_size);
   errno = ENOMEM;
-  const ssize_t count = space.empty() ? -1
-                        : tls_        ? tls_->receive(space)
-                                      : recv(descriptor(), space.data(), space.size(), 0);
+  const ssize_t count = space.empty() ? -1 : socket_.receive(space);
   if (count > 0) input.advance(static_cast<std::size_t>(count));
   return count;
 }
@@ -100,7 +89,7 @@ bool Connection::fill(Patience patience) {
     if (!is_open() || !vm_.tick(64)) return fail(ECANCELED);
     if (monotonic_nanoseconds() >= patience.deadline) return fail(ETIMEDOUT);
     if (input.empty()) input.release();
-    const bool must_wait = !tls_ || !tls_->has_buffered_data();
+    const bool must_wait = socket_.tls() == nullptr || !socket_.tls()->has_buffered_data();
     if (must_wait && !woke_ready(wait_for(vm_, descriptor(), Readiness::Readable, deadline))) return false;
     const ssize_t count = receive();
     if (count > 0) return true;
@@ -111,16 +100,13 @@ bool Connection::fill(Patience patience) {
 }
 
 bool Connection::is_quiet() {
-  char next = 0;
-  return is_open() && input.empty() && getpid() == process_ &&
-         (tls_ ? tls_->peek() : recv(descriptor(), &next, 1, MSG_PEEK)) < 0 && errno == EAGAIN;
+  return is_open() && input.empty() && getpid() == process_ && socket_.peek() < 0 && errno == EAGAIN;
 }
 
 void Connection::close() {
   if (!is_open()) return;
-  if (tls_) std::exchange(tls_, nullptr)->finish();
-  forget_descriptor(vm_, descriptor());
-  socket_ = OwnedDescriptor();
+  if (socket_.tls() != nullptr) socket_.tls()->finish();
+  socket_.close(vm_);
 }
 
 }  // namespace minphp::http_client

@@ -4,10 +4,10 @@
 #include <algorithm>
 #include <memory>
 
-#include "stdlib/concurrency/coroutine/support.h"
-#include "stdlib/php/standard/network/endpoint.h"
-#include "stdlib/php/standard/network/tls.h"
-#include "stdlib/php/standard/streams/descriptor_stream.h"
+#include "stdlib/concurrency/coroutine/swoole.h"
+#include "stdlib/io/endpoint.h"
+#include "stdlib/io/read_buffer.h"
+#include "stdlib/io/socket.h"
 
 namespace minphp::http_client {
 
@@ -37,8 +37,9 @@ class Connection {
   void close();
 
   [[nodiscard]] bool is_open() const { return static_cast<bool>(socket_); }
-  [[nodiscard]] int descriptor() const { return socket_.get(); }
-  // Always false.
+  [[nodiscard]] int descriptor() const { return socket_.descriptor(); }
+  [[nodiscard]] const Socket& socket() const { return socket_; }
+  // Sets `error`, and gives false for the caller to return.
   bool fail(int code, std::string message = {});
 
   ReadBuffer input;
@@ -52,8 +53,7 @@ class Connection {
   bool woke_ready(Wake wake);
 
   Vm& vm_;
-  OwnedDescriptor socket_;
-  std::unique_ptr<TlsSession> tls_;
+  Socket socket_;
   pid_t process_ = getpid();
 };
 

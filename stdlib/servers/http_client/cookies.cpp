@@ -2,8 +2,8 @@
 
 #include <algorithm>
 
-#include "stdlib/php/standard/strings/url.h"
 #include "stdlib/servers/http/fields.h"
+#include "stdlib/support/url.h"
 #include "vm/sdk/builtin.h"
 
 namespace minphp::http_client {

@@ -2,10 +2,11 @@
 #include <sys/stat.h>
 
 #include "stdlib/concurrency/coroutine/socket.h"
-#include "stdlib/php/standard/strings/binary_text.h"
+#include "stdlib/io/opening.h"
 #include "stdlib/servers/http/fields.h"
 #include "stdlib/servers/http/frame_objects.h"
 #include "stdlib/servers/http_client/client.h"
+#include "stdlib/support/binary_text.h"
 
 namespace minphp {
 namespace http_client {
@@ -170,14 +171,11 @@ Value get_header_out(Call& call) {
   return head ? Value(call.string(head.view().substr(0, head.size() - 4))) : Value(false);
 }
 
-template <int (*ask)(int, sockaddr*, socklen_t*)>
+template <auto ask>
 Value get_name(Call& call) {
   const std::shared_ptr<Connection>& connection = call.state<Client>().connection;
-  SocketAddress address{.size = sizeof(sockaddr_storage)};
-  if (!connection || ask(connection->descriptor(), reinterpret_cast<sockaddr*>(&address.storage), &address.size) != 0) {
-    return false;
-  }
-  return swoole::describe_address(call.heap(), address);
+  const std::optional<SocketAddress> address = connection ? (connection->socket().*ask)() : std::nullopt;
+  return address ? Value(swoole::describe_address(call.heap(), *address)) : Value(false);
 }
 
 constexpr auto members = builtin_table(
@@ -205,8 +203,8 @@ constexpr auto members = builtin_table(
     builtin<get_property<Slot::Cookies>>("getCookies(): array|false|null"),
     builtin<get_property<Slot::StatusCode>>("getStatusCode(): int|false"),
     builtin<get_header_out>("getHeaderOut(): string|false"),
-    builtin<get_name<getsockname>>("getsockname(): array|false"),
-    builtin<get_name<getpeername>>("getpeername(): array|false"));
+    builtin<get_name<&Socket::own_address>>("getsockname(): array|false"),
+    builtin<get_name<&Socket::peer_address>>("getpeername(): array|false"));
 
 constexpr auto classes =
     builtin_table(builtin_class<Client>(R"(class Swoole\Coroutine\Http\Client; unserializable)", members));

@@ -1,9 +1,9 @@
 #include "stdlib/servers/http_client/request.h"
 
-#include "stdlib/php/random/random.h"
-#include "stdlib/php/standard/strings/binary_text.h"
-#include "stdlib/php/standard/strings/url.h"
 #include "stdlib/servers/http/fields.h"
+#include "stdlib/support/binary_text.h"
+#include "stdlib/support/random.h"
+#include "stdlib/support/url.h"
 #include "vm/sdk/builtin.h"
 #include "vm/sdk/scripts.h"
 

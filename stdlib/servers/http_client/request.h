@@ -5,6 +5,7 @@
 #include <string>
 #include <vector>
 
+#include "stdlib/io/stream.h"
 #include "stdlib/servers/http_client/connection.h"
 
 namespace minphp::http_client {

@@ -1,5 +1,6 @@
 #include "stdlib/servers/http_client/response.h"
 
+#include "stdlib/io/opening.h"
 #include "stdlib/servers/http/message_parser.h"
 
 namespace minphp::http_client {

@@ -1,6 +1,6 @@
 #include "stdlib/servers/http_client/websocket.h"
 
-#include "stdlib/php/random/random.h"
+#include "stdlib/support/random.h"
 
 namespace minphp::http_client {
 

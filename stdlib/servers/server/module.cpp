@@ -1,8 +1,13 @@
-// Swoole\Server as scripts see it.
+// Swoole\Server as scripts see it
+//
+// foundation/ has what every kind of server needs, and knows no HTTP. A Supervisor keeps the Workers alive and carries
+// their messages. In each worker a Service accepts Connections, and one Dispatcher serves them all. A Protocol makes
+// messages of a connection's bytes, and each goes to the script's handler in a new coroutine. web/ builds the HTTP and
+// WebSocket servers on that.
 #include <algorithm>
 
-#include "stdlib/servers/server/server.h"
-#include "stdlib/servers/server/tasks.h"
+#include "stdlib/servers/server/foundation/server.h"
+#include "stdlib/servers/server/foundation/tasks.h"
 #include "stdlib/servers/server/web/site.h"
 
 namespace minphp {

@@ -1,3 +1,3 @@
-minphp_uses()
+minphp_uses(coroutine http serialize)
 
 minphp_optional_module(server NEEDS http)

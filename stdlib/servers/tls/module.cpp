@@ -1,8 +1,8 @@
 // TLS for streams: handshakes on the event loop, for the ssl:// and tls:// transports and on demand.
 #include <unordered_set>
 
-#include "stdlib/php/standard/streams/context.h"
-#include "stdlib/php/standard/streams/stream_builtin.h"
+#include "stdlib/io/context.h"
+#include "stdlib/io/stream_builtin.h"
 #include "stdlib/servers/tls/openssl.h"
 #include "stdlib/servers/tls/stream_options.h"
 #include "vm/sdk/builtin.h"
@@ -27,8 +27,8 @@ struct OpenStreams final : ModuleState {
 
 class ListedEncryption final : public Encryption {
  public:
-  ListedEncryption(Vm& vm, std::unique_ptr<TlsSession> opened, Fingerprints required, bool is_for_good)
-      : Encryption(std::move(opened), std::move(required), is_for_good), streams_(vm.state<OpenStreams>()) {
+  ListedEncryption(Vm& vm, TlsSession* opened, Fingerprints required, bool is_for_good)
+      : Encryption(opened, std::move(required), is_for_good), streams_(vm.state<OpenStreams>()) {
     streams_.all.insert(this);
   }
   ~ListedEncryption() override { streams_.all.erase(this); }
@@ -41,42 +41,38 @@ class ListedEncryption final : public Encryption {
 class Negotiation {
  public:
   Negotiation(Call& call, SocketStream& socket, bool waits, Deadline deadline)
-      : call_(call), socket_(socket), waits_(waits), deadline_(deadline) {}
+      : call_(call), stream_(socket), waits_(waits), deadline_(deadline) {}
 
   Outcome start(std::int64_t method, bool is_permanent) {
-    std::optional<StreamOptions> options = read_options(call_, socket_, method);
+    std::optional<StreamOptions> options = read_options(call_, stream_, method);
     if (!options) return Outcome::Failed;
     options->tls.reads_ahead = is_permanent;
     const std::shared_ptr<TlsContext> context = make_context(call_.vm(), options->tls, problem);
-    if (!context || call_.failed() || socket_.is_closed()) return Outcome::Failed;
-    if (socket_.encryption) return fail("SSL/TLS already set-up for this stream");
+    if (!context || call_.failed() || stream_.is_closed()) return Outcome::Failed;
+    if (stream_.encryption) return fail("SSL/TLS already set-up for this stream");
     // Anyone on the path can have added those bytes, and the script would take them for encrypted ones.
-    if (socket_.has_buffered_data()) return fail("SSL: The stream has unread plain text");
-    socket_.encryption =
-        std::make_unique<ListedEncryption>(call_.vm(), context->open(socket_.descriptor(), options->peer_name),
-                                           std::move(options->fingerprints), is_permanent);
+    if (stream_.has_buffered_data()) return fail("SSL: The stream has unread plain text");
+    stream_.socket.encrypt(*context, options->peer_name);
+    stream_.encryption = std::make_unique<ListedEncryption>(call_.vm(), stream_.socket.tls(),
+                                                            std::move(options->fingerprints), is_permanent);
     return shake_hands();
   }
 
   Outcome shake_hands() {
-    for (;;) {
-      Encryption& encryption = *socket_.encryption;
-      const TlsSession::Step step = encryption.session->handshake();
-      if (step == TlsSession::Step::Failed) return fail(encryption.session->problem());
-      if (step == TlsSession::Step::Done) return check_fingerprints(encryption);
-      if (!waits_) return Outcome::Pending;
-      if (!wait(step == TlsSession::Step::NeedsRead ? Readiness::Readable : Readiness::Writable))
-        return Outcome::Failed;
-    }
+    const TlsSession::Step step =
+        stream_.socket.shake_hands([this](Readiness needed) { return waits_ && wait(needed); });
+    if (step == TlsSession::Step::Failed) return fail(stream_.encryption->session->problem());
+    if (step == TlsSession::Step::Done) return check_fingerprints(*stream_.encryption);
+    return waits_ ? Outcome::Failed : Outcome::Pending;
   }
 
   // Both sides send close_notify, and each must take the other's out of the way of the plain text.
   Outcome stop() {
-    if (socket_.encryption->is_permanent || !socket_.encryption->is_established) {
+    if (stream_.encryption->is_permanent || !stream_.encryption->is_established) {
       return fail("SSL: Only TLS that stream_socket_enable_crypto() has set up can be turned off");
     }
     for (;;) {
-      TlsSession& session = *socket_.encryption->session;
+      TlsSession& session = *stream_.encryption->session;
       const bool has_finished = session.finish_writing();
       const ssize_t count = session.peek();
       if (count > 0) return fail("SSL: The stream has unread encrypted data");
@@ -85,7 +81,7 @@ class Negotiation {
       if (!waits_) return Outcome::Pending;
       if (!wait(has_finished ? Readiness::Readable : Readiness::Writable)) return Outcome::Failed;
     }
-    socket_.end_encryption();
+    stream_.end_encryption();
     return Outcome::Done;
   }
 
@@ -102,10 +98,10 @@ class Negotiation {
   }
 
   bool wait(Readiness readiness) {
-    const HookedWait hooked(call_.vm(), socket_.hooks());
-    const Wake wake = wait_for(call_.vm(), socket_.descriptor(), readiness, deadline_);
+    const HookedWait hooked(call_.vm(), stream_.hooks());
+    const Wake wake = wait_for(call_.vm(), stream_.descriptor(), readiness, deadline_);
     if (wake == Wake::TimedOut) problem = "SSL: Handshake timed out";
-    return wake == Wake::Ready && !socket_.is_closed() && socket_.encryption;
+    return wake == Wake::Ready && !stream_.is_closed() && stream_.encryption;
   }
 
   Outcome check_fingerprints(Encryption& encryption) {
@@ -118,7 +114,7 @@ class Negotiation {
   }
 
   Call& call_;
-  SocketStream& socket_;
+  SocketStream& stream_;
   bool waits_;
   Deadline deadline_;
 };

@@ -7,7 +7,7 @@
 #include <string>
 #include <vector>
 
-#include "stdlib/php/standard/network/tls.h"
+#include "stdlib/io/tls.h"
 
 namespace minphp::tls {
 

@@ -8,8 +8,8 @@
 #include <array>
 #include <cstring>
 
-#include "stdlib/php/standard/strings/bytes.h"
 #include "stdlib/servers/tls/openssl.h"
+#include "vm/sdk/builtin.h"
 
 namespace minphp::tls {
 namespace {
@@ -134,7 +134,7 @@ class Session final : public TlsSession {
     }
     std::string text;
     for (const unsigned char byte : std::span(bytes).first(size))
-      text += {ascii::lower_digits[byte >> 4], ascii::lower_digits[byte & 15]};
+      text += {lower_digits[byte >> 4], lower_digits[byte & 15]};
     return text;
   }
 

@@ -2,7 +2,7 @@
 
 #include <algorithm>
 
-#include "stdlib/php/standard/streams/context.h"
+#include "stdlib/io/context.h"
 #include "vm/sdk/builtin.h"
 
 namespace minphp::tls {

@@ -4,7 +4,7 @@
 #include <optional>
 #include <string>
 
-#include "stdlib/php/standard/network/socket_stream.h"
+#include "stdlib/io/socket_stream.h"
 
 namespace minphp::tls {
 

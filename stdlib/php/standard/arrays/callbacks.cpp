@@ -1,8 +1,8 @@
 // The functions that call back for each element.
 #include <vector>
 
-#include "stdlib/php/standard/arrays/building.h"
 #include "stdlib/php/standard/arrays/object_positions.h"
+#include "stdlib/support/array_building.h"
 #include "vm/sdk/builtin.h"
 #include "vm/sdk/objects.h"
 

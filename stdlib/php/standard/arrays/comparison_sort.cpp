@@ -2,7 +2,7 @@
 
 #include <algorithm>
 
-#include "stdlib/php/standard/arrays/building.h"
+#include "stdlib/support/array_building.h"
 
 namespace minphp {
 namespace {
@@ -78,7 +78,7 @@ class Sorter {
     return place;
   }
 
-  // The same, looking at every other item.
+  // As place_by_steps(), but looking at every other item.
   std::size_t place_by_strides(Run run, std::size_t next) {
     const std::uint32_t item = run[next];
     if (!follows(run[next - 1], item)) return next;

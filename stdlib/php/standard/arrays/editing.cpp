@@ -1,7 +1,7 @@
 // The functions that add and remove elements where the array lies.
 #include <cstring>
 
-#include "stdlib/php/standard/arrays/building.h"
+#include "stdlib/support/array_building.h"
 #include "vm/sdk/builtin.h"
 
 namespace minphp {

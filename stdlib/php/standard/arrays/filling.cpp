@@ -1,7 +1,7 @@
 // range and array_fill.
 #include <cmath>
 
-#include "stdlib/php/standard/arrays/building.h"
+#include "stdlib/support/array_building.h"
 #include "vm/sdk/builtin.h"
 
 namespace minphp {

@@ -1,5 +1,5 @@
 // array_merge, array_replace and their recursive forms.
-#include "stdlib/php/standard/arrays/building.h"
+#include "stdlib/support/array_building.h"
 #include "vm/sdk/builtin.h"
 
 namespace minphp {

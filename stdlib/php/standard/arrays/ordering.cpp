@@ -2,10 +2,10 @@
 
 #include <cmath>
 
-#include "stdlib/php/standard/arrays/building.h"
 #include "stdlib/php/standard/arrays/comparison_sort.h"
 #include "stdlib/php/standard/arrays/radix_sort.h"
-#include "stdlib/php/standard/strings/natural_order.h"
+#include "stdlib/support/array_building.h"
+#include "stdlib/support/natural_order.h"
 #include "vm/sdk/builtin.h"
 
 namespace minphp {
@@ -68,7 +68,13 @@ struct Survey {
       numeric_strings += parse_number(text).is_numeric() ? 1 : 0;
     }
   }
-  void add(Key key) { key.is_int() ? add(key.as_int()) : add(key.as_string()->view()); }
+  void add(Key key) {
+    if (key.is_int()) {
+      add(key.as_int());
+    } else {
+      add(key.as_string()->view());
+    }
+  }
   void add(const Value& value) {
     if (value.is_int()) return add(value.as_int());
     if (value.is_string()) return add(value.as_string().view());
@@ -162,7 +168,11 @@ bool Comparison::sort_without_comparing(const ArrayData& array, Positions& posit
   Survey survey;
   for (const std::uint32_t position : positions) {
     if (!tick_for_text(vm, array.value_at(position).dereferenced())) return true;
-    order_.by_key ? survey.add(array.key_at(position)) : survey.add(array.value_at(position).dereferenced());
+    if (order_.by_key) {
+      survey.add(array.key_at(position));
+    } else {
+      survey.add(array.value_at(position).dereferenced());
+    }
   }
   if (survey.has_nan || !survey.has_only(type_mask::scalar | type_mask::null)) return false;
   const bool only_ints = survey.has_only(type_mask::integer);

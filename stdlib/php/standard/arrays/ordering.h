@@ -18,7 +18,7 @@ class Comparison {
   // Below, at or above 0.
   int operator()(const ArrayData& left, std::uint32_t left_position, const ArrayData& right,
                  std::uint32_t right_position) const;
-  // The same within a sort, where a callback may answer with a bool.
+  // The comparison within a sort, where a callback may answer with a bool.
   int for_sorting(const ArrayData& array, std::uint32_t left, std::uint32_t right);
 
   // The positions of the array's elements, sorted. The caller holds a count of the array.
@@ -29,7 +29,11 @@ class Comparison {
     return order_.by_key ? array.key_at(position).to_value() : array.value_at(position);
   }
   void lend(const ArrayData& array, std::uint32_t position, Value& slot) const {
-    order_.by_key ? slot.set_raw(array.key_at(position).to_value()) : slot.set_raw(array.value_at(position));
+    if (order_.by_key) {
+      slot.set_raw(array.key_at(position).to_value());
+    } else {
+      slot.set_raw(array.value_at(position));
+    }
   }
   [[nodiscard]] int by_flags(const Value& left, const Value& right) const;
   bool sort_without_comparing(const ArrayData& array, Positions& positions) const;

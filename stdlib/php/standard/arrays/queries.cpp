@@ -1,8 +1,8 @@
 // Questions about an array: its size, where things are in it, its extremes and its totals.
 #include <vector>
 
-#include "stdlib/php/random/random.h"
-#include "stdlib/php/standard/arrays/building.h"
+#include "stdlib/support/array_building.h"
+#include "stdlib/support/random.h"
 #include "vm/sdk/builtin.h"
 
 namespace minphp {

@@ -4,7 +4,7 @@
 #include <array>
 #include <cstring>
 
-#include "stdlib/php/standard/arrays/building.h"
+#include "stdlib/support/array_building.h"
 
 namespace minphp {
 namespace {

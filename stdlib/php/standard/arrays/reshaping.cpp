@@ -1,5 +1,5 @@
 // The functions that give an array's elements in another shape or under other keys.
-#include "stdlib/php/standard/arrays/building.h"
+#include "stdlib/support/array_building.h"
 #include "vm/sdk/builtin.h"
 
 namespace minphp {

@@ -3,8 +3,8 @@
 // many of them only tell equal from unequal.
 #include <vector>
 
-#include "stdlib/php/standard/arrays/building.h"
 #include "stdlib/php/standard/arrays/ordering.h"
+#include "stdlib/support/array_building.h"
 #include "vm/sdk/builtin.h"
 
 namespace minphp {

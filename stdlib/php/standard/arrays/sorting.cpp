@@ -3,10 +3,10 @@
 
 #include <vector>
 
-#include "stdlib/php/random/random.h"
-#include "stdlib/php/standard/arrays/building.h"
 #include "stdlib/php/standard/arrays/comparison_sort.h"
 #include "stdlib/php/standard/arrays/ordering.h"
+#include "stdlib/support/array_building.h"
+#include "stdlib/support/random.h"
 #include "vm/sdk/builtin.h"
 
 namespace minphp {

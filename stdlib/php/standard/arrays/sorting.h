@@ -1,4 +1,8 @@
-// The stable sort under sort(), ksort(), usort() and the rest of their family.
+// The stable sort under sort(), ksort(), usort() and the rest of their family
+//
+// It first finds the order of the elements' positions (ordering.h), and then builds the result in that order. Where all
+// that is compared has one type, a radix sort finds it (radix_sort.h). Otherwise the very pairs that PHP compares are
+// compared (comparison_sort.h).
 #pragma once
 
 #include <cstdint>

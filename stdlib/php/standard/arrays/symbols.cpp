@@ -1,19 +1,14 @@
 // Between arrays and variables: extract and compact.
 #include <algorithm>
 
-#include "base/characters.h"
 #include "vm/sdk/builtin.h"
+#include "vm/sdk/syntax.h"
 
 namespace minphp {
 namespace {
 
 enum class Policy : std::uint8_t { Overwrite, Skip, PrefixSame, PrefixAll, PrefixInvalid, PrefixIfExists, IfExists };
 constexpr std::int64_t extracts_references = 256;
-
-bool is_variable_name(std::string_view name) {
-  return !name.empty() && source_text::starts_label(name[0]) &&
-         std::all_of(name.begin(), name.end(), source_text::continues_label);
-}
 
 enum class Naming : std::uint8_t { Skipped, Plain, Prefixed };
 
@@ -34,7 +29,7 @@ Naming naming_for(Policy policy, Key key, const SymbolTable& symbols) {
     case Policy::PrefixAll:
       return name.empty() ? Naming::Skipped : Naming::Prefixed;
     case Policy::PrefixInvalid:
-      return is_variable_name(name) && name != "this" ? Naming::Plain : Naming::Prefixed;
+      return is_label(name) && name != "this" ? Naming::Plain : Naming::Prefixed;
     case Policy::PrefixIfExists:
       return is_defined ? Naming::Prefixed : cell != nullptr ? Naming::Plain : Naming::Skipped;
     default:
@@ -53,7 +48,7 @@ Result<std::int64_t> extract(Call& call, const Value& source, std::int64_t flags
   if (policy > Policy::Skip && policy < Policy::IfExists && call.argument_count() < 3) {
     return call.value_error(3, "is required when using this extract type");
   }
-  if (!prefix.empty() && !is_variable_name(prefix)) return call.value_error(3, "must be a valid identifier");
+  if (!prefix.empty() && !is_label(prefix)) return call.value_error(3, "must be a valid identifier");
   Frame* const caller = call.direct_caller();
   if (caller == nullptr) return Failed{};
   SymbolTable& symbols = symbols_of(vm, *caller);
@@ -69,7 +64,7 @@ Result<std::int64_t> extract(Call& call, const Value& source, std::int64_t flags
     if (naming == Naming::Skipped) continue;
     String name = key.to_string(vm.heap);
     if (naming == Naming::Prefixed) name = call.string(concat(prefix, "_", name));
-    if (!is_variable_name(name)) continue;
+    if (!is_label(name)) continue;
     if (name == "this") return vm.throw_error("Cannot re-assign $this");
     Value& cell = symbols.find_or_add(name);
     if (binds) {

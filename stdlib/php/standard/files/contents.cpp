@@ -1,8 +1,9 @@
 // Reading and writing a whole file in one call.
 #include <sys/file.h>
 
-#include "stdlib/php/standard/files/local_files.h"
-#include "stdlib/php/standard/streams/context.h"
+#include "stdlib/io/context.h"
+#include "stdlib/io/local_files.h"
+#include "stdlib/io/opening.h"
 #include "vm/sdk/builtin.h"
 
 namespace minphp {

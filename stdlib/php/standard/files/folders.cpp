@@ -3,8 +3,8 @@
 #include <cstring>
 #include <vector>
 
-#include "stdlib/php/standard/files/local_files.h"
-#include "stdlib/php/standard/streams/context.h"
+#include "stdlib/io/context.h"
+#include "stdlib/io/local_files.h"
 #include "vm/sdk/builtin.h"
 
 namespace minphp {

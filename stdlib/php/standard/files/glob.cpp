@@ -5,7 +5,7 @@
 #include <climits>
 #include <vector>
 
-#include "stdlib/php/standard/files/local_files.h"
+#include "stdlib/io/local_files.h"
 #include "vm/sdk/builtin.h"
 
 namespace minphp {

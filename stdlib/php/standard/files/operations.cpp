@@ -4,9 +4,10 @@
 #include <cstdio>
 #include <cstring>
 
-#include "stdlib/php/standard/files/local_files.h"
+#include "stdlib/io/context.h"
+#include "stdlib/io/local_files.h"
+#include "stdlib/io/opening.h"
 #include "stdlib/php/standard/files/paths.h"
-#include "stdlib/php/standard/streams/context.h"
 #include "vm/sdk/builtin.h"
 #include "vm/sdk/system.h"
 
@@ -23,7 +24,7 @@ bool change_files(Vm& vm, SystemCall system_call) {
   return result == 0;
 }
 
-// Always false.
+// Gives false for the built-in to return.
 bool warn_of_errno(Call& call, std::string_view subject = {}) {
   warn_about(call, subject, {std::strerror(errno)});
   return false;

@@ -4,8 +4,9 @@
 
 #include <climits>
 
-#include "stdlib/php/standard/arrays/key_cache.h"
-#include "stdlib/php/standard/streams/stream.h"
+#include "stdlib/support/arguments.h"
+#include "stdlib/support/key_cache.h"
+#include "stdlib/support/string_building.h"
 #include "vm/sdk/builtin.h"
 
 namespace minphp {

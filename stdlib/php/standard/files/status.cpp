@@ -5,23 +5,11 @@
 #include <climits>
 #include <cstring>
 
-#include "stdlib/php/standard/files/local_files.h"
+#include "stdlib/io/local_files.h"
 #include "vm/sdk/builtin.h"
 
 namespace minphp {
 namespace {
-
-// As in PHP, the last successful stat() and lstat() are remembered until the script changes a file. Unlike in PHP,
-// a wait ends that too: a loop that polls a file must see it change, and so must a server's next request.
-struct StatusCache final : ModuleState {
-  struct Entry {
-    std::string url;
-    struct stat file{};
-    std::uint64_t turn = 0;
-  };
-
-  std::array<Entry, 2> entries;
-};
 
 enum Links : std::uint8_t { Follow, Keep };
 
@@ -153,32 +141,6 @@ constexpr auto functions = builtin_table(
     builtin<disk_space<&statvfs::f_blocks>>("disk_total_space(string $directory): float|false"));
 
 }  // namespace
-
-void forget_file_status(Vm& vm) {
-  if (auto* cache = vm.states.find<StatusCache>()) {
-    for (StatusCache::Entry& entry : cache->entries) entry.url.clear();
-  }
-}
-
-Array status_array(Heap& heap, const struct stat& file) {
-  const std::array<std::pair<std::string_view, std::int64_t>, 13> fields{{{"dev", file.st_dev},
-                                                                          {"ino", file.st_ino},
-                                                                          {"mode", file.st_mode},
-                                                                          {"nlink", file.st_nlink},
-                                                                          {"uid", file.st_uid},
-                                                                          {"gid", file.st_gid},
-                                                                          {"rdev", file.st_rdev},
-                                                                          {"size", file.st_size},
-                                                                          {"atime", file.st_atime},
-                                                                          {"mtime", file.st_mtime},
-                                                                          {"ctime", file.st_ctime},
-                                                                          {"blksize", file.st_blksize},
-                                                                          {"blocks", file.st_blocks}}};
-  Array result = Array::hash(heap, fields.size() * 2);
-  for (const auto& [name, number] : fields) result->append(number);
-  for (const auto& [name, number] : fields) result->set_text(name, number);
-  return result;
-}
 
 extern constexpr Builtins file_status_builtins{.functions = functions};
 

@@ -2,15 +2,15 @@
 #include <charconv>
 #include <cmath>
 
-#include "stdlib/php/standard/strings/bytes.h"
+#include "stdlib/support/string_building.h"
 #include "vm/sdk/builtin.h"
 
 namespace minphp {
 namespace {
 
 std::string_view without_prefix(std::string_view text, unsigned base) {
-  while (!text.empty() && ascii::is_space(text.front())) text.remove_prefix(1);
-  while (!text.empty() && ascii::is_space(text.back())) text.remove_suffix(1);
+  while (!text.empty() && is_space(text.front())) text.remove_prefix(1);
+  while (!text.empty() && is_space(text.back())) text.remove_suffix(1);
   if (text.size() < 2 || text[0] != '0') return text;
   const char mark = to_lower(text[1]);
   return (base == 16 && mark == 'x') || (base == 8 && mark == 'o') || (base == 2 && mark == 'b') ? text.substr(2)
@@ -23,7 +23,7 @@ Value read_digits(Vm& vm, std::string_view text, unsigned base) {
   std::optional<double> real;
   bool has_strays = false;
   for (const char byte : without_prefix(text, base)) {
-    const unsigned digit = ascii::digit_value(byte);
+    const unsigned digit = digit_value(byte);
     std::int64_t next = 0;
     if (digit >= base) {
       has_strays = true;
@@ -53,7 +53,7 @@ String to_base(Call& call, std::int64_t number) {
   char* at = digits.end();
   auto rest = static_cast<std::uint64_t>(number);
   do {
-    *--at = ascii::lower_digits[rest % base];
+    *--at = lower_digits[rest % base];
   } while ((rest /= base) != 0);
   return copy_of(call.heap(), {at, digits.end()});
 }
@@ -69,7 +69,7 @@ Result<String> base_convert(Call& call, std::string_view text, std::int64_t from
   std::array<char, 1024> digits;
   char* at = digits.end();
   for (const auto base = static_cast<double>(to); rest >= 1; rest = std::floor(rest / base)) {
-    *--at = ascii::lower_digits[static_cast<std::size_t>(std::fmod(rest, base))];
+    *--at = lower_digits[static_cast<std::size_t>(std::fmod(rest, base))];
   }
   return call.string({at, digits.end()});
 }

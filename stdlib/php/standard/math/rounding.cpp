@@ -5,8 +5,7 @@
 #include <cmath>
 
 #include "base/digits.h"
-#include "stdlib/php/standard/strings/bytes.h"
-#include "stdlib/php/standard/strings/fixed_point.h"
+#include "base/fixed_point.h"
 #include "vm/sdk/builtin.h"
 
 namespace minphp {

@@ -5,8 +5,8 @@
 #include <algorithm>
 #include <climits>
 
-#include "stdlib/php/standard/network/endpoint.h"
-#include "stdlib/php/standard/streams/stream.h"
+#include "stdlib/io/endpoint.h"
+#include "stdlib/support/arguments.h"
 #include "vm/sdk/builtin.h"
 
 namespace minphp {

@@ -5,11 +5,11 @@
 #include <cmath>
 #include <cstring>
 
-#include "stdlib/php/standard/network/endpoint.h"
-#include "stdlib/php/standard/network/socket_stream.h"
-#include "stdlib/php/standard/streams/context.h"
-#include "stdlib/php/standard/streams/stream_builtin.h"
-#include "stdlib/php/standard/streams/stream_wait.h"
+#include "stdlib/io/context.h"
+#include "stdlib/io/endpoint.h"
+#include "stdlib/io/socket_stream.h"
+#include "stdlib/io/stream_builtin.h"
+#include "stdlib/io/stream_wait.h"
 #include "vm/sdk/builtin.h"
 #include "vm/sdk/system.h"
 
@@ -30,16 +30,16 @@ class Opening {
   }
 
   void listen(std::int64_t flags) {
-    try_each_address([&](SocketStream& socket, const SocketAddress& address) {
-      const int descriptor = socket.descriptor();
-      if (endpoint_.type == SOCK_STREAM) enable(descriptor, SOL_SOCKET, SO_REUSEADDR, true);
-      if ((flags & Bind) != 0 && bind(descriptor, address.get(), address.size) != 0) return errno;
-      socket.is_listener = (flags & Listen) != 0;
-      socket.tls_method = endpoint_.tls_versions;
+    try_each_address([&](SocketStream& stream, const SocketAddress& address) {
+      const Socket& socket = stream.socket;
+      if (endpoint_.type == SOCK_STREAM) socket.reuse_address();
+      if ((flags & Bind) != 0 && !socket.bind(address)) return errno;
+      stream.is_listener = (flags & Listen) != 0;
+      stream.tls_method = endpoint_.tls_versions;
       // PHP's default of 32 drops connections that arrive in a burst.
       const Value backlog = option("backlog");
       const auto length = backlog.is_set() ? static_cast<int>(to_int(call_.vm(), backlog)) : SOMAXCONN;
-      return socket.is_listener && ::listen(descriptor, length) != 0 ? errno : 0;
+      return stream.is_listener && !socket.listen(length) ? errno : 0;
     });
   }
 
@@ -49,23 +49,23 @@ class Opening {
     if (is_secure && !std::exchange(waits, true) && deadline_ <= monotonic_nanoseconds()) {
       deadline_ = deadline_after(default_socket_timeout(call_.vm()));
     }
-    try_each_address([&](SocketStream& socket, const SocketAddress& address) {
-      const int descriptor = socket.descriptor();
-      if (const int error = bind_client(descriptor, address.storage.ss_family)) return error;
-      const HookedWait hooked(call_.vm(), socket.hooks());
+    try_each_address([&](SocketStream& stream, const SocketAddress& address) {
+      const Socket& socket = stream.socket;
+      if (const int error = bind_client(socket, address.storage.ss_family)) return error;
+      const HookedWait hooked(call_.vm(), stream.hooks());
       // A Unix socket whose server's queue is full cannot be waited for.
-      for (Backoff backoff; ::connect(descriptor, address.get(), address.size) != 0;) {
-        if (errno == EINPROGRESS) return waits ? await_connection(call_.vm(), descriptor, deadline_) : 0;
-        if (errno != EAGAIN || !waits) return errno;
+      for (Backoff backoff;;) {
+        const int error = socket.start_connecting(address);
+        if (error == EINPROGRESS) return waits ? socket.finish_connecting(call_.vm(), deadline_) : 0;
+        if (error != EAGAIN || !waits) return error;
         if (monotonic_nanoseconds() >= deadline_) return ETIMEDOUT;
         if (!backoff.pause(call_.vm())) return ECANCELED;
       }
-      return 0;
     });
-    if (!socket_ || !is_secure) return;
+    if (!opened_ || !is_secure) return;
     error_ = {};
     const std::int64_t method = endpoint_.tls_versions | tls_client_bit;
-    if (!secure_stream(call_, *as_socket(*socket_), method, deadline_, error_.message)) socket_ = nullptr;
+    if (!secure_stream(call_, *as_socket(*opened_), method, deadline_, error_.message)) opened_ = nullptr;
   }
 
   // PHP gives a server's errors no number.
@@ -73,23 +73,18 @@ class Opening {
 
   Value finish(Reference* error_code, Reference* error_message) {
     Vm& vm = call_.vm();
-    if (socket_) error_ = {};
-    if (!socket_) warn_about(call_, {}, {"Unable to connect to ", url_, " (", error_.message, ")"});
+    if (opened_) error_ = {};
+    if (!opened_) warn_about(call_, {}, {"Unable to connect to ", url_, " (", error_.message, ")"});
     if (error_code != nullptr && !vm.failed()) assign(vm, *error_code, error_.code);
     if (error_message != nullptr && !vm.failed()) assign(vm, *error_message, call_.string(error_.message));
-    return or_false(std::move(socket_));
+    return or_false(std::move(opened_));
   }
 
  private:
   [[nodiscard]] Value option(std::string_view name) const { return context_option(context_, "socket", name); }
 
-  static void enable(int descriptor, int level, int name, bool is_on) {
-    const int value = is_on ? 1 : 0;
-    setsockopt(descriptor, level, name, &value, sizeof value);
-  }
-
   // Accepted connections inherit these from their listener.
-  void apply_options(int descriptor) const {
+  void apply_options(const Socket& socket) const {
     struct Switch {
       std::string_view name;
       int level;
@@ -101,7 +96,7 @@ class Opening {
         Switch{"tcp_nodelay", IPPROTO_TCP, TCP_NODELAY}};
     for (const Switch& known : switches) {
       if (const Value given = option(known.name); given.is_set()) {
-        enable(descriptor, known.level, known.option, is_truthy(given));
+        socket.set_option(known.level, known.option, is_truthy(given) ? 1 : 0);
       }
     }
   }
@@ -112,25 +107,25 @@ class Opening {
     Vm& vm = call_.vm();
     for (const SocketAddress& address : endpoint_.addresses) {
       if (vm.failed() || error_.code == ECANCELED || error_.code == ETIMEDOUT) return;
-      OwnedDescriptor descriptor(open_socket(vm, address.storage.ss_family, endpoint_.type));
-      if (!descriptor) {
+      Socket socket = Socket::open(vm, address.storage.ss_family, endpoint_.type);
+      if (!socket) {
         error_ = SocketError::of(errno);
         continue;
       }
-      apply_options(descriptor.get());
-      auto made = make_resource<SocketStream>(vm, std::move(descriptor), endpoint_.kind, default_socket_timeout(vm));
+      apply_options(socket);
+      auto made = make_resource<SocketStream>(vm, std::move(socket), endpoint_.kind, default_socket_timeout(vm));
       if (const int error = prepare(*made, address)) {
         error_ = SocketError::of(error);
         continue;
       }
       made->uri = call_.string(url_);
       made->context = context_;
-      socket_ = std::move(made);
+      opened_ = std::move(made);
       return;
     }
   }
 
-  int bind_client(int descriptor, int family) {
+  int bind_client(const Socket& socket, int family) {
     const Value given = option("bindto");
     if (!given.is_set() || family == AF_UNIX) return 0;
     if (!given.is_string()) return EINVAL;
@@ -140,7 +135,7 @@ class Opening {
     SocketError error;
     const std::vector<SocketAddress> local = resolve_host_and_port(call_, text, family, deadline_, error);
     if (local.empty()) return error.code != 0 ? error.code : EADDRNOTAVAIL;
-    return bind(descriptor, local[0].get(), local[0].size) == 0 ? 0 : errno;
+    return socket.bind(local[0]) ? 0 : errno;
   }
 
   Call& call_;
@@ -149,7 +144,7 @@ class Opening {
   Deadline deadline_ = never;
   Endpoint endpoint_;
   SocketError error_;
-  Ref<Stream> socket_;
+  Ref<Stream> opened_;
 };
 
 // Nothing on failure.
@@ -191,13 +186,9 @@ Result<Value> fsockopen(Call& call, std::string_view host, std::int64_t port, Re
 }
 
 // Nothing, with errno set, if there is none.
-OwnedDescriptor next_connection(Stream& listener, StreamWait& wait, SocketAddress& peer) {
+Socket next_connection(Stream& listener, StreamWait& wait, SocketAddress& peer) {
   while (!wait.is_abandoned()) {
-    peer.size = sizeof peer.storage;
-    OwnedDescriptor connection(open_descriptor(wait.call.vm(), [&] {
-      return accept4(listener.descriptor(), reinterpret_cast<sockaddr*>(&peer.storage), &peer.size,
-                     SOCK_NONBLOCK | SOCK_CLOEXEC);
-    }));
+    Socket connection = Socket::accept(wait.call.vm(), listener, &peer);
     const int error = errno;
     if (connection) return connection;
     if (error == EINTR || error == ECONNABORTED) continue;
@@ -209,7 +200,7 @@ OwnedDescriptor next_connection(Stream& listener, StreamWait& wait, SocketAddres
     errno = error == EAGAIN ? ETIMEDOUT : error;
     break;
   }
-  return OwnedDescriptor();
+  return {};
 }
 
 Result<Value> socket_accept(Call& call, Stream& listener, std::optional<double> given_timeout, Reference* peer_name) {
@@ -221,7 +212,7 @@ Result<Value> socket_accept(Call& call, Stream& listener, std::optional<double> 
   wait.waiting = Waiting::Parked;
   wait.is_exclusive = false;
   SocketAddress peer;
-  OwnedDescriptor connection = next_connection(listener, wait, peer);
+  Socket connection = next_connection(listener, wait, peer);
   if (!connection) {
     if (!wait.is_abandoned()) warn_about(call, {}, {"Accept failed: ", std::strerror(errno)});
     return listener.unless_parked(false);
@@ -253,7 +244,8 @@ Value socket_pair(Call& call, std::int64_t domain, std::int64_t type, std::int64
   }
   Array pair(vm.heap, 2);
   for (const int end : ends) {
-    pair->append(make_resource<SocketStream>(vm, OwnedDescriptor(end), "generic_socket", default_socket_timeout(vm)));
+    pair->append(
+        make_resource<SocketStream>(vm, Socket(OwnedDescriptor(end)), "generic_socket", default_socket_timeout(vm)));
   }
   return pair;
 }

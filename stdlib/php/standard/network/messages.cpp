@@ -1,10 +1,10 @@
 // What only sockets can do: datagrams, urgent data, names and half-closing.
 #include <cstring>
 
-#include "stdlib/php/standard/network/endpoint.h"
-#include "stdlib/php/standard/network/socket_stream.h"
-#include "stdlib/php/standard/streams/stream_builtin.h"
-#include "stdlib/php/standard/streams/stream_wait.h"
+#include "stdlib/io/endpoint.h"
+#include "stdlib/io/socket_stream.h"
+#include "stdlib/io/stream_builtin.h"
+#include "stdlib/io/stream_wait.h"
 #include "vm/sdk/builtin.h"
 
 namespace minphp {
@@ -12,8 +12,8 @@ namespace {
 
 enum MessageFlag : std::uint8_t { OutOfBand = 1, Peek = 2 };
 
-int native_flags(std::int64_t flags) {
-  return MSG_DONTWAIT | ((flags & OutOfBand) != 0 ? MSG_OOB : 0) | ((flags & Peek) != 0 ? MSG_PEEK : 0);
+int system_flags(std::int64_t flags) {
+  return ((flags & OutOfBand) != 0 ? MSG_OOB : 0) | ((flags & Peek) != 0 ? MSG_PEEK : 0);
 }
 
 bool is_socket(const Stream& stream) { return stream.transport == Stream::Transport::Socket; }
@@ -25,36 +25,28 @@ bool refuses_raw_use(Call& call, Stream& stream) {
   return true;
 }
 
-sockaddr* to_be_filled(SocketAddress& address) {
-  address.size = sizeof address.storage;
-  return reinterpret_cast<sockaddr*>(&address.storage);
-}
-
-Value get_name(Call& call, Stream& socket, bool remote) {
-  SocketAddress address;
-  sockaddr* place = to_be_filled(address);
-  if (!is_socket(socket) || (remote ? getpeername : getsockname)(socket.descriptor(), place, &address.size) != 0) {
-    return false;
-  }
-  const std::string name = address_text(address);
+Value get_name(Call& call, Stream& stream, bool remote) {
+  if (!is_socket(stream)) return false;
+  const Socket& socket = as_socket(stream)->socket;
+  const std::optional<SocketAddress> address = remote ? socket.peer_address() : socket.own_address();
+  const std::string name = address ? address_text(*address) : "";
   return name.empty() ? Value(false) : Value(call.string(name));
 }
 
 // As in PHP, this goes past the stream's buffer and has no time-out.
-Result<Value> receive_from(Call& call, Stream& socket, std::int64_t length, std::int64_t flags, Reference* sender) {
-  StreamWait wait(call, socket, Readiness::Readable, Waiting::Parked);
+Result<Value> receive_from(Call& call, Stream& stream, std::int64_t length, std::int64_t flags, Reference* sender) {
+  StreamWait wait(call, stream, Readiness::Readable, Waiting::Parked);
   wait.timeout = -1;
   if (length < 1) return call.value_error(2, "must be greater than 0");
-  if (refuses_raw_use(call, socket) || !wait.may_read()) return Failed{};
+  if (refuses_raw_use(call, stream) || !wait.may_read()) return Failed{};
   constexpr std::int64_t largest_message = 16 << 20;
-  while (is_socket(socket) && !wait.is_abandoned()) {
+  while (is_socket(stream) && !wait.is_abandoned()) {
     const auto size = static_cast<std::size_t>(std::min(length, largest_message));
     ReadBuffer message(call.heap());
     const std::span<char> space = message.reserve(size);
     if (space.empty()) return Failed{};
     SocketAddress address;
-    sockaddr* place = to_be_filled(address);
-    const ssize_t count = recvfrom(socket.descriptor(), space.data(), size, native_flags(flags), place, &address.size);
+    const ssize_t count = as_socket(stream)->socket.receive_from(space, system_flags(flags), &address);
     if (count >= 0) {
       if (sender != nullptr) assign(call.vm(), *sender, call.string(address_text(address)));
       return call.string({space.data(), static_cast<std::size_t>(count)});
@@ -62,17 +54,18 @@ Result<Value> receive_from(Call& call, Stream& socket, std::int64_t length, std:
     if (errno != EAGAIN || wait.waiting == Waiting::Never || (flags & OutOfBand) != 0 || !wait.wait()) break;
   }
   if (sender != nullptr && !wait.is_abandoned()) assign(call.vm(), *sender, nullptr);
-  return socket.unless_parked(false);
+  return stream.unless_parked(false);
 }
 
-Value send_to(Call& call, Stream& socket, std::string_view data, std::int64_t flags, std::string_view destination) {
-  if (!is_socket(socket) || refuses_raw_use(call, socket)) return -1;
+Value send_to(Call& call, Stream& stream, std::string_view data, std::int64_t flags, std::string_view destination) {
+  if (!is_socket(stream) || refuses_raw_use(call, stream)) return -1;
+  const Socket& socket = as_socket(stream)->socket;
   SocketAddress target;
   if (!destination.empty()) {
     SocketError error;
-    getsockname(socket.descriptor(), to_be_filled(target), &target.size);
+    const SocketAddress own = socket.own_address().value_or(SocketAddress());
     // An IPv6 socket can also reach IPv4 addresses.
-    const int family = target.storage.ss_family == AF_INET ? AF_INET : AF_UNSPEC;
+    const int family = own.storage.ss_family == AF_INET ? AF_INET : AF_UNSPEC;
     const std::vector<SocketAddress> found = resolve_host_and_port(call, destination, family, never, error);
     if (found.empty()) {
       const std::string problem = concat("Failed to parse `", destination, "' into a valid network address");
@@ -81,14 +74,13 @@ Value send_to(Call& call, Stream& socket, std::string_view data, std::int64_t fl
     }
     target = found[0];
   }
-  StreamWait wait(call, socket, Readiness::Writable, Waiting::Here);
+  StreamWait wait(call, stream, Readiness::Writable, Waiting::Here);
   wait.timeout = -1;
   wait.is_exclusive = false;
   std::size_t sent = 0;
   for (;;) {
-    const ssize_t count = sendto(socket.descriptor(), data.data() + sent, data.size() - sent,
-                                 native_flags(flags & OutOfBand) | MSG_NOSIGNAL,
-                                 destination.empty() ? nullptr : target.get(), target.size);
+    const ssize_t count =
+        socket.send_to(data.substr(sent), system_flags(flags & OutOfBand), destination.empty() ? nullptr : &target);
     const int error = errno;
     sent += static_cast<std::size_t>(std::max<ssize_t>(count, 0));
     if (count >= 0 && (sent == data.size() || wait.waiting == Waiting::Never)) return sent;
@@ -99,12 +91,12 @@ Value send_to(Call& call, Stream& socket, std::string_view data, std::int64_t fl
   }
 }
 
-Result<bool> socket_shutdown(Call& call, Stream& socket, std::int64_t mode) {
+Result<bool> socket_shutdown(Call& call, Stream& stream, std::int64_t mode) {
   if (mode != SHUT_RD && mode != SHUT_WR && mode != SHUT_RDWR) {
     return call.value_error(2, "must be one of STREAM_SHUT_RD, STREAM_SHUT_WR, or STREAM_SHUT_RDWR");
   }
-  if (is_socket(socket) && mode != SHUT_RD) as_socket(socket)->finish_encryption();
-  return is_socket(socket) && shutdown(socket.descriptor(), static_cast<int>(mode)) == 0;
+  if (is_socket(stream) && mode != SHUT_RD) as_socket(stream)->finish_encryption();
+  return is_socket(stream) && as_socket(stream)->socket.shut_down(static_cast<int>(mode));
 }
 
 constexpr auto functions = builtin_table(

@@ -1,4 +1,8 @@
-// The stack of output buffers that ob_start() opens. Each scheduled coroutine has its own.
+// The stack of output buffers that ob_start() opens
+//
+// What a script echoes goes to the top buffer. When that is flushed or closed, or reaches its chunk size, its bytes
+// pass through its handler and go to the buffer below, and from the lowest to the host. Each scheduled coroutine has a
+// stack of its own, so that one request's page cannot end up in another's.
 #pragma once
 
 #include <cstdint>

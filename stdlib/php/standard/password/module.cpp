@@ -6,9 +6,8 @@
 #include <charconv>
 #include <cmath>
 
-#include "stdlib/php/random/random.h"
-#include "stdlib/php/standard/strings/binary_text.h"
-#include "stdlib/php/standard/strings/bytes.h"
+#include "stdlib/support/binary_text.h"
+#include "stdlib/support/random.h"
 #include "vm/sdk/builtin.h"
 
 namespace minphp {

@@ -8,7 +8,7 @@
 #include <charconv>
 #include <csignal>
 
-#include "stdlib/php/standard/files/local_files.h"
+#include "stdlib/io/local_files.h"
 #include "vm/sdk/scheduling.h"
 #include "vm/sdk/system.h"
 

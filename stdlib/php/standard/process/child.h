@@ -1,4 +1,8 @@
-// A child process, started with the engine's working folder, environment and umask.
+// Child processes
+//
+// An engine's working folder, environment and umask are its own and not the process's, so a child is given them as it
+// starts. A Command says what to run, and which descriptors the child gets under which numbers. Waiting for the child's
+// end goes through the event loop, so other coroutines run meanwhile.
 #pragma once
 
 #include <sys/types.h>
@@ -8,7 +12,7 @@
 #include <string>
 #include <vector>
 
-#include "stdlib/php/standard/streams/descriptor_stream.h"
+#include "stdlib/io/owned_descriptor.h"
 
 namespace minphp {
 

@@ -1,4 +1,4 @@
-// ChildProcess processes.
+// Running other programs: proc_open() and the functions that use a shell.
 #include <array>
 
 #include "vm/sdk/builtin.h"

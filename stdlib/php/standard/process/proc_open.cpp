@@ -7,8 +7,9 @@
 #include <csignal>
 #include <cstring>
 
-#include "stdlib/php/standard/files/local_files.h"
-#include "stdlib/php/standard/network/socket_stream.h"
+#include "stdlib/io/local_files.h"
+#include "stdlib/io/opening.h"
+#include "stdlib/io/socket_stream.h"
 #include "stdlib/php/standard/process/child.h"
 #include "vm/sdk/builtin.h"
 #include "vm/sdk/system.h"
@@ -133,7 +134,8 @@ class Plumbing {
   bool connect_socket() {
     const std::array<int, 2> ends = open_socket_pair(vm_, AF_UNIX, SOCK_STREAM);
     if (!give(OwnedDescriptor(ends[1]))) return false;
-    keep(make_resource<SocketStream>(vm_, OwnedDescriptor(ends[0]), "generic_socket", default_socket_timeout(vm_)));
+    keep(make_resource<SocketStream>(vm_, Socket(OwnedDescriptor(ends[0])), "generic_socket",
+                                     default_socket_timeout(vm_)));
     return true;
   }
 

@@ -1,9 +1,10 @@
 // Running a command line through the shell, and quoting text for one.
 #include <cstring>
 
-#include "stdlib/php/mbstring/encoding.h"
+#include "base/utf8.h"
+#include "stdlib/io/descriptor_stream.h"
+#include "stdlib/io/stream_builtin.h"
 #include "stdlib/php/standard/process/child.h"
-#include "stdlib/php/standard/streams/stream_builtin.h"
 #include "vm/sdk/builtin.h"
 #include "vm/sdk/scheduling.h"
 
@@ -121,7 +122,7 @@ bool for_each_character(Call& call, std::string_view text, std::string_view subj
   while (!text.empty()) {
     // PHP drops what is not valid in the locale's encoding, which in its CLI is UTF-8.
     const std::string_view rest = text;
-    if (mbstring::take_character(text, mbstring::Encoding::Utf8) != mbstring::malformed) {
+    if (utf8::take(text) != utf8::malformed) {
       write(rest, rest.size() - text.size());
     }
   }

@@ -21,7 +21,11 @@ struct IncompleteObject final : NativeState {
   bool intercepts_property(Object& /*self*/, const String& /*name*/) override { return true; }
 
   Value read_property(Vm& vm, Object& self, const String& /*name*/, Access access) override {
-    access >= Access::Write ? refuse_change(vm, self) : warn_of_access(vm, self);
+    if (access >= Access::Write) {
+      refuse_change(vm, self);
+    } else {
+      warn_of_access(vm, self);
+    }
     return nullptr;
   }
   void write_property(Vm& vm, Object& self, const String& /*name*/, const Value& /*value*/) override {

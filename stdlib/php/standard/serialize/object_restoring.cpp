@@ -2,15 +2,14 @@
 
 #include <algorithm>
 
-#include "base/characters.h"
 #include "stdlib/php/standard/serialize/numbering.h"
 #include "vm/sdk/builtin.h"
+#include "vm/sdk/syntax.h"
 
 namespace minphp {
 
 bool is_class_name(std::string_view name) {
-  return std::all_of(name.begin(), name.end(),
-                     [](char byte) { return source_text::continues_label(byte) || byte == '\\'; });
+  return std::all_of(name.begin(), name.end(), [](char byte) { return continues_label(byte) || byte == '\\'; });
 }
 
 Class* find_serialized_class(Vm& vm, const String& name) {

@@ -1,7 +1,7 @@
 #include "stdlib/php/standard/serialize/incomplete_class.h"
 #include "stdlib/php/standard/serialize/numbering.h"
 #include "stdlib/php/standard/serialize/serialize.h"
-#include "stdlib/php/standard/variables/nested_writer.h"
+#include "stdlib/support/nested_writer.h"
 #include "vm/sdk/builtin.h"
 
 namespace minphp {

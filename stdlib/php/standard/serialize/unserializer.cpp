@@ -5,12 +5,12 @@
 #include <cmath>
 
 #include "base/digits.h"
-#include "stdlib/php/standard/arrays/key_cache.h"
 #include "stdlib/php/standard/serialize/incomplete_class.h"
 #include "stdlib/php/standard/serialize/numbering.h"
 #include "stdlib/php/standard/serialize/object_restoring.h"
 #include "stdlib/php/standard/serialize/serialize.h"
-#include "stdlib/php/standard/strings/bytes.h"
+#include "stdlib/support/key_cache.h"
+#include "stdlib/support/string_building.h"
 #include "vm/sdk/builtin.h"
 
 namespace minphp {
@@ -189,7 +189,7 @@ class Reader {
     double number = equals_constant(text, "INF") ? HUGE_VAL : equals_constant(text, "-INF") ? -HUGE_VAL : NAN;
     if (std::isnan(number) && !equals_constant(text, "NAN")) {
       const ParsedNumber parsed = parse_number(text);
-      if (!parsed.is_numeric() || ascii::is_space(text.front()) || ascii::is_space(text.back())) return {};
+      if (!parsed.is_numeric() || is_space(text.front()) || is_space(text.back())) return {};
       number = std::copysign(parsed.as_float(), text.front() == '-' ? -1 : 1);
     }
     at_ = end + 1;
@@ -207,11 +207,11 @@ class Reader {
     StringBuilder bytes(vm_.heap);
     for (; size > 0; --size) {
       const bool is_escape = peek() == '\\';
-      if (remaining() == 0 || (is_escape && !(ascii::is_hex_digit(peek(1)) && ascii::is_hex_digit(peek(2))))) {
+      if (remaining() == 0 || (is_escape && !(is_hex_digit(peek(1)) && is_hex_digit(peek(2))))) {
         at_ = start;
         return {};
       }
-      bytes << (is_escape ? ascii::hex_pair(&text_[at_ + 1]) : peek());
+      bytes << (is_escape ? hex_pair(&text_[at_ + 1]) : peek());
       at_ += is_escape ? 3 : 1;
     }
     if (!accept('"') || !accept(';')) return {};

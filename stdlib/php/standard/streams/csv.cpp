@@ -1,7 +1,7 @@
 // Comma-separated values, read and written as PHP does it, which is laxer than RFC 4180.
 #include <optional>
 
-#include "stdlib/php/standard/streams/stream_builtin.h"
+#include "stdlib/io/stream_builtin.h"
 #include "vm/sdk/builtin.h"
 
 namespace minphp {
@@ -76,7 +76,6 @@ class RecordParser {
 
   // White space before an enclosure is dropped.
   bool open_enclosure() {
-    const auto is_space = [](char byte) { return byte == ' ' || (byte >= '\t' && byte <= '\r'); };
     std::size_t at = 0;
     while (at < rest_.size() && rest_[at] != dialect_.separator && is_space(rest_[at])) ++at;
     if (at < rest_.size() && rest_[at] == dialect_.enclosure) rest_.remove_prefix(at);

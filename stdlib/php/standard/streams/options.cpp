@@ -1,8 +1,8 @@
 // The built-ins that describe a stream and change how it behaves.
 #include <climits>
 
-#include "stdlib/php/standard/files/local_files.h"
-#include "stdlib/php/standard/streams/stream_builtin.h"
+#include "stdlib/io/local_files.h"
+#include "stdlib/io/stream_builtin.h"
 #include "vm/sdk/builtin.h"
 
 namespace minphp {

@@ -3,7 +3,7 @@
 
 #include <vector>
 
-#include "stdlib/php/standard/streams/stream.h"
+#include "stdlib/io/stream.h"
 #include "vm/sdk/builtin.h"
 #include "vm/sdk/scheduling.h"
 

@@ -1,10 +1,10 @@
 // The built-ins that read, write and move about in an open stream.
 #include <sys/file.h>
 
-#include "stdlib/php/standard/files/local_files.h"
-#include "stdlib/php/standard/streams/stream_builtin.h"
-#include "stdlib/php/standard/strings/format.h"
-#include "stdlib/php/standard/strings/scan.h"
+#include "stdlib/io/local_files.h"
+#include "stdlib/io/stream_builtin.h"
+#include "stdlib/support/format.h"
+#include "stdlib/support/scan.h"
 #include "vm/sdk/builtin.h"
 
 namespace minphp {

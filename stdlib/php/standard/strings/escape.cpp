@@ -1,6 +1,6 @@
 // Escaping with backslashes, quoted-printable, and nl2br.
-#include "stdlib/php/standard/strings/byte_block.h"
 #include "stdlib/php/standard/strings/linear_builtin.h"
+#include "stdlib/support/string_blocks.h"
 
 namespace minphp {
 namespace {
@@ -44,7 +44,7 @@ String stripslashes(Call& call, const String& text) {
 
 String addcslashes(Call& call, const String& text, std::string_view list) {
   if (text.empty()) return text;
-  const ByteSet escaped = ByteSet::with_ranges(call, list);
+  const ByteSet escaped = byte_set_with_ranges(call, list);
   std::string_view rest = text;
   std::size_t plain = escaped.span(rest, false);
   if (plain == rest.size()) return text;
@@ -57,7 +57,7 @@ String addcslashes(Call& call, const String& text, std::string_view list) {
     } else if (code >= '\a' && code <= '\r') {
       out << control_letters[code - '\a'];
     } else {
-      out << ascii::lower_digits[code >> 6] << ascii::lower_digits[(code >> 3) & 7] << ascii::lower_digits[code & 7];
+      out << lower_digits[code >> 6] << lower_digits[(code >> 3) & 7] << lower_digits[code & 7];
     }
     rest.remove_prefix(plain + 1);
   }
@@ -69,14 +69,14 @@ String addcslashes(Call& call, const String& text, std::string_view list) {
 char read_c_escape(const char*& at) {
   const auto read_number = [&at](unsigned base, int most_digits) {
     unsigned code = 0;
-    for (; most_digits > 0 && ascii::digit_value(*at) < base; --most_digits) {
-      code = (code * base) + ascii::digit_value(*at++);
+    for (; most_digits > 0 && digit_value(*at) < base; --most_digits) {
+      code = (code * base) + digit_value(*at++);
     }
     return static_cast<char>(code);
   };
-  if (ascii::digit_value(*at) < 8) return read_number(8, 3);
+  if (digit_value(*at) < 8) return read_number(8, 3);
   const char letter = *at++;
-  if (letter == 'x' && ascii::is_hex_digit(*at)) return read_number(16, 2);
+  if (letter == 'x' && is_hex_digit(*at)) return read_number(16, 2);
   const std::size_t control = control_letters.find(letter);
   return control == std::string_view::npos ? letter : static_cast<char>('\a' + control);
 }
@@ -128,7 +128,7 @@ String quoted_printable_encode(Call& call, const String& text) {
       column = width;
     }
     if (is_escaped) {
-      out << '=' << ascii::upper_digits[code >> 4] << ascii::upper_digits[code & 15];
+      out << '=' << upper_digits[code >> 4] << upper_digits[code & 15];
     } else {
       out << *at;
     }
@@ -141,8 +141,8 @@ String quoted_printable_decode(Call& call, const String& given) {
   const auto is_equals = [](auto bytes) { return bytes == '='; };
   return rewrite_bytes<1>(call.heap(), text, is_equals, [](const char*& at, char* out) {
     ++at;
-    if (ascii::is_hex_digit(at[0]) && ascii::is_hex_digit(at[1])) {
-      *out = ascii::hex_pair(std::exchange(at, at + 2));
+    if (is_hex_digit(at[0]) && is_hex_digit(at[1])) {
+      *out = hex_pair(std::exchange(at, at + 2));
       return out + 1;
     }
     const char* line_end = at + std::strspn(at, " \t");

@@ -1,8 +1,8 @@
 // Escaping text for HTML and XML, and decoding character references.
-#include "stdlib/php/standard/strings/byte_block.h"
 #include "stdlib/php/standard/strings/html_charset.h"
 #include "stdlib/php/standard/strings/html_entities.h"
 #include "stdlib/php/standard/strings/linear_builtin.h"
+#include "stdlib/support/string_blocks.h"
 
 namespace minphp {
 namespace {
@@ -17,7 +17,6 @@ constexpr std::size_t longest_entity = 40;
 bool is_noncharacter(char32_t character) {
   return (character & 0xffff) >= 0xfffe || (character >= 0xfdd0 && character <= 0xfdef);
 }
-bool is_surrogate(char32_t character) { return character >= 0xd800 && character <= 0xdfff; }
 
 // What a character reference stands for, and where it ends.
 struct CharacterReference {
@@ -49,13 +48,13 @@ class Document {
   [[nodiscard]] bool allows(char32_t character) const {
     if (character < ' ')
       return character == '\t' || character == '\n' || character == '\r' || (character == '\f' && doctype() == Html5);
-    if (is_surrogate(character)) return false;
+    if (utf8::is_surrogate(character)) return false;
     if (doctype() == Xml1 || doctype() == Xhtml) return character != 0xfffe && character != 0xffff;
     return (character < 0x7f || character >= 0xa0) && !(doctype() == Html5 && is_noncharacter(character));
   }
 
   [[nodiscard]] bool allows_reference_to(char32_t character) const {
-    if (doctype() == Html5) return character != '\r' && (allows(character) || is_surrogate(character));
+    if (doctype() == Html5) return character != '\r' && (allows(character) || utf8::is_surrogate(character));
     return doctype() == Html401 || allows(character);
   }
 
@@ -82,7 +81,7 @@ class Document {
   [[nodiscard]] CharacterReference read_reference(const char* at, bool all_entities) const {
     if (*at == '#') return read_numeric_reference(at + 1);
     const char* end = at;
-    while (ascii::is_alnum(*end)) ++end;
+    while (is_alnum(*end)) ++end;
     if (*end != ';') return {};
     const std::string_view name(at, end++);
     if (name == "amp") return {'&', 0, end};
@@ -103,8 +102,8 @@ class Document {
     const unsigned base = to_lower(*at) == 'x' ? 16 : 10;
     const char* const digits = base == 16 ? at + 1 : at;
     char32_t character = 0;
-    for (at = digits; ascii::digit_value(*at) < base; ++at) {
-      character = std::min<char32_t>((character * base) + ascii::digit_value(*at), too_high);
+    for (at = digits; digit_value(*at) < base; ++at) {
+      character = std::min<char32_t>((character * base) + digit_value(*at), too_high);
     }
     if (at == digits || *at != ';' || character == too_high) return {};
     return {character, 0, at + 1, true};

@@ -2,8 +2,7 @@
 
 #include <bit>
 
-#include "stdlib/php/mbstring/encoding.h"
-#include "stdlib/php/standard/strings/bytes.h"
+#include "stdlib/support/encodings.h"
 #include "vm/sdk/builtin.h"
 
 namespace minphp {
@@ -28,10 +27,8 @@ bool set_default_charset(Vm& vm, std::string_view name) {
   if (name.find_first_of(std::string_view("\r\n\0", 3)) != std::string_view::npos) return false;
   vm.state<DefaultCharset>().is_utf8 = name.empty() || equals_ignoring_case(name, "utf-8");
   // As in PHP, the mb_ functions follow it, unless mb_internal_encoding() has chosen another.
-  const auto encoding_of = [](std::string_view charset) {
-    return mbstring::find_encoding(charset).value_or(mbstring::Encoding::Utf8);
-  };
-  mbstring::Encoding& internal = mbstring::internal_encoding(vm);
+  const auto encoding_of = [](std::string_view charset) { return find_encoding(charset).value_or(Encoding::Utf8); };
+  Encoding& internal = internal_encoding(vm);
   if (internal == encoding_of(*vm.settings.get("default_charset"))) internal = encoding_of(name);
   return true;
 }

@@ -5,7 +5,7 @@
 #include <optional>
 #include <string_view>
 
-#include "stdlib/php/standard/strings/utf8.h"
+#include "base/utf8.h"
 #include "vm/sdk/builtin.h"
 
 namespace minphp {

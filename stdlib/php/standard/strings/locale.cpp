@@ -2,7 +2,6 @@
 #include <climits>
 #include <clocale>
 
-#include "stdlib/php/standard/strings/bytes.h"
 #include "vm/sdk/builtin.h"
 
 namespace minphp {

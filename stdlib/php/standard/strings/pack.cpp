@@ -3,8 +3,8 @@
 #include <charconv>
 #include <climits>
 
-#include "stdlib/php/standard/arrays/building.h"
-#include "stdlib/php/standard/strings/bytes.h"
+#include "stdlib/support/array_building.h"
+#include "stdlib/support/string_building.h"
 #include "vm/sdk/builtin.h"
 
 namespace minphp {
@@ -145,8 +145,8 @@ class Packer {
     if (!item.takes_all) digits = digits.substr(0, item.count);
     unsigned byte = 0;
     for (std::size_t index = 0; index < digits.size() && !call_.failed(); ++index) {
-      if (ascii::is_hex_digit(digits[index])) {
-        byte |= ascii::digit_value(digits[index]) << item.nibble_shift(index);
+      if (is_hex_digit(digits[index])) {
+        byte |= digit_value(digits[index]) << item.nibble_shift(index);
       } else {
         call_.warning("Type ", item.code, ": illegal hex digit ", digits.substr(index, 1));
       }
@@ -250,7 +250,7 @@ class Unpacker {
       String digits = String::uninitialized(call_.heap(), item.takes_all ? 2 * size : item.count);
       if (!digits) return false;
       for (std::size_t index = 0; index < digits.size(); ++index) {
-        digits->data()[index] = ascii::lower_digits[(text[index / 2] >> item.nibble_shift(index)) & 15];
+        digits->data()[index] = lower_digits[(text[index / 2] >> item.nibble_shift(index)) & 15];
       }
       store(name, 0, std::move(digits));
     } else {

@@ -1,9 +1,9 @@
 // Replacing parts of strings: str_replace, strtr and substr_replace.
 #include "base/digits.h"
-#include "stdlib/php/standard/arrays/elements.h"
-#include "stdlib/php/standard/strings/byte_block.h"
-#include "stdlib/php/standard/strings/find.h"
+#include "base/find.h"
 #include "stdlib/php/standard/strings/linear_builtin.h"
+#include "stdlib/support/elements.h"
+#include "stdlib/support/string_blocks.h"
 #include "vm/sdk/builtin.h"
 
 namespace minphp {

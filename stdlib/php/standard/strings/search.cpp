@@ -1,8 +1,9 @@
 // Searching in strings and comparing them.
-#include "stdlib/php/standard/strings/byte_block.h"
-#include "stdlib/php/standard/strings/find.h"
+#include "base/find.h"
+#include "base/order.h"
 #include "stdlib/php/standard/strings/linear_builtin.h"
-#include "stdlib/php/standard/strings/natural_order.h"
+#include "stdlib/support/natural_order.h"
+#include "stdlib/support/string_blocks.h"
 
 namespace minphp {
 namespace {
@@ -101,7 +102,7 @@ int compare_bytes(std::string_view left, std::string_view right) {
   if (const int difference = std::memcmp(left.data(), right.data(), std::min(left.size(), right.size()))) {
     return difference;
   }
-  return static_cast<int>(left.size() > right.size()) - static_cast<int>(left.size() < right.size());
+  return order_of(length_of(left), length_of(right));
 }
 
 template <Comparer order>

@@ -1,6 +1,6 @@
 // How alike two strings are: levenshtein, similar_text and soundex.
-#include "stdlib/php/standard/strings/bytes.h"
 #include "stdlib/php/standard/strings/linear_builtin.h"
+#include "stdlib/support/string_building.h"
 #include "vm/sdk/builtin.h"
 
 namespace minphp {
@@ -109,10 +109,10 @@ String soundex(Call& call, std::string_view text) {
   std::size_t size = 0;
   char previous = '0';
   for (const char byte : text) {
-    if (!ascii::is_alpha(byte)) continue;
+    if (!is_alpha(byte)) continue;
     const char code = codes[to_lower(byte) - 'a'];
     if (size == 0) {
-      key[size++] = ascii::to_upper(byte);
+      key[size++] = to_upper(byte);
     } else if (code > '0' && code != previous) {
       key[size++] = code;
     }

@@ -1,9 +1,9 @@
 // Cutting strings into parts, and joining parts.
 #include "base/digits.h"
-#include "stdlib/php/standard/arrays/elements.h"
-#include "stdlib/php/standard/strings/byte_block.h"
-#include "stdlib/php/standard/strings/find.h"
+#include "base/find.h"
 #include "stdlib/php/standard/strings/linear_builtin.h"
+#include "stdlib/support/elements.h"
+#include "stdlib/support/string_blocks.h"
 #include "vm/sdk/builtin.h"
 
 namespace minphp {
@@ -159,7 +159,7 @@ Result<Value> str_word_count(Call& call, std::string_view text, std::int64_t for
   enum Format : std::uint8_t { Count, List, ByPosition };
   if (format < Count || format > ByPosition) return call.value_error(2, "must be a valid format value");
   if (text.empty()) return format == Count ? Value(0) : Value(Array());
-  ByteSet letters = ByteSet::with_ranges(call, extra.value_or(""));
+  ByteSet letters = byte_set_with_ranges(call, extra.value_or(""));
   std::string_view rest = text;
   if ((rest[0] == '\'' || rest[0] == '-') && !letters.contains(rest[0])) rest.remove_prefix(1);
   if (rest.ends_with('-') && !letters.contains('-')) rest.remove_suffix(1);

@@ -1,7 +1,8 @@
 // strip_tags. It is no HTML parser: it finds the ends of tags by PHP's own rules, which programs have come to rely on.
-#include "stdlib/php/standard/strings/byte_block.h"
-#include "stdlib/php/standard/strings/find.h"
+#include "base/byte_block.h"
+#include "base/find.h"
 #include "stdlib/php/standard/strings/linear_builtin.h"
+#include "stdlib/support/string_building.h"
 #include "vm/sdk/builtin.h"
 
 namespace minphp {
@@ -25,7 +26,7 @@ class TagStripper {
       out_ << std::string_view(at_, special);
       at_ = special + 1;
       if (*special != '<') continue;
-      if (ascii::is_space(*at_)) {
+      if (is_space(*at_)) {
         out_ << '<';
       } else {
         skip_markup();
@@ -61,7 +62,7 @@ class TagStripper {
   Inside step_in_tag() {
     const char byte = *at_;
     if (byte == '\0' || (byte == '<' && quote_ != 0)) return Inside::Tag;
-    if (byte == '<' && !ascii::is_space(at_[1])) {
+    if (byte == '<' && !is_space(at_[1])) {
       ++depth_;
       return Inside::Tag;
     }
@@ -136,8 +137,8 @@ class TagStripper {
     if (allowed_.empty() || tag_.failed()) return false;  // Past the memory limit, the tag has lost its end.
     std::string bare;
     bool has_name = false;
-    for (std::size_t at = 0; tag[at] != '>' && !(has_name && ascii::is_space(tag[at])); ++at) {
-      if (ascii::is_space(tag[at])) continue;
+    for (std::size_t at = 0; tag[at] != '>' && !(has_name && is_space(tag[at])); ++at) {
+      if (is_space(tag[at])) continue;
       has_name = has_name || tag[at] != '<';
       if (tag[at] != '/' || (tag[at - 1] != '<' && tag[at + 1] != '>')) bare += to_lower(tag[at]);
     }

@@ -1,7 +1,7 @@
 // Trimming, padding, changing case, and other changes that go byte by byte.
-#include "stdlib/php/random/random.h"
-#include "stdlib/php/standard/strings/byte_block.h"
 #include "stdlib/php/standard/strings/linear_builtin.h"
+#include "stdlib/support/random.h"
+#include "stdlib/support/string_blocks.h"
 
 namespace minphp {
 namespace {
@@ -23,7 +23,7 @@ String trim(Call& call, const String& text, std::string_view list) {
   if (equals_constant(list, usual_list))
     return trim_bytes<side>(call.heap(), text, [](char byte) { return usual.contains(byte); });
   if (list.size() == 1) return trim_bytes<side>(call.heap(), text, [list](char byte) { return byte == list[0]; });
-  const ByteSet set = ByteSet::with_ranges(call, list);
+  const ByteSet set = byte_set_with_ranges(call, list);
   return trim_bytes<side>(call.heap(), text, [&set](char byte) { return set.contains(byte); });
 }
 
@@ -102,15 +102,15 @@ String ucwords(Call& call, std::string_view text, std::string_view separators) {
       const ByteBlock bytes = load_block(at);
       return (in_range<'\t', '\r'>(before) | (before == ' ')) & in_range<'a', 'z'>(bytes) ? bytes ^ 0x20 : bytes;
     });
-    if (words) words->data()[0] = ascii::to_upper(text[0]);
+    if (words) words->data()[0] = to_upper(text[0]);
     return words;
   }
-  const ByteSet given = ByteSet::with_ranges(call, separators);
+  const ByteSet given = byte_set_with_ranges(call, separators);
   String words = writable_copy(call.heap(), text);
   if (!words) return words;
   bool starts_word = true;
   for (char& byte : std::span(words->data(), text.size())) {
-    if (starts_word) byte = ascii::to_upper(byte);
+    if (starts_word) byte = to_upper(byte);
     starts_word = given.contains(byte);
   }
   return words;
@@ -163,7 +163,7 @@ String chr(Call& call, std::int64_t code) {
 // The bytes among which a place of a counter such as "Az9" cycles.
 struct CounterPlace {
   explicit CounterPlace(char byte)
-      : lowest(is_digit(byte) ? '0' : (ascii::is_lower(byte) ? 'a' : 'A')),
+      : lowest(is_digit(byte) ? '0' : (is_lower(byte) ? 'a' : 'A')),
         highest(static_cast<char>(lowest + (is_digit(byte) ? 9 : 25))) {}
 
   char lowest;
@@ -173,7 +173,7 @@ struct CounterPlace {
 template <bool upward>
 Result<String> step_counter(Call& call, std::string_view text) {
   if (text.empty()) return call.value_error(1, "must not be empty");
-  if (!std::all_of(text.begin(), text.end(), ascii::is_alnum)) {
+  if (!std::all_of(text.begin(), text.end(), is_alnum)) {
     return call.value_error(1, "must be composed only of alphanumeric ASCII characters");
   }
   if (!upward && (text[0] == '0' || text == "a" || text == "A")) {
@@ -221,7 +221,7 @@ constexpr auto functions = builtin_table(
     linear_builtin<str_repeat>("str_repeat(string $string, int $times): string"),
     linear_builtin<switch_case<'A', 'Z'>>("strtolower(string $string): string"),
     linear_builtin<switch_case<'a', 'z'>>("strtoupper(string $string): string"),
-    linear_builtin<change_first<ascii::to_upper>>("ucfirst(string $string): string"),
+    linear_builtin<change_first<to_upper>>("ucfirst(string $string): string"),
     linear_builtin<change_first<to_lower>>("lcfirst(string $string): string"),
     linear_builtin<ucwords>(R"(ucwords(string $string, string $separators = " \t\r\n\f\v"): string)"),
     linear_builtin<str_rot13>("str_rot13(string $string): string"),

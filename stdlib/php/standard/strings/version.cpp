@@ -1,8 +1,9 @@
 // version_compare.
 #include <charconv>
 
-#include "stdlib/php/standard/strings/bytes.h"
+#include "base/order.h"
 #include "stdlib/php/standard/strings/linear_builtin.h"
+#include "vm/sdk/builtin.h"
 
 namespace minphp {
 namespace {
@@ -15,8 +16,8 @@ std::string with_dots(std::string_view version) {
     const char byte = version[at];
     const bool is_separator = byte == '-' || byte == '_' || byte == '+' || byte == '.';
     const bool changes_kind = !is_separator && version[at - 1] != '.' && is_digit(version[at - 1]) != is_digit(byte);
-    if ((changes_kind || !ascii::is_alnum(byte)) && dotted.back() != '.') dotted += '.';
-    if (changes_kind || ascii::is_alnum(byte)) dotted += byte;
+    if ((changes_kind || !is_alnum(byte)) && dotted.back() != '.') dotted += '.';
+    if (changes_kind || is_alnum(byte)) dotted += byte;
   }
   if (dotted.back() == '.') dotted.pop_back();
   return dotted;
@@ -43,10 +44,6 @@ struct Part {
   int rank = 0;
   std::optional<std::int64_t> number;
 };
-
-int order_of(std::int64_t left, std::int64_t right) {
-  return static_cast<int>(left > right) - static_cast<int>(left < right);
-}
 
 // Leaves nothing after the last part.
 Part take_part(std::optional<std::string_view>& rest) {

@@ -1,5 +1,5 @@
 // var_dump, debug_zval_dump and print_r.
-#include "stdlib/php/standard/variables/nested_writer.h"
+#include "stdlib/support/nested_writer.h"
 #include "vm/sdk/builtin.h"
 
 namespace minphp {

@@ -1,5 +1,5 @@
 // var_export: a value as PHP source.
-#include "stdlib/php/standard/variables/nested_writer.h"
+#include "stdlib/support/nested_writer.h"
 #include "vm/sdk/builtin.h"
 
 namespace minphp {

@@ -2,11 +2,12 @@
 
 #include <chrono>
 
-#include "stdlib/php/standard/strings/bytes.h"
-#include "stdlib/php/standard/strings/url.h"
 #include "stdlib/servers/http/fields.h"
 #include "stdlib/servers/http/multipart.h"
 #include "stdlib/servers/server/web/site.h"
+#include "stdlib/support/query_string.h"
+#include "stdlib/support/string_building.h"
+#include "stdlib/support/url.h"
 
 namespace minphp::server {
 namespace {

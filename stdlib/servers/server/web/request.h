@@ -2,7 +2,7 @@
 #pragma once
 
 #include "stdlib/servers/http/message_parser.h"
-#include "stdlib/servers/server/service.h"
+#include "stdlib/servers/server/foundation/service.h"
 #include "stdlib/servers/server/web/uploads.h"
 #include "vm/sdk/builtin.h"
 

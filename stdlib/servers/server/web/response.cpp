@@ -2,8 +2,8 @@
 
 #include <charconv>
 
-#include "stdlib/php/standard/strings/bytes.h"
 #include "stdlib/servers/http/fields.h"
+#include "vm/sdk/builtin.h"
 
 namespace minphp::server {
 namespace {

@@ -1,13 +1,12 @@
 // Swoole\Http\Response as scripts see it. Whatever goes into a head is checked here.
 #include <fcntl.h>
 
-#include "stdlib/concurrency/coroutine/support.h"
-#include "stdlib/php/standard/files/local_files.h"
-#include "stdlib/php/standard/strings/bytes.h"
-#include "stdlib/php/standard/strings/url.h"
+#include "stdlib/concurrency/coroutine/swoole.h"
+#include "stdlib/io/local_files.h"
 #include "stdlib/servers/http/fields.h"
 #include "stdlib/servers/http/frame_objects.h"
 #include "stdlib/servers/server/web/response.h"
+#include "stdlib/support/url.h"
 #include "vm/sdk/builtin.h"
 
 namespace minphp::server {
@@ -49,13 +48,13 @@ String capitalized(Heap& heap, const String& name) {
   const std::string_view text = name;
   String changed;
   for (std::size_t at = 0; at < text.size(); at = std::min(text.find('-', at), text.size()) + 1) {
-    if (!ascii::is_lower(text[at])) continue;
+    if (!is_lower(text[at])) continue;
     if (!changed) {
       changed = String::uninitialized(heap, text.size());
       if (!changed) break;
       put_bytes(changed->data(), text);
     }
-    changed->data()[at] = ascii::to_upper(text[at]);
+    changed->data()[at] = to_upper(text[at]);
   }
   return changed ? changed : name;
 }

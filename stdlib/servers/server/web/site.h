@@ -4,7 +4,7 @@
 #include <ctime>
 
 #include "stdlib/servers/http/message_parser.h"
-#include "stdlib/servers/server/service.h"
+#include "stdlib/servers/server/foundation/service.h"
 #include "stdlib/servers/server/web/request.h"
 
 namespace minphp::server {

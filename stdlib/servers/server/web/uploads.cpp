@@ -1,8 +1,8 @@
 #include "stdlib/servers/server/web/uploads.h"
 
-#include "stdlib/php/standard/files/local_files.h"
-#include "stdlib/php/standard/strings/bytes.h"
+#include "stdlib/io/local_files.h"
 #include "stdlib/servers/server/web/site.h"
+#include "vm/sdk/builtin.h"
 
 namespace minphp::server {
 namespace {

@@ -7,7 +7,7 @@
 #include <vector>
 
 #include "stdlib/servers/http/multipart.h"
-#include "stdlib/servers/server/service.h"
+#include "stdlib/servers/server/foundation/service.h"
 
 namespace minphp::server {
 

@@ -4,7 +4,7 @@
 #include <deque>
 
 #include "stdlib/servers/http/websocket_codec.h"
-#include "stdlib/servers/server/connection.h"
+#include "stdlib/servers/server/foundation/connection.h"
 #include "stdlib/servers/server/web/request.h"
 
 namespace minphp::server {

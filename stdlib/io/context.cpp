@@ -1,0 +1,60 @@
+#include "stdlib/io/context.h"
+
+#include "vm/sdk/builtin.h"
+
+namespace minphp {
+namespace {
+
+struct DefaultContext final : ModuleState {
+  explicit DefaultContext(Vm& vm) : context(make_resource<StreamContext>(vm)) {}
+
+  Ref<StreamContext> context;
+};
+
+}  // namespace
+
+void StreamContext::set_option(Key wrapper, Key name, const Value& value) {
+  Value& group = options.edit(vm_.heap).find_or_add(wrapper);
+  if (!group.is_array()) group = Array();
+  group.edit_array(vm_.heap).set(name, value.dereferenced());
+}
+
+bool StreamContext::set_options(const Array& groups) {
+  for (const auto [wrapper, group] : groups) {
+    if (!wrapper.is_string() || !group.dereferenced().is_array()) {
+      vm_.throw_new("ValueError", R"(Options should have the form ["wrappername"]["optionname"] = $value)");
+      return false;
+    }
+    const Array held = group.dereferenced().as_array();
+    for (const auto [name, value] : held) {
+      if (name.is_string()) set_option(wrapper, name, value);
+    }
+  }
+  return true;
+}
+
+bool StreamContext::set_parameters(const Array& parameters) {
+  if (const Value* given = parameters->find_text("notification")) notification = given->dereferenced();
+  const Value* given = parameters->find_text("options");
+  if (given == nullptr) return true;
+  if (given->dereferenced().is_array()) return set_options(Array(given->dereferenced().as_array()));
+  vm_.type_error("Invalid stream/context parameter");
+  return false;
+}
+
+Ref<StreamContext> default_context(Vm& vm) { return vm.state<DefaultContext>().context; }
+
+Ref<Resource> context_argument(Call& call, Resource* given) {
+  if (given == nullptr) return default_context(call.vm());
+  if (given->type_name() == context_type) return Ref<Resource>(given);
+  invalid_resource(call, "Stream-Context");
+  return nullptr;
+}
+
+Value context_option(const Ref<Resource>& context, std::string_view wrapper, std::string_view name) {
+  const Value* group = context ? static_cast<const StreamContext&>(*context).options->find_text(wrapper) : nullptr;
+  const Value* option = group != nullptr ? group->as_array()->find_text(name) : nullptr;
+  return option != nullptr ? *option : Value();
+}
+
+}  // namespace minphp

@@ -1,0 +1,44 @@
+// Stream contexts
+//
+// A context is a resource that carries options to whatever opens a stream, grouped by wrapper: ['ssl' => ['cafile' =>
+// ...], 'socket' => ['bindto' => ...]]. It only stores them; each wrapper asks for those that it knows. A built-in that
+// is given no context takes the engine's default one.
+#pragma once
+
+#include "stdlib/io/stream.h"
+
+namespace minphp {
+
+inline constexpr std::string_view context_type = "stream-context";
+
+class StreamContext final : public Resource {
+ public:
+  explicit StreamContext(Vm& vm) : vm_(vm) {}
+
+  void set_option(Key wrapper, Key name, const Value& value);
+  // Each is false, with an error, if the array has the wrong form.
+  bool set_options(const Array& groups);
+  bool set_parameters(const Array& parameters);
+
+  void trace(Tracer& tracer) const override {
+    tracer(options);
+    tracer(notification);
+  }
+
+  Array options;
+  Value notification;  // only wrappers for remote files would call it
+
+ private:
+  [[nodiscard]] std::string_view open_type_name() const override { return context_type; }
+
+  Vm& vm_;
+};
+
+Ref<StreamContext> default_context(Vm& vm);
+// A `$context` parameter, which is the engine's default context if it is null. Null, with a TypeError, for any other
+// kind of resource.
+Ref<Resource> context_argument(Call& call, Resource* given);
+// Undefined if the option is not set, or there is no context.
+Value context_option(const Ref<Resource>& context, std::string_view wrapper, std::string_view name);
+
+}  // namespace minphp

@@ -1,0 +1,136 @@
+#include "stdlib/io/local_files.h"
+
+#include <fcntl.h>
+
+#include <cstdlib>
+#include <cstring>
+
+#include "stdlib/io/stream_wait.h"
+#include "stdlib/support/url.h"
+#include "vm/sdk/system.h"
+
+namespace minphp {
+namespace {
+
+struct ChangedUmask final : ModuleState {};
+
+int open_with_exact_mode(const char* path, int flags, mode_t mode) {
+  const int created = open(path, flags | O_EXCL, mode);
+  if (created >= 0) fchmod(created, mode);
+  return created >= 0 || errno != EEXIST ? created : open(path, flags, mode);
+}
+
+bool is_named_pipe(const std::string& path) {
+  struct stat file{};
+  return stat(path.c_str(), &file) == 0 && S_ISFIFO(file.st_mode);
+}
+
+bool inherits_umask(Vm& vm) { return vm.system.grants().all_files && !script_has_set_umask(vm); }
+
+}  // namespace
+
+std::string_view Location::wrapper_name() const {
+  return wrapper == Wrapper::Php ? "PHP" : wrapper == Wrapper::Data ? "RFC2397" : "plainfile";
+}
+
+Location locate(Call& call, std::string_view url) {
+  std::size_t length = 0;
+  while (length < url.size() && is_scheme_byte(url[length])) ++length;
+  const std::string_view scheme = url.substr(0, length);
+  std::string_view rest = url.substr(length);
+  if (scheme == "data" && rest.starts_with(':')) return {Location::Wrapper::Data, rest.substr(1)};
+  if (length < 2 || !rest.starts_with("://")) return {Location::Wrapper::File, url};
+  rest.remove_prefix(3);
+  if (equals_ignoring_case(scheme, "php")) return {Location::Wrapper::Php, rest};
+  if (!equals_ignoring_case(scheme, "file")) {
+    call.warning("Unable to find the wrapper \"", scheme, "\" - did you forget to enable it when you configured PHP?");
+    return {Location::Wrapper::File, url};
+  }
+  if (equals_ignoring_case(rest.substr(0, 10), "localhost/")) rest.remove_prefix(9);
+  if (rest.empty() || rest.starts_with('/')) return {Location::Wrapper::File, rest};
+  call.warning("Remote host file access not supported, ", url);
+  return {Location::Wrapper::Refused, url};
+}
+
+std::optional<std::string> granted_path(Vm& vm, std::string_view path, FileAccess access, bool follow_last) {
+  if (!check_open_basedir(vm, path, follow_last)) return std::nullopt;
+  return vm.system.resolve_granted(path, access, follow_last);
+}
+
+std::optional<std::string> granted_path(Call& call, std::string_view url, FileAccess access, bool follow_last) {
+  const Location location = locate(call, url);
+  return granted_path(call.vm(), location.is_file() && !call.failed() ? location.path : "", access, follow_last);
+}
+
+OwnedDescriptor open_file(Vm& vm, const std::string& path, int flags) {
+  const mode_t mode = creation_mode(vm, 0666);
+  const bool may_create = (flags & O_CREAT) != 0;
+  const bool needs_exact_mode = may_create && script_has_set_umask(vm);
+  if (may_create) forget_file_status(vm);
+  // Without O_NONBLOCK, opening a named pipe holds the thread until something opens the other end.
+  flags |= O_CLOEXEC | O_NOCTTY | O_NONBLOCK;
+  const auto try_to_open = [&] {
+    return needs_exact_mode ? open_with_exact_mode(path.c_str(), flags, mode) : open(path.c_str(), flags, mode);
+  };
+  const FileAccess access = (flags & O_ACCMODE) == O_RDONLY ? FileAccess::Read : FileAccess::Write;
+  for (Backoff backoff;;) {
+    OwnedDescriptor file(open_resolved(vm, path, access, [&] { return call_on_path(vm, try_to_open); }));
+    if (file || errno != ENXIO || !is_named_pipe(path)) return file;
+    if (vm.failed() || !backoff.pause(vm) || granted_path(vm, path, FileAccess::Write) != path) break;
+  }
+  errno = EINTR;
+  return OwnedDescriptor();
+}
+
+Folder open_listing(Vm& vm, const std::string& path) {
+  OwnedDescriptor folder = open_file(vm, path, O_RDONLY | O_DIRECTORY);
+  Folder listing(folder ? fdopendir(folder.get()) : nullptr);
+  if (listing) static_cast<void>(folder.release());
+  return listing;
+}
+
+// umask(2) tells the mask only by changing it, for every thread.
+unsigned current_umask(Vm& vm) {
+  if (!inherits_umask(vm)) return vm.system.umask;
+  std::array<char, 256> text{};
+  with_spare_descriptors([&] {
+    const OwnedDescriptor status(open("/proc/self/status", O_RDONLY | O_CLOEXEC));
+    std::ignore = read(status.get(), text.data(), text.size() - 1);
+  });
+  constexpr std::string_view label = "\nUmask:";
+  const char* line = std::strstr(text.data(), label.data());
+  return line != nullptr ? static_cast<unsigned>(std::strtoul(line + label.size(), nullptr, 8)) : vm.system.umask;
+}
+
+mode_t creation_mode(Vm& vm, mode_t wanted) { return inherits_umask(vm) ? wanted : wanted & ~vm.system.umask; }
+
+void set_umask(Vm& vm, unsigned mask) {
+  vm.state<ChangedUmask>();
+  vm.system.umask = mask & 0777;
+}
+
+bool script_has_set_umask(Vm& vm) { return vm.states.find<ChangedUmask>() != nullptr; }
+
+std::string temporary_folder(Vm& vm) {
+  std::string_view folder = vm.settings.get("sys_temp_dir").value_or("");
+  for (const auto& [name, value] : vm.system.environment()) {
+    if (folder.empty() && name == "TMPDIR") folder = value;
+  }
+  if (folder.size() > 1 && folder.ends_with('/')) folder.remove_suffix(1);
+  return std::string(folder.empty() ? "/tmp" : folder);
+}
+
+OwnedDescriptor make_temporary_file(Vm& vm, std::string_view folder, std::string_view prefix, std::string& path) {
+  const std::optional<std::string> granted = vm.system.resolve_granted(folder, FileAccess::Write);
+  const std::optional<std::string> real = granted ? real_path(*granted) : std::nullopt;
+  if (!real) return OwnedDescriptor();
+  path = concat(*real, real->ends_with('/') ? "" : "/", prefix, "XXXXXX");
+  return OwnedDescriptor(above_standard(mkostemp(path.data(), O_CLOEXEC)));
+}
+
+std::optional<std::string> real_path(const std::string& path) {
+  const std::unique_ptr<char, decltype(&std::free)> real(realpath(path.c_str(), nullptr), std::free);
+  return real ? std::optional<std::string>(real.get()) : std::nullopt;
+}
+
+}  // namespace minphp

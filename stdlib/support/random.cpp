@@ -1,0 +1,73 @@
+#include "stdlib/support/random.h"
+
+#include <sys/random.h>
+
+#include <cerrno>
+#include <cstring>
+
+#include "stdlib/support/uniform.h"
+#include "vm/sdk/builtin.h"
+
+namespace minphp {
+
+RandomGenerator::RandomGenerator() { seed_from_system(Variant::Standard); }
+
+void RandomGenerator::seed_from_system(Variant variant) {
+  auto value = static_cast<std::uint32_t>(monotonic_nanoseconds());  // serves if the system has nothing better
+  static_cast<void>(getentropy(&value, sizeof value) == 0);
+  seed(value, variant);
+  is_seeded_by_system_ = true;
+}
+
+void RandomGenerator::seed(std::uint32_t seed, Variant variant) {
+  variant_ = variant;
+  is_seeded_by_system_ = false;
+  words_[0] = seed;
+  for (std::uint32_t index = 1; index < words_.size(); ++index) {
+    words_[index] = seed = (1'812'433'253U * (seed ^ (seed >> 30))) + index;
+  }
+  position_ = words_.size();
+}
+
+void RandomGenerator::twist() {
+  constexpr std::size_t size = std::tuple_size_v<decltype(words_)>;
+  constexpr std::size_t distance = 397;
+  const std::uint32_t flaw = variant_ == Variant::Flawed ? 1 : 0;
+  const auto step = [this, flaw](std::size_t index, std::size_t following, std::size_t distant) {
+    const std::uint32_t joined = (words_[index] & 0x8000'0000U) | (words_[following] & 0x7fff'ffffU);
+    const std::uint32_t odd = (words_[index] & flaw) | (joined & (flaw ^ 1));
+    words_[index] = words_[distant] ^ (joined >> 1) ^ ((0 - odd) & 0x9908'b0dfU);
+  };
+  std::size_t index = 0;
+  for (; index < size - distance; ++index) step(index, index + 1, index + distance);
+  for (; index < size - 1; ++index) step(index, index + 1, index + distance - size);
+  step(index, 0, distance - 1);
+  position_ = 0;
+}
+
+std::int64_t RandomGenerator::between(std::int64_t lowest, std::int64_t highest) {
+  const std::uint64_t range = static_cast<std::uint64_t>(highest) - static_cast<std::uint64_t>(lowest);
+  const auto next_wide = [this] {
+    const std::uint64_t low = next();
+    return low | (std::uint64_t{next()} << 32);
+  };
+  const std::uint64_t offset = range <= UINT32_MAX
+                                   ? uniform_up_to(static_cast<std::uint32_t>(range), [this] { return next(); })
+                                   : uniform_up_to(range, next_wide);
+  return static_cast<std::int64_t>(lowest + offset);
+}
+
+bool fill_securely(Vm& vm, std::span<char> bytes) {
+  while (!bytes.empty()) {
+    const ssize_t filled = getrandom(bytes.data(), bytes.size(), 0);
+    if (filled < 0 && errno == EINTR) continue;
+    if (filled < 0) {
+      vm.throw_new("Random\\RandomException", "Could not gather sufficient random data: ", std::strerror(errno));
+      return false;
+    }
+    bytes = bytes.subspan(filled);
+  }
+  return true;
+}
+
+}  // namespace minphp

@@ -1,0 +1,36 @@
+#include "stdlib/support/valid_utf8.h"
+
+#include "base/utf8.h"
+
+namespace minphp {
+namespace {
+
+// Reading a shorter string again is no slower than remembering that it is valid.
+constexpr std::size_t shortest_remembered = 256;
+
+// Threads share immortal strings, so their marks are kept here. They last as long as the engine anyway.
+struct ValidLiterals final : ModuleState {
+  Array texts;  // as keys
+};
+
+}  // namespace
+
+bool is_known_utf8(Vm& vm, const String& text) {
+  if (text.size() < shortest_remembered) return false;
+  if (!text->is_immortal()) return text->is_marked_utf8();
+  return vm.state<ValidLiterals>().texts->find_verbatim(text.get()) != nullptr;
+}
+
+bool is_utf8(Vm& vm, const String& text) {
+  if (is_known_utf8(vm, text)) return true;
+  if (!utf8::is_valid(text)) return false;
+  if (text.size() < shortest_remembered) return true;
+  if (text->is_immortal()) {
+    vm.state<ValidLiterals>().texts.edit(vm.heap).add(Key::verbatim(text.get()), nullptr);
+  } else {
+    text->mark_utf8();
+  }
+  return true;
+}
+
+}  // namespace minphp
