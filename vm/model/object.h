@@ -1,11 +1,17 @@
-// PHP objects. One allocation holds a built-in class's C++ state, then the header, then the declared properties.
+// Objects
+//
+// An object is one allocation, and an Object* points into its middle:
+//
+//   [ C++ state, for a built-in class ][ Object: the 32-byte header ][ a slot for each declared property ]
+//
+// So a property is at the same distance from the header whatever the class descends from, and the state is at a
+// distance that its C++ type knows. Dynamic properties are in a separate table, made when the first is added.
 #pragma once
 
 #include <cstdint>
 #include <span>
 
 #include "lang/values/array.h"
-#include "vm/engine/callable.h"
 #include "vm/model/class.h"
 
 namespace minphp {
@@ -17,8 +23,8 @@ class Object : public ObjectHeader {
   enum Flag : std::uint8_t {
     SkipsDestructor = 2,  // it has run, or the constructor has not finished
     IsEmptied = 4,        // the collector has released what it held
-    IsWeaklyHeld = 8,     // see vm/engine/weak_table.h
-    // Without either of these, no __get or its like is running on it. The second is never cleared.
+    IsWeaklyHeld = 8,     // see vm/semantics/weak_table.h
+    // Without either of these, no __get or its like is running on it. HasNestedMagic is never cleared.
     IsInMagic = 16,
     HasNestedMagic = 32,
   };
@@ -62,13 +68,5 @@ class Object : public ObjectHeader {
 static_assert(sizeof(Object) == 32);
 
 using ObjectRef = Ref<Object>;
-
-// An instance with default properties, on which no constructor has run. Null on failure, as for an abstract class.
-ObjectRef instantiate(Vm& vm, Class& klass);
-ObjectRef instantiate(Vm& vm, std::string_view builtin_name);
-// `new`, without the check of the constructor's visibility. String keys are named arguments.
-ObjectRef construct(Vm& vm, Class& klass, const Array& arguments);
-// `clone`, as code in `scope` does it. `changes` are the properties to set afterwards.
-ObjectRef clone_object(Vm& vm, Object& original, Class* scope, const Array& changes = {});
 
 }  // namespace minphp

@@ -1,4 +1,8 @@
-// Throwable objects and stack traces.
+// Exceptions and their traces
+//
+// A Throwable records where it was made. Most traces are never read, so one is taken as a flat list, and is unfolded
+// into PHP's array of arrays only when something looks at its slot. vm/engine/failures.h explains how an exception
+// travels.
 #pragma once
 
 #include <cstdint>
@@ -6,15 +10,9 @@
 
 #include "vm/model/frame.h"
 #include "vm/model/object.h"
+#include "vm/model/throwable.h"
 
 namespace minphp {
-
-// The slots that Exception and Error share.
-enum class ThrowableSlot : std::uint8_t { Message, Text, Code, File, Line, Trace, Previous };
-
-inline Value& slot_of(Object& throwable, ThrowableSlot slot) {
-  return throwable.slot(static_cast<std::size_t>(slot)).dereferenced();
-}
 
 // A trace is kept in a cheaper form until it is first looked at. Whatever may read its slot calls one of these first.
 Value& unfolded_trace(Object& throwable);
@@ -24,8 +22,6 @@ inline void unfold_any_trace(Object& object) {
 
 // Made where the script now is, without running a constructor. Throw it with Vm::throw_object.
 ObjectRef make_throwable(Vm& vm, Class& klass, std::string_view message, std::int64_t code = 0);
-// Puts `previous` at the end of the chain, unless that would make a loop.
-void chain_previous(Object& throwable, ObjectRef previous);
 
 struct TraceOptions {
   bool with_arguments = true;

@@ -7,7 +7,7 @@ namespace {
 
 std::int64_t print(Call& call, const String& text) {
   if (!text) return 0;
-  call.vm().write(text);
+  call.vm().output.write(text);
   return length_of(text);
 }
 
