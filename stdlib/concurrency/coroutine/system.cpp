@@ -5,8 +5,9 @@
 #include <cerrno>
 #include <csignal>
 
-#include "stdlib/concurrency/coroutine/socket.h"
+#include "stdlib/concurrency/coroutine/swoole.h"
 #include "stdlib/io/opening.h"
+#include "stdlib/io/socket_address.h"
 #include "vm/sdk/builtin.h"
 #include "vm/sdk/scheduling.h"
 #include "vm/sdk/scripts.h"
@@ -15,10 +16,10 @@ namespace minphp::swoole {
 namespace {
 
 // Whoever disables proc_open() means Co\System::exec() too.
-Value call_function(Call& call, std::string_view name, Arguments arguments) {
+Value call_hooked(Call& call, std::string_view name, Arguments arguments) {
   Vm& vm = call.vm();
   const AllHooks hooks(vm);
-  if (!is_disabled(vm, name)) return Callable(builtin_function(vm, name)).call(vm, arguments);
+  if (!is_disabled(vm, name)) return call_function(vm, name, arguments);
   vm.throw_error("Call to undefined function ", name, "()");
   return {};
 }
@@ -41,7 +42,7 @@ Value resolve_all(Call& call, std::string_view host, std::int64_t family, std::i
   if (!succeeded(vm, found.wake)) return false;
   if (found.addresses.empty()) return fail_with(vm, ResolveFailed);
   Array texts(call.heap());
-  for (const SocketAddress& address : found.addresses) texts->append(call.string(address_text(address)));
+  for (const SocketAddress& address : found.addresses) texts->append(call.string(text_without_port(address)));
   return texts;
 }
 
@@ -112,7 +113,7 @@ Value resolve_first(Call& call, std::string_view host, std::int64_t family, doub
 // As in Swoole, LOCK_EX waits for writers, and takes a lock that other readers can share.
 Value read_file(Call& call, const String& path, std::int64_t flags) {
   if ((flags & LOCK_EX) == 0 || is_disabled(call.vm(), "file_get_contents"))
-    return call_function(call, "file_get_contents", {path});
+    return call_hooked(call, "file_get_contents", {path});
   const AllHooks hooks(call.vm());
   const Ref<Stream> file = path_argument(call, 1, path) ? open_stream(call, path, "rb") : nullptr;
   if (!file) return false;
@@ -120,7 +121,7 @@ Value read_file(Call& call, const String& path, std::int64_t flags) {
 }
 
 Value write_file(Call& call, const String& path, const String& contents, std::int64_t flags) {
-  return call_function(call, "file_put_contents", {path, contents, flags});
+  return call_hooked(call, "file_put_contents", {path, contents, flags});
 }
 
 Value exec(Call& call, std::string_view command, bool with_errors) {
@@ -131,16 +132,16 @@ Value exec(Call& call, std::string_view command, bool with_errors) {
   Array descriptors = Array::hash(call.heap());
   descriptors->set(1, std::move(pipe));
   const Value pipes = Reference::make(call.heap(), nullptr);
-  const Value process = call_function(call, "proc_open", {line, std::move(descriptors), pipes});
+  const Value process = call_hooked(call, "proc_open", {line, std::move(descriptors), pipes});
   if (!process.is_resource()) return false;
-  Value output = call_function(call, "stream_get_contents", {*pipes.dereferenced().as_array()->find(std::int64_t{1})});
-  const Value status = call_function(call, "proc_get_status", {process});
+  Value output = call_hooked(call, "stream_get_contents", {*pipes.dereferenced().as_array()->find(std::int64_t{1})});
+  const Value status = call_hooked(call, "proc_get_status", {process});
   if (!status.is_array()) return false;
   // The child may close its output long before it ends.
   const bool is_running = status.as_array()->find_text("running")->is_true();
   const auto child = static_cast<pid_t>(status.as_array()->find_text("pid")->as_int());
   if (is_running && !succeeded(call.vm(), wait_for_exit(call.vm(), child))) return false;
-  const Value ended = is_running ? call_function(call, "proc_get_status", {process}) : status;
+  const Value ended = is_running ? call_hooked(call, "proc_get_status", {process}) : status;
   if (!ended.is_array()) return false;
   Array outcome = Array::hash(call.heap());
   outcome->set_text("code", std::max<std::int64_t>(0, ended.as_array()->find_text("exitcode")->as_int()));
