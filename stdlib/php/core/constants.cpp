@@ -5,7 +5,7 @@
 #include <climits>
 
 #include "base/platform/processes.h"
-#include "stdlib/php/core/platform.h"
+#include "stdlib/support/php_version.h"
 #include "vm/sdk/builtin.h"
 #include "vm/sdk/objects.h"
 #include "vm/sdk/scripts.h"

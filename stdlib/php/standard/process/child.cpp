@@ -9,7 +9,7 @@
 #include <csignal>
 
 #include "base/platform/processes.h"
-#include "stdlib/php/standard/files/local_files.h"
+#include "stdlib/io/local_files.h"
 #include "vm/sdk/scheduling.h"
 #include "vm/sdk/system.h"
 
