@@ -22,6 +22,7 @@ set(abi_version ${PROJECT_VERSION_MAJOR}.${PROJECT_VERSION_MINOR})
 
 include(cmake/toolchain.cmake)
 include(cmake/layers.cmake)
+include(cmake/shuffled_opcodes.cmake)
 
 minphp_add_layer(minphp_base base)
 

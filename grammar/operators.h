@@ -30,6 +30,12 @@ enum class BinaryOperator : std::uint8_t {
   Spaceship,
 };
 
+// Whether it is arithmetic that gives the same for two numbers in either order.
+constexpr bool is_commutative(BinaryOperator operation) {
+  using enum BinaryOperator;
+  return operation == Add || operation == Multiply || operation == BitAnd || operation == BitOr || operation == BitXor;
+}
+
 enum class UnaryOperator : std::uint8_t { Plus, Minus, Not, BitNot };
 enum class StepKind : std::uint8_t { PreIncrement, PreDecrement, PostIncrement, PostDecrement };
 enum class CastKind : std::uint8_t { Bool, Int, Float, String, Array, Object, Unset, Void };

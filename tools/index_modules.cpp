@@ -22,6 +22,7 @@ struct Name {
   std::size_t part;
   std::size_t row;
   bool takes_references;
+  bool is_special;
 };
 
 template <typename Row>
@@ -29,6 +30,13 @@ bool takes_references(const Row& /*row*/) {
   return false;
 }
 bool takes_references(const Builtin& row) { return row.takes_references; }
+
+template <typename Row>
+bool is_special(const Row& /*row*/) {
+  return false;
+}
+bool is_special(const Builtin& row) { return row.facts != BuiltinFacts(); }
+bool is_special(const BuiltinConstant& row) { return row.is_folded; }
 
 // Bucket by bucket.
 std::vector<Name> all_names() {
@@ -39,7 +47,8 @@ std::vector<Name> all_names() {
       for_each_table([&](auto table) {
         const auto rows = parts[part]->*table;
         for (std::size_t row = 0; row < rows.size(); ++row) {
-          names.push_back({name_in(rows[row]), kind_of_names(table), module, part, row, takes_references(rows[row])});
+          names.push_back({name_in(rows[row]), kind_of_names(table), module, part, row, takes_references(rows[row]),
+                           is_special(rows[row])});
         }
       });
     }
@@ -83,7 +92,7 @@ std::string names_as_source(const std::vector<Name>& names) {
   for (const Name& name : names) {
     rows += concat("{", name_hash(name.text), "U, ", text.size(), ", ", name.text.size(), ", NameKind{",
                    static_cast<int>(name.kind), "}, ", name.module, ", ", name.part, ", ", name.row, ", ",
-                   as_source(name.takes_references), "},\n");
+                   as_source(name.takes_references), ", ", as_source(name.is_special), "},\n");
     text += name.text;
   }
   std::string starts;

@@ -1,4 +1,10 @@
-// What the compiler makes of a source file. It is immutable, so engines and threads share it; but see literals.h.
+// Compiled files
+//
+// A CompiledFile is what the compiler makes of a source file: the declarations of its functions and classes, their
+// instructions, and its literals. It refers to other classes and functions only by name, and never changes (but see
+// literals.h), so engines and threads share it. The types whose names end in Code are these shared declarations; an
+// engine makes its own Function or Class from each.
+//
 // A built-in's signature is read into the same declarations, without a file or instructions.
 #pragma once
 

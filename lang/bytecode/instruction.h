@@ -1,5 +1,11 @@
-// The encoding of instructions. Code is a sequence of 16-byte words: an instruction's first word, then its inline
-// cache, then its list of operands, four to a word.
+// The encoding of instructions
+//
+// Code is a sequence of 16-byte words, the size of a Value, so a function's constants follow its code in the same
+// array. An instruction is a first word (struct Instruction), then the words of its inline cache, then its list of
+// operands, four to a word. The cache starts as zeros, and each engine fills in its own copy of the code.
+//
+// The three operands A, B and C are byte offsets, from the frame for a slot and from the instruction for a constant or
+// a jump, so that reaching one takes a single addition. docs/bytecode.md lists what each instruction does with them.
 #pragma once
 
 #include <cstddef>
@@ -26,8 +32,8 @@ inline constexpr std::int32_t first_slot_offset = 64;
 struct alignas(16) Instruction {
   // Bits of `kinds` above the three operands' kinds.
   static constexpr std::uint8_t discards_result = 1U << 6;
-  static constexpr std::uint8_t keeps_result = 1U
-                                               << 7;  // an assignment leaves its value in C; a call keeps a reference
+  // An assignment leaves its value in C, a call keeps a returned reference, and IterateNext gives one.
+  static constexpr std::uint8_t keeps_result = 1U << 7;
 
   Op op;
   std::uint8_t kinds;

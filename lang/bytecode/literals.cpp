@@ -7,7 +7,7 @@
 namespace minphp {
 namespace {
 
-// Takes a visitor through the whole of a file. The visitor hides those of the first four functions that it needs.
+// Takes a visitor through the whole of a file. A visitor redefines any of the first four functions.
 template <typename Visitor>
 class FileWalk {
  public:

@@ -73,7 +73,7 @@ class Temporaries {
 
   void clear_from(std::size_t number) { contents_.resize(std::min(number, size())); }
 
-  // Whether that has added anything.
+  // Adds what the temporaries may hold on another path. True if that is anything new.
   bool merge(const Temporaries& other) {
     if (contents_ == other.contents_) return false;
     const std::vector<Contents> before = contents_;
@@ -132,10 +132,9 @@ class TemporaryFlow {
       if (const Region* guard = guards_[word_]) unwind_to(*guard);
       step(pc);
       const OpInfo& info = info_of(pc.op);
-      if (flaw_ || info.is(op_trait::ends)) return;
+      if (flaw_ || info.has(effect::ends)) return;
       word_ += pc.length;
-      if (info.a == OperandRole::Target || info.c == OperandRole::Target || states_.contains(word_))
-        return reach(word_, now_);
+      if (info.ends_block() || states_.contains(word_)) return reach(word_, now_);
     }
   }
 
@@ -187,11 +186,11 @@ class TemporaryFlow {
     if (pc.op == Op::AddArgument) expect(*temporary_at(pc.kind_a(), pc.a) - 2, holds::callee);
     read(a, pc.kind_a(), pc.a);
     read(b, pc.kind_b(), pc.b);
-    read(c, pc.kind_c(), pc.c, info.is(op_trait::assigns) && pc.has(Instruction::keeps_result));
+    read(c, pc.kind_c(), pc.c, info.is(encoding::assigns) && pc.has(Instruction::keeps_result));
     for (const ListedOperand listed : listed_operands(pc))
       read(OperandType::Value, listed.kind() == OperandKind::Other ? OperandKind::Temporary : listed.kind(),
            listed.offset());
-    if (info.is(op_trait::returns)) {
+    if (info.has(effect::returns)) {
       for (std::size_t i = 0; i < now_.size(); ++i) {
         if ((now_.at(i) & ~holds::no_count) != 0) refuse(i, "may still own a count when the frame is left");
       }

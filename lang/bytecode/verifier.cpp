@@ -96,8 +96,6 @@ Forms forms_of(OperandType type) {
   return form::any_number;
 }
 
-bool is_arithmetic(Op op) { return op >= Op::Add && op <= Op::BitXorK; }
-
 bool has_temporary(OperandKind kind, std::int32_t offset, std::int32_t wanted) {
   return kind == OperandKind::Temporary && offset == wanted;
 }
@@ -148,14 +146,14 @@ class Shape {
     for (;; word_ += pc().length) {
       require(static_cast<std::size_t>(pc().op) < op_table.size(), "there is no such instruction");
       const OpInfo& info = info_of(pc().op);
-      require(!info.is(op_trait::rewritten), "only the interpreter may make it");
-      require(pc().length > info.cache_words && (info.is(op_trait::listed) || pc().length == info.cache_words + 1),
+      require(!info.is(encoding::rewritten), "only the interpreter may make it");
+      require(pc().length > info.cache_words && (info.is(encoding::listed) || pc().length == info.cache_words + 1),
               "its length is wrong");
       require(word_ + pc().length <= end_, "it runs past the end of the code");
       const std::span<const std::byte> cache = std::as_bytes(std::span(&pc() + 1, info.cache_words));
       require(std::ranges::count(cache, std::byte{}) == std::ssize(cache), "its cache is not empty");
       starts_[word_] = true;
-      if (word_ + pc().length == end_) return require(info.is(op_trait::ends), "it falls off the end of the code");
+      if (word_ + pc().length == end_) return require(info.has(effect::ends), "it falls off the end of the code");
     }
   }
 
@@ -203,7 +201,7 @@ class Shape {
       check_operand("a listed operand", pc().op == Op::MakeClosure ? OperandType::Variable : OperandType::Value,
                     listed.kind() == OperandKind::Other ? OperandKind::Temporary : listed.kind(), listed.offset());
     }
-    if (!info.is(op_trait::listed)) return;
+    if (!info.is(encoding::listed)) return;
     const std::size_t count =
         pc().op == Op::MakeClosure ? function_.file->functions[pc().b]->captures.size() : pc().mode;
     require(list.size() == count && pc().length == 1 + info.cache_words + ((count + 3) / 4),
@@ -213,17 +211,17 @@ class Shape {
 
   void check_mode() const {
     const OpInfo& info = info_of(pc().op);
-    require(!info.is(op_trait::by_operator) || operator_of(pc()) <= BinaryOperator::Spaceship, "it has no operator");
-    require(!info.is(op_trait::by_access) || (pc().mode & place_mode::access) <= static_cast<int>(Access::Reference),
+    require(!info.is(encoding::by_operator) || operator_of(pc()) <= BinaryOperator::Spaceship, "it has no operator");
+    require(!info.is(encoding::by_access) || (pc().mode & place_mode::access) <= static_cast<int>(Access::Reference),
             "it has no access");
-    require(!info.is(op_trait::discards) || pc().has(Instruction::discards_result), "it has nowhere to put a result");
+    require(!info.is(encoding::discards) || pc().has(Instruction::discards_result), "it has nowhere to put a result");
     require(!pc().has(Instruction::discards_result) || info.types[0] <= OperandType::Result,
             "its A cannot be discarded");
     require(
-        !info.is(op_trait::assigns) || !pc().has(Instruction::keeps_result) || pc().kind_c() == OperandKind::Temporary,
+        !info.is(encoding::assigns) || !pc().has(Instruction::keeps_result) || pc().kind_c() == OperandKind::Temporary,
         "it leaves its result outside a temporary");
-    require(!info.is(op_trait::in_generator) || function_.is_generator, "it is outside a generator");
-    require(!function_.is_generator || info.is(op_trait::in_generator) || !info.is(op_trait::returns),
+    require(!info.is(encoding::in_generator) || function_.is_generator, "it is outside a generator");
+    require(!function_.is_generator || info.is(encoding::in_generator) || !info.has(effect::returns),
             "it cannot end a generator");
   }
 
@@ -256,15 +254,14 @@ class Shape {
   void check_neighbours() const {
     const Op op = pc().op;
     const OpInfo& info = info_of(op);
-    if (info.is(op_trait::ends)) return;
+    if (info.has(effect::ends)) return;
     const Instruction& next = function_.words[word_ + pc().length];
     const OpInfo& next_info = info_of(next.op);
     require((op != Op::IncrementLoop || next.op == Op::JumpIfLess) &&
                 (op != Op::IncrementLoopK || next.op == Op::JumpIfLessK),
             "its comparison does not follow");
-    if (is_arithmetic(op) && pc().has(feeds_next)) {
-      const bool is_comparison = next.op >= Op::JumpIfLess && next.op <= Op::JumpIfIdenticalK;
-      require((is_arithmetic(next.op) || is_comparison) && has_temporary(next.kind_b(), next.b, pc().a),
+    if (info.family == OpFamily::Arithmetic && pc().has(feeds_next)) {
+      require(next_info.can_be_fed() && has_temporary(next.kind_b(), next.b, pc().a),
               "the next instruction does not take its result");
     }
     if (info.types[0] == OperandType::NewPlace) {
@@ -278,11 +275,10 @@ class Shape {
       require(find_later([](const Instruction& each) { return each.op == Op::InitializeStatic; }) != nullptr,
               "nothing initialises its variable");
     }
-    const bool has_flag = info.is(op_trait::by_operator) || op == Op::BitNot || op == Op::GetConstant;
-    if (has_flag && (pc().mode & precedes_callee) != 0) {
+    if (info.is(encoding::may_precede_callee) && (pc().mode & precedes_callee) != 0) {
       const Instruction* call =
-          find_later([](const Instruction& each) { return info_of(each.op).is(op_trait::listed); });
-      require(call != nullptr && call->op >= Op::CallFunction && call->op <= Op::New, "its call does not follow");
+          find_later([](const Instruction& each) { return info_of(each.op).is(encoding::listed); });
+      require(call != nullptr && info_of(call->op).family == OpFamily::DirectCall, "its call does not follow");
     }
   }
 

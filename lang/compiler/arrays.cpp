@@ -44,7 +44,7 @@ Operand FunctionCompiler::array(const Node& node) {
   if (const Value folded = file_.fold(node); !folded.is_undefined()) return out_.constant(folded);
   if (node.children.size() > longest_operand_list) return array_by_items(node);
 
-  // With keys that are all known and distinct, a template has the shape already.
+  // With keys that are all known and distinct, a constant array with those keys is copied and filled in.
   Array shape(file_.heap);
   std::vector<const Node*> values;
   const bool is_keyed = node.child(0)->is(NodeKind::ArrayItem) && node.child(0)->child(1) != nullptr;

@@ -38,25 +38,25 @@ Operand FunctionCompiler::store(const Path& path, const std::array<Op, 4>& ops, 
   return value;
 }
 
-Operand FunctionCompiler::assign(const Node& target, Source source, Use use) {
-  if (target.is(NodeKind::Array)) return assign_to_pattern(target, source, use);
+Operand FunctionCompiler::assign(const Node& target, RightSide right, Use use) {
+  if (target.is(NodeKind::Array)) return assign_to_pattern(target, right, use);
   if (is_variable_named(target, "this")) fail("Cannot re-assign $this");
   const Path path = write_path(target, Access::Write);
-  const Operand value = value_of(source);
+  const Operand value = value_of(right);
   if (path.links.empty()) out_.line = target.line;
   if (path.links.empty() && use == Use::Discarded) {
     // An operand that was given may still be needed, or may come from the head of a loop.
-    source.node != nullptr ? copy_to(path.base, value) : void(out_.emit(Op::Copy, path.base, value));
+    right.node != nullptr ? copy_to(path.base, value) : void(out_.emit(Op::Copy, path.base, value));
     return {};
   }
   return store(path, assigning_ops, Access::Write, value, use);
 }
 
-Operand FunctionCompiler::assign_reference(const Node& target, Source source, Use use) {
+Operand FunctionCompiler::assign_reference(const Node& target, RightSide right, Use use) {
   if (is_variable_named(target, "this")) fail("Cannot re-assign $this");
   const Path path = write_path(target, Access::Write);
-  if (source.node != nullptr && inlining_of(*source.node) == Inlining::Always) refuse_inlined_result();
-  const Operand shared = source.node != nullptr ? reference_to(*source.node) : source.operand;
+  if (right.node != nullptr && inlining_of(*right.node) == Inlining::Always) refuse_inlined_result();
+  const Operand shared = right.node != nullptr ? reference_to(*right.node) : right.operand;
   return store(path, binding_ops, Access::Write, shared, use);
 }
 
@@ -203,16 +203,16 @@ Operand FunctionCompiler::share_with_pattern(const Node& pattern, const Node& so
   return shared;
 }
 
-Operand FunctionCompiler::assign_to_pattern(const Node& pattern, Source source, Use use) {
-  Operand value = source.operand;
+Operand FunctionCompiler::assign_to_pattern(const Node& pattern, RightSide right, Use use) {
+  Operand value = right.operand;
   const bool shares = has_reference_items(pattern);
-  if (source.node != nullptr && shares) {
-    value = share_with_pattern(pattern, *source.node);
+  if (right.node != nullptr && shares) {
+    value = share_with_pattern(pattern, *right.node);
   } else {
-    if (source.node != nullptr) {
-      if (use == Use::Discarded && assign_pairwise(pattern, *source.node)) return {};
+    if (right.node != nullptr) {
+      if (use == Use::Discarded && assign_pairwise(pattern, *right.node)) return {};
       const std::uint32_t line = out_.line;
-      const Operand given = expression(*source.node);
+      const Operand given = expression(*right.node);
       // PHP does not move on to the line of a plain variable.
       if (given.is_local()) out_.line = line;
       value = in_temporary(given);

@@ -40,7 +40,7 @@ void respell(FileCompiler& file, const Node& node, std::size_t first_function, R
   }
 }
 
-// 0 for any other attribute.
+// The targets that one of the language's own attributes allows, or 0 for any other.
 int builtin_attribute_targets(std::string_view name) {
   using enum AttributeTarget;
   static constexpr std::pair<std::string_view, int> attributes[] = {

@@ -7,7 +7,7 @@
 namespace minphp {
 namespace {
 
-// Whether only `declare` statements come before it.
+// Whether only `declare` statements come before a statement in its file.
 bool comes_first(const Node& statement, const Node& root) {
   for (const Node* each : root.children) {
     if (each == &statement) return true;

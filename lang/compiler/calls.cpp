@@ -1,8 +1,12 @@
 // Calls and `new`.
 //
-// PHP finds the callee before it evaluates the arguments, and needs it to know which of them go by reference. One
-// instruction does it all only where that cannot be told apart: the callee is known, or the arguments are quiet and
-// look for the callee before they raise anything (see precedes_callee).
+// PHP finds the callee before it evaluates the arguments, and needs it to know which of them go by reference. So a call
+// is in general a Find... instruction, then the arguments, and then a Call. An argument that could go either way is
+// compiled twice, and a JumpIfByValue chooses.
+//
+// One instruction of OpFamily::DirectCall does it all where no script can tell the difference: the callee is known
+// while compiling, or each argument is quiet (see is_quiet()) and looks for the callee before it raises anything (see
+// precedes_callee).
 #include <algorithm>
 
 #include "grammar/source_printer.h"
@@ -149,7 +153,8 @@ Operand FunctionCompiler::call_by_array(std::uint32_t mark, Operand found, bool 
 FunctionCompiler::Inlining FunctionCompiler::inlining_of(const Callee& callee, const Node& arguments) {
   if (callee.call != Op::CallFunction || callee.known.declaration != nullptr) return Inlining::Never;
   const bool may_be_own = callee.c.is_present();
-  const Inlining inlining = inlining_of(out_.value_of(may_be_own ? callee.c : callee.b).as_string(), arguments);
+  const auto builtin = file_.environment.find_builtin(out_.value_of(may_be_own ? callee.c : callee.b).as_string());
+  const Inlining inlining = builtin ? inlining_of(builtin->facts, arguments) : Inlining::Never;
   return may_be_own && inlining == Inlining::Always ? Inlining::Never : inlining;
 }
 
@@ -224,7 +229,7 @@ Operand FunctionCompiler::finish_call(std::uint32_t mark, const Callee& callee, 
     op = Op::CallNamed;
     c = out_.constant(names);
   } else if (op == Op::Call && callee.find == Op::FindMethod && nodes.size() == 1 && callee.c.is_constant() &&
-             out_.value_of(callee.c).as_string() == "send") {
+             out_.value_of(callee.c).as_string() == info_of(Op::GeneratorSend).method_name) {
     op = Op::GeneratorSend;
     ++b.index;
   }
@@ -335,6 +340,7 @@ Operand FunctionCompiler::call(const Node& node, Chain& chain) {
   const bool makes_closure = arguments.is(NodeKind::CallablePlaceholder);
   if (node.is(NodeKind::Call)) {
     const Callee callee = function_callee(*node.child(0));
+    // These two are part of the language: no script can declare a function of either name, even in a namespace.
     const auto calls = [&](std::string_view name) {
       const Operand global = callee.c.is_present() ? callee.c : callee.b;
       return callee.call == Op::CallFunction && equals_ignoring_case(out_.value_of(global).as_string(), name);
@@ -344,9 +350,10 @@ Operand FunctionCompiler::call(const Node& node, Chain& chain) {
       return produce(mark, Op::Clone, expression(*arguments.child(0)));
     }
     if (callee.known.exists && !arguments.children.empty() && std::ranges::all_of(arguments.children, is_positional)) {
-      if (calls("call_user_func") && arguments.children.size() <= longest_operand_list)
+      const Intrinsic intrinsic = callee.known.facts.intrinsic;
+      if (intrinsic == Intrinsic::CallUserFunc && arguments.children.size() <= longest_operand_list)
         return callback_call(node, false);
-      if (calls("call_user_func_array") && arguments.children.size() == 2) return callback_call(node, true);
+      if (intrinsic == Intrinsic::CallUserFuncArray && arguments.children.size() == 2) return callback_call(node, true);
     }
     return finish_call(mark, callee, arguments, node.line);
   }

@@ -14,7 +14,7 @@ std::string_view name_role(const ClassCode& code) {
   return code.is(modifier::is_enum) ? "an enum name" : "a class name";
 }
 
-// Empty for a class of which there can be instances.
+// What messages call a kind of class that has no instances of its own, or empty for any other.
 std::string_view special_kind(const ClassCode& code) {
   if (code.is(modifier::is_interface)) return "interface";
   if (code.is(modifier::is_trait)) return "trait";

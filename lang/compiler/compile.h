@@ -1,20 +1,41 @@
-// Source text to a compiled file.
+// The compiler
+//
+// compile() parses a source file and turns its syntax tree into a CompiledFile, in one pass and with no optimiser. A
+// FileCompiler goes through the declarations, and resolves names and folds constant expressions on the way. For each
+// body it makes a FunctionCompiler, which writes instructions to an Emitter.
+//
+// Engines share the result, so the compiler sees no engine, and assumes of the program around it only what a
+// CompileEnvironment tells it. It raises nothing either: warnings and the first error go into the file's messages,
+// which each engine replays when it loads the file. It keeps to PHP's order of evaluation and PHP's line numbers even
+// where those are odd, since scripts can see both.
 #pragma once
 
 #include <cstdint>
 #include <memory>
+#include <optional>
 #include <string_view>
+#include <variant>
 
 #include "grammar/parse.h"
+#include "lang/bytecode/builtin_facts.h"
 #include "lang/bytecode/compiled_file.h"
 
 namespace minphp {
 
+struct KnownBuiltin {
+  bool takes_references = false;
+  BuiltinFacts facts;
+};
+
+using FoldedConstant = std::variant<std::monostate, std::int64_t, std::string_view>;
+
 // What the compiler may ask of the program around it.
 class CompileEnvironment {
  public:
-  // True lets the compiler skip the checks that a call needs when its function is unknown.
-  [[nodiscard]] virtual bool is_builtin_without_references(std::string_view function_name) const = 0;
+  // The built-in function of this name, if every engine that may run the file has it.
+  [[nodiscard]] virtual std::optional<KnownBuiltin> find_builtin(std::string_view name) const = 0;
+  // The value of a built-in constant that is the same in every engine, and whose row lets the compiler fold it.
+  [[nodiscard]] virtual FoldedConstant find_folded_constant(std::string_view /*name*/) const { return {}; }
   // The compiler recurses over the syntax tree, and gives an error rather than overflow the stack.
   [[nodiscard]] virtual bool native_stack_is_low() = 0;
   // Asked now and then while a large source is compiled, with the memory that this takes so far. True gives up, with an

@@ -1,4 +1,8 @@
-// Conditions, which become jumps, and the expressions that choose between others.
+// Conditions, and the expressions that choose between others.
+//
+// A condition is compiled into jumps and makes no bool: `$a < $b && $c` is a JumpIfLess and a JumpIf. Each function
+// here takes the truth `when` on which to jump, so `!` costs nothing. Only where a bool is wanted does truth() make
+// one.
 #include <algorithm>
 
 #include "lang/compiler/function_compiler.h"
@@ -24,21 +28,6 @@ BinaryOperator mirrored(BinaryOperator operation) {
       return BinaryOperator::LessOrEqual;
     default:
       return operation;
-  }
-}
-
-Op comparison_op(BinaryOperator operation, bool with_constant) {
-  switch (operation) {
-    case BinaryOperator::Identical:
-      return with_constant ? Op::JumpIfIdenticalK : Op::JumpIfIdentical;
-    case BinaryOperator::Equal:
-      return with_constant ? Op::JumpIfEqualK : Op::JumpIfEqual;
-    case BinaryOperator::Less:
-      return with_constant ? Op::JumpIfLessK : Op::JumpIfLess;
-    case BinaryOperator::LessOrEqual:
-      return with_constant ? Op::JumpIfLessOrEqualK : Op::JumpIfLessOrEqual;
-    default:
-      return operation == BinaryOperator::Greater ? Op::JumpIfGreaterK : Op::JumpIfGreaterOrEqualK;
   }
 }
 
@@ -77,7 +66,8 @@ void FunctionCompiler::branch_on_comparison(BinaryOperator operation, Operand le
   if (operation == BinaryOperator::Identical && right.is_constant() && out_.value_of(right).type() <= Type::True) {
     return jump_if_type(left, type_mask::of(out_.value_of(right).type()), when, target);
   }
-  out_.emit(comparison_op(operation, right.is_constant()), target, left, right).with_mode(mode_for(when));
+  out_.emit(*find_op(OpFamily::Comparison, operation, right.is_constant()), target, left, right)
+      .with_mode(mode_for(when));
 }
 
 // For isset(), and for the opposite of empty().
@@ -233,7 +223,7 @@ void FunctionCompiler::select(Operand subject, std::span<const std::pair<const N
       !subject.is_constant()) {
     // A subject of any other type goes on to the comparisons.
     out_.emit(Op::JumpTable, otherwise, subject, out_.jump_table(std::move(table))).with_mode(types);
-    // In a match that is only for the warning of an undefined variable, which has the subject's line.
+    // A match needs them only for the warning of an undefined variable, which has the subject's line.
     if (strict) {
       branch_on_comparison(BinaryOperator::Identical, subject, out_.constant(file_.fold(*cases[0].first)), true,
                            cases[0].second);

@@ -34,8 +34,7 @@ Emitter::Pending* Emitter::producer_of(Operand result) {
 
 void Emitter::mark_preceding_callee(std::uint32_t start) {
   for (Pending& pending : std::span(pending_).subspan(start)) {
-    if (info_of(pending.op).is(op_trait::by_operator) || pending.op == Op::BitNot || pending.op == Op::GetConstant)
-      pending.mode |= precedes_callee;
+    if (info_of(pending.op).is(encoding::may_precede_callee)) pending.mode |= precedes_callee;
   }
 }
 
@@ -86,7 +85,8 @@ void Emitter::add_region(Region::Kind kind, std::uint32_t start, Label handler, 
   function_.regions.push_back({kind, start, position(), handler.number, static_cast<std::uint32_t>(slot.index)});
 }
 
-// The return may check its type, so it must not move into or out of a try block.
+// Replaces a jump to a Return with a copy of that. A Return can throw a TypeError, so it must not move into or out of a
+// try block.
 void Emitter::return_instead_of_jumping() {
   if (!function_.regions.empty()) return;
   for (Pending& pending : pending_) {
@@ -95,6 +95,7 @@ void Emitter::return_instead_of_jumping() {
   }
 }
 
+// Marks the `++$i` before a loop's `$i < $n`, so that the interpreter goes from one to the other without a dispatch.
 void Emitter::fuse_loop_steps() {
   for (std::size_t i = 0; i + 1 < pending_.size(); ++i) {
     if (pending_[i].op != Op::Increment) continue;
@@ -105,19 +106,17 @@ void Emitter::fuse_loop_steps() {
 
 // Marks each operation whose result is the left operand of the next, which the interpreter then keeps in a register.
 void Emitter::chain_arithmetic() {
-  const auto is_arithmetic = [](Op op) { return op >= Op::Add && op <= Op::BitXorK; };
   for (std::size_t i = 0; i + 1 < pending_.size(); ++i) {
     Pending& first = pending_[i];
     Pending& second = pending_[i + 1];
-    if (!is_arithmetic(first.op) || !first.a.is_temporary()) continue;
-    const bool commutes = second.op == Op::Add || second.op == Op::Multiply || second.op == Op::BitAnd ||
-                          second.op == Op::BitOr || second.op == Op::BitXor;
+    if (info_of(first.op).family != OpFamily::Arithmetic || !first.a.is_temporary()) continue;
+    const OpInfo& info = info_of(second.op);
+    const bool commutes = info.family == OpFamily::Arithmetic && is_commutative(info.operation);
     if (commutes && second.c == first.a) {
       std::swap(second.b, second.c);
       second.mode |= operands_swapped;
     }
-    const bool is_comparison = second.op >= Op::JumpIfLess && second.op <= Op::JumpIfIdenticalK;
-    if ((is_arithmetic(second.op) || is_comparison) && second.b == first.a) first.flags |= feeds_next;
+    if (info.can_be_fed() && second.b == first.a) first.flags |= feeds_next;
   }
 }
 
@@ -154,7 +153,11 @@ void Emitter::assemble(Heap& heap) {
   for (const Pending& pending : pending_) words.push_back(words.back() + length_of(pending));
   function_.words.resize(words.back() + constants_.size());
   function_.lines.resize(words.back());
-  for (std::size_t i = 0; i < words[0]; ++i) function_.lines[i] = function_.parameters[i].line;
+  for (std::size_t i = 0; i < words[0]; ++i) {
+    // It never runs, but a frame points at it while its argument is checked, and so it is looked at.
+    function_.words[i].op = Op::Copy;
+    function_.lines[i] = function_.parameters[i].line;
+  }
 
   for (std::size_t i = 0; i < pending_.size(); ++i) {
     const Pending& pending = pending_[i];

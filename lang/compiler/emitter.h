@@ -1,4 +1,12 @@
-// One function's instructions while they are being written, and their assembly into words.
+// The emitter
+//
+// An instruction names a slot or a constant by its distance in bytes, which is not known until the whole function has
+// been compiled: the temporaries lie after the locals, and the constants after the code. So the emitter first collects
+// Pending instructions, whose Operands say only "local 2", "constant 0" or "label 5". Until then the compiler may amend
+// the last one, which is how `$a = $b + 1` becomes one AddK that writes to $a.
+//
+// assemble() then improves a few pairs of neighbours, lays out the words (lang/bytecode/instruction.h), and encodes
+// each Operand as an OperandKind and an offset.
 #pragma once
 
 #include <absl/container/inlined_vector.h>
@@ -18,6 +26,7 @@ struct Label {
   std::uint32_t number;
 };
 
+// An operand of a Pending instruction, and so also where the value of a compiled expression will be.
 struct Operand {
   enum class Kind : std::uint8_t {
     None,
@@ -41,7 +50,7 @@ struct Operand {
   [[nodiscard]] bool is_constant() const { return kind == Kind::Constant; }
   [[nodiscard]] bool is_temporary() const { return kind == Kind::Temporary || kind == Kind::CallResult; }
   [[nodiscard]] Operand borrowed() const { return is_temporary() ? Operand(Kind::Borrowed, index) : *this; }
-  // For an operand list, whose entries report their own lines.
+  // A copy for an operand list, whose entries each have the line that their warnings report.
   [[nodiscard]] Operand on_line(std::uint32_t number) const {
     Operand placed = *this;
     placed.line = number;
@@ -79,7 +88,7 @@ class Emitter {
 
   Emitter(FunctionCode& function, LiteralPool& literals) : function_(function), literals_(literals) {}
 
-  // The reference lasts until the next instruction.
+  // The result is valid until another instruction is emitted.
   Pending& emit(Op op, Operand a = {}, Operand b = {}, Operand c = {});
   Pending& emit_list(Op op, Operand a, Operand b, Operand c, std::span<const Operand> list);
   // The last instruction, if it writes `result` and nothing jumps past it.
@@ -103,7 +112,7 @@ class Emitter {
   Label label();
   void bind(Label label);
   [[nodiscard]] std::uint32_t position() const { return static_cast<std::uint32_t>(pending_.size()); }
-  // From the instruction at `start` to here.
+  // Adds a region that reaches from the instruction at position `start` to the last one emitted.
   void add_region(Region::Kind kind, std::uint32_t start, Label handler, Operand slot);
 
   void assemble(Heap& heap);
@@ -122,7 +131,7 @@ class Emitter {
   Operands lists_;
   absl::InlinedVector<Value, 12> constants_;
   std::map<std::int32_t, JumpTable> jump_tables_;
-  NameMap<std::uint32_t> local_numbers_;  // from 1
+  NameMap<std::uint32_t> local_numbers_;  // by name, each local's number plus 1
   absl::InlinedVector<std::uint32_t, 12> labels_;
   std::uint32_t last_bound_ = 0;
 };

@@ -7,14 +7,6 @@
 namespace minphp {
 namespace {
 
-// Each has its K form just after it.
-std::optional<Op> arithmetic_op(BinaryOperator operation) {
-  static constexpr std::optional<Op> ops[] = {Op::Add,    Op::Subtract, Op::Multiply,  Op::Divide,
-                                              Op::Modulo, std::nullopt, Op::ShiftLeft, Op::ShiftRight,
-                                              Op::BitAnd, Op::BitOr,    Op::BitXor};
-  return operation < BinaryOperator::Concat ? ops[static_cast<std::size_t>(operation)] : std::nullopt;
-}
-
 bool is_concatenation(const Node& node) {
   return node.is(NodeKind::Binary) && node.flags_as<BinaryOperator>() == BinaryOperator::Concat;
 }
@@ -70,7 +62,7 @@ Operand FunctionCompiler::expression(const Node& node) {
   }
 }
 
-// Apart from expression(), so that the commonest nesting takes little stack.
+// This is kept out of expression(), so that the commonest nesting takes little stack.
 [[gnu::noinline]] Operand FunctionCompiler::other_expression(const Node& node, std::uint32_t mark) {
   switch (node.kind) {
     case NodeKind::MagicConstant: {
@@ -172,25 +164,23 @@ Operand FunctionCompiler::operation(std::uint32_t mark, BinaryOperator operation
     const Value folded = file_.fold_binary(operation, out_.value_of(left), out_.value_of(right));
     if (!folded.is_undefined()) return out_.constant(folded);
   }
-  const std::optional<Op> op = arithmetic_op(operation);
-  // As in PHP, which looks for recursion in the left operand only.
+  // PHP moves a constant to the right too. That shows, as it looks for a recursive array only on the left.
   if (left.is_constant() && (operation == BinaryOperator::Identical || operation == BinaryOperator::NotIdentical))
     std::swap(left, right);
-  if (!op) return produce(mark, Op::Binary, left, right, operation);
+  if (!find_op(OpFamily::Arithmetic, operation, false)) return produce(mark, Op::Binary, left, right, operation);
   auto mode = static_cast<std::uint8_t>(operation);
   if (left.is_constant()) {
-    const bool commutes = *op == Op::Add || *op == Op::Multiply || operation >= BinaryOperator::BitAnd;
-    if (commutes && !right.is_constant()) {
+    if (is_commutative(operation) && !right.is_constant()) {
       std::swap(left, right);
       mode |= operands_swapped;
     } else {
       left = in_temporary(left);
     }
   }
-  return produce(mark, right.is_constant() ? static_cast<Op>(static_cast<int>(*op) + 1) : *op, left, right, mode);
+  return produce(mark, *find_op(OpFamily::Arithmetic, operation, right.is_constant()), left, right, mode);
 }
 
-// A chain leans left and has no limit, so it is walked without recursion.
+// The tree of `a + b + c + ...` is as deep as the chain is long, so it is walked without recursion.
 Operand FunctionCompiler::binary(const Node& node) {
   const bool joins = is_concatenation(node);
   std::vector<const Node*> chain;

@@ -1,5 +1,11 @@
-// What the compiler knows while it works through one file: names, declarations and constant expressions.
-// The bodies of functions are FunctionCompiler's.
+// What the compiler knows while it works through one file.
+//
+// A FileCompiler holds what outlasts a function's body: the namespace and its imports, the class and the function being
+// compiled, and the functions that are hoisted, that is, declared before the script starts. It checks and compiles the
+// declarations itself, and leaves each body to a FunctionCompiler, which calls back for the closures and classes
+// inside.
+//
+// An error ends the work at once, by a C++ exception. The methods are grouped below by the file that defines them.
 #pragma once
 
 #include <optional>
@@ -51,23 +57,24 @@ class FileCompiler {
   void check_relative_class(RelativeClass relative, std::uint32_t line);
   // self, parent and static are left as they are.
   String class_name(const Node& name);
-  // Where those three may not stand. `role` is as in "Cannot use "self" as class name".
+  // For places where self, parent and static are errors. `role` is as in "Cannot use "self" as class name".
   String plain_class_name(const Node& name, std::string_view role);
   [[nodiscard]] ResolvedName resolve(ImportKind kind, const Node& name) const;
   void check_class_name(std::string_view name, std::string_view role, std::uint32_t line);
   // Whether `self` is certain here. It is not in a closure, a trait or top-level code.
   [[nodiscard]] bool scope_is_known() const;
-  // Whether the function is declared whenever this file runs. `declaration` is null for a built-in.
   struct KnownFunction {
+    // Whenever this file runs, the name means a function of the file or a built-in that takes nothing by reference.
     bool exists = false;
-    const Node* declaration = nullptr;
+    const Node* declaration = nullptr;  // null for a built-in
+    BuiltinFacts facts;                 // a built-in's
   };
   [[nodiscard]] KnownFunction known_function(const ResolvedName& name) const;
   void note_hoisted_functions(const Node& statements, std::string_view& in_namespace);
 
   // types.cpp
   TypeDeclaration type_of(const Node* type);
-  // An int becomes a float if the type needs that.
+  // Whether a literal is a valid default for the type. An int becomes a float if the type needs that.
   static bool fits_default(const TypeDeclaration& type, Value& literal);
 
   // folding.cpp. These give undefined for what is not known yet, or would raise something.
@@ -79,7 +86,7 @@ class FileCompiler {
   // initializers.cpp
   enum class Objects : bool { Refused, Allowed };
   Initializer initializer(const Node& expression, Objects objects, std::string_view trace_name = "");
-  // Whether it makes objects.
+  // Fails unless it is a constant expression. True if evaluating it makes objects.
   bool check_constant_expression(const Node& expression, Objects objects);
 
   // attributes.cpp. `also` is the second target of a promoted parameter.

@@ -1,4 +1,7 @@
-// The value of an expression that is known while compiling, and whose evaluation would raise nothing.
+// Constant folding: the value of an expression that is known while compiling.
+//
+// An expression that would warn or throw, or whose value depends on a setting, is not folded, so that all of that still
+// happens when and where PHP does it.
 #include <cmath>
 
 #include "lang/compiler/file_compiler.h"
@@ -182,9 +185,9 @@ Value FileCompiler::fold(const Node& node) {
       const ResolvedName name = resolve(ImportKind::Constant, *node.child(0));
       const std::string_view global = name.fallback.empty() ? name.name : name.fallback;
       if (global == "__COMPILER_HALT_OFFSET__" && file.halt_offset >= 0) return file.halt_offset;
-      if (name.name == "PHP_INT_MAX") return INT64_MAX;
-      if (name.name == "PHP_INT_MIN") return INT64_MIN;
-      if (name.name == "PHP_EOL") return intern("\n");
+      const FoldedConstant builtin = environment.find_folded_constant(name.name);
+      if (const auto* number = std::get_if<std::int64_t>(&builtin)) return *number;
+      if (const auto* text = std::get_if<std::string_view>(&builtin)) return intern(*text);
       return special_constant(global);
     }
     case NodeKind::ClassConstant:

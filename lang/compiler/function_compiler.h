@@ -1,7 +1,14 @@
 // Turns the statements and expressions of one function into instructions.
 //
-// An expression gives an operand. A local is not copied, so it is read when the instruction runs, as in PHP. A
-// temporary stays allocated until whoever asked for it sets Emitter::top back.
+// Compiling an expression emits its instructions, and gives the Operand in which its value will be. For a variable that
+// is the local itself, with no copy, so it is read only when the instruction that uses it runs, as in PHP.
+//
+// Any other value is in a constant or a temporary. Temporaries are allocated as a stack, whose height is Emitter::top.
+// A function notes the height as its `mark`, compiles its operands, and calls produce(), which gives up all from the
+// mark on and puts the result there. So `$a * 2 + $b * 3` takes T0 and T1, and leaves its sum in T0.
+//
+// A condition gives no value but jumps (conditions.cpp), and what is written to is first described as a Path
+// (variables.cpp). The methods are grouped below by the file that defines them.
 #pragma once
 
 #include <array>
@@ -59,8 +66,8 @@ class FunctionCompiler {
   // Where a ?-> that meets null goes.
   using Chain = std::optional<Label>;
 
-  // What is assigned: an expression that is yet to be compiled, or else an operand.
-  struct Source {
+  // The right side of an assignment: an expression that is yet to be compiled, or else an operand.
+  struct RightSide {
     const Node* node = nullptr;
     Operand operand;
   };
@@ -68,14 +75,15 @@ class FunctionCompiler {
 
   // How a call names what it calls.
   struct Callee {
-    Op call;  // does it all at once
-    Op find;
+    Op call;  // finds the callee and calls it
+    Op find;  // only finds it, where that must come before the arguments
     Operand b;
     Operand c;
     FileCompiler::KnownFunction known;
   };
 
-  // Whether PHP compiles a call into an instruction of its own.
+  // Whether PHP compiles a call into an instruction of its own. WhenRead is for its frameless calls, which it makes
+  // only where the result is not written to.
   enum class Inlining : std::uint8_t { Never, WhenRead, Always };
 
   template <typename... Pieces>
@@ -169,7 +177,7 @@ class FunctionCompiler {
   Operand member_name(const Node& name);
   // The value at the end of the path, or its place.
   Operand fetch(const Path& path, Access access, Operand result);
-  // What the last link is applied to.
+  // Fetches all of the path but its last link, and gives the array or object that this link is applied to.
   Operand container_of(const Path& path, Access access);
   Operand fetch_link(Operand container, const Link& link, std::uint8_t mode, Operand result);
   Operand read(const Node& node, Access access, Chain& chain);
@@ -179,15 +187,16 @@ class FunctionCompiler {
   void unset(const Node& node);
 
   // assignments.cpp
-  Operand assign(const Node& target, Source source, Use use);
-  Operand value_of(Source source) { return source.node != nullptr ? expression(*source.node) : source.operand; }
-  // One of `ops` for each of: a place, an element, a property and a static property.
+  Operand assign(const Node& target, RightSide right, Use use);
+  Operand value_of(RightSide right) { return right.node != nullptr ? expression(*right.node) : right.operand; }
+  // Emits the one of `ops` that fits the end of the path: they are for a place, an element, a property and a static
+  // property, in that order.
   Operand store(const Path& path, const std::array<Op, 4>& ops, Access access, Operand value, Use use, int mode = 0);
-  Operand assign_reference(const Node& target, Source source, Use use);
+  Operand assign_reference(const Node& target, RightSide right, Use use);
   Operand modify(const Node& node, Use use);
   Operand assign_if_null(const Node& node);
   Operand step(const Node& node, Use use);
-  Operand assign_to_pattern(const Node& pattern, Source source, Use use);
+  Operand assign_to_pattern(const Node& pattern, RightSide right, Use use);
   // For a pattern that takes references. It gives the reference to the source.
   Operand share_with_pattern(const Node& pattern, const Node& source);
   bool assign_pairwise(const Node& pattern, const Node& array);
@@ -222,7 +231,7 @@ class FunctionCompiler {
   Operand known_argument(const Node& node, const Callee& callee, std::size_t position, bool is_read_last);
 
   // inlined_calls.cpp
-  Inlining inlining_of(std::string_view name, const Node& arguments);
+  Inlining inlining_of(const BuiltinFacts& facts, const Node& arguments);
   Inlining inlining_of(const Node& node);
   [[noreturn]] void refuse_inlined_result();
 
@@ -232,9 +241,9 @@ class FunctionCompiler {
   std::vector<Scope> scopes_;
   const Node* body_ = nullptr;
   std::optional<std::vector<GotoLabel>> labels_;
-  NameMap<std::size_t> label_numbers_;  // from 1, of the first label with each name
+  NameMap<std::size_t> label_numbers_;  // by name, 1 plus the index in `labels_` of the first label with it
 
-  // Of a script.
+  // Only top-level code uses these.
   bool has_braced_namespaces_ = false;
   bool has_namespace_ = false;
   bool in_braced_namespace_ = false;

@@ -1,7 +1,8 @@
 // The calls that PHP compiles into instructions of their own, such as `strlen($s)` and `f(...)`.
 //
 // minphp calls these like any others, but scripts can tell that PHP does not. Their result is a plain value, so writing
-// into it is a compile error and no by-reference parameter takes it, and their diagnostics have other lines.
+// into it is a compile error and no by-reference parameter takes it, and their diagnostics have other lines. A
+// built-in's row says with how many arguments PHP does this; see BuiltinFacts.
 #include <algorithm>
 
 #include "lang/compiler/function_compiler.h"
@@ -11,63 +12,7 @@
 namespace minphp {
 namespace {
 
-struct InlinedFunction {
-  std::string_view name;
-  std::uint8_t fewest_arguments;
-  std::uint8_t most_arguments;
-};
-
-// Some have further conditions.
-constexpr InlinedFunction always_inlined[] = {{"array_key_exists", 2, 2},
-                                              {"array_slice", 2, 2},
-                                              {"boolval", 1, 1},
-                                              {"clone", 1, 1},
-                                              {"count", 1, 1},
-                                              {"defined", 1, 1},
-                                              {"doubleval", 1, 1},
-                                              {"floatval", 1, 1},
-                                              {"func_get_args", 0, 0},
-                                              {"func_num_args", 0, 0},
-                                              {"get_called_class", 0, 0},
-                                              {"get_class", 0, 1},
-                                              {"gettype", 1, 1},
-                                              {"in_array", 2, 3},
-                                              {"intval", 1, 1},
-                                              {"is_array", 1, 1},
-                                              {"is_bool", 1, 1},
-                                              {"is_double", 1, 1},
-                                              {"is_float", 1, 1},
-                                              {"is_int", 1, 1},
-                                              {"is_integer", 1, 1},
-                                              {"is_long", 1, 1},
-                                              {"is_null", 1, 1},
-                                              {"is_object", 1, 1},
-                                              {"is_resource", 1, 1},
-                                              {"is_scalar", 1, 1},
-                                              {"is_string", 1, 1},
-                                              {"sizeof", 1, 1},
-                                              {"sprintf", 1, UINT8_MAX},
-                                              {"strlen", 1, 1},
-                                              {"strval", 1, 1}};
-
-// What PHP calls frameless functions.
-constexpr InlinedFunction inlined_when_read[] = {
-    {"class_exists", 1, 2}, {"dechex", 1, 1},      {"dirname", 1, 2},
-    {"implode", 1, 2},      {"in_array", 2, 3},    {"is_numeric", 1, 1},
-    {"max", 2, 2},          {"min", 2, 2},         {"property_exists", 2, 2},
-    {"str_contains", 2, 2}, {"str_replace", 3, 3}, {"str_starts_with", 2, 2},
-    {"strpos", 2, 3},       {"strstr", 2, 3},      {"strtr", 2, 3},
-    {"substr", 2, 3},       {"trim", 1, 2}};
-
-const InlinedFunction* find_row(std::span<const InlinedFunction> rows, std::string_view name, std::size_t count) {
-  for (const InlinedFunction& row : rows) {
-    if (count >= row.fewest_arguments && count <= row.most_arguments && equals_ignoring_case(row.name, name))
-      return &row;
-  }
-  return nullptr;
-}
-
-// Whether it has only %s, %d and %%, and takes this many values.
+// Whether a format has only %s, %d and %%, and takes this many values.
 bool is_simple_format(std::string_view format, std::size_t value_count) {
   for (std::size_t at = format.find('%'); at != std::string_view::npos; at = format.find('%', at + 2)) {
     const std::string_view letter = format.substr(at + 1, 1);
@@ -77,7 +22,7 @@ bool is_simple_format(std::string_view format, std::size_t value_count) {
   return value_count == 0;
 }
 
-// Whether in_array() on it comes down to looking up a key.
+// Whether in_array() on this haystack comes down to looking up a key.
 bool is_set_of_keys(const Value& haystack, const Value& strict) {
   if (!haystack.is_array() || !strict.is_bool()) return false;
   for (const auto [key, item] : haystack.as_array()) {
@@ -88,26 +33,40 @@ bool is_set_of_keys(const Value& haystack, const Value& strict) {
   return true;
 }
 
-bool meets_conditions(FileCompiler& file, std::string_view name, const Node& arguments) {
+// The default facts unless the call is certain to reach a built-in.
+BuiltinFacts facts_of_callee(FileCompiler& file, const Node& call) {
+  if (!call.is(NodeKind::Call) || !call.child(0)->is(NodeKind::Name)) return {};
+  return file.known_function(file.resolve(ImportKind::Function, *call.child(0))).facts;
+}
+
+// What PHP asks of a call besides the number of its arguments.
+bool meets_conditions(FileCompiler& file, Intrinsic intrinsic, const Node& arguments) {
   const std::size_t count = arguments.children.size();
-  if (name.starts_with("func_")) return file.function->kind != FunctionCode::Kind::Script;
-  if (name == "in_array")
-    return is_set_of_keys(file.fold(*arguments.child(1)), count == 3 ? file.fold(*arguments.child(2)) : Value(false));
-  if (name != "defined" && name != "sprintf" && name != "array_slice") return true;
-  const Node& first = *arguments.child(0);
-  if (name == "defined") return first.is(NodeKind::String) && first.text.find_first_of("\\:") == std::string_view::npos;
-  if (name == "sprintf") return first.is(NodeKind::String) && is_simple_format(first.text, count - 1);
-  return first.is(NodeKind::Call) && first.child(0)->is(NodeKind::Name) &&
-         equals_ignoring_case(first.child(0)->text, "func_get_args") && arguments.child(1)->is(NodeKind::Int);
+  switch (intrinsic) {
+    case Intrinsic::FuncGetArgs:
+    case Intrinsic::FuncNumArgs:
+      return file.function->kind != FunctionCode::Kind::Script;
+    case Intrinsic::InArray:
+      return is_set_of_keys(file.fold(*arguments.child(1)), count == 3 ? file.fold(*arguments.child(2)) : Value(false));
+    case Intrinsic::Defined:
+      return arguments.child(0)->is(NodeKind::String) &&
+             arguments.child(0)->text.find_first_of("\\:") == std::string_view::npos;
+    case Intrinsic::Sprintf:
+      return arguments.child(0)->is(NodeKind::String) && is_simple_format(arguments.child(0)->text, count - 1);
+    case Intrinsic::ArraySlice:
+      return facts_of_callee(file, *arguments.child(0)).intrinsic == Intrinsic::FuncGetArgs &&
+             arguments.child(1)->is(NodeKind::Int);
+    default:
+      return true;
+  }
 }
 
 }  // namespace
 
-FunctionCompiler::Inlining FunctionCompiler::inlining_of(std::string_view name, const Node& arguments) {
+FunctionCompiler::Inlining FunctionCompiler::inlining_of(const BuiltinFacts& facts, const Node& arguments) {
   const std::size_t count = arguments.children.size();
-  const InlinedFunction* row = find_row(always_inlined, name, count);
-  const bool is_always = row != nullptr && meets_conditions(file_, row->name, arguments);
-  if (!is_always && find_row(inlined_when_read, name, count) == nullptr) return Inlining::Never;
+  const bool is_always = facts.php_inlines.contains(count) && meets_conditions(file_, facts.intrinsic, arguments);
+  if (!is_always && !facts.php_frameless.contains(count)) return Inlining::Never;
   if (!std::ranges::all_of(arguments.children, is_positional)) return Inlining::Never;
   return is_always ? Inlining::Always : Inlining::WhenRead;
 }
@@ -115,11 +74,7 @@ FunctionCompiler::Inlining FunctionCompiler::inlining_of(std::string_view name, 
 FunctionCompiler::Inlining FunctionCompiler::inlining_of(const Node& node) {
   if (!is_call(node) || node.is(NodeKind::Pipe)) return Inlining::Never;
   if (node.children.back()->is(NodeKind::CallablePlaceholder)) return Inlining::Always;
-  if (!node.is(NodeKind::Call) || !node.child(0)->is(NodeKind::Name)) return Inlining::Never;
-  const Inlining inlining = inlining_of(node.child(0)->text, *node.child(1));
-  if (inlining == Inlining::Never) return inlining;
-  const FileCompiler::KnownFunction known = file_.known_function(file_.resolve(ImportKind::Function, *node.child(0)));
-  return known.exists && known.declaration == nullptr ? inlining : Inlining::Never;
+  return inlining_of(facts_of_callee(file_, node), *node.children.back());
 }
 
 void FunctionCompiler::refuse_inlined_result() { fail("Cannot use result of built-in function in write context"); }

@@ -149,7 +149,10 @@ void FileCompiler::note_hoisted_functions(const Node& statements, std::string_vi
 
 FileCompiler::KnownFunction FileCompiler::known_function(const ResolvedName& name) const {
   if (const Node* declaration = hoisted_functions_.find(name.name)) return {true, declaration};
-  return {name.fallback.empty() && environment.is_builtin_without_references(name.name)};
+  const std::optional<KnownBuiltin> builtin =
+      name.fallback.empty() ? environment.find_builtin(name.name) : std::nullopt;
+  if (!builtin || builtin->takes_references) return {};
+  return {.exists = true, .facts = builtin->facts};
 }
 
 }  // namespace minphp

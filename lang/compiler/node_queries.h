@@ -19,9 +19,9 @@ bool is_variable(const Node& node);
 bool is_call(const Node& node);
 // Whether an argument is neither named nor spread.
 bool is_positional(const Node* argument);
-// What `a` is in `a[b]->c`.
+// The node that a path starts from: `a` in `a[b]->c`.
 const Node& base_of(const Node& node);
-// Any but <=>.
+// Whether it is a comparison that gives a bool, which leaves out <=>.
 bool is_comparison(const Node& node);
 // Whether a ?-> in it can skip the whole of it.
 bool is_short_circuited(const Node& node);

@@ -11,6 +11,8 @@
 //   Variadic, NamedVariadic           ...
 //   std::optional<T>, or T* for T&    nullable, or with an UNKNOWN or null default
 // It returns void, anything that converts to Value, or a Result of one.
+//
+// A row may go on to state its effects, as in builtin<f>("...").pure(); see Builtin in vm/model/tables.h.
 #pragma once
 
 #include <array>

@@ -1,5 +1,7 @@
 #include "vm/builtins/call.h"
 
+#include <cassert>
+
 #include "vm/builtins/builtin.h"
 #include "vm/semantics/binding.h"
 #include "vm/semantics/resolution.h"
@@ -13,6 +15,7 @@ Class* Call::caller_scope() const {
 }
 
 Frame* Call::direct_caller() const {
+  assert(frame_.function->facts.has(effect::may_read_locals) && "the row says reads_caller() or writes_caller()");
   if (!frame_.has(Frame::IsDynamic) && frame_.caller != nullptr && frame_.caller->is_user_code()) return frame_.caller;
   vm_.throw_error("Cannot call ", frame_.function->qualified_name(), "() dynamically");
   return nullptr;

@@ -37,6 +37,8 @@ struct CatalogName {
   std::uint16_t row;    // in that part's table of this kind
   // Copied from a function's row, so that compiling a call does not load its module.
   bool takes_references;
+  // Whether the row has more to tell the compiler: it is a function's that states facts, or a folded constant's.
+  bool is_special;
 };
 
 struct CatalogModule {

@@ -48,7 +48,7 @@ Function& builtin_function(Vm& vm, std::string_view name) {
   Function*& function = vm.state<DisabledFunctions>().by_name.at(lowercase(name));
   if (function == nullptr) {
     const Builtin& row = *find_builtin(vm, &Builtins::functions, name);
-    function = vm.registry.make_native(row.signature, row.function);
+    function = &vm.registry.make_builtin(row);
   }
   return *function;
 }

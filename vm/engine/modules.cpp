@@ -128,6 +128,12 @@ template RowInModule<BuiltinConstant> locate_builtin(Vm&, Table<BuiltinConstant>
 template RowInModule<BuiltinSetting> locate_builtin(Vm&, Table<BuiltinSetting>, std::string_view);
 template RowInModule<BuiltinAlias> locate_builtin(Vm&, Table<BuiltinAlias>, std::string_view);
 
+BuiltinFacts facts_of_builtin(Vm& vm, std::string_view name) {
+  const CatalogName* entry = vm.registry.catalog().find(NameKind::Function, name);
+  const Builtin* row = entry == nullptr || entry->is_special ? find_builtin(vm, &Builtins::functions, name) : nullptr;
+  return row != nullptr ? row->facts : BuiltinFacts();
+}
+
 const CatalogName* find_standard_name(const Vm& vm, NameKind kind, std::string_view name) {
   const Catalog& catalog = vm.registry.catalog();
   const CatalogName* entry = catalog.find(kind, name);

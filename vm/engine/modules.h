@@ -78,6 +78,9 @@ const Row* find_builtin(Vm& vm, Table<Row> table, std::string_view name) {
   return locate_builtin(vm, table, name).row;
 }
 
+// The facts of the built-in function with this name, or the defaults. It loads a module only if its row states any.
+BuiltinFacts facts_of_builtin(Vm& vm, std::string_view name);
+
 // What the catalog says of a function or an alias that every engine has, whatever its host; or null. It loads nothing.
 const CatalogName* find_standard_name(const Vm& vm, NameKind kind, std::string_view name);
 

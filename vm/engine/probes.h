@@ -30,8 +30,19 @@ class SafePointWatcher {
 };
 
 struct Probes {
+  // Only builds with assertions count, to check the effects that instructions and built-ins declare.
+#ifdef NDEBUG
+  void count_php_entry() {}
+  void count_diagnostic() {}
+#else
+  void count_php_entry() { ++php_entries; }
+  void count_diagnostic() { ++diagnostics; }
+#endif
+
   Sampler* profiler = nullptr;
   SafePointWatcher* stress = nullptr;
+  std::uint32_t php_entries = 0;  // how often C++ code has run PHP code
+  std::uint32_t diagnostics = 0;  // each of which could have run an error handler
 };
 
 }  // namespace minphp

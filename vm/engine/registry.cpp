@@ -4,6 +4,7 @@
 #include <bit>
 
 #include "lang/bytecode/literals.h"
+#include "vm/engine/checked_builtins.h"
 #include "vm/engine/code_store.h"
 #include "vm/engine/declarations.h"
 #include "vm/engine/disabled_functions.h"
@@ -119,6 +120,13 @@ Function* Registry::make_native(std::string_view signature, NativeFunction nativ
   return &function;
 }
 
+Function& Registry::make_builtin(const Builtin& row, Class* scope) {
+  Function& function = *make_native(row.signature, body_of(row), scope);
+  function.row = &row;
+  function.facts = row.facts;
+  return function;
+}
+
 Function* Registry::find_function(std::string_view name, bool short_names) {
   name = without_leading_backslash(name);
   if (Function* function = functions_.find(name)) return function;
@@ -132,7 +140,7 @@ Function* Registry::find_function(std::string_view name, bool short_names) {
     }
   }
   if (row == nullptr) return nullptr;
-  Function* function = make_native(row->signature, row->function);
+  Function* function = &make_builtin(*row);
   if (alias != nullptr) function->name = intern(alias->name);
   functions_.set(function->name, function);
   return function;
@@ -179,8 +187,8 @@ Class& Registry::load_builtin_class(const BuiltinClass& entry) {
   ClassCode& code = *builtin_class_code_.emplace_back(std::make_unique<ClassCode>());
   Class& klass = link_builtin_class(vm_, entry, code);
   classes_.set(klass.name, &klass);
-  if (entry.name == "Closure") closure_class = &klass;
-  if (entry.name == "Generator") generator_class = &klass;
+  if (entry.role == ClassRole::Closure) closure_class = &klass;
+  if (entry.role == ClassRole::Generator) generator_class = &klass;
   vm_.restore_failure(std::move(pending));
   return klass;
 }

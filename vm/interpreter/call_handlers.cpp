@@ -3,7 +3,6 @@
 #include "vm/interpreter/calling.h"
 #include "vm/interpreter/generator_calls.h"
 #include "vm/interpreter/handlers.h"
-#include "vm/interpreter/intrinsics.h"
 #include "vm/interpreter/quick_paths.h"
 #include "vm/interpreter/variable_names.h"
 #include "vm/model/inline_caches.h"
@@ -19,18 +18,15 @@ namespace {
 
 void quicken_function_call(const Site& site, const Function& function) {
   if (site.pc.op != Op::CallFunction || site.pc.has(Instruction::discards_result)) return;
-  if (const Intrinsic* intrinsic = find_intrinsic(function, site.pc.mode)) {
-    site.pc.op = intrinsic->op;
-    site.cache<CallCache>().types = intrinsic->types;
+  if (const std::optional<Op> op = find_op(function.facts.intrinsic, site.pc.mode)) {
+    site.pc.op = *op;
+    site.cache<CallCache>().types = function.facts.tested_types;
   }
 }
 
 // The first call still has a frame of its own.
 void quicken_generator_call(const Site& site, const Function& method) {
-  for (const Op op :
-       {Op::GeneratorCurrent, Op::GeneratorKey, Op::GeneratorValid, Op::GeneratorNext, Op::GeneratorSend}) {
-    if (method.name == generator_method_name(op) && site.pc.mode == method.fixed_count) site.pc.op = op;
-  }
+  if (const std::optional<Op> op = find_op(method.facts.intrinsic, site.pc.mode)) site.pc.op = *op;
 }
 
 Function* named_function(const Site& site) {
@@ -343,7 +339,7 @@ namespace minphp {
 
 bool find_callee_early(const Site& site) {
   Instruction* call = site.next();
-  while (!info_of(call->op).is(op_trait::listed)) call += call->length;
+  while (!info_of(call->op).is(encoding::listed)) call += call->length;
   site.frame.pc = call;
   handlers::look_for_callee({site.vm, site.frame, *call});
   site.frame.pc = &site.pc;

@@ -16,23 +16,6 @@ Value tested(const Site& site) {
   return (site.pc.mode & jump_mode::quiet) != 0 ? site.b().take_quietly() : site.b().take();
 }
 
-BinaryOperator comparison_of(Op op) {
-  switch (op) {
-    case Op::JumpIfLess:
-    case Op::JumpIfLessK:
-      return BinaryOperator::Less;
-    case Op::JumpIfLessOrEqual:
-    case Op::JumpIfLessOrEqualK:
-      return BinaryOperator::LessOrEqual;
-    case Op::JumpIfGreaterK:
-      return BinaryOperator::Greater;
-    case Op::JumpIfGreaterOrEqualK:
-      return BinaryOperator::GreaterOrEqual;
-    default:
-      return op == Op::JumpIfEqual || op == Op::JumpIfEqualK ? BinaryOperator::Equal : BinaryOperator::Identical;
-  }
-}
-
 // Null for a name that is not loaded, of which nothing is an instance.
 const Class* wanted_class(const Site& site) {
   auto& cache = site.cache<InstanceCache>();
@@ -63,7 +46,8 @@ Instruction* jump_if_type(const Site& site) {
 
 Instruction* jump_if_compared(const Site& site) {
   const OperandPair operands(site.b(), site.c());
-  return site.jump_if(binary_operation(site.vm, comparison_of(site.pc.op), operands.first, operands.second).is_true());
+  return site.jump_if(
+      binary_operation(site.vm, info_of(site.pc.op).operation, operands.first, operands.second).is_true());
 }
 
 Instruction* jump_if_instance(const Site& site) {

@@ -11,7 +11,7 @@ namespace minphp {
 using Handler = Instruction* (*)(const Site& site);
 
 namespace handlers {
-#define MINPHP_OP(name, a, b, c, cache, handler, ...) Instruction* handler(const Site& site);
+#define MINPHP_OP(name, family, a, b, c, cache, handler, ...) Instruction* handler(const Site& site);
 #include "lang/bytecode/opcodes.def"
 }  // namespace handlers
 
@@ -21,8 +21,15 @@ inline bool has_callee_first(const Site& site) {
   return (site.pc.mode & precedes_callee) == 0 || find_callee_early(site);
 }
 
+// Runs the instruction's handler, and asserts that it has done only what the row's effects allow.
+Instruction* checked_handler(const Site& site);
+
 inline constexpr Handler general_handlers[] = {
-#define MINPHP_OP(name, a, b, c, cache, handler, ...) handlers::handler,
+#ifdef NDEBUG
+#define MINPHP_OP(name, family, a, b, c, cache, handler, ...) handlers::handler,
+#else
+#define MINPHP_OP(...) checked_handler,
+#endif
 #include "lang/bytecode/opcodes.def"
 };
 

@@ -38,6 +38,7 @@ namespace {
 }  // namespace
 
 Value execute(Vm& vm) {
+  vm.probes.count_php_entry();
   if (!vm.stack_guard.overflows()) vm.tick();
   Instruction* pc = vm.frame->pc;
   if (vm.settings.jit != JitMode::Off && !vm.failed()) pc = run_compiled(vm, pc, false);
@@ -127,17 +128,17 @@ void dispatch(Vm& vm, Instruction* pc, bool is_carried) {
 #define MINPHP_OP(name, ...) &&name,
 #include "lang/bytecode/opcodes.def"
   };
-  // clang-format off
+  // Null unless OpInfo::can_be_fed(). The two families for which that holds expand to a comma, which makes the label
+  // the second argument of SECOND.
   static const void* const chained_labels[] = {
-#define BOTH(name) &&name##Chained, &&name##KChained
-      BOTH(Add), BOTH(Subtract), BOTH(Multiply), BOTH(Divide), BOTH(Modulo), BOTH(ShiftLeft), BOTH(ShiftRight),
-      BOTH(BitAnd), BOTH(BitOr), BOTH(BitXor), nullptr, nullptr, nullptr, nullptr, nullptr, nullptr, nullptr,
-      BOTH(JumpIfLess), BOTH(JumpIfLessOrEqual), &&JumpIfGreaterKChained, &&JumpIfGreaterOrEqualKChained,
-      BOTH(JumpIfEqual), BOTH(JumpIfIdentical)};
-#undef BOTH
-  // clang-format on
-  static_assert(std::size(chained_labels) ==
-                static_cast<std::size_t>(Op::JumpIfIdenticalK) - static_cast<std::size_t>(Op::Add) + 1);
+#define COMMA_FOR_arithmetic(operation) ,
+#define COMMA_FOR_comparison(operation) ,
+#define SECOND_OF_EXPANDED(first, second, ...) second
+#define SECOND(...) SECOND_OF_EXPANDED(__VA_ARGS__)
+#define MINPHP_OP(name, family, ...) SECOND(COMMA_FOR_##family(&&name##Chained), nullptr, ),
+#include "lang/bytecode/opcodes.def"  // NOLINT(readability-duplicate-include)
+  };
+  vm.probes.count_php_entry();
   std::int64_t chained = 0;
   Frame* frame = vm.frame;
   if (vm.failed()) goto failure;

@@ -111,7 +111,7 @@ Step: {
     if (!pc->has(feeds_next)) GIVE(tag::integer, result, 1);                        \
     chained = (result);                                                             \
     ++pc;                                                                           \
-    goto* chained_labels[static_cast<std::size_t>(pc->op) - static_cast<std::size_t>(Op::Add)]; \
+    goto* chained_labels[static_cast<std::size_t>(pc->op)]; \
   } while (false)
 #define UNLESS_OVERFLOW(builtin) \
   if (std::int64_t result = 0; !builtin(x, y, &result)) [[likely]] GIVE_INT(result)

@@ -2,24 +2,33 @@
 
 #include <algorithm>
 
+#include "vm/engine/modules.h"
 #include "vm/interpreter/site.h"
 
 namespace minphp {
 namespace {
 
-bool exposes_variables(const Instruction& pc) {
-  const auto is_named_extract = [&pc](OperandKind kind, std::int32_t offset) {
-    return kind == OperandKind::Constant && equals_ignoring_case(constant_at(&pc, offset).as_string(), "extract");
+// A built-in that writes its caller's variables refuses to be called but by its name.
+bool exposes_variables(Vm& vm, const Instruction& pc) {
+  const auto names_writer = [&](OperandKind kind, std::int32_t offset) {
+    return kind == OperandKind::Constant &&
+           facts_of_builtin(vm, constant_at(&pc, offset).as_string()).has(effect::may_write_locals);
   };
   if (pc.op == Op::CallFunction || pc.op == Op::FindFunction) {
-    return is_named_extract(pc.kind_b(), pc.b) || is_named_extract(pc.kind_c(), pc.c);
+    return names_writer(pc.kind_b(), pc.b) || names_writer(pc.kind_c(), pc.c);
   }
-  return pc.op == Op::Include || (pc.op == Op::VariablePlace && pc.c == 0);
+  const bool is_global = pc.op == Op::VariablePlace && pc.c != 0;
+  return info_of(pc.op).has(effect::may_write_locals) && !is_global;
 }
 
+// Whether its compiled code usually calls other code, which takes the registers.
 bool may_call(Op op) {
-  return (op >= Op::CallFunction && op <= Op::New) || (op >= Op::GeneratorNext && op <= Op::Include) ||
-         (op >= Op::Yield && op <= Op::YieldNext) || op == Op::Concat || op == Op::Echo;
+  const OpInfo& info = info_of(op);
+  if (info.family == OpFamily::IntrinsicCall) return false;
+  if (info.family == OpFamily::GeneratorMethod) return op == Op::GeneratorNext || op == Op::GeneratorSend;
+  return info.has(effect::calls | effect::yields) || info.family == OpFamily::FindCallee ||
+         info.family == OpFamily::CalleeUse || op == Op::Clone || op == Op::Include || op == Op::Concat ||
+         op == Op::Echo;
 }
 
 }  // namespace
@@ -51,13 +60,13 @@ void NativeCode::add_loop(const Function& function, std::size_t first, std::size
     words[at].loop = static_cast<std::uint16_t>(loops.size());
 }
 
-NativeCode::NativeCode(const Function& function)
+NativeCode::NativeCode(Vm& vm, const Function& function)
     : words(function.code->lines.size() + 1), is_exposed(function.code->kind == FunctionCode::Kind::Script) {
   for (std::size_t at = function.code->parameters.size(); at < function.code->lines.size();
        at += function.words[at].length) {
     const Instruction& pc = function.words[at];
     const OpInfo& info = info_of(pc.op);
-    is_exposed = is_exposed || exposes_variables(pc);
+    is_exposed = is_exposed || exposes_variables(vm, pc);
     if (info.a != OperandRole::Target && info.c != OperandRole::Target) continue;
     const std::size_t target = at + ((info.a == OperandRole::Target ? pc.a : pc.c) / 16);
     words[target].is_jumped_to = true;

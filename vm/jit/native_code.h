@@ -10,7 +10,7 @@
 namespace minphp {
 
 struct NativeCode {
-  explicit NativeCode(const Function& function);
+  NativeCode(Vm& vm, const Function& function);
 
   struct Word {
     const void* entry = nullptr;  // for a frame of which nothing is known

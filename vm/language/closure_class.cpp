@@ -54,7 +54,8 @@ constexpr auto methods = builtin_table(
     builtin<from_callback>("static fromCallable(callable $callback): Closure"),
     builtin<get_current>("static getCurrent(): Closure"));
 
-constexpr auto classes = builtin_table(builtin_class<Closure>("final class Closure; sealed unserializable", methods));
+constexpr auto classes =
+    builtin_table(builtin_class<Closure>("final class Closure; sealed unserializable", methods).is(ClassRole::Closure));
 
 }  // namespace
 

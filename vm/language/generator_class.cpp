@@ -19,14 +19,18 @@ Array debug_info(Call& call) {
 }
 
 constexpr auto methods = builtin_table(
-    builtin<forward<&Generator::rewind>>("rewind(): void"), builtin<forward<&Generator::valid>>("valid(): bool"),
-    builtin<forward<&Generator::current>>("current(): mixed"), builtin<forward<&Generator::key>>("key(): mixed"),
-    builtin<forward<&Generator::next>>("next(): void"), builtin<send>("send(mixed $value): mixed"),
+    builtin<forward<&Generator::rewind>>("rewind(): void"),
+    builtin<forward<&Generator::valid>>("valid(): bool").is(Intrinsic::GeneratorValid),
+    builtin<forward<&Generator::current>>("current(): mixed").is(Intrinsic::GeneratorCurrent),
+    builtin<forward<&Generator::key>>("key(): mixed").is(Intrinsic::GeneratorKey),
+    builtin<forward<&Generator::next>>("next(): void").is(Intrinsic::GeneratorNext),
+    builtin<send>("send(mixed $value): mixed").is(Intrinsic::GeneratorSend),
     builtin<throw_into>("throw(Throwable $exception): mixed"),
     builtin<forward<&Generator::get_return>>("getReturn(): mixed"), builtin<debug_info>("__debugInfo(): array"));
 
 constexpr auto classes =
-    builtin_table(builtin_class<Generator>("final class Generator implements Iterator; sealed unserializable", methods),
+    builtin_table(builtin_class<Generator>("final class Generator implements Iterator; sealed unserializable", methods)
+                      .is(ClassRole::Generator),
                   builtin_class("class ClosedGeneratorException extends Exception"));
 
 }  // namespace

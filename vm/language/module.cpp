@@ -65,12 +65,16 @@ constexpr auto sensitive =
                   builtin<sensitive_value>("getValue(): mixed"), builtin<no_debug_info>("__debugInfo(): array"));
 
 constexpr auto classes = builtin_table(
-    builtin_class("class stdClass; dynamic"), builtin_class("interface Traversable"),
-    builtin_class("interface IteratorAggregate extends Traversable", aggregate),
-    builtin_class("interface Iterator extends Traversable", iterator),
-    builtin_class("interface ArrayAccess", array_access), builtin_class("interface Serializable", serializable),
-    builtin_class("interface Countable", countable), builtin_class("interface Stringable", stringable),
-    builtin_class("interface UnitEnum", unit_enum), builtin_class("interface BackedEnum extends UnitEnum", backed_enum),
+    builtin_class("class stdClass; dynamic").is(ClassRole::StdClass),
+    builtin_class("interface Traversable").is(ClassRole::Traversable),
+    builtin_class("interface IteratorAggregate extends Traversable", aggregate).is(ClassRole::Iterating),
+    builtin_class("interface Iterator extends Traversable", iterator).is(ClassRole::Iterating),
+    builtin_class("interface ArrayAccess", array_access),
+    builtin_class("interface Serializable", serializable).is(ClassRole::Serializable),
+    builtin_class("interface Countable", countable),
+    builtin_class("interface Stringable", stringable).is(ClassRole::Stringable),
+    builtin_class("interface UnitEnum", unit_enum).is(ClassRole::UnitEnum),
+    builtin_class("interface BackedEnum extends UnitEnum", backed_enum).is(ClassRole::BackedEnum),
     builtin_class("final class Attribute; attribute 1", attribute),
     builtin_class("final class ReturnTypeWillChange; attribute 4", marker),
     builtin_class("final class AllowDynamicProperties; attribute 1", marker),

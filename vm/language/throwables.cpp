@@ -71,7 +71,7 @@ String describe_chain(Call& call) {
     if (seen->find(std::int64_t{each.id}) != nullptr) break;
     seen->add(each.id, link);
     std::string message(to_string(vm, read(vm, each, ThrowableSlot::Message)).view());
-    const bool is_about_argument = each.klass().name == "TypeError" || each.klass().name == "ArgumentCountError";
+    const bool is_about_argument = each.klass().role == ClassRole::ArgumentError;
     if (is_about_argument && message.find(", called in ") != std::string::npos) message += " and defined";
     texts.emplace_back(
         vm.heap, concat(each.klass().display_name(), message.empty() ? "" : ": ", message, " in ",
@@ -115,16 +115,18 @@ constexpr auto error_exception = builtin_table(
                                        "?string $filename = null, ?int $line = null, ?Throwable $previous = null)"),
     builtin<get_severity>("final getSeverity(): int"));
 
-constexpr auto classes = builtin_table(
-    builtin_class("interface Throwable extends Stringable", throwable),
-    builtin_class("class Exception implements Throwable", base),
-    builtin_class("class ErrorException extends Exception", error_exception),
-    builtin_class("class Error implements Throwable", base), builtin_class("class CompileError extends Error"),
-    builtin_class("class ParseError extends CompileError"), builtin_class("class TypeError extends Error"),
-    builtin_class("class ArgumentCountError extends TypeError"), builtin_class("class ValueError extends Error"),
-    builtin_class("class ArithmeticError extends Error"),
-    builtin_class("class DivisionByZeroError extends ArithmeticError"),
-    builtin_class("class UnhandledMatchError extends Error"));
+constexpr auto classes =
+    builtin_table(builtin_class("interface Throwable extends Stringable", throwable).is(ClassRole::Throwable),
+                  builtin_class("class Exception implements Throwable", base),
+                  builtin_class("class ErrorException extends Exception", error_exception),
+                  builtin_class("class Error implements Throwable", base),
+                  builtin_class("class CompileError extends Error").is(ClassRole::CompileError),
+                  builtin_class("class ParseError extends CompileError").is(ClassRole::ParseError),
+                  builtin_class("class TypeError extends Error").is(ClassRole::ArgumentError),
+                  builtin_class("class ArgumentCountError extends TypeError").is(ClassRole::ArgumentError),
+                  builtin_class("class ValueError extends Error"), builtin_class("class ArithmeticError extends Error"),
+                  builtin_class("class DivisionByZeroError extends ArithmeticError"),
+                  builtin_class("class UnhandledMatchError extends Error"));
 
 }  // namespace
 

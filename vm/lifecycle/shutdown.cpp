@@ -11,8 +11,8 @@ namespace minphp {
 namespace {
 
 void report_uncaught(Vm& vm, ObjectRef exception) {
-  const std::string_view name = exception->klass().name;
-  const bool is_from_compiler = name == "ParseError" || name == "CompileError";
+  const ClassRole role = exception->klass().role;
+  const bool is_from_compiler = role == ClassRole::ParseError || role == ClassRole::CompileError;
   const String text = to_string(vm, is_from_compiler ? slot_of(*exception, ThrowableSlot::Message) : Value(exception));
   if (vm.failed()) return;
   const String file = to_string(vm, slot_of(*exception, ThrowableSlot::File));
@@ -20,7 +20,8 @@ void report_uncaught(Vm& vm, ObjectRef exception) {
   const SourcePosition position{file.empty() ? "Unknown" : file.view(), static_cast<std::uint32_t>(to_int(vm, line)),
                                 is_from_compiler ? line.extra() >> column_shift : 0};
   if (is_from_compiler) {
-    vm.raise_at(name == "ParseError" ? level::parse : level::compile_error, std::string(text.view()), position);
+    vm.raise_at(role == ClassRole::ParseError ? level::parse : level::compile_error, std::string(text.view()),
+                position);
   } else {
     vm.raise_at(level::error, concat("Uncaught ", text, "\n  thrown"), position);
   }

@@ -27,7 +27,8 @@ void ClassLinker::check_parent() {
 
 void ClassLinker::implement_interfaces() {
   const std::size_t inherited_count = class_.interfaces.size();
-  if (class_.methods.find("__toString") != nullptr && !class_.is(modifier::is_trait) && name() != "Stringable") {
+  if (class_.methods.find("__toString") != nullptr && !class_.is(modifier::is_trait) &&
+      class_.role != ClassRole::Stringable) {
     Class* stringable = &vm_.registry.builtin_class("Stringable");
     if (!contains(declared_interfaces_, stringable)) {
       declared_interfaces_.insert(class_.is_builtin() ? declared_interfaces_.begin() : declared_interfaces_.end(),
@@ -56,35 +57,35 @@ void ClassLinker::implement_interfaces() {
   if (class_.is_builtin() || class_.is(modifier::is_interface)) return;
   for (std::size_t i = 0; i < class_.interfaces.size(); ++i) {
     const Class& interface = *class_.interfaces[i];
-    if (interface.is_builtin() &&
-        (i >= inherited_count || interface.name == "Traversable" || interface.name == "Serializable")) {
+    if (interface.is_builtin() && (i >= inherited_count || interface.role == ClassRole::Traversable ||
+                                   interface.role == ClassRole::Serializable)) {
       check_builtin_interface(interface);
     }
   }
 }
 
 void ClassLinker::check_builtin_interface(const Class& interface) {
-  const std::string_view kind = interface.name;
+  const ClassRole role = interface.role;
   const bool is_iterator = class_.is_subtype_of("Iterator");
   const bool is_aggregate = class_.is_subtype_of("IteratorAggregate");
   const bool is_enum = class_.is(modifier::is_enum);
-  if (kind == "Traversable" && !is_iterator && !is_aggregate && !class_.is(modifier::is_abstract)) {
+  if (role == ClassRole::Traversable && !is_iterator && !is_aggregate && !class_.is(modifier::is_abstract)) {
     vm_.raise_at(level::core_error,
                  concat(capital_kind(), " ", name(),
                         " must implement interface Traversable as part of either Iterator or IteratorAggregate"),
                  {});
-  } else if (kind.starts_with("Iterator") && is_iterator && is_aggregate) {
+  } else if (role == ClassRole::Iterating && is_iterator && is_aggregate) {
     fail("Class ", name(), " cannot implement both Iterator and IteratorAggregate at the same time");
-  } else if (kind == "Throwable") {
+  } else if (role == ClassRole::Throwable) {
     fail(capital_kind(), " ", name(), " cannot implement interface Throwable",
          is_enum ? "" : ", extend Exception or Error instead");
-  } else if (kind == "DateTimeInterface") {
-    fail("DateTimeInterface can't be implemented by user classes");
-  } else if ((kind == "UnitEnum" || kind == "BackedEnum") && !is_enum) {
-    fail("Non-enum class ", name(), " cannot implement interface ", kind);
-  } else if (kind == "BackedEnum" && code_.backing_type == 0) {
+  } else if (role == ClassRole::ClosedInterface) {
+    fail(interface.name, " can't be implemented by user classes");
+  } else if ((role == ClassRole::UnitEnum || role == ClassRole::BackedEnum) && !is_enum) {
+    fail("Non-enum class ", name(), " cannot implement interface ", interface.name);
+  } else if (role == ClassRole::BackedEnum && code_.backing_type == 0) {
     fail("Non-backed enum ", name(), " cannot implement interface BackedEnum");
-  } else if (kind == "Serializable" && !class_.is(modifier::is_abstract) &&
+  } else if (role == ClassRole::Serializable && !class_.is(modifier::is_abstract) &&
              (class_.methods.find("__serialize") == nullptr || class_.methods.find("__unserialize") == nullptr)) {
     vm_.raise_at(level::deprecated,
                  concat(name(),

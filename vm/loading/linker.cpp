@@ -175,7 +175,7 @@ void ClassLinker::add_enum_members() {
   for (const Builtin& row : enum_methods.first(is_backed ? enum_methods.size() : 1)) {
     if (class_.methods.find(row.name()) != nullptr)
       fail("Cannot redeclare ", name(), "::", lowercase(row.name()), "()");
-    add_method(*vm_.registry.make_native(row.signature, row.function, &class_));
+    add_method(vm_.registry.make_builtin(row, &class_));
   }
   declared_interfaces_.push_back(&vm_.registry.builtin_class("UnitEnum"));
   if (is_backed) declared_interfaces_.push_back(&vm_.registry.builtin_class("BackedEnum"));
@@ -302,8 +302,9 @@ Class& link_builtin_class(Vm& vm, const BuiltinClass& entry, ClassCode& code) {
   Class& klass = linker.klass();
   klass.traits = traits;
   klass.native_type = entry.native_type;
+  klass.role = entry.role;
   linker.load_ancestors();
-  for (const Builtin* row : methods) linker.add_method(*vm.registry.make_native(row->signature, row->function, &klass));
+  for (const Builtin* row : methods) linker.add_method(vm.registry.make_builtin(*row, &klass));
   linker.link();
   if (entry.native_type != nullptr && entry.native_type->destroy != nullptr)
     klass.destroy_instance = entry.native_type->destroy;

@@ -1,10 +1,12 @@
 // Compiling a source for an engine, loading it, and the frame that runs it.
 #include "vm/loading/scripts.h"
 
+#include <cassert>
 #include <cstring>
 
 #include "vm/engine/catalog.h"
 #include "vm/engine/code_store.h"
+#include "vm/engine/modules.h"
 #include "vm/engine/scoped_functions.h"
 #include "vm/engine/vm.h"
 #include "vm/loading/linker.h"
@@ -21,9 +23,18 @@ class EngineEnvironment final : public CompileEnvironment {
  public:
   explicit EngineEnvironment(Vm& vm) : vm_(vm) {}
 
-  [[nodiscard]] bool is_builtin_without_references(std::string_view name) const override {
+  [[nodiscard]] std::optional<KnownBuiltin> find_builtin(std::string_view name) const override {
     const CatalogName* entry = vm_.registry.find_standard_function(name);
-    return entry != nullptr && !entry->takes_references;
+    if (entry == nullptr) return std::nullopt;
+    return KnownBuiltin{entry->takes_references, entry->is_special ? facts_of_builtin(vm_, name) : BuiltinFacts()};
+  }
+  [[nodiscard]] FoldedConstant find_folded_constant(std::string_view name) const override {
+    const CatalogName* entry = find_standard_name(vm_, NameKind::Constant, name);
+    const BuiltinConstant* row =
+        entry != nullptr && entry->is_special ? minphp::find_builtin(vm_, &Builtins::constants, name) : nullptr;
+    if (row == nullptr) return {};
+    assert((row->type == Type::Int || row->type == Type::String) && "only ints and strings are folded");
+    return row->type == Type::Int ? FoldedConstant(row->integer) : FoldedConstant(row->text);
   }
   [[nodiscard]] bool native_stack_is_low() override { return vm_.stack_guard.is_low(); }
   [[nodiscard]] bool must_stop(std::size_t bytes) override {

@@ -14,6 +14,7 @@
 #include <vector>
 
 #include "lang/values/name_map.h"
+#include "vm/model/class_role.h"
 #include "vm/model/code_unit.h"
 #include "vm/model/function.h"
 
@@ -101,9 +102,10 @@ class Class : public ClassHeader {
   Vm* vm = nullptr;
   std::uint32_t traits = 0;
   std::uint32_t modifiers = 0;
-  std::uint32_t number = 0;            // in the order in which the engine made its classes
-  std::uint32_t native_bytes = 0;      // of the state that lies before each instance
-  std::uint32_t depth = 0;             // the number of ancestors
+  std::uint32_t number = 0;        // in the order in which the engine made its classes
+  std::uint32_t native_bytes = 0;  // of the state that lies before each instance
+  std::uint32_t depth = 0;         // the number of ancestors
+  ClassRole role = ClassRole::None;
   std::vector<Class*> lineage;         // from the root down to this class
   std::vector<Class*> interfaces;      // all of them, inherited ones too
   std::vector<const Property*> slots;  // null where a child has made the property virtual

@@ -13,10 +13,12 @@
 #include <string>
 #include <vector>
 
+#include "lang/bytecode/builtin_facts.h"
 #include "lang/bytecode/compiled_file.h"
 
 namespace minphp {
 
+struct Builtin;
 class Class;
 struct NativeCode;
 class Vm;
@@ -71,8 +73,10 @@ struct Function {
   CodeUnit* unit = nullptr;       // its owner, unless it lasts as long as the engine
   Function* prototype = nullptr;  // the topmost method that it overrides
   TypeCheck return_type;
-  std::vector<Value> statics;  // references, undefined until initialised; a closure keeps its own
-  void* host_data = nullptr;   // for a `native` that serves many functions
+  std::vector<Value> statics;    // references, undefined until initialised; a closure keeps its own
+  void* host_data = nullptr;     // for a `native` that serves many functions
+  const Builtin* row = nullptr;  // a built-in's, if it has one
+  BuiltinFacts facts;            // those of the row, or else the defaults
 
   std::unique_ptr<Instruction[]> words;
   std::vector<TypeCheck> parameter_type_storage;

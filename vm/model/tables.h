@@ -7,6 +7,7 @@
 #include <string_view>
 
 #include "base/text.h"
+#include "vm/model/class_role.h"
 #include "vm/model/function.h"
 #include "vm/model/signature.h"
 
@@ -14,12 +15,50 @@ namespace minphp {
 
 struct NativeType;
 
-// A function, or a member of a class.
+// A function, or a member of a class. builtin<>() makes one that may do anything but touch its caller's frame, and the
+// methods below state more:  builtin<length>("strlen(string $string): int").pure().is(Intrinsic::Strlen)
 struct Builtin {
   std::string_view signature;
   NativeFunction function = nullptr;
   std::uint32_t hash = 0;
   bool takes_references = false;
+  BuiltinFacts facts;
+
+  // See BuiltinFacts::is_pure(). Converting an argument of any type can warn or call __toString, and so is not pure.
+  [[nodiscard]] consteval Builtin pure() const { return only(effect::may_throw); }
+  [[nodiscard]] consteval Builtin pure_but_warns() const { return only(effect::may_throw | effect::may_warn); }
+  // Replaces the default effects.
+  [[nodiscard]] consteval Builtin only(Effects effects) const {
+    Builtin row = *this;
+    row.facts.effects = with_implied(effects);
+    return row;
+  }
+  // Call::direct_caller() needs one of these. Any built-in may make a trace, or ask for its caller's class.
+  [[nodiscard]] consteval Builtin reads_caller() const { return only(facts.effects | effect::may_read_locals); }
+  [[nodiscard]] consteval Builtin writes_caller() const {
+    return only(facts.effects | effect::may_read_locals | effect::may_write_locals);
+  }
+  [[nodiscard]] consteval Builtin is(Intrinsic intrinsic) const {
+    Builtin row = *this;
+    row.facts.intrinsic = intrinsic;
+    return row;
+  }
+  // For a function that only tells whether its argument has one of these types.
+  [[nodiscard]] consteval Builtin tests_type(std::uint16_t types) const {
+    Builtin row = only(0).is(Intrinsic::IsType);
+    row.facts.tested_types = types;
+    return row;
+  }
+  [[nodiscard]] consteval Builtin php_inlines(std::uint8_t fewest_arguments, std::uint8_t most_arguments) const {
+    Builtin row = *this;
+    row.facts.php_inlines = {fewest_arguments, most_arguments};
+    return row;
+  }
+  [[nodiscard]] consteval Builtin php_frameless(std::uint8_t fewest_arguments, std::uint8_t most_arguments) const {
+    Builtin row = *this;
+    row.facts.php_frameless = {fewest_arguments, most_arguments};
+    return row;
+  }
 
   [[nodiscard]] constexpr std::string_view name() const {
     SignatureReader reader(signature);
@@ -35,20 +74,33 @@ struct BuiltinClass {
   std::span<const Builtin> members;
   const NativeType* native_type = nullptr;
   std::uint32_t hash = 0;
+  ClassRole role = ClassRole::None;
 
   [[nodiscard]] bool is_named(std::string_view other) const { return equals_ignoring_case(name, other); }
+  [[nodiscard]] consteval BuiltinClass is(ClassRole own) const {
+    BuiltinClass row = *this;
+    row.role = own;
+    return row;
+  }
 };
 
 struct BuiltinConstant {
   std::string_view name;
   std::uint32_t hash = 0;
   Type type = Type::Null;
+  bool is_folded = false;
   std::int64_t integer = 0;  // or a float's bits
   std::string_view text;
   Value (*compute)(Vm& vm) = nullptr;
   std::string_view deprecation;  // what follows "is deprecated", if it is
 
   [[nodiscard]] bool is_named(std::string_view other) const { return name == other; }
+  // Lets the compiler put in the value, an int or a string, which must then be the same in every engine.
+  [[nodiscard]] consteval BuiltinConstant folded() const {
+    BuiltinConstant row = *this;
+    row.is_folded = true;
+    return row;
+  }
   [[nodiscard]] constexpr BuiltinConstant deprecated(std::string_view advice) const {
     BuiltinConstant row = *this;
     row.deprecation = advice;

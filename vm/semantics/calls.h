@@ -24,6 +24,7 @@ Value call_for_reference(Vm& vm, Object& object, Function& method, Arguments arg
 
 // As execute(), for a frame of `function` that is at its start.
 [[gnu::always_inline]] inline Value execute_call(Vm& vm, const Function& function) {
+  vm.probes.count_php_entry();
   if (function.compiled_entry == nullptr || vm.stack_guard.is_low() || !vm.tick()) return execute(vm);
   Instruction* pc = vm.machine_code.enter(&vm, vm.frame, function.compiled_entry, false);
   return pc == nullptr && vm.coroutines.switch_target == nullptr ? std::move(vm.returned) : finish_executing(vm, pc);

@@ -224,12 +224,6 @@ bool check_not_running(Vm& vm, const Generator& generator) {
   return generator.status != Generator::Status::Running;
 }
 
-std::string_view generator_method_name(Op op) {
-  static constexpr std::string_view names[] = {"current", "key", "valid", "next", "send"};
-  const auto index = static_cast<std::size_t>(op) - static_cast<std::size_t>(Op::GeneratorCurrent);
-  return index < std::size(names) ? names[index] : "";
-}
-
 Array generator_call_arguments(Vm& vm, const Frame& consumer) {
   if (consumer.pc->op != Op::GeneratorSend) return {};
   const ListedOperand operand = *operand_list(*consumer.pc, 1);

@@ -116,9 +116,7 @@ struct Generator final : NativeState {
 // False, with an Error, if it is running.
 bool check_not_running(Vm& vm, const Generator& generator);
 
-// The method that the instruction calls on a generator without a frame of its own, or nothing.
-std::string_view generator_method_name(Op op);
-// For a trace, the arguments of such a call.
+// For a trace, the arguments of the consumer's call, which is an instruction of OpFamily::GeneratorMethod.
 Array generator_call_arguments(Vm& vm, const Frame& consumer);
 
 }  // namespace minphp

@@ -4,6 +4,7 @@
 #include <array>
 #include <bit>
 
+#include "lang/bytecode/opcode.h"
 #include "vm/engine/vm.h"
 #include "vm/semantics/conversions.h"
 #include "vm/semantics/generator.h"
@@ -185,7 +186,7 @@ class TraceBuilder {
       add_call(link->frame(), &link->outer->frame());
     }
     const std::string_view method =
-        consumer == nullptr || running.frame().has(Frame::IsEntry) ? "" : generator_method_name(consumer->pc->op);
+        consumer == nullptr || running.frame().has(Frame::IsEntry) ? "" : info_of(consumer->pc->op).method_name;
     add_call(link->frame(), method.empty() ? consumer : nullptr);
     if (method.empty()) return;
     Entry entry = called_from(consumer, vm_.registry.intern(method));

@@ -178,11 +178,11 @@ Value access(Call& call, std::int64_t site, std::int64_t how, const Value& passe
   return passed;
 }
 
-constexpr auto functions =
-    builtin_table(builtin<root>(R"(Minphp\Races\root(int $site, int $kind, mixed $name, string $owner): mixed)"),
-                  builtin<key>(R"(Minphp\Races\key(int $site, mixed $key): mixed)"),
-                  builtin<property>(R"(Minphp\Races\property(int $site, mixed $name): mixed)"),
-                  builtin<access>(R"(Minphp\Races\access(int $site, int $how, mixed $passed): mixed)"));
+constexpr auto functions = builtin_table(
+    builtin<root>(R"(Minphp\Races\root(int $site, int $kind, mixed $name, string $owner): mixed)").reads_caller(),
+    builtin<key>(R"(Minphp\Races\key(int $site, mixed $key): mixed)"),
+    builtin<property>(R"(Minphp\Races\property(int $site, mixed $name): mixed)"),
+    builtin<access>(R"(Minphp\Races\access(int $site, int $how, mixed $passed): mixed)"));
 
 // Once on, it stays on: code that was compiled without it would hide writes.
 bool apply_setting(Vm& vm, std::string_view value) {

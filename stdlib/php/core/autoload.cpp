@@ -36,8 +36,7 @@ void spl_autoload(Call& call, std::string_view name, std::optional<std::string_v
 void spl_autoload_call(Call& call, std::string_view name) { autoload_class(call.vm(), name); }
 
 bool is_spl_autoload_call(const Callable& callable) {
-  return callable.target.type() == Type::Function && callable.function().name == "spl_autoload_call" &&
-         callable.function().scope == nullptr;
+  return callable.target.type() == Type::Function && callable.function().facts.intrinsic == Intrinsic::SplAutoloadCall;
 }
 
 Result<bool> spl_autoload_register(Call& call, const std::optional<Callable>& callback, bool throws, bool prepend) {
@@ -88,7 +87,7 @@ Array spl_autoload_functions(Call& call) {
 constexpr auto functions = builtin_table(
     builtin<spl_autoload>("spl_autoload(string $class, ?string $file_extensions = null): void"),
     builtin<spl_autoload_extensions>("spl_autoload_extensions(?string $file_extensions = null)"),
-    builtin<spl_autoload_call>("spl_autoload_call(string $class): void"),
+    builtin<spl_autoload_call>("spl_autoload_call(string $class): void").is(Intrinsic::SplAutoloadCall),
     builtin<spl_autoload_functions>("spl_autoload_functions(): array"),
     builtin<spl_autoload_register>(
         "spl_autoload_register(?callable $callback = null, bool $throw = true, bool $prepend = false): bool"),

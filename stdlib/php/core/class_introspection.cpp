@@ -211,8 +211,8 @@ String spl_object_hash(Call& call, Object& object) {
 
 // Where a signature leaves $object_or_class without a type, the function words the TypeError itself, as PHP's does.
 constexpr auto functions = builtin_table(
-    builtin<get_class>("get_class(object $object = UNKNOWN): string"),
-    builtin<get_called_class>("get_called_class(): string"),
+    builtin<get_class>("get_class(object $object = UNKNOWN): string").is(Intrinsic::GetClass).php_inlines(0, 1),
+    builtin<get_called_class>("get_called_class(): string").php_inlines(0, 0),
     builtin<get_parent_class>("get_parent_class($object_or_class = UNKNOWN): string|false"),
     builtin<descends_from<false>>(
         "is_subclass_of(mixed $object_or_class, string $class, bool $allow_string = true): bool"),
@@ -222,8 +222,8 @@ constexpr auto functions = builtin_table(
     builtin<get_mangled_object_vars>("get_mangled_object_vars(object $object): array"),
     builtin<get_class_methods>("get_class_methods($object_or_class): array"),
     builtin<method_exists>("method_exists($object_or_class, string $method): bool"),
-    builtin<property_exists>("property_exists($object_or_class, string $property): bool"),
-    builtin<exists<not_a_class, 0>>("class_exists(string $class, bool $autoload = true): bool"),
+    builtin<property_exists>("property_exists($object_or_class, string $property): bool").php_frameless(2, 2),
+    builtin<exists<not_a_class, 0>>("class_exists(string $class, bool $autoload = true): bool").php_frameless(1, 2),
     builtin<exists<not_a_class, modifier::is_interface>>(
         "interface_exists(string $interface, bool $autoload = true): bool"),
     builtin<exists<not_a_class, modifier::is_trait>>("trait_exists(string $trait, bool $autoload = true): bool"),

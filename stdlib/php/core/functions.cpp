@@ -150,15 +150,18 @@ ObjectRef clone(Call& call, Object& object, const Array& changes) {
 }
 
 constexpr auto functions = builtin_table(
-    builtin<clone>("clone(object $object, array $withProperties = []): object"),
+    builtin<clone>("clone(object $object, array $withProperties = []): object").php_inlines(1, 1),
     builtin<exit_script>("exit(string|int $status = 0): never"),
-    builtin<exit_script>("die(string|int $status = 0): never"), builtin<func_num_args>("func_num_args(): int"),
-    builtin<func_get_arg>("func_get_arg(int $position): mixed"), builtin<func_get_args>("func_get_args(): array"),
-    builtin<get_defined_vars>("get_defined_vars(): array"),
+    builtin<exit_script>("die(string|int $status = 0): never"),
+    builtin<func_num_args>("func_num_args(): int").reads_caller().is(Intrinsic::FuncNumArgs).php_inlines(0, 0),
+    builtin<func_get_arg>("func_get_arg(int $position): mixed").reads_caller(),
+    builtin<func_get_args>("func_get_args(): array").reads_caller().is(Intrinsic::FuncGetArgs).php_inlines(0, 0),
+    builtin<get_defined_vars>("get_defined_vars(): array").reads_caller(),
     builtin<function_exists>("function_exists(string $function): bool"),
     builtin<get_defined_functions>("get_defined_functions(bool $exclude_disabled = true): array"),
-    builtin<call_user_func>("call_user_func(callable $callback, mixed ...$args): mixed"),
-    builtin<call_user_func_array>("call_user_func_array(callable $callback, array $args): mixed"),
+    builtin<call_user_func>("call_user_func(callable $callback, mixed ...$args): mixed").is(Intrinsic::CallUserFunc),
+    builtin<call_user_func_array>("call_user_func_array(callable $callback, array $args): mixed")
+        .is(Intrinsic::CallUserFuncArray),
     builtin<forward_static_call>("forward_static_call(callable $callback, mixed ...$args): mixed"),
     builtin<forward_static_call_array>("forward_static_call_array(callable $callback, array $args): mixed"),
     builtin<register_shutdown_function>("register_shutdown_function(callable $callback, mixed ...$args): void"),

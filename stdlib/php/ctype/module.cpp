@@ -24,17 +24,18 @@ bool consists_of(Call& call, const Value& text) {
   return matches('1') && (number > 0 || matches('-'));
 }
 
-constexpr auto functions = builtin_table(builtin<consists_of<is_alnum>>("ctype_alnum(mixed $text): bool"),
-                                         builtin<consists_of<is_alpha>>("ctype_alpha(mixed $text): bool"),
-                                         builtin<consists_of<is_control>>("ctype_cntrl(mixed $text): bool"),
-                                         builtin<consists_of<is_digit>>("ctype_digit(mixed $text): bool"),
-                                         builtin<consists_of<is_lower>>("ctype_lower(mixed $text): bool"),
-                                         builtin<consists_of<is_graph>>("ctype_graph(mixed $text): bool"),
-                                         builtin<consists_of<is_print>>("ctype_print(mixed $text): bool"),
-                                         builtin<consists_of<is_punct>>("ctype_punct(mixed $text): bool"),
-                                         builtin<consists_of<is_space>>("ctype_space(mixed $text): bool"),
-                                         builtin<consists_of<is_upper>>("ctype_upper(mixed $text): bool"),
-                                         builtin<consists_of<is_hex_digit>>("ctype_xdigit(mixed $text): bool"));
+constexpr auto functions =
+    builtin_table(builtin<consists_of<is_alnum>>("ctype_alnum(mixed $text): bool").pure_but_warns(),
+                  builtin<consists_of<is_alpha>>("ctype_alpha(mixed $text): bool").pure_but_warns(),
+                  builtin<consists_of<is_control>>("ctype_cntrl(mixed $text): bool").pure_but_warns(),
+                  builtin<consists_of<is_digit>>("ctype_digit(mixed $text): bool").pure_but_warns(),
+                  builtin<consists_of<is_lower>>("ctype_lower(mixed $text): bool").pure_but_warns(),
+                  builtin<consists_of<is_graph>>("ctype_graph(mixed $text): bool").pure_but_warns(),
+                  builtin<consists_of<is_print>>("ctype_print(mixed $text): bool").pure_but_warns(),
+                  builtin<consists_of<is_punct>>("ctype_punct(mixed $text): bool").pure_but_warns(),
+                  builtin<consists_of<is_space>>("ctype_space(mixed $text): bool").pure_but_warns(),
+                  builtin<consists_of<is_upper>>("ctype_upper(mixed $text): bool").pure_but_warns(),
+                  builtin<consists_of<is_hex_digit>>("ctype_xdigit(mixed $text): bool").pure_but_warns());
 
 constexpr Builtins ctype_builtins{.functions = functions};
 constexpr std::array parts{&ctype_builtins};

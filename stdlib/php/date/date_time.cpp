@@ -200,7 +200,7 @@ void set_microsecond(Call& call, Moment& moment, std::int64_t microsecond) {
 // The object to change: this one, or a copy of an immutable one, for which __clone() does not run.
 ObjectRef changeable(Call& call) {
   Object& self = call.self();
-  if (call.frame().scope()->name == "DateTime") return ObjectRef(&self);
+  if (call.frame().scope()->role == ClassRole::DateTime) return ObjectRef(&self);
   ObjectRef copy = instantiate(call.vm(), self.klass());
   if (!copy) return copy;
   copy->dynamic_properties = self.dynamic_properties;
@@ -282,8 +282,9 @@ constexpr auto immutable_members = MINPHP_DATE_TIME_MEMBERS(
     "DateTimeImmutable", "static createFromMutable(DateTime $object): tentative static", MINPHP_GIVES_COPY);
 
 constexpr auto classes = builtin_table(
-    builtin_class("interface DateTimeInterface", interface_members),
-    builtin_class<DateTimeState>("class DateTime implements DateTimeInterface", mutable_members),
+    builtin_class("interface DateTimeInterface", interface_members).is(ClassRole::ClosedInterface),
+    builtin_class<DateTimeState>("class DateTime implements DateTimeInterface", mutable_members)
+        .is(ClassRole::DateTime),
     builtin_class<DateTimeState>("class DateTimeImmutable implements DateTimeInterface", immutable_members));
 
 }  // namespace

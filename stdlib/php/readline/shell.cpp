@@ -130,7 +130,7 @@ class Shell {
     vm_.destructors.are_enabled = true;
     vm_.failures.exit_status = 0;
     if (!exception) return;
-    const bool is_syntax = exception->klass().name == "ParseError";
+    const bool is_syntax = exception->klass().role == ClassRole::ParseError;
     const String text = to_string(vm_, is_syntax ? slot_of(*exception, ThrowableSlot::Message) : Value(exception));
     start_line();
     if (!vm_.failed()) vm_.output.write_unfiltered(concat(is_syntax ? "Parse error: " : "Uncaught ", text, "\n"));

@@ -124,7 +124,7 @@ Result<void> read_text(Call& call, std::string_view text) {
 
 Array save(Call& call) {
   const ArrayStorage& storage = storage_of(call);
-  const bool has_own_class = storage.iterator_class != nullptr && storage.iterator_class->name != "ArrayIterator";
+  const bool has_own_class = storage.iterator_class != nullptr && storage.iterator_class->parent != nullptr;
   return Array::list(call.heap(), Arguments{storage.flags, storage.backing, saved_properties(call.vm(), call.self()),
                                             has_own_class ? Value(storage.iterator_class->name) : nullptr});
 }

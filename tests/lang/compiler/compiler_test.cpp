@@ -22,7 +22,7 @@ std::string bytecode_of(std::string_view body, CompileOptions options = {}) {
 
 TEST(CompilerTest, StopsWhenTheNativeStackIsLow) {
   struct NearlyFull final : CompileEnvironment {
-    [[nodiscard]] bool is_builtin_without_references(std::string_view /*name*/) const override { return false; }
+    [[nodiscard]] std::optional<KnownBuiltin> find_builtin(std::string_view /*name*/) const override { return {}; }
     [[nodiscard]] bool native_stack_is_low() override { return true; }
   } environment;
   EXPECT_EQ(compile("<?php $a->b->c;", {}, environment)->messages.at(0).text,

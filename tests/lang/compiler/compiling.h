@@ -13,8 +13,14 @@ namespace minphp {
 inline std::shared_ptr<const CompiledFile> compile_function(std::string_view body, CompileOptions options = {}) {
   class Environment final : public CompileEnvironment {
    public:
-    [[nodiscard]] bool is_builtin_without_references(std::string_view name) const override {
-      return name == "abs" || name == "count" || name == "in_array" || name == "sprintf" || name == "trim";
+    [[nodiscard]] std::optional<KnownBuiltin> find_builtin(std::string_view name) const override {
+      if (name == "abs") return KnownBuiltin{};
+      if (name == "count") return KnownBuiltin{.facts = {.php_inlines = {1, 1}}};
+      if (name == "in_array")
+        return KnownBuiltin{.facts = {.intrinsic = Intrinsic::InArray, .php_inlines = {2, 3}, .php_frameless = {2, 3}}};
+      if (name == "sprintf") return KnownBuiltin{.facts = {.intrinsic = Intrinsic::Sprintf, .php_inlines = {1, 255}}};
+      if (name == "trim") return KnownBuiltin{.facts = {.php_frameless = {1, 2}}};
+      return std::nullopt;
     }
     [[nodiscard]] bool native_stack_is_low() override { return false; }
   } environment;

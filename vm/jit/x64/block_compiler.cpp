@@ -18,8 +18,6 @@ constexpr std::uint8_t most_retries = 8;
 constexpr std::uint8_t most_waits = 12;
 constexpr std::size_t longest_block = 200;
 
-bool is_between(Op op, Op first, Op last) { return op >= first && op <= last; }
-
 const Value& sample_of(const Frame& frame, const Instruction* pc, OperandKind kind, std::int32_t offset) {
   return cell_of(operand_at(&frame, pc, kind, offset)).dereferenced();
 }
@@ -79,16 +77,43 @@ bool lacks_cache(Vm& vm, const Frame& frame, Instruction* pc) {
   }
 }
 
-bool may_change_frame(Op op) {
-  return is_between(op, Op::CallFunction, Op::New) || is_between(op, Op::GeneratorCurrent, Op::GeneratorSend) ||
-         is_between(op, Op::Call, Op::CallWithArray) || op == Op::Return || op == Op::IterateNext || op == Op::Yield ||
-         op == Op::YieldFrom || op == Op::GeneratorReturn;
+bool may_change_frame(Op op) { return info_of(op).has(effect::may_enter_frame | effect::yields | effect::returns); }
+
+// These never go on with the next instruction of their own frame, nor with one that an operand names.
+bool always_leaves(const OpInfo& info) {
+  const bool has_target = info.a == OperandRole::Target || info.c == OperandRole::Target;
+  return info.has(effect::returns) || (info.has(effect::ends) && !has_target);
 }
 
-// These never go on with the next instruction of their own frame.
-bool always_leaves(Op op) {
-  return op == Op::Return || op == Op::ReturnReference || op == Op::MakeGenerator || op == Op::EndFinally ||
-         is_between(op, Op::Throw, Op::FailMatch);
+// Whether the code for it depends on what its operands hold, however much is known of their types.
+bool always_needs_samples(Op op) {
+  switch (info_of(op).family) {
+    case OpFamily::DirectCall:
+    case OpFamily::IntrinsicCall:
+    case OpFamily::GeneratorMethod:
+    case OpFamily::Iteration:
+    case OpFamily::Generator:
+      return true;
+    case OpFamily::Element:
+      return op != Op::ShareElement;
+    case OpFamily::Property:
+      return op != Op::BindProperty && op != Op::UnsetProperty;
+    case OpFamily::StaticProperty:
+      return op != Op::BindStaticProperty && op != Op::UnsetStatic;
+    case OpFamily::FindCallee:
+      return op != Op::FindParentHook;
+    case OpFamily::CalleeCall:
+      return op != Op::CallWithArray;
+    case OpFamily::Return:
+      return op != Op::ReturnReference;
+    case OpFamily::Name:
+      return op != Op::CopyCached && op != Op::WorkingFolder;
+    case OpFamily::Jump:
+      return op == Op::JumpIfInstance || op == Op::JumpIfElement || op == Op::JumpIfProperty || op == Op::JumpTable;
+    default:
+      return op == Op::Modify || op == Op::Append || op == Op::GetVariable || op == Op::VariablePlace ||
+             op == Op::EndFinally;
+  }
 }
 
 }  // namespace
@@ -133,13 +158,13 @@ bool BlockCompiler::needs_samples() const {
   };
   const Op op = pc_->op;
   if (op == Op::Copy || op == Op::CopyQuietly || op == Op::Move || op == Op::Cast || op == Op::BitNot ||
-      op == Op::JumpIf || op == Op::JumpIfType || is_between(op, Op::Step, Op::IncrementLoopK)) {
+      op == Op::JumpIf || op == Op::JumpIfType || info_of(op).family == OpFamily::Step) {
     return is_unseen(pc_->kind_b(), pc_->b);
   }
   if (op == Op::Divide || op == Op::DivideK) {
     if (facts_.of(pc_->b) != tag::real) return true;
   }
-  if (is_between(op, Op::Binary, Op::BitXorK) || is_between(op, Op::JumpIfLess, Op::JumpIfIdenticalK)) {
+  if (op == Op::Binary || info_of(op).family == OpFamily::Arithmetic || info_of(op).family == OpFamily::Comparison) {
     const bool compares_objects = facts_.of(pc_->b) == tag::object && (op == Op::JumpIfEqual || op == Op::JumpIfEqualK);
     return is_unseen(pc_->kind_b(), pc_->b) || is_unseen(pc_->kind_c(), pc_->c) || compares_objects;
   }
@@ -151,26 +176,34 @@ bool BlockCompiler::needs_samples() const {
              return is_unseen(each.kind() == OperandKind::Other ? OperandKind::Temporary : each.kind(), each.offset());
            });
   }
-  return op == Op::Modify || op == Op::Append || op == Op::FetchClass || op == Op::ClassName ||
-         is_between(op, Op::GetVariable, Op::VariablePlace) || is_between(op, Op::JumpIfInstance, Op::JumpTable) ||
-         is_between(op, Op::GetElement, Op::StepProperty) || is_between(op, Op::GetConstant, Op::GetClassConstant) ||
-         is_between(op, Op::GetStatic, Op::StepStatic) || is_between(op, Op::CallFunction, Op::FindConstructor) ||
-         is_between(op, Op::Call, Op::CallNamed) || is_between(op, Op::CheckReturn, Op::Return) ||
-         is_between(op, Op::IterateStart, Op::GeneratorReturn) || op == Op::EndFinally;
+  return always_needs_samples(op);
 }
 
 BlockCompiler::Outcome BlockCompiler::specialised() {
   const Op op = pc_->op;
-  if (is_between(op, Op::Step, Op::IncrementLoopK)) return step_in(b());
-  if (is_between(op, Op::Add, Op::BitXorK)) return arithmetic();
-  if (is_between(op, Op::JumpIfLess, Op::JumpIfGreaterOrEqualK)) return jump_if_ordered();
-  if (is_between(op, Op::JumpIfEqual, Op::JumpIfIdenticalK)) return jump_if_equal();
-  if (is_between(op, Op::PropertyPlace, Op::StepProperty)) return change_property();
-  if (is_between(op, Op::CallFunction, Op::CallIsType) || calls_kept_callee()) return call_function();
-  if (is_between(op, Op::GeneratorCurrent, Op::GeneratorSend)) return call_generator();
-  if (is_between(op, Op::FindFunction, Op::FindConstructor)) return keep_callee();
-  if (is_between(op, Op::GetStatic, Op::StepStatic)) return use_static();
+  const OpInfo& info = info_of(op);
+  if (info.family == OpFamily::Step) return step_in(b());
+  if (info.family == OpFamily::Arithmetic) return arithmetic();
+  if (info.family == OpFamily::Comparison) {
+    const bool is_equality = info.operation == BinaryOperator::Equal || info.operation == BinaryOperator::Identical;
+    return is_equality ? jump_if_equal() : jump_if_ordered();
+  }
+  if (info.family == OpFamily::DirectCall || info.family == OpFamily::IntrinsicCall || calls_kept_callee())
+    return call_function();
+  if (info.family == OpFamily::GeneratorMethod) return call_generator();
+  if (info.family == OpFamily::FindCallee && op != Op::FindParentHook) return keep_callee();
   switch (op) {
+    case Op::PropertyPlace:
+    case Op::AssignProperty:
+    case Op::ModifyProperty:
+    case Op::StepProperty:
+      return change_property();
+    case Op::GetStatic:
+    case Op::StaticPlace:
+    case Op::AssignStatic:
+    case Op::ModifyStatic:
+    case Op::StepStatic:
+      return use_static();
     case Op::Move:
     case Op::Copy:
     case Op::CopyQuietly:
@@ -293,7 +326,9 @@ BlockCompiler::Outcome BlockCompiler::specialised() {
 // A handler may replace any of its operands, or make a reference of it.
 void BlockCompiler::forget_operands() {
   const OpInfo& info = info_of(pc_->op);
-  const bool is_call = is_between(pc_->op, Op::CallFunction, Op::Include) || pc_->op == Op::MakeClosure;
+  const bool is_call = info.has(effect::calls) || info.family == OpFamily::FindCallee ||
+                       info.family == OpFamily::CalleeUse || pc_->op == Op::Clone || pc_->op == Op::Include ||
+                       pc_->op == Op::MakeClosure;
   const bool keeps_direct = info.a == OperandRole::Write && !is_call && pc_->op != Op::MakeReference &&
                             !pc_->has(Instruction::keeps_result) && pc_->kind_a() == OperandKind::Local &&
                             fact::widened(facts_.of(pc_->a)) != fact::unknown;
@@ -373,21 +408,20 @@ void BlockCompiler::after_handler(bool is_other_frame_possible) {
 
 BlockCompiler::Outcome BlockCompiler::by_handler() {
   const Op op = pc_->op;
-  if (op == Op::Yield || op == Op::YieldFrom || op == Op::YieldNext || op == Op::GeneratorReturn)
-    return leave_generator_by_handler();
+  const OpInfo& info = info_of(op);
+  if (info.has(effect::yields) || op == Op::GeneratorReturn) return leave_generator_by_handler();
   call_handler();
-  if (always_leaves(op)) {
+  if (always_leaves(info)) {
     jump_to_code(std::nullopt, cache_.trampolines.transfer);
     return Outcome::Ended;
   }
   forget_operands();
-  if (is_between(op, Op::CallFunction, Op::GeneratorSend) || is_between(op, Op::Call, Op::CallWithArray) ||
-      op == Op::GetProperty) {
+  if (info.has(effect::calls) || op == Op::GetProperty) {
     after_calling_handler();
   } else {
-    after_handler(op == Op::Include || op == Op::IterateNext);
+    after_handler(info.has(effect::may_enter_frame));
   }
-  return op == Op::Jump || op == Op::CallFinally || op == Op::IterateStart ? Outcome::Ended : Outcome::Next;
+  return info.has(effect::ends) || op == Op::CallFinally ? Outcome::Ended : Outcome::Next;
 }
 
 // The instruction may yet rewrite itself, but its handler serves whatever it becomes.

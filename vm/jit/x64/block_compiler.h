@@ -310,7 +310,9 @@ class BlockCompiler final : asmjit::ErrorHandler {
   Outcome jump_if_by_value();
 
   // calls.cpp
-  [[nodiscard]] bool calls_kept_callee() const { return pc_->op >= Op::Call && pc_->op <= Op::CallNamed; }
+  [[nodiscard]] bool calls_kept_callee() const {
+    return info_of(pc_->op).family == OpFamily::CalleeCall && pc_->op != Op::CallWithArray;
+  }
   // The operand with this index, for the parameter at `position`.
   std::optional<Source> argument(const Callee& callee, std::uint32_t index, std::uint32_t position);
   std::optional<Source> shared_argument(const Callee& callee, std::uint32_t index, std::uint32_t position);

@@ -27,7 +27,7 @@ CodeCache::~CodeCache() {
 void CodeCache::give_records(Function& function) {
   if (function.native_code != nullptr) return;
   hold(function.unit);
-  function.native_code = &compiled_.emplace_back(function).records;
+  function.native_code = &compiled_.emplace_back(vm_, function).records;
   record_bytes_ += sizeof(Compiled) + (function.native_code->words.size() * sizeof(NativeCode::Word)) +
                    (function.native_code->loops.size() * sizeof(NativeCode::Loop));
   settle_charge();

@@ -71,7 +71,7 @@ class CodeCache {
 
  private:
   struct Compiled {
-    explicit Compiled(Function& of) : function(&of), records(of) {}
+    Compiled(Vm& vm, Function& of) : function(&of), records(vm, of) {}
     Function* function;
     NativeCode records;
   };

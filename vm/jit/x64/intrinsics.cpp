@@ -1,6 +1,4 @@
 // The built-ins that need no frame. They give Unsupported, after nothing but guards, for arguments that do need one.
-#include "vm/interpreter/intrinsics.h"
-
 #include <cmath>
 
 #include "vm/jit/x64/block_compiler.h"
@@ -12,9 +10,9 @@ namespace {
 using namespace x86;
 
 // Each is the C library's, whatever its argument.
-constexpr std::pair<std::string_view, double (*)(double)> float_functions[] = {
-    {"floor", ::floor}, {"ceil", ::ceil}, {"sin", ::sin}, {"cos", ::cos},
-    {"tan", ::tan},     {"atan", ::atan}, {"exp", ::exp}, {"log", ::log}};
+constexpr std::pair<Intrinsic, double (*)(double)> float_functions[] = {
+    {Intrinsic::Floor, ::floor}, {Intrinsic::Ceil, ::ceil}, {Intrinsic::Sin, ::sin}, {Intrinsic::Cos, ::cos},
+    {Intrinsic::Tan, ::tan},     {Intrinsic::Atan, ::atan}, {Intrinsic::Exp, ::exp}, {Intrinsic::Log, ::log}};
 
 const Value* find_key(const ArrayData* array, const Value* key) { return array->find(as_key(*key)); }
 
@@ -97,11 +95,11 @@ BlockCompiler::Outcome BlockCompiler::give_class_name(const Source& object) {
 }
 
 BlockCompiler::Outcome BlockCompiler::without_frame(const Function& function) {
-  if (const Intrinsic* known = find_intrinsic(function, pc_->mode)) return intrinsic(known->op, known->types);
-  if (function.scope != nullptr) return Outcome::Unsupported;
-  const String& name = function.code->name;
-  if (name == "get_class" && pc_->mode == 1) return give_class_name(listed(0, true));
-  if (name == "array_key_exists" && pc_->mode == 2) {
+  const Intrinsic called = function.facts.intrinsic;
+  if (const std::optional<Op> op = find_op(called, pc_->mode); op && info_of(*op).family == OpFamily::IntrinsicCall)
+    return intrinsic(*op, function.facts.tested_types);
+  if (called == Intrinsic::GetClass && pc_->mode == 1) return give_class_name(listed(0, true));
+  if (called == Intrinsic::ArrayKeyExists && pc_->mode == 2) {
     const Source key = listed(0, true);
     const Source array = listed(1, true);
     if (!(key.is(Type::Int) || key.is(Type::String)) || !array.is(Type::Array)) return Outcome::Unsupported;
@@ -113,7 +111,7 @@ BlockCompiler::Outcome BlockCompiler::without_frame(const Function& function) {
     return Outcome::Next;
   }
   for (const auto& [known, compute] : float_functions) {
-    if (name != known || pc_->mode != 1) continue;
+    if (called != known || pc_->mode != 1) continue;
     const Source number = listed(0, true);
     if (!number.is_number()) break;
     a_.movaps(xmm0, as_float(number));

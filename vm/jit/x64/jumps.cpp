@@ -113,9 +113,9 @@ BlockCompiler::Outcome BlockCompiler::jump_if_ordered() {
   const Source right = c();
   const bool are_strings = left.is(Type::String) && right.is(Type::String);
   if (!are_strings && (!left.is_number() || !right.is_number())) return Outcome::Unsupported;
-  const Op op = pc_->op;
-  const bool is_greater = op >= Op::JumpIfGreaterK;
-  const bool is_strict = op <= Op::JumpIfLessK || op == Op::JumpIfGreaterK;
+  const BinaryOperator operation = info_of(pc_->op).operation;
+  const bool is_greater = operation == BinaryOperator::Greater || operation == BinaryOperator::GreaterOrEqual;
+  const bool is_strict = operation == BinaryOperator::Less || operation == BinaryOperator::Greater;
   Condition condition = is_strict ? Condition::kA : Condition::kAE;
   if (are_strings || (left.is(Type::Int) && right.is(Type::Int))) {
     are_strings ? order_strings(left, right) : compare_integers(left, right);
@@ -133,7 +133,7 @@ BlockCompiler::Outcome BlockCompiler::jump_if_ordered() {
 BlockCompiler::Outcome BlockCompiler::jump_if_equal() {
   const Source left = b();
   const Source right = c();
-  const bool is_strict = pc_->op >= Op::JumpIfIdentical;
+  const bool is_strict = info_of(pc_->op).operation == BinaryOperator::Identical;
   if (!left.is_plain() || !right.is_plain()) return Outcome::Unsupported;
   const Type type = fact::type_of(left.known);
   const bool is_same_type = right.is(type);

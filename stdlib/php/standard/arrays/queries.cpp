@@ -106,7 +106,8 @@ Array array_keys(Call& call, const Array& array, const Value& wanted, bool stric
 Result<bool> array_key_exists(Call& call, const Value& key, const Array& array) {
   if (key.is_int() || key.is_string()) return array->find(as_key(key)) != nullptr;
   // PHP words this error as for indexing when it compiles the call to an instruction.
-  const bool is_instruction = !call.frame().has(Frame::IsDynamic) && call.frame().function->name == "array_key_exists";
+  const bool is_instruction =
+      !call.frame().has(Frame::IsDynamic) && call.frame().function->facts.intrinsic == Intrinsic::ArrayKeyExists;
   if ((key.is_array() || key.is_object()) && !is_instruction) {
     return call.type_error(1, "must be a valid array offset type");
   }
@@ -247,20 +248,29 @@ Result<Value> array_rand(Call& call, const Array& array, std::int64_t wanted) {
 }
 
 constexpr auto functions = builtin_table(
-    builtin<count>("count(Countable|array $value, int $mode = COUNT_NORMAL): int"),
-    builtin<count>("sizeof(Countable|array $value, int $mode = COUNT_NORMAL): int"),
-    builtin<in_array>("in_array(mixed $needle, array $haystack, bool $strict = false): bool"),
+    builtin<count>("count(Countable|array $value, int $mode = COUNT_NORMAL): int")
+        .is(Intrinsic::Count)
+        .php_inlines(1, 1),
+    builtin<count>("sizeof(Countable|array $value, int $mode = COUNT_NORMAL): int")
+        .is(Intrinsic::Count)
+        .php_inlines(1, 1),
+    builtin<in_array>("in_array(mixed $needle, array $haystack, bool $strict = false): bool")
+        .is(Intrinsic::InArray)
+        .php_inlines(2, 3)
+        .php_frameless(2, 3),
     builtin<array_search>("array_search(mixed $needle, array $haystack, bool $strict = false): string|int|false"),
     builtin<array_keys>("array_keys(array $array, mixed $filter_value = UNKNOWN, bool $strict = false): array"),
-    builtin<array_key_exists>("array_key_exists($key, array $array): bool"),
+    builtin<array_key_exists>("array_key_exists($key, array $array): bool")
+        .is(Intrinsic::ArrayKeyExists)
+        .php_inlines(2, 2),
     builtin<array_key_exists>("key_exists($key, array $array): bool"),
-    builtin<element_at_end<End::First, true>>("array_key_first(array $array): string|int|null"),
-    builtin<element_at_end<End::Last, true>>("array_key_last(array $array): string|int|null"),
+    builtin<element_at_end<End::First, true>>("array_key_first(array $array): string|int|null").pure(),
+    builtin<element_at_end<End::Last, true>>("array_key_last(array $array): string|int|null").pure(),
     builtin<element_at_end<End::First, false>>("array_first(array $array): mixed"),
     builtin<element_at_end<End::Last, false>>("array_last(array $array): mixed"),
-    builtin<array_is_list>("array_is_list(array $array): bool"),
-    builtin<extreme<false>>("min(mixed $value, mixed ...$values): mixed"),
-    builtin<extreme<true>>("max(mixed $value, mixed ...$values): mixed"),
+    builtin<array_is_list>("array_is_list(array $array): bool").pure(),
+    builtin<extreme<false>>("min(mixed $value, mixed ...$values): mixed").is(Intrinsic::Min).php_frameless(2, 2),
+    builtin<extreme<true>>("max(mixed $value, mixed ...$values): mixed").is(Intrinsic::Max).php_frameless(2, 2),
     builtin<total<false>>("array_sum(array $array): int|float"),
     builtin<total<true>>("array_product(array $array): int|float"),
     builtin<array_rand>("array_rand(array $array, int $num = 1): array|string|int"));

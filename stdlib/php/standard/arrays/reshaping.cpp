@@ -265,7 +265,9 @@ Result<Array> array_column(Call& call, const Array& rows, const Value& column, c
 constexpr auto functions = builtin_table(
     builtin<array_values>("array_values(array $array): array"),
     builtin<array_slice>(
-        "array_slice(array $array, int $offset, ?int $length = null, bool $preserve_keys = false): array"),
+        "array_slice(array $array, int $offset, ?int $length = null, bool $preserve_keys = false): array")
+        .is(Intrinsic::ArraySlice)
+        .php_inlines(2, 2),
     builtin<array_chunk>("array_chunk(array $array, int $length, bool $preserve_keys = false): array"),
     builtin<array_reverse>("array_reverse(array $array, bool $preserve_keys = false): array"),
     builtin<array_pad>("array_pad(array $array, int $length, mixed $value): array"),

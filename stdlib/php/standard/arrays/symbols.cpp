@@ -119,8 +119,9 @@ Result<Array> compact(Call& call, const Value& first, Variadic rest) {
 }
 
 constexpr auto functions =
-    builtin_table(builtin<extract>(R"(extract(array &?$array, int $flags = EXTR_OVERWRITE, string $prefix = ""): int)"),
-                  builtin<compact>("compact($var_name, ...$var_names): array"));
+    builtin_table(builtin<extract>(R"(extract(array &?$array, int $flags = EXTR_OVERWRITE, string $prefix = ""): int)")
+                      .writes_caller(),
+                  builtin<compact>("compact($var_name, ...$var_names): array").reads_caller());
 
 constexpr auto constants = builtin_table(
     constant("EXTR_OVERWRITE", Policy::Overwrite), constant("EXTR_SKIP", Policy::Skip),

@@ -75,11 +75,12 @@ Result<String> base_convert(Call& call, std::string_view text, std::int64_t from
 }
 
 constexpr auto functions = builtin_table(
-    builtin<from_base<2>>("bindec(string $binary_string): int|float"),
-    builtin<from_base<8>>("octdec(string $octal_string): int|float"),
-    builtin<from_base<16>>("hexdec(string $hex_string): int|float"), builtin<to_base<2>>("decbin(int $num): string"),
-    builtin<to_base<8>>("decoct(int $num): string"), builtin<to_base<16>>("dechex(int $num): string"),
-    builtin<base_convert>("base_convert(string $num, int $from_base, int $to_base): string"));
+    builtin<from_base<2>>("bindec(string $binary_string): int|float").pure_but_warns(),
+    builtin<from_base<8>>("octdec(string $octal_string): int|float").pure_but_warns(),
+    builtin<from_base<16>>("hexdec(string $hex_string): int|float").pure_but_warns(),
+    builtin<to_base<2>>("decbin(int $num): string").pure(), builtin<to_base<8>>("decoct(int $num): string").pure(),
+    builtin<to_base<16>>("dechex(int $num): string").pure().php_frameless(1, 1),
+    builtin<base_convert>("base_convert(string $num, int $from_base, int $to_base): string").pure_but_warns());
 
 }  // namespace
 

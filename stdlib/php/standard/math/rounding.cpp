@@ -97,11 +97,14 @@ String number_format(Call& call, const Value& number, std::int64_t places, std::
 }
 
 constexpr auto functions = builtin_table(
-    builtin<ceil_number>("ceil(int|float $num): float"), builtin<floor_number>("floor(int|float $num): float"),
+    builtin<ceil_number>("ceil(int|float $num): float").pure().is(Intrinsic::Ceil),
+    builtin<floor_number>("floor(int|float $num): float").pure().is(Intrinsic::Floor),
     builtin<round_number>(
-        "round(int|float $num, int $precision = 0, RoundingMode|int $mode = RoundingMode::HalfAwayFromZero): float"),
+        "round(int|float $num, int $precision = 0, RoundingMode|int $mode = RoundingMode::HalfAwayFromZero): float")
+        .pure(),
     builtin<number_format>(R"(number_format(int|float $num, int $decimals = 0, ?string $decimal_separator = ".", )"
-                           R"(?string $thousands_separator = ","): string)"));
+                           R"(?string $thousands_separator = ","): string)")
+        .pure());
 
 constexpr auto modes =
     builtin_table(member("case HalfAwayFromZero"), member("case HalfTowardsZero"), member("case HalfEven"),

@@ -32,11 +32,11 @@ Value base64_decode(Call& call, std::string_view text, bool is_strict) {
   return bytes ? Value(std::move(bytes)) : Value(false);
 }
 
-constexpr auto functions =
-    builtin_table(linear_builtin<bin2hex>("bin2hex(string $string): string"),
-                  linear_builtin<hex2bin>("hex2bin(string $string): string|false"),
-                  linear_builtin<base64_encode>("base64_encode(string $string): string"),
-                  linear_builtin<base64_decode>("base64_decode(string $string, bool $strict = false): string|false"));
+constexpr auto functions = builtin_table(
+    linear_builtin<bin2hex>("bin2hex(string $string): string").pure(),
+    linear_builtin<hex2bin>("hex2bin(string $string): string|false").pure_but_warns(),
+    linear_builtin<base64_encode>("base64_encode(string $string): string").pure(),
+    linear_builtin<base64_decode>("base64_decode(string $string, bool $strict = false): string|false").pure());
 
 }  // namespace
 

@@ -156,15 +156,15 @@ String quoted_printable_decode(Call& call, const String& given) {
   });
 }
 
-constexpr auto functions =
-    builtin_table(linear_builtin<addslashes>("addslashes(string $string): string"),
-                  linear_builtin<stripslashes>("stripslashes(string $string): string"),
-                  linear_builtin<addcslashes>("addcslashes(string $string, string $characters): string"),
-                  linear_builtin<stripcslashes>("stripcslashes(string $string): string"),
-                  linear_builtin<quotemeta>("quotemeta(string $string): string"),
-                  linear_builtin<nl2br>("nl2br(string $string, bool $use_xhtml = true): string"),
-                  linear_builtin<quoted_printable_encode>("quoted_printable_encode(string $string): string"),
-                  linear_builtin<quoted_printable_decode>("quoted_printable_decode(string $string): string"));
+constexpr auto functions = builtin_table(
+    linear_builtin<addslashes>("addslashes(string $string): string").pure(),
+    linear_builtin<stripslashes>("stripslashes(string $string): string").pure(),
+    linear_builtin<addcslashes>("addcslashes(string $string, string $characters): string").pure_but_warns(),
+    linear_builtin<stripcslashes>("stripcslashes(string $string): string").pure(),
+    linear_builtin<quotemeta>("quotemeta(string $string): string").pure(),
+    linear_builtin<nl2br>("nl2br(string $string, bool $use_xhtml = true): string").pure(),
+    linear_builtin<quoted_printable_encode>("quoted_printable_encode(string $string): string").pure(),
+    linear_builtin<quoted_printable_decode>("quoted_printable_decode(string $string): string").pure());
 
 }  // namespace
 

@@ -24,7 +24,9 @@ std::int64_t print_array(Call& call, std::string_view format, const Array& value
 }
 
 constexpr auto functions =
-    builtin_table(linear_builtin<format_to_string>("sprintf(string $format, mixed ...$values): string"),
+    builtin_table(linear_builtin<format_to_string>("sprintf(string $format, mixed ...$values): string")
+                      .is(Intrinsic::Sprintf)
+                      .php_inlines(1, UINT8_MAX),
                   linear_builtin<print_values>("printf(string $format, mixed ...$values): int"),
                   linear_builtin<format_array>("vsprintf(string $format, array $values): string"),
                   linear_builtin<print_array>("vprintf(string $format, array $values): int"));

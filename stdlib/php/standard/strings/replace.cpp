@@ -270,11 +270,12 @@ Result<Value> substr_replace(Call& call, const Value& subject, const Value& repl
 constexpr auto functions = builtin_table(
     linear_builtin<str_replace<false>>(
         "str_replace(array|string $search, array|string $replace, array|string $subject, "
-        "&$count = null): array|string"),
+        "&$count = null): array|string")
+        .php_frameless(3, 3),
     linear_builtin<str_replace<true>>(
         "str_ireplace(array|string $search, array|string $replace, array|string $subject, "
         "&$count = null): array|string"),
-    linear_builtin<strtr>("strtr(string $string, array|string $from, ?string $to = null): string"),
+    linear_builtin<strtr>("strtr(string $string, array|string $from, ?string $to = null): string").php_frameless(2, 3),
     linear_builtin<substr_replace>("substr_replace(array|string $string, array|string $replace, array|int $offset, "
                                    "array|int|null $length = null): array|string"));
 

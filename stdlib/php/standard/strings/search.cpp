@@ -133,41 +133,58 @@ Result<int> substr_compare(Call& call, std::string_view text, std::string_view o
 std::size_t length(Call& /*call*/, std::string_view text) { return text.size(); }
 
 constexpr auto functions = builtin_table(
-    builtin<length>("strlen(string $string): int"),
-    linear_builtin<compare_whole<compare_bytes>>("strcmp(string $string1, string $string2): int"),
-    linear_builtin<compare_starts<compare_bytes>>("strncmp(string $string1, string $string2, int $length): int"),
-    linear_builtin<compare_whole<compare_ignoring_case>>("strcasecmp(string $string1, string $string2): int"),
+    builtin<length>("strlen(string $string): int").pure().is(Intrinsic::Strlen).php_inlines(1, 1),
+    linear_builtin<compare_whole<compare_bytes>>("strcmp(string $string1, string $string2): int").pure(),
+    linear_builtin<compare_starts<compare_bytes>>("strncmp(string $string1, string $string2, int $length): int").pure(),
+    linear_builtin<compare_whole<compare_ignoring_case>>("strcasecmp(string $string1, string $string2): int").pure(),
     linear_builtin<compare_starts<compare_ignoring_case>>(
-        "strncasecmp(string $string1, string $string2, int $length): int"),
-    linear_builtin<compare_natural<false>>("strnatcmp(string $string1, string $string2): int"),
-    linear_builtin<compare_natural<true>>("strnatcasecmp(string $string1, string $string2): int"),
+        "strncasecmp(string $string1, string $string2, int $length): int")
+        .pure(),
+    linear_builtin<compare_natural<false>>("strnatcmp(string $string1, string $string2): int").pure(),
+    linear_builtin<compare_natural<true>>("strnatcasecmp(string $string1, string $string2): int").pure(),
     linear_builtin<substr_compare>("substr_compare(string $haystack, string $needle, int $offset, ?int $length = null, "
-                                   "bool $case_insensitive = false): int"),
+                                   "bool $case_insensitive = false): int")
+        .pure(),
     linear_builtin<first_position<find_in_string>>(
-        "strpos(string $haystack, string $needle, int $offset = 0): int|false"),
+        "strpos(string $haystack, string $needle, int $offset = 0): int|false")
+        .pure()
+        .php_frameless(2, 3),
     linear_builtin<first_position<find_text_ignoring_case>>(
-        "stripos(string $haystack, string $needle, int $offset = 0): int|false"),
+        "stripos(string $haystack, string $needle, int $offset = 0): int|false")
+        .pure(),
     linear_builtin<last_position<find_last_text>>(
-        "strrpos(string $haystack, string $needle, int $offset = 0): int|false"),
+        "strrpos(string $haystack, string $needle, int $offset = 0): int|false")
+        .pure(),
     linear_builtin<last_position<find_last_text_ignoring_case>>(
-        "strripos(string $haystack, string $needle, int $offset = 0): int|false"),
+        "strripos(string $haystack, string $needle, int $offset = 0): int|false")
+        .pure(),
     linear_builtin<split_at_match<find_in_string>>(
-        "strstr(string $haystack, string $needle, bool $before_needle = false): string|false"),
+        "strstr(string $haystack, string $needle, bool $before_needle = false): string|false")
+        .pure()
+        .php_frameless(2, 3),
     linear_builtin<split_at_match<find_in_string>>(
-        "strchr(string $haystack, string $needle, bool $before_needle = false): string|false"),
+        "strchr(string $haystack, string $needle, bool $before_needle = false): string|false")
+        .pure(),
     linear_builtin<split_at_match<find_text_ignoring_case>>(
-        "stristr(string $haystack, string $needle, bool $before_needle = false): string|false"),
+        "stristr(string $haystack, string $needle, bool $before_needle = false): string|false")
+        .pure(),
     linear_builtin<split_at_match<find_last_first_byte>>(
-        "strrchr(string $haystack, string $needle, bool $before_needle = false): string|false"),
-    linear_builtin<str_contains>("str_contains(string $haystack, string $needle): bool"),
-    linear_builtin<str_starts_with>("str_starts_with(string $haystack, string $needle): bool"),
-    linear_builtin<str_ends_with>("str_ends_with(string $haystack, string $needle): bool"),
+        "strrchr(string $haystack, string $needle, bool $before_needle = false): string|false")
+        .pure(),
+    linear_builtin<str_contains>("str_contains(string $haystack, string $needle): bool").pure().php_frameless(2, 2),
+    linear_builtin<str_starts_with>("str_starts_with(string $haystack, string $needle): bool")
+        .pure()
+        .php_frameless(2, 2),
+    linear_builtin<str_ends_with>("str_ends_with(string $haystack, string $needle): bool").pure(),
     linear_builtin<substr_count>(
-        "substr_count(string $haystack, string $needle, int $offset = 0, ?int $length = null): int"),
-    linear_builtin<span<true>>("strspn(string $string, string $characters, int $offset = 0, ?int $length = null): int"),
+        "substr_count(string $haystack, string $needle, int $offset = 0, ?int $length = null): int")
+        .pure(),
+    linear_builtin<span<true>>("strspn(string $string, string $characters, int $offset = 0, ?int $length = null): int")
+        .pure(),
     linear_builtin<span<false>>(
-        "strcspn(string $string, string $characters, int $offset = 0, ?int $length = null): int"),
-    linear_builtin<strpbrk>("strpbrk(string $string, string $characters): string|false"));
+        "strcspn(string $string, string $characters, int $offset = 0, ?int $length = null): int")
+        .pure(),
+    linear_builtin<strpbrk>("strpbrk(string $string, string $characters): string|false").pure());
 
 }  // namespace
 

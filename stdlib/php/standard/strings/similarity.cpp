@@ -124,9 +124,10 @@ String soundex(Call& call, std::string_view text) {
 
 constexpr auto functions =
     builtin_table(linear_builtin<levenshtein>("levenshtein(string $string1, string $string2, int $insertion_cost = 1, "
-                                              "int $replacement_cost = 1, int $deletion_cost = 1): int"),
+                                              "int $replacement_cost = 1, int $deletion_cost = 1): int")
+                      .pure(),
                   linear_builtin<similar_text>("similar_text(string $string1, string $string2, &$percent = null): int"),
-                  linear_builtin<soundex>("soundex(string $string): string"));
+                  linear_builtin<soundex>("soundex(string $string): string").pure());
 
 }  // namespace
 

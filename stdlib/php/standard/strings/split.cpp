@@ -233,17 +233,20 @@ Result<String> wordwrap(Call& call, const String& string, std::int64_t width, st
 }
 
 constexpr auto functions = builtin_table(
-    builtin<substr>("substr(string $string, int $offset, ?int $length = null): string"),
-    linear_builtin<explode>("explode(string $separator, string $string, int $limit = PHP_INT_MAX): array"),
-    linear_builtin<implode>("implode(array|string $separator, ?array $array = null): string"),
+    builtin<substr>("substr(string $string, int $offset, ?int $length = null): string").pure().php_frameless(2, 3),
+    linear_builtin<explode>("explode(string $separator, string $string, int $limit = PHP_INT_MAX): array").pure(),
+    linear_builtin<implode>("implode(array|string $separator, ?array $array = null): string").php_frameless(1, 2),
     linear_builtin<implode>("join(array|string $separator, ?array $array = null): string"),
-    linear_builtin<str_split>("str_split(string $string, int $length = 1): array"),
-    linear_builtin<chunk_split>(R"(chunk_split(string $string, int $length = 76, string $separator = "\r\n"): string)"),
+    linear_builtin<str_split>("str_split(string $string, int $length = 1): array").pure(),
+    linear_builtin<chunk_split>(R"(chunk_split(string $string, int $length = 76, string $separator = "\r\n"): string)")
+        .pure(),
     linear_builtin<next_token>("strtok(string $string, ?string $token = null): string|false"),
     linear_builtin<str_word_count>(
-        "str_word_count(string $string, int $format = 0, ?string $characters = null): array|int"),
+        "str_word_count(string $string, int $format = 0, ?string $characters = null): array|int")
+        .pure_but_warns(),
     linear_builtin<wordwrap>(
-        R"(wordwrap(string $string, int $width = 75, string $break = "\n", bool $cut_long_words = false): string)"));
+        R"(wordwrap(string $string, int $width = 75, string $break = "\n", bool $cut_long_words = false): string)")
+        .pure());
 
 }  // namespace
 

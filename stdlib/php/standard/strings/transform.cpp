@@ -212,25 +212,32 @@ Result<Value> count_chars(Call& call, std::string_view text, std::int64_t mode) 
 }
 
 constexpr auto functions = builtin_table(
-    linear_builtin<trim<Both>>(R"(trim(string $string, string $characters = " \n\r\t\v\x00"): string)"),
-    linear_builtin<trim<Left>>(R"(ltrim(string $string, string $characters = " \n\r\t\v\x00"): string)"),
-    linear_builtin<trim<Right>>(R"(rtrim(string $string, string $characters = " \n\r\t\v\x00"): string)"),
-    linear_builtin<trim<Right>>(R"(chop(string $string, string $characters = " \n\r\t\v\x00"): string)"),
+    linear_builtin<trim<Both>>(R"(trim(string $string, string $characters = " \n\r\t\v\x00"): string)")
+        .pure_but_warns()
+        .php_frameless(1, 2),
+    linear_builtin<trim<Left>>(R"(ltrim(string $string, string $characters = " \n\r\t\v\x00"): string)")
+        .pure_but_warns(),
+    linear_builtin<trim<Right>>(R"(rtrim(string $string, string $characters = " \n\r\t\v\x00"): string)")
+        .pure_but_warns(),
+    linear_builtin<trim<Right>>(R"(chop(string $string, string $characters = " \n\r\t\v\x00"): string)")
+        .pure_but_warns(),
     linear_builtin<str_pad>(
-        R"(str_pad(string $string, int $length, string $pad_string = " ", int $pad_type = STR_PAD_RIGHT): string)"),
-    linear_builtin<str_repeat>("str_repeat(string $string, int $times): string"),
-    linear_builtin<switch_case<'A', 'Z'>>("strtolower(string $string): string"),
-    linear_builtin<switch_case<'a', 'z'>>("strtoupper(string $string): string"),
-    linear_builtin<change_first<to_upper>>("ucfirst(string $string): string"),
-    linear_builtin<change_first<to_lower>>("lcfirst(string $string): string"),
-    linear_builtin<ucwords>(R"(ucwords(string $string, string $separators = " \t\r\n\f\v"): string)"),
-    linear_builtin<str_rot13>("str_rot13(string $string): string"),
-    linear_builtin<strrev>("strrev(string $string): string"),
-    builtin<str_shuffle>("str_shuffle(string $string): string"), builtin<ord>("ord(string $character): int"),
-    builtin<chr>("chr(int $codepoint): string"),
-    linear_builtin<step_counter<true>>("str_increment(string $string): string"),
-    linear_builtin<step_counter<false>>("str_decrement(string $string): string"),
-    linear_builtin<count_chars>("count_chars(string $string, int $mode = 0): array|string"));
+        R"(str_pad(string $string, int $length, string $pad_string = " ", int $pad_type = STR_PAD_RIGHT): string)")
+        .pure(),
+    linear_builtin<str_repeat>("str_repeat(string $string, int $times): string").pure(),
+    linear_builtin<switch_case<'A', 'Z'>>("strtolower(string $string): string").pure(),
+    linear_builtin<switch_case<'a', 'z'>>("strtoupper(string $string): string").pure(),
+    linear_builtin<change_first<to_upper>>("ucfirst(string $string): string").pure(),
+    linear_builtin<change_first<to_lower>>("lcfirst(string $string): string").pure(),
+    linear_builtin<ucwords>(R"(ucwords(string $string, string $separators = " \t\r\n\f\v"): string)").pure_but_warns(),
+    linear_builtin<str_rot13>("str_rot13(string $string): string").pure(),
+    linear_builtin<strrev>("strrev(string $string): string").pure(),
+    builtin<str_shuffle>("str_shuffle(string $string): string"),
+    builtin<ord>("ord(string $character): int").pure_but_warns().is(Intrinsic::Ord),
+    builtin<chr>("chr(int $codepoint): string").pure_but_warns().is(Intrinsic::Chr),
+    linear_builtin<step_counter<true>>("str_increment(string $string): string").pure(),
+    linear_builtin<step_counter<false>>("str_decrement(string $string): string").pure(),
+    linear_builtin<count_chars>("count_chars(string $string, int $mode = 0): array|string").pure());
 
 constexpr auto constants =
     builtin_table(constant("STR_PAD_LEFT", Left), constant("STR_PAD_RIGHT", Right), constant("STR_PAD_BOTH", Both));

@@ -95,8 +95,10 @@ Result<Value> version_compare(Call& call, std::string_view left, std::string_vie
   return call.value_error(3, "must be a valid comparison operator");
 }
 
-constexpr auto functions = builtin_table(linear_builtin<version_compare>(
-    "version_compare(string $version1, string $version2, ?string $operator = null): int|bool"));
+constexpr auto functions =
+    builtin_table(linear_builtin<version_compare>(
+                      "version_compare(string $version1, string $version2, ?string $operator = null): int|bool")
+                      .pure());
 
 }  // namespace
 

@@ -55,7 +55,7 @@ class Exporter {
     Object& object = value.as_object();
     const Class& klass = object.klass();
     if (is_enum_case(object)) return void(out_ << '\\' << klass.name.view() << "::" << case_name(object));
-    const bool is_plain = klass.name == "stdClass";
+    const bool is_plain = klass.role == ClassRole::StdClass;
     if (is_plain) {
       out_ << "(object) array(\n";
     } else {

@@ -136,24 +136,44 @@ bool is_countable(Call& /*call*/, const Value& value) {
 }
 
 constexpr auto functions = builtin_table(
-    builtin<gettype>("gettype(mixed $value): string"), builtin<get_debug_type>("get_debug_type(mixed $value): string"),
+    builtin<gettype>("gettype(mixed $value): string").php_inlines(1, 1),
+    builtin<get_debug_type>("get_debug_type(mixed $value): string"),
     builtin<settype>("settype(mixed &$var, string $type): bool"),
-    builtin<intval>("intval(mixed $value, int $base = 10): int"), builtin<floatval>("floatval(mixed $value): float"),
-    builtin<floatval>("doubleval(mixed $value): float"), builtin<boolval>("boolval(mixed $value): bool"),
-    builtin<strval>("strval(mixed $value): string"), builtin<has_type<type_mask::null>>("is_null(mixed $value): bool"),
-    builtin<has_type<type_mask::boolean>>("is_bool(mixed $value): bool"),
-    builtin<has_type<type_mask::integer>>("is_int(mixed $value): bool"),
-    builtin<has_type<type_mask::integer>>("is_integer(mixed $value): bool"),
-    builtin<has_type<type_mask::integer>>("is_long(mixed $value): bool"),
-    builtin<has_type<type_mask::real>>("is_float(mixed $value): bool"),
-    builtin<has_type<type_mask::real>>("is_double(mixed $value): bool"),
-    builtin<has_type<type_mask::string>>("is_string(mixed $value): bool"),
-    builtin<has_type<type_mask::array>>("is_array(mixed $value): bool"),
-    builtin<has_type<type_mask::object>>("is_object(mixed $value): bool"),
-    builtin<has_type<type_mask::scalar>>("is_scalar(mixed $value): bool"),
-    builtin<is_resource>("is_resource(mixed $value): bool"), builtin<is_numeric>("is_numeric(mixed $value): bool"),
+    builtin<intval>("intval(mixed $value, int $base = 10): int").php_inlines(1, 1),
+    builtin<floatval>("floatval(mixed $value): float").php_inlines(1, 1),
+    builtin<floatval>("doubleval(mixed $value): float").php_inlines(1, 1),
+    builtin<boolval>("boolval(mixed $value): bool").php_inlines(1, 1),
+    builtin<strval>("strval(mixed $value): string").php_inlines(1, 1),
+    builtin<has_type<type_mask::null>>("is_null(mixed $value): bool").tests_type(type_mask::null).php_inlines(1, 1),
+    builtin<has_type<type_mask::boolean>>("is_bool(mixed $value): bool")
+        .tests_type(type_mask::boolean)
+        .php_inlines(1, 1),
+    builtin<has_type<type_mask::integer>>("is_int(mixed $value): bool")
+        .tests_type(type_mask::integer)
+        .php_inlines(1, 1),
+    builtin<has_type<type_mask::integer>>("is_integer(mixed $value): bool")
+        .tests_type(type_mask::integer)
+        .php_inlines(1, 1),
+    builtin<has_type<type_mask::integer>>("is_long(mixed $value): bool")
+        .tests_type(type_mask::integer)
+        .php_inlines(1, 1),
+    builtin<has_type<type_mask::real>>("is_float(mixed $value): bool").tests_type(type_mask::real).php_inlines(1, 1),
+    builtin<has_type<type_mask::real>>("is_double(mixed $value): bool").tests_type(type_mask::real).php_inlines(1, 1),
+    builtin<has_type<type_mask::string>>("is_string(mixed $value): bool")
+        .tests_type(type_mask::string)
+        .php_inlines(1, 1),
+    builtin<has_type<type_mask::array>>("is_array(mixed $value): bool").tests_type(type_mask::array).php_inlines(1, 1),
+    builtin<has_type<type_mask::object>>("is_object(mixed $value): bool")
+        .tests_type(type_mask::object)
+        .php_inlines(1, 1),
+    builtin<has_type<type_mask::scalar>>("is_scalar(mixed $value): bool")
+        .tests_type(type_mask::scalar)
+        .php_inlines(1, 1),
+    builtin<is_resource>("is_resource(mixed $value): bool").php_inlines(1, 1),
+    builtin<is_numeric>("is_numeric(mixed $value): bool").pure().php_frameless(1, 1),
     builtin<is_callable>("is_callable(mixed $value, bool $syntax_only = false, &$callable_name = null): bool"),
-    builtin<is_iterable>("is_iterable(mixed $value): bool"), builtin<is_countable>("is_countable(mixed $value): bool"));
+    builtin<is_iterable>("is_iterable(mixed $value): bool").pure(),
+    builtin<is_countable>("is_countable(mixed $value): bool").pure());
 
 }  // namespace
 
