@@ -51,7 +51,7 @@ Value* slot_by_name(const Site& site, const Value& holder, const Value& name) {
 // Assigns where nothing but the slot is involved, and says whether it has.
 bool assign_plainly(const Site& site, Object& object, const Value& holder, const String& name, const Value& value) {
   const auto& cache = site.cache<PropertyCache>();
-  Value* slot = site.b().is_constant() ? cache.slot_to_assign(holder, site.b().raw(), value)
+  Value* slot = site.b().is_constant() ? cache.dynamic_slot_to_assign(holder, site.b().raw(), value)
                                        : remembered_slot(&site.vm, &site.pc, &object, name.get(), &value);
   if (slot != nullptr) {
     *slot = value;

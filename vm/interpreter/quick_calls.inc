@@ -140,21 +140,21 @@ Return: {
   constexpr std::uint32_t usual_flags = Frame::IsEntry | Frame::HasClosure | Frame::IsConstructing | Frame::IsDynamic | Frame::HasNativeCaller;
   const std::uint32_t flags = frame->flags;
   if ((flags & ~usual_flags) != 0 || !function.return_type.accepts_quickly(value)) [[unlikely]] goto general;
-  Value* source = &value;
+  Tag result_tag = value.tag();
+  std::int64_t result = value.as_int();
   if ((flags & Frame::IsConstructing) != 0) [[unlikely]] {
     if (value.is_counted()) goto general;
-    source = &frame->self;
-  }
-  const Tag result_tag = source->tag();
-  const std::int64_t result = source->as_int();
-  if (source->is_counted()) {
-    if (source == &value && pc->kind_b() == OperandKind::Constant) [[unlikely]] ++value.counted()->count;
-    else source->set_tag(tag::undefined);
+    result_tag = tag::object;
+    result = frame->self.as_int();
+    frame->self.set_tag(tag::undefined);
+  } else if (value.is_counted()) {
+    if (pc->kind_b() == OperandKind::Constant) [[unlikely]] ++value.counted()->count;
+    else value.set_tag(tag::undefined);
   }
 
   assert(no_temporary_is_counted(*frame) && "each instruction releases what it consumes");
   Frame* const callee = std::exchange(frame, frame->caller);
-  pop_call(vm, *callee, callee->slots() + function.local_count, flags & Frame::HasClosure);
+  pop_call(vm, *callee, callee->slots() + function.local_count, flags & ~Frame::HasExtras);
   if (vm.failed()) [[unlikely]] CONTINUE_WITH(abandon_result(vm, flags, result_tag, result));
   if ((flags & (Frame::IsEntry | Frame::HasNativeCaller | Frame::IsConstructing)) != 0) [[unlikely]] {
     if ((flags & Frame::IsConstructing) != 0) reinterpret_cast<Object*>(result)->flags &= ~Object::SkipsDestructor;

@@ -148,7 +148,9 @@ PropertyPlace: {
 AssignProperty: {
   if (pc->kind_a() == OperandKind::Temporary && SLOT(a).is_counted()) goto general;
   Value& value = OPERAND(c);
-  Value* slot = cache_of<PropertyCache>(pc).slot_to_assign(seen_through(SLOT(a), OperandKind::Local), OPERAND(b), value);
+  const Value& holder = seen_through(SLOT(a), OperandKind::Local);
+  Value* slot = cache_of<PropertyCache>(pc).slot_to_assign(holder, value);
+  if (slot == nullptr) [[unlikely]] slot = cache_of<PropertyCache>(pc).dynamic_slot_to_assign(holder, OPERAND(b), value);
   if (slot == nullptr || !drops_quietly(*slot)) [[unlikely]] goto general;
   drop_quietly(*slot);
   PUT(*slot, value);

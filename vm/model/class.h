@@ -45,7 +45,8 @@ struct Property {
   // its slot. If not, write_property() must coerce it, call __set, write through a reference or refuse.
   [[nodiscard, gnu::always_inline]] bool takes_plainly(const Value& stored, const Value& value) const {
     if (!type.accepts_quickly(value)) return false;
-    return stored.is_undefined() ? stored.extra() == 0 : !is(modifier::is_readonly) && !stored.is_reference();
+    if (stored.is_undefined()) return stored.extra() == 0;
+    return !is(modifier::is_readonly) && !(stored.is_counted() && stored.is_reference());
   }
 };
 

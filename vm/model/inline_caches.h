@@ -55,14 +55,16 @@ struct PropertyCache {
     const ArrayData* table = object.as_object().dynamic_properties.get();
     return table != nullptr ? table->find_verbatim(name.as_string().get()) : nullptr;
   }
-  // The slot, declared or dynamic, if `$object->name = $value` is no more than a store into it. Otherwise null.
-  [[gnu::always_inline]] Value* slot_to_assign(const Value& object, const Value& name, const Value& value) const {
-    if (Value* declared = slot_in(object)) [[likely]] {
-      return property->takes_plainly(*declared, value) ? declared : nullptr;
-    }
-    Value* dynamic = dynamic_slot_in(object, name);
-    if (dynamic == nullptr || dynamic->is_reference() || !is_plain(value)) return nullptr;
-    return object.as_object().dynamic_properties->is_unique() ? dynamic : nullptr;
+  // These give the slot if `$object->name = $value` is no more than a store into it, and otherwise null.
+  [[gnu::always_inline]] Value* slot_to_assign(const Value& object, const Value& value) const {
+    Value* slot = slot_in(object);
+    return slot != nullptr && property->takes_plainly(*slot, value) ? slot : nullptr;
+  }
+  [[gnu::always_inline]] Value* dynamic_slot_to_assign(const Value& object, const Value& name,
+                                                       const Value& value) const {
+    Value* slot = dynamic_slot_in(object, name);
+    if (slot == nullptr || slot->is_reference() || !is_plain(value)) return nullptr;
+    return object.as_object().dynamic_properties->is_unique() ? slot : nullptr;
   }
 };
 static_assert(sizeof(PropertyCache) == 2 * sizeof(Instruction));
