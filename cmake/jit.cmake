@@ -10,6 +10,8 @@ if(MINPHP_JIT AND CMAKE_SYSTEM_PROCESSOR STREQUAL "x86_64")
   file(GLOB_RECURSE jit_sources CONFIGURE_DEPENDS vm/jit/*.cpp)
   list(FILTER jit_sources EXCLUDE REGEX "/vm/jit/absent\\.cpp$")
   minphp_add_part(minphp_jit OF minphp_vm SOURCES ${jit_sources})
+  # Pragmas in layout.h say so too, but GCC does not keep those in a precompiled header.
+  target_compile_options(minphp_jit PRIVATE -Wno-invalid-offsetof $<$<CXX_COMPILER_ID:GNU>:-Wno-maybe-uninitialized>)
   minphp_link_library(minphp_vm HEADER asmjit/x86.h NAMES asmjit)
 endif()
 target_sources(minphp_vm PRIVATE $<TARGET_OBJECTS:${jit_part}>)

@@ -5,8 +5,6 @@
 #include "vm/engine/modules.h"
 #include "vm/sdk/module.h"
 
-#include "vm/language/module.h"
-
 namespace minphp {
 namespace {
 

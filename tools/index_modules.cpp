@@ -17,7 +17,7 @@ struct Name {
   [[nodiscard]] std::uint32_t bucket() const { return name_hash(text) % Catalog::bucket_count; }
 
   std::string_view text;
-  NameKind kind;
+  RowKind kind;
   std::size_t module;
   std::size_t part;
   std::size_t row;
@@ -39,7 +39,7 @@ std::vector<Name> all_names() {
       for_each_table([&](auto table) {
         const auto rows = parts[part]->*table;
         for (std::size_t row = 0; row < rows.size(); ++row) {
-          names.push_back({name_in(rows[row]), kind_of_names(table), module, part, row, takes_references(rows[row])});
+          names.push_back({name_in(rows[row]), kind_of_rows(table), module, part, row, takes_references(rows[row])});
         }
       });
     }
@@ -50,7 +50,7 @@ std::vector<Name> all_names() {
 
 // The second of two rows with one name could never be found.
 bool are_distinct(const std::vector<Name>& names) {
-  std::set<std::pair<NameKind, std::string>> seen;
+  std::set<std::pair<RowKind, std::string>> seen;
   return std::ranges::all_of(names, [&seen](const Name& name) {
     if (seen.emplace(name.kind, minds_case(name.kind) ? std::string(name.text) : lowercase(name.text)).second)
       return true;
@@ -81,7 +81,7 @@ std::string names_as_source(const std::vector<Name>& names) {
   std::string rows;
   std::string text;
   for (const Name& name : names) {
-    rows += concat("{", name_hash(name.text), "U, ", text.size(), ", ", name.text.size(), ", NameKind{",
+    rows += concat("{", name_hash(name.text), "U, ", text.size(), ", ", name.text.size(), ", RowKind{",
                    static_cast<int>(name.kind), "}, ", name.module, ", ", name.part, ", ", name.row, ", ",
                    as_source(name.takes_references), "},\n");
     text += name.text;

@@ -4,7 +4,7 @@
 
 namespace minphp {
 
-const CatalogName* Catalog::find(NameKind kind, std::string_view name) const {
+const CatalogName* Catalog::find(RowKind kind, std::string_view name) const {
   const std::uint32_t hash = name_hash(name);
   const std::uint32_t bucket = hash % bucket_count;
   for (std::size_t index = bucket_starts[bucket]; index < bucket_starts[bucket + 1]; ++index) {

@@ -23,15 +23,15 @@ namespace minphp {
 struct Module;
 
 // One for each table of a Builtins.
-enum class NameKind : std::uint8_t { Function, Class, Constant, Setting, ClassAlias, FunctionAlias };
+enum class RowKind : std::uint8_t { Function, Class, Constant, Setting, ClassAlias, FunctionAlias };
 
-constexpr bool minds_case(NameKind kind) { return kind == NameKind::Constant || kind == NameKind::Setting; }
+constexpr bool minds_case(RowKind kind) { return kind == RowKind::Constant || kind == RowKind::Setting; }
 
 struct CatalogName {
   std::uint32_t hash;        // by name_hash()
   std::uint32_t text_start;  // in Catalog::text
   std::uint8_t text_size;
-  NameKind kind;
+  RowKind kind;
   std::uint8_t module;  // in Catalog::modules
   std::uint8_t part;    // in that module's parts
   std::uint16_t row;    // in that part's table of this kind
@@ -49,7 +49,7 @@ struct CatalogModule {
 
 struct Catalog {
   // Null if no module of the catalog has the name.
-  [[nodiscard]] const CatalogName* find(NameKind kind, std::string_view name) const;
+  [[nodiscard]] const CatalogName* find(RowKind kind, std::string_view name) const;
 
   // A name's bucket is the low bits of its hash.
   static constexpr std::uint32_t bucket_count = 2048;

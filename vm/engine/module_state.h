@@ -14,6 +14,7 @@
 #include <cassert>
 #include <cstdint>
 #include <type_traits>
+#include <utility>
 
 namespace minphp {
 
@@ -61,8 +62,11 @@ inline constinit std::atomic<std::uint32_t> state_slot{0};
 class ModuleStates {
  public:
   ModuleStates() = default;
-  ModuleStates(const ModuleStates&) = delete;
-  ModuleStates& operator=(const ModuleStates&) = delete;
+  ModuleStates(ModuleStates&& other) noexcept { swap(other); }
+  ModuleStates& operator=(ModuleStates&& other) noexcept {
+    ModuleStates(std::move(other)).swap(*this);
+    return *this;
+  }
   ~ModuleStates() {
     if (table_ != nullptr) clear();
   }
@@ -82,6 +86,11 @@ class ModuleStates {
   void add(StateOwner owner, std::atomic<std::uint32_t>& slot_of_kind, ModuleState* state);
 
  private:
+  void swap(ModuleStates& other) {
+    std::swap(table_, other.table_);
+    std::swap(slot_count_, other.slot_count_);
+    std::swap(size_, other.size_);
+  }
   void grow_for(std::uint32_t slot);
 
   // Two halves of slot_count_ each: the states by slot, and then the same states in order of first use.

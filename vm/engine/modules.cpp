@@ -110,7 +110,7 @@ std::vector<const Module*> modules_in_use(Vm& vm) {
 
 template <typename Row>
 RowInModule<Row> locate_builtin(Vm& vm, Table<Row> table, std::string_view name) {
-  if (const CatalogName* entry = vm.registry.catalog().find(kind_of_names(table), name)) {
+  if (const CatalogName* entry = vm.registry.catalog().find(kind_of_rows(table), name)) {
     const Module* module = tables_of(vm, entry->module);
     if (module == nullptr) return {};
     if (const Row* row = row_at(*module, table, *entry)) return {row, module};
@@ -128,7 +128,7 @@ template RowInModule<BuiltinConstant> locate_builtin(Vm&, Table<BuiltinConstant>
 template RowInModule<BuiltinSetting> locate_builtin(Vm&, Table<BuiltinSetting>, std::string_view);
 template RowInModule<BuiltinAlias> locate_builtin(Vm&, Table<BuiltinAlias>, std::string_view);
 
-const CatalogName* find_standard_name(const Vm& vm, NameKind kind, std::string_view name) {
+const CatalogName* find_standard_name(const Vm& vm, RowKind kind, std::string_view name) {
   const Catalog& catalog = vm.registry.catalog();
   const CatalogName* entry = catalog.find(kind, name);
   return entry != nullptr && !catalog.modules[entry->module].is_optional ? entry : nullptr;

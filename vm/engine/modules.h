@@ -44,12 +44,12 @@ constexpr void for_each_table(Visitor visit) {
   visit(&Builtins::function_aliases);
 }
 
-constexpr NameKind kind_of_names(Table<Builtin> /*table*/) { return NameKind::Function; }
-constexpr NameKind kind_of_names(Table<BuiltinClass> /*table*/) { return NameKind::Class; }
-constexpr NameKind kind_of_names(Table<BuiltinConstant> /*table*/) { return NameKind::Constant; }
-constexpr NameKind kind_of_names(Table<BuiltinSetting> /*table*/) { return NameKind::Setting; }
-constexpr NameKind kind_of_names(Table<BuiltinAlias> table) {
-  return table == &Builtins::class_aliases ? NameKind::ClassAlias : NameKind::FunctionAlias;
+constexpr RowKind kind_of_rows(Table<Builtin> /*table*/) { return RowKind::Function; }
+constexpr RowKind kind_of_rows(Table<BuiltinClass> /*table*/) { return RowKind::Class; }
+constexpr RowKind kind_of_rows(Table<BuiltinConstant> /*table*/) { return RowKind::Constant; }
+constexpr RowKind kind_of_rows(Table<BuiltinSetting> /*table*/) { return RowKind::Setting; }
+constexpr RowKind kind_of_rows(Table<BuiltinAlias> table) {
+  return table == &Builtins::class_aliases ? RowKind::ClassAlias : RowKind::FunctionAlias;
 }
 
 template <typename Row>
@@ -79,6 +79,6 @@ const Row* find_builtin(Vm& vm, Table<Row> table, std::string_view name) {
 }
 
 // What the catalog says of a function or an alias that every engine has, whatever its host; or null. It loads nothing.
-const CatalogName* find_standard_name(const Vm& vm, NameKind kind, std::string_view name);
+const CatalogName* find_standard_name(const Vm& vm, RowKind kind, std::string_view name);
 
 }  // namespace minphp

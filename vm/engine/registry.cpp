@@ -27,7 +27,7 @@ std::string constant_key(std::string_view name) {
 
 // A script that has called go() means Swoole's Co, so its autoloaders are not asked for one.
 bool uses_module_of(Vm& vm, const BuiltinAlias& alias) {
-  if (find_standard_name(vm, NameKind::ClassAlias, alias.name) == nullptr) return false;
+  if (find_standard_name(vm, RowKind::ClassAlias, alias.name) == nullptr) return false;
   const auto is_used = [&](const auto& row) { return vm.registry.functions().find(name_in(row)) != nullptr; };
   return std::ranges::any_of(
       locate_builtin(vm, &Builtins::class_aliases, alias.name).module->parts, [&](const Builtins* part) {
@@ -285,7 +285,7 @@ bool Registry::add_constant(std::string_view name, Value value, const ConstantCo
 }
 
 const CatalogName* Registry::find_standard_function(std::string_view name) const {
-  const CatalogName* entry = find_standard_name(vm_, NameKind::Function, name);
+  const CatalogName* entry = find_standard_name(vm_, RowKind::Function, name);
   return entry != nullptr && !is_disabled(vm_, name) ? entry : nullptr;
 }
 

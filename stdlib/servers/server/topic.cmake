@@ -1,3 +1,3 @@
-minphp_uses()
+minphp_uses(coroutine http serialize)
 
 minphp_topic(OPTIONAL)
