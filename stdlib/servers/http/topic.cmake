@@ -1,3 +1,3 @@
-minphp_uses()
+minphp_uses(hash)
 
 minphp_topic(OPTIONAL HEADERS boost/beast/http/basic_parser.hpp)
