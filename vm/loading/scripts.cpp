@@ -29,7 +29,7 @@ class EngineEnvironment final : public CompileEnvironment {
     return KnownBuiltin{entry->takes_references, entry->is_special ? facts_of_builtin(vm_, name) : BuiltinFacts()};
   }
   [[nodiscard]] FoldedConstant find_folded_constant(std::string_view name) const override {
-    const CatalogName* entry = find_standard_name(vm_, NameKind::Constant, name);
+    const CatalogName* entry = find_standard_name(vm_, RowKind::Constant, name);
     const BuiltinConstant* row =
         entry != nullptr && entry->is_special ? minphp::find_builtin(vm_, &Builtins::constants, name) : nullptr;
     if (row == nullptr) return {};
