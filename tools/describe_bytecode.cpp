@@ -38,7 +38,7 @@ of operands, if it has one, four to a word. In a meaning, `...` is that list.
 | Constant | A byte offset from the instruction | The file |
 | Other | A number, or a jump's byte offset from the instruction | None |
 
-| In the column Encoding | Meaning |
+| Form | Meaning |
 |---|---|
 | cache N | It has N words of inline cache |
 | listed | It has a list of operands. `mode` is their number, except in MakeClosure |
@@ -112,14 +112,14 @@ throws the same error, and does nothing else. One that is `pure_but_warns()` may
 struct Row {
   Op op;
   std::array<std::string_view, 3> types;
-  std::string_view encoded_as;
+  std::string_view form;
   std::string_view effects;
   std::string_view meaning;
 };
 
 constexpr Row rows[] = {
-#define MINPHP_OP(name, family, a, b, c, cache, handler, encoded_as, effects, meaning) \
-  {Op::name, {#a, #b, #c}, #encoded_as, #effects, meaning},
+#define MINPHP_OP(name, family, a, b, c, cache, handler, form, effects, meaning) \
+  {Op::name, {#a, #b, #c}, #form, #effects, meaning},
 #include "lang/bytecode/opcodes.def"
 };
 
@@ -205,9 +205,9 @@ std::string line_of(const Row& row) {
   const OpInfo& info = info_of(row.op);
   std::string line = concat("| ", info.name, " | ");
   for (const std::string_view type : row.types) line += concat(type == "None" ? "" : type, " | ");
-  std::string encoded_as = names_of_bits(row.encoded_as);
-  if (info.cache_words > 0) encoded_as += concat(encoded_as.empty() ? "" : ", ", "cache ", int{info.cache_words});
-  return concat(line, escaped(row.meaning), " | ", names_of_bits(row.effects), " | ", encoded_as, " |\n");
+  std::string form = names_of_bits(row.form);
+  if (info.cache_words > 0) form += concat(form.empty() ? "" : ", ", "cache ", int{info.cache_words});
+  return concat(line, escaped(row.meaning), " | ", names_of_bits(row.effects), " | ", form, " |\n");
 }
 
 std::string page() {
@@ -220,7 +220,7 @@ std::string page() {
       family = info_of(row.op).family;
       const Section section = section_of(*family);
       text += concat("\n## ", section.title, "\n\n", section.remark, section.remark.empty() ? "" : "\n\n",
-                     "| Instruction | A | B | C | Meaning | Effects | Encoding |\n|---|---|---|---|---|---|---|\n");
+                     "| Instruction | A | B | C | Meaning | Effects | Form |\n|---|---|---|---|---|---|---|\n");
     }
     text += line_of(row);
   }

@@ -5,7 +5,7 @@
 //
 // - the instruction's family, which for some also names an operator or an intrinsic;
 // - the OperandType of each of A, B and C;
-// - its encoding: the words of its inline cache, and the bits of `encoding`;
+// - the words of its inline cache, and its form;
 // - its own effects (effects.h), beyond those that come with its operands.
 //
 // The numbers of the opcodes mean nothing, and one build shuffles them (cmake/shuffled_opcodes.cmake). To ask what kind
@@ -162,17 +162,17 @@ constexpr bool may_run_php_for(OperandType type) {
 }
 
 // How an instruction is laid out, and where it may stand.
-using Encoding = std::uint8_t;
-namespace encoding {
-inline constexpr Encoding listed = 1U << 0;              // it has a list of operands
-inline constexpr Encoding assigns = 1U << 1;             // with keeps_result, it leaves the assigned value in C
-inline constexpr Encoding discards = 1U << 2;            // it has no A, and so must have discards_result
-inline constexpr Encoding in_generator = 1U << 3;        // it needs a generator's frame
-inline constexpr Encoding rewritten = 1U << 4;           // only the interpreter makes it, from another instruction
-inline constexpr Encoding by_operator = 1U << 5;         // `mode` holds a BinaryOperator
-inline constexpr Encoding by_access = 1U << 6;           // `mode` holds an Access
-inline constexpr Encoding may_precede_callee = 1U << 7;  // `mode` may have the bit precedes_callee
-}  // namespace encoding
+using OpForm = std::uint8_t;
+namespace op_form {
+inline constexpr OpForm listed = 1U << 0;              // it has a list of operands
+inline constexpr OpForm assigns = 1U << 1;             // with keeps_result, it leaves the assigned value in C
+inline constexpr OpForm discards = 1U << 2;            // it has no A, and so must have discards_result
+inline constexpr OpForm in_generator = 1U << 3;        // it needs a generator's frame
+inline constexpr OpForm rewritten = 1U << 4;           // only the interpreter makes it, from another instruction
+inline constexpr OpForm by_operator = 1U << 5;         // `mode` holds a BinaryOperator
+inline constexpr OpForm by_access = 1U << 6;           // `mode` holds an Access
+inline constexpr OpForm may_precede_callee = 1U << 7;  // `mode` may have the bit precedes_callee
+}  // namespace op_form
 
 // A row's second column: its family, and what sets it apart from the other members.
 struct OpKinship {
@@ -186,7 +186,7 @@ struct OpKinship {
 
 struct OpInfo : OpKinship {
   constexpr OpInfo(std::string_view op_name, OpKinship kinship, std::array<OperandType, 3> operands, std::uint8_t cache,
-                   Encoding encoded_as, Effects stated)
+                   OpForm form_bits, Effects stated)
       : OpKinship(kinship),
         name(op_name),
         a(role_of(operands[0])),
@@ -194,15 +194,15 @@ struct OpInfo : OpKinship {
         c(role_of(operands[2])),
         types(operands),
         cache_words(cache),
-        encoding_bits(encoded_as),
+        form(form_bits),
         own_effects(with_implied(stated)) {
     if (a == OperandRole::Target || c == OperandRole::Target) own_effects |= effect::may_jump;
     const bool operands_run_php =
-        is(encoding::listed) || may_run_php_for(types[0]) || may_run_php_for(types[1]) || may_run_php_for(types[2]);
+        is(op_form::listed) || may_run_php_for(types[0]) || may_run_php_for(types[1]) || may_run_php_for(types[2]);
     effects = operands_run_php ? with_implied(own_effects | effect::may_run_php) : own_effects;
   }
 
-  [[nodiscard]] constexpr bool is(Encoding any) const { return (encoding_bits & any) != 0; }
+  [[nodiscard]] constexpr bool is(OpForm any) const { return (form & any) != 0; }
   [[nodiscard]] constexpr bool has(Effects any) const { return (effects & any) != 0; }
   // Whether it is the last of its basic block.
   [[nodiscard]] constexpr bool ends_block() const { return has(effect::may_jump | effect::ends | effect::returns); }
@@ -217,7 +217,7 @@ struct OpInfo : OpKinship {
   OperandRole c;
   std::array<OperandType, 3> types;
   std::uint8_t cache_words;
-  Encoding encoding_bits;
+  OpForm form;
   // What it may do even if its operands are harmless: each variable that it reads is defined, and nothing that it
   // consumes or overwrites is an array, an object, a resource or a reference.
   Effects own_effects;
@@ -227,7 +227,7 @@ struct OpInfo : OpKinship {
 namespace op_rows {
 
 using namespace effect;
-using namespace encoding;
+using namespace op_form;
 using enum OpFamily;
 using enum BinaryOperator;
 using enum Intrinsic;
@@ -242,8 +242,8 @@ constexpr OpKinship generator_method(Intrinsic intrinsic, std::uint8_t argument_
 }
 
 inline constexpr auto table = std::to_array<OpInfo>({
-#define MINPHP_OP(name, family, a, b, c, cache, handler, encoded_as, effects, meaning) \
-  {#name, OpKinship{family}, {OperandType::a, OperandType::b, OperandType::c}, cache, encoded_as, effects},
+#define MINPHP_OP(name, family, a, b, c, cache, handler, form_bits, effects, meaning) \
+  {#name, OpKinship{family}, {OperandType::a, OperandType::b, OperandType::c}, cache, form_bits, effects},
 #include "lang/bytecode/opcodes.def"  // NOLINT(readability-duplicate-include)
 });
 
@@ -275,12 +275,12 @@ inline constexpr std::uint8_t for_property = 16;
 // In the mode of arithmetic: B and C are the other way round in the source.
 inline constexpr std::uint8_t operands_swapped = 0x80;
 
-// In the mode of an instruction with encoding::may_precede_callee: it makes an argument for the next instruction that
+// In the mode of an instruction with op_form::may_precede_callee: it makes an argument for the next instruction that
 // has a list, a call that is yet to find its callee. PHP finds the callee first, so the general handler does, before it
 // can raise anything.
 inline constexpr std::uint8_t precedes_callee = 0x40;
 
-// Of an instruction with encoding::by_operator.
+// Of an instruction with op_form::by_operator.
 constexpr BinaryOperator operator_of(const Instruction& instruction) {
   return static_cast<BinaryOperator>(instruction.mode & ~(operands_swapped | precedes_callee));
 }

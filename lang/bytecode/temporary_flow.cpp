@@ -186,7 +186,7 @@ class TemporaryFlow {
     if (pc.op == Op::AddArgument) expect(*temporary_at(pc.kind_a(), pc.a) - 2, holds::callee);
     read(a, pc.kind_a(), pc.a);
     read(b, pc.kind_b(), pc.b);
-    read(c, pc.kind_c(), pc.c, info.is(encoding::assigns) && pc.has(Instruction::keeps_result));
+    read(c, pc.kind_c(), pc.c, info.is(op_form::assigns) && pc.has(Instruction::keeps_result));
     for (const ListedOperand listed : listed_operands(pc))
       read(OperandType::Value, listed.kind() == OperandKind::Other ? OperandKind::Temporary : listed.kind(),
            listed.offset());

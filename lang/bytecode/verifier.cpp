@@ -146,8 +146,8 @@ class Shape {
     for (;; word_ += pc().length) {
       require(static_cast<std::size_t>(pc().op) < op_table.size(), "there is no such instruction");
       const OpInfo& info = info_of(pc().op);
-      require(!info.is(encoding::rewritten), "only the interpreter may make it");
-      require(pc().length > info.cache_words && (info.is(encoding::listed) || pc().length == info.cache_words + 1),
+      require(!info.is(op_form::rewritten), "only the interpreter may make it");
+      require(pc().length > info.cache_words && (info.is(op_form::listed) || pc().length == info.cache_words + 1),
               "its length is wrong");
       require(word_ + pc().length <= end_, "it runs past the end of the code");
       const std::span<const std::byte> cache = std::as_bytes(std::span(&pc() + 1, info.cache_words));
@@ -201,7 +201,7 @@ class Shape {
       check_operand("a listed operand", pc().op == Op::MakeClosure ? OperandType::Variable : OperandType::Value,
                     listed.kind() == OperandKind::Other ? OperandKind::Temporary : listed.kind(), listed.offset());
     }
-    if (!info.is(encoding::listed)) return;
+    if (!info.is(op_form::listed)) return;
     const std::size_t count =
         pc().op == Op::MakeClosure ? function_.file->functions[pc().b]->captures.size() : pc().mode;
     require(list.size() == count && pc().length == 1 + info.cache_words + ((count + 3) / 4),
@@ -211,17 +211,17 @@ class Shape {
 
   void check_mode() const {
     const OpInfo& info = info_of(pc().op);
-    require(!info.is(encoding::by_operator) || operator_of(pc()) <= BinaryOperator::Spaceship, "it has no operator");
-    require(!info.is(encoding::by_access) || (pc().mode & place_mode::access) <= static_cast<int>(Access::Reference),
+    require(!info.is(op_form::by_operator) || operator_of(pc()) <= BinaryOperator::Spaceship, "it has no operator");
+    require(!info.is(op_form::by_access) || (pc().mode & place_mode::access) <= static_cast<int>(Access::Reference),
             "it has no access");
-    require(!info.is(encoding::discards) || pc().has(Instruction::discards_result), "it has nowhere to put a result");
+    require(!info.is(op_form::discards) || pc().has(Instruction::discards_result), "it has nowhere to put a result");
     require(!pc().has(Instruction::discards_result) || info.types[0] <= OperandType::Result,
             "its A cannot be discarded");
     require(
-        !info.is(encoding::assigns) || !pc().has(Instruction::keeps_result) || pc().kind_c() == OperandKind::Temporary,
+        !info.is(op_form::assigns) || !pc().has(Instruction::keeps_result) || pc().kind_c() == OperandKind::Temporary,
         "it leaves its result outside a temporary");
-    require(!info.is(encoding::in_generator) || function_.is_generator, "it is outside a generator");
-    require(!function_.is_generator || info.is(encoding::in_generator) || !info.has(effect::returns),
+    require(!info.is(op_form::in_generator) || function_.is_generator, "it is outside a generator");
+    require(!function_.is_generator || info.is(op_form::in_generator) || !info.has(effect::returns),
             "it cannot end a generator");
   }
 
@@ -275,9 +275,9 @@ class Shape {
       require(find_later([](const Instruction& each) { return each.op == Op::InitializeStatic; }) != nullptr,
               "nothing initialises its variable");
     }
-    if (info.is(encoding::may_precede_callee) && (pc().mode & precedes_callee) != 0) {
+    if (info.is(op_form::may_precede_callee) && (pc().mode & precedes_callee) != 0) {
       const Instruction* call =
-          find_later([](const Instruction& each) { return info_of(each.op).is(encoding::listed); });
+          find_later([](const Instruction& each) { return info_of(each.op).is(op_form::listed); });
       require(call != nullptr && info_of(call->op).family == OpFamily::DirectCall, "its call does not follow");
     }
   }

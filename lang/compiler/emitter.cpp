@@ -34,7 +34,7 @@ Emitter::Pending* Emitter::producer_of(Operand result) {
 
 void Emitter::mark_preceding_callee(std::uint32_t start) {
   for (Pending& pending : std::span(pending_).subspan(start)) {
-    if (info_of(pending.op).is(encoding::may_precede_callee)) pending.mode |= precedes_callee;
+    if (info_of(pending.op).is(op_form::may_precede_callee)) pending.mode |= precedes_callee;
   }
 }
 

@@ -339,7 +339,7 @@ namespace minphp {
 
 bool find_callee_early(const Site& site) {
   Instruction* call = site.next();
-  while (!info_of(call->op).is(encoding::listed)) call += call->length;
+  while (!info_of(call->op).is(op_form::listed)) call += call->length;
   site.frame.pc = call;
   handlers::look_for_callee({site.vm, site.frame, *call});
   site.frame.pc = &site.pc;
