@@ -3,7 +3,6 @@
 #include <unistd.h>
 
 #include "base/platform/processes.h"
-
 #include "base/text.h"
 #include "embed/module_file.h"
 #include "embed/modules.h"

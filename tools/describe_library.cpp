@@ -4,7 +4,7 @@
 #include "embed/modules.h"
 #include "stdlib/php/core/reference.h"
 #include "vm/engine/host.h"
-#include "vm/engine/vm.h"
+#include "vm/lifecycle/instance.h"
 #include "vm/sdk/module.h"
 
 namespace minphp {

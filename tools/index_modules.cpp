@@ -51,13 +51,12 @@ std::vector<Name> all_names() {
 // The second of two rows with one name could never be found.
 bool are_distinct(const std::vector<Name>& names) {
   std::set<std::pair<RowKind, std::string>> seen;
-  return std::ranges::all_of(names, [&seen](const Name& name) {
-    if (seen.emplace(name.kind, minds_case(name.kind) ? std::string(name.text) : lowercase(name.text)).second)
-      return true;
+  for (const Name& name : names) {
+    if (seen.emplace(name.kind, minds_case(name.kind) ? std::string(name.text) : lowercase(name.text)).second) continue;
     std::fputs(concat("The module ", modules_to_index[name.module].name, " repeats the name ", name.text, "\n").c_str(),
                stderr);
-    return false;
-  });
+  }
+  return seen.size() == names.size();
 }
 
 std::string_view as_source(bool truth) { return truth ? "true" : "false"; }

@@ -133,10 +133,9 @@ constexpr auto functions =
                   builtin<get_defined_constants>("get_defined_constants(bool $categorize = false): array"));
 
 constexpr auto constants = builtin_table(
-    constant("TRUE", true), constant("FALSE", false), constant("NULL", nullptr), constant("PHP_EOL", "\n"),
-    constant("PHP_INT_MAX", INT64_MAX), constant("PHP_INT_MIN", INT64_MIN), constant("PHP_INT_SIZE", 8),
-    constant("PHP_FLOAT_DIG", DBL_DIG), constant("PHP_FLOAT_EPSILON", DBL_EPSILON), constant("PHP_FLOAT_MAX", DBL_MAX),
-    constant("PHP_FLOAT_MIN", DBL_MIN), constant("PHP_VERSION", php_version),
+    constant("PHP_EOL", "\n"), constant("PHP_INT_MAX", INT64_MAX), constant("PHP_INT_MIN", INT64_MIN),
+    constant("PHP_INT_SIZE", 8), constant("PHP_FLOAT_DIG", DBL_DIG), constant("PHP_FLOAT_EPSILON", DBL_EPSILON),
+    constant("PHP_FLOAT_MAX", DBL_MAX), constant("PHP_FLOAT_MIN", DBL_MIN), constant("PHP_VERSION", php_version),
     constant("PHP_MAJOR_VERSION", php_version_id / 10000), constant("PHP_MINOR_VERSION", php_version_id / 100 % 100),
     constant("PHP_RELEASE_VERSION", php_version_id % 100), constant("PHP_EXTRA_VERSION", ""),
     constant("PHP_VERSION_ID", php_version_id), constant("MINPHP_VERSION", MINPHP_VERSION), constant("PHP_ZTS", false),

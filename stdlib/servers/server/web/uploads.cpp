@@ -7,6 +7,7 @@
 namespace minphp::server {
 namespace {
 
+// PHP's UPLOAD_ERR_ constants.
 enum UploadError : std::uint8_t { Ok = 0, NoFile = 4, NoFolder = 6, CannotWrite = 7 };
 
 // Shared, because a request may outlive the engine's states.
@@ -30,11 +31,6 @@ bool move_uploaded_file(Call& call, const String& from, const String& to) {
 constexpr auto functions =
     builtin_table(builtin<is_uploaded_file>("is_uploaded_file(string $filename): bool"),
                   builtin<move_uploaded_file>("move_uploaded_file(string $from, string $to): bool"));
-constexpr auto constants =
-    builtin_table(constant("UPLOAD_ERR_OK", Ok), constant("UPLOAD_ERR_INI_SIZE", 1),
-                  constant("UPLOAD_ERR_FORM_SIZE", 2), constant("UPLOAD_ERR_PARTIAL", 3),
-                  constant("UPLOAD_ERR_NO_FILE", NoFile), constant("UPLOAD_ERR_NO_TMP_DIR", NoFolder),
-                  constant("UPLOAD_ERR_CANT_WRITE", CannotWrite), constant("UPLOAD_ERR_EXTENSION", 8));
 
 }  // namespace
 
@@ -81,6 +77,6 @@ Array Uploads::store(const Service& service, const http::Part& part) {
   return entry;
 }
 
-extern constexpr Builtins upload_builtins{.functions = functions, .constants = constants};
+extern constexpr Builtins upload_builtins{.functions = functions};
 
 }  // namespace minphp::server
