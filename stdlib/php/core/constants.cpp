@@ -133,17 +133,17 @@ constexpr auto functions =
                   builtin<get_defined_constants>("get_defined_constants(bool $categorize = false): array"));
 
 constexpr auto constants = builtin_table(
-    constant("TRUE", true), constant("FALSE", false), constant("NULL", nullptr), constant("PHP_EOL", "\n").folded(),
-    constant("PHP_INT_MAX", INT64_MAX).folded(), constant("PHP_INT_MIN", INT64_MIN).folded(),
-    constant("PHP_INT_SIZE", 8), constant("PHP_FLOAT_DIG", DBL_DIG), constant("PHP_FLOAT_EPSILON", DBL_EPSILON),
-    constant("PHP_FLOAT_MAX", DBL_MAX), constant("PHP_FLOAT_MIN", DBL_MIN), constant("PHP_VERSION", php_version),
-    constant("PHP_MAJOR_VERSION", php_version_id / 10000), constant("PHP_MINOR_VERSION", php_version_id / 100 % 100),
-    constant("PHP_RELEASE_VERSION", php_version_id % 100), constant("PHP_EXTRA_VERSION", ""),
-    constant("PHP_VERSION_ID", php_version_id), constant("MINPHP_VERSION", MINPHP_VERSION), constant("PHP_ZTS", false),
-    constant("PHP_DEBUG", false), constant("ZEND_THREAD_SAFE", false), constant("ZEND_DEBUG_BUILD", false),
-    constant("PHP_OS", "Linux"), constant("PHP_OS_FAMILY", "Linux"), constant("PHP_SAPI", sapi),
-    constant("PHP_BINARY", own_program), constant("PHP_SHLIB_SUFFIX", "so"), constant("PHP_MAXPATHLEN", PATH_MAX),
-    constant("PHP_FD_SETSIZE", FD_SETSIZE), constant("DEFAULT_INCLUDE_PATH", "."),
+    constant("PHP_EOL", "\n").folded(), constant("PHP_INT_MAX", INT64_MAX).folded(),
+    constant("PHP_INT_MIN", INT64_MIN).folded(), constant("PHP_INT_SIZE", 8), constant("PHP_FLOAT_DIG", DBL_DIG),
+    constant("PHP_FLOAT_EPSILON", DBL_EPSILON), constant("PHP_FLOAT_MAX", DBL_MAX), constant("PHP_FLOAT_MIN", DBL_MIN),
+    constant("PHP_VERSION", php_version), constant("PHP_MAJOR_VERSION", php_version_id / 10000),
+    constant("PHP_MINOR_VERSION", php_version_id / 100 % 100), constant("PHP_RELEASE_VERSION", php_version_id % 100),
+    constant("PHP_EXTRA_VERSION", ""), constant("PHP_VERSION_ID", php_version_id),
+    constant("MINPHP_VERSION", MINPHP_VERSION), constant("PHP_ZTS", false), constant("PHP_DEBUG", false),
+    constant("ZEND_THREAD_SAFE", false), constant("ZEND_DEBUG_BUILD", false), constant("PHP_OS", "Linux"),
+    constant("PHP_OS_FAMILY", "Linux"), constant("PHP_SAPI", sapi), constant("PHP_BINARY", own_program),
+    constant("PHP_SHLIB_SUFFIX", "so"), constant("PHP_MAXPATHLEN", PATH_MAX), constant("PHP_FD_SETSIZE", FD_SETSIZE),
+    constant("DEFAULT_INCLUDE_PATH", "."),
     // PSR-7 libraries describe uploads with these.
     constant("UPLOAD_ERR_OK", 0), constant("UPLOAD_ERR_INI_SIZE", 1), constant("UPLOAD_ERR_FORM_SIZE", 2),
     constant("UPLOAD_ERR_PARTIAL", 3), constant("UPLOAD_ERR_NO_FILE", 4), constant("UPLOAD_ERR_NO_TMP_DIR", 6),
