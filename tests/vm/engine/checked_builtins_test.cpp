@@ -1,8 +1,10 @@
 // The effects that built-ins declare.
 #include "vm/engine/checked_builtins.h"
 
+#include <gtest/gtest.h>
+
 #include "embed/modules.h"
-#include "tests/embed/fixture.h"
+#include "minphp/engine.h"
 #include "vm/builtins/builtin.h"
 #include "vm/engine/catalog.h"
 #include "vm/engine/host.h"
@@ -18,7 +20,17 @@ struct SilentHost final : Host {
   void write_log(std::string_view /*bytes*/) override {}
 };
 
-class BuiltinEffects : public embed_test::EngineTest {
+// What the code prints, and then the message of its error, if any.
+std::string run(std::string_view code) {
+  std::string output;
+  api::Options options;
+  options.on_output = [&output](std::string_view bytes) { output += bytes; };
+  api::Engine engine(std::move(options));
+  const api::Result<void> result = engine.eval<void>(code);
+  return result ? output : output + result.error().message;
+}
+
+class BuiltinEffects : public testing::Test {
  protected:
   const BuiltinFacts& facts_of(std::string_view name) { return vm.registry.find_function(name)->facts; }
 
@@ -69,7 +81,7 @@ TEST_F(BuiltinEffects, LetAPureFunctionDependOnItsArgumentsAlone) {
       'array' => [[], [1.5, new Loud], ['k' => 'v']], 'RoundingMode' => [RoundingMode::HalfEven],
     ];
     $samples['mixed'] = [...array_merge(...array_values($samples)), new Loud, new ArrayObject];
-    $random = new Random\Randomizer(new Random\Engine\Mt19937(1));
+    mt_srand(1);
     foreach ($may_warn as $name => $warns) {
       $choices = [];
       foreach ((new ReflectionFunction($name))->getParameters() as $parameter) {
@@ -77,7 +89,7 @@ TEST_F(BuiltinEffects, LetAPureFunctionDependOnItsArgumentsAlone) {
         $choices[] = array_merge(...array_map(fn ($type) => $samples[$type], $types));
       }
       for ($round = 0; $round < 30; ++$round) {
-        $arguments = array_map(fn ($values) => $values[$random->getInt(0, count($values) - 1)], $choices);
+        $arguments = array_map(fn ($values) => $values[mt_rand(0, count($values) - 1)], $choices);
         $first = outcome($name, $arguments);
         ini_set('precision', '3');
         ini_set('default_charset', 'ISO-8859-1');
