@@ -3,12 +3,14 @@
 
 set(exports_folder ${PROJECT_BINARY_DIR}/generated/modules)
 set(sdk_symbols ${exports_folder}/sdk_symbols)
-set(sdk_layers minphp_base minphp_grammar minphp_lang minphp_vm)
-list(TRANSFORM sdk_layers REPLACE ".+" "$<TARGET_FILE:\\0>" OUTPUT_VARIABLE sdk_archives)
+# Of the JIT, only what its stand-in has too.
+set(sdk_targets minphp_base minphp_grammar minphp_lang minphp_compiler minphp_vm minphp_without_jit)
+list(TRANSFORM sdk_targets REPLACE ".+" "$<FILTER:$<TARGET_OBJECTS:\\0>,INCLUDE,[.]o$>" OUTPUT_VARIABLE sdk_objects)
 add_custom_command(OUTPUT ${sdk_symbols}
-                   COMMAND ${CMAKE_CURRENT_LIST_DIR}/list_sdk_symbols ${CMAKE_NM} ${sdk_symbols} ${sdk_archives}
-                           ${sdk_header_paths}
-                   DEPENDS ${CMAKE_CURRENT_LIST_DIR}/list_sdk_symbols ${sdk_layers} ${sdk_identity} VERBATIM)
+                   COMMAND ${CMAKE_CURRENT_LIST_DIR}/list_sdk_symbols ${CMAKE_NM} ${sdk_symbols} ${sdk_header_paths} --
+                           ${sdk_objects}
+                   DEPENDS ${CMAKE_CURRENT_LIST_DIR}/list_sdk_symbols ${sdk_targets} ${sdk_objects} ${sdk_identity}
+                   COMMAND_EXPAND_LISTS VERBATIM)
 add_custom_target(minphp_sdk_symbols DEPENDS ${sdk_symbols})
 
 # minphp_list_exports(NAME MODULE...): the target NAME writes ${exports_folder}/NAME.list, .ld and .map.

@@ -1,9 +1,9 @@
 // A host that links the module of greeting.cpp.
 #include <minphp/minphp.h>
 
-namespace minphp::api::modules {
+namespace minphp::inline api::modules {
 const Module* greeting();
-}  // namespace minphp::api::modules
+}  // namespace minphp::inline api::modules
 
 int main() {
   minphp::Engine engine({.modules = {minphp::modules::greeting()}});

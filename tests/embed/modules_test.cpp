@@ -33,9 +33,9 @@ std::string refusal_of(std::vector<const api::Module*> modules) {
 TEST(Modules, ThatTheProgramLoadsOnFirstUseAreInEveryEngine) {
   EXPECT_EQ(*api::Engine().eval<std::string>(R"php(
     return filter_var('7', FILTER_VALIDATE_INT) . token_name(T_ECHO) . escapeshellarg('a') . password_algos()[0]
-      . new ReflectionFunction('strlen')->getExtensionName();
+      . new ReflectionFunction('strrev')->getExtensionName();
   )php"),
-            "7T_ECHO'a'2yCore");
+            "7T_ECHO'a'2ystandard");
 }
 
 TEST(Modules, OfTheHostsOwnAreFoundAndListed) {
