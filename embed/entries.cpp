@@ -34,11 +34,11 @@ void Core::note_memory_limit() {
 // A limit that a script has raised, which takes a grant, stays raised.
 void Core::restore_limits() {
   if (vm.limits.time.shortest_seconds() < baseline_.time_limits.shortest_seconds()) {
-    vm.settings.set(time_setting, baseline_.time_setting, Settings::Source::Host);
+    vm.settings.set(time_setting, baseline_.time_setting, Settings::Origin::Host);
     vm.limits.time = baseline_.time_limits;
   }
   if (vm.heap.limit() < baseline_.memory_limit && vm.heap.used() <= baseline_.memory_limit) {
-    vm.settings.set(memory_setting, baseline_.memory_setting, Settings::Source::Host);
+    vm.settings.set(memory_setting, baseline_.memory_setting, Settings::Origin::Host);
   }
 }
 
@@ -55,7 +55,7 @@ void Core::tidy_up(EntryEnd end) {
     const HandlerStack errors = std::exchange(vm.diagnostics.main_error_handlers, baseline_.error_handlers);
     const HandlerStack exceptions = std::exchange(vm.diagnostics.exception_handlers, baseline_.exception_handlers);
     if (vm.diagnostics.error_reporting != baseline_.error_reporting) {
-      vm.settings.set("error_reporting", concat(baseline_.error_reporting), Settings::Source::Script);
+      vm.settings.set("error_reporting", concat(baseline_.error_reporting), Settings::Origin::Script);
     }
   }
   vm.output.flush();

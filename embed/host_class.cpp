@@ -32,7 +32,7 @@ struct HostClass {
   std::unordered_map<void*, Object*> shared;
 };
 
-struct HostObject final : NativeState {
+struct HostObject final : BuiltinState {
   ~HostObject() override {
     if (owner == nullptr) return;
     const auto known = of_class->shared.find(pointer);
@@ -169,7 +169,7 @@ Result<void> describe(Core& core, HostClass& bound) {
       if (earlier.is_named(name)) return usage_error(concat("Cannot redeclare ", description.name, "::", name, "()"));
     }
     has_constructor = has_constructor || equals_ignoring_case(name, "__construct");
-    bound.members.push_back({binding.signature, binding.native(), name_hash(name)});
+    bound.members.push_back({binding.signature, binding.body(), name_hash(name)});
   }
   // It also hides a base's, which would make an instance of the wrong C++ class.
   if (!has_constructor) bound.members.push_back(builtin<never_called>("__construct()"));
@@ -178,7 +178,7 @@ Result<void> describe(Core& core, HostClass& bound) {
       return usage_error(concat("The getter of $", property.name, " must take no parameter, and its setter one"));
     }
   }
-  bound.entry = {bound.header, description.name, bound.members, &native_type_of<HostObject>,
+  bound.entry = {bound.header, description.name, bound.members, &state_type_of<HostObject>,
                  name_hash(description.name)};
   return {};
 }

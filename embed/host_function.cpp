@@ -71,7 +71,7 @@ std::string signature_from_types(std::string_view name, const HostFunction& func
 }
 
 // What a std::function becomes: the Closure is made from this object's __invoke.
-struct HostClosure : NativeState {
+struct HostClosure : BuiltinState {
   static constexpr std::string_view refuses_new = "Only the host makes a Minphp\\HostFunction";
 
   Link* link = nullptr;
@@ -95,7 +95,7 @@ constexpr auto closure_members = builtin_table(builtin<invoke_closure>("__invoke
 constexpr BuiltinClass closure_class =
     builtin_class<HostClosure>("final class Minphp\\HostFunction; unserializable sealed", closure_members);
 
-struct HostSequence : NativeState {
+struct HostSequence : BuiltinState {
   static constexpr std::string_view refuses_new = "Only the host makes a Minphp\\Sequence";
 
   void trace(Tracer& tracer) const override { tracer(item); }
@@ -197,7 +197,7 @@ Result<std::unique_ptr<Binding>> Binding::make(Core& core, std::string_view give
   return binding;
 }
 
-NativeFunction Binding::native() const { return is_variadic ? call_variadic : call_fixed; }
+BuiltinBody Binding::body() const { return is_variadic ? call_variadic : call_fixed; }
 
 php::Value call_host(Link& link, HostFunction& function, const php::Value& self, const php::Value* arguments,
                      Frame* frame) {
@@ -239,7 +239,7 @@ Result<void> Engine::define_function(std::string_view signature, std::shared_ptr
     return detail::usage_error(concat("Cannot define ", name, "(): it is in disable_functions"));
 
   core.definitions.push_back(*std::move(made));
-  php::Function* function = registry.make_native(binding.signature, binding.native());
+  php::Function* function = registry.make_builtin(binding.signature, binding.body());
   if (function == nullptr)
     return detail::usage_error(concat("Cannot bind ", signature, ": the signature is malformed"));
   function->host_data = &binding;

@@ -18,7 +18,7 @@ struct Binding final : Definition {
   static Result<std::unique_ptr<Binding>> make(Core& core, std::string_view given,
                                                std::shared_ptr<HostFunction> function);
 
-  [[nodiscard]] NativeFunction native() const;
+  [[nodiscard]] BuiltinBody body() const;
 
   Link* link = nullptr;
   std::shared_ptr<HostFunction> function;

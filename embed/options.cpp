@@ -83,14 +83,14 @@ bool limit_memory(Vm& vm, std::size_t bytes) {
   constexpr std::size_t megabyte = 1 << 20;
   const bool is_limited = bytes != no_memory_limit && bytes < Heap::unlimited;
   const std::string text = !is_limited ? "-1" : bytes % megabyte == 0 ? concat(bytes / megabyte, "M") : concat(bytes);
-  return vm.settings.set("memory_limit", text, Settings::Source::Host);
+  return vm.settings.set("memory_limit", text, Settings::Origin::Host);
 }
 
 void limit_time(Vm& vm, Seconds limit) {
   constexpr double longest = 1e9;
   // A budget that the host has overspent must not read as no limit.
   const double seconds = limit == no_time_limit ? 0 : std::fmin(std::fmax(limit.count(), 1e-9), longest);
-  vm.settings.set("max_execution_time", concat(static_cast<std::int64_t>(std::ceil(seconds))), Settings::Source::Host);
+  vm.settings.set("max_execution_time", concat(static_cast<std::int64_t>(std::ceil(seconds))), Settings::Origin::Host);
   vm.limits.time.limit_processor_time(0, true);  // The setting only shows the limit.
   vm.limits.set_time_limit(seconds);
 }
@@ -130,7 +130,7 @@ Result<void> detail::configure(Core& core) {
     return usage_error("The memory limit is too low");
   }
   if (options.jit != Jit::Auto) {
-    vm.settings.set("minphp.jit", options.jit == Jit::Off ? "off" : "always", Settings::Source::Host);
+    vm.settings.set("minphp.jit", options.jit == Jit::Off ? "off" : "always", Settings::Origin::Host);
   }
   for (const Setting& setting : options.settings) {
     if (Result<void> applied = apply_setting(vm, setting); !applied) return applied;

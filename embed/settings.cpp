@@ -40,7 +40,7 @@ std::string refusal(const Setting& setting) {
 void apply_leniently(Vm& vm, const Setting& setting) {
   auto& warning = vm.context().last_error;
   warning.reset();
-  if (vm.settings.set(setting.name, setting.value, Settings::Source::Host) || warning) return;
+  if (vm.settings.set(setting.name, setting.value, Settings::Origin::Host) || warning) return;
   vm.host.write_log(refusal(setting) + "\n");
 }
 
@@ -56,7 +56,7 @@ Result<void> apply_setting(Vm& vm, const Setting& setting) {
   const std::optional<std::string_view> value = checked_value(*row, setting.value);
   // A value that PHP takes with a warning is bad too.
   vm.diagnostics.warnings_throw = "ValueError";
-  const bool is_accepted = value && vm.settings.set(setting.name, *value, Settings::Source::Host);
+  const bool is_accepted = value && vm.settings.set(setting.name, *value, Settings::Origin::Host);
   vm.diagnostics.warnings_throw = {};
   if (const ObjectRef warning = vm.take_failure().exception) {
     return detail::usage_error(concat(refusal(setting), ": ", slot_of(*warning, ThrowableSlot::Message).as_string()));

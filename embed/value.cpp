@@ -151,7 +151,7 @@ String name_of(Heap& heap, Key key) { return key.is_text ? String(heap, key.text
                                                        Arguments arguments) {
   if (inner(target).type() == php::Type::Function && receiver.is_null()) [[likely]] {
     php::Function& function = *inner(target).pointer<php::Function>();
-    if (function.native == nullptr && enter_unrolled(vm, function, arguments)) [[likely]] {
+    if (function.body == nullptr && enter_unrolled(vm, function, arguments)) [[likely]] {
       vm.frame->flags |= Frame::IsEntry;
       return execute_call(vm, function);
     }

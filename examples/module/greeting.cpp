@@ -12,7 +12,7 @@ Result<String> greet(Call& call, std::string_view name) {
 }
 
 // What each Tally holds.
-struct Tally final : NativeState {
+struct Tally final : BuiltinState {
   double total = 0;
 };
 

@@ -46,7 +46,11 @@ Operand FunctionCompiler::assign(const Node& target, RightSide right, Use use) {
   if (path.links.empty()) out_.line = target.line;
   if (path.links.empty() && use == Use::Discarded) {
     // An operand that was given may still be needed, or may come from the head of a loop.
-    right.node != nullptr ? copy_to(path.base, value) : void(out_.emit(Op::Copy, path.base, value));
+    if (right.node != nullptr) {
+      copy_to(path.base, value);
+    } else {
+      out_.emit(Op::Copy, path.base, value);
+    }
     return {};
   }
   return store(path, assigning_ops, Access::Write, value, use);

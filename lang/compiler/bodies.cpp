@@ -184,8 +184,11 @@ void FunctionCompiler::final_return() {
   }
   const bool is_void = type.allows(type_mask::void_);
   if (type.is_declared() && !is_void) out_.emit(Op::CheckReturn);
-  code_.is(modifier::by_reference) ? out_.emit(Op::ReturnReference, {}, null).with_mode(!is_void)
-                                   : out_.emit(Op::Return, {}, null);
+  if (code_.is(modifier::by_reference)) {
+    out_.emit(Op::ReturnReference, {}, null).with_mode(!is_void);
+  } else {
+    out_.emit(Op::Return, {}, null);
+  }
 }
 
 void FunctionCompiler::check_return_statement(const Node* value) {

@@ -183,7 +183,11 @@ void FileCompiler::compile_member(const Node& member) {
       return compile_trait_use(member);
     default:
       for (const Node* definition : member.child(1)->children) {
-        member.is(NodeKind::Properties) ? compile_property(member, *definition) : compile_constant(member, *definition);
+        if (member.is(NodeKind::Properties)) {
+          compile_property(member, *definition);
+        } else {
+          compile_constant(member, *definition);
+        }
       }
   }
 }

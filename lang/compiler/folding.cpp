@@ -81,7 +81,11 @@ Value FileCompiler::fold_binary(BinaryOperator operation, const Value& left, con
     if (!(left.is_string() || left.is_int()) || !(right.is_string() || right.is_int())) return {};
     StringBuilder joined(heap);
     for (const Value* part : {&left, &right}) {
-      part->is_int() ? joined << part->as_int() : joined << part->as_string().view();
+      if (part->is_int()) {
+        joined << part->as_int();
+      } else {
+        joined << part->as_string().view();
+      }
     }
     return joined.finish();
   }

@@ -144,8 +144,11 @@ void FunctionCompiler::foreach_statement(const Node& node) {
   const Operand item_key = key != nullptr ? local_or_temporary(*key, item.is_local()) : Operand();
   if (key != nullptr) out_.emit(Op::IterateKey, item_key, scope.held.borrowed());
   if (item.is_temporary()) {
-    binds ? assign_reference(value, {.operand = item}, Use::Discarded)
-          : assign(value, {.operand = item}, Use::Discarded);
+    if (binds) {
+      assign_reference(value, {.operand = item}, Use::Discarded);
+    } else {
+      assign(value, {.operand = item}, Use::Discarded);
+    }
   }
   if (item_key.is_temporary()) assign(*key, {.operand = item_key}, Use::Discarded);
   out_.top = mark + 1;

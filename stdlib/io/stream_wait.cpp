@@ -39,7 +39,7 @@ Value StreamWait::call_again(Vm& vm, Frame& frame) {
   auto& stream = static_cast<Stream&>(frame.slots()[0].as_resource());
   if (stream.is_closed()) return false;
   stream.is_resuming_ = true;
-  return frame.function->native(vm, frame);
+  return frame.function->body(vm, frame);
 }
 
 void StreamWait::resume() {

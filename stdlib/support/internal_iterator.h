@@ -5,7 +5,7 @@
 
 namespace minphp {
 
-struct InternalIterator : NativeState {
+struct InternalIterator : BuiltinState {
   void trace(Tracer& tracer) const override { tracer(iteration); }
 
   Ref<Iteration> iteration;

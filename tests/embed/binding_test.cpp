@@ -2,7 +2,7 @@
 #include <algorithm>
 #include <stdexcept>
 
-#include "tests/embed/fixture.h"
+#include "tests/support/engine_fixture.h"
 
 namespace embed_test {
 namespace {

@@ -2,7 +2,7 @@
 #include <map>
 #include <unordered_map>
 
-#include "tests/embed/fixture.h"
+#include "tests/support/engine_fixture.h"
 
 namespace {
 struct Point {

@@ -1,5 +1,5 @@
 // Memory that built-ins take beside the script's values counts against its limit.
-#include "tests/embed/fixture.h"
+#include "tests/support/engine_fixture.h"
 
 namespace embed_test {
 namespace {

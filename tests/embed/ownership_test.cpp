@@ -1,5 +1,5 @@
 // What a long-lived engine gives back.
-#include "tests/embed/fixture.h"
+#include "tests/support/engine_fixture.h"
 
 namespace embed_test {
 namespace {

@@ -13,7 +13,7 @@
 #include <semaphore>
 #include <thread>
 
-#include "tests/embed/fixture.h"
+#include "tests/support/engine_fixture.h"
 #include "vm/engine/native_stack.h"
 
 namespace embed_test {

@@ -5,7 +5,7 @@
 #include <fstream>
 #include <thread>
 
-#include "tests/embed/fixture.h"
+#include "tests/support/engine_fixture.h"
 
 namespace embed_test {
 namespace {

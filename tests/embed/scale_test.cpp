@@ -4,7 +4,7 @@
 #include <filesystem>
 #include <thread>
 
-#include "tests/embed/fixture.h"
+#include "tests/support/engine_fixture.h"
 
 namespace embed_test {
 namespace {

@@ -1,7 +1,7 @@
 // Limits across slow steps, and what a call that is cut short leaves for the next.
 #include <thread>
 
-#include "tests/embed/fixture.h"
+#include "tests/support/engine_fixture.h"
 
 namespace embed_test {
 namespace {

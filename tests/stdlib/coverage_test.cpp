@@ -75,7 +75,11 @@ struct Library {
       } else if (section == "### Functions" && line.find('(') != std::string::npos) {
         functions.push_back(line.substr(0, line.find('(')));
       } else if (section == "### Classes") {
-        line.starts_with(' ') ? read_member(line) : read_class(line);
+        if (line.starts_with(' ')) {
+          read_member(line);
+        } else {
+          read_class(line);
+        }
       } else if (section == "### Other names of classes") {
         std::string alias, equals, original;
         if (std::istringstream(line) >> alias >> equals >> original) heirs.emplace(original, alias);

@@ -3,7 +3,7 @@
 
 #include <cstdlib>
 
-#include "tests/embed/fixture.h"
+#include "tests/support/engine_fixture.h"
 
 namespace embed_test {
 

@@ -24,7 +24,7 @@
 
 #include "vm/builtins/call.h"
 #include "vm/model/tables.h"
-#include "vm/semantics/native_state.h"
+#include "vm/semantics/builtin_state.h"
 
 namespace minphp {
 namespace binding {
@@ -174,7 +174,7 @@ consteval void check_parameter(const ParameterText& parameter, Shape shape) {
   if (may_be_absent && !shape.optional) signature_is_wrong("the C++ type must be optional");
 }
 
-consteval Builtin checked_row(std::string_view signature, NativeFunction function, std::span<const Shape> shapes) {
+consteval Builtin checked_row(std::string_view signature, BuiltinBody function, std::span<const Shape> shapes) {
   SignatureReader reader(signature);
   reader.modifiers();
   Builtin row{.signature = signature, .function = function, .hash = name_hash(reader.word())};
@@ -194,12 +194,12 @@ consteval Builtin checked_row(std::string_view signature, NativeFunction functio
 
 // A typed function as the engine calls it.
 template <auto function>
-inline constexpr NativeFunction native = &binding::Thunk<function>::run;
+inline constexpr BuiltinBody body_of = &binding::Thunk<function>::run;
 
 // A function or a method. A method is public unless it says otherwise.
 template <auto function>
 consteval Builtin builtin(std::string_view signature) {
-  return binding::checked_row(signature, native<function>, binding::Thunk<function>::shapes);
+  return binding::checked_row(signature, body_of<function>, binding::Thunk<function>::shapes);
 }
 
 // A member without code: "abstract count(): int", "const int LIMIT = 3", "protected ?int $size = null", "case Up".
@@ -220,7 +220,7 @@ consteval BuiltinClass builtin_class(std::string_view header, std::span<const Bu
   reader.word();
   BuiltinClass row{.header = header, .name = reader.word(), .members = members};
   row.hash = name_hash(row.name);
-  if constexpr (!std::is_void_v<State>) row.native_type = &native_type_of<State>;
+  if constexpr (!std::is_void_v<State>) row.state_type = &state_type_of<State>;
   return row;
 }
 

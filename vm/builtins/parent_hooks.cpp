@@ -46,8 +46,8 @@ Function* parent_hook(Vm& vm, Class& parent, const String& name, bool sets) {
     return hook;
   Function*& accessor = vm.state<PlainAccessors>().functions[{property, sets}];
   if (accessor == nullptr) {
-    accessor = sets ? vm.registry.make_native("set($value)", native<set_stored>, property->owner)
-                    : vm.registry.make_native("get()", native<get_stored>, property->owner);
+    accessor = sets ? vm.registry.make_builtin("set($value)", body_of<set_stored>, property->owner)
+                    : vm.registry.make_builtin("get()", body_of<get_stored>, property->owner);
     accessor->name = vm.registry.intern(concat("$", name, sets ? "::set" : "::get"));
     accessor->host_data = const_cast<Property*>(property);
   }

@@ -103,7 +103,7 @@ class Coroutine {
 
   VmStack stack_;
   Frame* frame_ = nullptr;
-  NativeFunction on_resume_ = nullptr;         // finishes the built-in at frame_
+  BuiltinBody on_resume_ = nullptr;            // finishes the built-in at frame_
   NativeStack* blocked_stack_ = nullptr;       // waits in Switchboard::switch_to
   std::vector<NativeStack*> detached_stacks_;  // each waits for an entry frame to return
   CallContext* context_ = nullptr;

@@ -57,7 +57,7 @@ std::uint32_t with_visibility(std::uint32_t modifiers) {
   return (modifiers & modifier::visibility) != 0 ? modifiers : modifiers | modifier::is_public;
 }
 
-void read_header(Registry& registry, std::string_view header, ClassCode& code, std::uint32_t& traits) {
+void read_header(Registry& registry, std::string_view header, ClassCode& code, std::uint32_t& flags) {
   SignatureReader reader(header);
   code.modifiers = reader.modifiers();
   const std::string_view kind = reader.word();
@@ -74,9 +74,9 @@ void read_header(Registry& registry, std::string_view header, ClassCode& code, s
   while (reader.accept(";") || reader.accept(",") || !reader.rest().empty()) {
     const std::string_view option = reader.word();
     if (option.empty()) break;
-    if (option == "unserializable") traits |= Class::Unserializable;
-    if (option == "sealed") traits |= Class::ForbidsDynamicProperties;
-    if (option == "dynamic") traits |= Class::AllowsDynamicProperties;
+    if (option == "unserializable") flags |= Class::Unserializable;
+    if (option == "sealed") flags |= Class::ForbidsDynamicProperties;
+    if (option == "dynamic") flags |= Class::AllowsDynamicProperties;
     if (option == "attribute") {
       code.attributes.push_back({registry.intern("Attribute"), {{{}, read_initializer(registry, reader.word())}}});
     }
@@ -165,8 +165,8 @@ std::unique_ptr<FunctionCode> read_function(Registry& registry, std::string_view
 }
 
 std::vector<const Builtin*> read_class(Registry& registry, const BuiltinClass& entry, ClassCode& code,
-                                       std::uint32_t& traits) {
-  read_header(registry, entry.header, code, traits);
+                                       std::uint32_t& flags) {
+  read_header(registry, entry.header, code, flags);
   std::vector<const Builtin*> methods;
   for (const Builtin& member : entry.members) {
     if (member.function != nullptr || !read_data_member(registry, member.signature, code)) methods.push_back(&member);

@@ -12,8 +12,8 @@ namespace minphp {
 // Null if the signature is malformed.
 std::unique_ptr<FunctionCode> read_function(Registry& registry, std::string_view signature, bool is_method);
 
-// Fills in all but the methods, whose rows it gives. `traits` gets the bits of Class::Trait that the header asks for.
+// Fills in all but the methods, whose rows it gives. `flags` gets the bits of Class::Flag that the header asks for.
 std::vector<const Builtin*> read_class(Registry& registry, const BuiltinClass& entry, ClassCode& code,
-                                       std::uint32_t& traits);
+                                       std::uint32_t& flags);
 
 }  // namespace minphp

@@ -111,17 +111,17 @@ Function& Registry::make_function(const FunctionCode& code, Class* scope, CodeUn
   return function;
 }
 
-Function* Registry::make_native(std::string_view signature, NativeFunction native, Class* scope) {
+Function* Registry::make_builtin(std::string_view signature, BuiltinBody body, Class* scope) {
   std::unique_ptr<FunctionCode> code = read_function(*this, signature, scope != nullptr);
   if (!code) return nullptr;
   Function& function = make_function(*builtin_function_code_.emplace_back(std::move(code)), scope);
-  function.native = native;
+  function.body = body;
   if (vm_.probes.profiler != nullptr) vm_.probes.profiler->watch(function);
   return &function;
 }
 
 Function& Registry::make_builtin(const Builtin& row, Class* scope) {
-  Function& function = *make_native(row.signature, body_of(row), scope);
+  Function& function = *make_builtin(row.signature, body_of(row), scope);
   function.row = &row;
   function.facts = row.facts;
   return function;

@@ -67,7 +67,7 @@ class Registry {
   Function& make_function(const FunctionCode& code, Class* scope);
   Function& make_function(const FunctionCode& code, Class* scope, CodeUnit* owner);
   // A built-in function, from a signature as in a table. Null if it is malformed.
-  Function* make_native(std::string_view signature, NativeFunction native, Class* scope = nullptr);
+  Function* make_builtin(std::string_view signature, BuiltinBody body, Class* scope = nullptr);
   // The function for a row of a built-in table, which must outlive the engine.
   Function& make_builtin(const Builtin& row, Class* scope = nullptr);
   // Links and registers a class that is described as in a built-in table, which must outlive the engine.

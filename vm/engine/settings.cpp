@@ -25,20 +25,20 @@ std::optional<std::string_view> Settings::get(std::string_view name) const {
   return setting != nullptr ? std::optional(setting->default_value) : std::nullopt;
 }
 
-bool Settings::set(std::string_view name, std::string_view value, Source source) {
+bool Settings::set(std::string_view name, std::string_view value, Origin origin) {
   const BuiltinSetting* setting = find_builtin(vm_, &Builtins::settings, name);
   if (setting == nullptr) return false;
   std::string text(value);
   vm_.housekeeping.has_leftovers = true;
   if (setting->apply != nullptr) {
-    const bool could_raise = std::exchange(script_may_raise_limits, script_may_raise_limits || source == Source::Host);
+    const bool could_raise = std::exchange(script_may_raise_limits, script_may_raise_limits || origin == Origin::Host);
     const bool is_accepted = setting->apply(vm_, text);
     script_may_raise_limits = could_raise;
     if (!is_accepted) return false;
   }
   auto found = std::ranges::find(changed_, name, &Changed::name);
   if (found == changed_.end()) found = changed_.insert(found, {std::string(name)});
-  if (source == Source::Host) found->from_host = text;
+  if (origin == Origin::Host) found->from_host = text;
   found->charge = {vm_.heap, text.size()};
   found->value.swap(text);
   return true;
@@ -49,7 +49,7 @@ void Settings::restore(std::string_view name) {
   const BuiltinSetting* setting = find_builtin(vm_, &Builtins::settings, name);
   if (found == changed_.end() || setting == nullptr) return;
   // With the script's rights: to restore the time limit would otherwise start the time again.
-  set(name, found->from_host ? *found->from_host : setting->default_value, Source::Script);
+  set(name, found->from_host ? *found->from_host : setting->default_value, Origin::Script);
 }
 
 bool Settings::is_from_host(std::string_view name, std::string_view value) const {

@@ -21,7 +21,7 @@ enum class JitMode : std::uint8_t { Off, Auto, Always };
 
 class Settings {
  public:
-  enum class Source : std::uint8_t {
+  enum class Origin : std::uint8_t {
     Host,  // also becomes what restore() returns to
     Script,
   };
@@ -31,7 +31,7 @@ class Settings {
   // Nothing for an unknown name. The view lasts until the next change.
   [[nodiscard]] std::optional<std::string_view> get(std::string_view name) const;
   // False if the name is unknown or the value is refused.
-  bool set(std::string_view name, std::string_view value, Source source);
+  bool set(std::string_view name, std::string_view value, Origin origin);
   void restore(std::string_view name);
   // Whether the host has given the setting this very value.
   [[nodiscard]] bool is_from_host(std::string_view name, std::string_view value) const;

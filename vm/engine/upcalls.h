@@ -67,7 +67,7 @@ void dispatch(Vm& vm, Instruction* pc, bool is_carried = false);
 // Runs the built-in whose frame is the innermost.
 Instruction* run_builtin(Vm& vm, Frame& frame);
 // Finishes the built-in that suspended in the innermost frame.
-Instruction* resume_builtin(Vm& vm, NativeFunction on_resume);
+Instruction* resume_builtin(Vm& vm, BuiltinBody on_resume);
 // For a budget that has run out just before `pc`.
 Instruction* serve_safe_point(Vm& vm, Instruction* pc);
 
@@ -77,7 +77,7 @@ Instruction* serve_safe_point(Vm& vm, Instruction* pc);
 Instruction* run_if_hot(Vm& vm, Instruction* pc, bool is_carried);
 // As run_if_hot, where C++ starts or resumes a frame.
 Instruction* run_compiled(Vm& vm, Instruction* pc, bool is_carried);
-// Goes on at the `native_return` of a frame that has just given an owned value and been popped.
+// Goes on at the `compiled_return` of a frame that has just given an owned value and been popped.
 Instruction* return_to_compiled(Vm& vm, const void* code, Tag tag, std::int64_t payload, bool is_carried);
 // What machine code and its records have been charged.
 std::size_t machine_code_bytes(const Vm& vm);

@@ -39,7 +39,7 @@ void drain_queue(Vm& vm) {
 // on in another. False if the fiber could not start.
 bool drain_in_new_fiber(Vm& vm, DestructorQueue& queue) {
   if (queue.fiber_body == nullptr) {
-    queue.fiber_body = vm.registry.make_native("gc_destructor_fiber()", [](Vm& engine, Frame& /*frame*/) {
+    queue.fiber_body = vm.registry.make_builtin("gc_destructor_fiber()", [](Vm& engine, Frame& /*frame*/) {
       drain_queue(engine);
       return Value(nullptr);
     });

@@ -40,8 +40,8 @@ template <typename Visit>
     if ((object.flags & Object::IsEmptied) != 0) return 0;
     for (const Value& slot : object.slots()) visit_value(slot);
     tracer(object.dynamic_properties);
-    if (const NativeState* state = object.native_state()) state->trace(tracer);
-    return object.slot_count + (object.klass().native_bytes / sizeof(Value));
+    if (const BuiltinState* state = object.builtin_state()) state->trace(tracer);
+    return object.slot_count + (object.klass().state_bytes / sizeof(Value));
   }
   if (owner.kind == Counted::Kind::Reference) {
     visit_value(static_cast<Reference&>(owner).value);

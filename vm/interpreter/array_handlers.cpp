@@ -9,11 +9,11 @@
 namespace minphp::handlers {
 namespace {
 
-bool is_undefined_variable(Site::Operand operand) { return operand.is_local() && operand.cell().is_undefined(); }
+bool is_undefined_variable(Site::LiveOperand operand) { return operand.is_local() && operand.cell().is_undefined(); }
 
 // Reading an undefined variable can run a handler, which may free or move what the container's place points into. A
 // reference to the container stays valid.
-void pin_place(const Site& site, Site::Operand container, bool is_unsetting = false) {
+void pin_place(const Site& site, Site::LiveOperand container, bool is_unsetting = false) {
   if (container.raw().tag() != tag::place || !(is_undefined_variable(site.b()) || is_undefined_variable(site.c())))
     return;
   Value& slot = container.cell();
@@ -128,7 +128,7 @@ Instruction* element_place(const Site& site) {
   Value place = minphp::element_place(site.vm, site.b().cell(), key, site.pc.mode);
   if (place.is_reference() && (&site.pc + site.pc.length)->op == Op::Bind) {
     const Value& container = site.b().cell().dereferenced();
-    NativeState* state = container.is_object() ? container.as_object().native_state() : nullptr;
+    BuiltinState* state = container.is_object() ? container.as_object().builtin_state() : nullptr;
     Value* cell = state != nullptr ? state->element_cell(site.vm, container.as_object(), key) : nullptr;
     if (cell != nullptr && cell->is_reference() && cell->counted() == place.counted()) place = place_of(*cell);
   }

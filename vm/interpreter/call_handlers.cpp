@@ -130,7 +130,7 @@ Callable constructor_callee(const Site& site) {
   auto& cache = site.cache<CallCache>();
   Class* klass = cache.klass != nullptr && site.b().is_constant() ? cache.klass : site.class_of(site.b());
   // A class that refuses `new` may have no sound default instance, as Generator has none.
-  if (klass != nullptr && klass->native_type != nullptr && !klass->native_type->refuses_new.empty()) {
+  if (klass != nullptr && klass->state_type != nullptr && !klass->state_type->refuses_new.empty()) {
     minphp::find_constructor(site.vm, *klass, site.scope());
   }
   ObjectRef object = site.vm.failed() ? nullptr : instantiate(site.vm, *klass);
@@ -209,7 +209,7 @@ Instruction* call_method(const Site& site) {
   acquire(holder, site.pc.kind_b());
   const QuickCall call = begin_call(site.vm, &site.frame, &site.pc, *method, tag::object, holder.as_int(), nullptr, 0);
   if (call.callee == nullptr) return finish_listed_call(site.vm, *method, call.copied, nullptr);
-  return method->native == nullptr ? method->entry : run_builtin(site.vm, *call.callee);
+  return method->body == nullptr ? method->entry : run_builtin(site.vm, *call.callee);
 }
 
 Instruction* call_static(const Site& site) { return call_listed(site, static_callee(site), 0); }

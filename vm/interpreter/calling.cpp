@@ -17,7 +17,7 @@ namespace {
 Value listed_argument(const Site& site, const Function& function, std::uint32_t index, std::uint32_t position) {
   if (!function.takes_reference_at(position)) return site.take_listed(operand_list(site.pc, 1), index);
   const ListedOperand listed = operand_list(site.pc, 1)[index];
-  const Site::Operand operand = site.listed(listed);
+  const Site::LiveOperand operand = site.listed(listed);
   if (operand.is_local() && operand.number() != this_offset)
     return Ref<Reference>(&operand.cell().make_reference(site.vm.heap));
   Value value = operand.take_shared();
@@ -30,7 +30,7 @@ Value listed_argument(const Site& site, const Function& function, std::uint32_t 
 // The next most common arguments: references, instances of a subclass, and an int for a float.
 bool pass_quietly(const Site& site, const Function& function, std::uint32_t position, Value& slot) {
   const ListedOperand listed = operand_list(site.pc, 1)[position];
-  const Site::Operand operand = site.listed(listed);
+  const Site::LiveOperand operand = site.listed(listed);
   const Value& value = operand.cell().dereferenced();
   const TypeCheck& type = function.parameter_types[std::min(position, function.fixed_count)];
   const TypeDeclaration& declared = *type.declaration;
@@ -107,7 +107,7 @@ Instruction* finish_listed_call(Vm& vm, const Function& function, std::uint32_t 
   while (done < callee.argument_count && pass_quietly(site, function, done, callee.slots()[done])) ++done;
   if (done == callee.argument_count) {
     complete_quickly(vm, callee, function, done, closure);
-    return function.native == nullptr ? function.entry : run_builtin(vm, callee);
+    return function.body == nullptr ? function.entry : run_builtin(vm, callee);
   }
   callee.pc = function.entry;
   for (std::uint32_t i = done; i < function.fixed_count; ++i) callee.slots()[i].set_tag(tag::undefined);
@@ -140,12 +140,12 @@ Instruction* call_listed(const Site& site, Callable callee, std::uint32_t flags)
     callee.target = {};
     const QuickCall call = begin_call(vm, &site.frame, &site.pc, function, self_tag, self.as_int(), closure, flags);
     if (call.callee == nullptr) return finish_listed_call(vm, function, call.copied, closure);
-    return function.native == nullptr ? function.entry : run_builtin(vm, *call.callee);
+    return function.body == nullptr ? function.entry : run_builtin(vm, *call.callee);
   }
   Frame& frame = open_frame(vm, target, site.pc.mode, flags);
   callee = {};
   std::uint32_t done = 0;
-  if (function.native != nullptr && site.pc.mode > function.fixed_count &&
+  if (function.body != nullptr && site.pc.mode > function.fixed_count &&
       function.fewest_quick != Function::unprepared && function.code->is_variadic()) {
     while (done < site.pc.mode && pass_quietly(site, function, done, frame.slots()[done])) ++done;
     if (done == site.pc.mode && !vm.failed()) return run_builtin(vm, *(vm.frame = &frame));
@@ -260,14 +260,14 @@ Instruction* return_from(Vm& vm, Frame& frame, Value result) {
 Instruction* finish_builtin(Vm& vm, Frame& frame, Value result) { return end_builtin(vm, frame, result); }
 
 Instruction* run_builtin(Vm& vm, Frame& frame) {
-  Value result = frame.function->native(vm, frame);
+  Value result = frame.function->body(vm, frame);
   return end_builtin(vm, frame, result);
 }
 
-Instruction* resume_builtin(Vm& vm, NativeFunction on_resume) {
+Instruction* resume_builtin(Vm& vm, BuiltinBody on_resume) {
   Frame& frame = *vm.frame;
   Value result = vm.failed() ? Value() : on_resume(vm, frame);
-  if (vm.coroutines.switch_target == nullptr) frame.flags &= ~Frame::HasNativeCaller;
+  if (vm.coroutines.switch_target == nullptr) frame.flags &= ~Frame::HasCompiledCaller;
   return end_builtin(vm, frame, result);
 }
 

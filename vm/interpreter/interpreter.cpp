@@ -1,5 +1,11 @@
-// The dispatch loop. The files that it includes hold the quick cases of the common instructions, by topic; each of
-// those ends by going to the next instruction, or to `general` before it has changed anything.
+// The dispatch loop
+//
+// dispatch() is one function with a label for each opcode, and each case jumps straight to the next one's label. The
+// .inc files hold the quick cases, by topic. A quick case tests that its operands are the usual ones, and if not goes
+// to `general` before it has changed anything, so that the handler can start the instruction afresh.
+//
+// The cases are written in the macros below, and share two variables: `pc`, the instruction, and `frame`. They store
+// `pc` in the frame only before something may look at it.
 #include "vm/interpreter/interpreter.h"
 
 #include <cassert>
@@ -53,16 +59,20 @@ Value finish_executing(Vm& vm, Instruction* pc) {
   return std::move(vm.returned);
 }
 
+#define CASE(label) label:
+// Goes to the instruction at `pc`.
 #define DISPATCH()                                  \
   do {                                              \
     assert(can_start_instruction(vm, *frame, *pc)); \
     goto* labels[static_cast<std::size_t>(pc->op)]; \
   } while (false)
+// Goes to the following instruction, given the length of this one.
 #define NEXT(words) \
   do {              \
     pc += (words);  \
     DISPATCH();     \
   } while (false)
+// A jump, which is a step of the budget.
 #define GO_TO(target)                         \
   do {                                        \
     pc = (target);                            \
@@ -89,6 +99,7 @@ Value finish_executing(Vm& vm, Instruction* pc) {
       if (vm.failed()) goto failure;                                      \
     }                                                                     \
   } while (false)
+// Ends an instruction with its result.
 #define GIVE(value_tag, payload, words) \
   do {                                  \
     STORE(value_tag, payload);          \
@@ -107,10 +118,11 @@ Value finish_executing(Vm& vm, Instruction* pc) {
       goto safe_point;                        \
     DISPATCH();                               \
   } while (false)
+// Has the general handler carry out the instruction.
 #define BY_HANDLER()                                                                                 \
   frame->pc = pc;                                                                                    \
   pc = general_handlers[static_cast<std::size_t>(pc->op)](Site(vm, *frame, *pc));                    \
-  if (pc != nullptr && vm.frame != frame && vm.frame->function->native_code != nullptr) [[unlikely]] \
+  if (pc != nullptr && vm.frame != frame && vm.frame->function->jit_records != nullptr) [[unlikely]] \
     goto compiled;                                                                                   \
   CONTINUE_WITH(pc)
 // Every way to such a label is laid out as the unlikely one.
@@ -119,6 +131,7 @@ Value finish_executing(Vm& vm, Instruction* pc) {
 #else
 #define RARE_LABEL __attribute__((cold))
 #endif
+// The operand a, b or c, if it is known to be a slot, known to be a constant, or may be either.
 #define SLOT(operand) slot_at(frame, pc->operand)
 #define CONSTANT(operand) constant_at(pc, pc->operand)
 #define OPERAND(operand) operand_at(frame, pc, pc->kind_##operand(), pc->operand)
@@ -143,7 +156,7 @@ void dispatch(Vm& vm, Instruction* pc, bool is_carried) {
   Frame* frame = vm.frame;
   if (vm.failed()) goto failure;
   // Each resumption of a coroutine adds heat, as a call from C++ does.
-  if (frame->function->native_code != nullptr || (is_carried && vm.settings.jit != JitMode::Off)) goto compiled;
+  if (frame->function->jit_records != nullptr || (is_carried && vm.settings.jit != JitMode::Off)) goto compiled;
   DISPATCH();
 
 #include "vm/interpreter/quick_arithmetic.inc"
@@ -152,6 +165,7 @@ void dispatch(Vm& vm, Instruction* pc, bool is_carried) {
 #include "vm/interpreter/quick_iteration.inc"
 #include "vm/interpreter/quick_jumps.inc"
 
+  // These have no quick case.
   // clang-format off
 Move: ShareElement: Unset: GetVariable: VariablePlace: GetGlobals: BindGlobal: BindStatic:
 InitializeStatic: Binary: BitNot: Concat: JumpUnlessAsserting: NewList: NewRecord: AddElement: AddSpread: UnsetElement:
@@ -167,6 +181,11 @@ general:
   RARE_LABEL;
   BY_HANDLER();
 
+unchain:
+  RARE_LABEL;
+  SLOT(b).set_raw(tag::integer, chained);
+  DISPATCH();
+
 compiled:
   CONTINUE_WITH(pc == nullptr || vm.failed() ? pc : run_compiled(vm, pc, is_carried));
 
@@ -178,7 +197,7 @@ safe_point:
 failure:
   RARE_LABEL;
   pc = unwind(vm);
-  if (pc != nullptr && vm.frame->function->native_code != nullptr) goto compiled;
+  if (pc != nullptr && vm.frame->function->jit_records != nullptr) goto compiled;
   CONTINUE_WITH(pc);
 }
 

@@ -138,7 +138,7 @@ Instruction* make_closure(const Site& site) {
   ObjectRef closure = Closure::make(site.vm, *function, drops_this ? class_value(self.as_object().klass()) : self);
   const ListedOperand* operands = operand_list(site.pc, 1);
   for (std::uint32_t i = 0; i < function->capture_count; ++i) {
-    const Site::Operand variable = site.listed(operands[i]);
+    const Site::LiveOperand variable = site.listed(operands[i]);
     if (function->code->captures[i].by_reference) {
       closure->slot(i) = Ref<Reference>(&variable.cell().make_reference(site.vm.heap));
     } else {

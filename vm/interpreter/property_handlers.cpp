@@ -16,14 +16,14 @@ namespace {
 
 enum class Use : std::uint8_t { Read, Assign, Change };
 
-void remember(const Site& site, Site::Operand holder, Site::Operand operand, const String& name, Object& object,
+void remember(const Site& site, Site::LiveOperand holder, Site::LiveOperand operand, const String& name, Object& object,
               Use use) {
   auto& cache = site.cache<PropertyCache>();
   const Class& klass = object.klass();
   if (cache.klass == &klass || cache.dynamic_class == &klass || (!operand.is_constant() && use == Use::Change)) return;
   const PropertyLookup found = look_up_property(klass, name, site.scope());
   const Property* property = found.property;
-  if (found.kind == PropertyLookup::Kind::Dynamic && property == nullptr && klass.native_type == nullptr &&
+  if (found.kind == PropertyLookup::Kind::Dynamic && property == nullptr && klass.state_type == nullptr &&
       operand.is_constant())
     cache.dynamic_class = &klass;
   if (found.kind != PropertyLookup::Kind::Declared || property->is_virtual() || property->shadows_private) return;
@@ -84,7 +84,7 @@ Function* get_hook_for(const Site& site, const Value& holder) {
 }
 
 // An object that stands for a name goes to `kept`, since PHP releases it only after the value that is assigned.
-[[gnu::always_inline]] inline String member_name(const Site& site, Site::Operand operand, Value& kept) {
+[[gnu::always_inline]] inline String member_name(const Site& site, Site::LiveOperand operand, Value& kept) {
   if (!operand.raw().is_object()) return operand.take_string();
   kept = operand.take();
   return to_string(site.vm, kept);
@@ -115,7 +115,7 @@ Value read_for_update(const Site& site, Object& object, const String& name) {
   const auto [kind, property] = look_up_property(object.klass(), name, site.scope());
   const bool is_plain = kind == PropertyLookup::Kind::Dynamic ||
                         (kind == PropertyLookup::Kind::Declared && !property->is_typed() && !property->has_hooks());
-  if (!is_plain || object.klass().magic.get != nullptr || object.native_state() != nullptr) {
+  if (!is_plain || object.klass().magic.get != nullptr || object.builtin_state() != nullptr) {
     return read_property(site.vm, object, name, site.scope(), Access::Update);
   }
   Value place = minphp::property_place(site.vm, object, name, site.scope(), static_cast<std::uint8_t>(Access::Update));
@@ -136,7 +136,7 @@ bool is_bindable(Vm& vm, const Value& shared) {
   return shared.is_reference();
 }
 
-const Property* static_property(const Site& site, Site::Operand owner, Site::Operand name, Access access) {
+const Property* static_property(const Site& site, Site::LiveOperand owner, Site::LiveOperand name, Access access) {
   auto& cache = site.cache<StaticCache>();
   const Property* property = cache.property;
   Class* klass = property != nullptr && owner.is_constant() ? nullptr : site.class_of(owner);
@@ -158,7 +158,7 @@ const Property* static_property(const Site& site, Site::Operand owner, Site::Ope
   return property;
 }
 
-const Property* writable_static(const Site& site, Site::Operand owner, Site::Operand name, Access access,
+const Property* writable_static(const Site& site, Site::LiveOperand owner, Site::LiveOperand name, Access access,
                                 std::string_view verb) {
   const Property* property = static_property(site, owner, name, access);
   if (property == nullptr || may_write(*property, site.scope())) return property;
@@ -289,8 +289,8 @@ Instruction* step_property(const Site& site) {
   if (site.vm.failed()) return site.next();
   Value result = step_slot(site.vm, value, kind, nullptr);
   // PHP tries the write even after a step that failed, as long as that takes no call.
-  const bool takes_call =
-      object->klass().magic.set != nullptr || object->klass().has(Class::HasHooks) || object->native_state() != nullptr;
+  const bool takes_call = object->klass().magic.set != nullptr || object->klass().has(Class::HasHooks) ||
+                          object->builtin_state() != nullptr;
   if (!site.vm.failed() || (site.vm.failures.kind == Failure::Exception && !takes_call)) {
     PendingFailure pending = site.vm.take_failure();
     write_property(site.vm, *object, name, std::move(value), site.scope());

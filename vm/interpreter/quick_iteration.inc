@@ -1,6 +1,6 @@
 // foreach and generators. See interpreter.cpp and iteration_handlers.cpp.
 
-IterateStart: {
+CASE(IterateStart) {
   Value& source = OPERAND(b);
   const bool is_fresh_generator = source.is_object() && &source.as_object().klass() == vm.registry.generator_class &&
                                   source.as_object().state<Generator>().status == Generator::Status::Unstarted;
@@ -15,23 +15,24 @@ IterateStart: {
 }
 
 // Goes on in the suspended `running`, whose yield gives an owned value.
-#define RESUME(running, driver, sent_tag, sent)                    \
-  do {                                                             \
-    frame->pc = pc;                                                \
-    frame = &enter_generator(vm, running, driver, frame);          \
-    pc = frame->pc;                                                \
+#define RESUME(running, driver, sent_tag, sent)                        \
+  do {                                                                 \
+    frame->pc = pc;                                                    \
+    frame = &enter_generator(vm, running, driver, frame);              \
+    pc = frame->pc;                                                    \
     if (!pc->has(Instruction::discards_result)) STORE(sent_tag, sent); \
-    NEXT(1);                                                       \
+    NEXT(1);                                                           \
   } while (false)
 
-IterateNext: {
+CASE(IterateNext) {
   Value& walk = SLOT(b);
   if (walk.is_array()) {
     const ArrayData& array = *walk.as_array();
     const std::uint32_t position = walk.extra();
     if (position >= array.end_position()) NEXT(1);
     const Value& item = array.value_at(position);
-    if (!is_plain(item)) [[unlikely]] goto general;
+    if (!is_plain(item)) [[unlikely]]
+      goto general;
     walk.set_extra(position + 1);
     retain(item);
     STORE(item.tag(), item.as_int());
@@ -41,13 +42,14 @@ IterateNext: {
   Generator& driver = walk.as_object().state<Generator>();
   Generator* running = driver.leaf;
   const auto expected = walk.extra() != 0 ? Generator::Status::Suspended : Generator::Status::Unstarted;
-  if (running == nullptr || running->status != expected) [[unlikely]] goto general;
+  if (running == nullptr || running->status != expected) [[unlikely]]
+    goto general;
   driver.is_past_first_yield = walk.extra() != 0;
   walk.set_extra(1);
   RESUME(*running, driver, tag::null, 0);
 }
 
-IterateKey: {
+CASE(IterateKey) {
   const Value& walk = SLOT(b);
   if (walk.is_array()) {
     const Key key = walk.as_array()->key_at(walk.extra() - 1);
@@ -62,10 +64,12 @@ IterateKey: {
   GIVE(last->current_key.tag(), last->current_key.as_int(), 1);
 }
 
-Yield: {
+CASE(Yield) {
   Generator& generator = Generator::of(*frame);
   Value& value = OPERAND(b);
-  if (!is_plain(value) || pc->mode != 0 || generator.is_being_destroyed || generator.current_key.is_counted()) [[unlikely]] goto general;
+  if (!is_plain(value) || pc->mode != 0 || generator.is_being_destroyed || generator.current_key.is_counted())
+      [[unlikely]]
+    goto general;
   std::int64_t key = 0;
   if (pc->kind_c() == OperandKind::Other) {
     key = static_cast<std::int64_t>(static_cast<std::uint64_t>(generator.last_integer_key) + 1);
@@ -94,7 +98,8 @@ Yield: {
     GO_TO(jump_from(pc, pc->c));
   }
   Generator& driver = *generator.driver;
-  if (frame->has(Frame::IsEntry) || !answers_quickly(consumer, driver)) CONTINUE_WITH(leave_to_consumer(vm, *frame, driver));
+  if (frame->has(Frame::IsEntry) || !answers_quickly(consumer, driver))
+    CONTINUE_WITH(leave_to_consumer(vm, *frame, driver));
   vm.frame = frame = consumer;
   pc = frame->pc;
   release_shared(driver.object());
@@ -111,8 +116,10 @@ Yield: {
     frame->pc = pc;                                          \
     CONTINUE_WITH(handlers::handler(Site(vm, *frame, *pc))); \
   } while (false)
-MakeGenerator: {
-  if ((frame->flags & ~(Frame::HasClosure | Frame::IsDynamic)) != 0 || frame->caller->pc->has(Instruction::discards_result)) goto general;
+CASE(MakeGenerator) {
+  if ((frame->flags & ~(Frame::HasClosure | Frame::IsDynamic)) != 0 ||
+      frame->caller->pc->has(Instruction::discards_result))
+    goto general;
   frame->pc = pc;
   const Object* generator = Generator::make(vm, *frame).leak();
   // The generator has taken all that the frame held.
@@ -121,9 +128,8 @@ MakeGenerator: {
   pc = frame->pc;
   GIVE(tag::object, reinterpret_cast<std::int64_t>(generator), pc->length);
 }
-YieldFrom:
-  BY(yield_from);
-YieldNext: {
+CASE(YieldFrom) { BY(yield_from); }
+CASE(YieldNext) {
   // The usual end of a delegation, whose result is not wanted.
   Value& walk = SLOT(b);
   if (!walk.is_object() || !pc->has(Instruction::discards_result)) BY(yield_next);
@@ -135,47 +141,51 @@ YieldNext: {
   if (vm.failed()) goto failure;
   NEXT(1);
 }
-GeneratorReturn:
-  BY(generator_return);
+CASE(GeneratorReturn) { BY(generator_return); }
 #undef BY
 
 // `running` is the suspended generator that holds the value of the one in B.
-#define FIND_SUSPENDED()                                                                                       \
-  Value& source = SLOT(b);                                                                                     \
-  if (!source.is_object() || &source.as_object().klass() != vm.registry.generator_class) [[unlikely]] goto general;     \
-  Generator& driver = source.as_object().state<Generator>();                                                   \
-  Generator* running = driver.leaf;                                                                            \
-  if (running == nullptr || running->status != Generator::Status::Suspended || running->delegate != nullptr) [[unlikely]] goto general
-#define ANSWER(label, value)                                                                                   \
-  label : {                                                                                                    \
-    FIND_SUSPENDED();                                                                                          \
-    if (!is_plain(value) || !consumes_quietly(source, pc->kind_b()) || pc->has(Instruction::discards_result)) goto general; \
-    consume(source, pc->kind_b());                                                                             \
-    retain(value);                                                                                             \
-    GIVE((value).tag(), (value).as_int(), 2);                                                                  \
+#define FIND_SUSPENDED()                                                                                     \
+  Value& source = SLOT(b);                                                                                   \
+  if (!source.is_object() || &source.as_object().klass() != vm.registry.generator_class) [[unlikely]]        \
+    goto general;                                                                                            \
+  Generator& driver = source.as_object().state<Generator>();                                                 \
+  Generator* running = driver.leaf;                                                                          \
+  if (running == nullptr || running->status != Generator::Status::Suspended || running->delegate != nullptr) \
+      [[unlikely]]                                                                                           \
+  goto general
+#define ANSWER(label, value)                                                                                  \
+  CASE(label) {                                                                                               \
+    FIND_SUSPENDED();                                                                                         \
+    if (!is_plain(value) || !consumes_quietly(source, pc->kind_b()) || pc->has(Instruction::discards_result)) \
+      goto general;                                                                                           \
+    consume(source, pc->kind_b());                                                                            \
+    retain(value);                                                                                            \
+    GIVE((value).tag(), (value).as_int(), 2);                                                                 \
   }
 ANSWER(GeneratorCurrent, running->value)
 ANSWER(GeneratorKey, running->current_key)
 #undef ANSWER
 
-GeneratorValid: {
+CASE(GeneratorValid) {
   FIND_SUSPENDED();
   if (!consumes_quietly(source, pc->kind_b()) || pc->has(Instruction::discards_result)) goto general;
   consume(source, pc->kind_b());
   GIVE(tag::true_, 0, 2);
 }
 
-GeneratorNext: {
+CASE(GeneratorNext) {
   FIND_SUSPENDED();
   driver.is_past_first_yield = true;
   ++driver.object().count;
   RESUME(*running, driver, tag::null, 0);
 }
 
-GeneratorSend: {
+CASE(GeneratorSend) {
   FIND_SUSPENDED();
   const Value& sent = ARGUMENT(0);
-  if (!is_plain(sent)) [[unlikely]] goto general;
+  if (!is_plain(sent)) [[unlikely]]
+    goto general;
   driver.is_past_first_yield = true;
   ++driver.object().count;
   if (!running->frame().pc->has(Instruction::discards_result)) retain(sent);

@@ -75,6 +75,15 @@ namespace minphp {
   if (value.is_counted()) ++value.counted()->count;
 }
 
+// As acquire(), for the `value` that seen_through() has found in `operand` or behind it.
+[[gnu::always_inline]] inline void acquire_through(Value& operand, const Value& value, OperandKind kind) {
+  if (&value == &operand) {
+    acquire(operand, kind);
+  } else {
+    retain(value);
+  }
+}
+
 // The slot of a list at an index, which may be a hole or a reference. Null for anything else.
 [[gnu::always_inline]] inline Value* list_slot(const Value& list, const Value& index) {
   if (!list.is_array() || !index.is_int()) [[unlikely]] {

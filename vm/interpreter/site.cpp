@@ -5,26 +5,26 @@
 
 namespace minphp {
 
-void Site::Operand::warn_if_undefined() const {
+void Site::LiveOperand::warn_if_undefined() const {
   const std::vector<String>& names = site_.frame.function->code->locals;
   const auto index = static_cast<std::size_t>(offset_ - first_slot_offset) / sizeof(Value);
   if (is_local() && index < names.size() && cell().is_undefined())
     site_.vm.warning("Undefined variable $", names[index]);
 }
 
-Value Site::Operand::take_slowly(bool quiet) const {
+Value Site::LiveOperand::take_slowly(bool quiet) const {
   Value value = cell().dereferenced();
   if (value.is_undefined() && !quiet) warn_if_undefined();
   drop();
   return value.is_undefined() ? Value(nullptr) : std::move(value);
 }
 
-Value Site::take_listed_slowly(Operand operand, std::uint32_t position) const {
+Value Site::take_listed_slowly(LiveOperand operand, std::uint32_t position) const {
   const AtListedOperand line(frame, position);
   return operand.take();
 }
 
-String Site::Operand::take_string() const {
+String Site::LiveOperand::take_string() const {
   Value value = take();
   if (!value.is_string()) return to_string(site_.vm, value);
   value.set_tag(tag::undefined);
@@ -43,7 +43,7 @@ Instruction* give_place(const Site& site, Value place) {
   return site.next();
 }
 
-Class* Site::class_of(Operand operand) const {
+Class* Site::class_of(LiveOperand operand) const {
   if (operand.is_constant()) return vm.registry.require_class(operand.raw().as_string());
   assert((!operand.is_present() || operand.raw().type() == Type::Class) && "FetchClass has found the class");
   if (operand.is_present()) return operand.raw().pointer<Class>();

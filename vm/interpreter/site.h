@@ -17,9 +17,9 @@ namespace minphp {
 
 class Site {
  public:
-  class Operand {
+  class LiveOperand {
    public:
-    Operand(const Site& site, OperandKind kind, std::int32_t offset) : site_(site), kind_(kind), offset_(offset) {}
+    LiveOperand(const Site& site, OperandKind kind, std::int32_t offset) : site_(site), kind_(kind), offset_(offset) {}
 
     [[nodiscard]] bool is_present() const { return kind_ != OperandKind::Other; }
     [[nodiscard]] bool is_constant() const { return kind_ == OperandKind::Constant; }
@@ -60,15 +60,15 @@ class Site {
 
   Site(Vm& engine, Frame& in_frame, Instruction& at) : vm(engine), frame(in_frame), pc(at) {}
 
-  [[nodiscard]] Operand a() const { return {*this, pc.kind_a(), pc.a}; }
-  [[nodiscard]] Operand b() const { return {*this, pc.kind_b(), pc.b}; }
-  [[nodiscard]] Operand c() const { return {*this, pc.kind_c(), pc.c}; }
-  [[nodiscard]] Operand listed(ListedOperand operand) const {
+  [[nodiscard]] LiveOperand a() const { return {*this, pc.kind_a(), pc.a}; }
+  [[nodiscard]] LiveOperand b() const { return {*this, pc.kind_b(), pc.b}; }
+  [[nodiscard]] LiveOperand c() const { return {*this, pc.kind_c(), pc.c}; }
+  [[nodiscard]] LiveOperand listed(ListedOperand operand) const {
     return {*this, operand.kind() == OperandKind::Other ? OperandKind::Temporary : operand.kind(), operand.offset()};
   }
   // take() of the entry at `position` of the instruction's list.
   [[nodiscard]] Value take_listed(const ListedOperand* list, std::uint32_t position) const {
-    const Operand operand = listed(list[position]);
+    const LiveOperand operand = listed(list[position]);
     if (!is_plain(operand.raw())) [[unlikely]] {
       return take_listed_slowly(operand, position);
     }
@@ -82,7 +82,7 @@ class Site {
   [[nodiscard]] Class* scope() const { return frame.scope(); }
   [[nodiscard]] const CompiledFile& file() const { return *frame.function->code->file; }
   // The class that a class operand means. Null on failure.
-  [[nodiscard]] Class* class_of(Operand operand) const;
+  [[nodiscard]] Class* class_of(LiveOperand operand) const;
 
   [[nodiscard]] Instruction* next() const { return &pc + pc.length; }
   // Stores the result in A, unless there is a failure, and gives the next instruction.
@@ -107,12 +107,12 @@ class Site {
   Instruction& pc;
 
  private:
-  [[nodiscard]] Value take_listed_slowly(Operand operand, std::uint32_t position) const;
+  [[nodiscard]] Value take_listed_slowly(LiveOperand operand, std::uint32_t position) const;
 };
 
 // The values of an operator's two operands. As in PHP, the first is read first and released first.
 struct OperandPair {
-  OperandPair(Site::Operand left, Site::Operand right) {
+  OperandPair(Site::LiveOperand left, Site::LiveOperand right) {
     first.initialize(left.take());
     second.initialize(right.take());
   }

@@ -24,7 +24,7 @@ void assign_arguments(Call& call) {
 void construct_from_one(Call& call, const Value& /*first*/) { assign_arguments(call); }
 void construct_from_two(Call& call, const Value& /*first*/, const Value& /*second*/) { assign_arguments(call); }
 
-struct SensitiveValue : NativeState {
+struct SensitiveValue : BuiltinState {
   void copy_from(Vm& /*vm*/, Object& /*original*/) {}
   Array properties_for(Vm& /*vm*/, Object& /*self*/, PropertyPurpose /*purpose*/) override { return {}; }
 };

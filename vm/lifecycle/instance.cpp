@@ -14,16 +14,14 @@ void abandon_values(Vm& vm) {
     if (Object* object = vm.objects.at(id)) outlast_class(*object);
   }
   for (std::uint32_t id = 1; id <= vm.objects.last(); ++id) {
-    if (Object* object = vm.objects.at(id)) destroy_native_state(*object);
+    if (Object* object = vm.objects.at(id)) destroy_builtin_state(*object);
   }
   vm.heap.destroy_managed();
 }
 
 }  // namespace
 
-VmInstance::VmInstance(Host& owner, const Catalog& catalog) : Vm(owner, catalog) {
-  plan_collection(*this);
-}
+VmInstance::VmInstance(Host& owner, const Catalog& catalog) : Vm(owner, catalog) { plan_collection(*this); }
 
 VmInstance::~VmInstance() {
   destructors.are_enabled = false;

@@ -250,12 +250,12 @@ void ClassLinker::assign_slots() {
   if (class_.parent != nullptr) {
     class_.slots = class_.parent->slots;
     class_.defaults = class_.parent->defaults;
-    class_.traits |= class_.parent->traits & Class::HasHooks;
+    class_.flags |= class_.parent->flags & Class::HasHooks;
   }
   for (const auto& property : class_.own_properties) {
     const Initializer& initial = property->code->default_value;
     const Value value = initial.is_present() || property->is_typed() ? initial.literal : Value(nullptr);
-    if (property->has_hooks()) class_.traits |= Class::HasHooks;
+    if (property->has_hooks()) class_.flags |= Class::HasHooks;
     if (property->is(modifier::is_static)) {
       property->static_value = value;
     } else if (property->slot < class_.slots.size()) {

@@ -95,13 +95,13 @@ Class* link_user_class(Vm& vm, const ClassCode& code, bool is_hoisted) {
   const bool is_complete = klass.destroy_instance != nullptr && !linker.has_open_checks();
   if (vm.failures.kind == Failure::Exception && is_complete) vm.registry.add_class(code.name, klass);
   if (vm.failed() || (is_hoisted && linker.has_open_checks())) return nullptr;
-  klass.traits |= Class::IsLinking;
+  klass.flags |= Class::IsLinking;
   if (!vm.registry.add_class(code.name, klass)) return name_is_free(vm, code) ? &klass : nullptr;
   std::vector<WaitingLinkers::Entry>& waiting = vm.state<WaitingLinkers>().entries;
   waiting.push_back({&linker, &vm.coroutine()});
   linker.close_checks();
   std::erase_if(waiting, [&](const WaitingLinkers::Entry& each) { return each.linker == &linker; });
-  klass.traits &= ~Class::IsLinking;
+  klass.flags &= ~Class::IsLinking;
   if (vm.failed()) vm.registry.remove_class(code.name);
   return vm.failed() ? nullptr : &klass;
 }
@@ -179,7 +179,7 @@ void ClassLinker::add_enum_members() {
   }
   declared_interfaces_.push_back(&vm_.registry.builtin_class("UnitEnum"));
   if (is_backed) declared_interfaces_.push_back(&vm_.registry.builtin_class("BackedEnum"));
-  class_.traits |= Class::ForbidsDynamicProperties;
+  class_.flags |= Class::ForbidsDynamicProperties;
 }
 
 void ClassLinker::find_magic_methods() {
@@ -211,7 +211,7 @@ void ClassLinker::close_checks() {
   if (!open_checks_.empty()) variance_.load_missing(class_);
   close_checks_of_ancestors(vm_, class_);
   while (closed_count_ < open_checks_.size() && !vm_.failed()) open_checks_[closed_count_++](true);
-  if (!vm_.failed()) class_.traits &= ~Class::IsLinking;
+  if (!vm_.failed()) class_.flags &= ~Class::IsLinking;
 }
 
 // PHP's order: own members, then the traits', then the parent's, then the interfaces'.
@@ -223,10 +223,10 @@ void ClassLinker::link() {
   for (const ConstantCode& constant : code_.constants) add_constant(constant);
   for (const PropertyCode& property : code_.properties) add_property(property);
   if (code_.find_attribute("AllowDynamicProperties") != nullptr && !class_.is(modifier::is_enum)) {
-    class_.traits |= Class::AllowsDynamicProperties;
+    class_.flags |= Class::AllowsDynamicProperties;
   }
-  if (class_.is(modifier::is_readonly)) class_.traits |= Class::ForbidsDynamicProperties;
-  if (class_.is(modifier::is_anonymous)) class_.traits |= Class::Unserializable;
+  if (class_.is(modifier::is_readonly)) class_.flags |= Class::ForbidsDynamicProperties;
+  if (class_.is(modifier::is_anonymous)) class_.flags |= Class::Unserializable;
   if (!resolve_trait_rules()) return;
   use_trait_methods(false);
   for (Class* trait : class_.used_traits) use_trait_constants(*trait);
@@ -239,9 +239,9 @@ void ClassLinker::link() {
            "a parent is linked before its children");
     class_.lineage = parent->lineage;
     class_.interfaces = parent->interfaces;
-    class_.traits |=
-        parent->traits & (Class::AllowsDynamicProperties | Class::ForbidsDynamicProperties | Class::Unserializable);
-    if (class_.native_type == nullptr) class_.native_type = parent->native_type;
+    class_.flags |=
+        parent->flags & (Class::AllowsDynamicProperties | Class::ForbidsDynamicProperties | Class::Unserializable);
+    if (class_.state_type == nullptr) class_.state_type = parent->state_type;
     inherit_from(*parent);
   }
   class_.depth = static_cast<std::uint32_t>(class_.lineage.size());
@@ -252,10 +252,10 @@ void ClassLinker::link() {
          "an instance has its parent's slots first, which the caches of properties rely on");
   implement_interfaces();
   find_magic_methods();
-  if (class_.is_subtype_of("Traversable")) class_.traits |= Class::IsTraversable;
-  if (class_.is_subtype_of("Throwable")) class_.traits |= Class::IsThrowable;
-  class_.native_bytes = class_.native_type != nullptr ? class_.native_type->bytes : 0;
-  const bool is_plain = class_.native_type == nullptr && class_.magic.destructor == nullptr && class_.unit == nullptr;
+  if (class_.is_subtype_of("Traversable")) class_.flags |= Class::IsTraversable;
+  if (class_.is_subtype_of("Throwable")) class_.flags |= Class::IsThrowable;
+  class_.state_bytes = class_.state_type != nullptr ? class_.state_type->bytes : 0;
+  const bool is_plain = class_.state_type == nullptr && class_.magic.destructor == nullptr && class_.unit == nullptr;
   class_.destroy_instance = is_plain ? destroy_plain_object : destroy_object;
   if (class_.is_builtin()) return;
   for (const auto& property : class_.own_properties) check_hooks(*property);
@@ -296,18 +296,18 @@ void hoist_class(Vm& vm, const ClassCode& code) {
 }
 
 Class& link_builtin_class(Vm& vm, const BuiltinClass& entry, ClassCode& code) {
-  std::uint32_t traits = 0;
-  const std::vector<const Builtin*> methods = read_class(vm.registry, entry, code, traits);
+  std::uint32_t flags = 0;
+  const std::vector<const Builtin*> methods = read_class(vm.registry, entry, code, flags);
   ClassLinker linker(vm, code);
   Class& klass = linker.klass();
-  klass.traits = traits;
-  klass.native_type = entry.native_type;
+  klass.flags = flags;
+  klass.state_type = entry.state_type;
   klass.role = entry.role;
   linker.load_ancestors();
   for (const Builtin* row : methods) linker.add_method(vm.registry.make_builtin(*row, &klass));
   linker.link();
-  if (entry.native_type != nullptr && entry.native_type->destroy != nullptr)
-    klass.destroy_instance = entry.native_type->destroy;
+  if (entry.state_type != nullptr && entry.state_type->destroy != nullptr)
+    klass.destroy_instance = entry.state_type->destroy;
   return klass;
 }
 

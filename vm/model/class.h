@@ -20,7 +20,7 @@
 
 namespace minphp {
 
-struct NativeType;
+struct StateType;
 
 struct Property {
   static constexpr std::uint32_t no_slot = UINT32_MAX;
@@ -60,7 +60,7 @@ struct ClassConstant {
 
 class Class : public ClassHeader {
  public:
-  enum Trait : std::uint32_t {
+  enum Flag : std::uint32_t {
     AllowsDynamicProperties = 1U << 0,
     ForbidsDynamicProperties = 1U << 1,
     Unserializable = 1U << 2,
@@ -69,7 +69,7 @@ class Class : public ClassHeader {
     IsThrowable = 1U << 5,
     IsInitialized = 1U << 6,      // constants, defaults and static properties are evaluated
     IsLinking = 1U << 7,          // only the inheritance checks of other classes may see it yet
-    HasPlainInstances = 1U << 8,  // initialised, instantiable, and without native state or a unit
+    HasPlainInstances = 1U << 8,  // initialised, instantiable, and without built-in state or a unit
   };
 
   // Null where the class has no such method.
@@ -101,11 +101,11 @@ class Class : public ClassHeader {
   };
 
   Vm* vm = nullptr;
-  std::uint32_t traits = 0;
+  std::uint32_t flags = 0;
   std::uint32_t modifiers = 0;
-  std::uint32_t number = 0;        // in the order in which the engine made its classes
-  std::uint32_t native_bytes = 0;  // of the state that lies before each instance
-  std::uint32_t depth = 0;         // the number of ancestors
+  std::uint32_t number = 0;       // in the order in which the engine made its classes
+  std::uint32_t state_bytes = 0;  // of the state that lies before each instance
+  std::uint32_t depth = 0;        // the number of ancestors
   ClassRole role = ClassRole::None;
   std::vector<Class*> lineage;         // from the root down to this class
   std::vector<Class*> interfaces;      // all of them, inherited ones too
@@ -118,7 +118,7 @@ class Class : public ClassHeader {
   CodeUnit* unit = nullptr;        // its owner, which each instance holds, unless it lasts as long as the engine
   std::uint32_t name_holders = 0;  // with a unit: the count of `name` while no script has it
   Class* parent = nullptr;
-  const NativeType* native_type = nullptr;
+  const StateType* state_type = nullptr;
   std::vector<Class*> used_traits;
   // Inherited members are here too, in PHP's order; so are the ancestors' private methods and properties.
   CaselessMap<Function*> methods;
@@ -130,7 +130,7 @@ class Class : public ClassHeader {
   std::vector<std::unique_ptr<ClassConstant>> own_constants;
 
   [[nodiscard]] bool is(std::uint32_t modifier) const { return (modifiers & modifier) != 0; }
-  [[nodiscard]] bool has(std::uint32_t trait) const { return (traits & trait) != 0; }
+  [[nodiscard]] bool has(std::uint32_t flag) const { return (flags & flag) != 0; }
   [[nodiscard]] bool is_builtin() const { return code->file == nullptr; }
   // The name up to the NUL that an anonymous class's has, as messages show it.
   [[nodiscard]] std::string_view display_name() const { return name.c_str(); }

@@ -43,8 +43,8 @@ struct Frame {
     IsEntry = 1U << 2,  // returning leaves the dispatch loop
     HasClosure = 1U << 3,
     HasExtras = 1U << 4,
-    IsConstructing = 1U << 5,   // called by `new`, whose result is `self`
-    HasNativeCaller = 1U << 6,  // called by compiled code
+    IsConstructing = 1U << 5,     // called by `new`, whose result is `self`
+    HasCompiledCaller = 1U << 6,  // called by compiled code
     IsGenerator = 1U << 7,
     IsScript = 1U << 8,      // top-level code; the frame is not on the VM stack
     IsDynamic = 1U << 9,     // a built-in that was not called by its name
@@ -62,8 +62,8 @@ struct Frame {
   Value self;                    // $this, the class of `static`, or undefined
   Object* closure;               // owned; valid with HasClosure
   union {
-    FrameExtras* extras;        // owned; valid with HasExtras
-    const void* native_return;  // otherwise valid with HasNativeCaller
+    FrameExtras* extras;          // owned; valid with HasExtras
+    const void* compiled_return;  // otherwise valid with HasCompiledCaller
   };
 
   // Every frame starts here. `self`, `pc` and the slots are left to the caller.

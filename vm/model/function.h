@@ -20,12 +20,12 @@ namespace minphp {
 
 struct Builtin;
 class Class;
-struct NativeCode;
+struct JitRecords;
 class Vm;
 struct Frame;
 
 // The arguments are in the frame, already coerced, with defaults filled in.
-using NativeFunction = Value (*)(Vm& vm, Frame& frame);
+using BuiltinBody = Value (*)(Vm& vm, Frame& frame);
 
 // A declared type with what makes checking it quick.
 struct TypeCheck {
@@ -61,8 +61,8 @@ struct Function {
   bool takes_references = false;
   bool stacks_surplus = false;  // see Frame::surplus()
   Value* defaults = nullptr;
-  NativeFunction native = nullptr;
-  NativeCode* native_code = nullptr;     // the JIT's, once the function is hot
+  BuiltinBody body = nullptr;
+  JitRecords* jit_records = nullptr;     // the JIT's, once the function is hot
   const void* compiled_entry = nullptr;  // the JIT's code for `entry`, in a frame of which nothing is known
   std::uint32_t heat = 0;
 
@@ -74,7 +74,7 @@ struct Function {
   Function* prototype = nullptr;  // the topmost method that it overrides
   TypeCheck return_type;
   std::vector<Value> statics;    // references, undefined until initialised; a closure keeps its own
-  void* host_data = nullptr;     // for a `native` that serves many functions
+  void* host_data = nullptr;     // for a `body` that serves many functions
   const Builtin* row = nullptr;  // a built-in's, if it has one
   BuiltinFacts facts;            // those of the row, or else the defaults
 

@@ -16,7 +16,7 @@
 
 namespace minphp {
 
-class NativeState;
+class BuiltinState;
 
 class Object : public ObjectHeader {
  public:
@@ -54,9 +54,9 @@ class Object : public ObjectHeader {
     return *reinterpret_cast<Object*>(reinterpret_cast<std::uintptr_t>(&state) + Heap::rounded(sizeof(State)));
   }
   // Null unless the class descends from a built-in one with state.
-  [[nodiscard]] NativeState* native_state() {
-    const std::uint32_t bytes = klass().native_bytes;
-    return bytes == 0 ? nullptr : reinterpret_cast<NativeState*>(reinterpret_cast<char*>(this) - bytes);
+  [[nodiscard]] BuiltinState* builtin_state() {
+    const std::uint32_t bytes = klass().state_bytes;
+    return bytes == 0 ? nullptr : reinterpret_cast<BuiltinState*>(reinterpret_cast<char*>(this) - bytes);
   }
 
   // Creates the table of dynamic properties, or unshares it. Its keys are all strings: use Key::verbatim.

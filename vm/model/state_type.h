@@ -1,4 +1,5 @@
-// What a built-in class knows of the C++ state of its instances. vm/semantics/native_state.h makes one from a C++ type.
+// What a built-in class knows of the C++ state of its instances. vm/semantics/builtin_state.h makes one from a C++
+// type.
 #pragma once
 
 #include <string_view>
@@ -7,7 +8,7 @@
 
 namespace minphp {
 
-struct NativeType {
+struct StateType {
   std::uint32_t bytes = 0;
   void (*construct)(Vm& vm, void* memory) = nullptr;
   void (*copy)(Vm& vm, Object& clone, Object& original) = nullptr;

@@ -13,13 +13,13 @@
 
 namespace minphp {
 
-struct NativeType;
+struct StateType;
 
 // A function, or a member of a class. builtin<>() makes one that may do anything but touch its caller's frame, and the
 // methods below state more:  builtin<length>("strlen(string $string): int").pure().is(Intrinsic::Strlen)
 struct Builtin {
   std::string_view signature;
-  NativeFunction function = nullptr;
+  BuiltinBody function = nullptr;
   std::uint32_t hash = 0;
   bool takes_references = false;
   BuiltinFacts facts;
@@ -72,7 +72,7 @@ struct BuiltinClass {
   std::string_view header;
   std::string_view name;
   std::span<const Builtin> members;
-  const NativeType* native_type = nullptr;
+  const StateType* state_type = nullptr;
   std::uint32_t hash = 0;
   ClassRole role = ClassRole::None;
 

@@ -5,7 +5,7 @@
 #pragma once
 
 #include "vm/engine/coroutine.h"
-#include "vm/semantics/native_state.h"
+#include "vm/semantics/builtin_state.h"
 
 namespace minphp {
 
@@ -31,7 +31,7 @@ class FiberCoroutine final : public Coroutine {
 // Null if the running coroutine is of another kind.
 FiberCoroutine* current_fiber(const Vm& vm);
 
-struct Fiber final : NativeState {
+struct Fiber final : BuiltinState {
   static constexpr bool owns_coroutine = true;
 
   explicit Fiber(Vm& vm) : coroutine(vm, Object::holding(*this)) {}

@@ -44,7 +44,7 @@ class Loop final : public ModuleState, private LoopInterface {
   // Undoes the first step, for a strand that will not wait after all.
   void withdraw() { end_wait(*current_); }
   Wake wait(Deadline deadline = never);
-  Failed suspend(const Call& call, NativeFunction then, Deadline deadline = never);
+  Failed suspend(const Call& call, BuiltinBody then, Deadline deadline = never);
   // Of the wait that has just ended. Pass deadline() on to wait again within the same time-out.
   [[nodiscard]] Wake wake_reason() const { return current_->wake_reason(); }
   [[nodiscard]] Deadline deadline() const { return current_->deadline(); }
@@ -54,9 +54,9 @@ class Loop final : public ModuleState, private LoopInterface {
   void wake(Strand& strand, Wake reason = Wake::Ready);
   // The strand runs at once, and the caller next, in the two styles of giving way. The strand may also be ready.
   void hand_over(Strand& strand, Wake reason = Wake::Ready);
-  Failed hand_over(const Call& call, NativeFunction then, Strand& strand, Wake reason = Wake::Ready);
+  Failed hand_over(const Call& call, BuiltinBody then, Strand& strand, Wake reason = Wake::Ready);
   // All of a list run at once, in order, and the caller after them.
-  Failed hand_over(const Call& call, NativeFunction then, WaitList& list, Wake reason);
+  Failed hand_over(const Call& call, BuiltinBody then, WaitList& list, Wake reason);
   // Raises a failure in any strand: where it waits, or else at its next wait or safe point.
   void interrupt(Strand& strand, PendingFailure failure);
   void interrupt(Strand& strand, ObjectRef throwable) { interrupt(strand, {Failure::Exception, std::move(throwable)}); }
@@ -84,7 +84,7 @@ class Loop final : public ModuleState, private LoopInterface {
   void shut_down(Vm& vm, ShutdownPhase phase) override;
   // A call that was cut short takes with it the strands that it started, and theirs.
   void entry_ended(Vm& vm, EntryEnd end) override;
-  // For states that hear of it after the loop: the Legacy::entry of that call.
+  // For states that hear of it after the loop: the Inherited::entry of that call.
   [[nodiscard]] std::uint32_t ended_entry() const { return main_.entry - 1; }
   void forked() override;
   // The engine calls it whenever its budget runs out. It may raise the running strand's interruption.
@@ -95,7 +95,7 @@ class Loop final : public ModuleState, private LoopInterface {
 
   // For the subclasses of Strand
   // What a strand or a timer that is made now inherits from the running strand.
-  Legacy legacy() {
+  Inherited inherited() {
     vm_.housekeeping.has_leftovers = true;
     return {current_->is_main() ? vm_.diagnostics.main_error_handlers : current_->error_handlers, current_->entry};
   }
@@ -168,7 +168,7 @@ class Loop final : public ModuleState, private LoopInterface {
   Coroutine& resume(Strand& strand);
   Strand& choose();
   void switch_to(Strand& next);
-  Failed suspend_for(const Call& call, NativeFunction then, Strand& next);
+  Failed suspend_for(const Call& call, BuiltinBody then, Strand& next);
   void undo_switch(Strand& stayed, Coroutine& refused);
   void look_for_work();
   void poll_events(std::int64_t now);

@@ -86,7 +86,7 @@ Strand& make_routine(Vm& vm, Callable body, Array arguments, std::unique_ptr<Rou
   auto* routine = new (vm.heap.allocate(sizeof(Routine))) Routine(loop, std::move(observer));
   routine->start(std::move(body), std::move(arguments));
   routine->parent_id = loop.current().id;
-  routine->inherit(loop.legacy());
+  routine->inherit(loop.inherited());
   routine->started_at = monotonic_nanoseconds();
   routine->origin = vm.position();
   loop.enrol(*routine);

@@ -73,7 +73,7 @@ class WaitList {
 };
 
 // What a strand or a timer has from the strand that made it.
-struct Legacy {
+struct Inherited {
   HandlerStack error_handlers;
   std::uint32_t entry = 0;  // numbers the host's call whose own code set all this going
 };
@@ -120,9 +120,9 @@ class Strand : protected Timer {
   // The last steps of a strand, which it takes itself: they run PHP code. A pending exception waits meanwhile.
   void run_deferred(const Value& result);
   void clean_up();
-  void inherit(Legacy legacy) {
-    error_handlers = std::move(legacy.error_handlers);
-    entry = legacy.entry;
+  void inherit(Inherited inherited) {
+    error_handlers = std::move(inherited.error_handlers);
+    entry = inherited.entry;
   }
 
   std::int64_t id = 0;  // 0 until Loop::enrol
@@ -134,7 +134,7 @@ class Strand : protected Timer {
   // Lets whoever wakes it tell which wait this is. The end of the wait clears it.
   const void* awaited = nullptr;
   std::uint32_t joins = 0;   // how often it has waited for others to end
-  std::uint32_t entry = 0;   // see Legacy
+  std::uint32_t entry = 0;   // see Inherited
   bool is_shielded = false;  // its waits ignore cancellation
   bool is_preemptible = true;
   bool has_all_hooks = false;  // see hooks.h

@@ -170,7 +170,7 @@ void Switchboard::begin(Coroutine& coroutine) {
 [[gnu::always_inline]] inline void Switchboard::run_current() {
   Coroutine& current = *vm_.coroutines.current;
   if (!current.started_ && current.detached_stacks_.empty()) return begin(current);
-  const NativeFunction on_resume = std::exchange(current.on_resume_, nullptr);
+  const BuiltinBody on_resume = std::exchange(current.on_resume_, nullptr);
   Instruction* pc = on_resume != nullptr ? resume_builtin(vm_, on_resume) : vm_.frame->pc;
   if (pc != nullptr) dispatch(vm_, pc, true);
 }
@@ -179,13 +179,13 @@ bool Switchboard::switch_in_place(Value& result) {
   Vm& vm = vm_;
   Coroutine& next = *vm.coroutines.switch_target;
   const Frame* builtin = &next == vm.coroutines.current ? vm.frame : next.frame_;
-  if (next.on_resume_ == nullptr || next.blocked_stack_ != nullptr || !builtin->has(Frame::HasNativeCaller) ||
+  if (next.on_resume_ == nullptr || next.blocked_stack_ != nullptr || !builtin->has(Frame::HasCompiledCaller) ||
       vm.failed()) {
     return false;
   }
   vm.coroutines.switch_target = nullptr;
   become(next);
-  vm.frame->flags &= ~Frame::HasNativeCaller;
+  vm.frame->flags &= ~Frame::HasCompiledCaller;
   new (&result) Value(std::exchange(next.on_resume_, nullptr)(vm, *vm.frame));
   return true;
 }
@@ -235,7 +235,7 @@ void Switchboard::block(Coroutine& next) {
 Value Switchboard::await(Frame& builtin) {
   Value result;
   while (vm_.coroutines.switch_target != nullptr) {
-    const NativeFunction on_resume = std::exchange(vm_.coroutines.current->on_resume_, nullptr);
+    const BuiltinBody on_resume = std::exchange(vm_.coroutines.current->on_resume_, nullptr);
     block(*std::exchange(vm_.coroutines.switch_target, nullptr));
     result = vm_.failed() ? Value() : on_resume(vm_, builtin);
   }
@@ -256,7 +256,7 @@ void Switchboard::switch_to(Coroutine& next) {
   if (!is_tearing_down_ && reserve_carrier()) block(next);
 }
 
-bool Switchboard::request_switch(Coroutine& next, NativeFunction on_resume) {
+bool Switchboard::request_switch(Coroutine& next, BuiltinBody on_resume) {
   const bool has_room = !idle_.empty() && kept_.size() < most_kept_stacks;
   if (is_tearing_down_ || (!has_room && !reserve_carrier())) return false;
   Coroutines& coroutines = vm_.coroutines;

@@ -39,7 +39,7 @@ class Switchboard {
   // For a built-in, which then returns at once: lets `next` run without keeping the native stack. When the coroutine
   // runs again, `on_resume` is called with the same frame in the built-in's place, unless a failure came with the
   // switch. It gives the result, fails or suspends again. False, with an Error, where switch_to() would fail.
-  bool request_switch(Coroutine& next, NativeFunction on_resume);
+  bool request_switch(Coroutine& next, BuiltinBody on_resume);
 
   [[nodiscard]] bool is_on_host_stack() const { return running_ == &host_stack_; }
   // Whether the running coroutine could give way without keeping a native stack, but for the host's.

@@ -156,7 +156,7 @@ void Loop::switch_to(Strand& next) {
   if (current_ == &next && vm_.failed()) undo_switch(self, coroutine);
 }
 
-Failed Loop::suspend_for(const Call& call, NativeFunction then, Strand& next) {
+Failed Loop::suspend_for(const Call& call, BuiltinBody then, Strand& next) {
   Strand& self = *current_;
   Coroutine& coroutine = resume(next);
   if (!call.vm().coroutines.switchboard->request_switch(coroutine, then)) [[unlikely]] {
@@ -176,7 +176,7 @@ Wake Loop::wait(Deadline deadline) {
   return vm_.failed() ? Wake::Failed : self.wake_reason_;
 }
 
-[[gnu::flatten]] Failed Loop::suspend(const Call& call, NativeFunction then, Deadline deadline) {
+[[gnu::flatten]] Failed Loop::suspend(const Call& call, BuiltinBody then, Deadline deadline) {
   if (!park(deadline)) return {};
   current_->coroutine_ = &vm_.coroutine();
   return suspend_for(call, then, choose());
@@ -188,7 +188,7 @@ void Loop::hand_over(Strand& strand, Wake reason) {
   switch_to(strand);
 }
 
-[[gnu::flatten]] Failed Loop::hand_over(const Call& call, NativeFunction then, Strand& strand, Wake reason) {
+[[gnu::flatten]] Failed Loop::hand_over(const Call& call, BuiltinBody then, Strand& strand, Wake reason) {
   step_aside();
   unschedule(strand);
   strand.waiter_.previous = strand.waiter_.next = &strand.waiter_;  // It skips the queue.
@@ -196,7 +196,7 @@ void Loop::hand_over(Strand& strand, Wake reason) {
   return suspend_for(call, then, strand);
 }
 
-Failed Loop::hand_over(const Call& call, NativeFunction then, WaitList& list, Wake reason) {
+Failed Loop::hand_over(const Call& call, BuiltinBody then, WaitList& list, Wake reason) {
   step_aside();
   while (Strand* strand = list.last()) put_first(*strand, reason);
   return suspend_for(call, then, *ready_.first());

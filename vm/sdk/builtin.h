@@ -1,4 +1,9 @@
-// What every module needs: rows for its tables, values, conversions, properties and exceptions.
+// The SDK
+//
+// A module includes the engine only through the headers of this folder, so the folders beneath can be rearranged
+// without touching it. Each gathers the engine's headers for one kind of work, and those explain themselves.
+//
+// This one is what every module needs: rows for its tables, values, conversions, calls, properties and exceptions.
 #pragma once
 
 #include "base/text.h"
@@ -15,6 +20,7 @@
 #include "vm/model/class.h"
 #include "vm/model/object.h"
 #include "vm/model/tables.h"
+#include "vm/semantics/builtin_state.h"
 #include "vm/semantics/calls.h"
 #include "vm/semantics/constants.h"
 #include "vm/semantics/conversions.h"
@@ -22,7 +28,6 @@
 #include "vm/semantics/frames.h"
 #include "vm/semantics/instances.h"
 #include "vm/semantics/iteration.h"
-#include "vm/semantics/native_state.h"
 #include "vm/semantics/operators.h"
 #include "vm/semantics/properties.h"
 #include "vm/semantics/references.h"

@@ -69,7 +69,7 @@ std::optional<std::uint32_t> count_arguments(Vm& vm, const Function& function, c
 
 // After enter_quickly().
 [[gnu::always_inline]] inline Value run_quickly(Vm& vm, const Function& function) {
-  if (function.native != nullptr) return by_value(run_entered(vm));
+  if (function.body != nullptr) return by_value(run_entered(vm));
   vm.frame->flags |= Frame::IsEntry;
   return by_value(execute_call(vm, function));
 }
@@ -133,7 +133,7 @@ Value run_entered(Vm& vm) {
   assert(!frame.has(Frame::IsEntry) && "a frame is run from C++ only once");
   frame.flags |= Frame::IsEntry;
   if (frame.is_user_code()) return execute(vm);
-  Value result = vm.stack_guard.overflows() || !vm.tick() ? Value() : frame.function->native(vm, frame);
+  Value result = vm.stack_guard.overflows() || !vm.tick() ? Value() : frame.function->body(vm, frame);
   if (vm.coroutines.switch_target != nullptr) result = await_builtin(vm, frame);
   pop_frame(vm, frame);
   return vm.failed() ? Value() : std::move(result);

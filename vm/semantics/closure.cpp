@@ -16,7 +16,7 @@ Value relay_to_magic(Vm& vm, Frame& frame) {
 }
 
 struct RelayModel : ModuleState {
-  explicit RelayModel(Vm& vm) : function(*vm.registry.make_native("relay(mixed ...$arguments)", relay_to_magic)) {}
+  explicit RelayModel(Vm& vm) : function(*vm.registry.make_builtin("relay(mixed ...$arguments)", relay_to_magic)) {}
   const Function& function;
 };
 
@@ -26,7 +26,7 @@ ObjectRef relay_closure(Vm& vm, const Callable& callable) {
   const Function& magic = callable.function();
   const CodeHold unit = vm.registry.code().make_unit();
   Function& relay = vm.registry.make_function(*model.code, magic.scope, unit.get());
-  relay.native = model.native;
+  relay.body = model.body;
   relay.name = callable.target.as_string();
   relay.modifiers = modifier::is_public | (magic.modifiers & modifier::is_static);
   return Closure::make(vm, relay, callable.receiver);

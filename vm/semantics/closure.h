@@ -7,11 +7,11 @@
 
 #include "vm/model/bound_function.h"
 #include "vm/model/code_unit.h"
-#include "vm/semantics/native_state.h"
+#include "vm/semantics/builtin_state.h"
 
 namespace minphp {
 
-struct Closure : NativeState, BoundFunction {
+struct Closure : BuiltinState, BoundFunction {
   static constexpr std::string_view refuses_new = "Instantiation of class Closure is not allowed";
 
   // An empty closure of `function`, whose captures the caller fills in.
@@ -35,7 +35,7 @@ struct Closure : NativeState, BoundFunction {
 
   static void destroy_instance(Counted* dead);
 };
-static_assert(Heap::rounded(sizeof(Closure)) == sizeof(NativeState) + sizeof(BoundFunction), "see BoundFunction::of");
+static_assert(Heap::rounded(sizeof(Closure)) == sizeof(BuiltinState) + sizeof(BoundFunction), "see BoundFunction::of");
 
 // The captured and static variables of a function, by name. `closure` may be null.
 Array static_variables(Vm& vm, Function& function, Object* closure);

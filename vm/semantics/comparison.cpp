@@ -73,7 +73,7 @@ int order_objects(Vm& vm, Object& left, Object& right) {
   if (&left == &right) return 0;
   const ObjectRef held_left(&left);
   const ObjectRef held_right(&right);
-  if (NativeState* state = left.native_state()) {
+  if (BuiltinState* state = left.builtin_state()) {
     if (const auto result = state->compare(vm, left, right)) return *result;
   }
   if (&left.klass() != &right.klass() || left.klass().is(modifier::is_enum)) return uncomparable;

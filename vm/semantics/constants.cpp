@@ -155,10 +155,10 @@ bool initialize_class(Vm& vm, Class& klass) {
   const auto is_unfinished = [](const auto& constant) { return constant->is_evaluating; };
   if (std::ranges::any_of(klass.own_constants, is_unfinished)) return true;
   if (klass.code->backing_type != 0 && !index_cases(vm, klass)) return false;
-  klass.traits |= Class::IsInitialized;
-  if (is_instantiable(klass) && klass.native_type == nullptr && !klass.has(Class::IsThrowable) &&
+  klass.flags |= Class::IsInitialized;
+  if (is_instantiable(klass) && klass.state_type == nullptr && !klass.has(Class::IsThrowable) &&
       klass.unit == nullptr) {
-    klass.traits |= Class::HasPlainInstances;
+    klass.flags |= Class::HasPlainInstances;
   }
   return true;
 }

@@ -58,12 +58,12 @@ Value* writable_element(Vm& vm, ArrayData* array, const Value& given_key, Access
 }
 
 Value object_element(Vm& vm, Object& object, const Value& key, Access access) {
-  NativeState* state = object.native_state();
+  BuiltinState* state = object.builtin_state();
   return state != nullptr ? state->read_element(vm, object, key, access) : call_offset_get(vm, object, key, access);
 }
 
 void write_object_element(Vm& vm, Object& object, const Value& key, const Value& value) {
-  NativeState* state = object.native_state();
+  BuiltinState* state = object.builtin_state();
   if (state != nullptr) {
     state->write_element(vm, object, key, value);
   } else {
@@ -121,7 +121,7 @@ bool has_element(Vm& vm, const Value& container, const Value& key, Presence pres
   if (container.is_string()) return has_string_offset(vm, container.as_string(), key, presence);
   if (container.is_object()) {
     Object& object = container.as_object();
-    NativeState* state = object.native_state();
+    BuiltinState* state = object.builtin_state();
     return state != nullptr ? state->has_element(vm, object, key, presence)
                             : call_offset_exists(vm, object, key, presence);
   }
@@ -253,7 +253,7 @@ void unset_element(Vm& vm, Value& slot, const Value& key) {
       array->remove(as_key(index));
   } else if (container.is_object()) {
     const ObjectRef object(&container.as_object());
-    NativeState* state = object->native_state();
+    BuiltinState* state = object->builtin_state();
     if (state != nullptr) {
       state->unset_element(vm, *object, key);
     } else {

@@ -10,7 +10,7 @@
 #include <absl/functional/function_ref.h>
 
 #include "grammar/operators.h"
-#include "vm/semantics/native_state.h"
+#include "vm/semantics/builtin_state.h"
 
 namespace minphp {
 

@@ -13,12 +13,12 @@
 
 #include "vm/engine/vm.h"
 #include "vm/model/operands.h"
-#include "vm/semantics/native_state.h"
+#include "vm/semantics/builtin_state.h"
 #include "vm/semantics/references.h"
 
 namespace minphp {
 
-struct Generator final : NativeState {
+struct Generator final : BuiltinState {
   static constexpr std::string_view refuses_new =
       "The \"Generator\" class is reserved for internal use and cannot be manually instantiated";
 

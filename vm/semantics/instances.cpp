@@ -70,7 +70,7 @@ ObjectRef construct(Vm& vm, Class& klass, const Array& arguments) {
 ObjectRef clone_object(Vm& vm, Object& original, Class* scope, const Array& changes) {
   Class& klass = original.klass();
   if (klass.is(modifier::is_enum) || klass.has(Class::IsThrowable) ||
-      (klass.native_type != nullptr && klass.native_type->copy == nullptr)) {
+      (klass.state_type != nullptr && klass.state_type->copy == nullptr)) {
     vm.throw_error("Trying to clone an uncloneable object of class ", klass.display_name());
     return nullptr;
   }
@@ -83,7 +83,7 @@ ObjectRef clone_object(Vm& vm, Object& original, Class* scope, const Array& chan
   ObjectRef clone = &klass == vm.registry.closure_class ? Closure::make(vm, *original.state<Closure>().function, {})
                                                         : allocate_object(vm, klass);
   copy_properties(vm, *clone, original);
-  if (klass.native_type != nullptr) klass.native_type->copy(vm, *clone, original);
+  if (klass.state_type != nullptr) klass.state_type->copy(vm, *clone, original);
   if (hook != nullptr) with_rewritable_properties(*clone, [&] { call_method(vm, *clone, *hook); });
   if (!changes.empty()) {
     with_rewritable_properties(*clone, [&] {

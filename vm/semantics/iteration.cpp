@@ -1,8 +1,8 @@
 #include "vm/semantics/iteration.h"
 
+#include "vm/semantics/builtin_state.h"
 #include "vm/semantics/calls.h"
 #include "vm/semantics/conversions.h"
-#include "vm/semantics/native_state.h"
 #include "vm/semantics/walks.h"
 
 namespace minphp {
@@ -31,7 +31,7 @@ ObjectRef iterator_behind(Vm& vm, Object& traversable) {
   while (vm.tick()) {
     Function* method = object->klass().magic.get_iterator;
     if (method == nullptr) return object;
-    if (method->is_builtin() && object->native_state() != nullptr) return object;  // its state may know a quicker way
+    if (method->is_builtin() && object->builtin_state() != nullptr) return object;  // its state may know a quicker way
     const Value inner = call_method(vm, *object, *method);
     if (vm.failed()) break;
     if (!inner.is_object() || !inner.as_object().klass().has(Class::IsTraversable) ||
@@ -52,7 +52,7 @@ Ref<Iteration> iterate(Vm& vm, Object& traversable, bool by_reference) {
     if (iteration) iteration->take_object_id(vm.objects);
     return iteration;
   };
-  if (NativeState* state = object->native_state()) {
+  if (BuiltinState* state = object->builtin_state()) {
     Ref<Iteration> iteration = state->iterate(vm, *object, by_reference);
     if (iteration || vm.failed()) return numbered(std::move(iteration));
   }

@@ -46,7 +46,7 @@ struct DestructorBacklog : ModuleState {
 };
 
 bool owns_coroutine(const Object& object) {
-  const NativeType* type = object.klass().native_type;
+  const StateType* type = object.klass().state_type;
   return type != nullptr && type->owns_coroutine;
 }
 
@@ -105,12 +105,12 @@ void call_destructor(Vm& vm, Object& object, Function& destructor) {
 }  // namespace
 
 ObjectRef allocate_object(Vm& vm, Class& klass) {
-  ObjectRef object = ObjectRef::adopt(allocate_with_defaults(vm, klass, klass.native_bytes));
+  ObjectRef object = ObjectRef::adopt(allocate_with_defaults(vm, klass, klass.state_bytes));
   CodeUnit::hold(klass.unit);
-  if (klass.native_type != nullptr) {
+  if (klass.state_type != nullptr) {
     // The collector must not look at a state that is half made.
     object->flags |= Object::IsEmptied;
-    klass.native_type->construct(vm, object->native_state());
+    klass.state_type->construct(vm, object->builtin_state());
     object->flags &= ~Object::IsEmptied;
   }
   return object;
@@ -119,8 +119,7 @@ ObjectRef allocate_object(Vm& vm, Class& klass) {
 bool awaits_destructor(const Object& object) {
   const Class& klass = object.klass();
   return (object.flags & Object::SkipsDestructor) == 0 &&
-         (klass.magic.destructor != nullptr ||
-          (klass.native_type != nullptr && klass.native_type->finalize != nullptr));
+         (klass.magic.destructor != nullptr || (klass.state_type != nullptr && klass.state_type->finalize != nullptr));
 }
 
 void run_destructor(Vm& vm, Object& object) {
@@ -135,7 +134,7 @@ void run_destructor(Vm& vm, Object& object) {
   ++vm.destructors.run_count;
   ++vm.machine_code.pins;  // A frame that is returning is on no stack while its variables are released.
   if (klass.magic.destructor != nullptr) call_destructor(vm, object, *klass.magic.destructor);
-  if (klass.native_type != nullptr && klass.native_type->finalize != nullptr) klass.native_type->finalize(vm, object);
+  if (klass.state_type != nullptr && klass.state_type->finalize != nullptr) klass.state_type->finalize(vm, object);
   --depth;
   if (vm.destructors.have_backlog) [[unlikely]] {
     run_postponed_destructors(vm);
@@ -162,17 +161,17 @@ void run_postponed_destructors(Vm& vm) {
   vm.destructors.have_backlog = false;
 }
 
-void destroy_native_state(Object& object) {
+void destroy_builtin_state(Object& object) {
   if ((object.flags & Object::IsEmptied) != 0) return;
   object.flags |= Object::IsEmptied | Object::SkipsDestructor;
-  if (NativeState* state = object.native_state()) state->~NativeState();
+  if (BuiltinState* state = object.builtin_state()) state->~BuiltinState();
 }
 
 void release_properties_of(Object& object) { release_properties(object); }
 
 [[gnu::flatten]] void empty_object(Object& object) {
   if ((object.flags & Object::IsEmptied) != 0) return;
-  destroy_native_state(object);
+  destroy_builtin_state(object);
   release_properties(object);
 }
 
@@ -232,7 +231,7 @@ void destroy_object(Counted* dead) {
     if (!announce_end(vm, object)) return;
     empty_object(object);
     const Class& klass = object.klass();
-    free_block(vm, object, klass.native_bytes);
+    free_block(vm, object, klass.state_bytes);
     CodeUnit::release(klass.unit);
   });
 }

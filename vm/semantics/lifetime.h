@@ -7,7 +7,7 @@
 #pragma once
 
 #include "vm/engine/vm.h"
-#include "vm/semantics/native_state.h"
+#include "vm/semantics/builtin_state.h"
 
 namespace minphp {
 
@@ -50,7 +50,7 @@ void run_postponed_destructors(Vm& vm);
 // Releases all that the object holds, for good.
 void empty_object(Object& object);
 // The two halves of empty_object(), which the end of an engine takes one at a time.
-void destroy_native_state(Object& object);
+void destroy_builtin_state(Object& object);
 void release_properties_of(Object& object);
 // For the end of an engine. From now on no release looks at the object's class, which may go first.
 inline void outlast_class(Object& object) {

@@ -29,7 +29,7 @@ class PropertyAccess {
     if (found_.kind == Kind::Declared) property_ = found_.property;
     if (property_ != nullptr && property_->slot == static_cast<std::uint32_t>(ThrowableSlot::Trace))
       unfold_any_trace(object);
-    NativeState* state = object.native_state();
+    BuiltinState* state = object.builtin_state();
     const bool is_declared = property_ != nullptr && (property_->has_hooks() || !slot().is_undefined());
     if (state != nullptr && !is_declared && state->intercepts_property(object, name)) interceptor_ = state;
   }
@@ -275,7 +275,7 @@ class PropertyAccess {
   Class* scope_;
   PropertyLookup found_;
   const Property* property_ = nullptr;  // if it is declared and accessible
-  NativeState* interceptor_ = nullptr;
+  BuiltinState* interceptor_ = nullptr;
 };
 
 }  // namespace

@@ -7,7 +7,7 @@
 
 #include <string_view>
 
-#include "vm/semantics/native_state.h"
+#include "vm/semantics/builtin_state.h"
 
 namespace minphp {
 

@@ -91,7 +91,7 @@ Array properties_for(Vm& vm, Object& object, PropertyPurpose purpose) {
   if (klass.has(Class::HasHooks) && (purpose == PropertyPurpose::Export || purpose == PropertyPurpose::Json)) {
     return hooked_properties(vm, object, purpose == PropertyPurpose::Json);
   }
-  NativeState* state = object.native_state();
+  BuiltinState* state = object.builtin_state();
   return state != nullptr ? state->properties_for(vm, object, purpose) : mangled_properties(vm, object);
 }
 
@@ -105,7 +105,7 @@ static bool is_ordinary_array(const ArrayData& properties) {
 
 Array visible_properties(Vm& vm, Object& object, Class* scope) {
   const Class& klass = object.klass();
-  if (klass.properties.empty() && klass.native_type == nullptr && object.dynamic_properties &&
+  if (klass.properties.empty() && klass.state_type == nullptr && object.dynamic_properties &&
       is_ordinary_array(*object.dynamic_properties)) {
     return Array(object.dynamic_properties.get());
   }
@@ -115,7 +115,7 @@ Array visible_properties(Vm& vm, Object& object, Class* scope) {
     Value value = is_seen_from(klass, *property, scope) ? shown_value(vm, object, *property) : Value();
     if (!value.is_undefined()) visible->set(property->name, std::move(value));
   }
-  NativeState* state = object.native_state();
+  BuiltinState* state = object.builtin_state();
   const Array rest = state != nullptr            ? state->properties_for(vm, object, PropertyPurpose::ObjectVars)
                      : object.dynamic_properties ? Array(object.dynamic_properties.get())
                                                  : Array();

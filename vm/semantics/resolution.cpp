@@ -244,7 +244,7 @@ Callable find_method(Vm& vm, Object& object, const String& name, Class* scope) {
   if (method != nullptr && is_accessible(*method, scope)) return {*method, object};
   if (&klass == vm.registry.closure_class && equals_ignoring_case(name, "__invoke")) return invoke_method_of(object);
   if (klass.magic.call != nullptr) return magic_call(name, object);
-  const auto* outer = method == nullptr ? dynamic_cast<ForwardingState*>(object.native_state()) : nullptr;
+  const auto* outer = method == nullptr ? dynamic_cast<ForwardingState*>(object.builtin_state()) : nullptr;
   if (Object* inner = outer != nullptr ? outer->forwarding_target() : nullptr) {
     if (vm.stack_guard.overflows()) return {};
     if (Callable forwarded = find_method(vm, *inner, name, scope)) return forwarded;
@@ -304,8 +304,8 @@ Callable find_callable(Vm& vm, const Value& value, const Frame& caller) {
 }
 
 Function* find_constructor(Vm& vm, Class& klass, const Class* scope) {
-  if (klass.native_type != nullptr && !klass.native_type->refuses_new.empty()) {
-    vm.throw_error(klass.native_type->refuses_new);
+  if (klass.state_type != nullptr && !klass.state_type->refuses_new.empty()) {
+    vm.throw_error(klass.state_type->refuses_new);
     return nullptr;
   }
   Function* constructor = klass.magic.constructor;

@@ -1,7 +1,7 @@
 // The bytes of a string as its elements. See elements.h for the conventions.
 #pragma once
 
-#include "vm/semantics/native_state.h"
+#include "vm/semantics/builtin_state.h"
 
 namespace minphp {
 

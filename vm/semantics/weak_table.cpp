@@ -1,7 +1,7 @@
 #include "vm/semantics/weak_table.h"
 
 #include "vm/engine/vm.h"
-#include "vm/semantics/native_state.h"
+#include "vm/semantics/builtin_state.h"
 
 namespace minphp {
 namespace {
@@ -49,7 +49,7 @@ void WeakTable::for_each_value_of(Object& object,
     if (const Value* value = holder.value_under(object)) visit(holder.owner(), object, *value);
     return false;
   }));
-  const NativeState* state = (object.flags & Object::IsEmptied) == 0 ? object.native_state() : nullptr;
+  const BuiltinState* state = (object.flags & Object::IsEmptied) == 0 ? object.builtin_state() : nullptr;
   if (const WeakHolder* map = state != nullptr ? state->as_weak_holder() : nullptr)
     map->for_each_value([&](const Object& key, const Value& value) { visit(object, key, value); });
 }

@@ -39,14 +39,14 @@ void take_values_apart(Vm& vm) {
   for (Object* object : objects) {
     outlast_class(*object);
     check.headers.push_back({object,
-                             object->klass().native_bytes + sizeof(Object) + (object->slot_count * sizeof(Value)),
+                             object->klass().state_bytes + sizeof(Object) + (object->slot_count * sizeof(Value)),
                              concat("an object of class ", object->klass().display_name())});
   }
   for (Reference* reference : references) {
     reference->count += Heap::outlasting;
     check.headers.push_back({reference, sizeof(Reference), "a reference"});
   }
-  for (Object* object : objects) destroy_native_state(*object);
+  for (Object* object : objects) destroy_builtin_state(*object);
   for (const auto [header, bytes] : vm.heap.destroy_managed())
     check.headers.push_back({header, bytes, "a resource or a walk"});
   for (Object* object : objects) release_properties_of(*object);

@@ -61,7 +61,7 @@ void Profiler::on_timer(int /*signal*/, siginfo_t* info, void* /*context*/) {
   profiler.vm_.limits.end_budget();
 }
 
-void Profiler::watch(Function& builtin) { builtins_[builtin.code] = std::exchange(builtin.native, call_watched); }
+void Profiler::watch(Function& builtin) { builtins_[builtin.code] = std::exchange(builtin.body, call_watched); }
 
 Value Profiler::call_watched(Vm& vm, Frame& frame) {
   auto& profiler = *static_cast<Profiler*>(vm.probes.profiler);

@@ -40,7 +40,7 @@ class Profiler final : public ModuleState, public Sampler {
   pid_t process_ = 0;
   timer_t timer_{};
   std::atomic<int> due_milliseconds_ = 0;
-  std::unordered_map<const FunctionCode*, NativeFunction> builtins_;
+  std::unordered_map<const FunctionCode*, BuiltinBody> builtins_;
   std::map<std::string, std::int64_t> milliseconds_;
 };
 

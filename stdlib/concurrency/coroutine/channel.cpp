@@ -14,7 +14,7 @@ namespace {
 enum Status : std::int8_t { Ok = 0, Timeout = -1, Closed = -2, Cancelled = -3 };
 enum Slot : std::uint8_t { CapacitySlot, StatusSlot };
 
-class Channel final : public NativeState {
+class Channel final : public BuiltinState {
  public:
   explicit Channel(Vm& vm) : ring_(vm.heap) {}
 
@@ -102,7 +102,7 @@ Result<bool> push(Call& call, const Value& value, double timeout) {
   if (!channel.push_would_wait()) return push_without_waiting(call, value);
   Loop& loop = Loop::of(call.vm());
   loop.enlist(channel.producers);
-  return loop.suspend(call, native<push_after_wait>, timeout_deadline(timeout));
+  return loop.suspend(call, body_of<push_after_wait>, timeout_deadline(timeout));
 }
 
 // The value has waited in the place of the time-out.
@@ -133,7 +133,7 @@ Result<Value> pop(Call& call, double timeout) {
   if (!channel.pop_would_wait()) return pop_without_waiting(call);
   Loop& loop = Loop::of(call.vm());
   loop.enlist(channel.consumers);
-  return loop.suspend(call, native<pop_after_wait>, timeout_deadline(timeout));
+  return loop.suspend(call, body_of<pop_after_wait>, timeout_deadline(timeout));
 }
 
 Result<bool> close(Call& call) {
@@ -220,7 +220,7 @@ Result<Value> select_until(Call& call, const Array& cases, bool may_wait, Deadli
   if (!may_wait) return nullptr;
   Loop& loop = Loop::of(call.vm());
   for (const auto [key, given] : cases) loop.enlist(read_case(key, given).own_side());
-  return loop.suspend(call, native<select_after_wait>, deadline);
+  return loop.suspend(call, body_of<select_after_wait>, deadline);
 }
 
 Result<Value> select_after_wait(Call& call, const Array& cases) {

@@ -76,7 +76,7 @@ bool defer_event(Call& call, Callable callback) {
   return true;
 }
 
-struct Batch final : NativeState {
+struct Batch final : BuiltinState {
   struct Job {
     Callable body;
     Array arguments;

@@ -15,7 +15,7 @@
 
 namespace minphp::swoole {
 
-class SocketObject final : public NativeState {
+class SocketObject final : public BuiltinState {
  public:
   explicit SocketObject(Vm& vm) : vm_(vm) {}
   ~SocketObject() override { socket.close(vm_); }
@@ -69,7 +69,7 @@ Result<Value> attempt_again(Call& call) {
   if (!self.woke_ready(loop.wake_reason())) return false;
   if (std::optional<Value> result = attempt(call, self)) return std::move(*result);
   if (!self.enlist(side)) return false;
-  return loop.suspend(call, native<attempt_again<attempt, side>>, loop.deadline());
+  return loop.suspend(call, body_of<attempt_again<attempt, side>>, loop.deadline());
 }
 template <Attempt attempt, Readiness side>
 Result<Value> keep_attempting(Call& call, double timeout) {
@@ -77,7 +77,7 @@ Result<Value> keep_attempting(Call& call, double timeout) {
   if (!self.begin(side)) return false;
   if (std::optional<Value> result = attempt(call, self)) return std::move(*result);
   if (!self.enlist(side)) return false;
-  return Loop::of(call.vm()).suspend(call, native<attempt_again<attempt, side>>, self.deadline_for(side, timeout));
+  return Loop::of(call.vm()).suspend(call, body_of<attempt_again<attempt, side>>, self.deadline_for(side, timeout));
 }
 // What an attempt gives after a system call has failed.
 std::optional<Value> failed_attempt(SocketObject& self);

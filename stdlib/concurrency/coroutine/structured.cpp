@@ -6,7 +6,7 @@
 namespace minphp::swoole {
 namespace {
 
-struct TaskGroup final : NativeState {
+struct TaskGroup final : BuiltinState {
   explicit TaskGroup(Vm& vm) : children(vm.heap) {}
 
   void cancel(Vm& vm) {

@@ -5,7 +5,7 @@
 namespace minphp::swoole {
 namespace {
 
-struct WaitGroup final : NativeState {
+struct WaitGroup final : BuiltinState {
   std::int64_t count = 0;
   WaitList waiters;
 };
@@ -33,11 +33,11 @@ Result<bool> wait_for_group(Call& call, double timeout) {
   ++loop.current().joins;
   if (group.count == 0) return true;
   loop.enlist(group.waiters);
-  return loop.suspend(call, native<group_awaited>, timeout_deadline(timeout));
+  return loop.suspend(call, body_of<group_awaited>, timeout_deadline(timeout));
 }
 
 // Its end, when the last holder lets go, is what wakes the waiters.
-struct Barrier final : NativeState {
+struct Barrier final : BuiltinState {
   WaitList waiters;
 };
 
@@ -55,7 +55,7 @@ Result<void> wait_for_barrier(Call& call, Reference& variable, double timeout) {
   return loop.suspend(call, return_null, timeout_deadline(timeout));
 }
 
-struct Lock final : NativeState {
+struct Lock final : BuiltinState {
   std::int64_t owner = 0;  // a strand's id
   WaitList waiters;
 };
@@ -78,7 +78,7 @@ Result<bool> lock(Call& call, std::int64_t operation, double timeout) {
   if ((operation & without_waiting) != 0) return false;
   Loop& loop = Loop::of(call.vm());
   loop.enlist(call.state<Lock>().waiters);
-  return loop.suspend(call, native<lock_after_wait>, timeout_deadline(timeout));
+  return loop.suspend(call, body_of<lock_after_wait>, timeout_deadline(timeout));
 }
 
 Result<bool> unlock(Call& call) {

@@ -102,7 +102,7 @@ Result<bool> sleep(Call& call, double seconds) {
     call.warning("Timer must be greater than or equal to 0");
     return false;
   }
-  return Loop::of(call.vm()).suspend(call, native<slept>, deadline_after(seconds));
+  return Loop::of(call.vm()).suspend(call, body_of<slept>, deadline_after(seconds));
 }
 
 Value resolve_first(Call& call, std::string_view host, std::int64_t family, double timeout) {

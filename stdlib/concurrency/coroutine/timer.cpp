@@ -39,7 +39,7 @@ class Alarm final : public Timer {
   Array arguments;
   SourcePosition origin;
   std::uint32_t within = 0;  // see Strand
-  Legacy legacy;
+  Inherited inherited;
   Deadline due = 0;
   std::int64_t interval = 0;  // 0 if it rings once
   std::int64_t calls = 0;
@@ -82,7 +82,7 @@ void Alarm::expired() {
   routine.parent_id = Strand::main_id;
   routine.origin = origin;
   routine.within = within;
-  routine.inherit(legacy);
+  routine.inherit(inherited);
   unstarted_call = routine.id;
   loop.wake(routine);
 }
@@ -105,7 +105,7 @@ void Alarms::entry_ended(Vm& /*vm*/, EntryEnd end) {
   if (end == EntryEnd::Returned) return;
   std::vector<std::int64_t> orphans;
   for (const auto& [id, alarm] : by_id) {
-    if (alarm.legacy.entry == loop.ended_entry()) orphans.push_back(id);
+    if (alarm.inherited.entry == loop.ended_entry()) orphans.push_back(id);
   }
   for (const std::int64_t id : orphans) clear(id);
 }
@@ -128,7 +128,7 @@ Value start(Call& call, std::int64_t milliseconds, Callable callback, Variadic a
   for (const Value& argument : arguments) alarm.arguments.edit(call.heap()).append(argument);
   alarm.origin = call.vm().position();
   alarm.within = innermost_file_run(call.vm());
-  alarm.legacy = alarms.loop.legacy();
+  alarm.inherited = alarms.loop.inherited();
   alarm.interval = repeats ? delay : 0;
   alarm.due = monotonic_nanoseconds() + delay;
   alarms.loop.timers.arm(alarm, alarm.due);

@@ -142,7 +142,8 @@ void run_job(Job& job, Program& program) {
   // An interruption is used up by the code that it ends, and a shutdown function may come after that.
   vm.state<FatalErrorWatch>().happened = [](Vm& failed) { failed.state<RunningJob>().job->attach(&failed); };
   job.surroundings.apply(vm, {std::shared_ptr<void>(), &host});
-  vm.registry.autoloaders.emplace_back(*vm.registry.make_native("load_class(string $class): void", native<load_class>));
+  vm.registry.autoloaders.emplace_back(
+      *vm.registry.make_builtin("load_class(string $class): void", body_of<load_class>));
   program.catch_up(vm, running.progress);
   Outcome outcome = run_to_outcome(vm, job);
   vm.state<FatalErrorWatch>().happened = [](Vm& /*failed*/) {};

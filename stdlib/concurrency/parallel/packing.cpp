@@ -12,7 +12,7 @@ namespace {
 
 // Whether its instances hold something that their properties do not show.
 bool has_hidden_state(const Class& klass) {
-  return (klass.native_type != nullptr && !packs_itself(klass)) ||
+  return (klass.state_type != nullptr && !packs_itself(klass)) ||
          std::ranges::any_of(klass.lineage,
                              [](const Class* each) { return each->is_builtin() && each->has(Class::Unserializable); });
 }

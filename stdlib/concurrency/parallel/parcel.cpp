@@ -4,7 +4,7 @@ namespace minphp::parallel {
 
 std::string layout_of(const Class& klass) {
   std::string layout =
-      concat(klass.kind_name(), reinterpret_cast<std::int64_t>(klass.native_type), packs_itself(klass) ? "!" : "");
+      concat(klass.kind_name(), reinterpret_cast<std::int64_t>(klass.state_type), packs_itself(klass) ? "!" : "");
   for (const Property* property : klass.slots) {
     layout += property != nullptr ? concat(";", property->mangled_name, ":", property->code->type.to_string()) : ";";
   }

@@ -78,11 +78,11 @@ void Surroundings::apply(Vm& job, std::shared_ptr<const AddressFilter> filter) c
 
   // The default of this one has no effect until it is set.
   job.settings.set("memory_limit", memory_limit == Heap::unlimited ? "-1" : concat(memory_limit),
-                   Settings::Source::Host);
+                   Settings::Origin::Host);
   for (const auto& [name, value] : settings) {
     // The file of a host's error_log needs no grant, so a script's must not come to count as the host's.
     const bool is_scripts = name == "error_log" && !has_hosts_log;
-    job.settings.set(name, value, is_scripts ? Settings::Source::Script : Settings::Source::Host);
+    job.settings.set(name, value, is_scripts ? Settings::Origin::Script : Settings::Origin::Host);
   }
   job.system.base_folders = system.base_folders;  // The relative entries of a script's open_basedir are pinned here.
   job.limits.set_time_limit(seconds);

@@ -28,7 +28,7 @@ ObjectRef request_for(Vm& vm, Object& yielded) {
 Task::Task(Vm& vm, ObjectRef generator) : Strand(Loop::of(vm)), generator_(std::move(generator)) {
   parent_id = loop().current().id;
   origin = vm.position();
-  inherit(loop().legacy());
+  inherit(loop().inherited());
 }
 
 const Frame* Task::top_frame() const {

@@ -13,7 +13,7 @@ namespace minphp::tasks {
 class Task;
 
 // What a task yields in order to wait: the state of a Minphp\Wait.
-struct Request final : NativeState {
+struct Request final : BuiltinState {
   void trace(Tracer& tracer) const override { tracer(subject); }
 
   Value subject;  // a stream, a Minphp\Task, or nothing for a sleep
@@ -22,7 +22,7 @@ struct Request final : NativeState {
 };
 
 // The tasks of one Minphp\Scheduler.
-class TaskSet final : public NativeState {
+class TaskSet final : public BuiltinState {
  public:
   explicit TaskSet(Vm& vm) : vm_(vm), unclaimed_(vm.heap) {}
   ~TaskSet() override;
@@ -116,7 +116,7 @@ class Task final : public Managed, public Strand, private OutputFilter {
 };
 
 // The state of a Minphp\Task.
-struct TaskHandle final : NativeState {
+struct TaskHandle final : BuiltinState {
   ~TaskHandle() override;
   void finalize(Vm& vm, Object& self);
   void trace(Tracer& tracer) const override { tracer(task); }

@@ -81,7 +81,7 @@ class Worker final : public Coroutine {
 
 Workers::Workers(Vm& vm) {
   Class& scheduler = vm.registry.builtin_class("Minphp\\Scheduler");
-  body = Callable(*vm.registry.make_native("static run(): mixed", Worker::work, &scheduler), scheduler);
+  body = Callable(*vm.registry.make_builtin("static run(): mixed", Worker::work, &scheduler), scheduler);
 }
 
 }  // namespace

@@ -7,7 +7,7 @@
 namespace minphp::mongodb {
 namespace {
 
-struct Cursor final : NativeState {
+struct Cursor final : BuiltinState {
   static constexpr std::string_view refuses_new = "Use MongoCollection::find() to make a cursor";
 
   void trace(Tracer& tracer) const override {

@@ -7,7 +7,7 @@
 
 namespace minphp::mongodb {
 
-struct Scope : NativeState {
+struct Scope : BuiltinState {
   // A copy, since the constructor can be called again during a wait. Nothing, with an Error, if it never has been.
   static std::optional<Scope> of(Vm& vm, Object& object);
 

@@ -16,13 +16,13 @@ enum Slot : std::uint8_t { AffectedRows, InsertId, ErrorText, ErrorCode, FirstOw
 enum ClientSlot : std::uint8_t { ServerInfo = FirstOwn, Socket, Connected, ConnectErrorCode, ConnectErrorText };
 constexpr std::size_t statement_id_slot = FirstOwn;
 
-struct Client final : NativeState {
+struct Client final : BuiltinState {
   std::shared_ptr<Connection> connection;
   bool defers = false;
   bool fetch_mode = false;
 };
 
-struct Statement final : NativeState {
+struct Statement final : BuiltinState {
   static constexpr std::string_view refuses_new = "Use Swoole\\Coroutine\\MySQL::prepare() to make a statement";
 
   ~Statement() override {

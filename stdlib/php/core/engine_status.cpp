@@ -15,7 +15,7 @@ Value ini_get(Call& call, std::string_view name) {
 // Gives the value before, or false.
 Value change_setting(Call& call, std::string_view name, std::string_view value) {
   Value before = ini_get(call, name);
-  return call.vm().settings.set(name, value, Settings::Source::Script) ? before : Value(false);
+  return call.vm().settings.set(name, value, Settings::Origin::Script) ? before : Value(false);
 }
 
 Result<Value> ini_set(Call& call, std::string_view name, const Value& value) {

@@ -11,7 +11,7 @@ std::int64_t error_reporting(Call& call, std::optional<std::int64_t> levels) {
   Vm& vm = call.vm();
   const int before = vm.diagnostics.error_reporting;
   if (levels && *levels != before) {
-    vm.settings.set("error_reporting", concat(*levels), Settings::Source::Script);
+    vm.settings.set("error_reporting", concat(*levels), Settings::Origin::Script);
     vm.diagnostics.error_reporting = static_cast<int>(*levels);
   }
   return before;

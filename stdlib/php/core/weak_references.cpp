@@ -6,7 +6,7 @@
 namespace minphp {
 namespace {
 
-class WeakReference final : public NativeState, public WeakHolder {
+class WeakReference final : public BuiltinState, public WeakHolder {
  public:
   explicit WeakReference(Vm& vm) : table_(vm.state<WeakTable>()) {}
   ~WeakReference() override {
@@ -50,7 +50,7 @@ class WeakReference final : public NativeState, public WeakHolder {
   Object* referent_ = nullptr;
 };
 
-class WeakMap final : public NativeState, public WeakHolder {
+class WeakMap final : public BuiltinState, public WeakHolder {
  public:
   explicit WeakMap(Vm& vm) : table_(vm.state<WeakTable>()), entries_(Array::hash(vm.heap)) {}
   ~WeakMap() override {

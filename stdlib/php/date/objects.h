@@ -20,7 +20,7 @@ namespace minphp::date {
 //   static bool is_field(name);
 //   static bool fields_are_properties;   whether scripts can read them
 template <typename State, typename Content>
-struct DateState : NativeState {
+struct DateState : BuiltinState {
   void copy_from(Vm& /*vm*/, Object& original) { static_cast<State&>(*this) = original.state<State>(); }
 
   Array properties_for(Vm& vm, Object& self, PropertyPurpose purpose) override {

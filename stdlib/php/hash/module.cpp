@@ -162,7 +162,7 @@ Result<String> hash_hkdf(Call& call, std::string_view name, std::string_view key
 
 // HashContext
 
-struct HashContext final : NativeState {
+struct HashContext final : BuiltinState {
   // For an HMAC, `digest` is its inner half.
   std::optional<Digest> digest;
   std::optional<Digest> outer;

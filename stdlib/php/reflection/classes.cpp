@@ -66,7 +66,7 @@ bool is_instantiable(Call& /*call*/, Self& self) {
 bool is_cloneable(Call& /*call*/, Self& self) {
   const Class& klass = *self.klass;
   if (!is_concrete(klass) || klass.is(modifier::is_enum) || klass.has(Class::IsThrowable)) return false;
-  return is_absent_or_public(klass.magic.clone) && (klass.native_type == nullptr || klass.native_type->copy != nullptr);
+  return is_absent_or_public(klass.magic.clone) && (klass.state_type == nullptr || klass.state_type->copy != nullptr);
 }
 
 bool is_iterable(Call& /*call*/, Self& self) {
@@ -313,7 +313,7 @@ Result<ObjectRef> new_instance_from(Call& call, Self& self, const Array& argumen
     const bool is_hidden = !is_absent_or_public(klass.magic.constructor);
     const bool has_no_use = klass.magic.constructor == nullptr && !arguments.empty();
     // PHP has made the object by now, so its destructor runs.
-    if ((is_hidden || has_no_use) && klass.magic.destructor != nullptr && klass.native_type == nullptr)
+    if ((is_hidden || has_no_use) && klass.magic.destructor != nullptr && klass.state_type == nullptr)
       instantiate(call.vm(), klass);
     if (call.failed()) return Failed{};
     if (is_hidden) return refuse(call, "Access to non-public constructor of class ", klass.display_name());
@@ -331,12 +331,12 @@ Result<ObjectRef> new_instance(Call& call, Self& self, const NamedVariadic& rest
 
 Result<ObjectRef> new_bare_instance(Call& call, Self& self) {
   Class& klass = *self.klass;
-  const bool refuses_new = klass.native_type != nullptr && !klass.native_type->refuses_new.empty();
-  if (klass.is_builtin() && klass.native_type != nullptr && klass.is(modifier::is_final)) {
+  const bool refuses_new = klass.state_type != nullptr && !klass.state_type->refuses_new.empty();
+  if (klass.is_builtin() && klass.state_type != nullptr && klass.is(modifier::is_final)) {
     return refuse(call, "Class ", klass.display_name(),
                   " is an internal class marked as final that cannot be instantiated without invoking its constructor");
   }
-  if (refuses_new) return call.vm().throw_error(klass.native_type->refuses_new);
+  if (refuses_new) return call.vm().throw_error(klass.state_type->refuses_new);
   return instantiate(call.vm(), klass);
 }
 

@@ -6,7 +6,7 @@
 namespace minphp::reflection {
 namespace {
 
-struct ReflectedParameter : NativeState {
+struct ReflectedParameter : BuiltinState {
   [[nodiscard]] bool is_empty() const { return owner.is_empty(); }
   [[nodiscard]] const ParameterCode& code() const { return owner.code().parameters[position]; }
   [[nodiscard]] std::uint32_t modifiers() const { return code().modifiers; }

@@ -15,7 +15,7 @@
 namespace minphp::reflection {
 
 // Each is empty until a constructor has run, which a subclass may leave out.
-struct ReflectedClass : NativeState {
+struct ReflectedClass : BuiltinState {
   [[nodiscard]] bool is_empty() const { return klass == nullptr; }
   [[nodiscard]] const ClassCode& code() const { return *klass->code; }
   [[nodiscard]] std::uint32_t modifiers() const { return klass->modifiers; }
@@ -26,7 +26,7 @@ struct ReflectedClass : NativeState {
   ObjectRef instance;  // a ReflectionObject's
 };
 
-struct ReflectedFunction : NativeState {
+struct ReflectedFunction : BuiltinState {
   ReflectedFunction() = default;
   explicit ReflectedFunction(Function& of, Class* reached_through = nullptr) : function(&of), klass(reached_through) {}
   static ReflectedFunction of_closure(Object& closure);

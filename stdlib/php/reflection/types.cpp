@@ -4,7 +4,7 @@
 namespace minphp::reflection {
 namespace {
 
-struct ReflectedType : NativeState {
+struct ReflectedType : BuiltinState {
   [[nodiscard]] bool is_empty() const { return !type.is_declared(); }
 
   TypeDeclaration type;

@@ -403,7 +403,7 @@ Value ArrayStorage::read_element(Vm& vm, Object& self, const Value& key, Access 
       !has_element(vm, self, key, Presence::IsSet)) {
     return nullptr;
   }
-  return has_own_get ? NativeState::read_element(vm, self, key, access == Access::Quiet ? Access::Read : access)
+  return has_own_get ? BuiltinState::read_element(vm, self, key, access == Access::Quiet ? Access::Read : access)
                      : get(vm, key, access);
 }
 
@@ -413,7 +413,7 @@ Value* ArrayStorage::element_cell(Vm& vm, Object& self, const Value& key) {
 }
 
 void ArrayStorage::write_element(Vm& vm, Object& self, const Value& key, const Value& value) {
-  if (is_overridden(self.klass().magic.offset_set)) return NativeState::write_element(vm, self, key, value);
+  if (is_overridden(self.klass().magic.offset_set)) return BuiltinState::write_element(vm, self, key, value);
   set(vm, key, value);
 }
 
@@ -432,7 +432,7 @@ bool ArrayStorage::has_element(Vm& vm, Object& self, const Value& key, Presence 
 }
 
 void ArrayStorage::unset_element(Vm& vm, Object& self, const Value& key) {
-  if (is_overridden(self.klass().magic.offset_unset)) return NativeState::unset_element(vm, self, key);
+  if (is_overridden(self.klass().magic.offset_unset)) return BuiltinState::unset_element(vm, self, key);
   unset(vm, key);
 }
 

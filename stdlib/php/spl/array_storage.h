@@ -13,7 +13,7 @@ struct StorageCursor : CursorRing<StorageCursor> {
   std::uint32_t position = 0;
 };
 
-class ArrayStorage final : public NativeState {
+class ArrayStorage final : public BuiltinState {
  public:
   enum Flag : std::int64_t {
     StandardPropertyList = 1,

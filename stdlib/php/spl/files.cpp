@@ -27,7 +27,7 @@ enum Flag : std::int64_t {
 
 bool is_dot(std::string_view name) { return name == "." || name == ".."; }
 
-struct FileInfo final : NativeState {
+struct FileInfo final : BuiltinState {
   void copy_from(Vm& /*vm*/, Object& original) { *this = original.state<FileInfo>(); }
 
   void name_file(Heap& heap, std::string_view path) {

@@ -26,7 +26,7 @@ std::int64_t convert_index(Vm& vm, const Value& index) {
   return -1;
 }
 
-struct FixedArray final : NativeState {
+struct FixedArray final : BuiltinState {
   explicit FixedArray(Vm& vm) : values(vm.heap) {}
 
   void copy_from(Vm& /*vm*/, Object& original) { values = original.state<FixedArray>().values; }
@@ -53,16 +53,16 @@ struct FixedArray final : NativeState {
 
   Value read_element(Vm& vm, Object& self, const Value& key, Access access) override {
     if (access == Access::Quiet && !has_element(vm, self, key, Presence::IsSet)) return nullptr;
-    if (is_overridden(self.klass().magic.offset_get)) return NativeState::read_element(vm, self, key, Access::Read);
+    if (is_overridden(self.klass().magic.offset_get)) return BuiltinState::read_element(vm, self, key, Access::Read);
     return get(vm, key);
   }
   void write_element(Vm& vm, Object& self, const Value& key, const Value& value) override {
-    if (is_overridden(self.klass().magic.offset_set)) return NativeState::write_element(vm, self, key, value);
+    if (is_overridden(self.klass().magic.offset_set)) return BuiltinState::write_element(vm, self, key, value);
     set(vm, key, value);
   }
   bool has_element(Vm& vm, Object& self, const Value& key, Presence presence) override {
     if (is_overridden(self.klass().magic.offset_exists))
-      return NativeState::has_element(vm, self, key, Presence::Exists);
+      return BuiltinState::has_element(vm, self, key, Presence::Exists);
     const Value* found = find(vm, key);
     return found != nullptr && (presence == Presence::IsTruthy ? is_truthy(*found) : found->is_set());
   }

@@ -18,7 +18,7 @@ constexpr std::int64_t extract_both = 3;
 
 // An element is `width` values: its priority, then any data. A heap's elements are their own priorities.
 template <std::size_t width>
-struct BinaryHeap final : NativeState {
+struct BinaryHeap final : BuiltinState {
   using Element = std::array<Value, width>;
   static constexpr bool is_queue = width == 2;
 

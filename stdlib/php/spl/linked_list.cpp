@@ -143,13 +143,13 @@ struct ListCursor : CursorRing<ListCursor> {
   bool was_unset = false;  // `number` is then that of the element after it
 };
 
-struct List final : NativeState {
+struct List final : BuiltinState {
   explicit List(Vm& vm) : ring(vm.heap) {}
 
   // `$queue[] = $item` needs no call.
   void write_element(Vm& vm, Object& self, const Value& key, const Value& value) override {
     if (!key.is_undefined() || is_overridden(self.klass().magic.offset_set))
-      return NativeState::write_element(vm, self, key, value);
+      return BuiltinState::write_element(vm, self, key, value);
     ring.push_back(value.dereferenced());
   }
 

@@ -11,7 +11,7 @@ namespace {
 using namespace spl;
 
 // Two tables under the same keys: an object's id, or what a subclass's getHash() gives.
-struct ObjectStorage final : NativeState {
+struct ObjectStorage final : BuiltinState {
   void copy_from(Vm& vm, Object& original) {
     auto& from = original.state<ObjectStorage>();
     objects = from.objects;
@@ -41,18 +41,18 @@ struct ObjectStorage final : NativeState {
   }
   Value read_element(Vm& vm, Object& self, const Value& key, Access access) override {
     if (is_direct(self, key) && contains(key.as_object().id)) return info_at(key.as_object().id);
-    return NativeState::read_element(vm, self, key, access);
+    return BuiltinState::read_element(vm, self, key, access);
   }
   void write_element(Vm& vm, Object& self, const Value& key, const Value& value) override {
-    if (!is_direct(self, key)) return NativeState::write_element(vm, self, key, value);
+    if (!is_direct(self, key)) return BuiltinState::write_element(vm, self, key, value);
     attach(vm, key.as_object(), value);
   }
   bool has_element(Vm& vm, Object& self, const Value& key, Presence presence) override {
-    if (!is_direct(self, key)) return NativeState::has_element(vm, self, key, presence);
+    if (!is_direct(self, key)) return BuiltinState::has_element(vm, self, key, presence);
     return presence == Presence::IsTruthy ? is_truthy(info_at(key.as_object().id)) : contains(key.as_object().id);
   }
   void unset_element(Vm& vm, Object& self, const Value& key) override {
-    if (!is_direct(self, key)) return NativeState::unset_element(vm, self, key);
+    if (!is_direct(self, key)) return BuiltinState::unset_element(vm, self, key);
     remove(vm.heap, key.as_object().id);
   }
 

@@ -49,7 +49,7 @@ Failed parent_not_constructed(Vm& vm);
 // The state as `State` or one of its bases.
 template <typename State = OuterIterator>
 State& outer_state(Call& call) {
-  return *static_cast<State*>(call.self().native_state());
+  return *static_cast<State*>(call.self().builtin_state());
 }
 
 // Makes a method of a function that takes the state after the Call, and needs the constructor to have run.

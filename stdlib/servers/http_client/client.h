@@ -33,7 +33,7 @@ enum class Slot : std::uint8_t {
 
 enum FailureStatus : std::int8_t { ConnectFailed = -1, RequestTimedOut = -2, ServerReset = -3, SendFailed = -4 };
 
-class Client final : public NativeState {
+class Client final : public BuiltinState {
  public:
   struct Order {
     String method;  // null for the one that setMethod() has chosen

@@ -11,7 +11,7 @@
 #include <fstream>
 
 #include "base/platform/descriptors.h"
-#include "tests/embed/fixture.h"
+#include "tests/support/engine_fixture.h"
 
 namespace {
 

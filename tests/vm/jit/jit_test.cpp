@@ -4,7 +4,7 @@
 
 #include <sstream>
 
-#include "tests/embed/fixture.h"
+#include "tests/support/engine_fixture.h"
 
 namespace embed_test {
 namespace {

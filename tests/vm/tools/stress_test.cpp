@@ -2,7 +2,7 @@
 #include <filesystem>
 #include <set>
 
-#include "tests/embed/fixture.h"
+#include "tests/support/engine_fixture.h"
 #include "tests/support/phpt.h"
 
 namespace embed_test {

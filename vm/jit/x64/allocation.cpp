@@ -111,7 +111,7 @@ void BlockCompiler::instantiate(Class& klass, bool is_constructed) {
   call_preserving(note_birth);
 }
 
-void BlockCompiler::fill_list(Sources elements) {
+void BlockCompiler::fill_list(Inputs elements) {
   a_.mov(rdi, vm_register);
   a_.mov(esi, elements.size());
   call(make_list);
@@ -123,7 +123,7 @@ void BlockCompiler::fill_list(Sources elements) {
 BlockCompiler::Outcome BlockCompiler::new_array() {
   constexpr std::size_t most_elements = 16;
   if (pc_->mode > most_elements) return Outcome::Unsupported;
-  std::vector<Source> elements;
+  std::vector<Input> elements;
   for (std::size_t i = 0; i < pc_->mode; ++i) {
     elements.push_back(listed(i, false));
     if (!elements.back().is_plain()) return Outcome::Unsupported;

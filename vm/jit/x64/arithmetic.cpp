@@ -17,7 +17,7 @@ StringData* text_of(Vm* vm, std::int64_t number) { return String::of_int(vm->hea
 
 }  // namespace
 
-BlockCompiler::Outcome BlockCompiler::step_in(const Source& target) {
+BlockCompiler::Outcome BlockCompiler::step_in(const Input& target) {
   if (!target.is(Type::Int)) return Outcome::Unsupported;
   const auto kind = pc_->mode_as<StepKind>();
   const Gp old = payload(target);
@@ -36,7 +36,7 @@ BlockCompiler::Outcome BlockCompiler::step_in(const Source& target) {
   return Outcome::Next;
 }
 
-Gp BlockCompiler::divide(const Source& left, const Source& right, bool gives_remainder) {
+Gp BlockCompiler::divide(const Input& left, const Input& right, bool gives_remainder) {
   const Gp x = payload(left);
   const std::int64_t divisor = right.is_constant ? right.sample->as_int() : 0;
   const Gp y = divisor > 1 ? Gp(rcx) : payload(right);
@@ -77,7 +77,7 @@ Gp BlockCompiler::divide(const Source& left, const Source& right, bool gives_rem
   return result;
 }
 
-std::optional<Gp> BlockCompiler::integer_operation(Operator operation, const Source& left, const Source& right) {
+std::optional<Gp> BlockCompiler::integer_operation(Operator operation, const Input& left, const Input& right) {
   if (operation == Operator::Modulo) return divide(left, right, true);
   if (operation == Operator::Divide || operation == Operator::Power || operation > Operator::BitXor)
     return std::nullopt;
@@ -107,7 +107,7 @@ std::optional<Gp> BlockCompiler::integer_operation(Operator operation, const Sou
   return result;
 }
 
-Xmm BlockCompiler::float_operation(Operator operation, const Source& left, const Source& right) {
+Xmm BlockCompiler::float_operation(Operator operation, const Input& left, const Input& right) {
   const Xmm x = as_float(left);
   const Xmm y = as_float(right);
   if (operation == Operator::Divide) {
@@ -123,15 +123,15 @@ Xmm BlockCompiler::float_operation(Operator operation, const Source& left, const
 }
 
 // A bool or null counts as 0 or 1. It holds nothing, so a temporary need not be consumed.
-BlockCompiler::Source BlockCompiler::as_number(const Source& value) {
+BlockCompiler::Input BlockCompiler::as_number(const Input& value) {
   static constexpr std::array<std::uint64_t, 4> bits{0, tag::integer, 1, tag::integer};
   if (!value.is(Type::Null) && !value.is(Type::False) && !value.is(Type::True)) return value;
   return constant(reinterpret_cast<const Value*>(bits.data())[value.is(Type::True) ? 1 : 0]);
 }
 
 BlockCompiler::Outcome BlockCompiler::raise_to_power() {
-  const Source base = b();
-  const Source exponent = c();
+  const Input base = b();
+  const Input exponent = c();
   if (!base.is_number() || !exponent.is_number()) return Outcome::Unsupported;
   if (base.is(Type::Int) && exponent.is(Type::Int)) {
     if (!exponent.is_constant || exponent.sample->as_int() != 2) return Outcome::Unsupported;
@@ -155,8 +155,8 @@ BlockCompiler::Outcome BlockCompiler::raise_to_power() {
 
 BlockCompiler::Outcome BlockCompiler::arithmetic() {
   const auto operation = operator_of(*pc_);
-  const Source left = as_number(b());
-  const Source right = as_number(c());
+  const Input left = as_number(b());
+  const Input right = as_number(c());
   const bool are_ints = left.is(Type::Int) && right.is(Type::Int);
   if (are_ints && operation == Operator::Divide) return divide_integers(left, right);
   if (!left.is_number() || !right.is_number() || (!are_ints && operation > Operator::Divide))
@@ -170,7 +170,7 @@ BlockCompiler::Outcome BlockCompiler::arithmetic() {
 }
 
 // The quotient is an int if it is whole. That is expected to be as it is now.
-BlockCompiler::Outcome BlockCompiler::divide_integers(const Source& left, const Source& right) {
+BlockCompiler::Outcome BlockCompiler::divide_integers(const Input& left, const Input& right) {
   const std::int64_t divisor = right.sample->as_int();
   if (divisor <= 0) return Outcome::Unsupported;
   const bool is_whole = left.sample->as_int() % divisor == 0;
@@ -190,8 +190,8 @@ BlockCompiler::Outcome BlockCompiler::other_operator() {
   const bool is_unary = pc_->op == Op::BitNot;
   if (!is_unary && operator_of(*pc_) == Operator::Power) return raise_to_power();
   if (!is_unary && operator_of(*pc_) != Operator::Spaceship) return Outcome::Unsupported;
-  const Source left = b();
-  const Source right = is_unary ? Source{.known = tag::integer} : c();
+  const Input left = b();
+  const Input right = is_unary ? Input{.known = tag::integer} : c();
   if (!left.is(Type::Int) || !right.is(Type::Int)) return Outcome::Unsupported;
   const Gp result = allocate();
   if (is_unary) {
@@ -211,9 +211,9 @@ BlockCompiler::Outcome BlockCompiler::other_operator() {
 }
 
 // Only where the target keeps its type, which any declaration of it then allows.
-BlockCompiler::Outcome BlockCompiler::modify(const Source& target, const Source& given) {
+BlockCompiler::Outcome BlockCompiler::modify(const Input& target, const Input& given) {
   const auto operation = pc_->mode_as<Operator>();
-  const Source operand = operation == Operator::Concat ? given : as_number(given);
+  const Input operand = operation == Operator::Concat ? given : as_number(given);
   const bool keeps = pc_->has(Instruction::keeps_result);
   if (operation == Operator::Concat && !keeps) {
     const Outcome outcome = append(target, {&operand, 1});
@@ -239,7 +239,7 @@ BlockCompiler::Outcome BlockCompiler::modify(const Source& target, const Source&
 }
 
 BlockCompiler::Outcome BlockCompiler::cast() {
-  const Source value = b();
+  const Input value = b();
   const auto kind = pc_->mode_as<CastKind>();
   if ((kind == CastKind::Int && value.is(Type::Int)) || (kind == CastKind::String && value.is(Type::String)) ||
       (kind == CastKind::Array && value.is(Type::Array))) {

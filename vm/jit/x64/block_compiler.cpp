@@ -123,7 +123,7 @@ BlockCompiler::BlockCompiler(Jit& jit, const Stub& start)
       cache_(*jit.cache),
       vm_(jit.vm),
       function_(*start.function),
-      records_(*function_.native_code),
+      records_(*function_.jit_records),
       frame_(*vm_.frame),
       start_kind_(start.kind),
       pc_(start.pc),
@@ -144,7 +144,7 @@ void BlockCompiler::handleError(asmjit::Error /*error*/, const char* /*message*/
 }
 
 bool BlockCompiler::waits_for_cache(Vm& vm, const Stub& stub) {
-  std::uint8_t& waits = stub.function->native_code->words[stub.pc - stub.function->words.get()].waits;
+  std::uint8_t& waits = stub.function->jit_records->words[stub.pc - stub.function->words.get()].waits;
   if (waits == most_waits || stub.kind == Stub::Kind::General || stub.depth > most_retries) return false;
   waits = lacks_cache(vm, *vm.frame, stub.pc) ? waits + 1 : 0;
   return waits > 0;
@@ -262,7 +262,7 @@ BlockCompiler::Outcome BlockCompiler::specialised() {
       return assign_and_keep();
     case Op::Modify:
     case Op::Append: {
-      const Source target = typed(pc_->kind_a(), pc_->a);
+      const Input target = typed(pc_->kind_a(), pc_->a);
       return modify(target, c());
     }
     case Op::Cast:

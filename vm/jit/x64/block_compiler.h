@@ -38,7 +38,7 @@ class BlockCompiler final : asmjit::ErrorHandler {
   };
 
   // An operand, or any other value in memory, behind its references.
-  struct Source {
+  struct Input {
     x86::Mem at;
     Fact known = fact::unknown;     // a type, or else `direct` and defined
     const Value* sample = nullptr;  // always there for a constant, and in a block's first instruction
@@ -57,7 +57,7 @@ class BlockCompiler final : asmjit::ErrorHandler {
     }
     [[nodiscard]] x86::Mem tag() const { return tag_at(at); }
   };
-  using Sources = std::span<const Source>;
+  using Inputs = std::span<const Input>;
   // What a test has found: a condition that is in the flags, or else an answer that is known already.
   struct Truth {
     std::optional<Condition> condition;
@@ -73,8 +73,8 @@ class BlockCompiler final : asmjit::ErrorHandler {
   // `self` is borrowed unless it is a temporary.
   struct Callee {
     Function* function = nullptr;
-    std::optional<Source> self;
-    std::optional<Source> closure;
+    std::optional<Input> self;
+    std::optional<Input> closure;
     Class* constructed = nullptr;
     Class* called = nullptr;  // for a static method
     std::uint32_t flags = 0;
@@ -116,7 +116,7 @@ class BlockCompiler final : asmjit::ErrorHandler {
   void go_to(Instruction* target, std::optional<Condition> condition = std::nullopt);
   void go_to(Function& function, Instruction* target, Facts facts, std::optional<Condition> condition = std::nullopt);
   // Ends a conditional jump, given its condition before any negation, and consumes the operands.
-  Outcome branch(Truth truth, std::initializer_list<Source> operands = {});
+  Outcome branch(Truth truth, std::initializer_list<Input> operands = {});
   void defer();
   void tick();
   void check_failure();
@@ -161,20 +161,20 @@ class BlockCompiler final : asmjit::ErrorHandler {
   void learn(std::int32_t offset, Fact known);
   Fact guard_type_of(const x86::Mem& at, const Value& sample);
   // With a guard on its type.
-  Source typed(OperandKind kind, std::int32_t offset);
+  Input typed(OperandKind kind, std::int32_t offset);
   // The same, unless guards have kept failing here; then only that it is a value.
-  Source any(OperandKind kind, std::int32_t offset);
-  Source inside(const x86::Mem& at, const Value* sample, bool exactly);
-  static Source constant(const Value& value);
-  Source b() { return typed(pc_->kind_b(), pc_->b); }
-  Source c() { return typed(pc_->kind_c(), pc_->c); }
-  x86::Gp payload(const Source& source);
-  void load_payload(const x86::Gp& to, const Source& source);
-  x86::Xmm as_float(const Source& source);
-  Source listed(std::size_t position, bool needs_type);
+  Input any(OperandKind kind, std::int32_t offset);
+  Input inside(const x86::Mem& at, const Value* sample, bool exactly);
+  static Input constant(const Value& value);
+  Input b() { return typed(pc_->kind_b(), pc_->b); }
+  Input c() { return typed(pc_->kind_c(), pc_->c); }
+  x86::Gp payload(const Input& source);
+  void load_payload(const x86::Gp& to, const Input& source);
+  x86::Xmm as_float(const Input& source);
+  Input listed(std::size_t position, bool needs_type);
   // Stores a copy with a count of its own. A temporary is consumed unless `keeps`.
-  void put(const x86::Mem& to, const Source& value, bool keeps = false);
-  void consume(const Source& source);
+  void put(const x86::Mem& to, const Input& value, bool keeps = false);
+  void consume(const Input& source);
   // Releases what is at `old` when the instruction has done the rest.
   void release_later(const x86::Mem& old, Fact known);
   void test_watched(const x86::Gp& counted);
@@ -184,10 +184,10 @@ class BlockCompiler final : asmjit::ErrorHandler {
   // Each assigns to A, which takes over the count.
   void give(Fact exact, std::optional<x86::Gp> value = std::nullopt);
   void give_float(const x86::Xmm& value);
-  void give_copy(const Source& value, std::initializer_list<Source> owners = {});
+  void give_copy(const Input& value, std::initializer_list<Input> owners = {});
   // The payload is in rax and, unless it is known, the tag in edx.
   void give_scratch(Fact known);
-  void give_truth(Truth truth, std::initializer_list<Source> operands);
+  void give_truth(Truth truth, std::initializer_list<Input> operands);
   void assign(Fact known, const std::function<void(const x86::Mem&)>& write_payload,
               const std::function<void()>& load_payload);
   // The float is in xmm0.
@@ -203,76 +203,76 @@ class BlockCompiler final : asmjit::ErrorHandler {
   Outcome assign_and_keep();
   Outcome catch_value();
   void guard_direct_target();
-  void rebind(const Source& reference);
+  void rebind(const Input& reference);
   Outcome bind();
   Outcome bind_lasting();
   Outcome use_global();
 
   // arithmetic.cpp
-  Outcome step_in(const Source& target);
+  Outcome step_in(const Input& target);
   Outcome arithmetic();
   Outcome other_operator();
-  Outcome divide_integers(const Source& left, const Source& right);
-  std::optional<x86::Gp> integer_operation(BinaryOperator operation, const Source& left, const Source& right);
-  x86::Gp divide(const Source& left, const Source& right, bool gives_remainder);
-  x86::Xmm float_operation(BinaryOperator operation, const Source& left, const Source& right);
-  Outcome modify(const Source& target, const Source& operand);
+  Outcome divide_integers(const Input& left, const Input& right);
+  std::optional<x86::Gp> integer_operation(BinaryOperator operation, const Input& left, const Input& right);
+  x86::Gp divide(const Input& left, const Input& right, bool gives_remainder);
+  x86::Xmm float_operation(BinaryOperator operation, const Input& left, const Input& right);
+  Outcome modify(const Input& target, const Input& operand);
   Outcome cast();
   Outcome raise_to_power();
-  static Source as_number(const Source& value);
+  static Input as_number(const Input& value);
 
   // intrinsics.cpp
   Outcome intrinsic(Op op, TypeMask types);
-  Outcome give_class_name(const Source& object);
+  Outcome give_class_name(const Input& object);
   Outcome without_frame(const Function& function);
 
   // strings.cpp
   x86::Gp byte_string();
   void guard_offset(const x86::Gp& string, const x86::Gp& offset);
-  Outcome get_byte(const Source& text, const Source& index);
-  Outcome set_byte(const Source& text);
-  void pass_pieces(Sources pieces);
-  Outcome append(const Source& target, Sources pieces);
+  Outcome get_byte(const Input& text, const Input& index);
+  Outcome set_byte(const Input& text);
+  void pass_pieces(Inputs pieces);
+  Outcome append(const Input& target, Inputs pieces);
   Outcome join();
-  void drop_string(const Source& piece);
-  void compare_bytes(const Source& left, const Source& right);
+  void drop_string(const Input& piece);
+  void compare_bytes(const Input& left, const Input& right);
 
   // jumps.cpp
-  std::optional<Truth> truth_of(const Source& value);
+  std::optional<Truth> truth_of(const Input& value);
   Outcome jump_if();
   Outcome jump_if_type();
   Outcome jump_if_ordered();
   Outcome jump_if_equal();
-  Outcome jump_if_present(const x86::Mem& slot, const Value* sample, std::initializer_list<Source> operands);
+  Outcome jump_if_present(const x86::Mem& slot, const Value* sample, std::initializer_list<Input> operands);
   Outcome jump_table();
   Outcome call_finally();
   Outcome end_finally();
-  void order_strings(const Source& left, const Source& right);
-  void compare_integers(const Source& left, const Source& right);
+  void order_strings(const Input& left, const Input& right);
+  void compare_integers(const Input& left, const Input& right);
 
   // classes.cpp
-  [[nodiscard]] const Class* known_class(const Source& object) const;
-  void guard_class(const Source& object);
+  [[nodiscard]] const Class* known_class(const Input& object) const;
+  void guard_class(const Input& object);
   // `question` tells this test from others.
-  Truth test_class(const Source& object, const void* question, std::function<bool(const Class&)> passes);
+  Truth test_class(const Input& object, const void* question, std::function<bool(const Class&)> passes);
   void require(Truth truth);
   // Whether the value passes as it is, with the guards that make sure of that.
-  bool guard_type(const Source& value, const TypeCheck& type, Class* scope);
-  void guard_method(const Source& object, const Function& method);
-  void guard_property(const Source& object, const Property& property, const Function* method_of_object);
+  bool guard_type(const Input& value, const TypeCheck& type, Class* scope);
+  void guard_method(const Input& object, const Function& method);
+  void guard_property(const Input& object, const Property& property, const Function* method_of_object);
   bool guard_class_operand(OperandKind kind, std::int32_t operand, const Class* expected);
-  bool guard_called_class(const Source& object);
+  bool guard_called_class(const Input& object);
   Outcome fetch_class();
   Outcome jump_if_instance();
   Outcome get_class_constant();
 
   // elements.cpp
   enum class Missing : std::uint8_t { IsRare, IsNull, IsAdded };
-  std::optional<x86::Mem> locate(const Source& array, const Source& key, Missing missing, const Value*& sample);
+  std::optional<x86::Mem> locate(const Input& array, const Input& key, Missing missing, const Value*& sample);
   std::optional<x86::Mem> locate_by_position(const x86::Gp& table, const ArrayData& sample, const Value& name,
                                              const Value*& found);
-  bool make_unique(Source& array);
-  void overwrite(const x86::Mem& slot, const Value* old, const Source& value);
+  bool make_unique(Input& array);
+  void overwrite(const x86::Mem& slot, const Value* old, const Input& value);
   Outcome get_element();
   Outcome jump_if_element();
   Outcome change_element();
@@ -282,8 +282,8 @@ class BlockCompiler final : asmjit::ErrorHandler {
   void suspect_before_writing(const x86::Mem& element);
 
   // properties.cpp
-  std::optional<x86::Mem> property_slot(const Source& holder, std::int32_t name, bool writes, const Value*& sample);
-  Outcome use_named_property(const Source& holder, const Source& name, std::optional<Source> assigned);
+  std::optional<x86::Mem> property_slot(const Input& holder, std::int32_t name, bool writes, const Value*& sample);
+  Outcome use_named_property(const Input& holder, const Input& name, std::optional<Input> assigned);
   Outcome get_property();
   Outcome jump_if_property();
   Outcome change_property();
@@ -296,13 +296,13 @@ class BlockCompiler final : asmjit::ErrorHandler {
   void instantiate(Class& klass, bool is_constructed);
   void take_object_id(const asmjit::Operand& object);
   // The elements go to a new list, whose count is 1 and which is left in rax.
-  void fill_list(Sources elements);
+  void fill_list(Inputs elements);
   Outcome new_array();
 
   // callees.cpp
   std::optional<Callee> find_callee();
   std::optional<Callee> kept_callee();
-  std::optional<Callee> value_callee(const Source& value);
+  std::optional<Callee> value_callee(const Input& value);
   Outcome keep_named_method();
   void finish_keeping(std::uint32_t flags);
   Fact put_self(const x86::Mem& to, const Callee& callee);
@@ -314,20 +314,20 @@ class BlockCompiler final : asmjit::ErrorHandler {
     return info_of(pc_->op).family == OpFamily::CalleeCall && pc_->op != Op::CallWithArray;
   }
   // The operand with this index, for the parameter at `position`.
-  std::optional<Source> argument(const Callee& callee, std::uint32_t index, std::uint32_t position);
-  std::optional<Source> shared_argument(const Callee& callee, std::uint32_t index, std::uint32_t position);
-  std::optional<std::vector<Source>> bound_arguments(const Callee& callee);
-  void share_arguments(Sources arguments);
+  std::optional<Input> argument(const Callee& callee, std::uint32_t index, std::uint32_t position);
+  std::optional<Input> shared_argument(const Callee& callee, std::uint32_t index, std::uint32_t position);
+  std::optional<std::vector<Input>> bound_arguments(const Callee& callee);
+  void share_arguments(Inputs arguments);
   Outcome call_function();
-  Outcome call_builtin(const Callee& callee, Sources arguments);
-  Facts push_frame(const Callee& callee, Sources arguments);
-  Facts fill_frame(const Callee& callee, Sources arguments, std::uint32_t flags);
+  Outcome call_builtin(const Callee& callee, Inputs arguments);
+  Facts push_frame(const Callee& callee, Inputs arguments);
+  Facts fill_frame(const Callee& callee, Inputs arguments, std::uint32_t flags);
   void come_back(Label label);
 
   // inlining.cpp
   // False if the call must be made.
   bool inline_getter(const Callee& callee);
-  bool inline_constructor(const Callee& callee, Sources arguments);
+  bool inline_constructor(const Callee& callee, Inputs arguments);
 
   // returns.cpp
   Outcome return_value();
@@ -341,10 +341,10 @@ class BlockCompiler final : asmjit::ErrorHandler {
   Outcome iterate_key();
   Outcome call_generator();
   void guard_suspended(const x86::Gp& driver, Generator::Status status, bool resumes);
-  void resume_generator(const x86::Gp& driver, const Source& sent, std::function<void()> on_finish);
+  void resume_generator(const x86::Gp& driver, const Input& sent, std::function<void()> on_finish);
 
   // generators.cpp
-  Outcome start_generator(const Callee& callee, Sources arguments);
+  Outcome start_generator(const Callee& callee, Inputs arguments);
   Outcome make_generator();
   Outcome yield();
   Outcome yield_from();
@@ -357,7 +357,7 @@ class BlockCompiler final : asmjit::ErrorHandler {
   CodeCache& cache_;
   Vm& vm_;
   Function& function_;
-  NativeCode& records_;
+  JitRecords& records_;
   Frame& frame_;
   const Stub::Kind start_kind_;
   Instruction* pc_;

@@ -8,7 +8,7 @@ namespace minphp {
 using namespace x86;
 
 // The value must outlive the call, unless it is an object.
-std::optional<BlockCompiler::Callee> BlockCompiler::value_callee(const Source& value) {
+std::optional<BlockCompiler::Callee> BlockCompiler::value_callee(const Input& value) {
   if (value.is(Type::String) || value.is(Type::Array)) {
     Function* function = remembered_callable(&vm_, pc_, value.sample);
     if (function == nullptr) return std::nullopt;
@@ -26,7 +26,7 @@ std::optional<BlockCompiler::Callee> BlockCompiler::value_callee(const Source& v
     const Gp pair = allocate(true);
     load_payload(pair, value);
     a_.mov(pair, qword_ptr(pair, MemoryLayout::array_values));
-    const Source object{qword_ptr(pair), tag::object, &value.sample->as_array()->value_at(0)};
+    const Input object{qword_ptr(pair), tag::object, &value.sample->as_array()->value_at(0)};
     return Callee{.function = function, .self = object, .flags = Frame::IsDynamic};
   }
   if (!value.is(Type::Object)) return std::nullopt;
@@ -35,7 +35,7 @@ std::optional<BlockCompiler::Callee> BlockCompiler::value_callee(const Source& v
     guard_class(value);
     return Callee{.function = klass.magic.invoke, .self = value, .flags = Frame::IsDynamic};
   }
-  const Source& closure = value;
+  const Input& closure = value;
   guard_class(closure);
   Function* function = closure.sample->as_object().state<Closure>().function;
   cache_.hold(function->unit);
@@ -46,12 +46,12 @@ std::optional<BlockCompiler::Callee> BlockCompiler::value_callee(const Source& v
 }
 
 std::optional<BlockCompiler::Callee> BlockCompiler::kept_callee() {
-  const Source target = typed(OperandKind::Temporary, pc_->b);
+  const Input target = typed(OperandKind::Temporary, pc_->b);
   if (!target.is(Type::Function)) return target.is(Type::Object) ? value_callee(target) : std::nullopt;
   cache_.hold(target.sample->pointer<Function>()->unit);
   compare_pointer(target.at, target.sample->counted());
   retry(Condition::kNE);
-  const Source self = typed(OperandKind::Temporary, pc_->b + 16);
+  const Input self = typed(OperandKind::Temporary, pc_->b + 16);
   a_.cmp(field_at(target.at, layout::extra, 4), target.sample->extra());
   retry(Condition::kNE);
   return Callee{.function = target.sample->pointer<Function>(), .self = self, .flags = target.sample->extra()};
@@ -61,12 +61,12 @@ std::optional<BlockCompiler::Callee> BlockCompiler::find_callee() {
   const Op op = pc_->op;
   if (calls_kept_callee()) return kept_callee();
   if (op == Op::CallValue) {
-    const Source value = b();
+    const Input value = b();
     return value.is_temporary && !value.is(Type::Object) ? std::nullopt : value_callee(value);
   }
   const auto& cache = cache_of<CallCache>(pc_);
   if (op == Op::CallMethod || op == Op::FindMethod) {
-    const Source object = b();
+    const Input object = b();
     Function* method = object.is(Type::Object) ? cached_method(vm_, pc_, *object.sample) : nullptr;
     if (method == nullptr) return std::nullopt;
     guard_method(object, *method);
@@ -81,7 +81,7 @@ std::optional<BlockCompiler::Callee> BlockCompiler::find_callee() {
   const bool is_static = cache.function->is(modifier::is_static);
   if (pc_->kind_b() != OperandKind::Other) return Callee{.function = cache.function, .called = cache.klass};
   // self::, parent:: and static:: pass on $this, or the class that `static` means.
-  const Source self = typed(OperandKind::Local, this_offset);
+  const Input self = typed(OperandKind::Local, this_offset);
   if (self.is(Type::Object) != is_static) return Callee{.function = cache.function, .self = self};
   if (!is_static) return std::nullopt;
   return Callee{.function = cache.function, .self = self, .passes_class_of_self = true};
@@ -123,8 +123,8 @@ void BlockCompiler::finish_keeping(std::uint32_t flags) {
 
 // `$object->$name`. The results may take the operands' slots.
 BlockCompiler::Outcome BlockCompiler::keep_named_method() {
-  const Source object = b();
-  const Source name = c();
+  const Input object = b();
+  const Input name = c();
   if (!object.is(Type::Object) || !name.is(Type::String)) return Outcome::Unsupported;
   load_payload(rdx, object);
   load_payload(rcx, name);
@@ -145,7 +145,7 @@ BlockCompiler::Outcome BlockCompiler::keep_named_method() {
 BlockCompiler::Outcome BlockCompiler::keep_callee() {
   const Mem pair = slot_at(pc_->a);
   if (pc_->op == Op::FindMethod && pc_->kind_c() != OperandKind::Constant) return keep_named_method();
-  const Source value = pc_->op == Op::FindValue ? b() : Source{.known = tag::undefined};
+  const Input value = pc_->op == Op::FindValue ? b() : Input{.known = tag::undefined};
   if (value.is(Type::Object) && &value.sample->as_object().klass() == vm_.registry.closure_class) {
     guard_class(value);
     give_copy(value);

@@ -50,8 +50,8 @@ std::int32_t offset_of_slot(std::size_t index) {
 }  // namespace
 
 // A variable that is no reference yet has no sample. share_arguments() makes it one.
-std::optional<BlockCompiler::Source> BlockCompiler::shared_argument(const Callee& callee, std::uint32_t index,
-                                                                    std::uint32_t position) {
+std::optional<BlockCompiler::Input> BlockCompiler::shared_argument(const Callee& callee, std::uint32_t index,
+                                                                   std::uint32_t position) {
   const std::span<const ListedOperand> list(operand_list(*pc_, 1), pc_->mode);
   const std::int32_t offset = list[index].offset();
   const bool is_local = list[index].kind() == OperandKind::Local;
@@ -67,11 +67,11 @@ std::optional<BlockCompiler::Source> BlockCompiler::shared_argument(const Callee
     a_.cmp(tag_at(slot_at(offset)), sample.is_reference() ? tag::reference : tag::alias);
     retry(sample.is_reference() ? Condition::kNE : Condition::kE);
   }
-  return Source{slot_at(offset), tag::reference, sample.is_reference() ? &sample : nullptr, offset, false, !is_local};
+  return Input{slot_at(offset), tag::reference, sample.is_reference() ? &sample : nullptr, offset, false, !is_local};
 }
 
-void BlockCompiler::share_arguments(Sources arguments) {
-  for (const Source& each : arguments) {
+void BlockCompiler::share_arguments(Inputs arguments) {
+  for (const Input& each : arguments) {
     if (each.known != tag::reference) continue;
     if (each.sample == nullptr) {
       a_.mov(rdi, vm_register);
@@ -82,8 +82,8 @@ void BlockCompiler::share_arguments(Sources arguments) {
   }
 }
 
-std::optional<BlockCompiler::Source> BlockCompiler::argument(const Callee& callee, std::uint32_t index,
-                                                             std::uint32_t position) {
+std::optional<BlockCompiler::Input> BlockCompiler::argument(const Callee& callee, std::uint32_t index,
+                                                            std::uint32_t position) {
   const Function& function = *callee.function;
   const ListedOperand operand = operand_list(*pc_, 1)[index];
   // Each reference that is looked through keeps a register.
@@ -92,23 +92,23 @@ std::optional<BlockCompiler::Source> BlockCompiler::argument(const Callee& calle
     return std::nullopt;
   }
   if (position >= function.fixed_count && function.stacks_surplus) {
-    const Source value = listed(index, false);
+    const Input value = listed(index, false);
     return value.is_plain() ? std::optional(value) : std::nullopt;
   }
   const TypeCheck& type = function.parameter_types[std::min(position, function.fixed_count)];
   const TypeDeclaration& declared = *type.declaration;
   if (type.tags == never_quick) return shared_argument(callee, index, position);
-  const Source value = listed(index, declared.is_declared() && !declared.is_mixed());
+  const Input value = listed(index, declared.is_declared() && !declared.is_mixed());
   if (guard_type(value, type, function.scope)) return value;
   if (!value.is(Type::Int) || !declared.allows(type_mask::real)) return std::nullopt;
   const Mem converted = staged_at(position);
   a_.movsd(converted, as_float(value));
   now_.pinned_floats = 0;
-  return Source{converted, tag::real};
+  return Input{converted, tag::real};
 }
 
 // By position, with the defaults of those that names have skipped. Nothing if the call needs its handler.
-std::optional<std::vector<BlockCompiler::Source>> BlockCompiler::bound_arguments(const Callee& callee) {
+std::optional<std::vector<BlockCompiler::Input>> BlockCompiler::bound_arguments(const Callee& callee) {
   const Function& function = *callee.function;
   const FunctionCode& code = *function.code;
   ArgumentPositions positions;
@@ -124,10 +124,10 @@ std::optional<std::vector<BlockCompiler::Source>> BlockCompiler::bound_arguments
                    : count < function.fewest_quick) {
     return std::nullopt;
   }
-  std::vector<Source> arguments(count, Source{.known = tag::undefined});
+  std::vector<Input> arguments(count, Input{.known = tag::undefined});
   for (std::uint32_t i = 0; i < pc_->mode; ++i) {
     unpin_caches();
-    const std::optional<Source> value = argument(callee, i, positions[i]);
+    const std::optional<Input> value = argument(callee, i, positions[i]);
     if (!value) return std::nullopt;
     arguments[positions[i]] = *value;
   }
@@ -141,27 +141,27 @@ std::optional<std::vector<BlockCompiler::Source>> BlockCompiler::bound_arguments
 }
 
 // The frame is in rcx, and a constructed object in rax. It gives what is known of the frame.
-Facts BlockCompiler::fill_frame(const Callee& callee, Sources arguments, std::uint32_t flags) {
+Facts BlockCompiler::fill_frame(const Callee& callee, Inputs arguments, std::uint32_t flags) {
   const Function& function = *callee.function;
   Facts facts;
   facts.set(this_offset, put_self(qword_ptr(rcx, this_offset), callee));
   store_pointer(MINPHP_FIELD(qword, rcx, Frame, function), &function);
-  const Sources surplus = function.stacks_surplus && arguments.size() > function.fixed_count
-                              ? arguments.subspan(function.fixed_count)
-                              : Sources();
-  if (std::ranges::any_of(surplus, &Source::may_be_counted)) flags |= Frame::OwnsSurplus;
+  const Inputs surplus = function.stacks_surplus && arguments.size() > function.fixed_count
+                             ? arguments.subspan(function.fixed_count)
+                             : Inputs();
+  if (std::ranges::any_of(surplus, &Input::may_be_counted)) flags |= Frame::OwnsSurplus;
   a_.mov(MINPHP_FIELD(dword, rcx, Frame, flags), flags);
   a_.mov(MINPHP_FIELD(dword, rcx, Frame, argument_count), arguments.size());
 
   std::int32_t offset = first_slot_offset;
-  const auto fill = [&](const Source& value) {
+  const auto fill = [&](const Input& value) {
     put(qword_ptr(rcx, offset), value);
     facts.set(std::exchange(offset, offset + 16), value.known);
   };
   const bool gathers_rest = function.code->rest_slot().has_value();
   const bool has_rest = gathers_rest && arguments.size() > function.fixed_count;
-  const Source rest = has_rest ? Source{staged_at(function.fixed_count), tag::array} : constant(empty_list());
-  for (const Source& value : arguments.first(has_rest ? function.fixed_count : arguments.size() - surplus.size()))
+  const Input rest = has_rest ? Input{staged_at(function.fixed_count), tag::array} : constant(empty_list());
+  for (const Input& value : arguments.first(has_rest ? function.fixed_count : arguments.size() - surplus.size()))
     fill(value);
   for (std::size_t i = 0; i < surplus.size(); ++i)
     put(qword_ptr(rcx, static_cast<std::int32_t>(function.frame_bytes + (i * sizeof(Value)))), surplus[i]);
@@ -186,7 +186,7 @@ Facts BlockCompiler::fill_frame(const Callee& callee, Sources arguments, std::ui
 }
 
 // Leaves the new frame in rcx.
-Facts BlockCompiler::push_frame(const Callee& callee, Sources arguments) {
+Facts BlockCompiler::push_frame(const Callee& callee, Inputs arguments) {
   const Function& function = *callee.function;
   const auto bytes = static_cast<std::int32_t>(frame_bytes_for(function, arguments.size()));
   a_.mov(rcx, MINPHP_VM(qword, stack.top));
@@ -209,7 +209,7 @@ Facts BlockCompiler::push_frame(const Callee& callee, Sources arguments) {
     a_.sub(rcx, bytes);
   }
   const Facts facts =
-      fill_frame(callee, arguments, callee.flags | (function.is_builtin() ? 0U : Frame::HasNativeCaller));
+      fill_frame(callee, arguments, callee.flags | (function.is_builtin() ? 0U : Frame::HasCompiledCaller));
   a_.mov(MINPHP_FIELD(qword, rcx, Frame, caller), frame_register);
   store_pointer(MINPHP_FRAME(qword, pc), pc_);
   return facts;
@@ -222,7 +222,7 @@ void BlockCompiler::come_back(Label label) {
   forget_registers();
 }
 
-BlockCompiler::Outcome BlockCompiler::call_builtin(const Callee& callee, Sources arguments) {
+BlockCompiler::Outcome BlockCompiler::call_builtin(const Callee& callee, Inputs arguments) {
   const Function& function = *callee.function;
   const Facts passed = push_frame(callee, arguments);
   forget_registers();
@@ -233,7 +233,7 @@ BlockCompiler::Outcome BlockCompiler::call_builtin(const Callee& callee, Sources
   a_.lea(rdi, result);
   a_.mov(rsi, vm_register);
   a_.mov(rdx, rcx);
-  call(function.native);
+  call(function.body);
   const Label returned = a_.newLabel();
   a_.bind(returned);
   const Label unusual = rarely([this, frame, returned] {
@@ -303,9 +303,9 @@ BlockCompiler::Outcome BlockCompiler::call_function() {
   }
   if (function.local_count > most_locals || (function.is(modifier::by_reference) && !function.code->is_generator))
     return Outcome::Unsupported;
-  const std::optional<std::vector<Source>> bound = bound_arguments(*callee);
+  const std::optional<std::vector<Input>> bound = bound_arguments(*callee);
   if (!bound) return Outcome::Unsupported;
-  const Sources arguments = *bound;
+  const Inputs arguments = *bound;
   if (function.is_builtin()) return call_builtin(*callee, arguments);
   const bool constructs = (callee->flags & Frame::IsConstructing) != 0;
   if (function.entry->op == Op::MakeGenerator && !constructs && vm_.registry.generator_class != nullptr)
@@ -316,7 +316,7 @@ BlockCompiler::Outcome BlockCompiler::call_function() {
   const Facts facts = push_frame(*callee, arguments);
   const Label back = a_.newLabel();
   a_.lea(rax, ptr(back));
-  a_.mov(MINPHP_FIELD(qword, rcx, Frame, native_return), rax);
+  a_.mov(MINPHP_FIELD(qword, rcx, Frame, compiled_return), rax);
   a_.mov(frame_register, rcx);
   a_.sub(MINPHP_VM(dword, limits.budget), 1);
   a_.jle(rarely([this, entry = function.entry] {

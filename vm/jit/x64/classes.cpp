@@ -30,14 +30,14 @@ bool is_method(const Function& function) {
 
 }  // namespace
 
-const Class* BlockCompiler::known_class(const Source& object) const {
+const Class* BlockCompiler::known_class(const Input& object) const {
   const Class* scope = function_.scope;
   if (object.slot == this_offset && is_method(function_) && scope->is(modifier::is_final)) return scope;
   const auto* known = std::ranges::find(local_.instances, object.slot, &LocalFacts::Instance::offset);
   return object.slot != 0 && known != local_.instances.end() ? known->klass : nullptr;
 }
 
-void BlockCompiler::guard_class(const Source& object) {
+void BlockCompiler::guard_class(const Input& object) {
   const Class* klass = &object.sample->as_object().klass();
   if (known_class(object) == klass) return;
   cache_.hold(klass->unit);
@@ -47,7 +47,7 @@ void BlockCompiler::guard_class(const Source& object) {
 }
 
 // It may overwrite every scratch register.
-BlockCompiler::Truth BlockCompiler::test_class(const Source& object, const void* question,
+BlockCompiler::Truth BlockCompiler::test_class(const Input& object, const void* question,
                                                std::function<bool(const Class&)> passes) {
   if (const Class* known = known_class(object)) return {.answer = passes(*known)};
   ClassTest& test = cache_.class_tests[question];
@@ -75,7 +75,7 @@ void BlockCompiler::require(Truth truth) {
   if (truth.condition) retry(negateCond(*truth.condition));
 }
 
-bool BlockCompiler::guard_type(const Source& value, const TypeCheck& type, Class* scope) {
+bool BlockCompiler::guard_type(const Input& value, const TypeCheck& type, Class* scope) {
   const TypeDeclaration& declared = *type.declaration;
   if (!value.is_plain()) return false;
   if (!declared.is_declared() || declared.is_mixed()) return true;
@@ -104,7 +104,7 @@ bool BlockCompiler::guard_type(const Source& value, const TypeCheck& type, Class
 }
 
 // The call finds `method` on the sample.
-void BlockCompiler::guard_method(const Source& object, const Function& method) {
+void BlockCompiler::guard_method(const Input& object, const Function& method) {
   if (object.slot == this_offset && is_method(function_) && method.scope == function_.scope &&
       method.is(modifier::is_private | modifier::is_final)) {
     return;
@@ -122,7 +122,7 @@ void BlockCompiler::guard_method(const Source& object, const Function& method) {
 }
 
 // The object keeps `property` in its slot, as the sample does. It may be known as the $this of a method.
-void BlockCompiler::guard_property(const Source& object, const Property& property, const Function* method_of_object) {
+void BlockCompiler::guard_property(const Input& object, const Property& property, const Function* method_of_object) {
   cache_.hold(property.owner->unit);
   const bool is_own = method_of_object != nullptr && is_method(*method_of_object) &&
                       method_of_object->scope->is_subtype_of(*property.owner);
@@ -134,7 +134,7 @@ void BlockCompiler::guard_property(const Source& object, const Property& propert
     // A subclass can only declare it again in the same slot, and no less accessible.
     if (is_this && std::exchange(local_.this_lacks_hooks, true)) return;
     a_.mov(rax, MINPHP_FIELD(qword, payload(object), ObjectHeader, class_header));
-    a_.test(MINPHP_FIELD(byte, rax, Class, traits), Class::HasHooks);
+    a_.test(MINPHP_FIELD(byte, rax, Class, flags), Class::HasHooks);
     return retry(Condition::kNZ);
   }
   if (depth_ == 0 && property.owner == &klass) return guard_class(object);
@@ -147,7 +147,7 @@ void BlockCompiler::guard_property(const Source& object, const Property& propert
 bool BlockCompiler::guard_class_operand(OperandKind kind, std::int32_t operand, const Class* expected) {
   if (expected != nullptr) cache_.hold(expected->unit);
   if (expected == nullptr || names_fixed_class(kind, operand)) return expected != nullptr;
-  const Source source = kind == OperandKind::Other ? typed(OperandKind::Local, this_offset) : typed(kind, operand);
+  const Input source = kind == OperandKind::Other ? typed(OperandKind::Local, this_offset) : typed(kind, operand);
   if (source.is(Type::Object)) {
     guard_class(source);
     return &source.sample->as_object().klass() == expected;
@@ -160,10 +160,10 @@ bool BlockCompiler::guard_class_operand(OperandKind kind, std::int32_t operand, 
 }
 
 // Whether the object can be made sure to be of the very class that `static` means.
-bool BlockCompiler::guard_called_class(const Source& object) {
+bool BlockCompiler::guard_called_class(const Input& object) {
   if (object.slot == this_offset) return true;
   if (&object.sample->as_object().klass() != frame_.called_class()) return false;
-  const Source self = typed(OperandKind::Local, this_offset);
+  const Input self = typed(OperandKind::Local, this_offset);
   load_payload(rax, self);
   if (self.is(Type::Object)) a_.mov(rax, MINPHP_FIELD(qword, rax, ObjectHeader, class_header));
   a_.cmp(MINPHP_FIELD(qword, payload(object), ObjectHeader, class_header), rax);
@@ -172,7 +172,7 @@ bool BlockCompiler::guard_called_class(const Source& object) {
 }
 
 BlockCompiler::Outcome BlockCompiler::fetch_class() {
-  const Source value = b();
+  const Input value = b();
   if (value.is(Type::Object)) {
     a_.mov(rax, MINPHP_FIELD(qword, payload(value), ObjectHeader, class_header));
     // The handler sees to it that such a class stays.
@@ -194,7 +194,7 @@ BlockCompiler::Outcome BlockCompiler::fetch_class() {
 }
 
 BlockCompiler::Outcome BlockCompiler::jump_if_instance() {
-  const Source value = b();
+  const Input value = b();
   if (!value.is_plain()) return Outcome::Unsupported;
   if (!value.is(Type::Object)) return branch({}, {value});
   if (pc_->kind_c() == OperandKind::Temporary) {

@@ -25,17 +25,17 @@ CodeCache::~CodeCache() {
 }
 
 void CodeCache::give_records(Function& function) {
-  if (function.native_code != nullptr) return;
+  if (function.jit_records != nullptr) return;
   hold(function.unit);
-  function.native_code = &compiled_.emplace_back(vm_, function).records;
-  record_bytes_ += sizeof(Compiled) + (function.native_code->words.size() * sizeof(NativeCode::Word)) +
-                   (function.native_code->loops.size() * sizeof(NativeCode::Loop));
+  function.jit_records = &compiled_.emplace_back(vm_, function).records;
+  record_bytes_ += sizeof(Compiled) + (function.jit_records->words.size() * sizeof(JitRecords::Word)) +
+                   (function.jit_records->loops.size() * sizeof(JitRecords::InnerLoop));
   settle_charge();
 }
 
 void CodeCache::add_version(const Stub& stub, const void* code) {
-  stub.function->native_code->versions[stub.pc].push_back({stub.facts, code});
-  record_bytes_ += sizeof(NativeCode::Version) + bytes_of_node;
+  stub.function->jit_records->versions[stub.pc].push_back({stub.facts, code});
+  record_bytes_ += sizeof(JitRecords::Version) + bytes_of_node;
 }
 
 std::uint32_t CodeCache::add_stub(const Stub& stub) {
@@ -70,7 +70,7 @@ bool CodeCache::has_room() const {
 void CodeCache::retire() {
   is_retired_ = true;
   for (const Compiled& each : compiled_) {
-    each.function->native_code = nullptr;
+    each.function->jit_records = nullptr;
     each.function->compiled_entry = nullptr;
     each.function->heat = 0;
   }
@@ -98,8 +98,8 @@ bool CodeCache::cut_last_ways_in() {
     if (is_returned_into(stack->innermost())) return false;
   }
   vm_.coroutines.for_each_frame([this](Frame& frame) {
-    if (frame.has(Frame::HasNativeCaller) && (frame.has(Frame::HasExtras) || memory.contains(frame.native_return)))
-      frame.flags &= ~Frame::HasNativeCaller;
+    if (frame.has(Frame::HasCompiledCaller) && (frame.has(Frame::HasExtras) || memory.contains(frame.compiled_return)))
+      frame.flags &= ~Frame::HasCompiledCaller;
   });
   for (std::uint32_t id = 1; vm_.registry.generator_class != nullptr && id <= vm_.objects.last(); ++id) {
     Object* object = vm_.objects.at(id);

@@ -13,7 +13,7 @@
 #include <vector>
 
 #include "vm/engine/vm.h"
-#include "vm/jit/native_code.h"
+#include "vm/jit/records.h"
 #include "vm/jit/x64/code_memory.h"
 
 namespace minphp {
@@ -73,7 +73,7 @@ class CodeCache {
   struct Compiled {
     Compiled(Vm& vm, Function& of) : function(&of), records(vm, of) {}
     Function* function;
-    NativeCode records;
+    JitRecords records;
   };
 
   [[nodiscard]] bool is_returned_into(const char* activation) const;

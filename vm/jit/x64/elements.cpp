@@ -51,8 +51,7 @@ std::optional<Mem> BlockCompiler::locate_by_position(const Gp& table, const Arra
 }
 
 // What it finds may still be a hole, which is undefined.
-std::optional<Mem> BlockCompiler::locate(const Source& array, const Source& key, Missing missing,
-                                         const Value*& sample) {
+std::optional<Mem> BlockCompiler::locate(const Input& array, const Input& key, Missing missing, const Value*& sample) {
   if (!key.is(Type::Int) && !key.is(Type::String)) return std::nullopt;
   const ArrayData& seen = *array.sample->as_array();
   sample = seen.find(as_key(*key.sample));
@@ -93,8 +92,8 @@ std::optional<Mem> BlockCompiler::locate(const Source& array, const Source& key,
 }
 
 BlockCompiler::Outcome BlockCompiler::get_element() {
-  const Source container = b();
-  const Source key = c();
+  const Input container = b();
+  const Input key = c();
   if (container.is(Type::String)) return get_byte(container, key);
   const Value* sample = nullptr;
   const Missing missing = pc_->mode_as<Access>() == Access::Quiet ? Missing::IsNull : Missing::IsRare;
@@ -106,8 +105,8 @@ BlockCompiler::Outcome BlockCompiler::get_element() {
 }
 
 BlockCompiler::Outcome BlockCompiler::jump_if_element() {
-  const Source container = b();
-  const Source key = c();
+  const Input container = b();
+  const Input key = c();
   if (container.is(Type::String) && key.is(Type::Int) && (pc_->mode & jump_mode::truthy) == 0) {
     const Gp offset = payload(key);
     a_.test(offset, offset);
@@ -125,7 +124,7 @@ BlockCompiler::Outcome BlockCompiler::jump_if_element() {
 }
 
 // A shared array is copied first.
-bool BlockCompiler::make_unique(Source& array) {
+bool BlockCompiler::make_unique(Input& array) {
   if (!array.is(Type::Array) || array.is_temporary) return false;
   const Gp table = payload(array);
   const Label is_unique = a_.newLabel();
@@ -148,7 +147,7 @@ bool BlockCompiler::make_unique(Source& array) {
 }
 
 // A hole in an array goes to the handler. For a property, the caller has checked.
-void BlockCompiler::overwrite(const Mem& slot, const Value* old, const Source& value) {
+void BlockCompiler::overwrite(const Mem& slot, const Value* old, const Input& value) {
   const bool is_uncounted = old != nullptr && !old->is_counted() && depth_ < 2;
   if (is_uncounted) {
     a_.test(field_at(slot, layout::tag, 1), tag::counted);
@@ -193,12 +192,12 @@ BlockCompiler::Outcome BlockCompiler::change_element() {
   const bool is_place = pc_->op == Op::ElementPlace;
   const OperandKind key_kind = is_place ? pc_->kind_c() : pc_->kind_b();
   if (key_kind == OperandKind::Other) return Outcome::Unsupported;
-  Source array = is_place ? b() : typed(pc_->kind_a(), pc_->a);
+  Input array = is_place ? b() : typed(pc_->kind_a(), pc_->a);
   const bool assigns = pc_->op == Op::AssignElement;
   if (assigns && array.is(Type::String)) return set_byte(array);
   if (!make_unique(array)) return Outcome::Unsupported;
-  const Source key = typed(key_kind, is_place ? pc_->c : pc_->b);
-  const Source value = is_place ? Source{.known = tag::null} : assigns ? any(pc_->kind_c(), pc_->c) : c();
+  const Input key = typed(key_kind, is_place ? pc_->c : pc_->b);
+  const Input value = is_place ? Input{.known = tag::null} : assigns ? any(pc_->kind_c(), pc_->c) : c();
   if (!value.is_plain()) return Outcome::Unsupported;
   if (assigns && value.may_be_array_in_variable()) {
     a_.cmp(value.at, payload(array));
@@ -225,9 +224,9 @@ BlockCompiler::Outcome BlockCompiler::change_element() {
 }
 
 BlockCompiler::Outcome BlockCompiler::push_element() {
-  Source container = typed(pc_->kind_a(), pc_->a);
+  Input container = typed(pc_->kind_a(), pc_->a);
   if (!make_unique(container)) return Outcome::Unsupported;
-  const Source value = any(pc_->kind_c(), pc_->c);
+  const Input value = any(pc_->kind_c(), pc_->c);
   if (!value.is_plain()) return Outcome::Unsupported;
   const Gp array = payload(container);
   if (value.may_be_array_in_variable()) {
@@ -261,8 +260,8 @@ BlockCompiler::Outcome BlockCompiler::push_element() {
 }
 
 BlockCompiler::Outcome BlockCompiler::unset_element() {
-  Source array = typed(pc_->kind_a(), pc_->a);
-  const Source key = b();
+  Input array = typed(pc_->kind_a(), pc_->a);
+  const Input key = b();
   if (!(key.is(Type::Int) || key.is(Type::String)) || !make_unique(array)) return Outcome::Unsupported;
   synchronize();
   load_payload(rdi, array);

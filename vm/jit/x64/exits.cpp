@@ -14,7 +14,7 @@ Instruction* serve_for_block(Vm* vm, Instruction* pc, const CodeCache* cache) {
   const std::uint64_t destructors = vm->destructors.run_count;
   if (serve_safe_point(*vm, pc) == nullptr) return nullptr;
   if (vm->failed() || cache->is_retired()) return pc + 1;
-  return vm->destructors.run_count != destructors && vm->frame->function->native_code->is_exposed ? pc + 1 : pc;
+  return vm->destructors.run_count != destructors && vm->frame->function->jit_records->is_exposed ? pc + 1 : pc;
 }
 
 // A jump to a jump forward goes straight on.
@@ -79,14 +79,14 @@ void BlockCompiler::go_to(Function& function, Instruction* target, Facts facts, 
   jump_to_stub(condition, add_exit({Stub::Kind::Jump, 0, &function, target, facts}));
 }
 
-BlockCompiler::Outcome BlockCompiler::branch(Truth truth, std::initializer_list<Source> operands) {
-  const auto is_owner = [](const Source& each) { return each.is_temporary && each.may_be_counted(); };
+BlockCompiler::Outcome BlockCompiler::branch(Truth truth, std::initializer_list<Input> operands) {
+  const auto is_owner = [](const Input& each) { return each.is_temporary && each.may_be_counted(); };
   std::optional<Gp> kept;
   if (truth.condition && std::ranges::any_of(operands, is_owner)) {
     unpin_caches();
     a_.set(*truth.condition, (kept = allocate())->r8());
   }
-  for (const Source& operand : operands) consume(operand);
+  for (const Input& operand : operands) consume(operand);
   if (kept || !truth.condition) finish();
   const bool is_negated = (pc_->mode & jump_mode::negated) != 0;
   Instruction* const target = jump_from(pc_, pc_->a);

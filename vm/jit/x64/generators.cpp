@@ -21,7 +21,7 @@ Instruction* leave_suspended(Vm* vm, Frame* frame) {
 }  // namespace
 
 // The call of a generator function, whose frame is filled where it will stay.
-BlockCompiler::Outcome BlockCompiler::start_generator(const Callee& callee, Sources arguments) {
+BlockCompiler::Outcome BlockCompiler::start_generator(const Callee& callee, Inputs arguments) {
   Function& function = *callee.function;
   share_arguments(arguments);
   constexpr auto state_bytes = static_cast<std::uint32_t>(-layout::generator);
@@ -55,7 +55,7 @@ BlockCompiler::Outcome BlockCompiler::start_generator(const Callee& callee, Sour
 // It goes on in the generator that delegated to this one, or else in the consumer. A release that could run a
 // destructor is left to the handler, which does not mind that others have been done.
 BlockCompiler::Outcome BlockCompiler::generator_return() {
-  const Source result = any(pc_->kind_b(), pc_->b);
+  const Input result = any(pc_->kind_b(), pc_->b);
   const Generator& seen = Generator::of(frame_);
   const bool is_delegate = seen.driver != &seen;
   if (!result.is_plain() || records_.is_exposed || (result.slot == 0 && !result.is_constant))
@@ -96,7 +96,7 @@ BlockCompiler::Outcome BlockCompiler::generator_return() {
   for (std::int32_t offset = first_slot_offset; offset < static_cast<std::int32_t>(function_.frame_bytes); offset += 16)
     release_shared(offset);
   release_shared(this_offset);
-  Source given = result;
+  Input given = result;
   given.is_temporary = !result.is_constant;
   put(MINPHP_RUNNING(qword, result), given);
   a_.mov(MINPHP_RUNNING(byte, status), Status::Finished);
@@ -146,14 +146,14 @@ BlockCompiler::Outcome BlockCompiler::make_generator() {
 }
 
 BlockCompiler::Outcome BlockCompiler::yield() {
-  const Source value = any(pc_->kind_b(), pc_->b);
+  const Input value = any(pc_->kind_b(), pc_->b);
   const bool has_key = pc_->kind_c() != OperandKind::Other;
-  const Source key = has_key ? c() : Source{.known = tag::integer};
+  const Input key = has_key ? c() : Input{.known = tag::integer};
   if (pc_->mode != 0 || !value.is_plain() || !key.is_plain()) return Outcome::Unsupported;
   const Generator& seen = Generator::of(frame_);
   a_.cmp(MINPHP_RUNNING(byte, is_being_destroyed), 0);
   general(Condition::kNE);
-  const auto holds_count = [&](const Mem& old, const Value& sample, const Source& next) {
+  const auto holds_count = [&](const Mem& old, const Value& sample, const Input& next) {
     if (sample.is_counted() || next.may_be_counted() || depth_ >= 2) return true;
     a_.test(field_at(old, layout::tag, 1), tag::counted);
     retry(Condition::kNZ);
@@ -204,7 +204,7 @@ BlockCompiler::Outcome BlockCompiler::yield() {
 
 // Only to a generator that compiled code has just made.
 BlockCompiler::Outcome BlockCompiler::yield_from() {
-  const Source source = b();
+  const Input source = b();
   if (!source.is(Type::Object) || &source.sample->as_object().klass() != vm_.registry.generator_class)
     return Outcome::Unsupported;
   const Generator* last = source.sample->as_object().state<Generator>().leaf;
@@ -250,14 +250,14 @@ BlockCompiler::Outcome BlockCompiler::yield_from() {
 
 // Only where the delegate has returned.
 BlockCompiler::Outcome BlockCompiler::yield_next() {
-  const Source walk = b();
+  const Input walk = b();
   if (!walk.is(Type::Object) || !is_plain(walk.sample->as_object().state<Generator>().result))
     return Outcome::Unsupported;
   const Gp inner = allocate(true);
   a_.lea(inner, ptr(payload(walk), layout::generator));
   a_.cmp(MINPHP_GENERATOR(byte, inner, status), Status::Finished);
   general(Condition::kNE);
-  const Source result =
+  const Input result =
       inside(MINPHP_GENERATOR(qword, inner, result), &walk.sample->as_object().state<Generator>().result, false);
   a_.mov(MINPHP_RUNNING(qword, delegate), 0);
   give_copy(result, {walk});

@@ -25,8 +25,8 @@ bool BlockCompiler::inline_getter(const Callee& callee) {
   const Function& function = *callee.function;
   Instruction* const first = function.entry;
   if (callee.closure || function.fixed_count != 0) return false;
-  const Source self = callee.self.value_or(Source{.known = tag::undefined});
-  std::optional<Source> value;
+  const Input self = callee.self.value_or(Input{.known = tag::undefined});
+  std::optional<Input> value;
   if (first->op == Op::Return && first->kind_b() == OperandKind::Constant) {
     value = constant(constant_at(first, first->b));
     if (!guard_type(*value, function.return_type, function.scope)) return false;
@@ -57,13 +57,13 @@ bool BlockCompiler::inline_getter(const Callee& callee) {
   return true;
 }
 
-bool BlockCompiler::inline_constructor(const Callee& callee, Sources arguments) {
+bool BlockCompiler::inline_constructor(const Callee& callee, Inputs arguments) {
   const Function& function = *callee.function;
   Class& klass = callee.constructed != nullptr ? *callee.constructed : callee.self->sample->as_object().klass();
   if (!klass.has(Class::HasPlainInstances) || function.takes_references) return false;
   struct Store {
     const Property* property;
-    Source value;
+    Input value;
     bool is_checked;
   };
   std::vector<Store> stores;

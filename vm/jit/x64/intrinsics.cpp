@@ -19,8 +19,8 @@ const Value* find_key(const ArrayData* array, const Value* key) { return array->
 }  // namespace
 
 BlockCompiler::Outcome BlockCompiler::intrinsic(Op op, TypeMask types) {
-  const Source x = listed(0, true);
-  const Source y = pc_->mode == 2 ? listed(1, true) : Source{.known = tag::integer};
+  const Input x = listed(0, true);
+  const Input y = pc_->mode == 2 ? listed(1, true) : Input{.known = tag::integer};
   const bool are_ints = x.is(Type::Int) && y.is(Type::Int);
   Fact known = tag::integer;
   std::optional<Gp> result;
@@ -83,7 +83,7 @@ BlockCompiler::Outcome BlockCompiler::intrinsic(Op op, TypeMask types) {
   return Outcome::Next;
 }
 
-BlockCompiler::Outcome BlockCompiler::give_class_name(const Source& object) {
+BlockCompiler::Outcome BlockCompiler::give_class_name(const Input& object) {
   if (!object.is(Type::Object)) return Outcome::Unsupported;
   a_.mov(rax, MINPHP_FIELD(qword, payload(object), ObjectHeader, class_header));
   a_.mov(rax, MINPHP_FIELD(qword, rax, Class, name));
@@ -100,8 +100,8 @@ BlockCompiler::Outcome BlockCompiler::without_frame(const Function& function) {
     return intrinsic(*op, function.facts.tested_types);
   if (called == Intrinsic::GetClass && pc_->mode == 1) return give_class_name(listed(0, true));
   if (called == Intrinsic::ArrayKeyExists && pc_->mode == 2) {
-    const Source key = listed(0, true);
-    const Source array = listed(1, true);
+    const Input key = listed(0, true);
+    const Input array = listed(1, true);
     if (!(key.is(Type::Int) || key.is(Type::String)) || !array.is(Type::Array)) return Outcome::Unsupported;
     load_payload(rdi, array);
     key.is_constant ? a_.mov(rsi, asmjit::imm(key.sample)) : a_.lea(rsi, key.at);
@@ -112,7 +112,7 @@ BlockCompiler::Outcome BlockCompiler::without_frame(const Function& function) {
   }
   for (const auto& [known, compute] : float_functions) {
     if (called != known || pc_->mode != 1) continue;
-    const Source number = listed(0, true);
+    const Input number = listed(0, true);
     if (!number.is_number()) break;
     a_.movaps(xmm0, as_float(number));
     call(compute);

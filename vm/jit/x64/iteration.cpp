@@ -12,7 +12,7 @@ using namespace x86;
 using Status = Generator::Status;
 
 BlockCompiler::Outcome BlockCompiler::iterate_start() {
-  const Source source = b();
+  const Input source = b();
   const bool is_generator =
       source.is(Type::Object) && &source.sample->as_object().klass() == vm_.registry.generator_class;
   if (pc_->mode != 0 || !(source.is(Type::Array) || is_generator)) return Outcome::Unsupported;
@@ -36,7 +36,7 @@ BlockCompiler::Outcome BlockCompiler::iterate_start() {
 }
 
 // The generator that runs is in rcx. The code after this is the consumer's.
-void BlockCompiler::resume_generator(const Gp& driver, const Source& sent, std::function<void()> on_finish) {
+void BlockCompiler::resume_generator(const Gp& driver, const Input& sent, std::function<void()> on_finish) {
   const Label consumer = a_.newLabel();
   store_pointer(MINPHP_FRAME(qword, pc), pc_);
   a_.lea(rax, ptr(consumer));
@@ -72,7 +72,7 @@ void BlockCompiler::guard_suspended(const Gp& driver, Status status, bool resume
 }
 
 BlockCompiler::Outcome BlockCompiler::iterate_next() {
-  const Source walk = b();
+  const Input walk = b();
   const Mem position = field_at(walk.at, layout::extra, 4);
   if (walk.is(Type::Object)) {
     const bool is_first = walk.sample->extra() == 0;
@@ -103,7 +103,7 @@ BlockCompiler::Outcome BlockCompiler::iterate_next() {
     const std::uint32_t sampled =
         seen.skip_holes(walk.sample->extra() < seen.end_position() ? walk.sample->extra() : 0);
     const bool has_sample = sampled < seen.end_position() && !seen.value_at(sampled).is_bool();
-    const Source value = inside(qword_ptr(item), has_sample ? &seen.value_at(sampled) : nullptr, false);
+    const Input value = inside(qword_ptr(item), has_sample ? &seen.value_at(sampled) : nullptr, false);
     a_.add(ecx, 1);
     a_.mov(position, ecx);
     give_copy(value);
@@ -122,7 +122,7 @@ BlockCompiler::Outcome BlockCompiler::iterate_next() {
 }
 
 BlockCompiler::Outcome BlockCompiler::iterate_key() {
-  const Source walk = b();
+  const Input walk = b();
   if (walk.is(Type::Object)) {
     a_.lea(rax, ptr(payload(walk), layout::generator));
     guard_suspended(rax, Status::Suspended, false);
@@ -160,10 +160,10 @@ BlockCompiler::Outcome BlockCompiler::iterate_key() {
 
 BlockCompiler::Outcome BlockCompiler::call_generator() {
   const Op op = pc_->op;
-  const Source holder = b();
+  const Input holder = b();
   if (!holder.is(Type::Object) || &holder.sample->as_object().klass() != vm_.registry.generator_class)
     return Outcome::Unsupported;
-  const Source sent = op == Op::GeneratorSend ? listed(0, false) : Source{.known = tag::null};
+  const Input sent = op == Op::GeneratorSend ? listed(0, false) : Input{.known = tag::null};
   if (!sent.is_plain()) return Outcome::Unsupported;
   guard_class(holder);
   const Generator& generator = holder.sample->as_object().state<Generator>();

@@ -22,7 +22,7 @@ std::int64_t find_case(const ArrayData* table, const StringData* subject) {
 }  // namespace
 
 // Not for a float, since NAN has a warning.
-std::optional<BlockCompiler::Truth> BlockCompiler::truth_of(const Source& value) {
+std::optional<BlockCompiler::Truth> BlockCompiler::truth_of(const Input& value) {
   if (!fact::has_type(value.known) || !value.is_plain() || value.is(Type::Float)) return std::nullopt;
   if (value.is(Type::Int)) {
     const Gp bits = payload(value);
@@ -58,14 +58,14 @@ BlockCompiler::Outcome BlockCompiler::jump_if() {
     return branch({Condition::kNZ},
                   {{.known = fact::uncounted, .slot = pc_->b, .is_temporary = pc_->kind_b() != OperandKind::Local}});
   }
-  const Source value = b();
+  const Input value = b();
   const std::optional<Truth> truth = truth_of(value);
   return truth ? branch(*truth, {value}) : Outcome::Unsupported;
 }
 
 // isset() or !empty() of an element or a property, which may be undefined.
 BlockCompiler::Outcome BlockCompiler::jump_if_present(const Mem& slot, const Value* sample,
-                                                      std::initializer_list<Source> operands) {
+                                                      std::initializer_list<Input> operands) {
   if ((pc_->mode & jump_mode::truthy) == 0) {
     a_.cmp(tag_at(slot), tag::reference);
     general(Condition::kE);
@@ -83,7 +83,7 @@ BlockCompiler::Outcome BlockCompiler::jump_if_present(const Mem& slot, const Val
 }
 
 BlockCompiler::Outcome BlockCompiler::jump_if_type() {
-  const Source value = any(pc_->kind_b(), pc_->b);
+  const Input value = any(pc_->kind_b(), pc_->b);
   if (!value.is_plain()) return Outcome::Unsupported;
   if (fact::has_type(value.known))
     return branch({.answer = (type_mask::of(fact::type_of(value.known)) & static_cast<TypeMask>(pc_->c)) != 0},
@@ -95,13 +95,13 @@ BlockCompiler::Outcome BlockCompiler::jump_if_type() {
   return branch({Condition::kC}, {value});
 }
 
-void BlockCompiler::compare_integers(const Source& left, const Source& right) {
+void BlockCompiler::compare_integers(const Input& left, const Input& right) {
   const Gp x = payload(left);
   right.is_constant&& fits_immediate(right.sample->as_int()) ? a_.cmp(x, right.sample->as_int())
                                                              : a_.cmp(x, payload(right));
 }
 
-void BlockCompiler::order_strings(const Source& left, const Source& right) {
+void BlockCompiler::order_strings(const Input& left, const Input& right) {
   load_payload(rdi, left);
   load_payload(rsi, right);
   call(order_loosely);
@@ -109,8 +109,8 @@ void BlockCompiler::order_strings(const Source& left, const Source& right) {
 }
 
 BlockCompiler::Outcome BlockCompiler::jump_if_ordered() {
-  const Source left = b();
-  const Source right = c();
+  const Input left = b();
+  const Input right = c();
   const bool are_strings = left.is(Type::String) && right.is(Type::String);
   if (!are_strings && (!left.is_number() || !right.is_number())) return Outcome::Unsupported;
   const BinaryOperator operation = info_of(pc_->op).operation;
@@ -131,8 +131,8 @@ BlockCompiler::Outcome BlockCompiler::jump_if_ordered() {
 }
 
 BlockCompiler::Outcome BlockCompiler::jump_if_equal() {
-  const Source left = b();
-  const Source right = c();
+  const Input left = b();
+  const Input right = c();
   const bool is_strict = info_of(pc_->op).operation == BinaryOperator::Identical;
   if (!left.is_plain() || !right.is_plain()) return Outcome::Unsupported;
   const Type type = fact::type_of(left.known);
@@ -169,7 +169,7 @@ BlockCompiler::Outcome BlockCompiler::call_finally() {
 }
 
 BlockCompiler::Outcome BlockCompiler::end_finally() {
-  const Source state = b();
+  const Input state = b();
   if (!state.is(Type::Int)) return Outcome::Unsupported;
   a_.cmp(state.at, state.sample->as_int());
   retry(Condition::kNE);
@@ -180,7 +180,7 @@ BlockCompiler::Outcome BlockCompiler::end_finally() {
 
 // A search by halves over the integer keys, or over the targets that strings have.
 BlockCompiler::Outcome BlockCompiler::jump_table() {
-  const Source subject = b();
+  const Input subject = b();
   constexpr std::size_t most_cases = 256;
   const ArrayData& table = *constant_at(pc_, pc_->c).as_array();
   const bool is_text = subject.is(Type::String);

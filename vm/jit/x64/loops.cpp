@@ -11,7 +11,7 @@ constexpr std::size_t most_integers = 3;
 constexpr std::size_t most_floats = 5;
 
 // By the types that the variables have when the loop is first met.
-void choose_homes(NativeCode::Loop& loop, const Frame& frame) {
+void choose_homes(JitRecords::InnerLoop& loop, const Frame& frame) {
   loop.has_homes = true;
   std::size_t integers = 0;
   std::size_t floats = 0;
@@ -30,7 +30,7 @@ void choose_homes(NativeCode::Loop& loop, const Frame& frame) {
 LocalFacts BlockCompiler::homes_at(const Instruction* target) {
   const std::size_t number = records_.words[target - function_.words.get()].loop;
   if (number == 0) return {};
-  NativeCode::Loop& loop = records_.loops[number - 1];
+  JitRecords::InnerLoop& loop = records_.loops[number - 1];
   if (!loop.has_homes) choose_homes(loop, frame_);
   LocalFacts homes;
   for (std::size_t i = 0; i < LocalFacts::register_count; ++i) {

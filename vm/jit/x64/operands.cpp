@@ -81,7 +81,7 @@ void BlockCompiler::forget_payloads() {
   if (records_.is_exposed) local_ = {.dead = local_.dead};
 }
 
-BlockCompiler::Source BlockCompiler::constant(const Value& value) {
+BlockCompiler::Input BlockCompiler::constant(const Value& value) {
   return {.known = static_cast<Fact>(value.tag()), .sample = &value, .is_constant = true};
 }
 
@@ -100,7 +100,7 @@ Fact BlockCompiler::guard_type_of(const Mem& at, const Value& sample) {
 }
 
 // The value at an address, which a register that the instruction has pinned must give.
-BlockCompiler::Source BlockCompiler::inside(const Mem& at, const Value* sample, bool exactly) {
+BlockCompiler::Input BlockCompiler::inside(const Mem& at, const Value* sample, bool exactly) {
   if (!exactly && (depth_ >= retries_before_dynamic || sample == nullptr || sample->is_reference())) {
     const Gp value = allocate();
     const Label direct = a_.newLabel();
@@ -126,7 +126,7 @@ BlockCompiler::Source BlockCompiler::inside(const Mem& at, const Value* sample, 
              : inside(qword_ptr(pointer), sample->pointer<Value>(), true);
 }
 
-BlockCompiler::Source BlockCompiler::typed(OperandKind kind, std::int32_t offset) {
+BlockCompiler::Input BlockCompiler::typed(OperandKind kind, std::int32_t offset) {
   if (kind == OperandKind::Constant) return constant(constant_at(pc_, offset));
   const Value* sample = has_samples_ ? &minphp::slot_at(&frame_, offset) : nullptr;
   Fact known = facts_.of(offset);
@@ -147,7 +147,7 @@ BlockCompiler::Source BlockCompiler::typed(OperandKind kind, std::int32_t offset
              : inside(qword_ptr(pointer), sample->pointer<Value>(), true);
 }
 
-BlockCompiler::Source BlockCompiler::any(OperandKind kind, std::int32_t offset) {
+BlockCompiler::Input BlockCompiler::any(OperandKind kind, std::int32_t offset) {
   if (kind == OperandKind::Constant || depth_ < retries_before_dynamic || fact::has_type(facts_.of(offset)))
     return typed(kind, offset);
   const Value& sample = minphp::slot_at(&frame_, offset);
@@ -161,7 +161,7 @@ BlockCompiler::Source BlockCompiler::any(OperandKind kind, std::int32_t offset) 
 }
 
 // The register must not be changed.
-Gp BlockCompiler::payload(const Source& source) {
+Gp BlockCompiler::payload(const Input& source) {
   const auto* cached = source.slot != 0 ? std::ranges::find(local_.integers, source.slot) : local_.integers.end();
   if (cached != local_.integers.end()) {
     now_.pinned |= 1U << (cached - local_.integers.begin());
@@ -173,7 +173,7 @@ Gp BlockCompiler::payload(const Source& source) {
   return value;
 }
 
-Xmm BlockCompiler::as_float(const Source& source) {
+Xmm BlockCompiler::as_float(const Input& source) {
   const auto* cached = source.slot != 0 ? std::ranges::find(local_.floats, source.slot) : local_.floats.end();
   if (cached != local_.floats.end()) {
     now_.pinned_floats |= 1U << (cached - local_.floats.begin());
@@ -194,19 +194,19 @@ Xmm BlockCompiler::as_float(const Source& source) {
   return value;
 }
 
-void BlockCompiler::load_payload(const Gp& to, const Source& source) {
+void BlockCompiler::load_payload(const Gp& to, const Input& source) {
   const auto* cached = source.slot != 0 ? std::ranges::find(local_.integers, source.slot) : local_.integers.end();
   if (cached != local_.integers.end()) return void(a_.mov(to, value_registers[cached - local_.integers.begin()]));
   source.is_constant ? a_.mov(to, source.sample->as_int()) : a_.mov(to, source.at);
 }
 
-BlockCompiler::Source BlockCompiler::listed(std::size_t position, bool needs_type) {
+BlockCompiler::Input BlockCompiler::listed(std::size_t position, bool needs_type) {
   const ListedOperand operand = operand_list(*pc_, info_of(pc_->op).cache_words)[position];
   return needs_type ? typed(operand.kind(), operand.offset()) : any(operand.kind(), operand.offset());
 }
 
 // It may overwrite rdx and rdi.
-void BlockCompiler::put(const Mem& to, const Source& value, bool keeps) {
+void BlockCompiler::put(const Mem& to, const Input& value, bool keeps) {
   const auto* cached = value.slot != 0 ? std::ranges::find(local_.integers, value.slot) : local_.integers.end();
   const Gp bits = cached != local_.integers.end() ? value_registers[cached - local_.integers.begin()] : rdi;
   if (value.is_constant && !value.may_be_counted() && fits_immediate(value.sample->as_int())) {
@@ -235,7 +235,7 @@ void BlockCompiler::put(const Mem& to, const Source& value, bool keeps) {
 }
 
 // It leaves the flags alone if the value cannot be counted.
-void BlockCompiler::consume(const Source& source) {
+void BlockCompiler::consume(const Input& source) {
   if (!source.is_temporary) return;
   const bool is_counted = source.may_be_counted();
   if (is_counted) {
@@ -422,18 +422,18 @@ void BlockCompiler::give_scratch(Fact known) {
   releases_.push_back({pointer, true, fact::is(known, Type::String)});
 }
 
-void BlockCompiler::give_truth(Truth truth, std::initializer_list<Source> operands) {
+void BlockCompiler::give_truth(Truth truth, std::initializer_list<Input> operands) {
   if (truth.condition) {
     a_.set(*truth.condition, dl);
     a_.movzx(edx, dl);
     a_.lea(edx, ptr(tag::false_, rdx, 2));
   }
-  for (const Source& operand : operands) consume(operand);
+  for (const Input& operand : operands) consume(operand);
   truth.condition ? give_scratch(fact::uncounted) : give(truth.answer ? tag::true_ : tag::false_);
 }
 
 // `owners` are the temporaries that the instruction consumes; the value may lie inside one.
-void BlockCompiler::give_copy(const Source& value, std::initializer_list<Source> owners) {
+void BlockCompiler::give_copy(const Input& value, std::initializer_list<Input> owners) {
   const bool is_exact = fact::is_exact(value.known);
   std::optional<Gp> bits;
   std::optional<Xmm> number;
@@ -453,7 +453,7 @@ void BlockCompiler::give_copy(const Source& value, std::initializer_list<Source>
   } else if (value.may_be_counted()) {
     is_exact ? void(a_.add(dword_ptr(*bits), 1)) : retain_scratch();
   }
-  for (const Source& owner : owners) consume(owner);
+  for (const Input& owner : owners) consume(owner);
   number ? give_float(*number) : is_exact ? give(value.known, bits) : give_scratch(value.known);
 }
 

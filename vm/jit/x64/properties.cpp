@@ -7,7 +7,7 @@ namespace minphp {
 
 using namespace x86;
 
-std::optional<Mem> BlockCompiler::property_slot(const Source& holder, std::int32_t name, bool writes,
+std::optional<Mem> BlockCompiler::property_slot(const Input& holder, std::int32_t name, bool writes,
                                                 const Value*& sample) {
   if (!holder.is(Type::Object)) return std::nullopt;
   const auto& cache = cache_of<PropertyCache>(pc_);
@@ -32,12 +32,12 @@ std::optional<Mem> BlockCompiler::property_slot(const Source& holder, std::int32
 }
 
 // Reads `$holder->$name`, or assigns to it.
-BlockCompiler::Outcome BlockCompiler::use_named_property(const Source& holder, const Source& name,
-                                                         std::optional<Source> assigned) {
+BlockCompiler::Outcome BlockCompiler::use_named_property(const Input& holder, const Input& name,
+                                                         std::optional<Input> assigned) {
   if (!holder.is(Type::Object) || !name.is(Type::String) || (assigned && !assigned->is_plain()))
     return Outcome::Unsupported;
   // What lies behind a reference keeps a register, which the call may need.
-  const auto is_in_slot = [](const Source& each) { return each.slot != 0 || each.is_constant; };
+  const auto is_in_slot = [](const Input& each) { return each.slot != 0 || each.is_constant; };
   if (!is_in_slot(holder) || !is_in_slot(name) || (assigned && !is_in_slot(*assigned))) return Outcome::Unsupported;
   load_payload(rdx, holder);
   load_payload(rcx, name);
@@ -62,7 +62,7 @@ BlockCompiler::Outcome BlockCompiler::use_named_property(const Source& holder, c
 }
 
 BlockCompiler::Outcome BlockCompiler::get_property() {
-  const Source holder = b();
+  const Input holder = b();
   if (pc_->kind_c() != OperandKind::Constant) return use_named_property(holder, c(), std::nullopt);
   const Value* sample = nullptr;
   const std::optional<Mem> slot = property_slot(holder, pc_->c, false, sample);
@@ -72,7 +72,7 @@ BlockCompiler::Outcome BlockCompiler::get_property() {
 }
 
 BlockCompiler::Outcome BlockCompiler::jump_if_property() {
-  const Source holder = b();
+  const Input holder = b();
   const Value* sample = nullptr;
   const std::optional<Mem> slot = property_slot(holder, pc_->c, false, sample);
   if (!slot) return Outcome::Unsupported;
@@ -108,18 +108,18 @@ BlockCompiler::Outcome BlockCompiler::give_property_place(const Mem& slot, const
 BlockCompiler::Outcome BlockCompiler::change_property() {
   const Op op = pc_->op;
   const bool has_result = op == Op::PropertyPlace || op == Op::StepProperty;
-  const Source holder = has_result ? b() : typed(pc_->kind_a(), pc_->a);
+  const Input holder = has_result ? b() : typed(pc_->kind_a(), pc_->a);
   if (holder.is_temporary && op == Op::PropertyPlace) return Outcome::Unsupported;
   if (op == Op::AssignProperty && pc_->kind_b() != OperandKind::Constant) {
-    const Source name = b();
+    const Input name = b();
     return use_named_property(holder, name, any(pc_->kind_c(), pc_->c));
   }
   const auto& cache = cache_of<PropertyCache>(pc_);
   const Property* property = cache.slot_in(*holder.sample) != nullptr ? cache.property : nullptr;
   const bool is_typed = property != nullptr && property->is_typed() && !property->code->type.is_mixed();
-  const Source value = has_result                              ? Source{.known = tag::null}
-                       : op == Op::AssignProperty && !is_typed ? any(pc_->kind_c(), pc_->c)
-                                                               : c();
+  const Input value = has_result                              ? Input{.known = tag::null}
+                      : op == Op::AssignProperty && !is_typed ? any(pc_->kind_c(), pc_->c)
+                                                              : c();
   if (!value.is_plain() ||
       (op == Op::AssignProperty && is_typed && !guard_type(value, property->type, property->owner)))
     return Outcome::Unsupported;
@@ -155,7 +155,7 @@ BlockCompiler::Outcome BlockCompiler::use_static() {
     return Outcome::Unsupported;
   }
   const Value* sample = &property->static_value;
-  const Source value = takes_value ? c() : Source{.known = tag::null};
+  const Input value = takes_value ? c() : Input{.known = tag::null};
   if (!value.is_plain() ||
       (op == Op::AssignStatic && property->is_typed() && !guard_type(value, property->type, property->owner)))
     return Outcome::Unsupported;

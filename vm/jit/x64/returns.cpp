@@ -45,14 +45,14 @@ bool BlockCompiler::guard_frame_flags() {
   }
   retry(Condition::kNE);
   return (flags & (Frame::HasExtras | Frame::IsScript)) == 0 &&
-         (flags & (Frame::HasNativeCaller | Frame::IsEntry)) != 0;
+         (flags & (Frame::HasCompiledCaller | Frame::IsEntry)) != 0;
 }
 
 // The value is in rax and edx.
 void BlockCompiler::return_to_caller() {
   check_failure_with_result(frame_register, frame_.has(Frame::IsEntry));
   if (!frame_.has(Frame::IsEntry)) {
-    a_.mov(rcx, MINPHP_FRAME(qword, native_return));
+    a_.mov(rcx, MINPHP_FRAME(qword, compiled_return));
     a_.mov(frame_register, MINPHP_FRAME(qword, caller));
     a_.jmp(rcx);
     return;
@@ -67,7 +67,7 @@ void BlockCompiler::return_to_caller() {
 BlockCompiler::Outcome BlockCompiler::return_value() {
   if (function_.local_count > most_locals || records_.is_exposed || !guard_frame_flags()) return Outcome::Unsupported;
   const TypeDeclaration& declared = function_.code->return_type;
-  Source value = declared.is_declared() && !declared.is_mixed() ? b() : any(pc_->kind_b(), pc_->b);
+  Input value = declared.is_declared() && !declared.is_mixed() ? b() : any(pc_->kind_b(), pc_->b);
   const bool is_static = value.is(Type::Object) && declared.allows(type_mask::static_) && guard_called_class(value);
   if (!is_static && !guard_type(value, function_.return_type, function_.scope)) return Outcome::Unsupported;
   if (frame_.has(Frame::IsConstructing)) {

@@ -53,7 +53,7 @@ Instruction* run_if_hot(Vm& vm, Instruction* pc, bool is_carried) {
 
 Instruction* run_compiled(Vm& vm, Instruction* pc, bool is_carried) {
   Function& function = *vm.frame->function;
-  if (function.native_code != nullptr) return vm.machine_code.jit->run(pc, is_carried);
+  if (function.jit_records != nullptr) return vm.machine_code.jit->run(pc, is_carried);
   return Jit::heat_up(vm, function, 1) ? vm.state<Jit>().run(pc, is_carried) : pc;
 }
 
@@ -145,7 +145,7 @@ void Jit::drop_caches(Vm& /*engine*/) {
 }
 
 void Jit::give_records(Function& function) {
-  if (function.native_code == nullptr) ++counters.functions;
+  if (function.jit_records == nullptr) ++counters.functions;
   cache->give_records(function);
 }
 
@@ -157,14 +157,14 @@ const void* Jit::leave_to(Instruction* pc) {
 
 const void* Jit::make_entry(Instruction* pc) {
   Function& function = *vm.frame->function;
-  if (function.native_code == nullptr && !heat_up(vm, function, 1)) {
+  if (function.jit_records == nullptr && !heat_up(vm, function, 1)) {
     ++counters.left_for_cold_code;
     return nullptr;
   }
   if (!may_compile()) return nullptr;
   give_records(function);
   Stub start{.kind = Stub::Kind::Continue, .function = &function, .pc = pc};
-  const void* code = function.native_code->words[pc - function.words.get()].entry = compile(start);
+  const void* code = function.jit_records->words[pc - function.words.get()].entry = compile(start);
   if (pc == function.entry) function.compiled_entry = code;
   return code;
 }
@@ -172,7 +172,7 @@ const void* Jit::make_entry(Instruction* pc) {
 inline const void* Jit::entry_at(Instruction* pc) {
   const Function& function = *vm.frame->function;
   const void* entry =
-      function.native_code != nullptr ? function.native_code->words[pc - function.words.get()].entry : nullptr;
+      function.jit_records != nullptr ? function.jit_records->words[pc - function.words.get()].entry : nullptr;
   return entry != nullptr ? entry : make_entry(pc);
 }
 
@@ -188,14 +188,14 @@ const void* Jit::finish_builtin(Vm* vm, const void* back, Frame* frame, Value* r
     return transfer(vm, minphp::finish_builtin(*vm, *frame, std::move(*result)));
   result->~Value();
   if (!vm->frame->has(Frame::HasExtras)) {
-    vm->frame->native_return = back;
-    vm->frame->flags |= Frame::HasNativeCaller;
+    vm->frame->compiled_return = back;
+    vm->frame->flags |= Frame::HasCompiledCaller;
   }
   // The other coroutine's frame gives up its flag before its built-in is finished.
   ++vm->machine_code.pins;
   const bool has_switched = is_carried && vm->coroutines.switchboard->switch_in_place(*result);
   --vm->machine_code.pins;
-  return has_switched ? vm->frame->native_return : vm->machine_code.jit->cache->trampolines.stop;
+  return has_switched ? vm->frame->compiled_return : vm->machine_code.jit->cache->trampolines.stop;
 }
 
 const void* Jit::transfer(Vm* vm, Instruction* pc) {
@@ -209,12 +209,12 @@ const void* Jit::transfer(Vm* vm, Instruction* pc) {
 }
 
 const void* Jit::find_version(const Function& function, const Instruction* pc, Facts& facts) const {
-  if (function.native_code == nullptr) return nullptr;
-  const auto found = function.native_code->versions.find(pc);
-  if (found == function.native_code->versions.end()) return nullptr;
-  const std::vector<NativeCode::Version>& versions = found->second;
-  const NativeCode::Version* best = nullptr;
-  for (const NativeCode::Version& version : versions) {
+  if (function.jit_records == nullptr) return nullptr;
+  const auto found = function.jit_records->versions.find(pc);
+  if (found == function.jit_records->versions.end()) return nullptr;
+  const std::vector<JitRecords::Version>& versions = found->second;
+  const JitRecords::Version* best = nullptr;
+  for (const JitRecords::Version& version : versions) {
     if (version.facts == facts) return version.code;
     const bool fits = version.facts.shared_with(facts) == version.facts;
     if (fits && (best == nullptr || exact_count(version.facts) > exact_count(best->facts))) best = &version;
@@ -222,7 +222,7 @@ const void* Jit::find_version(const Function& function, const Instruction* pc, F
   if (versions.size() < most_exact_versions) return nullptr;
   if (best != nullptr) return best->code;
   // It keeps what it shares with the nearest version, which is likely to hold for the next jump too.
-  const auto likeness = [&facts](const NativeCode::Version& version) {
+  const auto likeness = [&facts](const JitRecords::Version& version) {
     return exact_count(version.facts.shared_with(facts));
   };
   facts = versions.size() < most_versions ? facts.shared_with(std::ranges::max(versions, {}, likeness).facts) : Facts();
@@ -288,7 +288,7 @@ const void* Jit::hit_stub(Vm* vm, Frame* frame, std::uint32_t number, CodeCache*
   if (cache->is_retired()) return jit.leave_to(frame->pc = cache->instruction_of_retired_stub(number));
   Stub& stub = cache->stubs[number];
   frame->pc = stub.pc;
-  if (stub.function->native_code == nullptr && !heat_up(*vm, *stub.function, 1)) {
+  if (stub.function->jit_records == nullptr && !heat_up(*vm, *stub.function, 1)) {
     ++jit.counters.left_for_cold_code;
     return jit.leave_to(stub.pc);
   }

@@ -31,7 +31,7 @@ void BlockCompiler::guard_offset(const Gp& string, const Gp& offset) {
   general(Condition::kAE);
 }
 
-BlockCompiler::Outcome BlockCompiler::get_byte(const Source& text, const Source& index) {
+BlockCompiler::Outcome BlockCompiler::get_byte(const Input& text, const Input& index) {
   if (!index.is(Type::Int) || pc_->mode_as<Access>() == Access::List) return Outcome::Unsupported;
   const Gp string = payload(text);
   const Gp offset = payload(index);
@@ -44,9 +44,9 @@ BlockCompiler::Outcome BlockCompiler::get_byte(const Source& text, const Source&
   return Outcome::Next;
 }
 
-BlockCompiler::Outcome BlockCompiler::set_byte(const Source& text) {
-  const Source index = b();
-  const Source value = c();
+BlockCompiler::Outcome BlockCompiler::set_byte(const Input& text) {
+  const Input index = b();
+  const Input value = c();
   if (text.is_temporary || !index.is(Type::Int) || !value.is(Type::String) || pc_->has(Instruction::keeps_result))
     return Outcome::Unsupported;
   const Gp string = payload(text);
@@ -66,9 +66,9 @@ BlockCompiler::Outcome BlockCompiler::set_byte(const Source& text) {
 }
 
 // As the first arguments of join_values() or append_values(). They are borrowed.
-void BlockCompiler::pass_pieces(Sources pieces) {
+void BlockCompiler::pass_pieces(Inputs pieces) {
   for (std::size_t i = 0; i < pieces.size(); ++i) {
-    Source borrowed = pieces[i];
+    Input borrowed = pieces[i];
     borrowed.is_temporary = false;
     if (borrowed.is(Type::String)) borrowed.known = tag::of(Type::String);
     put(qword_ptr(rsp, layout::values + static_cast<int>(i * sizeof(Value))), borrowed);
@@ -78,8 +78,8 @@ void BlockCompiler::pass_pieces(Sources pieces) {
   a_.mov(edx, pieces.size());
 }
 
-BlockCompiler::Outcome BlockCompiler::append(const Source& target, Sources pieces) {
-  const Source& tail = pieces[0];
+BlockCompiler::Outcome BlockCompiler::append(const Input& target, Inputs pieces) {
+  const Input& tail = pieces[0];
   if (!target.is(Type::String) || !(tail.is(Type::String) || tail.is(Type::Int))) return Outcome::Unsupported;
   const auto by_call = [this, target, copies = std::vector(pieces.begin(), pieces.end())] {
     pass_pieces(copies);
@@ -120,13 +120,13 @@ BlockCompiler::Outcome BlockCompiler::join() {
   const ListedOperand first = *operand_list(*pc_, 0);
   // The handler extends the first operand of `$s = $s . $x`.
   if (pc_->mode > layout::most_values || is_assigned_to(*pc_, first)) return Outcome::Unsupported;
-  std::vector<Source> pieces;
+  std::vector<Input> pieces;
   for (std::size_t i = 0; i < pc_->mode; ++i) {
     pieces.push_back(listed(i, true));
     if (!pieces.back().is(Type::String) && !pieces.back().is(Type::Int)) return Outcome::Unsupported;
   }
   const auto drop_pieces = [&] {
-    for (const Source& piece : pieces) drop_string(piece);
+    for (const Input& piece : pieces) drop_string(piece);
   };
   // `$s .= $x . $y` needs no string in between.
   Instruction* const then = next();
@@ -157,14 +157,14 @@ BlockCompiler::Outcome BlockCompiler::join() {
 }
 
 // Consumes a string or an int at once, which takes no register.
-void BlockCompiler::drop_string(const Source& piece) {
+void BlockCompiler::drop_string(const Input& piece) {
   if (!piece.is_temporary) return;
   release_slot(piece.at, piece.known);
   consume({.known = piece.may_be_counted() ? fact::uncounted : piece.known, .slot = piece.slot, .is_temporary = true});
 }
 
 // Sets the zero flag if they are the same.
-void BlockCompiler::compare_bytes(const Source& left, const Source& right) {
+void BlockCompiler::compare_bytes(const Input& left, const Input& right) {
   const Gp x = payload(left);
   const Label decided = a_.newLabel();
   constexpr std::size_t longest_spelled_out = 16;

@@ -69,8 +69,8 @@ Trampolines write_trampolines(CodeCache& cache) {
   a.short_().jne(transfer);
   a.test(MINPHP_FIELD(dword, rcx, Frame, flags), Frame::IsGenerator | Frame::IsScript | Frame::HasExtras);
   a.short_().jnz(transfer);
-  a.or_(MINPHP_FIELD(dword, rcx, Frame, flags), Frame::HasNativeCaller);
-  a.mov(MINPHP_FIELD(qword, rcx, Frame, native_return), rdx);
+  a.or_(MINPHP_FIELD(dword, rcx, Frame, flags), Frame::HasCompiledCaller);
+  a.mov(MINPHP_FIELD(qword, rcx, Frame, compiled_return), rdx);
   a.mov(rsi, MINPHP_FIELD(qword, rsi, Function, compiled_entry));
   a.test(rsi, rsi);
   a.short_().jz(transfer);

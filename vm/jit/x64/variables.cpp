@@ -11,7 +11,7 @@ Reference* share_cell(Vm* vm, Value* slot) { return Ref<Reference>(&cell_of(*slo
 }  // namespace
 
 BlockCompiler::Outcome BlockCompiler::copy() {
-  const Source value = pc_->op == Op::CopyCached ? constant(cache_of<Value>(pc_)) : any(pc_->kind_b(), pc_->b);
+  const Input value = pc_->op == Op::CopyCached ? constant(cache_of<Value>(pc_)) : any(pc_->kind_b(), pc_->b);
   if (!value.is_plain()) return Outcome::Unsupported;
   if (pc_->op == Op::Move) {
     // Its target may hold an earlier value to return.
@@ -36,7 +36,7 @@ BlockCompiler::Outcome BlockCompiler::make_reference() {
 
 // The value stays in C too.
 BlockCompiler::Outcome BlockCompiler::assign_and_keep() {
-  Source value = any(pc_->kind_c(), pc_->c);
+  Input value = any(pc_->kind_c(), pc_->c);
   if (pc_->kind_a() != OperandKind::Local || !value.is_plain() || !pc_->has(Instruction::keeps_result))
     return Outcome::Unsupported;
   guard_direct_target();
@@ -47,7 +47,7 @@ BlockCompiler::Outcome BlockCompiler::assign_and_keep() {
 
 // The end of a foreach over a generator that lives on is the handler's.
 BlockCompiler::Outcome BlockCompiler::free_temporary() {
-  const Source value{.at = slot_at(pc_->b), .known = facts_.of(pc_->b), .slot = pc_->b, .is_temporary = true};
+  const Input value{.at = slot_at(pc_->b), .known = facts_.of(pc_->b), .slot = pc_->b, .is_temporary = true};
   if (value.is(Type::Object) || (!fact::has_type(value.known) && value.may_be_counted())) {
     const Label done = a_.newLabel();
     if (!value.is(Type::Object)) {
@@ -84,7 +84,7 @@ BlockCompiler::Outcome BlockCompiler::catch_value() {
 }
 
 // Replaces the variable A, and not what it refers to.
-void BlockCompiler::rebind(const Source& reference) {
+void BlockCompiler::rebind(const Input& reference) {
   const Fact old = facts_.of(pc_->a);
   if (old == fact::unknown || old == tag::alias) {
     a_.cmp(tag_at(slot_at(pc_->a)), tag::alias);
@@ -101,8 +101,8 @@ BlockCompiler::Outcome BlockCompiler::bind() {
       (!unsets && (pc_->kind_c() != OperandKind::Temporary || facts_.of(pc_->c) != tag::reference))) {
     return Outcome::Unsupported;
   }
-  rebind(unsets ? Source{.known = tag::undefined}
-                : Source{slot_at(pc_->c), tag::reference, nullptr, pc_->c, false, true});
+  rebind(unsets ? Input{.known = tag::undefined}
+                : Input{slot_at(pc_->c), tag::reference, nullptr, pc_->c, false, true});
   return Outcome::Next;
 }
 

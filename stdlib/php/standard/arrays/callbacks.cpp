@@ -180,8 +180,11 @@ class Walk {
 
   void visit(const Value& element, Key key) {
     if (!is_recursive_ || !element.dereferenced().is_array()) {
-      extra_.is_undefined() ? callback_.call(vm_, {element, key.to_value()})
-                            : callback_.call(vm_, {element, key.to_value(), extra_});
+      if (extra_.is_undefined()) {
+        callback_.call(vm_, {element, key.to_value()});
+      } else {
+        callback_.call(vm_, {element, key.to_value(), extra_});
+      }
       return;
     }
     const RecursionGuard guard(element.as_reference());

@@ -15,7 +15,7 @@ std::string complaint(Object& object, std::string_view action) {
                 "provide an autoloader to load the class definition");
 }
 
-struct IncompleteObject final : NativeState {
+struct IncompleteObject final : BuiltinState {
   void copy_from(Vm& /*vm*/, Object& /*original*/) {}
 
   bool intercepts_property(Object& /*self*/, const String& /*name*/) override { return true; }

@@ -455,7 +455,11 @@ void Unserializer::finish() {
   if (!is_outermost_) return;
   for (const auto& [object, data] : std::exchange(values_->awakenings, HeapVector<ReadValues::Awakening>(vm_.heap))) {
     if (!vm_.failed()) {
-      data.is_array() ? call_method(vm_, *object, "__unserialize", {data}) : call_method(vm_, *object, "__wakeup");
+      if (data.is_array()) {
+        call_method(vm_, *object, "__unserialize", {data});
+      } else {
+        call_method(vm_, *object, "__wakeup");
+      }
     }
     if (vm_.failed()) object->flags |= Object::SkipsDestructor;
   }

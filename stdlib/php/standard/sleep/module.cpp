@@ -15,7 +15,7 @@ constexpr std::string_view not_negative = "must be greater than or equal to 0";
 template <auto then>
 auto sleep_for(Call& call, double seconds) -> Result<decltype(then(call))> {
   Loop& loop = Loop::of(call.vm());
-  if (is_hooked(call.vm(), hook::sleep)) return loop.suspend(call, native<then>, deadline_after(seconds));
+  if (is_hooked(call.vm(), hook::sleep)) return loop.suspend(call, body_of<then>, deadline_after(seconds));
   if (wait_holding_thread(loop, deadline_after(seconds)) == Wake::Failed) return Failed{};
   if constexpr (std::is_void_v<decltype(then(call))>) {
     return {};

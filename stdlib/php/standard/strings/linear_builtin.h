@@ -23,7 +23,7 @@ Value run_charged(Vm& vm, Frame& frame) {
   }
   if (bytes >= bytes_per_step)
     vm.limits.budget -= static_cast<std::int32_t>(std::min(bytes / bytes_per_step, most_steps));
-  return native<function>(vm, frame);
+  return body_of<function>(vm, frame);
 }
 
 template <auto function>

@@ -5,7 +5,7 @@
 namespace minphp::server {
 namespace {
 
-struct ConnectionList final : NativeState {
+struct ConnectionList final : BuiltinState {
   std::shared_ptr<Sessions> sessions;  // null until the server has started
 };
 

@@ -51,7 +51,7 @@ struct ServerKind {
   std::unique_ptr<Application> (*make_application)(Server& server);
 };
 
-class Server final : public NativeState {
+class Server final : public BuiltinState {
  public:
   enum Slot : std::uint8_t {
     SettingSlot,

@@ -9,7 +9,7 @@ namespace {
 constexpr std::int64_t most_queued_bytes = 256 << 20;
 
 // The state of a Swoole\Server\Task. The task has ended when nothing holds it any more.
-struct RunningTask final : NativeState {
+struct RunningTask final : BuiltinState {
   static constexpr std::string_view refuses_new = "Instantiation of class Swoole\\Server\\Task is not allowed";
   enum Slot : std::uint8_t { DataSlot, IdSlot, WorkerSlot };
 

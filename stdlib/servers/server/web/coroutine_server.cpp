@@ -10,7 +10,7 @@ struct Route {
   Callable handler;
 };
 
-struct CoroutineServer final : NativeState {
+struct CoroutineServer final : BuiltinState {
   enum Slot : std::uint8_t { HostSlot, PortSlot, SslSlot, SettingsSlot };
 
   void trace(Tracer& tracer) const override {

@@ -8,7 +8,7 @@
 
 namespace minphp::server {
 
-struct Request final : NativeState {
+struct Request final : BuiltinState {
   enum Slot : std::uint8_t { FdSlot, HeaderSlot, ServerSlot, CookieSlot, GetSlot, FilesSlot, PostSlot };
 
   // Before the script has the object. Empty if there is no such field.

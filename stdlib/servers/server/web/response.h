@@ -6,7 +6,7 @@
 
 namespace minphp::server {
 
-class Response final : public NativeState {
+class Response final : public BuiltinState {
  public:
   explicit Response(Vm& vm) : heap_(vm.heap), fields_(vm.heap) {}
   // An answer that the script has dropped is ended for it.

@@ -239,7 +239,7 @@ Result<Value> take_frame(Call& call, Deadline deadline) {
   if (!response.connection->is_open()) return Value(String::empty_string());
   Loop& loop = Loop::of(call.vm());
   loop.enlist(response.inbox->readers);
-  return loop.suspend(call, native<go_on_receiving>, deadline);
+  return loop.suspend(call, body_of<go_on_receiving>, deadline);
 }
 
 Result<Value> receive(Call& call, double timeout) {

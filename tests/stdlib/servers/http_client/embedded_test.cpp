@@ -1,5 +1,5 @@
 // The HTTP client under a host's grants and limits.
-#include "tests/embed/fixture.h"
+#include "tests/support/engine_fixture.h"
 
 namespace embed_test {
 namespace {

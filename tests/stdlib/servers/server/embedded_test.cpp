@@ -1,5 +1,5 @@
 // Servers in an engine that a host has set up.
-#include "tests/embed/fixture.h"
+#include "tests/support/engine_fixture.h"
 
 namespace embed_test {
 namespace {

@@ -30,12 +30,12 @@ enum class Presence : std::uint8_t { Exists, IsSet, IsTruthy };
 //   static void destroy_instance(Counted*);         a quicker destroy_object(), for a final class
 //   static constexpr bool owns_coroutine;           finalize() unwinds a coroutine, and so runs after a fatal error too
 // Its C++ destructor also runs when the engine is destroyed, and must run no PHP code but by releasing values.
-class NativeState {
+class BuiltinState {
  public:
-  NativeState() = default;
-  NativeState(const NativeState&) = default;
-  NativeState& operator=(const NativeState&) = default;
-  virtual ~NativeState() = default;
+  BuiltinState() = default;
+  BuiltinState(const BuiltinState&) = default;
+  BuiltinState& operator=(const BuiltinState&) = default;
+  virtual ~BuiltinState() = default;
 
   virtual void trace(Tracer& /*tracer*/) const {}
   [[nodiscard]] virtual const WeakHolder* as_weak_holder() const { return nullptr; }
@@ -69,9 +69,9 @@ class NativeState {
 };
 
 template <typename State>
-inline constexpr NativeType native_type_of = [] {
-  static_assert(std::is_base_of_v<NativeState, State> && alignof(State) <= Heap::granule);
-  NativeType type{.bytes = Heap::rounded(sizeof(State))};
+inline constexpr StateType state_type_of = [] {
+  static_assert(std::is_base_of_v<BuiltinState, State> && alignof(State) <= Heap::granule);
+  StateType type{.bytes = Heap::rounded(sizeof(State))};
   type.construct = []([[maybe_unused]] Vm& vm, void* memory) {
     if constexpr (std::is_constructible_v<State, Vm&>) {
       new (memory) State(vm);
@@ -94,7 +94,7 @@ inline constexpr NativeType native_type_of = [] {
 // Null unless the object's class was declared with, or inherits, exactly this state.
 template <typename State>
 State* state_if(Object& object) {
-  return object.klass().native_type == &native_type_of<State> ? &object.state<State>() : nullptr;
+  return object.klass().state_type == &state_type_of<State> ? &object.state<State>() : nullptr;
 }
 
 }  // namespace minphp

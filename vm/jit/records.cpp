@@ -1,4 +1,4 @@
-#include "vm/jit/native_code.h"
+#include "vm/jit/records.h"
 
 #include <algorithm>
 
@@ -33,7 +33,7 @@ bool may_call(Op op) {
 
 }  // namespace
 
-void NativeCode::add_loop(const Function& function, std::size_t first, std::size_t end) {
+void JitRecords::add_loop(const Function& function, std::size_t first, std::size_t end) {
   std::vector<std::int32_t> read_first;
   std::vector<std::int32_t> written;
   const auto has = [](const std::vector<std::int32_t>& list, std::int32_t offset) {
@@ -60,7 +60,7 @@ void NativeCode::add_loop(const Function& function, std::size_t first, std::size
     words[at].loop = static_cast<std::uint16_t>(loops.size());
 }
 
-NativeCode::NativeCode(Vm& vm, const Function& function)
+JitRecords::JitRecords(Vm& vm, const Function& function)
     : words(function.code->lines.size() + 1), is_exposed(function.code->kind == FunctionCode::Kind::Script) {
   for (std::size_t at = function.code->parameters.size(); at < function.code->lines.size();
        at += function.words[at].length) {

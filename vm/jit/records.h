@@ -9,13 +9,13 @@
 
 namespace minphp {
 
-struct NativeCode {
-  NativeCode(Vm& vm, const Function& function);
+struct JitRecords {
+  JitRecords(Vm& vm, const Function& function);
 
   struct Word {
     const void* entry = nullptr;  // for a frame of which nothing is known
     bool is_jumped_to = false;
-    std::uint16_t loop = 0;  // the number, from 1, of the Loop that it is in
+    std::uint16_t loop = 0;  // the number, from 1, of the InnerLoop that it is in
     std::uint8_t waits = 0;  // how often compiling it has been put off for the interpreter to fill its cache
   };
   struct Version {
@@ -24,7 +24,7 @@ struct NativeCode {
   };
 
   // An innermost loop that makes no calls. Every jump within it hands on some of its variables in registers.
-  struct Loop {
+  struct InnerLoop {
     std::vector<std::int32_t> carried;  // the variables that one round changes and the next one reads
     bool has_homes = false;
     LocalFacts::Registers integers{};
@@ -32,7 +32,7 @@ struct NativeCode {
   };
 
   std::vector<Word> words;
-  std::vector<Loop> loops;
+  std::vector<InnerLoop> loops;
   std::unordered_map<const Instruction*, std::vector<Version>> versions;
   // Other code can reach its variables by name, so what is known of them ends wherever PHP code may run.
   bool is_exposed = false;

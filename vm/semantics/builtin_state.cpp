@@ -1,5 +1,5 @@
 // What an object does where its state, if it has one, does nothing special.
-#include "vm/semantics/native_state.h"
+#include "vm/semantics/builtin_state.h"
 
 #include "vm/model/operands.h"
 #include "vm/semantics/calls.h"
@@ -38,22 +38,22 @@ void call_offset_unset(Vm& vm, Object& object, const Value& key) {
   if (has_array_access(vm, object)) call_method(vm, object, *object.klass().magic.offset_unset, {key});
 }
 
-Array NativeState::properties_for(Vm& vm, Object& self, PropertyPurpose /*purpose*/) {
+Array BuiltinState::properties_for(Vm& vm, Object& self, PropertyPurpose /*purpose*/) {
   return mangled_properties(vm, self);
 }
 
-Value NativeState::read_element(Vm& vm, Object& self, const Value& key, Access access) {
+Value BuiltinState::read_element(Vm& vm, Object& self, const Value& key, Access access) {
   return call_offset_get(vm, self, key, access);
 }
 
-void NativeState::write_element(Vm& vm, Object& self, const Value& key, const Value& value) {
+void BuiltinState::write_element(Vm& vm, Object& self, const Value& key, const Value& value) {
   call_offset_set(vm, self, key, value);
 }
 
-bool NativeState::has_element(Vm& vm, Object& self, const Value& key, Presence presence) {
+bool BuiltinState::has_element(Vm& vm, Object& self, const Value& key, Presence presence) {
   return call_offset_exists(vm, self, key, presence);
 }
 
-void NativeState::unset_element(Vm& vm, Object& self, const Value& key) { call_offset_unset(vm, self, key); }
+void BuiltinState::unset_element(Vm& vm, Object& self, const Value& key) { call_offset_unset(vm, self, key); }
 
 }  // namespace minphp
