@@ -21,9 +21,7 @@ void abandon_values(Vm& vm) {
 
 }  // namespace
 
-VmInstance::VmInstance(Host& owner, const Catalog& catalog) : Vm(owner, catalog) {
-  plan_collection(*this);
-}
+VmInstance::VmInstance(Host& owner, const Catalog& catalog) : Vm(owner, catalog) { plan_collection(*this); }
 
 VmInstance::~VmInstance() {
   destructors.are_enabled = false;
