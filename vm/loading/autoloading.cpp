@@ -1,6 +1,7 @@
 // Asking the script's autoloaders for a class. While one coroutine does that, others that want the class wait.
 #include <algorithm>
 
+#include "grammar/characters.h"
 #include "vm/engine/vm.h"
 #include "vm/loading/linker.h"
 #include "vm/semantics/first_use.h"
@@ -9,10 +10,7 @@ namespace minphp {
 namespace {
 
 bool is_class_name(std::string_view name) {
-  return !name.empty() && std::ranges::all_of(name, [](char byte) {
-    return is_digit(byte) || (to_lower(byte) >= 'a' && to_lower(byte) <= 'z') || byte == '_' || byte == '\\' ||
-           static_cast<unsigned char>(byte) >= 0x80;
-  });
+  return !name.empty() && std::ranges::all_of(name, [](char byte) { return continues_label(byte) || byte == '\\'; });
 }
 
 }  // namespace

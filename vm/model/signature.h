@@ -13,6 +13,7 @@
 #include <cstdint>
 #include <string_view>
 
+#include "grammar/characters.h"
 #include "grammar/modifiers.h"
 #include "lang/bytecode/type_declaration.h"
 
@@ -125,8 +126,7 @@ class SignatureReader {
 
  private:
   static constexpr bool is_in_word(char byte) {
-    return (byte >= 'a' && byte <= 'z') || (byte >= 'A' && byte <= 'Z') || (byte >= '0' && byte <= '9') ||
-           byte == '_' || byte == '\\' || byte == '|' || byte == '?' || static_cast<unsigned char>(byte) >= 0x80;
+    return continues_label(byte) || byte == '\\' || byte == '|' || byte == '?';
   }
   constexpr void skip_spaces() {
     while (!rest_.empty() && (rest_[0] == ' ' || rest_[0] == '\n')) rest_.remove_prefix(1);
