@@ -1,4 +1,6 @@
 // The targets that run PHP code.
+#include <minphp/minphp.h>
+
 #include <array>
 #include <memory>
 

@@ -1,8 +1,6 @@
 // What the fuzzer can aim at. A target takes any bytes, and returns unless it has found a fault.
 #pragma once
 
-#include <minphp/minphp.h>
-
 #include <functional>
 #include <string>
 #include <string_view>

@@ -30,7 +30,7 @@ namespace {
 
 }  // namespace
 
-BuiltinBody body_of(const Builtin& row) {
+BuiltinBody checked_body(const Builtin& row) {
 #ifndef NDEBUG
   if ((row.facts.effects & effect::of_any_builtin) != effect::of_any_builtin) return call_checked;
 #endif

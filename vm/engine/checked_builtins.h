@@ -7,6 +7,6 @@
 namespace minphp {
 
 // The row's function or, if the row promises anything and assertions are on, one that calls it and checks the promise.
-BuiltinBody body_of(const Builtin& row);
+BuiltinBody checked_body(const Builtin& row);
 
 }  // namespace minphp

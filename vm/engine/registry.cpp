@@ -121,7 +121,7 @@ Function* Registry::make_builtin(std::string_view signature, BuiltinBody body, C
 }
 
 Function& Registry::make_builtin(const Builtin& row, Class* scope) {
-  Function& function = *make_builtin(row.signature, body_of(row), scope);
+  Function& function = *make_builtin(row.signature, checked_body(row), scope);
   function.row = &row;
   function.facts = row.facts;
   return function;

@@ -26,7 +26,7 @@ class Jobs : public EngineTest {
 
   // The only thread is free once the last job has stopped.
   void expect_free_thread() {
-    engine.limits.set_time_limit(60s);
+    engine.set_time_limit(60s);
     EXPECT_EQ(run("echo Minphp\\parallel('abs', -1);"), "1");
   }
 };
