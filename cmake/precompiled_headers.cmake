@@ -1,10 +1,13 @@
 # Most of the time that a small source file takes goes to its headers: 1.5 s without these, and 0.4 s with them.
 # Each one takes 3 to 8 s to make, so targets share one wherever their headers and their options allow.
+#
+# GCC instantiates the templates that a header's inline functions use again for every source file, even from a
+# precompiled header. So <cmath> is not among these, and a class with containers has its constructor out of line.
 
 # CMake's own prologue would make them system headers, which give no warnings.
 set(CMAKE_PCH_PROLOGUE "")
 
-set(standard_headers <algorithm> <array> <charconv> <cmath> <cstring> <memory> <memory_resource> <optional> <span>
+set(standard_headers <algorithm> <array> <charconv> <cstring> <memory> <memory_resource> <optional> <span>
                      <string> <string_view> <utility> <vector>)
 
 # minphp_precompile(TARGET [HEADERS FILE...] [ALSO_FOR TARGET...])

@@ -21,6 +21,8 @@ constexpr std::size_t growth_between_probes = std::size_t{8} << 20;
 
 }  // namespace
 
+Heap::Heap(HeapObserver* observer) : observer_(observer) {}
+
 Heap::~Heap() {
   abandon_values();
   destroy_managed();

@@ -49,7 +49,7 @@ class Heap {
   static constexpr std::size_t largest_small = 1024;
 #endif
 
-  explicit Heap(HeapObserver* observer = nullptr) : observer_(observer) {}
+  explicit Heap(HeapObserver* observer = nullptr);
   Heap(const Heap&) = delete;
   Heap& operator=(const Heap&) = delete;
   ~Heap();

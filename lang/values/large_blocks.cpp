@@ -29,6 +29,8 @@ void* checked_memory(void* memory) {
   return memory;
 }
 
+LargeBlocks::LargeBlocks(Heap& heap) : heap_(heap) {}
+
 LargeBlocks::~LargeBlocks() {
   for (Prefix* spare : spares_) std::free(spare);
   while (newest_ != nullptr) std::free(std::exchange(newest_, newest_->next));

@@ -23,7 +23,7 @@ class Heap;
 
 class LargeBlocks {
  public:
-  explicit LargeBlocks(Heap& heap) : heap_(heap) {}
+  explicit LargeBlocks(Heap& heap);
   LargeBlocks(const LargeBlocks&) = delete;
   LargeBlocks& operator=(const LargeBlocks&) = delete;
   ~LargeBlocks();

@@ -20,6 +20,8 @@ void LiteralPool::clear() {
   bytes_ = size_ = 0;
 }
 
+void LiteralPool::seal() { strings_ = {}; }
+
 String LiteralPool::intern(std::string_view text) {
   if (text.size() <= 1) return text.empty() ? String::empty_string() : String::of_byte(text[0]);
   StringData* string = strings_.find(text);

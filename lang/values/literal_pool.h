@@ -17,7 +17,7 @@ class LiteralPool {
   Value freeze(const Value& value);
 
   // Forgets which texts it has, for when no more will be added.
-  void seal() { strings_ = {}; }
+  void seal();
   // Nothing may point at its literals any more.
   void clear();
 

@@ -72,6 +72,8 @@ const CompiledFile& Registry::retain(std::shared_ptr<const CompiledFile> file) {
   return **retained;
 }
 
+bool Registry::retains(const std::shared_ptr<const CompiledFile>& file) const { return files_.contains(file); }
+
 CodeStore& Registry::code() { return code_ ? *code_ : *(code_ = std::make_unique<CodeStore>(vm_)); }
 
 MethodCache& Registry::make_method_cache() { return *(method_cache_ = std::make_unique<MethodCache>()); }

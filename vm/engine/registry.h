@@ -77,7 +77,7 @@ class Registry {
   String intern(std::string_view text);
   // Keeps a file with immortal literals for as long as the engine.
   const CompiledFile& retain(std::shared_ptr<const CompiledFile> file);
-  [[nodiscard]] bool retains(const std::shared_ptr<const CompiledFile>& file) const { return files_.contains(file); }
+  [[nodiscard]] bool retains(const std::shared_ptr<const CompiledFile>& file) const;
   // The code that can be freed.
   CodeStore& code();
   [[nodiscard]] CodeStore* code_if_any() const { return code_.get(); }

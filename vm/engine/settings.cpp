@@ -18,6 +18,8 @@ std::string_view trimmed(std::string_view text) {
 
 }  // namespace
 
+Settings::Settings(Vm& vm) : vm_(vm) {}
+
 std::optional<std::string_view> Settings::get(std::string_view name) const {
   if (const auto found = std::ranges::find(changed_, name, &Changed::name); found != changed_.end())
     return found->value;

@@ -26,7 +26,7 @@ class Settings {
     Script,
   };
 
-  explicit Settings(Vm& vm) : vm_(vm) {}
+  explicit Settings(Vm& vm);
 
   // Nothing for an unknown name. The view lasts until the next change.
   [[nodiscard]] std::optional<std::string_view> get(std::string_view name) const;

@@ -4,6 +4,8 @@
 
 namespace minphp {
 
+SymbolTable::SymbolTable(Heap& heap, const LiveFrames& frames) : heap_(heap), frames_(frames) {}
+
 SymbolTable::~SymbolTable() {
   OwnCell* oldest = nullptr;
   while (own_cells_ != nullptr) {

@@ -17,7 +17,7 @@ namespace minphp {
 
 class SymbolTable {
  public:
-  SymbolTable(Heap& heap, const LiveFrames& frames) : heap_(heap), frames_(frames) {}
+  SymbolTable(Heap& heap, const LiveFrames& frames);
   SymbolTable(const SymbolTable&) = delete;
   SymbolTable& operator=(const SymbolTable&) = delete;
   ~SymbolTable();

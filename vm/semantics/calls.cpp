@@ -74,6 +74,15 @@ std::optional<std::uint32_t> count_arguments(Vm& vm, const Function& function, c
   return by_value(execute_call(vm, function));
 }
 
+// Apart, so that the quick way keeps its CallTarget in registers.
+[[gnu::noinline]] Value call_in_general(Vm& vm, const Callable& callable, Arguments arguments) {
+  if (!callable.is_magic()) {
+    const CallTarget target = callable.unpacked();
+    if (enter_with_more(vm, target, arguments)) return run_quickly(vm, target.function);
+  }
+  return enter(vm, callable, arguments, Frame::IsDynamic) != nullptr ? by_value(run_entered(vm)) : Value();
+}
+
 }  // namespace
 
 Frame* enter(Vm& vm, const Callable& callable, Arguments arguments, std::uint32_t flags) {
@@ -143,10 +152,9 @@ Value call_callable(Vm& vm, const Callable& callable, Arguments arguments) {
   if (vm.failed()) return {};
   if (!callable.is_magic()) [[likely]] {
     const CallTarget target = callable.unpacked();
-    if (enter_quickly(vm, target, arguments) || enter_with_more(vm, callable.unpacked(), arguments))
-      return run_quickly(vm, target.function);
+    if (enter_quickly(vm, target, arguments)) return run_quickly(vm, target.function);
   }
-  return enter(vm, callable, arguments, Frame::IsDynamic) != nullptr ? by_value(run_entered(vm)) : Value();
+  return call_in_general(vm, callable, arguments);
 }
 
 Value apply_callable(Vm& vm, const Callable& callable, const Array& arguments) {
