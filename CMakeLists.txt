@@ -84,5 +84,5 @@ endif()
 
 # A switch stores single pointers and soon loads them again, which stalls if the compiler pairs them into one wide load.
 set_source_files_properties(vm/scheduling/switchboard.cpp vm/scheduling/switching.cpp vm/scheduling/routine.cpp
-                            stdlib/concurrency/coroutine/channel.cpp stdlib/concurrency/scheduler/task.cpp stdlib/concurrency/scheduler/task_set.cpp
-                            PROPERTIES COMPILE_OPTIONS -fno-tree-slp-vectorize)
+                            stdlib/concurrency/coroutine/channel.cpp stdlib/concurrency/scheduler/task.cpp
+                            stdlib/concurrency/scheduler/task_set.cpp PROPERTIES COMPILE_OPTIONS -fno-tree-slp-vectorize)
