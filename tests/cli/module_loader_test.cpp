@@ -42,10 +42,15 @@ TEST(FirstUse, ADisabledFunctionStaysAbsent) {
 
 TEST(FirstUse, NeitherAnotherFolderNorTheLackOfDescriptorsStopsALoad) {
   const std::string code = R"php(
+    // UndefinedBehaviorSanitizer needs a pipe when it first meets a C++ class, so it meets them now.
+    $holder = (object) ['files' => [fopen('/dev/null', 'r'), @fopen('none', 'r')]];
+    gc_collect_cycles();
+    $holder = filter_var(1);
     while ($files[] = @fopen('/dev/null', 'r'));
     chdir('/usr');
     ini_set('open_basedir', '/usr/share');
     echo token_name(T_ECHO);
+    $files = null;
   )php";
   EXPECT_EQ(run_process({"/bin/sh", "-c", R"(ulimit -n 64; exec "$0" -r "$1")", cli_path(), code}).output, "T_ECHO");
 }

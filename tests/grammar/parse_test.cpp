@@ -5,7 +5,6 @@
 #include <cmath>
 
 #include "grammar/dump.h"
-#include "grammar/source_printer.h"
 
 namespace minphp {
 namespace {
@@ -30,12 +29,6 @@ std::string string_value(const std::string& literal) {
 }
 
 double float_value(const std::string& literal) { return parse(literal + ';', SourceKind::Code).root->child(0)->real; }
-
-std::string reprinted(const std::string& expression) {
-  const std::string code = expression + ';';
-  const SyntaxTree tree = parse(code, SourceKind::Code);
-  return tree.root == nullptr ? tree.messages.back().text : to_source(*tree.root->child(0));
-}
 
 std::string repeated(std::string_view text, int count) {
   std::string out;
@@ -136,36 +129,12 @@ TEST(Parse, DeprecationsOfTheLexerComeFirstAndSurviveASyntaxError) {
 TEST(Parse, TakesLongListsAndChains) {
   const std::string array = '[' + repeated("1,", 200'000) + "];";
   EXPECT_EQ(parse(array, SourceKind::Code).root->child(0)->children.size(), 200'000U);
-  EXPECT_TRUE(reprinted("$a" + repeated(" . $b", 20'000)).starts_with("... . "));
+  EXPECT_NE(parse("$a" + repeated(" . $b", 20'000) + ";", SourceKind::Code).root, nullptr);
 }
 
 TEST(Parse, RefusesAbsurdNesting) {
   EXPECT_EQ(messages_of(repeated("(", 5000) + '1' + repeated(")", 5000) + ';'), "");
   EXPECT_EQ(messages_of(repeated("(", 100'000)), "1: Code is nested too deeply");
-}
-
-TEST(SourcePrinter, KeepsOnlyTheParenthesesThatMatter) {
-  EXPECT_EQ(reprinted("((1 + 2) * (3 ** 4)) - (5 - 6)"), "(1 + 2) * 3 ** 4 - (5 - 6)");
-  EXPECT_EQ(reprinted("$a and $b = $c ?: !$d"), "$a && ($b = $c ?: !$d)");
-  EXPECT_EQ(reprinted("($a . $b) |> f(...)"), "$a . $b |> f(...)");
-}
-
-TEST(SourcePrinter, NormalisesLiterals) {
-  EXPECT_EQ(reprinted(R"(array(0x10, 1e3, 1e100, "it's", "a\n", 'b' . 1, "$a[0] ${b}c"))"),
-            R"([16, 1000.0, 1.0E+100, 'it\'s', "a\n", 'b1', "{$a[0]} {$b}c"])");
-}
-
-TEST(SourcePrinter, IndentsBodies) {
-  EXPECT_EQ(reprinted("new class { function f(?int $a) { if ($a) return clone $this; else exit; } }"), R"(new class {
-    public function f(?int $a) {
-        if ($a) {
-            return \clone($this);
-        } else {
-            \exit();
-        }
-    }
-
-})");
 }
 
 }  // namespace

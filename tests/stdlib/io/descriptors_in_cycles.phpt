@@ -27,6 +27,9 @@ $uses = [
 ];
 // UndefinedBehaviorSanitizer needs a pipe when it first meets a C++ class, so it meets them now.
 foreach ($uses as $use) $use();
+exec('sleep 0.05');
+go(fn () => null);
+@fopen('none', 'r');
 $epoch_in = fn ($zone) => new DateTime('@0')->setTimezone(new DateTimeZone($zone))->format('c');
 array_map($epoch_in, ['+01:00', 'Europe/Paris']);
 take_all(1);
