@@ -1,4 +1,4 @@
 minphp_uses()
 
 # libdeflate is for its CRC-32 and Adler-32, which use the processor's vector instructions.
-minphp_topic(ALWAYS HEADERS nettle/nettle-meta.h xxhash.h libdeflate.h LIBRARIES nettle ARCHIVES xxhash deflate)
+minphp_topic(ON_FIRST_USE HEADERS nettle/nettle-meta.h xxhash.h libdeflate.h LIBRARIES nettle ARCHIVES xxhash deflate)
