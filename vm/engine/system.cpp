@@ -107,9 +107,9 @@ std::optional<std::string> System::resolve(std::string_view path, FileAccess acc
 
 std::optional<std::string> System::resolve_granted(std::string_view path, FileAccess access, bool follow_last) {
   if (!is_path(path)) return refuse(ENOENT);
-  if (grants_.all_files) return path.starts_with('/') ? std::string(path) : absolute(working_folder(), path);
-  if (grants_.folders.empty()) return refuse(EACCES);
+  if (!grants_.all_files && grants_.folders.empty()) return refuse(EACCES);
   if (path.size() >= PATH_MAX) return refuse(ENAMETOOLONG);
+  if (grants_.all_files) return path.starts_with('/') ? std::string(path) : absolute(working_folder(), path);
 
   std::optional<std::string> real = canonical(path, follow_last);
   // One answer for every refusal, so that it tells nothing of what lies outside.

@@ -70,7 +70,9 @@ String describe_chain(Call& call) {
     Object& each = link.as_object();
     if (seen->find(std::int64_t{each.id}) != nullptr) break;
     seen->add(each.id, link);
-    std::string message(to_string(vm, read(vm, each, ThrowableSlot::Message)).view());
+    const String given = to_string(vm, read(vm, each, ThrowableSlot::Message));
+    if (!admit_message(vm.heap, {given})) break;
+    std::string message(given.view());
     const bool is_about_argument = each.klass().role == ClassRole::ArgumentError;
     if (is_about_argument && message.find(", called in ") != std::string::npos) message += " and defined";
     texts.emplace_back(

@@ -14,7 +14,7 @@ ObjectRef make_throwable(Vm& vm, Class& klass, std::string_view message, std::in
 }
 
 Failed throw_builtin(Vm& vm, std::string_view builtin_class, TextPieces message) {
-  if (vm.failures.kind >= Failure::Exit) return {};
+  if (vm.failures.kind >= Failure::Exit || !admit_message(vm.heap, message)) return {};
   PendingFailure older = vm.take_failure();
   vm.throw_object(make_throwable(vm, vm.registry.builtin_class(builtin_class), join_pieces(message)));
   vm.restore_failure(std::move(older));
