@@ -21,9 +21,13 @@ constexpr std::size_t bytes_to_list_one = 96;
 // Only the last part of a constant's name is sensitive to case.
 std::string constant_key(std::string_view name) {
   const std::string_view last = unqualified(name);
-  std::string key = lowercase(name.substr(0, name.size() - last.size())).append(last);
+  std::string key = lowercase(name.substr(0, name.size() - last.size()));
+  key += last;
   const std::string lower = key.size() <= 5 ? lowercase(key) : "";
-  return lower == "true" ? "TRUE" : lower == "false" ? "FALSE" : lower == "null" ? "NULL" : key;
+  if (lower == "true") return "TRUE";
+  if (lower == "false") return "FALSE";
+  if (lower == "null") return "NULL";
+  return key;
 }
 
 // A script that has called go() means Swoole's Co, so its autoloaders are not asked for one.
