@@ -39,11 +39,7 @@ target_sources(minphp_lang PRIVATE $<TARGET_OBJECTS:minphp_compiler>)
 minphp_add_layer(minphp_vm vm ON_TOP_OF minphp_lang)
 minphp_link_library(minphp_vm HEADER boost/context/detail/fcontext.hpp NAMES boost_context)
 include(cmake/jit.cmake)
-if(CMAKE_CXX_COMPILER_ID STREQUAL "GNU")
-  # These passes merge or move code across computed gotos, or pair the two stores of a value.
-  set_source_files_properties(vm/interpreter/interpreter.cpp PROPERTIES COMPILE_OPTIONS
-                              "-fno-gcse;-fno-crossjumping;-fno-tree-slp-vectorize;-fno-reorder-blocks-and-partition")
-endif()
+include(cmake/quick_cases.cmake)
 
 minphp_add_layer(minphp_stdlib stdlib ON_TOP_OF minphp_vm)
 include(cmake/sdk.cmake)

@@ -62,7 +62,7 @@ std::string instruction_text(const FunctionCode& function, std::size_t index) {
 
 std::string disassemble(const FunctionCode& function) {
   std::string text;
-  for (std::size_t at = function.parameters.size(); at < function.lines.size(); at += function.words[at].length) {
+  for (std::size_t at = function.parameters.size(); at < function.lines.size(); at += length_of(function.words[at])) {
     text += concat(at, ": ", instruction_text(function, at), "\n");
   }
   static constexpr std::string_view region_names[] = {"catch", "finally", "in finally", "silence"};

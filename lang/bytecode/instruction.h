@@ -36,8 +36,8 @@ struct alignas(16) Instruction {
   static constexpr std::uint8_t keeps_result = 1U << 7;
 
   Op op;
+  std::uint8_t variant;  // the interpreter's choice among the opcode's cases; 0 until the instruction has run
   std::uint8_t kinds;
-  std::uint8_t length;  // in words
   std::uint8_t mode;
   std::int32_t a;
   std::int32_t b;
@@ -47,6 +47,15 @@ struct alignas(16) Instruction {
   [[nodiscard]] OperandKind kind_b() const { return static_cast<OperandKind>((kinds >> 2) & 3U); }
   [[nodiscard]] OperandKind kind_c() const { return static_cast<OperandKind>((kinds >> 4) & 3U); }
   [[nodiscard]] bool has(std::uint8_t flag) const { return (kinds & flag) != 0; }
+  // For an engine's own copy, once it knows more. The new opcode has the same length.
+  void become(Op other) {
+    op = other;
+    variant = 0;
+  }
+  void drop_b() {
+    kinds |= static_cast<std::uint8_t>(static_cast<unsigned>(OperandKind::Other) << 2);
+    b = 0;
+  }
   template <typename Enum>
   [[nodiscard]] Enum mode_as() const {
     return static_cast<Enum>(mode);

@@ -122,11 +122,13 @@ struct CountedCopier : FileWalk<CountedCopier> {
     return copy;
   }
   // The elements keep their positions, which NewRecord relies on.
-  Value begin_array(const ArrayData& frozen) { return Array::adopt(unfinished.emplace_back(frozen.copy(heap))); }
+  Value begin_array(const ArrayData& frozen) {
+    return Array::adopt(unfinished.emplace_back(frozen.copy_in_same_layout(heap)));
+  }
   // Without recursion, since constants that name each other can nest deeper than any source.
   void finish_arrays() {
     while (!unfinished.empty()) {
-      const ArrayData& copy = *unfinished.back();
+      ArrayData& copy = *unfinished.back();
       unfinished.pop_back();
       for (std::uint32_t position = 0; position < copy.end_position(); ++position) {
         literal(copy.value_at(position));
@@ -135,6 +137,7 @@ struct CountedCopier : FileWalk<CountedCopier> {
         name(key);
         copy.bucket_at(position).string = key.leak();
       }
+      copy.become_record(Founding::Always);
     }
   }
 

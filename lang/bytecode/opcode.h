@@ -309,13 +309,19 @@ inline const ListedOperand* operand_list(const Instruction& instruction, std::si
   return reinterpret_cast<const ListedOperand*>(&instruction + 1 + cache_words);
 }
 
-// All of an instruction's list, whatever its `mode` means. Zeros fill the last word.
+// A MakeClosure's list may be too long for `mode` to count.
+inline std::size_t list_size(const Instruction& instruction) {
+  if (!info_of(instruction.op).is(op_form::listed)) return 0;
+  return instruction.op == Op::MakeClosure ? static_cast<std::size_t>(instruction.c) : instruction.mode;
+}
+
 inline std::span<const ListedOperand> listed_operands(const Instruction& instruction) {
-  const std::size_t cache_words = info_of(instruction.op).cache_words;
-  const ListedOperand* list = operand_list(instruction, cache_words);
-  std::size_t count = 4 * (instruction.length - 1 - cache_words);
-  while (count > 0 && list[count - 1].bits == 0) --count;
-  return {list, count};
+  return {operand_list(instruction, info_of(instruction.op).cache_words), list_size(instruction)};
+}
+
+// In words.
+inline std::size_t length_of(const Instruction& instruction) {
+  return 1 + info_of(instruction.op).cache_words + ((list_size(instruction) + 3) / 4);
 }
 
 // The constant at an offset from the instruction.

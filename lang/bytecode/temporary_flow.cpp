@@ -133,7 +133,7 @@ class TemporaryFlow {
       step(pc);
       const OpInfo& info = info_of(pc.op);
       if (flaw_ || info.has(effect::ends)) return;
-      word_ += pc.length;
+      word_ += length_of(pc);
       if (info.ends_block() || states_.contains(word_)) return reach(word_, now_);
     }
   }

@@ -109,8 +109,8 @@ class Shape {
   void check() {
     check_frame();
     find_instructions();
-    for (word_ = entry_; word_ < end_; word_ += pc().length) check_operands();
-    for (word_ = entry_; word_ < end_; word_ += pc().length) {
+    for (word_ = entry_; word_ < end_; word_ += length_of(pc())) check_operands();
+    for (word_ = entry_; word_ < end_; word_ += length_of(pc())) {
       check_mode();
       check_tables();
       check_neighbours();
@@ -143,17 +143,16 @@ class Shape {
 
   void find_instructions() {
     starts_.resize(end_);
-    for (;; word_ += pc().length) {
+    for (;; word_ += length_of(pc())) {
       require(static_cast<std::size_t>(pc().op) < op_table.size(), "there is no such instruction");
       const OpInfo& info = info_of(pc().op);
       require(!info.is(op_form::rewritten), "only the interpreter may make it");
-      require(pc().length > info.cache_words && (info.is(op_form::listed) || pc().length == info.cache_words + 1),
-              "its length is wrong");
-      require(word_ + pc().length <= end_, "it runs past the end of the code");
+      require(pc().variant == 0, "it has a variant before it has run");
+      require(word_ + length_of(pc()) <= end_, "it runs past the end of the code");
       const std::span<const std::byte> cache = std::as_bytes(std::span(&pc() + 1, info.cache_words));
       require(std::ranges::count(cache, std::byte{}) == std::ssize(cache), "its cache is not empty");
       starts_[word_] = true;
-      if (word_ + pc().length == end_) return require(info.has(effect::ends), "it falls off the end of the code");
+      if (word_ + length_of(pc()) == end_) return require(info.has(effect::ends), "it falls off the end of the code");
     }
   }
 
@@ -202,11 +201,9 @@ class Shape {
                     listed.kind() == OperandKind::Other ? OperandKind::Temporary : listed.kind(), listed.offset());
     }
     if (!info.is(op_form::listed)) return;
-    const std::size_t count =
-        pc().op == Op::MakeClosure ? function_.file->functions[pc().b]->captures.size() : pc().mode;
-    require(list.size() == count && pc().length == 1 + info.cache_words + ((count + 3) / 4),
+    require(pc().op != Op::MakeClosure || list.size() == function_.file->functions[pc().b]->captures.size(),
             "its list has the wrong length");
-    require(pc().op != Op::Concat || count > 0, "it joins nothing");
+    require(pc().op != Op::Concat || !list.empty(), "it joins nothing");
   }
 
   void check_mode() const {
@@ -244,7 +241,7 @@ class Shape {
   // The first instruction after this one that `matches`, or null.
   template <typename Predicate>
   [[nodiscard]] const Instruction* find_later(Predicate matches) const {
-    for (std::size_t word = word_ + pc().length; word < end_; word += function_.words[word].length) {
+    for (std::size_t word = word_ + length_of(pc()); word < end_; word += length_of(function_.words[word])) {
       if (matches(function_.words[word])) return &function_.words[word];
     }
     return nullptr;
@@ -255,11 +252,8 @@ class Shape {
     const Op op = pc().op;
     const OpInfo& info = info_of(op);
     if (info.has(effect::ends)) return;
-    const Instruction& next = function_.words[word_ + pc().length];
+    const Instruction& next = function_.words[word_ + length_of(pc())];
     const OpInfo& next_info = info_of(next.op);
-    require((op != Op::IncrementLoop || next.op == Op::JumpIfLess) &&
-                (op != Op::IncrementLoopK || next.op == Op::JumpIfLessK),
-            "its comparison does not follow");
     if (info.family == OpFamily::Arithmetic && pc().has(feeds_next)) {
       require(next_info.can_be_fed() && has_temporary(next.kind_b(), next.b, pc().a),
               "the next instruction does not take its result");

@@ -95,28 +95,38 @@ void Emitter::return_instead_of_jumping() {
   }
 }
 
-// Marks the `++$i` before a loop's `$i < $n`, so that the interpreter goes from one to the other without a dispatch.
-void Emitter::fuse_loop_steps() {
+// Replaces `T = true` before `return T` with `return true`, which is how `return $a < $b` ends.
+void Emitter::return_without_copying() {
+  if (!function_.regions.empty()) return;
   for (std::size_t i = 0; i + 1 < pending_.size(); ++i) {
-    if (pending_[i].op != Op::Increment) continue;
-    if (pending_[i + 1].op == Op::JumpIfLess) pending_[i].op = Op::IncrementLoop;
-    if (pending_[i + 1].op == Op::JumpIfLessK) pending_[i].op = Op::IncrementLoopK;
+    Pending& copy = pending_[i];
+    const Pending& next = pending_[i + 1];
+    if (copy.op == Op::Copy && copy.a.is_temporary() && next.op == Op::Return && next.b == copy.a &&
+        copy.b.is_constant()) {
+      copy = {.op = Op::Return, .b = copy.b, .line = next.line};
+    }
   }
 }
 
 // Marks each operation whose result is the left operand of the next, which the interpreter then keeps in a register.
 void Emitter::chain_arithmetic() {
+  // Without tail calls, each link of a chain takes native stack.
+  constexpr std::size_t longest_chain = 32;
+  std::size_t chain = 0;
   for (std::size_t i = 0; i + 1 < pending_.size(); ++i) {
     Pending& first = pending_[i];
     Pending& second = pending_[i + 1];
-    if (info_of(first.op).family != OpFamily::Arithmetic || !first.a.is_temporary()) continue;
+    const std::size_t links = std::exchange(chain, 0);
+    if (info_of(first.op).family != OpFamily::Arithmetic || !first.a.is_temporary() || links == longest_chain) continue;
     const OpInfo& info = info_of(second.op);
     const bool commutes = info.family == OpFamily::Arithmetic && is_commutative(info.operation);
     if (commutes && second.c == first.a) {
       std::swap(second.b, second.c);
       second.mode |= operands_swapped;
     }
-    if (info.can_be_fed() && second.b == first.a) first.flags |= feeds_next;
+    if (!info.can_be_fed() || second.b != first.a) continue;
+    first.flags |= feeds_next;
+    chain = links + 1;
   }
 }
 
@@ -146,7 +156,7 @@ std::pair<OperandKind, std::int32_t> Emitter::encode(Operand operand, std::uint3
 
 void Emitter::assemble(Heap& heap) {
   return_instead_of_jumping();
-  fuse_loop_steps();
+  return_without_copying();
   chain_arithmetic();
   absl::InlinedVector<std::uint32_t, 64> words{static_cast<std::uint32_t>(function_.parameters.size())};
   words.reserve(pending_.size() + 1);
@@ -167,13 +177,7 @@ void Emitter::assemble(Heap& heap) {
     const auto [kind_c, c] = encode(pending.c, at, words);
     const auto kinds = static_cast<int>(kind_a) | (static_cast<int>(kind_b) << 2) | (static_cast<int>(kind_c) << 4);
     Instruction& instruction = function_.words[at];
-    instruction = {pending.op,
-                   static_cast<std::uint8_t>(kinds | pending.flags),
-                   static_cast<std::uint8_t>(length_of(pending)),
-                   pending.mode,
-                   a,
-                   b,
-                   c};
+    instruction = {pending.op, 0, static_cast<std::uint8_t>(kinds | pending.flags), pending.mode, a, b, c};
     std::fill_n(&function_.lines[at], words[i + 1] - at, pending.line);
 
     auto* listed = const_cast<ListedOperand*>(operand_list(instruction, info_of(pending.op).cache_words));

@@ -119,7 +119,7 @@ class Emitter {
 
  private:
   void return_instead_of_jumping();
-  void fuse_loop_steps();
+  void return_without_copying();
   void chain_arithmetic();
   [[nodiscard]] std::pair<OperandKind, std::int32_t> encode(Operand operand, std::uint32_t at,
                                                             std::span<const std::uint32_t> words) const;

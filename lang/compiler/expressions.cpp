@@ -294,7 +294,8 @@ Operand FunctionCompiler::closure(const Node& node) {
     captured.push_back(out_.local(capture.name).on_line(line));
   }
   const Operand result = out_.temporary();
-  out_.emit_list(Op::MakeClosure, result, Operand::number(static_cast<std::int64_t>(number)), {}, captured)
+  out_.emit_list(Op::MakeClosure, result, Operand::number(static_cast<std::int64_t>(number)),
+                 Operand::number(std::ssize(captured)), captured)
       .with_mode(node.is(NodeKind::ArrowFunction));
   return result;
 }

@@ -35,6 +35,18 @@ template <typename Visit>
   for (const Value* end = values.data() + values.size(); at != end; ++at) visit(*at);
 }
 
+// Counts an element that has been copied from `original`. A reference that only that array holds is a plain value by
+// now, unless it is how the array holds itself.
+[[gnu::always_inline]] inline void share_element(Value& element, const ArrayData* original) {
+  if (!element.is_counted()) return;
+  if (element.is_reference() && element.counted()->is_unique()) [[unlikely]] {
+    const Value& held = element.as_reference().value;
+    if (!held.is_array() || held.counted() != original) element.set_raw(held);
+    if (!element.is_counted()) return;
+  }
+  ++element.counted()->count;
+}
+
 }  // namespace
 
 constinit const ArrayData ArrayData::empty_array{Immortal{}};
@@ -49,17 +61,17 @@ std::optional<std::int64_t> parse_integer_key(std::string_view text) {
 }
 
 std::size_t ArrayData::storage_bytes() const {
-  return is_packed() ? (std::size_t{capacity_} + shifted_) * sizeof(Value)
-                     : capacity_ * (sizeof(Bucket) + chain_bytes_per_bucket);
+  return is_hash_table() ? capacity_ * (sizeof(Bucket) + chain_bytes_per_bucket)
+                         : (std::size_t{capacity_} + shifted()) * sizeof(Value);
 }
 
 char* ArrayData::storage() const {
   return reinterpret_cast<char*>(values_) -
-         (is_packed() ? shifted_ * sizeof(Value) : capacity_ * chain_bytes_per_bucket);
+         (is_hash_table() ? capacity_ * chain_bytes_per_bucket : shifted() * sizeof(Value));
 }
 
 void ArrayData::point_at(char* storage) {
-  values_ = reinterpret_cast<Value*>(storage + (is_packed() ? 0 : capacity_ * chain_bytes_per_bucket));
+  values_ = reinterpret_cast<Value*>(storage + (is_hash_table() ? capacity_ * chain_bytes_per_bucket : 0));
 }
 
 ArrayData* ArrayData::make_hash(Heap& heap, std::size_t capacity) {
@@ -70,7 +82,7 @@ ArrayData* ArrayData::make_hash(Heap& heap, std::size_t capacity) {
 }
 
 void ArrayData::allocate_buckets(std::size_t capacity) {
-  flags |= hashed;
+  flags = (flags & ~shaped) | hashed;
   capacity_ = static_cast<std::uint32_t>(std::bit_ceil(std::max(capacity, smallest_capacity)));
   mask_ = (2 * capacity_) - 1;
   heap().expect_array_of(storage_bytes());
@@ -85,20 +97,41 @@ void ArrayData::link_buckets() {
   }
 }
 
+[[gnu::always_inline]] inline void ArrayData::copy_position_to(ArrayData& copy) const {
+  if (pointer_ != 0 && pointer() < used_) copy.pointer_ = pointer_;
+  if ((flags & has_cursors) == 0) [[likely]] {
+    return;
+  }
+  copy.flags |= has_cursors;
+  auto& cursors = heap().cursor_positions;
+  for (auto at = cursors.lower_bound(this); at != cursors.end() && at->first == this; ++at)
+    at->second.cursor->in_copies_.push_back(cursors.emplace(&copy, at->second));
+}
+
 ArrayData* ArrayData::copy(Heap& heap) const {
+  if (this == &empty_array) return make_packed(heap, smallest_capacity);
+  Shape* const shape = shape_for_copy(heap);
+  return shape != nullptr ? copy_as_record(heap, *shape) : copy_in_same_layout(heap);
+}
+
+ArrayData* ArrayData::copy_as_record(Heap& heap, Shape& shape) const {
+  ArrayData* copy = make_record(heap, shape);
+  const std::size_t stride = is_record() ? 1 : sizeof(Bucket) / sizeof(Value);
+  const Value* from = values_;
+  for (Value& slot : copy->list_values()) {
+    slot.set_raw(*std::exchange(from, from + stride));
+    share_element(slot, this);
+  }
+  copy_position_to(*copy);
+  return copy;
+}
+
+ArrayData* ArrayData::copy_in_same_layout(Heap& heap) const {
+  if (is_record()) return copy_as_record(heap, *shape_);
   // A little of the room is kept, since the copy is about to be written.
   const std::size_t wanted = std::min(capacity_, used_ + (used_ / 8));
   ArrayData* copy = make_packed(heap, is_packed() ? std::max(wanted, smallest_capacity) : 0);
-  // A reference that only this array holds is a plain value by now, unless it is how the array holds itself.
-  const auto share = [this](Value& element) {
-    if (!element.is_counted()) return;
-    if (element.is_reference() && element.counted()->is_unique()) {
-      const Value& held = element.as_reference().value;
-      if (!held.is_array() || held.counted() != this) element.set_raw(held);
-      if (!element.is_counted()) return;
-    }
-    ++element.counted()->count;
-  };
+  const auto share = [this](Value& element) { share_element(element, this); };
   if (is_packed() && used_ > few_values) {
     std::memcpy(static_cast<void*>(copy->values_), values_, used_ * sizeof(Value));
     for_each_counted({copy->values_, is_immortal() ? 0 : used_}, share);
@@ -124,13 +157,14 @@ ArrayData* ArrayData::copy(Heap& heap) const {
   copy->used_ = used_;
   copy->next_key_ = next_key_;
   copy->leading_holes_ = leading_holes_;
-  copy->pointer_ = pointer() < used_ ? pointer_ : 0;
-  if ((flags & has_cursors) != 0) {
-    copy->flags |= has_cursors;
-    auto& cursors = heap.cursor_positions;
-    for (auto at = cursors.lower_bound(this); at != cursors.end() && at->first == this; ++at)
-      at->second.cursor->in_copies_.push_back(cursors.emplace(copy, at->second));
-  }
+  copy_position_to(*copy);
+  return copy;
+}
+
+ArrayData* ArrayData::copy_keys(Heap& heap) const {
+  assert(size_ == used_ && "the caller fills every position");
+  ArrayData* copy = is_packed() ? make_packed(heap, size_) : make_hash(heap, size_);
+  for (const auto [key, value] : *this) copy->add(key, nullptr);
   return copy;
 }
 
@@ -150,23 +184,38 @@ void ArrayData::push_copies(std::span<const Value> values) {
   }
 }
 
+// Most arrays that are freed are small, and hold the last count of nothing.
 void ArrayData::free() {
   Heap& heap = this->heap();
+  if (values_ != own_room() || (flags & (hashed | has_cursors)) != 0 || flags >> room_shift == 0 || standing == Suspect)
+    return free_in_general(heap);
+  for (Value& value : list_values()) {
+    if (!value.is_counted()) continue;
+    if (value.counted()->is_unique() || value.counted()->may_become_suspect()) return free_in_general(heap);
+    --value.counted()->count;
+    value.set_tag(tag::null);
+  }
+  if (is_record()) shape_->release();
+  heap.free(this, block_bytes());
+}
+
+[[gnu::noinline]] void ArrayData::free_in_general(Heap& heap) {
   heap.free_nested(this, [&] {
     if ((flags & has_cursors) != 0) forget_cursors();
-    if (is_packed()) {
-      for_each_counted(list_values(), [](Value& value) { value.~Value(); });
-    } else {
+    if (is_hash_table()) {
       for (Bucket& bucket : std::span(buckets_, used_)) {
         bucket.value.~Value();
         release_key(bucket.string);
       }
+    } else {
+      for_each_counted(list_values(), [](Value& value) { value.~Value(); });
+      if (is_record()) shape_->release();
     }
-    if (values_ != nullptr) heap.free(storage(), storage_bytes());
+    if (has_storage_apart()) heap.free(storage(), storage_bytes());
     if (standing == Suspect) [[unlikely]] {
       standing = Husk;
     } else {
-      heap.free(this, sizeof(ArrayData));
+      heap.free(this, block_bytes());
     }
   });
 }
@@ -182,7 +231,10 @@ bool ArrayData::is_list() const {
 
 Value* ArrayData::find_text(std::string_view key) const {
   if (const auto integer = parse_integer_key(key)) return find(*integer);
-  if (is_packed()) return nullptr;
+  if (!is_hash_table()) {
+    const std::uint32_t position = is_record() ? shape_->position_of(key) : Shape::missing;
+    return position != Shape::missing ? values_ + position : nullptr;
+  }
   const std::uint32_t hash = hash_bytes(key);
   for (std::uint32_t position = chain(hash); position != no_position; position = buckets_[position].value.extra()) {
     Bucket& bucket = buckets_[position];
@@ -199,21 +251,57 @@ std::uint32_t ArrayData::previous_position(std::uint32_t position) const {
   return no_position;
 }
 
-[[gnu::noinline]] void ArrayData::grow_packed(std::size_t capacity) {
+void ArrayData::move_storage(std::size_t old_bytes, bool was_apart) {
   Heap& heap = this->heap();
-  char* block = storage();
+  heap.expect_array_of(storage_bytes());
+  if (was_apart) return point_at(static_cast<char*>(heap.reallocate(values_, old_bytes, storage_bytes())));
+  const Value* from = std::exchange(values_, static_cast<Value*>(heap.allocate(storage_bytes())));
+  for (Value& slot : list_values()) slot.set_raw(*from++);
+}
+
+[[gnu::noinline]] void ArrayData::grow_packed(std::size_t capacity) {
   const std::size_t old_bytes = storage_bytes();
-  if (shifted_ > 0) std::memmove(block, values_, used_ * sizeof(Value));
+  const bool was_apart = has_storage_apart();
+  if (shifted_ > 0) point_at(static_cast<char*>(std::memmove(storage(), values_, used_ * sizeof(Value))));
   // Room that shift() left is enough if the move is paid for by as many shifts.
   const bool has_room = shifted_ >= used_ && std::size_t{capacity_} + shifted_ >= capacity;
   capacity_ = static_cast<std::uint32_t>(has_room ? capacity_ + shifted_ : std::max(capacity, smallest_capacity));
   shifted_ = 0;
-  if (!has_room) {
-    heap.expect_array_of(storage_bytes());
-    block = static_cast<char*>(block == nullptr ? heap.allocate(storage_bytes())
-                                                : heap.reallocate(block, old_bytes, storage_bytes()));
+  if (!has_room) move_storage(old_bytes, was_apart);
+}
+
+[[gnu::noinline]] void ArrayData::grow_record(std::size_t capacity) {
+  const std::size_t old_bytes = storage_bytes();
+  const bool was_apart = has_storage_apart();
+  capacity_ = static_cast<std::uint32_t>(std::max(capacity, smallest_capacity));
+  move_storage(old_bytes, was_apart);
+}
+
+void ArrayData::leave_own_room() {
+  if (values_ == nullptr || has_storage_apart()) return;
+  capacity_ += shifted();
+  if (is_packed()) shifted_ = 0;
+  move_storage(0, false);
+}
+
+void ArrayData::become_record(Founding founding) {
+  if (!could_be_record()) return;
+  Heap& heap = this->heap();
+  Shape* shape = &heap.shapes().root();
+  for (const Bucket& bucket : std::span(buckets_, used_)) {
+    shape = heap.shapes().child(*shape, bucket.string, founding);
+    if (shape == nullptr) return;
   }
-  point_at(block);
+  const ArrayData old = *this;
+  flags &= ~hashed;
+  take_shape(*shape);
+  capacity_ = size_;
+  values_ = static_cast<Value*>(heap.allocate(storage_bytes()));
+  for (std::uint32_t position = 0; position < size_; ++position) {
+    values_[position].set_raw(old.buckets_[position].value);
+    release_key(old.buckets_[position].string);
+  }
+  heap.free(old.storage(), old.storage_bytes());
 }
 
 [[gnu::noinline]] void ArrayData::rebuild_as_hash(std::size_t capacity) {
@@ -226,20 +314,24 @@ std::uint32_t ArrayData::previous_position(std::uint32_t position) const {
     move_cursors(elements_before);
     pointer_ = elements_before(pointer_);
   }
-  next_key_ = next_key();
   const ArrayData old = *this;
+  const bool was_apart = has_storage_apart();
+  next_key_ = next_key();
   allocate_buckets(capacity);
   used_ = leading_holes_ = 0;
   for (std::uint32_t position = 0; position < old.used_; ++position) {
     const Value& value = old.value_at(position);
     if (value.is_undefined()) continue;
     Bucket& bucket = buckets_[used_++];
+    const Key key = old.key_at(position);
     bucket.value.set_raw(value);
-    bucket.integer = old.is_packed() ? position : old.buckets_[position].integer;
-    bucket.string = old.is_packed() ? nullptr : old.buckets_[position].string;
+    bucket.string = const_cast<StringData*>(key.string_);
+    bucket.integer = old.is_record() ? key.string_->hash() : key.integer_;
+    if (old.is_record()) retain_key(bucket.string);
   }
   link_buckets();
-  if (old.values_ != nullptr) heap().free(old.storage(), old.storage_bytes());
+  if (old.is_record()) old.shape_->release();
+  if (was_apart) heap().free(old.storage(), old.storage_bytes());
 }
 
 // Twice what is needed stays, so that an array that fills and empties in turn is not moved each time.
@@ -257,12 +349,20 @@ void ArrayData::reserve(std::size_t capacity) {
   if (capacity <= capacity_) return;
   if (is_packed()) {
     grow_packed(capacity);
+  } else if (is_record() && capacity <= Shape::most_keys) {
+    grow_record(capacity);
   } else {
     rebuild_as_hash(capacity);
   }
 }
 
+void ArrayData::set_next_key(std::int64_t key) {
+  if (is_record()) become_hash_table();
+  next_key_ = key;
+}
+
 std::int64_t ArrayData::next_key() const {
+  if (is_record()) return no_integer_key;
   return is_packed() && used_ > 0 ? std::max<std::int64_t>(next_key_, used_) : next_key_;
 }
 
@@ -283,6 +383,15 @@ std::int64_t ArrayData::next_key() const {
 }
 
 Value& ArrayData::add(Key key, Value value) {
+  if (is_hash_table() && used_ < capacity_) [[likely]] {
+    assert(is_unique());
+    return push_bucket(key, std::move(value));
+  }
+  return is_record() && key.is_string() ? add_field(key.string_, std::move(value), Founding::Never)
+                                        : add_in_general(key, std::move(value));
+}
+
+Value& ArrayData::add_in_general(Key key, Value value) {
   assert(is_unique());
   if (is_packed()) {
     // An array stays packed while keys ascend and at least about half of it is filled.
@@ -296,6 +405,8 @@ Value& ArrayData::add(Key key, Value value) {
       return slot;
     }
     rebuild_as_hash(std::size_t{size_} + 1);
+  } else if (is_record()) {
+    rebuild_as_hash(std::size_t{size_} + 1);
   } else if (used_ == capacity_) {
     rebuild_as_hash(size_ + (size_ / 4) < capacity_ ? capacity_ : std::size_t{2} * capacity_);
   }
@@ -306,7 +417,7 @@ void ArrayData::set(Key key, Value value) {
   assert(is_unique());
   if (Value* slot = find(key)) {
     *slot = std::move(value);
-  } else if (key.is_string() && !is_packed() && used_ < capacity_) {
+  } else if (key.is_string() && is_hash_table() && used_ < capacity_) {
     push_bucket(key, std::move(value));
   } else {
     add(key, std::move(value));
@@ -329,6 +440,7 @@ Value ArrayData::remove(Key key) {
 
 Value ArrayData::remove_at(std::uint32_t position) {
   assert(is_unique());
+  if (is_record()) become_hash_table();
   next_key_ = next_key();
   if (!is_packed()) {
     Bucket& bucket = buckets_[position];
@@ -404,6 +516,8 @@ Value ArrayData::shift() {
 }
 
 void ArrayData::swap_storage(ArrayData& other) {
+  leave_own_room();
+  other.leave_own_room();
   std::swap(size_, other.size_);
   std::swap(used_, other.used_);
   std::swap(values_, other.values_);
@@ -412,7 +526,7 @@ void ArrayData::swap_storage(ArrayData& other) {
   std::swap(next_key_, other.next_key_);
   std::swap(pointer_, other.pointer_);
   std::swap(leading_holes_, other.leading_holes_);
-  const auto differing = static_cast<std::uint8_t>((flags ^ other.flags) & hashed);
+  const auto differing = static_cast<std::uint8_t>((flags ^ other.flags) & (hashed | shaped));
   flags ^= differing;
   other.flags ^= differing;
 }

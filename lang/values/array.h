@@ -1,9 +1,17 @@
-// PHP arrays: ordered maps, shared until written.
-// A packed array stores only values, and a value's position is its key. Any other array is a chained hash table over
-// buckets in insertion order. Both leave an undefined value, a hole, where an element was removed.
+// PHP arrays: ordered maps, shared until written
+//
+// An array has one of three layouts, and changes to a more general one when it must:
+//
+// - A *packed* array stores only values, and a value's position is its key.
+// - A *record* stores only values too, and shares its string keys with others like it; see shape.h.
+// - Any other is a chained *hash table* over buckets in insertion order.
+//
+// A packed array and a hash table leave an undefined value, a *hole*, where an element was removed. A packed array or a
+// record that starts with room for up to 16 values has them in the same block as its header, until it outgrows that.
 #pragma once
 
 #include <algorithm>
+#include <array>
 #include <cstdint>
 #include <optional>
 #include <span>
@@ -11,6 +19,7 @@
 #include <vector>
 
 #include "base/text.h"
+#include "lang/values/shape.h"
 #include "lang/values/value.h"
 
 namespace minphp {
@@ -87,37 +96,69 @@ class ArrayData : public Counted {
   // A flag for the VM's own use. Copies do not have it.
   static constexpr std::uint8_t marked = 8;
 
-  static ArrayData* make_packed(Heap& heap, std::size_t capacity) {
-    auto* array = new (heap.allocate(sizeof(ArrayData))) ArrayData();
-    if (capacity > 0) {
+  [[gnu::always_inline]] static ArrayData* make_packed(Heap& heap, std::size_t capacity) {
+    const std::uint8_t room = capacity < room_for.size() ? room_for[capacity] : 0;
+    auto* array = new (heap.allocate(block_bytes(room))) ArrayData();
+    if (room > 0) {
+      array->flags = static_cast<std::uint8_t>(room << room_shift);
+      array->capacity_ = values_in_room[room];
+      array->values_ = array->own_room();
+    } else if (capacity > 0) {
       array->capacity_ = static_cast<std::uint32_t>(capacity);
       array->values_ = static_cast<Value*>(heap.allocate(capacity * sizeof(Value)));
     }
     return array;
   }
+  // A record whose values the caller must initialise before any PHP code runs.
+  [[gnu::always_inline]] static ArrayData* make_record(Heap& heap, Shape& shape) {
+    ArrayData* record = make_packed(heap, shape.size());
+    record->take_shape(shape);
+    return record;
+  }
   static ArrayData* make_hash(Heap& heap, std::size_t capacity);
+  // An array with the keys of `model`, which has no holes, and values that the caller must initialise as above.
+  [[gnu::always_inline]] static ArrayData* make_with_keys_of(Heap& heap, const ArrayData& model) {
+    Shape* const shape = model.shape_for_copy(heap);
+    return shape != nullptr ? make_record(heap, *shape) : model.copy_keys(heap);
+  }
+  // Null if a copy of it is to be no record.
+  [[gnu::always_inline]] Shape* shape_for_copy(Heap& heap) const {
+    if (is_record()) return shape_;
+    return is_hash_table() && is_immortal() && heap.has_lasting_literals ? heap.shapes().of_literal(*this) : nullptr;
+  }
   static const ArrayData empty_array;
-  // Keeps every element's position.
+  // Keeps every element's position. The copy of a literal is a record, if it can be one.
   [[nodiscard]] ArrayData* copy(Heap& heap) const;
+  // As copy(), but it is a record only if this is.
+  [[nodiscard]] ArrayData* copy_in_same_layout(Heap& heap) const;
   void free();
   // Frees what free() has left of a suspect.
-  void free_husk() { heap().free(this, sizeof(ArrayData)); }
+  void free_husk() { heap().free(this, block_bytes()); }
 
   [[nodiscard]] std::uint32_t size() const { return size_; }
   [[nodiscard]] bool empty() const { return size_ == 0; }
-  [[nodiscard]] bool is_packed() const { return (flags & hashed) == 0; }
+  [[nodiscard]] bool is_packed() const { return (flags & (hashed | shaped)) == 0; }
+  [[nodiscard]] bool is_record() const { return (flags & shaped) != 0; }
+  [[nodiscard]] bool is_hash_table() const { return (flags & hashed) != 0; }
+  // The id of a record's shape. What any other array gives is no shape's id.
+  [[nodiscard]] std::uint32_t shape_id() const { return shape_id_; }
+  [[nodiscard]] Shape& shape() const { return *shape_; }
   // Packed and without holes, so that list_values() is all of it.
   [[nodiscard]] bool is_dense() const { return is_packed() && size_ == used_; }
+  // The values of a packed array or a record.
   [[nodiscard]] std::span<Value> list_values() const { return {values_, used_}; }
   // Whether the keys are 0, 1, 2 and so on, however they are stored.
   [[nodiscard]] bool is_list() const;
 
   [[nodiscard]] Value* find(std::int64_t key) const {
-    if (!is_packed()) return find_hashed(key);
+    if (!is_packed()) return is_record() ? nullptr : find_hashed(key);
     return static_cast<std::uint64_t>(key) < used_ && !values_[key].is_undefined() ? values_ + key : nullptr;
   }
   [[nodiscard, gnu::always_inline]] Value* find_verbatim(const StringData* key) const {
-    if (is_packed()) return nullptr;
+    if (!is_hash_table()) {
+      const std::uint32_t position = is_record() ? shape_->position_of(key) : Shape::missing;
+      return position != Shape::missing ? values_ + position : nullptr;
+    }
     const std::uint32_t hash = key->hash();
     for (std::uint32_t position = chain(hash); position != no_position; position = buckets_[position].value.extra()) {
       Bucket& bucket = buckets_[position];
@@ -141,6 +182,30 @@ class ArrayData : public Counted {
   }
   // The key must be missing.
   Value& add(Key key, Value value);
+  // As add(), for a key that is the name of a field. An empty array becomes a record, if `founding` allows.
+  [[gnu::always_inline]] Value& add_field(const StringData* name, Value value, Founding founding) {
+    Shape* const from = is_record() ? shape_ : is_unused() ? &heap().shapes().root() : nullptr;
+    Shape* const to = from != nullptr ? heap().shapes().child(*from, name, founding) : nullptr;
+    return to != nullptr ? push_field(*to, std::move(value)) : add_in_general(Key::verbatim(name), std::move(value));
+  }
+  // Moves a record, or an array that has never had an element, to a shape that has one more key.
+  [[gnu::always_inline]] Value& push_field(Shape& longer, Value value) {
+    if (used_ == capacity_) [[unlikely]] {
+      grow_record(std::size_t{2} * used_);
+    }
+    if (is_record()) shape_->release();
+    take_shape(longer);
+    Value& slot = values_[used_ - 1];
+    slot.initialize(std::move(value));
+    return slot;
+  }
+  // Whether it is a hash table that has only string keys, few enough for a shape, and has never lost an element.
+  [[nodiscard]] bool could_be_record() const {
+    return is_hash_table() && size_ == used_ && size_ - 1 < Shape::most_keys && next_key_ == no_integer_key;
+  }
+  // Makes a hash table into a record if it can be one, and a record into a hash table. Positions stay as they are.
+  void become_record(Founding founding);
+  void become_hash_table() { rebuild_as_hash(size_); }
   // Replaces the slot, even if it holds a reference.
   void set(Key key, Value value);
   void set_text(std::string_view key, Value value) { set(String(heap(), key), std::move(value)); }
@@ -178,7 +243,7 @@ class ArrayData : public Counted {
   void reserve(std::size_t capacity);
   // The key that append() would use. Setting it is for a sort that has rebuilt the array.
   [[nodiscard]] std::int64_t next_key() const;
-  void set_next_key(std::int64_t key) { next_key_ = key; }
+  void set_next_key(std::int64_t key);
   // Takes over the elements of `other`, which gets these. `moved_to(position)` says where a cursor of this array goes.
   template <typename Move>
   void swap_elements(ArrayData& other, Move moved_to) {
@@ -189,15 +254,17 @@ class ArrayData : public Counted {
   // Positions run from 0 to end_position(), holes included, and change only when the array is written.
   [[nodiscard]] std::uint32_t end_position() const { return used_; }
   [[nodiscard]] Value& value_at(std::uint32_t position) const {
-    return is_packed() ? values_[position] : buckets_[position].value;
+    return is_hash_table() ? buckets_[position].value : values_[position];
   }
   [[nodiscard]] Key key_at(std::uint32_t position) const {
-    return is_packed() ? Key(position) : Key(buckets_[position].string, buckets_[position].integer);
+    if (is_hash_table()) return {buckets_[position].string, buckets_[position].integer};
+    return is_record() ? Key::verbatim(shape_->key_at(position)) : Key(position);
   }
+  // Of a hash table.
   [[nodiscard]] Bucket& bucket_at(std::uint32_t position) const { return buckets_[position]; }
   [[nodiscard]] std::uint32_t position_of(const Value* element) const {
-    return static_cast<std::uint32_t>(is_packed() ? element - values_
-                                                  : reinterpret_cast<const Bucket*>(element) - buckets_);
+    return static_cast<std::uint32_t>(is_hash_table() ? reinterpret_cast<const Bucket*>(element) - buckets_
+                                                      : element - values_);
   }
   // The first element at or after `position`; at least end_position() if there is none.
   [[nodiscard]] std::uint32_t skip_holes(std::uint32_t position) const {
@@ -216,6 +283,8 @@ class ArrayData : public Counted {
 
   // What a copy would take, at most.
   [[nodiscard]] std::size_t storage_bytes() const;
+  // Of the block that has the header.
+  [[nodiscard]] std::size_t block_bytes() const { return block_bytes(flags >> room_shift); }
   [[nodiscard]] Heap& heap() const { return Heap::of(this, sizeof(ArrayData)); }
 
  private:
@@ -225,6 +294,11 @@ class ArrayData : public Counted {
 
   static constexpr std::uint8_t hashed = 2;
   static constexpr std::uint8_t has_cursors = 4;
+  static constexpr std::uint8_t shaped = 16;
+  // The top three flags number the *room* for values that the header's block has.
+  static constexpr int room_shift = 5;
+  static constexpr std::array<std::uint8_t, 8> values_in_room{0, 2, 3, 4, 6, 8, 12, 16};
+  static constexpr std::array<std::uint8_t, 17> room_for{0, 1, 1, 2, 3, 4, 4, 5, 5, 6, 6, 6, 6, 7, 7, 7, 7};
   static constexpr std::int64_t no_integer_key = INT64_MIN;
   static constexpr std::size_t largest_never_shrunk = 4096;  // bytes
   struct Immortal {};
@@ -233,6 +307,24 @@ class ArrayData : public Counted {
   explicit constexpr ArrayData(Immortal /*tag*/) : ArrayData() {
     count = 2;
     flags = immortal;
+  }
+
+  static constexpr std::size_t block_bytes(std::size_t room) {
+    return sizeof(ArrayData) + (values_in_room[room] * sizeof(Value));
+  }
+  [[nodiscard]] Value* own_room() const { return reinterpret_cast<Value*>(const_cast<ArrayData*>(this) + 1); }
+  [[nodiscard]] std::uint32_t shifted() const { return is_packed() ? shifted_ : 0; }
+  // Whether storage() is a block of its own.
+  [[nodiscard]] bool has_storage_apart() const {
+    return values_ != nullptr && ((flags >> room_shift) == 0 || values_ - shifted() != own_room());
+  }
+  [[nodiscard]] bool is_unused() const { return is_packed() && (used_ | shifted_) == 0 && next_key_ == no_integer_key; }
+  [[gnu::always_inline]] void take_shape(Shape& shape) {
+    shape.hold();
+    flags |= shaped;
+    shape_ = &shape;
+    shape_id_ = shape.id();
+    size_ = used_ = shape.size();
   }
 
   // Keys that lie close together never collide, and keys far apart do so only by chance.
@@ -257,14 +349,23 @@ class ArrayData : public Counted {
 
   [[nodiscard]] char* storage() const;
   void point_at(char* storage);
+  [[nodiscard]] ArrayData* copy_keys(Heap& heap) const;
+  [[nodiscard]] ArrayData* copy_as_record(Heap& heap, Shape& shape) const;
+  void copy_position_to(ArrayData& copy) const;
+  void free_in_general(Heap& heap);
+  Value& add_in_general(Key key, Value value);
   Value* append_slowly(Value value);
+  // Moves the values of a packed array or a record, which start at storage(), to a block of their own.
+  void move_storage(std::size_t old_bytes, bool was_apart);
+  void grow_record(std::size_t capacity);
+  void leave_own_room();
   Value& push_bucket(Key key, Value&& value);
   void grow_packed(std::size_t capacity);
   void allocate_buckets(std::size_t capacity);
   void rebuild_as_hash(std::size_t capacity);
   void link_buckets();
   void shrink_if_sparse() {
-    if (size_ < (capacity_ + (is_packed() ? shifted_ : 0)) / 8 && storage_bytes() > largest_never_shrunk) [[unlikely]] {
+    if (size_ < (capacity_ + shifted()) / 8 && storage_bytes() > largest_never_shrunk) [[unlikely]] {
       shrink();
     }
   }
@@ -289,8 +390,12 @@ class ArrayData : public Counted {
   union {
     std::uint32_t shifted_ = 0;  // packed: the slots before values_ that shift() has left
     std::uint32_t mask_;
+    std::uint32_t shape_id_;
   };
-  std::int64_t next_key_ = no_integer_key;  // in a packed array, it counts only when it is above used_
+  union {
+    std::int64_t next_key_ = no_integer_key;  // in a packed array, it counts only when it is above used_
+    Shape* shape_;                            // of a record, which holds it
+  };
   std::uint32_t pointer_ = 0;
   std::uint32_t leading_holes_ = 0;  // at least so many, as a queue or a cache leaves that removes its oldest element
 };
@@ -302,7 +407,7 @@ class Array : public Ref<ArrayData> {
   explicit Array(const ArrayData* shared) : Ref(const_cast<ArrayData*>(shared)) {}
   // A unique array, ready for append(). A capacity that a script chose must have been admitted.
   explicit Array(Heap& heap, std::size_t capacity = 0) : Ref(Ref::adopt(ArrayData::make_packed(heap, capacity))) {}
-  // An empty array that is a hash table already, for string keys.
+  // An empty array that is a hash table already, for a map. For a record, give a plain one to add_field().
   static Array hash(Heap& heap, std::size_t capacity = 0) { return adopt(ArrayData::make_hash(heap, capacity)); }
   static Array list(Heap& heap, std::span<const Value> values);
   static Array adopt(ArrayData* owned) { return Array(Ref::adopt(owned)); }

@@ -22,6 +22,7 @@ class ArrayCursor;
 class ArrayData;
 class Managed;
 class RecursionGuard;
+class ShapeTree;
 struct Reference;
 
 class HeapObserver {
@@ -172,6 +173,16 @@ class Heap {
   static constexpr std::uint32_t outlasting = UINT32_MAX / 2;
   std::vector<Remains> destroy_managed();
 
+  // It lies in the heap, and goes with it.
+  ShapeTree& shapes() { return shapes_ != nullptr ? *shapes_ : make_shapes(); }
+  // Frees the idle shapes, and the names that nothing uses.
+  void sweep_shapes();
+  // For a check that no block is left. Shapes that are still held stay.
+  void free_shapes();
+  // Whether every immortal value that it meets outlasts it, so that its shapes may keep those. It is not so for the
+  // heap in which a compiler folds constants.
+  bool has_lasting_literals = false;
+
   // With the engine's table of objects, these are where the cycle collector starts.
   SlotTable<Reference> references{*this};
   std::vector<ArrayData*> suspect_arrays;
@@ -213,6 +224,7 @@ class Heap {
     auto* freed = static_cast<FreeBlock*>(block);
     freed->next = std::exchange(free_lists_[bytes / granule], freed);
   }
+  ShapeTree& make_shapes();
   void* carve(std::size_t bytes);
   void start_page();
   void* allocate_large(std::size_t bytes);
@@ -233,6 +245,7 @@ class Heap {
   std::vector<Page*> empty_pages_;
   LargeBlocks large_{*this};
   Managed* managed_ = nullptr;
+  ShapeTree* shapes_ = nullptr;
   std::size_t reserved_ = 0;
   std::size_t peak_ = 0;
   std::size_t limit_ = unlimited;

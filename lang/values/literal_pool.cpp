@@ -40,7 +40,10 @@ Value LiteralPool::freeze(const Value& value) {
   if (!value.is_counted()) return value;
   if (value.is_string()) return intern(value.as_string());
 
-  const ArrayData& source = *value.as_array();
+  // A shape belongs to one engine.
+  Array array = value.as_array();
+  if (array->is_record()) array.edit(array->heap()).become_hash_table();
+  const ArrayData& source = *array;
   if (source.empty()) return Array();
   auto* frozen = new (allocate(sizeof(ArrayData))) ArrayData(source);
   frozen->standing = Counted::Young;

@@ -65,6 +65,12 @@ inline constexpr Tag alias = of(Type::Alias) | aliased;
 inline constexpr Tag place = of(Type::Place);
 }  // namespace tag
 
+// An owned value that is passed in registers, for paths on which a Value's destructor would cost too much.
+struct RawValue {
+  Tag tag;
+  std::int64_t payload;
+};
+
 class Value {
  public:
   // Undefined, which is not null: an unset variable, a hole in an array, an uninitialised property.
@@ -98,6 +104,8 @@ class Value {
     if (is_counted()) release(counted_);
   }
 
+  static Value adopt(RawValue owned) { return {owned.tag, owned.payload}; }
+  [[nodiscard]] RawValue leak() { return {std::exchange(tag_, tag::undefined), integer_}; }
   static Value pointing(Tag tag, const void* pointer) { return {tag, reinterpret_cast<std::int64_t>(pointer)}; }
 
   [[nodiscard]] Type type() const { return static_cast<Type>(tag_ >> 2); }
@@ -150,6 +158,7 @@ class Value {
   }
   void set_raw(const Value& other) { set_raw(other.tag_, other.integer_); }
   void set_tag(Tag tag) { tag_ = tag; }
+  void set_int(std::int64_t number) { integer_ = number; }
   // Fills a slot that owns nothing.
   void initialize(Value&& other) { set_raw(std::exchange(other.tag_, tag::undefined), other.integer_); }
 

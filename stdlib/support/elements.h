@@ -13,7 +13,8 @@ class Elements {
   explicit Elements(const ArrayData& array)
       : first_(array.list_values().data()),
         at_(first_),
-        stride_(array.is_packed() ? 1 : sizeof(ArrayData::Bucket) / sizeof(Value)),
+        stride_(array.is_hash_table() ? sizeof(ArrayData::Bucket) / sizeof(Value) : 1),
+        shape_(array.is_record() ? &array.shape() : nullptr),
         end_(first_ + (array.end_position() * stride_)) {
     skip_holes();
   }
@@ -31,7 +32,7 @@ class Elements {
 
  private:
   [[nodiscard, gnu::always_inline]] Key key() const {
-    if (stride_ == 1) return at_ - first_;
+    if (stride_ == 1) return shape_ != nullptr ? Key::verbatim(shape_->key_at(at_ - first_)) : Key(at_ - first_);
     const auto& bucket = *reinterpret_cast<const ArrayData::Bucket*>(at_);
     return bucket.string != nullptr ? Key::verbatim(bucket.string) : Key(bucket.integer);
   }
@@ -42,6 +43,7 @@ class Elements {
   Value* first_;
   Value* at_;
   std::size_t stride_;
+  const Shape* shape_;
   Value* end_;
 };
 

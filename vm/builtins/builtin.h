@@ -118,6 +118,20 @@ template <typename T>
 inline constexpr bool is_fallible =
     std::is_same_v<T, Callable> || std::is_same_v<T, std::optional<Callable>> || std::is_same_v<T, Variadic>;
 
+// The count that a parameter keeps of a callback while the built-in runs, or null.
+template <typename Declared, typename Read>
+Counted* callback_held_by([[maybe_unused]] const Read& read) {
+  if constexpr (std::is_same_v<Declared, const Callable&>) {
+    return read.target.is_object()     ? read.target.counted()
+           : read.receiver.is_object() ? read.receiver.counted()
+                                       : nullptr;
+  } else if constexpr (std::is_same_v<Declared, const std::optional<Callable>&>) {
+    return read ? callback_held_by<const Callable&>(*read) : nullptr;
+  } else {
+    return nullptr;
+  }
+}
+
 template <typename Returned>
 Value to_value(Returned&& returned) {
   if constexpr (requires { std::forward<Returned>(returned).take(); }) {
@@ -142,6 +156,20 @@ struct Thunk<function, Returned (*)(Call&, Parameters...)> {
     if constexpr ((is_fallible<std::remove_cvref_t<Parameters>> || ...)) {
       if (call.failed()) return {};
     }
+    if constexpr (((std::is_same_v<Parameters, const Callable&> ||
+                    std::is_same_v<Parameters, const std::optional<Callable>&>) ||
+                   ...)) {
+      Counted* held = nullptr;
+      ((held = held != nullptr ? held : callback_held_by<Parameters>(read)), ...);
+      const ShownToCollector shown(call.vm().coroutine(), held);
+      return invoke(call, std::forward<Read>(read)...);
+    } else {
+      return invoke(call, std::forward<Read>(read)...);
+    }
+  }
+
+  template <typename... Read>
+  [[gnu::always_inline]] static Value invoke(Call& call, Read&&... read) {
     if constexpr (std::is_void_v<Returned>) {
       function(call, std::forward<Read>(read)...);
       return nullptr;

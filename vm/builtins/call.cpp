@@ -32,6 +32,11 @@ void Call::raise(int level, TextPieces message) const {
 }
 
 Callable Call::callable_argument(std::size_t number, const Value& value, bool nullable) const {
+  if (value.is_object() && &value.as_object().klass() == vm_.registry.closure_class) {
+    Callable closure;
+    closure.target = value;
+    return closure;
+  }
   std::string problem;
   Callable callable = resolve_callable(vm_, value, &problem);
   if (!callable) type_error(number, "must be a valid callback", nullable ? " or null, " : ", ", problem);

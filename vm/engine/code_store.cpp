@@ -23,7 +23,7 @@ bool is_here_to_stay(Registry& registry, const CompiledFile& file) {
   };
   if (!file.hoisted.empty()) return std::ranges::all_of(file.hoisted, is_free);
   const FunctionCode& script = *file.script;
-  for (std::size_t at = 0; !file.classes.empty() && at < script.lines.size(); at += script.words[at].length) {
+  for (std::size_t at = 0; !file.classes.empty() && at < script.lines.size(); at += length_of(script.words[at])) {
     const Instruction& pc = script.words[at];
     if (pc.op == Op::DeclareClass) return is_free({nullptr, file.classes[pc.b].get()});
     if (info_of(pc.op).a == OperandRole::Target || pc.op == Op::Return) break;

@@ -27,6 +27,7 @@
 namespace minphp {
 
 class NativeStack;
+class ShownToCollector;
 class Switchboard;
 
 // Where `echo` goes while an output buffer is open.
@@ -42,9 +43,10 @@ class OutputFilter {
 // starter's, as in PHP.
 struct CallContext {
   struct MagicGuard {
-    const Object* object;
-    const StringData* name;
+    Object* object;
+    String name;
     const Function* method;
+    const Frame* frame;  // the method's if it has the flag GuardsProperty, or else null
   };
 
   struct LastError : Diagnostic {
@@ -97,6 +99,7 @@ class Coroutine {
 
  private:
   friend class Coroutines;
+  friend class ShownToCollector;
   friend class Switchboard;
 
   CallContext& make_context();
@@ -110,12 +113,34 @@ class Coroutine {
   std::unique_ptr<CallContext> own_context_;
   Frame* resumer_frame_ = nullptr;
   Frame* first_frame_ = nullptr;
+  const ShownToCollector* shown_ = nullptr;  // the innermost
   Callable body_;
   Array arguments_;
   int error_reporting_;
   bool started_ = false;
   Coroutine* next_;   // in the engine's list of all
   Coroutine** link_;  // what points at this one there
+};
+
+// While it lives, the collector takes a count that C++ holds to be the coroutine's. That is for code that calls PHP
+// code: if the coroutine is abandoned there, a cycle through a count that nothing shows would never be collected.
+class ShownToCollector {
+ public:
+  // `held` may be null. Otherwise the caller must own a count of it for as long.
+  ShownToCollector(Coroutine& coroutine, Counted* held)
+      : coroutine_(coroutine), held_(held), outer_(std::exchange(coroutine.shown_, this)) {}
+  ShownToCollector(Coroutine& coroutine, const Value& held)
+      : ShownToCollector(coroutine, held.is_counted() ? held.counted() : nullptr) {}
+  ShownToCollector(const ShownToCollector&) = delete;
+  ShownToCollector& operator=(const ShownToCollector&) = delete;
+  ~ShownToCollector() { coroutine_.shown_ = outer_; }
+
+ private:
+  friend class Coroutine;
+
+  Coroutine& coroutine_;
+  Counted* held_;
+  const ShownToCollector* outer_;
 };
 
 // What the layers below vm/scheduling need of its Loop.

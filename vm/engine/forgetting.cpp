@@ -21,13 +21,14 @@ void ClassForgetter::clear(const TypeCheck& type) const {
 // Every kind of cache starts as zeros, and one that names a member of a class names that class too.
 void ClassForgetter::clear_instructions(Function& function) const {
   const FunctionCode& code = *function.code;
-  for (std::size_t at = code.parameters.size(); at < code.lines.size(); at += function.words[at].length) {
+  for (std::size_t at = code.parameters.size(); at < code.lines.size(); at += length_of(function.words[at])) {
     Instruction& pc = function.words[at];
     if (pc.op == Op::CopyCached) continue;  // It holds a constant's value.
     const std::span cache(reinterpret_cast<const void**>(&pc + 1),
                           info_of(pc.op).cache_words * sizeof(Instruction) / sizeof(void*));
-    if (std::ranges::any_of(cache, [this](const void* each) { return is_freed(each); }))
+    if (std::ranges::any_of(cache, [this](const void* each) { return is_freed(each); })) {
       std::ranges::fill(cache, nullptr);
+    }
   }
 }
 

@@ -31,6 +31,7 @@ void Housekeeping::make_room() {
 void Housekeeping::drop_caches() {
   for (std::size_t index = 0; index < vm_.states.size(); ++index) vm_.states[index].drop_caches(vm_);
   if (CodeStore* code = vm_.registry.code_if_any()) code->free_all_idle();
+  vm_.heap.sweep_shapes();
   vm_.stack.trim(vm_.heap);
   vm_.stack.free_spares(vm_.heap);
   vm_.heap.reclaim();

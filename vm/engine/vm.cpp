@@ -2,7 +2,9 @@
 
 namespace minphp {
 
-Vm::Vm(Host& owner, const Catalog& catalog) : host(owner), registry(*this, catalog) {}
+Vm::Vm(Host& owner, const Catalog& catalog) : host(owner), registry(*this, catalog) {
+  heap.has_lasting_literals = true;
+}
 
 Vm::~Vm() {
   // The stack and the failures are declared before the heap, and so must let go of it here.

@@ -1,5 +1,6 @@
 // Array literals, and instructions on elements.
 #include "vm/interpreter/handlers.h"
+#include "vm/interpreter/serving_calls.h"
 #include "vm/semantics/conversions.h"
 #include "vm/semantics/elements.h"
 #include "vm/semantics/property_access.h"
@@ -36,6 +37,15 @@ void push(Vm& vm, ArrayData& array, Value value) {
   }
 }
 
+// `$nothing['name'] = $value` makes a record, as it would of an empty array.
+void start_record(const Site& site) {
+  Value& container = site.a().cell();
+  const bool is_named = site.b().is_constant() && site.b().raw().is_string() && as_key(site.b().raw()).is_string();
+  if (container.is_set() || !is_named || is_undefined_variable(site.c()) || &site.c().cell() == &container) return;
+  container = Array();
+  container.edit_array(site.vm.heap).add_field(site.b().raw().as_string().get(), nullptr, Founding::Always);
+}
+
 bool is_constant_expression(const Site& site) {
   return site.frame.function->code->kind == FunctionCode::Kind::Initializer;
 }
@@ -53,9 +63,9 @@ Instruction* new_list(const Site& site) {
 }
 
 Instruction* new_record(const Site& site) {
-  Array record = Array::adopt(site.b().raw().as_array()->copy(site.vm.heap));
+  Array record = Array::adopt(ArrayData::make_with_keys_of(site.vm.heap, *site.b().raw().as_array()));
   const ListedOperand* operands = operand_list(site.pc, 0);
-  for (std::uint32_t i = 0; i < site.pc.mode; ++i) record->bucket_at(i).value.initialize(site.take_listed(operands, i));
+  for (std::uint32_t i = 0; i < site.pc.mode; ++i) record->value_at(i).initialize(site.take_listed(operands, i));
   return site.give(std::move(record));
 }
 
@@ -71,8 +81,11 @@ Instruction* add_element(const Site& site) {
   ArrayData& array = site.a().raw().edit_array(site.vm.heap);
   if (key.is_undefined()) {
     push(site.vm, array, std::move(value));
+  } else if (const Key index = as_key(key);
+             site.b().is_constant() && index.is_string() && array.find(index) == nullptr) {
+    array.add_field(index.as_string(), std::move(value), Founding::Always);
   } else {
-    array.set(as_key(key), std::move(value));
+    array.set(index, std::move(value));
   }
   return site.next();
 }
@@ -88,6 +101,12 @@ Instruction* add_spread(const Site& site) {
     // One more, for the usual `[...$list, $item]`.
     if (ArrayData* list = lengthened(site.vm.heap, target, std::size_t{source.as_array().size()} + 1))
       list->push_copies(source.as_array()->list_values());
+    return site.next();
+  }
+  if (source.is_array() && target.as_array().get() == &ArrayData::empty_array &&
+      (source.as_array()->is_record() || source.as_array()->could_be_record())) {
+    target = Array::adopt(source.as_array()->copy(site.vm.heap));
+    target.as_array()->set_pointer(0);
     return site.next();
   }
   if (source.is_array() && target.as_array().get() == &ArrayData::empty_array && source.as_array().size() > 0 &&
@@ -107,6 +126,7 @@ Instruction* add_spread(const Site& site) {
 }
 
 Instruction* get_element(const Site& site) {
+  if (Instruction* method = serve_element(site)) return method;
   const auto access = site.pc.mode_as<Access>();
   Value result;
   {
@@ -126,7 +146,7 @@ Instruction* element_place(const Site& site) {
   if (access == Access::Update || access == Access::Unset) site.b().warn_if_undefined();
   if (site.vm.failed()) return site.next();
   Value place = minphp::element_place(site.vm, site.b().cell(), key, site.pc.mode);
-  if (place.is_reference() && (&site.pc + site.pc.length)->op == Op::Bind) {
+  if (place.is_reference() && site.next()->op == Op::Bind) {
     const Value& container = site.b().cell().dereferenced();
     BuiltinState* state = container.is_object() ? container.as_object().builtin_state() : nullptr;
     Value* cell = state != nullptr ? state->element_cell(site.vm, container.as_object(), key) : nullptr;
@@ -150,7 +170,9 @@ Instruction* share_element(const Site& site) {
 
 // PHP releases the value, then the key, and then the container.
 Instruction* assign_element(const Site& site) {
+  if (Instruction* method = serve_element(site)) return method;
   pin_place(site, site.a());
+  start_record(site);
   // Only false and strings need care if a variable is undefined.
   const bool warns = site.a().cell().dereferenced().type() <= Type::String &&
                      (is_undefined_variable(site.b()) || is_undefined_variable(site.c()));
@@ -187,6 +209,7 @@ Instruction* modify_element(const Site& site) {
 }
 
 Instruction* unset_element(const Site& site) {
+  if (Instruction* method = serve_element(site)) return method;
   pin_place(site, site.a(), true);
   site.a().warn_if_undefined();
   if (const Value key = site.b().take(); !site.vm.failed()) minphp::unset_element(site.vm, site.a().cell(), key);

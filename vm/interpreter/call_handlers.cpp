@@ -19,14 +19,14 @@ namespace {
 void quicken_function_call(const Site& site, const Function& function) {
   if (site.pc.op != Op::CallFunction || site.pc.has(Instruction::discards_result)) return;
   if (const std::optional<Op> op = find_op(function.facts.intrinsic, site.pc.mode)) {
-    site.pc.op = *op;
+    site.pc.become(*op);
     site.cache<CallCache>().types = function.facts.tested_types;
   }
 }
 
 // The first call still has a frame of its own.
 void quicken_generator_call(const Site& site, const Function& method) {
-  if (const std::optional<Op> op = find_op(method.facts.intrinsic, site.pc.mode)) site.pc.op = *op;
+  if (const std::optional<Op> op = find_op(method.facts.intrinsic, site.pc.mode)) site.pc.become(*op);
 }
 
 Function* named_function(const Site& site) {
@@ -50,6 +50,36 @@ String method_name(const Site& site) {
   return site.vm.failed() ? String() : name.as_string();
 }
 
+// In its own class, a private method wins over any of the same name. So there, what a call of another class's method
+// has found says nothing about the next class.
+bool hides_other_methods(const Class* scope, const Function& found) {
+  const Function* own = scope != nullptr ? scope->methods.find(found.name) : nullptr;
+  return own != nullptr && own != &found && own->is(modifier::is_private);
+}
+
+// Null for a public method, whose name stands for it.
+const Function* selecting_method(const Function& method) {
+  if (method.is(modifier::is_private)) return &method;
+  return !method.is(modifier::is_protected) ? nullptr : method.prototype != nullptr ? method.prototype : &method;
+}
+
+Selector selector_of(Vm& vm, Function& method) {
+  if (method.selector.identity != nullptr) return method.selector;
+  if (const Function* selecting = selecting_method(method)) return method.selector = Selector(selecting);
+  const String lower(vm.heap, lowercase(method.name));
+  method.selector_name = vm.heap.shapes().names.intern(lower.get());
+  return method.selector = Selector(method.selector_name.get());
+}
+
+// For a call that met `first`, and now `found` in another class. The second holds the selector as long as the class.
+void fill_method_slot(Vm& vm, Class& klass, Function& first, Function& found) {
+  const Selector selector = selector_of(vm, first);
+  const bool is_selected = selector_of(vm, found).identity == selector.identity || found.prototype == selector.identity;
+  if (!is_selected || klass.method_slots.find(selector) != nullptr) return;
+  vm.registry.charge(klass.unit, klass.method_slots.add(selector, found));
+  if (&found != &first && found.scope == &klass) ++first.rivals;
+}
+
 Callable method_callee(const Site& site) {
   const String name = method_name(site);
   const Value holder = site.b().take();
@@ -65,19 +95,17 @@ Callable method_callee(const Site& site) {
     return callee;
   }
   auto& cache = site.cache<CallCache>();
-  if (cache.klass == &klass) return {*cache.function, object};
-  MethodCache::Entry* entry =
-      cache.klass != nullptr ? &site.vm.registry.method_cache().entry(&klass, &site.pc) : nullptr;
-  if (entry != nullptr && entry->klass == &klass && entry->site == &site.pc) return {*entry->method, object};
+  if (Function* known = cached_method(&site.pc, holder)) return {*known, object};
 
   Callable callee = minphp::find_method(site.vm, object, name, site.scope());
   if (callee.target.type() != Type::Function || !callee.receiver.is_object() ||
       &callee.receiver.as_object() != &object) {
     return callee;
   }
-  if (entry != nullptr) {
-    *entry = {&klass, &site.pc, {&callee.function()}};
-  } else {
+  if (cache.klass != nullptr) {
+    fill_method_slot(site.vm, *cache.klass, *cache.function, *cache.function);
+    fill_method_slot(site.vm, klass, *cache.function, callee.function());
+  } else if (!hides_other_methods(site.scope(), callee.function())) {
     cache = {&callee.function(), {&klass}};
     if (&klass == site.vm.registry.generator_class && site.pc.op == Op::CallMethod)
       quicken_generator_call(site, callee.function());
@@ -116,6 +144,12 @@ Callable callback_callee(const Site& site, const Value& callback) {
 }
 
 Callable value_callee(const Site& site) {
+  // What a hidden function is given in place of a callable.
+  if (const Value* pair = &site.b().raw(); pair[0].type() == Type::Function) {
+    Callable resolved(*pair[0].pointer<Function>());
+    resolved.receiver = pair[1];
+    return resolved;
+  }
   const Value value = site.b().take();
   if (site.vm.failed()) return {};
   if (Function* function = remembered_callable(&site.vm, &site.pc, &value))
@@ -164,8 +198,24 @@ void look_for_callee(const Site& site) {
     if (!subject.is_object() || &subject.as_object().klass() != vm.registry.closure_class) value_callee(site);
   } else if (!subject.is_object()) {
     method_callee(site);
-  } else if (cached_method(vm, &site.pc, subject) == nullptr) {
+  } else if (cached_method(&site.pc, subject) == nullptr) {
     minphp::find_method(vm, subject.as_object(), site.c().raw().as_string(), site.scope());
+  }
+}
+
+// A function's name means the same for good. So the Call that follows a FindFunction becomes a CallFunction, and can
+// then be an intrinsic or do without a frame, as it would outside a namespace.
+void bind_call_to(const Site& find, Function& function) {
+  const Function& caller = *find.frame.function;
+  const Instruction* const end = caller.words.get() + caller.code->lines.size();
+  for (Instruction* pc = find.next(); pc < end; pc += length_of(*pc)) {
+    const bool ends_call = info_of(pc->op).family == OpFamily::CalleeCall || pc->op == Op::MakeCallable;
+    if (!ends_call || pc->b != find.pc.a) continue;
+    if (pc->op != Op::Call) return;
+    pc->become(Op::CallFunction);
+    pc->drop_b();
+    cache_of<CallCache>(pc).function = &function;
+    return quicken_function_call({find.vm, find.frame, *pc}, function);
   }
 }
 
@@ -203,11 +253,12 @@ Instruction* call_function(const Site& site) {
 
 Instruction* call_method(const Site& site) {
   Value& holder = site.b().raw();
-  Function* method = cached_method(site.vm, &site.pc, holder);
+  Function* method = cached_method(&site.pc, holder);
   if (method == nullptr || !can_call_quickly(site.vm, *method, site.pc.mode))
     return call_listed(site, method_callee(site), 0);
   acquire(holder, site.pc.kind_b());
-  const QuickCall call = begin_call(site.vm, &site.frame, &site.pc, *method, tag::object, holder.as_int(), nullptr, 0);
+  const QuickCall call =
+      begin_call(site.vm, &site.frame, &site.pc, site.pc.mode, *method, tag::object, holder.as_int(), nullptr, 0);
   if (call.callee == nullptr) return finish_listed_call(site.vm, *method, call.copied, nullptr);
   return method->body == nullptr ? method->entry : run_builtin(site.vm, *call.callee);
 }
@@ -217,8 +268,11 @@ Instruction* call_value(const Site& site) { return call_listed(site, value_calle
 Instruction* call_new(const Site& site) { return call_listed(site, constructor_callee(site), Frame::IsConstructing); }
 
 Instruction* find_function(const Site& site) {
+  const bool is_first = site.cache<CallCache>().function == nullptr;
   Function* function = named_function(site);
-  return function != nullptr ? keep_callee(site, Callable(*function)) : site.next();
+  if (function == nullptr) return site.next();
+  if (is_first) bind_call_to(site, *function);
+  return keep_callee(site, Callable(*function));
 }
 
 Instruction* find_method(const Site& site) { return keep_callee(site, method_callee(site)); }
@@ -312,7 +366,7 @@ Instruction* call_named(const Site& site) {
 }
 
 Instruction* call_with_array(const Site& site) {
-  const std::uint32_t flags = site.b().raw().extra();
+  const std::uint32_t flags = site.b().raw().extra() | Frame::ServesInstruction;
   Callable callee = take_callee(site);
   const Value arguments = site.c().take();
   if (arguments.is_array()) return call_with(site, std::move(callee), arguments.as_array(), flags);
@@ -339,7 +393,7 @@ namespace minphp {
 
 bool find_callee_early(const Site& site) {
   Instruction* call = site.next();
-  while (!info_of(call->op).is(op_form::listed)) call += call->length;
+  while (!info_of(call->op).is(op_form::listed)) call += length_of(*call);
   site.frame.pc = call;
   handlers::look_for_callee({site.vm, site.frame, *call});
   site.frame.pc = &site.pc;

@@ -6,9 +6,12 @@
 
 #include "vm/interpreter/handlers.h"
 #include "vm/interpreter/interpreter.h"
+#include "vm/interpreter/quick_paths.h"
+#include "vm/interpreter/serving_calls.h"
 #include "vm/loading/script_frames.h"
 #include "vm/semantics/calls.h"
 #include "vm/semantics/conversions.h"
+#include "vm/semantics/frameless.h"
 #include "vm/semantics/type_checks.h"
 
 namespace minphp {
@@ -51,7 +54,7 @@ bool pass_quietly(const Site& site, const Function& function, std::uint32_t posi
   return true;
 }
 
-Instruction* start(Vm& vm, Frame& frame) { return frame.is_user_code() ? frame.pc : run_builtin(vm, frame); }
+Instruction* start(Vm& vm, Frame& frame) { return frame.has_instructions() ? frame.pc : run_builtin(vm, frame); }
 
 Instruction* place_and_start(const Site& site, Frame& frame, std::uint32_t done) {
   for (std::uint32_t i = done; i < site.pc.mode && !site.vm.failed(); ++i) {
@@ -138,7 +141,8 @@ Instruction* call_listed(const Site& site, Callable callee, std::uint32_t flags)
     const Tag self_tag = self.tag();
     self.set_tag(tag::undefined);
     callee.target = {};
-    const QuickCall call = begin_call(vm, &site.frame, &site.pc, function, self_tag, self.as_int(), closure, flags);
+    const QuickCall call =
+        begin_call(vm, &site.frame, &site.pc, site.pc.mode, function, self_tag, self.as_int(), closure, flags);
     if (call.callee == nullptr) return finish_listed_call(vm, function, call.copied, closure);
     return function.body == nullptr ? function.entry : run_builtin(vm, *call.callee);
   }
@@ -226,7 +230,8 @@ Instruction* call_with(const Site& site, Callable callee, const Array& arguments
   return frame != nullptr ? start(vm, *frame) : site.next();
 }
 
-Instruction* deliver_result(Vm& vm, std::uint32_t flags, Value result) {
+Instruction* deliver_result(Vm& vm, std::uint32_t flags, RawValue owned) {
+  Value result = Value::adopt(owned);
   // Only now, since the destructor of one of its variables can still make a constructor fail.
   if ((flags & Frame::IsConstructing) != 0 && !vm.failed()) result.as_object().flags &= ~Object::SkipsDestructor;
   if ((flags & Frame::IsEntry) != 0) {
@@ -234,21 +239,26 @@ Instruction* deliver_result(Vm& vm, std::uint32_t flags, Value result) {
     vm.returned = std::move(result);
     return nullptr;
   }
+  // A hidden function has finished the work of a built-in.
+  if (!vm.frame->has_instructions()) return return_from(vm, *vm.frame, std::move(result));
   const Site caller(vm, *vm.frame, *vm.frame->pc);
+  if ((flags & Frame::ServesInstruction) != 0 && caller.pc.op != Op::CallWithArray)
+    return finish_instruction(caller, flags, std::move(result));
   if (result.is_reference() && !caller.pc.has(Instruction::keeps_result)) result = result.dereferenced();
   return caller.give(std::move(result));
 }
 
 Instruction* return_from(Vm& vm, Frame& frame, Value result) {
-  assert((!frame.is_user_code() || no_temporary_is_counted(frame)) && "each instruction releases what it consumes");
+  assert((!frame.has_instructions() || no_temporary_is_counted(frame)) && "each instruction releases what it consumes");
   const std::uint32_t flags = frame.flags;
   if ((flags & Frame::IsConstructing) != 0 && !vm.failed()) result = frame.self;
   pop_frame(vm, frame);
-  return deliver_result(vm, flags, std::move(result));
+  return deliver_result(vm, flags, result.leak());
 }
 
 [[gnu::always_inline]] static inline Instruction* end_builtin(Vm& vm, Frame& frame, Value& result) {
   if (vm.coroutines.switch_target != nullptr) return nullptr;
+  if (vm.frame != &frame) return vm.frame->pc;
   if (frame.flags != 0 || !is_plain(result) || vm.failed()) [[unlikely]] {
     return return_from(vm, frame, std::move(result));
   }
@@ -257,7 +267,48 @@ Instruction* return_from(Vm& vm, Frame& frame, Value result) {
   return Site(vm, caller, *caller.pc).give(std::move(result));
 }
 
-Instruction* finish_builtin(Vm& vm, Frame& frame, Value result) { return end_builtin(vm, frame, result); }
+RawValue run_body(Vm& vm, Frame& frame) { return frame.function->body(vm, frame).leak(); }
+
+Instruction* finish_builtin(Vm& vm, Frame& frame, RawValue result) {
+  Value owned = Value::adopt(result);
+  return end_builtin(vm, frame, owned);
+}
+
+RawValue call_listed_without_frame(Vm& vm, Frame* frame, const Instruction* pc, Function& function) {
+  constexpr RawValue needs_frame{tag::undefined, 0};
+  const std::uint32_t count = pc->mode;
+  if (!takes_frameless_call(function, count)) return needs_frame;
+  alignas(Frame) std::array<std::byte, sizeof(Frame) + (most_frameless_arguments * sizeof(Value))> room;
+  Frame& header = *reinterpret_cast<Frame*>(room.data());
+  header.begin(function, frame, count, 0);
+  const ListedOperand* const list = operand_list(*pc, 1);
+  bool owns_any = false;
+  for (std::uint32_t i = 0; i < count; ++i) {
+    Value& operand = operand_at(frame, pc, list[i].kind(), list[i].offset());
+    const Value& value = seen_through(operand, list[i].kind());
+    const TypeCheck& type = function.parameter_types[std::min(i, function.fixed_count)];
+    if (type.accepts_quickly(value)) [[likely]] {
+      header.slots()[i].set_raw(value);
+      owns_any = owns_any || (value.is_counted() && !is_borrowed(list[i].kind()));
+    } else if (value.is_int() && type.declaration->allows(type_mask::real)) {
+      header.slots()[i].set_raw(tag::real, bits_of(static_cast<double>(value.as_int())));
+    } else {
+      return needs_frame;
+    }
+  }
+  for (std::uint32_t i = count; i < function.fixed_count; ++i) header.slots()[i].set_raw(function.defaults[i]);
+  Value result = function.body(vm, header);
+  if (vm.failed()) [[unlikely]] {
+    drop_exception_of_frameless_call(vm);
+    return needs_frame;
+  }
+  for (std::uint32_t i = 0; owns_any && i < count; ++i) {
+    if (is_borrowed(list[i].kind())) continue;
+    Value& operand = slot_at(frame, list[i].offset());
+    release_slots(&operand, &operand + 1);
+  }
+  return result.leak();
+}
 
 Instruction* run_builtin(Vm& vm, Frame& frame) {
   Value result = frame.function->body(vm, frame);

@@ -1,7 +1,7 @@
 // A call from an instruction, once its callee is known. Each gives what a handler does.
 #pragma once
 
-#include "vm/interpreter/quick_calls.h"
+#include "vm/interpreter/listed_calls.h"
 
 namespace minphp {
 

@@ -1,6 +1,7 @@
 // Jumps, exceptions, and the instructions that fit no other topic.
 #include "vm/interpreter/handlers.h"
 #include "vm/interpreter/quick_paths.h"
+#include "vm/interpreter/serving_calls.h"
 #include "vm/semantics/conversions.h"
 #include "vm/semantics/elements.h"
 #include "vm/semantics/operators.h"
@@ -60,6 +61,7 @@ Instruction* jump_if_instance(const Site& site) {
 }
 
 Instruction* jump_if_element(const Site& site) {
+  if (Instruction* method = serve_element(site)) return method;
   Value container;  // outlives the key
   const Value key = site.c().take();
   container.initialize(site.b().take_quietly());
@@ -149,6 +151,7 @@ Instruction* end_silence(const Site& site) {
 }
 
 Instruction* echo(const Site& site) {
+  if (Instruction* method = serve_string(site)) return method;
   if (site.b().is_constant() && site.b().raw().is_string() && !site.b().raw().as_string().empty()) {
     site.vm.output.write(site.b().raw().as_string());
     return site.next();

@@ -1,21 +1,19 @@
 // Going into a generator's frame and coming back out, within one dispatch loop.
 #pragma once
 
-#include <string_view>
-
 #include "vm/interpreter/site.h"
 #include "vm/semantics/generator.h"
 
 namespace minphp {
 
-// Whether the call of next() or send() that the consumer is in can end without releasing the last count of anything.
-[[gnu::always_inline]] inline bool answers_quickly(const Frame* consumer, const Generator& driver) {
-  const Instruction* pc = consumer->pc;
-  if (!driver.is_past_first_yield || driver.object().count <= (pc->kind_b() == OperandKind::Local ? 1U : 2U))
-    return false;
-  if (pc->op != Op::GeneratorSend) return pc->op == Op::GeneratorNext;
-  const ListedOperand sent = *operand_list(*pc, 1);
-  return is_borrowed(sent.kind()) || !operand_at(consumer, pc, sent.kind(), sent.offset()).is_counted();
+// Moves from one frame of a chain to another, for the same consumer.
+[[gnu::always_inline]] inline Frame& pass_to(Vm& vm, Generator& next, Generator& driver, Frame* consumer,
+                                             std::uint32_t entry_flag = 0) {
+  const void* const consumer_code = driver.consumer_code;
+  Frame& frame = enter_generator(vm, next, driver, consumer);
+  driver.consumer_code = consumer_code;
+  frame.flags |= entry_flag;
+  return frame;
 }
 
 // Goes on in the consumer, once `running` has yielded or the whole chain has finished. Null if that is C++.

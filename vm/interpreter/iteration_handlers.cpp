@@ -5,6 +5,8 @@
 #include "vm/interpreter/calling.h"
 #include "vm/interpreter/generator_calls.h"
 #include "vm/interpreter/handlers.h"
+#include "vm/interpreter/serving_calls.h"
+#include "vm/loading/hidden_functions.h"
 #include "vm/semantics/binding.h"
 #include "vm/semantics/conversions.h"
 #include "vm/semantics/walks.h"
@@ -26,6 +28,41 @@ Value rewound_iteration(Vm& vm, Object& traversable, bool by_reference) {
   return iteration;
 }
 
+// The generator that a call of the function gives, made without running its first instruction. Null if the call cannot
+// take the quick way.
+Value generator_from(Vm& vm, Function& function, const Value& self, Arguments arguments) {
+  if (!function.is_prepared()) prepare(vm, function);
+  if (!vm.stack.has_room(function.frame_bytes)) vm.stack.make_room(vm.heap, function.frame_bytes);
+  if (function.entry->op != Op::MakeGenerator || !enter_quickly(vm, {function, self}, arguments, 0)) return nullptr;
+  Frame& call = *vm.frame;
+  Value generator = ObjectRef::adopt(Generator::make(vm, call));
+  leave_released_call(vm, call);
+  return generator;
+}
+
+// A foreach drives a script's own Iterator through one of these generators. Its object id is the one that PHP gives to
+// its own wrapper of the iterator.
+constexpr HiddenFunction walk_values{R"php(function walk($iterator) {
+  for ($iterator->rewind(); $iterator->valid(); $iterator->next()) yield $iterator->current();
+})php"};
+constexpr HiddenFunction walk_pairs{R"php(function walk($iterator) {
+  for ($iterator->rewind(); $iterator->valid(); $iterator->next()) {
+    $value = $iterator->current();
+    yield $iterator->key() => $value;
+    $value = null;
+  }
+})php"};
+
+// Null unless the script has written the iterator's methods.
+Value walk_by_methods(const Site& site, const Value& iterator) {
+  const Class& klass = iterator.as_object().klass();
+  if (klass.state_type != nullptr || klass.magic.valid == nullptr) return nullptr;
+  const Instruction& step = *jump_from(&site.pc, site.pc.c);
+  const bool has_keys = (&site.pc + 1)->op == Op::IterateKey && (&site.pc + 1)->b == step.b;
+  Function& walk = hidden_copy(site.vm, has_keys ? walk_pairs : walk_values, *klass.magic.valid);
+  return generator_from(site.vm, walk, {}, std::span(&iterator, 1));
+}
+
 Value start_walk(const Site& site, Value source, bool by_reference) {
   Vm& vm = site.vm;
   // First, because one more count of the array would have it copied.
@@ -40,6 +77,7 @@ Value start_walk(const Site& site, Value source, bool by_reference) {
     return walk_properties(vm, subject.as_object(), site.scope(), by_reference);
   const Value iterator = is_generator(vm, subject) ? subject : Value(iterator_behind(vm, subject.as_object()));
   if (vm.failed()) return {};
+  if (Value walk = by_reference ? nullptr : walk_by_methods(site, iterator); walk.is_object()) return walk;
   const bool is_driven_here = is_generator(vm, iterator) && !by_reference && !generator_in(iterator).is_finished() &&
                               !generator_in(iterator).is_past_first_yield;
   if (!is_driven_here) return rewound_iteration(vm, iterator.as_object(), by_reference);
@@ -98,25 +136,13 @@ Instruction* suspend(const Site& site, Instruction& stopped_at) {
   return leave_to_consumer(site.vm, site.frame, *generator.driver);
 }
 
-// Moves from one frame of a chain to another, for the same consumer.
-Instruction* pass_to(Vm& vm, Generator& next, Generator& driver, Frame* consumer, std::uint32_t entry_flag) {
-  const void* const consumer_code = driver.consumer_code;
-  Frame& frame = enter_generator(vm, next, driver, consumer);
-  driver.consumer_code = consumer_code;
-  frame.flags |= entry_flag;
-  return frame.pc + 1;
-}
-
 [[gnu::always_inline]] inline Instruction* delegate_to(const Site& site, Generator& inner) {
   Generator& outer = Generator::of(site.frame);
   Generator& driver = *outer.driver;
-  outer.delegate = &inner;
   if (driver.leaf == &outer && inner.leaf == &inner) {
-    inner.leaf = nullptr;
-    inner.claimant = &driver;
-    inner.outer = &outer;
-    driver.leaf = &inner;
+    outer.extend_chain(inner);
   } else {
+    outer.delegate = &inner;
     driver.release_chain();
   }
   if (inner.status != Status::Unstarted) return suspend(site, *(&site.pc - 1));
@@ -125,10 +151,31 @@ Instruction* pass_to(Vm& vm, Generator& next, Generator& driver, Frame* consumer
   inner.is_past_first_yield = true;
   const std::uint32_t entry_flag = site.frame.flags & Frame::IsEntry;
   site.frame.flags &= ~Frame::IsEntry;
-  return pass_to(site.vm, driver.innermost(), driver, site.frame.caller, entry_flag);
+  return pass_to(site.vm, driver.innermost(), driver, site.frame.caller, entry_flag).pc + 1;
+}
+
+Instruction* begin_loop(const Site& site, Value source) {
+  const Value& subject = source.dereferenced();
+  Function* const method = subject.is_object() ? subject.as_object().klass().magic.get_iterator : nullptr;
+  if (method != nullptr && !method->is_builtin() && !site.vm.failed()) {
+    if (Value generator = generator_from(site.vm, *method, subject, {}); generator.is_object()) {
+      source = std::move(generator);
+    } else if (Instruction* first = serve_walk(site, subject.as_object())) {
+      return first;
+    }
+  }
+  Value walk = start_walk(site, std::move(source), site.pc.mode != 0);
+  site.a().raw() = std::move(walk);
+  site.a().raw().set_extra(0);
+  return jump_from(&site.pc, site.pc.c);
 }
 
 }  // namespace
+
+Instruction* continue_walk(const Site& site, Value inner) {
+  const Value aggregate = std::move(site.a().raw());
+  return check_iterator(site.vm, aggregate.as_object(), inner) ? begin_loop(site, std::move(inner)) : site.next();
+}
 
 Instruction* leave_to_consumer(Vm& vm, Frame& running, Generator& driver) {
   vm.frame = running.caller;
@@ -155,17 +202,12 @@ Instruction* end_generator(Vm& vm, Generator& generator) {
   if (&driver == &generator || driver.is_finished() || !check_not_running(vm, driver.innermost()))
     return leave_to_consumer(vm, frame, driver);
   Generator& outer = driver.innermost();
-  return pass_to(vm, outer, driver, consumer, frame.flags & Frame::IsEntry);
+  return pass_to(vm, outer, driver, consumer, frame.flags & Frame::IsEntry).pc + 1;
 }
 
 namespace handlers {
 
-Instruction* iterate_start(const Site& site) {
-  Value walk = start_walk(site, site.b().take_shared(), site.pc.mode != 0);
-  site.a().raw() = std::move(walk);
-  site.a().raw().set_extra(0);
-  return jump_from(&site.pc, site.pc.c);
-}
+Instruction* iterate_start(const Site& site) { return begin_loop(site, site.b().take_shared()); }
 
 Instruction* iterate_next(const Site& site) {
   Value& walk = site.b().raw();
@@ -220,7 +262,7 @@ Instruction* call_generator(const Site& site) {
 Instruction* make_generator(const Site& site) {
   // `new` gives the object even if its constructor is a generator, which takes the frame's $this.
   Value constructed = site.frame.has(Frame::IsConstructing) ? site.frame.self : Value();
-  Value generator = Generator::make(site.vm, site.frame);
+  Value generator = ObjectRef::adopt(Generator::make(site.vm, site.frame));
   site.frame.self.initialize(std::move(constructed));
   return return_from(site.vm, site.frame, std::move(generator));
 }
@@ -235,8 +277,7 @@ Instruction* yield(const Site& site) {
   if (site.pc.mode != 0 && !value.is_reference())
     site.vm.notice("Only variable references should be yielded by reference");
   generator.value = std::move(value);
-  const Value key =
-      site.c().is_present() ? site.c().take() : Value(static_cast<std::uint64_t>(generator.last_integer_key) + 1);
+  const Value key = site.c().is_present() ? site.c().take() : Value(generator.next_integer_key());
   if (key.is_int()) generator.last_integer_key = std::max(generator.last_integer_key, key.as_int());
   generator.current_key = key;
   return suspend(site, site.pc);

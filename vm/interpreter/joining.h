@@ -12,8 +12,11 @@ inline bool is_assigned_to(const Instruction& pc, ListedOperand operand) {
   return operand.kind() == OperandKind::Local && operand.offset() == pc.a;
 }
 
-// Carries out a Concat. False, with nothing done, if an operand is of another type.
-bool join_quickly(const Site& site, std::span<const ListedOperand> operands);
+// Joins the operands of a Concat, and consumes them. Null, with nothing done, if one is of another type, or near the
+// memory limit.
+StringData* join_listed(Vm& vm, Frame* frame, const Instruction* pc);
+// As join_listed(), onto the end of `target`. False too if that is no string.
+bool append_listed(Vm& vm, Frame* frame, const Instruction* pc, Value& target);
 
 // For compiled code. The pieces are strings and ints. Null, or false with nothing done, near the memory limit.
 StringData* join_values(Vm* vm, const Value* pieces, std::size_t count);

@@ -1,6 +1,7 @@
 // Instructions that find or declare constants, classes and functions.
 #include "vm/engine/scoped_functions.h"
 #include "vm/interpreter/handlers.h"
+#include "vm/interpreter/quick_paths.h"
 #include "vm/interpreter/variable_names.h"
 #include "vm/loading/linker.h"
 #include "vm/semantics/binding.h"
@@ -16,7 +17,7 @@ namespace {
 Instruction* give_and_remember(const Site& site, Value value, bool is_lasting) {
   if (is_lasting && !site.vm.failed()) {
     site.cache<Value>().set_raw(value);
-    site.pc.op = Op::CopyCached;
+    site.pc.become(Op::CopyCached);
   }
   return site.give(std::move(value));
 }
@@ -46,11 +47,11 @@ Instruction* get_class_constant(const Site& site) {
   if (site.vm.failed()) return site.next();
   if (!site.c().is_constant() && equals_ignoring_case(name.as_string(), "class")) return site.give(klass->name);
   Value value = read_class_constant(site.vm, *klass, name.as_string(), site.scope());
-  const bool is_fixed =
-      site.b().is_constant() || (!site.b().is_present() && site.pc.b != static_cast<int>(RelativeClass::Static));
-  return give_and_remember(site, std::move(value),
-                           !site.vm.failed() && is_fixed && site.c().is_constant() &&
-                               klass->constants.find(name.as_string())->code->attributes.empty());
+  const ClassConstant* constant = klass->constants.find(name.as_string());
+  const bool is_lasting = !site.vm.failed() && site.c().is_constant() && constant->code->attributes.empty();
+  const bool is_fixed = names_fixed_class(site.pc.kind_b(), site.pc.b);
+  if (is_lasting && !is_fixed && !constant->value.is_undefined()) site.cache<ClassConstantCache>() = {klass, constant};
+  return give_and_remember(site, std::move(value), is_lasting && is_fixed);
 }
 
 Instruction* copy_cached(const Site& site) { return site.give(site.cache<Value>()); }

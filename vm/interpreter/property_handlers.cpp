@@ -1,9 +1,8 @@
 // Instructions on the properties of objects and of classes.
 #include "vm/interpreter/handlers.h"
-#include "vm/interpreter/quick_calls.h"
+#include "vm/interpreter/serving_calls.h"
 #include "vm/interpreter/variable_names.h"
 #include "vm/model/inline_caches.h"
-#include "vm/model/method_cache.h"
 #include "vm/semantics/conversions.h"
 #include "vm/semantics/elements.h"
 #include "vm/semantics/operators.h"
@@ -37,9 +36,9 @@ void remember(const Site& site, Site::LiveOperand holder, Site::LiveOperand oper
     if (!property->has_hooks()) remember_property(site.vm, &site.pc, klass, *property);
     return;
   }
-  cache.klass = &klass;
-  cache.offset = static_cast<std::uint32_t>(sizeof(Object) + (property->slot * sizeof(Value)));
-  cache.property = property;
+  if (!PropertyCache::can_hold(*property)) return;
+  if (cache.klass != nullptr) remember_other_class(site.vm, &site.pc, klass, *property);
+  cache.fill(klass, *property);
 }
 
 // The slot of `$object->$name`, if the site has met that name and class before and the slot has a value.
@@ -57,30 +56,30 @@ bool assign_plainly(const Site& site, Object& object, const Value& holder, const
     *slot = value;
     return true;
   }
-  const Class& klass = object.klass();
-  const bool adds_one = cache.dynamic_class == &klass && klass.has(Class::AllowsDynamicProperties) &&
-                        klass.magic.set == nullptr && cache.dynamic_slot_in(holder, site.b().raw()) == nullptr;
-  if (adds_one) object.edit_dynamic_properties(site.vm.heap).add(Key::verbatim(name.get()), value);
-  return adds_one;
+  if (!site.b().is_constant() || !cache.may_add(holder, site.b().raw())) return false;
+  object.edit_dynamic_properties(site.vm.heap).add_field(name.get(), value, Founding::Always);
+  return true;
 }
 
-// The hook that gives the property's value, which can then run in this dispatch loop. Null for any other read.
-Function* get_hook_for(const Site& site, const Value& holder) {
-  if (!holder.is_object() || !holder.as_object().klass().has(Class::HasHooks) || !site.c().is_constant() ||
-      site.vm.failed())
+// For the sites whose class is one that the cache had before, which compiled code leaves to their handlers.
+Value* recalled_slot(const Site& site, const Value& holder) {
+  Value* const slot = site.cache<PropertyCache>().slot_in(holder);
+  return slot != nullptr ? slot : recall_property(site.vm, &site.pc, holder);
+}
+
+// A magic method or a hook, whose frame is then the innermost. Null for any other access.
+Instruction* serve(const Site& site, Site::LiveOperand holder, Site::LiveOperand name, Use use) {
+  const Value& value = holder.cell().dereferenced();
+  if (!value.is_object()) return nullptr;
+  const Class& klass = value.as_object().klass();
+  const Class::MagicMethods& magic = klass.magic;
+  if (!klass.has(Class::HasHooks) && magic.get == nullptr && magic.set == nullptr && magic.isset == nullptr &&
+      magic.unset == nullptr) {
     return nullptr;
-  const Class& klass = holder.as_object().klass();
-  MethodCache::Entry& entry = site.vm.registry.method_cache().entry(&klass, &site.pc);
-  if (entry.klass == &klass && entry.site == &site.pc) return entry.method;
-  const FunctionCode& code = *site.frame.function->code;
-  const String& name = site.c().raw().as_string();
-  const PropertyLookup found = look_up_property(klass, name, site.scope());
-  // Within a hook the name may mean the stored value.
-  const bool is_plain_code = !code.hooked_property && code.kind != FunctionCode::Kind::Initializer;
-  entry = {&klass,
-           &site.pc,
-           {found.kind == PropertyLookup::Kind::Declared && is_plain_code ? found.property->get_hook : nullptr}};
-  return entry.method;
+  }
+  if (name.is_constant() && !klass.has(Class::HasHooks))
+    remember(site, holder, name, name.raw().as_string(), value.as_object(), use);
+  return serve_property(site);
 }
 
 // An object that stands for a name goes to `kept`, since PHP releases it only after the value that is assigned.
@@ -169,22 +168,20 @@ const Property* writable_static(const Site& site, Site::LiveOperand owner, Site:
 }  // namespace
 
 Instruction* get_property(const Site& site) {
+  if (Instruction* method = serve(site, site.b(), site.c(), Use::Read)) return method;
   const auto access = site.pc.mode_as<Access>();
   Value result;
   {
     Value holder = access == Access::Quiet ? site.b().take_quietly() : site.b().take();
     const Value* found = site.cache<PropertyCache>().dynamic_slot_in(holder, site.c().raw());
     if (found == nullptr && !site.c().is_constant()) found = slot_by_name(site, holder, site.c().raw());
-    if (found != nullptr) {
+    if (found == nullptr) found = recalled_slot(site, holder);
+    if (found != nullptr && !found->is_undefined()) {
       // The operands go before the result is stored.
       site.c().drop();
       holder = found->dereferenced();
       return site.give(std::move(holder));
     }
-    // Deep down, hooks recurse on the native stack, whose limit makes endless recursion an Error.
-    if (Function* hook = get_hook_for(site, holder);
-        hook != nullptr && !site.vm.stack.is_deep() && enter_quickly(site.vm, {*hook, holder}, {}))
-      return hook->entry;
     const String name = site.c().take_string();
     if (site.vm.failed()) return site.next();
     if (!holder.is_object()) {
@@ -201,6 +198,7 @@ Instruction* get_property(const Site& site) {
 }
 
 Instruction* jump_if_property(const Site& site) {
+  if (Instruction* method = serve(site, site.b(), site.c(), Use::Read)) return method;
   const Value holder = site.b().take_quietly();
   const Value given = site.c().take();
   const String name = holder.is_object() ? to_string(site.vm, given) : String();
@@ -233,6 +231,7 @@ Instruction* property_place(const Site& site) {
 }
 
 Instruction* assign_property(const Site& site) {
+  if (Instruction* method = serve(site, site.a(), site.b(), Use::Assign)) return method;
   const Value holder = site.a().cell().dereferenced();
   Value given_name;  // outlives the value
   Value value = site.c().take();
@@ -313,6 +312,7 @@ Instruction* bind_property(const Site& site) {
 }
 
 Instruction* unset_property(const Site& site) {
+  if (Instruction* method = serve(site, site.a(), site.b(), Use::Change)) return method;
   const Value holder = site.a().take();
   const String name = site.b().take_string();
   if (holder.is_object() && !site.vm.failed()) minphp::unset_property(site.vm, holder.as_object(), name, site.scope());

@@ -7,11 +7,12 @@
 #include "lang/values/truth.h"
 #include "vm/interpreter/joining.h"
 #include "vm/interpreter/site.h"
+#include "vm/interpreter/variable_names.h"
 #include "vm/model/inline_caches.h"
-#include "vm/model/method_cache.h"
 #include "vm/semantics/conversions.h"
 #include "vm/semantics/elements.h"
 #include "vm/semantics/steps.h"
+#include "vm/semantics/type_checks.h"
 
 namespace minphp {
 
@@ -30,11 +31,6 @@ namespace minphp {
   }
   if (slot.is_reference()) return kind == OperandKind::Local ? slot.as_reference().value : slot;
   return cell_of(slot).dereferenced();
-}
-
-// Null, a bool or a number.
-[[gnu::always_inline]] inline bool is_bare(const Value& value) {
-  return value.tag() - tag::null <= tag::real - tag::null;
 }
 
 // Whether dropping it frees nothing that could have a destructor.
@@ -84,31 +80,6 @@ namespace minphp {
   }
 }
 
-// The slot of a list at an index, which may be a hole or a reference. Null for anything else.
-[[gnu::always_inline]] inline Value* list_slot(const Value& list, const Value& index) {
-  if (!list.is_array() || !index.is_int()) [[unlikely]] {
-    return nullptr;
-  }
-  const ArrayData& array = *list.as_array();
-  if (!array.is_packed() || static_cast<std::uint64_t>(index.as_int()) >= array.end_position()) [[unlikely]] {
-    return nullptr;
-  }
-  return &array.list_values()[index.as_int()];
-}
-
-// Assigns an owned value to a variable that is not empty.
-[[gnu::always_inline]] inline bool replace_quickly(Value& slot, Tag tag, std::int64_t payload) {
-  Value* target = slot.tag() == tag::alias ? slot.pointer<Value>() : &slot;
-  if (target->is_reference()) {
-    if (target->as_reference().sources != nullptr) return false;
-    target = &target->as_reference().value;
-  }
-  if (!drops_quietly(*target)) return false;
-  drop_quietly(*target);
-  target->set_raw(tag, payload);
-  return true;
-}
-
 [[gnu::always_inline]] inline bool as_floats(const Value& left, const Value& right, double& x, double& y) {
   if (!(left.is_float() || left.is_int()) || !(right.is_float() || right.is_int())) return false;
   x = left.is_float() ? left.as_float() : static_cast<double>(left.as_int());
@@ -116,49 +87,90 @@ namespace minphp {
   return true;
 }
 
-// `target op= operand`, where that keeps the target's type.
-inline bool modify_quickly(Value& target, BinaryOperator operation, const Value& operand) {
-  if (target.is_int() && operand.is_int()) {
-    const std::int64_t left = target.as_int();
-    const std::int64_t right = operand.as_int();
-    std::int64_t result = 0;
-    if (operation == BinaryOperator::Add) {
-      if (__builtin_add_overflow(left, right, &result)) return false;
-    } else if (operation == BinaryOperator::Subtract) {
-      if (__builtin_sub_overflow(left, right, &result)) return false;
-    } else if (operation >= BinaryOperator::BitAnd && operation <= BinaryOperator::BitXor) {
-      result = operation == BinaryOperator::BitAnd  ? left & right
-               : operation == BinaryOperator::BitOr ? left | right
-                                                    : left ^ right;
-    } else {
-      return false;
-    }
-    target.set_raw(tag::integer, result);
+// False if the result is of another type, or if there is an error to raise.
+[[gnu::always_inline]] inline bool calculate_quickly(BinaryOperator operation, std::int64_t x, std::int64_t y,
+                                                     std::int64_t& result) {
+  const auto gives = [&result](std::int64_t answer) {
+    result = answer;
     return true;
+  };
+  const bool can_shift = static_cast<std::uint64_t>(y) < 64;
+  switch (operation) {
+    case BinaryOperator::Add:
+      return !__builtin_add_overflow(x, y, &result);
+    case BinaryOperator::Subtract:
+      return !__builtin_sub_overflow(x, y, &result);
+    case BinaryOperator::Multiply:
+      return !__builtin_mul_overflow(x, y, &result);
+    case BinaryOperator::Modulo:
+      return y > 0 && gives(x % y);
+    case BinaryOperator::ShiftLeft:
+      return can_shift && gives(static_cast<std::int64_t>(static_cast<std::uint64_t>(x) << y));
+    case BinaryOperator::ShiftRight:
+      return can_shift && gives(x >> y);
+    case BinaryOperator::BitAnd:
+      return gives(x & y);
+    case BinaryOperator::BitOr:
+      return gives(x | y);
+    case BinaryOperator::BitXor:
+      return gives(x ^ y);
+    default:
+      return false;
   }
-  if (operation == BinaryOperator::Concat) return append_in_place(target, operand);
-  double x = 0;
-  double y = 0;
-  if (!target.is_float() || operation > BinaryOperator::Multiply || !as_floats(target, operand, x, y)) return false;
-  target.set_raw(tag::real, bits_of(operation == BinaryOperator::Add        ? x + y
-                                    : operation == BinaryOperator::Subtract ? x - y
-                                                                            : x * y));
+}
+
+[[gnu::always_inline]] inline bool calculate_quickly(BinaryOperator operation, double x, double y, double& result) {
+  if (operation > BinaryOperator::Divide || (operation == BinaryOperator::Divide && y == 0)) return false;
+  result = operation == BinaryOperator::Add        ? x + y
+           : operation == BinaryOperator::Subtract ? x - y
+           : operation == BinaryOperator::Multiply ? x * y
+                                                   : x / y;
   return true;
 }
 
-// Inlined, these make GCC keep the dispatch loop's Vm on the stack, which slows every instruction.
-[[gnu::noinline]] inline Value* find_hashed(const ArrayData& array, std::int64_t key) { return array.find(key); }
-[[gnu::noinline]] inline Value* find_hashed(const ArrayData& array, const String& key) { return array.find(Key(key)); }
-
-// False if the key is neither an int nor a string. Otherwise `element` is null if it is missing.
-[[gnu::always_inline]] inline bool find_element(const ArrayData& array, const Value& key, Value*& element) {
-  if (key.is_int()) [[likely]] {
-    element = array.is_packed() ? array.find(key.as_int()) : find_hashed(array, key.as_int());
+// `target op= operand` on numbers, where that keeps the target's type.
+[[gnu::always_inline]] inline bool modify_number(Value& target, BinaryOperator operation, const Value& operand) {
+  if (have_tag(target, operand, tag::integer)) {
+    std::int64_t result = 0;
+    if (!calculate_quickly(operation, target.as_int(), operand.as_int(), result)) return false;
+    target.set_int(result);
     return true;
   }
-  if (key.is_string()) element = find_hashed(array, key.as_string());
-  return key.is_string();
+  double x = 0;
+  double y = 0;
+  double result = 0;
+  if (!target.is_float() || !as_floats(target, operand, x, y) || !calculate_quickly(operation, x, y, result))
+    return false;
+  target.set_int(bits_of(result));
+  return true;
 }
+
+// `target .= tail`, for a string and a string or an int. False, with nothing done, otherwise.
+[[gnu::always_inline]] inline bool append_quickly(Vm& vm, Value& target, const Value& tail) {
+  return append_in_place(target, tail) ||
+         (target.is_string() && (tail.is_string() || tail.is_int()) && append_values(&vm, &tail, 1, &target));
+}
+
+// For a plain value that is no float.
+[[gnu::always_inline]] inline bool is_truthy_quickly(const Value& value) {
+  if (value.is_array()) return !value.as_array().empty();
+  if (!value.is_string()) return value.is_int() ? value.as_int() != 0 : value.tag() >= tag::true_;
+  const String& text = value.as_string();
+  return text.size() > 1 || (text.size() == 1 && text.c_str()[0] != '0');
+}
+
+// These are apart so that their callers keep no Value on the native stack. A key is an int or a string, and is missing.
+Value* find_by_digits(const ArrayData& array, const String& key);
+Value* add_named(ArrayData& array, const Value& name);
+Value* add_keyed(ArrayData& array, const Value& key);
+// Null if there is no next key.
+Value* push_null(ArrayData& array);
+// The key may be there. Destructors can run.
+void remove_keyed(ArrayData& array, const Value& key);
+// Makes the slot a reference, and gives a count of that.
+Reference* share_slot(Heap& heap, Value& slot);
+// Gives an instruction's constant name the engine's string for it, where that needs no count.
+void intern_constant(Heap& heap, Value& name);
 
 // Null unless it is an array that something besides a temporary holds. A shared one is copied first, unless the memory
 // limit is waiting to be served.
@@ -175,27 +187,29 @@ inline bool modify_quickly(Value& target, BinaryOperator operation, const Value&
          (kind == OperandKind::Other && operand != static_cast<int>(RelativeClass::Static));
 }
 
+// Whether a class operand means the class that an instruction has cached, which may be null.
+[[gnu::always_inline]] inline bool names_class(const Frame* frame, OperandKind kind, std::int32_t operand,
+                                               const Class* cached) {
+  if (cached == nullptr || names_fixed_class(kind, operand)) return cached != nullptr;
+  return cached == (kind == OperandKind::Other ? frame->called_class() : slot_at(frame, operand).pointer<Class>());
+}
+
 [[gnu::always_inline]] inline bool names_cached_class(const Frame* frame, Instruction* pc) {
-  const Class* cached = cache_of<CallCache>(pc).klass;
-  if (cached == nullptr || names_fixed_class(pc->kind_b(), pc->b)) return cached != nullptr;
-  return cached ==
-         (pc->kind_b() == OperandKind::Other ? frame->called_class() : slot_at(frame, pc->b).pointer<Class>());
+  return names_class(frame, pc->kind_b(), pc->b, cache_of<CallCache>(pc).klass);
 }
 
 [[gnu::always_inline]] inline bool makes_plain_object(const Frame* frame, Instruction* pc) {
   return names_cached_class(frame, pc) && cache_of<CallCache>(pc).klass->has(Class::HasPlainInstances);
 }
 
-[[gnu::always_inline]] inline Function* cached_method(Vm& vm, Instruction* pc, const Value& object) {
+[[gnu::always_inline]] inline Function* cached_method(Instruction* pc, const Value& object) {
   const auto& cache = cache_of<CallCache>(pc);
   if (!object.is_object()) return nullptr;
   const Class& klass = object.as_object().klass();
   if (&klass == cache.klass) [[likely]] {
     return cache.function;
   }
-  if (cache.klass == nullptr) return nullptr;
-  const MethodCache::Entry& entry = vm.registry.method_cache().entry(&klass, pc);
-  return entry.klass == &klass && entry.site == pc ? entry.method : nullptr;
+  return cache.function != nullptr ? klass.method_slots.find(cache.function->selector) : nullptr;
 }
 
 // A callee whose receiver is borrowed.
@@ -212,28 +226,51 @@ struct StaticCallee {
   return {.method = cache.function, .self = pc->kind_b() == OperandKind::Other ? frame->called_class() : cache.klass};
 }
 
-// -1 if it takes more than a glance.
-[[gnu::always_inline]] inline int identical_quickly(const Value& left, const Value& right) {
-  if (!is_plain(left) || !is_plain(right)) return -1;
-  if (left.type() != right.type()) return 0;
-  if (left.is_string()) return left.as_string() == right.as_string() ? 1 : 0;
-  if (left.is_float() || left.is_array()) return left.is_float() ? (left.as_float() == right.as_float() ? 1 : 0) : -1;
-  return left.type() <= Type::True || left.as_int() == right.as_int() ? 1 : 0;
+template <typename Number>
+[[gnu::always_inline]] inline bool compare_numbers(BinaryOperator operation, Number x, Number y) {
+  return operation == BinaryOperator::Less             ? x < y
+         : operation == BinaryOperator::LessOrEqual    ? x <= y
+         : operation == BinaryOperator::Greater        ? x > y
+         : operation == BinaryOperator::GreaterOrEqual ? x >= y
+                                                       : x == y;
 }
 
-[[gnu::always_inline]] inline int equal_quickly(const Value& left, const Value& right) {
-  if (left.is_object() && right.is_object()) {
-    return left.counted() == right.counted() ? 1 : left.as_object().klass().is(modifier::is_enum) ? 0 : -1;
+// A numeric string is not empty, and starts with nothing above '9'.
+[[gnu::always_inline]] inline bool is_surely_no_number(const String& text) {
+  return static_cast<unsigned char>(text.c_str()[0] - 1) >= '9';
+}
+
+// Whether `left op right`, for `==`, `===` or an operator that orders. -1 if it takes more than a glance.
+[[gnu::always_inline]] inline int compare_quickly(BinaryOperator operation, const Value& left, const Value& right) {
+  const bool is_identity = operation == BinaryOperator::Identical;
+  const bool is_equality = is_identity || operation == BinaryOperator::Equal;
+  const auto answer = [](bool truth) { return truth ? 1 : 0; };
+  if (!is_plain(left) || !is_plain(right)) return -1;
+  if (is_identity && left.type() != right.type()) return 0;
+  if (left.is_string() && right.is_string()) {
+    const String& x = left.as_string();
+    const String& y = right.as_string();
+    if (!is_identity && !is_surely_no_number(x) && !is_surely_no_number(y)) return -1;
+    return answer(is_equality ? x == y : compare_numbers(operation, x.view().compare(y), 0));
   }
-  // A numeric string starts with nothing above '9'.
-  if (left.is_string() && right.is_string() &&
-      (left.as_string().c_str()[0] > '9' || right.as_string().c_str()[0] > '9')) {
-    return left.as_string() == right.as_string() ? 1 : 0;
-  }
-  if (left.is_int() && right.is_int()) return left.as_int() == right.as_int() ? 1 : 0;
+  if (left.is_int() && right.is_int()) return answer(compare_numbers(operation, left.as_int(), right.as_int()));
   double x = 0;
   double y = 0;
-  return as_floats(left, right, x, y) ? (x == y ? 1 : 0) : -1;
+  if (as_floats(left, right, x, y)) return answer(compare_numbers(operation, x, y));
+  if (!is_equality) return -1;
+  if (left.is_object() && right.is_object()) {
+    const bool is_same = left.counted() == right.counted();
+    return is_same || is_identity || left.as_object().klass().is(modifier::is_enum) ? answer(is_same) : -1;
+  }
+  if (left.is_array() && right.is_array() && (left.as_array().empty() || right.as_array().empty()))
+    return answer(left.as_array().size() == right.as_array().size());
+  if (is_identity) return left.type() <= Type::True ? 1 : -1;
+  // Null and the bools compare as bools, but for null with a string.
+  const auto compares_as_bool = [](const Value& one, const Value& other) {
+    return one.type() <= Type::True && !other.is_float() && !(one.is_null() && other.is_string());
+  };
+  if (!compares_as_bool(left, right) && !compares_as_bool(right, left)) return -1;
+  return answer(is_truthy_quickly(left) == is_truthy_quickly(right));
 }
 
 }  // namespace minphp

@@ -84,7 +84,7 @@ class Site {
   // The class that a class operand means. Null on failure.
   [[nodiscard]] Class* class_of(LiveOperand operand) const;
 
-  [[nodiscard]] Instruction* next() const { return &pc + pc.length; }
+  [[nodiscard]] Instruction* next() const { return &pc + length_of(pc); }
   // Stores the result in A, unless there is a failure, and gives the next instruction.
   [[nodiscard]] Instruction* give(Value result) const {
     if (!vm.failed() && !pc.has(Instruction::discards_result)) {

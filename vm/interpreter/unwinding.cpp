@@ -52,7 +52,7 @@ Instruction* unwind(Vm& vm) {
     assert(vm.failed() && "only a pending failure is unwound");
     Frame& frame = *vm.frame;
     if (frame.has(Frame::IsGenerator)) Generator::of(frame).delegate = nullptr;
-    if (Instruction* handler = frame.is_user_code() ? find_handler(vm, frame) : nullptr) return handler;
+    if (Instruction* handler = frame.has_instructions() ? find_handler(vm, frame) : nullptr) return handler;
     if (frame.has(Frame::IsGenerator)) {
       if (end_generator(vm, Generator::of(frame)) == nullptr) return nullptr;
       continue;

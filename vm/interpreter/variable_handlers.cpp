@@ -3,6 +3,7 @@
 
 #include "vm/interpreter/handlers.h"
 #include "vm/interpreter/joining.h"
+#include "vm/interpreter/serving_calls.h"
 #include "vm/scheduling/first_use_marks.h"
 #include "vm/semantics/conversions.h"
 #include "vm/semantics/elements.h"
@@ -35,17 +36,11 @@ void warn_undefined_name(const Site& site, const String& name) {
   site.vm.warning(site.pc.c != 0 ? "Undefined global variable $" : "Undefined variable $", name);
 }
 
-Value& static_cell(const Site& site) {
-  const Function& function = *site.frame.function;
-  return function.is_closure() ? site.frame.closure->slot(function.capture_count + site.pc.b)
-                               : site.frame.function->statics[site.pc.b];
-}
-
 // Not for a literal, which takes no time, nor for an initialiser that yields, which may never be resumed.
 bool others_should_wait(const Instruction& bind) {
-  const Instruction* const first = &bind + bind.length;
+  const Instruction* const first = &bind + length_of(bind);
   const Instruction* step = first;
-  for (; step->op != Op::InitializeStatic; step += step->length) {
+  for (; step->op != Op::InitializeStatic; step += length_of(*step)) {
     if (step->op == Op::Yield || step->op == Op::YieldFrom) return false;
   }
   return step != first;
@@ -186,7 +181,7 @@ Instruction* bind_global(const Site& site) {
 }
 
 Instruction* bind_static(const Site& site) {
-  Value& cell = static_cell(site);
+  Value& cell = site.frame.static_variable(site.pc.b);
   if (cell.is_undefined()) {
     if (!others_should_wait(site.pc)) return site.next();
     claim_static(site.vm, cell, site.frame);
@@ -200,7 +195,7 @@ Instruction* bind_static(const Site& site) {
 // If the initialiser has called the function again, the inner call's value stays.
 Instruction* initialize_static(const Site& site) {
   Value value = site.c().take();
-  Value& cell = static_cell(site);
+  Value& cell = site.frame.static_variable(site.pc.b);
   release_static(site.vm, site.frame);
   if (cell.is_undefined()) cell = std::move(value);
   site.a().cell() = Ref<Reference>(&cell.make_reference(site.vm.heap));
@@ -211,13 +206,6 @@ Instruction* binary(const Site& site) {
   if (!has_callee_first(site)) return site.next();
   const BinaryOperator operation = operator_of(site.pc);
   const bool is_swapped = (site.pc.mode & operands_swapped) != 0;
-  // What most of a sort's callbacks come down to.
-  if (operation == BinaryOperator::Spaceship && site.b().raw().is_int() && site.c().raw().is_int()) {
-    const std::int64_t first = site.b().raw().as_int();
-    const std::int64_t second = site.c().raw().as_int();
-    const int order = static_cast<int>(first > second) - static_cast<int>(first < second);
-    return site.give(is_swapped ? -order : order);
-  }
   if (site.pc.a == site.pc.b && site.b().is_local() && site.b().cell().dereferenced().is_array() && !is_swapped) {
     const Value operand = site.c().take();
     modify_slot(site.vm, site.b().cell(), operation, operand);
@@ -243,13 +231,15 @@ Instruction* bit_not(const Site& site) {
 
 // The operand goes before the result is stored.
 Instruction* cast(const Site& site) {
+  if (Instruction* method = site.pc.mode_as<CastKind>() == CastKind::String ? serve_string(site) : nullptr)
+    return method;
   Value result = converted(site.vm, site.b().take(), site.pc.mode_as<CastKind>());
   return site.give(std::move(result));
 }
 
 Instruction* concat(const Site& site) {
   const std::span<const ListedOperand> operands(operand_list(site.pc, 0), site.pc.mode);
-  if (join_quickly(site, operands)) return site.next();
+  if (StringData* joined = join_listed(site.vm, &site.frame, &site.pc)) return site.give(String::adopt(joined));
   absl::InlinedVector<String, 8> pieces;
   std::size_t size = 0;
   // As in `a . b . c`, the first piece lasts until the second has been converted, and goes before it.
@@ -257,6 +247,7 @@ Instruction* concat(const Site& site) {
   for (std::uint32_t i = 0; i < operands.size() && !site.vm.failed(); ++i) {
     const AtListedOperand line(site.frame, i);
     Value piece = site.listed(operands[i]).take();
+    const ShownToCollector shown(site.vm.coroutine(), piece);
     size += pieces.emplace_back(to_string(site.vm, piece)).size();
     previous = i == 0 ? std::move(piece) : Value();
   }

@@ -1,7 +1,12 @@
 #include "vm/interpreter/variable_names.h"
 
+#include "vm/model/inline_caches.h"
+
 namespace minphp {
 namespace {
+
+// In place of a name's hash. It keeps these entries apart from those of the same site's hooks.
+constexpr std::uint32_t for_constant_name = 1;
 
 [[gnu::always_inline]] inline const MethodCache::Entry* find(Vm& vm, const Instruction* site, const Class* klass,
                                                              const StringData* name) {
@@ -44,12 +49,34 @@ Class* remembered_class(Vm* vm, const Instruction* site, const StringData* name)
 }
 
 Value* remembered_slot(Vm* vm, const Instruction* site, Object* object, const StringData* name, const Value* assigned) {
+  // In such a class, any name that is present means a dynamic property.
+  if (const Class& klass = object->klass(); klass.properties.empty() && klass.state_type == nullptr) {
+    const ArrayData* const table = object->dynamic_properties.get();
+    Value* const slot = table != nullptr && name->data()[0] != '\0' ? table->find_verbatim(name) : nullptr;
+    return slot != nullptr && (assigned == nullptr || (table->is_unique() && !slot->is_reference())) ? slot : nullptr;
+  }
   const MethodCache::Entry* entry = find(*vm, site, &object->klass(), name);
   if (entry == nullptr || !is_spelled(entry->property->name, name)) return nullptr;
   const Property& property = *entry->property;
   Value& slot = object->slot(property.slot);
   const bool is_usable = assigned != nullptr ? property.takes_plainly(slot, *assigned) : !slot.is_undefined();
   return is_usable ? &slot : nullptr;
+}
+
+Value* recall_property(Vm& vm, Instruction* site, const Value& holder) {
+  auto& cache = cache_of<PropertyCache>(site);
+  if (cache.klass == nullptr || !holder.is_object()) return nullptr;
+  const Class& klass = holder.as_object().klass();
+  const MethodCache::Entry& entry = vm.registry.method_cache().entry(&klass, site, for_constant_name);
+  if (entry.site != site || entry.klass != &klass) return nullptr;
+  cache.fill(klass, *entry.property);
+  return cache.slot_in(holder);
+}
+
+void remember_other_class(Vm& vm, const Instruction* site, const Class& klass, const Property& property) {
+  MethodCache::Entry& entry = vm.registry.method_cache().entry(&klass, site, for_constant_name);
+  entry = {&klass, site};
+  entry.property = &property;
 }
 
 void remember_callee(Vm& vm, const Instruction* site, const Object* object, const String& name,

@@ -15,6 +15,11 @@ Class* remembered_class(Vm* vm, const Instruction* site, const StringData* name)
 // The property's slot, if it has a value. With `assigned`, if it takes that value plainly instead.
 Value* remembered_slot(Vm* vm, const Instruction* site, Object* object, const StringData* name, const Value* assigned);
 
+// For a constant name at a site that meets it in several classes. If the site has met the object's before, this fills
+// its inline cache for that, and gives the slot.
+Value* recall_property(Vm& vm, Instruction* site, const Value& holder);
+void remember_other_class(Vm& vm, const Instruction* site, const Class& klass, const Property& property);
+
 // These keep only what the look-ups above can give.
 void remember_callee(Vm& vm, const Instruction* site, const Object* object, const String& name, const Callable& callee);
 void remember_callable(Vm& vm, const Instruction* site, const Value& callable, const Callable& callee);

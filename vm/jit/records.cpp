@@ -44,7 +44,7 @@ void JitRecords::add_loop(const Function& function, std::size_t first, std::size
     if (role != OperandRole::Write && !has(written, offset) && !has(read_first, offset)) read_first.push_back(offset);
     if (role != OperandRole::Read && !has(written, offset)) written.push_back(offset);
   };
-  for (std::size_t at = first; at < end; at += function.words[at].length) {
+  for (std::size_t at = first; at < end; at += length_of(function.words[at])) {
     const Instruction& pc = function.words[at];
     if (may_call(pc.op) || words[at].loop != 0) return;
     const OpInfo& info = info_of(pc.op);
@@ -63,7 +63,7 @@ void JitRecords::add_loop(const Function& function, std::size_t first, std::size
 JitRecords::JitRecords(Vm& vm, const Function& function)
     : words(function.code->lines.size() + 1), is_exposed(function.code->kind == FunctionCode::Kind::Script) {
   for (std::size_t at = function.code->parameters.size(); at < function.code->lines.size();
-       at += function.words[at].length) {
+       at += length_of(function.words[at])) {
     const Instruction& pc = function.words[at];
     const OpInfo& info = info_of(pc.op);
     is_exposed = is_exposed || exposes_variables(vm, pc);
@@ -72,7 +72,7 @@ JitRecords::JitRecords(Vm& vm, const Function& function)
     words[target].is_jumped_to = true;
     constexpr std::size_t longest_loop = 300;
     if (target <= at && at - target < longest_loop && loops.size() < UINT16_MAX)
-      add_loop(function, target, at + pc.length);
+      add_loop(function, target, at + length_of(pc));
   }
 }
 

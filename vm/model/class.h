@@ -45,9 +45,12 @@ struct Property {
   // For code that may write the property and meets no hook: whether assigning `value` is a plain store into `stored`,
   // its slot. If not, write_property() must coerce it, call __set, write through a reference or refuse.
   [[nodiscard, gnu::always_inline]] bool takes_plainly(const Value& stored, const Value& value) const {
-    if (!type.accepts_quickly(value)) return false;
+    return type.accepts_quickly(value) && takes(stored);
+  }
+  // The same, for a value that is known to fit the type.
+  [[nodiscard, gnu::always_inline]] bool takes(const Value& stored) const {
     if (stored.is_undefined()) return stored.extra() == 0;
-    return !is(modifier::is_readonly) && !(stored.is_counted() && stored.is_reference());
+    return !is(modifier::is_readonly) && !stored.is_reference();
   }
 };
 
@@ -111,6 +114,7 @@ class Class : public ClassHeader {
   std::vector<Class*> interfaces;      // all of them, inherited ones too
   std::vector<const Property*> slots;  // null where a child has made the property virtual
   std::vector<Value> defaults;
+  MethodSlots method_slots;
   MagicMethods magic;
 
   String name;

@@ -15,6 +15,10 @@ std::uint32_t Frame::slot_count() const {
   return ((function->frame_bytes - sizeof(Frame)) / sizeof(Value)) + surplus().size();
 }
 
+Value& Frame::static_variable(std::size_t number) const {
+  return function->is_closure() ? closure->slot(function->capture_count + number) : function->statics[number];
+}
+
 std::uint32_t Frame::line() const {
   const std::vector<std::uint32_t>& lines = function->code->lines;
   const auto word = static_cast<std::size_t>(pc - function->words.get());

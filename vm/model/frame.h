@@ -49,6 +49,10 @@ struct Frame {
     IsScript = 1U << 8,      // top-level code; the frame is not on the VM stack
     IsDynamic = 1U << 9,     // a built-in that was not called by its name
     OwnsSurplus = 1U << 10,  // some of surplus() may be counted
+    // Its caller is not at a call with a list of arguments; see vm/interpreter/serving_calls.h.
+    ServesInstruction = 1U << 11,
+    AsksPresence = 1U << 12,    // it serves the first half of `??` or empty()
+    GuardsProperty = 1U << 13,  // it is a magic method's, and its end must call end_magic()
   };
 
   // While an entry of the instruction's operand list is read, the bits of `flags` from here up count it from 1.
@@ -87,7 +91,13 @@ struct Frame {
             has_any ? argument_count - function->fixed_count : 0};
   }
 
-  [[nodiscard]] bool is_user_code() const { return !function->is_builtin(); }
+  [[nodiscard]] bool has_instructions() const { return !function->is_builtin(); }
+  [[nodiscard]] bool is_user_code() const { return has_instructions() && !function->is_hidden; }
+  // The caller that scripts see, which is not a hidden function.
+  [[nodiscard]] Frame* visible_caller() const {
+    return caller != nullptr && caller->function->is_hidden ? caller->caller : caller;
+  }
+  [[nodiscard]] Value& static_variable(std::size_t number) const;
   [[nodiscard]] Class* scope() const { return function->scope; }
   [[nodiscard]] Class* called_class() const {
     if (self.is_object()) return reinterpret_cast<Class*>(self.pointer<ObjectHeader>()->class_header);
@@ -126,6 +136,20 @@ static_assert(sizeof(Frame) == first_slot_offset);
     slot->set_tag(tag::undefined);
   }
   return slot;
+}
+
+// As release_frame(), for a frame without extras, if that takes only decrements. If not it gives false, and
+// release_frame() can do the rest.
+[[gnu::always_inline]] inline bool release_simple_frame(Frame& frame, std::size_t slot_count, std::uint32_t flags) {
+  const Value* const end = frame.slots() + slot_count;
+  if (release_simple_slots(frame.slots(), end) != end ||
+      release_simple_slots(&frame.self, &frame.self + 1) == &frame.self)
+    return false;
+  if ((flags & Frame::HasClosure) == 0) return true;
+  auto& closure = *reinterpret_cast<Counted*>(frame.closure);
+  if (closure.is_unique() || closure.may_become_suspect()) return false;
+  --closure.count;
+  return true;
 }
 
 // Every frame ends here. It releases the slots up to `end`, the extras, `self` and the closure, which is the order in

@@ -15,6 +15,7 @@
 
 #include "lang/bytecode/builtin_facts.h"
 #include "lang/bytecode/compiled_file.h"
+#include "vm/model/method_slots.h"
 
 namespace minphp {
 
@@ -46,6 +47,8 @@ struct TypeCheck {
   const TypeDeclaration* declaration = nullptr;
 };
 
+inline constexpr std::uint32_t most_frameless_arguments = 6;
+
 struct Function {
   // `required_count` until the first call has prepared the function, so that no call takes the fast path before.
   static constexpr std::uint32_t unprepared = UINT32_MAX;
@@ -60,10 +63,14 @@ struct Function {
   std::uint32_t capture_count = 0;
   bool takes_references = false;
   bool stacks_surplus = false;  // see Frame::surplus()
+  bool needs_no_frame = false;  // see vm/semantics/frameless.h
+  bool is_hidden = false;       // see vm/loading/hidden_functions.h
   Value* defaults = nullptr;
   BuiltinBody body = nullptr;
   JitRecords* jit_records = nullptr;     // the JIT's, once the function is hot
   const void* compiled_entry = nullptr;  // the JIT's code for `entry`, in a frame of which nothing is known
+  Selector selector;                     // a method's, from when a call of it meets another class
+  std::uint32_t rivals = 0;              // the other methods that calls which met this one first have found since
   std::uint32_t heat = 0;
 
   const FunctionCode* code = nullptr;
@@ -73,10 +80,12 @@ struct Function {
   CodeUnit* unit = nullptr;       // its owner, unless it lasts as long as the engine
   Function* prototype = nullptr;  // the topmost method that it overrides
   TypeCheck return_type;
-  std::vector<Value> statics;    // references, undefined until initialised; a closure keeps its own
-  void* host_data = nullptr;     // for a `body` that serves many functions
-  const Builtin* row = nullptr;  // a built-in's, if it has one
-  BuiltinFacts facts;            // those of the row, or else the defaults
+  std::vector<Value> statics;         // references, undefined until initialised; a closure keeps its own
+  void* host_data = nullptr;          // for a `body` that serves many functions
+  String selector_name;               // holds the selector of a public method
+  Function* hidden_copies = nullptr;  // the first of those that it is the partner of; in one of them, the next
+  const Builtin* row = nullptr;       // a built-in's, if it has one
+  BuiltinFacts facts;                 // those of the row, or else the defaults
 
   std::unique_ptr<Instruction[]> words;
   std::vector<TypeCheck> parameter_type_storage;

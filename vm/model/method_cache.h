@@ -1,7 +1,8 @@
 // The engine's shared cache for sites
 //
-// An instruction's own inline cache holds one class. A site that meets several, or whose name is computed, keeps its
-// answers here instead, by class and instruction. The table has no chains: a new entry replaces whatever had its place.
+// An instruction's own inline cache holds one class. A site that meets a property in several, or whose name is
+// computed, keeps its answers here instead, by class and instruction. The table has no chains: a new entry replaces
+// whatever had its place.
 #pragma once
 
 #include <array>

@@ -35,9 +35,8 @@ template <typename Cache>
 }
 
 // Neither undefined nor any kind of pointer to another value.
-[[gnu::always_inline]] inline bool is_plain(const Value& value) {
-  return value.tag() - tag::null < tag::of(Type::Reference) - tag::null;
-}
+[[gnu::always_inline]] inline bool is_plain(Tag tag) { return tag - tag::null < tag::of(Type::Reference) - tag::null; }
+[[gnu::always_inline]] inline bool is_plain(const Value& value) { return is_plain(value.tag()); }
 
 // A copy of what a slot shows to a script: null if it is undefined, and never a reference.
 inline Value read_slot(const Value& slot) { return slot.is_undefined() ? Value(nullptr) : slot.dereferenced(); }

@@ -12,7 +12,6 @@ using Segment = VmStack::Segment;
 // Beyond the first frame, the first segment has room for the built-in in which most coroutines park.
 constexpr std::size_t first_headroom = 112;
 constexpr std::size_t largest_small_bytes = std::size_t{16} << 10;
-constexpr std::size_t largest_bytes = std::size_t{256} << 10;
 
 char* end_of(Segment* segment) { return reinterpret_cast<char*>(segment) + segment->bytes; }
 
@@ -23,7 +22,12 @@ void free_segment(Heap& heap, Segment* segment) {
 }  // namespace
 
 bool VmStack::is_deep() const {
-  return segment != nullptr && segment->previous != nullptr && segment->previous->bytes >= largest_bytes;
+  constexpr int most_large_segments = 4;
+  int large = 0;
+  for (const Segment* each = segment; each != nullptr && each->bytes >= largest_segment_bytes; each = each->previous) {
+    if (++large > most_large_segments) return true;
+  }
+  return false;
 }
 
 // Of each kind of spare, the largest is kept.
@@ -40,11 +44,11 @@ void VmStack::trim(Heap& heap) {
 void VmStack::make_room(Heap& heap, std::size_t bytes) {
   trim(heap);
   // A small segment that has overflowed once is not filled again, so that no loop keeps crossing its end.
-  if (segment != nullptr && segment->bytes >= largest_bytes && has_room(bytes)) return;
+  if (segment != nullptr && segment->bytes >= largest_segment_bytes && has_room(bytes)) return;
 
   const std::size_t needed = sizeof(Segment) + bytes;
-  const std::size_t size =
-      segment == nullptr ? needed + first_headroom : std::max(needed, std::min(3 * segment->bytes, largest_bytes));
+  const std::size_t size = segment == nullptr ? needed + first_headroom
+                                              : std::max(needed, std::min(3 * segment->bytes, largest_segment_bytes));
   Segment*& spare = size <= largest_small_bytes ? small_spare : large_spare;
   if (spare == nullptr || spare->bytes < needed) {
     free_segment(heap, spare);

@@ -17,11 +17,13 @@ struct VmStack {
     std::size_t bytes;
   };
 
+  static constexpr std::size_t largest_segment_bytes = std::size_t{256} << 10;
+
   [[nodiscard]] bool has_room(std::size_t bytes) const {
     return top > reinterpret_cast<char*>(segment) &&
            reinterpret_cast<std::uintptr_t>(top) + bytes <= reinterpret_cast<std::uintptr_t>(limit);
   }
-  // Whether the frames fill some hundreds of kilobytes.
+  // Whether the frames fill more than a megabyte.
   [[nodiscard]] bool is_deep() const;
   void make_room(Heap& heap, std::size_t bytes);
   // Frees the segments that returns have emptied, but for a spare or two.

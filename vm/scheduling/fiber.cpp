@@ -3,6 +3,7 @@
 #include <typeinfo>
 
 #include "vm/scheduling/switchboard.h"
+#include "vm/semantics/generator.h"
 
 namespace minphp {
 namespace {
@@ -52,7 +53,11 @@ void Fiber::finalize(Vm& vm, Object& self) {
 void Fiber::trace(Tracer& tracer) const {
   body.trace(tracer);
   tracer(coroutine.passed);
-  if (coroutine.status == Status::Suspended) coroutine.trace(tracer);
+  if (coroutine.status != Status::Suspended) return;
+  coroutine.trace(tracer);
+  for (Frame* frame = coroutine.top_frame(); frame != nullptr; frame = frame->caller) {
+    if (Object* driver = generator_held_by_call(*frame)) tracer.visit(*driver);
+  }
 }
 
 }  // namespace minphp

@@ -157,10 +157,8 @@ void Switchboard::begin(Coroutine& coroutine) {
     coroutine.first_frame_ = vm_.failed() ? nullptr : enter(vm_, body, arguments, Frame::IsDynamic | Frame::IsEntry);
   }
   if (coroutine.first_frame_ == nullptr) return;
-  if (!coroutine.first_frame_->is_user_code()) {
-    run_builtin(vm_, *vm_.frame);
-    return;
-  }
+  // A built-in may go on in a hidden function.
+  if (!coroutine.first_frame_->has_instructions() && run_builtin(vm_, *vm_.frame) == nullptr) return;
   // Coroutines can start one another without end, and with no jump or call between, so a start is a step too.
   Instruction* pc = --vm_.limits.budget > 0 ? vm_.frame->pc : serve_safe_point(vm_, vm_.frame->pc);
   if (pc != nullptr) dispatch(vm_, pc, true);

@@ -8,6 +8,7 @@
 #include "vm/gc/collector.h"
 #include "vm/lifecycle/instance.h"
 #include "vm/lifecycle/shutdown.h"
+#include "vm/loading/hidden_functions.h"
 #include "vm/loading/linker.h"
 #include "vm/loading/scripts.h"
 #include "vm/semantics/ticks.h"

@@ -40,9 +40,8 @@ void report_wrong_type(Vm& vm, const Frame& frame, std::size_t position, const V
   if (function.is_builtin() && type == "object|array") type = "array";
   std::string message =
       concat(argument_label(function, position), " must be of type ", type, ", ", value_name(value), " given");
-  if (frame.is_user_code() && frame.caller != nullptr && frame.caller->is_user_code()) {
-    message += concat(", called in ", frame.caller->function->code->file->path, " on line ", frame.caller->line());
-  }
+  if (const Frame* caller = frame.visible_caller(); frame.is_user_code() && caller != nullptr && caller->is_user_code())
+    message += concat(", called in ", caller->function->code->file->path, " on line ", caller->line());
   vm.type_error(message);
 }
 
@@ -93,7 +92,7 @@ void report_wrong_count(Vm& vm, const Frame& frame) {
                  expected == 1 ? " argument, " : " arguments, ", given, " given");
     return;
   }
-  const Frame* caller = frame.caller;
+  const Frame* caller = frame.visible_caller();
   const std::string place = caller != nullptr && caller->is_user_code()
                                 ? concat(" in ", caller->function->code->file->path, " on line ", caller->line())
                                 : "";
@@ -139,7 +138,7 @@ bool fill_default(Vm& vm, Frame& frame, std::uint32_t position) {
 
 bool bind_variadic(Vm& vm, Frame& frame) {
   const std::uint32_t fixed = frame.function->fixed_count;
-  if (!frame.is_user_code()) {
+  if (!frame.has_instructions()) {
     const TypeCheck& type = frame.function->parameter_types[fixed];
     if (!type.declaration->is_declared() || type.declaration->is_mixed()) return true;
     for (std::uint32_t i = fixed; i < frame.argument_count; ++i) {
@@ -214,7 +213,7 @@ void prepare(Vm& vm, Function& function) {
 
 void place_argument(Vm& vm, Frame& frame, std::uint32_t position, Value value) {
   assert(position < frame.argument_count && "the frame was opened with room for the argument");
-  if (position < frame.function->fixed_count || !frame.is_user_code()) {
+  if (position < frame.function->fixed_count || !frame.has_instructions()) {
     frame.slots()[position].initialize(std::move(value));
   } else if (frame.function->stacks_surplus) {
     if (value.is_counted()) frame.flags |= Frame::OwnsSurplus;

@@ -141,8 +141,10 @@ Value run_entered(Vm& vm) {
   Frame& frame = *vm.frame;
   assert(!frame.has(Frame::IsEntry) && "a frame is run from C++ only once");
   frame.flags |= Frame::IsEntry;
-  if (frame.is_user_code()) return execute(vm);
+  if (frame.has_instructions()) return execute(vm);
   Value result = vm.stack_guard.overflows() || !vm.tick() ? Value() : frame.function->body(vm, frame);
+  // A hidden function goes on with its work, and then pops this frame too.
+  if (vm.frame != &frame && vm.coroutines.switch_target == nullptr) return execute(vm);
   if (vm.coroutines.switch_target != nullptr) result = await_builtin(vm, frame);
   pop_frame(vm, frame);
   return vm.failed() ? Value() : std::move(result);

@@ -3,11 +3,19 @@
 #include <algorithm>
 
 #include "vm/model/operands.h"
+#include "vm/semantics/property_access.h"
 
 namespace minphp {
 
 void pop_frame(Vm& vm, Frame& frame) {
   const Value* const end = frame.slots() + frame.slot_count();
+  if (frame.has(Frame::GuardsProperty)) {
+    // As in PHP, the guard outlasts the method's variables.
+    vm.frame = frame.caller;
+    release_slots(frame.slots(), end);
+    end_magic(vm, &frame);
+    vm.frame = &frame;
+  }
   if (!frame.has(Frame::IsScript)) return pop_call(vm, frame, end, frame.flags);
   assert(&frame == vm.frame && "only the innermost frame can be popped");
   release_slots(frame.slots() + frame.function->local_count, end);

@@ -55,6 +55,13 @@ inline std::size_t frame_bytes_for(const Function& function, std::size_t argumen
   vm.stack.top = reinterpret_cast<char*>(&frame);
 }
 
+// As pop_call(), for a frame that holds nothing any more.
+[[gnu::always_inline]] inline void leave_released_call(Vm& vm, Frame& frame) {
+  assert(&frame == vm.frame && "only the innermost frame can be popped");
+  vm.frame = frame.caller;
+  vm.stack.top = reinterpret_cast<char*>(&frame);
+}
+
 // Pops the innermost frame, a call's or a script's, in whatever state it is.
 void pop_frame(Vm& vm, Frame& frame);
 

@@ -53,7 +53,7 @@ void run(Vm& vm, Generator& driver, Value sent) {
 
 }  // namespace
 
-ObjectRef Generator::make(Vm& vm, Frame& call) {
+Object* Generator::make(Vm& vm, Frame& call) {
   Class& klass =
       vm.registry.generator_class != nullptr ? *vm.registry.generator_class : vm.registry.builtin_class("Generator");
   const Function& function = *call.function;
@@ -76,7 +76,7 @@ ObjectRef Generator::make(Vm& vm, Frame& call) {
   Value* slot = frame.slots();
   for (Value& local : std::span(call.slots(), function.local_count)) (slot++)->initialize(std::move(local));
   for (const Value* end = &object->slot(object->slot_count); slot != end; ++slot) slot->set_tag(tag::undefined);
-  return ObjectRef::adopt(object);
+  return object;
 }
 
 Generator::~Generator() {
@@ -86,15 +86,7 @@ Generator::~Generator() {
 }
 
 void Generator::close() {
-  assert(!is_finished() && "a generator's frame is released once");
-  status = Status::Finished;
-  object().flags |= Object::SkipsDestructor;
-  if (claimant != nullptr && claimant->leaf == this && outer != nullptr) {
-    std::exchange(claimant, nullptr)->leaf = std::exchange(outer, nullptr);
-  } else if (claimant != nullptr && (claimant != this || leaf != this)) {
-    claimant->release_chain();
-  }
-  delegate = nullptr;
+  finish();
   release_frame(frame(), &object().slot(object().slot_count), frame().flags & ~Frame::HasClosure);
 }
 
@@ -222,6 +214,12 @@ Array Generator::properties_for(Vm& vm, Object& /*self*/, PropertyPurpose purpos
 bool check_not_running(Vm& vm, const Generator& generator) {
   if (generator.status == Generator::Status::Running) vm.throw_error("Cannot resume an already running generator");
   return generator.status != Generator::Status::Running;
+}
+
+Object* generator_held_by_call(Frame& running) {
+  if (!running.has(Frame::IsGenerator) || running.has(Frame::IsEntry)) return nullptr;
+  const bool is_called = info_of(running.caller->pc->op).family == OpFamily::GeneratorMethod;
+  return is_called ? &Generator::of(running).driver->object() : nullptr;
 }
 
 Array generator_call_arguments(Vm& vm, const Frame& consumer) {

@@ -24,8 +24,8 @@ struct Generator final : BuiltinState {
 
   enum class Status : std::uint8_t { Unstarted, Suspended, Running, Finished };
 
-  // Moves a call that is about to begin into a new generator.
-  static ObjectRef make(Vm& vm, Frame& call);
+  // Moves a call that is about to begin into a new generator, of which the caller gets the count.
+  static Object* make(Vm& vm, Frame& call);
   ~Generator() override;
   static void destroy_instance(Counted* dead);
 
@@ -68,6 +68,32 @@ struct Generator final : BuiltinState {
   void resume(Vm& vm);
   // Ends it, and releases its frame but for the closure.
   void close();
+  // The part of close() that releases nothing.
+  [[gnu::always_inline]] void finish() {
+    assert(!is_finished() && "a generator ends once");
+    status = Status::Finished;
+    object().flags |= Object::SkipsDestructor;
+    if (claimant != nullptr && claimant->leaf == this && outer != nullptr) {
+      std::exchange(claimant, nullptr)->leaf = std::exchange(outer, nullptr);
+    } else if (claimant != nullptr && (claimant != this || leaf != this)) {
+      claimant->release_chain();
+    }
+    delegate = nullptr;
+  }
+  // For the running leaf of a chain, which delegates to one that is in no other.
+  void extend_chain(Generator& inner) {
+    delegate = &inner;
+    inner.leaf = nullptr;
+    inner.claimant = driver;
+    inner.outer = this;
+    driver->leaf = &inner;
+  }
+  // The key of a yield that gives none. As in PHP, it wraps round.
+  std::int64_t next_integer_key() {
+    const auto key = static_cast<std::int64_t>(static_cast<std::uint64_t>(last_integer_key) + 1);
+    last_integer_key = std::max(last_integer_key, key);
+    return key;
+  }
   void begin_walk(SlotTable<Object>& objects) {
     if (walk_id == 0) walk_id = objects.add(nullptr);
   }
@@ -115,6 +141,10 @@ struct Generator final : BuiltinState {
 
 // False, with an Error, if it is running.
 bool check_not_running(Vm& vm, const Generator& generator);
+
+// An instruction of OpFamily::GeneratorMethod keeps a count of the generator that it runs, in no slot. This gives that
+// generator if `running` was resumed so, and otherwise null.
+Object* generator_held_by_call(Frame& running);
 
 // For a trace, the arguments of the consumer's call, which is an instruction of OpFamily::GeneratorMethod.
 Array generator_call_arguments(Vm& vm, const Frame& consumer);

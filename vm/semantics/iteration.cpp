@@ -26,6 +26,14 @@ class MethodIteration final : public Iteration {
 
 }  // namespace
 
+bool check_iterator(Vm& vm, const Object& aggregate, const Value& inner) {
+  if (inner.is_object() && inner.as_object().klass().has(Class::IsTraversable) && &inner.as_object() != &aggregate)
+    return true;
+  vm.throw_new("Exception", "Objects returned by ", aggregate.klass().display_name(),
+               "::getIterator() must be traversable or implement interface Iterator");
+  return false;
+}
+
 ObjectRef iterator_behind(Vm& vm, Object& traversable) {
   ObjectRef object(&traversable);
   while (vm.tick()) {
@@ -33,13 +41,7 @@ ObjectRef iterator_behind(Vm& vm, Object& traversable) {
     if (method == nullptr) return object;
     if (method->is_builtin() && object->builtin_state() != nullptr) return object;  // its state may know a quicker way
     const Value inner = call_method(vm, *object, *method);
-    if (vm.failed()) break;
-    if (!inner.is_object() || !inner.as_object().klass().has(Class::IsTraversable) ||
-        &inner.as_object() == object.get()) {
-      vm.throw_new("Exception", "Objects returned by ", object->klass().display_name(),
-                   "::getIterator() must be traversable or implement interface Iterator");
-      break;
-    }
+    if (vm.failed() || !check_iterator(vm, *object, inner)) break;
     object = ObjectRef(&inner.as_object());
   }
   return nullptr;

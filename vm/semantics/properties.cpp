@@ -16,6 +16,22 @@ namespace {
 
 using Kind = PropertyLookup::Kind;
 
+using Guard = CallContext::MagicGuard;
+
+bool is_guard_of(const Guard& guard, const Object& object, std::string_view name, const Function& method) {
+  return guard.object == &object && guard.method == &method && guard.name == name;
+}
+
+// Fibers share their guards, so it need not be the last.
+template <typename Matches>
+void lift_guard(Vm& vm, Matches matches) {
+  std::vector<Guard>& guards = vm.context().magic_guards;
+  const auto found = std::find_if(guards.rbegin(), guards.rend(), matches);
+  if (found == guards.rend()) return;
+  found->object->flags &= ~Object::IsInMagic;
+  guards.erase(found.base() - 1);
+}
+
 // One access to `$object->name`. It holds the object, since nearly every step can run PHP code.
 class PropertyAccess {
  public:
@@ -214,7 +230,9 @@ class PropertyAccess {
       if (!is_allowed) fail("Cannot create dynamic property ", label());
       if (vm_.failed()) return nullptr;
     }
-    return &object_->edit_dynamic_properties(vm_.heap).find_or_add(key());
+    ArrayData& table = object_->edit_dynamic_properties(vm_.heap);
+    Value* const found = table.find(key());
+    return found != nullptr ? found : &table.add_field(name_.get(), nullptr, Founding::IfRepeated);
   }
 
   Value declared_place(Access access, std::uint8_t mode) {
@@ -237,24 +255,14 @@ class PropertyAccess {
     return place_of(slot());
   }
 
-  // A magic method that is running for this name on this object is not called again.
-  [[nodiscard]] auto is_guard_of(const Function* method) const {
-    return [this, method](const CallContext::MagicGuard& guard) {
-      return guard.object == object_.get() && guard.method == method && guard.name->view() == name_.view();
-    };
-  }
   [[nodiscard]] bool may_call(const Function* method) const {
-    return method != nullptr && ((object_->flags & (Object::IsInMagic | Object::HasNestedMagic)) == 0 ||
-                                 std::ranges::none_of(vm_.context().magic_guards, is_guard_of(method)));
+    return method != nullptr && may_call_magic(vm_, *object_, name_, *method);
   }
   Value call_magic(Function& method, const Value* value = nullptr) {
-    std::vector<CallContext::MagicGuard>& guards = vm_.context().magic_guards;
-    guards.push_back({object_.get(), name_.get(), &method});
-    object_->flags |= (object_->flags & Object::IsInMagic) != 0 ? Object::HasNestedMagic : Object::IsInMagic;
+    begin_magic(vm_, *object_, name_, method, nullptr);
     const std::array<Value, 2> arguments{name_, value != nullptr ? *value : Value()};
     Value result = call_for_reference(vm_, *object_, method, std::span(arguments).first(value != nullptr ? 2 : 1));
-    guards.erase(std::find_if(guards.rbegin(), guards.rend(), is_guard_of(&method)).base() - 1);
-    object_->flags &= ~Object::IsInMagic;
+    lift_guard(vm_, [&](const Guard& guard) { return is_guard_of(guard, *object_, name_, method); });
     return result;
   }
 
@@ -270,6 +278,7 @@ class PropertyAccess {
 
   Vm& vm_;
   ObjectRef object_;
+  ShownToCollector shown_{vm_.coroutine(), object_.get()};
   const Class& class_;
   String name_;
   Class* scope_;
@@ -279,6 +288,21 @@ class PropertyAccess {
 };
 
 }  // namespace
+
+bool may_call_magic(Vm& vm, const Object& object, std::string_view name, const Function& method) {
+  return (object.flags & (Object::IsInMagic | Object::HasNestedMagic)) == 0 ||
+         std::ranges::none_of(vm.context().magic_guards,
+                              [&](const Guard& guard) { return is_guard_of(guard, object, name, method); });
+}
+
+void begin_magic(Vm& vm, Object& object, String name, const Function& method, const Frame* frame) {
+  vm.context().magic_guards.push_back({&object, std::move(name), &method, frame});
+  object.flags |= (object.flags & Object::IsInMagic) != 0 ? Object::HasNestedMagic : Object::IsInMagic;
+}
+
+void end_magic(Vm& vm, const Frame* frame) {
+  lift_guard(vm, [frame](const Guard& guard) { return guard.frame == frame; });
+}
 
 Value read_property(Vm& vm, Object& object, const String& name, Class* scope, Access access) {
   return by_value(PropertyAccess(vm, object, name, scope).read(access));

@@ -52,12 +52,13 @@ class TraceBuilder {
 
   Array build(const Frame* frame) {
     for (; frame != nullptr && (options_.limit == 0 || calls_ < options_.limit); frame = frame->caller) {
+      if (frame->function->is_hidden) continue;
       if (frame->has(Frame::IsGenerator)) {
         add_generator(Generator::of(const_cast<Frame&>(*frame)), frame->caller);
       } else if (frame->has(Frame::IsScript)) {
         add_script(*frame);
       } else if (frame->function->code->kind != FunctionCode::Kind::Initializer) {
-        add_call(*frame, frame->caller);
+        add_call(*frame, frame->visible_caller());
       } else {
         // Constant expressions that need one another show as one.
         const Frame& innermost = *frame;
@@ -207,9 +208,9 @@ Array blank_entry(Vm& vm, std::size_t present) {
   TraceWords& words = vm.state<TraceWords>();
   auto shape = std::ranges::find(words.shapes, present, &TraceWords::Shape::present);
   if (shape == words.shapes.end()) {
-    shape = words.shapes.insert(shape, {present, Array::hash(vm.heap, std::popcount(present))});
+    shape = words.shapes.insert(shape, {present, Array(vm.heap, std::popcount(present))});
     for (std::size_t i = 0; i < field_count; ++i) {
-      if (((present >> i) & 1) != 0) shape->table->add(words.keys[i], nullptr);
+      if (((present >> i) & 1) != 0) shape->table->add_field(words.keys[i].get(), nullptr, Founding::Always);
     }
   }
   return Array::adopt(shape->table->copy(vm.heap));

@@ -5,11 +5,19 @@
 
 #include "vm/model/class.h"
 #include "vm/model/frame.h"
+#include "vm/model/object.h"
 
 namespace minphp {
 
 // As the whole of TypeCheck::tags, it sends every value to the slow check. No value has this tag.
 inline constexpr std::uint64_t never_quick = std::uint64_t{1} << 63;
+
+// As TypeCheck::accepts_quickly(), and it also knows the subclasses of the first class that the type names.
+[[gnu::always_inline]] inline bool passes_unchanged(const TypeCheck& type, const Value& value) {
+  return type.accepts_quickly(value) ||
+         (value.is_object() && type.first_class != nullptr && type.tags != never_quick &&
+          type.declaration->classes[0].size() == 1 && value.as_object().is_instance_of(*type.first_class));
+}
 
 // Without coercion. `called` is the class that `static` means.
 bool matches_type(Vm& vm, const TypeCheck& type, const Value& value, Class* scope, const Class* called = nullptr);

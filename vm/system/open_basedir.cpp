@@ -32,7 +32,7 @@ bool check_open_basedir(Vm& vm, std::string_view path, bool follow_last, std::st
   // What is not granted is left to the grants, whose refusal tells nothing of the path.
   if (vm.system.base_folders.empty() || vm.system.resolve(path, FileAccess::Read, follow_last) || errno != EPERM)
     return true;
-  const bool is_in_builtin = vm.frame != nullptr && !vm.frame->is_user_code();
+  const bool is_in_builtin = vm.frame != nullptr && !vm.frame->has_instructions();
   const std::string name = subject.empty() && is_in_builtin ? concat(vm.frame->function->qualified_name()) : "";
   vm.warning(subject, name, "(): open_basedir restriction in effect. File(", path,
              ") is not within the allowed path(s): (", *vm.settings.get("open_basedir"), ")");

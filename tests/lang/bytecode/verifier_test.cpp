@@ -26,7 +26,7 @@ class VerifierTest : public testing::Test {
   }
 
   Instruction& first(Op op) const {
-    for (std::size_t at = code->parameters.size(); at < code->lines.size(); at += code->words[at].length) {
+    for (std::size_t at = code->parameters.size(); at < code->lines.size(); at += length_of(code->words[at])) {
       if (code->words[at].op == op) return code->words[at];
     }
     throw std::logic_error("the code has no " + std::string(info_of(op).name));
@@ -90,12 +90,15 @@ TEST_F(VerifierTest, RefusesAnInstructionThatNeedsAFilledCache) {
   EXPECT_EQ(flaw(), "CallStrlen: only the interpreter may make it");
 }
 
+TEST_F(VerifierTest, RefusesAVariant) {
+  given("echo $a;");
+  first(Op::Echo).variant = 1;
+  EXPECT_EQ(flaw(), "Echo: it has a variant before it has run");
+}
+
 TEST_F(VerifierTest, RefusesAWrongLength) {
-  given("echo $a; echo $b;");
-  first(Op::Echo).length = 2;
-  EXPECT_EQ(flaw(), "Echo: its length is wrong");
   given("g($a);");
-  first(Op::CallFunction).length = 100;
+  first(Op::CallFunction).mode = 200;
   EXPECT_EQ(flaw(), "CallFunction: it runs past the end of the code");
 }
 
@@ -228,9 +231,6 @@ TEST_F(VerifierTest, RefusesTheWrongKindOfFrame) {
 }
 
 TEST_F(VerifierTest, RefusesHalfOfAPair) {
-  given("for (; $a < $b; $a++);");
-  first(Op::JumpIfLess).op = Op::JumpIfEqual;
-  EXPECT_EQ(flaw(), "IncrementLoop: its comparison does not follow");
   given("echo $a + $b;");
   first(Op::Add).kinds |= feeds_next;
   EXPECT_EQ(flaw(), "Add: the next instruction does not take its result");

@@ -31,7 +31,11 @@ ArrayData* make_list(Vm* vm, std::uint32_t size) {
   return list;
 }
 
-ArrayData* make_record(Vm* vm, const ArrayData* keys) { return keys->copy(vm->heap); }
+// Null if there is no shape to be had.
+ArrayData* make_record(Vm* vm, const ArrayData* keys) {
+  Shape* const shape = keys->shape_for_copy(vm->heap);
+  return shape != nullptr ? ArrayData::make_record(vm->heap, *shape) : nullptr;
+}
 
 }  // namespace
 
@@ -134,9 +138,11 @@ BlockCompiler::Outcome BlockCompiler::new_array() {
     a_.mov(rdi, vm_register);
     a_.mov(rsi, asmjit::imm(constant_at(pc_, pc_->b).counted()));
     call(make_record);
+    a_.test(rax, rax);
+    general(Condition::kZ);
     a_.mov(rcx, qword_ptr(rax, MemoryLayout::array_values));
     for (std::size_t i = 0; i < elements.size(); ++i)
-      put(qword_ptr(rcx, static_cast<int>(i * sizeof(ArrayData::Bucket))), elements[i]);
+      put(qword_ptr(rcx, static_cast<int>(i * sizeof(Value))), elements[i]);
   }
   give_scratch(tag::array);
   return Outcome::Next;

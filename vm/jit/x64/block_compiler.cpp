@@ -40,7 +40,7 @@ bool lacks_cache(Vm& vm, const Frame& frame, Instruction* pc) {
     case Op::CallMethod:
     case Op::FindMethod:
       return pc->kind_c() == OperandKind::Constant &&
-             cached_method(vm, pc, sample_of(frame, pc, pc->kind_b(), pc->b)) == nullptr;
+             cached_method(pc, sample_of(frame, pc, pc->kind_b(), pc->b)) == nullptr;
     case Op::CallValue:
     case Op::FindValue: {
       const Value& callable = sample_of(frame, pc, pc->kind_b(), pc->b);
@@ -188,6 +188,7 @@ BlockCompiler::Outcome BlockCompiler::specialised() {
     const bool is_equality = info.operation == BinaryOperator::Equal || info.operation == BinaryOperator::Identical;
     return is_equality ? jump_if_equal() : jump_if_ordered();
   }
+  if (has_samples_ && has_unknown_callee()) return op == Op::FindMethod ? keep_unknown_method() : call_unknown_callee();
   if (info.family == OpFamily::DirectCall || info.family == OpFamily::IntrinsicCall || calls_kept_callee())
     return call_function();
   if (info.family == OpFamily::GeneratorMethod) return call_generator();
@@ -343,10 +344,9 @@ void BlockCompiler::forget_operands() {
   if (is_call && pc_->kind_a() == OperandKind::Temporary) learn(pc_->a + 16, fact::unknown);
   if (is_call && pc_->kind_b() == OperandKind::Temporary) learn(pc_->b + 16, fact::unknown);
   if (pc_->op == Op::GeneratorSend && pc_->kind_c() == OperandKind::Other) learn(pc_->b - 16, fact::unknown);
-  const ListedOperand* list = operand_list(*pc_, info.cache_words);
-  for (std::size_t i = 0; i < std::size_t{4} * (pc_->length - 1 - info.cache_words) && list[i].bits != 0; ++i) {
-    const OperandKind kind = list[i].kind() == OperandKind::Other ? OperandKind::Temporary : list[i].kind();
-    forget(is_call ? OperandRole::Edit : OperandRole::Read, kind, list[i].offset());
+  for (const ListedOperand listed : listed_operands(*pc_)) {
+    const OperandKind kind = listed.kind() == OperandKind::Other ? OperandKind::Temporary : listed.kind();
+    forget(is_call ? OperandRole::Edit : OperandRole::Read, kind, listed.offset());
   }
   if (keeps_direct) learn(pc_->a, fact::direct);
   forget_registers();
@@ -374,7 +374,7 @@ void BlockCompiler::after_calling_handler() {
     a_.lea(rdx, ptr(back));
     jump_to_code(std::nullopt, cache_.trampolines.callee);
     come_back(back);
-    give_scratch(fact::direct);
+    take_result(fact::direct);
     finish();
     a_.jmp(done);
   }));
@@ -416,7 +416,8 @@ BlockCompiler::Outcome BlockCompiler::by_handler() {
     return Outcome::Ended;
   }
   forget_operands();
-  if (info.has(effect::calls) || op == Op::GetProperty) {
+  const bool may_be_served = info.family == OpFamily::Element || info.family == OpFamily::Property || op == Op::Cast;
+  if (info.has(effect::calls) || (may_be_served && info.has(effect::may_enter_frame))) {
     after_calling_handler();
   } else {
     after_handler(info.has(effect::may_enter_frame));

@@ -104,7 +104,7 @@ class BlockCompiler final : asmjit::ErrorHandler {
   void forget_registers();
   void compile_instructions(const std::vector<const Instruction*>& left_to_handlers);
   void place_code();
-  [[nodiscard]] Instruction* next() const { return pc_ + pc_->length; }
+  [[nodiscard]] Instruction* next() const { return pc_ + length_of(*pc_); }
 
   // exits.cpp
   std::size_t add_exit(const Stub& stub);
@@ -320,9 +320,22 @@ class BlockCompiler final : asmjit::ErrorHandler {
   void share_arguments(Inputs arguments);
   Outcome call_function();
   Outcome call_builtin(const Callee& callee, Inputs arguments);
+  Outcome call_without_frame(const Function& function, Inputs arguments);
+  Outcome call_for_element(const Input& object, Function* Class::MagicMethods::* which, Inputs arguments);
+  void call_and_come_back(const Callee& callee, Inputs arguments);
+  void take_result(Fact known);
+  void take_stack(const asmjit::Operand& bytes);
+  Label enter_frame(std::function<void()> load_entry);
   Facts push_frame(const Callee& callee, Inputs arguments);
   Facts fill_frame(const Callee& callee, Inputs arguments, std::uint32_t flags);
   void come_back(Label label);
+
+  // unknown_callees.cpp
+  [[nodiscard]] bool has_unknown_callee() const;
+  x86::Gp find_unknown_method(const Input& object);
+  Outcome keep_unknown_method();
+  void guard_unknown_type(const Input& value, const x86::Gp& function, std::size_t position);
+  Outcome call_unknown_callee();
 
   // inlining.cpp
   // False if the call must be made.
@@ -330,6 +343,7 @@ class BlockCompiler final : asmjit::ErrorHandler {
   bool inline_constructor(const Callee& callee, Inputs arguments);
 
   // returns.cpp
+  static void drop_result(Tag tag, Counted* counted);
   Outcome return_value();
   bool guard_frame_flags();
   void check_failure_with_result(const x86::Gp& frame, bool stops);

@@ -29,6 +29,13 @@ std::optional<BlockCompiler::Callee> BlockCompiler::value_callee(const Input& va
     const Input object{qword_ptr(pair), tag::object, &value.sample->as_array()->value_at(0)};
     return Callee{.function = function, .self = object, .flags = Frame::IsDynamic};
   }
+  // What a hidden function is given in place of a callable. It is always the partner of that copy.
+  if (value.is(Type::Function)) {
+    cache_.hold(value.sample->pointer<Function>()->unit);
+    return Callee{.function = value.sample->pointer<Function>(),
+                  .self = typed(OperandKind::Local, value.slot + 16),
+                  .flags = Frame::IsDynamic};
+  }
   if (!value.is(Type::Object)) return std::nullopt;
   if (const Class& klass = value.sample->as_object().klass(); &klass != vm_.registry.closure_class) {
     if (klass.magic.invoke == nullptr || klass.magic.invoke->is(modifier::is_static)) return std::nullopt;
@@ -67,7 +74,7 @@ std::optional<BlockCompiler::Callee> BlockCompiler::find_callee() {
   const auto& cache = cache_of<CallCache>(pc_);
   if (op == Op::CallMethod || op == Op::FindMethod) {
     const Input object = b();
-    Function* method = object.is(Type::Object) ? cached_method(vm_, pc_, *object.sample) : nullptr;
+    Function* method = object.is(Type::Object) ? cached_method(pc_, *object.sample) : nullptr;
     if (method == nullptr) return std::nullopt;
     guard_method(object, *method);
     return Callee{.function = method, .self = object};

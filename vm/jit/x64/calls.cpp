@@ -5,9 +5,10 @@
 #include <numeric>
 
 #include "vm/interpreter/calling.h"
-#include "vm/interpreter/quick_calls.h"
+#include "vm/interpreter/listed_calls.h"
 #include "vm/jit/x64/block_compiler.h"
 #include "vm/semantics/deprecations.h"
+#include "vm/semantics/frameless.h"
 #include "vm/semantics/type_checks.h"
 
 namespace minphp {
@@ -185,17 +186,38 @@ Facts BlockCompiler::fill_frame(const Callee& callee, Inputs arguments, std::uin
   return facts;
 }
 
+// Leaves the start of the bytes in rcx. `bytes` is a number, or rax.
+void BlockCompiler::take_stack(const asmjit::Operand& bytes) {
+  a_.mov(rcx, MINPHP_VM(qword, stack.top));
+  a_.cmp(rcx, MINPHP_VM(qword, stack.segment));
+  general(Condition::kBE);
+  bytes.isImm() ? a_.lea(rax, ptr(rcx, bytes.as<asmjit::Imm>().valueAs<std::int32_t>())) : a_.add(rax, rcx);
+  a_.cmp(rax, MINPHP_VM(qword, stack.limit));
+  general(Condition::kA);
+  a_.mov(MINPHP_VM(qword, stack.top), rax);
+}
+
+// Makes the complete frame in rcx the running one, and counts a step. The caller jumps to its code next, and then gives
+// the label to come_back(). `load_entry` puts its first instruction in rax.
+BlockCompiler::Label BlockCompiler::enter_frame(std::function<void()> load_entry) {
+  const Label back = a_.newLabel();
+  a_.lea(rax, ptr(back));
+  a_.mov(MINPHP_FIELD(qword, rcx, Frame, compiled_return), rax);
+  a_.mov(frame_register, rcx);
+  a_.sub(MINPHP_VM(dword, limits.budget), 1);
+  a_.jle(rarely([this, load_entry = std::move(load_entry)] {
+    a_.mov(MINPHP_VM(qword, frame), frame_register);
+    load_entry();
+    jump_to_code(std::nullopt, cache_.trampolines.transfer);
+  }));
+  return back;
+}
+
 // Leaves the new frame in rcx.
 Facts BlockCompiler::push_frame(const Callee& callee, Inputs arguments) {
   const Function& function = *callee.function;
   const auto bytes = static_cast<std::int32_t>(frame_bytes_for(function, arguments.size()));
-  a_.mov(rcx, MINPHP_VM(qword, stack.top));
-  a_.cmp(rcx, MINPHP_VM(qword, stack.segment));
-  general(Condition::kBE);
-  a_.lea(rax, ptr(rcx, bytes));
-  a_.cmp(rax, MINPHP_VM(qword, stack.limit));
-  general(Condition::kA);
-  a_.mov(MINPHP_VM(qword, stack.top), rax);
+  take_stack(asmjit::imm(bytes));
   const std::size_t offset_before = a_.offset();
   share_arguments(arguments);
   if (function.code->rest_slot() && arguments.size() > function.fixed_count) {
@@ -287,6 +309,47 @@ BlockCompiler::Outcome BlockCompiler::call_builtin(const Callee& callee, Inputs 
   return Outcome::Next;
 }
 
+// See vm/semantics/frameless.h. The header lies among the native frame's values, and the result in the last of them.
+BlockCompiler::Outcome BlockCompiler::call_without_frame(const Function& function, Inputs arguments) {
+  constexpr std::size_t header_values = sizeof(Frame) / sizeof(Value);
+  static_assert(header_values + most_frameless_arguments < layout::most_values);
+  const Mem result = staged_at(layout::most_values - 1);
+  // From the last, since one may have been staged where an earlier one goes.
+  for (std::size_t i = std::max<std::size_t>(arguments.size(), function.fixed_count); i-- > 0;) {
+    const Input value = i < arguments.size() ? arguments[i] : constant(function.defaults[i]);
+    load_payload(rdi, value);
+    fact::is_exact(value.known) ? a_.mov(edx, value.known) : a_.mov(edx, value.tag());
+    a_.mov(staged_at(header_values + i), rdi);
+    a_.mov(tag_at(staged_at(header_values + i)), edx);
+  }
+  synchronize();
+  a_.lea(rdx, staged_at(0));
+  store_pointer(MINPHP_FIELD(qword, rdx, Frame, function), &function);
+  a_.mov(MINPHP_FIELD(qword, rdx, Frame, caller), frame_register);
+  a_.mov(MINPHP_FIELD(dword, rdx, Frame, flags), 0);
+  a_.mov(MINPHP_FIELD(dword, rdx, Frame, argument_count), arguments.size());
+  a_.lea(rdi, result);
+  a_.mov(rsi, vm_register);
+  call(function.body);
+  a_.cmp(MINPHP_VM(byte, failures.kind), 0);
+  a_.jne(rarely([this, result] {
+    a_.mov(edi, tag_at(result));
+    a_.mov(rsi, result);
+    call(drop_result);
+    a_.mov(rdi, vm_register);
+    call(drop_exception_of_frameless_call);
+    a_.cmp(MINPHP_VM(byte, failures.kind), 0);
+    general(Condition::kE);
+    transfer_to(pc_);
+  }));
+  now_.pinned = 0;
+  for (const Input& each : arguments) consume(each);
+  a_.mov(rax, result);
+  a_.mov(edx, tag_at(result));
+  give_scratch(returned_fact(function));
+  return Outcome::Next;
+}
+
 BlockCompiler::Outcome BlockCompiler::call_function() {
   const std::optional<Callee> callee = find_callee();
   if (!callee) return Outcome::Unsupported;
@@ -306,6 +369,8 @@ BlockCompiler::Outcome BlockCompiler::call_function() {
   const std::optional<std::vector<Input>> bound = bound_arguments(*callee);
   if (!bound) return Outcome::Unsupported;
   const Inputs arguments = *bound;
+  if (function.needs_no_frame && !callee->closure && takes_frameless_call(function, arguments.size()))
+    return call_without_frame(function, arguments);
   if (function.is_builtin()) return call_builtin(*callee, arguments);
   const bool constructs = (callee->flags & Frame::IsConstructing) != 0;
   if (function.entry->op == Op::MakeGenerator && !constructs && vm_.registry.generator_class != nullptr)
@@ -313,19 +378,61 @@ BlockCompiler::Outcome BlockCompiler::call_function() {
   if (!function.code->is_variadic() && arguments.size() <= function.fixed_count &&
       (constructs ? inline_constructor(*callee, arguments) : inline_getter(*callee)))
     return Outcome::Next;
-  const Facts facts = push_frame(*callee, arguments);
-  const Label back = a_.newLabel();
-  a_.lea(rax, ptr(back));
-  a_.mov(MINPHP_FIELD(qword, rcx, Frame, compiled_return), rax);
-  a_.mov(frame_register, rcx);
-  a_.sub(MINPHP_VM(dword, limits.budget), 1);
-  a_.jle(rarely([this, entry = function.entry] {
-    a_.mov(MINPHP_VM(qword, frame), frame_register);
-    transfer_to(entry);
-  }));
+  call_and_come_back(*callee, arguments);
+  give_scratch(constructs ? tag::object : returned_fact(function));
+  return Outcome::Next;
+}
+
+// The result is then in rax and edx.
+void BlockCompiler::call_and_come_back(const Callee& callee, Inputs arguments) {
+  Function& function = *callee.function;
+  const Facts facts = push_frame(callee, arguments);
+  const Label back = enter_frame([this, entry = function.entry] { a_.mov(rax, asmjit::imm(entry)); });
   go_to(function, function.entry, facts);
   come_back(back);
-  give_scratch(constructs ? tag::object : returned_fact(function));
+}
+
+// For the result in rax and edx of a frame that has served an instruction, which may have no use for it.
+void BlockCompiler::take_result(Fact known) {
+  if (info_of(pc_->op).a == OperandRole::Write) return give_scratch(known);
+  if (!fact::may_be_counted(known)) return;
+  const Gp counted = allocate();
+  a_.xor_(counted.r32(), counted.r32());
+  a_.test(dl, tag::counted);
+  a_.cmovnz(counted, rax);
+  releases_.push_back({counted, true, false});
+}
+
+// What serve_element() does.
+BlockCompiler::Outcome BlockCompiler::call_for_element(const Input& object, Function* Class::MagicMethods::* which,
+                                                       Inputs arguments) {
+  const Class& klass = object.sample->as_object().klass();
+  Function* const method = klass.magic.*which;
+  const bool jumps = pc_->op == Op::JumpIfElement;
+  if (method == nullptr || klass.state_type != nullptr || !method->is_prepared() || method->is_builtin() ||
+      method->fixed_count != arguments.size() || method->fewest_quick > arguments.size() || method->takes_references ||
+      method->is(modifier::by_reference) || method->code->is_generator || method->local_count > most_locals ||
+      pc_->has(Instruction::keeps_result) || function_.code->kind == FunctionCode::Kind::Initializer ||
+      (jumps && method->code->return_type.mask != type_mask::boolean) ||
+      (jumps && !method->code->return_type.classes.empty())) {
+    return Outcome::Unsupported;
+  }
+  guard_class(object);
+  for (std::size_t i = 0; i < arguments.size(); ++i) {
+    if (!guard_type(arguments[i], method->parameter_types[i], method->scope)) return Outcome::Unsupported;
+  }
+  unpin_caches();
+  a_.mov(rax, MINPHP_VM(qword, stack.segment));
+  a_.test(rax, rax);
+  general(Condition::kZ);
+  a_.cmp(MINPHP_FIELD(qword, rax, VmStack::Segment, bytes), VmStack::largest_segment_bytes);
+  general(Condition::kAE);
+  call_and_come_back({.function = method, .self = object, .flags = Frame::ServesInstruction}, arguments);
+  if (jumps) {
+    a_.cmp(edx, tag::true_);
+    return branch({Condition::kE});
+  }
+  take_result(returned_fact(*method));
   return Outcome::Next;
 }
 

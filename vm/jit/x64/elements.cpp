@@ -17,6 +17,10 @@ Value* add_integer(ArrayData* array, std::int64_t key) { return &array->find_or_
 Value* add_string(ArrayData* array, const StringData* key) {
   return &array->find_or_add(*reinterpret_cast<const String*>(&key));
 }
+Value* add_name(ArrayData* array, const StringData* name) {
+  Value* const found = array->find_verbatim(name);
+  return found != nullptr ? found : &array->add_field(name, nullptr, Founding::Always);
+}
 ArrayData* separate(Vm* vm, Value* array) { return &array->edit_array(vm->heap); }
 void make_room_to_push(ArrayData* array) {
   array->reserve(std::max<std::size_t>(std::size_t{2} * array->end_position(), 1));
@@ -28,13 +32,20 @@ constexpr std::array<std::uint64_t, 2> null_bits{0, tag::null};
 
 }  // namespace
 
-// Records and objects of one shape keep a name in the same bucket.
+// Records of one shape keep a name in the same position, and so do hash tables that were filled alike.
 std::optional<Mem> BlockCompiler::locate_by_position(const Gp& table, const ArrayData& sample, const Value& name,
                                                      const Value*& found) {
   found = sample.find_verbatim(name.as_string().get());
   constexpr std::uint32_t largest_record = 64;
   if (found == nullptr || sample.end_position() > largest_record) return std::nullopt;
   const std::uint32_t position = sample.position_of(found);
+  if (sample.is_record()) {
+    a_.cmp(dword_ptr(table, MemoryLayout::array_shape_id), sample.shape_id());
+    retry(Condition::kNE);
+    const Gp values = allocate(true);
+    a_.mov(values, qword_ptr(table, MemoryLayout::array_values));
+    return qword_ptr(values, static_cast<std::int32_t>(position * sizeof(Value)));
+  }
   const StringData& key = *sample.bucket_at(position).string;
   if ((key.flags & (Counted::immortal | StringData::literal)) == 0) return std::nullopt;
   cache_.hold(key);
@@ -58,7 +69,7 @@ std::optional<Mem> BlockCompiler::locate(const Input& array, const Input& key, M
   const Gp table = payload(array);
   if (key.is(Type::Int) && seen.is_packed() && sample != nullptr) {
     const Gp index = payload(key);
-    a_.test(MINPHP_FIELD(byte, table, Counted, flags), MemoryLayout::array_is_hashed);
+    a_.test(MINPHP_FIELD(byte, table, Counted, flags), MemoryLayout::array_is_not_packed);
     retry(Condition::kNZ);
     a_.mov(ecx, dword_ptr(table, MemoryLayout::array_used));
     a_.cmp(index, rcx);
@@ -69,7 +80,7 @@ std::optional<Mem> BlockCompiler::locate(const Input& array, const Input& key, M
     a_.add(element, qword_ptr(table, MemoryLayout::array_values));
     return qword_ptr(element);
   }
-  if (key.is_constant && key.is(Type::String) && depth_ < 2 && sample != nullptr) {
+  if (key.is_constant && key.is(Type::String) && depth_ < 3 && sample != nullptr) {
     if (const auto bucket = locate_by_position(table, seen, *key.sample, sample)) return bucket;
     sample = seen.find(as_key(*key.sample));
   }
@@ -77,7 +88,9 @@ std::optional<Mem> BlockCompiler::locate(const Input& array, const Input& key, M
   a_.mov(rdi, table);
   if (missing == Missing::IsAdded) {
     synchronize();
-    key.is(Type::Int) ? call(add_integer) : call(add_string);
+    const bool is_name = key.is_constant && key.is(Type::String) && as_key(*key.sample).is_string();
+    call_address(key.is(Type::Int) ? reinterpret_cast<const void*>(add_integer)
+                                   : reinterpret_cast<const void*>(is_name ? add_name : add_string));
     now_.may_fail = true;
   } else {
     key.is(Type::Int) ? call(find_integer) : call(find_string);
@@ -95,6 +108,8 @@ BlockCompiler::Outcome BlockCompiler::get_element() {
   const Input container = b();
   const Input key = c();
   if (container.is(Type::String)) return get_byte(container, key);
+  if (container.is(Type::Object) && pc_->mode_as<Access>() != Access::Quiet)
+    return call_for_element(container, &Class::MagicMethods::offset_get, {{key}});
   const Value* sample = nullptr;
   const Missing missing = pc_->mode_as<Access>() == Access::Quiet ? Missing::IsNull : Missing::IsRare;
   const std::optional<Mem> element = container.is(Type::Array) ? locate(container, key, missing, sample) : std::nullopt;
@@ -115,6 +130,8 @@ BlockCompiler::Outcome BlockCompiler::jump_if_element() {
     a_.cmp(offset, rcx);
     return branch({Condition::kB}, {container, key});
   }
+  if (container.is(Type::Object) && (pc_->mode & jump_mode::truthy) == 0)
+    return call_for_element(container, &Class::MagicMethods::offset_exists, {{key}});
   if (container.is(Type::Null) && key.is_plain()) return branch({}, {container, key});
   const Value* sample = nullptr;
   const std::optional<Mem> element =
@@ -195,6 +212,7 @@ BlockCompiler::Outcome BlockCompiler::change_element() {
   Input array = is_place ? b() : typed(pc_->kind_a(), pc_->a);
   const bool assigns = pc_->op == Op::AssignElement;
   if (assigns && array.is(Type::String)) return set_byte(array);
+  if (assigns && array.is(Type::Object)) return call_for_element(array, &Class::MagicMethods::offset_set, {{b(), c()}});
   if (!make_unique(array)) return Outcome::Unsupported;
   const Input key = typed(key_kind, is_place ? pc_->c : pc_->b);
   const Input value = is_place ? Input{.known = tag::null} : assigns ? any(pc_->kind_c(), pc_->c) : c();
@@ -225,6 +243,8 @@ BlockCompiler::Outcome BlockCompiler::change_element() {
 
 BlockCompiler::Outcome BlockCompiler::push_element() {
   Input container = typed(pc_->kind_a(), pc_->a);
+  if (container.is(Type::Object))
+    return call_for_element(container, &Class::MagicMethods::offset_set, {{{.known = tag::null}, c()}});
   if (!make_unique(container)) return Outcome::Unsupported;
   const Input value = any(pc_->kind_c(), pc_->c);
   if (!value.is_plain()) return Outcome::Unsupported;
@@ -233,7 +253,7 @@ BlockCompiler::Outcome BlockCompiler::push_element() {
     a_.cmp(value.at, array);
     general(Condition::kE);
   }
-  a_.test(MINPHP_FIELD(byte, array, Counted, flags), MemoryLayout::array_is_hashed);
+  a_.test(MINPHP_FIELD(byte, array, Counted, flags), MemoryLayout::array_is_not_packed);
   general(Condition::kNZ);
   const Label again = a_.newLabel();
   a_.bind(again);

@@ -9,7 +9,7 @@ using namespace x86;
 using Status = Generator::Status;
 
 Object* make_generator_of(Vm* vm, Frame* call, const void* resume_code) {
-  Object* object = Generator::make(*vm, *call).leak();
+  Object* object = Generator::make(*vm, *call);
   object->state<Generator>().resume_code = resume_code;
   return object;
 }
@@ -132,7 +132,7 @@ void BlockCompiler::await_resumption(Label label) {
 }
 
 BlockCompiler::Outcome BlockCompiler::make_generator() {
-  if (!guard_frame_flags() || frame_.has(Frame::IsConstructing)) return Outcome::Unsupported;
+  if (!guard_frame_flags() || frame_.has(Frame::IsConstructing | Frame::GuardsProperty)) return Outcome::Unsupported;
   const Label resumed = a_.newLabel();
   store_pointer(MINPHP_FRAME(qword, pc), pc_);
   a_.mov(rdi, vm_register);

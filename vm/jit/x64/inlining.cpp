@@ -31,7 +31,7 @@ bool BlockCompiler::inline_getter(const Callee& callee) {
     value = constant(constant_at(first, first->b));
     if (!guard_type(*value, function.return_type, function.scope)) return false;
   } else {
-    const Instruction* const second = first + first->length;
+    const Instruction* const second = first + length_of(*first);
     if (first->op != Op::GetProperty || !is_this(first->kind_b(), first->b) || !self.is(Type::Object) ||
         callee.passes_class_of_self || second->op != Op::Return || second->kind_b() != OperandKind::Temporary ||
         second->b != first->a) {
@@ -69,7 +69,7 @@ bool BlockCompiler::inline_constructor(const Callee& callee, Inputs arguments) {
   std::vector<Store> stores;
   std::vector<int> uses(arguments.size());
   Instruction* pc = function.entry;
-  for (; pc->op == Op::AssignProperty; pc += pc->length) {
+  for (; pc->op == Op::AssignProperty; pc += length_of(*pc)) {
     const Property* property = cache_of<PropertyCache>(pc).property;
     const auto index = static_cast<std::size_t>(pc->c - first_slot_offset) / sizeof(Value);
     const bool is_parameter = pc->kind_c() == OperandKind::Local && index < function.fixed_count;

@@ -95,10 +95,10 @@ BlockCompiler::Outcome BlockCompiler::iterate_next() {
     a_.cmp(ecx, dword_ptr(array, MemoryLayout::array_used));
     go_to(next(), Condition::kAE);
     a_.test(MINPHP_FIELD(byte, array, Counted, flags), MemoryLayout::array_is_hashed);
-    retry(seen.is_packed() ? Condition::kNZ : Condition::kZ);
+    retry(seen.is_hash_table() ? Condition::kZ : Condition::kNZ);
     const Gp item = allocate();
     a_.mov(item, rcx);
-    a_.shl(item, seen.is_packed() ? 4 : 5);
+    a_.shl(item, seen.is_hash_table() ? 5 : 4);
     a_.add(item, qword_ptr(array, MemoryLayout::array_values));
     const std::uint32_t sampled =
         seen.skip_holes(walk.sample->extra() < seen.end_position() ? walk.sample->extra() : 0);
@@ -134,12 +134,17 @@ BlockCompiler::Outcome BlockCompiler::iterate_key() {
   const ArrayData& seen = *walk.sample->as_array();
   const Gp array = payload(walk);
   const Gp key = allocate();
-  a_.test(MINPHP_FIELD(byte, array, Counted, flags), MemoryLayout::array_is_hashed);
+  a_.test(MINPHP_FIELD(byte, array, Counted, flags), seen.is_packed()   ? MemoryLayout::array_is_not_packed
+                                                     : seen.is_record() ? MemoryLayout::array_is_record
+                                                                        : MemoryLayout::array_is_hashed);
   retry(seen.is_packed() ? Condition::kNZ : Condition::kZ);
   a_.mov(key.r32(), field_at(walk.at, layout::extra, 4));
   a_.sub(key, 1);
   const StringData* name = seen.key_at(walk.sample->extra() - 1).as_string();
-  if (!seen.is_packed()) {
+  if (seen.is_record()) {
+    a_.mov(rax, qword_ptr(array, MemoryLayout::array_shape));
+    a_.mov(key, qword_ptr(rax, key, 3, MemoryLayout::shape_keys));
+  } else if (seen.is_hash_table()) {
     a_.shl(key, 5);
     a_.add(key, qword_ptr(array, MemoryLayout::array_values));
     a_.cmp(MINPHP_FIELD(qword, key, ArrayData::Bucket, string), 0);

@@ -24,7 +24,14 @@ struct MemoryLayout {
   static constexpr int array_values = offsetof(ArrayData, values_);
   static constexpr int array_capacity = offsetof(ArrayData, capacity_);
   static constexpr int array_next_key = offsetof(ArrayData, next_key_);
+  static constexpr int array_shape_id = offsetof(ArrayData, shape_id_);
+  static constexpr int array_shape = offsetof(ArrayData, shape_);
   static constexpr int array_is_hashed = ArrayData::hashed;
+  static constexpr int array_is_record = ArrayData::shaped;
+  static constexpr int array_is_not_packed = ArrayData::hashed | ArrayData::shaped;
+  static constexpr int shape_keys = sizeof(Shape);
+  static constexpr int method_slots = offsetof(Class, method_slots) + offsetof(MethodSlots, slots_);
+  static constexpr int method_slot_mask = offsetof(Class, method_slots) + offsetof(MethodSlots, mask_);
   static constexpr int heap_used = offsetof(Vm, heap) + offsetof(Heap, used_);
   static constexpr int free_lists = offsetof(Vm, heap) + offsetof(Heap, free_lists_);
   // A std::vector starts with the pointer to its elements.

@@ -1,6 +1,7 @@
 // Returning from a function. The value goes back in rax and edx.
 #include "vm/jit/x64/block_compiler.h"
 #include "vm/semantics/binding.h"
+#include "vm/semantics/property_access.h"
 
 namespace minphp {
 namespace {
@@ -9,13 +10,13 @@ using namespace x86;
 
 constexpr std::uint32_t most_locals = 200;
 
-void drop_result(Tag tag, Counted* counted) {
-  if ((tag & tag::counted) != 0) release(counted);
-}
-
 void release_surplus(Frame* frame) { release_slots(frame->surplus().data(), std::to_address(frame->surplus().end())); }
 
 }  // namespace
+
+void BlockCompiler::drop_result(Tag tag, Counted* counted) {
+  if ((tag & tag::counted) != 0) minphp::release(counted);
+}
 
 // For after the releases of a frame, which is the last on the stack. Its result is in rax and edx.
 void BlockCompiler::check_failure_with_result(const Gp& frame, bool stops) {
@@ -103,6 +104,11 @@ BlockCompiler::Outcome BlockCompiler::return_value() {
     a_.mov(rdi, frame_register);
     call_preserving(release_surplus);
     now_.may_fail = true;
+  }
+  if (frame_.has(Frame::GuardsProperty)) {
+    a_.mov(rdi, vm_register);
+    a_.mov(rsi, frame_register);
+    call_preserving(end_magic);
   }
   release_slot(slot_at(this_offset), facts_.of(this_offset));
   if (frame_.has(Frame::HasClosure)) {

@@ -11,7 +11,7 @@
 #include "vm/engine/host.h"
 #include "vm/engine/upcalls.h"
 #include "vm/interpreter/interpreter.h"
-#include "vm/interpreter/quick_calls.h"
+#include "vm/interpreter/listed_calls.h"
 #include "vm/jit/x64/block_compiler.h"
 #include "vm/scheduling/switchboard.h"
 
@@ -184,8 +184,7 @@ Instruction* Jit::run(Instruction* pc, bool is_carried) {
 }
 
 const void* Jit::finish_builtin(Vm* vm, const void* back, Frame* frame, Value* result, bool is_carried) {
-  if (vm->coroutines.switch_target == nullptr)
-    return transfer(vm, minphp::finish_builtin(*vm, *frame, std::move(*result)));
+  if (vm->coroutines.switch_target == nullptr) return transfer(vm, minphp::finish_builtin(*vm, *frame, result->leak()));
   result->~Value();
   if (!vm->frame->has(Frame::HasExtras)) {
     vm->frame->compiled_return = back;

@@ -67,7 +67,8 @@ Trampolines write_trampolines(CodeCache& cache) {
   a.mov(rsi, MINPHP_FIELD(qword, rcx, Frame, function));
   a.cmp(rax, MINPHP_FIELD(qword, rsi, Function, entry));
   a.short_().jne(transfer);
-  a.test(MINPHP_FIELD(dword, rcx, Frame, flags), Frame::IsGenerator | Frame::IsScript | Frame::HasExtras);
+  a.test(MINPHP_FIELD(dword, rcx, Frame, flags),
+         Frame::IsGenerator | Frame::IsScript | Frame::HasExtras | Frame::AsksPresence);
   a.short_().jnz(transfer);
   a.or_(MINPHP_FIELD(dword, rcx, Frame, flags), Frame::HasCompiledCaller);
   a.mov(MINPHP_FIELD(qword, rcx, Frame, compiled_return), rdx);

@@ -1,10 +1,13 @@
 // The functions that call back for each element.
+//
+// Each goes on in a hidden function where the callback suits one. The loops in C++ are for the other callbacks.
 #include <vector>
 
 #include "stdlib/php/standard/arrays/object_positions.h"
 #include "stdlib/support/array_building.h"
 #include "vm/sdk/builtin.h"
 #include "vm/sdk/objects.h"
+#include "vm/sdk/scripts.h"
 
 namespace minphp {
 namespace {
@@ -12,14 +15,84 @@ namespace {
 constexpr std::int64_t filter_uses_both = 1;
 constexpr std::int64_t filter_uses_key = 2;
 
+constexpr HiddenFunction map_list{R"php(function map($callback, $receiver, $array, $mapped) {
+  foreach ($array as $value) $mapped[] = $callback($value);
+  return $mapped;
+})php"};
+constexpr HiddenFunction map_with_keys{R"php(function map($callback, $receiver, $array, $mapped) {
+  foreach ($array as $key => $value) $mapped[$key] = $callback($value);
+  return $mapped;
+})php"};
+constexpr HiddenFunction map_two_lists{R"php(function map($callback, $receiver, $first, $second, $mapped) {
+  foreach ($first as $index => $value) {
+    $other = $second[$index];
+    $mapped[] = $callback($value, $other);
+  }
+  return $mapped;
+})php"};
+constexpr HiddenFunction filter_by_value{R"php(function filter($callback, $receiver, $array, $kept) {
+  foreach ($array as $key => $value) if ($callback($value)) $kept[$key] = $value;
+  return $kept;
+})php"};
+constexpr HiddenFunction filter_by_key{R"php(function filter($callback, $receiver, $array, $kept) {
+  foreach ($array as $key => $value) if ($callback($key)) $kept[$key] = $value;
+  return $kept;
+})php"};
+constexpr HiddenFunction filter_by_both{R"php(function filter($callback, $receiver, $array, $kept) {
+  foreach ($array as $key => $value) if ($callback($value, $key)) $kept[$key] = $value;
+  return $kept;
+})php"};
+// The variable lets go of the carry before the callback runs, which can so add to it without copying it.
+constexpr HiddenFunction reduce{R"php(function reduce($callback, $receiver, $array, $carry) {
+  foreach ($array as $value) $carry = $callback($carry, ($carry = null) ?? $value);
+  return $carry;
+})php"};
+constexpr HiddenFunction find_value{R"php(function find($callback, $receiver, $array) {
+  foreach ($array as $key => $value) if ($callback($value, $key)) return $array[$key];
+  return null;
+})php"};
+constexpr HiddenFunction find_key{R"php(function find($callback, $receiver, $array) {
+  foreach ($array as $key => $value) if ($callback($value, $key)) return $key;
+  return null;
+})php"};
+constexpr HiddenFunction any_passes{R"php(function any($callback, $receiver, $array) {
+  foreach ($array as $key => $value) if ($callback($value, $key)) return true;
+  return false;
+})php"};
+constexpr HiddenFunction all_pass{R"php(function all($callback, $receiver, $array) {
+  foreach ($array as $key => $value) if (!$callback($value, $key)) return false;
+  return true;
+})php"};
+
+template <typename... Values>
+Failed go_on_in(const Call& call, const HiddenFunction& hidden, const Callable& callback, Values... values) {
+  std::array<Value, sizeof...(Values)> arguments{std::move(values)...};
+  return continue_in(call, hidden, callback, arguments);
+}
+
+bool has_references(const ArrayData& array) {
+  for (const auto [key, value] : Elements(array)) {
+    if (value.is_reference()) return true;
+  }
+  return false;
+}
+
 bool passes(Vm& vm, const Value& answer) { return answer.is_true() || (!answer.is_false() && to_bool(vm, answer)); }
 
-Result<Array> map_one(Vm& vm, const Callable& callback, const Array& array) {
+Result<Array> map_one(const Call& call, const Callable& callback, const Array& array) {
+  Vm& vm = call.vm();
   if (array.empty()) return array;
+  if (array->is_record() && suits_hidden_function(callback)) {
+    Array record = Array::adopt(ArrayData::make_record(vm.heap, array->shape()));
+    for (Value& slot : record->list_values()) slot.set_tag(tag::null);
+    return go_on_in(call, map_with_keys, callback, array, std::move(record));
+  }
   const bool is_sparse = array.size() < array->end_position() / 4;
   Array mapped =
       array->is_packed() && !is_sparse ? Array(vm.heap, array->end_position()) : Array::hash(vm.heap, array.size());
   const bool is_list = array->is_dense();
+  if (suits_hidden_function(callback))
+    return go_on_in(call, is_list ? map_list : map_with_keys, callback, array, std::move(mapped));
   for (const auto [key, value] : Elements(*array)) {
     Value result = callback.call(vm, std::span(&value, 1));
     if (vm.failed()) return Failed{};
@@ -34,7 +107,12 @@ Result<Array> map_one(Vm& vm, const Callable& callback, const Array& array) {
 
 Result<Array> array_map(Call& call, const std::optional<Callable>& callback, const Array& first, Variadic others) {
   Vm& vm = call.vm();
-  if (others.empty()) return callback ? map_one(vm, *callback, first) : first;
+  if (others.empty()) return callback ? map_one(call, *callback, first) : first;
+  if (const Array& second = others[0].as_array(); callback && suits_hidden_function(*callback) && others.size() == 1 &&
+                                                  first->is_dense() && second->is_dense() &&
+                                                  first.size() == second.size()) {
+    return go_on_in(call, map_two_lists, *callback, first, second, Array(vm.heap, first.size()));
+  }
   std::vector<ArrayData::Iterator> cursors{first.begin()};
   std::uint32_t longest = first.size();
   for (const Value& other : others) {
@@ -60,6 +138,13 @@ Result<Array> array_filter(Call& call, const Array& array, const std::optional<C
   Vm& vm = call.vm();
   if (array.empty()) return Array();
   Array kept = array_like(vm.heap, *array);
+  // A foreach would not keep references.
+  if (callback && suits_hidden_function(*callback) && !has_references(*array)) {
+    const HiddenFunction& filter = mode == filter_uses_both  ? filter_by_both
+                                   : mode == filter_uses_key ? filter_by_key
+                                                             : filter_by_value;
+    return go_on_in(call, filter, *callback, array, std::move(kept));
+  }
   for (const auto [key, value] : Elements(*array)) {
     const Value answer = !callback                  ? value.dereferenced()
                          : mode == filter_uses_both ? callback->call(vm, {value, key.to_value()})
@@ -71,14 +156,11 @@ Result<Array> array_filter(Call& call, const Array& array, const std::optional<C
   return kept;
 }
 
-Value array_reduce(Call& call, const Array& array, const Callable& callback, const Value& initial) {
+Result<Value> array_reduce(Call& call, const Array& array, const Callable& callback, const Value& initial) {
   Vm& vm = call.vm();
+  if (suits_hidden_function(callback)) return go_on_in(call, reduce, callback, array, initial);
   Value carry = initial;
   for (Elements at(*array); at != nullptr && !vm.failed(); ++at) {
-    if (!carry.is_array() && (!carry.is_string() || carry.as_string().size() < 256)) {
-      carry = callback.call(vm, {std::move(carry), (*at).value});
-      continue;
-    }
     // The argument list is gone before the callback runs, so that it can add to an array or a long string without
     // copying it.
     const bool has_entered = enter(vm, callback, {std::move(carry), (*at).value}, Frame::IsDynamic) != nullptr;
@@ -98,17 +180,20 @@ ArrayData::Iterator find_answer(Vm& vm, const Array& array, const Callable& call
 }
 
 template <bool gives_key>
-Value array_find(Call& call, const Array& array, const Callable& callback) {
+Result<Value> array_find(Call& call, const Array& array, const Callable& callback) {
+  if (suits_hidden_function(callback)) return go_on_in(call, gives_key ? find_key : find_value, callback, array);
   const auto found = find_answer(call.vm(), array, callback, true);
   if (found == nullptr) return nullptr;
   return gives_key ? (*found).key.to_value() : (*found).value.dereferenced();
 }
 
-bool array_any(Call& call, const Array& array, const Callable& callback) {
+Result<bool> array_any(Call& call, const Array& array, const Callable& callback) {
+  if (suits_hidden_function(callback)) return go_on_in(call, any_passes, callback, array);
   return find_answer(call.vm(), array, callback, true) != nullptr;
 }
 
-bool array_all(Call& call, const Array& array, const Callable& callback) {
+Result<bool> array_all(Call& call, const Array& array, const Callable& callback) {
+  if (suits_hidden_function(callback)) return go_on_in(call, all_pass, callback, array);
   return find_answer(call.vm(), array, callback, false) == nullptr;
 }
 

@@ -40,7 +40,7 @@ Result<std::int64_t> count(Call& call, const Value& value, std::int64_t mode) {
 template <typename Matches>
 std::uint32_t find_from(const ArrayData& array, std::uint32_t position, Matches matches) {
   const std::uint32_t end = array.end_position();
-  if (array.is_packed()) {
+  if (!array.is_hash_table()) {
     const Value* values = array.list_values().data();
     while (position < end && !matches(values[position])) ++position;
   } else {

@@ -225,8 +225,8 @@ class ColumnFinder {
   // The rows must outlive the finder.
   [[gnu::always_inline]] const Value* find_in(Vm& vm, const ArrayData& row) {
     if (key_.is_int() || row.is_packed()) return row.find(key_);
-    if (position_ < row.end_position() && row.bucket_at(position_).string == key_.as_string())
-      return &row.bucket_at(position_).value;
+    if (position_ < row.end_position() && row.key_at(position_).as_string() == key_.as_string())
+      return &row.value_at(position_);
     const Value* const found = tick_for_text(vm, key_.as_string()->size()) ? row.find(key_) : nullptr;
     if (found != nullptr) key_ = row.key_at(position_ = row.position_of(found));
     return found;

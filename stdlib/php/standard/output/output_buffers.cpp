@@ -7,7 +7,7 @@ namespace {
 
 void deprecate_output_from(Vm& vm, const OutputBuffer& buffer) {
   const std::string message = concat("Producing output from user output handler ", buffer.name(), " is deprecated");
-  if (vm.frame != nullptr && !vm.frame->is_user_code()) {
+  if (vm.frame != nullptr && !vm.frame->has_instructions()) {
     Call(vm, *vm.frame).deprecated(message);
   } else {
     vm.deprecated(vm.frame == nullptr ? "PHP Request Shutdown: " : "main(): ", message);

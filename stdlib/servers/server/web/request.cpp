@@ -139,6 +139,7 @@ RequestMaker::RequestMaker(Vm& vm)
   for (const bool has_query : {false, true}) {
     Array& description = descriptions_[has_query] = Array::hash(vm.heap, server_keys.size());
     for (const char* key : std::span(server_keys).subspan(has_query ? 0 : 1)) description->set_text(key, nullptr);
+    description->become_record(Founding::Always);
   }
 }
 
@@ -181,7 +182,7 @@ Array RequestMaker::describe(const Request& request, const Connection& connectio
   Array& description = descriptions_[!query.empty()];
   const ArrayData& values = description.edit(vm_.heap);
   std::uint32_t position = 0;
-  const auto put = [&](Value value) { values.bucket_at(position++).value = std::move(value); };
+  const auto put = [&](Value value) { values.value_at(position++) = std::move(value); };
   if (!query.empty()) put(copy_of(vm_.heap, query));
   put(request.method);
   put(request.path);

@@ -1,0 +1,224 @@
+#include "vm/interpreter/serving_calls.h"
+
+#include "vm/model/inline_caches.h"
+#include "vm/model/method_cache.h"
+#include "vm/semantics/conversions.h"
+#include "vm/semantics/elements.h"
+#include "vm/semantics/frames.h"
+#include "vm/semantics/property_access.h"
+
+namespace minphp {
+namespace {
+
+using Magic = Class::MagicMethods;
+
+// The operands of an instruction on an element or a property, as they are before anything has been read.
+class Operands {
+ public:
+  explicit Operands(const Site& site)
+      : site_(site),
+        has_result_(info_of(site.pc.op).a != OperandRole::Edit),
+        holder(holder_operand().cell().dereferenced()),
+        key(value_in(key_operand())),
+        assigned(value_in(has_result_ ? absent() : site.c())) {}
+
+  // Whether reading them raises nothing, and the script's own methods serve the object.
+  [[nodiscard]] bool suit_a_call() const {
+    return holder.is_object() && holder.as_object().klass().state_bytes == 0 && is_plain(key) && is_plain(assigned) &&
+           site_.frame.function->code->kind != FunctionCode::Kind::Initializer;
+  }
+
+  // For when the method's frame has its copies, so that no destructor runs. An assignment may still need its value.
+  void consume() const {
+    holder_operand().drop();
+    key_operand().drop();
+    if (!has_result_ && !site_.pc.has(Instruction::keeps_result)) site_.c().drop();
+  }
+
+ private:
+  [[nodiscard]] Site::LiveOperand absent() const { return {site_, OperandKind::Other, 0}; }
+  [[nodiscard]] Site::LiveOperand holder_operand() const { return has_result_ ? site_.b() : site_.a(); }
+  [[nodiscard]] Site::LiveOperand key_operand() const { return has_result_ ? site_.c() : site_.b(); }
+  [[nodiscard]] const Value& value_in(Site::LiveOperand operand) const {
+    return operand.is_present() ? operand.cell().dereferenced() : null_;
+  }
+
+  const Site& site_;
+  const bool has_result_;
+  const Value null_ = nullptr;
+
+ public:
+  const Value& holder;
+  const Value& key;
+  const Value& assigned;
+};
+
+// Makes the method's frame the innermost. Deep down it refuses, so that endless recursion meets the limit of the native
+// stack, and is an Error as on PHP.
+bool enter_method(Vm& vm, Function* method, const Value& object, Arguments arguments, std::uint32_t flags = 0) {
+  if (method == nullptr || method->is_builtin() || vm.stack.is_deep()) return false;
+  if (!method->is_prepared()) prepare(vm, *method);
+  if (!vm.stack.has_room(method->frame_bytes)) vm.stack.make_room(vm.heap, method->frame_bytes);
+  return enter_quickly(vm, {*method, object}, arguments, flags | Frame::ServesInstruction);
+}
+
+// With the key, and for an assignment the value. A frame that only asks leaves the operands for the call that follows.
+Instruction* enter_with(const Site& site, const Operands& operands, Function* method, std::uint32_t flags = 0) {
+  const bool has_entered =
+      info_of(site.pc.op).is(op_form::assigns)
+          ? enter_method(site.vm, method, operands.holder, {operands.key, operands.assigned}, flags)
+          : enter_method(site.vm, method, operands.holder, std::span(&operands.key, 1), flags);
+  if (!has_entered) return nullptr;
+  if ((flags & Frame::AsksPresence) == 0) operands.consume();
+  return method->entry;
+}
+
+// Whether the instruction needs the value, but only once it has asked whether there is one.
+bool asks_first(const Instruction& pc) {
+  const bool reads = pc.op == Op::GetElement || pc.op == Op::GetProperty;
+  return reads ? pc.mode_as<Access>() == Access::Quiet
+               : info_of(pc.op).a == OperandRole::Target && (pc.mode & jump_mode::truthy) != 0;
+}
+
+Instruction* enter_magic(const Site& site, const Operands& operands, Function* Magic::* which,
+                         std::uint32_t flags = 0) {
+  Object& object = operands.holder.as_object();
+  Function* const method = object.klass().magic.*which;
+  if (method == nullptr || !may_call_magic(site.vm, object, operands.key.as_string(), *method)) return nullptr;
+  String name = operands.key.as_string();
+  Instruction* const first = enter_with(site, operands, method, flags | Frame::GuardsProperty);
+  if (first != nullptr) begin_magic(site.vm, object, std::move(name), *method, site.vm.frame);
+  return first;
+}
+
+// The hook that is all there is to the access, or null.
+Function* hook_for(const Site& site, const Class& klass, const String& name) {
+  MethodCache::Entry& entry = site.vm.registry.method_cache().entry(&klass, &site.pc);
+  if (entry.klass == &klass && entry.site == &site.pc) return entry.method;
+  const auto [kind, property] = look_up_property(klass, name, site.scope());
+  Function* hook = nullptr;
+  // Within a hook the name may mean the stored value.
+  if (kind == PropertyLookup::Kind::Declared && !site.frame.function->code->hooked_property) {
+    if (site.pc.op == Op::GetProperty) hook = property->get_hook;
+    if (site.pc.op == Op::AssignProperty && may_write(*property, site.scope())) hook = property->set_hook;
+  }
+  entry = {&klass, &site.pc, {hook}};
+  return hook;
+}
+
+// Whether the name means no property that the code may use, and nothing else is to be said about it.
+bool is_left_to_magic(const Site& site, Object& object, const Value& name) {
+  if (site.cache<PropertyCache>().dynamic_class != &object.klass()) {
+    const auto [kind, property] = look_up_property(object.klass(), name.as_string(), site.scope());
+    if (kind == PropertyLookup::Kind::Hidden) return true;
+    if (kind != PropertyLookup::Kind::Dynamic || property != nullptr) return false;
+  }
+  return !object.dynamic_properties || object.dynamic_properties->find_verbatim(name.as_string().get()) == nullptr;
+}
+
+// The instruction has been told that there is a value.
+Instruction* read_present(const Site& site) {
+  const bool is_element = site.pc.op == Op::GetElement || site.pc.op == Op::JumpIfElement;
+  if (const Operands operands(site); operands.suit_a_call()) {
+    Object& object = operands.holder.as_object();
+    Instruction* first = nullptr;
+    if (is_element) {
+      first = enter_with(site, operands, object.klass().magic.offset_get);
+    } else if (operands.key.is_string() && is_left_to_magic(site, object, operands.key)) {
+      first = enter_magic(site, operands, &Magic::get);
+    }
+    if (first != nullptr) return first;
+  }
+  Value result;
+  {
+    const Value holder = site.b().take_quietly();
+    const Value key = site.c().take_quietly();
+    if (is_element) {
+      result = read_element(site.vm, holder, key, Access::Read);
+    } else if (holder.is_object() && key.is_string()) {
+      result = read_property(site.vm, holder.as_object(), key.as_string(), site.scope());
+    }
+  }
+  return finish_instruction(site, 0, std::move(result));
+}
+
+}  // namespace
+
+Instruction* serve_element(const Site& site) {
+  const Operands operands(site);
+  if (!operands.suit_a_call()) return nullptr;
+  const Magic& methods = operands.holder.as_object().klass().magic;
+  if (asks_first(site.pc)) return enter_with(site, operands, methods.offset_exists, Frame::AsksPresence);
+  switch (site.pc.op) {
+    case Op::GetElement:
+      return enter_with(site, operands, methods.offset_get);
+    case Op::JumpIfElement:
+      return enter_with(site, operands, methods.offset_exists);
+    case Op::UnsetElement:
+      return enter_with(site, operands, methods.offset_unset);
+    default:
+      return enter_with(site, operands, methods.offset_set);
+  }
+}
+
+Instruction* serve_property(const Site& site) {
+  const Operands operands(site);
+  if (!operands.suit_a_call() || !operands.key.is_string()) return nullptr;
+  Object& object = operands.holder.as_object();
+  const Class& klass = object.klass();
+  const Op op = site.pc.op;
+  const bool is_named = (op == Op::GetProperty ? site.c() : site.b()).is_constant();
+  if (Function* hook =
+          klass.has(Class::HasHooks) && is_named ? hook_for(site, klass, operands.key.as_string()) : nullptr) {
+    const Arguments arguments(std::span(&operands.assigned, op == Op::AssignProperty ? 1 : 0));
+    if (!enter_method(site.vm, hook, operands.holder, arguments)) return nullptr;
+    operands.consume();
+    return hook->entry;
+  }
+  Function* Magic::* const which = asks_first(site.pc) || op == Op::JumpIfProperty ? &Magic::isset
+                                   : op == Op::GetProperty                         ? &Magic::get
+                                   : op == Op::AssignProperty                      ? &Magic::set
+                                                                                   : &Magic::unset;
+  if (klass.magic.*which == nullptr || !is_left_to_magic(site, object, operands.key)) return nullptr;
+  if (!asks_first(site.pc)) return enter_magic(site, operands, which);
+  const bool may_read =
+      klass.magic.get != nullptr && may_call_magic(site.vm, object, operands.key.as_string(), *klass.magic.get);
+  return may_read ? enter_magic(site, operands, which, Frame::AsksPresence) : nullptr;
+}
+
+Instruction* serve_string(const Site& site) {
+  const Value& value = site.b().cell().dereferenced();
+  Function* const method = value.is_object() ? value.as_object().klass().magic.to_string : nullptr;
+  if (!enter_method(site.vm, method, value, {})) return nullptr;
+  site.b().drop();
+  return method->entry;
+}
+
+Instruction* serve_walk(const Site& site, Object& aggregate) {
+  Function* const method = aggregate.klass().magic.get_iterator;
+  Value held = ObjectRef(&aggregate);
+  if (!enter_method(site.vm, method, held, {})) return nullptr;
+  site.a().raw().initialize(std::move(held));
+  return method->entry;
+}
+
+Instruction* finish_instruction(const Site& site, std::uint32_t flags, Value result) {
+  Vm& vm = site.vm;
+  if (vm.failed()) return site.next();
+  const OpInfo& info = info_of(site.pc.op);
+  if (result.is_reference()) result = result.dereferenced();
+  if ((flags & Frame::AsksPresence) != 0) {
+    if (is_truthy(std::exchange(result, nullptr)) && !vm.failed()) return read_present(site);
+    site.c().drop();
+    site.b().drop();
+  }
+  if (site.pc.op == Op::IterateStart) return continue_walk(site, std::move(result));
+  if (site.pc.op == Op::Echo) {
+    if (!result.as_string().empty()) vm.output.write(result.as_string());
+    return site.next();
+  }
+  if (info.a == OperandRole::Target) return site.jump_if(is_truthy(result));
+  return info.a == OperandRole::Write ? site.give(std::move(result)) : site.next();
+}
+
+}  // namespace minphp
