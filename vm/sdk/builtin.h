@@ -30,5 +30,6 @@
 #include "vm/semantics/iteration.h"
 #include "vm/semantics/operators.h"
 #include "vm/semantics/properties.h"
+#include "vm/semantics/quiet_comparison.h"
 #include "vm/semantics/references.h"
 #include "vm/semantics/resolution.h"

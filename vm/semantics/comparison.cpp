@@ -7,6 +7,7 @@
 #include "vm/semantics/exceptions.h"
 #include "vm/semantics/operators.h"
 #include "vm/semantics/properties.h"
+#include "vm/semantics/quiet_comparison.h"
 
 namespace minphp {
 namespace {
@@ -45,17 +46,7 @@ bool tick_for_element(Vm& vm, Key key) {
 }
 
 int order_arrays(Vm& vm, const Array& left_given, const Array& right_given) {
-  if (left_given.get() == right_given.get()) return 0;
-  // Lists that start with ints, as sort keys and priorities do, are mostly decided by those.
-  if (left_given->is_dense() && right_given->is_dense() && left_given.size() == right_given.size()) {
-    constexpr std::uint32_t longest_key = 8;
-    for (std::uint32_t i = 0; i < std::min(left_given.size(), longest_key); ++i) {
-      const Value& x = left_given->list_values()[i];
-      const Value& y = right_given->list_values()[i];
-      if (!x.is_int() || !y.is_int()) break;
-      if (x.as_int() != y.as_int()) return order(x.as_int(), y.as_int());
-    }
-  }
+  if (const int result = compare_tuples_quietly(*left_given, *right_given); result != undecided) return result;
   const Array left = left_given;
   const Array right = right_given;
   const RecursionGuard guard(*left, RecursionGuard::Compare);
