@@ -54,6 +54,15 @@ inline void add_renumbered(ArrayData& array, Key key, Value value) {
   }
 }
 
+// ArrayData::set, likewise.
+[[gnu::always_inline]] inline void set_in_order(ArrayData& array, Key key, Value value) {
+  if (key.is_int() && key.as_int() == array.end_position() && array.has_room_to_push()) {
+    push(array, std::move(value));
+  } else {
+    array.set(key, std::move(value));
+  }
+}
+
 // Whether renumbering would leave the array as it is, the key that `[]` takes included.
 inline bool is_plain_list(const ArrayData& array) {
   return array.is_dense() && (array.next_key() == array.size() || &array == &ArrayData::empty_array);
@@ -80,6 +89,25 @@ inline Array without_waste(Heap& heap, Array result, std::size_t expected) {
 inline Failed next_key_is_taken(Vm& vm) {
   return vm.throw_error("Cannot add element to the array as the next element is already occupied");
 }
+
+// Fills unwritten slots with copies of one value.
+inline void fill_slots(std::span<Value> slots, const Value& value) {
+  const Value filler = value;  // a local, which the stores cannot change
+  if (filler.is_counted()) filler.counted()->count += static_cast<std::uint32_t>(slots.size());
+#pragma GCC unroll 4
+  for (Value& slot : slots) slot.set_raw(filler);
+}
+
+// Adds the values of any array to a list that has the room.
+inline void push_values(ArrayData& list, const ArrayData& source) {
+  if (source.is_dense()) return list.push_copies(source.list_values());
+  Value* slot = list.push_slots(source.size());
+  for (const auto [key, value] : Elements(source)) copy_into(*slot++, value);
+}
+
+// The effects of a function that runs no PHP code, but is not pure: it reads through the references that an array may
+// hold, or changes a variable.
+inline constexpr Effects on_elements = effect::uses_state | effect::may_throw;
 
 // Counts work that is linear in `elements` against the time limit.
 inline bool tick_for(Vm& vm, std::size_t elements) { return vm.tick(static_cast<std::int32_t>(elements / 8) + 1); }

@@ -3,6 +3,7 @@
 #include <cassert>
 
 #include "vm/builtins/builtin.h"
+#include "vm/model/operands.h"
 #include "vm/semantics/binding.h"
 #include "vm/semantics/resolution.h"
 
@@ -19,6 +20,15 @@ Frame* Call::direct_caller() const {
   if (!frame_.has(Frame::IsDynamic) && frame_.caller != nullptr && frame_.caller->is_user_code()) return frame_.caller;
   vm_.throw_error("Cannot call ", frame_.function->qualified_name(), "() dynamically");
   return nullptr;
+}
+
+const Value* Call::value_replaced_by_result() const {
+  const Frame* caller = frame_.caller;
+  if (frame_.has(Frame::IsEntry | Frame::IsDynamic) || caller == nullptr || !caller->is_user_code()) return nullptr;
+  const Instruction& made_by = *caller->pc;
+  const bool assigns_variable = (made_by.op == Op::CallFunction || made_by.op == Op::Call) &&
+                                !made_by.has(Instruction::discards_result) && made_by.kind_a() == OperandKind::Local;
+  return assigns_variable ? &cell_of(slot_at(caller, made_by.a)).dereferenced() : nullptr;
 }
 
 Failed Call::argument_error(std::string_view builtin_class, std::size_t number, TextPieces message) const {

@@ -74,6 +74,9 @@ class Call {
   [[nodiscard]] Class* caller_scope() const;
   // The frame of the code that called by name, for compact() and its like. Null, with an Error, for a dynamic call.
   Frame* direct_caller() const;
+  // In `$list = f(...)`, the value of $list, which the result replaces as soon as the arguments have been released.
+  // Null if the result goes anywhere else. A built-in that asks is not pure.
+  [[nodiscard]] const Value* value_replaced_by_result() const;
 
   // Throws "name(): Argument #2 ($length) " and the message.
   template <typename... Pieces>
