@@ -6,39 +6,53 @@
 namespace minphp {
 namespace {
 
-Key key_for(const WeakHolder& holder) { return reinterpret_cast<std::int64_t>(&holder); }
-WeakHolder& holder_at(Key key) { return *reinterpret_cast<WeakHolder*>(key.as_int()); }
+std::int64_t address_of(const WeakHolder& holder) { return reinterpret_cast<std::int64_t>(&holder); }
+WeakHolder& holder_at(std::int64_t address) { return *reinterpret_cast<WeakHolder*>(address); }
 
 }  // namespace
 
-WeakTable::WeakTable(Vm& vm) : heap_(vm.heap), entries_(vm.heap) {}
+WeakTable::WeakTable(Vm& vm) : heap_(vm.heap) {}
 
 void WeakTable::add(Object& object, WeakHolder& holder) {
-  object.flags |= Object::IsWeaklyHeld;
-  entries_[&object].edit(heap_).add(key_for(holder), nullptr);
+  if ((object.flags & Object::IsWeaklyHeld) == 0) {
+    object.flags |= Object::IsWeaklyHeld;
+    if (holders_->is_immortal()) holders_ = Array::hash(heap_);
+    holders_->add(object.id, address_of(holder));
+    return;
+  }
+  Value& entry = *holders_->find(object.id);
+  if (entry.is_int()) {
+    Array several = Array::hash(heap_);
+    several->add(entry.as_int(), nullptr);
+    entry = std::move(several);
+  }
+  entry.as_array()->add(address_of(holder), nullptr);
 }
 
 void WeakTable::remove(Object& object, WeakHolder& holder) {
-  const auto entry = entries_.find(&object);
-  if (entry == entries_.end()) return;
-  entry->second->remove(key_for(holder));
-  if (!entry->second.empty()) return;
-  entries_.erase(entry);
+  const Value* entry = holders_->find(object.id);
+  if (entry == nullptr) return;
+  if (entry->is_array()) entry->as_array()->remove(address_of(holder));
+  if (entry->is_array() ? !entry->as_array().empty() : entry->as_int() != address_of(holder)) return;
+  holders_->remove(object.id);
   object.flags &= ~Object::IsWeaklyHeld;
 }
 
 void WeakTable::object_freed(Object& object) {
   object.flags &= ~Object::IsWeaklyHeld;
-  const auto entry = entries_.extract(&object);
-  if (entry.empty()) return;
+  const Value entry = holders_->remove(object.id);
+  if (entry.is_int()) holder_at(entry.as_int()).forget(object);
+  if (!entry.is_array()) return;
   std::vector<Value> dropped;
-  for (const auto [key, nothing] : entry.mapped()) dropped.push_back(holder_at(key).forget(object));
+  for (const auto [key, nothing] : entry.as_array()) dropped.push_back(holder_at(key.as_int()).forget(object));
 }
 
 WeakHolder* WeakTable::find_holder(const Object& object, absl::FunctionRef<bool(const WeakHolder&)> test) const {
   if ((object.flags & Object::IsWeaklyHeld) == 0) return nullptr;
-  for (const auto [key, nothing] : entries_.find(&object)->second) {
-    if (test(holder_at(key))) return &holder_at(key);
+  const Value& entry = *holders_->find(object.id);
+  if (entry.is_int()) return test(holder_at(entry.as_int())) ? &holder_at(entry.as_int()) : nullptr;
+  for (const auto [key, nothing] : entry.as_array()) {
+    if (test(holder_at(key.as_int()))) return &holder_at(key.as_int());
   }
   return nullptr;
 }

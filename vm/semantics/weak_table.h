@@ -7,8 +7,6 @@
 
 #include <absl/functional/function_ref.h>
 
-#include <unordered_map>
-
 #include "vm/engine/module_state.h"
 #include "vm/model/object.h"
 
@@ -45,11 +43,10 @@ class WeakTable : public ModuleState {
                          absl::FunctionRef<void(const Object& map, const Object& key, const Value&)> visit) const;
 
  private:
-  // The holders' addresses are the keys of an array, which keeps their order and removes any of them at once.
-  using Entry = std::pair<const Object* const, Array>;
-
   Heap& heap_;
-  std::unordered_map<const Object*, Array, std::hash<const Object*>, std::equal_to<>, HeapAllocator<Entry>> entries_;
+  // By each object's id, the address of its holder. Few objects have several, and those are then the keys of an
+  // array, which keeps their order and removes any of them at once.
+  Array holders_;
 };
 
 }  // namespace minphp
