@@ -1,5 +1,6 @@
 // Array literals, and instructions on elements.
 #include "vm/interpreter/handlers.h"
+#include "vm/interpreter/stored_elements.h"
 #include "vm/semantics/conversions.h"
 #include "vm/semantics/elements.h"
 #include "vm/semantics/property_access.h"
@@ -107,6 +108,7 @@ Instruction* add_spread(const Site& site) {
 }
 
 Instruction* get_element(const Site& site) {
+  if (!is_constant_expression(site) && get_stored_element(site)) return site.next();
   const auto access = site.pc.mode_as<Access>();
   Value result;
   {
@@ -150,6 +152,7 @@ Instruction* share_element(const Site& site) {
 
 // PHP releases the value, then the key, and then the container.
 Instruction* assign_element(const Site& site) {
+  if (assign_stored_element(site)) return site.next();
   pin_place(site, site.a());
   // Only false and strings need care if a variable is undefined.
   const bool warns = site.a().cell().dereferenced().type() <= Type::String &&
@@ -173,6 +176,7 @@ Instruction* assign_element(const Site& site) {
 }
 
 Instruction* modify_element(const Site& site) {
+  if (modify_stored_element(site)) return site.next();
   pin_place(site, site.a());
   site.a().warn_if_undefined();
   Value result;

@@ -47,12 +47,11 @@ Value start_walk(const Site& site, Value source, bool by_reference) {
   return iterator;
 }
 
-// False at the end.
-bool advance(Vm& vm, Value& walk) {
-  auto& iteration = *static_cast<Iteration*>(walk.counted());
-  if (walk.extra() != 0) iteration.next(vm);
+// The next item; undefined at the end.
+Value advance(Vm& vm, Value& walk) {
+  const bool moves_on = walk.extra() != 0;
   walk.set_extra(1);
-  return !vm.failed() && iteration.valid(vm) && !vm.failed();
+  return static_cast<Iteration*>(walk.counted())->turn(vm, moves_on);
 }
 
 Instruction* resume_from(const Site& site, Generator& driver, Value sent) {
@@ -84,7 +83,7 @@ Instruction* give_item(const Site& site, Value item) {
     item.make_reference(site.vm.heap);
     site.a().cell() = std::move(item);
   } else if (!site.vm.failed()) {
-    store(site.vm, site.a().raw(), read_slot(item));
+    store(site.vm, site.a().raw(), is_plain(item) ? std::move(item) : read_slot(item));
   }
   return jump_from(&site.pc, site.pc.c);
 }
@@ -178,8 +177,8 @@ Instruction* iterate_next(const Site& site) {
   if (!walk.is_object()) {
     if (site.pc.has(Instruction::keeps_result) && move_reference_on(*walk.counted(), site.a().raw()))
       return jump_from(&site.pc, site.pc.c);
-    return advance(site.vm, walk) ? give_item(site, static_cast<Iteration*>(walk.counted())->current(site.vm))
-                                  : site.next();
+    Value item = advance(site.vm, walk);
+    return item.is_undefined() ? site.next() : give_item(site, std::move(item));
   }
   Generator& generator = generator_in(walk);
   const bool is_first = walk.extra() == 0;
@@ -195,8 +194,8 @@ Instruction* iterate_next(const Site& site) {
 Instruction* iterate_key(const Site& site) {
   const Value& walk = site.b().raw();
   if (walk.is_array()) return site.give(walk.as_array()->key_at(walk.extra() - 1).to_value());
-  return site.give(read_slot(walk.is_object() ? generator_in(walk).source().current_key
-                                              : static_cast<Iteration*>(walk.counted())->key(site.vm)));
+  if (walk.is_object()) return site.give(read_slot(generator_in(walk).source().current_key));
+  return site.give(by_value(static_cast<Iteration*>(walk.counted())->key(site.vm)));
 }
 
 Instruction* call_generator(const Site& site) {
@@ -295,9 +294,9 @@ Instruction* yield_next(const Site& site) {
       generator.current_key = array.key_at(position).to_value();
       return suspend(site, *(&site.pc - 1));
     }
-  } else if (advance(vm, walk)) {
+  } else if (Value item = advance(vm, walk); !item.is_undefined()) {
     auto& iteration = *static_cast<Iteration*>(walk.counted());
-    generator.value = iteration.current(vm);
+    generator.value = std::move(item);
     if (!vm.failed()) generator.current_key = iteration.key(vm);
     return suspend(site, *(&site.pc - 1));
   }

@@ -209,7 +209,6 @@ CASE(Return) {
     GIVE(answer_tag, answer, 3);                                                             \
   }
 UNARY_INTRINSIC(CallStrlen, value.is_string(), tag::integer, value.as_string().size())
-UNARY_INTRINSIC(CallCount, value.is_array(), tag::integer, value.as_array().size())
 UNARY_INTRINSIC(CallOrd, value.is_string() && value.as_string().size() == 1, tag::integer,
                 static_cast<unsigned char>(value.as_string().c_str()[0]))
 UNARY_INTRINSIC(CallChr, value.is_int() && static_cast<std::uint64_t>(value.as_int()) < 256, tag::of(Type::String),
@@ -220,6 +219,20 @@ UNARY_INTRINSIC(CallSqrt, value.is_float(), tag::real, bits_of(std::sqrt(value.a
 UNARY_INTRINSIC(CallIsType, is_plain(value),
                 bool_tag((cache_of<CallCache>(pc).types & type_mask::of(value.type())) != 0), 0)
 #undef UNARY_INTRINSIC
+
+CASE(CallCount) {
+  const OperandKind listed = operand_list(*pc, 1)->kind();
+  const OperandKind kind = listed == OperandKind::Other ? OperandKind::Temporary : listed;
+  Value& source = ARGUMENT(0);
+  const Value& value = seen_through(source, kind);
+  const std::int64_t size = value.is_array()    ? value.as_array().size()
+                            : value.is_object() ? stored_count(value.as_object())
+                                                : no_count;
+  if (size == no_count || !consumes_quietly(source, kind)) [[unlikely]]
+    goto CallFunction;
+  consume(source, kind);
+  GIVE(tag::integer, size, 3);
+}
 
 #define INTEGER_INTRINSIC(label, applies, result)                                        \
   CASE(label) {                                                                          \

@@ -37,7 +37,7 @@ class Site {
       }
       return kind_ == OperandKind::Temporary ? std::move(value) : value;
     }
-    [[nodiscard]] Value take_quietly() const { return take_slowly(true); }
+    [[nodiscard]] Value take_quietly() const { return is_plain(raw()) ? take() : take_slowly(true); }
     // Undefined if there is no operand.
     [[nodiscard]] Value take_if_present() const { return is_present() ? take() : Value(); }
     // As take(), but a temporary's reference stays one.

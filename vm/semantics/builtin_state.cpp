@@ -38,6 +38,16 @@ void call_offset_unset(Vm& vm, Object& object, const Value& key) {
   if (has_array_access(vm, object)) call_method(vm, object, *object.klass().magic.offset_unset, {key});
 }
 
+std::int64_t stored_count(Object& object) {
+  BuiltinState* state = object.builtin_state();
+  if (state == nullptr) return no_count;
+  if (!object.klass().is_builtin()) {
+    const Function* method = object.klass().methods.find("count");
+    if (method == nullptr || !method->is_builtin()) return no_count;
+  }
+  return state->element_count();
+}
+
 Array BuiltinState::properties_for(Vm& vm, Object& self, PropertyPurpose /*purpose*/) {
   return mangled_properties(vm, self);
 }

@@ -23,6 +23,9 @@ class WeakHolder;
 enum class PropertyPurpose : std::uint8_t { Debug, ArrayCast, Serialize, Export, Json, ObjectVars };
 enum class Presence : std::uint8_t { Exists, IsSet, IsTruthy };
 
+// Not a std::optional, which GCC returns by a store and a wider load that must wait for it.
+inline constexpr std::int64_t no_count = -1;
+
 // A state derives from this alone, and is constructed from a Vm& or from nothing. It may also have:
 //   void copy_from(Vm&, Object& original);          without which instances cannot be cloned
 //   void finalize(Vm&, Object& self);               runs when a destructor would, and may run PHP code
@@ -66,7 +69,19 @@ class BuiltinState {
     return false;
   }
   virtual void unset_property(Vm& /*vm*/, Object& /*self*/, const String& /*name*/) {}
+
+  // Short cuts, which are asked only if the script has not overridden the methods that they stand for. They run no PHP
+  // code and raise nothing but a limit's fatal error. Where they give null or no_count, the general way is taken.
+  // What count() gives. Only a Countable class may answer.
+  virtual std::int64_t element_count() { return no_count; }
+  // The element, which may be a reference. `key` is no reference, but may be undefined.
+  virtual const Value* stored_element(const Value& /*key*/) { return nullptr; }
+  // The slot that an assignment overwrites, first added as null if need be. `key` is undefined for `[]`.
+  virtual Value* slot_to_assign(Vm& /*vm*/, const Value& /*key*/) { return nullptr; }
 };
+
+// What count() gives for the object, if that needs no call of a method. Otherwise no_count.
+std::int64_t stored_count(Object& object);
 
 template <typename State>
 inline constexpr StateType state_type_of = [] {

@@ -13,13 +13,14 @@ class GeneratorIteration final : public Iteration {
   GeneratorIteration(Object& generator, bool by_reference) : object_(&generator), by_reference_(by_reference) {}
 
   void rewind(Vm& vm) override { generator().rewind(vm); }
-  bool valid(Vm& vm) override { return generator().valid(vm); }
+  [[gnu::flatten]] bool valid(Vm& vm) override { return generator().valid(vm); }
   Value current(Vm& vm) override {
     return by_reference_ && generator().valid(vm) ? Ref<Reference>(&generator().source().value.make_reference(vm.heap))
                                                   : generator().current(vm);
   }
-  Value key(Vm& vm) override { return generator().key(vm); }
-  void next(Vm& vm) override { generator().next(vm); }
+  [[gnu::flatten]] Value key(Vm& vm) override { return generator().key(vm); }
+  [[gnu::flatten]] void next(Vm& vm) override { generator().next(vm); }
+  [[gnu::flatten]] Value turn(Vm& vm, bool moves_on) override { return take_turn(vm, *this, moves_on); }
   void trace(Tracer& tracer) const override { tracer(object_); }
 
  private:

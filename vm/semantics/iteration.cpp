@@ -26,6 +26,8 @@ class MethodIteration final : public Iteration {
 
 }  // namespace
 
+Value Iteration::turn(Vm& vm, bool moves_on) { return take_turn(vm, *this, moves_on); }
+
 ObjectRef iterator_behind(Vm& vm, Object& traversable) {
   ObjectRef object(&traversable);
   while (vm.tick()) {

@@ -1,6 +1,7 @@
 // Walking a Traversable from C++, as foreach does. Any step can run PHP code and fail.
 #pragma once
 
+#include "vm/engine/vm.h"
 #include "vm/model/object.h"
 
 namespace minphp {
@@ -25,10 +26,27 @@ class Iteration : public Managed {
   virtual Value current(Vm& vm) = 0;
   virtual Value key(Vm& vm) = 0;
   virtual void next(Vm& vm) = 0;
+  // A turn of a loop in one call: next() if it `moves_on`, then valid() and current(). Undefined at the end or on
+  // failure.
+  virtual Value turn(Vm& vm, bool moves_on);
 
  private:
   SlotTable<Object>* objects_ = nullptr;
   std::uint32_t id_ = 0;
+};
+
+// What Iteration::turn() does. Given a final class, it makes no virtual call.
+template <typename Steps>
+[[gnu::always_inline]] inline Value take_turn(Vm& vm, Steps& steps, bool moves_on) {
+  if (moves_on) steps.next(vm);
+  return !vm.failed() && steps.valid(vm) && !vm.failed() ? steps.current(vm) : Value();
+}
+
+// The base of a final class whose steps are so short that a virtual call for each would take most of the time.
+template <typename Final>
+class ShortStepIteration : public Iteration {
+ public:
+  Value turn(Vm& vm, bool moves_on) override { return take_turn(vm, static_cast<Final&>(*this), moves_on); }
 };
 
 // Follows getIterator(). Null on failure. The caller rewinds.

@@ -1,4 +1,5 @@
 // Walking any Traversable to its end, and InternalIterator.
+#include "stdlib/support/array_building.h"
 #include "stdlib/support/internal_iterator.h"
 #include "vm/sdk/builtin.h"
 
@@ -13,7 +14,7 @@ std::int64_t walk(Vm& vm, Object& traversable, Visit visit) {
   std::int64_t count = 0;
   for (iteration->rewind(vm); !vm.failed() && iteration->valid(vm); iteration->next(vm)) {
     ++count;
-    if (!visit(*iteration) || vm.failed() || !vm.tick()) break;
+    if (!visit() || vm.failed() || !vm.tick()) break;
   }
   return count;
 }
@@ -26,29 +27,34 @@ Array iterator_to_array(Call& call, const Value& iterable, bool preserve_keys) {
     for (const auto [key, value] : iterable.as_array()) result->append(value.copy_for_container());
     return result;
   }
-  walk(vm, iterable.as_object(), [&](Iteration& iteration) {
-    Value value = iteration.current(vm);
-    if (vm.failed()) return false;
+  const Ref<Iteration> iteration = iterate(vm, iterable.as_object());
+  if (!iteration) return result;
+  iteration->rewind(vm);
+  for (bool moves_on = false; vm.tick(); moves_on = true) {
+    Value value = iteration->turn(vm, moves_on);
+    if (value.is_undefined() || vm.failed()) break;
     if (value.is_reference()) value = Value(value.dereferenced());
-    if (!preserve_keys) return result->append(std::move(value)) != nullptr;
-    Value key = iteration.key(vm);
-    if (!key.is_int() && !vm.failed()) key = to_key_value(vm, key, Access::Write);
-    if (!vm.failed()) result->set(as_key(key), std::move(value));
-    return true;
-  });
+    if (!preserve_keys) {
+      result->append(std::move(value));
+      continue;
+    }
+    Value key = iteration->key(vm);
+    if (!key.is_int() && !key.is_string() && !vm.failed()) key = to_key_value(vm, key, Access::Write);
+    if (vm.failed()) break;
+    set_in_order(*result, as_key(key), std::move(value));
+  }
   return result;
 }
 
 std::int64_t iterator_count(Call& call, const Value& iterable) {
   if (iterable.is_array()) return iterable.as_array().size();
-  return walk(call.vm(), iterable.as_object(), [](Iteration& /*iteration*/) { return true; });
+  return walk(call.vm(), iterable.as_object(), [] { return true; });
 }
 
 std::int64_t iterator_apply(Call& call, Object& traversable, const Callable& callback, const Array* given) {
   std::vector<Value> arguments;
   for (const auto [key, value] : given != nullptr ? *given : Array()) arguments.push_back(value);
-  return walk(call.vm(), traversable,
-              [&](Iteration& /*iteration*/) { return is_truthy(callback.call(call.vm(), arguments)); });
+  return walk(call.vm(), traversable, [&] { return is_truthy(callback.call(call.vm(), arguments)); });
 }
 
 // Null on failure.

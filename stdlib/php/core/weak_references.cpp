@@ -52,7 +52,7 @@ class WeakReference final : public BuiltinState, public WeakHolder {
 
 class WeakMap final : public BuiltinState, public WeakHolder {
  public:
-  explicit WeakMap(Vm& vm) : table_(vm.state<WeakTable>()), entries_(Array::hash(vm.heap)) {}
+  explicit WeakMap(Vm& vm) : table_(vm.state<WeakTable>()), all_objects_(vm.objects), entries_(Array::hash(vm.heap)) {}
   ~WeakMap() override {
     for (const auto [key, value] : entries_) table_.remove(object_at(key), *this);
   }
@@ -64,7 +64,7 @@ class WeakMap final : public BuiltinState, public WeakHolder {
   Value read_element(Vm& vm, Object& /*self*/, const Value& key, Access access) override {
     Object* object = key_object(vm, key);
     if (object == nullptr) return {};
-    Value* value = entries_->find(address_of(*object));
+    Value* value = entries_->find(object->id);
     if (value == nullptr) {
       if (access == Access::Quiet) return nullptr;
       vm.throw_error("Object ", object->klass().display_name(), "#", object->id, " not contained in WeakMap");
@@ -77,17 +77,21 @@ class WeakMap final : public BuiltinState, public WeakHolder {
 
   // The entry of a key that nothing else holds is about to go.
   Value* element_cell(Vm& /*vm*/, Object& /*self*/, const Value& key) override {
-    return key.is_object() && !key.as_object().is_unique() ? entries_->find(address_of(key.as_object())) : nullptr;
+    return key.is_object() && !key.as_object().is_unique() ? entries_->find(key.as_object().id) : nullptr;
   }
 
   void write_element(Vm& vm, Object& /*self*/, const Value& key, const Value& value) override {
-    Object* object = key_object(vm, key);
-    if (object == nullptr) return;
-    if (Value* slot = entries_->find(address_of(*object))) {
-      *slot = value.dereferenced();
-    } else {
-      add(*object, value.dereferenced());
-    }
+    if (key_object(vm, key) != nullptr) *slot_to_assign(vm, key.dereferenced()) = value.dereferenced();
+  }
+
+  std::int64_t element_count() override { return size(); }
+  const Value* stored_element(const Value& key) override {
+    return key.is_object() ? value_under(key.as_object()) : nullptr;
+  }
+  Value* slot_to_assign(Vm& /*vm*/, const Value& key) override {
+    if (!key.is_object()) return nullptr;
+    Value* slot = entries_->find(key.as_object().id);
+    return slot != nullptr ? slot : &add(key.as_object(), nullptr);
   }
 
   bool has_element(Vm& vm, Object& /*self*/, const Value& key, Presence presence) override {
@@ -119,8 +123,8 @@ class WeakMap final : public BuiltinState, public WeakHolder {
     return Managed::make<Walk>(vm.heap, vm.heap, self, by_reference);
   }
 
-  Value forget(Object& object) override { return entries_->remove(address_of(object)); }
-  [[nodiscard]] const Value* value_under(Object& object) const override { return entries_->find(address_of(object)); }
+  Value forget(Object& object) override { return entries_->remove(object.id); }
+  [[nodiscard]] const Value* value_under(Object& object) const override { return entries_->find(object.id); }
   [[nodiscard]] Object& owner() const override { return Object::holding(*this); }
   void for_each_value(absl::FunctionRef<void(const Object&, const Value&)> visit) const override {
     for (const auto [key, value] : entries_) visit(object_at(key), value);
@@ -129,7 +133,7 @@ class WeakMap final : public BuiltinState, public WeakHolder {
   [[nodiscard]] std::uint32_t size() const { return entries_.size(); }
 
  private:
-  class Walk final : public Iteration {
+  class Walk final : public ShortStepIteration<Walk> {
    public:
     Walk(Heap& heap, Object& map, bool by_reference) : map_(&map), cursor_(heap), by_reference_(by_reference) {}
 
@@ -141,7 +145,9 @@ class WeakMap final : public BuiltinState, public WeakHolder {
       if (by_reference_) value.make_reference(vm.heap);
       return by_reference_ ? value : value.dereferenced();
     }
-    Value key(Vm& vm) override { return ObjectRef(valid(vm) ? &object_at(entries().key_at(position())) : nullptr); }
+    Value key(Vm& vm) override {
+      return ObjectRef(valid(vm) ? &map_->state<WeakMap>().object_at(entries().key_at(position())) : nullptr);
+    }
     void next(Vm& vm) override {
       if (valid(vm)) cursor_.move_to(entries(), position() + 1);
     }
@@ -156,8 +162,7 @@ class WeakMap final : public BuiltinState, public WeakHolder {
     bool by_reference_;
   };
 
-  static std::int64_t address_of(Object& object) { return reinterpret_cast<std::int64_t>(&object); }
-  static Object& object_at(Key address) { return *reinterpret_cast<Object*>(address.as_int()); }
+  [[nodiscard]] Object& object_at(Key id) const { return *all_objects_.at(id.as_int()); }
 
   // Null on failure.
   static Object* key_object(Vm& vm, const Value& key) {
@@ -170,13 +175,14 @@ class WeakMap final : public BuiltinState, public WeakHolder {
     return nullptr;
   }
 
-  void add(Object& object, Value value) {
-    entries_->add(address_of(object), std::move(value));
+  Value& add(Object& object, Value value) {
     table_.add(object, *this);
+    return entries_->add(object.id, std::move(value));
   }
 
   WeakTable& table_;
-  Array entries_;  // by the key's address; never shared
+  const SlotTable<Object>& all_objects_;
+  Array entries_;  // by the key's id; never shared
 };
 
 Value offset_get(Call& call, const Value& key) {

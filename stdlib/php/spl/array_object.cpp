@@ -191,7 +191,15 @@ Value get_children(Call& call) {
   Value element = current(call);
   if (element.is_object() && !has_children(call)) return nullptr;
   if (element.is_object() && element.as_object().is_instance_of(call.self().klass())) return element;
-  return construct_same_class(call, {element, get_flags(call)});
+  Class& klass = call.self().klass();
+  if (!element.is_array() || is_overridden(klass.magic.constructor))
+    return construct_same_class(call, {element, get_flags(call)});
+  const ObjectRef children = instantiate(call.vm(), klass);
+  if (children) {
+    children->state<ArrayStorage>().backing = std::move(element);
+    children->state<ArrayStorage>().flags = get_flags(call);
+  }
+  return children;
 }
 
 template <typename... Own>
@@ -203,7 +211,7 @@ consteval auto members_with(Builtin constructor, Own... own) {
       builtin<offset_set>("offsetSet(mixed $key, mixed $value): tentative void"),
       builtin<offset_unset>("offsetUnset(mixed $key): tentative void"),
       builtin<append>("append(mixed $value): tentative void"), builtin<get_copy>("getArrayCopy(): tentative array"),
-      builtin<count>("count(): tentative int"), builtin<get_flags>("getFlags(): tentative int"),
+      builtin<count>("count(): tentative int").only(on_state), builtin<get_flags>("getFlags(): tentative int"),
       builtin<set_flags>("setFlags(int $flags): tentative void"),
       builtin<sort_with>("asort(int $flags = SORT_REGULAR): tentative true"),
       builtin<sort_with>("ksort(int $flags = SORT_REGULAR): tentative true"),
@@ -223,15 +231,17 @@ constexpr auto object_members = members_with(
     builtin<set_iterator_class>("setIteratorClass(string $iteratorClass): tentative void"),
     builtin<get_iterator_class>("getIteratorClass(): tentative string"));
 
-constexpr auto iterator_members =
-    members_with(builtin<construct_iterator>("__construct(object|array $array = [], int $flags = 0)"),
-                 builtin<rewind>("rewind(): tentative void"), builtin<current>("current(): tentative mixed"),
-                 builtin<key>("key(): tentative string|int|null"), builtin<next>("next(): tentative void"),
-                 builtin<valid>("valid(): tentative bool"), builtin<seek>("seek(int $offset): tentative void"));
+constexpr auto iterator_members = members_with(
+    builtin<construct_iterator>("__construct(object|array $array = [], int $flags = 0)"),
+    builtin<rewind>("rewind(): tentative void").only(on_state),
+    builtin<current>("current(): tentative mixed").only(on_state),
+    builtin<key>("key(): tentative string|int|null").only(on_state),
+    builtin<next>("next(): tentative void").only(on_state), builtin<valid>("valid(): tentative bool").only(on_state),
+    builtin<seek>("seek(int $offset): tentative void"));
 
-constexpr auto recursive_members =
-    builtin_table(member("const int CHILD_ARRAYS_ONLY = 4"), builtin<has_children>("hasChildren(): tentative bool"),
-                  builtin<get_children>("getChildren(): tentative ?RecursiveArrayIterator"));
+constexpr auto recursive_members = builtin_table(
+    member("const int CHILD_ARRAYS_ONLY = 4"), builtin<has_children>("hasChildren(): tentative bool").only(on_state),
+    builtin<get_children>("getChildren(): tentative ?RecursiveArrayIterator"));
 
 constexpr auto classes = builtin_table(
     builtin_class<ArrayStorage>("class ArrayObject implements IteratorAggregate, ArrayAccess, Serializable, Countable",

@@ -31,11 +31,11 @@ class StorageIteration final : public Iteration {
       : object_(&iterator),
         storage_(iterator.state<ArrayStorage>()),
         by_reference_(by_reference),
-        rewind_(find_override(iterator, "rewind")),
-        valid_(find_override(iterator, "valid")),
-        current_(find_override(iterator, "current")),
-        key_(find_override(iterator, "key")),
-        next_(find_override(iterator, "next")) {}
+        rewind_(own_version(iterator.klass().magic.rewind)),
+        valid_(own_version(iterator.klass().magic.valid)),
+        current_(own_version(iterator.klass().magic.current)),
+        key_(own_version(iterator.klass().magic.key)),
+        next_(own_version(iterator.klass().magic.next)) {}
 
   void rewind(Vm& vm) override {
     if (rewind_ != nullptr) {
@@ -61,9 +61,18 @@ class StorageIteration final : public Iteration {
       storage_.advance();
     }
   }
+  Value turn(Vm& vm, bool moves_on) override {
+    if (by_reference_ || next_ != nullptr || valid_ != nullptr || current_ != nullptr || vm.failed())
+      return Iteration::turn(vm, moves_on);
+    if (moves_on) storage_.advance();
+    const Value* element = storage_.current();
+    return element != nullptr ? element->dereferenced() : Value();
+  }
   void trace(Tracer& tracer) const override { tracer(object_); }
 
  private:
+  static Function* own_version(Function* method) { return is_overridden(method) ? method : nullptr; }
+
   ObjectRef object_;
   ArrayStorage& storage_;
   bool by_reference_;
@@ -75,12 +84,6 @@ class StorageIteration final : public Iteration {
 };
 
 }  // namespace
-
-ArrayStorage& ArrayStorage::root() {
-  ArrayStorage* storage = this;
-  while (storage->follows_other_) storage = &storage->backing.as_object().state<ArrayStorage>();
-  return *storage;
-}
 
 Object* ArrayStorage::plain_object() {
   if (backing.is_array()) return nullptr;
@@ -238,7 +241,24 @@ static Value share_slot(Vm& vm, Object* object, Value& slot) {
   return slot;
 }
 
+const Value* ArrayStorage::stored_element(const Value& key) {
+  return is_plain_access(key) ? backing.as_array()->find(as_key(key)) : nullptr;
+}
+
+Value* ArrayStorage::slot_to_assign(Vm& vm, const Value& key) {
+  if (is_sorting_ || !(key.is_undefined() ? backing.is_array() : is_plain_access(key))) return nullptr;
+  ArrayData& table = backing.edit_array(vm.heap);
+  if (Value* slot = key.is_undefined() ? nullptr : table.find(as_key(key))) return slot;
+  // Where there are holes, add() must look after the cursors.
+  if (table.size() != table.end_position()) return nullptr;
+  return key.is_undefined() ? table.append(nullptr) : &table.add(as_key(key), nullptr);
+}
+
 const Value* ArrayStorage::find(Vm& vm, const Value& offset) {
+  if (is_plain_access(offset)) {
+    const Value* element = stored_element(offset);
+    return element != nullptr ? &element->dereferenced() : nullptr;
+  }
   const Value key = to_key(vm, offset, Access::Quiet);
   const Value* slot = key.is_undefined() ? nullptr : root().find_slot(key);
   return slot != nullptr && !slot->is_undefined() ? &slot->dereferenced() : nullptr;
@@ -247,7 +267,10 @@ const Value* ArrayStorage::find(Vm& vm, const Value& offset) {
 Value ArrayStorage::get(Vm& vm, const Value& offset, Access access) {
   if (offset.is_undefined()) return nullptr;
   const bool writes = access >= Access::Write;
+  if (const Value* element = writes ? nullptr : stored_element(offset)) return element->dereferenced();
   if (writes && !may_change(vm)) return {};
+  if (Value* slot = writes && stored_element(offset) != nullptr ? slot_to_assign(vm, offset) : nullptr)
+    return Ref<Reference>(&slot->make_reference(vm.heap));
   const Value key = to_key(vm, offset, access);
   if (key.is_undefined()) return {};
   const Value* found = root().find_slot(key);
@@ -266,6 +289,10 @@ Value ArrayStorage::get(Vm& vm, const Value& offset, Access access) {
 }
 
 void ArrayStorage::set(Vm& vm, const Value& offset, const Value& value) {
+  if (Value* slot = slot_to_assign(vm, offset)) {
+    *slot = value;
+    return;
+  }
   if (!may_change(vm)) return;
   const Value key = offset.is_set() ? to_key(vm, offset, Access::Write) : Value();
   Value* slot = vm.failed() ? nullptr : root().find_writable_slot(vm, key);
@@ -299,13 +326,8 @@ void ArrayStorage::unset(Vm& vm, const Value& offset) {
   owner.cursor.for_each([end](StorageCursor& each) { each.position = std::min(each.position, end); });
 }
 
-Value* ArrayStorage::element_from(std::uint32_t& position) {
+Value* ArrayStorage::property_from(std::uint32_t& position) {
   Object* object = plain_object();
-  if (object == nullptr) {
-    const ArrayData& array = *backing.as_array();
-    position = array.skip_holes(position);
-    return position < array.end_position() ? &array.value_at(position) : nullptr;
-  }
   for (; position < declared_count(*object); ++position) {
     if (!object->slot(position).is_undefined() && !is_hidden(object->klass().slots[position]->mangled_name)) {
       return &object->slot(position);
@@ -320,12 +342,8 @@ Value* ArrayStorage::element_from(std::uint32_t& position) {
   return nullptr;
 }
 
-Value* ArrayStorage::current() { return root().element_from(cursor.position); }
-
-Value ArrayStorage::current_key() {
-  if (current() == nullptr) return nullptr;
+Value ArrayStorage::current_property_name() {
   const Object* object = root().plain_object();
-  if (object == nullptr) return root().backing.as_array()->key_at(cursor.position).to_value();
   if (cursor.position < declared_count(*object)) return object->klass().slots[cursor.position]->name;
   return object->dynamic_properties->key_at(cursor.position - declared_count(*object)).to_value();
 }
@@ -391,8 +409,8 @@ Array ArrayStorage::properties_for(Vm& vm, Object& self, PropertyPurpose purpose
 }
 
 Ref<Iteration> ArrayStorage::iterate(Vm& vm, Object& self, bool by_reference) {
-  if (!self.is_instance_of("ArrayIterator") || (by_reference && find_override(self, "current") != nullptr))
-    return nullptr;
+  const Function* current = self.klass().magic.current;  // An ArrayObject has none.
+  if (current == nullptr || (by_reference && is_overridden(current))) return nullptr;
   return Managed::make<StorageIteration>(vm.heap, self, by_reference);
 }
 

@@ -34,6 +34,9 @@ class ArrayStorage final : public BuiltinState {
   bool has_element(Vm& vm, Object& self, const Value& key, Presence presence) override;
   void unset_element(Vm& vm, Object& self, const Value& key) override;
   Value* element_cell(Vm& vm, Object& self, const Value& key) override;
+  std::int64_t element_count() override { return count(); }
+  const Value* stored_element(const Value& key) override;
+  Value* slot_to_assign(Vm& vm, const Value& key) override;
 
   bool intercepts_property(Object& self, const String& name) override;
   Value read_property(Vm& vm, Object& self, const String& name, Access access) override {
@@ -52,7 +55,11 @@ class ArrayStorage final : public BuiltinState {
   // Shows what `other` holds, now and later.
   void follow(ArrayStorage& other);
   // The one at the end of the chain, which holds an array or a plain object.
-  ArrayStorage& root();
+  ArrayStorage& root() {
+    ArrayStorage* storage = this;
+    while (storage->follows_other_) storage = &storage->backing.as_object().state<ArrayStorage>();
+    return *storage;
+  }
   // On the root: the object whose properties are the elements, or null.
   Object* plain_object();
   // False, with an Error, during a sort.
@@ -69,8 +76,12 @@ class ArrayStorage final : public BuiltinState {
   void sort(Vm& vm, std::string_view function, const Value& argument);
 
   // Moves the cursor past what is missing or hidden. Null at the end.
-  Value* current();
-  Value current_key();
+  [[gnu::always_inline]] Value* current() { return root().element_from(cursor.position); }
+  [[gnu::always_inline]] Value current_key() {
+    if (current() == nullptr) return nullptr;
+    const Value& elements = root().backing;
+    return elements.is_array() ? elements.as_array()->key_at(cursor.position).to_value() : current_property_name();
+  }
   void advance() {
     if (current() != nullptr) ++cursor.position;
   }
@@ -82,13 +93,25 @@ class ArrayStorage final : public BuiltinState {
   StorageCursor cursor;
 
  private:
+  // Whether it holds an array itself, and the key needs no conversion.
+  [[nodiscard]] bool is_plain_access(const Value& key) const {
+    return backing.is_array() && (key.is_int() || key.is_string());
+  }
+  Value current_property_name();
+
   // The rest are for the root.
   Value to_key(Vm& vm, const Value& offset, Access access);
   Value* find_slot(const Value& key);
   Value* find_writable_slot(Vm& vm, const Value& key);
   ArrayData& edit_table(Heap& heap);
   Value* add(Vm& vm, const Value& key);
-  Value* element_from(std::uint32_t& position);
+  [[gnu::always_inline]] Value* element_from(std::uint32_t& position) {
+    if (!backing.is_array()) return property_from(position);
+    const ArrayData& array = *backing.as_array();
+    position = array.skip_holes(position);
+    return position < array.end_position() ? &array.value_at(position) : nullptr;
+  }
+  Value* property_from(std::uint32_t& position);
 
   bool is_sorting_ = false;
   bool follows_other_ = false;

@@ -10,9 +10,9 @@ using namespace spl;
 
 void skip_rejected(Call& call, OuterIterator& filter) {
   Vm& vm = call.vm();
-  Function& accept = *call.self().klass().methods.find("accept");
+  if (filter.accept == nullptr) filter.accept = call.self().klass().methods.find("accept");
   while (filter.fetch(vm)) {
-    if (is_truthy(call_method(vm, call.self(), accept)) || vm.failed() || !vm.tick()) return;
+    if (is_truthy(call_method(vm, call.self(), *filter.accept)) || vm.failed() || !vm.tick()) return;
     filter.step_inner(vm);
   }
   filter.forget();

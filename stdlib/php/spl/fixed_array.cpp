@@ -2,6 +2,7 @@
 #include <algorithm>
 
 #include "stdlib/php/spl/subclassing.h"
+#include "stdlib/support/elements.h"
 #include "stdlib/support/internal_iterator.h"
 #include "vm/sdk/builtin.h"
 
@@ -38,6 +39,10 @@ struct FixedArray final : BuiltinState {
     const auto position = static_cast<std::size_t>(index.is_int() ? index.as_int() : convert_index(vm, index));
     return position < values.size() ? &values[position] : nullptr;
   }
+  Value* find_by_int(const Value& index) {
+    return index.is_int() && static_cast<std::size_t>(index.as_int()) < values.size() ? &values[index.as_int()]
+                                                                                      : nullptr;
+  }
   Value* require(Vm& vm, const Value& index) {
     Value* found = find(vm, index);
     if (found == nullptr && !vm.failed()) vm.throw_new("OutOfBoundsException", "Index invalid or out of range");
@@ -66,6 +71,11 @@ struct FixedArray final : BuiltinState {
     const Value* found = find(vm, key);
     return found != nullptr && (presence == Presence::IsTruthy ? is_truthy(*found) : found->is_set());
   }
+
+  std::int64_t element_count() override { return std::ssize(values); }
+  const Value* stored_element(const Value& key) override { return find_by_int(key); }
+  Value* slot_to_assign(Vm& /*vm*/, const Value& key) override { return find_by_int(key); }
+  Ref<Iteration> iterate(Vm& vm, Object& self, bool by_reference) override;
 
   Array properties_for(Vm& vm, Object& self, PropertyPurpose purpose) override {
     if (purpose == PropertyPurpose::ObjectVars) return mangled_properties(vm, self);
@@ -101,13 +111,16 @@ struct FixedArray final : BuiltinState {
   HeapVector<Value> values;
 };
 
-class FixedArrayIteration final : public Iteration {
+class FixedArrayIteration final : public ShortStepIteration<FixedArrayIteration> {
  public:
   explicit FixedArrayIteration(Object& array) : array_(&array) {}
 
   void rewind(Vm& /*vm*/) override { index_ = 0; }
   bool valid(Vm& /*vm*/) override { return index_ < array_->state<FixedArray>().values.size(); }
-  Value current(Vm& vm) override { return array_->state<FixedArray>().get(vm, index_); }
+  Value current(Vm& vm) override {
+    auto& array = array_->state<FixedArray>();
+    return valid(vm) ? array.values[index_] : array.get(vm, index_);
+  }
   Value key(Vm& /*vm*/) override { return index_; }
   void next(Vm& /*vm*/) override { ++index_; }
   void trace(Tracer& tracer) const override { tracer(array_); }
@@ -116,6 +129,11 @@ class FixedArrayIteration final : public Iteration {
   ObjectRef array_;
   std::size_t index_ = 0;
 };
+
+Ref<Iteration> FixedArray::iterate(Vm& vm, Object& self, bool by_reference) {
+  if (by_reference) return nullptr;
+  return Managed::make<FixedArrayIteration>(vm.heap, self);
+}
 
 FixedArray& array_of(Call& call) { return call.state<FixedArray>(); }
 
@@ -132,6 +150,7 @@ std::size_t count(Call& call) { return array_of(call).values.size(); }
 Array to_list(Call& call) { return Array::list(call.heap(), array_of(call).values); }
 
 Result<ObjectRef> from_array(Call& call, const Array& source, bool preserve_keys) {
+  preserve_keys = preserve_keys && !source->is_dense();
   std::uint64_t size = preserve_keys ? 0 : source.size();
   if (preserve_keys) {
     for (const auto [key, value] : source) {
@@ -145,8 +164,9 @@ Result<ObjectRef> from_array(Call& call, const Array& source, bool preserve_keys
   ObjectRef made = instantiate(call.vm(), "SplFixedArray");
   if (!made || !made->state<FixedArray>().resize(call.heap(), size)) return Failed{};
   std::int64_t next = 0;
-  for (const auto [key, value] : source)
-    made->state<FixedArray>().values[preserve_keys ? key.as_int() : next++] = value.dereferenced();
+  Value* const slots = made->state<FixedArray>().values.data();
+  for (const auto [key, value] : Elements(*source))
+    slots[preserve_keys ? key.as_int() : next++].initialize(Value(value.dereferenced()));
   return made;
 }
 
@@ -188,9 +208,10 @@ constexpr auto members = builtin_table(
         "__wakeup(): tentative void deprecated since 8.4, this method is obsolete, as serialization hooks are "
         "provided by __unserialize() and __serialize()"),
     builtin<save>("__serialize(): array"), builtin<restore>("__unserialize(array $data): void"),
-    builtin<count>("count(): tentative int"), builtin<to_list>("toArray(): tentative array"),
+    builtin<count>("count(): tentative int").only(on_state),
+    builtin<to_list>("toArray(): tentative array").only(on_state),
     builtin<from_array>("static fromArray(array $array, bool $preserveKeys = true): tentative SplFixedArray"),
-    builtin<count>("getSize(): tentative int"), builtin<set_size>("setSize(int $size): tentative true"),
+    builtin<count>("getSize(): tentative int").only(on_state), builtin<set_size>("setSize(int $size): tentative true"),
     builtin<offset_exists>("offsetExists($index): tentative bool"),
     builtin<offset_get>("offsetGet($index): tentative mixed"),
     builtin<offset_set>("offsetSet($index, mixed $value): tentative void"),

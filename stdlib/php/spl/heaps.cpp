@@ -16,6 +16,10 @@ constexpr std::int64_t extract_data = 1;
 constexpr std::int64_t extract_priority = 2;
 constexpr std::int64_t extract_both = 3;
 
+[[gnu::cold, gnu::noinline]] Failed refuse(Vm& vm, std::string_view message) {
+  return vm.throw_new("RuntimeException", message);
+}
+
 // An element is `width` values: its priority, then any data. A heap's elements are their own priorities.
 template <std::size_t width>
 struct BinaryHeap final : BuiltinState {
@@ -37,9 +41,24 @@ struct BinaryHeap final : BuiltinState {
       for (const Value& value : element) tracer(value);
     }
   }
+  std::int64_t element_count() override { return std::ssize(elements); }
+  Ref<Iteration> iterate(Vm& vm, Object& self, bool by_reference) override;
+
+  // False, with an exception, if it is corrupted, or if it is to be changed in the middle of another change.
+  [[gnu::always_inline]] bool is_sound(Vm& vm, bool to_change) const {
+    if (!is_corrupted && !(to_change && is_changing)) return true;
+    refuse(vm, is_corrupted ? "Heap is corrupted, heap properties are no longer ensured."
+                            : "Heap cannot be changed when it is already being modified.");
+    return false;
+  }
+  void drop_top(Vm& vm) {
+    if (is_sound(vm, true) && !elements.empty()) extract(vm);
+  }
+  Value shown_top(Heap& heap) const { return elements.empty() ? nullptr : shown(heap, elements[0], flags); }
 
   void insert(Vm& vm, Element element) {
     if (!admit_growth(elements)) return;
+    if (elements.capacity() == 0) elements.reserve(8);
     begin_change();
     std::size_t hole = elements.size();
     elements.emplace_back();
@@ -71,14 +90,17 @@ struct BinaryHeap final : BuiltinState {
   }
 
   // The element as scripts get it. A comparison can look at the heap while it has a hole.
-  static Value shown(Heap& heap, Element element, std::int64_t parts) {
+  Value shown(Heap& heap, Element element, std::int64_t parts) const {
     if (element[0].is_undefined()) return nullptr;
-    if (is_queue && parts == extract_both)
-      return make_record(heap, {{"data", element.back()}, {"priority", element[0]}});
-    return std::move(parts == extract_priority ? element[0] : element.back());
+    if (!is_queue || parts != extract_both) return std::move(parts == extract_priority ? element[0] : element.back());
+    if (blank_record_.empty()) blank_record_ = make_record(heap, {{"data", nullptr}, {"priority", nullptr}});
+    Array record = Array::adopt(blank_record_->copy(heap));
+    record->value_at(0).initialize(std::move(element.back()));
+    record->value_at(1).initialize(std::move(element[0]));
+    return record;
   }
   [[nodiscard]] Array to_array(Heap& heap) const {
-    constexpr std::size_t record_bytes = sizeof(ArrayData) + (5 * sizeof(ArrayData::Bucket));
+    constexpr std::size_t record_bytes = 208;  // at most
     if (is_queue && !heap.admit(elements.size(), record_bytes)) return {};
     Array all(heap, elements.size());
     for (const Element& element : elements) all->append(shown(heap, element, extract_both));
@@ -145,7 +167,7 @@ struct BinaryHeap final : BuiltinState {
     if (direction_ != 0) return;
     const Object& self = Object::holding(*this);
     own_compare_ = find_override(self, "compare");
-    direction_ = self.is_instance_of("SplMinHeap") ? -1 : 1;
+    direction_ = !is_queue && self.is_instance_of("SplMinHeap") ? -1 : 1;
   }
   void end_change(Vm& vm) {
     is_changing = false;
@@ -154,8 +176,9 @@ struct BinaryHeap final : BuiltinState {
 
   // Above 0 if `left` comes out first.
   [[gnu::always_inline]] std::int64_t order(Vm& vm, const Element& left, const Element& right) {
-    if (own_compare_ == nullptr && left[0].is_int() && right[0].is_int()) {
-      return direction_ * ((left[0].as_int() > right[0].as_int()) - (left[0].as_int() < right[0].as_int()));
+    if (own_compare_ == nullptr) {
+      const int quiet = compare_quietly(direction_ > 0 ? left[0] : right[0], direction_ > 0 ? right[0] : left[0]);
+      if (quiet != undecided) return quiet;
     }
     return order_slowly(vm, left[0], right[0]);
   }
@@ -167,6 +190,7 @@ struct BinaryHeap final : BuiltinState {
     return result.is_int() ? result.as_int() : vm.failed() ? 0 : to_int(vm, result);
   }
 
+  mutable Array blank_record_;  // for EXTR_BOTH, once it is needed: copying it is quicker than adding the keys
   Function* own_compare_ = nullptr;
   std::int64_t direction_ = 0;  // 0 until the class has been looked at
 };
@@ -174,18 +198,36 @@ struct BinaryHeap final : BuiltinState {
 using PlainHeap = BinaryHeap<1>;
 using PriorityQueue = BinaryHeap<2>;
 
-[[gnu::cold, gnu::noinline]] Failed refuse(Call& call, std::string_view message) {
-  return call.vm().throw_new("RuntimeException", message);
+// As in PHP, a foreach takes the elements out.
+template <typename State>
+class HeapIteration final : public ShortStepIteration<HeapIteration<State>> {
+ public:
+  explicit HeapIteration(Object& heap) : object_(&heap) {}
+
+  void rewind(Vm& /*vm*/) override {}
+  bool valid(Vm& /*vm*/) override { return !state().elements.empty(); }
+  Value current(Vm& vm) override { return state().is_sound(vm, false) ? state().shown_top(vm.heap) : Value(); }
+  Value key(Vm& /*vm*/) override { return static_cast<std::int64_t>(state().elements.size()) - 1; }
+  void next(Vm& vm) override { state().drop_top(vm); }
+  void trace(Tracer& tracer) const override { tracer(object_); }
+
+ private:
+  [[nodiscard]] State& state() const { return object_->state<State>(); }
+
+  ObjectRef object_;
+};
+
+template <std::size_t width>
+Ref<Iteration> BinaryHeap<width>::iterate(Vm& vm, Object& self, bool by_reference) {
+  if (by_reference || overrides_iteration(self)) return nullptr;
+  return Managed::make<HeapIteration<BinaryHeap>>(vm.heap, self);
 }
 
 // Null on failure.
 template <typename State>
 [[gnu::always_inline]] inline State* sound(Call& call, bool to_change) {
   auto& state = call.state<State>();
-  if (!state.is_corrupted && !(to_change && state.is_changing)) return &state;
-  refuse(call, state.is_corrupted ? "Heap is corrupted, heap properties are no longer ensured."
-                                  : "Heap cannot be changed when it is already being modified.");
-  return nullptr;
+  return state.is_sound(call.vm(), to_change) ? &state : nullptr;
 }
 
 bool insert(Call& call, const Value& value) {
@@ -202,28 +244,26 @@ template <typename State>
 Result<Value> extract(Call& call) {
   auto* state = sound<State>(call, true);
   if (state == nullptr) return Failed{};
-  if (state->elements.empty()) return refuse(call, "Can't extract from an empty heap");
-  return State::shown(call.heap(), state->extract(call.vm()), state->flags);
+  if (state->elements.empty()) return refuse(call.vm(), "Can't extract from an empty heap");
+  return state->shown(call.heap(), state->extract(call.vm()), state->flags);
 }
 
 template <typename State>
 Value current(Call& call) {
-  const auto& state = call.state<State>();
-  return state.elements.empty() ? nullptr : State::shown(call.heap(), state.elements[0], state.flags);
+  return call.state<State>().shown_top(call.heap());
 }
 
 template <typename State>
 Result<Value> top(Call& call) {
   const auto* state = sound<State>(call, false);
   if (state == nullptr) return Failed{};
-  if (state->elements.empty()) return refuse(call, "Can't peek at an empty heap");
+  if (state->elements.empty()) return refuse(call.vm(), "Can't peek at an empty heap");
   return current<State>(call);
 }
 
 template <typename State>
 void next(Call& call) {
-  auto* state = sound<State>(call, true);
-  if (state != nullptr && !state->elements.empty()) state->extract(call.vm());
+  call.state<State>().drop_top(call.vm());
 }
 
 template <typename State>
@@ -256,7 +296,7 @@ int compare_downward(Call& call, const Value& first, const Value& second) { retu
 std::int64_t get_flags(Call& call) { return call.state<PriorityQueue>().flags; }
 
 Result<std::int64_t> set_flags(Call& call, std::int64_t flags) {
-  if ((flags & extract_both) == 0) return refuse(call, "Must specify at least one extract flag");
+  if ((flags & extract_both) == 0) return refuse(call.vm(), "Must specify at least one extract flag");
   return call.state<PriorityQueue>().flags = flags & extract_both;
 }
 
@@ -275,7 +315,7 @@ template <typename State>
 Result<Array> save(Call& call) {
   const auto* state = sound<State>(call, false);
   if (state == nullptr) return Failed{};
-  if (state->is_changing) return refuse(call, "Cannot serialize heap while it is being modified.");
+  if (state->is_changing) return refuse(call.vm(), "Cannot serialize heap while it is being modified.");
   const Array contents =
       make_record(call.heap(), {{"flags", state->flags}, {"heap_elements", state->to_array(call.heap())}});
   return Array::list(call.heap(), Arguments{saved_properties(call.vm(), call.self()), contents});
@@ -320,11 +360,13 @@ void restore(Call& call, const Array& data) {
 template <typename State, typename... Own>
 consteval auto members_with(Own... own) {
   return builtin_table(
-      own..., builtin<extract<State>>("extract(): tentative mixed"), builtin<top<State>>("top(): tentative mixed"),
-      builtin<count<State>>("count(): tentative int"), builtin<has_elements<State, false>>("isEmpty(): tentative bool"),
-      builtin<rewind>("rewind(): tentative void"), builtin<current<State>>("current(): tentative mixed"),
-      builtin<key<State>>("key(): tentative int"), builtin<next<State>>("next(): tentative void"),
-      builtin<has_elements<State, true>>("valid(): tentative bool"),
+      own..., builtin<extract<State>>("extract(): tentative mixed"),
+      builtin<top<State>>("top(): tentative mixed").only(on_state | effect::may_throw),
+      builtin<count<State>>("count(): tentative int").only(on_state),
+      builtin<has_elements<State, false>>("isEmpty(): tentative bool").only(on_state),
+      builtin<rewind>("rewind(): tentative void"), builtin<current<State>>("current(): tentative mixed").only(on_state),
+      builtin<key<State>>("key(): tentative int").only(on_state), builtin<next<State>>("next(): tentative void"),
+      builtin<has_elements<State, true>>("valid(): tentative bool").only(on_state),
       builtin<recover<State>>("recoverFromCorruption(): tentative true"),
       builtin<is_corrupted<State>>("isCorrupted(): tentative bool"),
       builtin<debug_info<State>>("__debugInfo(): tentative array"),

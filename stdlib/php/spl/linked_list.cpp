@@ -146,11 +146,21 @@ struct ListCursor : CursorRing<ListCursor> {
 struct List final : BuiltinState {
   explicit List(Vm& vm) : ring(vm.heap) {}
 
-  // `$queue[] = $item` needs no call.
   void write_element(Vm& vm, Object& self, const Value& key, const Value& value) override {
     if (!key.is_undefined() || is_overridden(self.klass().magic.offset_set))
       return BuiltinState::write_element(vm, self, key, value);
     ring.push_back(value.dereferenced());
+  }
+  bool has_element(Vm& vm, Object& self, const Value& key, Presence presence) override {
+    if (!key.is_int() || presence == Presence::IsTruthy || is_overridden(self.klass().magic.offset_exists))
+      return BuiltinState::has_element(vm, self, key, presence);
+    return find(key) != nullptr;
+  }
+  std::int64_t element_count() override { return ring.size(); }
+  const Value* stored_element(const Value& key) override { return find(key); }
+  Value* slot_to_assign(Vm& /*vm*/, const Value& key) override {
+    if (!key.is_undefined()) return find(key);
+    return ring.push_back(nullptr) ? &ring[ring.last()] : nullptr;
   }
 
   void copy_from(Vm& /*vm*/, Object& original) {
@@ -185,12 +195,18 @@ struct List final : BuiltinState {
 
   Ring ring;
   ListCursor cursor;
+  Override own_count;
 
  private:
+  Value* find(const Value& index) {
+    const bool is_within = index.is_int() && index.as_int() >= 0 && index.as_int() < ring.size();
+    return is_within ? &ring[number_of(index.as_int())] : nullptr;
+  }
+
   std::optional<std::int64_t> mode_;
 };
 
-class ListIteration final : public Iteration {
+class ListIteration final : public ShortStepIteration<ListIteration> {
  public:
   explicit ListIteration(Object& list) : object_(&list), list_(list.state<List>()), mode_(list_.mode()) {
     cursor_.join(list_.cursor);
@@ -244,8 +260,7 @@ Result<Value> peek(Call& call) {
 std::int64_t count(Call& call) { return ring_of(call).size(); }
 
 bool is_empty(Call& call) {
-  if (call.self().klass().is_builtin()) return count(call) == 0;
-  Function* own_count = find_override(call.self(), "count");
+  Function* own_count = call.state<List>().own_count.of(call.self(), "count");
   if (own_count == nullptr) return count(call) == 0;
   const Value counted = call_method(call.vm(), call.self(), *own_count);
   return counted.is_int() && counted.as_int() == 0;
@@ -384,25 +399,31 @@ Result<void> restore(Call& call, const Array& data) {
 constexpr auto list_members = builtin_table(
     member("const int IT_MODE_LIFO = 2"), member("const int IT_MODE_FIFO = 0"), member("const int IT_MODE_DELETE = 1"),
     member("const int IT_MODE_KEEP = 0"), builtin<add>("add(int $index, mixed $value): tentative void"),
-    builtin<pop>("pop(): tentative mixed"), builtin<shift>("shift(): tentative mixed"),
-    builtin<push>("push(mixed $value): tentative void"), builtin<unshift>("unshift(mixed $value): tentative void"),
-    builtin<peek<true>>("top(): tentative mixed"), builtin<peek<false>>("bottom(): tentative mixed"),
-    builtin<debug_info>("__debugInfo(): tentative array"), builtin<count>("count(): tentative int"),
-    builtin<is_empty>("isEmpty(): tentative bool"), builtin<to_array>("toArray(): tentative array"),
+    builtin<pop>("pop(): tentative mixed").only(on_state | effect::may_throw),
+    builtin<shift>("shift(): tentative mixed").only(on_state | effect::may_throw),
+    builtin<push>("push(mixed $value): tentative void").only(on_state),
+    builtin<unshift>("unshift(mixed $value): tentative void").only(on_state),
+    builtin<peek<true>>("top(): tentative mixed").only(on_state | effect::may_throw),
+    builtin<peek<false>>("bottom(): tentative mixed").only(on_state | effect::may_throw),
+    builtin<debug_info>("__debugInfo(): tentative array"), builtin<count>("count(): tentative int").only(on_state),
+    builtin<is_empty>("isEmpty(): tentative bool"), builtin<to_array>("toArray(): tentative array").only(on_state),
     builtin<set_mode>("setIteratorMode(int $mode): tentative int"),
     builtin<get_mode>("getIteratorMode(): tentative int"),
     builtin<offset_exists>("offsetExists($index): tentative bool"),
     builtin<offset_get>("offsetGet($index): tentative mixed"),
     builtin<offset_set>("offsetSet($index, mixed $value): tentative void"),
-    builtin<offset_unset>("offsetUnset($index): tentative void"), builtin<rewind>("rewind(): tentative void"),
-    builtin<current>("current(): tentative mixed"), builtin<key>("key(): tentative int"),
+    builtin<offset_unset>("offsetUnset($index): tentative void"),
+    builtin<rewind>("rewind(): tentative void").only(on_state),
+    builtin<current>("current(): tentative mixed").only(on_state), builtin<key>("key(): tentative int").only(on_state),
     builtin<previous>("prev(): tentative void"), builtin<next>("next(): tentative void"),
-    builtin<valid>("valid(): tentative bool"), builtin<read_text>("unserialize(string $data): tentative void"),
+    builtin<valid>("valid(): tentative bool").only(on_state),
+    builtin<read_text>("unserialize(string $data): tentative void"),
     builtin<write_text>("serialize(): tentative string"), builtin<save>("__serialize(): tentative array"),
     builtin<restore>("__unserialize(array $data): tentative void"));
 
 constexpr auto queue_members =
-    builtin_table(builtin<push>("enqueue(mixed $value): tentative void"), builtin<shift>("dequeue(): tentative mixed"));
+    builtin_table(builtin<push>("enqueue(mixed $value): tentative void").only(on_state),
+                  builtin<shift>("dequeue(): tentative mixed").only(on_state | effect::may_throw));
 
 constexpr auto classes = builtin_table(
     builtin_class<List>("class SplDoublyLinkedList implements Iterator, Countable, ArrayAccess, Serializable",

@@ -10,60 +10,162 @@ namespace {
 
 using namespace spl;
 
-// Two tables under the same keys: an object's id, or what a subclass's getHash() gives.
-struct ObjectStorage final : BuiltinState {
-  void copy_from(Vm& vm, Object& original) {
-    auto& from = original.state<ObjectStorage>();
-    objects = from.objects;
-    infos = from.infos;
-    flags = from.flags;
-    rewind(vm.heap);
+// One table gives each object's info. Its key is the object's id, and the storage holds a count of the object.
+// But if a subclass has a getHash(), the key is what that gives, and a second table holds the objects.
+class ObjectStorage final : public BuiltinState {
+ public:
+  struct Entry {
+    Value key;
+    Value info;
+    Value object;
+  };
+
+  explicit ObjectStorage(Vm& vm) : all_objects_(vm.objects) {}
+  ObjectStorage(const ObjectStorage&) = delete;
+  ObjectStorage& operator=(const ObjectStorage&) = delete;
+  ~ObjectStorage() override {
+    if (!is_by_id()) return;
+    for (const auto [key, info] : infos_) {
+      release(&object_at(key));
+      info = nullptr;
+    }
   }
+
+  void copy_from(Vm& vm, Object& original) {
+    const auto& from = original.state<ObjectStorage>();
+    flags = from.flags;
+    if (from.size() == 0) return;
+    infos_ = Array::adopt(from.infos_->copy(vm.heap));
+    objects_by_hash_ = from.objects_by_hash_;
+    own_hash_ = from.own_hash_;
+    rewind();
+    if (!is_by_id()) return;
+    for (const auto [key, info] : infos_) ++object_at(key).count;
+  }
+  // The collector is not shown `infos_` itself, since it could empty it before the destructor has read the keys.
   void trace(Tracer& tracer) const override {
-    tracer(objects);
-    tracer(infos);
+    tracer(objects_by_hash_);
+    for (const auto [key, info] : infos_) {
+      if (is_by_id()) tracer.visit(object_at(key));
+      tracer(info);
+    }
   }
   std::optional<int> compare(Vm& vm, Object& self, Object& other) override {
     auto* theirs = state_if<ObjectStorage>(other);
     if (theirs == nullptr) return std::nullopt;
-    if (objects.size() != theirs->objects.size()) return 1;
+    if (size() != theirs->size()) return 1;
     const RecursionGuard guard(self);
     if (guard.is_recursive()) vm.throw_error("Nesting level too deep - recursive dependency?");
-    for (const auto [key, object] : Array(objects)) {
-      if (vm.failed() || !theirs->contains(key) || !loosely_equal(vm, info_at(key), theirs->info_at(key))) return 1;
+    for (const Entry& entry : entries(vm.heap)) {
+      const Value* info = theirs->find(as_key(entry.key));
+      if (vm.failed() || info == nullptr || !loosely_equal(vm, entry.info, Value(*info))) return 1;
     }
     return std::nullopt;
   }
+  Ref<Iteration> iterate(Vm& vm, Object& self, bool by_reference) override;
 
-  // Whether `$storage[$key]` can skip the method.
-  static bool is_direct(Object& self, const Value& key) {
-    return key.is_object() && self.klass().is_builtin() && self.klass().magic.offset_get != nullptr;
+  std::int64_t element_count() override {
+    const bool is_multiple_iterator = Object::holding(*this).klass().magic.offset_get == nullptr;
+    return is_multiple_iterator ? no_count : size();
   }
-  Value read_element(Vm& vm, Object& self, const Value& key, Access access) override {
-    if (is_direct(self, key) && contains(key.as_object().id)) return info_at(key.as_object().id);
-    return BuiltinState::read_element(vm, self, key, access);
+  const Value* stored_element(const Value& key) override {
+    return key.is_object() && own_hash() == nullptr ? find(key.as_object().id) : nullptr;
+  }
+  Value* slot_to_assign(Vm& vm, const Value& key) override {
+    if (!key.is_object() || own_hash() != nullptr) return nullptr;
+    return &find_or_add(vm.heap, key.as_object().id, key.as_object());
+  }
+  bool has_element(Vm& vm, Object& self, const Value& key, Presence presence) override {
+    if (!is_direct(self, key)) return BuiltinState::has_element(vm, self, key, presence);
+    const Value* info = find(key.as_object().id);
+    return info != nullptr && (presence != Presence::IsTruthy || is_truthy(*info));
   }
   void write_element(Vm& vm, Object& self, const Value& key, const Value& value) override {
     if (!is_direct(self, key)) return BuiltinState::write_element(vm, self, key, value);
     attach(vm, key.as_object(), value);
-  }
-  bool has_element(Vm& vm, Object& self, const Value& key, Presence presence) override {
-    if (!is_direct(self, key)) return BuiltinState::has_element(vm, self, key, presence);
-    return presence == Presence::IsTruthy ? is_truthy(info_at(key.as_object().id)) : contains(key.as_object().id);
   }
   void unset_element(Vm& vm, Object& self, const Value& key) override {
     if (!is_direct(self, key)) return BuiltinState::unset_element(vm, self, key);
     remove(vm.heap, key.as_object().id);
   }
 
+  [[nodiscard]] std::int64_t size() const { return infos_.size(); }
+  // A copy, for a walk during which PHP code may change the storage.
+  [[nodiscard]] HeapVector<Entry> entries(Heap& heap) const {
+    HeapVector<Entry> copy(heap);
+    copy.reserve(infos_.size());
+    for (const auto [key, info] : infos_) copy.push_back({key.to_value(), info, ObjectRef(&object_at(key))});
+    return copy;
+  }
+
+  // These three may call getHash(). The info is null if the object is missing, and on failure.
+  const Value* info_of(Vm& vm, Object& object) {
+    const Value key = key_of(vm, object);
+    return key.is_undefined() ? nullptr : find(as_key(key));
+  }
+  void attach(Vm& vm, Object& object, const Value& info) {
+    const Value key = key_of(vm, object);
+    if (!key.is_undefined()) find_or_add(vm.heap, as_key(key), object) = info;
+  }
+  void detach(Vm& vm, Object& object) {
+    const Value key = key_of(vm, object);
+    if (!key.is_undefined()) remove(vm.heap, as_key(key));
+  }
+
+  // The position is the internal pointer of `infos_`, which follows its element.
+  [[nodiscard]] bool is_valid() const { return infos_->pointer() < infos_->end_position(); }
+  // Given is_valid().
+  [[nodiscard]] Value& current_info() const { return infos_->value_at(infos_->pointer()); }
+  // Undefined on failure.
+  [[nodiscard]] Value current_object(Vm& vm) const {
+    if (is_valid()) return ObjectRef(&object_at(infos_->key_at(infos_->pointer())));
+    vm.throw_new("RuntimeException", "Called current() on invalid iterator");
+    return {};
+  }
+  void rewind() {
+    index = 0;
+    if (!infos_->is_immortal()) infos_->set_pointer(0);
+  }
+  void advance() {
+    ++index;
+    if (is_valid()) infos_->set_pointer(infos_->pointer() + 1);
+  }
+  // It must not be empty.
+  void retreat() {
+    --index;
+    const std::uint32_t previous = infos_->previous_position(infos_->pointer());
+    infos_->set_pointer(previous == ArrayData::no_position ? 0 : previous);
+  }
+
+  std::int64_t index = 0;
+  std::int64_t flags = 0;  // a MultipleIterator's
+
+ private:
+  // Whether `$storage[$key]` can skip the method.
+  static bool is_direct(Object& self, const Value& key) {
+    return key.is_object() && self.klass().is_builtin() && self.klass().magic.offset_get != nullptr;
+  }
+  [[nodiscard]] bool is_by_id() const { return own_hash_.value_or(nullptr) == nullptr; }
+  // `key` is in the storage.
+  [[nodiscard]] Object& object_at(Key key) const {
+    return is_by_id() ? *all_objects_.at(key.as_int()) : objects_by_hash_->find(key)->as_object();
+  }
+  [[nodiscard]] const Value* find(Key key) const { return infos_->find(key); }
+
+  // The script's getHash(), or null. In a MultipleIterator, a method of that name means nothing.
+  Function* own_hash() {
+    if (!own_hash_) {
+      const Object& self = Object::holding(*this);
+      own_hash_ = !self.klass().is_builtin() && self.is_instance_of("SplObjectStorage") ? find_override(self, "getHash")
+                                                                                        : nullptr;
+    }
+    return *own_hash_;
+  }
   // Undefined on failure.
   Value key_of(Vm& vm, Object& object) {
+    if (own_hash() == nullptr) return object.id;
     Object& self = Object::holding(*this);
-    Function* get_hash = self.klass().is_builtin() || !self.is_instance_of("SplObjectStorage")
-                             ? nullptr
-                             : find_override(self, "getHash");
-    if (get_hash == nullptr) return object.id;
-    Value hash = call_method(vm, self, *get_hash, {ObjectRef(&object)});
+    Value hash = call_method(vm, self, *own_hash(), {ObjectRef(&object)});
     if (!hash.is_string() && !vm.failed()) {
       vm.type_error(self.klass().display_name(), "::getHash(): Return value must be of type string, ", value_name(hash),
                     " returned");
@@ -71,82 +173,70 @@ struct ObjectStorage final : BuiltinState {
     return vm.failed() ? Value() : hash;
   }
 
-  [[nodiscard]] bool contains(Key key) const { return objects->find(key) != nullptr; }
-  bool contains(Vm& vm, Object& object) {
-    const Value key = key_of(vm, object);
-    return !key.is_undefined() && contains(as_key(key));
-  }
-  [[nodiscard]] Value info_at(Key key) const {
-    const Value* info = infos->find(key);
-    return info != nullptr ? *info : nullptr;
-  }
-  void set_info(Heap& heap, Key key, const Value& info) {
-    if (info.is_null() && infos->find(key) == nullptr) return;
-    edit(heap, infos).set(key, info);
-  }
-
-  void attach(Vm& vm, Object& object, const Value& info) {
-    const Value key = key_of(vm, object);
-    if (key.is_undefined()) return;
-    if (!contains(as_key(key))) edit(vm.heap, objects).add(as_key(key), ObjectRef(&object));
-    set_info(vm.heap, as_key(key), info);
-  }
-  void detach(Vm& vm, Object& object) {
-    const Value key = key_of(vm, object);
-    if (!key.is_undefined()) remove(vm.heap, as_key(key));
+  Value& find_or_add(Heap& heap, Key key, Object& object) {
+    if (Value* info = infos_->find(key)) return *info;
+    // Ids are small integers, but come in no order: a packed array would not do.
+    if (infos_->is_immortal()) infos_ = Array::hash(heap, 8);
+    if (own_hash() == nullptr) {
+      ++object.count;
+    } else {
+      objects_by_hash_.edit(heap).add(key, ObjectRef(&object));
+    }
+    return infos_->add(key, nullptr);
   }
   void remove(Heap& heap, Key key) {
-    if (!contains(key)) return;
-    const Value info = infos.empty() ? Value() : infos.edit(heap).remove(key);
-    objects.edit(heap).remove(key);
+    const Value info = infos_->remove(key);
+    if (info.is_undefined()) return;
+    if (is_by_id()) {
+      release(&object_at(key));
+    } else {
+      objects_by_hash_.edit(heap).remove(key);
+    }
   }
 
-  // The position is the internal pointer of `objects`, which follows its element.
-  [[nodiscard]] bool is_valid() const { return objects->pointer() < objects->end_position(); }
-  void rewind(Heap& heap) {
-    index = 0;
-    if (!objects->is_immortal()) objects.edit(heap).set_pointer(0);
-  }
-  void advance(Heap& heap) {
-    ++index;
-    if (is_valid()) objects.edit(heap).set_pointer(objects->pointer() + 1);
-  }
-  void retreat(Heap& heap) {
-    --index;
-    const std::uint32_t previous = objects->previous_position(objects->pointer());
-    objects.edit(heap).set_pointer(previous == ArrayData::no_position ? 0 : previous);
-  }
+  const SlotTable<Object>& all_objects_;
+  Array infos_;  // never shared
+  Array objects_by_hash_;
+  std::optional<Function*> own_hash_;  // known before the first object is added
+};
 
-  Array objects;
-  Array infos;  // a missing one is null
-  std::int64_t index = 0;
-  std::int64_t flags = 0;  // a MultipleIterator's
+// It moves the storage's own position, as the methods would.
+class ObjectIteration final : public ShortStepIteration<ObjectIteration> {
+ public:
+  explicit ObjectIteration(Object& storage) : object_(&storage), storage_(storage.state<ObjectStorage>()) {}
+
+  void rewind(Vm& /*vm*/) override { storage_.rewind(); }
+  bool valid(Vm& /*vm*/) override { return storage_.is_valid(); }
+  Value current(Vm& vm) override { return storage_.current_object(vm); }
+  Value key(Vm& /*vm*/) override { return storage_.index; }
+  void next(Vm& /*vm*/) override { storage_.advance(); }
+  void trace(Tracer& tracer) const override { tracer(object_); }
 
  private:
-  // Ids are small integers, but come in no order: a packed array would not do.
-  static ArrayData& edit(Heap& heap, Array& table) {
-    if (table->is_immortal()) table = Array::hash(heap);
-    return table.edit(heap);
-  }
+  ObjectRef object_;
+  ObjectStorage& storage_;
 };
+
+Ref<Iteration> ObjectStorage::iterate(Vm& vm, Object& self, bool by_reference) {
+  if (by_reference || !self.is_instance_of("SplObjectStorage") || overrides_iteration(self)) return nullptr;
+  return Managed::make<ObjectIteration>(vm.heap, self);
+}
 
 ObjectStorage& storage_of(Call& call) { return call.state<ObjectStorage>(); }
 
 // Visits the entries as they are now, whatever the visits change, until one fails.
 template <typename Visit>
 void for_each_entry(Vm& vm, const ObjectStorage& storage, Visit visit) {
-  const Array infos = storage.infos;
-  for (const auto [key, object] : Array(storage.objects)) {
-    const Value* info = infos->find(key);
-    visit(object, info != nullptr ? *info : nullptr);
+  for (const ObjectStorage::Entry& entry : storage.entries(vm.heap)) {
+    visit(entry.object, entry.info);
     if (vm.failed()) return;
   }
 }
 
-std::int64_t size(Call& call) { return storage_of(call).objects.size(); }
+std::int64_t size(Call& call) { return storage_of(call).size(); }
 void attach(Call& call, Object& object, const Value& info) { storage_of(call).attach(call.vm(), object, info); }
-bool contains(Call& call, Object& object) { return storage_of(call).contains(call.vm(), object); }
-void rewind(Call& call) { storage_of(call).rewind(call.heap()); }
+bool contains(Call& call, Object& object) { return storage_of(call).info_of(call.vm(), object) != nullptr; }
+void rewind(Call& call) { storage_of(call).rewind(); }
 
 void detach(Call& call, Object& object) {
   storage_of(call).detach(call.vm(), object);
@@ -167,11 +257,9 @@ void offset_unset(Call& call, const Value& object) {
 }
 
 Result<Value> offset_get(Call& call, const Value& object) {
-  const Value key = is_object_argument(call, object) ? storage_of(call).key_of(call.vm(), object.as_object()) : Value();
-  if (key.is_undefined()) return Failed{};
-  if (!storage_of(call).contains(as_key(key)))
-    return call.vm().throw_new("UnexpectedValueException", "Object not found");
-  return storage_of(call).info_at(as_key(key));
+  if (!is_object_argument(call, object)) return Failed{};
+  if (const Value* info = storage_of(call).info_of(call.vm(), object.as_object())) return *info;
+  return call.failed() ? Failed{} : call.vm().throw_new("UnexpectedValueException", "Object not found");
 }
 
 std::int64_t add_all(Call& call, Object& other) {
@@ -191,7 +279,7 @@ std::int64_t remove_all(Call& call, Object& other) {
 
 std::int64_t remove_all_except(Call& call, Object& other) {
   for_each_entry(call.vm(), storage_of(call), [&](const Value& object, const Value& /*info*/) {
-    if (!other.state<ObjectStorage>().contains(call.vm(), object.as_object()) && !call.failed())
+    if (other.state<ObjectStorage>().info_of(call.vm(), object.as_object()) == nullptr && !call.failed())
       storage_of(call).detach(call.vm(), object.as_object());
   });
   rewind(call);
@@ -200,25 +288,21 @@ std::int64_t remove_all_except(Call& call, Object& other) {
 
 bool valid(Call& call) { return storage_of(call).is_valid(); }
 std::int64_t key(Call& call) { return storage_of(call).index; }
-void next(Call& call) { storage_of(call).advance(call.heap()); }
-Key current_key(Call& call) { return storage_of(call).objects->key_at(storage_of(call).objects->pointer()); }
-Value get_info(Call& call) { return valid(call) ? storage_of(call).info_at(current_key(call)) : nullptr; }
+void next(Call& call) { storage_of(call).advance(); }
+Value get_info(Call& call) { return valid(call) ? storage_of(call).current_info() : nullptr; }
 std::int64_t count(Call& call, std::int64_t /*mode*/) { return size(call); }
 
 void set_info(Call& call, const Value& info) {
-  if (valid(call)) storage_of(call).set_info(call.heap(), current_key(call), info);
+  if (valid(call)) storage_of(call).current_info() = info;
 }
 
-Result<Value> current(Call& call) {
-  if (!valid(call)) return call.vm().throw_new("RuntimeException", "Called current() on invalid iterator");
-  return storage_of(call).objects->value_at(storage_of(call).objects->pointer());
-}
+Value current(Call& call) { return storage_of(call).current_object(call.vm()); }
 
 Result<void> seek(Call& call, std::int64_t offset) {
   if (offset < 0 || offset >= size(call))
     return call.vm().throw_new("OutOfBoundsException", "Seek position ", offset, " is out of range");
   if (offset <= key(call) / 2) rewind(call);
-  while (key(call) > offset) storage_of(call).retreat(call.heap());
+  while (key(call) > offset) storage_of(call).retreat();
   while (key(call) < offset) next(call);
   return {};
 }
@@ -305,38 +389,44 @@ std::int64_t get_flags(Call& call) { return storage_of(call).flags; }
 void set_flags(Call& call, std::int64_t flags) { storage_of(call).flags = flags; }
 
 Result<void> attach_iterator(Call& call, Object& iterator, const Value& info) {
-  for (const auto [key, taken] : storage_of(call).infos) {
-    if (info.is_set() && identical(call.vm(), info, taken))
+  for (const ObjectStorage::Entry& taken : storage_of(call).entries(call.heap())) {
+    if (info.is_set() && identical(call.vm(), info, taken.info))
       return call.vm().throw_new("InvalidArgumentException", "Key duplication error");
   }
   attach(call, iterator, info);
   return {};
 }
 
-// Calls the method of the same name on each iterator.
+using IteratorMethod = Function* Class::MagicMethods::*;
+
+Value ask(Vm& vm, const Value& iterator, IteratorMethod method) {
+  return call_method(vm, iterator.as_object(), *(iterator.as_object().klass().magic.*method));
+}
+
+template <IteratorMethod method>
 void forward_to_all(Call& call) {
-  for_each_entry(call.vm(), storage_of(call), [&](const Value& iterator, const Value& /*info*/) {
-    call_method(call.vm(), iterator.as_object(), call.frame().function->name);
-  });
+  for_each_entry(call.vm(), storage_of(call),
+                 [&](const Value& iterator, const Value& /*info*/) { ask(call.vm(), iterator, method); });
 }
 
 bool are_valid(Call& call) {
   const bool needs_all = (get_flags(call) & need_all) != 0;
-  for (const auto [key, iterator] : Array(storage_of(call).objects)) {
-    if (call_method(call.vm(), iterator.as_object(), "valid").is_true() != needs_all) return !needs_all;
+  for (const ObjectStorage::Entry& entry : storage_of(call).entries(call.heap())) {
+    if (ask(call.vm(), entry.object, &Class::MagicMethods::valid).is_true() != needs_all) return !needs_all;
   }
   return needs_all && size(call) > 0;
 }
 
-// Gathers what the method of the same name gives on each iterator.
+// Gathers what the method gives on each iterator.
+template <IteratorMethod asked>
 Result<Array> gather(Call& call) {
   Vm& vm = call.vm();
   const std::string_view method = call.frame().function->name;
   if (size(call) == 0) return vm.throw_new("RuntimeException", "Called ", method, "() on an invalid iterator");
-  Array gathered(vm.heap);
+  Array gathered(vm.heap, size(call));
   for_each_entry(vm, storage_of(call), [&](const Value& iterator, const Value& info) {
-    const bool is_valid = call_method(vm, iterator.as_object(), "valid").is_true();
-    const Value value = is_valid ? call_method(vm, iterator.as_object(), method) : nullptr;
+    const bool is_valid = ask(vm, iterator, &Class::MagicMethods::valid).is_true();
+    const Value value = is_valid ? ask(vm, iterator, asked) : nullptr;
     if (vm.failed()) return;
     if (!is_valid && (get_flags(call) & need_all) != 0) {
       vm.throw_new("RuntimeException", "Called ", method, "() with non valid sub iterator");
@@ -361,11 +451,13 @@ constexpr auto storage_members = builtin_table(
     builtin<add_all>("addAll(SplObjectStorage $storage): tentative int"),
     builtin<remove_all>("removeAll(SplObjectStorage $storage): tentative int"),
     builtin<remove_all_except>("removeAllExcept(SplObjectStorage $storage): tentative int"),
-    builtin<get_info>("getInfo(): tentative mixed"), builtin<set_info>("setInfo(mixed $info): tentative void"),
-    builtin<count>("count(int $mode = COUNT_NORMAL): tentative int"), builtin<rewind>("rewind(): tentative void"),
-    builtin<valid>("valid(): tentative bool"), builtin<key>("key(): tentative int"),
-    builtin<current>("current(): tentative object"), builtin<next>("next(): tentative void"),
-    builtin<seek>("seek(int $offset): void"), builtin<read_text>("unserialize(string $data): tentative void"),
+    builtin<get_info>("getInfo(): tentative mixed").only(on_state),
+    builtin<set_info>("setInfo(mixed $info): tentative void"),
+    builtin<count>("count(int $mode = COUNT_NORMAL): tentative int").only(on_state),
+    builtin<rewind>("rewind(): tentative void"), builtin<valid>("valid(): tentative bool"),
+    builtin<key>("key(): tentative int"), builtin<current>("current(): tentative object"),
+    builtin<next>("next(): tentative void"), builtin<seek>("seek(int $offset): void"),
+    builtin<read_text>("unserialize(string $data): tentative void"),
     builtin<write_text>("serialize(): tentative string"),
     builtin<offset_exists>("offsetExists($object): tentative bool"),
     builtin<offset_get>("offsetGet($object): tentative mixed"),
@@ -383,9 +475,11 @@ constexpr auto multiple_members = builtin_table(
     builtin<attach_iterator>("attachIterator(Iterator $iterator, string|int|null $info = null): tentative void"),
     builtin<detach>("detachIterator(Iterator $iterator): tentative void"),
     builtin<contains>("containsIterator(Iterator $iterator): tentative bool"),
-    builtin<size>("countIterators(): tentative int"), builtin<forward_to_all>("rewind(): tentative void"),
-    builtin<are_valid>("valid(): tentative bool"), builtin<gather>("key(): tentative array"),
-    builtin<gather>("current(): tentative array"), builtin<forward_to_all>("next(): tentative void"),
+    builtin<size>("countIterators(): tentative int"),
+    builtin<forward_to_all<&Class::MagicMethods::rewind>>("rewind(): tentative void"),
+    builtin<are_valid>("valid(): tentative bool"), builtin<gather<&Class::MagicMethods::key>>("key(): tentative array"),
+    builtin<gather<&Class::MagicMethods::current>>("current(): tentative array"),
+    builtin<forward_to_all<&Class::MagicMethods::next>>("next(): tentative void"),
     builtin<debug_info>("__debugInfo(): tentative array"));
 
 constexpr auto classes = builtin_table(

@@ -52,8 +52,11 @@ void OuterIterator::copy_element(Vm& vm) {
 
 bool OuterIterator::fetch(Vm& vm) {
   forget();
-  if (!inner_is_valid(vm)) return false;
-  copy_element(vm);
+  const Ref<Iteration> source = iteration;
+  if (!source || vm.failed()) return false;
+  current = source->turn(vm, false);
+  if (current.is_undefined() || vm.failed()) return false;
+  key = source->key(vm);
   return !vm.failed();
 }
 
@@ -105,10 +108,48 @@ void next(Call& call, OuterIterator& outer) {
   outer.fetch(call.vm());
 }
 
+// rewind() and next() run the inner iterator, and so are called as methods, which its traces show. The others mostly
+// give what those have left in the state, and then need no call.
+class OuterIteration final : public ShortStepIteration<OuterIteration> {
+ public:
+  OuterIteration(Object& iterator, OuterIterator& state)
+      : object_(&iterator),
+        state_(state),
+        methods_(iterator.klass().magic),
+        reads_valid_(runs<spl::has_current>(*methods_.valid)),
+        reads_current_(runs<minphp::current>(*methods_.current)),
+        reads_key_(runs<minphp::key>(*methods_.key)) {}
+
+  void rewind(Vm& vm) override { call_method(vm, *object_, *methods_.rewind); }
+  bool valid(Vm& vm) override {
+    return reads_valid_ ? !vm.failed() && state_.has_current() : is_truthy(call_method(vm, *object_, *methods_.valid));
+  }
+  Value current(Vm& vm) override {
+    return reads_current_ ? or_null(state_.current) : call_method(vm, *object_, *methods_.current);
+  }
+  Value key(Vm& vm) override { return reads_key_ ? or_null(state_.key) : call_method(vm, *object_, *methods_.key); }
+  void next(Vm& vm) override { call_method(vm, *object_, *methods_.next); }
+  void trace(Tracer& tracer) const override { tracer(object_); }
+
+ private:
+  template <auto function>
+  static bool runs(const Function& method) {
+    return method.row != nullptr && method.row->function == body_of<constructed<function>>;
+  }
+
+  ObjectRef object_;
+  OuterIterator& state_;
+  const Class::MagicMethods& methods_;
+  bool reads_valid_;
+  bool reads_current_;
+  bool reads_key_;
+};
+
 // LimitIterator
 
 struct Limit final : OuterIterator {
   [[nodiscard]] bool is_within(std::int64_t at) const { return count == -1 || at - offset < count; }
+  [[nodiscard]] bool has_current() const override { return is_within(position) && OuterIterator::has_current(); }
 
   std::int64_t offset = 0;
   std::int64_t count = -1;
@@ -149,7 +190,6 @@ void rewind_limit(Call& call, Limit& limit) {
   if (!call.failed()) seek_limit(call, limit, limit.offset);
 }
 
-bool limit_is_valid(Call& call, Limit& limit) { return limit.is_within(limit.position) && has_current(call, limit); }
 std::int64_t get_position(Call& /*call*/, Limit& limit) { return limit.position; }
 
 void next_limit(Call& call, Limit& limit) {
@@ -265,7 +305,7 @@ constexpr auto wrapper_members = builtin_table(
 constexpr auto limit_members =
     builtin_table(builtin<construct_limit>("__construct(Iterator $iterator, int $offset = 0, int $limit = -1)"),
                   builtin<constructed<rewind_limit>>("rewind(): tentative void"),
-                  builtin<constructed<limit_is_valid>>("valid(): tentative bool"),
+                  builtin<constructed<has_current>>("valid(): tentative bool"),
                   builtin<constructed<next_limit>>("next(): tentative void"),
                   builtin<constructed<seek_limit>>("seek(int $offset): tentative int"),
                   builtin<constructed<get_position>>("getPosition(): tentative int"));
@@ -304,6 +344,11 @@ constexpr auto classes =
                   builtin_class("class EmptyIterator implements Iterator", empty_members));
 
 }  // namespace
+
+Ref<Iteration> spl::OuterIterator::iterate(Vm& vm, Object& self, bool by_reference) {
+  if (by_reference || !is_ready()) return nullptr;
+  return Managed::make<OuterIteration>(vm.heap, self, *this);
+}
 
 extern constexpr Builtins spl_outer_iterator_builtins{.classes = classes};
 

@@ -12,6 +12,7 @@ class OuterIterator : public ForwardingState {
  public:
   void trace(Tracer& tracer) const override;
   [[nodiscard]] Object* forwarding_target() const override { return inner.get(); }
+  Ref<Iteration> iterate(Vm& vm, Object& self, bool by_reference) override;
 
   // Whether its own constructor has succeeded.
   [[nodiscard]] virtual bool is_ready() const { return static_cast<bool>(iteration); }
@@ -34,6 +35,10 @@ class OuterIterator : public ForwardingState {
   // PHP code that a step runs may replace `iteration`.
   [[nodiscard]] Ref<Iteration> held() const { return iteration; }
 
+  // What valid() gives.
+  [[nodiscard]] virtual bool has_current() const { return !current.is_undefined(); }
+
+  Function* accept = nullptr;  // a FilterIterator's, once it has been needed
   std::int64_t position = 0;
   Ref<Iteration> iteration;
   ObjectRef inner;
@@ -75,6 +80,6 @@ inline constexpr auto constructed = &Constructed<function>::run;
 inline Value or_null(const Value& value) { return value.is_undefined() ? nullptr : value; }
 
 void construct_outer(Call& call, Object& iterator);
-inline bool has_current(Call& /*call*/, OuterIterator& outer) { return !outer.current.is_undefined(); }
+inline bool has_current(Call& /*call*/, OuterIterator& outer) { return outer.has_current(); }
 
 }  // namespace minphp::spl

@@ -18,6 +18,7 @@ struct Level {
   Ref<Iteration> iteration;
   ObjectRef iterator;
   Step step = Step::Start;
+  Function* has_children = nullptr;  // the iterator's, once it has been needed
 };
 
 // Any call may rewind the walk, so none is made through a pointer into `levels`.
@@ -41,6 +42,11 @@ struct TreeWalk final : ForwardingState {
   Value ask_inner(Vm& vm, std::string_view method) const {
     return call_method(vm, *ObjectRef(levels.back().iterator), method);
   }
+  Value inner_has_children(Vm& vm) {
+    Level& level = levels.back();
+    if (level.has_children == nullptr) level.has_children = level.iterator->klass().methods.find("hasChildren");
+    return call_method(vm, *ObjectRef(level.iterator), *level.has_children);
+  }
   Value run(Vm& vm, Function* hook) {
     return hook != nullptr ? call_method(vm, Object::holding(*this), *hook) : Value();
   }
@@ -59,7 +65,7 @@ struct TreeWalk final : ForwardingState {
 
   // Each is true if the walk stops at the current element.
   bool test(Vm& vm) {
-    const bool is_parent = is_truthy(has_children != nullptr ? run(vm, has_children) : ask_inner(vm, "hasChildren"));
+    const bool is_parent = is_truthy(has_children != nullptr ? run(vm, has_children) : inner_has_children(vm));
     levels.back().step = Step::Advance;
     if (!survives(vm)) return true;
     if (is_parent && (max_depth == -1 || depth() < max_depth) && mode >= LeavesOnly && mode <= ChildFirst) {
@@ -188,7 +194,7 @@ bool has_element(Vm& vm, TreeWalk& walk) {
   return false;
 }
 
-class TreeIteration final : public Iteration {
+class TreeIteration final : public ShortStepIteration<TreeIteration> {
  public:
   explicit TreeIteration(Object& object) : object_(&object), walk_(object.state<TreeWalk>()) {}
 
@@ -220,8 +226,8 @@ Value call_get_children(Call& call, TreeWalk& walk) { return walk.ask_inner(call
 void hook(Call& /*call*/) {}
 
 Value call_has_children(Call& call) {
-  const auto& walk = call.state<TreeWalk>();
-  return walk.is_ready() ? walk.ask_inner(call.vm(), "hasChildren") : false;
+  auto& walk = call.state<TreeWalk>();
+  return walk.is_ready() ? walk.inner_has_children(call.vm()) : false;
 }
 
 Value get_sub_iterator(Call& /*call*/, TreeWalk& walk, std::optional<std::int64_t> wanted) {
@@ -247,7 +253,8 @@ constexpr auto members = builtin_table(
         "__construct(Traversable $iterator, int $mode = RecursiveIteratorIterator::LEAVES_ONLY, int $flags = 0)"),
     builtin<constructed<rewind>>("rewind(): tentative void"), builtin<valid>("valid(): tentative bool"),
     builtin<constructed<key>>("key(): tentative mixed"), builtin<constructed<current>>("current(): tentative mixed"),
-    builtin<constructed<next>>("next(): tentative void"), builtin<get_depth>("getDepth(): tentative int"),
+    builtin<constructed<next>>("next(): tentative void"),
+    builtin<get_depth>("getDepth(): tentative int").only(on_state),
     builtin<constructed<get_sub_iterator>>("getSubIterator(?int $level = null): tentative ?RecursiveIterator"),
     builtin<constructed<get_inner>>("getInnerIterator(): tentative RecursiveIterator"),
     builtin<hook>("beginIteration(): tentative void"), builtin<hook>("endIteration(): tentative void"),

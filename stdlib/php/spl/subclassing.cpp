@@ -13,10 +13,9 @@ Function* find_override(const Object& object, std::string_view method) {
 
 bool overrides_iteration(const Object& object) {
   if (object.klass().is_builtin()) return false;
-  for (const std::string_view method : {"rewind", "valid", "current", "key", "next"}) {
-    if (find_override(object, method) != nullptr) return true;
-  }
-  return false;
+  const Class::MagicMethods& methods = object.klass().magic;
+  return is_overridden(methods.rewind) || is_overridden(methods.valid) || is_overridden(methods.current) ||
+         is_overridden(methods.key) || is_overridden(methods.next);
 }
 
 void show_private(Heap& heap, Array& shown, std::string_view owner, std::string_view name, Value value) {

@@ -5,6 +5,7 @@
 // this file is what the containers' __debugInfo(), __unserialize() and constructors share.
 #pragma once
 
+#include <optional>
 #include <string_view>
 
 #include "stdlib/support/arguments.h"
@@ -18,6 +19,23 @@ Function* find_override(const Object& object, std::string_view method);
 bool overrides_iteration(const Object& object);
 
 inline bool is_overridden(const Function* method) { return !method->is_builtin(); }
+
+// The effects of a method that only reads or changes the container, and releases nothing. One that can fail adds
+// effect::may_throw.
+inline constexpr Effects on_state = effect::uses_state;
+
+// Looks for the script's own version of a method once, for a state that would ask at each step.
+class Override {
+ public:
+  // Null if there is none. The arguments must be the same each time.
+  Function* of(const Object& object, std::string_view method) {
+    if (!found_) found_ = find_override(object, method);
+    return *found_;
+  }
+
+ private:
+  std::optional<Function*> found_;
+};
 
 // For __debugInfo(): adds a field that is shown as a private property of `owner`.
 void show_private(Heap& heap, Array& shown, std::string_view owner, std::string_view name, Value value);

@@ -12,6 +12,9 @@ constexpr std::int64_t count_normal = 0;
 constexpr std::int64_t count_recursive = 1;
 
 std::int64_t count_deeply(Call& call, const Array& array) {
+  Elements at(*array);
+  while (at != nullptr && !(*at).value.dereferenced().is_array()) ++at;
+  if (at == nullptr) return tick_for(call.vm(), array.size()) ? array.size() : 0;
   const RecursionGuard guard(*array);
   if (guard.is_recursive()) {
     call.warning("Recursion detected");
@@ -19,9 +22,11 @@ std::int64_t count_deeply(Call& call, const Array& array) {
   }
   if (call.vm().stack_guard.overflows() || !tick_for(call.vm(), array.size())) return 0;
   std::int64_t total = array.size();
-  for (const auto [key, element] : array) {
+  for (const auto [key, element] : at) {
     if (!element.dereferenced().is_array()) continue;
-    total += count_deeply(call, Array(element.dereferenced().as_array()));
+    // The handler of a warning may assign to a reference.
+    total += element.is_reference() ? count_deeply(call, Array(element.dereferenced().as_array()))
+                                    : count_deeply(call, element.as_array());
     if (call.failed()) break;
   }
   return total;
@@ -32,48 +37,77 @@ Result<std::int64_t> count(Call& call, const Value& value, std::int64_t mode) {
     return call.value_error(2, "must be either COUNT_NORMAL or COUNT_RECURSIVE");
   }
   if (value.is_array()) return mode == count_normal ? value.as_array().size() : count_deeply(call, value.as_array());
+  if (const std::int64_t size = stored_count(value.as_object()); size != no_count) return size;
   Function& method = *value.as_object().klass().methods.find("count");
   const Value counted = call_method(call.vm(), value.as_object(), method);
   return counted.is_int() ? counted.as_int() : to_int(call.vm(), counted);
 }
 
-template <typename Matches>
-std::uint32_t find_from(const ArrayData& array, std::uint32_t position, Matches matches) {
+template <typename Test>
+std::uint32_t find_from(const ArrayData& array, std::uint32_t position, Test test) {
   const std::uint32_t end = array.end_position();
   if (array.is_packed()) {
     const Value* values = array.list_values().data();
-    while (position < end && !matches(values[position])) ++position;
+    while (position < end && !test(values[position])) ++position;
   } else {
-    while (position < end && !matches(array.bucket_at(position).value)) ++position;
+    while (position < end && !test(array.value_at(position))) ++position;
   }
   return position;
 }
 
+// True on failure too.
+[[gnu::noinline]] bool matches(Vm& vm, const Value& needle, const Value& element, bool strict) {
+  if (element.is_undefined()) return false;
+  // Arrays that are unequal are not identical either.
+  if (const int order = compare_quietly(needle, element); order != undecided && (order != 0 || !strict))
+    return order == 0;
+  const Value value = element.dereferenced();
+  return (strict ? identical(vm, needle, value) : loosely_equal(vm, needle, value)) || vm.failed();
+}
+
 // The first position from `start` that holds the needle; end_position() if none does, and anything on failure.
-std::uint32_t search(Vm& vm, const ArrayData& haystack, const Value& needle, bool strict, std::uint32_t start = 0) {
-  const auto matches_slowly = [&](const Value& element) {
-    if (element.is_undefined()) return false;
-    const Value value = element.dereferenced();
-    return (strict ? identical(vm, needle, value) : loosely_equal(vm, needle, value)) || vm.failed();
-  };
+[[gnu::flatten]] std::uint32_t search(Vm& vm, const ArrayData& haystack, const Value& needle, bool strict,
+                                      std::uint32_t start = 0) {
+  const auto matches_slowly = [&](const Value& element) { return matches(vm, needle, element, strict); };
   const auto may_match = [strict](const Value& other_type) { return !strict || other_type.is_reference(); };
-  if (needle.is_int()) {
-    return find_from(haystack, start, [&, number = needle.as_int()](const Value& element) {
-      return element.is_int() ? element.as_int() == number : may_match(element) && matches_slowly(element);
+  // Numbers often come as text, such as ids from a query string or a database.
+  const auto find_integer = [&](std::int64_t number) {
+    return find_from(haystack, start, [&, number](const Value& element) {
+      if (element.is_int()) [[likely]] {
+        return element.as_int() == number;
+      }
+      if (!may_match(element)) return false;
+      const auto spelled = is_short_string(element) ? parse_integer_key(element.as_string()) : std::nullopt;
+      return spelled ? *spelled == number : matches_slowly(element);
+    });
+  };
+  if (needle.is_int()) return find_integer(needle.as_int());
+  if (needle.is_float()) {
+    return find_from(haystack, start, [&, number = needle.as_float()](const Value& element) {
+      return element.is_float() ? element.as_float() == number : may_match(element) && matches_slowly(element);
     });
   }
-  if (needle.is_string() && (strict || !parse_number(needle.as_string()).is_numeric())) {
+  if (strict && (needle.is_object() || needle.type() <= Type::True)) {
+    return find_from(haystack, start, [&, tag = needle.tag(), object = needle.counted()](const Value& element) {
+      if (element.tag() == tag) return tag != tag::object || element.counted() == object;
+      return element.is_reference() && matches_slowly(element);
+    });
+  }
+  if (!needle.is_string()) return find_from(haystack, start, matches_slowly);
+  const bool may_be_number = !strict && static_cast<unsigned char>(needle.as_string().c_str()[0]) <= '9';
+  const ParsedNumber parsed = may_be_number ? parse_number(needle.as_string()) : ParsedNumber{};
+  if (!parsed.is_numeric()) {
     // Strings of one length mostly differ at an end, which spares the call to memcmp. Even an empty one has a NUL.
     const std::string_view text = needle.as_string();
     const std::size_t last = text.empty() ? 0 : text.size() - 1;
-    return find_from(haystack, start, [&](const Value& element) {
+    return find_from(haystack, start, [&, text, last](const Value& element) {
       if (!element.is_string()) return may_match(element) && matches_slowly(element);
       const String& other = element.as_string();
       return other.size() == text.size() && other.c_str()[last] == text.data()[last] &&
              (!tick_for_text(vm, text.size()) || other == text);
     });
   }
-  return find_from(haystack, start, matches_slowly);
+  return parsed.number.is_int() ? find_integer(parsed.number.as_int()) : find_from(haystack, start, matches_slowly);
 }
 
 bool in_array(Call& call, const Value& needle, const Array& haystack, bool strict) {
@@ -92,7 +126,12 @@ Array array_keys(Call& call, const Array& array, const Value& wanted, bool stric
   Array keys(call.heap(), wanted.is_undefined() ? array.size() : 0);
   if (wanted.is_undefined()) {
     Value* slot = keys->push_slots(array.size());
-    for (const auto [key, value] : Elements(*array)) new (slot++) Value(key.to_value());
+    if (array->is_dense()) {
+      for (std::uint32_t index = 0, size = array.size(); index < size; ++index)
+        slot[index].set_raw(tag::integer, index);
+    } else {
+      for (const auto [key, value] : Elements(*array)) new (slot++) Value(key.to_value());
+    }
     return keys;
   }
   for (std::uint32_t position = 0; !call.failed(); ++position) {
@@ -131,17 +170,14 @@ Value element_at_end(Call& /*call*/, const Array& array) {
 
 bool array_is_list(Call& /*call*/, const Array& array) { return array->is_list(); }
 
-int compare_quickly(Vm& vm, const Value& left, const Value& right) {
-  if (left.is_int() && right.is_int()) return left.as_int() < right.as_int() ? -1 : left.as_int() > right.as_int();
-  if (left.is_float() && right.is_float()) {
-    return left.as_float() < right.as_float() ? -1 : left.as_float() != right.as_float();
-  }
-  return compare(vm, Value(left), right);
+[[gnu::always_inline]] inline int compare_quickly(Vm& vm, const Value& left, const Value& right) {
+  const int order = compare_scalars_quietly(left, right);
+  return order != undecided ? order : compare(vm, Value(left), right);
 }
 
 // The three forms agree but for ties and for values that cannot be compared, where each follows PHP.
 template <bool greatest>
-Result<Value> extreme(Call& call, const Value& first, Variadic rest) {
+[[gnu::noinline]] Result<Value> extreme_of_any(Call& call, const Value& first, Variadic rest) {
   Vm& vm = call.vm();
   const auto is_nan = [](const Value& value) { return value.is_float() && value.as_float() != value.as_float(); };
   if (rest.size() == 1 && !call.frame().has(Frame::IsDynamic)) {
@@ -170,11 +206,33 @@ Result<Value> extreme(Call& call, const Value& first, Variadic rest) {
     if (at == nullptr) return number;
     at = Elements(*array);
   }
+  if (best->is_float()) {
+    // As below, where a comparison with NAN gives 1.
+    double number = best->as_float();
+    for (++at; at != nullptr && (*at).value.is_float(); ++at) {
+      const double next = (*at).value.as_float();
+      if (greatest ? number < next : !(number <= next)) number = next;
+    }
+    if (at == nullptr) return number;
+    at = Elements(*array);
+  }
   for (++at; at != nullptr && !vm.failed(); ++at) {
     const int order = compare_quickly(vm, *best, (*at).value);
     if (greatest ? order < 0 : order > 0) best = &(*at).value;
   }
   return best->dereferenced();
+}
+
+// Several integers, as in min($left + 1, $above + 1, $diagonal), are decided without a branch on their order.
+template <bool greatest>
+Result<Value> extreme(Call& call, const Value& first, Variadic rest) {
+  if (rest.empty() || !first.is_int()) return extreme_of_any<greatest>(call, first, rest);
+  std::int64_t best = first.as_int();
+  for (const Value& value : rest) {
+    if (!value.is_int()) return extreme_of_any<greatest>(call, first, rest);
+    best = greatest ? std::max(best, value.as_int()) : std::min(best, value.as_int());
+  }
+  return best;
 }
 
 // What stands in for an operand that arithmetic refuses, after a warning; undefined if it is left out.
@@ -196,6 +254,14 @@ Value total(Call& call, const Array& array) {
     if (__builtin_add_overflow(sum, (*at).value.as_int(), &next)) break;
   }
   Value result = multiplies ? 1 : sum;
+  if (at != nullptr && (*at).value.is_float()) {
+    auto number = static_cast<double>(result.as_int());
+    for (; at != nullptr && ((*at).value.is_float() || (*at).value.is_int()); ++at) {
+      const double next = (*at).value.is_float() ? (*at).value.as_float() : static_cast<double>((*at).value.as_int());
+      number = multiplies ? number * next : number + next;
+    }
+    result = number;
+  }
   for (const auto [key, element] : at) {
     if (result.is_int() && element.is_int()) {
       result.initialize((multiplies ? multiply_ints : add_ints)(result.as_int(), element.as_int()));
@@ -266,14 +332,14 @@ constexpr auto functions = builtin_table(
     builtin<array_key_exists>("key_exists($key, array $array): bool"),
     builtin<element_at_end<End::First, true>>("array_key_first(array $array): string|int|null").pure(),
     builtin<element_at_end<End::Last, true>>("array_key_last(array $array): string|int|null").pure(),
-    builtin<element_at_end<End::First, false>>("array_first(array $array): mixed"),
-    builtin<element_at_end<End::Last, false>>("array_last(array $array): mixed"),
+    builtin<element_at_end<End::First, false>>("array_first(array $array): mixed").only(on_elements),
+    builtin<element_at_end<End::Last, false>>("array_last(array $array): mixed").only(on_elements),
     builtin<array_is_list>("array_is_list(array $array): bool").pure(),
     builtin<extreme<false>>("min(mixed $value, mixed ...$values): mixed").is(Intrinsic::Min).php_frameless(2, 2),
     builtin<extreme<true>>("max(mixed $value, mixed ...$values): mixed").is(Intrinsic::Max).php_frameless(2, 2),
-    builtin<total<false>>("array_sum(array $array): int|float"),
-    builtin<total<true>>("array_product(array $array): int|float"),
-    builtin<array_rand>("array_rand(array $array, int $num = 1): array|string|int"));
+    builtin<total<false>>("array_sum(array $array): int|float").only(on_elements | effect::may_warn),
+    builtin<total<true>>("array_product(array $array): int|float").only(on_elements | effect::may_warn),
+    builtin<array_rand>("array_rand(array $array, int $num = 1): array|string|int").only(on_elements));
 
 constexpr auto constants =
     builtin_table(constant("COUNT_NORMAL", count_normal), constant("COUNT_RECURSIVE", count_recursive));
