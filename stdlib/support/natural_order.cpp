@@ -39,6 +39,7 @@ int compare_naturally(std::string_view left_text, std::string_view right_text, b
     return static_cast<unsigned char>(ignore_case ? to_upper(byte) : byte);
   };
   for (; left.has_more() && right.has_more(); ++left.at, ++right.at) {
+    if (*left.at == *right.at && *left.at > '9') continue;
     while (is_space(left.byte())) ++left.at;
     while (is_space(right.byte())) ++right.at;
     if (is_digit(left.byte()) && is_digit(right.byte())) {

@@ -40,7 +40,7 @@ void splice_list(ArrayData& list, Slice slice, std::span<Value> inserted, ArrayD
 // Gives what it removed, and so runs no destructor. It renumbers the integer keys.
 Array splice(Heap& heap, Value& variable, Slice slice, std::span<Value> inserted) {
   if (variable.as_array()->is_unique() && is_plain_list(*variable.as_array()) && heap.cursor_positions.empty()) {
-    Array removed(heap, slice.count);
+    Array removed = slice.count > 0 ? Array(heap, slice.count) : Array();
     const std::size_t old_size = variable.as_array().size();
     splice_list(*variable.as_array(), slice, inserted, *removed);
     if (old_size > 64 && variable.as_array().size() < old_size / 2) variable = compacted(heap, *variable.as_array());
@@ -81,9 +81,9 @@ std::int64_t array_unshift(Call& call, Reference& variable, Variadic values) {
 }
 
 constexpr auto functions =
-    builtin_table(builtin<array_push>("array_push(array &$array, mixed ...$values): int"),
-                  builtin<take_from_end<&ArrayData::pop>>("array_pop(array &$array): mixed"),
-                  builtin<take_from_end<&ArrayData::shift>>("array_shift(array &$array): mixed"),
+    builtin_table(builtin<array_push>("array_push(array &$array, mixed ...$values): int").only(on_elements),
+                  builtin<take_from_end<&ArrayData::pop>>("array_pop(array &$array): mixed").only(on_elements),
+                  builtin<take_from_end<&ArrayData::shift>>("array_shift(array &$array): mixed").only(on_elements),
                   builtin<array_unshift>("array_unshift(array &$array, mixed ...$values): int"),
                   builtin<array_splice>(
                       "array_splice(array &$array, int $offset, ?int $length = null, mixed $replacement = []): array"));

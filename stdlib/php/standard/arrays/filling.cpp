@@ -16,18 +16,17 @@ Result<Array> array_fill(Call& call, std::int64_t start, std::int64_t count, con
   if (count == 0) return Array();
   if (start > INT64_MAX - (count - 1)) return next_key_is_taken(call.vm());
   if (!admit_elements(call.heap(), count) || !tick_for(call.vm(), count)) return Failed{};
-  if (start == 0) {
-    Array list(call.heap(), count);
-    const Value filler = value;  // a local, which the stores cannot change
-    if (filler.is_counted()) filler.counted()->count += static_cast<std::uint32_t>(count);
-#pragma GCC unroll 4
-    for (Value& slot : std::span(list->push_slots(count), count)) slot.set_raw(filler);
+  // A few holes at the front cost less than a hash table.
+  if (start >= 0 && start < count) {
+    if (start > 0 && !call.heap().admit(start + count, sizeof(Value))) return Failed{};
+    Array list(call.heap(), start + count);
+    if (start > 0) list->add(start, value);
+    const std::size_t missing = count - list.size();
+    fill_slots({list->push_slots(missing), missing}, value);
     return list;
   }
-  // A few holes at the front cost less than a hash table.
-  const bool is_packed = start > 0 && start < count;
-  if (!call.heap().admit(count, is_packed ? 2 * sizeof(Value) : sizeof(ArrayData::Bucket))) return Failed{};
-  Array filled = is_packed ? Array(call.heap(), start + count) : Array::hash(call.heap(), count);
+  if (!admit_table(call.heap(), count)) return Failed{};
+  Array filled = Array::hash(call.heap(), count);
   for (std::int64_t index = 0; index < count; ++index) filled->add(start + index, value);
   return filled;
 }
@@ -119,15 +118,15 @@ Result<Array> float_range(Call& call, double start, double end, double step, boo
                                ", end=", with_one_decimal(std::max(start, end)), ", step=", with_one_decimal(step),
                                ". Max size: ", ArrayData::max_size);
   }
-  const auto count = static_cast<std::size_t>(std::lround(size));
+  auto count = static_cast<std::size_t>(std::lround(size));
   if (!admit_elements(call.heap(), count) || !tick_for(call.vm(), count)) return Failed{};
+  const double stride = start < end ? step : -step;
+  const auto number_at = [=](std::size_t index) { return start + (static_cast<double>(index) * stride); };
+  // Rounding may take the last past the end.
+  while (count > 0 && (start < end ? number_at(count - 1) > end : number_at(count - 1) < end)) --count;
   Array list(call.heap(), count);
-  for (std::size_t index = 0; index < count; ++index) {
-    const double distance = static_cast<double>(index) * step;
-    const double number = start < end ? start + distance : start - distance;
-    if (start < end ? number > end : number < end) break;
-    push(*list, number);
-  }
+  Value* const slots = list->push_slots(count);
+  for (std::size_t index = 0; index < count; ++index) new (&slots[index]) Value(number_at(index));
   return list;
 }
 
@@ -174,8 +173,9 @@ Result<Array> range(Call& call, const Value& from, const Value& to, const Value&
 }
 
 constexpr auto functions =
-    builtin_table(builtin<array_fill>("array_fill(int $start_index, int $count, mixed $value): array"),
-                  builtin<range>("range(string|int|float $start, string|int|float $end, int|float $step = 1): array"));
+    builtin_table(builtin<array_fill>("array_fill(int $start_index, int $count, mixed $value): array").pure(),
+                  builtin<range>("range(string|int|float $start, string|int|float $end, int|float $step = 1): array")
+                      .pure_but_warns());
 
 }  // namespace
 

@@ -52,20 +52,26 @@ int compare_for_sorting(Vm& vm, const Value& left, const Value& right) {
 
 // What the operands of a sort have in common.
 struct Survey {
+  static constexpr std::int64_t longest_exact = std::int64_t{1} << 53;
+
   TypeMask types = 0;
   bool has_nan = false;
-  bool has_long_int = false;  // one that a float may not hold exactly
-  std::size_t numeric_strings = 0;
+  bool has_long_int = false;        // one that a float may not hold exactly
+  std::size_t numeric_strings = 0;  // counted as far as 2, at least
+  bool has_text = false;            // a string that does not compare as the float that it spells
 
   void add(std::int64_t number) {
-    constexpr std::int64_t longest_exact = std::int64_t{1} << 53;
     types |= type_mask::integer;
     has_long_int = has_long_int || number > longest_exact || number < -longest_exact;
   }
   void add(std::string_view text) {
     types |= type_mask::string;
-    if (numeric_strings < 2 && !text.empty() && static_cast<unsigned char>(text[0]) <= '9') {
-      numeric_strings += parse_number(text).is_numeric() ? 1 : 0;
+    if (text.empty() || static_cast<unsigned char>(text[0]) > '9') {
+      has_text = true;
+    } else if (numeric_strings < 2 || !has_text) {
+      const ParsedNumber parsed = parse_number(text);
+      numeric_strings += parsed.is_numeric() ? 1 : 0;
+      has_text = has_text || !parsed.is_numeric() || std::fabs(parsed.as_float()) >= static_cast<double>(longest_exact);
     }
   }
   void add(Key key) {
@@ -84,6 +90,18 @@ struct Survey {
 
   [[nodiscard]] bool has_only(TypeMask allowed) const { return (types & ~allowed) == 0; }
 };
+
+// Fills `items` from the values or the keys at the positions. False at the first that is no integer.
+bool rank_integers(const ArrayData& array, const Positions& positions, bool by_key, std::uint64_t flip,
+                   std::span<RankedPosition> items) {
+  RankedPosition* item = items.data();
+  for (const std::uint32_t position : positions) {
+    if (by_key ? !array.key_at(position).is_int() : !array.value_at(position).is_int()) return false;
+    const std::int64_t number = by_key ? array.key_at(position).as_int() : array.value_at(position).as_int();
+    *item++ = {flip ^ rank_of(number), position};
+  }
+  return true;
+}
 
 template <typename Compare>
 void sort_with(Vm& vm, Positions& positions, Compare compare) {
@@ -124,10 +142,27 @@ int Comparison::by_flags(const Value& left, const Value& right) const {
       folds_case(order_.flags) ? lowercase(first).compare(lowercase(second)) : first.view().compare(second), 0);
 }
 
+// What by_flags() gives, or `undecided`.
+[[gnu::always_inline]] inline int Comparison::quietly(const Value& left, const Value& right) const {
+  if (order_.flags == sort_flag::regular) return compare_quietly(left, right);
+  if (order_.flags == sort_flag::string && is_short_string(left) && is_short_string(right))
+    return three_way(left.as_string().view().compare(right.as_string()), 0);
+  return undecided;
+}
+
 int Comparison::operator()(const ArrayData& left, std::uint32_t left_position, const ArrayData& right,
                            std::uint32_t right_position) const {
+  if (call_.failed()) return 0;
+  if (order_.comparator == nullptr && !order_.by_key) {
+    const int order = quietly(left.value_at(left_position), right.value_at(right_position));
+    if (order != undecided) return order_.descending ? -order : order;
+  }
+  return in_general(left, left_position, right, right_position);
+}
+
+[[gnu::noinline]] int Comparison::in_general(const ArrayData& left, std::uint32_t left_position, const ArrayData& right,
+                                             std::uint32_t right_position) const {
   Vm& vm = call_.vm();
-  if (vm.failed()) return 0;
   std::array<Value, 2> operands{operand(left, left_position), operand(right, right_position)};
   if (order_.comparator != nullptr) return sign_of(vm, order_.comparator->call(vm, std::span<Value>(operands)));
   // Code that runs meanwhile may assign to a reference.
@@ -165,6 +200,18 @@ bool Comparison::sort_without_comparing(const ArrayData& array, Positions& posit
   // This way is quicker, but needs twice the room of a list for a while.
   const std::size_t scratch_bytes = positions.size() * 2 * sizeof(RankedPosition);
   if (vm.heap.used() + scratch_bytes > vm.heap.limit() + (vm.heap.limit() / 2)) return false;
+  HeapVector<RankedPosition> items(positions.size(), vm.heap);
+  const std::uint64_t flip = order_.descending ? UINT64_MAX : 0;
+  const auto take_order_of_items = [&] {
+    for (std::size_t index = 0; index < items.size(); ++index) positions[index] = items[index].position;
+  };
+  // Integers, the usual case, need no survey.
+  if (order_.flags == sort_flag::regular && rank_integers(array, positions, order_.by_key, flip, items)) {
+    sort_by_rank(vm.heap, items);
+    take_order_of_items();
+    return true;
+  }
+
   Survey survey;
   for (const std::uint32_t position : positions) {
     if (!tick_for_text(vm, array.value_at(position).dereferenced())) return true;
@@ -179,7 +226,9 @@ bool Comparison::sort_without_comparing(const ArrayData& array, Positions& posit
   Reading reading = reading_of(order_.flags);
   const bool as_ints = only_ints && (reading == Reading::AsIs || order_.by_key || !survey.has_long_int);
   if (reading == Reading::AsIs) {
-    if (only_ints || (survey.has_only(type_mask::integer | type_mask::real) && !survey.has_long_int)) {
+    const bool only_numbers =
+        survey.has_only(type_mask::integer | type_mask::real | type_mask::string) && !survey.has_text;
+    if (only_ints || (only_numbers && !survey.has_long_int)) {
       reading = Reading::Number;
     } else if (survey.has_only(type_mask::string) && survey.numeric_strings < 2) {
       reading = Reading::Bytes;
@@ -194,7 +243,9 @@ bool Comparison::sort_without_comparing(const ArrayData& array, Positions& posit
     for (const std::uint32_t position : positions) {
       strings[position] =
           order_.by_key ? array.key_at(position).to_string(vm.heap) : to_string(vm, array.value_at(position));
-      if (!lowers) continue;
+      if (!lowers ||
+          std::ranges::none_of(strings[position].view(), [](char byte) { return byte >= 'A' && byte <= 'Z'; }))
+        continue;
       if (!vm.heap.admit(strings[position].size())) return true;
       strings[position] = String(vm.heap, lowercase(strings[position]));
     }
@@ -207,12 +258,10 @@ bool Comparison::sort_without_comparing(const ArrayData& array, Positions& posit
     return true;
   }
 
-  HeapVector<RankedPosition> items(positions.size(), vm.heap);
   for (std::size_t index = 0; index < items.size(); ++index) items[index].position = positions[index];
   if (reading == Reading::Bytes) {
     sort_by_bytes(vm, items, strings, order_.descending);
   } else {
-    const std::uint64_t flip = order_.descending ? UINT64_MAX : 0;
     for (RankedPosition& item : items) {
       const Value number = operand(array, item.position);
       item.rank = flip ^ (as_ints ? rank_of(number.dereferenced().as_int())
@@ -220,8 +269,13 @@ bool Comparison::sort_without_comparing(const ArrayData& array, Positions& posit
     }
     sort_by_rank(vm.heap, items);
   }
-  for (std::size_t index = 0; index < items.size(); ++index) positions[index] = items[index].position;
+  take_order_of_items();
   return true;
+}
+
+bool Comparison::sort_stably(const ArrayData& array, Positions& positions) const {
+  // The natural order is found by comparing, where equals go by their positions.
+  return reading_of(order_.flags) != Reading::Natural && sort_without_comparing(array, positions);
 }
 
 Positions Comparison::sort(const ArrayData& array) {

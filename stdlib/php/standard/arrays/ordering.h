@@ -23,6 +23,9 @@ class Comparison {
 
   // The positions of the array's elements, sorted. The caller holds a count of the array.
   Positions sort(const ArrayData& array);
+  // Sorts positions that are in any order, and keeps that order among equals. False, with nothing done, unless the
+  // elements have a total order that can be found without a diagnostic.
+  bool sort_stably(const ArrayData& array, Positions& positions) const;
 
  private:
   [[nodiscard]] Value operand(const ArrayData& array, std::uint32_t position) const {
@@ -36,6 +39,9 @@ class Comparison {
     }
   }
   [[nodiscard]] int by_flags(const Value& left, const Value& right) const;
+  [[nodiscard]] int quietly(const Value& left, const Value& right) const;
+  int in_general(const ArrayData& left, std::uint32_t left_position, const ArrayData& right,
+                 std::uint32_t right_position) const;
   bool sort_without_comparing(const ArrayData& array, Positions& positions) const;
 
   Call& call_;

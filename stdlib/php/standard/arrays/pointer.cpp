@@ -9,7 +9,7 @@ enum class Move : std::uint8_t { First, Last, Next, Previous };
 
 // A pointer that has left either end stays at end_position().
 template <typename Elements>
-std::uint32_t moved_pointer(const Elements& elements, Move move) {
+[[gnu::always_inline]] inline std::uint32_t moved_pointer(const Elements& elements, Move move) {
   const std::uint32_t end = elements.end_position();
   if (move == Move::First) return elements.skip_holes(0);
   if (move == Move::Last) return std::min(elements.previous_position(end), end);
@@ -19,7 +19,7 @@ std::uint32_t moved_pointer(const Elements& elements, Move move) {
 }
 
 template <bool gives_key, typename Elements>
-Value read_at(const Elements& elements, std::uint32_t position) {
+[[gnu::always_inline]] inline Value read_at(const Elements& elements, std::uint32_t position) {
   if (position >= elements.end_position()) return gives_key ? Value(nullptr) : Value(false);
   return gives_key ? elements.key_at(position).to_value() : elements.value_at(position).dereferenced();
 }
@@ -29,8 +29,7 @@ void deprecate_object(Call& call) {
 }
 
 template <bool gives_key>
-Value read_pointer(Call& call, const Value& subject) {
-  if (subject.is_array()) return read_at<gives_key>(*subject.as_array(), subject.as_array()->pointer());
+[[gnu::noinline]] Value read_in_object(Call& call, const Value& subject) {
   deprecate_object(call);
   ObjectPositions properties(subject.as_object());
   const std::uint32_t position = properties.pointer();
@@ -39,21 +38,29 @@ Value read_pointer(Call& call, const Value& subject) {
   return read_at<gives_key>(properties, position);
 }
 
-template <Move move>
-Value move_pointer(Call& call, Reference& variable) {
-  if (variable.value.is_array()) {
-    const ArrayData& array = *variable.value.as_array();
-    const std::uint32_t position = moved_pointer(array, move);
-    // A shared array is copied only if the pointer really moves.
-    if (position != array.pointer()) variable.value.edit_array(call.heap()).set_pointer(position);
-    return read_at<false>(*variable.value.as_array(), position);
-  }
+template <bool gives_key>
+Value read_pointer(Call& call, const Value& subject) {
+  if (!subject.is_array()) return read_in_object<gives_key>(call, subject);
+  return read_at<gives_key>(*subject.as_array(), subject.as_array()->pointer());
+}
+
+[[gnu::noinline]] Value move_in_object(Call& call, Reference& variable, Move move) {
   const ObjectRef object(&variable.value.as_object());
   deprecate_object(call);
   ObjectPositions properties(*object);
   const std::uint32_t position = moved_pointer(properties, move);
   if (position != properties.pointer()) properties.set_pointer(position, call.heap());
   return read_at<false>(properties, position);
+}
+
+template <Move move>
+Value move_pointer(Call& call, Reference& variable) {
+  if (!variable.value.is_array()) return move_in_object(call, variable, move);
+  const ArrayData& array = *variable.value.as_array();
+  const std::uint32_t position = moved_pointer(array, move);
+  // A shared array is copied only if the pointer really moves.
+  if (position != array.pointer()) variable.value.edit_array(call.heap()).set_pointer(position);
+  return read_at<false>(*variable.value.as_array(), position);
 }
 
 constexpr auto functions = builtin_table(builtin<read_pointer<false>>("current(object|array $array): mixed"),

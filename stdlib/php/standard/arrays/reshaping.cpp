@@ -48,8 +48,7 @@ Array array_values(Call& call, const Array& array) {
   if (is_plain_list(*array)) return array;
   if (array.empty()) return {};
   Array list(call.heap(), array.size());
-  Value* slot = list->push_slots(array.size());
-  for (const auto [key, value] : Elements(*array)) copy_into(*slot++, value);
+  push_values(*list, *array);
   return list;
 }
 
@@ -107,6 +106,13 @@ Result<Array> array_pad(Call& call, const Array& array, std::int64_t length, con
   if (size <= array.size()) return array;
   if (!admit_elements(call.heap(), size)) return Failed{};
   Array padded = renumbering_array(call.heap(), *array, size);
+  if (array->is_packed()) {
+    const std::size_t added = size - array.size();
+    if (length > 0) push_values(*padded, *array);
+    fill_slots({padded->push_slots(added), added}, padding);
+    if (length < 0) push_values(*padded, *array);
+    return padded;
+  }
   const auto pad_to = [&](std::int64_t end) {
     while (padded.size() < end) padded->append(padding);
   };
@@ -116,8 +122,38 @@ Result<Array> array_pad(Call& call, const Array& array, std::int64_t length, con
   return padded;
 }
 
+// A result under keys that are computed. They are often numbers that count from 0 or 1, and it is then a list.
+class KeyedResult {
+ public:
+  KeyedResult(Heap& heap, std::size_t expected_size) : heap_(heap), expected_size_(expected_size) {}
+
+  [[gnu::always_inline]] void set(Key key, Value&& value) {
+    if (array_->is_packed()) return set_in_list(key, std::move(value));
+    array_->set(key, std::move(value));
+  }
+  void append(Value&& value) {
+    if (array_.empty()) array_ = Array(heap_, expected_size_);
+    array_->append(std::move(value));
+  }
+  Array finish() { return without_waste(heap_, std::move(array_), expected_size_); }
+
+ private:
+  [[gnu::always_inline]] void set_in_list(Key key, Value&& value) {
+    if (array_.empty()) {
+      const bool starts_count = key.is_int() && (key.as_int() == 0 || key.as_int() == 1);
+      array_ = starts_count ? Array(heap_, expected_size_ + 1) : Array::hash(heap_, expected_size_);
+    }
+    set_in_order(*array_, key, std::move(value));
+    if (!array_->is_packed()) array_->reserve(expected_size_);
+  }
+
+  Heap& heap_;
+  std::size_t expected_size_;
+  Array array_;
+};
+
 // Here a key that is no integer is converted as for printing, not as for indexing.
-[[gnu::always_inline]] inline void set_under_text(Vm& vm, ArrayData& array, const Value& key, Value&& value) {
+[[gnu::always_inline]] inline void set_under_text(Vm& vm, KeyedResult& array, const Value& key, Value&& value) {
   if (const Value& plain = key.dereferenced(); plain.is_int() || plain.is_string()) {
     if (tick_for_text(vm, plain)) array.set(as_key(plain), std::move(value));
     return;
@@ -130,22 +166,22 @@ Result<Array> array_combine(Call& call, const Array& keys, const Array& values) 
     return call.value_error(1, "and argument #2 ($values) must have the same number of elements");
   }
   if (!admit_table(call.heap(), keys.size())) return Failed{};
-  Array combined = Array::hash(call.heap(), keys.size());
+  KeyedResult combined(call.heap(), keys.size());
   Vm& vm = call.vm();
   for (Elements key(*keys), value(*values); key != nullptr && !vm.failed(); ++key, ++value) {
-    set_under_text(vm, *combined, (*key).value, (*value).value.copy_for_container());
+    set_under_text(vm, combined, (*key).value, (*value).value.copy_for_container());
   }
-  return without_waste(vm.heap, std::move(combined), keys.size());
+  return combined.finish();
 }
 
 Array array_fill_keys(Call& call, const Array& keys, const Value& value) {
   if (!admit_table(call.heap(), keys.size())) return {};
-  Array filled = Array::hash(call.heap(), keys.size());
+  KeyedResult filled(call.heap(), keys.size());
   Vm& vm = call.vm();
   for (Elements key(*keys); key != nullptr && !vm.failed(); ++key) {
-    set_under_text(vm, *filled, (*key).value, Value(value));
+    set_under_text(vm, filled, (*key).value, Value(value));
   }
-  return without_waste(vm.heap, std::move(filled), keys.size());
+  return filled.finish();
 }
 
 // Calls `use` with each value as a key, and with its own key, for as long as that gives true.
@@ -164,16 +200,17 @@ void for_each_as_key(Call& call, const Array& array, std::string_view verb, Use 
 
 Array array_flip(Call& call, const Array& array) {
   if (!admit_table(call.heap(), array.size())) return {};
-  Array flipped = Array::hash(call.heap(), array.size());
+  KeyedResult flipped(call.heap(), array.size());
   for_each_as_key(call, array, "flip", [&](Key value, Key key) {
-    flipped->set(value, key.to_value());
+    flipped.set(value, key.to_value());
     return true;
   });
-  return without_waste(call.heap(), std::move(flipped), array.size());
+  return flipped.finish();
 }
 
 Array array_count_values(Call& call, const Array& array) {
-  Array counts = Array::hash(call.heap(), std::min(array.size() / 2, 128U));
+  const std::uint32_t reserved = std::min(array.size(), array.size() <= 16 ? 8U : 512U);
+  Array counts = Array::hash(call.heap(), reserved);
   for_each_as_key(call, array, "count", [&](Key value, Key /*key*/) {
     if (Value* const count = counts->find(value)) {
       count->set_raw(tag::integer, count->as_int() + 1);
@@ -182,100 +219,143 @@ Array array_count_values(Call& call, const Array& array) {
     counts->add(value, 1);
     return tick_for_growth(call.vm(), *counts);
   });
-  return counts;
+  return without_waste(call.heap(), std::move(counts), reserved);
 }
 
 Array array_change_key_case(Call& call, const Array& array, std::int64_t wanted_case) {
   const char first_changed = wanted_case == case_lower ? 'A' : 'a';
+  const auto changes = [=](char byte) { return static_cast<unsigned char>(byte - first_changed) <= 'z' - 'a'; };
   Array changed = array_like(call.heap(), *array, array.size());
-  for (const auto [key, value] : array) {
-    if (key.is_int()) {
-      changed->add(key, value.copy_for_container());
+  for (const auto [key, value] : Elements(*array)) {
+    const std::string_view name = key.is_string() ? key.as_string()->view() : "";
+    if (std::ranges::none_of(name, changes)) {
+      changed->set(key, value.copy_for_container());
       continue;
     }
-    std::string name(key.as_string()->view());
-    for (char& byte : name) byte ^= byte >= first_changed && byte <= first_changed + ('z' - 'a') ? 'a' - 'A' : 0;
-    changed->set(call.string(name), value.copy_for_container());
+    String renamed = String::uninitialized(call.heap(), name.size());
+    std::ranges::transform(name, renamed.get()->data(),
+                           [&](char byte) { return static_cast<char>(changes(byte) ? byte ^ ('a' - 'A') : byte); });
+    changed->set(renamed, value.copy_for_container());
   }
   return changed;
 }
 
-// Undefined if the row lacks the column.
-Value read_column(Call& call, const Value& row, const Value& column) {
-  if (row.is_array()) {
-    const Value* cell = row.as_array()->find(as_key(column));
-    return cell == nullptr ? Value() : cell->dereferenced();
-  }
-  if (!row.is_object()) return {};
-  Vm& vm = call.vm();
-  const ObjectRef object(&row.as_object());
-  const String name = to_string(vm, column);
-  Class* const scope = call.caller_scope();
-  // The first question finds a property that is null, and the second asks __isset.
-  const bool is_present = has_property(vm, *object, name, scope, Presence::Exists) ||
-                          has_property(vm, *object, name, scope, Presence::IsSet);
-  return is_present && !vm.failed() ? read_property(vm, *object, name, scope) : Value();
-}
-
-// Rows that were made alike have a column at the same position, under the very same string.
-class ColumnFinder {
+// Reads one column of rows that are arrays or objects. Rows that were made alike have it in the same place.
+class Column {
  public:
-  explicit ColumnFinder(Key key) : key_(key) {}
+  // `name` is an int or a string, unless the column is never read.
+  Column(Call& call, const Value& name) : call_(call), name_(name), key_(name.is_set() ? as_key(name) : Key(0)) {}
 
-  // The rows must outlive the finder.
-  [[gnu::always_inline]] const Value* find_in(Vm& vm, const ArrayData& row) {
+  // Undefined if the row lacks the column. `row` is an element of an array that outlives this.
+  [[gnu::always_inline]] Value read(const Value& row) {
+    if (row.is_array()) {
+      const Value* cell = find_in(*row.as_array());
+      return cell != nullptr ? cell->dereferenced() : Value();
+    }
+    if (const Value* cell = row.is_object() ? stored_in(row.as_object()) : nullptr) return cell->dereferenced();
+    return read_in_general(row.dereferenced());
+  }
+
+ private:
+  [[gnu::always_inline]] const Value* find_in(const ArrayData& row) {
     if (key_.is_int() || row.is_packed()) return row.find(key_);
-    if (position_ < row.end_position() && row.bucket_at(position_).string == key_.as_string())
-      return &row.bucket_at(position_).value;
-    const Value* const found = tick_for_text(vm, key_.as_string()->size()) ? row.find(key_) : nullptr;
+    if (position_ < row.end_position() && row.key_at(position_).as_string() == key_.as_string() &&
+        !row.value_at(position_).is_undefined())
+      return &row.value_at(position_);
+    const Value* const found = tick_for_text(call_.vm(), key_.as_string()->size()) ? row.find(key_) : nullptr;
+    // The row's own string is likelier than ours to be the next row's too.
     if (found != nullptr) key_ = row.key_at(position_ = row.position_of(found));
     return found;
   }
 
- private:
+  // A property that any code may read from where it is stored. Null if it is not one, or has no value.
+  const Value* stored_in(Object& row) {
+    const Class& klass = row.klass();
+    if (key_.is_int() || klass.state_type != nullptr || klass.has(Class::IsThrowable)) return nullptr;
+    if (&klass != last_class_) {
+      if (!tick_for_text(call_.vm(), name_) || name_.as_string().view().starts_with('\0')) return nullptr;
+      last_class_ = &klass;
+      property_ = klass.properties.find(name_.as_string());
+    }
+    if (property_ == nullptr) {
+      const bool is_found_quickly = row.dynamic_properties && is_short_string(name_);
+      return is_found_quickly ? row.dynamic_properties->find_verbatim(name_.as_string().get()) : nullptr;
+    }
+    const bool is_open = !property_->is(modifier::is_private | modifier::is_protected | modifier::is_static) &&
+                         !property_->has_hooks() && !property_->shadows_private;
+    return is_open && !row.slot(property_->slot).is_undefined() ? &row.slot(property_->slot) : nullptr;
+  }
+
+  [[gnu::noinline]] Value read_in_general(const Value& row) {
+    Vm& vm = call_.vm();
+    if (!tick_for_text(vm, name_)) return {};
+    if (row.is_array()) {
+      const Value* cell = row.as_array()->find(as_key(name_));
+      return cell == nullptr ? Value() : cell->dereferenced();
+    }
+    if (!row.is_object()) return {};
+    const ObjectRef object(&row.as_object());
+    const String name = to_string(vm, name_);
+    Class* const scope = call_.caller_scope();
+    // The first question finds a property that is null, and the second asks __isset.
+    const bool is_present = has_property(vm, *object, name, scope, Presence::Exists) ||
+                            has_property(vm, *object, name, scope, Presence::IsSet);
+    return is_present && !vm.failed() ? read_property(vm, *object, name, scope) : Value();
+  }
+
+  Call& call_;
+  const Value& name_;
   Key key_;
   std::uint32_t position_ = 0;
+  const Class* last_class_ = nullptr;
+  const Property* property_ = nullptr;  // of that class
 };
 
-Result<Array> array_column(Call& call, const Array& rows, const Value& column, const Value& index) {
-  if (index.is_set() && !admit_table(call.heap(), rows.size())) return Failed{};
-  Array result = index.is_set() ? Array::hash(call.heap(), rows.size()) : Array(call.heap(), rows.size());
-  const bool makes_list = column.is_set() && !index.is_set();
-  ColumnFinder finder(makes_list ? as_key(column) : Key(0));
-  for (const auto [number, row] : Elements(*rows)) {
-    if (makes_list && row.is_array()) {
-      if (const Value* const found = finder.find_in(call.vm(), *row.as_array())) push(*result, found->dereferenced());
-      continue;
+Result<Array> array_column(Call& call, const Array& rows, const Value& column_name, const Value& index_name) {
+  Vm& vm = call.vm();
+  Column column(call, column_name);
+  const bool takes_whole_rows = !column_name.is_set();
+  if (!index_name.is_set()) {
+    Array list(vm.heap, rows.size());
+    for (const auto [number, row] : Elements(*rows)) {
+      Value cell = takes_whole_rows ? row.dereferenced() : column.read(row);
+      if (vm.failed()) return Failed{};
+      if (!cell.is_undefined()) push(*list, std::move(cell));
     }
-    if (!tick_for_text(call.vm(), column) || !tick_for_text(call.vm(), index)) return Failed{};
-    Value cell = column.is_set() ? read_column(call, row.dereferenced(), column) : row.dereferenced();
-    Value key = index.is_set() && !cell.is_undefined() ? read_column(call, row.dereferenced(), index) : Value();
-    if (!key.is_undefined() && !key.is_int() && !key.is_string()) key = to_key_value(call.vm(), key);
-    if (call.failed() || !tick_for_text(call.vm(), key)) return Failed{};
-    if (cell.is_undefined()) continue;
-    if (key.is_undefined()) {
-      result->append(std::move(cell));
-    } else {
-      result->set(as_key(key), std::move(cell));
+    return without_waste(vm.heap, std::move(list), rows.size());
+  }
+  if (!admit_table(vm.heap, rows.size())) return Failed{};
+  Column index(call, index_name);
+  KeyedResult result(vm.heap, rows.size());
+  for (const auto [number, row] : Elements(*rows)) {
+    Value cell = takes_whole_rows ? row.dereferenced() : column.read(row);
+    Value key = cell.is_undefined() ? Value() : index.read(row);
+    if (!key.is_undefined() && !key.is_int() && !key.is_string()) key = to_key_value(vm, key);
+    if (vm.failed() || !tick_for_text(vm, key)) return Failed{};
+    if (!key.is_undefined()) {
+      result.set(as_key(key), std::move(cell));
+    } else if (!cell.is_undefined()) {
+      result.append(std::move(cell));
     }
   }
-  return without_waste(call.heap(), std::move(result), rows.size());
+  return result.finish();
 }
 
 constexpr auto functions = builtin_table(
-    builtin<array_values>("array_values(array $array): array"),
+    builtin<array_values>("array_values(array $array): array").pure(),
     builtin<array_slice>(
         "array_slice(array $array, int $offset, ?int $length = null, bool $preserve_keys = false): array")
+        .pure()
         .is(Intrinsic::ArraySlice)
         .php_inlines(2, 2),
-    builtin<array_chunk>("array_chunk(array $array, int $length, bool $preserve_keys = false): array"),
-    builtin<array_reverse>("array_reverse(array $array, bool $preserve_keys = false): array"),
-    builtin<array_pad>("array_pad(array $array, int $length, mixed $value): array"),
+    builtin<array_chunk>("array_chunk(array $array, int $length, bool $preserve_keys = false): array").pure(),
+    builtin<array_reverse>("array_reverse(array $array, bool $preserve_keys = false): array").pure(),
+    builtin<array_pad>("array_pad(array $array, int $length, mixed $value): array").pure(),
     builtin<array_combine>("array_combine(array $keys, array $values): array"),
     builtin<array_fill_keys>("array_fill_keys(array $keys, mixed $value): array"),
-    builtin<array_flip>("array_flip(array $array): array"),
-    builtin<array_count_values>("array_count_values(array $array): array"),
-    builtin<array_change_key_case>("array_change_key_case(array $array, int $case = CASE_LOWER): array"),
+    builtin<array_flip>("array_flip(array $array): array").only(on_elements | effect::may_warn),
+    builtin<array_count_values>("array_count_values(array $array): array").only(on_elements | effect::may_warn),
+    builtin<array_change_key_case>("array_change_key_case(array $array, int $case = CASE_LOWER): array").pure(),
     builtin<array_column>(
         "array_column(array $array, string|int|null $column_key, string|int|null $index_key = null): array"));
 

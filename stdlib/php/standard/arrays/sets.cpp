@@ -4,46 +4,16 @@
 #include <vector>
 
 #include "stdlib/php/standard/arrays/ordering.h"
+#include "stdlib/php/standard/arrays/text_set.h"
 #include "stdlib/support/array_building.h"
 #include "vm/sdk/builtin.h"
 
 namespace minphp {
 namespace {
 
-// Values, told apart by their string forms.
-class TextSet {
- public:
-  TextSet(Vm& vm, std::size_t expected_size)
-      : vm_(vm), members_(Array::hash(vm.heap, admit_table(vm.heap, expected_size) ? expected_size : 0)) {}
-
-  // False if it was there, and on failure.
-  [[gnu::always_inline]] bool add(const Value& value) {
-    if (!value.is_int() && !value.is_string()) return add_converted(value);
-    if (!tick_for_text(vm_, value)) return false;
-    const Key key = as_key(value);
-    if (members_->find(key) != nullptr) return false;
-    members_->add(key, nullptr);
-    return tick_for_growth(vm_, *members_);
-  }
-  void add_all(const Array& array) {
-    for (Elements at(*array); at != nullptr && !vm_.failed(); ++at) add((*at).value);
-  }
-  [[nodiscard]] bool contains(const Value& value) const {
-    if (!tick_for_text(vm_, value.dereferenced())) return false;
-    return (value.is_int() || value.is_string() ? members_->find(as_key(value))
-                                                : members_->find(to_string(vm_, value))) != nullptr;
-  }
-
- private:
-  [[gnu::noinline]] bool add_converted(const Value& value) {
-    const std::uint32_t size = members_.size();
-    if (const String text = to_string(vm_, value); tick_for_text(vm_, text.size())) members_->set(text, nullptr);
-    return members_.size() > size;
-  }
-
-  Vm& vm_;
-  Array members_;
-};
+void add_all(Vm& vm, TextSet& set, const Array& array) {
+  for (Elements at(*array); at != nullptr && !vm.failed(); ++at) set.add((*at).value);
+}
 
 template <typename Keeps>
 Array filtered(Vm& vm, const ArrayData& array, Keeps keeps) {
@@ -70,7 +40,7 @@ Array array_unique(Call& call, const Array& array, std::int64_t flags) {
   Vm& vm = call.vm();
   if (array.size() < 2) return array;
   if (flags == sort_flag::string) {
-    TextSet seen(vm, std::min(array.size(), 128U));
+    TextSet seen(vm, std::min(array.size(), 500U));
     return filtered(vm, *array, [&](Key /*key*/, const Value& value) { return seen.add(value); });
   }
   Comparison comparison(call, {.flags = flags});
@@ -162,13 +132,20 @@ class SetOperation {
     return true;
   }
 
+  // Arrays that are compared often descend from one another, and share most of their values.
+  [[nodiscard]] bool is_plainly_same(const Value& value, const Value& other) const {
+    return values_ == Match::BuiltIn && value.tag() == other.tag() &&
+           (value.is_int() ? value.as_int() == other.as_int()
+                           : value.is_string() && value.counted() == other.counted());
+  }
+
   Array by_looking_up_keys(const ArrayData& first) {
     return filtered(vm_, first, [&](Key key, const Value& value) {
       for (const Value& each : others_) {
         const ArrayData& other = *each.as_array();
         const Value* found = other.find(key);
         const bool matches =
-            found != nullptr && (values_ == Match::Ignored ||
+            found != nullptr && (values_ == Match::Ignored || is_plainly_same(value, *found) ||
                                  by_value_(first, first.position_of(&value), other, other.position_of(found)) == 0);
         if (matches != intersects_) return false;
       }
@@ -191,14 +168,14 @@ class SetOperation {
     for (const Value& other : others_) total = std::max<std::size_t>(total, other.as_array().size());
     if (total == 0) return first;
     TextSet excluded(vm_, total);
-    for (const Value& other : others_) excluded.add_all(other.as_array());
+    for (const Value& other : others_) add_all(vm_, excluded, other.as_array());
     return filtered(vm_, *first, [&](Key /*key*/, const Value& value) { return !excluded.contains(value); });
   }
 
   Array intersection_of_texts(Array common) {
     for (const Value& other : others_) {
       TextSet present(vm_, other.as_array().size());
-      present.add_all(other.as_array());
+      add_all(vm_, present, other.as_array());
       common = filtered(vm_, *common, [&](Key /*key*/, const Value& value) { return present.contains(value); });
     }
     return common;
@@ -311,24 +288,24 @@ constexpr auto intersect = combine<Operation::Intersection, values, keys>;
 
 using enum Match;
 
-constexpr auto functions =
-    builtin_table(builtin<array_unique>("array_unique(array $array, int $flags = SORT_STRING): array"),
-                  builtin<diff<BuiltIn, Ignored>>("array_diff(array $array, array ...$arrays): array"),
-                  builtin<diff<Ignored, BuiltIn>>("array_diff_key(array $array, array ...$arrays): array"),
-                  builtin<diff<BuiltIn, BuiltIn>>("array_diff_assoc(array $array, array ...$arrays): array"),
-                  builtin<diff<Callback, Ignored>>("array_udiff(array $array, ...$rest): array"),
-                  builtin<diff<Ignored, Callback>>("array_diff_ukey(array $array, ...$rest): array"),
-                  builtin<diff<BuiltIn, Callback>>("array_diff_uassoc(array $array, ...$rest): array"),
-                  builtin<diff<Callback, BuiltIn>>("array_udiff_assoc(array $array, ...$rest): array"),
-                  builtin<diff<Callback, Callback>>("array_udiff_uassoc(array $array, ...$rest): array"),
-                  builtin<intersect<BuiltIn, Ignored>>("array_intersect(array $array, array ...$arrays): array"),
-                  builtin<intersect<Ignored, BuiltIn>>("array_intersect_key(array $array, array ...$arrays): array"),
-                  builtin<intersect<BuiltIn, BuiltIn>>("array_intersect_assoc(array $array, array ...$arrays): array"),
-                  builtin<intersect<Callback, Ignored>>("array_uintersect(array $array, ...$rest): array"),
-                  builtin<intersect<Ignored, Callback>>("array_intersect_ukey(array $array, ...$rest): array"),
-                  builtin<intersect<BuiltIn, Callback>>("array_intersect_uassoc(array $array, ...$rest): array"),
-                  builtin<intersect<Callback, BuiltIn>>("array_uintersect_assoc(array $array, ...$rest): array"),
-                  builtin<intersect<Callback, Callback>>("array_uintersect_uassoc(array $array, ...$rest): array"));
+constexpr auto functions = builtin_table(
+    builtin<array_unique>("array_unique(array $array, int $flags = SORT_STRING): array"),
+    builtin<diff<BuiltIn, Ignored>>("array_diff(array $array, array ...$arrays): array"),
+    builtin<diff<Ignored, BuiltIn>>("array_diff_key(array $array, array ...$arrays): array").pure(),
+    builtin<diff<BuiltIn, BuiltIn>>("array_diff_assoc(array $array, array ...$arrays): array"),
+    builtin<diff<Callback, Ignored>>("array_udiff(array $array, ...$rest): array"),
+    builtin<diff<Ignored, Callback>>("array_diff_ukey(array $array, ...$rest): array"),
+    builtin<diff<BuiltIn, Callback>>("array_diff_uassoc(array $array, ...$rest): array"),
+    builtin<diff<Callback, BuiltIn>>("array_udiff_assoc(array $array, ...$rest): array"),
+    builtin<diff<Callback, Callback>>("array_udiff_uassoc(array $array, ...$rest): array"),
+    builtin<intersect<BuiltIn, Ignored>>("array_intersect(array $array, array ...$arrays): array"),
+    builtin<intersect<Ignored, BuiltIn>>("array_intersect_key(array $array, array ...$arrays): array").pure(),
+    builtin<intersect<BuiltIn, BuiltIn>>("array_intersect_assoc(array $array, array ...$arrays): array"),
+    builtin<intersect<Callback, Ignored>>("array_uintersect(array $array, ...$rest): array"),
+    builtin<intersect<Ignored, Callback>>("array_intersect_ukey(array $array, ...$rest): array"),
+    builtin<intersect<BuiltIn, Callback>>("array_intersect_uassoc(array $array, ...$rest): array"),
+    builtin<intersect<Callback, BuiltIn>>("array_uintersect_assoc(array $array, ...$rest): array"),
+    builtin<intersect<Callback, Callback>>("array_uintersect_uassoc(array $array, ...$rest): array"));
 
 }  // namespace
 

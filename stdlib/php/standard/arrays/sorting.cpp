@@ -1,6 +1,7 @@
 // The functions that reorder an array.
 #include "stdlib/php/standard/arrays/sorting.h"
 
+#include <numeric>
 #include <vector>
 
 #include "stdlib/php/standard/arrays/comparison_sort.h"
@@ -16,9 +17,10 @@ enum class Keys : std::uint8_t { Kept, Renumbered, IntegersRenumbered };
 
 Array arranged(Heap& heap, const ArrayData& array, const Positions& positions, Keys keys) {
   if (positions.empty()) return Array(&array);
-  if (keys == Keys::Renumbered) {
+  if (keys == Keys::Renumbered || (keys == Keys::IntegersRenumbered && array.is_packed())) {
     Array list(heap, positions.size());
-    for (const std::uint32_t position : positions) push(*list, array.value_at(position).copy_for_container());
+    Value* slot = list->push_slots(positions.size());
+    for (const std::uint32_t position : positions) copy_into(*slot++, array.value_at(position));
     return list;
   }
   const bool stays_packed = keys == Keys::Kept ? array.is_packed() && std::is_sorted(positions.begin(), positions.end())
@@ -88,7 +90,7 @@ bool shuffle(Call& call, Reference& variable) {
 // The arrays of array_multisort, whose elements form rows.
 class Columns final : public PositionOrder {
  public:
-  explicit Columns(Call& call) : call_(call) {}
+  explicit Columns(Call& call) : call_(call), ranks_(call.heap()) {}
 
   // False if the argument is refused.
   bool add_argument(std::size_t number, const Value& argument) {
@@ -125,8 +127,10 @@ class Columns final : public PositionOrder {
       if (column.array.size() != size) return vm.throw_new("ValueError", "Array sizes are inconsistent");
     }
     Positions rows(size, vm.heap);
-    for (std::uint32_t row = 0; row < size; ++row) rows[row] = row;
-    sort_by_comparing(vm, rows, *this);
+    if (!sort_column_by_column(rows)) {
+      std::iota(rows.begin(), rows.end(), 0U);
+      sort_by_comparing(vm, rows, *this);
+    }
     for (const Column& column : columns_) {
       if (vm.failed() || !column.variable.is_reference() || !tick_for(vm, size)) continue;
       Positions positions = rows;
@@ -137,12 +141,8 @@ class Columns final : public PositionOrder {
   }
 
   int compare(std::uint32_t left, std::uint32_t right) override {
-    for (const Column& column : columns_) {
-      const Comparison comparison(call_, column.order);
-      const int order = comparison(*column.array, column.positions[left], *column.array, column.positions[right]);
-      if (order != 0) return order;
-    }
-    return 0;
+    if (!ranks_.empty() && ranks_[left] != ranks_[right]) return ranks_[left] < ranks_[right] ? -1 : 1;
+    return compare_by(std::span(columns_).subspan(ranked_columns_), left, right);
   }
 
  private:
@@ -153,6 +153,38 @@ class Columns final : public PositionOrder {
     SortOrder order;
   };
 
+  [[nodiscard]] int compare_by(std::span<const Column> columns, std::uint32_t left, std::uint32_t right) const {
+    for (const Column& column : columns) {
+      const Comparison comparison(call_, column.order);
+      const int order = comparison(*column.array, column.positions[left], *column.array, column.positions[right]);
+      if (order != 0) return order;
+    }
+    return 0;
+  }
+
+  // A stable sort by each column, from the last to the first. False if the rows must be compared after all, because a
+  // column that cannot be sorted so has ties to settle. What the columns before that one say is then left in `ranks_`.
+  bool sort_column_by_column(Positions& rows) {
+    constexpr std::size_t fewest_worth_it = 16;
+    const auto has_holes = [](const Column& column) { return column.array.size() != column.array->end_position(); };
+    if (rows.size() < fewest_worth_it || std::ranges::any_of(columns_, has_holes)) return false;
+    std::iota(rows.begin(), rows.end(), 0U);
+    std::span<const Column> deciding = columns_;
+    for (std::size_t index = columns_.size(); index-- > 0 && tick_for(call_.vm(), rows.size());) {
+      const Column& column = columns_[index];
+      if (!Comparison(call_, column.order).sort_stably(*column.array, rows)) deciding = deciding.first(index);
+    }
+    if (deciding.size() == columns_.size()) return true;
+    ranked_columns_ = deciding.size();
+    ranks_.resize(rows.size());
+    std::uint32_t rank = 0;
+    for (std::size_t index = 1; index < rows.size(); ++index) {
+      rank += compare_by(deciding, rows[index - 1], rows[index]) != 0 ? 1 : 0;
+      ranks_[rows[index]] = rank;
+    }
+    return rank + 1 == rows.size();
+  }
+
   bool refuse(std::size_t number, std::string_view detail) {
     call_.type_error(number, "must be an array or a sort flag", detail);
     return false;
@@ -160,6 +192,8 @@ class Columns final : public PositionOrder {
 
   Call& call_;
   std::vector<Column> columns_;
+  std::size_t ranked_columns_ = 0;
+  HeapVector<std::uint32_t> ranks_;  // each row's place by those first columns; tied rows have the same
   // No flag may come before the first array.
   bool has_direction_ = true;
   bool has_type_ = true;

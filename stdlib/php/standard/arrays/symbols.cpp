@@ -10,18 +10,44 @@ namespace {
 enum class Policy : std::uint8_t { Overwrite, Skip, PrefixSame, PrefixAll, PrefixInvalid, PrefixIfExists, IfExists };
 constexpr std::int64_t extracts_references = 256;
 
+// The variables of the code that called. Until something has needed the frame's symbol table, they are just those that
+// the function names, and searching those few costs less than making the table.
+class Variables {
+ public:
+  Variables(Vm& vm, Frame& frame) : vm_(vm), frame_(frame) {}
+
+  // Null if the name has no cell.
+  [[nodiscard]] Value* find(const String& name) const {
+    constexpr std::size_t most_searched = 32;
+    const FunctionCode& code = *frame_.function->code;
+    if ((frame_.has(Frame::HasExtras) && frame_.extras->symbols != nullptr) || code.locals.size() > most_searched)
+      return symbols_of(vm_, frame_).find(name);
+    for (std::size_t slot = 0; slot < code.locals.size(); ++slot) {
+      if (code.locals[slot] == name && slot != code.rest_slot()) return &frame_.slots()[slot];
+    }
+    return nullptr;
+  }
+  [[nodiscard]] Value& find_or_add(const String& name) const {
+    Value* const cell = find(name);
+    return cell != nullptr ? *cell : symbols_of(vm_, frame_).find_or_add(name);
+  }
+
+ private:
+  Vm& vm_;
+  Frame& frame_;
+};
+
 enum class Naming : std::uint8_t { Skipped, Plain, Prefixed };
 
-Naming naming_for(Policy policy, Key key, const SymbolTable& symbols) {
+Naming naming_for(Policy policy, Key key, const Variables& symbols) {
   if (key.is_int())
     return policy == Policy::PrefixAll || policy == Policy::PrefixInvalid ? Naming::Prefixed : Naming::Skipped;
+  if (policy == Policy::Overwrite) return Naming::Plain;
   const String name(key.as_string());
   const Value* cell = symbols.find(name);
   const bool is_defined = cell != nullptr && !cell->is_undefined();
   const bool is_taken = is_defined || name == "this";
   switch (policy) {
-    case Policy::Overwrite:
-      return Naming::Plain;
     case Policy::Skip:
       return is_taken ? Naming::Skipped : Naming::Plain;
     case Policy::PrefixSame:
@@ -51,7 +77,7 @@ Result<std::int64_t> extract(Call& call, const Value& source, std::int64_t flags
   if (!prefix.empty() && !is_label(prefix)) return call.value_error(3, "must be a valid identifier");
   Frame* const caller = call.direct_caller();
   if (caller == nullptr) return Failed{};
-  SymbolTable& symbols = symbols_of(vm, *caller);
+  const Variables symbols(vm, *caller);
 
   if (binds) {
     ArrayData& elements = call.argument(1).dereferenced().edit_array(vm.heap);
@@ -81,7 +107,7 @@ Result<std::int64_t> extract(Call& call, const Value& source, std::int64_t flags
 struct Compaction {
   Call& call;
   Frame& caller;
-  SymbolTable& symbols = symbols_of(call.vm(), caller);
+  Variables symbols{call.vm(), caller};
   Array variables = Array::hash(call.heap(), call.argument_count());
 
   void add_named(const String& name) {
