@@ -101,9 +101,9 @@ bool has_temporary(OperandKind kind, std::int32_t offset, std::int32_t wanted) {
 }
 
 // The first pass. Each check throws its Flaw, so that the later ones can rely on it.
-class Shape {
+class Encoding {
  public:
-  explicit Shape(const FunctionCode& function)
+  explicit Encoding(const FunctionCode& function)
       : function_(function), entry_(function.parameters.size()), end_(function.lines.size()), word_(entry_) {}
 
   void check() {
@@ -310,7 +310,7 @@ class Shape {
 std::optional<std::string> find_flaw(const FunctionCode& function) {
   std::optional<Flaw> flaw;
   try {
-    Shape(function).check();
+    Encoding(function).check();
     flaw = find_flaw_in_temporaries(function);
   } catch (const Flaw& thrown) {
     flaw = thrown;

@@ -30,7 +30,7 @@ namespace minphp {
 namespace binding {
 
 // What a C++ parameter can take.
-struct Shape {
+struct Takes {
   TypeMask types = 0;
   bool optional = false;
   bool by_reference = false;
@@ -43,7 +43,7 @@ struct Parameter;
 #define MINPHP_PARAMETER(Type, Given, mask, expression)                                                             \
   template <>                                                                                                       \
   struct Parameter<Type> {                                                                                          \
-    static constexpr Shape shape{.types = (mask)};                                                                  \
+    static constexpr Takes takes{.types = (mask)};                                                                  \
     static Given read([[maybe_unused]] const Call& call, [[maybe_unused]] std::size_t number, const Value& value) { \
       return expression;                                                                                            \
     }                                                                                                               \
@@ -61,13 +61,13 @@ MINPHP_PARAMETER(Callable, Callable, type_mask::callable, call.callable_argument
 
 template <>
 struct Parameter<Value> {
-  static constexpr Shape shape{.types = ~TypeMask{0}, .optional = true};
+  static constexpr Takes takes{.types = ~TypeMask{0}, .optional = true};
   static const Value& read(const Call& /*call*/, std::size_t /*number*/, const Value& value) { return value; }
 };
 
 template <>
 struct Parameter<Reference> {
-  static constexpr Shape shape{.types = ~TypeMask{0}, .by_reference = true};
+  static constexpr Takes takes{.types = ~TypeMask{0}, .by_reference = true};
   static Reference& read(const Call& /*call*/, std::size_t /*number*/, const Value& value) {
     return value.as_reference();
   }
@@ -75,25 +75,25 @@ struct Parameter<Reference> {
 
 template <>
 struct Parameter<Variadic> {
-  static constexpr Shape shape{.types = ~TypeMask{0}, .variadic = true};
+  static constexpr Takes takes{.types = ~TypeMask{0}, .variadic = true};
   static Variadic read(const Call& call, std::size_t number, const Value& value);
 };
 
 template <>
 struct Parameter<NamedVariadic> {
-  static constexpr Shape shape = Parameter<Variadic>::shape;
+  static constexpr Takes takes = Parameter<Variadic>::takes;
   static NamedVariadic read(const Call& call, std::size_t number, const Value& value);
 };
 
-constexpr Shape or_absent(Shape shape) {
-  shape.types |= type_mask::null;
-  shape.optional = true;
-  return shape;
+constexpr Takes or_absent(Takes takes) {
+  takes.types |= type_mask::null;
+  takes.optional = true;
+  return takes;
 }
 
 template <typename T>
 struct Parameter<std::optional<T>> {
-  static constexpr Shape shape = or_absent(Parameter<T>::shape);
+  static constexpr Takes takes = or_absent(Parameter<T>::takes);
   static std::optional<T> read(const Call& call, std::size_t number, const Value& value) {
     if (!value.is_set()) return std::nullopt;
     if constexpr (std::is_same_v<T, Callable>) {
@@ -107,7 +107,7 @@ struct Parameter<std::optional<T>> {
 template <typename T>
 struct Parameter<T*> {
   using Pointee = Parameter<std::remove_const_t<T>>;
-  static constexpr Shape shape = or_absent(Pointee::shape);
+  static constexpr Takes takes = or_absent(Pointee::takes);
   static T* read(const Call& call, std::size_t number, const Value& value) {
     return value.is_set() ? &Pointee::read(call, number, value) : nullptr;
   }
@@ -148,8 +148,8 @@ struct Thunk;
 
 template <auto function, typename Returned, typename... Parameters>
 struct Thunk<function, Returned (*)(Call&, Parameters...)> {
-  static constexpr std::array<Shape, sizeof...(Parameters)> shapes{
-      Parameter<std::remove_cvref_t<Parameters>>::shape...};
+  static constexpr std::array<Takes, sizeof...(Parameters)> parameters{
+      Parameter<std::remove_cvref_t<Parameters>>::takes...};
 
   template <typename... Read>
   [[gnu::always_inline]] static Value finish(Call& call, Read&&... read) {
@@ -192,29 +192,29 @@ struct Thunk<function, Returned (*)(Call&, Parameters...)> {
 // Not constexpr, so that reaching it stops the compilation, and the reason shows in the message.
 void signature_is_wrong(const char* reason);
 
-consteval void check_parameter(const ParameterText& parameter, Shape shape) {
+consteval void check_parameter(const ParameterText& parameter, Takes takes) {
   const bool by_reference = (parameter.modifiers & modifier::by_reference) != 0;
-  if (shape.variadic != ((parameter.modifiers & modifier::is_variadic) != 0)) signature_is_wrong("variadic or not");
-  if (shape.variadic || parameter.prefers_reference) return;
-  if (shape.by_reference != by_reference) signature_is_wrong("by reference or not");
-  if ((parameter.type.rough_mask() & ~shape.types) != 0) signature_is_wrong("the C++ type cannot hold the PHP type");
+  if (takes.variadic != ((parameter.modifiers & modifier::is_variadic) != 0)) signature_is_wrong("variadic or not");
+  if (takes.variadic || parameter.prefers_reference) return;
+  if (takes.by_reference != by_reference) signature_is_wrong("by reference or not");
+  if ((parameter.type.rough_mask() & ~takes.types) != 0) signature_is_wrong("the C++ type cannot hold the PHP type");
   const bool may_be_absent = parameter.default_value == "UNKNOWN" || parameter.default_value == "null";
-  if (may_be_absent && !shape.optional) signature_is_wrong("the C++ type must be optional");
+  if (may_be_absent && !takes.optional) signature_is_wrong("the C++ type must be optional");
 }
 
-consteval Builtin checked_row(std::string_view signature, BuiltinBody function, std::span<const Shape> shapes) {
+consteval Builtin checked_row(std::string_view signature, BuiltinBody function, std::span<const Takes> parameters) {
   SignatureReader reader(signature);
   reader.modifiers();
   Builtin row{.signature = signature, .function = function, .hash = name_hash(reader.word())};
   reader.expect("(");
   std::size_t count = 0;
   for (ParameterText parameter; reader.next_parameter(parameter); ++count) {
-    if (count == shapes.size()) signature_is_wrong("too many parameters");
-    check_parameter(parameter, shapes[count]);
+    if (count == parameters.size()) signature_is_wrong("too many parameters");
+    check_parameter(parameter, parameters[count]);
     row.takes_references = row.takes_references || (parameter.modifiers & modifier::by_reference) != 0;
   }
   if (!reader.is_sound()) signature_is_wrong("malformed");
-  if (count != shapes.size()) signature_is_wrong("too few parameters");
+  if (count != parameters.size()) signature_is_wrong("too few parameters");
   return row;
 }
 
@@ -227,7 +227,7 @@ inline constexpr BuiltinBody body_of = &binding::Thunk<function>::run;
 // A function or a method. A method is public unless it says otherwise.
 template <auto function>
 consteval Builtin builtin(std::string_view signature) {
-  return binding::checked_row(signature, body_of<function>, binding::Thunk<function>::shapes);
+  return binding::checked_row(signature, body_of<function>, binding::Thunk<function>::parameters);
 }
 
 // A member without code: "abstract count(): int", "const int LIMIT = 3", "protected ?int $size = null", "case Up".

@@ -31,7 +31,7 @@ class LeakCheck {
     std::size_t bytes;
     std::string name;
   };
-  const Heap* heap = nullptr;  // null if there is nothing to check
+  Heap* heap = nullptr;  // null if there is nothing to check
   const NumberTable* objects = nullptr;
   std::vector<Header> headers;  // of the values that have been emptied, which nothing should hold any more
   std::string faults;

@@ -1,6 +1,7 @@
 // Array literals, and instructions on elements.
 #include "vm/interpreter/handlers.h"
 #include "vm/interpreter/serving_calls.h"
+#include "vm/interpreter/stored_elements.h"
 #include "vm/semantics/conversions.h"
 #include "vm/semantics/elements.h"
 #include "vm/semantics/property_access.h"
@@ -127,6 +128,7 @@ Instruction* add_spread(const Site& site) {
 
 Instruction* get_element(const Site& site) {
   if (Instruction* method = serve_element(site)) return method;
+  if (!is_constant_expression(site) && get_stored_element(site)) return site.next();
   const auto access = site.pc.mode_as<Access>();
   Value result;
   {
@@ -171,6 +173,7 @@ Instruction* share_element(const Site& site) {
 // PHP releases the value, then the key, and then the container.
 Instruction* assign_element(const Site& site) {
   if (Instruction* method = serve_element(site)) return method;
+  if (assign_stored_element(site)) return site.next();
   pin_place(site, site.a());
   start_record(site);
   // Only false and strings need care if a variable is undefined.
@@ -195,6 +198,7 @@ Instruction* assign_element(const Site& site) {
 }
 
 Instruction* modify_element(const Site& site) {
+  if (modify_stored_element(site)) return site.next();
   pin_place(site, site.a());
   site.a().warn_if_undefined();
   Value result;

@@ -365,9 +365,22 @@ struct Return {
   }
 };
 
+// count() of a built-in container.
+[[gnu::noinline]] inline Next count_stored(Vm& vm, Frame* frame, Instruction* pc) {
+  const ListedOperand listed = *operand_list(*pc, 1);
+  Value& source = operand_at(frame, pc, listed.kind(), listed.offset());
+  const Value& value = seen_through(source, listed.kind());
+  const OperandKind kind = is_borrowed(listed.kind()) ? listed.kind() : OperandKind::Temporary;
+  const std::int64_t size =
+      value.is_object() && consumes_quietly(source, kind) ? stored_count(value.as_object()) : no_count;
+  if (size == no_count) return call_cached(vm, frame, pc);
+  consume(source, kind);
+  return give(vm, frame, pc, tag::integer, size, pc + 3);
+}
+
 // An intrinsic of one argument, which is the only operand that can be lent without being B. `Intrinsic` has
 // applies(value) and answer(pc, value).
-template <typename Intrinsic>
+template <typename Intrinsic, Case otherwise = call_cached>
 struct UnaryIntrinsic {
   static constexpr unsigned variants = 1;
   static unsigned choose(const Site& /*site*/) { return 0; }
@@ -377,7 +390,7 @@ struct UnaryIntrinsic {
     const ListedOperand listed = *operand_list(*pc, 1);
     Value& source = operand_at(frame, pc, listed.kind(), listed.offset());
     const Value& value = seen_through(source, listed.kind());
-    if (!Intrinsic::applies(value)) return call_cached(vm, frame, pc);
+    if (!Intrinsic::applies(value)) return otherwise(vm, frame, pc);
     const RawValue answer = Intrinsic::answer(pc, value);
     if (source.is_counted() && !is_borrowed(listed.kind())) {
       if (!let_go(source)) return call_cached(vm, frame, pc);
@@ -390,7 +403,7 @@ struct UnaryIntrinsic {
   static Next with_lent(Vm& vm, Frame* frame, Instruction* pc, const Value* value) {
     if (!Intrinsic::applies(*value)) {
       new (&slot_at(frame, operand_list(*pc, 1)->offset())) Value(*value);
-      return call_cached(vm, frame, pc);
+      return otherwise(vm, frame, pc);
     }
     const RawValue answer = Intrinsic::answer(pc, *value);
     return give(vm, frame, pc, answer.tag, answer.payload, pc + 3);

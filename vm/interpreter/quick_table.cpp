@@ -119,7 +119,7 @@ class TableMaker {
     add<Return>(Op::Return);
 
     add<UnaryIntrinsic<Strlen>>(Op::CallStrlen);
-    add<UnaryIntrinsic<Count>>(Op::CallCount);
+    add<UnaryIntrinsic<Count, count_stored>>(Op::CallCount);
     add<UnaryIntrinsic<Ord>>(Op::CallOrd);
     add<UnaryIntrinsic<Chr>>(Op::CallChr);
     add<UnaryIntrinsic<Abs>>(Op::CallAbs);

@@ -34,6 +34,8 @@ bool check_iterator(Vm& vm, const Object& aggregate, const Value& inner) {
   return false;
 }
 
+Value Iteration::turn(Vm& vm, bool moves_on) { return take_turn(vm, *this, moves_on); }
+
 ObjectRef iterator_behind(Vm& vm, Object& traversable) {
   ObjectRef object(&traversable);
   while (vm.tick()) {

@@ -20,14 +20,14 @@ struct TraceWords : ModuleState {
       keys[count++] = vm.registry.intern(key);
   }
 
-  struct Shape {
+  struct Blank {
     std::size_t present;  // a bit for each key
     Array table;
   };
   std::array<String, 8> keys;
   String arrow;
   String colons;
-  std::vector<Shape> shapes;
+  std::vector<Blank> blanks;
 };
 
 // A bit for each of TraceWords::keys.
@@ -206,14 +206,14 @@ class TraceBuilder {
 // Copying a table that has the keys already is much quicker than adding them.
 Array blank_entry(Vm& vm, std::size_t present) {
   TraceWords& words = vm.state<TraceWords>();
-  auto shape = std::ranges::find(words.shapes, present, &TraceWords::Shape::present);
-  if (shape == words.shapes.end()) {
-    shape = words.shapes.insert(shape, {present, Array(vm.heap, std::popcount(present))});
+  auto blank = std::ranges::find(words.blanks, present, &TraceWords::Blank::present);
+  if (blank == words.blanks.end()) {
+    blank = words.blanks.insert(blank, {present, Array(vm.heap, std::popcount(present))});
     for (std::size_t i = 0; i < field_count; ++i) {
-      if (((present >> i) & 1) != 0) shape->table->add_field(words.keys[i].get(), nullptr, Founding::Always);
+      if (((present >> i) & 1) != 0) blank->table->add_field(words.keys[i].get(), nullptr, Founding::Always);
     }
   }
-  return Array::adopt(shape->table->copy(vm.heap));
+  return Array::adopt(blank->table->copy(vm.heap));
 }
 
 Array unfolded(Vm& vm, const Array& flat) {
