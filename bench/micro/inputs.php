@@ -32,6 +32,8 @@ function inputs(int $count): array
         $rows[] = ['id' => $i, 'name' => $word, 'price' => mt_rand(1, 9999) / 100];
     }
     $text = implode(' ', $words) . ' Finis.';
+    $records = array_map(fn(): Record => new Record(), $words);
+    $zone = new DateTimeZone('Europe/Oslo');
     $is_small = $count < 100;
     return [
         'count' => $count,
@@ -41,11 +43,14 @@ function inputs(int $count): array
         'letters' => str_repeat('abcde', $count),
         'text' => $text,
         'twin' => substr($text, 0, -1) . '!',
+        'prose' => strtr($text, ['river' => 'река', 'the' => 'été', 'and' => 'Straße', 'green' => '緑']),
         'padded' => "  $text \n",
         'escaped' => htmlspecialchars($text),
         'slashed' => addslashes($text),
         'encoded' => urlencode($text),
         'base64' => base64_encode($text),
+        'hex' => bin2hex($text),
+        'csv' => implode(',', preg_replace('/.*[",\n].*/s', '"$0"', str_replace('"', '""', $words))),
         'path' => '/srv/' . str_repeat('folder/', min($count, 200) >> 1) . 'index.html',
         'url' => 'https://user@example.com:8080/a/b?q=' . urlencode($text) . '#top',
         'query' => http_build_query(array_slice($map, 0, 900)),
@@ -59,6 +64,11 @@ function inputs(int $count): array
         'rows' => $rows,
         'json' => json_encode($rows),
         'serialized' => serialize($rows),
+        'records' => $records,
+        'serialized_records' => serialize($records),
+        'zone' => $zone,
+        'moment' => new DateTimeImmutable('2024-02-29 12:30:00', $zone),
+        'interval' => new DateInterval('P1M2D'),
         'object' => new Record(),
         'properties' => (object) $map,
         'double' => fn(int $number): int => 2 * $number,
