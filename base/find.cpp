@@ -26,6 +26,9 @@ class Search {
  private:
   // Setting this bit folds the case of letters. That it merges some other bytes too only adds candidates.
   static constexpr unsigned char fold = ignore_case ? 0x20 : 0;
+  // How often skip_to_first_byte() is tried, and for how many places at least.
+  static constexpr std::size_t skip_period = 1024;
+  static constexpr std::size_t shortest_skipped = 256;
 
   [[nodiscard, gnu::always_inline]] bool matches_at(std::size_t place) const {
     const std::string_view part(text_.data() + place, needle_.size());
@@ -50,12 +53,24 @@ class Search {
     const char* const firsts = text_.data();
     const char* const lasts = firsts + needle_.size() - 1;
     const std::size_t last_block = places - block_size;
+    const auto block_after = [last_block](std::size_t tried) { return backward ? last_block - tried : tried; };
+    const auto fitting = [=](std::size_t block) __attribute__((always_inline)) {
+      return ((load_block(firsts + block) | fold) == first) & ((load_block(lasts + block) | fold) == last);
+    };
     std::size_t compared = 0;
+    std::size_t next_skip = 0;
     for (std::size_t tried = 0; tried < places; tried += block_size) {
-      if (!ignore_case && tried % 1024 == 64) tried = skip_to_first_byte(tried, places);
-      const std::size_t block = backward ? last_block - std::min(tried, last_block) : std::min(tried, last_block);
-      unsigned bits =
-          passed_bits(((load_block(firsts + block) | fold) == first) & ((load_block(lasts + block) | fold) == last));
+      if (!ignore_case && tried >= next_skip && places - tried > shortest_skipped) {
+        tried = skip_to_first_byte(tried, places);
+        next_skip = tried + skip_period;
+      }
+      // Most blocks have no candidate, and are passed two at a time.
+      for (const std::size_t stop = std::min(last_block, tried + skip_period); tried + block_size <= stop;
+           tried += 2 * block_size) {
+        if (passed_bits(fitting(block_after(tried)) | fitting(block_after(tried + block_size))) != 0) break;
+      }
+      const std::size_t block = block_after(std::min(tried, last_block));
+      unsigned bits = passed_bits(fitting(block));
       while (bits != 0) {
         const int lane = backward ? std::bit_width(bits) - 1 : std::countr_zero(bits);
         if (matches_at(block + lane)) return block + lane;
@@ -182,7 +197,7 @@ std::size_t count_utf8_starts(std::string_view text) {
 
 int compare_ignoring_case(std::string_view left, std::string_view right) {
   const std::size_t size = std::min(left.size(), right.size());
-  std::size_t at = 0;
+  std::size_t at = left.data() == right.data() ? size : 0;
   for (; at + block_size <= size; at += block_size) {
     const unsigned bits = passed_bits(lowered(load_block(left.data() + at)) != lowered(load_block(right.data() + at)));
     if (bits != 0) {

@@ -38,6 +38,14 @@ bool has_avx2() {
 #endif
 }
 
+bool has_avx512_vbmi() {
+#ifdef __x86_64__
+  return CPU_FEATURE_ACTIVE(AVX512BW) && CPU_FEATURE_ACTIVE(AVX512_VBMI);
+#else
+  return false;
+#endif
+}
+
 const void* find_last_byte(const void* bytes, int byte, std::size_t size) { return memrchr(bytes, byte, size); }
 
 }  // namespace minphp::platform

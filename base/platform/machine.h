@@ -16,6 +16,8 @@ std::int64_t coarse_nanoseconds();
 
 // Whether a program may use x86's AVX2 instructions. It is cheap enough to ask each time.
 bool has_avx2();
+// The same for AVX-512, with its instructions on bytes.
+bool has_avx512_vbmi();
 // As memchr(), from the end.
 const void* find_last_byte(const void* bytes, int byte, std::size_t size);
 

@@ -1,4 +1,5 @@
-// The method is that of Muła and Lemire, "Faster Base64 Encoding and Decoding Using AVX2 Instructions".
+// The methods are those of Muła and Lemire, "Faster Base64 Encoding and Decoding Using AVX2 Instructions" and "Base64
+// encoding and decoding at almost the speed of a memory copy".
 #include "stdlib/support/base64_blocks.h"
 
 #ifdef __x86_64__
@@ -57,9 +58,64 @@ constexpr std::size_t bytes_per_block = 24;
   return blocks;
 }
 
+// With AVX-512, two blocks are one register, and one permutation looks up all of its bytes in a table.
+constexpr std::size_t shortest_for_pairs = 512;
+using PairTable = std::array<std::uint8_t, 2 * digits_per_block>;
+
+// Each three bytes as four, in the order that puts each six bits side by side.
+constexpr PairTable pair_spread = [] {
+  constexpr std::array order{1, 0, 2, 1};
+  PairTable table{};
+  for (std::size_t at = 0; at < table.size(); ++at) table[at] = (at / 4 * 3) + order[at % 4];
+  return table;
+}();
+// The low three bytes of each four, the highest first.
+constexpr PairTable pair_gather = [] {
+  PairTable table{};
+  for (std::size_t at = 0; at < 2 * bytes_per_block; ++at) table[at] = (at / 3 * 4) + 2 - (at % 3);
+  return table;
+}();
+
+// The masked forms spare GCC 12's headers a false warning about an uninitialised register.
+constexpr std::uint64_t all_lanes = ~std::uint64_t{0};
+
+[[gnu::target("avx512bw,avx512vbmi")]] std::size_t encode_pairs(const char* from, std::size_t pairs, char* out) {
+  const __m512i spread = _mm512_loadu_si512(pair_spread.data());
+  const __m512i digits = _mm512_loadu_si512(base64_digits.data());
+  const __m512i shifts = _mm512_set1_epi64(0x3036'242a'1016'040a);
+  for (std::size_t pair = 0; pair < pairs; ++pair, from += 2 * bytes_per_block, out += 2 * digits_per_block) {
+    const __m512i groups = _mm512_maskz_permutexvar_epi8(all_lanes, spread, _mm512_loadu_si512(from));
+    const __m512i values = _mm512_maskz_multishift_epi64_epi8(all_lanes, shifts, groups);
+    _mm512_storeu_si512(out, _mm512_maskz_permutexvar_epi8(all_lanes, values, digits));
+  }
+  return pairs;
+}
+
+[[gnu::target("avx512bw,avx512vbmi")]] std::size_t decode_pairs(const char* from, std::size_t pairs, char* out) {
+  const __m512i low_values = _mm512_loadu_si512(base64_values.data());
+  const __m512i high_values = _mm512_loadu_si512(base64_values.data() + 64);
+  const __m512i gather = _mm512_loadu_si512(pair_gather.data());
+  for (std::size_t pair = 0; pair < pairs; ++pair, from += 2 * digits_per_block, out += 2 * bytes_per_block) {
+    const __m512i digits = _mm512_loadu_si512(from);
+    const __m512i values = _mm512_permutex2var_epi8(low_values, digits, high_values);
+    if (_mm512_movepi8_mask(digits | values) != 0) return pair;
+    const __m512i groups =
+        _mm512_madd_epi16(_mm512_maddubs_epi16(values, _mm512_set1_epi16(0x0140)), _mm512_set1_epi32(0x0001'1000));
+    _mm512_storeu_si512(out, _mm512_maskz_permutexvar_epi8(all_lanes, gather, groups));
+  }
+  return pairs;
+}
+
 }  // namespace
 
 void encode_base64_blocks(std::string_view& bytes, char*& out) {
+  if (bytes.size() >= shortest_for_pairs && platform::has_avx512_vbmi()) {
+    constexpr std::size_t read_beyond_pair = 16;
+    const std::size_t pairs =
+        encode_pairs(bytes.data(), (bytes.size() - read_beyond_pair) / (2 * bytes_per_block), out);
+    bytes.remove_prefix(2 * pairs * bytes_per_block);
+    out += 2 * pairs * digits_per_block;
+  }
   constexpr std::size_t read_beyond = 4;
   if (bytes.size() < bytes_per_block + read_beyond || !platform::has_avx2()) return;
   const std::size_t blocks = encode(bytes.data(), (bytes.size() - read_beyond) / bytes_per_block, out);
@@ -68,6 +124,13 @@ void encode_base64_blocks(std::string_view& bytes, char*& out) {
 }
 
 void decode_base64_blocks(std::string_view& text, char*& out) {
+  if (text.size() >= shortest_for_pairs && platform::has_avx512_vbmi()) {
+    // A pair writes sixteen bytes too many, into the room of the digits that follow.
+    constexpr std::size_t following_pair = 24;
+    const std::size_t pairs = decode_pairs(text.data(), (text.size() - following_pair) / (2 * digits_per_block), out);
+    text.remove_prefix(2 * pairs * digits_per_block);
+    out += 2 * pairs * bytes_per_block;
+  }
   // A block writes eight bytes too many, into the room of the digits that follow.
   constexpr std::size_t following = 12;
   if (text.size() < digits_per_block + following || !platform::has_avx2()) return;

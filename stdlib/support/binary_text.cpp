@@ -6,20 +6,11 @@
 namespace minphp {
 namespace {
 
-constexpr std::string_view base64_digits = "ABCDEFGHIJKLMNOPQRSTUVWXYZabcdefghijklmnopqrstuvwxyz0123456789+/";
-constexpr std::uint8_t no_digit = 0xff;
-constexpr std::array<std::uint8_t, 256> base64_values = [] {
-  std::array<std::uint8_t, 256> values{};
-  values.fill(no_digit);
-  for (std::size_t value = 0; value < base64_digits.size(); ++value) values[base64_digits[value]] = value;
-  return values;
-}();
-
 // Decodes groups of four digits for as long as nothing else comes between them.
 void decode_groups(std::string_view& text, char*& out) {
   decode_base64_blocks(text, out);
   const auto value = [&text](std::size_t index) -> unsigned { return base64_values[code_of(text[index])]; };
-  for (; text.size() >= 4 && (value(0) | value(1) | value(2) | value(3)) != no_digit; text.remove_prefix(4)) {
+  for (; text.size() >= 4 && (value(0) | value(1) | value(2) | value(3)) != no_base64_digit; text.remove_prefix(4)) {
     const unsigned bits = (value(0) << 18) | (value(1) << 12) | (value(2) << 6) | value(3);
     for (const int shift : {16, 8, 0}) *out++ = static_cast<char>(bits >> shift);
   }
@@ -77,7 +68,7 @@ String decode_base64(Heap& heap, std::string_view text, bool is_strict) {
     const unsigned value = base64_values[code_of(byte)];
     if (byte == '=') {
       ++padding;
-    } else if (value == no_digit) {
+    } else if (value == no_base64_digit) {
       if (is_strict && byte != ' ' && byte != '\t' && byte != '\r' && byte != '\n') return {};
     } else {
       if (is_strict && padding > 0) return {};

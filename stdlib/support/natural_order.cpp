@@ -33,12 +33,15 @@ int compare_digits(Cursor& left, Cursor& right) {
 }  // namespace
 
 int compare_naturally(std::string_view left_text, std::string_view right_text, bool ignore_case) {
+  if (left_text.data() == right_text.data() && left_text.size() == right_text.size()) return 0;
   Cursor left(left_text);
   Cursor right(right_text);
   const auto code = [ignore_case](char byte) {
     return static_cast<unsigned char>(ignore_case ? to_upper(byte) : byte);
   };
   for (; left.has_more() && right.has_more(); ++left.at, ++right.at) {
+    // Equal bytes above the digits decide nothing.
+    if (*left.at == *right.at && code_of(*left.at) > '9') continue;
     while (is_space(left.byte())) ++left.at;
     while (is_space(right.byte())) ++right.at;
     if (is_digit(left.byte()) && is_digit(right.byte())) {

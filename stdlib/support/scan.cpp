@@ -25,7 +25,7 @@ bool accept(std::string_view& text, char byte) {
 }
 
 void skip_one_of(std::string_view& text, std::string_view bytes) {
-  if (!text.empty() && bytes.find(text[0]) != std::string_view::npos) text.remove_prefix(1);
+  if (!text.empty() && std::ranges::find(bytes, text[0]) != bytes.end()) text.remove_prefix(1);
 }
 
 std::size_t read_number(std::string_view& format) {
@@ -37,7 +37,7 @@ std::size_t read_number(std::string_view& format) {
 }
 
 // `format` starts after the percent sign.
-Directive read_directive(std::string_view& format) {
+[[gnu::always_inline]] inline Directive read_directive(std::string_view& format) {
   Directive directive{.is_suppressed = accept(format, '*')};
   const bool has_number = !format.empty() && is_digit(format[0]);
   directive.width = read_number(format);
@@ -64,12 +64,15 @@ std::optional<std::size_t> count_results(Vm& vm, std::string_view format, std::s
     return std::nullopt;
   };
   constexpr std::size_t highest_position = 255;
-  HeapVector<std::uint8_t> uses(targets, vm.heap);
+  constexpr std::string_view unassigned = "Variable is not assigned by any conversion specifiers";
+  static constexpr ByteSet letters("ndDioxXufeEgsc[");
+  HeapVector<std::uint8_t> uses(vm.heap);  // of each position that is named
   std::size_t sequential = 0;
   bool has_positions = false;
-  for (std::size_t percent = 0; (percent = format.find('%')) != std::string_view::npos;) {
-    format.remove_prefix(percent + 1);
-    if (accept(format, '%')) continue;
+  while (!format.empty()) {
+    const char byte = format[0];
+    format.remove_prefix(1);
+    if (byte != '%' || accept(format, '%')) continue;
     const Directive directive = read_directive(format);
     if (!directive.is_suppressed) {
       has_positions = has_positions || directive.position;
@@ -79,20 +82,24 @@ std::optional<std::size_t> count_results(Vm& vm, std::string_view format, std::s
         return refuse(R"("%n$" argument index out of range)");
       }
       if (targets > 0 && number > targets) return refuse("Different numbers of variable names and field specifiers");
-      uses.resize(std::max(uses.size(), number));
-      uses[number - 1] = std::min(uses[number - 1] + 1, 2);
+      if (has_positions) {
+        uses.resize(std::max({uses.size(), number, targets}));
+        uses[number - 1] = std::min(uses[number - 1] + 1, 2);
+      }
     }
     if (directive.letter == '[' && !directive.set) return refuse("Unmatched [ in format string");
     if (directive.letter == '\0') return refuse(R"(Bad scan conversion character ")");
-    if (std::string_view("ndDioxXufeEgsc[").find(directive.letter) == std::string_view::npos) {
+    if (!letters.contains(directive.letter)) {
       return refuse("Bad scan conversion character \"", std::string_view(&directive.letter, 1), "\"");
     }
   }
   for (const std::uint8_t count : uses) {
     if (count > 1) return refuse(R"(Variable is assigned by multiple "%n$" conversion specifiers)");
-    if (count == 0 && targets > 0) return refuse("Variable is not assigned by any conversion specifiers");
+    if (count == 0 && targets > 0) return refuse(unassigned);
   }
-  return uses.size();
+  if (has_positions) return uses.size();
+  if (sequential < targets) return refuse(unassigned);
+  return sequential;
 }
 
 // A dash between two bytes is a range, either way round.
@@ -224,7 +231,7 @@ class Scanner {
 Value scan_values(Call& call, std::string_view text, std::string_view format, Variadic targets) {
   format = until_nul(format);
   const std::optional<std::size_t> count = count_results(call.vm(), format, targets.size());
-  if (!count || !call.heap().admit(*count, sizeof(Value))) return {};
+  if (!count || (*count > 64 && !call.heap().admit(*count, sizeof(Value)))) return {};
   Array results(call.heap(), targets.empty() ? *count : 0);
   for (std::size_t index = 0; targets.empty() && index < *count; ++index) results->append(nullptr);
 

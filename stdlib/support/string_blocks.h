@@ -32,12 +32,34 @@ template <typename Test>
   return bits >> -first;
 }
 
+// Whether any byte passes the test, in a text that is part of a String.
+template <typename Test>
+[[gnu::always_inline]] inline bool has_byte(std::string_view text, Test test) {
+  const std::ptrdiff_t last = length_of(text) - block_size;
+  if (last <= 0) return passed_bits(test(load_block(text.data() + last))) >> -last != 0;
+  return find_byte(text.data(), text.data() + text.size(), test) != text.data() + text.size();
+}
+
 // Where a byte stands among the first `window_size` of a text that is part of a String.
 std::uint64_t places_in_window(std::string_view text, char byte);
 
+// As find_text(), for a text that is part of a String and fits a window.
+std::size_t find_in_window(std::string_view text, std::string_view needle);
+
+// std::popcount() is a call into libgcc unless the build may assume an instruction for it.
+constexpr std::uint32_t count_bits(std::uint64_t bits) {
+  bits -= (bits >> 1) & 0x5555'5555'5555'5555;
+  bits = (bits & 0x3333'3333'3333'3333) + ((bits >> 2) & 0x3333'3333'3333'3333);
+  return (((bits + (bits >> 4)) & 0x0f0f'0f0f'0f0f'0f0f) * 0x0101'0101'0101'0101) >> 56;
+}
+
+// As count_text(), and quicker, for a text that is part of a String.
+std::size_t count_in_string(std::string_view text, std::string_view needle);
+
 // As find_text(), and quicker, for a text that is part of a String.
 inline std::size_t find_in_string(std::string_view text, std::string_view needle) {
-  if (needle.size() != 1) return find_long_text(text, needle);
+  if (needle.size() != 1)
+    return text.size() <= window_size ? find_in_window(text, needle) : find_long_text(text, needle);
   if (const std::uint64_t bits = places_in_window(text, needle[0])) return std::countr_zero(bits);
   return text.size() <= window_size ? not_found : text.find(needle[0], window_size);
 }
@@ -57,19 +79,13 @@ void for_each_place(std::string_view text, char byte, Visit visit) {
 // and gives that block of the result.
 template <typename Make>
 String map_blocks(Heap& heap, std::string_view text, Make make) {
-  String mapped = uninitialized_string(heap, text.size());
-  if (!mapped) return mapped;
-  char* const out = mapped->data();
-  const std::ptrdiff_t last = length_of(text) - block_size;
-  const ByteBlock last_block = make(text.data() + last);
-  if (text.size() < sizeof last_block) {
-    put_bytes(out, {reinterpret_cast<const char*>(&last_block) - last, text.size()});
-    return mapped;
-  }
+  return filled_from_end(heap, text.size(), [text, make](char* end) __attribute__((always_inline)) {
+    char* const out = end - text.size();
+    const std::ptrdiff_t last = length_of(text) - block_size;
 #pragma GCC unroll 2
-  for (std::ptrdiff_t at = 0; at < last; at += block_size) store_block(out + at, make(text.data() + at));
-  store_block(out + last, last_block);
-  return mapped;
+    for (std::ptrdiff_t at = 0; at < last; at += block_size) store_block(out + at, make(text.data() + at));
+    store_block(out + last, make(text.data() + last));
+  });
 }
 
 // A copy of `text`, which is part of a String, in which each block has gone through `change`.
@@ -84,7 +100,7 @@ template <std::size_t growth, typename Test, typename Rewrite>
 String rewrite_bytes(Heap& heap, const String& text, Test is_special, Rewrite rewrite) {
   const char* at = text.c_str();
   const char* const end = at + text.size();
-  if (find_byte(at, end, is_special) == end) return text;
+  if (!has_byte(text, is_special)) return text;
 
   // The buffer holds what any stretch can become, so the inner loop need not ask for room.
   constexpr std::ptrdiff_t stretch = 4096 / growth;

@@ -1,6 +1,6 @@
 #include "stdlib/support/valid_utf8.h"
 
-#include "base/utf8.h"
+#include "stdlib/support/utf8_blocks.h"
 
 namespace minphp {
 namespace {
@@ -22,9 +22,9 @@ bool is_known_utf8(Vm& vm, const String& text) {
 }
 
 bool is_utf8(Vm& vm, const String& text) {
+  if (text.size() < shortest_remembered) return is_ascii(text) || walk_string(text).is_sound;
   if (is_known_utf8(vm, text)) return true;
-  if (!utf8::is_valid(text)) return false;
-  if (text.size() < shortest_remembered) return true;
+  if (!walk_string(text).is_sound) return false;
   if (text->is_immortal()) {
     vm.state<ValidLiterals>().texts.edit(vm.heap).add(Key::verbatim(text.get()), nullptr);
   } else {

@@ -19,7 +19,7 @@ struct NumberCode {
   std::endian order = std::endian::native;
 
   // It writes eight bytes, whatever the size.
-  void write(Vm& vm, const Value& value, char* out) const {
+  [[gnu::always_inline]] void write(Vm& vm, const Value& value, char* out) const {
     std::uint64_t bits = 0;
     if (kind != Real) {
       bits = value.is_int() ? value.as_int() : to_int(vm, value);
@@ -29,8 +29,8 @@ struct NumberCode {
       bits = std::bit_cast<std::uint64_t>(real);
     }
     if (order == std::endian::big) bits = __builtin_bswap64(bits) >> spare_bits();
-#pragma GCC unroll 8
-    for (std::size_t byte = 0; byte < sizeof bits; ++byte) out[byte] = static_cast<char>(bits >> (8 * byte));
+    if constexpr (std::endian::native == std::endian::big) bits = __builtin_bswap64(bits);
+    std::memcpy(out, &bits, sizeof bits);
   }
 
   [[gnu::always_inline]] Value read(const char* from) const {
@@ -292,9 +292,9 @@ Result<Value> unpack(Call& call, std::string_view format, std::string_view bytes
   return Unpacker(call, bytes.substr(offset)).run(format);
 }
 
-constexpr auto functions =
-    builtin_table(builtin<pack>("pack(string $format, mixed ...$values): string"),
-                  builtin<unpack>("unpack(string $format, string $string, int $offset = 0): array|false"));
+constexpr auto functions = builtin_table(
+    builtin<pack>("pack(string $format, mixed ...$values): string"),
+    builtin<unpack>("unpack(string $format, string $string, int $offset = 0): array|false").pure_but_warns());
 
 }  // namespace
 

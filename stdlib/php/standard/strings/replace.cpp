@@ -2,6 +2,7 @@
 #include "base/digits.h"
 #include "base/find.h"
 #include "stdlib/php/standard/strings/linear_builtin.h"
+#include "stdlib/support/byte_class.h"
 #include "stdlib/support/elements.h"
 #include "stdlib/support/string_blocks.h"
 #include "vm/sdk/builtin.h"
@@ -69,32 +70,55 @@ String replace_byte(Heap& heap, std::string_view text, char from, char to) {
   });
 }
 
-// Adds the number of replacements to `count`. Past the memory limit the result is cut short.
+// Builds the result from its end, for a text that fits a window and has one byte to replace at `places`.
+String replace_in_window(Heap& heap, const String& text, std::uint64_t places, const String& replacement) {
+  const std::size_t count = count_bits(places);
+  return filled_from_end(heap, text.size() - count + (count * replacement.size()), [&](char* out) {
+    const char* end = text.view().end();
+    while (places != 0) {
+      const int place = std::bit_width(places) - 1;
+      places ^= std::uint64_t{1} << place;
+      out = put_before(put_before(out, {text.c_str() + place + 1, end}), replacement);
+      end = text.c_str() + place;
+    }
+    put_before(out, {text.c_str(), end});
+  });
+}
+
 template <bool ignore_case>
-String replace_all(Heap& heap, const String& text, std::string_view search, std::string_view replacement,
-                   std::int64_t& count) {
-  const auto find = [](std::string_view haystack, std::string_view needle) {
-    return ignore_case ? find_text_ignoring_case(haystack, needle) : find_in_string(haystack, needle);
-  };
-  std::size_t found = search.empty() ? not_found : find(text, search);
-  if (found == not_found) return text;
-  if (!ignore_case && search.size() == 1 && replacement.size() == 1) {
-    count += static_cast<std::int64_t>(count_text(text, search));
-    String replaced = replace_byte(heap, text, search[0], replacement[0]);
-    return replaced ? replaced : text;
+std::size_t find_needle(std::string_view text, std::string_view needle) {
+  if (needle.empty()) return not_found;
+  return ignore_case ? find_text_ignoring_case(text, needle) : find_in_string(text, needle);
+}
+
+// `found` is the first place of `search`. Adds the number of replacements to `count`. Past the memory limit the result
+// is cut short.
+template <bool ignore_case>
+String replace_from(Heap& heap, const String& text, std::size_t found, std::string_view search,
+                    const String& replacement, std::int64_t& count) {
+  if (!ignore_case && search.size() == 1 && (replacement.size() == 1 || text.size() <= window_size)) {
+    count += static_cast<std::int64_t>(count_in_string(text, search));
+    String replaced = replacement.size() == 1
+                          ? replace_byte(heap, text, search[0], replacement.c_str()[0])
+                          : replace_in_window(heap, text, places_in_window(text, search[0]), replacement);
+    return replaced ? std::move(replaced) : text;
   }
   StringBuilder out(heap, text.size() + replacement.size());
   std::string_view rest = text;
   do {
-    char* const room = out.reserve(found + replacement.size());
-    if (room == nullptr) break;
-    put_bytes(put_bytes(room, {rest.data(), found}), replacement);
-    out.advance(found + replacement.size());
+    put_all(out, rest.substr(0, found), replacement);
     rest.remove_prefix(found + search.size());
     ++count;
-  } while ((found = find(rest, search)) != not_found);
-  if (char* const room = out.reserve(rest.size())) out.advance(put_bytes(room, rest) - room);
+  } while (!out.failed() && (found = find_needle<ignore_case>(rest, search)) != not_found);
+  put_all(out, rest);
   return out.finish();
+}
+
+template <bool ignore_case>
+String replace_all(Heap& heap, const String& text, std::string_view search, const String& replacement,
+                   std::int64_t& count) {
+  const std::size_t found = find_needle<ignore_case>(text, search);
+  return found == not_found ? text : replace_from<ignore_case>(heap, text, found, search, replacement, count);
 }
 
 template <bool ignore_case>
@@ -113,9 +137,12 @@ Result<Value> str_replace(Call& call, const Value& search, const Value& replace,
     for (const auto [key, value] : Elements(*search.as_array())) {
       if (text.empty() || !tick_bytes(vm, text.size())) break;
       const Value* const given = replacements.take();
-      // Most needles are absent, and then nothing needs converting or counting.
-      if (!ignore_case && value.is_string() && (given == nullptr || given->is_string()) &&
-          find_in_string(text, value.as_string()) == not_found) {
+      if (value.is_string() && (given == nullptr || given->is_string())) {
+        // No PHP code can run, so nothing needs holding.
+        if (const std::size_t found = find_needle<ignore_case>(text, value.as_string()); found != not_found) {
+          text = replace_from<ignore_case>(vm.heap, text, found, value.as_string(),
+                                           given != nullptr ? given->as_string() : String::empty_string(), count);
+        }
         continue;
       }
       const Value held = given != nullptr ? *given : String::empty_string();
@@ -135,6 +162,24 @@ String translate_bytes(Heap& heap, const String& text, std::string_view from, st
   if (pairs == 0) return text;
   if (pairs == 1)
     return find_in_string(text, from.substr(0, 1)) == not_found ? text : replace_byte(heap, text, from[0], to[0]);
+  // A later pair for the same byte wins.
+  if (pairs <= 4) {
+    struct Pair {
+      ByteBlock wanted;
+      ByteBlock replacement;
+    };
+    std::array<Pair, 4> blocks;
+    for (std::size_t index = 0; index < blocks.size(); ++index) {
+      const std::size_t pair = std::min(index, pairs - 1);
+      blocks[index] = {filled_block(from[pair]), filled_block(to[pair])};
+    }
+    return map_bytes(heap, text, [&blocks](ByteBlock bytes) {
+      ByteBlock translated = bytes;
+#pragma GCC unroll 4
+      for (const auto& [wanted, replacement] : blocks) translated = bytes == wanted ? replacement : translated;
+      return translated;
+    });
+  }
   // A table of differences can start as zeros, which is quicker to set up than one of bytes.
   std::array<unsigned char, 256> differences{};
   for (std::size_t pair = 0; pair < pairs; ++pair) {
@@ -168,7 +213,7 @@ class KeyMatcher {
     }
   }
 
-  [[nodiscard]] const ByteSet& first_bytes() const { return first_bytes_; }
+  [[nodiscard]] const ByteClass& first_bytes() const { return first_bytes_; }
 
   // The replacement, with the size of its key, or null.
   const Value* match(std::string_view rest, std::size_t& size) const {
@@ -202,7 +247,7 @@ class KeyMatcher {
 
   Call& call_;
   const Array& pairs_;
-  ByteSet first_bytes_;
+  ByteClass first_bytes_;
   std::array<std::uint64_t, 16> sizes_{};  // of the keys, by the low bits of their first byte
   std::size_t longest_ = 0;
   bool are_few_strings_ = pairs_.size() <= 6;
@@ -220,17 +265,18 @@ String translate_keys(Call& call, const String& text, const Array& pairs) {
   const KeyMatcher matcher(call, pairs);
   StringBuilder out(call.heap());
   const char* copied = text.c_str();
+  ClassScanner scanner(matcher.first_bytes(), text);
   for (std::string_view rest = text; call.vm().tick() && !call.failed();) {
-    rest.remove_prefix(matcher.first_bytes().span(rest, false));
+    rest = text.view().substr(scanner.find_member(text.size() - rest.size()));
     if (rest.empty()) {
       if (copied == text.c_str()) return text;
-      out << std::string_view(copied, rest.data());
+      put_all(out, std::string_view(copied, rest.data()));
       return out.finish();
     }
     std::size_t size = 0;
     if (const Value* const replacement = matcher.match(rest, size)) {
-      if (copied == text.c_str()) out.reserve(text.size());
-      out << std::string_view(copied, rest.data()) << to_string(call.vm(), *replacement).view();
+      if (copied == text.c_str()) out.reserve(text.size() + window_size);
+      put_all(out, std::string_view(copied, rest.data()), to_string(call.vm(), *replacement));
       copied = rest.data() + size;
     } else {
       size = 1;
@@ -259,7 +305,7 @@ Result<Value> substr_replace(Call& call, const Value& subject, const Value& repl
     const std::int64_t start = offsets.take_int(call.vm()).value_or(0);
     const std::string_view removed = clamped_part(text, start, lengths.take_int(call.vm()));
     const String replacement = replacements.take_string(call.vm());
-    String spliced = String::uninitialized(call.heap(), text.size() - removed.size() + replacement.size());
+    String spliced = uninitialized_string(call.heap(), text.size() - removed.size() + replacement.size());
     if (!spliced) return spliced;
     char* const out = put_bytes(put_bytes(spliced->data(), {text.view().begin(), removed.begin()}), replacement);
     put_bytes(out, {removed.end(), text.view().end()});

@@ -66,7 +66,7 @@ Result<std::int64_t> substr_count(Call& call, std::string_view text, std::string
   if (needle.empty()) return call.value_error(2, "must not be empty");
   if (!is_within(text, offset)) return not_contained(call, 3);
   if (length && !is_within(clamped_part(text, offset, std::nullopt), *length)) return not_contained(call, 4);
-  return count_text(clamped_part(text, offset, length), needle);
+  return count_in_string(clamped_part(text, offset, length), needle);
 }
 
 // How many bytes at the start of `text` are all in `list`, or all not.
@@ -99,6 +99,7 @@ Result<Value> strpbrk(Call& call, const String& text, std::string_view list) {
 
 // PHP hands on what memcmp gives, which is the difference of two bytes.
 int compare_bytes(std::string_view left, std::string_view right) {
+  if (left.data() == right.data()) return order_of(length_of(left), length_of(right));
   if (const int difference = std::memcmp(left.data(), right.data(), std::min(left.size(), right.size()))) {
     return difference;
   }

@@ -2,6 +2,7 @@
 #include "base/digits.h"
 #include "base/find.h"
 #include "stdlib/php/standard/strings/linear_builtin.h"
+#include "stdlib/support/byte_class.h"
 #include "stdlib/support/elements.h"
 #include "stdlib/support/string_blocks.h"
 #include "vm/sdk/builtin.h"
@@ -16,13 +17,31 @@ String substr(Call& call, const String& text, std::int64_t offset, std::optional
   return part_of(call.heap(), text, clamped_part(text, offset, length));
 }
 
+// For a text that fits a window, in which one test finds all the separators.
+Array explode_short(Heap& heap, char separator, const String& text) {
+  std::uint64_t places = places_in_window(text, separator);
+  const std::uint32_t count = count_bits(places) + 1;
+  Array parts(heap, count);
+  Value* part = parts->push_slots(count);
+  const char* start = text.c_str();
+  for (; places != 0; places &= places - 1) {
+    const char* const place = text.c_str() + std::countr_zero(places);
+    (part++)->initialize(copy_of_piece(heap, {std::exchange(start, place + 1), place}));
+  }
+  part->initialize(part_of(heap, text, {start, text.view().end()}));
+  return parts;
+}
+
 Result<Array> explode(Call& call, std::string_view separator, const String& text, std::int64_t limit) {
   if (separator.empty()) return call.value_error(1, "must not be empty");
   Heap& heap = call.heap();
+  if (separator.size() == 1 && text.size() <= window_size && limit > length_of(text)) {
+    return explode_short(heap, separator[0], text);
+  }
   // Counting first sizes the list exactly, but a small limit must not cost a pass over a long text.
   std::int64_t count = std::max<std::int64_t>(limit, 1);
   if (limit < 0 || limit > 8) {
-    const auto all = static_cast<std::int64_t>(count_text(text, separator)) + 1;
+    const auto all = static_cast<std::int64_t>(count_in_string(text, separator)) + 1;
     count = limit < 0 ? all + limit : std::min(all, limit);
   }
   if (count <= 0) return Array();
@@ -31,15 +50,15 @@ Result<Array> explode(Call& call, std::string_view separator, const String& text
   const char* start = text.c_str();
   const char* const end = start + text.size();
   std::int64_t cuts = limit < 0 ? count : count - 1;
-  const auto cut_at = [&](const char* place) {
-    parts->push_slot().initialize(copy_of(heap, {std::exchange(start, place + separator.size()), place}));
+  const auto cut_at = [&](const char* place) __attribute__((always_inline)) {
+    parts->push_slot().initialize(copy_of_piece(heap, {std::exchange(start, place + separator.size()), place}));
     return --cuts > 0 && call.vm().tick();
   };
   if (cuts > 0 && separator.size() == 1) {
     for_each_place(text, separator[0], [&](std::size_t place) { return cut_at(text.c_str() + place); });
   } else if (cuts > 0) {
     for (std::size_t found = 0;
-         (found = find_long_text({start, end}, separator)) != not_found && cut_at(start + found);) {
+         (found = find_in_string({start, end}, separator)) != not_found && cut_at(start + found);) {
     }
   }
   if (limit >= 0) parts->push_slot().initialize(part_of(heap, text, {start, end}));
@@ -47,7 +66,7 @@ Result<Array> explode(Call& call, std::string_view separator, const String& text
 }
 
 // Null unless the array is a list of strings, whose joined size can be known beforehand.
-String join_strings(Heap& heap, std::string_view separator, const Array& parts) {
+String join_strings(Heap& heap, const String& separator, const Array& parts) {
   if (!parts->is_dense()) return {};
   const std::span<const Value> values = parts->list_values();
   std::size_t size = separator.size() * (values.size() - 1);
@@ -56,14 +75,16 @@ String join_strings(Heap& heap, std::string_view separator, const Array& parts) 
     size += value.as_string().size();
   }
   if (values.size() == 1) return values[0].as_string();
-  String joined = uninitialized_string(heap, size);
-  if (!joined) return String::empty_string();
-  char* out = put_bytes(joined->data(), values[0].as_string());
-  for (const Value& value : values.subspan(1)) out = put_bytes(put_bytes(out, separator), value.as_string());
-  return joined;
+  String joined = filled_from_end(heap, size, [values, gap = separator.view()](char* out) {
+    for (std::size_t index = values.size() - 1; index > 0; --index) {
+      out = put_before(put_before(out, values[index].as_string()), gap);
+    }
+    put_before(out, values[0].as_string());
+  });
+  return joined ? std::move(joined) : String::empty_string();
 }
 
-String join(Call& call, std::string_view separator, const Array& parts) {
+String join(Call& call, const String& separator, const Array& parts) {
   if (parts.empty()) return String::empty_string();
   if (String joined = join_strings(call.heap(), separator, parts)) {
     tick_bytes(call.vm(), joined.size() + parts.size());
@@ -76,7 +97,7 @@ String join(Call& call, std::string_view separator, const Array& parts) {
     const String text = value.is_int() ? String() : to_string(call.vm(), value);
     char* const room = call.failed() ? nullptr : out.reserve(gap.size() + (text ? text.size() : longest_int));
     if (room == nullptr || !call.vm().tick()) return {};
-    char* const after_gap = put_bytes(room, std::exchange(gap, separator));
+    char* const after_gap = put_bytes(room, std::exchange(gap, separator.view()));
     out.advance((text ? put_bytes(after_gap, text) : put_integer(after_gap, value.as_int())) - room);
   }
   return out.finish();
@@ -85,7 +106,7 @@ String join(Call& call, std::string_view separator, const Array& parts) {
 Result<String> implode(Call& call, const Value& separator, const Array* parts) {
   if (separator.is_array()) {
     if (call.argument_count() > 1) return call.type_error(1, "must be of type string, array given");
-    return join(call, "", separator.as_array());
+    return join(call, String::empty_string(), separator.as_array());
   }
   if (parts == nullptr) {
     return call.vm().type_error(call.frame().function->name,
@@ -105,7 +126,7 @@ Result<Array> str_split(Call& call, const String& text, std::int64_t length) {
     return parts;
   }
   for (std::size_t part = 0; part < count; ++part) {
-    parts->append(part_of(call.heap(), text, text.view().substr(part * length, length)));
+    parts->push_slot().initialize(part_of(call.heap(), text, text.view().substr(part * length, length)));
   }
   return parts;
 }
@@ -126,11 +147,15 @@ Result<String> chunk_split(Call& call, std::string_view text, std::int64_t lengt
 struct TokenizedText final : ModuleState {
   String text;  // null before the first call, and once only delimiters were left
   std::size_t position = 0;
+  // Most calls have the delimiters of the call before.
+  String delimiters;
+  ByteClass delimiter_class;
+  ClassScanner scanner{delimiter_class, {}};
 };
 
-Value next_token(Call& call, const String& text_or_delimiters, std::optional<std::string_view> delimiters) {
+Value next_token(Call& call, const String& text_or_delimiters, const String* delimiters) {
   auto& state = call.vm().local_state<TokenizedText>();
-  if (delimiters) {
+  if (delimiters != nullptr) {
     state.text = text_or_delimiters;
     state.position = 0;
   }
@@ -142,16 +167,21 @@ Value next_token(Call& call, const String& text_or_delimiters, std::optional<std
     state.text = String::empty_string();
     return false;
   }
-  const ByteSet set(delimiters.value_or(text_or_delimiters.view()));
-  std::string_view rest = state.text.view().substr(state.position);
-  rest.remove_prefix(set.span(rest, true));
-  if (rest.empty()) {
+  const String& wanted = delimiters != nullptr ? *delimiters : text_or_delimiters;
+  const bool has_new_delimiters = wanted.get() != state.delimiters.get();
+  if (has_new_delimiters) {
+    state.delimiters = wanted;
+    state.delimiter_class = ByteClass(wanted);
+  }
+  if (has_new_delimiters || delimiters != nullptr) state.scanner = {state.delimiter_class, state.text};
+  const std::size_t start = state.scanner.find_other(state.position);
+  if (start == state.text.size()) {
     state.text = {};
     return false;
   }
-  const std::size_t size = set.span(rest, false);
-  state.position = state.text.size() - rest.size() + size + 1;
-  return call.string(rest.substr(0, size));
+  const std::size_t end = state.scanner.find_member(start);
+  state.position = end + 1;
+  return copy_of_piece(call.heap(), {state.text.c_str() + start, end - start});
 }
 
 Result<Value> str_word_count(Call& call, std::string_view text, std::int64_t format,
@@ -159,28 +189,41 @@ Result<Value> str_word_count(Call& call, std::string_view text, std::int64_t for
   enum Format : std::uint8_t { Count, List, ByPosition };
   if (format < Count || format > ByPosition) return call.value_error(2, "must be a valid format value");
   if (text.empty()) return format == Count ? Value(0) : Value(Array());
-  ByteSet letters = byte_set_with_ranges(call, extra.value_or(""));
-  std::string_view rest = text;
-  if ((rest[0] == '\'' || rest[0] == '-') && !letters.contains(rest[0])) rest.remove_prefix(1);
-  if (rest.ends_with('-') && !letters.contains('-')) rest.remove_suffix(1);
-  for (const char byte : std::string_view("abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ'-")) letters.add(byte);
+  static constexpr ByteClass usual_letters("abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ'-");
+  static constexpr ByteSet nothing;
+  ByteClass letters = usual_letters;
+  std::optional<ByteSet> given;
+  if (extra) {
+    given = byte_set_with_ranges(call, *extra);
+    for (unsigned code = 0; code < 256; ++code) {
+      if (given->contains(static_cast<char>(code))) letters.add(static_cast<char>(code));
+    }
+  }
+  const ByteSet& added = given ? *given : nothing;
+  const std::size_t first = (text[0] == '\'' || text[0] == '-') && !added.contains(text[0]) ? 1 : 0;
+  if (text.ends_with('-') && !added.contains('-')) text.remove_suffix(1);
 
   if (format == Count) {
     std::int64_t count = 0;
-    bool in_word = false;
-    for (const char byte : rest) {
-      count += static_cast<int>(letters.contains(byte)) & static_cast<int>(!in_word);
-      in_word = letters.contains(byte);
+    std::uint64_t in_word = 0;
+    for (std::size_t start = first; start < text.size(); start += window_size) {
+      const std::uint64_t bits = letters.members_in_window(text.substr(start));
+      count += count_bits(bits & ~((bits << 1) | in_word));
+      in_word = bits >> (window_size - 1);
     }
     return count;
   }
-  Array words = format == List ? Array(call.heap()) : Array::hash(call.heap());
-  while (call.vm().tick()) {
-    rest.remove_prefix(letters.span(rest, false));
-    if (rest.empty()) break;
-    const std::string_view word = rest.substr(0, letters.span(rest, true));
-    words->add(format == List ? words.size() : word.data() - text.data(), call.string(word));
-    rest.remove_prefix(word.size());
+  Array words = format == List ? Array(call.heap(), 8) : Array::hash(call.heap());
+  ClassScanner scanner(letters, text);
+  for (std::size_t start = first; (start = scanner.find_member(start)) < text.size() && call.vm().tick();) {
+    const std::size_t end = scanner.find_other(start);
+    String word = copy_of_piece(call.heap(), {text.data() + start, end - start});
+    if (format == List) {
+      words->append(std::move(word));
+    } else {
+      words->add(start, std::move(word));
+    }
+    start = end;
   }
   return words;
 }

@@ -9,7 +9,7 @@ namespace {
 enum Side : std::uint8_t { Left, Right, Both };  // the STR_PAD_ constants
 
 template <Side side, typename Test>
-String trim_bytes(Heap& heap, const String& text, Test is_trimmed) {
+[[gnu::always_inline]] inline String trim_bytes(Heap& heap, const String& text, Test is_trimmed) {
   std::string_view rest = text;
   while (side != Left && !rest.empty() && is_trimmed(rest.back())) rest.remove_suffix(1);
   while (side != Right && !rest.empty() && is_trimmed(rest.front())) rest.remove_prefix(1);
@@ -17,14 +17,24 @@ String trim_bytes(Heap& heap, const String& text, Test is_trimmed) {
 }
 
 template <Side side>
+[[gnu::noinline]] String trim_listed(Call& call, const String& text, std::string_view list) {
+  // Comparing with a few bytes is quicker than making a set of them. A range takes two dots.
+  if (list.size() <= 4 && std::count(list.begin(), list.end(), '.') < 2 && !list.empty()) {
+    const std::size_t last = list.size() - 1;
+    return trim_bytes<side>(call.heap(), text, [list, last](char byte) {
+      return byte == list[0] || byte == list[last / 2] || byte == list[(last + 1) / 2] || byte == list[last];
+    });
+  }
+  const ByteSet set = byte_set_with_ranges(call, list);
+  return trim_bytes<side>(call.heap(), text, [&set](char byte) { return set.contains(byte); });
+}
+
+template <Side side>
 String trim(Call& call, const String& text, std::string_view list) {
   static constexpr std::string_view usual_list(" \n\r\t\v\0", 6);
   static constexpr ByteSet usual(usual_list);
-  if (equals_constant(list, usual_list))
-    return trim_bytes<side>(call.heap(), text, [](char byte) { return usual.contains(byte); });
-  if (list.size() == 1) return trim_bytes<side>(call.heap(), text, [list](char byte) { return byte == list[0]; });
-  const ByteSet set = byte_set_with_ranges(call, list);
-  return trim_bytes<side>(call.heap(), text, [&set](char byte) { return set.contains(byte); });
+  if (!equals_constant(list, usual_list)) return trim_listed<side>(call, text, list);
+  return trim_bytes<side>(call.heap(), text, [](char byte) { return usual.contains(byte); });
 }
 
 Result<String> str_pad(Call& call, const String& text, std::int64_t length, std::string_view padding,
@@ -61,11 +71,7 @@ Result<String> str_repeat(Call& call, const String& text, std::int64_t times) {
 template <char first, char last>
 String switch_case(Call& call, const String& text) {
   const auto is_switched = [](auto bytes) { return in_range<first, last>(bytes); };
-  const char* const end = text.c_str() + text.size();
-  if (passed_in_window(text, is_switched) == 0 &&
-      find_byte(text.c_str() + std::min(text.size(), window_size), end, is_switched) == end) {
-    return text;
-  }
+  if (!has_byte(text, is_switched)) return text;
   return map_bytes(call.heap(), text, [&](auto bytes) { return is_switched(bytes) ? bytes ^ 0x20 : bytes; });
 }
 
@@ -76,11 +82,9 @@ String str_rot13(Call& call, std::string_view text) {
   });
 }
 
-// A copy that may be written to, which a String of one byte is not. Null past the memory limit.
+// A copy of a String that may be written to, which one of a single byte is not. Null past the memory limit.
 String writable_copy(Heap& heap, std::string_view text) {
-  String copy = uninitialized_string(heap, text.size());
-  if (copy) put_bytes(copy->data(), text);
-  return copy;
+  return filled_from_end(heap, text.size(), [text](char* end) { put_before(end, text); });
 }
 
 template <char (*change)(char)>
@@ -117,7 +121,7 @@ String ucwords(Call& call, std::string_view text, std::string_view separators) {
 }
 
 String strrev(Call& call, std::string_view text) {
-  String reversed = String::uninitialized(call.heap(), text.size());
+  String reversed = uninitialized_string(call.heap(), text.size());
   if (!reversed) return reversed;
   char* out = reversed->data();
   const char* from = text.data() + text.size();
@@ -198,17 +202,18 @@ Result<Value> count_chars(Call& call, std::string_view text, std::int64_t mode) 
 #pragma GCC unroll 4
   for (const char byte : text) ++counts[static_cast<unsigned char>(byte)];
   const bool wants_used = mode == UsedCounts || mode == UsedBytes;
-  Array table(call.heap());
-  StringBuilder bytes(call.heap());
+  // The bytes are listed without a branch, which would be mispredicted for most that are used.
+  std::array<char, 256> listed;
+  std::size_t size = 0;
   for (std::size_t byte = 0; byte < counts.size(); ++byte) {
-    if (mode != AllCounts && (counts[byte] > 0) != wants_used) continue;
-    if (mode >= UsedBytes) {
-      bytes << static_cast<char>(byte);
-    } else {
-      table->add(byte, counts[byte]);
-    }
+    listed[size] = static_cast<char>(byte);
+    size += static_cast<std::size_t>(mode == AllCounts) | static_cast<std::size_t>((counts[byte] > 0) == wants_used);
   }
-  return mode >= UsedBytes ? Value(bytes.finish()) : Value(std::move(table));
+  const std::string_view bytes(listed.data(), size);
+  if (mode >= UsedBytes) return call.string(bytes);
+  Array table = mode == UsedCounts ? Array::hash(call.heap(), size) : Array(call.heap(), size);
+  for (const char byte : bytes) table->add(code_of(byte), counts[code_of(byte)]);
+  return table;
 }
 
 constexpr auto functions = builtin_table(

@@ -60,12 +60,12 @@ String decode(Call& call, const String& text) {
   return decode_url(call.heap(), text, encoding);
 }
 
-constexpr auto functions =
-    builtin_table(linear_builtin<parse_url>("parse_url(string $url, int $component = -1): array|string|int|false|null"),
-                  linear_builtin<encode<UrlEncoding::Form>>("urlencode(string $string): string").pure(),
-                  linear_builtin<decode<UrlEncoding::Form>>("urldecode(string $string): string").pure(),
-                  linear_builtin<encode<UrlEncoding::Raw>>("rawurlencode(string $string): string").pure(),
-                  linear_builtin<decode<UrlEncoding::Raw>>("rawurldecode(string $string): string").pure());
+constexpr auto functions = builtin_table(
+    linear_builtin<parse_url>("parse_url(string $url, int $component = -1): array|string|int|false|null").pure(),
+    linear_builtin<encode<UrlEncoding::Form>>("urlencode(string $string): string").pure(),
+    linear_builtin<decode<UrlEncoding::Form>>("urldecode(string $string): string").pure(),
+    linear_builtin<encode<UrlEncoding::Raw>>("rawurlencode(string $string): string").pure(),
+    linear_builtin<decode<UrlEncoding::Raw>>("rawurldecode(string $string): string").pure());
 
 constexpr auto constants =
     builtin_table(constant("PHP_URL_SCHEME", 0), constant("PHP_URL_HOST", 1), constant("PHP_URL_PORT", 2),
