@@ -50,11 +50,9 @@ PregError last_preg_error(Vm& vm) { return vm.local_state<LastPregError>().error
   vm.local_state<LastPregError>().error = error;
 }
 
-Ref<Pattern> begin_preg_call(const Call& call, const String& regex) {
-  const PcreState* const state = call.vm().states.find<PcreState>();
-  const Value* const cached = state != nullptr ? state->find_pattern(regex) : nullptr;
-  Ref<Pattern> pattern =
-      cached != nullptr ? Ref<Pattern>(static_cast<Pattern*>(cached->counted())) : Pattern::add_to_cache(call, regex);
+Ref<Pattern> look_up_pattern(const Call& call, const String& regex) {
+  Pattern* const cached = call.vm().state<PcreState>().find_pattern(regex);
+  Ref<Pattern> pattern = cached != nullptr ? Ref<Pattern>(cached) : Pattern::add_to_cache(call, regex);
   if (!pattern || pattern->state.has_had_error)
     set_preg_error(call.vm(), pattern ? PregError::None : PregError::Internal);
   return pattern;
@@ -143,8 +141,19 @@ int Matcher::run_watched(Checks checks, double steps, double callouts_between_lo
 
 [[gnu::always_inline]] inline int Matcher::search(std::size_t offset, std::uint32_t options) {
   if (!is_valid_) validate(offset);
-  if (pattern_.shortcut == Shortcut::FirstByte && is_valid_ && !pattern_.bytes.contains(subject_.c_str()[offset])) {
-    return PCRE2_ERROR_NOMATCH;
+  if (pattern_.shortcut != Shortcut::None && is_valid_ && !pattern_.bytes.contains(subject_.c_str()[offset])) {
+    if (pattern_.shortcut == Shortcut::AnchoredFirstByte) return PCRE2_ERROR_NOMATCH;
+    if (pattern_.shortcut == Shortcut::FirstByte) {
+      // Over a distance PCRE2's own search is as fast, and looks at the limits.
+      constexpr std::size_t farthest = 4 * window_size;
+      const std::string_view near(subject_.c_str(), std::min(subject_.size(), offset + farthest));
+      const std::size_t first = ClassScanner(pattern_.bytes, near).find_member(offset);
+      if (first == subject_.size()) return PCRE2_ERROR_NOMATCH;
+      if (!pattern_.is_utf8 || !utf8::is_continuation(subject_.c_str()[first])) {
+        offset = first;
+        options &= ~PCRE2_NOTEMPTY_ATSTART;
+      }
+    }
   }
   return may_be_stopped_ ? search_within_limits(offset, options)
                          : run(Checks::Never, state_.backtrack_limit, offset, options);
@@ -159,25 +168,30 @@ std::size_t Matcher::after_character(std::size_t offset) const {
 }
 
 bool Matcher::next_in_class() {
-  const char* const subject = subject_.c_str();
-  const std::size_t size = subject_.size();
-  const ByteSet& members = pattern_.bytes;
-  std::size_t start = end_;
-  while (start < size && !members.contains(subject[start])) ++start;
-  std::size_t end = start + 1;
-  if (pattern_.shortcut == Shortcut::ByteRun) {
-    while (end < size && members.contains(subject[end])) ++end;
-  }
+  const std::size_t start = scanner_.find_member(end_);
+  const std::size_t end = pattern_.shortcut == Shortcut::ByteRun ? scanner_.find_other(start) : start + 1;
   failed_ = vm_.failed() || !tick_bytes(vm_, end - end_);
-  if (failed_ || start == size) return false;
-  offsets_ = state_.offsets;
-  group_count_ = 1;
-  start_ = state_.offsets[0] = start;
-  end_ = state_.offsets[1] = end;
+  if (failed_ || start == subject_.size()) return false;
+  PCRE2_SIZE* const offsets = state_.offsets;
+  offsets_ = offsets;
+  group_count_ = pattern_.group_count;
+  // The second pair counts only if the class is a group.
+  start_ = offsets[0] = offsets[2] = start;
+  end_ = offsets[1] = offsets[3] = end;
   return true;
 }
 
+// A class in UTF-8 is one of bytes if the rest of the subject is ASCII. A long one is not read for a single match.
+[[gnu::noinline]] bool Matcher::turns_to_class() {
+  const std::string_view rest = subject_.view().substr(end_);
+  if (group_count_ == 0 && rest.size() > 4 * window_size) return false;
+  may_turn_to_class_ = false;
+  scans_class_ = is_ascii(rest);
+  return scans_class_;
+}
+
 bool Matcher::next_by_program() {
+  if (may_turn_to_class_ && turns_to_class()) return next_in_class();
   constexpr std::int32_t cost = 16;
   if (vm_.failed() || !vm_.tick(cost)) {
     failed_ = true;
@@ -211,10 +225,6 @@ bool Matcher::next_by_program() {
   return bytes <= Heap::largest_small || vm_.heap.admit(bytes);
 }
 
-String Matcher::text_between(std::size_t start, std::size_t end) const {
-  return part_of(vm_.heap, subject_, {subject_.c_str() + start, end - start});
-}
-
 Value Matcher::with_offset(Value text, std::int64_t offset) const {
   Array pair(vm_.heap, 2);
   Value* const slots = pair->push_slots(2);
@@ -235,25 +245,17 @@ String Matcher::read_mark() const {
 
 Array Matcher::named_captures(std::uint32_t count, std::int64_t flags) const {
   const String* const names = pattern_.names.data();
-  if (pattern_.keyed_groups != count) {
-    pattern_.keyed_groups = count;
-    pattern_.capture_keys = Array::hash(vm_.heap, count + 1);
-    for (std::uint32_t group = 0; group < count; ++group) {
-      if (names[group]) pattern_.capture_keys->set(Key::verbatim(names[group].get()), nullptr);
-      pattern_.capture_keys->add(group, nullptr);
-    }
-  }
-  Array groups = Array::adopt(pattern_.capture_keys->copy(vm_.heap));
-  ArrayData::Bucket* bucket = &groups->bucket_at(0);
+  Array groups = Array::adopt(pattern_.capture_keys(count)->copy(vm_.heap));
+  std::uint32_t position = 0;
   for (std::uint32_t group = 0; group < count; ++group) {
     Value value = capture(group, flags);
-    if (names[group] && bucket->string != nullptr) {
-      (bucket++)->value.initialize(Value(value));
+    if (names[group] && groups->key_at(position).is_string()) {
+      groups->value_at(position++).initialize(Value(value));
     } else if (names[group] && has_group(group)) {
       // Of groups that share a name, one that took part wins.
       groups->set(Key::verbatim(names[group].get()), value);
     }
-    (bucket++)->value.initialize(std::move(value));
+    groups->value_at(position++).initialize(std::move(value));
   }
   return groups;
 }

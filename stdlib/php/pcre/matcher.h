@@ -24,7 +24,13 @@ PregError last_preg_error(Vm& vm);
 void set_preg_error(Vm& vm, PregError error);
 
 // The pattern for a text. It also sets the last error: to none, or to Internal if it gives null.
-Ref<Pattern> begin_preg_call(const Call& call, const String& regex);
+Ref<Pattern> look_up_pattern(const Call& call, const String& regex);
+// The same, without a call for a pattern that is used again and again.
+[[gnu::always_inline]] inline Ref<Pattern> begin_preg_call(const Call& call, const String& regex) {
+  const PcreState* const state = call.vm().states.find<PcreState>();
+  Pattern* const recent = state != nullptr && !state->has_had_error ? state->recent_pattern(regex) : nullptr;
+  return recent != nullptr && recent->text() == regex ? Ref<Pattern>(recent) : look_up_pattern(call, regex);
+}
 
 namespace preg_flag {
 inline constexpr std::int64_t offset_capture = 1 << 8;
@@ -38,7 +44,13 @@ class Matcher {
       : vm_(vm), state_(pattern.state), pattern_(pattern), subject_(subject), start_(offset), end_(offset) {}
 
   // False when there are no more, and after an error, which becomes the last error.
-  bool next() { return pattern_.shortcut >= Shortcut::OneByte ? next_in_class() : next_by_program(); }
+  bool next() {
+    if (scans_class_) return next_in_class();
+    // A lexer tries its patterns in turn, and most fail so.
+    const bool cannot_start = pattern_.shortcut == Shortcut::AnchoredFirstByte && is_valid_ && group_count_ == 0 &&
+                              !pattern_.bytes.contains(subject_.c_str()[end_]);
+    return !cannot_start && next_by_program();
+  }
   [[nodiscard]] bool failed() const { return failed_; }
 
   [[nodiscard]] std::size_t start() const { return start_; }
@@ -68,7 +80,7 @@ class Matcher {
 
   // A part of the subject, or with `offset_capture` the pair of that and its offset.
   [[nodiscard, gnu::always_inline]] Value piece(std::size_t start, std::size_t end, std::int64_t flags) const {
-    Value text = text_between(start, end);
+    Value text = part_of(vm_.heap, subject_, {subject_.c_str() + start, end - start});
     if ((flags & preg_flag::offset_capture) == 0) return text;
     return with_offset(std::move(text), static_cast<std::int64_t>(start));
   }
@@ -76,8 +88,8 @@ class Matcher {
  private:
   bool next_in_class();
   bool next_by_program();
+  bool turns_to_class();
   [[nodiscard]] bool admit_copies() const;
-  [[nodiscard]] String text_between(std::size_t start, std::size_t end) const;
   [[nodiscard]] Value with_offset(Value text, std::int64_t offset) const;
   [[nodiscard]] Value unmatched(std::int64_t flags) const;
   [[nodiscard]] String read_mark() const;
@@ -101,6 +113,9 @@ class Matcher {
   std::uint32_t group_count_ = 0;  // 0 before the first match
   bool is_valid_ = !pattern_.is_utf8;
   bool failed_ = false;
+  bool scans_class_ = pattern_.shortcut >= Shortcut::OneByte && !pattern_.is_utf8;
+  bool may_turn_to_class_ = pattern_.shortcut >= Shortcut::OneByte;
+  ClassScanner scanner_{pattern_.bytes, subject_};
   // Only a script that is its own master, and has set no time limit, cannot be told to stop.
   bool may_be_stopped_ = !vm_.settings.script_may_raise_limits || vm_.limits.time.is_set();
 };

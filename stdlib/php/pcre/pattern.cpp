@@ -71,9 +71,14 @@ Regex split_regex(std::string_view text) {
   return regex;
 }
 
-// Whether the text is one item that matches one character: \d, \w, \s, their opposites, or a plain [...].
+// Whether the text is one item that matches one character: a sign, \d or its like, \p{...}, or a plain [...].
 bool is_one_class(std::string_view item) {
-  if (item.size() == 2 && item[0] == '\\') return std::string_view("dDsSwW").find(item[1]) != std::string_view::npos;
+  const auto is_among = [](char byte, std::string_view bytes) { return bytes.find(byte) != std::string_view::npos; };
+  if (item.size() == 1) return is_among(item[0], " \t\n!\"%&',-/:;<=>@_`~");
+  if (item.size() == 2 && item[0] == '\\') return is_among(item[1], "dDsSwWhHnrt") || !is_alnum(item[1]);
+  if (item.starts_with("\\p") || item.starts_with("\\P")) {
+    return item.size() == 3 || (item[2] == '{' && item.find('}') == item.size() - 1);
+  }
   if (!item.starts_with('[')) return false;
   for (std::size_t at = 1; at < item.size() && item[at] != '['; ++at) {
     if (item[at] == ']') return at + 1 == item.size();
@@ -141,11 +146,7 @@ void Pattern::describe() {
   has_crlf_newline = newline == PCRE2_NEWLINE_CRLF || newline == PCRE2_NEWLINE_ANY || newline == PCRE2_NEWLINE_ANYCRLF;
   may_have_marks = source_.find("(*") != std::string_view::npos;
   state.make_room_for(group_count);
-  if (is_anchored) {
-    find_first_bytes();
-  } else {
-    find_class_members();
-  }
+  if (is_anchored || !find_class_members()) find_first_bytes();
 
   // An entry is the group's number in two bytes, high one first, and then its name.
   const auto* entry = information<PCRE2_SPTR>(code, PCRE2_INFO_NAMETABLE);
@@ -157,11 +158,14 @@ void Pattern::describe() {
 }
 
 // PCRE2 is asked about each byte, so that what a class means is written nowhere else.
-void Pattern::find_class_members() {
-  const bool repeats = source_.ends_with('+');
-  if (is_utf8 || has(PCRE2_UNGREEDY)) return;
-  if (!is_one_class(source_.substr(0, source_.size() - (repeats ? 1 : 0)))) return;
-  for (unsigned code = 0; code < 256; ++code) {
+bool Pattern::find_class_members() {
+  std::string_view item = source_;
+  if (item.starts_with('(') && item.ends_with(')')) item = item.substr(1, item.size() - 2);
+  const bool repeats = !is_one_class(item) && item.ends_with('+');
+  if (repeats) item.remove_suffix(1);
+  const bool is_ignored = has(PCRE2_EXTENDED) && item.size() == 1;  // as white space would be
+  if (!is_one_class(item) || is_ignored || has(PCRE2_UNGREEDY)) return false;
+  for (unsigned code = 0; code < (is_utf8 ? 128 : 256); ++code) {
     const std::array<PCRE2_UCHAR, 1> byte{static_cast<PCRE2_UCHAR>(code)};
     if (pcre2_match(program(Checks::Never).code.get(), byte.data(), 1, 0, PCRE2_NO_JIT, state.match_data.get(),
                     nullptr) > 0) {
@@ -169,6 +173,7 @@ void Pattern::find_class_members() {
     }
   }
   shortcut = repeats ? Shortcut::ByteRun : Shortcut::OneByte;
+  return true;
 }
 
 void Pattern::find_first_bytes() {
@@ -176,15 +181,33 @@ void Pattern::find_first_bytes() {
   const auto* const bitmap = information<const std::uint8_t*>(code, PCRE2_INFO_FIRSTBITMAP);
   const bool has_one = information<std::uint32_t>(code, PCRE2_INFO_FIRSTCODETYPE) == 1;
   if (may_have_marks || (!has_one && bitmap == nullptr)) return;
+  // A search that starts later must find the same match. What PCRE2 infers from a lookahead is not relied on for that.
+  if (!is_anchored && (sees_start_offset || source_.find("(?=") != std::string_view::npos || has_crlf_newline)) return;
   // PCRE2 does not tell whether the one byte stands for its other cases too.
   const auto first = static_cast<char>(information<std::uint32_t>(code, PCRE2_INFO_FIRSTCODEUNIT));
+  const bool has_cases = is_alpha(first) || code_of(first) >= 0x80;
   for (unsigned byte = 0; byte < 256; ++byte) {
-    if (has_one ? byte >= 0x80 || to_lower(static_cast<char>(byte)) == to_lower(first)
+    if (has_one ? (byte >= 0x80 && has_cases) || to_lower(static_cast<char>(byte)) == to_lower(first)
                 : ((bitmap[byte / 8] >> (byte % 8)) & 1) != 0) {
       bytes.add(static_cast<char>(byte));
     }
   }
-  shortcut = Shortcut::FirstByte;
+  shortcut = is_anchored ? Shortcut::AnchoredFirstByte : Shortcut::FirstByte;
+}
+
+// The matches of a lexer's alternatives each end at another group.
+const Array& Pattern::capture_keys(std::uint32_t count) {
+  constexpr std::size_t most_kept = 16;
+  if (capture_keys_.empty()) capture_keys_.resize(std::min<std::size_t>(std::bit_ceil(group_count), most_kept));
+  CaptureKeys& kept = capture_keys_[count & (capture_keys_.size() - 1)];
+  if (std::exchange(kept.count, count) == count) return kept.keys;
+  const auto named = std::count_if(names.begin(), names.begin() + count, [](const String& name) { return bool{name}; });
+  kept.keys = Array::hash(vm_.heap, count + named);
+  for (std::uint32_t group = 0; group < count; ++group) {
+    if (names[group]) kept.keys->set(Key::verbatim(names[group].get()), nullptr);
+    kept.keys->add(group, nullptr);
+  }
+  return kept.keys;
 }
 
 Ref<Pattern> Pattern::add_to_cache(const Call& call, const String& text) {

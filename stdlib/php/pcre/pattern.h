@@ -3,7 +3,7 @@
 // A Pattern is made from a text such as "/ab+/i", and is then found in the engine's cache by that text. PCRE2 does the
 // matching. A running match must let the engine look at its limits, which slows it, so a Pattern has a program for each
 // frequency of those checks (see step_cost.h), compiled when it is first needed. The simplest patterns are answered
-// from a set of bytes, without PCRE2.
+// from a class of bytes, without PCRE2, and most others start PCRE2 only at a byte with which a match can begin.
 #pragma once
 
 #include <array>
@@ -13,7 +13,7 @@
 
 #include "stdlib/php/pcre/state.h"
 #include "stdlib/php/pcre/step_cost.h"
-#include "stdlib/support/string_building.h"
+#include "stdlib/support/byte_class.h"
 #include "vm/sdk/builtin.h"
 
 namespace minphp {
@@ -24,9 +24,10 @@ enum class Checks : std::uint8_t { Never, AtEachStart, AtCostlyItems, AtEachItem
 // What is known of a pattern's matches without running it.
 enum class Shortcut : std::uint8_t {
   None,
-  FirstByte,  // it is anchored, and a match starts with one of Pattern::bytes
-  OneByte,    // it is a class such as [-: ], and those bytes are its members
-  ByteRun,    // it is such a class, followed by +
+  FirstByte,          // a match starts with one of Pattern::bytes
+  AnchoredFirstByte,  // and it is anchored
+  OneByte,            // it is a class such as [-: ], perhaps as a group, and those bytes are its members
+  ByteRun,            // it is such a class, followed by +
 };
 
 class Pattern final : public Managed {
@@ -45,6 +46,7 @@ class Pattern final : public Managed {
       : state(shared),
         names(vm.heap),
         vm_(vm),
+        capture_keys_(vm.heap),
         text_(std::move(text)),
         source_(source),
         options_(options),
@@ -61,6 +63,9 @@ class Pattern final : public Managed {
     if (!cost_) cost_ = step_cost(source_, has(PCRE2_EXTENDED), has(PCRE2_UNGREEDY));
     return *cost_;
   }
+  [[nodiscard]] const String& text() const { return text_; }
+  // For a pattern with names: the keys that the captures of so many groups have. Copying is quicker than adding them.
+  const Array& capture_keys(std::uint32_t count);
   [[nodiscard]] std::size_t bytes_held() const { return bytes_held_; }
 
   PcreState& state;
@@ -73,20 +78,22 @@ class Pattern final : public Managed {
   bool has_crlf_newline = false;
   bool may_have_marks = false;
   Shortcut shortcut = Shortcut::None;
-  ByteSet bytes;
-  // The keys that the captures of `keyed_groups` groups had last time. Copying them is quicker than adding them.
-  Array capture_keys;
-  std::uint32_t keyed_groups = 0;
+  ByteClass bytes;  // of a class in UTF-8, only the members that are ASCII
 
  private:
   // Gives PCRE2's complaint, if any.
   std::string compile(Checks checks);
   [[nodiscard]] bool has(std::uint32_t option) const { return (options_ & option) != 0; }
   void describe();
-  void find_class_members();
+  bool find_class_members();
   void find_first_bytes();
 
   Vm& vm_;
+  struct CaptureKeys {
+    std::uint32_t count = 0;
+    Array keys;
+  };
+  HeapVector<CaptureKeys> capture_keys_;  // for the last few counts
   String text_;
   std::string_view source_;  // the part of it between the delimiters
   std::uint32_t options_;

@@ -1,33 +1,37 @@
 // preg_replace and its kin.
 #include "stdlib/php/pcre/matcher.h"
-#include "stdlib/support/room.h"
 #include "vm/sdk/builtin.h"
 
 namespace minphp {
 namespace {
 
-void put_both(StringBuilder& out, std::string_view first, std::string_view second) {
-  char* const room = out.reserve(first.size() + second.size());
-  if (room != nullptr) out.advance(put_bytes(put_bytes(room, first), second) - room);
-}
-
 // A replacement text, in which \1, $1 and ${1} stand for groups.
 class Template {
  public:
-  Template(Heap& heap, const String& text) : text_(text), parts_(heap) {}
+  // It reads the first parts once. Any more, which few texts have, are read at each match.
+  explicit Template(std::string_view text) : rest_(text) {
+    while (!rest_.empty() && count_ < parts_.size()) parts_[count_++] = take_part(rest_);
+  }
 
   // `before` is what stands between the previous match and this one.
-  void write(StringBuilder& out, std::string_view before, const Matcher& matcher) {
-    if (!std::exchange(is_parsed_, true)) parse();
-    for (const Part& part : parts_) put_both(out, std::exchange(before, matcher.text_of(part.group)), part.literal);
-    put_both(out, before, tail_);
+  void write(StringBuilder& out, std::string_view before, const Matcher& matcher) const {
+    const auto put = [&](const Part& part) {
+      put_all(out, std::exchange(before, matcher.text_of(part.group)), std::string_view(part.literal, part.size));
+    };
+    std::string_view rest = rest_;
+    for (std::size_t index = 0; index < count_ || !rest.empty(); ++index) {
+      put(index < count_ ? parts_[index] : take_part(rest));
+    }
+    if (!before.empty()) put_all(out, before);
   }
 
  private:
   static constexpr std::uint32_t no_group = UINT32_MAX;
 
+  // Some text, and then perhaps a group.
   struct Part {
-    std::string_view literal;
+    const char* literal;
+    std::uint32_t size;
     std::uint32_t group;
   };
 
@@ -43,29 +47,31 @@ class Template {
     return group;
   }
 
-  void parse() {
-    const auto is_special = [](char byte) { return byte == '\\' || byte == '$'; };
-    const char* literal = text_.c_str();
-    const char* const end = literal + text_.size();
-    for (const char* at = literal; at < end;) {
-      if (is_special(*at) && !admit_growth(parts_)) return parts_.clear();
+  // `text` ends where its String does.
+  static Part take_part(std::string_view& text) {
+    const auto is_special = [](auto bytes) { return (bytes == '\\') | (bytes == '$'); };
+    const char* const start = text.data();
+    const char* const end = start + text.size();
+    const auto part = [&](const char* literal_end, const char* next, std::uint32_t group) {
+      text = {next, end};
+      return Part{start, static_cast<std::uint32_t>(literal_end - start), group};
+    };
+    for (const char* at = start; (at = find_byte(at, end, is_special)) != end; ++at) {
       const char* const mark = at;
-      if (*at == '\\' && is_special(at[1])) {
-        parts_.push_back({{std::exchange(literal, at + 1), mark}, no_group});
-        at += 2;
-      } else if (const std::uint32_t group = is_special(*at) ? read_group(at) : no_group; group != no_group) {
-        parts_.push_back({{std::exchange(literal, at), mark}, group});
-      } else {
-        ++at;
+      // An escaped sign is a part of its own.
+      if (*at == '\\' && is_special(at[1]) != 0) {
+        if (at != start) return part(at, at, no_group);
+        text = {at + 2, end};
+        return {at + 1, 1, no_group};
       }
+      if (const std::uint32_t group = read_group(at); group != no_group) return part(mark, at, group);
     }
-    tail_ = {literal, end};
+    return part(end, end, no_group);
   }
 
-  const String& text_;
-  HeapVector<Part> parts_;
-  std::string_view tail_;
-  bool is_parsed_ = false;
+  std::array<Part, 8> parts_;
+  std::size_t count_ = 0;
+  std::string_view rest_;
 };
 
 // One call's replacements: each pattern in turn, in each subject.
@@ -82,6 +88,9 @@ class Replacer {
 
   // Null after an error, which only drops an element from an array. A filter also drops what it did not change.
   Value replace_in_all(const Value& patterns, const Value& subjects, bool filters) {
+    if (patterns.is_string() && subjects.is_string() && !filters) {
+      return replace(patterns.as_string(), texts_ != nullptr ? texts_->as_string().view() : "", subjects.as_string());
+    }
     const auto replaced = [&](const String& subject) {
       const std::int64_t count_before = count_;
       String result = replace_patterns(patterns, subject);
@@ -100,6 +109,8 @@ class Replacer {
   }
 
  private:
+  static constexpr std::size_t usual_growth = 24;
+
   String replace_patterns(const Value& patterns, String subject) {
     const bool has_list = texts_ != nullptr && texts_->is_array();
     String text = texts_ == nullptr || has_list ? String::empty_string() : texts_->as_string();
@@ -115,13 +126,13 @@ class Replacer {
     return subject;
   }
 
-  String replace(const String& regex, const String& text, const String& subject) {
+  String replace(const String& regex, std::string_view text, const String& subject) {
     const Ref<Pattern> pattern = vm_.failed() ? nullptr : begin_preg_call(call_, regex);
     if (!pattern) return {};
     Matcher matcher(vm_, *pattern, subject);
     if (limit_ == 0 || !matcher.next()) return matcher.failed() ? String() : subject;
-    Template replacement(vm_.heap, text);
-    StringBuilder out(vm_.heap, subject.size() + text.size());
+    const Template replacement(text);
+    StringBuilder out(vm_.heap, subject.size() + text.size() + usual_growth);
     std::size_t copied = 0;
     std::int64_t done = 0;
     do {
@@ -130,12 +141,12 @@ class Replacer {
       if (callback_ == nullptr) {
         replacement.write(out, before, matcher);
       } else if (const Value answer = callback_->call(vm_, {matcher.captures(flags_)}); !vm_.failed()) {
-        put_both(out, before, to_string(vm_, answer));
+        put_all(out, before, to_string(vm_, answer));
       }
       ++count_;
     } while (++done != limit_ && matcher.next());
     if (matcher.failed() || vm_.failed()) return {};
-    out << subject.view().substr(copied);
+    put_all(out, subject.view().substr(copied));
     return out.finish();
   }
 

@@ -153,7 +153,7 @@ constexpr auto functions = builtin_table(
                               "$offset = 0): int|false"),
     builtin<preg_grep>("preg_grep(string $pattern, array $array, int $flags = 0): array|false"),
     builtin<preg_split>("preg_split(string $pattern, string $subject, int $limit = -1, int $flags = 0): array|false"),
-    builtin<preg_quote>("preg_quote(string $str, ?string $delimiter = null): string"));
+    builtin<preg_quote>("preg_quote(string $str, ?string $delimiter = null): string").pure());
 
 constexpr auto constants = builtin_table(
     constant("PREG_PATTERN_ORDER", pattern_order), constant("PREG_SET_ORDER", set_order),

@@ -61,6 +61,12 @@ PcreState::PcreState(Vm& vm) : memory(vm.heap), context(pcre2_match_context_crea
 
 PcreState::~PcreState() { drop_jit_stack(); }
 
+Pattern* PcreState::find_pattern(const String& text) {
+  const Value* const found = patterns_->find_verbatim(text.get());
+  if (found == nullptr) return nullptr;
+  return recent_[text->hash() % recent_.size()] = static_cast<Pattern*>(found->counted());
+}
+
 // The victim is drawn at random. A hit then writes nothing, and patterns that are tried in turn mostly stay even when
 // there are too many, where dropping the oldest would miss every time.
 void PcreState::cache_pattern(const String& text, Pattern& pattern) {
@@ -77,6 +83,7 @@ void PcreState::cache_pattern(const String& text, Pattern& pattern) {
 void PcreState::evict_at(std::uint32_t position) {
   const Value evicted = patterns_->remove_at(position);
   auto& pattern = static_cast<Pattern&>(*evicted.counted());
+  recent_[pattern.text()->hash() % recent_.size()] = nullptr;
   pattern.is_cached = false;
   cached_bytes -= pattern.bytes_held();
 }

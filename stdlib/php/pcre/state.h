@@ -4,6 +4,7 @@
 #define PCRE2_CODE_UNIT_WIDTH 8
 #include <pcre2.h>
 
+#include <array>
 #include <cstdint>
 #include <memory>
 #include <random>
@@ -51,7 +52,9 @@ class PcreState final : public ModuleState {
   explicit PcreState(Vm& vm);
   ~PcreState() override;
 
-  [[nodiscard]] const Value* find_pattern(const String& text) const { return patterns_->find_verbatim(text.get()); }
+  // The cached pattern that was last found with such a hash, or null. It may be another text's.
+  [[nodiscard]] Pattern* recent_pattern(const String& text) const { return recent_[text->hash() % recent_.size()]; }
+  Pattern* find_pattern(const String& text);
   // It makes room by dropping others.
   void cache_pattern(const String& text, Pattern& pattern);
   // Frees all that can be made again. Patterns that are in use stay until they no longer are.
@@ -83,6 +86,7 @@ class PcreState final : public ModuleState {
 
   Heap& heap_;
   Array patterns_;  // by their text
+  std::array<Pattern*, 256> recent_{};
   std::minstd_rand victims_;
   std::uint32_t match_data_groups_ = 0;
   PcreHandle<pcre2_jit_stack, pcre2_jit_stack_free> jit_stack_;
