@@ -42,6 +42,11 @@ class Decoder {
   [[gnu::always_inline]] char peek() { return *at_ > ' ' ? *at_ : skip_space(); }
   char skip_space() {
     const char* at = at_;
+    // Indentation, whose width varies from line to line, is passed without a loop.
+    if (*at == '\n' && end_ - at > 2 * block_size) {
+      const unsigned spaces = passed_bits(load_block(at + 1) == ' ') | (passed_bits(load_block(at + 17) == ' ') << 16);
+      at += 1 + std::countr_one(spaces);
+    }
     while (*at == ' ' || *at == '\n' || *at == '\r' || *at == '\t') ++at;
     at_ = at;
     return *at;
@@ -67,7 +72,7 @@ class Decoder {
       case '"': {
         std::string_view text;
         if (!read_string(text)) return false;
-        if (builds_) value.initialize(copy_of(vm_.heap, text));
+        if (builds_) value.initialize(copy_of_piece(vm_.heap, text));
         return true;
       }
       case '[':

@@ -2,23 +2,20 @@
 #include <cmath>
 
 #include "base/byte_block.h"
-#include "base/byte_set.h"
 #include "base/utf8.h"
 #include "stdlib/php/json/json.h"
-#include "stdlib/support/elements.h"
+#include "stdlib/support/stored_properties.h"
+#include "stdlib/support/string_blocks.h"
 #include "vm/sdk/builtin.h"
 
 namespace minphp {
 namespace {
 
 // Every byte that some combination of flags escapes.
-constexpr ByteSet escapable = [] {
-  ByteSet bytes("\"\\/<>&'");
-  for (int byte = 0; byte < 256; ++byte) {
-    if (byte < ' ' || byte >= 0x80) bytes.add(static_cast<char>(byte));
-  }
-  return bytes;
-}();
+constexpr auto is_escapable = [](auto bytes) {
+  return (in_range<' ', 0x7f>(bytes) == 0) | (bytes == '"') | (bytes == '\\') | (bytes == '/') | ((bytes | 2) == '>') |
+         ((bytes | 1) == '\'');
+};
 
 // Each method is false if encoding must stop.
 class Encoder {
@@ -30,7 +27,7 @@ class Encoder {
   bool write(const Value& value) {
     switch (value.type()) {
       case Type::Int:
-        out_ << value.as_int();
+        put_all(out_, value.as_int());
         return true;
       case Type::Float:
         write_float(value.as_float());
@@ -46,7 +43,7 @@ class Encoder {
       case Type::Resource:
         return fail(JsonError::UnsupportedType, "null");
       default:
-        out_ << (value.is_true() ? std::string_view("true") : value.is_false() ? std::string_view("false") : "null");
+        put_all(out_, value.is_true() ? "true" : value.is_false() ? "false" : std::string_view("null"));
         return true;
     }
   }
@@ -63,7 +60,10 @@ class Encoder {
     const FloatText text(number, vm_.settings.serialize_precision, options_.has(json_flag::preserve_zero_fraction));
     char* const out = out_.reserve(text.view().size());
     if (out == nullptr) return;
-    std::replace_copy(text.view().begin(), text.view().end(), out, 'E', 'e');
+    char* const end = put_bytes(out, text.view());
+    // An exponent has a sign and at most three digits.
+    if (text.view().size() >= 5 && (end[-3] == 'E' || end[-4] == 'E' || end[-5] == 'E'))
+      std::replace(out, end, 'E', 'e');
     out_.advance(text.view().size());
   }
 
@@ -74,18 +74,9 @@ class Encoder {
 
   // The text is a String's, so a block may end where a short one does.
   [[gnu::always_inline]] bool write_string(std::string_view text, std::string_view stand_in) {
-    const std::ptrdiff_t before = block_size - length_of(text);
-    if (before < 0 || escapable_bits(load_block(text.data() - before)) >> before != 0) return escape(text, stand_in);
-    char* const out = out_.reserve(text.size() + 2);
-    if (out == nullptr) return false;
-    out_.advance(text.size() + 2);
-    *out = *put_bytes(out + 1, text) = '"';
-    return true;
-  }
-
-  static unsigned escapable_bits(ByteBlock block) {
-    return passed_bits(~in_range<' ', 0x7f>(block) | (block == '"') | (block == '\\') | (block == '/') |
-                       ((block | 2) == '>') | ((block | 1) == '\''));
+    if (has_byte(text, is_escapable)) return escape(text, stand_in);
+    put_all(out_, "\"", text, "\"");
+    return !out_.failed();
   }
 
   bool escape(std::string_view text, std::string_view stand_in) {
@@ -101,7 +92,7 @@ class Encoder {
       char* out = first;
       if (at == text.data()) *out++ = '"';
       while (at < stop) {
-        out = copy_plain(at, stop, out);
+        if (static_cast<unsigned char>(*at) < 0x80) out = copy_plain(at, stop, out);
         if (at < stop)
           out = static_cast<unsigned char>(*at) < 0x80 ? escape_byte(*at++, out) : escape_sequence(at, end, out);
         if (out == nullptr) {
@@ -120,14 +111,14 @@ class Encoder {
     for (; stop - at >= block_size; at += block_size, out += block_size) {
       const ByteBlock block = load_block(at);
       store_block(out, block);
-      if (const unsigned bits = escapable_bits(block)) {
+      if (const unsigned bits = passed_bits(is_escapable(block))) {
         from = at + std::countr_zero(bits);
         return out + std::countr_zero(bits);
       }
     }
-    while (at < stop && !escapable.contains(*at)) *out++ = *at++;
-    from = at;
-    return out;
+    const unsigned bits = passed_bits(is_escapable(load_block(stop - block_size))) | (1U << block_size);
+    from = at + std::countr_zero(bits >> (block_size - (stop - at)));
+    return put_bytes(out, {at, from});
   }
 
   static char* put_unit(char* out, char32_t unit, std::string_view digits = lower_digits) {
@@ -187,50 +178,68 @@ class Encoder {
     if (visit.is_recursive()) return fail(JsonError::Recursion, "null");
     if (value.is_array()) {
       const Array& array = value.as_array();
-      return write_members(array, !options_.has(json_flag::force_object) && array->is_list(), false);
+      return write_members(ArrayMembers(array), !options_.has(json_flag::force_object) && array->is_list(), false);
     }
     Object& object = value.as_object();
-    if (object.is_instance_of("JsonSerializable")) {
+    if (!object.klass().interfaces.empty() && object.is_instance_of("JsonSerializable")) {
       const Value replacement = call_method(vm_, object, "jsonSerialize");
       if (vm_.failed()) return false;
       if (!replacement.is_object() || &replacement.as_object() != &object) return write(replacement);
     } else if (object.klass().is(modifier::is_enum)) {
       return object.klass().code->backing_type == 0 ? fail(JsonError::NonBackedEnum, "0") : write(object.slot(1));
     }
-    return write_members(properties_for(vm_, object, PropertyPurpose::Json), false, true);
+    if (StoredProperties::are_all_of(object)) return write_members(StoredProperties(vm_.heap, object), false, true);
+    return write_members(ArrayMembers(properties_for(vm_, object, PropertyPurpose::Json)), false, true);
   }
 
-  bool write_members(const Array& members, bool is_list, bool are_properties) {
+  template <typename Members>
+  bool write_members(const Members& members, bool is_list, bool are_properties) {
     if (vm_.failed() || !vm_.tick(static_cast<std::int32_t>(members.size()) + 1)) return false;
     if (++depth_ > options_.depth && !fail(JsonError::Depth, "")) return false;
-    out_ << (is_list ? '[' : '{');
-    bool is_empty = true;
-    for (const auto [key, value] : Elements(*members)) {
+    const bool is_pretty = options_.has(json_flag::pretty_print);
+    char separator = is_list ? '[' : '{';  // what the next member follows
+    const bool is_whole = members.all_of([&](Key key, const Value& value) __attribute__((always_inline)) {
       const bool is_hidden = are_properties && key.is_string() && key.as_string()->view().starts_with('\0');
-      if (is_hidden) continue;
-      if (!std::exchange(is_empty, false)) out_ << ',';
-      break_line();
-      if ((!is_list && !write_key(key)) || !write(value)) return false;
-    }
+      if (is_hidden) return true;
+      out_ << std::exchange(separator, ',');
+      if (is_pretty) break_line();
+      if (!is_list && !write_key(key, is_pretty)) return false;
+      if (!value.is_int()) return write(value);
+      put_all(out_, value.as_int());
+      return true;
+    });
+    if (!is_whole) return false;
     --depth_;
-    if (!is_empty) break_line();
+    if (separator != ',') {
+      out_ << separator;
+    } else if (is_pretty) {
+      break_line();
+    }
     out_ << (is_list ? ']' : '}');
     return true;
   }
 
-  bool write_key(Key key) {
+  [[gnu::always_inline]] bool write_key(Key key, bool is_pretty) {
     if (key.is_int()) {
-      out_ << '"' << key.as_int() << '"';
-    } else if (!write_string(key.as_string()->view(), R"("")")) {
+      put_all(out_, "\"", key.as_int(), "\":");
+    } else if (const std::string_view name = key.as_string()->view(); !has_byte(name, is_escapable)) {
+      put_all(out_, "\"", name, "\":");
+    } else if (escape(name, R"("")")) {
+      out_ << ':';
+    } else {
       return false;
     }
-    out_ << ':';
-    if (options_.has(json_flag::pretty_print)) out_ << ' ';
+    if (is_pretty) out_ << ' ';
     return true;
   }
 
   void break_line() {
-    if (options_.has(json_flag::pretty_print)) (out_ << '\n').repeat(' ', 4 * depth_);
+    const std::ptrdiff_t indent = 4 * depth_;
+    char* const out = out_.reserve(1 + indent + block_size);
+    if (out == nullptr) return;
+    *out = '\n';
+    for (std::ptrdiff_t at = 0; at < indent; at += block_size) store_block(out + 1 + at, filled_block(' '));
+    out_.advance(1 + indent);
   }
 
   Vm& vm_;

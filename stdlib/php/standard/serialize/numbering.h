@@ -13,11 +13,23 @@ class WrittenValues final : public Managed {
   // What stands for an object that serialized itself as null.
   static constexpr std::int64_t written_as_null = -1;
 
-  explicit WrittenValues(Heap& heap) : numbers(Array::hash(heap)), kept(heap) {}
+  explicit WrittenValues(Heap& heap) : entries_(heap), index_(heap) {}
+
+  // The number of an object or a reference, which is 0 until it is set. It lasts until the next call.
+  std::int64_t& number_of(Counted& shared);
 
   std::int64_t last_number = 0;
-  Array numbers;           // by the address of the object or reference
-  HeapVector<Value> kept;  // so that no address is used again
+
+ private:
+  struct Entry {
+    Ref<Counted> shared;  // held, so that no address is used again
+    std::int64_t number;
+  };
+
+  std::uint32_t& cell_for(const Counted& shared);
+
+  HeapVector<Entry> entries_;
+  HeapVector<std::uint32_t> index_;  // a hash table by address, at most half full: an entry's position plus 1, or 0
 };
 
 class ReadValues final : public Managed {

@@ -2,12 +2,12 @@
 #include "stdlib/php/standard/serialize/numbering.h"
 #include "stdlib/php/standard/serialize/serialize.h"
 #include "stdlib/support/nested_writer.h"
+#include "stdlib/support/stored_properties.h"
+#include "stdlib/support/string_building.h"
 #include "vm/sdk/builtin.h"
 
 namespace minphp {
 namespace {
-
-std::int64_t address_of(const Counted* counted) { return reinterpret_cast<std::int64_t>(counted); }
 
 // The properties that __sleep() names.
 class SleepingProperties {
@@ -64,8 +64,10 @@ class Writer {
  public:
   Writer(Vm& vm, WrittenValues& written, StringBuilder& out) : vm_(vm), written_(written), out_(out) {}
 
-  void write(const Value& value) {
+  [[gnu::always_inline]] void write(const Value& value) {
     ++written_.last_number;
+    if (value.is_string()) return write_text("s:", value.as_string(), "\";");
+    if (value.is_int()) return put_all(out_, "i:", value.as_int(), ";");
     if (value.is_reference()) return write_reference(value);
     if (!value.is_object() || !write_back_reference(value, false)) write_plain(value);
   }
@@ -84,16 +86,15 @@ class Writer {
 
   // False, and the value gets the current number, if it has not been written yet.
   bool write_back_reference(const Value& shared, bool is_reference) {
-    Value& number = written_.numbers->find_or_add(address_of(shared.counted()));
-    if (number.is_null()) {
+    std::int64_t& number = written_.number_of(*shared.counted());
+    if (number == 0) {
       number = written_.last_number;
-      written_.kept.push_back(shared);
       return false;
     }
-    if (number.as_int() == WrittenValues::written_as_null) {
+    if (number == WrittenValues::written_as_null) {
       out_ << "N;";
     } else {
-      out_ << (is_reference ? "R:" : "r:") << number.as_int() << ';';
+      put_all(out_, is_reference ? "R:" : "r:", number, ";");
       if (is_reference) --written_.last_number;
     }
     return true;
@@ -103,41 +104,47 @@ class Writer {
     if (value.is_string()) {
       write_text("s:", value.as_string(), "\";");
     } else if (value.is_int() || value.is_resource()) {
-      out_ << "i:" << (value.is_int() ? value.as_int() : 0) << ';';
+      put_all(out_, "i:", value.is_int() ? value.as_int() : 0, ";");
     } else if (value.is_array()) {
-      out_ << "a:";
-      write_members(value.as_array());
+      write_members("a:", ArrayMembers(value.as_array()));
     } else if (value.is_object()) {
       write_object(value.as_object());
     } else if (value.is_float()) {
-      out_ << "d:" << FloatText(value.as_float(), vm_.settings.serialize_precision) << ';';
+      put_all(out_, "d:", FloatText(value.as_float(), vm_.settings.serialize_precision).view(), ";");
     } else {
-      out_ << (value.is_true() ? "b:1;" : value.is_false() ? "b:0;" : "N;");
+      put_all(out_, value.is_true() ? "b:1;" : value.is_false() ? "b:0;" : std::string_view("N;"));
     }
   }
 
-  void write_text(std::string_view before, std::string_view text, std::string_view after) {
-    out_ << before << static_cast<std::int64_t>(text.size()) << ":\"" << text << after;
+  [[gnu::always_inline]] void write_text(std::string_view before, std::string_view text, std::string_view after) {
+    put_all(out_, before, text.size(), ":\"", text, after);
   }
 
-  void write_members(const Array& members) {
+  // `before` has two bytes.
+  template <typename Members>
+  [[gnu::noinline]] void write_members(const char* before, const Members& members) {
     if (!may_descend(vm_, members.size())) return;
-    out_ << std::int64_t{members.size()} << ":{";
-    for (const auto [key, value] : members) {
+    put_all(out_, std::string_view(before, 2), members.size(), ":{");
+    const bool is_whole = members.all_of([this](Key key, const Value& value) __attribute__((always_inline)) {
       if (key.is_int()) {
-        out_ << "i:" << key.as_int() << ';';
+        put_all(out_, "i:", key.as_int(), ";");
       } else {
         write_text("s:", key.as_string()->view(), "\";");
       }
       write(value);
-      if (vm_.failed()) return;
-    }
-    out_ << '}';
+      return !vm_.failed();
+    });
+    if (is_whole) out_ << '}';
   }
 
   void write_object(Object& object) {
     const Class& klass = object.klass();
-    if (is_enum_case(object)) return write_text("E:", concat(klass.name, ":", case_name(object)), "\";");
+    std::uint32_t& plain_class = plain_classes_[klass.number % plain_classes_.size()];
+    if (plain_class == klass.number) return write_stored(object);
+    if (is_enum_case(object)) {
+      const std::string_view name = case_name(object);
+      return put_all(out_, "E:", klass.name.size() + 1 + name.size(), ":\"", klass.name, ":", name, "\";");
+    }
     if (refuses_serialization(klass)) {
       return void(vm_.throw_new("Exception", "Serialization of '", klass.display_name(), "' is not allowed"));
     }
@@ -152,6 +159,14 @@ class Writer {
       const std::optional<Array> properties = SleepingProperties(vm_, object).collect(*method);
       return properties ? write_properties(klass.name, *properties) : void(out_ << "N;");
     }
+    plain_class = klass.number;
+    write_stored(object);
+  }
+
+  // For an object whose class has no say in what is written.
+  void write_stored(Object& object) {
+    const Class& klass = object.klass();
+    if (StoredProperties::are_all_of(object)) return write_instance(klass.name, StoredProperties(vm_.heap, object));
     Array properties = properties_for(vm_, object, PropertyPurpose::Serialize);
     const String original_name = original_class_name(object);
     if (original_name) properties.edit(vm_.heap).remove(String(vm_.heap, original_class_property));
@@ -159,8 +174,13 @@ class Writer {
   }
 
   void write_properties(std::string_view class_name, const Array& properties) {
-    write_text("O:", class_name, "\":");
-    write_members(properties);
+    write_instance(class_name, ArrayMembers(properties));
+  }
+
+  template <typename Members>
+  void write_instance(std::string_view class_name, const Members& members) {
+    write_text("O:", class_name, "");
+    write_members("\":", members);
   }
 
   void write_custom(Object& object) {
@@ -169,7 +189,7 @@ class Writer {
       write_text("C:", object.klass().name, "\":");
       out_ << static_cast<std::int64_t>(data.as_string().size()) << ":{" << data.as_string().view() << '}';
     } else if (data.is_null()) {
-      written_.numbers->set(address_of(&object), WrittenValues::written_as_null);
+      written_.number_of(object) = WrittenValues::written_as_null;
       out_ << "N;";
     } else if (!vm_.failed()) {
       vm_.throw_new("Exception", object.klass().display_name(), "::serialize() must return a string or NULL");
@@ -179,9 +199,34 @@ class Writer {
   Vm& vm_;
   WrittenValues& written_;
   StringBuilder& out_;
+  std::array<std::uint32_t, 8> plain_classes_{};  // the numbers of some that have been found to need write_stored()
 };
 
 }  // namespace
+
+std::uint32_t& WrittenValues::cell_for(const Counted& shared) {
+  std::size_t at = (reinterpret_cast<std::uintptr_t>(&shared) * 0x9e37'79b9'7f4a'7c15U) >> 32;
+  for (;; ++at) {
+    std::uint32_t& cell = index_[at & (index_.size() - 1)];
+    if (cell == 0 || entries_[cell - 1].shared.get() == &shared) return cell;
+  }
+}
+
+std::int64_t& WrittenValues::number_of(Counted& shared) {
+  if (2 * entries_.size() == index_.size()) {
+    // Filling the index anew is most of the work, so it grows by larger steps while it is small.
+    index_.assign(std::max<std::size_t>((index_.size() < 8192 ? 4 : 2) * index_.size(), 32), 0);
+    entries_.reserve(index_.size() / 2);
+    for (std::uint32_t position = 0; position < entries_.size(); ++position)
+      cell_for(*entries_[position].shared) = position + 1;
+  }
+  std::uint32_t& cell = cell_for(shared);
+  if (cell == 0) {
+    entries_.push_back({Ref<Counted>(&shared), 0});
+    cell = static_cast<std::uint32_t>(entries_.size());
+  }
+  return entries_[cell - 1].number;
+}
 
 // While it works it hides what it joined, so that a serialize() in a __sleep() starts afresh.
 Serializer::Serializer(Vm& vm) : vm_(vm), written_(std::move(vm.local_state<NestedSerialization>().written)) {

@@ -5,6 +5,7 @@
 #include <cmath>
 
 #include "base/digits.h"
+#include "base/find.h"
 #include "stdlib/php/standard/serialize/incomplete_class.h"
 #include "stdlib/php/standard/serialize/numbering.h"
 #include "stdlib/php/standard/serialize/object_restoring.h"
@@ -27,12 +28,21 @@ class Reader {
   // It may be a reference.
   [[gnu::always_inline]] Value read_value() {
     const char kind = peek();
-    if ((kind != 's' && kind != 'i') || !values_.shared_numbers.empty()) return read_any_value(kind);
+    if ((kind != 's' && kind != 'i' && kind != 'a' && kind != 'd') || !values_.shared_numbers.empty())
+      return read_any_value(kind);
     ++values_.last_number;
-    return kind == 's' ? read_string() : read_int();
+    return kind == 's' ? read_string() : kind == 'i' ? read_int() : kind == 'a' ? read_array() : read_float();
   }
 
  private:
+  // What the reader needs to know of a class.
+  struct ClassFacts {
+    Class* klass = nullptr;
+    bool is_serializable = false;
+    bool takes_data = false;  // by __unserialize()
+    bool wakes_up = false;
+  };
+
   Value read_any_value(char kind) {
     if (kind == 'R') return read_back_reference();
     const std::int64_t number = ++values_.last_number;
@@ -64,13 +74,13 @@ class Reader {
   }
 
   // It saturates.
-  std::uint64_t read_digits() {
+  [[gnu::always_inline]] std::uint64_t read_digits() {
     std::uint64_t number = 0;
-    std::size_t size = 0;
-    for (char byte = 0; is_digit(byte = peek(size)); ++size) {
-      number = number >= UINT64_MAX / 10 ? UINT64_MAX : (10 * number) + (byte - '0');
+    std::size_t at = at_;
+    for (const std::string_view text = text_; at < text.size() && is_digit(text[at]); ++at) {
+      number = number >= UINT64_MAX / 10 ? UINT64_MAX : (10 * number) + (text[at] - '0');
     }
-    at_ += size;
+    at_ = at;
     return number;
   }
 
@@ -120,7 +130,7 @@ class Reader {
     return accept('"') && accept(closer);
   }
 
-  Value read_string() {
+  [[gnu::always_inline]] Value read_string() {
     std::string_view text;
     return read_quoted(text, ';') ? copy_of(vm_.heap, text) : Value();
   }
@@ -151,7 +161,15 @@ class Reader {
     }
   }
 
-  Value read_int() {
+  [[gnu::always_inline]] Value read_int() {
+    const std::size_t start = at_;
+    std::uint64_t number = 0;
+    if (read_header(number, ";") && number <= INT64_MAX) return number;
+    at_ = start;
+    return read_any_int();
+  }
+
+  [[gnu::noinline]] Value read_any_int() {
     const bool is_negative = peek(2) == '-';
     const std::size_t digits = is_negative || peek(2) == '+' ? 3 : 2;
     if (peek(1) != ':' || !is_digit(peek(digits))) return {};
@@ -255,7 +273,7 @@ class Reader {
   }
 
   // An int or a string. A key has no number.
-  Value read_key() {
+  [[gnu::always_inline]] Value read_key() {
     const char kind = peek();
     std::string_view text;
     if (kind == 's') return read_quoted(text, ';') ? keys_.string_for(text) : Value();
@@ -264,7 +282,7 @@ class Reader {
     return key.is_int() || key.is_string() ? std::move(key) : Value();
   }
 
-  // Calls `read_member` with each key, and passes the closing brace.
+  // Calls `read_member` so many times, and passes the closing brace.
   template <typename ReadMember>
   bool read_members(std::uint64_t count, ReadMember read_member) {
     ReadValues::Options& options = values_.options;
@@ -277,10 +295,7 @@ class Reader {
     }
     if (vm_.stack_guard.overflows()) return false;
     ++options.depth;
-    for (; count > 0; --count) {
-      const Value key = read_key();
-      if (key.is_undefined() || vm_.failed() || !vm_.tick() || !read_member(key)) break;
-    }
+    while (count > 0 && !vm_.failed() && vm_.tick() && read_member()) --count;
     --options.depth;
     return count == 0 && !vm_.failed() && accept('}');
   }
@@ -290,10 +305,16 @@ class Reader {
     constexpr std::uint64_t most_reserved = 1024;
     const std::size_t room = std::min(count, most_reserved);
     Array array = count == 0 ? Array() : peek() == 'i' ? Array(vm_.heap, room) : Array::hash(vm_.heap, room);
-    const bool is_whole = read_members(count, [&](const Value& key) {
+    const bool is_whole = read_members(count, [&]() __attribute__((always_inline)) {
+      const Value key = read_key();
+      if (key.is_undefined() || vm_.failed()) return false;
       Value value = read_value();
       if (value.is_undefined()) return false;
-      array->set(key.is_int() ? Key(key.as_int()) : Key(key.as_string()), std::move(value));
+      if (key.is_int() && array->has_room_to_push() && key.as_int() == array->end_position()) {
+        array->push_slot().initialize(std::move(value));
+      } else {
+        array->set(as_key(key), std::move(value));
+      }
       return true;
     });
     return is_whole ? Value(std::move(array)) : Value();
@@ -311,20 +332,34 @@ class Reader {
     return find_serialized_class(vm_, name);
   }
 
+  // Nothing for a name that no class can have, and on failure.
+  std::optional<ClassFacts> facts_of(std::string_view name_text) {
+    ClassFacts& known = classes_[(name_text.size() + code_of(name_text.back())) % classes_.size()];
+    if (known.klass != nullptr && same_bytes(known.klass->name, name_text)) return known;
+    if (name_text.starts_with('\\') || !is_class_name(name_text)) return std::nullopt;
+    Class* const klass = find_class(keys_.string_for(name_text));
+    if (vm_.failed()) return std::nullopt;
+    if (klass == nullptr) return ClassFacts();
+    if (refuses_serialization(*klass)) {
+      vm_.throw_new("Exception", "Unserialization of '", klass->display_name(), "' is not allowed");
+      return std::nullopt;
+    }
+    const ClassFacts facts{klass, klass->is_subtype_of("Serializable"), klass->methods.find("__unserialize") != nullptr,
+                           klass->methods.find("__wakeup") != nullptr};
+    // That an alias is allowed says nothing of the class's own name.
+    if (klass->name == name_text) known = facts;
+    return facts;
+  }
+
   Value read_object(std::int64_t number) {
     const std::size_t start = at_;
     const bool is_custom = peek() == 'C';
-    std::string_view name_text;
-    if (!read_any_quoted(name_text, ':', 1)) return {};
+    std::string_view name;
+    if (!read_any_quoted(name, ':', 1)) return {};
     const std::size_t after_name = std::exchange(at_, start);
-    if (name_text.starts_with('\\') || !is_class_name(name_text)) return {};
-    const String name = keys_.string_for(name_text);
-    Class* const klass = find_class(name);
-    if (vm_.failed()) return {};
-    if (klass != nullptr && refuses_serialization(*klass)) {
-      vm_.throw_new("Exception", "Unserialization of '", klass->display_name(), "' is not allowed");
-      return {};
-    }
+    const std::optional<ClassFacts> facts = facts_of(name);
+    if (!facts) return {};
+    Class* const klass = facts->klass;
     if (!is_custom && after_name == text_.size()) {
       at_ = after_name - 2;
       vm_.warning("Bad unserialize data");
@@ -338,21 +373,20 @@ class Reader {
     if (!accept(':') || !accept('{')) return {};
     if (is_custom && !has_payload(count, is_negative)) return {};
 
-    const bool is_serializable = klass != nullptr && klass->is_subtype_of("Serializable");
-    const bool takes_data = klass != nullptr && klass->methods.find("__unserialize") != nullptr;
+    const bool is_serializable = facts->is_serializable;
     if (is_custom && !is_serializable) {
       vm_.warning("Class ", klass != nullptr ? klass->display_name() : "__PHP_Incomplete_Class",
                   " has no unserializer");
-    } else if (!is_custom && is_serializable && !takes_data) {
+    } else if (!is_custom && is_serializable && !facts->takes_data) {
       vm_.warning("Erroneous data format for unserializing '", klass->display_name(), "'");
       return {};
     }
     if (vm_.failed()) return {};
-    const ObjectRef object = klass != nullptr ? instantiate(vm_, *klass) : make_incomplete_object(vm_, name);
+    const ObjectRef object =
+        klass != nullptr ? instantiate(vm_, *klass) : make_incomplete_object(vm_, keys_.string_for(name));
     if (!object) return {};
     note_object(number, object);
-    const bool is_whole =
-        is_custom ? read_payload(*object, count, is_serializable) : read_state(object, count, takes_data);
+    const bool is_whole = is_custom ? read_payload(*object, count, is_serializable) : read_state(object, count, *facts);
     return is_whole ? object : Value();
   }
 
@@ -376,12 +410,12 @@ class Reader {
     return !vm_.failed();
   }
 
-  bool read_state(const ObjectRef& object, std::uint64_t count, bool takes_data) {
-    Value data = takes_data ? read_elements(count) : Value();
-    const bool is_whole = takes_data
-                              ? data.is_array()
-                              : read_members(count, [&](const Value& key) { return read_property(*object, key); });
-    if (!takes_data && object->klass().methods.find("__wakeup") == nullptr) return is_whole;
+  bool read_state(const ObjectRef& object, std::uint64_t count, const ClassFacts& facts) {
+    Value data = facts.takes_data ? read_elements(count) : Value();
+    std::size_t next_slot = 0;
+    const bool is_whole =
+        facts.takes_data ? data.is_array() : read_members(count, [&] { return read_property(*object, next_slot); });
+    if (!facts.takes_data && !facts.wakes_up) return is_whole;
     if (is_whole) {
       values_.awakenings.push_back({object, std::move(data)});
     } else {
@@ -390,12 +424,40 @@ class Reader {
     return is_whole;
   }
 
-  bool read_property(Object& object, const Value& key) {
+  // serialize() writes the properties in the order of their slots, so the next slot's name is tried first.
+  bool read_property(Object& object, std::size_t& next_slot) {
+    const std::vector<const Property*>& slots = object.klass().slots;
+    const Property* const expected = next_slot < slots.size() ? slots[next_slot] : nullptr;
+    const std::size_t start = at_;
+    std::string_view name;
+    if (expected == nullptr || expected->has_hooks() || peek() != 's' || !read_quoted(name, ';') ||
+        !same_bytes(name, expected->mangled_name)) {
+      at_ = start;
+      return read_any_property(object, next_slot);
+    }
+    ++next_slot;
+    Value value = read_value();
+    if (value.is_undefined()) return false;
+    Value& slot = object.slot(expected->slot);
+    if (slot.is_counted() || value.is_reference() || !expected->type.accepts_quickly(value)) {
+      return restore_property(vm_, object, *expected, std::move(value));
+    }
+    slot.initialize(std::move(value));
+    slot.set_extra(0);
+    return true;
+  }
+
+  bool read_any_property(Object& object, std::size_t& next_slot) {
+    const Value key = read_key();
+    if (key.is_undefined() || vm_.failed()) return false;
     const String name = key.is_int() ? String::of_int(vm_.heap, key.as_int()) : key.as_string();
     const std::optional<const Property*> property = find_serialized_property(vm_, object, name);
     Value value = property ? read_value() : Value();
     if (value.is_undefined()) return false;
-    if (*property != nullptr) return restore_property(vm_, object, **property, std::move(value));
+    if (*property != nullptr) {
+      next_slot = std::size_t{(*property)->slot} + 1;
+      return restore_property(vm_, object, **property, std::move(value));
+    }
     object.edit_dynamic_properties(vm_.heap).set(Key::verbatim(name.get()), std::move(value));
     return true;
   }
@@ -405,13 +467,15 @@ class Reader {
   std::string_view text_;
   std::size_t at_;
   KeyCache& keys_;
+  std::array<ClassFacts, 8> classes_;  // some that the text has named, and that are allowed
 };
 
 // What only looks like a back-reference, inside a string, costs a reference that nothing shares.
 void note_shared_numbers(Heap& heap, ReadValues& values, std::string_view text) {
-  for (std::size_t at = text.find("R:"); at != std::string_view::npos; at = text.find("R:", at + 2)) {
+  for (std::size_t at = 0; (at = find_text(text, "R:")) != not_found;) {
+    text.remove_prefix(at + 2);
     std::int64_t number = 0;
-    std::from_chars(text.data() + at + 2, text.data() + text.size(), number);
+    std::from_chars(text.data(), text.data() + text.size(), number);
     if (number > 0) values.shared_numbers.edit(heap).set(number, true);
   }
 }
