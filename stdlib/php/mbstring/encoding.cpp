@@ -4,9 +4,8 @@
 
 namespace minphp::mbstring {
 
-std::optional<Encoding> encoding_argument(Call& call, std::size_t number) {
+std::optional<Encoding> named_encoding(Call& call, std::size_t number) {
   const Value& name = call.argument(number);
-  if (!name.is_string()) return internal_encoding(call.vm());
   const auto encoding = find_encoding(name.as_string());
   if (!encoding) call.value_error(number, "must be a valid encoding, \"", name.as_string(), "\" given");
   return encoding;
@@ -27,21 +26,12 @@ void put_character(StringBuilder& out, char32_t character, Encoding encoding) {
 }
 
 bool is_valid(std::string_view text, Encoding encoding) {
-  if (encoding == Encoding::Utf8) return utf8::is_valid(text);
-  return encoding != Encoding::Ascii || utf8::ascii_prefix(text) == text.size();
-}
-
-std::size_t character_count(std::string_view text, Encoding encoding) {
-  return encoding == Encoding::Utf8 ? utf8::walk(text).characters : text.size();
-}
-
-std::size_t byte_offset(std::string_view text, std::size_t count, Encoding encoding) {
-  return encoding == Encoding::Utf8 && count < text.size() ? utf8::walk(text, count).bytes
-                                                           : std::min(count, text.size());
+  if (encoding == Encoding::Utf8) return walk_string(text).is_sound;
+  return encoding != Encoding::Ascii || is_ascii(text);
 }
 
 String convert(Heap& heap, std::string_view text, Encoding from, Encoding to) {
-  if (from == to && is_valid(text, from)) return {heap, text};
+  if (from == to && is_valid(text, from)) return copy_of_piece(heap, text);
   StringBuilder out(heap, text.size());
   while (!text.empty()) {
     const std::size_t ascii = utf8::ascii_prefix(text);

@@ -2,7 +2,7 @@
 //
 // A string stays bytes, and each call is told its encoding or takes the internal one. UTF-8 is the only encoding here
 // whose characters take more than one byte, so most functions turn positions in characters into byte offsets, and then
-// work on the bytes. Malformed bytes count as characters too.
+// work on the bytes. Malformed bytes count as characters too. Every text here is part of a String.
 #pragma once
 
 #include <cstdint>
@@ -11,6 +11,7 @@
 
 #include "base/utf8.h"
 #include "stdlib/support/encodings.h"
+#include "stdlib/support/utf8_blocks.h"
 #include "stdlib/support/valid_utf8.h"
 #include "vm/sdk/builtin.h"
 
@@ -18,8 +19,15 @@ namespace minphp::mbstring {
 
 using EncodingName = std::optional<std::string_view>;
 
-// The internal encoding for null. Nothing, with a ValueError, for an unknown name.
-std::optional<Encoding> encoding_argument(Call& call, std::size_t number);
+// For an argument that is a string. Nothing, with a ValueError, for an unknown name.
+std::optional<Encoding> named_encoding(Call& call, std::size_t number);
+// The same, and the internal encoding for null.
+inline std::optional<Encoding> encoding_argument(Call& call, std::size_t number) {
+  const Value& name = call.argument(number);
+  if (!name.is_string()) return internal_encoding(call.vm());
+  if (equals_constant(name.as_string(), "UTF-8")) return Encoding::Utf8;
+  return named_encoding(call, number);
+}
 
 // Takes one character from text that is not empty. A malformed one is written as "?".
 inline char32_t take_character(std::string_view& text, Encoding encoding) {
@@ -36,13 +44,19 @@ bool is_valid(std::string_view text, Encoding encoding);
 inline bool is_valid(Vm& vm, const String& text, Encoding encoding) {
   return encoding == Encoding::Utf8 ? is_utf8(vm, text) : is_valid(text, encoding);
 }
-std::size_t character_count(std::string_view text, Encoding encoding);
+inline std::size_t character_count(std::string_view text, Encoding encoding) {
+  return encoding != Encoding::Utf8 || (length_of(text) <= block_size && is_ascii(text)) ? text.size()
+                                                                                         : walk_string(text).characters;
+}
 // The bytes that the first `count` characters take, or all of them.
-std::size_t byte_offset(std::string_view text, std::size_t count, Encoding encoding);
+inline std::size_t byte_offset(std::string_view text, std::size_t count, Encoding encoding) {
+  if (encoding != Encoding::Utf8 || count == 0 || count >= text.size()) return std::min(count, text.size());
+  return walk_string(text, count).bytes;
+}
 String convert(Heap& heap, std::string_view text, Encoding from, Encoding to);
 
 enum CaseMode : std::uint8_t { Upper, Lower, Title, Fold, SimpleUpper, SimpleLower, SimpleTitle, SimpleFold };
-String convert_case(Heap& heap, std::string_view text, CaseMode mode, Encoding from, Encoding to);
+String convert_case(Vm& vm, std::string_view text, CaseMode mode, Encoding from, Encoding to);
 
 // Makes a built-in of a function that takes the Encoding after the Call, where the signature ends with `$encoding`.
 template <auto function, typename = decltype(function)>
@@ -58,6 +72,11 @@ struct Encoded<function, Returned (*)(Call&, Encoding, Parameters...)> {
 template <auto function>
 consteval Builtin encoded(std::string_view signature) {
   return builtin<&Encoded<function>::run>(signature);
+}
+// For one that raises no diagnostic and converts no value. Only the internal encoding keeps it from being pure.
+template <auto function>
+consteval Builtin quietly_encoded(std::string_view signature) {
+  return encoded<function>(signature).only(effect::may_throw | effect::uses_state);
 }
 
 }  // namespace minphp::mbstring

@@ -95,42 +95,140 @@ bool word_has_begun(std::string_view text) {
   return false;
 }
 
-void put_ascii(StringBuilder& out, std::string_view text, bool upper) {
-  char* room = out.reserve(text.size());
-  if (room == nullptr) return;
-  const char first = upper ? 'a' : 'A';
-  for (const char byte : text)
-    *room++ = static_cast<char>(byte ^ (static_cast<unsigned char>(byte - first) < 26 ? 0x20 : 0));
-  out.advance(text.size());
+// What utf8proc has said of the characters that were last converted, since it takes many steps to say it.
+class CaseCache final : public ModuleState {
+ public:
+  struct Entry {
+    std::uint32_t key : 24 = 0;  // the character and the mode; no entry is for NUL
+    std::uint32_t size : 3 = 0;  // of `bytes`; 0 if it maps to several characters, or by its place in the word
+    std::uint32_t is_cased : 1 = 0;
+    std::uint32_t is_ignorable : 1 = 0;
+    std::array<char, 4> bytes{};  // what it maps to, in UTF-8
+  };
+
+  explicit CaseCache(Vm& vm) : entries_(entry_count, vm.heap) {}
+
+  // The character is not ASCII.
+  [[gnu::always_inline]] const Entry& find(CodePoint character, CaseMode mode) {
+    Entry& entry = entries_[(character + (mode * entry_count / 4)) % entry_count];
+    if (entry.key != key_of(character, mode)) entry = describe(character, mode);
+    return entry;
+  }
+
+ private:
+  static constexpr std::size_t entry_count = 2048;
+
+  static std::uint32_t key_of(CodePoint character, CaseMode mode) { return (character << 3) | mode; }
+
+  [[gnu::noinline]] static Entry describe(CodePoint character, CaseMode mode) {
+    Entry entry;
+    entry.key = key_of(character, mode);
+    entry.is_cased = is_cased(character) ? 1 : 0;
+    entry.is_ignorable = is_case_ignorable(character) ? 1 : 0;
+    if (const Mapping mapped = map_character(character, mode); mapped.size == 1 && character != capital_sigma) {
+      entry.size = utf8::write(mapped.characters[0], entry.bytes.data()) - entry.bytes.data();
+    }
+    return entry;
+  }
+
+  HeapVector<Entry> entries_;
+};
+
+ByteBlock with_case(ByteBlock bytes, bool upper) {
+  return in_range<0, 'z' - 'a'>(bytes - filled_block(upper ? 'a' : 'A')) ? bytes ^ 0x20 : bytes;
 }
+
+class CaseConverter {
+ public:
+  CaseConverter(Vm& vm, std::string_view text, CaseMode mode, Encoding from, Encoding to)
+      : vm_(vm), text_(text), mode_(mode), from_(from), to_(to), out_(vm.heap, text.size() + room_per_step) {}
+
+  String run() {
+    const bool is_title = mode_ == Title || mode_ == SimpleTitle;
+    for (std::string_view rest = text_; !rest.empty();) {
+      char* const out = out_.reserve(room_per_step);
+      if (out == nullptr) break;
+      if (code_of(rest[0]) >= 0x80) {
+        put_other(rest, out, is_title);
+      } else if (!is_title && length_of(rest) >= block_size) {
+        // The whole block is written, and its start is kept as far as it is ASCII.
+        const ByteBlock block = load_block(rest.data());
+        store_block(out, with_case(block, mode_ == Upper || mode_ == SimpleUpper));
+        const int size = std::countr_zero(passed_bits(block >= 0x80) | (1U << block_size));
+        out_.advance(size);
+        rest.remove_prefix(size);
+      } else {
+        put_ascii(rest, out, is_title);
+      }
+    }
+    return out_.finish();
+  }
+
+ private:
+  static constexpr std::size_t room_per_step = block_size;
+
+  [[gnu::always_inline]] void put_ascii(std::string_view& rest, char* out, bool is_title) {
+    static constexpr ByteSet ignorable("'.:^`");
+    const bool is_upper = mode_ == Upper || mode_ == SimpleUpper;
+    bool is_in_word = is_in_word_;
+    std::size_t size = 0;
+    for (const std::size_t most = std::min(rest.size(), room_per_step); size < most && code_of(rest[size]) < 0x80;
+         ++size) {
+      const char byte = rest[size];
+      const bool is_letter = static_cast<unsigned char>((byte | 0x20) - 'a') < 26;
+      const int wanted_bit = is_upper || (is_title && !is_in_word) ? 0 : 0x20;
+      out[size] = static_cast<char>(byte ^ ((byte ^ wanted_bit) & (static_cast<int>(is_letter) << 5)));
+      is_in_word = is_title && (static_cast<int>(is_letter) |
+                                (static_cast<int>(is_in_word) & static_cast<int>(ignorable.contains(byte)))) != 0;
+    }
+    is_in_word_ = is_in_word;
+    out_.advance(size);
+    rest.remove_prefix(size);
+  }
+
+  [[gnu::always_inline]] void put_other(std::string_view& rest, char* out, bool is_title) {
+    const char* const start = rest.data();
+    const auto character = static_cast<CodePoint>(take_character(rest, from_));
+    if (character < 0) {
+      out_ << '?';
+      return;
+    }
+    const CaseMode mode = !is_in_word_ ? mode_ : mode_ == Title ? Lower : SimpleLower;
+    const CaseCache::Entry entry = vm_.state<CaseCache>().find(character, mode);
+    if (entry.size > 0 && to_ == Encoding::Utf8) {
+      std::memcpy(out, entry.bytes.data(), entry.bytes.size());
+      out_.advance(entry.size);
+    } else {
+      put_mapping(character, mode, {text_.data(), start}, rest);
+    }
+    if (is_title && entry.is_ignorable == 0) is_in_word_ = entry.is_cased != 0;
+  }
+
+  [[gnu::noinline]] void put_mapping(CodePoint character, CaseMode mode, std::string_view before,
+                                     std::string_view rest) {
+    const bool ends_word =
+        character == capital_sigma && mode == Lower && word_has_begun(before) && !word_goes_on(rest, from_);
+    const Mapping mapped = ends_word ? Mapping{{final_sigma}} : map_character(character, mode);
+    for (std::ptrdiff_t part = 0; part < mapped.size; ++part) put_character(out_, mapped.characters[part], to_);
+  }
+
+  Vm& vm_;
+  std::string_view text_;
+  CaseMode mode_;
+  Encoding from_;
+  Encoding to_;
+  StringBuilder out_;
+  bool is_in_word_ = false;  // only in title case
+};
 
 }  // namespace
 
-String convert_case(Heap& heap, std::string_view text, CaseMode mode, Encoding from, Encoding to) {
-  StringBuilder out(heap, text.size());
-  const bool is_title = mode == Title || mode == SimpleTitle;
-  bool is_in_word = false;
-  for (std::string_view rest = text; !rest.empty();) {
-    if (!is_title && (rest[0] & 0x80) == 0) {
-      const std::size_t ascii = utf8::ascii_prefix(rest);
-      put_ascii(out, rest.substr(0, ascii), mode == Upper || mode == SimpleUpper);
-      rest.remove_prefix(ascii);
-      continue;
-    }
-    const std::string_view before = text.substr(0, text.size() - rest.size());
-    const auto character = static_cast<CodePoint>(take_character(rest, from));
-    if (character < 0) {
-      out << '?';
-      continue;
-    }
-    const CaseMode here = !is_in_word ? mode : mode == Title ? Lower : SimpleLower;
-    const bool ends_word =
-        character == capital_sigma && here == Lower && word_has_begun(before) && !word_goes_on(rest, from);
-    const Mapping mapped = ends_word ? Mapping{{final_sigma}} : map_character(character, here);
-    for (std::ptrdiff_t part = 0; part < mapped.size; ++part) put_character(out, mapped.characters[part], to);
-    if (is_title && !is_case_ignorable(character)) is_in_word = is_cased(character);
-  }
-  return out.finish();
+String convert_case(Vm& vm, std::string_view text, CaseMode mode, Encoding from, Encoding to) {
+  if (mode == Title || mode == SimpleTitle || !is_ascii(text)) return CaseConverter(vm, text, mode, from, to).run();
+  String converted = map_bytes(vm.heap, text, [upper = mode == Upper || mode == SimpleUpper](ByteBlock bytes) {
+    return with_case(bytes, upper);
+  });
+  return converted ? std::move(converted) : String::empty_string();
 }
 
 }  // namespace mbstring
@@ -141,12 +239,12 @@ using namespace mbstring;
 
 template <CaseMode mode>
 String to_case(Call& call, Encoding encoding, std::string_view text) {
-  return convert_case(call.heap(), text, mode, encoding, encoding);
+  return convert_case(call.vm(), text, mode, encoding, encoding);
 }
 
 Result<String> to_chosen_case(Call& call, Encoding encoding, std::string_view text, std::int64_t mode) {
   if (mode < Upper || mode > SimpleFold) return call.value_error(2, "must be one of the MB_CASE_* constants");
-  return convert_case(call.heap(), text, static_cast<CaseMode>(mode), encoding, encoding);
+  return convert_case(call.vm(), text, static_cast<CaseMode>(mode), encoding, encoding);
 }
 
 template <CaseMode mode>
@@ -159,11 +257,11 @@ String first_to_case(Call& call, Encoding encoding, std::string_view text) {
 }
 
 constexpr auto functions = builtin_table(
-    encoded<to_chosen_case>("mb_convert_case(string $string, int $mode, ?string $encoding = null): string"),
-    encoded<to_case<Upper>>("mb_strtoupper(string $string, ?string $encoding = null): string"),
-    encoded<to_case<Lower>>("mb_strtolower(string $string, ?string $encoding = null): string"),
-    encoded<first_to_case<Title>>("mb_ucfirst(string $string, ?string $encoding = null): string"),
-    encoded<first_to_case<Lower>>("mb_lcfirst(string $string, ?string $encoding = null): string"));
+    quietly_encoded<to_chosen_case>("mb_convert_case(string $string, int $mode, ?string $encoding = null): string"),
+    quietly_encoded<to_case<Upper>>("mb_strtoupper(string $string, ?string $encoding = null): string"),
+    quietly_encoded<to_case<Lower>>("mb_strtolower(string $string, ?string $encoding = null): string"),
+    quietly_encoded<first_to_case<Title>>("mb_ucfirst(string $string, ?string $encoding = null): string"),
+    quietly_encoded<first_to_case<Lower>>("mb_lcfirst(string $string, ?string $encoding = null): string"));
 
 constexpr auto constants =
     builtin_table(constant("MB_CASE_UPPER", Upper), constant("MB_CASE_LOWER", Lower), constant("MB_CASE_TITLE", Title),

@@ -198,9 +198,9 @@ Result<Value> code_point(Call& call, Encoding encoding, std::string_view text) {
 
 Value character(Call& call, Encoding encoding, std::int64_t number) {
   if (!can_encode(number, encoding)) return false;
-  StringBuilder out(call.heap());
-  put_character(out, static_cast<char32_t>(number), encoding);
-  return out.finish();
+  if (encoding != Encoding::Utf8) return String::of_byte(static_cast<char>(number));
+  std::array<char, 4> bytes{};
+  return call.string({bytes.data(), utf8::write(static_cast<char32_t>(number), bytes.data())});
 }
 
 // Takes "&#12;" or "&#xC;", whose semicolon is optional, from the start of the text.
@@ -248,9 +248,9 @@ constexpr auto functions = builtin_table(
     builtin<convert_variables>("mb_convert_variables(string $to_encoding, array|string $from_encoding, mixed &$var, "
                                "mixed &...$vars): string|false"),
     encoded<check>("mb_check_encoding(array|string|null $value = null, ?string $encoding = null): bool"),
-    encoded<scrub>("mb_scrub(string $string, ?string $encoding = null): string"),
-    encoded<code_point>("mb_ord(string $string, ?string $encoding = null): int|false"),
-    encoded<character>("mb_chr(int $codepoint, ?string $encoding = null): string|false"),
+    quietly_encoded<scrub>("mb_scrub(string $string, ?string $encoding = null): string"),
+    quietly_encoded<code_point>("mb_ord(string $string, ?string $encoding = null): int|false"),
+    quietly_encoded<character>("mb_chr(int $codepoint, ?string $encoding = null): string|false"),
     encoded<decode_entities>("mb_decode_numericentity(string $string, array $map, ?string $encoding = null): string"));
 
 constexpr Builtins encoding_builtins{.functions = functions};

@@ -32,7 +32,11 @@ Result<String> substring(Call& call, Encoding encoding, std::string_view text, s
   if (start < 0) start = std::max<std::int64_t>(0, count_of(text, encoding) + start);
   text.remove_prefix(byte_offset(text, start, encoding));
   if (count && *count < 0) count = std::max<std::int64_t>(0, count_of(text, encoding) + *count);
-  return piece(call, count ? text.substr(0, byte_offset(text, *count, encoding)) : text, encoding);
+  const auto most = static_cast<std::size_t>(count.value_or(INT64_MAX));
+  if (encoding != Encoding::Utf8) return copy_of_piece(call.heap(), text.substr(0, most));
+  const utf8::Walk walk = walk_string(text, most);
+  text = text.substr(0, walk.bytes);
+  return walk.is_sound ? copy_of_piece(call.heap(), text) : piece(call, text, encoding);
 }
 
 String cut(Call& call, Encoding encoding, std::string_view text, std::int64_t start,
@@ -62,14 +66,14 @@ Result<Array> split(Call& call, Encoding encoding, std::string_view text, std::i
       const auto lead = static_cast<unsigned char>(text[size]);
       size += encoding != Encoding::Utf8 || lead < 0xc2 || lead > 0xf7 ? 1 : std::countl_one(lead);
     }
-    pieces->append(call.string(text.substr(0, size)));
+    pieces->append(copy_of_piece(call.heap(), text.substr(0, size)));
     text.remove_prefix(std::min(size, text.size()));
   }
   return pieces;
 }
 
 // The columns of the next character.
-std::int64_t take_width(std::string_view& text, Encoding encoding) {
+[[gnu::always_inline]] inline std::int64_t take_width(std::string_view& text, Encoding encoding) {
   const char32_t character = take_character(text, encoding);
   return character >= 0x1100 && character != utf8::malformed &&
                  utf8proc_charwidth(static_cast<utf8proc_int32_t>(character)) == 2
@@ -78,6 +82,8 @@ std::int64_t take_width(std::string_view& text, Encoding encoding) {
 }
 
 std::int64_t width_of(Call& /*call*/, Encoding encoding, std::string_view text) {
+  // No character below U+1000 is wide.
+  if (!has_byte(text, [](auto bytes) { return bytes > 0xe0; })) return count_of(text, encoding);
   auto width = static_cast<std::int64_t>(utf8::ascii_prefix(text));
   for (text.remove_prefix(width); !text.empty();) width += take_width(text, encoding);
   return width;
@@ -123,16 +129,15 @@ Result<String> pad(Call& call, Encoding encoding, const String& text, std::int64
   const std::int64_t missing = wanted - count;
   const std::int64_t period = count_of(padding, encoding);
   if (!call.heap().admit((missing / period) + 2, padding.size())) return Failed{};
-  StringBuilder out(call.heap());
-  const auto fill = [&](std::int64_t characters) {
-    for (; characters >= period; characters -= period) out << padding;
-    out << padding.substr(0, byte_offset(padding, characters, encoding));
+  const auto bytes_of = [&](std::int64_t characters) {
+    return (characters / period * padding.size()) + byte_offset(padding, characters % period, encoding);
   };
   const std::int64_t left = side == left_side ? missing : side == both_sides ? missing / 2 : 0;
-  fill(left);
-  out << text;
-  fill(missing - left);
-  return out.finish();
+  const std::size_t before = bytes_of(left);
+  const std::size_t after = bytes_of(missing - left);
+  String padded = uninitialized_string(call.heap(), before + text.size() + after);
+  if (padded) put_repeated(put_bytes(put_repeated(padded->data(), before, padding), text), after, padding);
+  return padded;
 }
 
 template <bool left, bool right>
@@ -163,8 +168,13 @@ String trim(Call& call, Encoding encoding, const String& text, std::optional<std
 }
 
 std::size_t find_bytes(std::string_view haystack, std::string_view needle, std::size_t from) {
-  const std::size_t found = find_text(haystack.substr(from), needle);
+  const std::size_t found = find_in_string(haystack.substr(from), needle);
   return found == npos ? npos : from + found;
+}
+
+std::size_t count_starts(std::string_view text) {
+  if (text.size() > window_size) return count_utf8_starts(text);
+  return count_bits(passed_in_window(text, [](ByteBlock bytes) { return (bytes & 0xc0) != 0x80; }));
 }
 
 // The position in characters, or false.
@@ -174,7 +184,7 @@ Result<Value> position(Call& call, Encoding encoding, std::string_view haystack,
   if constexpr (caseless) {
     // The simple folding keeps the number of characters.
     const auto fold = [&](std::string_view text) {
-      return convert_case(call.heap(), text, SimpleFold, encoding, Encoding::Utf8);
+      return convert_case(call.vm(), text, SimpleFold, encoding, Encoding::Utf8);
     };
     return position<backward, false>(call, Encoding::Utf8, fold(haystack), fold(needle), offset);
   }
@@ -188,7 +198,7 @@ Result<Value> position(Call& call, Encoding encoding, std::string_view haystack,
                                 : find_bytes(haystack, needle, start);
   if (found == npos || (found < start && offset >= 0)) return false;
   const auto count = [encoding](std::string_view passed) {
-    return encoding == Encoding::Utf8 ? count_utf8_starts(passed) : passed.size();
+    return encoding == Encoding::Utf8 ? count_starts(passed) : passed.size();
   };
   return found < start ? count(haystack.substr(0, found)) : skipped + count(haystack.substr(start, found - start));
 }
@@ -204,9 +214,7 @@ Value part(Call& call, Encoding encoding, std::string_view haystack, std::string
 Result<std::int64_t> occurrences(Call& call, Encoding /*encoding*/, std::string_view haystack,
                                  std::string_view needle) {
   if (needle.empty()) return call.value_error(2, "must not be empty");
-  std::int64_t count = 0;
-  for (std::size_t at = 0; (at = find_bytes(haystack, needle, at)) != npos; at += needle.size()) ++count;
-  return count;
+  return count_in_string(haystack, needle);
 }
 
 #define MINPHP_POSITION "(string $haystack, string $needle, int $offset = 0, ?string $encoding = null): int|false"
@@ -214,23 +222,30 @@ Result<std::int64_t> occurrences(Call& call, Encoding /*encoding*/, std::string_
   "(string $haystack, string $needle, bool $before_needle = false, ?string $encoding = null): string|false"
 #define MINPHP_TRIM "(string $string, ?string $characters = null, ?string $encoding = null): string"
 constexpr auto functions = builtin_table(
-    encoded<length>("mb_strlen(string $string, ?string $encoding = null): int"),
-    encoded<substring>("mb_substr(string $string, int $start, ?int $length = null, ?string $encoding = null): string"),
-    encoded<cut>("mb_strcut(string $string, int $start, ?int $length = null, ?string $encoding = null): string"),
-    encoded<split>("mb_str_split(string $string, int $length = 1, ?string $encoding = null): array"),
-    encoded<width_of>("mb_strwidth(string $string, ?string $encoding = null): int"),
+    quietly_encoded<length>("mb_strlen(string $string, ?string $encoding = null): int"),
+    quietly_encoded<substring>(
+        "mb_substr(string $string, int $start, ?int $length = null, ?string $encoding = null): string"),
+    quietly_encoded<cut>(
+        "mb_strcut(string $string, int $start, ?int $length = null, ?string $encoding = null): string"),
+    quietly_encoded<split>("mb_str_split(string $string, int $length = 1, ?string $encoding = null): array"),
+    quietly_encoded<width_of>("mb_strwidth(string $string, ?string $encoding = null): int"),
     encoded<trim_to_width>(
         R"(mb_strimwidth(string $string, int $start, int $width, string $trim_marker = "", ?string $encoding = null): string)"),
-    encoded<pad>("mb_str_pad(string $string, int $length, string $pad_string = \" \", int $pad_type = STR_PAD_RIGHT, "
-                 "?string $encoding = null): string"),
-    encoded<trim<true, true>>("mb_trim" MINPHP_TRIM), encoded<trim<true, false>>("mb_ltrim" MINPHP_TRIM),
-    encoded<trim<false, true>>("mb_rtrim" MINPHP_TRIM), encoded<position<false, false>>("mb_strpos" MINPHP_POSITION),
-    encoded<position<true, false>>("mb_strrpos" MINPHP_POSITION),
-    encoded<position<false, true>>("mb_stripos" MINPHP_POSITION),
-    encoded<position<true, true>>("mb_strripos" MINPHP_POSITION), encoded<part<false, false>>("mb_strstr" MINPHP_PART),
-    encoded<part<true, false>>("mb_strrchr" MINPHP_PART), encoded<part<false, true>>("mb_stristr" MINPHP_PART),
-    encoded<part<true, true>>("mb_strrichr" MINPHP_PART),
-    encoded<occurrences>("mb_substr_count(string $haystack, string $needle, ?string $encoding = null): int"));
+    quietly_encoded<pad>(
+        "mb_str_pad(string $string, int $length, string $pad_string = \" \", int $pad_type = STR_PAD_RIGHT, "
+        "?string $encoding = null): string"),
+    quietly_encoded<trim<true, true>>("mb_trim" MINPHP_TRIM),
+    quietly_encoded<trim<true, false>>("mb_ltrim" MINPHP_TRIM),
+    quietly_encoded<trim<false, true>>("mb_rtrim" MINPHP_TRIM),
+    quietly_encoded<position<false, false>>("mb_strpos" MINPHP_POSITION),
+    quietly_encoded<position<true, false>>("mb_strrpos" MINPHP_POSITION),
+    quietly_encoded<position<false, true>>("mb_stripos" MINPHP_POSITION),
+    quietly_encoded<position<true, true>>("mb_strripos" MINPHP_POSITION),
+    quietly_encoded<part<false, false>>("mb_strstr" MINPHP_PART),
+    quietly_encoded<part<true, false>>("mb_strrchr" MINPHP_PART),
+    quietly_encoded<part<false, true>>("mb_stristr" MINPHP_PART),
+    quietly_encoded<part<true, true>>("mb_strrichr" MINPHP_PART),
+    quietly_encoded<occurrences>("mb_substr_count(string $haystack, string $needle, ?string $encoding = null): int"));
 
 }  // namespace
 
