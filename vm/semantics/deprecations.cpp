@@ -49,6 +49,7 @@ bool has_call_notices(const FunctionCode& code) {
 
 void announce_call(Vm& vm, const Function& function, const Value* arguments, bool result_is_discarded) {
   const FunctionCode& code = *function.code;
+  if (!code.deprecation && !result_is_discarded && code.find_attribute("Deprecated") == nullptr) return;
   const bool is_method = function.scope != nullptr;
   const bool is_magic =
       is_method && (function.scope->magic.call == &function || function.scope->magic.call_static == &function);

@@ -85,11 +85,13 @@ struct Civil {
     std::int64_t era = 0;
     number = minus(number, era_start);
     carry(number, era, days_per_era);
-    const std::int64_t years = (number - (number / 1460) + (number / 36'524) - (number / (days_per_era - 1))) / 365;
-    const std::int64_t since_march = number - ((365 * years) + (years / 4) - (years / 100));
-    const std::int64_t months = ((5 * since_march) + 2) / 153;
+    // What is left is small and not negative, and so is quicker to divide.
+    const auto days = static_cast<std::uint32_t>(number);
+    const std::uint32_t years = (days - (days / 1460) + (days / 36'524) - (days / 146'096)) / 365;
+    const std::uint32_t since_march = days - ((365 * years) + (years / 4) - (years / 100));
+    const std::uint32_t months = ((5 * since_march) + 2) / 153;
     year = (era * 400) + years + (months >= 10 ? 1 : 0);
-    month = ((months + 2) % 12) + 1;
+    month = months >= 10 ? months - 9 : months + 3;
     day = since_march - (((153 * months) + 2) / 5) + 1;
   }
 

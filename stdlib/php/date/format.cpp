@@ -1,5 +1,6 @@
 // The patterns of date() and DateTime::format().
 #include "stdlib/php/date/moment.h"
+#include "stdlib/support/string_building.h"
 
 namespace minphp::date {
 namespace {
@@ -9,7 +10,7 @@ class Formatter {
   Formatter(StringBuilder& out, const Moment& moment, bool as_gmt)
       : out_(out), moment_(moment), offset_(moment.offset()), civil_(moment.civil(offset_)), as_gmt_(as_gmt) {}
 
-  void put_all(std::string_view pattern) {
+  void put_pattern(std::string_view pattern) {
     for (std::size_t at = 0; at < pattern.size(); ++at) {
       if (pattern[at] != '\\') {
         put(pattern[at]);
@@ -20,7 +21,7 @@ class Formatter {
   }
 
  private:
-  void put(char letter) {
+  [[gnu::always_inline]] void put(char letter) {
     switch (letter) {
       case 'd':
         return number(civil_.day, 2);
@@ -93,18 +94,18 @@ class Formatter {
       case 'O':
         return text(format_offset(offset_.seconds, false));
       case 'T':
-        return offset_.abbreviation.empty() ? put_all("\\G\\M\\TO") : text(as_gmt_ ? "GMT" : offset_.abbreviation);
+        return offset_.abbreviation.empty() ? put_pattern("\\G\\M\\TO") : text(as_gmt_ ? "GMT" : offset_.abbreviation);
       case 'e':
         return text(moment_.zone.name(out_.heap()));
       case 'Z':
         return number(offset_.seconds);
       case 'c':
         number(civil_.year, 4);
-        return put_all("-m-d\\TH:i:sP");
+        return put_pattern("-m-d\\TH:i:sP");
       case 'r':
-        put_all("D, d M ");
+        put_pattern("D, d M ");
         number(civil_.year, 4);
-        return put_all(" H:i:s O");
+        return put_pattern(" H:i:s O");
       case 'U':
         return number(moment_.timestamp);
       default:
@@ -112,8 +113,12 @@ class Formatter {
     }
   }
 
-  void text(std::string_view words) { out_ << words; }
-  void number(std::int64_t value, int width = 0) { put_number(out_, value, width); }
+  void text(std::string_view words) { put_all(out_, words); }
+  void number(std::int64_t value, int width = 0) {
+    if (width != 2 || value < 0 || value >= 100) return put_number(out_, value, width);
+    const std::array digits{static_cast<char>('0' + (value / 10)), static_cast<char>('0' + (value % 10))};
+    put_all(out_, std::string_view(digits.data(), digits.size()));
+  }
   void year(bool with_plus) {
     if (with_plus && civil_.year >= 0) out_ << '+';
     number(civil_.year, civil_.year < 0 ? 5 : 4);
@@ -147,19 +152,17 @@ class Formatter {
 }  // namespace
 
 void put_number(StringBuilder& out, std::int64_t number, int width) {
-  std::array<char, 24> digits;
-  char* const end = digits.data() + digits.size();
-  char* start = end;
-  std::uint64_t size = number < 0 ? -static_cast<std::uint64_t>(number) : number;
-  for (width -= number < 0 ? 1 : 0; size > 0 || start == end || end - start < width; size /= 10)
-    *--start = static_cast<char>('0' + (size % 10));
+  std::array<char, 20> digits;
+  const auto bits = static_cast<std::uint64_t>(number);
+  const std::string_view text(digits.data(), put_digits(digits.data(), number < 0 ? 0 - bits : bits));
   if (number < 0) out << '-';
-  for (; start < end; ++start) out << *start;
+  for (width -= number < 0 ? 1 : 0; width > length_of(text); --width) out << '0';
+  put_all(out, text);
 }
 
 String format(Heap& heap, std::string_view pattern, const Moment& moment, bool as_gmt) {
   StringBuilder out(heap, pattern.size() + 32);
-  Formatter(out, moment, as_gmt).put_all(pattern);
+  Formatter(out, moment, as_gmt).put_pattern(pattern);
   return out.finish();
 }
 

@@ -1,6 +1,7 @@
 // DateInterval.
 #include <algorithm>
 
+#include "base/byte_set.h"
 #include "stdlib/php/date/objects.h"
 #include "stdlib/php/date/time_patterns.h"
 #include "vm/sdk/builtin.h"
@@ -112,7 +113,7 @@ std::optional<Captures> match_whole(std::string_view pattern, std::string_view t
 
 // "P1Y2M3W4DT5H6M7S", or "P0001-02-03T04:05:06".
 std::optional<Civil> parse_duration(std::string_view text) {
-  if (const auto combined = match_whole("[P]Y-M-DTH:I:S", text)) {
+  if (const auto combined = text.size() > 5 && text[5] == '-' ? match_whole("[P]Y-M-DTH:I:S", text) : std::nullopt) {
     Civil amount = combined->civil;
     amount.microsecond = 0;
     return amount;
@@ -131,8 +132,9 @@ std::optional<Civil> parse_duration(std::string_view text) {
   Civil amount{0, 0, 0};
   std::size_t next = 0;
   for (text.remove_prefix(1); !text.empty();) {
-    const std::size_t digits = text.find_first_not_of("0123456789");
-    const std::size_t unit = digits <= 12 ? letters.find(text[digits], next) : std::string_view::npos;
+    const std::size_t digits = std::find_if_not(text.begin(), text.end(), is_digit) - text.begin();
+    const std::size_t unit =
+        digits <= 12 && digits < text.size() ? letters.find(text[digits], next) : std::string_view::npos;
     if (unit >= letters.size() || (digits == 0) != (unit == time_part) || (unit > time_part && next <= time_part))
       return std::nullopt;
     if (unit != time_part) amount.*units[unit].field += string_to_int(text.substr(0, digits)) * units[unit].size;
@@ -150,8 +152,9 @@ Result<void> construct_interval(Call& call, std::string_view text) {
   if (text.empty()) return refuse("Unknown or bad format");
   std::optional<Interval> interval;
   std::vector<Moment> ends;
-  for (std::size_t start = 0; (start = text.find_first_not_of("/ \t\n", start)) != std::string_view::npos;) {
-    const std::string_view part = text.substr(start, text.find_first_of("/ \t\n", start) - start);
+  static constexpr ByteSet gaps("/ \t\n");
+  for (std::size_t start = 0; (start += gaps.span(text.substr(start), true)) < text.size();) {
+    const std::string_view part = text.substr(start, gaps.span(text.substr(start), false));
     start += part.size();
     if (const auto amount = parse_duration(part)) {
       interval = {.change = {.amount = *amount}};

@@ -90,7 +90,7 @@ constexpr auto functions =
                   builtin<format_time<true>>("gmdate(string $format, ?int $timestamp = null): string"),
                   builtin<format_as_int>("idate(string $format, ?int $timestamp = null): int|false"),
                   builtin<make_time<false>>("mktime" MINPHP_MKTIME), builtin<make_time<true>>("gmmktime" MINPHP_MKTIME),
-                  builtin<check_date>("checkdate(int $month, int $day, int $year): bool"),
+                  builtin<check_date>("checkdate(int $month, int $day, int $year): bool").pure(),
                   builtin<get_date>("getdate(?int $timestamp = null): array"),
                   builtin<set_default_zone>("date_default_timezone_set(string $timezoneId): bool"),
                   builtin<get_default_zone>("date_default_timezone_get(): string"));

@@ -74,7 +74,7 @@ void correct_for_transition(Civil& amount, const Moment& early, const Moment& la
     const std::int64_t a_day_on = plus(early.timestamp, seconds_per_day);
     counts_shift = change && (a_day_on <= *change || a_day_on > *change + shift) &&
                    plus(elapsed, shift) % seconds_per_day > late.timestamp - *change;
-  } else if (before.is_dst == after.is_dst && elapsed >= seconds_per_day) {
+  } else if (before.is_dst == after.is_dst && elapsed >= seconds_per_day && after.seconds < 0) {
     const std::int64_t probe = minus(late.timestamp, after.seconds);
     const auto change = recent_transition(late.zone, probe);
     if (change && late.timestamp < *change &&
@@ -132,7 +132,8 @@ Civil Moment::civil(const Offset& offset) const {
   std::int64_t time = floor_modulo(timestamp, seconds_per_day) + offset.seconds;
   std::int64_t day = floor_divide(timestamp, seconds_per_day);
   carry(time, day, seconds_per_day);
-  Civil shown{.hour = time / 3600, .minute = time / 60 % 60, .second = time % 60, .microsecond = microsecond};
+  const auto seconds = static_cast<std::uint32_t>(time);
+  Civil shown{.hour = seconds / 3600, .minute = seconds / 60 % 60, .second = seconds % 60, .microsecond = microsecond};
   shown.set_days(day);
   return shown;
 }
@@ -150,11 +151,12 @@ int Moment::compare(const Moment& other) const {
 
 Interval difference(const Moment& from, const Moment& to) {
   const bool in_one_zone = from.zone.kind == Zone::Named && from.zone.is_same_as(to.zone);
-  Interval interval{.is_inverted = in_one_zone ? from.civil() > to.civil() : from.compare(to) > 0};
+  Civil start = from.civil();
+  Civil end = to.civil();
+  Interval interval{.is_inverted = in_one_zone ? start > end : from.compare(to) > 0};
+  if (interval.is_inverted) std::swap(start, end);
   const Moment& early = interval.is_inverted ? to : from;
   const Moment& late = interval.is_inverted ? from : to;
-  const Civil start = early.civil();
-  const Civil end = late.civil();
   const std::int64_t shift = late.offset().seconds - early.offset().seconds;
   Civil& amount = interval.change.amount;
   for (const auto field : civil_fields) amount.*field = end.*field - start.*field;

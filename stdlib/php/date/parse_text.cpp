@@ -332,13 +332,35 @@ class TextParser {
   ParsedTime time_;
 };
 
+// Programs give the same few phrases, such as "+1 day" or "last day of this month", for many dates, and these are the
+// slowest texts to read. What a text says does not depend on the date or on any setting.
+struct RecentPhrases final : ModuleState {
+  static constexpr std::size_t count = 32;
+  static constexpr std::size_t longest = 64;
+
+  struct Phrase {
+    String text;
+    ParsedTime meaning;  // without problems
+  };
+
+  explicit RecentPhrases(Vm& vm) : by_hash(count, vm.heap) {}
+
+  HeapVector<Phrase> by_hash;
+};
+
 }  // namespace
 
 ParsedTime parse_text(Vm& vm, std::string_view text) {
-  constexpr std::string_view space = " \t\n\r\v\f";
   // One character stays, as white space alone is no error.
-  if (!text.empty()) text.remove_prefix(std::min(text.find_first_not_of(space), text.size() - 1));
-  return TextParser(vm, text.substr(0, std::max<std::size_t>(text.find_last_not_of(space) + 1, 1))).parse();
+  while (text.size() > 1 && is_space(text.front())) text.remove_prefix(1);
+  while (text.size() > 1 && is_space(text.back())) text.remove_suffix(1);
+  if (text.size() > RecentPhrases::longest || has_shape(text, "0000")) return TextParser(vm, text).parse();
+  RecentPhrases::Phrase& recent = vm.state<RecentPhrases>().by_hash[hash_bytes(text) % RecentPhrases::count];
+  if (recent.text && recent.text == text) return recent.meaning;
+  ParsedTime parsed = TextParser(vm, text).parse();
+  const bool is_phrase = !parsed.has_date && parsed.errors.empty() && parsed.warnings.empty() && !vm.failed();
+  if (is_phrase) recent = {String(vm.heap, text), parsed};
+  return parsed;
 }
 
 void ParsedTime::check_ranges(std::size_t end) {

@@ -3,6 +3,8 @@
 #include <algorithm>
 #include <charconv>
 
+#include "base/byte_set.h"
+
 namespace minphp::date {
 namespace {
 
@@ -158,7 +160,7 @@ class Matcher {
   [[nodiscard]] std::size_t digits(std::size_t at) const { return run(at, is_digit); }
   [[nodiscard]] std::size_t spaces(std::size_t at) const {
     const std::size_t size = run(at, [](char byte) { return byte == ' ' || byte == '\t'; });
-    return size > 0 ? size : has_word(at, "\u00a0") ? 2 : has_word(at, "\u202f") ? 3 : 0;
+    return size > 0 || code_of(peek(at)) < 0x80 ? size : has_word(at, "\u00a0") ? 2 : has_word(at, "\u202f") ? 3 : 0;
   }
 
   // Goes on after `size` characters, with a field set.
@@ -233,12 +235,15 @@ class Matcher {
   }
 
   void month_name(Place next, bool allows_roman) {
-    if (!is_alpha(peek(next.at))) return;
+    static constexpr ByteSet initials("JFMASONDjfmasondIVX");
+    if (!initials.contains(peek(next.at))) return;
     for (std::size_t month = 0; month < month_names.size(); ++month) {
       const auto found = [&](std::size_t size) {
         with(next, size, found_.civil.month, static_cast<std::int64_t>(month) + 1);
       };
-      if (allows_roman && text_.substr(next.at).starts_with(roman_months[month])) found(roman_months[month].size());
+      if (allows_roman && peek(next.at) == roman_months[month][0] &&
+          text_.substr(next.at).starts_with(roman_months[month]))
+        found(roman_months[month].size());
       if (!has_word(next.at, month_names[month].substr(0, 3))) continue;
       if (month_names[month].size() > 3 && has_word(next.at, month_names[month])) found(month_names[month].size());
       if (has_word(next.at, "sept")) found(4);
@@ -247,6 +252,8 @@ class Matcher {
   }
 
   void weekday_name(Place next) {
+    const auto starts_here = [&](std::string_view name) { return has_word(next.at, name.substr(0, 3)); };
+    if (std::ranges::none_of(weekday_names, starts_here)) return;
     for (std::size_t size = std::min<std::size_t>(run(next.at, is_alpha), 10); size >= 3; --size) {
       if (const auto weekday = weekday_named(text_.substr(next.at, size)))
         return with(next, size, found_.unit, {nullptr, *weekday});
@@ -301,6 +308,7 @@ class Matcher {
 }  // namespace
 
 bool match_longer(std::string_view pattern, std::string_view text, Match& best) {
+  if (pattern[0] == '\'' && (text.empty() || to_lower(text[0]) != pattern[1])) return false;
   const std::size_t before = best.size;
   Matcher(pattern, text, best).match(0, 0);
   return best.size > before;

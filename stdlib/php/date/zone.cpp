@@ -14,7 +14,29 @@ namespace minphp::date {
 
 class ZoneRules {
  public:
+  explicit ZoneRules(absl::TimeZone of_zone) : zone(of_zone) {}
+
+  // One operation asks about the same few instants several times, so the last answers are kept.
+  [[nodiscard]] const Offset& at(std::int64_t timestamp) const {
+    for (const Answer& answer : answers_) {
+      if (answer.timestamp == timestamp) return answer.offset;
+    }
+    const absl::TimeZone::CivilInfo info = zone.At(absl::FromUnixSeconds(timestamp));
+    Answer& oldest = answers_[next_++ % answers_.size()];
+    oldest = {timestamp, {info.offset, info.is_dst, info.zone_abbr}};
+    return oldest.offset;
+  }
+
   absl::TimeZone zone;
+
+ private:
+  struct Answer {
+    std::optional<std::int64_t> timestamp;
+    Offset offset;
+  };
+
+  mutable std::array<Answer, 4> answers_;
+  mutable std::size_t next_ = 0;
 };
 
 namespace {
@@ -67,11 +89,13 @@ std::string take_field(std::string_view& line, std::string_view separators) {
 struct Zones final : ModuleState {
   std::vector<std::string> names;
   std::vector<std::unique_ptr<ZoneRules>> rules;  // for each name, once it has been used
+  CaselessMap<const ZoneRules*> used;             // those, by their names
   Zone configured;
   std::optional<Zone> chosen;
 };
 
 std::optional<Zone> find_abbreviation(Heap& heap, std::string_view word) {
+  if (word.size() > 4) return std::nullopt;
   // The military zones: J is left out.
   constexpr std::string_view letters = "YXWVUTSRQPONZABCDEFGHIKLM";
   for (std::size_t at = 0; word.size() == 1 && at < letters.size(); ++at) {
@@ -120,8 +144,7 @@ LogZone::Local zone_for_log(Vm& vm, std::int64_t timestamp) {
 
 Offset Zone::at(std::int64_t timestamp) const {
   if (rules == nullptr) return {offset, is_dst, kind == Named ? "UTC" : kind == Fixed ? "" : spelling.view()};
-  const absl::TimeZone::CivilInfo info = rules->zone.At(absl::FromUnixSeconds(timestamp));
-  return {info.offset, info.is_dst, info.zone_abbr};
+  return rules->at(timestamp);
 }
 
 std::optional<std::int64_t> Zone::next_transition(std::int64_t timestamp) const {
@@ -178,6 +201,8 @@ std::vector<ZonePlace> zone_places() {
 
 std::optional<Zone> find_named_zone(Vm& vm, std::string_view name) {
   if (equals_ignoring_case(name, "UTC")) return Zone();
+  if (const ZoneRules* used = vm.state<Zones>().used.find(name))
+    return Zone{.rules = used, .spelling = String(vm.heap, name)};
   // cctz would open any path, and remembers each name that fails, so it is only asked for listed ones.
   const std::vector<std::string>& names = zone_names(vm);
   const auto found = std::lower_bound(names.begin(), names.end(), std::string(name), sorts_before);
@@ -188,7 +213,8 @@ std::optional<Zone> find_named_zone(Vm& vm, std::string_view name) {
     bool is_loaded = false;
     with_spare_descriptors([&] { is_loaded = absl::LoadTimeZone(*found, &zone); });
     if (!is_loaded) return std::nullopt;
-    rules = std::make_unique<ZoneRules>(ZoneRules{zone});
+    rules = std::make_unique<ZoneRules>(zone);
+    vm.state<Zones>().used.set(*found, rules.get());
   }
   return Zone{.rules = rules.get(), .spelling = String(vm.heap, name)};
 }
@@ -209,7 +235,7 @@ std::optional<Zone> take_zone(Vm& vm, std::string_view& text) {
     if (seconds) zone = Zone::fixed(sign * *seconds);
   } else {
     const std::string_view word = take_while(
-        [](char byte) { return is_alnum(byte) || std::string_view("/_-+").find(byte) != std::string_view::npos; });
+        [](char byte) { return is_alnum(byte) || byte == '/' || byte == '_' || byte == '-' || byte == '+'; });
     if (word != "UTC") zone = find_abbreviation(vm.heap, word);
     if (!zone) zone = find_named_zone(vm, word);
   }
