@@ -5,6 +5,7 @@
 
 #include "lang/values/numbers.h"
 #include "vm/engine/modules.h"
+#include "vm/engine/name_cache.h"
 #include "vm/engine/vm.h"
 
 namespace minphp {
@@ -43,6 +44,7 @@ bool Settings::set(std::string_view name, std::string_view value, Origin origin)
   if (origin == Origin::Host) found->from_host = text;
   found->charge = {vm_.heap, text.size()};
   found->value.swap(text);
+  if (auto* answers = vm_.states.find<SettingAnswers>()) answers->by_name.clear();
   return true;
 }
 

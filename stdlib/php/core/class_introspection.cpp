@@ -1,6 +1,7 @@
 // Questions about classes and objects.
 #include "stdlib/support/declared_properties.h"
 #include "vm/sdk/builtin.h"
+#include "vm/sdk/names.h"
 #include "vm/sdk/scripts.h"
 
 namespace minphp {
@@ -10,11 +11,27 @@ constexpr std::uint32_t not_a_class = modifier::is_interface | modifier::is_trai
 
 ClassLookup lookup_for(bool autoload) { return autoload ? ClassLookup::Autoload : ClassLookup::Loaded; }
 
+// A class that has been found by a name keeps that name, and stays for as long as the engine.
+struct KnownClasses final : ModuleState {
+  NameCache<Class*> by_name;
+};
+
+[[gnu::noinline]] Class* find_and_remember(Vm& vm, const String& name, ClassLookup lookup) {
+  Class* klass = vm.registry.find_class(name, lookup);
+  if (klass != nullptr && !klass->has(Class::IsLinking)) vm.state<KnownClasses>().by_name.remember(name, klass);
+  return klass;
+}
+
+Class* find_class(Call& call, const String& name, ClassLookup lookup) {
+  Class* const* known = call.vm().state<KnownClasses>().by_name.find(name);
+  return known != nullptr ? *known : find_and_remember(call.vm(), name, lookup);
+}
+
 // Null for an unknown name, and for what is neither an object nor a string.
 Class* class_of(Call& call, const Value& object_or_class, bool autoload = true) {
   if (object_or_class.is_object()) return &object_or_class.as_object().klass();
   if (!object_or_class.is_string()) return nullptr;
-  return call.vm().registry.find_class(object_or_class.as_string(), lookup_for(autoload));
+  return find_class(call, object_or_class.as_string(), lookup_for(autoload));
 }
 
 // As class_of(), with a TypeError for the wrong type.
@@ -58,12 +75,12 @@ Value get_parent_class(Call& call, const Value& object_or_class) {
 }
 
 template <bool counts_itself>
-bool descends_from(Call& call, const Value& object_or_class, std::string_view name, bool allow_string) {
+bool descends_from(Call& call, const Value& object_or_class, const String& name, bool allow_string) {
   if (object_or_class.is_string() && !allow_string) return false;
   const Class* klass = class_of(call, object_or_class);
   if (klass == nullptr) return false;
   if (klass->name == name) return counts_itself;
-  const Class* ancestor = call.vm().registry.find_class(name, ClassLookup::Loaded);
+  const Class* ancestor = find_class(call, name, ClassLookup::Loaded);
   return ancestor != nullptr && (ancestor == klass ? counts_itself : klass->is_subtype_of(*ancestor));
 }
 
@@ -124,8 +141,8 @@ bool property_exists(Call& call, const Value& object_or_class, const String& nam
 }
 
 template <std::uint32_t asked, std::uint32_t wanted>
-bool exists(Call& call, std::string_view name, bool autoload) {
-  const Class* klass = call.vm().registry.find_class(name, lookup_for(autoload));
+bool exists(Call& call, const String& name, bool autoload) {
+  const Class* klass = find_class(call, name, lookup_for(autoload));
   return klass != nullptr && (klass->modifiers & asked) == wanted;
 }
 
@@ -235,8 +252,8 @@ constexpr auto functions = builtin_table(
     builtin<relatives<interfaces_of>>("class_implements($object_or_class, bool $autoload = true): array|false"),
     builtin<relatives<parents_of>>("class_parents($object_or_class, bool $autoload = true): array|false"),
     builtin<relatives<traits_of>>("class_uses($object_or_class, bool $autoload = true): array|false"),
-    builtin<spl_object_id>("spl_object_id(object $object): int"),
-    builtin<spl_object_hash>("spl_object_hash(object $object): string"));
+    builtin<spl_object_id>("spl_object_id(object $object): int").pure(),
+    builtin<spl_object_hash>("spl_object_hash(object $object): string").pure());
 
 }  // namespace
 

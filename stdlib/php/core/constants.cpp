@@ -7,6 +7,7 @@
 #include "base/platform/processes.h"
 #include "stdlib/support/php_version.h"
 #include "vm/sdk/builtin.h"
+#include "vm/sdk/names.h"
 #include "vm/sdk/objects.h"
 #include "vm/sdk/scripts.h"
 
@@ -35,9 +36,19 @@ Value without_references(Call& call, const Value& given) {
   return result;
 }
 
+constexpr std::string_view halt_offset_name = "__COMPILER_HALT_OFFSET__";
+
+// The last "::". Unlike rfind(), this makes no call for each byte.
+std::size_t find_colons(std::string_view name) {
+  for (std::size_t end = name.size(); end >= 2; --end) {
+    if (name[end - 1] == ':' && name[end - 2] == ':') return end - 2;
+  }
+  return std::string_view::npos;
+}
+
 // __COMPILER_HALT_OFFSET__ belongs to the running file, not to the registry. Undefined for any other name.
 Value file_constant(Vm& vm, std::string_view name) {
-  const Frame* frame = name == "__COMPILER_HALT_OFFSET__" ? vm.user_frame() : nullptr;
+  const Frame* frame = name == halt_offset_name ? vm.user_frame() : nullptr;
   if (frame == nullptr || frame->function->code->file->halt_offset < 0) return {};
   return frame->function->code->file->halt_offset;
 }
@@ -64,12 +75,23 @@ Class* class_before_colons(Call& call, std::string_view name) {
   return relative_class(call.vm(), caller != nullptr ? *caller : call.frame(), *relative);
 }
 
-bool is_defined(Call& call, std::string_view name) {
+struct KnownConstants final : ModuleState {
+  NameCache<Existence> by_name;  // only those of the registry
+};
+
+bool is_defined(Call& call, const String& given) {
   Vm& vm = call.vm();
-  name = without_leading_backslash(name);
-  const std::size_t colons = name.rfind("::");
+  NameCache<Existence>& known = vm.state<KnownConstants>().by_name;
+  if (const Existence* last = known.find(given); last != nullptr && last->holds(vm.registry.constants().size())) {
+    return last->exists;
+  }
+  const std::string_view name = without_leading_backslash(given);
+  if (name == halt_offset_name) return !file_constant(vm, name).is_undefined();
+  const std::size_t colons = find_colons(name);
   if (colons == std::string_view::npos) {
-    return vm.registry.find_constant(name) != nullptr || !file_constant(vm, name).is_undefined();
+    const bool exists = vm.registry.find_constant(name) != nullptr;
+    known.remember(given, {exists, vm.registry.constants().size()});
+    return exists;
   }
   const Class* klass = class_before_colons(call, name.substr(0, colons));
   if (klass == nullptr || klass->is(modifier::is_trait)) return false;
@@ -81,7 +103,7 @@ bool is_defined(Call& call, std::string_view name) {
 Result<Value> constant_named(Call& call, std::string_view name) {
   Vm& vm = call.vm();
   name = without_leading_backslash(name);
-  if (const std::size_t colons = name.rfind("::"); colons != std::string_view::npos) {
+  if (const std::size_t colons = find_colons(name); colons != std::string_view::npos) {
     Class* klass = class_before_colons(call, name.substr(0, colons));
     if (call.failed()) return Failed{};
     if (klass == nullptr) return vm.throw_error("Class \"", name.substr(0, colons), "\" not found");

@@ -2,19 +2,29 @@
 #include "stdlib/php/core/reference.h"
 #include "stdlib/support/php_version.h"
 #include "vm/sdk/builtin.h"
+#include "vm/sdk/names.h"
 #include "vm/sdk/scripts.h"
 
 namespace minphp {
 namespace {
 
-Value ini_get(Call& call, std::string_view name) {
+Value setting_value(Call& call, std::string_view name) {
   const std::optional<std::string_view> value = call.vm().settings.get(name);
   return value ? call.string(*value) : Value(false);
 }
 
+Value ini_get(Call& call, const String& name) {
+  constexpr std::size_t longest_remembered = 200;
+  NameCache<Value>& answers = call.vm().state<SettingAnswers>().by_name;
+  if (const Value* answer = answers.find(name)) return *answer;
+  Value value = setting_value(call, name);
+  if (!value.is_string() || value.as_string().size() <= longest_remembered) answers.remember(name, value);
+  return value;
+}
+
 // Gives the value before, or false.
 Value change_setting(Call& call, std::string_view name, std::string_view value) {
-  Value before = ini_get(call, name);
+  Value before = setting_value(call, name);
   return call.vm().settings.set(name, value, Settings::Origin::Script) ? before : Value(false);
 }
 
@@ -35,7 +45,7 @@ std::int64_t ini_parse_quantity(Call& call, std::string_view shorthand) {
 // The settings come from the host, never from a file.
 bool no_ini_file(Call& /*call*/) { return false; }
 
-Value get_include_path(Call& call) { return ini_get(call, "include_path"); }
+Value get_include_path(Call& call) { return setting_value(call, "include_path"); }
 
 Result<Value> set_include_path(Call& call, std::string_view path) {
   if (path.find('\0') != std::string_view::npos) return call.value_error(1, "must not contain any null bytes");

@@ -1,5 +1,6 @@
 // Functions about functions: their arguments and variables, calling them now or later, and ending the script.
 #include "vm/sdk/builtin.h"
+#include "vm/sdk/names.h"
 #include "vm/sdk/objects.h"
 #include "vm/sdk/scripts.h"
 
@@ -40,7 +41,21 @@ Result<Array> get_defined_vars(Call& call) {
   return symbols_of(call.vm(), *caller).to_array();
 }
 
-bool function_exists(Call& call, std::string_view name) { return call.vm().registry.find_function(name) != nullptr; }
+struct KnownFunctions final : ModuleState {
+  NameCache<Existence> by_name;
+};
+
+bool function_exists(Call& call, const String& name) {
+  Registry& registry = call.vm().registry;
+  NameCache<Existence>& known = call.vm().state<KnownFunctions>().by_name;
+  if (const Existence* last = known.find(name); last != nullptr && last->holds(registry.functions().size())) {
+    return last->exists;
+  }
+  const bool exists = registry.find_function(name) != nullptr;
+  // The host may enable a function again.
+  if (!is_disabled(call.vm(), name)) known.remember(name, {exists, registry.functions().size()});
+  return exists;
+}
 
 Array get_defined_functions(Call& call, bool /*exclude_disabled*/) {
   if (call.argument_count() > 0) call.deprecated("The $exclude_disabled parameter has no effect since PHP 8.0");

@@ -79,6 +79,7 @@ TEST_F(BuiltinEffects, LetAPureFunctionDependOnItsArgumentsAlone) {
       'int' => [0, 1, -1, 2, 16, 300, PHP_INT_MIN], 'float' => [0.0, 0.1, -2.5, 1234.56789, NAN, INF],
       'string' => ['', 'a', 'Ab c', 'z..a', '12', "\xc3\xa9\0%4", '<'], 'bool' => [true, false], 'null' => [null],
       'array' => [[], [1.5, new Loud], ['k' => 'v']], 'RoundingMode' => [RoundingMode::HalfEven],
+      'object' => [new Loud],
     ];
     $samples['mixed'] = [...array_merge(...array_values($samples)), new Loud, new ArrayObject];
     mt_srand(1);
