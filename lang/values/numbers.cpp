@@ -48,6 +48,7 @@ ParsedNumber parse_number(std::string_view text) {
   const char* at = integer_end;
   if (at != end && *at == '.') at = skip(at + 1, is_digit);
   if (integer_end == digits && at - digits < 2) return {0, ParsedNumber::Form::NotNumeric};
+  const char* const fraction_end = at;
   if (at != end && (*at == 'e' || *at == 'E')) {
     const char* const exponent = after_sign(at + 1);
     if (exponent != end && is_digit(*exponent)) at = skip(exponent, is_digit);
@@ -57,6 +58,14 @@ ParsedNumber parse_number(std::string_view text) {
   const auto form = skip(at, is_space) == end ? ParsedNumber::Form::Whole : ParsedNumber::Form::Leading;
   std::int64_t integer = 0;
   if (at == integer_end && std::from_chars(begin, at, integer).ec == std::errc()) return {integer, form};
+  // A price or a measure: a point, no exponent, and so few digits that one division is exact.
+  if (at == fraction_end && at != integer_end && at - digits <= most_exact_digits + 1) {
+    for (const char* digit = digits; digit != at; ++digit) {
+      if (digit != integer_end) integer = (integer * 10) + (*digit - '0');
+    }
+    const double magnitude = exact_decimal(integer, at - integer_end - 1);
+    return {*begin == '-' ? -magnitude : magnitude, form};
+  }
   return {read_float(begin, at), form, at == integer_end};
 }
 

@@ -124,6 +124,7 @@ bool identical_arrays(Vm& vm, const Array& left, const Array& right) {
 }  // namespace
 
 int compare_strings_loosely(std::string_view left, std::string_view right) {
+  if (left.data() == right.data() && left.size() == right.size()) return 0;
   if (left.empty() || right.empty() || left[0] > '9' || right[0] > '9') return order_bytes(left, right);
   const ParsedNumber x = parse_number(left);
   if (!x.is_numeric()) return order_bytes(left, right);

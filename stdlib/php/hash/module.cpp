@@ -1,6 +1,5 @@
 // The hash extension, and md5, sha1 and crc32.
 #include <libdeflate.h>
-#include <nettle/memops.h>
 #include <nettle/nettle-meta.h>
 
 #include "stdlib/io/opening.h"
@@ -89,12 +88,24 @@ Array algorithm_names(Call& call) {
   return names;
 }
 
+// The sizes are equal, and the time depends on nothing else. Nettle's memeql_sec() takes a byte at a time.
+bool same_in_constant_time(std::string_view left, std::string_view right) {
+  std::uint64_t differences = 0;
+  const auto add = [&differences](std::uint64_t difference) {
+    differences |= difference;
+    asm volatile("" : "+r"(differences));  // so that the compiler cannot stop at the first
+  };
+  std::size_t at = 0;
+  for (; at + 8 <= left.size(); at += 8) add(word_at(left, at) ^ word_at(right, at));
+  for (; at < left.size(); ++at) add(code_of(left[at]) ^ code_of(right[at]));
+  return differences == 0;
+}
+
 Result<bool> hash_equals(Call& call, const Value& known, const Value& given) {
   if (!known.is_string()) return call.type_error(1, "must be of type string, ", value_name(known), " given");
   if (!given.is_string()) return call.type_error(2, "must be of type string, ", value_name(given), " given");
-  const std::size_t size = known.as_string().size();
-  return size == given.as_string().size() &&
-         memeql_sec(known.as_string().c_str(), given.as_string().c_str(), size) != 0;
+  return known.as_string().size() == given.as_string().size() &&
+         same_in_constant_time(known.as_string(), given.as_string());
 }
 
 // Key derivation

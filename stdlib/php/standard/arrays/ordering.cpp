@@ -118,6 +118,7 @@ int Comparison::by_flags(const Value& left, const Value& right) const {
   }
   const String first = to_string(vm, left);
   const String second = to_string(vm, right);
+  if (first.get() == second.get()) return 0;
   if (!tick_for_text(vm, first.size()) || !tick_for_text(vm, second.size())) return 0;
   if (reading == Reading::Natural) return compare_naturally(first, second, folds_case(order_.flags));
   return three_way(

@@ -73,9 +73,9 @@ Result<bool> php_fnmatch(Call& call, const String& pattern, const String& filena
 }
 
 constexpr auto functions =
-    builtin_table(builtin<php_basename>(R"(basename(string $path, string $suffix = ""): string)"),
-                  builtin<php_dirname>("dirname(string $path, int $levels = 1): string").php_frameless(1, 2),
-                  builtin<pathinfo>("pathinfo(string $path, int $flags = PATHINFO_ALL): array|string"),
+    builtin_table(builtin<php_basename>(R"(basename(string $path, string $suffix = ""): string)").pure(),
+                  builtin<php_dirname>("dirname(string $path, int $levels = 1): string").pure().php_frameless(1, 2),
+                  builtin<pathinfo>("pathinfo(string $path, int $flags = PATHINFO_ALL): array|string").pure(),
                   builtin<php_fnmatch>("fnmatch(string $pattern, string $filename, int $flags = 0): bool"));
 
 constexpr auto constants = builtin_table(

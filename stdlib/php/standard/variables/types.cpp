@@ -135,9 +135,10 @@ bool is_countable(Call& /*call*/, const Value& value) {
   return value.is_array() || (value.is_object() && value.as_object().is_instance_of("Countable"));
 }
 
+// Whether a resource is closed is state, so the functions that can tell are not pure.
 constexpr auto functions = builtin_table(
-    builtin<gettype>("gettype(mixed $value): string").php_inlines(1, 1),
-    builtin<get_debug_type>("get_debug_type(mixed $value): string"),
+    builtin<gettype>("gettype(mixed $value): string").only(effect::uses_state).php_inlines(1, 1),
+    builtin<get_debug_type>("get_debug_type(mixed $value): string").only(effect::uses_state),
     builtin<settype>("settype(mixed &$var, string $type): bool"),
     builtin<intval>("intval(mixed $value, int $base = 10): int").php_inlines(1, 1),
     builtin<floatval>("floatval(mixed $value): float").php_inlines(1, 1),
@@ -169,7 +170,7 @@ constexpr auto functions = builtin_table(
     builtin<has_type<type_mask::scalar>>("is_scalar(mixed $value): bool")
         .tests_type(type_mask::scalar)
         .php_inlines(1, 1),
-    builtin<is_resource>("is_resource(mixed $value): bool").php_inlines(1, 1),
+    builtin<is_resource>("is_resource(mixed $value): bool").only(effect::uses_state).php_inlines(1, 1),
     builtin<is_numeric>("is_numeric(mixed $value): bool").pure().php_frameless(1, 1),
     builtin<is_callable>("is_callable(mixed $value, bool $syntax_only = false, &$callable_name = null): bool"),
     builtin<is_iterable>("is_iterable(mixed $value): bool").pure(),
