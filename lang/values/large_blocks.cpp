@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <bit>
 #include <cstdlib>
+#include <cstring>
 #include <new>
 
 #include "base/platform/memory.h"
@@ -12,10 +13,12 @@ namespace minphp {
 namespace {
 
 #ifdef MINPHP_ADDRESS_SANITIZER
-constexpr std::size_t smallest_spare = SIZE_MAX;  // The sanitizer must see each block freed.
+constexpr bool keeps_spares = false;  // The sanitizer must see each block freed.
 #else
-constexpr std::size_t smallest_spare = std::size_t{64} << 10;
+constexpr bool keeps_spares = true;
 #endif
+// A smaller block is kept only until the next is freed, which serves a loop that replaces one text with the next.
+constexpr std::size_t smallest_spare = std::size_t{64} << 10;
 constexpr std::size_t most_spares = 8;
 constexpr std::size_t most_spare_bytes = std::size_t{16} << 20;
 constexpr std::size_t tolerated_hole_bytes = std::size_t{2} << 20;
@@ -69,6 +72,11 @@ void* LargeBlocks::allocate(std::size_t bytes) {
     // Copies that are each a little longer than the last can only share blocks that have room to spare.
     const auto falls_just_short = [bytes](const Prefix* spare) { return bytes - spare->bytes <= bytes / 32; };
     if (std::ranges::any_of(spares_, falls_just_short) && heap_.has_plenty_for(2 * bytes)) bytes += bytes / 16;
+  } else if (!spares_.empty() && spares_.back()->bytes - bytes <= bytes / 8) {
+    Prefix* const spare = spares_.back();
+    spares_.pop_back();
+    spare_bytes_ -= spare->bytes;
+    return link(spare, spare->bytes);
   }
   std::size_t& holes = holes_[size_class(bytes)];
   const std::size_t filled = std::min(holes, bytes);
@@ -82,7 +90,21 @@ void* LargeBlocks::allocate(std::size_t bytes) {
   return link(std::malloc(sizeof(Prefix) + bytes), bytes);
 }
 
+// A text that is built grows by doubling and is then cut to size. realloc() would map and unmap pages for each one, so
+// a block of moderate size moves between spares instead.
 void* LargeBlocks::reallocate(void* block, std::size_t bytes) {
+  constexpr std::size_t largest_moved = std::size_t{4} << 20;
+  const std::size_t old_bytes = (static_cast<Prefix*>(block) - 1)->bytes;
+  const std::size_t larger = std::max(old_bytes, bytes);
+  if (larger >= smallest_spare && larger <= largest_moved && heap_.has_plenty_for(2 * larger)) {
+    Prefix* const spare = take_spare(bytes);
+    if (spare != nullptr || bytes < old_bytes) {
+      void* const moved = spare != nullptr ? link(spare, spare->bytes) : allocate(bytes);
+      std::memcpy(moved, block, std::min(old_bytes, bytes));
+      free(block);
+      return moved;
+    }
+  }
   return link(std::realloc(unlink(block), sizeof(Prefix) + bytes), bytes);
 }
 
@@ -95,10 +117,16 @@ void LargeBlocks::give_back(Prefix* block) {
 void LargeBlocks::free(void* block) {
   Prefix* prefix = unlink(block);
   const std::size_t most_bytes = std::min(heap_.limit() / 8, most_spare_bytes);
-  if (prefix->bytes < smallest_spare || prefix->bytes > most_bytes) return give_back(prefix);
+  if (!keeps_spares || prefix->bytes > most_bytes) return give_back(prefix);
+  if (!spares_.empty() && spares_.back()->bytes < smallest_spare) {
+    spare_bytes_ -= spares_.back()->bytes;
+    give_back(spares_.back());
+    spares_.pop_back();
+  }
+  const bool is_small = prefix->bytes < smallest_spare;
   spares_.push_back(prefix);
   spare_bytes_ += prefix->bytes;
-  while (spares_.size() > most_spares || spare_bytes_ > most_bytes) {
+  while (spares_.size() > most_spares + (is_small ? 1 : 0) || spare_bytes_ > most_bytes) {
     spare_bytes_ -= spares_.front()->bytes;
     give_back(spares_.front());
     spares_.erase(spares_.begin());
