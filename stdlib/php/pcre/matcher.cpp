@@ -5,6 +5,7 @@
 #include "base/utf8.h"
 #include "stdlib/support/array_building.h"
 #include "stdlib/support/string_building.h"
+#include "stdlib/support/utf8_blocks.h"
 #include "stdlib/support/valid_utf8.h"
 
 namespace minphp {
@@ -143,11 +144,10 @@ int Matcher::run_watched(Checks checks, double steps, double callouts_between_lo
   if (!is_valid_) validate(offset);
   if (pattern_.shortcut != Shortcut::None && is_valid_ && !pattern_.bytes.contains(subject_.c_str()[offset])) {
     if (pattern_.shortcut == Shortcut::AnchoredFirstByte) return PCRE2_ERROR_NOMATCH;
-    if (pattern_.shortcut == Shortcut::FirstByte) {
-      // Over a distance PCRE2's own search is as fast, and looks at the limits.
-      constexpr std::size_t farthest = 4 * window_size;
-      const std::string_view near(subject_.c_str(), std::min(subject_.size(), offset + farthest));
-      const std::size_t first = ClassScanner(pattern_.bytes, near).find_member(offset);
+    if (pattern_.shortcut == Shortcut::FirstByte &&
+        (!pattern_.has_one_first_byte || subject_.size() - offset <= 2 * window_size)) {
+      const std::size_t first = scanner_.find_member(offset);
+      if (!tick_bytes(vm_, first - offset)) return PCRE2_ERROR_MATCHLIMIT;
       if (first == subject_.size()) return PCRE2_ERROR_NOMATCH;
       if (!pattern_.is_utf8 || !utf8::is_continuation(subject_.c_str()[first])) {
         offset = first;
@@ -167,9 +167,8 @@ std::size_t Matcher::after_character(std::size_t offset) const {
   return offset;
 }
 
-bool Matcher::next_in_class() {
-  const std::size_t start = scanner_.find_member(end_);
-  const std::size_t end = pattern_.shortcut == Shortcut::ByteRun ? scanner_.find_other(start) : start + 1;
+// For a class. `start` is the subject's size if nothing was found.
+[[gnu::always_inline]] inline bool Matcher::take_run(std::size_t start, std::size_t end) {
   failed_ = vm_.failed() || !tick_bytes(vm_, end - end_);
   if (failed_ || start == subject_.size()) return false;
   PCRE2_SIZE* const offsets = state_.offsets;
@@ -181,17 +180,39 @@ bool Matcher::next_in_class() {
   return true;
 }
 
-// A class in UTF-8 is one of bytes if the rest of the subject is ASCII. A long one is not read for a single match.
-[[gnu::noinline]] bool Matcher::turns_to_class() {
+bool Matcher::next_in_class() {
+  const std::size_t start = scanner_.find_member(end_);
+  return take_run(start, pattern_.shortcut == Shortcut::ByteRun ? scanner_.find_other(start) : start + 1);
+}
+
+bool Matcher::next_in_wide_class() {
+  // The class is one of bytes if the rest of the subject is ASCII. A long one is not read for a single match.
   const std::string_view rest = subject_.view().substr(end_);
-  if (group_count_ == 0 && rest.size() > 4 * window_size) return false;
-  may_turn_to_class_ = false;
-  scans_class_ = is_ascii(rest);
-  return scans_class_;
+  if (!has_looked_for_ascii_ && (group_count_ > 0 || rest.size() <= 4 * window_size)) {
+    has_looked_for_ascii_ = true;
+    scans_bytes_ = is_ascii(rest);
+    if (scans_bytes_) return next_in_class();
+  }
+  if (!is_valid_) validate(end_);
+  if (!is_valid_) return next_by_program();
+
+  // Passes at most `most` characters that are all members, or all not.
+  const auto passed = [this](std::string_view text, bool of_members, std::size_t most) __attribute__((always_inline)) {
+    for (std::string_view ahead = text; !ahead.empty() && most > 0; text = ahead, --most) {
+      const char32_t character = utf8::take(ahead);
+      if (character >= 0x80 && !vm_.tick()) break;
+      if ((character < 0x80 ? pattern_.bytes.contains(static_cast<char>(character)) : pattern_.has_member(character)) !=
+          of_members)
+        break;
+    }
+    return text;
+  };
+  const std::string_view from_start = passed(rest, false, SIZE_MAX);
+  const std::string_view from_end = passed(from_start, true, pattern_.shortcut == Shortcut::ByteRun ? SIZE_MAX : 1);
+  return take_run(subject_.size() - from_start.size(), subject_.size() - from_end.size());
 }
 
 bool Matcher::next_by_program() {
-  if (may_turn_to_class_ && turns_to_class()) return next_in_class();
   constexpr std::int32_t cost = 16;
   if (vm_.failed() || !vm_.tick(cost)) {
     failed_ = true;

@@ -45,7 +45,8 @@ class Matcher {
 
   // False when there are no more, and after an error, which becomes the last error.
   bool next() {
-    if (scans_class_) return next_in_class();
+    if (scans_bytes_) return next_in_class();
+    if (pattern_.shortcut >= Shortcut::OneByte) return next_in_wide_class();
     // A lexer tries its patterns in turn, and most fail so.
     const bool cannot_start = pattern_.shortcut == Shortcut::AnchoredFirstByte && is_valid_ && group_count_ == 0 &&
                               !pattern_.bytes.contains(subject_.c_str()[end_]);
@@ -88,7 +89,8 @@ class Matcher {
  private:
   bool next_in_class();
   bool next_by_program();
-  bool turns_to_class();
+  bool next_in_wide_class();
+  bool take_run(std::size_t start, std::size_t end);
   [[nodiscard]] bool admit_copies() const;
   [[nodiscard]] Value with_offset(Value text, std::int64_t offset) const;
   [[nodiscard]] Value unmatched(std::int64_t flags) const;
@@ -113,8 +115,8 @@ class Matcher {
   std::uint32_t group_count_ = 0;  // 0 before the first match
   bool is_valid_ = !pattern_.is_utf8;
   bool failed_ = false;
-  bool scans_class_ = pattern_.shortcut >= Shortcut::OneByte && !pattern_.is_utf8;
-  bool may_turn_to_class_ = pattern_.shortcut >= Shortcut::OneByte;
+  bool scans_bytes_ = pattern_.shortcut >= Shortcut::OneByte && !pattern_.is_utf8;
+  bool has_looked_for_ascii_ = false;
   ClassScanner scanner_{pattern_.bytes, subject_};
   // Only a script that is its own master, and has set no time limit, cannot be told to stop.
   bool may_be_stopped_ = !vm_.settings.script_may_raise_limits || vm_.limits.time.is_set();

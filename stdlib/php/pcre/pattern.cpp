@@ -2,6 +2,8 @@
 
 #include <algorithm>
 
+#include "base/utf8.h"
+
 namespace minphp {
 namespace {
 
@@ -71,10 +73,11 @@ Regex split_regex(std::string_view text) {
   return regex;
 }
 
-// Whether the text is one item that matches one character: a sign, \d or its like, \p{...}, or a plain [...].
+// Whether the text is one item that matches one character: a plain one, a dot, \d or its like, \p{...}, or a plain
+// [...].
 bool is_one_class(std::string_view item) {
   const auto is_among = [](char byte, std::string_view bytes) { return bytes.find(byte) != std::string_view::npos; };
-  if (item.size() == 1) return is_among(item[0], " \t\n!\"%&',-/:;<=>@_`~");
+  if (item.size() == 1) return is_alnum(item[0]) || is_among(item[0], " \t\n!\"%&',-./:;<=>@_`~");
   if (item.size() == 2 && item[0] == '\\') return is_among(item[1], "dDsSwWhHnrt") || !is_alnum(item[1]);
   if (item.starts_with("\\p") || item.starts_with("\\P")) {
     return item.size() == 3 || (item[2] == '{' && item.find('}') == item.size() - 1);
@@ -129,10 +132,13 @@ std::string Pattern::compile(Checks checks) {
   program.is_machine_code = machine_code_bytes > 0;
   vm_.heap.charge(machine_code_bytes);
   machine_code_bytes_ += machine_code_bytes;
-  const std::size_t added = state.memory.held() - held_before + machine_code_bytes;
+  count_held(state.memory.held() - held_before + machine_code_bytes);
+  return {};
+}
+
+void Pattern::count_held(std::size_t added) {
   bytes_held_ += added;
   if (is_cached) state.cached_bytes += added;
-  return {};
 }
 
 void Pattern::describe() {
@@ -157,20 +163,42 @@ void Pattern::describe() {
   }
 }
 
-// PCRE2 is asked about each byte, so that what a class means is written nowhere else.
+// PCRE2 is asked about each character, so that what a class means is written nowhere else.
+bool Pattern::matches_character(std::string_view character) {
+  return pcre2_match(program(Checks::Never).code.get(), reinterpret_cast<PCRE2_SPTR>(character.data()),
+                     character.size(), 0, PCRE2_NO_JIT, state.match_data.get(), nullptr) > 0;
+}
+
+bool Pattern::learn_membership(char32_t character) {
+  constexpr char32_t first_forgotten = 0x2'0000;  // so the pages take 150 KB at most
+  std::array<char, 4> text{};
+  const bool is_member = matches_character({text.data(), utf8::write(character, text.data())});
+  if (character >= first_forgotten) return is_member;
+  const std::size_t page = character / page_size;
+  std::size_t added = 0;
+  if (page >= wide_members_.size()) {
+    added += (page + 1 - wide_members_.size()) * sizeof(wide_members_[0]);
+    wide_members_.resize(page + 1, HeapVector<Membership>(vm_.heap));
+  }
+  if (wide_members_[page].empty()) {
+    added += page_size;
+    wide_members_[page].resize(page_size);
+  }
+  count_held(added);
+  wide_members_[page][character % page_size] = is_member ? Membership::Member : Membership::Other;
+  return is_member;
+}
+
 bool Pattern::find_class_members() {
   std::string_view item = source_;
   if (item.starts_with('(') && item.ends_with(')')) item = item.substr(1, item.size() - 2);
   const bool repeats = !is_one_class(item) && item.ends_with('+');
   if (repeats) item.remove_suffix(1);
   const bool is_ignored = has(PCRE2_EXTENDED) && item.size() == 1;  // as white space would be
-  if (!is_one_class(item) || is_ignored || has(PCRE2_UNGREEDY)) return false;
+  if (!is_one_class(item) || is_ignored || has(PCRE2_UNGREEDY) || has_crlf_newline) return false;
   for (unsigned code = 0; code < (is_utf8 ? 128 : 256); ++code) {
-    const std::array<PCRE2_UCHAR, 1> byte{static_cast<PCRE2_UCHAR>(code)};
-    if (pcre2_match(program(Checks::Never).code.get(), byte.data(), 1, 0, PCRE2_NO_JIT, state.match_data.get(),
-                    nullptr) > 0) {
-      bytes.add(static_cast<char>(code));
-    }
+    const auto byte = static_cast<char>(code);
+    if (matches_character({&byte, 1})) bytes.add(byte);
   }
   shortcut = repeats ? Shortcut::ByteRun : Shortcut::OneByte;
   return true;
@@ -192,6 +220,7 @@ void Pattern::find_first_bytes() {
       bytes.add(static_cast<char>(byte));
     }
   }
+  has_one_first_byte = has_one;
   shortcut = is_anchored ? Shortcut::AnchoredFirstByte : Shortcut::FirstByte;
 }
 

@@ -47,6 +47,7 @@ class Pattern final : public Managed {
         names(vm.heap),
         vm_(vm),
         capture_keys_(vm.heap),
+        wide_members_(vm.heap),
         text_(std::move(text)),
         source_(source),
         options_(options),
@@ -64,6 +65,14 @@ class Pattern final : public Managed {
     return *cost_;
   }
   [[nodiscard]] const String& text() const { return text_; }
+  // For a class in UTF-8, and a character that is not ASCII.
+  bool has_member(char32_t character) {
+    const std::size_t page = character / page_size;
+    const Membership known = page < wide_members_.size() && !wide_members_[page].empty()
+                                 ? wide_members_[page][character % page_size]
+                                 : Membership::Unknown;
+    return known == Membership::Unknown ? learn_membership(character) : known == Membership::Member;
+  }
   // For a pattern with names: the keys that the captures of so many groups have. Copying is quicker than adding them.
   const Array& capture_keys(std::uint32_t count);
   [[nodiscard]] std::size_t bytes_held() const { return bytes_held_; }
@@ -77,15 +86,22 @@ class Pattern final : public Managed {
   bool sees_start_offset = false;  // so that a match at one offset differs from a search from an earlier one
   bool has_crlf_newline = false;
   bool may_have_marks = false;
+  bool has_one_first_byte = false;  // for which PCRE2 has a quick search of its own
   Shortcut shortcut = Shortcut::None;
   ByteClass bytes;  // of a class in UTF-8, only the members that are ASCII
 
  private:
+  enum class Membership : std::uint8_t { Unknown, Member, Other };
+  static constexpr std::size_t page_size = 256;
+
   // Gives PCRE2's complaint, if any.
   std::string compile(Checks checks);
   [[nodiscard]] bool has(std::uint32_t option) const { return (options_ & option) != 0; }
+  void count_held(std::size_t added);
   void describe();
   bool find_class_members();
+  bool matches_character(std::string_view character);
+  bool learn_membership(char32_t character);
   void find_first_bytes();
 
   Vm& vm_;
@@ -93,7 +109,8 @@ class Pattern final : public Managed {
     std::uint32_t count = 0;
     Array keys;
   };
-  HeapVector<CaptureKeys> capture_keys_;  // for the last few counts
+  HeapVector<CaptureKeys> capture_keys_;             // for the last few counts
+  HeapVector<HeapVector<Membership>> wide_members_;  // what PCRE2 has said so far, in pages by code point
   String text_;
   std::string_view source_;  // the part of it between the delimiters
   std::uint32_t options_;

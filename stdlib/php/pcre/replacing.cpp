@@ -1,5 +1,6 @@
 // preg_replace and its kin.
 #include "stdlib/php/pcre/matcher.h"
+#include "stdlib/support/array_building.h"
 #include "vm/sdk/builtin.h"
 
 namespace minphp {
@@ -88,18 +89,17 @@ class Replacer {
 
   // Null after an error, which only drops an element from an array. A filter also drops what it did not change.
   Value replace_in_all(const Value& patterns, const Value& subjects, bool filters) {
-    if (patterns.is_string() && subjects.is_string() && !filters) {
-      return replace(patterns.as_string(), texts_ != nullptr ? texts_->as_string().view() : "", subjects.as_string());
-    }
-    const auto replaced = [&](const String& subject) {
+    const auto replaced = [&](const String& subject) __attribute__((always_inline)) {
       const std::int64_t count_before = count_;
-      String result = replace_patterns(patterns, subject);
+      String result = patterns.is_string()
+                          ? replace(patterns.as_string(), texts_ != nullptr ? texts_->as_string().view() : "", subject)
+                          : replace_patterns(patterns, subject);
       return filters && count_ == count_before ? String() : std::move(result);
     };
     if (subjects.is_string()) return replaced(subjects.as_string());
-    Array results(vm_.heap);
+    Array results = array_like(vm_.heap, *subjects.as_array(), filters ? 0 : subjects.as_array().size());
     for (auto at = subjects.as_array().begin(); at != nullptr && !vm_.failed(); ++at) {
-      if (String result = replaced(to_string(vm_, (*at).value))) results->add((*at).key, std::move(result));
+      if (String result = replaced(to_string(vm_, (*at).value))) add_in_order(*results, (*at).key, std::move(result));
     }
     return results;
   }
@@ -114,7 +114,6 @@ class Replacer {
   String replace_patterns(const Value& patterns, String subject) {
     const bool has_list = texts_ != nullptr && texts_->is_array();
     String text = texts_ == nullptr || has_list ? String::empty_string() : texts_->as_string();
-    if (patterns.is_string()) return replace(patterns.as_string(), text, subject);
     const Array list = has_list ? texts_->as_array() : Array();
     auto next_text = list.begin();
     for (auto at = patterns.as_array().begin(); at != nullptr && subject; ++at) {
