@@ -14,14 +14,16 @@ namespace {
 constexpr std::string_view field_letters = "ymdhisf";
 
 std::int64_t Civil::* field_named(std::string_view name) {
-  const std::size_t at = name.size() == 1 ? field_letters.find(name[0]) : std::string_view::npos;
+  const std::size_t at =
+      name.size() == 1 ? std::ranges::find(field_letters, name[0]) - field_letters.begin() : std::string_view::npos;
   return at < field_letters.size() ? civil_fields[at] : nullptr;
 }
 
 Value read_field(const Interval& interval, std::string_view name) {
-  if (name == "f") return static_cast<double>(interval.change.amount.microsecond) / microseconds_per_second;
-  if (name == "invert") return interval.is_inverted ? 1 : 0;
-  if (name == "days") return interval.total_days ? Value(*interval.total_days) : false;
+  if (equals_constant(name, "f"))
+    return static_cast<double>(interval.change.amount.microsecond) / microseconds_per_second;
+  if (equals_constant(name, "invert")) return interval.is_inverted ? 1 : 0;
+  if (equals_constant(name, "days")) return interval.total_days ? Value(*interval.total_days) : false;
   return interval.change.amount.*field_named(name);
 }
 
@@ -79,7 +81,7 @@ std::optional<int> IntervalState::compare(Vm& vm, Object& /*self*/, Object& othe
 }
 
 bool IntervalState::intercepts_property(Object& /*self*/, const String& name) {
-  return content && (field_named(name) != nullptr || name == "invert" || name == "days");
+  return content && (field_named(name) != nullptr || equals_constant(name, "invert") || equals_constant(name, "days"));
 }
 
 Value IntervalState::read_property(Vm& /*vm*/, Object& /*self*/, const String& name, Access /*access*/) {

@@ -100,6 +100,14 @@ constexpr Format formats_from_digit[] = {{"g([:.]I)_a"},
                                          {"Y"},
                                          {"n_u", Item::Count}};
 
+// The byte after the first digits rules out most of those.
+constexpr auto bytes_after_digits = [] {
+  std::array<ByteSet, std::size(formats_from_digit)> sets;
+  for (std::size_t index = 0; index < sets.size(); ++index)
+    add_bytes_after_digits(formats_from_digit[index].pattern, sets[index]);
+  return sets;
+}();
+
 constexpr Format formats_from_symbol[] = {
     {"@U(.)", Item::Timestamp}, {"@U.f", Item::Timestamp}, {"X-M-D"}, {"Z"}, {"n_u", Item::Count}};
 
@@ -166,12 +174,22 @@ class TextParser {
     Item item = Item::Fields;
     // Only a count, as in " 3 days", can start with a space.
     const bool is_gap = rest[0] == ' ' && rest.size() > 1 && (is_alpha(rest[1]) || has_shape(rest, " 00:"));
+    const auto try_format = [&](const Format& format) {
+      if (match_longer(format.pattern, rest, best)) item = format.item;
+    };
     if (!is_gap && !take_usual_item(rest, best)) {
-      using Formats = std::span<const Format>;
-      for (const Format& format : is_digit(rest[0])   ? Formats(formats_from_digit)
-                                  : is_alpha(rest[0]) ? Formats(formats_from_letter)
-                                                      : Formats(formats_from_symbol)) {
-        if (match_longer(format.pattern, rest, best)) item = format.item;
+      if (is_digit(rest[0])) {
+        // No format reads more digits than this before something else.
+        const std::string_view start = rest.substr(0, 16);
+        const char* const after = std::find_if_not(start.begin(), start.end(), is_digit);
+        for (std::size_t index = 0; index < bytes_after_digits.size(); ++index) {
+          if (bytes_after_digits[index].contains(after != start.end() ? *after : '\0'))
+            try_format(formats_from_digit[index]);
+        }
+      } else if (is_alpha(rest[0])) {
+        std::ranges::for_each(formats_from_letter, try_format);
+      } else {
+        std::ranges::for_each(formats_from_symbol, try_format);
       }
     }
     if (best.size > 0) {

@@ -14,6 +14,7 @@
 #include <cstdint>
 #include <string_view>
 
+#include "base/byte_set.h"
 #include "stdlib/php/date/parsed_time.h"
 
 namespace minphp::date {
@@ -36,6 +37,32 @@ struct Match {
   std::size_t size = 0;  // the end counts as a character
   Captures captures;
 };
+
+// Adds the bytes that can follow the digits at the start of a text which the pattern matches, and perhaps others.
+constexpr void add_bytes_after_digits(std::string_view pattern, ByteSet& bytes) {
+  constexpr ByteSet numbers("YyzmMDdjWwhHgiIsSfn)");
+  while (!pattern.empty()) {
+    const char code = pattern[0];
+    pattern.remove_prefix(1);
+    if (code == 'd' || code == '_') {
+      // The suffix of "1st", or the first byte of a space.
+      for (const char byte : std::string_view(code == 'd' ? "snrt" : " \t\xc2\xe2")) bytes.add(byte);
+    } else if (code == '(') {
+      add_bytes_after_digits(pattern.substr(pattern.find(')')), bytes);
+    } else if (code == '[') {
+      for (; pattern[0] != ']'; pattern.remove_prefix(1)) bytes.add(pattern[0]);
+      if (!pattern.starts_with("]?") && !pattern.starts_with("]*")) return;
+      pattern.remove_prefix(2);
+    } else if (code == '-' || code == '/' || code == ':' || code == '.' || code == 'T') {
+      return bytes.add(code);
+    } else if (code == 'a' || code == 'b' || code == 'B' || code == 'u') {
+      return bytes.add_range('A', 0xff);
+    } else if (!numbers.contains(code)) {
+      break;
+    }
+  }
+  bytes.add_range(0, 0xff);
+}
 
 // Replaces `best` if the pattern matches more of the start of the text. True if it did.
 bool match_longer(std::string_view pattern, std::string_view text, Match& best);
