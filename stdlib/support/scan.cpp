@@ -128,7 +128,7 @@ class Scanner {
   }
 
   bool match(char literal) {
-    ran_out_ = rest_.empty();
+    ran_out_ = ends_at(rest_.data());
     return accept(rest_, literal);
   }
 
@@ -137,7 +137,7 @@ class Scanner {
     const char letter = directive.letter;
     if (letter == 'n') return text_.size() - rest_.size();
     if (letter != 'c' && letter != '[') skip_spaces();
-    ran_out_ = rest_.empty();
+    ran_out_ = ends_at(rest_.data());
     if (ran_out_) return {};
     const std::size_t usual_width = letter == 'c' ? 1 : rest_.size();
     const std::string_view field = rest_.substr(0, directive.width > 0 ? directive.width : usual_width);
@@ -145,11 +145,12 @@ class Scanner {
     switch (letter) {
       case 'c':
       case 's':
-        return take(std::find_if(field.begin(), field.end(), is_space) - field.begin());
+        return take(std::find_if(field.begin(), field.end(), [](char byte) { return is_space(byte) || byte == '\0'; }) -
+                    field.begin());
       case '[': {
         std::string_view list = *directive.set;
         const bool is_negated = accept(list, '^');
-        const std::size_t size = members_of(list).span(field, !is_negated);
+        const std::size_t size = until_nul(field.substr(0, members_of(list).span(field, !is_negated))).size();
         return size > 0 ? take(size) : Value();
       }
       case 'f':
@@ -163,6 +164,9 @@ class Scanner {
   }
 
  private:
+  // A NUL ends the text too. It is not searched for beforehand, since most scans read little of a long text.
+  [[nodiscard]] bool ends_at(const char* place) const { return place == text_.data() + text_.size() || *place == '\0'; }
+
   Value take(std::size_t size) {
     String taken(heap_, rest_.substr(0, size));
     rest_.remove_prefix(size);
@@ -176,7 +180,7 @@ class Scanner {
   }
 
   Value without_digits(const char* reached) {
-    ran_out_ = reached == rest_.data() + rest_.size();
+    ran_out_ = ends_at(reached);
     return {};
   }
 
@@ -235,7 +239,7 @@ Value scan_values(Call& call, std::string_view text, std::string_view format, Va
   Array results(call.heap(), targets.empty() ? *count : 0);
   for (std::size_t index = 0; targets.empty() && index < *count; ++index) results->append(nullptr);
 
-  Scanner scanner(call.heap(), until_nul(text));
+  Scanner scanner(call.heap(), text);
   std::int64_t converted = 0;
   for (std::size_t taken = 0; !format.empty();) {
     const char byte = format[0];

@@ -41,7 +41,15 @@ std::size_t count_in_string(std::string_view text, std::string_view needle) {
   std::size_t count = 0;
   std::size_t free_from = 0;
   for (std::size_t start = 0; start + needle.size() <= text.size(); start += window_size) {
-    for (std::uint64_t bits = candidates_in_window(text.substr(start), needle); bits != 0; bits &= bits - 1) {
+    std::uint64_t bits = candidates_in_window(text.substr(start), needle);
+    if (bits == 0 && text.size() - start > 4 * window_size) {
+      // Where matches are rare, the search for a distance is faster.
+      const std::size_t found = find_long_text(text.substr(start), needle);
+      if (found == not_found) break;
+      start += found;
+      bits = candidates_in_window(text.substr(start), needle);
+    }
+    for (; bits != 0; bits &= bits - 1) {
       const std::size_t place = start + std::countr_zero(bits);
       if (place < free_from || !stands_at(text, place, needle)) continue;
       free_from = place + needle.size();

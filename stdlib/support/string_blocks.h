@@ -68,8 +68,17 @@ inline std::size_t find_in_string(std::string_view text, std::string_view needle
 template <typename Visit>
 void for_each_place(std::string_view text, char byte, Visit visit) {
   for (std::size_t start = 0; start < text.size(); start += window_size) {
-    for (std::uint64_t bits = places_in_window({text.data() + start, text.size() - start}, byte); bits != 0;
-         bits &= bits - 1) {
+    std::uint64_t bits = places_in_window({text.data() + start, text.size() - start}, byte);
+    if (bits == 0) {
+      // The C library is faster over a distance, and serves for as long as the places lie far apart.
+      for (std::size_t from = start + window_size;
+           (start = text.find(byte, from)) != not_found && start >= from + (window_size / 2); from = start + 1) {
+        if (!visit(start)) return;
+      }
+      if (start == not_found) return;
+      bits = places_in_window({text.data() + start, text.size() - start}, byte);
+    }
+    for (; bits != 0; bits &= bits - 1) {
       if (!visit(start + std::countr_zero(bits))) return;
     }
   }

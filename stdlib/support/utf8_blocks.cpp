@@ -1,5 +1,7 @@
 #include "stdlib/support/utf8_blocks.h"
 
+#include "base/find.h"
+
 #ifdef __x86_64__
 
 #include <immintrin.h>
@@ -87,7 +89,22 @@ constexpr ByteBlock by_second_high{
   return position;
 }
 
-[[gnu::target("avx2"), gnu::flatten]] bool walk_sound(std::string_view text, std::size_t most, utf8::Walk& walk) {
+// A bit for each byte that continues no sequence. As signed bytes, those that do are the lowest.
+[[gnu::target("avx2")]] std::uint32_t starts_in(__m256i bytes) {
+  return _mm256_movemask_epi8(_mm256_cmpgt_epi8(bytes, _mm256_set1_epi8(-65)));
+}
+
+[[gnu::target("avx2"), gnu::flatten]] std::size_t count_starts(std::string_view text) {
+  std::size_t count = 0;
+#pragma GCC unroll 4
+  for (std::size_t at = 0; at < text.size() / step_bytes * step_bytes; at += step_bytes) {
+    count += std::popcount(starts_in(_mm256_loadu_si256(reinterpret_cast<const __m256i*>(text.data() + at))));
+  }
+  const std::size_t left = text.size() % step_bytes;
+  return count + std::popcount(starts_in(load_last(text.data() + text.size() - left, left)) & ((1U << left) - 1));
+}
+
+[[gnu::target("avx2"), gnu::flatten]] utf8::Walk walk_by_blocks(std::string_view text, std::size_t most) {
   __m256i before = _mm256_setzero_si256();
   std::size_t characters = 0;
   // The last block has at least one zero, which shows up a sequence that is cut short.
@@ -96,36 +113,37 @@ constexpr ByteBlock by_second_high{
     const bool is_last = left < step_bytes;
     const __m256i bytes = is_last ? load_last(text.data() + at, left)
                                   : _mm256_loadu_si256(reinterpret_cast<const __m256i*>(text.data() + at));
-    if (has_fault(before, bytes)) return false;
+    if (_mm256_movemask_epi8(before | bytes) != 0 && has_fault(before, bytes)) return utf8::walk(text, most);
     before = bytes;
-    auto starts = static_cast<std::uint32_t>(_mm256_movemask_epi8(_mm256_cmpgt_epi8(bytes, _mm256_set1_epi8(-65))));
+    std::uint32_t starts = starts_in(bytes);
     if (is_last) starts &= (1U << left) - 1;
     const auto count = static_cast<std::size_t>(std::popcount(starts));
-    if (count > most - characters) {
-      walk = {at + select_bit(starts, most - characters), most};
-      return true;
-    }
+    if (count > most - characters) return {at + select_bit(starts, most - characters), most};
     characters += count;
-    if (is_last) {
-      walk = {text.size(), characters};
-      return true;
-    }
+    if (is_last) return {text.size(), characters};
   }
+}
+
+[[gnu::always_inline]] inline bool walks_blocks() {
+  static const bool has_avx2 = platform::has_avx2();
+  return has_avx2;
 }
 
 }  // namespace
 
-utf8::Walk walk_string(std::string_view text, std::size_t most) {
-  static const bool walks_blocks = platform::has_avx2();
-  utf8::Walk walk;
-  if (walks_blocks && walk_sound(text, most, walk)) return walk;
-  return utf8::walk(text, most);
+std::size_t count_starts_in_string(std::string_view text) {
+  return walks_blocks() ? count_starts(text) : count_utf8_starts(text);
+}
+
+utf8::Walk walk_any_string(std::string_view text, std::size_t most) {
+  return walks_blocks() ? walk_by_blocks(text, most) : utf8::walk(text, most);
 }
 
 }  // namespace minphp
 
 #else
 
-minphp::utf8::Walk minphp::walk_string(std::string_view text, std::size_t most) { return utf8::walk(text, most); }
+minphp::utf8::Walk minphp::walk_any_string(std::string_view text, std::size_t most) { return utf8::walk(text, most); }
+std::size_t minphp::count_starts_in_string(std::string_view text) { return count_utf8_starts(text); }
 
 #endif

@@ -9,10 +9,25 @@
 #include <string_view>
 
 #include "base/utf8.h"
+#include "stdlib/support/string_blocks.h"
 
 namespace minphp {
 
-// As utf8::walk(), for a text that is part of a String.
-utf8::Walk walk_string(std::string_view text, std::size_t most = SIZE_MAX);
+// Each of these takes a text that is part of a String.
+inline bool is_ascii(std::string_view text) {
+  return !has_byte(text, [](auto bytes) { return bytes >= 0x80; });
+}
+
+// As utf8::walk().
+utf8::Walk walk_any_string(std::string_view text, std::size_t most);
+// The same, without a call for a few characters of ASCII.
+inline utf8::Walk walk_string(std::string_view text, std::size_t most = SIZE_MAX) {
+  const std::size_t size = std::min(text.size(), most);
+  if (size <= sizeof(ByteBlock) && is_ascii({text.data(), size})) return {size, size};
+  return walk_any_string(text, most);
+}
+
+// As count_utf8_starts(). It checks nothing.
+std::size_t count_starts_in_string(std::string_view text);
 
 }  // namespace minphp

@@ -27,7 +27,7 @@ bool is_utf8(Vm& vm, const String& text) {
   if (!walk_string(text).is_sound) return false;
   if (text->is_immortal()) {
     vm.state<ValidLiterals>().texts.edit(vm.heap).add(Key::verbatim(text.get()), nullptr);
-  } else {
+  } else if (!text->is_unique()) {  // One that only the call holds will not come again.
     text->mark_utf8();
   }
   return true;

@@ -4,15 +4,9 @@
 // time would be quadratic. So a long string that has passed the check is marked, and is not read again.
 #pragma once
 
-#include "stdlib/support/string_blocks.h"
 #include "vm/sdk/builtin.h"
 
 namespace minphp {
-
-// For a text that is part of a String.
-inline bool is_ascii(std::string_view text) {
-  return !has_byte(text, [](auto bytes) { return bytes >= 0x80; });
-}
 
 bool is_utf8(Vm& vm, const String& text);
 // Whether is_utf8() would say yes without reading the text.

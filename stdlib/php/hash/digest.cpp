@@ -7,6 +7,7 @@
 #define XXH_STATIC_LINKING_ONLY
 #include <xxhash.h>
 
+#include "base/platform/machine.h"
 #include "stdlib/support/string_building.h"
 #include "vm/sdk/builtin.h"
 
@@ -74,6 +75,25 @@ std::uint32_t crc32(std::uint32_t sum, Bytes bytes) {
   return ~sum;
 }
 
+#ifdef __x86_64__
+[[gnu::target("sse4.2")]] std::uint32_t crc32c_of_words(std::uint32_t sum, std::string_view words) {
+  std::uint64_t inverse = ~sum;
+  for (std::size_t at = 0; at < words.size(); at += 8) inverse = __builtin_ia32_crc32di(inverse, word_at(words, at));
+  return ~static_cast<std::uint32_t>(inverse);
+}
+#endif
+
+std::uint32_t crc32c(std::uint32_t sum, Bytes bytes) {
+#ifdef __x86_64__
+  // Each processor with AVX2 has the older instruction for this CRC.
+  if (const std::size_t size = bytes.size() / 8 * 8; size > 0 && platform::has_avx2()) {
+    sum = crc32c_of_words(sum, {reinterpret_cast<const char*>(bytes.data()), size});
+    bytes = bytes.subspan(size);
+  }
+#endif
+  return crc32<castagnoli_tables>(sum, bytes);
+}
+
 template <typename Word, Word prime, bool is_alternative>
 Word fnv(Word sum, Bytes bytes) {
   for (const std::uint8_t byte : bytes) sum = is_alternative ? (sum ^ byte) * prime : (sum * prime) ^ byte;
@@ -126,7 +146,7 @@ constexpr auto algorithms = std::to_array<HashAlgorithm>({
     {"adler32", &checksum<std::uint32_t, 1, adler32>, Kind::Checksum},
     {"crc32", &checksum<std::uint32_t, 0, crc32<bzip2_tables>>, Kind::Checksum},
     {"crc32b", &checksum<std::uint32_t, 0, crc32_of_zip>, Kind::Checksum},
-    {"crc32c", &checksum<std::uint32_t, 0, crc32<castagnoli_tables>>, Kind::Checksum},
+    {"crc32c", &checksum<std::uint32_t, 0, crc32c>, Kind::Checksum},
     {"fnv132", &fnv32<false>, Kind::Checksum},
     {"fnv1a32", &fnv32<true>, Kind::Checksum},
     {"fnv164", &fnv64<false>, Kind::Checksum},

@@ -45,12 +45,11 @@ inline bool is_valid(Vm& vm, const String& text, Encoding encoding) {
   return encoding == Encoding::Utf8 ? is_utf8(vm, text) : is_valid(text, encoding);
 }
 inline std::size_t character_count(std::string_view text, Encoding encoding) {
-  return encoding != Encoding::Utf8 || (length_of(text) <= block_size && is_ascii(text)) ? text.size()
-                                                                                         : walk_string(text).characters;
+  return encoding == Encoding::Utf8 ? walk_string(text).characters : text.size();
 }
 // The bytes that the first `count` characters take, or all of them.
 inline std::size_t byte_offset(std::string_view text, std::size_t count, Encoding encoding) {
-  if (encoding != Encoding::Utf8 || count == 0 || count >= text.size()) return std::min(count, text.size());
+  if (encoding != Encoding::Utf8 || count >= text.size()) return std::min(count, text.size());
   return walk_string(text, count).bytes;
 }
 String convert(Heap& heap, std::string_view text, Encoding from, Encoding to);

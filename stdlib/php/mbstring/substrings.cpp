@@ -18,7 +18,13 @@ constexpr std::size_t npos = std::string_view::npos;
 std::int64_t count_of(std::string_view text, Encoding encoding) {
   return static_cast<std::int64_t>(character_count(text, encoding));
 }
-std::int64_t length(Call& /*call*/, Encoding encoding, std::string_view text) { return count_of(text, encoding); }
+
+// A loop may ask at each turn, so a long text is checked only once.
+std::int64_t length(Call& call, Encoding encoding, const String& text) {
+  const bool may_come_again = encoding == Encoding::Utf8 && text.size() > 1024 && !text->is_unique();
+  if (may_come_again && is_utf8(call.vm(), text)) return static_cast<std::int64_t>(count_starts_in_string(text));
+  return count_of(text, encoding);
+}
 
 // PHP decodes the UTF-8 that it cuts, so what is malformed comes out as "?".
 String piece(Call& call, std::string_view text, Encoding encoding) {
@@ -172,11 +178,6 @@ std::size_t find_bytes(std::string_view haystack, std::string_view needle, std::
   return found == npos ? npos : from + found;
 }
 
-std::size_t count_starts(std::string_view text) {
-  if (text.size() > window_size) return count_utf8_starts(text);
-  return count_bits(passed_in_window(text, [](ByteBlock bytes) { return (bytes & 0xc0) != 0x80; }));
-}
-
 // The position in characters, or false.
 template <bool backward, bool caseless>
 Result<Value> position(Call& call, Encoding encoding, std::string_view haystack, std::string_view needle,
@@ -198,7 +199,7 @@ Result<Value> position(Call& call, Encoding encoding, std::string_view haystack,
                                 : find_bytes(haystack, needle, start);
   if (found == npos || (found < start && offset >= 0)) return false;
   const auto count = [encoding](std::string_view passed) {
-    return encoding == Encoding::Utf8 ? count_starts(passed) : passed.size();
+    return encoding == Encoding::Utf8 ? count_starts_in_string(passed) : passed.size();
   };
   return found < start ? count(haystack.substr(0, found)) : skipped + count(haystack.substr(start, found - start));
 }

@@ -70,7 +70,7 @@ std::uint32_t search(Vm& vm, const ArrayData& haystack, const Value& needle, boo
       if (!element.is_string()) return may_match(element) && matches_slowly(element);
       const String& other = element.as_string();
       return other.size() == text.size() && other.c_str()[last] == text.data()[last] &&
-             (!tick_for_text(vm, text.size()) || other == text);
+             (!tick_for_text(vm, text.size()) || other == needle.as_string());
     });
   }
   return find_from(haystack, start, matches_slowly);

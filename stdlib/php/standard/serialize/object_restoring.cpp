@@ -61,6 +61,9 @@ ObjectRef find_serialized_case(Vm& vm, Class& klass, std::string_view text) {
 
 std::optional<const Property*> find_serialized_property(Vm& vm, Object& object, const String& mangled_name) {
   const Class& klass = object.klass();
+  if (klass.properties.empty() && klass.has(Class::AllowsDynamicProperties) &&
+      !klass.has(Class::ForbidsDynamicProperties))
+    return nullptr;
   UnmangledName parts{mangled_name};
   if (mangled_name.view().starts_with('\0') && !klass.properties.empty()) {
     const std::size_t end = mangled_name.view().find('\0', 1);

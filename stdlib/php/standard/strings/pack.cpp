@@ -4,6 +4,7 @@
 #include <climits>
 
 #include "stdlib/support/array_building.h"
+#include "stdlib/support/key_cache.h"
 #include "stdlib/support/string_building.h"
 #include "vm/sdk/builtin.h"
 
@@ -143,8 +144,18 @@ class Packer {
       call_.warning("Type ", item.code, ": not enough characters in string");
     }
     if (!item.takes_all) digits = digits.substr(0, item.count);
-    unsigned byte = 0;
-    for (std::size_t index = 0; index < digits.size() && !call_.failed(); ++index) {
+    // Sound pairs need no warning.
+    std::size_t index = 0;
+    if (char* const out = call_.failed() ? nullptr : out_.reserve(digits.size() / 2)) {
+      const int first_shift = item.nibble_shift(0);
+      for (; index + 1 < digits.size() && (digit_value(digits[index]) | digit_value(digits[index + 1])) < 16;
+           index += 2) {
+        out[index / 2] = static_cast<char>((digit_value(digits[index]) << first_shift) |
+                                           (digit_value(digits[index + 1]) << (4 - first_shift)));
+      }
+      out_.advance(index / 2);
+    }
+    for (unsigned byte = 0; index < digits.size() && !call_.failed(); ++index) {
       if (is_hex_digit(digits[index])) {
         byte |= digit_value(digits[index]) << item.nibble_shift(index);
       } else {
@@ -180,8 +191,9 @@ class Unpacker {
     constexpr std::size_t longest_name = 200;
     while (!format.empty()) {
       const Item item(format);
-      const std::string_view name = format.substr(0, format.find('/'));
+      const std::string_view name = format.substr(0, std::ranges::find(format, '/') - format.begin());
       format.remove_prefix(std::min(name.size() + 1, format.size()));
+      if (results_.empty() && !name.empty()) results_ = Array::hash(call_.heap());
       if (!take(item, name.substr(0, longest_name)) || call_.failed()) return false;
     }
     return std::move(results_);
@@ -199,7 +211,7 @@ class Unpacker {
   // `number` is 0 for an item that gives one value.
   void store(std::string_view name, std::size_t number, Value value) {
     if (name.empty()) return results_->set(std::max<std::size_t>(number, 1), std::move(value));
-    if (number == 0) return results_->set_text(name, std::move(value));
+    if (number == 0) return results_->set(call_.vm().state<KeyCache>().string_for(name), std::move(value));
     results_->set_text(concat(name, number), std::move(value));
   }
 

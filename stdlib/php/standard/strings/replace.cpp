@@ -2,6 +2,7 @@
 #include "base/digits.h"
 #include "base/find.h"
 #include "stdlib/php/standard/strings/linear_builtin.h"
+#include "stdlib/support/array_building.h"
 #include "stdlib/support/byte_class.h"
 #include "stdlib/support/elements.h"
 #include "stdlib/support/string_blocks.h"
@@ -56,10 +57,10 @@ Value change_each(Call& call, const Value& subject, Change change) {
   const Array& subjects = subject.as_array();
   Array changed =
       subjects->is_packed() ? Array(call.heap(), subjects.size()) : Array::hash(call.heap(), subjects.size());
-  for (const auto [key, value] : subjects) {
+  for (const auto [key, value] : Elements(*subjects)) {
     const String text = to_string(call.vm(), value);
     if (call.failed() || !tick_bytes(call.vm(), text.size())) return {};
-    changed->add(key, change(text));
+    add_in_order(*changed, key, change(text));
   }
   return changed;
 }
@@ -129,10 +130,11 @@ Result<Value> str_replace(Call& call, const Value& search, const Value& replace,
   }
   Vm& vm = call.vm();
   std::int64_t count = 0;
-  Value replaced = change_each(call, subject, [&](String text) {
+  Value replaced = change_each(call, subject, [&](const String& given_text) {
     if (search.is_string()) {
-      return replace_all<ignore_case>(vm.heap, text, search.as_string(), replace.as_string(), count);
+      return replace_all<ignore_case>(vm.heap, given_text, search.as_string(), replace.as_string(), count);
     }
+    String text = given_text;
     PerItem replacements(replace);
     for (const auto [key, value] : Elements(*search.as_array())) {
       if (text.empty() || !tick_bytes(vm, text.size())) break;
@@ -206,10 +208,12 @@ class KeyMatcher {
         call.warning("Ignoring replacement of empty string");
         continue;
       }
-      first_bytes_.add(text.front());
-      sizes_[static_cast<unsigned char>(text.front()) % sizes_.size()] |= size_bit(text.size());
-      longest_ = std::max(longest_, text.size());
-      are_few_strings_ = are_few_strings_ && key.is_string();
+      // Keys are mostly alike, and writing the same bits again would make each wait for the one before.
+      std::uint64_t& sizes = sizes_[code_of(text.front()) % sizes_.size()];
+      if (!first_bytes_.contains(text.front())) first_bytes_.add(text.front());
+      if ((sizes & size_bit(text.size())) == 0) sizes |= size_bit(text.size());
+      if (text.size() > longest_) longest_ = text.size();
+      if (key.is_int()) are_few_strings_ = false;
     }
   }
 

@@ -32,35 +32,54 @@ Array explode_short(Heap& heap, char separator, const String& text) {
   return parts;
 }
 
+// Calls `visit` with each place of the separator, for as long as it gives true.
+template <typename Visit>
+void for_each_separator(std::string_view text, std::string_view separator, Visit visit) {
+  if (separator.size() == 1) {
+    return for_each_place(text, separator[0],
+                          [&](std::size_t place) __attribute__((always_inline)) { return visit(text.data() + place); });
+  }
+  for (std::size_t found = 0; (found = find_in_string(text, separator)) != not_found && visit(text.data() + found);) {
+    text.remove_prefix(found + separator.size());
+  }
+}
+
 Result<Array> explode(Call& call, std::string_view separator, const String& text, std::int64_t limit) {
   if (separator.empty()) return call.value_error(1, "must not be empty");
   Heap& heap = call.heap();
   if (separator.size() == 1 && text.size() <= window_size && limit > length_of(text)) {
     return explode_short(heap, separator[0], text);
   }
-  // Counting first sizes the list exactly, but a small limit must not cost a pass over a long text.
-  std::int64_t count = std::max<std::int64_t>(limit, 1);
-  if (limit < 0 || limit > 8) {
-    const auto all = static_cast<std::int64_t>(count_in_string(text, separator)) + 1;
-    count = limit < 0 ? all + limit : std::min(all, limit);
+  // Counting first sizes the list exactly. The first places are noted meanwhile, so that most texts are searched once.
+  const std::int64_t most_cuts = limit < 0 ? INT64_MAX : std::max<std::int64_t>(limit - 1, 0);
+  std::array<const char*, 256> places;
+  const std::int64_t most_noted = std::min(most_cuts, std::ssize(places));
+  std::int64_t noted = 0;
+  if (most_noted > 0) {
+    for_each_separator(text, separator, [&](const char* place) {
+      places[noted] = place;
+      return ++noted < most_noted;
+    });
   }
+  const char* const end = text.view().end();
+  std::int64_t found = noted;
+  if (noted == std::ssize(places) && noted < most_cuts) {
+    found += static_cast<std::int64_t>(count_in_string({places.back() + separator.size(), end}, separator));
+  }
+  const std::int64_t count = limit < 0 ? found + 1 + limit : std::min(found, most_cuts) + 1;
   if (count <= 0) return Array();
   if (count > 64 && !heap.admit(count, sizeof(Value))) return Failed{};
+
   Array parts(heap, count);
   const char* start = text.c_str();
-  const char* const end = start + text.size();
   std::int64_t cuts = limit < 0 ? count : count - 1;
   const auto cut_at = [&](const char* place) __attribute__((always_inline)) {
     parts->push_slot().initialize(copy_of_piece(heap, {std::exchange(start, place + separator.size()), place}));
     return --cuts > 0 && call.vm().tick();
   };
-  if (cuts > 0 && separator.size() == 1) {
-    for_each_place(text, separator[0], [&](std::size_t place) { return cut_at(text.c_str() + place); });
-  } else if (cuts > 0) {
-    for (std::size_t found = 0;
-         (found = find_in_string({start, end}, separator)) != not_found && cut_at(start + found);) {
-    }
-  }
+  bool goes_on = cuts > 0;
+  for (std::int64_t index = 0; index < noted && goes_on; ++index) goes_on = cut_at(places[index]);
+  if (goes_on) for_each_separator({start, end}, separator, cut_at);
   if (limit >= 0) parts->push_slot().initialize(part_of(heap, text, {start, end}));
   return parts;
 }
@@ -90,7 +109,8 @@ String join(Call& call, const String& separator, const Array& parts) {
     tick_bytes(call.vm(), joined.size() + parts.size());
     return joined;
   }
-  StringBuilder out(call.heap());
+  // Numbers mostly have a few digits.
+  StringBuilder out(call.heap(), std::min<std::size_t>(parts.size() * (separator.size() + 4), 512) + 40);
   std::string_view gap;
   for (const auto [key, value] : Elements(*parts)) {
     constexpr std::size_t longest_int = 20;
@@ -98,7 +118,7 @@ String join(Call& call, const String& separator, const Array& parts) {
     char* const room = call.failed() ? nullptr : out.reserve(gap.size() + (text ? text.size() : longest_int));
     if (room == nullptr || !call.vm().tick()) return {};
     char* const after_gap = put_bytes(room, std::exchange(gap, separator.view()));
-    out.advance((text ? put_bytes(after_gap, text) : put_integer(after_gap, value.as_int())) - room);
+    out.advance((text ? put_bytes(after_gap, text) : put_small_integer(after_gap, value.as_int())) - room);
   }
   return out.finish();
 }

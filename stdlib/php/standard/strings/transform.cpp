@@ -202,12 +202,19 @@ Result<Value> count_chars(Call& call, std::string_view text, std::int64_t mode) 
 #pragma GCC unroll 4
   for (const char byte : text) ++counts[static_cast<unsigned char>(byte)];
   const bool wants_used = mode == UsedCounts || mode == UsedBytes;
-  // The bytes are listed without a branch, which would be mispredicted for most that are used.
+  std::array<char, 256> is_used;
+  for (std::size_t byte = 0; byte < counts.size(); ++byte) is_used[byte] = static_cast<char>(counts[byte] != 0);
+  // A block at a time, since a branch for each byte would be mispredicted for most that are used.
   std::array<char, 256> listed;
   std::size_t size = 0;
-  for (std::size_t byte = 0; byte < counts.size(); ++byte) {
-    listed[size] = static_cast<char>(byte);
-    size += static_cast<std::size_t>(mode == AllCounts) | static_cast<std::size_t>((counts[byte] > 0) == wants_used);
+  for (std::size_t start = 0; start < counts.size(); start += block_size) {
+    const unsigned unused = passed_bits(load_block(&is_used[start]) == 0);
+    for (unsigned bits = mode == AllCounts ? 0xffff
+                         : wants_used      ? unused ^ 0xffff
+                                           : unused;
+         bits != 0; bits &= bits - 1) {
+      listed[size++] = static_cast<char>(start + std::countr_zero(bits));
+    }
   }
   const std::string_view bytes(listed.data(), size);
   if (mode >= UsedBytes) return call.string(bytes);
