@@ -43,6 +43,21 @@ TEST(Heap, ReusesALargeBlockOfNearlyTheSameSize) {
   EXPECT_EQ(second[400'000], 7);
 }
 
+TEST(Heap, ABlockThatGrowsAndIsCutToSizeLeavesItsRoomForTheNext) {
+  if (!uses_its_own_pages) GTEST_SKIP() << "Every block comes from malloc";
+  Heap heap;
+  void* roomy = std::memset(heap.allocate(200'000), 7, 200'000);
+  auto* cut = static_cast<char*>(heap.reallocate(roomy, 200'000, 120'000));
+  EXPECT_EQ(cut[119'999], 7);
+  void* next = std::memset(heap.allocate(2'000), 9, 2'000);
+  auto* grown = static_cast<char*>(heap.reallocate(next, 2'000, 200'000));
+  EXPECT_EQ(grown, roomy);
+  EXPECT_EQ(grown[1'999], 9);
+  heap.free(grown, 200'000);
+  heap.free(cut, 120'000);
+  EXPECT_EQ(heap.used(), 0U);
+}
+
 TEST(Heap, CopiesThatSlowlyGrowShareAFewBlocks) {
   if (!uses_its_own_pages) GTEST_SKIP() << "Every block comes from malloc";
   Heap heap;

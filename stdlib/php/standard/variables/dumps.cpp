@@ -1,5 +1,6 @@
 // var_dump, debug_zval_dump and print_r.
 #include "stdlib/support/nested_writer.h"
+#include "stdlib/support/string_building.h"
 #include "vm/sdk/builtin.h"
 
 namespace minphp {
@@ -164,27 +165,27 @@ void print_readably(Vm& vm, StringBuilder& out, const Value& value, std::size_t 
 
 void print_members(Vm& vm, StringBuilder& out, const Array& members, std::size_t indent, bool are_properties) {
   if (!may_descend(vm, members.size())) return;
-  out.repeat(' ', indent) << "(\n";
+  put_all(out.repeat(' ', indent), "(\n");
   for (const auto [key, value] : members) {
     out.repeat(' ', indent + 4) << '[';
     if (key.is_int()) {
-      out << key.as_int();
-    } else if (are_properties) {
+      put_all(out, key.as_int(), "] => ");
+    } else if (are_properties && key.as_string()->view().starts_with('\0')) {
       write_property_name(out, key.as_string()->view(), "");
+      put_all(out, "] => ");
     } else {
-      out << key.as_string()->view();
+      put_all(out, key.as_string()->view(), "] => ");
     }
-    out << "] => ";
     print_readably(vm, out, Value(value.dereferenced()), indent + 8);
     if (vm.failed()) return;
     out << '\n';
   }
-  out.repeat(' ', indent) << ")\n";
+  put_all(out.repeat(' ', indent), ")\n");
 }
 
 void print_readably(Vm& vm, StringBuilder& out, const Value& value, std::size_t indent) {
-  if (value.is_int()) return void(out << value.as_int());
-  if (!value.is_array() && !value.is_object()) return void(out << to_string(vm, value).view());
+  if (value.is_int()) return put_all(out, value.as_int());
+  if (!value.is_array() && !value.is_object()) return put_all(out, to_string(vm, value));
   if (value.is_array()) {
     out << "Array\n";
   } else if (const Class& klass = value.as_object().klass(); is_enum_case(value.as_object())) {
@@ -194,7 +195,7 @@ void print_readably(Vm& vm, StringBuilder& out, const Value& value, std::size_t 
             : backing == type_mask::integer ? ":int\n"
                                             : ":string\n");
   } else {
-    out << klass.display_name() << " Object\n";
+    put_all(out, klass.display_name(), " Object\n");
   }
   const RecursionGuard guard(*value.counted(), RecursionGuard::Dump);
   if (guard.is_recursive()) return void(out << " *RECURSION*");

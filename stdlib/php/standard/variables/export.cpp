@@ -1,5 +1,6 @@
 // var_export: a value as PHP source.
 #include "stdlib/support/nested_writer.h"
+#include "stdlib/support/string_building.h"
 #include "vm/sdk/builtin.h"
 
 namespace minphp {
@@ -30,14 +31,14 @@ class Exporter {
  private:
   void write_string(std::string_view text, bool spells_nul) {
     out_ << '\'';
-    std::size_t written = 0;
-    for (std::size_t at = 0; at < text.size(); ++at) {
-      const char byte = text[at];
-      if (byte != '\'' && byte != '\\' && (byte != '\0' || !spells_nul)) continue;
-      out_ << text.substr(written, at - written) << (byte == '\0' ? R"(' . "\0" . ')" : "\\");
-      written = byte == '\0' ? at + 1 : at;
+    const auto is_special = [](auto bytes) { return (bytes == '\'') | (bytes == '\\') | (bytes == 0); };
+    const char* written = text.begin();
+    for (const char* at = written; (at = find_byte(at, text.end(), is_special)) != text.end(); ++at) {
+      if (*at == '\0' && !spells_nul) continue;
+      put_all(out_, std::string_view(written, at), std::string_view(*at == '\0' ? R"(' . "\0" . ')" : "\\"));
+      written = *at == '\0' ? at + 1 : at;
     }
-    out_ << text.substr(written) << '\'';
+    put_all(out_, std::string_view(written, text.end()), "'");
   }
 
   void write_container(const Value& value, std::size_t indent) {
