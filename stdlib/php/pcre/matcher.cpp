@@ -196,20 +196,24 @@ bool Matcher::next_in_wide_class() {
   if (!is_valid_) validate(end_);
   if (!is_valid_) return next_by_program();
 
-  // Passes at most `most` characters that are all members, or all not.
-  const auto passed = [this](std::string_view text, bool of_members, std::size_t most) __attribute__((always_inline)) {
-    for (std::string_view ahead = text; !ahead.empty() && most > 0; text = ahead, --most) {
-      const char32_t character = utf8::take(ahead);
-      if (character >= 0x80 && !vm_.tick()) break;
-      if ((character < 0x80 ? pattern_.bytes.contains(static_cast<char>(character)) : pattern_.has_member(character)) !=
-          of_members)
-        break;
-    }
-    return text;
+  // Where the character at `at` ends, if it is a member or not as wanted; or else `at`.
+  const std::string_view subject = subject_;
+  const auto past = [&](std::size_t at, bool is_member) __attribute__((always_inline)) {
+    if (at == subject.size()) return at;
+    if (code_of(subject[at]) < 0x80) return pattern_.bytes.contains(subject[at]) == is_member ? at + 1 : at;
+    std::string_view ahead = subject.substr(at);
+    return vm_.tick() && pattern_.has_member(utf8::take(ahead)) == is_member ? subject.size() - ahead.size() : at;
   };
-  const std::string_view from_start = passed(rest, false, SIZE_MAX);
-  const std::string_view from_end = passed(from_start, true, pattern_.shortcut == Shortcut::ByteRun ? SIZE_MAX : 1);
-  return take_run(subject_.size() - from_start.size(), subject_.size() - from_end.size());
+  std::size_t start = end_;
+  for (std::size_t next = 0; (next = past(start, false)) != start;) start = next;
+  if (pattern_.shortcut == Shortcut::OneByte) return take_run(start, past(start, true));
+  std::size_t end = start;
+  for (std::size_t before = SIZE_MAX; end != before; end = past(end, true)) {
+    // The scanner passes the members that are ASCII.
+    if (code_of(subject_.c_str()[end]) < 0x80) end = scanner_.find_other(end);
+    before = end;
+  }
+  return take_run(start, end);
 }
 
 bool Matcher::next_by_program() {

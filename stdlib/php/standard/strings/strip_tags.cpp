@@ -23,7 +23,7 @@ class TagStripper {
   String run() {
     while (at_ < end_ && vm_.tick()) {
       const char* const special = find_byte(at_, end_, [](auto bytes) { return (bytes == '<') | (bytes == 0); });
-      out_ << std::string_view(at_, special);
+      put_all(out_, std::string_view(at_, special));
       at_ = special + 1;
       if (*special != '<') continue;
       if (is_space(*at_)) {
@@ -45,6 +45,7 @@ class TagStripper {
     for (Inside inside = Inside::Tag; inside != Inside::Text && at_ < end_; ++at_) {
       switch (inside) {
         case Inside::Tag:
+          pass_plain_bytes();
           inside = step_in_tag();
           break;
         case Inside::Code:
@@ -57,6 +58,15 @@ class TagStripper {
           if (*at_ == '>' && quote_ == 0 && ends_with("-->")) inside = Inside::Text;
       }
     }
+  }
+
+  // Those that step_in_tag() would only keep. It stops at the last byte of the text at the latest.
+  void pass_plain_bytes() {
+    const char* const start = at_;
+    at_ = find_byte(at_, end_ - 1, [](auto bytes) {
+      return (bytes == 0) | ((bytes | 3) == '?') | (bytes == '!') | (bytes == '"') | (bytes == '\'');  // < = > ?
+    });
+    if (!allowed_.empty()) tag_ << std::string_view(start, at_);
   }
 
   Inside step_in_tag() {

@@ -8,6 +8,27 @@ namespace {
 
 enum Side : std::uint8_t { Left, Right, Both };  // the STR_PAD_ constants
 
+// A list of one to four bytes without a range. Comparing with each is quicker than making a set of them.
+class ShortList {
+ public:
+  static bool takes(std::string_view list) {
+    return !list.empty() && list.size() <= 4 && std::ranges::count(list, '.') < 2;
+  }
+
+  explicit ShortList(std::string_view list) {
+    for (std::size_t index = 0; index < bytes_.size(); ++index) bytes_[index] = list[std::min(index, list.size() - 1)];
+  }
+
+  // For a byte or a block.
+  template <typename Bytes>
+  [[nodiscard]] auto contains(Bytes bytes) const {
+    return (bytes == bytes_[0]) | (bytes == bytes_[1]) | (bytes == bytes_[2]) | (bytes == bytes_[3]);
+  }
+
+ private:
+  std::array<unsigned char, 4> bytes_;
+};
+
 template <Side side, typename Test>
 [[gnu::always_inline]] inline String trim_bytes(Heap& heap, const String& text, Test is_trimmed) {
   std::string_view rest = text;
@@ -18,12 +39,9 @@ template <Side side, typename Test>
 
 template <Side side>
 [[gnu::noinline]] String trim_listed(Call& call, const String& text, std::string_view list) {
-  // Comparing with a few bytes is quicker than making a set of them. A range takes two dots.
-  if (list.size() <= 4 && std::count(list.begin(), list.end(), '.') < 2 && !list.empty()) {
-    const std::size_t last = list.size() - 1;
-    return trim_bytes<side>(call.heap(), text, [list, last](char byte) {
-      return byte == list[0] || byte == list[last / 2] || byte == list[(last + 1) / 2] || byte == list[last];
-    });
+  if (ShortList::takes(list)) {
+    return trim_bytes<side>(call.heap(), text,
+                            [few = ShortList(list)](char byte) { return few.contains(code_of(byte)) != 0; });
   }
   const ByteSet set = byte_set_with_ranges(call, list);
   return trim_bytes<side>(call.heap(), text, [&set](char byte) { return set.contains(byte); });
@@ -96,18 +114,27 @@ String change_first(Call& call, const String& text) {
   return changed;
 }
 
+// The separators have no case, so each byte depends only on the original byte before it.
+template <typename Test>
+String capitalize_blocks(Heap& heap, std::string_view text, Test is_separator) {
+  String words = map_blocks(heap, text, [is_separator](const char* at) {
+    const ByteBlock bytes = load_block(at);
+    return is_separator(load_block(at - 1)) & in_range<'a', 'z'>(bytes) ? bytes ^ 0x20 : bytes;
+  });
+  if (words) words->data()[0] = to_upper(text[0]);
+  return words;
+}
+
 String ucwords(Call& call, std::string_view text, std::string_view separators) {
   static constexpr std::string_view usual_list = " \t\r\n\f\v";
   if (text.empty()) return String::empty_string();
   if (equals_constant(separators, usual_list)) {
-    // White space has no case, so each byte depends only on the original byte before it.
-    String words = map_blocks(call.heap(), text, [](const char* at) {
-      const ByteBlock before = load_block(at - 1);
-      const ByteBlock bytes = load_block(at);
-      return (in_range<'\t', '\r'>(before) | (before == ' ')) & in_range<'a', 'z'>(bytes) ? bytes ^ 0x20 : bytes;
-    });
-    if (words) words->data()[0] = to_upper(text[0]);
-    return words;
+    return capitalize_blocks(call.heap(), text,
+                             [](ByteBlock bytes) { return in_range<'\t', '\r'>(bytes) | (bytes == ' '); });
+  }
+  if (ShortList::takes(separators) && std::ranges::none_of(separators, is_alpha)) {
+    return capitalize_blocks(call.heap(), text,
+                             [few = ShortList(separators)](ByteBlock bytes) { return few.contains(bytes); });
   }
   const ByteSet given = byte_set_with_ranges(call, separators);
   String words = writable_copy(call.heap(), text);

@@ -50,11 +50,14 @@ foreach ([...range(0, 140), 600, 3000, 9000] as $size) {
 echo $checked, "\n";
 echo strtok('a,b c;d,e', ','), strtok(' '), '|', strtok(','), "\n";
 echo strtr('abcde', 'abca', '1234'), ' ', trim('.-a.-', '-.'), ' ', rtrim('abcd', 'b..d'), ' ', trim('wxyzaw', 'zyxw'), "\n";
+echo ucwords('a_long-name_of.more_than_one_block', '_-'), ' ', ucwords('abab', 'A'), ' ';
+echo strip_tags('<a title="more than a block > of text" x=1>a</a><b class=more-than-a-block>b<i', '<b>'), "\n";
 echo json_encode([count_chars("ba\xffb", 1), bin2hex(count_chars("ba\xffb", 3)), count(count_chars('ab', 2))]), "\n";
 echo json_encode([sscanf("1 a\0b", '%d %s %s'), sscanf("ab\0c", '%[^x]%n'), sscanf("\0 1", '%d')]), "\n";
 --EXPECT--
 1296
 ab|c;d
 423de a a a
+A_Long-Name_Of.more_Than_One_Block ABab a<b class=more-than-a-block>b
 [{"97":1,"98":2,"255":1},"6162ff",254]
 [[1,"a",null],["ab",2],null]
