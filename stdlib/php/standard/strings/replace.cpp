@@ -98,10 +98,10 @@ template <bool ignore_case>
 String replace_from(Heap& heap, const String& text, std::size_t found, std::string_view search,
                     const String& replacement, std::int64_t& count) {
   if (!ignore_case && search.size() == 1 && (replacement.size() == 1 || text.size() <= window_size)) {
-    count += static_cast<std::int64_t>(count_in_string(text, search));
-    String replaced = replacement.size() == 1
-                          ? replace_byte(heap, text, search[0], replacement.c_str()[0])
-                          : replace_in_window(heap, text, places_in_window(text, search[0]), replacement);
+    const std::uint64_t places = text.size() <= window_size ? places_in_window(text, search[0]) : 0;
+    count += static_cast<std::int64_t>(places != 0 ? count_bits(places) : count_text(text, search));
+    String replaced = replacement.size() == 1 ? replace_byte(heap, text, search[0], replacement.c_str()[0])
+                                              : replace_in_window(heap, text, places, replacement);
     return replaced ? std::move(replaced) : text;
   }
   StringBuilder out(heap, text.size() + replacement.size());

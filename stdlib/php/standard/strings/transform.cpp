@@ -22,7 +22,8 @@ class ShortList {
   // For a byte or a block.
   template <typename Bytes>
   [[nodiscard]] auto contains(Bytes bytes) const {
-    return (bytes == bytes_[0]) | (bytes == bytes_[1]) | (bytes == bytes_[2]) | (bytes == bytes_[3]);
+    const auto [first, second, third, fourth] = bytes_;
+    return (bytes == first) | (bytes == second) | (bytes == third) | (bytes == fourth);
   }
 
  private:
