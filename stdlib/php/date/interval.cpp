@@ -1,6 +1,7 @@
 // DateInterval.
 #include <algorithm>
 
+#include "base/byte_set.h"
 #include "stdlib/php/date/objects.h"
 #include "stdlib/php/date/time_patterns.h"
 #include "vm/sdk/builtin.h"
@@ -13,14 +14,16 @@ namespace {
 constexpr std::string_view field_letters = "ymdhisf";
 
 std::int64_t Civil::* field_named(std::string_view name) {
-  const std::size_t at = name.size() == 1 ? field_letters.find(name[0]) : std::string_view::npos;
+  const std::size_t at =
+      name.size() == 1 ? std::ranges::find(field_letters, name[0]) - field_letters.begin() : std::string_view::npos;
   return at < field_letters.size() ? civil_fields[at] : nullptr;
 }
 
 Value read_field(const Interval& interval, std::string_view name) {
-  if (name == "f") return static_cast<double>(interval.change.amount.microsecond) / microseconds_per_second;
-  if (name == "invert") return interval.is_inverted ? 1 : 0;
-  if (name == "days") return interval.total_days ? Value(*interval.total_days) : false;
+  if (equals_constant(name, "f"))
+    return static_cast<double>(interval.change.amount.microsecond) / microseconds_per_second;
+  if (equals_constant(name, "invert")) return interval.is_inverted ? 1 : 0;
+  if (equals_constant(name, "days")) return interval.total_days ? Value(*interval.total_days) : false;
   return interval.change.amount.*field_named(name);
 }
 
@@ -78,7 +81,7 @@ std::optional<int> IntervalState::compare(Vm& vm, Object& /*self*/, Object& othe
 }
 
 bool IntervalState::intercepts_property(Object& /*self*/, const String& name) {
-  return content && (field_named(name) != nullptr || name == "invert" || name == "days");
+  return content && (field_named(name) != nullptr || equals_constant(name, "invert") || equals_constant(name, "days"));
 }
 
 Value IntervalState::read_property(Vm& /*vm*/, Object& /*self*/, const String& name, Access /*access*/) {
@@ -112,7 +115,7 @@ std::optional<Captures> match_whole(std::string_view pattern, std::string_view t
 
 // "P1Y2M3W4DT5H6M7S", or "P0001-02-03T04:05:06".
 std::optional<Civil> parse_duration(std::string_view text) {
-  if (const auto combined = match_whole("[P]Y-M-DTH:I:S", text)) {
+  if (const auto combined = text.size() > 5 && text[5] == '-' ? match_whole("[P]Y-M-DTH:I:S", text) : std::nullopt) {
     Civil amount = combined->civil;
     amount.microsecond = 0;
     return amount;
@@ -131,8 +134,9 @@ std::optional<Civil> parse_duration(std::string_view text) {
   Civil amount{0, 0, 0};
   std::size_t next = 0;
   for (text.remove_prefix(1); !text.empty();) {
-    const std::size_t digits = text.find_first_not_of("0123456789");
-    const std::size_t unit = digits <= 12 ? letters.find(text[digits], next) : std::string_view::npos;
+    const std::size_t digits = std::find_if_not(text.begin(), text.end(), is_digit) - text.begin();
+    const std::size_t unit =
+        digits <= 12 && digits < text.size() ? letters.find(text[digits], next) : std::string_view::npos;
     if (unit >= letters.size() || (digits == 0) != (unit == time_part) || (unit > time_part && next <= time_part))
       return std::nullopt;
     if (unit != time_part) amount.*units[unit].field += string_to_int(text.substr(0, digits)) * units[unit].size;
@@ -150,8 +154,9 @@ Result<void> construct_interval(Call& call, std::string_view text) {
   if (text.empty()) return refuse("Unknown or bad format");
   std::optional<Interval> interval;
   std::vector<Moment> ends;
-  for (std::size_t start = 0; (start = text.find_first_not_of("/ \t\n", start)) != std::string_view::npos;) {
-    const std::string_view part = text.substr(start, text.find_first_of("/ \t\n", start) - start);
+  static constexpr ByteSet gaps("/ \t\n");
+  for (std::size_t start = 0; (start += gaps.span(text.substr(start), true)) < text.size();) {
+    const std::string_view part = text.substr(start, gaps.span(text.substr(start), false));
     start += part.size();
     if (const auto amount = parse_duration(part)) {
       interval = {.change = {.amount = *amount}};

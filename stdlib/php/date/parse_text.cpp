@@ -100,6 +100,14 @@ constexpr Format formats_from_digit[] = {{"g([:.]I)_a"},
                                          {"Y"},
                                          {"n_u", Item::Count}};
 
+// The byte after the first digits rules out most of those.
+constexpr auto bytes_after_digits = [] {
+  std::array<ByteSet, std::size(formats_from_digit)> sets;
+  for (std::size_t index = 0; index < sets.size(); ++index)
+    add_bytes_after_digits(formats_from_digit[index].pattern, sets[index]);
+  return sets;
+}();
+
 constexpr Format formats_from_symbol[] = {
     {"@U(.)", Item::Timestamp}, {"@U.f", Item::Timestamp}, {"X-M-D"}, {"Z"}, {"n_u", Item::Count}};
 
@@ -166,12 +174,22 @@ class TextParser {
     Item item = Item::Fields;
     // Only a count, as in " 3 days", can start with a space.
     const bool is_gap = rest[0] == ' ' && rest.size() > 1 && (is_alpha(rest[1]) || has_shape(rest, " 00:"));
+    const auto try_format = [&](const Format& format) {
+      if (match_longer(format.pattern, rest, best)) item = format.item;
+    };
     if (!is_gap && !take_usual_item(rest, best)) {
-      using Formats = std::span<const Format>;
-      for (const Format& format : is_digit(rest[0])   ? Formats(formats_from_digit)
-                                  : is_alpha(rest[0]) ? Formats(formats_from_letter)
-                                                      : Formats(formats_from_symbol)) {
-        if (match_longer(format.pattern, rest, best)) item = format.item;
+      if (is_digit(rest[0])) {
+        // No format reads more digits than this before something else.
+        const std::string_view start = rest.substr(0, 16);
+        const char* const after = std::find_if_not(start.begin(), start.end(), is_digit);
+        for (std::size_t index = 0; index < bytes_after_digits.size(); ++index) {
+          if (bytes_after_digits[index].contains(after != start.end() ? *after : '\0'))
+            try_format(formats_from_digit[index]);
+        }
+      } else if (is_alpha(rest[0])) {
+        std::ranges::for_each(formats_from_letter, try_format);
+      } else {
+        std::ranges::for_each(formats_from_symbol, try_format);
       }
     }
     if (best.size > 0) {
@@ -332,13 +350,35 @@ class TextParser {
   ParsedTime time_;
 };
 
+// Programs give the same few phrases, such as "+1 day" or "last day of this month", for many dates, and these are the
+// slowest texts to read. What a text says does not depend on the date or on any setting.
+struct RecentPhrases final : ModuleState {
+  static constexpr std::size_t count = 32;
+  static constexpr std::size_t longest = 64;
+
+  struct Phrase {
+    String text;
+    ParsedTime meaning;  // without problems
+  };
+
+  explicit RecentPhrases(Vm& vm) : by_hash(count, vm.heap) {}
+
+  HeapVector<Phrase> by_hash;
+};
+
 }  // namespace
 
 ParsedTime parse_text(Vm& vm, std::string_view text) {
-  constexpr std::string_view space = " \t\n\r\v\f";
   // One character stays, as white space alone is no error.
-  if (!text.empty()) text.remove_prefix(std::min(text.find_first_not_of(space), text.size() - 1));
-  return TextParser(vm, text.substr(0, std::max<std::size_t>(text.find_last_not_of(space) + 1, 1))).parse();
+  while (text.size() > 1 && is_space(text.front())) text.remove_prefix(1);
+  while (text.size() > 1 && is_space(text.back())) text.remove_suffix(1);
+  if (text.size() > RecentPhrases::longest || has_shape(text, "0000")) return TextParser(vm, text).parse();
+  RecentPhrases::Phrase& recent = vm.state<RecentPhrases>().by_hash[hash_bytes(text) % RecentPhrases::count];
+  if (recent.text && recent.text == text) return recent.meaning;
+  ParsedTime parsed = TextParser(vm, text).parse();
+  const bool is_phrase = !parsed.has_date && parsed.errors.empty() && parsed.warnings.empty() && !vm.failed();
+  if (is_phrase) recent = {String(vm.heap, text), parsed};
+  return parsed;
 }
 
 void ParsedTime::check_ranges(std::size_t end) {

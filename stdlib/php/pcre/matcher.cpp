@@ -5,6 +5,7 @@
 #include "base/utf8.h"
 #include "stdlib/support/array_building.h"
 #include "stdlib/support/string_building.h"
+#include "stdlib/support/utf8_blocks.h"
 #include "stdlib/support/valid_utf8.h"
 
 namespace minphp {
@@ -50,11 +51,9 @@ PregError last_preg_error(Vm& vm) { return vm.local_state<LastPregError>().error
   vm.local_state<LastPregError>().error = error;
 }
 
-Ref<Pattern> begin_preg_call(const Call& call, const String& regex) {
-  const PcreState* const state = call.vm().states.find<PcreState>();
-  const Value* const cached = state != nullptr ? state->find_pattern(regex) : nullptr;
-  Ref<Pattern> pattern =
-      cached != nullptr ? Ref<Pattern>(static_cast<Pattern*>(cached->counted())) : Pattern::add_to_cache(call, regex);
+Ref<Pattern> look_up_pattern(const Call& call, const String& regex) {
+  Pattern* const cached = call.vm().state<PcreState>().find_pattern(regex);
+  Ref<Pattern> pattern = cached != nullptr ? Ref<Pattern>(cached) : Pattern::add_to_cache(call, regex);
   if (!pattern || pattern->state.has_had_error)
     set_preg_error(call.vm(), pattern ? PregError::None : PregError::Internal);
   return pattern;
@@ -143,8 +142,18 @@ int Matcher::run_watched(Checks checks, double steps, double callouts_between_lo
 
 [[gnu::always_inline]] inline int Matcher::search(std::size_t offset, std::uint32_t options) {
   if (!is_valid_) validate(offset);
-  if (pattern_.shortcut == Shortcut::FirstByte && is_valid_ && !pattern_.bytes.contains(subject_.c_str()[offset])) {
-    return PCRE2_ERROR_NOMATCH;
+  if (pattern_.shortcut != Shortcut::None && is_valid_ && !pattern_.bytes.contains(subject_.c_str()[offset])) {
+    if (pattern_.shortcut == Shortcut::AnchoredFirstByte) return PCRE2_ERROR_NOMATCH;
+    if (pattern_.shortcut == Shortcut::FirstByte &&
+        (!pattern_.has_one_first_byte || subject_.size() - offset <= 2 * window_size)) {
+      const std::size_t first = scanner_.find_member(offset);
+      if (!tick_bytes(vm_, first - offset)) return PCRE2_ERROR_MATCHLIMIT;
+      if (first == subject_.size()) return PCRE2_ERROR_NOMATCH;
+      if (!pattern_.is_utf8 || !utf8::is_continuation(subject_.c_str()[first])) {
+        offset = first;
+        options &= ~PCRE2_NOTEMPTY_ATSTART;
+      }
+    }
   }
   return may_be_stopped_ ? search_within_limits(offset, options)
                          : run(Checks::Never, state_.backtrack_limit, offset, options);
@@ -158,23 +167,53 @@ std::size_t Matcher::after_character(std::size_t offset) const {
   return offset;
 }
 
-bool Matcher::next_in_class() {
-  const char* const subject = subject_.c_str();
-  const std::size_t size = subject_.size();
-  const ByteSet& members = pattern_.bytes;
-  std::size_t start = end_;
-  while (start < size && !members.contains(subject[start])) ++start;
-  std::size_t end = start + 1;
-  if (pattern_.shortcut == Shortcut::ByteRun) {
-    while (end < size && members.contains(subject[end])) ++end;
-  }
+// For a class. `start` is the subject's size if nothing was found.
+[[gnu::always_inline]] inline bool Matcher::take_run(std::size_t start, std::size_t end) {
   failed_ = vm_.failed() || !tick_bytes(vm_, end - end_);
-  if (failed_ || start == size) return false;
-  offsets_ = state_.offsets;
-  group_count_ = 1;
-  start_ = state_.offsets[0] = start;
-  end_ = state_.offsets[1] = end;
+  if (failed_ || start == subject_.size()) return false;
+  PCRE2_SIZE* const offsets = state_.offsets;
+  offsets_ = offsets;
+  group_count_ = pattern_.group_count;
+  // The second pair counts only if the class is a group.
+  start_ = offsets[0] = offsets[2] = start;
+  end_ = offsets[1] = offsets[3] = end;
   return true;
+}
+
+bool Matcher::next_in_class() {
+  const std::size_t start = scanner_.find_member(end_);
+  return take_run(start, pattern_.shortcut == Shortcut::ByteRun ? scanner_.find_other(start) : start + 1);
+}
+
+bool Matcher::next_in_wide_class() {
+  // The class is one of bytes if the rest of the subject is ASCII. A long one is not read for a single match.
+  const std::string_view rest = subject_.view().substr(end_);
+  if (!has_looked_for_ascii_ && (group_count_ > 0 || rest.size() <= 4 * window_size)) {
+    has_looked_for_ascii_ = true;
+    scans_bytes_ = is_ascii(rest);
+    if (scans_bytes_) return next_in_class();
+  }
+  if (!is_valid_) validate(end_);
+  if (!is_valid_) return next_by_program();
+
+  // Where the character at `at` ends, if it is a member or not as wanted; or else `at`.
+  const std::string_view subject = subject_;
+  const auto past = [&](std::size_t at, bool is_member) __attribute__((always_inline)) {
+    if (at == subject.size()) return at;
+    if (code_of(subject[at]) < 0x80) return pattern_.bytes.contains(subject[at]) == is_member ? at + 1 : at;
+    std::string_view ahead = subject.substr(at);
+    return vm_.tick() && pattern_.has_member(utf8::take(ahead)) == is_member ? subject.size() - ahead.size() : at;
+  };
+  std::size_t start = end_;
+  for (std::size_t next = 0; (next = past(start, false)) != start;) start = next;
+  if (pattern_.shortcut == Shortcut::OneByte) return take_run(start, past(start, true));
+  std::size_t end = start;
+  for (std::size_t before = SIZE_MAX; end != before; end = past(end, true)) {
+    // The scanner passes the members that are ASCII.
+    if (code_of(subject_.c_str()[end]) < 0x80) end = scanner_.find_other(end);
+    before = end;
+  }
+  return take_run(start, end);
 }
 
 bool Matcher::next_by_program() {
@@ -211,10 +250,6 @@ bool Matcher::next_by_program() {
   return bytes <= Heap::largest_small || vm_.heap.admit(bytes);
 }
 
-String Matcher::text_between(std::size_t start, std::size_t end) const {
-  return part_of(vm_.heap, subject_, {subject_.c_str() + start, end - start});
-}
-
 Value Matcher::with_offset(Value text, std::int64_t offset) const {
   Array pair(vm_.heap, 2);
   Value* const slots = pair->push_slots(2);
@@ -235,25 +270,17 @@ String Matcher::read_mark() const {
 
 Array Matcher::named_captures(std::uint32_t count, std::int64_t flags) const {
   const String* const names = pattern_.names.data();
-  if (pattern_.keyed_groups != count) {
-    pattern_.keyed_groups = count;
-    pattern_.capture_keys = Array::hash(vm_.heap, count + 1);
-    for (std::uint32_t group = 0; group < count; ++group) {
-      if (names[group]) pattern_.capture_keys->set(Key::verbatim(names[group].get()), nullptr);
-      pattern_.capture_keys->add(group, nullptr);
-    }
-  }
-  Array groups = Array::adopt(pattern_.capture_keys->copy(vm_.heap));
-  ArrayData::Bucket* bucket = &groups->bucket_at(0);
+  Array groups = Array::adopt(pattern_.capture_keys(count)->copy(vm_.heap));
+  std::uint32_t position = 0;
   for (std::uint32_t group = 0; group < count; ++group) {
     Value value = capture(group, flags);
-    if (names[group] && bucket->string != nullptr) {
-      (bucket++)->value.initialize(Value(value));
+    if (names[group] && groups->key_at(position).is_string()) {
+      groups->value_at(position++).initialize(Value(value));
     } else if (names[group] && has_group(group)) {
       // Of groups that share a name, one that took part wins.
       groups->set(Key::verbatim(names[group].get()), value);
     }
-    (bucket++)->value.initialize(std::move(value));
+    groups->value_at(position++).initialize(std::move(value));
   }
   return groups;
 }

@@ -104,7 +104,7 @@ std::uint32_t find_from(const ArrayData& array, std::uint32_t position, Test tes
       if (!element.is_string()) return may_match(element) && matches_slowly(element);
       const String& other = element.as_string();
       return other.size() == text.size() && other.c_str()[last] == text.data()[last] &&
-             (!tick_for_text(vm, text.size()) || other == text);
+             (!tick_for_text(vm, text.size()) || other == needle.as_string());
     });
   }
   return parsed.number.is_int() ? find_integer(parsed.number.as_int()) : find_from(haystack, start, matches_slowly);

@@ -8,8 +8,30 @@ namespace {
 
 enum Side : std::uint8_t { Left, Right, Both };  // the STR_PAD_ constants
 
+// A list of one to four bytes without a range. Comparing with each is quicker than making a set of them.
+class ShortList {
+ public:
+  static bool takes(std::string_view list) {
+    return !list.empty() && list.size() <= 4 && std::ranges::count(list, '.') < 2;
+  }
+
+  explicit ShortList(std::string_view list) {
+    for (std::size_t index = 0; index < bytes_.size(); ++index) bytes_[index] = list[std::min(index, list.size() - 1)];
+  }
+
+  // For a byte or a block.
+  template <typename Bytes>
+  [[nodiscard]] auto contains(Bytes bytes) const {
+    const auto [first, second, third, fourth] = bytes_;
+    return (bytes == first) | (bytes == second) | (bytes == third) | (bytes == fourth);
+  }
+
+ private:
+  std::array<unsigned char, 4> bytes_;
+};
+
 template <Side side, typename Test>
-String trim_bytes(Heap& heap, const String& text, Test is_trimmed) {
+[[gnu::always_inline]] inline String trim_bytes(Heap& heap, const String& text, Test is_trimmed) {
   std::string_view rest = text;
   while (side != Left && !rest.empty() && is_trimmed(rest.back())) rest.remove_suffix(1);
   while (side != Right && !rest.empty() && is_trimmed(rest.front())) rest.remove_prefix(1);
@@ -17,14 +39,21 @@ String trim_bytes(Heap& heap, const String& text, Test is_trimmed) {
 }
 
 template <Side side>
+[[gnu::noinline]] String trim_listed(Call& call, const String& text, std::string_view list) {
+  if (ShortList::takes(list)) {
+    return trim_bytes<side>(call.heap(), text,
+                            [few = ShortList(list)](char byte) { return few.contains(code_of(byte)) != 0; });
+  }
+  const ByteSet set = byte_set_with_ranges(call, list);
+  return trim_bytes<side>(call.heap(), text, [&set](char byte) { return set.contains(byte); });
+}
+
+template <Side side>
 String trim(Call& call, const String& text, std::string_view list) {
   static constexpr std::string_view usual_list(" \n\r\t\v\0", 6);
   static constexpr ByteSet usual(usual_list);
-  if (equals_constant(list, usual_list))
-    return trim_bytes<side>(call.heap(), text, [](char byte) { return usual.contains(byte); });
-  if (list.size() == 1) return trim_bytes<side>(call.heap(), text, [list](char byte) { return byte == list[0]; });
-  const ByteSet set = byte_set_with_ranges(call, list);
-  return trim_bytes<side>(call.heap(), text, [&set](char byte) { return set.contains(byte); });
+  if (!equals_constant(list, usual_list)) return trim_listed<side>(call, text, list);
+  return trim_bytes<side>(call.heap(), text, [](char byte) { return usual.contains(byte); });
 }
 
 Result<String> str_pad(Call& call, const String& text, std::int64_t length, std::string_view padding,
@@ -61,11 +90,7 @@ Result<String> str_repeat(Call& call, const String& text, std::int64_t times) {
 template <char first, char last>
 String switch_case(Call& call, const String& text) {
   const auto is_switched = [](auto bytes) { return in_range<first, last>(bytes); };
-  const char* const end = text.c_str() + text.size();
-  if (passed_in_window(text, is_switched) == 0 &&
-      find_byte(text.c_str() + std::min(text.size(), window_size), end, is_switched) == end) {
-    return text;
-  }
+  if (!has_byte(text, is_switched)) return text;
   return map_bytes(call.heap(), text, [&](auto bytes) { return is_switched(bytes) ? bytes ^ 0x20 : bytes; });
 }
 
@@ -76,11 +101,9 @@ String str_rot13(Call& call, std::string_view text) {
   });
 }
 
-// A copy that may be written to, which a String of one byte is not. Null past the memory limit.
+// A copy of a String that may be written to, which one of a single byte is not. Null past the memory limit.
 String writable_copy(Heap& heap, std::string_view text) {
-  String copy = uninitialized_string(heap, text.size());
-  if (copy) put_bytes(copy->data(), text);
-  return copy;
+  return filled_from_end(heap, text.size(), [text](char* end) { put_before(end, text); });
 }
 
 template <char (*change)(char)>
@@ -92,18 +115,27 @@ String change_first(Call& call, const String& text) {
   return changed;
 }
 
+// The separators have no case, so each byte depends only on the original byte before it.
+template <typename Test>
+String capitalize_blocks(Heap& heap, std::string_view text, Test is_separator) {
+  String words = map_blocks(heap, text, [is_separator](const char* at) {
+    const ByteBlock bytes = load_block(at);
+    return is_separator(load_block(at - 1)) & in_range<'a', 'z'>(bytes) ? bytes ^ 0x20 : bytes;
+  });
+  if (words) words->data()[0] = to_upper(text[0]);
+  return words;
+}
+
 String ucwords(Call& call, std::string_view text, std::string_view separators) {
   static constexpr std::string_view usual_list = " \t\r\n\f\v";
   if (text.empty()) return String::empty_string();
   if (equals_constant(separators, usual_list)) {
-    // White space has no case, so each byte depends only on the original byte before it.
-    String words = map_blocks(call.heap(), text, [](const char* at) {
-      const ByteBlock before = load_block(at - 1);
-      const ByteBlock bytes = load_block(at);
-      return (in_range<'\t', '\r'>(before) | (before == ' ')) & in_range<'a', 'z'>(bytes) ? bytes ^ 0x20 : bytes;
-    });
-    if (words) words->data()[0] = to_upper(text[0]);
-    return words;
+    return capitalize_blocks(call.heap(), text,
+                             [](ByteBlock bytes) { return in_range<'\t', '\r'>(bytes) | (bytes == ' '); });
+  }
+  if (ShortList::takes(separators) && std::ranges::none_of(separators, is_alpha)) {
+    return capitalize_blocks(call.heap(), text,
+                             [few = ShortList(separators)](ByteBlock bytes) { return few.contains(bytes); });
   }
   const ByteSet given = byte_set_with_ranges(call, separators);
   String words = writable_copy(call.heap(), text);
@@ -117,7 +149,7 @@ String ucwords(Call& call, std::string_view text, std::string_view separators) {
 }
 
 String strrev(Call& call, std::string_view text) {
-  String reversed = String::uninitialized(call.heap(), text.size());
+  String reversed = uninitialized_string(call.heap(), text.size());
   if (!reversed) return reversed;
   char* out = reversed->data();
   const char* from = text.data() + text.size();
@@ -198,17 +230,25 @@ Result<Value> count_chars(Call& call, std::string_view text, std::int64_t mode) 
 #pragma GCC unroll 4
   for (const char byte : text) ++counts[static_cast<unsigned char>(byte)];
   const bool wants_used = mode == UsedCounts || mode == UsedBytes;
-  Array table(call.heap());
-  StringBuilder bytes(call.heap());
-  for (std::size_t byte = 0; byte < counts.size(); ++byte) {
-    if (mode != AllCounts && (counts[byte] > 0) != wants_used) continue;
-    if (mode >= UsedBytes) {
-      bytes << static_cast<char>(byte);
-    } else {
-      table->add(byte, counts[byte]);
+  std::array<char, 256> is_used;
+  for (std::size_t byte = 0; byte < counts.size(); ++byte) is_used[byte] = static_cast<char>(counts[byte] != 0);
+  // A block at a time, since a branch for each byte would be mispredicted for most that are used.
+  std::array<char, 256> listed;
+  std::size_t size = 0;
+  for (std::size_t start = 0; start < counts.size(); start += block_size) {
+    const unsigned unused = passed_bits(load_block(&is_used[start]) == 0);
+    for (unsigned bits = mode == AllCounts ? 0xffff
+                         : wants_used      ? unused ^ 0xffff
+                                           : unused;
+         bits != 0; bits &= bits - 1) {
+      listed[size++] = static_cast<char>(start + std::countr_zero(bits));
     }
   }
-  return mode >= UsedBytes ? Value(bytes.finish()) : Value(std::move(table));
+  const std::string_view bytes(listed.data(), size);
+  if (mode >= UsedBytes) return call.string(bytes);
+  Array table = mode == UsedCounts ? Array::hash(call.heap(), size) : Array(call.heap(), size);
+  for (const char byte : bytes) table->add(code_of(byte), counts[code_of(byte)]);
+  return table;
 }
 
 constexpr auto functions = builtin_table(
