@@ -13,12 +13,12 @@ template <auto function>
 Value run_charged(Vm& vm, Frame& frame) {
   constexpr std::size_t bytes_per_step = 256;
   constexpr std::size_t most_steps = Limits::budget_period / 32;
-  constexpr std::size_t charged_arguments = std::min<std::size_t>(binding::Thunk<function>::shapes.size(), 3);
+  constexpr std::size_t charged_arguments = std::min<std::size_t>(binding::Thunk<function>::parameters.size(), 3);
   std::size_t bytes = 0;
 #pragma GCC unroll 3
   for (std::size_t index = 0; index < charged_arguments; ++index) {
-    constexpr auto& shapes = binding::Thunk<function>::shapes;
-    const bool may_be_string = (shapes[index].types & type_mask::string) != 0 && !shapes[index].variadic;
+    constexpr auto& parameters = binding::Thunk<function>::parameters;
+    const bool may_be_string = (parameters[index].types & type_mask::string) != 0 && !parameters[index].variadic;
     if (may_be_string && frame.slots()[index].is_string()) bytes += frame.slots()[index].as_string().size();
   }
   if (bytes >= bytes_per_step)
