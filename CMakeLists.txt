@@ -27,11 +27,11 @@ include(cmake/shuffled_opcodes.cmake)
 minphp_add_layer(minphp_base base)
 
 minphp_add_layer(minphp_grammar grammar ON_TOP_OF minphp_base)
+minphp_link_library(minphp_grammar HEADER absl/container/inlined_vector.h)
 include(cmake/generated_grammar.cmake)
 
 minphp_add_layer(minphp_lang lang ON_TOP_OF minphp_grammar)
 minphp_link_library(minphp_lang HEADER xxhash.h)
-minphp_link_library(minphp_lang HEADER absl/container/inlined_vector.h)
 minphp_remove_sources(minphp_lang lang/compiler compiler_sources)
 minphp_add_part(minphp_compiler OF minphp_lang SOURCES ${compiler_sources})
 target_sources(minphp_lang PRIVATE $<TARGET_OBJECTS:minphp_compiler>)

@@ -16,8 +16,9 @@ add_custom_command(
 add_custom_command(
   OUTPUT ${generated}/parser.cpp
   COMMAND ${CMAKE_COMMAND} -D GRAMMAR=${grammar} -P ${CMAKE_CURRENT_LIST_DIR}/declare_tokens.cmake
-  COMMAND ${MINPHP_BISON} -Wall -Wno-precedence -Werror --no-lines -o parser.cpp parser.y
-  DEPENDS ${grammar}/parser.y ${grammar}/tokens.def ${CMAKE_CURRENT_LIST_DIR}/declare_tokens.cmake
+  COMMAND ${MINPHP_BISON} -Wall -Wno-precedence -Werror --no-lines --skeleton=${grammar}/tables.m4
+          -o parser.cpp parser.y
+  DEPENDS ${grammar}/parser.y ${grammar}/tokens.def ${grammar}/tables.m4 ${CMAKE_CURRENT_LIST_DIR}/declare_tokens.cmake
   WORKING_DIRECTORY ${generated}
   VERBATIM)
 

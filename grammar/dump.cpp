@@ -53,10 +53,10 @@ std::string describe_detail(const Node& node) {
   switch (node.kind) {
     case NodeKind::Int:
     case NodeKind::HaltCompiler:
-      return std::to_string(node.integer);
+      return std::to_string(node.integer());
     case NodeKind::Float: {
       std::array<char, 32> digits{};
-      return {digits.data(), std::to_chars(digits.begin(), digits.end(), node.real).ptr};
+      return {digits.data(), std::to_chars(digits.begin(), digits.end(), node.real()).ptr};
     }
     case NodeKind::Name:
       return std::string(name_prefix(node.flags_as<NameKind>()));
@@ -85,11 +85,11 @@ std::string describe_detail(const Node& node) {
 std::string describe(const Node& node) {
   std::string out(kind_names[static_cast<std::size_t>(node.kind)]);
   if (const std::string detail = describe_detail(node); !detail.empty()) out.append(" ").append(detail);
-  if (node.is(NodeKind::String) || (!node.text.empty() && !node.is(NodeKind::Int))) out += ' ' + quoted(node.text);
+  if (node.is(NodeKind::String) || !node.text().empty()) out += ' ' + quoted(node.text());
   if (node.parenthesized) out += " parenthesized";
-  if (!node.doc_comment.empty()) out += ' ' + quoted(node.doc_comment);
+  if (!node.doc_comment().empty()) out += ' ' + quoted(node.doc_comment());
   out += " @" + std::to_string(node.line);
-  if (node.end_line != 0) out += '-' + std::to_string(node.end_line);
+  if (node.end_line() != 0) out += '-' + std::to_string(node.end_line());
   return out;
 }
 
@@ -119,8 +119,8 @@ std::string dump_tree(const Node& root) {
     pending.pop_back();
     out.append(2 * std::min(depth, deepest_indentation), ' ').append(node == nullptr ? "-" : describe(*node)) += '\n';
     if (node == nullptr) continue;
-    if (node->attributes != nullptr) pending.push_back({node->attributes, depth + 1});
-    for (std::size_t i = node->children.size(); i-- > 0;) pending.push_back({node->child(i), depth + 1});
+    if (node->attributes() != nullptr) pending.push_back({node->attributes(), depth + 1});
+    for (std::size_t i = node->children().size(); i-- > 0;) pending.push_back({node->child(i), depth + 1});
   }
   return out;
 }

@@ -6,18 +6,14 @@ namespace minphp {
 
 using enum TokenKind;
 
-Token Lexer::next() {
-  start_ = cursor_;
-  const std::uint32_t line = line_;
-  const TokenKind kind = cursor_ == end_ ? End : scan();
-  return {kind, line, text()};
-}
-
-void Lexer::skip_space() {
-  if (mode_ != Mode::Code) return;
+void Lexer::skip_some_space() {
+  constexpr std::string_view indentation = "    ";
   const char* at = cursor_;
-  for (; at != end_ && (is_blank(*at) || is_newline(*at)); ++at) {
-    if (*at == '\r' || (*at == '\n' && (at == cursor_ || at[-1] != '\r'))) ++line_;
+  while (at != end_ && (is_blank(*at) || is_newline(*at))) {
+    if (is_blank(*at++)) continue;
+    if (at[-1] == '\r' && peek(at) == '\n') ++at;
+    ++line_;
+    while (std::string_view(at, end_).starts_with(indentation)) at += indentation.size();
   }
   cursor_ = at;
 }
@@ -44,24 +40,13 @@ TokenKind Lexer::scan() {
 }
 
 TokenKind Lexer::multiline(TokenKind kind) {
-  line_ += count_newlines(text());
-  return kind;
-}
-
-TokenKind Lexer::become(Mode mode, TokenKind kind) {
-  mode_ = mode;
-  return kind;
-}
-
-TokenKind Lexer::enter(Mode mode, TokenKind kind) {
-  outer_modes_.push_back(mode_);
-  return become(mode, kind);
-}
-
-TokenKind Lexer::leave(TokenKind kind) {
-  if (outer_modes_.empty()) return kind;
-  mode_ = outer_modes_.back();
-  outer_modes_.pop_back();
+  const std::string_view token = text();
+  if (token.find('\r') != std::string_view::npos) {
+    line_ += count_newlines(token);
+    return kind;
+  }
+  // Comments and HTML are long, and searching them is quicker than looking at each byte.
+  for (std::size_t at = token.find('\n'); at != std::string_view::npos; at = token.find('\n', at + 1)) ++line_;
   return kind;
 }
 
@@ -72,7 +57,9 @@ TokenKind Lexer::inline_html() {
 }
 
 TokenKind Lexer::line_comment() {
-  while (cursor_ < end_ && !is_newline(*cursor_) && (*cursor_ != '?' || peek(cursor_ + 1) != '>')) ++cursor_;
+  const char* at = cursor_;
+  while (at < end_ && !is_newline(*at) && (*at != '?' || peek(at + 1) != '>')) ++at;
+  cursor_ = at;
   return T_COMMENT;
 }
 
@@ -84,11 +71,20 @@ TokenKind Lexer::block_comment() {
 }
 
 TokenKind Lexer::single_quoted() {
-  while (cursor_ < end_) {
-    const char c = *cursor_++;
-    if (c == '\'') return multiline(T_CONSTANT_ENCAPSED_STRING);
-    if (c == '\\' && cursor_ < end_) ++cursor_;
+  string_has_backslash_ = false;
+  bool may_have_newline = false;
+  for (const char* at = cursor_; at < end_; ++at) {
+    if (*at == '\'') {
+      cursor_ = at + 1;
+      return may_have_newline ? multiline(T_CONSTANT_ENCAPSED_STRING) : T_CONSTANT_ENCAPSED_STRING;
+    }
+    if (*at == '\\' && at + 1 < end_) {
+      string_has_backslash_ = true;
+      ++at;
+    }
+    may_have_newline |= code_of(*at) <= '\r';
   }
+  cursor_ = end_;
   return T_ENCAPSED_AND_WHITESPACE;
 }
 
@@ -106,6 +102,7 @@ TokenKind Lexer::double_quoted() {
   const char* stop = end_of_quoted_text(cursor_, '"');
   if (peek(stop) != '"') return become(Mode::DoubleQuotes, character_token('"'));
   cursor_ = stop + 1;
+  string_has_backslash_ = text().find('\\') != std::string_view::npos;
   return multiline(T_CONSTANT_ENCAPSED_STRING);
 }
 

@@ -31,12 +31,21 @@ class Lexer {
       : cursor_(source.data()), end_(source.data() + source.size()), line_(line), mode_(mode) {}
 
   // At the end of the source, an End token, again and again.
-  Token next();
+  Token next() {
+    start_ = cursor_;
+    const std::uint32_t line = line_;
+    const TokenKind kind = cursor_ == end_ ? TokenKind::End : mode_ == Mode::Code ? scan_code() : scan();
+    return {kind, line, text()};
+  }
   // Passes over the whitespace that next() would give in code.
-  void skip_space();
+  void skip_space() {
+    if (cursor_ != end_ && static_cast<unsigned char>(*cursor_) <= ' ' && mode_ == Mode::Code) skip_some_space();
+  }
 
   [[nodiscard]] Mode mode() const { return mode_; }
   [[nodiscard]] std::uint32_t line() const { return line_; }
+  // Of the last T_CONSTANT_ENCAPSED_STRING.
+  [[nodiscard]] bool string_has_backslash() const { return string_has_backslash_; }
   [[nodiscard]] std::string_view rest() const { return {cursor_, static_cast<std::size_t>(end_ - cursor_)}; }
   void stop() { cursor_ = end_; }
 
@@ -50,6 +59,7 @@ class Lexer {
   TokenKind scan_template();
 
   // What a pattern cannot find, in lexer.cpp.
+  void skip_some_space();
   TokenKind scan();
   TokenKind inline_html();
   TokenKind line_comment();
@@ -69,15 +79,27 @@ class Lexer {
 
   // These return `kind`, so that a rule is one statement.
   TokenKind multiline(TokenKind kind);
-  TokenKind become(Mode mode, TokenKind kind);
-  TokenKind enter(Mode mode, TokenKind kind);
-  TokenKind leave(TokenKind kind);
+  TokenKind become(Mode mode, TokenKind kind) {
+    mode_ = mode;
+    return kind;
+  }
+  TokenKind enter(Mode mode, TokenKind kind) {
+    outer_modes_.push_back(mode_);
+    return become(mode, kind);
+  }
+  TokenKind leave(TokenKind kind) {
+    if (outer_modes_.empty()) return kind;
+    mode_ = outer_modes_.back();
+    outer_modes_.pop_back();
+    return kind;
+  }
 
   const char* start_ = nullptr;
   const char* cursor_;
   const char* end_;
   std::uint32_t line_;
   Mode mode_;
+  bool string_has_backslash_ = false;
   std::vector<Mode> outer_modes_;
   std::vector<std::string_view> heredoc_labels_;
 };

@@ -1,5 +1,6 @@
 // The lexer's patterns, a block for each mode. The source has no terminator: a read past its end gives NUL, which no
-// pattern takes but `*`, and a block is never entered at the end.
+// pattern takes but `*`, and a block is never entered at the end. Each block reads through `at`, a copy of the cursor that
+// can stay in a register.
 
 #include "grammar/lexer.h"
 #include "grammar/number_literal.h"
@@ -12,12 +13,13 @@ using enum TokenKind;
   re2c:api = custom;
   re2c:api:style = free-form;
   re2c:yyfill:enable = 0;
+  re2c:bit-vectors = 1;
   re2c:define:YYCTYPE = "unsigned char";
-  re2c:define:YYPEEK = "static_cast<unsigned char>(peek(cursor_))";
-  re2c:define:YYSKIP = "++cursor_;";
-  re2c:define:YYBACKUP = "marker = cursor_;";
-  re2c:define:YYRESTORE = "cursor_ = marker;";
-  re2c:define:YYSHIFT = "cursor_ += @@{shift};";
+  re2c:define:YYPEEK = "static_cast<unsigned char>(peek(at))";
+  re2c:define:YYSKIP = "cursor_ = ++at;";
+  re2c:define:YYBACKUP = "marker = at;";
+  re2c:define:YYRESTORE = "cursor_ = at = marker;";
+  re2c:define:YYSHIFT = "cursor_ = at += @@{shift};";
 
   letter = [a-zA-Z_\x80-\xff];
   label = letter (letter | [0-9])*;
@@ -44,6 +46,7 @@ using enum TokenKind;
 */
 
 TokenKind Lexer::scan_html() {
+  const char* at = cursor_;
   const char* marker = nullptr;
   /*!re2c
     "<?="                     { return become(Mode::Code, T_OPEN_TAG_WITH_ECHO); }
@@ -56,6 +59,7 @@ TokenKind Lexer::scan_html() {
 }
 
 TokenKind Lexer::scan_code() {
+  const char* at = cursor_;
   const char* marker = nullptr;
   /*!re2c
     space+        { return multiline(T_WHITESPACE); }
@@ -78,7 +82,7 @@ TokenKind Lexer::scan_code() {
     name_tail             { return T_NAME_FULLY_QUALIFIED; }
     "$" label             { return T_VARIABLE; }
 
-    integer { return integer_literal(text()) ? T_LNUMBER : T_DNUMBER; }
+    integer { return fits_int(text()) ? T_LNUMBER : T_DNUMBER; }
     real    { return T_DNUMBER; }
 
     'b'? "'"  { return single_quoted(); }
@@ -143,6 +147,7 @@ TokenKind Lexer::scan_code() {
 }
 
 TokenKind Lexer::scan_property() {
+  const char* at = cursor_;
   const char* marker = nullptr;
   /*!re2c
     space+     { return multiline(T_WHITESPACE); }
@@ -156,6 +161,7 @@ TokenKind Lexer::scan_property() {
 }
 
 TokenKind Lexer::scan_variable_name() {
+  const char* at = cursor_;
   const char* marker = nullptr;
   mode_ = Mode::Code;
   /*!re2c
@@ -165,6 +171,7 @@ TokenKind Lexer::scan_variable_name() {
 }
 
 TokenKind Lexer::scan_offset() {
+  const char* at = cursor_;
   const char* marker = nullptr;
   /*!re2c
     integer               { return T_NUM_STRING; }
@@ -179,6 +186,7 @@ TokenKind Lexer::scan_offset() {
 
 // Between double quotes or backticks, or in a heredoc.
 TokenKind Lexer::scan_template() {
+  const char* at = cursor_;
   const char* marker = nullptr;
   /*!re2c
     "${"                      { return enter(Mode::VariableName, T_DOLLAR_OPEN_CURLY_BRACES); }

@@ -50,7 +50,7 @@ std::uint32_t add_modifier(TreeBuilder& tree, ModifierTarget target, std::uint32
 
 std::uint32_t combine_modifiers(TreeBuilder& tree, ModifierTarget target, const Node& list) {
   std::uint32_t flags = 0;
-  for (const Node* item : list.children) flags = add_modifier(tree, target, flags, item->flags);
+  for (const Node* item : list.children()) flags = add_modifier(tree, target, flags, item->flags);
   return flags;
 }
 

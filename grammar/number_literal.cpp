@@ -79,7 +79,7 @@ double float_literal(std::string_view text) {
 }
 
 bool is_invalid_octal(std::string_view text) {
-  return digits_of(text).base == 8 && text.find_first_of("89") != std::string_view::npos;
+  return text[0] == '0' && digits_of(text).base == 8 && text.find_first_of("89") != std::string_view::npos;
 }
 
 }  // namespace minphp

@@ -14,4 +14,10 @@ double float_literal(std::string_view text);
 // A leading 0 and then an 8 or a 9, as in 089.
 bool is_invalid_octal(std::string_view text);
 
+// Whether integer_literal() gives a value.
+inline bool fits_int(std::string_view text) {
+  constexpr std::size_t longest_sure = 17;  // as 0xFFFFFFFFFFFFFFF is
+  return text.size() <= longest_sure || integer_literal(text);
+}
+
 }  // namespace minphp

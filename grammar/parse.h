@@ -3,14 +3,13 @@
 
 #include <cstdint>
 #include <functional>
-#include <memory>
-#include <memory_resource>
 #include <string>
 #include <string_view>
 #include <vector>
 
 #include "grammar/ast.h"
 #include "grammar/source_message.h"
+#include "grammar/tree_memory.h"
 
 namespace minphp {
 
@@ -19,13 +18,12 @@ enum class SourceKind : std::uint8_t {
   Code,  // starts as PHP, as for eval
 };
 
-// Nodes live in `arena` and may point into the source, which must outlive the tree.
+// Nodes live in `memory` and may point into the source, which must outlive the tree.
 struct SyntaxTree {
-  std::unique_ptr<std::pmr::monotonic_buffer_resource> arena;
+  TreeMemory memory;
   const Node* root = nullptr;           // a List; null after an error, which is then the last message
   std::vector<SourceMessage> messages;  // in the order that PHP reports them
   std::uint32_t last_line = 1;
-  std::size_t bytes = 0;
 };
 
 inline constexpr std::string_view stopped_message = "Compilation was stopped";

@@ -2,30 +2,18 @@
 //
 // The shape of the rules is visible to users in two ways. A syntax error lists the tokens of the state that the parser
 // is in, and some nodes take the lexer's line, which depends on whether a rule needs to look ahead.
+//
+// automaton.h runs the rules. There $$ is the same place as $1, so an action reads $1 before it writes $$.
 
 %require "3.8"
 %expect 0
-%define api.pure full
-%define api.prefix {minphp_yy}
-%define api.value.type {minphp::ParserValue}
-%define parse.error custom
-%param {minphp::TokenStream& tokens} {minphp::TreeBuilder& tree}
-%parse-param {minphp::Node*& root}
 
-%initial-action { static_cast<void>(yynerrs); }  // Bison counts errors and never reads the count.
-
-%code top {
+%code {
+#include "grammar/automaton.h"
 #include "grammar/modifier_rules.h"
 #include "grammar/parser_actions.h"
 #include "grammar/string_literal.h"
-#include "grammar/syntax_error.h"
 
-// Lets the stack grow in C++, up to twice PHP's depth.
-#define MINPHP_YYSTYPE_IS_TRIVIAL 1
-#define YYMAXDEPTH 20000
-}
-
-%code {
 using namespace minphp;
 using namespace minphp::parser_actions;
 using Magic = minphp::MagicConstant;
@@ -36,17 +24,6 @@ using Target = ModifierTarget;
 template <typename Enum>
 static std::uint32_t flags_of(Enum value) {
   return static_cast<std::uint32_t>(value);
-}
-
-static int yylex(ParserValue* value, TokenStream& tokens, TreeBuilder& tree) {
-  if (tree.failed()) return MINPHP_YYerror;
-  const TokenKind kind = tokens.next(*value);
-  return tree.failed() ? MINPHP_YYerror : static_cast<int>(kind);
-}
-
-// Syntax errors go to yyreport_syntax_error, so only a full stack arrives here.
-static void yyerror(TokenStream&, TreeBuilder& tree, Node*&, const char*) {
-  tree.parse_error("Code is nested too deeply", tree.position());
 }
 }
 
@@ -90,7 +67,7 @@ static void yyerror(TokenStream&, TreeBuilder& tree, Node*&, const char*) {
 %type <number> line returns_reference by_reference variadic import_kind cast assign_operator magic_constant
 %type <number> class_modifier class_modifiers anonymous_class_modifiers anonymous_class_prefix member_modifier
 %type <number> property_modifiers method_modifiers constant_modifiers parameter_modifiers hook_modifiers
-%type <node> top_statements top_statement top_declaration declaration statements inner_statement statement block
+%type <node> program top_statements top_statement top_declaration declaration statements inner_statement statement block
 %type <node> name class_name class_names attributes bracketed_attributes attribute_group attribute
 %type <node> imports import group_imports group_import mixed_imports mixed_import definitions definition
 %type <node> if_branches if_statement colon_if_branches while_body for_body foreach_body declare_body foreach_target
@@ -114,7 +91,7 @@ static void yyerror(TokenStream&, TreeBuilder& tree, Node*&, const char*) {
 
 %%
 
-program: top_statements { root = $1; };
+program: top_statements;
 
 /* Names */
 
@@ -210,7 +187,7 @@ top_statement:
 
 top_declaration:
   declaration
-| "const" definitions ';' { $$ = $2; $$->kind = Constants; }
+| "const" definitions ';' { $$ = tree.headed_copy(Constants, *$2); }
 ;
 
 declaration: function_declaration | class_declaration;
@@ -446,9 +423,9 @@ function_name: T_STRING | "readonly";
 
 closure:
   function returns_reference doc_comment parameters captures return_type block
-    { $$ = declare(tree, tree.node(Closure, {$4, $5, $7, $6}), $1.line, $2, $3); }
+    { $$ = declare(tree, tree.headed(Closure, {$4, $5, $7, $6}), $1.line, $2, $3); }
 | fn returns_reference doc_comment parameters return_type "=>" expression %prec ARROW_FUNCTION
-    { $$ = declare(tree, tree.node(ArrowFunction, {$4, nullptr, $7, $5}), $1.line, $2, $3); }
+    { $$ = declare(tree, tree.headed(ArrowFunction, {$4, nullptr, $7, $5}), $1.line, $2, $3); }
 ;
 
 returns_reference:
@@ -589,7 +566,7 @@ class_declaration:
 
 anonymous_class:
   anonymous_class_prefix "class" optional_arguments parent interfaces doc_comment class_body
-    { Node* declaration = tree.node(Class, {$4, $5, $7, nullptr});
+    { Node* declaration = tree.headed(Class, {$4, $5, $7, nullptr});
       $$ = tree.node(New, {declare(tree, declaration, $2.line, $1 | modifier::is_anonymous, $6), $3}); }
 ;
 
@@ -634,13 +611,13 @@ member:
 
 attributable_member:
   property_modifiers optional_type properties ';'
-    { $$ = tree.node(Properties, $1, {$2, $3}); }
+    { $$ = tree.with_flags(tree.headed(Properties, {$2, $3}), $1); }
 | property_modifiers optional_type hooked_property
-    { $$ = tree.node(Properties, $1, {$2, tree.list({$3})}); }
+    { $$ = tree.with_flags(tree.headed(Properties, {$2, tree.list({$3})}), $1); }
 | constant_modifiers "const" class_constants ';'
-    { $$ = tree.node(ClassConstants, $1, {nullptr, $3}); }
+    { $$ = tree.with_flags(tree.headed(ClassConstants, {nullptr, $3}), $1); }
 | constant_modifiers "const" result_type class_constants ';'
-    { $$ = at_line(tree.node(ClassConstants, $1, {$3, $4}), $4->line); }
+    { $$ = at_line(tree.with_flags(tree.headed(ClassConstants, {$3, $4}), $1), $4->line); }
 | method_modifiers function returns_reference identifier doc_comment parameters return_type method_body
     { $$ = declare(tree, tree.named(Method, $4, {$6, nullptr, $8, $7}), $2.line, $1 | $3, $5); }
 | "case" doc_comment identifier case_value ';'
@@ -661,8 +638,8 @@ member_modifier:
 ;
 
 member_modifiers:
-  member_modifier                  { $$ = tree.list({tree.node(Int, $1, {})}); }
-| member_modifiers member_modifier { $$ = tree.append($1, tree.node(Int, $2, {})); }
+  member_modifier                  { $$ = tree.list({tree.with_flags(tree.node(Int), $1)}); }
+| member_modifiers member_modifier { $$ = tree.append($1, tree.with_flags(tree.node(Int), $2)); }
 ;
 
 property_modifiers:
@@ -742,15 +719,15 @@ trait_rule_list:
 // A method starts as a TraitAlias with no alias, and the rest of the rule fills it in.
 trait_rule:
   trait_alias
-| qualified_trait_method "insteadof" class_names { $$->kind = TraitPrecedence; $$->children[1] = $3; }
+| qualified_trait_method "insteadof" class_names { $$->kind = TraitPrecedence; $$->children()[1] = $3; }
 ;
 
 trait_alias:
-  trait_method "as" T_STRING        { $$->children[1] = tree.string($3); }
-| trait_method "as" keyword         { $$->children[1] = tree.string(keyword_as_identifier(tree, $3)); }
+  trait_method "as" T_STRING        { $$->children()[1] = tree.string($3); }
+| trait_method "as" keyword         { $$->children()[1] = tree.string(keyword_as_identifier(tree, $3)); }
 | trait_method "as" member_modifier { $$->flags = add_modifier(tree, Target::Method, 0, $3); }
 | trait_method "as" member_modifier identifier
-    { $$->flags = add_modifier(tree, Target::Method, 0, $3); $$->children[1] = tree.string($4); }
+    { $$->flags = add_modifier(tree, Target::Method, 0, $3); $$->children()[1] = tree.string($4); }
 ;
 
 trait_method:
@@ -964,7 +941,7 @@ clone_argument_list:
 new_with_arguments:
   "new" class_reference arguments  { $$ = tree.node(New, {$2, $3}); }
 | "new" anonymous_class            { $$ = $2; }
-| "new" attributes anonymous_class { $$ = $3; with_attributes($3->children[0], $2); }
+| "new" attributes anonymous_class { $$ = $3; with_attributes($3->children()[0], $2); }
 ;
 
 class_reference:
@@ -1038,7 +1015,7 @@ scalar:
 | dereferenceable_scalar
 | constant
 | class_constant_fetch
-| T_START_HEREDOC T_END_HEREDOC          { $$ = finish_heredoc(tree, $1, tree.node(String), $2); }
+| T_START_HEREDOC T_END_HEREDOC          { $$ = finish_heredoc(tree, $1, tree.empty_string(), $2); }
 | T_START_HEREDOC text T_END_HEREDOC     { $$ = finish_heredoc(tree, $1, $2, $3); }
 | T_START_HEREDOC template T_END_HEREDOC { $$ = finish_heredoc(tree, $1, $2, $3); }
 ;
@@ -1052,7 +1029,7 @@ dereferenceable_scalar:
 
 constant:
   name           { $$ = tree.node(Constant, {$1}); }
-| magic_constant { $$ = tree.node(NodeKind::MagicConstant, $1, {}); }
+| magic_constant { $$ = tree.with_flags(tree.node(NodeKind::MagicConstant), $1); }
 ;
 
 magic_constant:
@@ -1098,7 +1075,7 @@ array_item:
 
 /* Strings with interpolation */
 
-command: %empty { $$ = tree.node(String); } | text | template;
+command: %empty { $$ = tree.empty_string(); } | text | template;
 
 template:
   interpolation          { $$ = tree.list(Interpolation, {$1}); }
@@ -1130,21 +1107,4 @@ interpolated_key:
 
 %%
 
-static int yyreport_syntax_error(const yypcontext_t* context, TokenStream& tokens, TreeBuilder& tree, Node*&) {
-  yysymbol_kind_t symbols[most_expected_tokens];
-  const int count = yypcontext_expected_tokens(context, symbols, most_expected_tokens);
-  std::vector<TokenKind> expected;
-  for (int kind = 0; kind <= YYMAXUTOK; ++kind) {
-    for (int i = 0; i < count; ++i) {
-      if (YYTRANSLATE(kind) == symbols[i]) expected.push_back(static_cast<TokenKind>(kind));
-    }
-  }
-  tree.parse_error(describe_syntax_error(tokens.last(), std::move(expected)), tree.position());
-  return 0;
-}
-
-Node* minphp::run_parser(TokenStream& tokens, TreeBuilder& tree) {
-  Node* root = nullptr;
-  yyparse(tokens, tree, root);
-  return root;
-}
+Node* minphp::run_parser(TokenStream& tokens, TreeBuilder& tree) { return Automaton<Grammar>::run(tokens, tree); }

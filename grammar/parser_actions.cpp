@@ -5,18 +5,13 @@
 
 namespace minphp::parser_actions {
 
-Node* at_line(Node* node, std::uint32_t line) {
-  node->line = line;
-  return node;
-}
-
 Node* with_attributes(Node* declaration, Node* attributes) {
-  declaration->attributes = attributes;
+  declaration->headed().attribute_groups = attributes;
   return declaration;
 }
 
 Node* with_doc_comment(Node* declaration, Lexeme doc_comment) {
-  declaration->doc_comment = doc_comment.text();
+  declaration->headed().comment = doc_comment.text();
   return declaration;
 }
 
@@ -27,7 +22,7 @@ Node* parenthesize(Node* expression) {
 
 Node* declare(TreeBuilder& tree, Node* declaration, std::uint32_t line, std::uint32_t flags, Lexeme doc_comment) {
   declaration->line = line;
-  declaration->end_line = tree.position().line;
+  declaration->headed().last_line = tree.position().line;
   declaration->flags = flags;
   return with_doc_comment(declaration, doc_comment);
 }
@@ -56,21 +51,21 @@ Node* class_constant_or_name(TreeBuilder& tree, Node* class_reference, Lexeme me
 }
 
 Node* finish_array(Node* items, ArraySyntax syntax) {
-  if (items->children.back() == nullptr) items->children = items->children.first(items->children.size() - 1);
+  if (items->children().back() == nullptr) items->set_children(items->children().first(items->children().size() - 1));
   return TreeBuilder::with_flags(items, syntax);
 }
 
 Node* finish_imports(TreeBuilder& tree, Node* use, std::uint32_t kind, std::string_view prefix) {
-  for (Node* import : use->children) {
+  for (Node* import : use->children()) {
     import->flags |= kind;
-    if (!prefix.empty()) import->text = tree.join({prefix, "\\", import->text});
+    if (!prefix.empty()) import->set_text(tree.join({prefix, "\\", import->text()}));
   }
   return use;
 }
 
 Node* halt_compiler(TreeBuilder& tree, TokenStream& tokens) {
   Node* node = tree.node(NodeKind::HaltCompiler);
-  node->integer = tokens.halt();
+  node->set_integer(tokens.halt());
   return node;
 }
 

@@ -13,7 +13,10 @@ Node* run_parser(TokenStream& tokens, TreeBuilder& tree);
 
 namespace parser_actions {
 
-Node* at_line(Node* node, std::uint32_t line);
+inline Node* at_line(Node* node, std::uint32_t line) {
+  node->line = line;
+  return node;
+}
 Node* with_attributes(Node* declaration, Node* attributes);
 Node* with_doc_comment(Node* declaration, Lexeme doc_comment);
 Node* parenthesize(Node* expression);

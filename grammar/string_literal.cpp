@@ -19,7 +19,7 @@ constexpr std::string_view mixed_indentation = "Invalid indentation - tabs and s
 class EscapeDecoder {
  public:
   EscapeDecoder(TreeBuilder& tree, const Node& string, char quote)
-      : tree_(tree), rest_(string.text), counted_(rest_.data()), line_(string.line), quote_(quote) {}
+      : tree_(tree), rest_(string.text()), counted_(rest_.data()), line_(string.line), quote_(quote) {}
 
   std::string_view decode() {
     char* const start = out_ = tree_.allocate_text(rest_.size());
@@ -120,11 +120,10 @@ class EscapeDecoder {
 };
 
 void decode_escapes(TreeBuilder& tree, Node& string, char quote) {
-  if (string.text.find('\\') != npos) string.text = EscapeDecoder(tree, string, quote).decode();
+  if (string.text().find('\\') != npos) string.set_text(EscapeDecoder(tree, string, quote).decode());
 }
 
 std::string_view decode_single_quoted(TreeBuilder& tree, std::string_view text) {
-  if (text.find('\\') == npos) return text;
   char* const decoded = tree.allocate_text(text.size());
   std::size_t size = 0;
   for (std::size_t i = 0; i < text.size(); ++i) {
@@ -134,7 +133,7 @@ std::string_view decode_single_quoted(TreeBuilder& tree, std::string_view text) 
   return {decoded, size};
 }
 
-std::span<Node*> parts_of(Node*& body) { return body->is(NodeKind::String) ? std::span(&body, 1) : body->children; }
+std::span<Node*> parts_of(Node*& body) { return body->is(NodeKind::String) ? std::span(&body, 1) : body->children(); }
 
 void too_little_indentation(TreeBuilder& tree, std::string_view indentation, Lexeme where) {
   tree.parse_error("Invalid body indentation level (expecting an indentation level of at least " +
@@ -144,7 +143,7 @@ void too_little_indentation(TreeBuilder& tree, std::string_view indentation, Lex
 
 // Only a line that holds nothing else may have less indentation than the closing label.
 void remove_indentation(TreeBuilder& tree, Node& part, std::string_view indentation, bool is_first, bool is_last) {
-  const std::string_view text = part.text;
+  const std::string_view text = part.text();
   char* const result = tree.allocate_text(text.size());
   std::size_t size = 0;
   bool at_line_start = is_first;
@@ -164,20 +163,19 @@ void remove_indentation(TreeBuilder& tree, Node& part, std::string_view indentat
     at_line_start = is_newline(text[i]);
     result[size++] = text[i++];
   }
-  part.text = {result, size};
+  part.set_text({result, size});
 }
 
 }  // namespace
 
-Node* quoted_string(TreeBuilder& tree, Lexeme token) {
+Node* quoted_string(TreeBuilder& tree, Lexeme token, bool has_backslash) {
   const char quote = token.text().back();
-  Node* string = tree.string(token.without_prefix(*token.start == quote ? 1 : 2));  // it may start with b
-  string->text.remove_suffix(1);
-  if (quote == '\'') {
-    string->text = decode_single_quoted(tree, string->text);
-  } else {
-    decode_escapes(tree, *string, quote);
-  }
+  Lexeme content = token.without_prefix(*token.start == quote ? 1 : 2);  // it may start with b
+  --content.size;
+  Node* string = tree.string(content);
+  if (!has_backslash) return string;
+  string->set_text(quote == '\'' ? decode_single_quoted(tree, content.text())
+                                 : EscapeDecoder(tree, *string, quote).decode());
   return string;
 }
 
@@ -193,11 +191,9 @@ Node* finish_heredoc(TreeBuilder& tree, Lexeme opening, Node* body, Lexeme closi
 
   // The last part is always a String, and the newline before the closing label is not part of it.
   Node& last = *parts.back();
-  if (last.text.ends_with('\n')) {
-    last.text.remove_suffix(last.text.ends_with("\r\n") ? 2 : 1);
-  } else if (last.text.ends_with('\r')) {
-    last.text.remove_suffix(1);
-  }
+  const std::string_view text = last.text();
+  if (!text.empty() && is_newline(text.back()))
+    last.set_text(text.substr(0, text.size() - (text.ends_with("\r\n") ? 2 : 1)));
 
   const std::string_view indentation = closing.text().substr(0, closing.text().find_first_not_of(" \t"));
   if (!indentation.empty()) {
@@ -216,14 +212,13 @@ Node* finish_heredoc(TreeBuilder& tree, Lexeme opening, Node* body, Lexeme closi
 }
 
 Node* interpolated_offset(TreeBuilder& tree, Lexeme digits, bool negative) {
-  Node* key = tree.string(digits);
-  const bool is_canonical = key->text == "0" ? !negative : key->text[0] != '0' && key->text.find('_') == npos;
-  if (const auto value = integer_literal(key->text); value && is_canonical) {
-    key->kind = NodeKind::Int;
-    key->integer = negative ? -*value : *value;
-  } else if (negative) {
-    key->text = tree.join({"-", key->text});
-  }
+  const std::string_view text = digits.text();
+  const bool is_canonical = text == "0" ? !negative : text[0] != '0' && text.find('_') == npos;
+  const std::optional<std::int64_t> value = integer_literal(text);
+  if (!value || !is_canonical) return tree.string(negative ? Lexeme::of(tree.join({"-", text}), digits.line) : digits);
+  Node* key = tree.node(NodeKind::Int);
+  key->line = digits.line;
+  key->set_integer(negative ? -*value : *value);
   return key;
 }
 

@@ -6,7 +6,7 @@
 namespace minphp {
 
 // A String from a T_CONSTANT_ENCAPSED_STRING.
-Node* quoted_string(TreeBuilder& tree, Lexeme token);
+Node* quoted_string(TreeBuilder& tree, Lexeme token, bool has_backslash);
 
 // `body` is a String, or an Interpolation whose Strings are still as written. These decode it in place and return it.
 Node* finish_template(TreeBuilder& tree, Node* body, char quote);

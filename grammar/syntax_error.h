@@ -9,7 +9,7 @@
 namespace minphp {
 
 // When more tokens than this could follow, the message names none.
-inline constexpr int most_expected_tokens = 4;
+inline constexpr std::size_t most_expected_tokens = 4;
 
 std::string describe_syntax_error(const Token& unexpected, std::vector<TokenKind> expected);
 

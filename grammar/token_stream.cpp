@@ -19,27 +19,55 @@ std::string_view cast_word(std::string_view cast) {
 
 }  // namespace
 
-TokenKind TokenStream::next(ParserValue& value) {
-  constexpr std::uint32_t tokens_between_questions = 8192;
-  read();
-  if (++tokens_read_ % tokens_between_questions == 0 && must_stop && must_stop(tree_.bytes())) [[unlikely]] {
-    tree_.compile_error(std::string(stopped_message));
+TokenKind TokenStream::next() {
+  if (--tokens_until_question_ == 0) [[unlikely]] {
+    ask_whether_to_stop();
   }
-  value.lexeme = Lexeme::of(last_.text, last_.line);
+  // The brackets of "$array[key]" are the lexer's own affair.
+  const bool counts_brackets = lexer_.mode() != Lexer::Mode::Offset;
+  for (;;) {
+    lexer_.skip_space();
+    new (&last_) Token(lexer_.next());  // A copy would load at once what was stored by field, which stalls.
+    if (!is_ignorable(last_.kind)) break;
+    if (last_.kind == T_COMMENT || last_.kind == T_DOC_COMMENT) check_comment();
+  }
+  tree_.move_to(Lexeme::of(last_.text, lexer_.line()));
+  if (is_character(last_.kind)) {
+    if (counts_brackets) check_bracket(static_cast<char>(last_.kind));
+  } else if (last_.kind != T_VARIABLE && last_.kind != T_STRING) {
+    check_token();
+  }
+  return last_.kind;
+}
+
+void TokenStream::ask_whether_to_stop() {
+  tokens_until_question_ = tokens_between_questions;
+  if (must_stop_ && must_stop_(tree_.bytes())) tree_.compile_error(std::string(stopped_message));
+}
+
+void TokenStream::check_token() {
   switch (last_.kind) {
     case T_LNUMBER:
     case T_DNUMBER:
-      value.node = number();
+      literal_ = number();
       break;
     case T_CONSTANT_ENCAPSED_STRING:
-      value.node = quoted_string(tree_, value.lexeme);
+      literal_ = quoted_string(tree_, lexeme(), lexer_.string_has_backslash());
+      break;
+    case T_ATTRIBUTE:
+    case T_CURLY_OPEN:
+    case T_DOLLAR_OPEN_CURLY_BRACES:
+      brackets_.push_back({last_.text.back(), last_.line});
+      break;
+    case End:
+      if (!brackets_.empty()) report_mismatch('\0');
       break;
     case T_OPEN_TAG_WITH_ECHO:
       last_.kind = T_ECHO;
       break;
     case T_CLOSE_TAG:
       last_.kind = character_token(';');
-      tree_.move_to(value.lexeme);  // its newline counts only once the next token is read
+      tree_.move_to(lexeme());  // its newline counts only once the next token is read
       break;
     case T_INT_CAST:
       check_cast_spelling("integer");
@@ -53,24 +81,12 @@ TokenKind TokenStream::next(ParserValue& value) {
     case T_DOUBLE_CAST:
       check_cast_spelling("double");
       if (equals_ignoring_case(cast_word(last_.text), "real")) {
-        tree_.parse_error("The (real) cast has been removed, use (float) instead", value.lexeme);
+        tree_.parse_error("The (real) cast has been removed, use (float) instead", lexeme());
       }
       break;
     default:
       break;
   }
-  return last_.kind;
-}
-
-void TokenStream::read() {
-  const bool in_offset = lexer_.mode() == Lexer::Mode::Offset;
-  do {
-    lexer_.skip_space();
-    new (&last_) Token(lexer_.next());  // A copy would load at once what was stored by field, which stalls.
-    if (last_.kind == T_COMMENT || last_.kind == T_DOC_COMMENT) check_comment();
-  } while (is_ignorable(last_.kind));
-  tree_.move_to(Lexeme::of(last_.text, lexer_.line()));
-  if (!in_offset || last_.kind == End) check_brackets();
 }
 
 void TokenStream::check_comment() {
@@ -81,43 +97,34 @@ void TokenStream::check_comment() {
   }
 }
 
-void TokenStream::check_brackets() {
-  switch (static_cast<int>(last_.kind)) {
+inline void TokenStream::check_bracket(char character) {
+  switch (character) {
     case '(':
     case '[':
     case '{':
-    case static_cast<int>(T_ATTRIBUTE):
-    case static_cast<int>(T_CURLY_OPEN):
-    case static_cast<int>(T_DOLLAR_OPEN_CURLY_BRACES):
-      brackets_.push_back({last_.text.back(), last_.line});
-      break;
+      return brackets_.push_back({character, last_.line});
+    case ')':
+      return close_bracket('(', character);
+    case ']':
+      return close_bracket('[', character);
     case '}':
       doc_comment_ = {};
-      [[fallthrough]];
-    case ')':
-    case ']':
-      close_bracket(last_.text.front());
-      break;
-    case static_cast<int>(End):
-      if (!brackets_.empty()) report_unclosed('\0');
-      break;
+      return close_bracket('{', character);
     default:
-      break;
+      return;
   }
 }
 
-void TokenStream::close_bracket(char closing) {
-  constexpr std::string_view pairs = "()[]{}";
-  if (brackets_.empty()) {
-    tree_.parse_error(std::string("Unmatched '") + closing + '\'', tree_.position());
-  } else if (pairs[pairs.find(closing) - 1] != brackets_.back().character) {
-    report_unclosed(closing);
-  } else {
-    brackets_.pop_back();
+inline void TokenStream::close_bracket(char opening, char closing) {
+  if (brackets_.empty() || brackets_.back().character != opening) [[unlikely]] {
+    return report_mismatch(closing);
   }
+  brackets_.pop_back();
 }
 
-void TokenStream::report_unclosed(char closing) {
+// `closing` is NUL at the end of the source.
+void TokenStream::report_mismatch(char closing) {
+  if (brackets_.empty()) return tree_.parse_error(std::string("Unmatched '") + closing + '\'', tree_.position());
   const OpenBracket open = brackets_.back();
   std::string message = std::string("Unclosed '") + open.character + '\'';
   if (open.line != lexer_.line()) message += " on line " + std::to_string(open.line);
@@ -136,9 +143,9 @@ Node* TokenStream::number() {
   if (is_invalid_octal(last_.text)) tree_.parse_error("Invalid numeric literal", tree_.position());
   Node* node = tree_.node(last_.kind == T_LNUMBER ? NodeKind::Int : NodeKind::Float);
   if (last_.kind == T_LNUMBER) {
-    node->integer = integer_literal(last_.text).value_or(0);
+    node->set_integer(integer_literal(last_.text).value_or(0));
   } else {
-    node->real = float_literal(last_.text);
+    node->set_real(float_literal(last_.text));
   }
   return node;
 }

@@ -1,11 +1,12 @@
 // The tokens as the parser wants them: no whitespace or comments, brackets matched, and literals turned into nodes.
 #pragma once
 
+#include <absl/container/inlined_vector.h>
+
 #include <cstdint>
 #include <functional>
 #include <string_view>
 #include <utility>
-#include <vector>
 
 #include "grammar/lexer.h"
 #include "grammar/tree_builder.h"
@@ -21,11 +22,20 @@ union ParserValue {
 
 class TokenStream {
  public:
-  TokenStream(std::string_view source, Lexer lexer, TreeBuilder& tree)
-      : source_(source), lexer_(std::move(lexer)), tree_(tree) {}
+  // parse() explains `must_stop`.
+  TokenStream(std::string_view source, Lexer lexer, TreeBuilder& tree,
+              const std::function<bool(std::size_t)>& must_stop)
+      : source_(source), lexer_(std::move(lexer)), tree_(tree), must_stop_(must_stop) {}
 
-  // Numbers and quoted strings give a node, and all other tokens a lexeme.
-  TokenKind next(ParserValue& value);
+  TokenKind next();
+  // Of the last token. Numbers and quoted strings give a node, and all other tokens a lexeme.
+  void give_value(ParserValue& value) {
+    if (literal_ != nullptr) {
+      value.node = std::exchange(literal_, nullptr);
+    } else {
+      value.lexeme = lexeme();
+    }
+  }
   [[nodiscard]] const Token& last() const { return last_; }
 
   // The latest doc comment, unless a declaration has taken it or a closing brace has passed.
@@ -35,29 +45,33 @@ class TokenStream {
   // Ends the stream, and returns the offset of the first byte that was not read.
   std::int64_t halt();
 
-  std::function<bool(std::size_t)> must_stop;  // see parse()
-
  private:
+  static constexpr std::uint32_t tokens_between_questions = 8192;
+
   struct OpenBracket {
     char character;
     std::uint32_t line;
   };
 
-  void read();
+  [[nodiscard]] Lexeme lexeme() const { return Lexeme::of(last_.text, last_.line); }
+  void ask_whether_to_stop();
   void check_comment();
-  void check_brackets();
-  void close_bracket(char closing);
-  void report_unclosed(char closing);
+  void check_token();
+  void check_bracket(char character);
+  void close_bracket(char opening, char closing);
+  void report_mismatch(char closing);
   void check_cast_spelling(std::string_view old_spelling);
   Node* number();
 
   std::string_view source_;
   Lexer lexer_;
   TreeBuilder& tree_;
+  const std::function<bool(std::size_t)>& must_stop_;
   Token last_;
-  std::uint32_t tokens_read_ = 0;
+  Node* literal_ = nullptr;  // what has been made of the last token, until the parser takes it
+  std::uint32_t tokens_until_question_ = tokens_between_questions;
   std::string_view doc_comment_;
-  std::vector<OpenBracket> brackets_;
+  absl::InlinedVector<OpenBracket, 16> brackets_;
 };
 
 }  // namespace minphp

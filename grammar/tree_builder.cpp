@@ -5,56 +5,27 @@
 #include <utility>
 
 namespace minphp {
-namespace {
 
-// A list stores no capacity: it follows from the size.
-std::size_t list_capacity(std::size_t size) { return size <= 2 ? 2 : std::bit_ceil(size); }
-
-}  // namespace
-
-Node* TreeBuilder::make(NodeKind kind, Children children, std::size_t capacity) {
-  void* const memory = allocate(sizeof(Node) + (capacity * sizeof(Node*)), alignof(Node));
-  Node* made = new (memory) Node{.kind = kind, .line = position_.line};
-  made->children = {reinterpret_cast<Node**>(made + 1), children.size()};
-  bool holds_yield = false;
-  for (std::size_t i = children.size(); i-- > 0;) {
-    const Node* child = made->children[i] = children.begin()[i];
-    if (child == nullptr) continue;
-    made->line = child->line;
-    holds_yield = holds_yield || child->holds_yield;
-  }
-  const bool has_own_scope = kind >= NodeKind::Function && kind <= NodeKind::Class;
-  made->holds_yield = kind == NodeKind::Yield || kind == NodeKind::YieldFrom || (holds_yield && !has_own_scope);
+Node* TreeBuilder::headed_copy(NodeKind kind, const Node& original) {
+  Node* made = new (memory_.allocate(sizeof(HeadedNode))) HeadedNode(kind, original.line, original.children());
+  made->holds_yield = original.holds_yield;
   return made;
-}
-
-Node* TreeBuilder::node(NodeKind kind, Children children) { return make(kind, children, children.size()); }
-
-Node* TreeBuilder::named(NodeKind kind, Lexeme name, Children children) {
-  Node* made = node(kind, children);
-  made->text = name.text();
-  made->line = name.line;
-  return made;
-}
-
-Node* TreeBuilder::list(NodeKind kind, Children children) {
-  return make(kind, children, list_capacity(children.size()));
 }
 
 Node* TreeBuilder::append(Node* list, Node* child) {
-  const std::size_t size = list->children.size();
-  Node** children = list->children.data();
-  if (size == list_capacity(size)) {
-    children = static_cast<Node**>(allocate(2 * size * sizeof(Node*), alignof(Node*)));
-    std::copy_n(list->children.data(), size, children);
+  const std::size_t size = list->children().size();
+  Node** children = list->children().data();
+  if (size == 0 || (size >= smallest_list && std::has_single_bit(size))) {
+    children = static_cast<Node**>(memory_.allocate(std::max(2 * size, smallest_list) * sizeof(Node*)));
+    std::ranges::copy(list->children(), children);
   }
   children[size] = child;
-  list->holds_yield = list->holds_yield || (child != nullptr && child->holds_yield);
-  list->children = {children, size + 1};
+  if (child != nullptr) list->holds_yield |= child->holds_yield;
+  list->set_children({children, size + 1});
   return list;
 }
 
-char* TreeBuilder::allocate_text(std::size_t size) { return static_cast<char*>(allocate(size, 1)); }
+char* TreeBuilder::allocate_text(std::size_t size) { return static_cast<char*>(memory_.allocate(size)); }
 
 std::string_view TreeBuilder::join(std::initializer_list<std::string_view> pieces) {
   std::size_t size = 0;

@@ -15,7 +15,7 @@ std::string_view arrow(const Node& node) {
 }  // namespace
 
 void Printer::member_name(const Node& name) {
-  const bool needs_braces = !name.is(NodeKind::Variable) && !(name.is(NodeKind::String) && is_label(name.text));
+  const bool needs_braces = !name.is(NodeKind::Variable) && !(name.is(NodeKind::String) && is_label(name.text()));
   if (needs_braces) put("{");
   plain_name(name);
   if (needs_braces) put("}");
@@ -24,7 +24,7 @@ void Printer::member_name(const Node& name) {
 // Where a name is usual, a string loses its quotes.
 void Printer::plain_name(const Node& name) {
   if (name.is(NodeKind::String)) {
-    put(name.text);
+    put(name.text());
   } else {
     print(&name);
   }
@@ -50,7 +50,7 @@ void Printer::instantiation(const Node& node) {
   }
   attributes(type, false);
   put("class");
-  if (!arguments.is(NodeKind::List) || !arguments.children.empty()) put("(", &arguments, ")");
+  if (!arguments.is(NodeKind::List) || !arguments.children().empty()) put("(", &arguments, ")");
   class_tail(type);
 }
 
@@ -58,7 +58,7 @@ bool Printer::access(const Node& node) {
   switch (node.kind) {
     case NodeKind::Name:
       put(name_prefix(node.flags_as<NameKind>()));
-      put(node.text);
+      put(node.text());
       break;
     case NodeKind::Constant:
       print(node.child(0));
@@ -77,7 +77,7 @@ bool Printer::access(const Node& node) {
     case NodeKind::NullsafeMethodCall:
       put("", node.child(0), arrow(node));
       member_name(*node.child(1));
-      if (node.children.size() > 2) put("(", node.child(2), ")");
+      if (node.children().size() > 2) put("(", node.child(2), ")");
       break;
     case NodeKind::StaticProperty:
     case NodeKind::StaticCall:
@@ -112,7 +112,7 @@ bool Printer::access(const Node& node) {
       put("...", node.child(0));
       break;
     case NodeKind::NamedArgument:
-      put(node.text);
+      put(node.text());
       put(": ", node.child(0));
       break;
     case NodeKind::ByReference:

@@ -19,8 +19,8 @@ std::string_view class_keyword(const Node& node) {
 }  // namespace
 
 void Printer::attributes(const Node& node, bool on_own_lines) {
-  if (node.attributes == nullptr) return;
-  for (const Node* group : node.attributes->children) {
+  if (node.attributes() == nullptr) return;
+  for (const Node* group : node.attributes()->children()) {
     put("#[", group, on_own_lines ? "]\n" : "] ");
     if (on_own_lines) indent();
   }
@@ -33,13 +33,13 @@ void Printer::modifiers(std::uint32_t flags) {
 
 void Printer::function(const Node& node) {
   const bool is_arrow = node.is(NodeKind::ArrowFunction);
-  const bool is_named = !node.text.empty();
+  const bool is_named = !node.text().empty();
   if (is_arrow && node.parenthesized) put("(");
   attributes(node, is_named);
   modifiers(node.is(NodeKind::Method) ? with_visibility(node) : node.flags);
   put(is_arrow ? "fn" : "function ");
   if (has(node, by_reference)) put("&");
-  put(node.text);
+  put(node.text());
   put("(", node.child(0), ")");
   put_if_present(" use(", node.child(1), ")");
   put_if_present(": ", node.child(3));
@@ -59,7 +59,7 @@ void Printer::parameter(const Node& node) {
   put_if_present("", node.child(0), " ");
   if (has(node, by_reference)) put("&");
   if (has(node, is_variadic)) put("...");
-  out_.append("$").append(node.text);
+  out_.append("$").append(node.text());
   put_if_present(" = ", node.child(1));
   hooks(node.child(2));
 }
@@ -68,7 +68,7 @@ void Printer::properties(const Node& node) {
   attributes(node, true);
   modifiers(node.flags & ~(is_final | is_abstract));
   put_if_present("", node.child(0), " ");
-  for (const Node* property : node.child(1)->children) {
+  for (const Node* property : node.child(1)->children()) {
     put(property == node.child(1)->child(0) ? "$" : ", $", property);
     hooks(property->child(1));
   }
@@ -78,10 +78,10 @@ void Printer::hooks(const Node* list) {
   if (list == nullptr) return;
   put(" {\n");
   ++indentation_;
-  for (const Node* hook : list->children) {
+  for (const Node* hook : list->children()) {
     indent();
     modifiers(hook->flags);
-    put(hook->text);
+    put(hook->text());
     const Node* body = hook->child(2);
     if (body != nullptr && body->is(NodeKind::List)) {
       block(body);
@@ -99,7 +99,7 @@ void Printer::class_declaration(const Node& node) {
   attributes(node, true);
   modifiers(node.flags);
   put(class_keyword(node));
-  put(node.text);
+  put(node.text());
   put_if_present(": ", node.child(3));
   class_tail(node);
   put("\n");
@@ -116,8 +116,8 @@ void Printer::class_tail(const Node& node) {
 }
 
 void Printer::trait_rule(const Node& node) {
-  if (node.child(0) != nullptr) out_.append(node.child(0)->text).append("::");
-  put(node.text);
+  if (node.child(0) != nullptr) out_.append(node.child(0)->text()).append("::");
+  put(node.text());
   if (node.is(NodeKind::TraitPrecedence)) {
     put(" insteadof ");
     name_list(*node.child(1));
@@ -125,7 +125,7 @@ void Printer::trait_rule(const Node& node) {
   }
   if (has(node, visibility) || node.child(1) != nullptr) put(" as");
   if (has(node, visibility)) put(' ' + modifier_keywords(node.flags));
-  if (node.child(1) != nullptr) out_.append(" ").append(node.child(1)->text);
+  if (node.child(1) != nullptr) out_.append(" ").append(node.child(1)->text());
 }
 
 bool Printer::declaration(const Node& node) {
@@ -140,7 +140,7 @@ bool Printer::declaration(const Node& node) {
       parameter(node);
       break;
     case NodeKind::Capture:
-      out_.append(has(node, by_reference) ? "&$" : "$").append(node.text);
+      out_.append(has(node, by_reference) ? "&$" : "$").append(node.text());
       break;
     case NodeKind::Class:
       class_declaration(node);
@@ -160,7 +160,7 @@ bool Printer::declaration(const Node& node) {
       put("case ");
       [[fallthrough]];
     case NodeKind::Definition:
-      put(node.text);
+      put(node.text());
       put_if_present(" = ", node.child(0));
       break;
     case NodeKind::UseTraits:

@@ -12,8 +12,8 @@ namespace {
 
 // Whether "$name" before `next` would read as something else.
 bool would_merge(const Node& next) {
-  return next.is(NodeKind::String) && !next.text.empty() &&
-         (continues_label(next.text.front()) || next.text.front() == '[');
+  return next.is(NodeKind::String) && !next.text().empty() &&
+         (continues_label(next.text().front()) || next.text().front() == '[');
 }
 
 // As a cast to string gives it, with the default `precision`.
@@ -35,13 +35,13 @@ std::string float_text(double value) {
 bool join_literals(const Node& node, std::string& text, int depth_left) {
   switch (node.kind) {
     case NodeKind::String:
-      text += node.text;
+      text += node.text();
       return true;
     case NodeKind::Int:
-      text += std::to_string(node.integer);
+      text += std::to_string(node.integer());
       return true;
     case NodeKind::Float:
-      text += float_text(node.real);
+      text += float_text(node.real());
       return true;
     case NodeKind::Binary:
       return depth_left > 0 && node.flags_as<BinaryOperator>() == BinaryOperator::Concat &&
@@ -94,14 +94,14 @@ void Printer::escaped(std::string_view text, char quote) {
 // `node` is an Interpolation or a String.
 void Printer::interpolation(const Node& node, char quote) {
   out_ += quote;
-  escaped(node.text, quote);
-  for (std::size_t i = 0; i < node.children.size(); ++i) {
+  escaped(node.text(), quote);
+  for (std::size_t i = 0; i < node.children().size(); ++i) {
     const Node& part = *node.child(i);
     if (part.is(NodeKind::String)) {
-      escaped(part.text, quote);
+      escaped(part.text(), quote);
     } else if (part.is(NodeKind::Variable) &&
                (part.child(0)->is(NodeKind::String) || part.child(0)->is(NodeKind::Int)) &&
-               (i + 1 == node.children.size() || !would_merge(*node.child(i + 1)))) {
+               (i + 1 == node.children().size() || !would_merge(*node.child(i + 1)))) {
       print(&part);
     } else {
       put("{", &part, "}");
@@ -113,10 +113,10 @@ void Printer::interpolation(const Node& node, char quote) {
 bool Printer::literal(const Node& node) {
   switch (node.kind) {
     case NodeKind::Int:
-      put(std::to_string(node.integer));
+      put(std::to_string(node.integer()));
       break;
     case NodeKind::Float:
-      real(node.real);
+      real(node.real());
       break;
     case NodeKind::String:
     case NodeKind::Binary: {

@@ -102,7 +102,7 @@ void Printer::yield(const Node& node, Binding place) {
 void Printer::match(const Node& node) {
   put("match (", node.child(0), ") {\n");
   ++indentation_;
-  for (const Node* arm : node.child(1)->children) {
+  for (const Node* arm : node.child(1)->children()) {
     indent();
     put(arm->child(0) == nullptr ? "default" : "", arm->child(0), " => ");
     put("", arm->child(1), ",\n");

@@ -25,12 +25,12 @@ void Printer::put_if_present(std::string_view before, const Node* node, std::str
 }
 
 void Printer::separated(const Node* list, std::string_view separator) {
-  for (std::size_t i = 0; i < list->children.size(); ++i) put(i == 0 ? "" : separator, list->child(i));
+  for (std::size_t i = 0; i < list->children().size(); ++i) put(i == 0 ? "" : separator, list->child(i));
 }
 
 // In these lists PHP leaves out the leading backslash of a name.
 void Printer::name_list(const Node& list, std::string_view separator) {
-  for (const Node* name : list.children) out_.append(name == list.child(0) ? "" : separator).append(name->text);
+  for (const Node* name : list.children()) out_.append(name == list.child(0) ? "" : separator).append(name->text());
 }
 
 std::string to_source(const Node& expression, const Respellings& respellings) {

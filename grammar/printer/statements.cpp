@@ -34,7 +34,7 @@ void Printer::statements(const Node* node) {
   if (node == nullptr) return;
   if (node->is(NodeKind::List) && depth_ < deepest) {
     ++depth_;
-    for (const Node* child : node->children) statements(child);
+    for (const Node* child : node->children()) statements(child);
     --depth_;
     return;
   }
@@ -54,7 +54,7 @@ void Printer::block(const Node* node) {
 void Printer::if_statement(const Node& node) {
   for (const Node* chain = &node; chain != nullptr;) {
     const Node* next = nullptr;
-    for (const Node* branch : chain->children) {
+    for (const Node* branch : chain->children()) {
       const Node* body = branch->child(1);
       if (branch->child(0) != nullptr) {
         put(branch == chain->child(0) ? "if (" : " elseif (", branch->child(0), ")");
@@ -82,7 +82,7 @@ void Printer::for_statement(const Node& node) {
 
 void Printer::switch_statement(const Node& node) {
   put("switch (", node.child(0), ") {\n");
-  for (const Node* branch : node.child(1)->children) {
+  for (const Node* branch : node.child(1)->children()) {
     ++indentation_;
     indent();
     put(branch->child(0) == nullptr ? "default" : "case ", branch->child(0), ":\n");
@@ -97,10 +97,10 @@ void Printer::switch_statement(const Node& node) {
 void Printer::try_statement(const Node& node) {
   put("try");
   block(node.child(0));
-  for (const Node* handler : node.child(1)->children) {
+  for (const Node* handler : node.child(1)->children()) {
     put(" catch (");
     name_list(*handler->child(0), "|");
-    if (handler->child(1) != nullptr) out_.append(" $").append(handler->child(1)->text);
+    if (handler->child(1) != nullptr) out_.append(" $").append(handler->child(1)->text());
     put(")");
     block(handler->child(2));
   }
@@ -155,16 +155,16 @@ void Printer::statement(const Node& node) {
       put(node.child(0) == nullptr ? "return" : "return ", node.child(0));
       break;
     case NodeKind::Goto:
-      out_.append("goto ").append(node.text);
+      out_.append("goto ").append(node.text());
       break;
     case NodeKind::Label:
-      out_.append(node.text).append(":");
+      out_.append(node.text()).append(":");
       break;
     case NodeKind::Global:
       put("global ", node.child(0));
       break;
     case NodeKind::StaticVariable:
-      out_.append("static $").append(node.text);
+      out_.append("static $").append(node.text());
       put_if_present(" = ", node.child(0));
       break;
     case NodeKind::Unset:

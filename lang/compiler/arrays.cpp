@@ -22,7 +22,7 @@ Operand FunctionCompiler::array_by_items(const Node& node) {
   const Operand result = out_.temporary();
   out_.emit(Op::Copy, result, out_.constant(Array()));
   const std::uint32_t mark = out_.top;
-  for (const Node* item : node.children) {
+  for (const Node* item : node.children()) {
     const Node& value = *item->child(0);
     if (item->is(NodeKind::Spread)) {
       const Operand source = expression(value);
@@ -42,13 +42,13 @@ Operand FunctionCompiler::array_by_items(const Node& node) {
 
 Operand FunctionCompiler::array(const Node& node) {
   if (const Value folded = file_.fold(node); !folded.is_undefined()) return out_.constant(folded);
-  if (node.children.size() > longest_operand_list) return array_by_items(node);
+  if (node.children().size() > longest_operand_list) return array_by_items(node);
 
   // With keys that are all known and distinct, a constant array with those keys is copied and filled in.
   Array shape(file_.heap);
   std::vector<const Node*> values;
   const bool is_keyed = node.child(0)->is(NodeKind::ArrayItem) && node.child(0)->child(1) != nullptr;
-  for (const Node* item : node.children) {
+  for (const Node* item : node.children()) {
     if (item->is(NodeKind::Spread) || item->flags != 0 || is_keyed != (item->child(1) != nullptr)) {
       return array_by_items(node);
     }

@@ -134,10 +134,10 @@ Operand FunctionCompiler::step(const Node& node, Use use) {
 }
 
 void FunctionCompiler::check_pattern(const Node& pattern) {
-  const auto first = std::ranges::find_if(pattern.children, [](const Node* item) { return item != nullptr; });
-  if (first == pattern.children.end()) fail("Cannot use empty list");
+  const auto first = std::ranges::find_if(pattern.children(), [](const Node* item) { return item != nullptr; });
+  if (first == pattern.children().end()) fail("Cannot use empty list");
   const bool is_keyed = (*first)->is(NodeKind::ArrayItem) && (*first)->child(1) != nullptr;
-  for (const Node* item : pattern.children) {
+  for (const Node* item : pattern.children()) {
     if (item == nullptr) {
       if (is_keyed) fail("Cannot use empty array entries in keyed array assignment");
       continue;
@@ -160,7 +160,7 @@ void FunctionCompiler::destructure(const Node& pattern, Operand value) {
   file_.check_nesting(pattern);
   check_pattern(pattern);
   const std::uint32_t mark = out_.top;
-  for (std::size_t i = 0; i < pattern.children.size(); ++i) {
+  for (std::size_t i = 0; i < pattern.children().size(); ++i) {
     const Node* item = pattern.child(i);
     if (item == nullptr) continue;
     const Node& target = *item->child(0);
@@ -186,13 +186,13 @@ void FunctionCompiler::destructure(const Node& pattern, Operand value) {
 // `[$a, $b] = [$b, $a]` needs no array.
 bool FunctionCompiler::assign_pairwise(const Node& pattern, const Node& array) {
   if (!array.is(NodeKind::Array) || array.flags_as<ArraySyntax>() == ArraySyntax::List ||
-      array.children.size() != pattern.children.size() || !std::ranges::all_of(array.children, is_plain_item) ||
-      !std::ranges::all_of(pattern.children, is_plain_item) || has_reference_items(pattern)) {
+      array.children().size() != pattern.children().size() || !std::ranges::all_of(array.children(), is_plain_item) ||
+      !std::ranges::all_of(pattern.children(), is_plain_item) || has_reference_items(pattern)) {
     return false;
   }
   check_pattern(pattern);
   std::vector<Operand> values;
-  for (const Node* item : array.children) values.push_back(in_temporary(expression(*item->child(0))));
+  for (const Node* item : array.children()) values.push_back(in_temporary(expression(*item->child(0))));
   for (std::size_t i = 0; i < values.size(); ++i) {
     assign(*pattern.child(i)->child(0), {.operand = values[i]}, Use::Discarded);
   }

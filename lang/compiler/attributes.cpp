@@ -24,7 +24,7 @@ void respell(FileCompiler& file, const Node& node, std::size_t first_function, R
     if (closure != functions.end()) texts[&node] = concat("Closure(", (*closure)->name, ")");
     return;
   }
-  for (const Node* child : node.children) {
+  for (const Node* child : node.children()) {
     if (child == nullptr) continue;
     if (!child->is(NodeKind::Name)) {
       respell(file, *child, first_function, texts);
@@ -74,11 +74,11 @@ AttributeCode FileCompiler::compile_attribute(const Node& attribute) {
   const Node* arguments = attribute.child(1);
   if (arguments == nullptr) return code;
   if (arguments->is(NodeKind::CallablePlaceholder)) fail(attribute.line, "Cannot create Closure as attribute argument");
-  for (const Node* argument : arguments->children) {
+  for (const Node* argument : arguments->children()) {
     if (argument->is(NodeKind::Spread)) fail(argument->line, "Cannot use unpacking in attribute argument list");
     String name;
     if (argument->is(NodeKind::NamedArgument)) {
-      name = intern(argument->text);
+      name = intern(argument->text());
       if (std::ranges::any_of(code.arguments, [&](const auto& other) { return other.name.get() == name.get(); })) {
         fail(argument->line, "Duplicate named parameter $", name);
       }
@@ -101,8 +101,8 @@ AttributeCode FileCompiler::compile_attribute(const Node& attribute) {
 void FileCompiler::add_attributes(Declaration& declaration, const Node* groups, AttributeTarget target,
                                   std::optional<AttributeTarget> also) {
   if (groups == nullptr) return;
-  for (const Node* group : groups->children) {
-    for (const Node* attribute : group->children) declaration.attributes.push_back(compile_attribute(*attribute));
+  for (const Node* group : groups->children()) {
+    for (const Node* attribute : group->children()) declaration.attributes.push_back(compile_attribute(*attribute));
   }
   const bool checks_targets = declaration.find_attribute("DelayedTargetValidation") == nullptr;
   for (const AttributeCode& attribute : declaration.attributes) {

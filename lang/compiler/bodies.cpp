@@ -9,7 +9,7 @@ namespace {
 
 // Whether only `declare` statements come before a statement in its file.
 bool comes_first(const Node& statement, const Node& root) {
-  for (const Node* each : root.children) {
+  for (const Node* each : root.children()) {
     if (each == &statement) return true;
     if (each != nullptr && !each->is(NodeKind::Declare)) break;
   }
@@ -20,7 +20,7 @@ bool comes_first(const Node& statement, const Node& root) {
 
 void FunctionCompiler::compile_script(const Node& root) {
   body_ = &root;
-  for (const Node* node : root.children) {
+  for (const Node* node : root.children()) {
     if (node != nullptr) top_statement(*node, root);
   }
   out_.line = code_.end_line;
@@ -33,7 +33,7 @@ void FunctionCompiler::top_statement(const Node& node, const Node& root) {
   out_.line = node.line;
   switch (node.kind) {
     case NodeKind::List:
-      for (const Node* child : node.children) {
+      for (const Node* child : node.children()) {
         if (child != nullptr) top_statement(*child, root);
       }
       return;
@@ -65,9 +65,9 @@ void FunctionCompiler::namespace_statement(const Node& node, const Node& root) {
   if (!has_namespace_ && !comes_first(node, root)) {
     fail("Namespace declaration statement has to be the very first statement or after any declare call in the script");
   }
-  if (equals_ignoring_case(node.text, "namespace")) fail("Cannot use '", node.text, "' as namespace name");
+  if (equals_ignoring_case(node.text(), "namespace")) fail("Cannot use '", node.text(), "' as namespace name");
   has_namespace_ = true;
-  file_.enter_namespace(node.text);
+  file_.enter_namespace(node.text());
   if (!is_braced) return;
   has_braced_namespaces_ = in_braced_namespace_ = true;
   top_statement(*node.child(0), root);
@@ -77,17 +77,17 @@ void FunctionCompiler::namespace_statement(const Node& node, const Node& root) {
 
 void FunctionCompiler::declare_statement(const Node& node) {
   const std::int64_t outer_ticks = file_.ticks;
-  for (const Node* directive : node.child(0)->children) {
+  for (const Node* directive : node.child(0)->children()) {
     const Node& value = *directive->child(0);
-    const std::string name = lowercase(directive->text);
+    const std::string name = lowercase(directive->text());
     if (!value.is(NodeKind::Int) && !value.is(NodeKind::Float) && !value.is(NodeKind::String)) {
-      if (name != "encoding") fail("declare(", directive->text, ") value must be a literal");
+      if (name != "encoding") fail("declare(", directive->text(), ") value must be a literal");
       file_.report(SourceMessage::Kind::CompileError, node.line, "Encoding must be a literal");
       throw CompileFailure{};
     }
     const bool is_first = code_.kind == FunctionCode::Kind::Script && comes_first(node, *body_);
     if (name == "ticks") {
-      file_.ticks = value.is(NodeKind::Int) ? std::min<std::int64_t>(value.integer, INT32_MAX) : 0;
+      file_.ticks = value.is(NodeKind::Int) ? std::min<std::int64_t>(value.integer(), INT32_MAX) : 0;
     } else if (name == "encoding") {
       file_.report(SourceMessage::Kind::CompileWarning, node.line,
                    "declare(encoding=...) ignored because Zend multibyte feature is turned off by settings");
@@ -95,10 +95,11 @@ void FunctionCompiler::declare_statement(const Node& node) {
     } else if (name == "strict_types") {
       if (!is_first) fail("strict_types declaration must be the very first statement in the script");
       if (node.child(1) != nullptr) fail("strict_types declaration must not use block mode");
-      if (!value.is(NodeKind::Int) || value.integer > 1) fail("strict_types declaration must have 0 or 1 as its value");
-      file_.file.strict_types = file_.file.strict_types || value.integer == 1;
+      if (!value.is(NodeKind::Int) || value.integer() > 1)
+        fail("strict_types declaration must have 0 or 1 as its value");
+      file_.file.strict_types = file_.file.strict_types || value.integer() == 1;
     } else {
-      file_.report(SourceMessage::Kind::CompileWarning, node.line, "Unsupported declare '", directive->text, "'");
+      file_.report(SourceMessage::Kind::CompileWarning, node.line, "Unsupported declare '", directive->text(), "'");
     }
   }
   if (node.child(1) == nullptr) return;
@@ -107,18 +108,18 @@ void FunctionCompiler::declare_statement(const Node& node) {
 }
 
 void FunctionCompiler::constant_statement(const Node& node) {
-  if (node.attributes != nullptr && node.children.size() > 1)
+  if (node.attributes() != nullptr && node.children().size() > 1)
     fail("Cannot apply attributes to multiple constants at once");
-  for (const Node* definition : node.children) {
-    const std::string lower = lowercase(definition->text);
+  for (const Node* definition : node.children()) {
+    const std::string lower = lowercase(definition->text());
     if (lower == "null" || lower == "true" || lower == "false")
-      fail("Cannot redeclare constant '", definition->text, "'");
+      fail("Cannot redeclare constant '", definition->text(), "'");
     const Initializer value = file_.initializer(*definition->child(0), FileCompiler::Objects::Allowed);
     ConstantCode code;
-    code.name = file_.declare_name(ImportKind::Constant, definition->text, node.line);
+    code.name = file_.declare_name(ImportKind::Constant, definition->text(), node.line);
     code.line = node.line;
     code.value = value;
-    file_.add_attributes(code, node.attributes, AttributeTarget::Constant);
+    file_.add_attributes(code, node.attributes(), AttributeTarget::Constant);
     out_.emit(Op::DeclareConstant, {}, Operand::number(static_cast<std::int64_t>(file_.file.constants.size())));
     file_.file.constants.push_back(std::move(code));
   }
@@ -150,7 +151,7 @@ void FunctionCompiler::compile_body(const Node* body) {
   body_ = body;
   for (const ParameterCode& parameter : code_.parameters) out_.local(parameter.name);
   for (const FunctionCode::Variable& capture : code_.captures) out_.local(capture.name);
-  if (code_.is_variadic()) code_.locals.push_back(file_.intern("..."));
+  if (code_.is_variadic()) out_.add_rest_slot();
   assign_promoted_properties();
   out_.line = code_.line;
   if (code_.is_generator) out_.emit(Op::MakeGenerator).flags = Instruction::discards_result;
@@ -209,10 +210,12 @@ void FunctionCompiler::return_statement(const Node* value) {
   const bool has_type = code_.return_type.is_declared() && !code_.is_generator;
   const bool by_reference = code_.is(modifier::by_reference) && !code_.is_generator;
   if (has_type) check_return_statement(value);
-  Operand result = out_.constant(nullptr);
-  if (value != nullptr && by_reference && (is_variable(*value) || is_call(*value))) {
+  Operand result;
+  if (value == nullptr) {
+    result = out_.constant(nullptr);
+  } else if (by_reference && (is_variable(*value) || is_call(*value))) {
     result = reference_to(*value);
-  } else if (value != nullptr) {
+  } else {
     result = expression(*value);
   }
 

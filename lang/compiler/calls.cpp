@@ -34,8 +34,8 @@ bool shares_with_pattern(const Node& node) {
 }
 
 bool takes_reference_at(const Node* declaration, std::size_t position) {
-  if (declaration == nullptr || declaration->child(0)->children.empty()) return false;
-  const std::span<Node*> parameters = declaration->child(0)->children;
+  if (declaration == nullptr || declaration->child(0)->children().empty()) return false;
+  const std::span<Node*> parameters = declaration->child(0)->children();
   if (position >= parameters.size() && (parameters.back()->flags & modifier::is_variadic) == 0) return false;
   return (parameters[std::min(position, parameters.size() - 1)]->flags & modifier::by_reference) != 0;
 }
@@ -126,7 +126,7 @@ Operand FunctionCompiler::call_by_array(std::uint32_t mark, Operand found, bool 
   out_.emit(Op::Copy, array, out_.constant(Array()));
   bool has_spread = false;
   bool has_named = false;
-  for (std::size_t i = 0; i < arguments.children.size(); ++i) {
+  for (std::size_t i = 0; i < arguments.children().size(); ++i) {
     const Node& node = *arguments.child(i);
     if (node.is(NodeKind::Spread)) {
       if (has_named) fail("Cannot use argument unpacking after named arguments");
@@ -136,7 +136,7 @@ Operand FunctionCompiler::call_by_array(std::uint32_t mark, Operand found, bool 
       if (!is_named(&node) && has_spread) fail("Cannot use positional argument after argument unpacking");
       if (!is_named(&node) && has_named) fail("Cannot use positional argument after named argument");
       has_named = is_named(&node);
-      const Operand name = has_named ? out_.text(node.text) : Operand();
+      const Operand name = has_named ? out_.text(node.text()) : Operand();
       out_.line = arguments.line;
       const Operand value =
           argument(without_name(&node), found, has_named ? name : Operand::number(static_cast<std::int64_t>(i)));
@@ -160,7 +160,7 @@ FunctionCompiler::Inlining FunctionCompiler::inlining_of(const Callee& callee, c
 
 Operand FunctionCompiler::finish_call(std::uint32_t mark, const Callee& callee, const Node& arguments,
                                       std::uint32_t line) {
-  const std::span<Node*> nodes = arguments.children;
+  const std::span<Node*> nodes = arguments.children();
   const bool makes_closure = arguments.is(NodeKind::CallablePlaceholder);
   const std::span<Node*> named(std::ranges::find_if_not(nodes, is_positional), nodes.end());
   const bool fits_list = nodes.size() <= longest_operand_list && std::ranges::all_of(named, is_named);
@@ -171,7 +171,7 @@ Operand FunctionCompiler::finish_call(std::uint32_t mark, const Callee& callee, 
   };
   // PHP refuses these at compile time only if it has passed the whole declaration.
   const Node* declaration = callee.known.declaration;
-  const bool is_declared_later = declaration != nullptr && declaration->end_line >= line;
+  const bool is_declared_later = declaration != nullptr && declaration->end_line() >= line;
   const bool fails_late =
       is_declared_later && std::ranges::any_of(nodes, [this](const Node* node) { return passes_one_way_only(*node); });
   const auto can_go_first = [&](const Node* node) {
@@ -210,7 +210,7 @@ Operand FunctionCompiler::finish_call(std::uint32_t mark, const Callee& callee, 
     for (std::size_t i = 0; i < nodes.size(); ++i) {
       const bool is_read_last = i >= quiet_from && !is_superglobal_variable(nodes[i]);
       const Operand position =
-          is_named(nodes[i]) ? out_.text(nodes[i]->text) : Operand::number(static_cast<std::int64_t>(i));
+          is_named(nodes[i]) ? out_.text(nodes[i]->text()) : Operand::number(static_cast<std::int64_t>(i));
       const Node& given = without_name(nodes[i]);
       out_.line = line_of(nodes[i]);
       operands.push_back(placed(is_read_last ? expression(given) : argument(given, b, position), nodes[i]));
@@ -225,7 +225,7 @@ Operand FunctionCompiler::finish_call(std::uint32_t mark, const Callee& callee, 
   Operand c = is_fused ? callee.c : Operand();
   if (!named.empty()) {
     const Array names(file_.heap, named.size());
-    for (const Node* each : named) names->append(file_.intern(each->text));
+    for (const Node* each : named) names->append(file_.intern(each->text()));
     op = Op::CallNamed;
     c = out_.constant(names);
   } else if (op == Op::Call && callee.find == Op::FindMethod && nodes.size() == 1 && callee.c.is_constant() &&
@@ -242,7 +242,7 @@ Operand FunctionCompiler::finish_call(std::uint32_t mark, const Callee& callee, 
 FunctionCompiler::Callee FunctionCompiler::function_callee(const Node& name) {
   if (!name.is(NodeKind::Name)) return {Op::CallValue, Op::FindValue, expression(name)};
   const FileCompiler::ResolvedName resolved = file_.resolve(ImportKind::Function, name);
-  return {Op::CallFunction, Op::FindFunction, out_.text(resolved.name),
+  return {Op::CallFunction, Op::FindFunction, out_.constant(resolved.name),
           resolved.fallback.empty() ? Operand() : out_.text(resolved.fallback), file_.known_function(resolved)};
 }
 
@@ -254,12 +254,12 @@ std::optional<FunctionCompiler::Callee> FunctionCompiler::parent_hook_callee(con
       !property.child(1)->is(NodeKind::String)) {
     return std::nullopt;
   }
-  const bool sets = equals_ignoring_case(method.text, "set");
-  if (!sets && !equals_ignoring_case(method.text, "get")) return std::nullopt;
+  const bool sets = equals_ignoring_case(method.text(), "set");
+  if (!sets && !equals_ignoring_case(method.text(), "get")) return std::nullopt;
   if (file_.klass == nullptr) fail("Cannot use \"parent\" when no class scope is active");
   if (node.child(2)->is(NodeKind::CallablePlaceholder)) fail("Cannot create Closure for parent property hook call");
-  const std::string_view name = property.child(1)->text;
-  const std::string misuse = concat("Must not use parent::$", name, "::", method.text, "() ");
+  const std::string_view name = property.child(1)->text();
+  const std::string misuse = concat("Must not use parent::$", name, "::", method.text(), "() ");
   if (code_.kind != FunctionCode::Kind::Hook) fail(misuse, "outside a property hook");
   if (code_.hooked_property != name) fail(misuse, "in a different property ($", code_.hooked_property, ")");
   if (sets == code_.parameters.empty()) fail(misuse, "in a different property hook (", sets ? "get" : "set", ")");
@@ -280,15 +280,16 @@ Operand FunctionCompiler::assertion(const Node& node, const Callee& callee) {
   const std::uint32_t mark = out_.top;
   Node arguments = *node.child(1);
   std::string source;
-  Node text{.kind = NodeKind::String, .line = node.line};
+  HeadedNode text(NodeKind::String, node.line, {});
   Node* text_pointer = &text;
-  Node named{.kind = NodeKind::NamedArgument, .line = node.line, .children = {&text_pointer, 1}, .text = "description"};
+  HeadedNode named(NodeKind::NamedArgument, node.line, {&text_pointer, 1});
+  named.set_text("description");
   std::array<Node*, 2> pair{};
-  if (arguments.children.size() == 1 && !arguments.child(0)->is(NodeKind::Spread)) {
+  if (arguments.children().size() == 1 && !arguments.child(0)->is(NodeKind::Spread)) {
     source = concat("assert(", to_source(*arguments.child(0)), ")");
-    text.text = source;
-    pair = {arguments.children[0], is_positional(arguments.child(0)) ? &text : &named};
-    arguments.children = pair;
+    text.set_text(source);
+    pair = {arguments.children()[0], is_positional(arguments.child(0)) ? &text : &named};
+    arguments.set_children(pair);
   }
   const Label skipped = out_.label();
   const Operand result = produce(mark, Op::Copy, out_.constant(true));
@@ -302,7 +303,7 @@ Operand FunctionCompiler::assertion(const Node& node, const Callee& callee) {
 // As in PHP, call_user_func and call_user_func_array call straight from the script, and so have no frame in a trace.
 Operand FunctionCompiler::callback_call(const Node& node, bool takes_array) {
   const std::uint32_t mark = out_.top;
-  const std::span<Node*> nodes = node.child(1)->children;
+  const std::span<Node*> nodes = node.child(1)->children();
   const Operand callback = expression(*nodes[0]);
   const Operand found =
       produce(mark, Op::FindValue, callback, out_.text(takes_array ? "call_user_func_array" : "call_user_func"));
@@ -336,7 +337,7 @@ Operand FunctionCompiler::callback_call(const Node& node, bool takes_array) {
 Operand FunctionCompiler::call(const Node& node, Chain& chain) {
   file_.check_nesting(node);
   const std::uint32_t mark = out_.top;
-  const Node& arguments = *node.children.back();
+  const Node& arguments = *node.children().back();
   const bool makes_closure = arguments.is(NodeKind::CallablePlaceholder);
   if (node.is(NodeKind::Call)) {
     const Callee callee = function_callee(*node.child(0));
@@ -346,14 +347,16 @@ Operand FunctionCompiler::call(const Node& node, Chain& chain) {
       return callee.call == Op::CallFunction && equals_ignoring_case(out_.value_of(global).as_string(), name);
     };
     if (calls("assert") && !makes_closure) return assertion(node, callee);
-    if (calls("clone") && arguments.children.size() == 1 && is_positional(arguments.child(0))) {
+    if (calls("clone") && arguments.children().size() == 1 && is_positional(arguments.child(0))) {
       return produce(mark, Op::Clone, expression(*arguments.child(0)));
     }
-    if (callee.known.exists && !arguments.children.empty() && std::ranges::all_of(arguments.children, is_positional)) {
+    if (callee.known.exists && !arguments.children().empty() &&
+        std::ranges::all_of(arguments.children(), is_positional)) {
       const Intrinsic intrinsic = callee.known.facts.intrinsic;
-      if (intrinsic == Intrinsic::CallUserFunc && arguments.children.size() <= longest_operand_list)
+      if (intrinsic == Intrinsic::CallUserFunc && arguments.children().size() <= longest_operand_list)
         return callback_call(node, false);
-      if (intrinsic == Intrinsic::CallUserFuncArray && arguments.children.size() == 2) return callback_call(node, true);
+      if (intrinsic == Intrinsic::CallUserFuncArray && arguments.children().size() == 2)
+        return callback_call(node, true);
     }
     return finish_call(mark, callee, arguments, node.line);
   }

@@ -14,17 +14,15 @@ void FileCompiler::fail_with(std::uint32_t line, TextPieces message) {
   throw CompileFailure{};
 }
 
-void FileCompiler::check_nesting(const Node& node) {
-  if (environment.native_stack_is_low()) {
-    fail(node.line, "Maximum call stack size reached during compilation. Try splitting expression");
+void FileCompiler::check_limits(const Node& node, const char* frame) {
+  if (frame < deepest_frame_) {
+    if (environment.native_stack_is_low())
+      fail(node.line, "Maximum call stack size reached during compilation. Try splitting expression");
+    deepest_frame_ = frame;
   }
-  constexpr std::uint32_t nodes_between_questions = 4096;
-  constexpr std::size_t bytes_between_questions = std::size_t{256} << 10;
-  constexpr std::size_t bytes_for_each_node = 24;  // of the instructions that are made from it
-  const std::size_t made = file.literals.bytes() + heap.used();
-  if (++nodes_seen % nodes_between_questions != 0 && made < bytes_at_question + bytes_between_questions) return;
-  bytes_at_question = made;
-  if (environment.must_stop(tree_bytes + made + (nodes_seen * bytes_for_each_node))) fail(node.line, stopped_message);
+  if (bytes_made() < bytes_at_next_question_) return;
+  bytes_at_next_question_ = bytes_made() + bytes_between_questions;
+  if (environment.must_stop(tree_bytes + bytes_made())) fail(node.line, stopped_message);
 }
 
 void FileCompiler::compile_script(const Node& root, std::uint32_t last_line) {
@@ -47,7 +45,7 @@ std::shared_ptr<CompiledFile> compile(std::string_view source, const CompileOpti
   if (options.detects_races) race_hooks::insert(tree, environment);
   try {
     FileCompiler compiler(*file, options, environment);
-    compiler.tree_bytes = tree.bytes;
+    compiler.tree_bytes = tree.memory.bytes();
     compiler.compile_script(*tree.root, tree.last_line);
   } catch (const CompileFailure&) {
     file->script = nullptr;

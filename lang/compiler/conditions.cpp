@@ -250,10 +250,10 @@ Operand FunctionCompiler::match(const Node& node) {
   std::optional<Label> otherwise;
   std::vector<std::pair<const Node*, Label>> cases;
   std::vector<Label> arms;
-  for (const Node* arm : node.child(1)->children) {
+  for (const Node* arm : node.child(1)->children()) {
     arms.push_back(out_.label());
     if (arm->child(0) != nullptr) {
-      for (const Node* condition : arm->child(0)->children) cases.emplace_back(condition, arms.back());
+      for (const Node* condition : arm->child(0)->children()) cases.emplace_back(condition, arms.back());
     } else if (std::exchange(otherwise, arms.back())) {
       file_.fail(arm->line, "Match expressions may only contain one default arm");
     }

@@ -1,5 +1,7 @@
 #include "lang/compiler/emitter.h"
 
+#include <absl/container/fixed_array.h>
+
 #include <algorithm>
 
 namespace minphp {
@@ -10,6 +12,54 @@ constexpr std::int32_t word_bytes = sizeof(Instruction);
 std::uint32_t length_of(const Emitter::Pending& pending) {
   return 1 + info_of(pending.op).cache_words + ((pending.list_size + 3) / 4);
 }
+
+// Turns Operands into kinds and offsets, once the sizes of the frame and of the code are known.
+class Encoder {
+ public:
+  // `label_words` gives the word of each label.
+  Encoder(std::size_t local_count, std::uint32_t first_constant_word, std::span<const std::uint32_t> label_words)
+      : label_words_(label_words) {
+    const std::int32_t first_temporary = first_slot_offset + (static_cast<std::int32_t>(local_count) * slot_bytes);
+    form_of(Operand::Kind::Local) = {OperandKind::Local, first_slot_offset, slot_bytes};
+    form_of(Operand::Kind::This) = {OperandKind::Local, this_offset, 0};
+    form_of(Operand::Kind::Temporary) = {OperandKind::Temporary, first_temporary, slot_bytes};
+    form_of(Operand::Kind::CallResult) = {OperandKind::Temporary, first_temporary, slot_bytes};
+    form_of(Operand::Kind::Borrowed) = {OperandKind::Local, first_temporary, slot_bytes};
+    form_of(Operand::Kind::Constant) = {OperandKind::Constant, 0, word_bytes};
+    first_constant_word_ = first_constant_word;
+  }
+
+  // The instruction whose operands come next.
+  void move_to(std::uint32_t word) {
+    word_ = word;
+    form_of(Operand::Kind::Constant).base = distance_to(first_constant_word_);
+  }
+  [[nodiscard]] int kind(Operand operand) const { return static_cast<int>(form_of(operand).kind); }
+  [[nodiscard]] std::int32_t offset(Operand operand) const {
+    if (operand.kind == Operand::Kind::Target) return distance_to(label_words_[operand.index]);
+    return form_of(operand).base + (operand.index * form_of(operand).stride);
+  }
+
+ private:
+  static constexpr std::int32_t slot_bytes = sizeof(Value);
+
+  struct Form {
+    OperandKind kind = OperandKind::Other;
+    std::int32_t base = 0;
+    std::int32_t stride = 1;
+  };
+
+  Form& form_of(Operand::Kind kind) { return forms_[static_cast<std::size_t>(kind)]; }
+  [[nodiscard]] const Form& form_of(Operand operand) const { return forms_[static_cast<std::size_t>(operand.kind)]; }
+  [[nodiscard]] std::int32_t distance_to(std::uint32_t word) const {
+    return static_cast<std::int32_t>(word - word_) * word_bytes;
+  }
+
+  std::array<Form, static_cast<std::size_t>(Operand::Kind::Target) + 1> forms_;
+  std::span<const std::uint32_t> label_words_;
+  std::uint32_t first_constant_word_;
+  std::uint32_t word_ = 0;
+};
 
 }  // namespace
 
@@ -38,27 +88,20 @@ void Emitter::mark_preceding_callee(std::uint32_t start) {
   }
 }
 
-Operand Emitter::local(std::string_view name) {
-  std::uint32_t number = local_numbers_.find(name);
-  if (number == 0) {
-    if (function_.locals.empty()) function_.locals.reserve(4);
-    function_.locals.push_back(literals_.intern(name));
-    number = static_cast<std::uint32_t>(function_.locals.size());
-    local_numbers_.set(function_.locals.back(), number);
-  }
-  return {Operand::Kind::Local, number - 1};
-}
-
 Operand Emitter::constant(const Value& value) {
-  const Value frozen = literals_.freeze(value);
-  // Sharing a constant only saves a word, so the search is short.
-  constexpr std::size_t reach = 16;
-  for (std::size_t i = constants_.size() - std::min(reach, constants_.size()); i < constants_.size(); ++i) {
-    if (constants_[i].tag() == frozen.tag() && constants_[i].as_int() == frozen.as_int())
-      return {Operand::Kind::Constant, static_cast<std::int64_t>(i)};
+  if (value.is_counted()) return constant(literals_.freeze(value));
+  // A null or a bool is all in its tag.
+  const auto bits = [](const Value& of) {
+    return of.type() > Type::True ? static_cast<std::uint64_t>(of.as_int()) : 0;
+  };
+  const std::uint64_t hash = ((bits(value) + value.tag()) * 0x9e37'79b9'7f4a'7c15U) >> 59;
+  std::uint32_t& number = recent_constants_[hash];
+  if (number >= constants_.size() || constants_[number].tag() != value.tag() ||
+      bits(constants_[number]) != bits(value)) {
+    number = static_cast<std::uint32_t>(constants_.size());
+    constants_.push_back(value);
   }
-  constants_.push_back(frozen);
-  return {Operand::Kind::Constant, static_cast<std::int64_t>(constants_.size() - 1)};
+  return {Operand::Kind::Constant, number};
 }
 
 Operand Emitter::jump_table(JumpTable table) {
@@ -66,11 +109,6 @@ Operand Emitter::jump_table(JumpTable table) {
   constants_.emplace_back();
   jump_tables_[operand.index] = std::move(table);
   return operand;
-}
-
-Operand Emitter::temporary() {
-  function_.temporary_count = std::max(function_.temporary_count, top + 1);
-  return {Operand::Kind::Temporary, top++};
 }
 
 Label Emitter::label() {
@@ -97,18 +135,20 @@ void Emitter::return_instead_of_jumping() {
 
 // Marks the `++$i` before a loop's `$i < $n`, so that the interpreter goes from one to the other without a dispatch.
 void Emitter::fuse_loop_steps() {
-  for (std::size_t i = 0; i + 1 < pending_.size(); ++i) {
-    if (pending_[i].op != Op::Increment) continue;
-    if (pending_[i + 1].op == Op::JumpIfLess) pending_[i].op = Op::IncrementLoop;
-    if (pending_[i + 1].op == Op::JumpIfLessK) pending_[i].op = Op::IncrementLoopK;
+  const std::span code(pending_);
+  for (std::size_t i = 0; i + 1 < code.size(); ++i) {
+    if (code[i].op != Op::Increment) continue;
+    if (code[i + 1].op == Op::JumpIfLess) code[i].op = Op::IncrementLoop;
+    if (code[i + 1].op == Op::JumpIfLessK) code[i].op = Op::IncrementLoopK;
   }
 }
 
 // Marks each operation whose result is the left operand of the next, which the interpreter then keeps in a register.
 void Emitter::chain_arithmetic() {
-  for (std::size_t i = 0; i + 1 < pending_.size(); ++i) {
-    Pending& first = pending_[i];
-    Pending& second = pending_[i + 1];
+  const std::span code(pending_);
+  for (std::size_t i = 0; i + 1 < code.size(); ++i) {
+    Pending& first = code[i];
+    Pending& second = code[i + 1];
     if (info_of(first.op).family != OpFamily::Arithmetic || !first.a.is_temporary()) continue;
     const OpInfo& info = info_of(second.op);
     const bool commutes = info.family == OpFamily::Arithmetic && is_commutative(info.operation);
@@ -120,83 +160,65 @@ void Emitter::chain_arithmetic() {
   }
 }
 
-// `words` gives each instruction's first word, and ends with that of the constants.
-std::pair<OperandKind, std::int32_t> Emitter::encode(Operand operand, std::uint32_t at,
-                                                     std::span<const std::uint32_t> words) const {
-  const auto slot = [](std::size_t number) { return first_slot_offset + static_cast<std::int32_t>(number * 16); };
-  const auto distance = [at](std::uint32_t word) { return static_cast<std::int32_t>(word - at) * word_bytes; };
-  switch (operand.kind) {
-    case Operand::Kind::Local:
-      return {OperandKind::Local, slot(operand.index)};
-    case Operand::Kind::This:
-      return {OperandKind::Local, this_offset};
-    case Operand::Kind::Temporary:
-    case Operand::Kind::CallResult:
-      return {OperandKind::Temporary, slot(function_.locals.size() + operand.index)};
-    case Operand::Kind::Borrowed:
-      return {OperandKind::Local, slot(function_.locals.size() + operand.index)};
-    case Operand::Kind::Constant:
-      return {OperandKind::Constant, distance(words.back() + operand.index)};
-    case Operand::Kind::Target:
-      return {OperandKind::Other, distance(words[labels_[operand.index]])};
-    default:
-      return {OperandKind::Other, operand.index};
-  }
-}
-
 void Emitter::assemble(Heap& heap) {
   return_instead_of_jumping();
   fuse_loop_steps();
   chain_arithmetic();
-  absl::InlinedVector<std::uint32_t, 64> words{static_cast<std::uint32_t>(function_.parameters.size())};
-  words.reserve(pending_.size() + 1);
-  for (const Pending& pending : pending_) words.push_back(words.back() + length_of(pending));
-  function_.words.resize(words.back() + constants_.size());
-  function_.lines.resize(words.back());
+  function_.locals = locals_.names();
+  if (const auto rest = function_.rest_slot()) function_.locals[*rest] = literals_.intern("...");
+  // Each instruction's first word, and then that of the constants.
+  absl::FixedArray<std::uint32_t, 128> words(pending_.size() + 1);
+  std::uint32_t* next = words.data();
+  std::uint32_t end = *next = static_cast<std::uint32_t>(function_.parameters.size());
+  for (const Pending& pending : pending_) *++next = end += length_of(pending);
+  for (std::uint32_t& label : labels_) label = words[label];
+  function_.words.resize(end + constants_.size());
+  function_.lines.resize(end);
   for (std::size_t i = 0; i < words[0]; ++i) {
     // It never runs, but a frame points at it while its argument is checked, and so it is looked at.
     function_.words[i].op = Op::Copy;
     function_.lines[i] = function_.parameters[i].line;
   }
 
-  for (std::size_t i = 0; i < pending_.size(); ++i) {
-    const Pending& pending = pending_[i];
-    const std::uint32_t at = words[i];
-    const auto [kind_a, a] = encode(pending.a, at, words);
-    const auto [kind_b, b] = encode(pending.b, at, words);
-    const auto [kind_c, c] = encode(pending.c, at, words);
-    const auto kinds = static_cast<int>(kind_a) | (static_cast<int>(kind_b) << 2) | (static_cast<int>(kind_c) << 4);
+  Encoder encoder(function_.locals.size(), end, labels_);
+  next = words.data();
+  for (const Pending& pending : pending_) {
+    const std::uint32_t at = *next++;
+    const std::uint32_t length = *next - at;
+    encoder.move_to(at);
+    const int kinds = encoder.kind(pending.a) | (encoder.kind(pending.b) << 2) | (encoder.kind(pending.c) << 4);
     Instruction& instruction = function_.words[at];
     instruction = {pending.op,
                    static_cast<std::uint8_t>(kinds | pending.flags),
-                   static_cast<std::uint8_t>(length_of(pending)),
+                   static_cast<std::uint8_t>(length),
                    pending.mode,
-                   a,
-                   b,
-                   c};
-    std::fill_n(&function_.lines[at], words[i + 1] - at, pending.line);
+                   encoder.offset(pending.a),
+                   encoder.offset(pending.b),
+                   encoder.offset(pending.c)};
+    std::fill_n(&function_.lines[at], length, pending.line);
 
     auto* listed = const_cast<ListedOperand*>(operand_list(instruction, info_of(pending.op).cache_words));
     for (std::uint32_t position = 0; position < pending.list_size; ++position) {
       const Operand operand = lists_[pending.list_start + position];
       if (operand.line != 0 && operand.line != pending.line)
         function_.operand_lines.push_back({at, position, operand.line});
-      const auto [kind, offset] = encode(operand, at, words);
-      *listed++ = {offset | static_cast<int>(operand.kind == Operand::Kind::CallResult ? OperandKind::Other : kind)};
+      const bool is_result = operand.kind == Operand::Kind::CallResult;
+      *listed++ = {encoder.offset(operand) |
+                   (is_result ? static_cast<int>(OperandKind::Other) : encoder.kind(operand))};
     }
     if (pending.op == Op::JumpTable) {
       Array offsets(heap);
       for (const auto& [key, label] : jump_tables_[pending.c.index]) {
         const Key index = key.is_int() ? Key(key.as_int()) : Key::verbatim(key.as_string().get());
-        if (offsets->find(index) == nullptr) offsets->add(index, encode(label, at, words).second);
+        if (offsets->find(index) == nullptr) offsets->add(index, encoder.offset(label));
       }
       constants_[pending.c.index] = literals_.freeze(offsets);
     }
   }
 
-  for (std::size_t i = 0; i < constants_.size(); ++i) new (&function_.words[words.back() + i]) Value(constants_[i]);
+  for (std::size_t i = 0; i < constants_.size(); ++i) new (&function_.words[end + i]) Value(constants_[i]);
   for (Region& region : function_.regions) {
-    region = {region.kind, words[region.start], words[region.end], words[labels_[region.handler]],
+    region = {region.kind, words[region.start], words[region.end], labels_[region.handler],
               region.slot + static_cast<std::uint32_t>(function_.locals.size())};
   }
 }

@@ -11,6 +11,7 @@
 
 #include <absl/container/inlined_vector.h>
 
+#include <array>
 #include <cstdint>
 #include <map>
 #include <span>
@@ -19,6 +20,7 @@
 
 #include "lang/bytecode/compiled_file.h"
 #include "lang/bytecode/opcode.h"
+#include "lang/compiler/local_numbers.h"
 
 namespace minphp {
 
@@ -97,7 +99,11 @@ class Emitter {
   // Gives precedes_callee to each instruction from `start` on that can raise something.
   void mark_preceding_callee(std::uint32_t start);
 
-  Operand local(std::string_view name);
+  Operand local(std::string_view name) { return local(literals_.intern(name)); }
+  // The name must be the pool's.
+  Operand local(const String& name) { return {Operand::Kind::Local, locals_.number_of(name)}; }
+  // See FunctionCode::rest_slot().
+  void add_rest_slot() { locals_.skip(); }
   Operand constant(const Value& value);
   Operand text(std::string_view bytes) { return constant(literals_.intern(bytes)); }
   [[nodiscard]] const Value& value_of(Operand constant) const { return constants_[constant.index]; }
@@ -105,7 +111,10 @@ class Emitter {
   Operand jump_table(JumpTable table);
 
   // Temporaries are a stack: set `top` back to give up those above it.
-  Operand temporary();
+  Operand temporary() {
+    function_.temporary_count = std::max(function_.temporary_count, top + 1);
+    return {Operand::Kind::Temporary, top++};
+  }
   std::uint32_t top = 0;
   std::uint32_t line = 0;
 
@@ -121,17 +130,17 @@ class Emitter {
   void return_instead_of_jumping();
   void fuse_loop_steps();
   void chain_arithmetic();
-  [[nodiscard]] std::pair<OperandKind, std::int32_t> encode(Operand operand, std::uint32_t at,
-                                                            std::span<const std::uint32_t> words) const;
 
   FunctionCode& function_;
   LiteralPool& literals_;
   // Most functions are small enough to need no allocation for these.
-  absl::InlinedVector<Pending, 24> pending_;
+  absl::InlinedVector<Pending, 32> pending_;
   Operands lists_;
-  absl::InlinedVector<Value, 12> constants_;
+  absl::InlinedVector<Value, 16> constants_;
+  // By a hash of each constant, the number of the last with that hash. Sharing a constant only saves a word.
+  std::array<std::uint32_t, 32> recent_constants_{};
   std::map<std::int32_t, JumpTable> jump_tables_;
-  NameMap<std::uint32_t> local_numbers_;  // by name, each local's number plus 1
+  LocalNumbers locals_;
   absl::InlinedVector<std::uint32_t, 12> labels_;
   std::uint32_t last_bound_ = 0;
 };

@@ -36,10 +36,14 @@ Operand FunctionCompiler::expression(const Node& node) {
   out_.line = node.line;
   switch (node.kind) {
     case NodeKind::Int:
+      return out_.constant(node.integer());
     case NodeKind::Float:
+      return out_.constant(node.real());
     case NodeKind::String:
-      return out_.constant(file_.fold(node));
+      return out_.text(node.text());
     case NodeKind::Variable:
+      if (const auto name = local_name(node)) return out_.local(*name);
+      [[fallthrough]];
     case NodeKind::Element:
     case NodeKind::Property:
     case NodeKind::NullsafeProperty:
@@ -83,9 +87,9 @@ Operand FunctionCompiler::expression(const Node& node) {
       return pipe(node);
     case NodeKind::Interpolation:
       // PHP joins two pieces as `.` does.
-      return concatenation(node.children, node.children.size() > 2);
+      return concatenation(node.children(), node.children().size() > 2);
     case NodeKind::ShellCommand: {
-      const Node arguments{.children = node.children};
+      const Node arguments(NodeKind::List, 0, node.children());
       return finish_call(mark, {Op::CallFunction, Op::FindFunction, out_.text("shell_exec")}, arguments, node.line);
     }
     case NodeKind::And:
@@ -183,7 +187,7 @@ Operand FunctionCompiler::operation(std::uint32_t mark, BinaryOperator operation
 // The tree of `a + b + c + ...` is as deep as the chain is long, so it is walked without recursion.
 Operand FunctionCompiler::binary(const Node& node) {
   const bool joins = is_concatenation(node);
-  std::vector<const Node*> chain;
+  absl::InlinedVector<const Node*, 8> chain;
   const Node* first = &node;
   for (; first->is(NodeKind::Binary) && is_concatenation(*first) == joins; first = first->child(0)) {
     chain.push_back(joins ? first->child(1) : first);
@@ -203,10 +207,23 @@ Operand FunctionCompiler::binary(const Node& node) {
 Operand FunctionCompiler::concatenation(std::span<const Node* const> terms, bool converts_at_once) {
   const std::uint32_t mark = out_.top;
   Operands parts;
-  std::string literal;
+  // The literals since the last other term: one as it is, or else the text of several.
+  Operand sole_literal;
+  std::string literals;
   std::size_t unconverted = 0;
   const auto end_literal = [&] {
-    if (!literal.empty()) parts.push_back(out_.text(std::exchange(literal, {})));
+    if (sole_literal.is_present()) parts.push_back(std::exchange(sole_literal, {}));
+    if (!literals.empty()) parts.push_back(out_.text(std::exchange(literals, {})));
+  };
+  const auto add_literal = [&](Operand literal) {
+    const std::string_view text = out_.value_of(literal).as_string();
+    if (text.empty()) return;
+    if (literals.empty() && !sole_literal.is_present()) {
+      sole_literal = literal;
+      return;
+    }
+    if (sole_literal.is_present()) literals = out_.value_of(std::exchange(sole_literal, {})).as_string().view();
+    literals += text;
   };
   const auto join = [&] {
     end_literal();
@@ -222,14 +239,14 @@ Operand FunctionCompiler::concatenation(std::span<const Node* const> terms, bool
     // The first operand of `.` is read with the second.
     if (i == 1 && !converts_at_once && !parts.empty()) parts[0].line = out_.line;
     if (part.is_constant() && out_.value_of(part).is_string()) {
-      literal += out_.value_of(part).as_string().view();
+      add_literal(part);
     } else {
       end_literal();
       parts.push_back(part.on_line(out_.line));
       ++unconverted;
     }
   }
-  if (parts.empty()) return out_.text(literal);
+  if (parts.empty()) return sole_literal.is_present() ? sole_literal : out_.text(literals);
   join();
   return parts[0];
 }
@@ -249,7 +266,7 @@ Operand FunctionCompiler::unary(const Node& node) {
 Operand FunctionCompiler::constant(const Node& node) {
   if (const Value folded = file_.fold(node); !folded.is_undefined()) return out_.constant(folded);
   const FileCompiler::ResolvedName name = file_.resolve(ImportKind::Constant, *node.child(0));
-  return produce(out_.top, Op::GetConstant, out_.text(name.name),
+  return produce(out_.top, Op::GetConstant, out_.constant(name.name),
                  name.fallback.empty() ? Operand() : out_.text(name.fallback));
 }
 

@@ -8,6 +8,7 @@
 // An error ends the work at once, by a C++ exception. The methods are grouped below by the file that defines them.
 #pragma once
 
+#include <map>
 #include <optional>
 #include <string>
 #include <string_view>
@@ -40,17 +41,23 @@ class FileCompiler {
   void report(SourceMessage::Kind kind, std::uint32_t line, const Pieces&... message) {
     file.messages.push_back({kind, concat(message...), line});
   }
-  void check_nesting(const Node& node);
+  // Each step of a recursion over the tree calls this. It fails if the native stack, the memory or the time is used up.
+  [[gnu::always_inline]] void check_nesting(const Node& node) {
+    const char* const frame = static_cast<const char*>(__builtin_frame_address(0));
+    instruction_bytes_ += bytes_for_each_node;
+    if (frame < deepest_frame_ || bytes_made() >= bytes_at_next_question_) [[unlikely]] {
+      check_limits(node, frame);
+    }
+  }
   String intern(std::string_view text) { return file.literals.intern(text); }
 
   // names.cpp
   struct ResolvedName {
-    std::string name;
+    String name;
     std::string_view fallback;  // the global name to try second, if any
   };
   void enter_namespace(std::string_view name);
   void import(const Node& import);
-  [[nodiscard]] std::string qualify(std::string_view name) const;
   // Notes a declaration, which must not clash with an import, and gives its full name.
   String declare_name(ImportKind kind, std::string_view name, std::uint32_t line);
   [[nodiscard]] static std::optional<RelativeClass> relative_class(const Node& name);
@@ -59,7 +66,7 @@ class FileCompiler {
   String class_name(const Node& name);
   // For places where self, parent and static are errors. `role` is as in "Cannot use "self" as class name".
   String plain_class_name(const Node& name, std::string_view role);
-  [[nodiscard]] ResolvedName resolve(ImportKind kind, const Node& name) const;
+  ResolvedName resolve(ImportKind kind, const Node& name);
   void check_class_name(std::string_view name, std::string_view role, std::uint32_t line);
   // Whether `self` is certain here. It is not in a closure, a trait or top-level code.
   [[nodiscard]] bool scope_is_known() const;
@@ -115,14 +122,22 @@ class FileCompiler {
   std::string_view property;  // the one whose hooks or default are being compiled
   std::string_view current_namespace;
   std::int64_t ticks = 0;
-  std::size_t nodes_seen = 0;
   std::size_t tree_bytes = 0;
-  std::size_t bytes_at_question = 0;
 
  private:
+  static constexpr std::size_t bytes_for_each_node = 24;  // of the instructions that are made from it
+  static constexpr std::size_t bytes_between_questions = std::size_t{128} << 10;
+
+  // compile.cpp
+  void check_limits(const Node& node, const char* frame);
+  [[nodiscard]] std::size_t bytes_made() const { return instruction_bytes_ + file.literals.bytes() + heap.used(); }
+
   // names.cpp
   [[nodiscard]] std::string_view imported(ImportKind kind, std::string_view alias) const;
-  [[nodiscard]] std::string expand(const Node& name) const;
+  String expand(const Node& name);
+  String join_names(std::string_view prefix, std::string_view name);
+  // A bit for each ImportKind of which this namespace has declared the name.
+  std::uint8_t declared_kinds(std::string_view name);
 
   // types.cpp
   TypeDeclaration single_type(const Node& name);
@@ -130,7 +145,9 @@ class FileCompiler {
   TypeDeclaration union_type(const Node& node);
 
   // folding.cpp
+  Value fold_constant(const Node& name);
   Value fold_array(const Node& array);
+  Value fold_items(const Node& array, bool freezes_each);
   Value fold_class_constant(const Node& node);
 
   // initializers.cpp
@@ -169,7 +186,10 @@ class FileCompiler {
   CaselessMap<std::string_view> class_imports_;
   CaselessMap<std::string_view> function_imports_;
   NameMap<std::string_view> constant_imports_;
-  CaselessMap<std::uint8_t> declared_names_;  // a bit for each ImportKind
+  // Only an import asks for these, and imports mostly come first, so they enter the map only then.
+  std::vector<std::pair<std::string_view, ImportKind>> new_declarations_;
+  CaselessMap<std::uint8_t> declared_names_;
+  std::string joined_name_;
   CaselessMap<const Node*> hoisted_functions_;
   // The members of the class being compiled, as numbers from 1.
   struct MemberNames {
@@ -178,6 +198,12 @@ class FileCompiler {
     NameMap<std::size_t> constants;
   };
   MemberNames members_;
+  std::map<const Node*, Value> long_arrays_;  // what fold() has made of each
+
+  // The environment has said that the native stack reaches as far as this. At first it lies above any frame.
+  const char* deepest_frame_ = reinterpret_cast<const char*>(UINTPTR_MAX);
+  std::size_t instruction_bytes_ = 0;
+  std::size_t bytes_at_next_question_ = bytes_between_questions;
 };
 
 }  // namespace minphp

@@ -125,8 +125,8 @@ Value FileCompiler::fold_magic_constant(const Node& constant) {
 
 Value FileCompiler::fold_class_name(const Node& reference) {
   if (reference.is(NodeKind::Int) || reference.is(NodeKind::Float)) fail(reference.line, "Illegal class name");
-  if (reference.is(NodeKind::String) && !relative_class_named(reference.text)) {
-    return intern(reference.text.substr(reference.text.starts_with('\\') ? 1 : 0));
+  if (reference.is(NodeKind::String) && !relative_class_named(reference.text())) {
+    return intern(reference.text().substr(reference.text().starts_with('\\') ? 1 : 0));
   }
   if (!reference.is(NodeKind::Name)) return {};
   const auto relative = relative_class(reference);
@@ -144,7 +144,7 @@ Value FileCompiler::fold_class_constant(const Node& node) {
   if (relative_class(reference) != RelativeClass::Self && !equals_ignoring_case(class_name(reference), klass->name)) {
     return {};
   }
-  const std::size_t number = members_.constants.find(node.child(1)->text);
+  const std::size_t number = members_.constants.find(node.child(1)->text());
   if (number == 0) return {};
   const ConstantCode& constant = klass->constants[number - 1];
   return constant.is_case || !constant.attributes.empty() ? Value() : constant.value.literal;
@@ -153,47 +153,68 @@ Value FileCompiler::fold_class_constant(const Node& node) {
 Value FileCompiler::fold_array(const Node& array) {
   if (array.flags_as<ArraySyntax>() == ArraySyntax::List)
     fail(array.line, "Cannot use list() as standalone expression");
-  Array result(heap);
   std::uint32_t line = array.line;
-  for (const Node* item : array.children) {
+  for (const Node* item : array.children()) {
     if (item == nullptr) fail(line, "Cannot use empty array elements in arrays");
     line = item->line;
   }
-  for (const Node* item : array.children) {
+  constexpr std::size_t shortest_long = 64;
+  if (array.children().size() < shortest_long) return fold_items(array, false);
+  // The rows of a long table go to the pool one by one, so that it is never held twice. Nothing leaves the pool, so
+  // this is done only once, however many of the expressions around the table are tried.
+  const auto [known, is_new] = long_arrays_.try_emplace(&array);
+  if (is_new) known->second = file.literals.freeze(fold_items(array, true));
+  return known->second;
+}
+
+Value FileCompiler::fold_items(const Node& array, bool freezes_each) {
+  const std::size_t count = array.children().size();
+  Array result;
+  for (const Node* item : array.children()) {
     if (item->is(NodeKind::Spread) || item->flags != 0) return {};
     Value value = fold(*item->child(0));
     if (value.is_undefined()) return {};
-    if (item->child(1) == nullptr) {
-      if (result->append(std::move(value)) == nullptr) return {};
-      continue;
+    const Value key = item->child(1) != nullptr ? fold(*item->child(1)) : nullptr;
+    if (item->child(1) != nullptr && !key.is_int() && !key.is_string()) return {};
+    if (freezes_each) value = file.literals.freeze(value);
+    if (result.empty())
+      result = key.is_string() && Key(key.as_string()).is_string() ? Array::hash(heap, count) : Array(heap, count);
+    if (!key.is_null()) {
+      result->set(key.is_int() ? Key(key.as_int()) : Key(key.as_string()), std::move(value));
+    } else if (result->append(std::move(value)) == nullptr) {
+      return {};
     }
-    const Value key = fold(*item->child(1));
-    if (!key.is_int() && !key.is_string()) return {};
-    result->set(key.is_int() ? Key(key.as_int()) : Key(key.as_string()), std::move(value));
   }
   return result;
+}
+
+Value FileCompiler::fold_constant(const Node& name) {
+  // The commonest need no look-up, unless an import has taken the name.
+  if (name.flags_as<NameKind>() == NameKind::Plain && constant_imports_.empty()) {
+    if (Value special = special_constant(name.text()); !special.is_undefined()) return special;
+  }
+  const ResolvedName resolved = resolve(ImportKind::Constant, name);
+  const std::string_view global = resolved.fallback.empty() ? resolved.name.view() : resolved.fallback;
+  if (global == "__COMPILER_HALT_OFFSET__" && file.halt_offset >= 0) return file.halt_offset;
+  const FoldedConstant builtin = environment.find_folded_constant(resolved.name);
+  if (const auto* number = std::get_if<std::int64_t>(&builtin)) return *number;
+  if (const auto* text = std::get_if<std::string_view>(&builtin)) return intern(*text);
+  return special_constant(global);
 }
 
 Value FileCompiler::fold(const Node& node) {
   check_nesting(node);
   switch (node.kind) {
     case NodeKind::Int:
-      return node.integer;
+      return node.integer();
     case NodeKind::Float:
-      return node.real;
+      return node.real();
     case NodeKind::String:
-      return intern(node.text);
+      return intern(node.text());
     case NodeKind::MagicConstant:
       return fold_magic_constant(node);
-    case NodeKind::Constant: {
-      const ResolvedName name = resolve(ImportKind::Constant, *node.child(0));
-      const std::string_view global = name.fallback.empty() ? name.name : name.fallback;
-      if (global == "__COMPILER_HALT_OFFSET__" && file.halt_offset >= 0) return file.halt_offset;
-      const FoldedConstant builtin = environment.find_folded_constant(name.name);
-      if (const auto* number = std::get_if<std::int64_t>(&builtin)) return *number;
-      if (const auto* text = std::get_if<std::string_view>(&builtin)) return intern(*text);
-      return special_constant(global);
-    }
+    case NodeKind::Constant:
+      return fold_constant(*node.child(0));
     case NodeKind::ClassConstant:
       return fold_class_constant(node);
     case NodeKind::ClassName:

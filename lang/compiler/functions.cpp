@@ -11,14 +11,14 @@ namespace {
 // The variables that an arrow function names, and so captures.
 void collect_variables(FileCompiler& compiler, const Node& node, NameMap<bool>& names) {
   compiler.check_nesting(node);
-  if (node.is(NodeKind::Capture)) return names.set(node.text, true);
-  if (const auto name = plain_variable_name(node)) {
-    if (*name != "this" && !is_superglobal(*name)) names.set(*name, true);
+  if (node.is(NodeKind::Capture)) return names.set(node.text(), true);
+  if (const auto name = local_name(node)) {
+    names.set(*name, true);
   } else if (node.is(NodeKind::Closure) || node.is(NodeKind::ArrowFunction)) {
     const Node* part = node.child(node.is(NodeKind::Closure) ? 1 : 2);
     if (part != nullptr) collect_variables(compiler, *part, names);
   } else if (!node.is(NodeKind::Class)) {
-    for (const Node* child : node.children) {
+    for (const Node* child : node.children()) {
       if (child != nullptr) collect_variables(compiler, *child, names);
     }
   }
@@ -68,7 +68,7 @@ void FileCompiler::compile_default(const Node& node, ParameterCode& parameter, c
   if (last_required != nullptr) {
     if (!becomes_nullable) {
       report(SourceMessage::Kind::Deprecated, node.line, name(), "(): Optional parameter $", parameter.name,
-             " declared before required parameter $", last_required->text,
+             " declared before required parameter $", last_required->text(),
              " is implicitly treated as a required parameter");
     }
     parameter.default_value = {};
@@ -76,21 +76,21 @@ void FileCompiler::compile_default(const Node& node, ParameterCode& parameter, c
 }
 
 void FileCompiler::compile_parameters(const Node& list, FunctionCode& code) {
-  for (std::size_t i = 0; i < list.children.size(); ++i) {
+  for (std::size_t i = 0; i < list.children().size(); ++i) {
     const Node& node = *list.child(i);
     if (node.child(1) == nullptr && (node.flags & modifier::is_variadic) == 0) code.required_count = i + 1;
   }
-  code.parameters.reserve(list.children.size());
-  NameMap<bool> names;
-  for (const Node* node : list.children) {
-    if (is_superglobal(node->text)) fail(node->line, "Cannot re-assign auto-global variable ", node->text);
-    if (names.find(node->text)) fail(node->line, "Redefinition of parameter $", node->text);
-    if (node->text == "this") fail(node->line, "Cannot use $this as parameter");
+  code.parameters.reserve(list.children().size());
+  LocalNumbers names;
+  for (const Node* node : list.children()) {
+    if (is_superglobal(node->text())) fail(node->line, "Cannot re-assign auto-global variable ", node->text());
+    const String name = intern(node->text());
+    if (names.number_of(name) != code.parameters.size()) fail(node->line, "Redefinition of parameter $", node->text());
+    if (node->text() == "this") fail(node->line, "Cannot use $this as parameter");
     if (code.is_variadic()) fail(node->line, "Only the last parameter can be variadic");
-    if (node != list.children.back()) names.set(node->text, true);
 
     ParameterCode parameter;
-    parameter.name = intern(node->text);
+    parameter.name = name;
     parameter.modifiers = node->flags & (modifier::by_reference | modifier::is_variadic);
     parameter.line = node->line;
     parameter.is_promoted = (node->flags & promoting_modifiers) != 0 || node->child(2) != nullptr;
@@ -103,7 +103,7 @@ void FileCompiler::compile_parameters(const Node& list, FunctionCode& code) {
       const bool is_required = code.parameters.size() < code.required_count;
       compile_default(*node, parameter, code, is_required ? list.child(code.required_count - 1) : nullptr);
     }
-    add_attributes(parameter, node->attributes, AttributeTarget::Parameter,
+    add_attributes(parameter, node->attributes(), AttributeTarget::Parameter,
                    parameter.is_promoted ? AttributeTarget::Property : AttributeTarget::Parameter);
     if (parameter.is_promoted) promote_parameter(*node, parameter, code);
     code.parameters.push_back(std::move(parameter));
@@ -144,8 +144,8 @@ void FileCompiler::add_captures(const Node& node, FunctionCode& code) {
       if (!is_parameter(entry.name)) code.captures.push_back({intern(entry.name)});
     }
   } else if (node.child(1) != nullptr) {
-    for (const Node* capture : node.child(1)->children) {
-      const std::string_view name = capture->text;
+    for (const Node* capture : node.child(1)->children()) {
+      const std::string_view name = capture->text();
       if (name == "this") fail(capture->line, "Cannot use $this as lexical variable");
       if (is_superglobal(name)) fail(capture->line, "Cannot use auto-global as lexical variable");
       if (names.find(name)) fail(capture->line, "Cannot use variable $", name, " twice");
@@ -160,11 +160,11 @@ void FileCompiler::add_captures(const Node& node, FunctionCode& code) {
 
 void FileCompiler::compile_signature_and_body(const Node& node, FunctionCode& code) {
   FunctionCode* const outer = std::exchange(function, &code);
-  code.end_line = node.end_line;
+  code.end_line = node.end_line();
   code.modifiers |= node.flags;
-  if (!node.doc_comment.empty()) code.doc_comment = intern(node.doc_comment);
+  if (!node.doc_comment().empty()) code.doc_comment = intern(node.doc_comment());
   const bool is_member = code.kind == FunctionCode::Kind::Method || code.kind == FunctionCode::Kind::Hook;
-  add_attributes(code, node.attributes, is_member ? AttributeTarget::Method : AttributeTarget::Function);
+  add_attributes(code, node.attributes(), is_member ? AttributeTarget::Method : AttributeTarget::Function);
   code.is_generator = node.child(2) != nullptr && node.child(2)->holds_yield;
   if (node.child(0) != nullptr) compile_parameters(*node.child(0), code);
   compile_return_type(node, code);
@@ -176,11 +176,11 @@ void FileCompiler::compile_signature_and_body(const Node& node, FunctionCode& co
 std::size_t FileCompiler::compile_function(const Node& node) {
   const std::size_t number = file.functions.size();
   FunctionCode& code = add_function(FunctionCode::Kind::Function, node.line);
-  code.name = declare_name(ImportKind::Function, node.text, node.line);
+  code.name = declare_name(ImportKind::Function, node.text(), node.line);
   if (equals_ignoring_case(code.name, "__autoload")) {
     fail(node.line, "__autoload() is no longer supported, use spl_autoload_register() instead");
   }
-  if (equals_ignoring_case(node.text, "assert")) {
+  if (equals_ignoring_case(node.text(), "assert")) {
     fail(node.line, "Defining a custom assert() function is not allowed, as the function has special semantics");
   }
   ClassCode* const outer_class = std::exchange(klass, nullptr);

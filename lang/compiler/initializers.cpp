@@ -24,7 +24,7 @@ void FileCompiler::check_constant_class(const Node& reference, const Node& user)
 
 bool FileCompiler::check_constant_arguments(const Node& arguments) {
   if (arguments.is(NodeKind::CallablePlaceholder)) fail(arguments.line, "Cannot create Closure for new expression");
-  for (const Node* argument : arguments.children) {
+  for (const Node* argument : arguments.children()) {
     if (argument->is(NodeKind::Spread)) {
       fail(argument->line, "Argument unpacking in constant expressions is not supported");
     }
@@ -99,7 +99,7 @@ bool FileCompiler::check_constant_expression(const Node& node, Objects objects) 
     default:
       fail(node.line, invalid_operation);
   }
-  for (const Node* child : node.children) {
+  for (const Node* child : node.children()) {
     makes_objects = (child != nullptr && check_constant_expression(*child, objects)) || makes_objects;
   }
   return makes_objects;
@@ -108,17 +108,17 @@ bool FileCompiler::check_constant_expression(const Node& node, Objects objects) 
 Initializer FileCompiler::initializer(const Node& expression, Objects objects, std::string_view trace_name) {
   Initializer result{.literal = file.literals.freeze(fold(expression))};
   if (expression.is(NodeKind::Constant) && result.literal.type() > Type::True) {
-    result.constant_name = intern(resolve(ImportKind::Constant, *expression.child(0)).name);
+    result.constant_name = resolve(ImportKind::Constant, *expression.child(0)).name;
   } else if (expression.is(NodeKind::ClassConstant) && expression.child(0)->is(NodeKind::Name) &&
              expression.child(1)->is(NodeKind::String)) {
-    result.constant_name = intern(concat(class_name(*expression.child(0)), "::", expression.child(1)->text));
+    result.constant_name = intern(concat(class_name(*expression.child(0)), "::", expression.child(1)->text()));
   }
   result.source = result.constant_name;
   if (!result.literal.is_undefined()) return result;
 
   result.makes_objects = check_constant_expression(expression, objects);
   if (expression.is(NodeKind::Constant)) {
-    result.constant_name = intern(resolve(ImportKind::Constant, *expression.child(0)).name);
+    result.constant_name = resolve(ImportKind::Constant, *expression.child(0)).name;
   }
   result.source = result.constant_name ? result.constant_name : intern(to_source(expression));
   FunctionCode& code = add_function(FunctionCode::Kind::Initializer, expression.line);

@@ -41,7 +41,7 @@ BuiltinFacts facts_of_callee(FileCompiler& file, const Node& call) {
 
 // What PHP asks of a call besides the number of its arguments.
 bool meets_conditions(FileCompiler& file, Intrinsic intrinsic, const Node& arguments) {
-  const std::size_t count = arguments.children.size();
+  const std::size_t count = arguments.children().size();
   switch (intrinsic) {
     case Intrinsic::FuncGetArgs:
     case Intrinsic::FuncNumArgs:
@@ -50,9 +50,9 @@ bool meets_conditions(FileCompiler& file, Intrinsic intrinsic, const Node& argum
       return is_set_of_keys(file.fold(*arguments.child(1)), count == 3 ? file.fold(*arguments.child(2)) : Value(false));
     case Intrinsic::Defined:
       return arguments.child(0)->is(NodeKind::String) &&
-             arguments.child(0)->text.find_first_of("\\:") == std::string_view::npos;
+             arguments.child(0)->text().find_first_of("\\:") == std::string_view::npos;
     case Intrinsic::Sprintf:
-      return arguments.child(0)->is(NodeKind::String) && is_simple_format(arguments.child(0)->text, count - 1);
+      return arguments.child(0)->is(NodeKind::String) && is_simple_format(arguments.child(0)->text(), count - 1);
     case Intrinsic::ArraySlice:
       return facts_of_callee(file, *arguments.child(0)).intrinsic == Intrinsic::FuncGetArgs &&
              arguments.child(1)->is(NodeKind::Int);
@@ -64,17 +64,17 @@ bool meets_conditions(FileCompiler& file, Intrinsic intrinsic, const Node& argum
 }  // namespace
 
 FunctionCompiler::Inlining FunctionCompiler::inlining_of(const BuiltinFacts& facts, const Node& arguments) {
-  const std::size_t count = arguments.children.size();
+  const std::size_t count = arguments.children().size();
   const bool is_always = facts.php_inlines.contains(count) && meets_conditions(file_, facts.intrinsic, arguments);
   if (!is_always && !facts.php_frameless.contains(count)) return Inlining::Never;
-  if (!std::ranges::all_of(arguments.children, is_positional)) return Inlining::Never;
+  if (!std::ranges::all_of(arguments.children(), is_positional)) return Inlining::Never;
   return is_always ? Inlining::Always : Inlining::WhenRead;
 }
 
 FunctionCompiler::Inlining FunctionCompiler::inlining_of(const Node& node) {
   if (!is_call(node) || node.is(NodeKind::Pipe)) return Inlining::Never;
-  if (node.children.back()->is(NodeKind::CallablePlaceholder)) return Inlining::Always;
-  return inlining_of(facts_of_callee(file_, node), *node.children.back());
+  if (node.children().back()->is(NodeKind::CallablePlaceholder)) return Inlining::Always;
+  return inlining_of(facts_of_callee(file_, node), *node.children().back());
 }
 
 void FunctionCompiler::refuse_inlined_result() { fail("Cannot use result of built-in function in write context"); }

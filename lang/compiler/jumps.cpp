@@ -24,15 +24,15 @@ void FunctionCompiler::catch_clause(const Node& clause, Operand exception, Label
   out_.line = clause.line;
   const Label body = out_.label();
   const Label next = out_.label();
-  for (const Node* name : clause.child(0)->children) {
+  for (const Node* name : clause.child(0)->children()) {
     if (FileCompiler::relative_class(*name)) fail("Bad class name in the catch statement");
     out_.emit(Op::JumpIfInstance, body, exception.borrowed(), out_.constant(file_.class_name(*name)));
   }
   out_.emit(Op::Jump, next);
   out_.bind(body);
   if (const Node* variable = clause.child(1)) {
-    if (variable->text == "this") fail("Cannot re-assign $this");
-    out_.emit(Op::Catch, out_.local(variable->text), {}, exception);
+    if (variable->text() == "this") fail("Cannot re-assign $this");
+    out_.emit(Op::Catch, out_.local(variable->text()), {}, exception);
   } else {
     out_.emit(Op::Free, {}, exception);
   }
@@ -42,7 +42,7 @@ void FunctionCompiler::catch_clause(const Node& clause, Operand exception, Label
 }
 
 void FunctionCompiler::try_statement(const Node& node) {
-  const std::span<Node* const> clauses = node.child(1)->children;
+  const std::span<Node* const> clauses = node.child(1)->children();
   const Node* finally = node.child(2);
   if (clauses.empty() && finally == nullptr) fail("Cannot use try without catch or finally");
   const Operand state = out_.temporary();
@@ -113,9 +113,9 @@ void FunctionCompiler::break_statement(const Node& node) {
     if (!operand->is(NodeKind::Int) && !operand->is(NodeKind::Float) && !operand->is(NodeKind::String)) {
       fail("'", word, "' operator with non-integer operand is no longer supported");
     }
-    if (!operand->is(NodeKind::Int) || operand->integer < 1)
+    if (!operand->is(NodeKind::Int) || operand->integer() < 1)
       fail("'", word, "' operator accepts only positive integers");
-    levels = operand->integer;
+    levels = operand->integer();
   }
   std::vector<std::size_t> loops;
   for (std::size_t i = scopes_.size(); i-- > 0;) {
@@ -143,13 +143,13 @@ void FunctionCompiler::collect_labels(const Node* node, std::vector<const Node*>
   }
   file_.check_nesting(*node);
   if (node->is(NodeKind::Label)) {
-    if (find_label(node->text) != nullptr) file_.fail(node->line, "Label '", node->text, "' already defined");
+    if (find_label(node->text()) != nullptr) file_.fail(node->line, "Label '", node->text(), "' already defined");
     labels_->push_back({node, out_.label(), enclosing});
-    label_numbers_.set(node->text, labels_->size());
+    label_numbers_.set(node->text(), labels_->size());
     return;
   }
   const bool encloses = (node->kind >= NodeKind::While && node->kind <= NodeKind::Switch) || node->is(NodeKind::Try);
-  for (const Node* child : node->children) {
+  for (const Node* child : node->children()) {
     if (encloses) enclosing.push_back(node->is(NodeKind::Try) && child == node->child(2) ? child : node);
     collect_labels(child, enclosing);
     if (encloses) enclosing.pop_back();
@@ -167,8 +167,8 @@ const FunctionCompiler::GotoLabel* FunctionCompiler::find_label(std::string_view
 }
 
 void FunctionCompiler::goto_statement(const Node& node) {
-  const GotoLabel* target = find_label(node.text);
-  if (target == nullptr) fail("'goto' to undefined label '", node.text, "'");
+  const GotoLabel* target = find_label(node.text());
+  if (target == nullptr) fail("'goto' to undefined label '", node.text(), "'");
   const std::vector<const Node*>& enclosing = target->enclosing;
   std::size_t shared = 0;
   while (shared < scopes_.size() && shared < enclosing.size() && scopes_[shared].node == enclosing[shared]) ++shared;

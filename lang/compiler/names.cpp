@@ -19,10 +19,6 @@ std::string_view import_word(ImportKind kind) {
 
 std::uint8_t bit_of(ImportKind kind) { return 1U << static_cast<unsigned>(kind); }
 
-std::string join_names(std::string_view prefix, std::string_view name) {
-  return prefix.empty() ? std::string(name) : concat(prefix, "\\", name);
-}
-
 }  // namespace
 
 void FileCompiler::enter_namespace(std::string_view name) {
@@ -30,10 +26,23 @@ void FileCompiler::enter_namespace(std::string_view name) {
   class_imports_ = {};
   function_imports_ = {};
   constant_imports_ = {};
+  new_declarations_.clear();
   declared_names_ = {};
 }
 
-std::string FileCompiler::qualify(std::string_view name) const { return join_names(current_namespace, name); }
+String FileCompiler::join_names(std::string_view prefix, std::string_view name) {
+  if (prefix.empty()) return intern(name);
+  joined_name_.resize(prefix.size() + 1 + name.size());
+  put_bytes(put_bytes(put_bytes(joined_name_.data(), prefix), "\\"), name);
+  return intern(joined_name_);
+}
+
+std::uint8_t FileCompiler::declared_kinds(std::string_view name) {
+  for (const auto& [declared, kind] : new_declarations_)
+    declared_names_.set(declared, declared_names_.find(declared) | bit_of(kind));
+  new_declarations_.clear();
+  return declared_names_.find(name);
+}
 
 std::string_view FileCompiler::imported(ImportKind kind, std::string_view alias) const {
   if (kind == ImportKind::Constant) return constant_imports_.find(alias);
@@ -42,8 +51,8 @@ std::string_view FileCompiler::imported(ImportKind kind, std::string_view alias)
 
 void FileCompiler::import(const Node& import) {
   const auto kind = import.flags_as<ImportKind>();
-  const std::string_view name = import.text;
-  const std::string_view alias = import.child(0) != nullptr ? import.child(0)->text : unqualified(name);
+  const std::string_view name = import.text();
+  const std::string_view alias = import.child(0) != nullptr ? import.child(0)->text() : unqualified(name);
   if (import.child(0) == nullptr && alias == name && current_namespace.empty()) {
     report(SourceMessage::Kind::Warning, import.line, "The use statement with non-compound name '", name,
            "' has no effect");
@@ -51,9 +60,8 @@ void FileCompiler::import(const Node& import) {
   if (kind == ImportKind::Class && is_reserved_class_name(alias)) {
     fail(import.line, "Cannot use ", name, " as ", alias, " because '", alias, "' is a special class name");
   }
-  const std::string shadowed = qualify(alias);
   const bool hides_declaration =
-      (declared_names_.find(shadowed) & bit_of(kind)) != 0 && !equals_ignoring_case(shadowed, name);
+      (declared_kinds(alias) & bit_of(kind)) != 0 && !equals_ignoring_case(join_names(current_namespace, alias), name);
   if (hides_declaration || !imported(kind, alias).empty()) {
     fail(import.line, "Cannot use", import_word(kind), " ", name, " as ", alias, " because the name is already in use");
   }
@@ -62,7 +70,7 @@ void FileCompiler::import(const Node& import) {
 }
 
 String FileCompiler::declare_name(ImportKind kind, std::string_view name, std::uint32_t line) {
-  String full_name = intern(qualify(name));
+  String full_name = join_names(current_namespace, name);
   const std::string_view other = imported(kind, name);
   if (!other.empty() && !equals_ignoring_case(other, full_name)) {
     if (kind == ImportKind::Constant) {
@@ -71,13 +79,13 @@ String FileCompiler::declare_name(ImportKind kind, std::string_view name, std::u
     fail(line, "Cannot redeclare ", kind == ImportKind::Class ? "class " : "function ", full_name,
          kind == ImportKind::Class ? "" : "()", " (previously declared as local import)");
   }
-  declared_names_.set(full_name, declared_names_.find(full_name) | bit_of(kind));
+  new_declarations_.emplace_back(name, kind);
   return full_name;
 }
 
 std::optional<RelativeClass> FileCompiler::relative_class(const Node& name) {
   if (!name.is(NodeKind::Name) || name.flags_as<NameKind>() != NameKind::Plain) return std::nullopt;
-  return relative_class_named(name.text);
+  return relative_class_named(name.text());
 }
 
 bool FileCompiler::scope_is_known() const {
@@ -96,34 +104,35 @@ void FileCompiler::check_relative_class(RelativeClass relative, std::uint32_t li
 }
 
 // A class's name, or a qualified name of any kind.
-std::string FileCompiler::expand(const Node& name) const {
+String FileCompiler::expand(const Node& name) {
   const auto kind = name.flags_as<NameKind>();
-  if (kind == NameKind::FullyQualified) return std::string(name.text);
-  const std::string_view first = name.text.substr(0, name.text.find('\\'));
+  if (kind == NameKind::FullyQualified) return intern(name.text());
+  const std::string_view first = name.text().substr(0, name.text().find('\\'));
   const std::string_view import = kind == NameKind::Plain ? imported(ImportKind::Class, first) : "";
-  return import.empty() ? qualify(name.text) : concat(import, name.text.substr(first.size()));
+  if (import.empty()) return join_names(current_namespace, name.text());
+  return first.size() == name.text().size() ? intern(import) : join_names(import, name.text().substr(first.size() + 1));
 }
 
 String FileCompiler::class_name(const Node& name) {
-  if (relative_class(name)) return intern(name.text);
-  if (relative_class_named(name.text)) {
+  if (relative_class(name)) return intern(name.text());
+  if (relative_class_named(name.text())) {
     const bool is_relative = name.flags_as<NameKind>() == NameKind::Relative;
-    fail(name.line, is_relative ? "'namespace\\" : "'\\", name.text, "' is an invalid class name");
+    fail(name.line, is_relative ? "'namespace\\" : "'\\", name.text(), "' is an invalid class name");
   }
-  return intern(expand(name));
+  return expand(name);
 }
 
 String FileCompiler::plain_class_name(const Node& name, std::string_view role) {
-  if (relative_class(name)) fail(name.line, "Cannot use \"", name.text, "\" as ", role, ", as it is reserved");
+  if (relative_class(name)) fail(name.line, "Cannot use \"", name.text(), "\" as ", role, ", as it is reserved");
   return class_name(name);
 }
 
-FileCompiler::ResolvedName FileCompiler::resolve(ImportKind kind, const Node& name) const {
-  if (name.flags_as<NameKind>() != NameKind::Plain || name.text.find('\\') != std::string_view::npos) {
+FileCompiler::ResolvedName FileCompiler::resolve(ImportKind kind, const Node& name) {
+  if (name.flags_as<NameKind>() != NameKind::Plain || name.text().find('\\') != std::string_view::npos) {
     return {expand(name)};
   }
-  if (const std::string_view import = imported(kind, name.text); !import.empty()) return {std::string(import)};
-  return {qualify(name.text), current_namespace.empty() ? "" : name.text};
+  if (const std::string_view import = imported(kind, name.text()); !import.empty()) return {intern(import)};
+  return {join_names(current_namespace, name.text()), current_namespace.empty() ? "" : name.text()};
 }
 
 void FileCompiler::check_class_name(std::string_view name, std::string_view role, std::uint32_t line) {
@@ -134,14 +143,14 @@ void FileCompiler::check_class_name(std::string_view name, std::string_view role
 
 void FileCompiler::note_hoisted_functions(const Node& statements, std::string_view& in_namespace) {
   check_nesting(statements);
-  for (const Node* statement : statements.children) {
+  for (const Node* statement : statements.children()) {
     if (statement == nullptr) continue;
     if (statement->is(NodeKind::Function)) {
-      hoisted_functions_.set(intern(join_names(in_namespace, statement->text)), statement);
+      hoisted_functions_.set(join_names(in_namespace, statement->text()), statement);
     } else if (statement->is(NodeKind::HaltCompiler)) {
-      file.halt_offset = statement->integer;
+      file.halt_offset = statement->integer();
     } else if (statement->is(NodeKind::List) || statement->is(NodeKind::Namespace)) {
-      if (statement->is(NodeKind::Namespace)) in_namespace = statement->text;
+      if (statement->is(NodeKind::Namespace)) in_namespace = statement->text();
       note_hoisted_functions(*statement, in_namespace);
     }
   }

@@ -21,11 +21,11 @@ bool is_quiet_within(const Node& node, int depth, bool allows_not) {
       [[fallthrough]];
     case NodeKind::Unary:
       if (node.is(NodeKind::Unary) && node.flags_as<UnaryOperator>() == UnaryOperator::Not && !allows_not) return false;
-      return depth > 0 && std::ranges::all_of(node.children, [&](const Node* child) {
+      return depth > 0 && std::ranges::all_of(node.children(), [&](const Node* child) {
                return is_quiet_within(*child, depth - 1, allows_not);
              });
     case NodeKind::Array:
-      return node.children.empty();
+      return node.children().empty();
     default:
       return false;
   }
@@ -33,23 +33,10 @@ bool is_quiet_within(const Node& node, int depth, bool allows_not) {
 
 }  // namespace
 
-std::optional<std::string_view> plain_variable_name(const Node& node) {
-  if (!node.is(NodeKind::Variable) || !node.child(0)->is(NodeKind::String)) return std::nullopt;
-  return node.child(0)->text;
-}
-
-bool is_variable_named(const Node& node, std::string_view name) { return plain_variable_name(node) == name; }
-
-bool is_superglobal(std::string_view name) {
+bool is_among_superglobals(std::string_view name) {
   static constexpr std::string_view names[] = {"GLOBALS", "_GET",    "_POST", "_COOKIE",
                                                "_FILES",  "_SERVER", "_ENV",  "_REQUEST"};
-  return (name.starts_with('_') || name.starts_with('G')) && std::ranges::find(names, name) != std::end(names);
-}
-
-bool is_variable(const Node& node) { return node.kind >= NodeKind::Variable && node.kind <= NodeKind::StaticProperty; }
-
-bool is_call(const Node& node) {
-  return (node.kind >= NodeKind::Call && node.kind <= NodeKind::StaticCall) || node.is(NodeKind::Pipe);
+  return std::ranges::find(names, name) != std::end(names);
 }
 
 bool is_positional(const Node* argument) {
@@ -86,7 +73,7 @@ bool has_reference_items(const Node& pattern) {
   while (!patterns.empty()) {
     const Node* next = patterns.back();
     patterns.pop_back();
-    for (const Node* item : next->children) {
+    for (const Node* item : next->children()) {
       if (item == nullptr || !item->is(NodeKind::ArrayItem)) continue;
       if (item->flags != 0) return true;
       if (item->child(0)->is(NodeKind::Array)) patterns.push_back(item->child(0));
@@ -102,7 +89,7 @@ bool any_in_function(const Node& root, bool (*matches)(const Node&, std::string_
     waiting.pop_back();
     if (node == nullptr || (node->kind >= NodeKind::Function && node->kind <= NodeKind::Class)) continue;
     if (matches(*node, argument)) return true;
-    waiting.insert(waiting.end(), node->children.begin(), node->children.end());
+    waiting.insert(waiting.end(), node->children().begin(), node->children().end());
   }
   return false;
 }

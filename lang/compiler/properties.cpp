@@ -9,14 +9,14 @@ namespace {
 bool is_own_property(const Node& node, std::string_view name) {
   return (node.is(NodeKind::Property) || node.is(NodeKind::NullsafeProperty)) &&
          is_variable_named(*node.child(0), "this") && node.child(1)->is(NodeKind::String) &&
-         node.child(1)->text == name;
+         node.child(1)->text() == name;
 }
 
 }  // namespace
 
 void FileCompiler::compile_hook(PropertyCode& code, const Node& hook, const Node* type) {
   const std::string name = concat(klass->name.c_str(), "::$", code.name);
-  const bool is_get = equals_ignoring_case(hook.text, "get");
+  const bool is_get = equals_ignoring_case(hook.text(), "get");
   const bool has_body = hook.child(2) != nullptr;
   const bool is_final = (hook.flags & modifier::is_final) != 0;
   const bool is_abstract = klass->is(modifier::is_interface) || (code.is(modifier::is_abstract) && !has_body);
@@ -27,29 +27,29 @@ void FileCompiler::compile_hook(PropertyCode& code, const Node& hook, const Node
     fail(hook.line, "Property hook cannot be both abstract and private");
   if (is_abstract && is_final) fail(hook.line, "Property hook cannot be both abstract and final");
   if (!is_abstract && !has_body) fail(hook.line, "Non-abstract property hook must have a body");
-  if (!is_get && !equals_ignoring_case(hook.text, "set")) {
-    fail(hook.line, "Unknown hook \"", hook.text, "\" for property ", name, ", expected \"get\" or \"set\"");
+  if (!is_get && !equals_ignoring_case(hook.text(), "set")) {
+    fail(hook.line, "Unknown hook \"", hook.text(), "\" for property ", name, ", expected \"get\" or \"set\"");
   }
 
   const Node* parameters = hook.child(0);
   if (parameters != nullptr) {
     if (is_get) fail(hook.line, "get hook of property ", name, " must not have a parameter list");
-    if (parameters->children.size() != 1) {
-      fail(hook.line, hook.text, " hook of property ", name, " must accept exactly one parameters");
+    if (parameters->children().size() != 1) {
+      fail(hook.line, hook.text(), " hook of property ", name, " must accept exactly one parameters");
     }
     const Node& value = *parameters->child(0);
-    const std::string which = concat("Parameter $", value.text, " of set hook ", name);
+    const std::string which = concat("Parameter $", value.text(), " of set hook ", name);
     if ((value.flags & modifier::by_reference) != 0) fail(hook.line, which, " must not be pass-by-reference");
     if ((value.flags & modifier::is_variadic) != 0) fail(hook.line, which, " must not be variadic");
     if (value.child(1) != nullptr) fail(hook.line, which, " must not have a default value");
     if ((value.child(0) != nullptr) != (type != nullptr)) {
-      fail(hook.line, "Type of parameter $", value.text, " of hook ", name,
+      fail(hook.line, "Type of parameter $", value.text(), " of hook ", name,
            "::set must be compatible with property type");
     }
   }
 
   FunctionCode& function_code = add_function(FunctionCode::Kind::Hook, hook.line);
-  function_code.name = intern(concat("$", code.name, "::", hook.text));
+  function_code.name = intern(concat("$", code.name, "::", hook.text()));
   function_code.hooked_property = code.name;
   function_code.modifiers = (code.modifiers & modifier::visibility) | (is_abstract ? modifier::is_abstract : 0);
   function_code.return_type = is_get ? code.type : TypeDeclaration{type_mask::void_};
@@ -66,7 +66,7 @@ void FileCompiler::compile_hook(PropertyCode& code, const Node& hook, const Node
     fail(hook.line, "#[\\NoDiscard] is not supported for property hooks");
   }
   const FunctionCode*& slot = is_get ? code.get_hook : code.set_hook;
-  if (slot != nullptr) fail(hook.line, "Cannot redeclare property hook \"", hook.text, "\"");
+  if (slot != nullptr) fail(hook.line, "Cannot redeclare property hook \"", hook.text(), "\"");
   slot = &function_code;
 
   const bool assigns = !is_get && has_body && !hook.child(2)->is(NodeKind::List);
@@ -75,10 +75,10 @@ void FileCompiler::compile_hook(PropertyCode& code, const Node& hook, const Node
 
 void FileCompiler::compile_hooks(PropertyCode& code, const Node& hooks, const Node* type) {
   if (code.is(modifier::is_readonly)) fail(code.line, "Hooked properties cannot be readonly");
-  if (hooks.children.empty()) fail(code.line, "Property hook list must not be empty");
+  if (hooks.children().empty()) fail(code.line, "Property hook list must not be empty");
   const std::string_view outer_property = std::exchange(property, code.name.view());
   code.is_virtual = true;
-  for (const Node* hook : hooks.children) compile_hook(code, *hook, type);
+  for (const Node* hook : hooks.children()) compile_hook(code, *hook, type);
   property = outer_property;
 }
 
@@ -116,10 +116,10 @@ void FileCompiler::check_property(PropertyCode& code, const Node* hooks) {
 void FileCompiler::compile_property(const Node& group, const Node& definition) {
   const Node* hooks = definition.child(1);
   PropertyCode code;
-  code.name = intern(definition.text);
+  code.name = intern(definition.text());
   code.line = definition.line;
   code.modifiers = group.flags;
-  if (!definition.doc_comment.empty()) code.doc_comment = intern(definition.doc_comment);
+  if (!definition.doc_comment().empty()) code.doc_comment = intern(definition.doc_comment());
   if (klass->is(modifier::is_enum)) fail(code.line, "Enum ", klass->name, " cannot include properties");
   if (klass->is(modifier::is_interface)) {
     if (code.is(modifier::is_final)) fail(code.line, "Property in interface cannot be final");
@@ -155,7 +155,7 @@ void FileCompiler::compile_property(const Node& group, const Node& definition) {
   }
   if (hooks != nullptr) compile_hooks(code, *hooks, group.child(0));
   property = code.name;
-  add_attributes(code, group.attributes, AttributeTarget::Property);
+  add_attributes(code, group.attributes(), AttributeTarget::Property);
   property = {};
   klass->properties.push_back(std::move(code));
 }
@@ -174,7 +174,7 @@ void FileCompiler::promote_parameter(const Node& node, const ParameterCode& para
   code.modifiers = node.flags & ~modifier::by_reference;
   code.type = parameter.type;
   code.is_promoted = true;
-  if (!node.doc_comment.empty()) code.doc_comment = intern(node.doc_comment);
+  if (!node.doc_comment().empty()) code.doc_comment = intern(node.doc_comment());
   check_property(code, node.child(2));
   if (node.child(2) != nullptr) compile_hooks(code, *node.child(2), node.child(0));
   code.attributes = parameter.attributes;

@@ -11,8 +11,7 @@ namespace {
 
 class Rewriter {
  public:
-  Rewriter(std::pmr::memory_resource& arena, CompileEnvironment& environment)
-      : arena_(&arena), environment_(environment) {}
+  Rewriter(TreeMemory& memory, CompileEnvironment& environment) : memory_(memory), environment_(environment) {}
 
   void visit(Node* node) {
     // The compiler will report the nesting.
@@ -33,7 +32,7 @@ class Rewriter {
         return;
       case NodeKind::StaticVariable:
         visit_children(*node);
-        scope_.shared[node->text] = Root::StaticVariable;
+        scope_.shared[node->text()] = Root::StaticVariable;
         return;
       case NodeKind::Assign:
       case NodeKind::AssignOperator:
@@ -41,22 +40,22 @@ class Rewriter {
         visit_assignment(*node);
         return;
       case NodeKind::AssignReference:
-        visit_target(node->children[0]);
-        visit(node->children[1]);
+        visit_target(node->children()[0]);
+        visit(node->children()[1]);
         return;
       case NodeKind::Step:
       case NodeKind::Unset:
-        visit_target(node->children[0]);
+        visit_target(node->children()[0]);
         return;
       case NodeKind::Foreach:
-        visit(node->children[0]);
-        visit_target(node->children[1]);
-        visit_target(node->children[2]);
-        visit(node->children[3]);
+        visit(node->children()[0]);
+        visit_target(node->children()[1]);
+        visit_target(node->children()[2]);
+        visit(node->children()[3]);
         return;
       case NodeKind::Call:
         // assert() shows its argument's source.
-        if (!equals_ignoring_case(node->child(0)->text, "assert")) visit_children(*node);
+        if (!equals_ignoring_case(node->child(0)->text(), "assert")) visit_children(*node);
         return;
       default:
         if (is_variable(*node)) {
@@ -79,7 +78,7 @@ class Rewriter {
   };
 
   void visit_children(const Node& node) {
-    for (Node* child : node.children) visit(child);
+    for (Node* child : node.children()) visit(child);
   }
 
   void visit_target(Node* target) {
@@ -87,24 +86,24 @@ class Rewriter {
     if (is_variable(*target)) {
       report(watch(*target), Use::Write);
     } else if (target->is(NodeKind::Array) || target->is(NodeKind::ByReference)) {
-      for (Node* item : target->children) visit_target(item);
+      for (Node* item : target->children()) visit_target(item);
     } else if (target->is(NodeKind::ArrayItem)) {
-      visit_target(target->children[0]);
-      visit(target->children[1]);
+      visit_target(target->children()[0]);
+      visit(target->children()[1]);
     }
   }
 
   // The write is reported once the value is known, because finding that may suspend.
   void visit_assignment(Node& node) {
-    visit(node.children[1]);
+    visit(node.children()[1]);
     if (!is_variable(*node.child(0))) {
-      visit_target(node.children[0]);
+      visit_target(node.children()[0]);
       return;
     }
-    const Path path = watch(*node.children[0]);
+    const Path path = watch(*node.children()[0]);
     if (path.last_step == nullptr) return;
     if (node.is(NodeKind::AssignCoalesce)) report(path, Use::Read);
-    report({path.site, &node.children[1], path.is_append}, Use::Write);
+    report({path.site, &node.children()[1], path.is_append}, Use::Write);
   }
 
   void report(const Path& path, Use use) {
@@ -117,15 +116,15 @@ class Rewriter {
   Path watch(Node& node) {
     if (environment_.native_stack_is_low()) return {};
     if (node.is(NodeKind::Variable)) return watch_variable(node);
-    visit(node.children[1]);
-    Node& container = *node.children[0];
+    visit(node.children()[1]);
+    Node& container = *node.children()[0];
     if (node.is(NodeKind::StaticProperty)) {
       visit(&container);
       if (!container.is(NodeKind::Name)) return {};
-      return start(node.children[1], Root::StaticProperty, make(NodeKind::ClassName, {&container}, node.line));
+      return start(node.children()[1], Root::StaticProperty, make(NodeKind::ClassName, {&container}, node.line));
     }
     if (node.is(NodeKind::Element) && is_variable_named(container, "GLOBALS")) {
-      return node.child(1) != nullptr ? start(node.children[1], Root::Global) : Path();
+      return node.child(1) != nullptr ? start(node.children()[1], Root::Global) : Path();
     }
     if (!is_variable(container)) {
       visit(&container);
@@ -133,7 +132,7 @@ class Rewriter {
     }
     Path path = watch(container);
     if (path.last_step == nullptr || path.is_append) return path;
-    Node*& step = node.children[1];
+    Node*& step = node.children()[1];
     if (step == nullptr) return {path.site, path.last_step, true};
     step = call(node.is(NodeKind::Element) ? key_function : property_function, {number(path.site), step}, node.line);
     return {path.site, &step};
@@ -145,12 +144,12 @@ class Rewriter {
     if (!name || *name == "this" || *name == "GLOBALS") return {};
     if (is_superglobal(*name)) {
       Node* globals = make(NodeKind::Variable, {text("GLOBALS", node.line)}, node.line);
-      node = *make(NodeKind::Element, {globals, node.children[0]}, node.line);
-      return start(node.children[1], Root::Global);
+      node = *make(NodeKind::Element, {globals, node.children()[0]}, node.line);
+      return start(node.children()[1], Root::Global);
     }
     const auto shared = scope_.shared.find(*name);
-    if (shared != scope_.shared.end()) return start(node.children[0], shared->second);
-    return scope_.is_script ? start(node.children[0], Root::ScriptVariable) : Path();
+    if (shared != scope_.shared.end()) return start(node.children()[0], shared->second);
+    return scope_.is_script ? start(node.children()[0], Root::ScriptVariable) : Path();
   }
 
   Path start(Node*& name, Root root, Node* owner = nullptr) {
@@ -161,22 +160,17 @@ class Rewriter {
   }
 
   Node* make(NodeKind kind, std::initializer_list<Node*> children, std::uint32_t line) {
-    Node* node = arena_.new_object<Node>();
-    node->kind = kind;
-    node->line = line;
-    node->children = {arena_.allocate_object<Node*>(children.size()), children.size()};
-    std::ranges::copy(children, node->children.begin());
-    return node;
+    const std::span slots(static_cast<Node**>(memory_.allocate(children.size() * sizeof(Node*))), children.size());
+    std::ranges::copy(children, slots.begin());
+    return new (memory_.allocate(sizeof(Node))) Node(kind, line, slots);
   }
   Node* number(std::int64_t value) {
     Node* node = make(NodeKind::Int, {}, 0);
-    node->integer = value;
+    node->set_integer(value);
     return node;
   }
   Node* text(std::string_view value, std::uint32_t line, NodeKind kind = NodeKind::String) {
-    Node* node = make(kind, {}, line);
-    node->text = value;
-    return node;
+    return new (memory_.allocate(sizeof(Node))) Node(kind, line, value);
   }
   Node* call(std::string_view function, std::initializer_list<Node*> arguments, std::uint32_t line) {
     for (Node* argument : arguments) {
@@ -187,7 +181,7 @@ class Rewriter {
     return make(NodeKind::Call, {name, make(NodeKind::List, arguments, line)}, line);
   }
 
-  std::pmr::polymorphic_allocator<> arena_;
+  TreeMemory& memory_;
   CompileEnvironment& environment_;
   Scope scope_{.is_script = true};
   std::int64_t last_site_ = 0;
@@ -196,7 +190,7 @@ class Rewriter {
 }  // namespace
 
 void insert(SyntaxTree& tree, CompileEnvironment& environment) {
-  Rewriter(*tree.arena, environment).visit(const_cast<Node*>(tree.root));
+  Rewriter(tree.memory, environment).visit(const_cast<Node*>(tree.root));
 }
 
 }  // namespace minphp::race_hooks

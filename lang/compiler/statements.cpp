@@ -8,7 +8,7 @@ void FunctionCompiler::statement(const Node* node) {
   if (node == nullptr) return;
   file_.check_nesting(*node);
   if (node->is(NodeKind::List)) {
-    for (const Node* child : node->children) statement(child);
+    for (const Node* child : node->children()) statement(child);
     return;
   }
   const std::uint32_t mark = out_.top;
@@ -31,7 +31,7 @@ void FunctionCompiler::plain_statement(const Node& node) {
       return loop(node, node.child(0), node.child(1), nullptr, false);
     case NodeKind::For:
       if (node.child(0) != nullptr) {
-        for (const Node* initializer : node.child(0)->children) discard(*initializer);
+        for (const Node* initializer : node.child(0)->children()) discard(*initializer);
       }
       return loop(node, node.child(3), node.child(1), node.child(2), true);
     case NodeKind::Foreach:
@@ -46,7 +46,7 @@ void FunctionCompiler::plain_statement(const Node& node) {
     case NodeKind::Goto:
       return goto_statement(node);
     case NodeKind::Label:
-      return out_.bind(find_label(node.text)->label);
+      return out_.bind(find_label(node.text())->label);
     case NodeKind::Try:
       return try_statement(node);
     case NodeKind::Global:
@@ -58,7 +58,7 @@ void FunctionCompiler::plain_statement(const Node& node) {
     case NodeKind::Declare:
       return declare_statement(node);
     case NodeKind::Use:
-      for (const Node* import : node.children) file_.import(*import);
+      for (const Node* import : node.children()) file_.import(*import);
       return;
     case NodeKind::Constants:
       return constant_statement(node);
@@ -76,11 +76,11 @@ void FunctionCompiler::plain_statement(const Node& node) {
 
 void FunctionCompiler::if_statement(const Node& node) {
   const Label done = out_.label();
-  for (const Node* arm : node.children) {
+  for (const Node* arm : node.children()) {
     const Label next = out_.label();
     if (arm->child(0) != nullptr) branch(*arm->child(0), false, next);
     statement(arm->child(1));
-    if (arm != node.children.back()) out_.emit(Op::Jump, done);
+    if (arm != node.children().back()) out_.emit(Op::Jump, done);
     out_.bind(next);
   }
   out_.bind(done);
@@ -99,12 +99,12 @@ void FunctionCompiler::loop(const Node& node, const Node* body, const Node* cond
   scopes_.pop_back();
   out_.bind(scope.next);
   if (steps != nullptr) {
-    for (const Node* each : steps->children) discard(*each);
+    for (const Node* each : steps->children()) discard(*each);
   }
   out_.bind(test);
   if (conditions != nullptr && conditions->is(NodeKind::List)) {
-    for (const Node* each : conditions->children.first(conditions->children.size() - 1)) discard(*each);
-    conditions = conditions->children.back();
+    for (const Node* each : conditions->children().first(conditions->children().size() - 1)) discard(*each);
+    conditions = conditions->children().back();
   }
   if (conditions != nullptr) {
     branch(*conditions, true, top);
@@ -135,8 +135,8 @@ void FunctionCompiler::foreach_statement(const Node& node) {
   out_.emit(Op::IterateStart, scope.held, source, scope.next).with_mode(by_reference);
 
   const auto local_or_temporary = [&](const Node& target, bool is_plain) {
-    const auto name = plain_variable_name(target);
-    return is_plain && name && *name != "this" && !is_superglobal(*name) ? out_.local(*name) : out_.temporary();
+    const auto name = local_name(target);
+    return is_plain && name ? out_.local(*name) : out_.temporary();
   };
   const Label top = out_.label();
   out_.bind(top);
@@ -169,7 +169,7 @@ void FunctionCompiler::switch_statement(const Node& node) {
   std::optional<Label> otherwise;
   std::vector<std::pair<const Node*, Label>> cases;
   std::vector<Label> bodies;
-  for (const Node* arm : node.child(1)->children) {
+  for (const Node* arm : node.child(1)->children()) {
     bodies.push_back(out_.label());
     if (arm->child(0) != nullptr) {
       cases.emplace_back(arm->child(0), bodies.back());
@@ -203,16 +203,16 @@ void FunctionCompiler::global_statement(const Node& variable) {
 }
 
 void FunctionCompiler::static_statement(const Node& node) {
-  if (node.text == "this") fail("Cannot use $this as static variable");
+  if (node.text() == "this") fail("Cannot use $this as static variable");
   for (const auto* variables : {&code_.statics, &code_.captures}) {
     for (const FunctionCode::Variable& other : *variables) {
-      if (other.name == node.text) fail("Duplicate declaration of static variable $", node.text);
+      if (other.name == node.text()) fail("Duplicate declaration of static variable $", node.text());
     }
   }
   const Operand number = Operand::number(static_cast<std::int64_t>(code_.statics.size()));
   const Value literal = node.child(0) != nullptr ? file_.file.literals.freeze(file_.fold(*node.child(0))) : nullptr;
-  code_.statics.push_back({.name = file_.intern(node.text), .initial = {.literal = literal}});
-  const Operand variable = out_.local(node.text);
+  code_.statics.push_back({.name = file_.intern(node.text()), .initial = {.literal = literal}});
+  const Operand variable = out_.local(node.text());
   const Label done = out_.label();
   out_.emit(Op::BindStatic, variable, number, done);
   out_.emit(Op::InitializeStatic, variable, number,

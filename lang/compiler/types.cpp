@@ -31,9 +31,9 @@ std::optional<std::string_view> confused_type(std::string_view name) {
 
 TypeDeclaration FileCompiler::single_type(const Node& name) {
   const bool is_plain = name.flags_as<NameKind>() == NameKind::Plain;
-  const std::string lower = lowercase(name.text);
-  if (const TypeMask mask = type_mask::named(lower); mask != 0) {
-    if (!is_plain) fail(name.line, "Type declaration '", lower, "' must be unqualified");
+  for (const auto& [keyword, mask] : type_mask::keywords) {
+    if (!equals_ignoring_case(keyword, name.text())) continue;
+    if (!is_plain) fail(name.line, "Type declaration '", keyword, "' must be unqualified");
     if (mask == type_mask::static_ && klass == nullptr) check_relative_class(RelativeClass::Static, name.line);
     if ((mask & type_mask::iterable) != 0) return {mask, {{intern("Traversable")}}};
     return {mask};
@@ -41,24 +41,29 @@ TypeDeclaration FileCompiler::single_type(const Node& name) {
   if (const auto relative = relative_class(name)) {
     check_relative_class(*relative, name.line);
     const bool stays = !scope_is_known() || klass->is(modifier::is_anonymous);
-    return {.classes = {{stays ? intern(name.text) : *relative == RelativeClass::Self ? klass->name : klass->parent}}};
+    return {.classes = {{stays                              ? intern(name.text())
+                         : *relative == RelativeClass::Self ? klass->name
+                                                            : klass->parent}}};
   }
   const String resolved = class_name(name);
   check_class_name(resolved, "a type name", name.line);
-  if (const auto meant = confused_type(name.text);
-      meant && is_plain && imported(ImportKind::Class, name.text).empty()) {
+  if (const auto meant = confused_type(name.text());
+      meant && is_plain && imported(ImportKind::Class, name.text()).empty()) {
     const std::string reason = meant->empty()
                                    ? "is not a supported builtin type and will be interpreted as a class name."
                                    : concat("will be interpreted as a class name. Did you mean \"", *meant, "\"?");
-    report(SourceMessage::Kind::CompileWarning, name.line, "\"", name.text, "\" ", reason, " Write \"\\", resolved,
+    report(SourceMessage::Kind::CompileWarning, name.line, "\"", name.text(), "\" ", reason, " Write \"\\", resolved,
            "\"", current_namespace.empty() ? "" : " or import the class with \"use\"", " to suppress this warning");
   }
-  return {.classes = {{resolved}}};
+  // Lists in braces would each be copied.
+  TypeDeclaration type;
+  type.classes.emplace_back(1, resolved);
+  return type;
 }
 
 Intersection FileCompiler::intersection_type(const Node& node) {
   Intersection names;
-  for (const Node* member : node.children) {
+  for (const Node* member : node.children()) {
     const TypeDeclaration single = single_type(*member);
     if (single.mask != 0 || (relative_class(*member) && !scope_is_known())) {
       fail(node.line, "Type ", single.to_string(), " cannot be part of an intersection type");
@@ -73,7 +78,7 @@ Intersection FileCompiler::intersection_type(const Node& node) {
 TypeDeclaration FileCompiler::union_type(const Node& node) {
   TypeDeclaration type;
   bool names_class = false;
-  for (const Node* member : node.children) {
+  for (const Node* member : node.children()) {
     TypeDeclaration single =
         member->is(NodeKind::Name) ? single_type(*member) : TypeDeclaration{.classes = {intersection_type(*member)}};
     if (single.is_mixed()) fail(node.line, "Type mixed can only be used as a standalone type");

@@ -3,6 +3,7 @@
 
 #include <memory_resource>
 #include <string_view>
+#include <vector>
 
 #include "lang/values/array.h"
 #include "lang/values/name_map.h"
@@ -29,13 +30,21 @@ class LiteralPool {
   static bool is_pooled(const Counted& literal) { return literal.count >= 3; }
 
  private:
-  static constexpr std::size_t bytes_to_find_one = 48;
+  static constexpr std::size_t bytes_to_find_one = 40;
+
+  // With the hash at hand, neither a look-up nor growing the table reads any string but the one that is sought.
+  struct Cell {
+    std::uint32_t hash = 0;      // 0 if it is free
+    std::uint32_t position = 0;  // in `strings_`
+  };
 
   void* allocate(std::size_t bytes);
   void number(Counted& literal);
+  void grow_index();
 
   std::pmr::monotonic_buffer_resource arena_{256};
-  NameMap<StringData*> strings_;
+  std::vector<StringData*> strings_;
+  std::vector<Cell> index_;  // open addressing; a power of two, and at most half full
   std::size_t bytes_ = 0;
   std::uint32_t size_ = 0;
 };

@@ -37,6 +37,10 @@ class CodeStore final : private CodeAccount {
   void free_all_idle() { sweep(0); }
 
  private:
+  struct KeyHash {
+    std::size_t operator()(std::string_view key) const { return hash_bytes(key); }
+  };
+
   void unit_grew(std::size_t bytes) override;
   void unit_fell_idle(std::size_t weight) override;
   [[nodiscard]] std::size_t bytes_between_sweeps() const;
@@ -46,7 +50,7 @@ class CodeStore final : private CodeAccount {
   Vm& vm_;
   std::vector<std::unique_ptr<CodeUnit>> units_;
   std::vector<std::unique_ptr<CodeUnit>> kept_;
-  std::unordered_map<std::string_view, CodeUnit*> by_key_;
+  std::unordered_map<std::string_view, CodeUnit*, KeyHash> by_key_;
   std::vector<std::uint32_t> freed_keys_;  // the hashes of some, each in the place that it gives
   std::size_t total_weight_ = 0;
   std::size_t idle_weight_ = 0;  // of those that have fallen idle since the last sweep

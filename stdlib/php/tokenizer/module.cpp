@@ -33,12 +33,12 @@ void mark_identifiers(const Node& root, std::vector<Token>& tokens) {
     const Node* node = pending.back();
     pending.pop_back();
     if (node == nullptr) continue;
-    pending.insert(pending.end(), node->children.begin(), node->children.end());
-    pending.push_back(node->attributes);
+    pending.insert(pending.end(), node->children().begin(), node->children().end());
+    pending.push_back(node->attributes());
     const auto token = std::partition_point(tokens.begin(), tokens.end(), [node](const Token& each) {
-      return std::less<>()(each.text.data(), node->text.data());
+      return std::less<>()(each.text.data(), node->text().data());
     });
-    if (token == tokens.end() || token->text.data() != node->text.data()) continue;
+    if (token == tokens.end() || token->text.data() != node->text().data()) continue;
     const bool is_keyword = token->kind == TokenKind::T_EXIT || token->kind == keyword_or_identifier(token->text);
     if (is_keyword) token->kind = TokenKind::T_STRING;
   }
