@@ -14,6 +14,7 @@
 
 #include <algorithm>
 #include <array>
+#include <cstddef>
 #include <cstdint>
 #include <iterator>
 #include <memory>
@@ -26,7 +27,7 @@ namespace minphp {
 
 struct ParserEntry {
   ParserValue value;
-  int state;
+  std::ptrdiff_t state;
 };
 
 // Starts on the native stack, and moves off it for deeply nested code.
@@ -57,8 +58,8 @@ class Automaton {
   static Node* run(TokenStream& tokens, TreeBuilder& tree) {
     ParserStack stack;
     ParserEntry* top = stack.bottom();
-    int state = 0;
-    int terminal = unread;
+    std::ptrdiff_t state = 0;
+    std::ptrdiff_t terminal = unread;
     for (;;) {
       top->state = state;
       if (stack.is_full_at(top) && (top = stack.grow()) == nullptr) [[unlikely]] {
@@ -66,7 +67,7 @@ class Automaton {
         return nullptr;
       }
       const Reduction* reduction = &states[state].by_default;
-      if (const int row = states[state].action_row; row != Grammar::no_row) {
+      if (const std::ptrdiff_t row = states[state].action_row; row != Grammar::no_row) {
         if (terminal == unread) {
           terminal = terminal_of(tokens.next());
           if (tree.failed()) return nullptr;
@@ -156,10 +157,10 @@ class Automaton {
   }();
   static_assert(std::ranges::min(Grammar::goto_rows) >= Grammar::no_row && Grammar::terminal_count <= state_count);
 
-  static Cell cell_at(int row, int column) { return cells[cells_before + row + column]; }
+  static Cell cell_at(std::ptrdiff_t row, std::ptrdiff_t column) { return cells[cells_before + row + column]; }
   static int terminal_of(TokenKind kind) { return Grammar::terminal_of_token[static_cast<std::size_t>(kind)]; }
 
-  [[gnu::noinline]] static Node* refuse(int state, const TokenStream& tokens, TreeBuilder& tree) {
+  [[gnu::noinline]] static Node* refuse(std::ptrdiff_t state, const TokenStream& tokens, TreeBuilder& tree) {
     std::vector<TokenKind> expected;
     const int row = states[state].action_row;
     for (std::size_t number = 0; number < std::size(Grammar::terminal_of_token); ++number) {

@@ -1,6 +1,6 @@
 // The lexer's patterns, a block for each mode. The source has no terminator: a read past its end gives NUL, which no
-// pattern takes but `*`, and a block is never entered at the end. Each block reads through `at`, a copy of the cursor that
-// can stay in a register.
+// pattern takes but `*`, and a block is never entered at the end. Each block reads through `at`, a copy of the
+// cursor that can stay in a register.
 
 #include "grammar/lexer.h"
 #include "grammar/number_literal.h"

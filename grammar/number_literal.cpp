@@ -57,8 +57,13 @@ double decimal_literal(std::string_view text) {
 }  // namespace
 
 std::optional<std::int64_t> integer_literal(std::string_view text) {
-  const auto [base, digits] = digits_of(text);
   std::int64_t value = 0;
+  // Nearly all are short decimals.
+  if (text.size() <= std::numeric_limits<std::int64_t>::digits10 && !text.starts_with('0')) {
+    for (const char c : text) value = c == '_' ? value : (value * 10) + (c - '0');
+    return value;
+  }
+  const auto [base, digits] = digits_of(text);
   for (const char c : digits) {
     if (c == '_') continue;
     const auto digit = static_cast<int>(digit_value(c));

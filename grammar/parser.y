@@ -3,6 +3,8 @@
 // The shape of the rules is visible to users in two ways. A syntax error lists the tokens of the state that the parser
 // is in, and some nodes take the lexer's line, which depends on whether a rule needs to look ahead.
 //
+// Each rule that a token passes through takes time, so the commonest lists spell out their items.
+//
 // automaton.h runs the rules. There $$ is the same place as $1, so an action reads $1 before it writes $$.
 
 %require "3.8"
@@ -67,7 +69,8 @@ static std::uint32_t flags_of(Enum value) {
 %type <number> line returns_reference by_reference variadic import_kind cast assign_operator magic_constant
 %type <number> class_modifier class_modifiers anonymous_class_modifiers anonymous_class_prefix member_modifier
 %type <number> property_modifiers method_modifiers constant_modifiers parameter_modifiers hook_modifiers
-%type <node> program top_statements top_statement top_declaration declaration statements inner_statement statement block
+%type <node> program top_statements top_statement top_declaration declaration statements inner_declaration statement
+%type <node> block
 %type <node> name class_name class_names attributes bracketed_attributes attribute_group attribute
 %type <node> imports import group_imports group_import mixed_imports mixed_import definitions definition
 %type <node> if_branches if_statement colon_if_branches while_body for_body foreach_body declare_body foreach_target
@@ -84,9 +87,10 @@ static std::uint32_t flags_of(Enum value) {
 %type <node> expression optional_expression arguments optional_arguments argument_list argument special_argument
 %type <node> clone_arguments clone_argument_list match_arms match_arm_list match_arm match_conditions isset_list
 %type <node> isset_item new_with_arguments class_reference class_variable call callee
-%type <node> variable callable_variable variable_name plain_variable static_property method_name property_name
-%type <node> dereferenceable indexable scalar dereferenceable_scalar constant class_constant_fetch
-%type <node> array_items array_item_list optional_array_item array_item short_array list_pattern
+%type <node> variable element variable_name computed_variable_name plain_variable static_property
+%type <node> method_name property_name
+%type <node> dereferenceable indexable heredoc dereferenceable_scalar constant class_constant_fetch
+%type <node> array_items array_item_list array_item short_array list_pattern
 %type <node> command template interpolation interpolated_key text
 
 %%
@@ -248,13 +252,13 @@ definition:
 /* Statements */
 
 statements:
-  %empty                     { $$ = tree.list(); }
-| statements inner_statement { $$ = tree.append($1, $2); }
+  %empty                       { $$ = tree.list(); }
+| statements statement         { $$ = tree.append($1, $2); }
+| statements inner_declaration { $$ = tree.append($1, $2); }
 ;
 
-inner_statement:
-  statement
-| declaration
+inner_declaration:
+  declaration
 | attributes declaration { $$ = with_attributes($2, $1); }
 | "__halt_compiler" '(' ')' ';'
     { $$ = nullptr; tree.compile_error("__HALT_COMPILER() can only be used from the outermost scope"); }
@@ -511,7 +515,8 @@ union_member:
 ;
 
 intersection_type:
-  single_type T_AMPERSAND_NOT_FOLLOWED_BY_VAR_OR_VARARG single_type       { $$ = tree.list(IntersectionType, {$1, $3}); }
+  single_type T_AMPERSAND_NOT_FOLLOWED_BY_VAR_OR_VARARG single_type
+    { $$ = tree.list(IntersectionType, {$1, $3}); }
 | intersection_type T_AMPERSAND_NOT_FOLLOWED_BY_VAR_OR_VARARG single_type { $$ = tree.append($1, $3); }
 ;
 
@@ -743,7 +748,12 @@ qualified_trait_method:
 
 expression:
   variable
-| scalar
+| T_LNUMBER
+| T_DNUMBER
+| heredoc
+| dereferenceable_scalar
+| constant
+| class_constant_fetch
 | new_with_arguments
 | "new" class_reference                 { $$ = tree.node(New, {$2, tree.list()}); }
 | '(' expression ')'                    { $$ = parenthesize($2); }
@@ -891,8 +901,11 @@ call:
 | indexable "?->" property_name arguments    { $$ = tree.node(NullsafeMethodCall, {$1, $3, $4}); }
 ;
 
+// Parentheses after one of these call its value; after a property they would call a method.
 callee:
-  callable_variable
+  plain_variable
+| call
+| element
 | dereferenceable_scalar
 | new_with_arguments
 | '(' expression ')' { $$ = parenthesize($2); }
@@ -913,8 +926,10 @@ arguments:
 optional_arguments: %empty { $$ = tree.list(); } | arguments;
 
 argument_list:
-  argument                   { $$ = tree.list({$1}); }
-| argument_list ',' argument { $$ = tree.append($1, $3); }
+  expression                         { $$ = tree.list({$1}); }
+| special_argument                   { $$ = tree.list({$1}); }
+| argument_list ',' expression       { $$ = tree.append($1, $3); }
+| argument_list ',' special_argument { $$ = tree.append($1, $3); }
 ;
 
 argument: expression | special_argument;
@@ -963,24 +978,28 @@ class_variable:
 /* Variables */
 
 variable:
-  callable_variable
+  plain_variable
+| call
+| element
 | static_property
 | indexable "->" property_name  { $$ = tree.node(Property, {$1, $3}); }
 | indexable "?->" property_name { $$ = tree.node(NullsafeProperty, {$1, $3}); }
 ;
 
-// Parentheses after one of these call its value; after a property they would call a method.
-callable_variable:
-  plain_variable
-| call
-| indexable '[' optional_expression ']' { $$ = tree.node(Element, {$1, $3}); }
+element: indexable '[' optional_expression ']' { $$ = tree.node(Element, {$1, $3}); };
+
+plain_variable:
+  T_VARIABLE             { $$ = tree.variable($1); }
+| computed_variable_name { $$ = tree.node(Variable, {$1}); }
 ;
 
-plain_variable: variable_name { $$ = tree.node(Variable, {$1}); };
-
 variable_name:
-  T_VARIABLE             { $$ = tree.string($1.without_prefix(1)); }
-| '$' '{' expression '}' { $$ = $3; }
+  T_VARIABLE { $$ = tree.string($1.without_prefix(1)); }
+| computed_variable_name
+;
+
+computed_variable_name:
+  '$' '{' expression '}' { $$ = $3; }
 | '$' plain_variable     { $$ = $2; }
 ;
 
@@ -1009,13 +1028,8 @@ indexable: dereferenceable | constant;
 
 /* Literals and constants */
 
-scalar:
-  T_LNUMBER
-| T_DNUMBER
-| dereferenceable_scalar
-| constant
-| class_constant_fetch
-| T_START_HEREDOC T_END_HEREDOC          { $$ = finish_heredoc(tree, $1, tree.empty_string(), $2); }
+heredoc:
+  T_START_HEREDOC T_END_HEREDOC          { $$ = finish_heredoc(tree, $1, tree.empty_string(), $2); }
 | T_START_HEREDOC text T_END_HEREDOC     { $$ = finish_heredoc(tree, $1, $2, $3); }
 | T_START_HEREDOC template T_END_HEREDOC { $$ = finish_heredoc(tree, $1, $2, $3); }
 ;
@@ -1057,11 +1071,11 @@ list_pattern: "list" '(' array_items ')' { $$ = finish_array($3, ArraySyntax::Li
 array_items: array_item_list;
 
 array_item_list:
-  optional_array_item                     { $$ = tree.list(Array, {$1}); }
-| array_item_list ',' optional_array_item { $$ = tree.append($1, $3); }
+  %empty                         { $$ = tree.list(Array, {nullptr}); }
+| array_item                     { $$ = tree.list(Array, {$1}); }
+| array_item_list ','            { $$ = tree.append($1, nullptr); }
+| array_item_list ',' array_item { $$ = tree.append($1, $3); }
 ;
-
-optional_array_item: %empty { $$ = nullptr; } | array_item;
 
 array_item:
   expression                         { $$ = tree.node(ArrayItem, {$1, nullptr}); }

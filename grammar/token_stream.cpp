@@ -19,33 +19,13 @@ std::string_view cast_word(std::string_view cast) {
 
 }  // namespace
 
-TokenKind TokenStream::next() {
-  if (--tokens_until_question_ == 0) [[unlikely]] {
-    ask_whether_to_stop();
-  }
-  // The brackets of "$array[key]" are the lexer's own affair.
-  const bool counts_brackets = lexer_.mode() != Lexer::Mode::Offset;
-  for (;;) {
-    lexer_.skip_space();
-    new (&last_) Token(lexer_.next());  // A copy would load at once what was stored by field, which stalls.
-    if (!is_ignorable(last_.kind)) break;
-    if (last_.kind == T_COMMENT || last_.kind == T_DOC_COMMENT) check_comment();
-  }
-  tree_.move_to(Lexeme::of(last_.text, lexer_.line()));
-  if (is_character(last_.kind)) {
-    if (counts_brackets) check_bracket(static_cast<char>(last_.kind));
-  } else if (last_.kind != T_VARIABLE && last_.kind != T_STRING) {
-    check_token();
-  }
-  return last_.kind;
-}
-
 void TokenStream::ask_whether_to_stop() {
   tokens_until_question_ = tokens_between_questions;
   if (must_stop_ && must_stop_(tree_.bytes())) tree_.compile_error(std::string(stopped_message));
 }
 
-void TokenStream::check_token() {
+// Gives the kind that the parser is to see.
+TokenKind TokenStream::check_token() {
   switch (last_.kind) {
     case T_LNUMBER:
     case T_DNUMBER:
@@ -87,6 +67,7 @@ void TokenStream::check_token() {
     default:
       break;
   }
+  return last_.kind;
 }
 
 void TokenStream::check_comment() {
@@ -95,31 +76,6 @@ void TokenStream::check_comment() {
   if (text.starts_with("/*") && !text.substr(2).ends_with("*/")) {
     tree_.parse_error("Unterminated comment starting line " + std::to_string(last_.line), Lexeme::of(text, last_.line));
   }
-}
-
-inline void TokenStream::check_bracket(char character) {
-  switch (character) {
-    case '(':
-    case '[':
-    case '{':
-      return brackets_.push_back({character, last_.line});
-    case ')':
-      return close_bracket('(', character);
-    case ']':
-      return close_bracket('[', character);
-    case '}':
-      doc_comment_ = {};
-      return close_bracket('{', character);
-    default:
-      return;
-  }
-}
-
-inline void TokenStream::close_bracket(char opening, char closing) {
-  if (brackets_.empty() || brackets_.back().character != opening) [[unlikely]] {
-    return report_mismatch(closing);
-  }
-  brackets_.pop_back();
 }
 
 // `closing` is NUL at the end of the source.

@@ -5,6 +5,7 @@
 
 #include <cstdint>
 #include <functional>
+#include <new>
 #include <string_view>
 #include <utility>
 
@@ -56,7 +57,7 @@ class TokenStream {
   [[nodiscard]] Lexeme lexeme() const { return Lexeme::of(last_.text, last_.line); }
   void ask_whether_to_stop();
   void check_comment();
-  void check_token();
+  TokenKind check_token();
   void check_bracket(char character);
   void close_bracket(char opening, char closing);
   void report_mismatch(char closing);
@@ -73,5 +74,53 @@ class TokenStream {
   std::string_view doc_comment_;
   absl::InlinedVector<OpenBracket, 16> brackets_;
 };
+
+// These three are here so that they become part of the parser's loop.
+
+[[gnu::always_inline]] inline TokenKind TokenStream::next() {
+  if (--tokens_until_question_ == 0) [[unlikely]] {
+    ask_whether_to_stop();
+  }
+  // The brackets of "$array[key]" are the lexer's own affair.
+  const bool counts_brackets = lexer_.mode() != Lexer::Mode::Offset;
+  for (;;) {
+    lexer_.skip_space();
+    new (&last_) Token(lexer_.next());  // A copy would load at once what was stored by field, which stalls.
+    const TokenKind kind = last_.kind;
+    tree_.move_to(Lexeme::of(last_.text, lexer_.line()));
+    if (is_character(kind)) {
+      if (counts_brackets) check_bracket(static_cast<char>(kind));
+      return kind;
+    }
+    if (kind == TokenKind::T_VARIABLE || kind == TokenKind::T_STRING) return kind;
+    if (!is_ignorable(kind)) return check_token();
+    if (kind == TokenKind::T_COMMENT || kind == TokenKind::T_DOC_COMMENT) check_comment();
+  }
+}
+
+inline void TokenStream::check_bracket(char character) {
+  switch (character) {
+    case '(':
+    case '[':
+    case '{':
+      return brackets_.push_back({character, last_.line});
+    case ')':
+      return close_bracket('(', character);
+    case ']':
+      return close_bracket('[', character);
+    case '}':
+      doc_comment_ = {};
+      return close_bracket('{', character);
+    default:
+      return;
+  }
+}
+
+inline void TokenStream::close_bracket(char opening, char closing) {
+  if (brackets_.empty() || brackets_.back().character != opening) [[unlikely]] {
+    return report_mismatch(closing);
+  }
+  brackets_.pop_back();
+}
 
 }  // namespace minphp

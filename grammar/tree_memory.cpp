@@ -6,13 +6,18 @@
 namespace minphp {
 namespace {
 
+// malloc has a quick path for the first size, and a few of those hold the tree of a line or two.
 constexpr std::size_t smallest_block = 1000;
 constexpr std::size_t largest_block = std::size_t{60} << 10;
+
+std::size_t block_for(std::size_t bytes) {
+  return bytes < 6 * smallest_block ? smallest_block : std::min(bytes, largest_block);
+}
 
 }  // namespace
 
 TreeMemory::TreeMemory(std::size_t expected_bytes) {
-  const std::size_t size = std::clamp(expected_bytes, smallest_block, largest_block);
+  const std::size_t size = block_for(expected_bytes);
   cursor_ = add_block(size);
   end_ = cursor_ + size;
 }
@@ -28,7 +33,7 @@ char* TreeMemory::add_block(std::size_t bytes) {
 }
 
 void* TreeMemory::allocate_in_new_block(std::size_t bytes) {
-  const std::size_t size = std::min(bytes_, largest_block);
+  const std::size_t size = block_for(bytes_);
   // A long list or text gets a block to itself, and what is left of the present one still serves.
   if (bytes > size / 4) return add_block(bytes);
   char* const block = add_block(size);

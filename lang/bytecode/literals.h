@@ -2,7 +2,8 @@
 //
 // The compiler makes them immortal: nothing counts them, so any thread may read them, but the file must then outlive
 // every value that it has given out. A file that an engine means to free gets counted literals instead, which are
-// ordinary values on that engine's heap and outlive the file for as long as they are used.
+// ordinary values on that engine's heap and outlive the file for as long as they are used. Where that is known
+// beforehand, the compiler makes them so at once.
 #pragma once
 
 #include <memory>

@@ -79,7 +79,7 @@ AttributeCode FileCompiler::compile_attribute(const Node& attribute) {
     String name;
     if (argument->is(NodeKind::NamedArgument)) {
       name = intern(argument->text());
-      if (std::ranges::any_of(code.arguments, [&](const auto& other) { return other.name.get() == name.get(); })) {
+      if (std::ranges::any_of(code.arguments, [&](const auto& other) { return other.name && other.name == name; })) {
         fail(argument->line, "Duplicate named parameter $", name);
       }
       argument = argument->child(0);

@@ -3,6 +3,7 @@
 
 #include "lang/compiler/function_compiler.h"
 #include "lang/compiler/node_queries.h"
+#include "lang/compiler/prefetching.h"
 
 namespace minphp {
 namespace {
@@ -20,9 +21,7 @@ bool comes_first(const Node& statement, const Node& root) {
 
 void FunctionCompiler::compile_script(const Node& root) {
   body_ = &root;
-  for (const Node* node : root.children()) {
-    if (node != nullptr) top_statement(*node, root);
-  }
+  top_statement(root, root);
   out_.line = code_.end_line;
   out_.emit(Op::Return, {}, out_.constant(file_.options.returns_one ? Value(1) : Value(nullptr)));
   out_.assemble(file_.heap);
@@ -33,8 +32,8 @@ void FunctionCompiler::top_statement(const Node& node, const Node& root) {
   out_.line = node.line;
   switch (node.kind) {
     case NodeKind::List:
-      for (const Node* child : node.children()) {
-        if (child != nullptr) top_statement(*child, root);
+      for (std::size_t i = 0; i < node.children().size(); ++i) {
+        if (const Node* child = child_fetching_ahead(node, i)) top_statement(*child, root);
       }
       return;
     case NodeKind::Namespace:
@@ -149,8 +148,8 @@ void FunctionCompiler::assign_promoted_properties() {
 
 void FunctionCompiler::compile_body(const Node* body) {
   body_ = body;
-  for (const ParameterCode& parameter : code_.parameters) out_.local(parameter.name);
-  for (const FunctionCode::Variable& capture : code_.captures) out_.local(capture.name);
+  for (const ParameterCode& parameter : code_.parameters) out_.add_local(parameter.name);
+  for (const FunctionCode::Variable& capture : code_.captures) out_.add_local(capture.name);
   if (code_.is_variadic()) out_.add_rest_slot();
   assign_promoted_properties();
   out_.line = code_.line;

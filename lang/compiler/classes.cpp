@@ -4,6 +4,7 @@
 #include "grammar/spelling.h"
 #include "lang/compiler/file_compiler.h"
 #include "lang/compiler/node_queries.h"
+#include "lang/compiler/prefetching.h"
 
 namespace minphp {
 namespace {
@@ -33,7 +34,9 @@ String FileCompiler::anonymous_class_name(const ClassCode& code) {
                                                              : "class";
   const auto earlier =
       std::ranges::count_if(file.classes, [](const auto& each) { return each->is(modifier::is_anonymous); });
-  return intern(concat(prefix, std::string_view("@anonymous\0", 11), file.path, ":", code.line, "$", earlier - 1));
+  const std::string suffix = literals.are_counted() ? concat("-", options.unit_number) : "";
+  return intern(
+      concat(prefix, std::string_view("@anonymous\0", 11), file.path, ":", code.line, "$", earlier - 1, suffix));
 }
 
 void FileCompiler::check_class_attributes(const ClassCode& code) {
@@ -230,7 +233,8 @@ std::size_t FileCompiler::compile_class(const Node& node) {
     }
     code.backing_type = backing.mask;
   }
-  for (const Node* member : node.child(2)->children()) compile_member(*member);
+  const Node& members = *node.child(2);
+  for (std::size_t i = 0; i < members.children().size(); ++i) compile_member(*child_fetching_ahead(members, i));
 
   function = outer_function;
   klass = outer_class;

@@ -52,6 +52,11 @@ struct CompileOptions {
   bool returns_one = false;   // what include gives for a file without `return`
   bool keeps_asserts = true;  // false for zend.assertions=-1
   bool detects_races = false;
+  // Only for a file that one engine is to have. If it declares no name at its top level, and so is sure to become a
+  // code unit, its literals are made counted on this heap, and `unit_number` goes after the names of its anonymous
+  // classes.
+  Heap* engine_heap = nullptr;
+  std::uint64_t unit_number = 0;
 };
 
 // A source with an error gives a file with no script, whose last message is the error.

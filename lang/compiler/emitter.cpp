@@ -88,8 +88,8 @@ void Emitter::mark_preceding_callee(std::uint32_t start) {
   }
 }
 
-Operand Emitter::constant(const Value& value) {
-  if (value.is_counted()) return constant(literals_.freeze(value));
+Operand Emitter::constant(const Value& given) {
+  const Value value = literals_.keep(given);
   // A null or a bool is all in its tag.
   const auto bits = [](const Value& of) {
     return of.type() > Type::True ? static_cast<std::uint64_t>(of.as_int()) : 0;
@@ -165,7 +165,6 @@ void Emitter::assemble(Heap& heap) {
   fuse_loop_steps();
   chain_arithmetic();
   function_.locals = locals_.names();
-  if (const auto rest = function_.rest_slot()) function_.locals[*rest] = literals_.intern("...");
   // Each instruction's first word, and then that of the constants.
   absl::FixedArray<std::uint32_t, 128> words(pending_.size() + 1);
   std::uint32_t* next = words.data();
@@ -212,11 +211,12 @@ void Emitter::assemble(Heap& heap) {
         const Key index = key.is_int() ? Key(key.as_int()) : Key::verbatim(key.as_string().get());
         if (offsets->find(index) == nullptr) offsets->add(index, encoder.offset(label));
       }
-      constants_[pending.c.index] = literals_.freeze(offsets);
+      constants_[pending.c.index] = literals_.keep(offsets);
     }
   }
 
-  for (std::size_t i = 0; i < constants_.size(); ++i) new (&function_.words[end + i]) Value(constants_[i]);
+  // The constants among the words hold no counts.
+  for (std::size_t i = 0; i < constants_.size(); ++i) (new (&function_.words[end + i]) Value())->set_raw(constants_[i]);
   for (Region& region : function_.regions) {
     region = {region.kind, words[region.start], words[region.end], labels_[region.handler],
               region.slot + static_cast<std::uint32_t>(function_.locals.size())};

@@ -88,7 +88,8 @@ class Emitter {
   };
   using JumpTable = std::vector<std::pair<Value, Label>>;
 
-  Emitter(FunctionCode& function, LiteralPool& literals) : function_(function), literals_(literals) {}
+  Emitter(FunctionCode& function, LiteralMaker& literals)
+      : function_(function), literals_(literals), locals_(literals) {}
 
   // The result is valid until another instruction is emitted.
   Pending& emit(Op op, Operand a = {}, Operand b = {}, Operand c = {});
@@ -99,11 +100,11 @@ class Emitter {
   // Gives precedes_callee to each instruction from `start` on that can raise something.
   void mark_preceding_callee(std::uint32_t start);
 
-  Operand local(std::string_view name) { return local(literals_.intern(name)); }
-  // The name must be the pool's.
-  Operand local(const String& name) { return {Operand::Kind::Local, locals_.number_of(name)}; }
+  Operand local(std::string_view name) { return {Operand::Kind::Local, locals_.number_of(name)}; }
+  // The next local, which no other has the name of.
+  void add_local(const String& name) { locals_.add(name); }
   // See FunctionCode::rest_slot().
-  void add_rest_slot() { locals_.skip(); }
+  void add_rest_slot() { locals_.add_hidden(literals_.intern("...")); }
   Operand constant(const Value& value);
   Operand text(std::string_view bytes) { return constant(literals_.intern(bytes)); }
   [[nodiscard]] const Value& value_of(Operand constant) const { return constants_[constant.index]; }
@@ -132,7 +133,7 @@ class Emitter {
   void chain_arithmetic();
 
   FunctionCode& function_;
-  LiteralPool& literals_;
+  LiteralMaker& literals_;
   // Most functions are small enough to need no allocation for these.
   absl::InlinedVector<Pending, 32> pending_;
   Operands lists_;

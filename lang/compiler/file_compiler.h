@@ -18,6 +18,7 @@
 #include "lang/bytecode/opcode.h"
 #include "lang/compiler/attribute_targets.h"
 #include "lang/compiler/compile.h"
+#include "lang/compiler/literal_maker.h"
 
 namespace minphp {
 
@@ -26,8 +27,8 @@ struct CompileFailure {};
 
 class FileCompiler {
  public:
-  FileCompiler(CompiledFile& compiled, const CompileOptions& given, CompileEnvironment& around)
-      : file(compiled), options(given), environment(around) {}
+  FileCompiler(CompiledFile& compiled, LiteralMaker& maker, const CompileOptions& given, CompileEnvironment& around)
+      : file(compiled), literals(maker), options(given), environment(around) {}
 
   void compile_script(const Node& root, std::uint32_t last_line);
 
@@ -49,7 +50,7 @@ class FileCompiler {
       check_limits(node, frame);
     }
   }
-  String intern(std::string_view text) { return file.literals.intern(text); }
+  String intern(std::string_view text) { return literals.intern(text); }
 
   // names.cpp
   struct ResolvedName {
@@ -113,9 +114,10 @@ class FileCompiler {
   [[nodiscard]] static bool can_be_hoisted(const ClassCode& code);
 
   CompiledFile& file;
+  LiteralMaker& literals;
   const CompileOptions& options;
   CompileEnvironment& environment;
-  Heap heap;  // for folding; what is kept is frozen into the file
+  Heap& heap = literals.heap();  // for folding
 
   ClassCode* klass = nullptr;
   FunctionCode* function = nullptr;
@@ -130,7 +132,7 @@ class FileCompiler {
 
   // compile.cpp
   void check_limits(const Node& node, const char* frame);
-  [[nodiscard]] std::size_t bytes_made() const { return instruction_bytes_ + file.literals.bytes() + heap.used(); }
+  [[nodiscard]] std::size_t bytes_made() const { return instruction_bytes_ + literals.bytes(); }
 
   // names.cpp
   [[nodiscard]] std::string_view imported(ImportKind kind, std::string_view alias) const;
@@ -147,7 +149,7 @@ class FileCompiler {
   // folding.cpp
   Value fold_constant(const Node& name);
   Value fold_array(const Node& array);
-  Value fold_items(const Node& array, bool freezes_each);
+  Value fold_items(const Node& array, bool is_long);
   Value fold_class_constant(const Node& node);
 
   // initializers.cpp
@@ -203,7 +205,7 @@ class FileCompiler {
   // The environment has said that the native stack reaches as far as this. At first it lies above any frame.
   const char* deepest_frame_ = reinterpret_cast<const char*>(UINTPTR_MAX);
   std::size_t instruction_bytes_ = 0;
-  std::size_t bytes_at_next_question_ = bytes_between_questions;
+  std::size_t bytes_at_next_question_ = literals.bytes() + bytes_between_questions;
 };
 
 }  // namespace minphp

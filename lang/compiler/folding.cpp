@@ -2,9 +2,13 @@
 //
 // An expression that would warn or throw, or whose value depends on a setting, is not folded, so that all of that still
 // happens when and where PHP does it.
+#include <absl/container/inlined_vector.h>
+
+#include <algorithm>
 #include <cmath>
 
 #include "lang/compiler/file_compiler.h"
+#include "lang/compiler/prefetching.h"
 #include "lang/values/numbers.h"
 #include "lang/values/truth.h"
 
@@ -153,32 +157,40 @@ Value FileCompiler::fold_class_constant(const Node& node) {
 Value FileCompiler::fold_array(const Node& array) {
   if (array.flags_as<ArraySyntax>() == ArraySyntax::List)
     fail(array.line, "Cannot use list() as standalone expression");
-  std::uint32_t line = array.line;
-  for (const Node* item : array.children()) {
-    if (item == nullptr) fail(line, "Cannot use empty array elements in arrays");
-    line = item->line;
-  }
+  const std::span<Node*> items = array.children();
+  if (const auto gap = std::ranges::find(items, nullptr); gap != items.end())
+    fail(gap == items.begin() ? array.line : gap[-1]->line, "Cannot use empty array elements in arrays");
   constexpr std::size_t shortest_long = 64;
-  if (array.children().size() < shortest_long) return fold_items(array, false);
-  // The rows of a long table go to the pool one by one, so that it is never held twice. Nothing leaves the pool, so
-  // this is done only once, however many of the expressions around the table are tried.
+  if (items.size() < shortest_long) return fold_items(array, false);
+  // Immortal rows of a long table go to the pool one by one, so that it is never held twice. Nothing leaves the pool,
+  // so this is done only once, however many of the expressions around the table are tried.
   const auto [known, is_new] = long_arrays_.try_emplace(&array);
-  if (is_new) known->second = file.literals.freeze(fold_items(array, true));
+  if (is_new) known->second = literals.keep(fold_items(array, true));
   return known->second;
 }
 
-Value FileCompiler::fold_items(const Node& array, bool freezes_each) {
+Value FileCompiler::fold_items(const Node& array, bool is_long) {
+  struct Item {
+    Value key;  // null if it has none
+    Value value;
+  };
   const std::size_t count = array.children().size();
-  Array result;
-  for (const Node* item : array.children()) {
-    if (item->is(NodeKind::Spread) || item->flags != 0) return {};
-    Value value = fold(*item->child(0));
+  if (count == 0) return Array();
+  // The array is filled afterwards, so that a large one stays in the processor's cache meanwhile.
+  absl::InlinedVector<Item, 8> items;
+  items.reserve(count);
+  for (std::size_t i = 0; i < count; ++i) {
+    const Node& item = is_long ? *child_fetching_ahead(array, i) : *array.child(i);
+    if (item.is(NodeKind::Spread) || item.flags != 0) return {};
+    Value value = fold(*item.child(0));
     if (value.is_undefined()) return {};
-    const Value key = item->child(1) != nullptr ? fold(*item->child(1)) : nullptr;
-    if (item->child(1) != nullptr && !key.is_int() && !key.is_string()) return {};
-    if (freezes_each) value = file.literals.freeze(value);
-    if (result.empty())
-      result = key.is_string() && Key(key.as_string()).is_string() ? Array::hash(heap, count) : Array(heap, count);
+    Value key = item.child(1) != nullptr ? fold(*item.child(1)) : nullptr;
+    if (item.child(1) != nullptr && !key.is_int() && !key.is_string()) return {};
+    items.push_back({std::move(key), is_long && !literals.are_counted() ? literals.keep(value) : std::move(value)});
+  }
+  const bool has_names = items[0].key.is_string() && Key(items[0].key.as_string()).is_string();
+  const Array result = has_names ? Array::hash(heap, count) : Array(heap, count);
+  for (auto& [key, value] : items) {
     if (!key.is_null()) {
       result->set(key.is_int() ? Key(key.as_int()) : Key(key.as_string()), std::move(value));
     } else if (result->append(std::move(value)) == nullptr) {

@@ -23,7 +23,7 @@ namespace minphp {
 
 class FunctionCompiler {
  public:
-  FunctionCompiler(FileCompiler& file, FunctionCode& code) : file_(file), code_(code), out_(code, file.file.literals) {}
+  FunctionCompiler(FileCompiler& file, FunctionCode& code) : file_(file), code_(code), out_(code, file.literals) {}
 
   // bodies.cpp
   void compile_script(const Node& root);

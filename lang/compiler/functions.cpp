@@ -81,16 +81,16 @@ void FileCompiler::compile_parameters(const Node& list, FunctionCode& code) {
     if (node.child(1) == nullptr && (node.flags & modifier::is_variadic) == 0) code.required_count = i + 1;
   }
   code.parameters.reserve(list.children().size());
-  LocalNumbers names;
+  LocalNumbers names(literals);
   for (const Node* node : list.children()) {
     if (is_superglobal(node->text())) fail(node->line, "Cannot re-assign auto-global variable ", node->text());
-    const String name = intern(node->text());
-    if (names.number_of(name) != code.parameters.size()) fail(node->line, "Redefinition of parameter $", node->text());
+    const std::uint32_t number = names.number_of(node->text());
+    if (number != code.parameters.size()) fail(node->line, "Redefinition of parameter $", node->text());
     if (node->text() == "this") fail(node->line, "Cannot use $this as parameter");
     if (code.is_variadic()) fail(node->line, "Only the last parameter can be variadic");
 
     ParameterCode parameter;
-    parameter.name = name;
+    parameter.name = names.name_of(number);
     parameter.modifiers = node->flags & (modifier::by_reference | modifier::is_variadic);
     parameter.line = node->line;
     parameter.is_promoted = (node->flags & promoting_modifiers) != 0 || node->child(2) != nullptr;

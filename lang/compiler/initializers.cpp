@@ -106,7 +106,7 @@ bool FileCompiler::check_constant_expression(const Node& node, Objects objects) 
 }
 
 Initializer FileCompiler::initializer(const Node& expression, Objects objects, std::string_view trace_name) {
-  Initializer result{.literal = file.literals.freeze(fold(expression))};
+  Initializer result{.literal = literals.keep(fold(expression))};
   if (expression.is(NodeKind::Constant) && result.literal.type() > Type::True) {
     result.constant_name = resolve(ImportKind::Constant, *expression.child(0)).name;
   } else if (expression.is(NodeKind::ClassConstant) && expression.child(0)->is(NodeKind::Name) &&

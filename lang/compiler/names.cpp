@@ -146,7 +146,8 @@ void FileCompiler::note_hoisted_functions(const Node& statements, std::string_vi
   for (const Node* statement : statements.children()) {
     if (statement == nullptr) continue;
     if (statement->is(NodeKind::Function)) {
-      hoisted_functions_.set(join_names(in_namespace, statement->text()), statement);
+      const std::string_view name = statement->text();
+      hoisted_functions_.set(in_namespace.empty() ? name : join_names(in_namespace, name).view(), statement);
     } else if (statement->is(NodeKind::HaltCompiler)) {
       file.halt_offset = statement->integer();
     } else if (statement->is(NodeKind::List) || statement->is(NodeKind::Namespace)) {

@@ -210,7 +210,7 @@ void FunctionCompiler::static_statement(const Node& node) {
     }
   }
   const Operand number = Operand::number(static_cast<std::int64_t>(code_.statics.size()));
-  const Value literal = node.child(0) != nullptr ? file_.file.literals.freeze(file_.fold(*node.child(0))) : nullptr;
+  const Value literal = node.child(0) != nullptr ? file_.literals.keep(file_.fold(*node.child(0))) : nullptr;
   code_.statics.push_back({.name = file_.intern(node.text()), .initial = {.literal = literal}});
   const Operand variable = out_.local(node.text());
   const Label done = out_.label();

@@ -20,43 +20,18 @@ void LiteralPool::clear() {
   bytes_ = size_ = 0;
 }
 
-void LiteralPool::seal() {
-  strings_ = std::vector<StringData*>();
-  index_ = std::vector<Cell>();
-}
-
-void LiteralPool::grow_index() {
-  constexpr std::size_t first_size = 64;
-  constexpr std::size_t quadrupled_below = 4096;
-  const std::size_t size = std::max(first_size, index_.size() * (index_.size() < quadrupled_below ? 4 : 2));
-  strings_.reserve(size / 2);
-  for (const Cell cell : std::exchange(index_, std::vector<Cell>(size))) {
-    if (cell.hash == 0) continue;
-    std::size_t at = cell.hash & (size - 1);
-    while (index_[at].hash != 0) at = (at + 1) & (size - 1);
-    index_[at] = cell;
-  }
-}
+void LiteralPool::seal() { strings_ = {}; }
 
 String LiteralPool::intern(std::string_view text) {
   if (text.size() <= 1) return text.empty() ? String::empty_string() : String::of_byte(text[0]);
-  if (2 * strings_.size() == index_.size()) grow_index();
-  const std::uint32_t hash = hash_bytes(text);
-  const std::size_t mask = index_.size() - 1;
-  std::size_t at = hash & mask;
-  for (; index_[at].hash != 0; at = (at + 1) & mask) {
-    const Cell cell = index_[at];
-    if (cell.hash == hash && same_bytes(strings_[cell.position]->view(), text))
-      return String::adopt(strings_[cell.position]);
-  }
-  auto* string = new (allocate(StringData::header_bytes + text.size() + 1)) StringData(text.size(), text.size());
-  put_bytes(string->data(), text);
-  string->set_size(text.size());
-  static_cast<void>(string->hash());
-  number(*string);
-  index_[at] = {hash, static_cast<std::uint32_t>(strings_.size())};
-  strings_.push_back(string);
-  return String::adopt(string);
+  return String::adopt(strings_.find_or_add(text, [&] {
+    auto* string = new (allocate(StringData::header_bytes + text.size() + 1)) StringData(text.size(), text.size());
+    put_bytes(string->data(), text);
+    string->set_size(text.size());
+    static_cast<void>(string->hash());
+    number(*string);
+    return string;
+  }));
 }
 
 Value LiteralPool::freeze(const Value& value) {
@@ -74,7 +49,7 @@ Value LiteralPool::freeze(const Value& value) {
       static_cast<char*>(std::memcpy(allocate(source.storage_bytes()), source.storage(), source.storage_bytes())));
   for (std::uint32_t position = 0; position < source.end_position(); ++position) {
     frozen->value_at(position).initialize(freeze(source.value_at(position)));
-    if (const StringData* key = source.key_at(position).as_string()) {
+    if (const StringData* key = source.key_at(position).as_string(); key != nullptr && !key->is_immortal()) {
       frozen->bucket_at(position).string = intern(key->view()).get();
     }
   }

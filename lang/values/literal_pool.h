@@ -3,21 +3,21 @@
 
 #include <memory_resource>
 #include <string_view>
-#include <vector>
 
 #include "lang/values/array.h"
 #include "lang/values/name_map.h"
+#include "lang/values/string_index.h"
 
 namespace minphp {
 
 class LiteralPool {
  public:
-  // Equal texts give the same string.
+  // Equal texts give the same string, unless seal() has come between them.
   String intern(std::string_view text);
   // An immortal copy of a scalar, or of an array of such values.
   Value freeze(const Value& value);
 
-  // Forgets which texts it has, for when no more will be added.
+  // Forgets which texts it has. Their strings stay.
   void seal();
   // Nothing may point at its literals any more.
   void clear();
@@ -32,19 +32,11 @@ class LiteralPool {
  private:
   static constexpr std::size_t bytes_to_find_one = 40;
 
-  // With the hash at hand, neither a look-up nor growing the table reads any string but the one that is sought.
-  struct Cell {
-    std::uint32_t hash = 0;      // 0 if it is free
-    std::uint32_t position = 0;  // in `strings_`
-  };
-
   void* allocate(std::size_t bytes);
   void number(Counted& literal);
-  void grow_index();
 
   std::pmr::monotonic_buffer_resource arena_{256};
-  std::vector<StringData*> strings_;
-  std::vector<Cell> index_;  // open addressing; a power of two, and at most half full
+  StringIndex strings_;
   std::size_t bytes_ = 0;
   std::uint32_t size_ = 0;
 };

@@ -25,10 +25,10 @@ std::string messages_of(std::string_view code) {
 std::string string_value(const std::string& literal) {
   const std::string code = literal + ';';
   const SyntaxTree tree = parse(code, SourceKind::Code);
-  return tree.root == nullptr ? tree.messages.back().text : std::string(tree.root->child(0)->text);
+  return tree.root == nullptr ? tree.messages.back().text : std::string(tree.root->child(0)->text());
 }
 
-double float_value(const std::string& literal) { return parse(literal + ';', SourceKind::Code).root->child(0)->real; }
+double float_value(const std::string& literal) { return parse(literal + ';', SourceKind::Code).root->child(0)->real(); }
 
 std::string repeated(std::string_view text, int count) {
   std::string out;
@@ -128,7 +128,7 @@ TEST(Parse, DeprecationsOfTheLexerComeFirstAndSurviveASyntaxError) {
 
 TEST(Parse, TakesLongListsAndChains) {
   const std::string array = '[' + repeated("1,", 200'000) + "];";
-  EXPECT_EQ(parse(array, SourceKind::Code).root->child(0)->children.size(), 200'000U);
+  EXPECT_EQ(parse(array, SourceKind::Code).root->child(0)->children().size(), 200'000U);
   EXPECT_NE(parse("$a" + repeated(" . $b", 20'000) + ";", SourceKind::Code).root, nullptr);
 }
 

@@ -65,14 +65,19 @@ CodeHold CodeStore::make_unit() {
   return CodeHold(&unit);
 }
 
-LoadedFile CodeStore::take(std::shared_ptr<CompiledFile> file) {
-  if (is_here_to_stay(vm_.registry, *file)) return LoadedFile(vm_.registry.retain(std::move(file)));
+LoadedFile CodeStore::take(std::shared_ptr<CompiledFile> file, std::size_t counted_bytes) {
+  const bool has_counted_literals = !file->counted_literals.empty();
+  if (!has_counted_literals && is_here_to_stay(vm_.registry, *file))
+    return LoadedFile(vm_.registry.retain(std::move(file)));
   const CodeHold hold = make_unit();
   CodeUnit& unit = *hold.get();
-  const std::size_t before = vm_.heap.used();
-  make_literals_counted(*file, vm_.heap, file->classes.empty() ? "" : concat("-", uses_));
-  unit.weight_ += vm_.heap.used() - before;
-  total_weight_ += vm_.heap.used() - before;
+  if (!has_counted_literals) {
+    const std::size_t before = vm_.heap.used();
+    make_literals_counted(*file, vm_.heap, file->classes.empty() ? "" : concat("-", new_number()));
+    counted_bytes = vm_.heap.used() - before;
+  }
+  unit.weight_ += counted_bytes;
+  total_weight_ += counted_bytes;
   unit.charge(bytes_of(*file));
   file->unit = &unit;
   return LoadedFile(*(unit.file = std::move(file)));

@@ -23,8 +23,10 @@ class CodeStore final : private CodeAccount {
   CodeStore& operator=(const CodeStore&) = delete;
   ~CodeStore();
 
-  // For a file that nothing else has.
-  LoadedFile take(std::shared_ptr<CompiledFile> file);
+  // For a file that nothing else has. If its literals are counted already, they take `counted_bytes`.
+  LoadedFile take(std::shared_ptr<CompiledFile> file, std::size_t counted_bytes = 0);
+  // A number that no unit has had, to tell its anonymous classes from those of another with the same source.
+  std::uint64_t new_number() { return ++uses_; }
   // For one that other engines may share.
   LoadedFile borrow(const std::shared_ptr<const CompiledFile>& file);
   // A unit with no file.

@@ -1,6 +1,7 @@
 // Compiling a source for an engine, loading it, and the frame that runs it.
 #include "vm/loading/scripts.h"
 
+#include <algorithm>
 #include <cassert>
 #include <cstring>
 
@@ -89,7 +90,12 @@ LoadedFile compile_once(Vm& vm, std::string_view source, CompileOptions options,
   // Longer than an address, which is the other kind of key.
   std::string key = concat(options.path, std::string_view("\0source:", 8), options.returns_one ? "1" : "0", source);
   if (const CodeUnit* known = store.find(key)) return LoadedFile(*known->file);
-  const LoadedFile loaded = store.take(compile_for(vm, source, options));
+  options.engine_heap = &vm.heap;
+  options.unit_number = store.new_number();
+  const std::size_t before = vm.heap.used();
+  std::shared_ptr<CompiledFile> compiled = compile_for(vm, source, options);
+  // A collection may have come between.
+  const LoadedFile loaded = store.take(std::move(compiled), vm.heap.used() - std::min(before, vm.heap.used()));
   const CompiledFile& file = loaded;
   // A source that was too deep for the stack may fit the next time.
   const bool is_reusable = file.unit != nullptr && file.script != nullptr && !vm.failed() &&
