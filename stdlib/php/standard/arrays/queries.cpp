@@ -1,6 +1,7 @@
 // Questions about an array: its size, where things are in it, its extremes and its totals.
 #include <vector>
 
+#include "stdlib/php/standard/arrays/search_indexes.h"
 #include "stdlib/support/array_building.h"
 #include "stdlib/support/random.h"
 #include "vm/sdk/builtin.h"
@@ -76,14 +77,23 @@ std::uint32_t search(Vm& vm, const ArrayData& haystack, const Value& needle, boo
   return find_from(haystack, start, matches_slowly);
 }
 
+// As search(), by the array's index if it has one.
+std::uint32_t first_position(Vm& vm, const Array& haystack, const Value& needle, bool strict) {
+  if (haystack.size() < SearchIndexes::fewest_elements) return search(vm, *haystack, needle, strict);
+  SearchIndexes& indexes = vm.state<SearchIndexes>();
+  if (const std::optional<std::uint32_t> position = indexes.find(haystack, needle, strict)) return *position;
+  if (!tick_for(vm, haystack.size())) return haystack->end_position();
+  const std::uint32_t position = search(vm, *haystack, needle, strict);
+  indexes.count_search(haystack, position);
+  return position;
+}
+
 bool in_array(Call& call, const Value& needle, const Array& haystack, bool strict) {
-  return tick_for(call.vm(), haystack.size()) &&
-         search(call.vm(), *haystack, needle, strict) < haystack->end_position();
+  return first_position(call.vm(), haystack, needle, strict) < haystack->end_position();
 }
 
 Value array_search(Call& call, const Value& needle, const Array& haystack, bool strict) {
-  if (!tick_for(call.vm(), haystack.size())) return false;
-  const std::uint32_t position = search(call.vm(), *haystack, needle, strict);
+  const std::uint32_t position = first_position(call.vm(), haystack, needle, strict);
   return position < haystack->end_position() ? haystack->key_at(position).to_value() : Value(false);
 }
 
