@@ -3,6 +3,7 @@
 
 #include <cerrno>
 #include <cstring>
+#include <ctime>
 
 #include "stdlib/io/local_files.h"
 #include "stdlib/io/stream.h"
@@ -27,6 +28,23 @@ enum Flag : std::int64_t {
 
 bool is_dot(std::string_view name) { return name == "." || name == ".."; }
 
+// Two equal stamps show that a folder has not changed between them.
+struct FolderStamp {
+  // Nothing for a folder that has changed so lately that its time could miss another change. No stamp outlasts a
+  // wait, since a file system such as /proc keeps no such times.
+  static std::optional<FolderStamp> of(Vm& vm, const struct stat& folder) {
+    constexpr std::time_t coarsest_tick = 2;
+    if (folder.st_size == 0 || folder.st_ctime + coarsest_tick >= std::time(nullptr)) return std::nullopt;
+    return FolderStamp{folder.st_dev, folder.st_ino, folder.st_ctime, vm.coroutines.turn};
+  }
+  bool operator==(const FolderStamp&) const = default;
+
+  dev_t device;
+  ino_t inode;
+  std::time_t changed;
+  std::uint64_t turn;
+};
+
 struct FileInfo final : BuiltinState {
   void copy_from(Vm& /*vm*/, Object& original) { *this = original.state<FileInfo>(); }
 
@@ -44,28 +62,53 @@ struct FileInfo final : BuiltinState {
     const int error = errno;
     entries = Array(vm.heap);
     index = 0;
+    stamp.reset();
     errno = error;
     if (!listing) return false;
+    struct stat status{};
+    if (!has_been_rewound && fstat(dirfd(listing.get()), &status) == 0) stamp = FolderStamp::of(vm, status);
+    StringBuilder types(vm.heap);
     while (const dirent* entry = readdir(listing.get())) {
-      if ((flags & SkipDots) == 0 || !is_dot(entry->d_name)) entries->append(String(vm.heap, entry->d_name));
+      if ((flags & SkipDots) != 0 && is_dot(entry->d_name)) continue;
+      entries->append(String(vm.heap, entry->d_name));
+      types << static_cast<char>(entry->d_type);
     }
+    entry_types = types.finish();
     return true;
   }
 
+  // A foreach rewinds an iterator that has only just been made, and one call can show that its names still hold.
+  void rewind(Vm& vm) {
+    has_been_rewound = true;
+    index = 0;
+    const std::optional<FolderStamp> before = std::exchange(stamp, std::nullopt);
+    const auto path = before ? vm.system.resolve(folder, FileAccess::Read) : std::nullopt;
+    struct stat status{};
+    if (!path || stat(path->c_str(), &status) != 0 || FolderStamp::of(vm, status) != before) read_folder(vm);
+  }
+
+  // What the listing says that the entry is: DT_DIR and so on.
+  [[nodiscard]] unsigned char entry_type() const {
+    return index < static_cast<std::int64_t>(entry_types.size()) ? entry_types.view()[index] : char{DT_UNKNOWN};
+  }
   // Empty past the last one.
   [[nodiscard]] String entry() const {
     const Value* name = entries->find(index);
     return name != nullptr ? name->as_string() : String::empty_string();
   }
-  [[nodiscard]] String full_name(Heap& heap) const {
-    return is_iterator ? String(heap, concat(folder, "/", entry())) : pathname;
+  [[nodiscard]] String entry_under(Heap& heap, std::string_view parent) const {
+    const String name = entry();
+    StringBuilder joined(heap, parent.size() + 1 + name.size());
+    joined << parent << '/' << name.view();
+    return joined.finish();
   }
+  [[nodiscard]] String full_name(Heap& heap) const { return is_iterator ? entry_under(heap, folder) : pathname; }
   [[nodiscard]] String file_name(Heap& heap) const {
     if (is_iterator) return entry();
     return folder.empty() ? pathname : String(heap, pathname.view().substr(folder.size() + 1));
   }
   [[nodiscard]] String sub_pathname(Heap& heap) const {
-    return sub_path.empty() ? entry() : String(heap, concat(sub_path, "/", entry()));
+    return sub_path.empty() ? entry() : entry_under(heap, sub_path);
   }
 
   String folder;  // null until a constructor has run
@@ -73,6 +116,9 @@ struct FileInfo final : BuiltinState {
   Class* info_class = nullptr;  // null for SplFileInfo
   bool is_iterator = false;
   Array entries;
+  String entry_types = String::empty_string();  // a byte for each
+  std::optional<FolderStamp> stamp;             // of the folder when the constructor read it
+  bool has_been_rewound = false;
   std::int64_t index = 0;
   std::int64_t flags = 0;
   String sub_path = String::empty_string();
@@ -137,8 +183,9 @@ bool is_in_base_folders(Call& call, std::string_view path, std::string_view exce
 
 template <Question question>
 Value ask(Call& call) {
-  if (question != RealPath && !is_in_base_folders(call, full_name(call), "RuntimeException")) return {};
-  return call_function(call.vm(), questions[question], {full_name(call)});
+  const String name = full_name(call);
+  if (question != RealPath && !is_in_base_folders(call, name, "RuntimeException")) return {};
+  return call_function(call.vm(), questions[question], {name});
 }
 
 // Calls the function with its warning withheld, and gives false on failure.
@@ -152,17 +199,9 @@ Value ask_quietly(Call& call, std::string_view function) {
   return false;
 }
 
-// Positions in what stat() gives.
-enum StatField : std::uint8_t {
-  Inode = 1,
-  Mode = 2,
-  Owner = 4,
-  Group = 5,
-  Size = 7,
-  Accessed = 8,
-  Modified = 9,
-  Changed = 10
-};
+constexpr std::array<std::string_view, 8> stat_functions{"fileinode", "fileperms", "fileowner", "filegroup",
+                                                         "filesize",  "fileatime", "filemtime", "filectime"};
+enum StatField : std::uint8_t { Inode, Mode, Owner, Group, Size, Accessed, Modified, Changed };
 
 Value stat_failed(Call& call, std::string_view function) {
   call.vm().throw_new("RuntimeException", call.frame().function->qualified_name(), "(): ", function, " failed for ",
@@ -172,8 +211,8 @@ Value stat_failed(Call& call, std::string_view function) {
 
 template <StatField field>
 Value get_stat(Call& call) {
-  const Value status = ask_quietly(call, "stat");
-  return status.is_array() ? *status.as_array()->find(std::int64_t{field}) : stat_failed(call, "stat");
+  const Value number = ask_quietly(call, stat_functions[field]);
+  return number.is_int() ? number : stat_failed(call, "stat");
 }
 
 Value get_type(Call& call) {
@@ -254,7 +293,7 @@ Result<void> open_folder(Call& call, std::string_view path, std::int64_t flags) 
 
 Result<void> construct_directory(Call& call, std::string_view path) { return open_folder(call, path, CurrentAsSelf); }
 bool entry_is_dot(Call& call) { return is_dot(info_of(call).entry()); }
-void rewind(Call& call) { info_of(call).read_folder(call.vm()); }
+void rewind(Call& call) { info_of(call).rewind(call.vm()); }
 bool valid(Call& call) { return !info_of(call).entry().empty(); }
 std::int64_t get_index(Call& call) { return info_of(call).index; }
 Value get_self(Call& call) { return call.frame().self; }
@@ -283,10 +322,14 @@ Value current_by_flags(Call& call) {
 }
 
 std::int64_t get_flags(Call& call) { return info_of(call).flags & (CurrentModes | KeyModes | OtherModes); }
-void set_flags(Call& call, std::int64_t flags) { info_of(call).flags = flags; }
+void set_flags(Call& call, std::int64_t flags) {
+  info_of(call).flags = flags;
+  info_of(call).stamp.reset();  // They say whether the dots are listed.
+}
 
 bool has_children(Call& call, bool allow_links) {
   if (!valid(call) || entry_is_dot(call)) return false;
+  if (const unsigned char type = info_of(call).entry_type(); type == DT_DIR || type == DT_REG) return type == DT_DIR;
   const bool follows_links = allow_links || (info_of(call).flags & FollowSymlinks) != 0;
   return ask<IsDir>(call).is_true() && (follows_links || !ask<IsLink>(call).is_true());
 }
