@@ -51,7 +51,7 @@ constexpr std::string_view functions =
     "posix_getrlimit posix_getsid posix_getuid posix_initgroups posix_isatty posix_kill posix_mkfifo posix_mknod "
     "posix_pathconf posix_setegid posix_seteuid posix_setgid posix_setpgid posix_setrlimit posix_setsid "
     "posix_setuid posix_strerror posix_sysconf posix_times posix_ttyname posix_uname proc_nice readgzfile "
-    "realpath_cache_get realpath_cache_size request_parse_body set_file_buffer setcookie setrawcookie show_source "
+    "request_parse_body set_file_buffer setcookie setrawcookie show_source "
     "spl_autoload spl_autoload_extensions spl_classes strcoll stream_bucket_append stream_bucket_make_writeable "
     "stream_bucket_new stream_bucket_prepend stream_context_get_params stream_context_set_params "
     "stream_filter_append stream_filter_prepend stream_filter_register stream_filter_remove stream_get_filters "

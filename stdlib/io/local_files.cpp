@@ -123,9 +123,4 @@ OwnedDescriptor make_temporary_file(Vm& vm, std::string_view folder, std::string
   return OwnedDescriptor(above_standard(mkostemp(path.data(), O_CLOEXEC)));
 }
 
-std::optional<std::string> real_path(const std::string& path) {
-  const std::unique_ptr<char, decltype(&std::free)> real(realpath(path.c_str(), nullptr), std::free);
-  return real ? std::optional<std::string>(real.get()) : std::nullopt;
-}
-
 }  // namespace minphp

@@ -74,8 +74,6 @@ auto call_on_path(Vm& vm, SystemCall system_call) {
 OwnedDescriptor open_file(Vm& vm, const std::string& path, int flags);
 // As opendir(3) on a granted path.
 Folder open_listing(Vm& vm, const std::string& path);
-// As realpath(3).
-std::optional<std::string> real_path(const std::string& path);
 
 unsigned current_umask(Vm& vm);
 // The permissions to ask the operating system for.

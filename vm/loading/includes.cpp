@@ -4,10 +4,7 @@
 #include <unistd.h>
 
 #include <cerrno>
-#include <climits>
-#include <cstdlib>
 #include <cstring>
-#include <unordered_set>
 
 #include "grammar/spelling.h"
 #include "vm/engine/code_store.h"
@@ -18,6 +15,7 @@
 #include "vm/semantics/conversions.h"
 #include "vm/system/descriptors.h"
 #include "vm/system/open_basedir.h"
+#include "vm/system/path_cache.h"
 
 namespace minphp {
 namespace {
@@ -27,28 +25,7 @@ LoadedFile compiled(Vm& vm, std::string_view source, std::string_view path, Sour
                       Declarations::Renewed);
 }
 
-// Resolving a path takes a system call for each of its parts. As in PHP, a link that changes may go unnoticed a while.
-struct IncludedPaths : ModuleState {
-  static constexpr std::size_t most = 4096;
-  static constexpr std::int64_t lifetime_nanoseconds = 2'000'000'000;
-
-  bool has(const std::string& path) {
-    if (const std::int64_t now = monotonic_nanoseconds(); now > expiry || paths.size() >= most) {
-      paths.clear();
-      expiry = now + lifetime_nanoseconds;
-    }
-    return paths.contains(path);
-  }
-
-  std::unordered_set<std::string> paths;  // absolute, and of files that have been included
-  std::int64_t expiry = 0;
-};
-
-std::optional<std::string> real_path(Vm& vm, std::string_view path) {
-  const std::optional<std::string> granted = vm.system.resolve_granted(path, FileAccess::Read);
-  const std::unique_ptr<char, void (*)(void*)> real(granted ? realpath(granted->c_str(), nullptr) : nullptr, std::free);
-  return real ? std::optional<std::string>(real.get()) : std::nullopt;
-}
+std::optional<std::string> real_path(Vm& vm, std::string_view path) { return vm.state<PathCache>().real_path(path); }
 
 // Nothing, with errno set, on failure.
 std::optional<std::string> read_source(Vm& vm, const std::string& path) {
@@ -113,15 +90,14 @@ Frame* enter_included(Vm& vm, IncludeKind kind, const Value& path_or_code, Frame
     return enter_script(vm, compiled(vm, text, origin, SourceKind::Code), caller, "eval");
   }
   const bool is_once = kind == IncludeKind::IncludeOnce || kind == IncludeKind::RequireOnce;
-  result = is_once && vm.state<IncludedPaths>().has(std::string(text.view()));
+  result = is_once && vm.state<PathCache>().is_included(text);
   if (result.is_true()) return nullptr;
   std::optional<std::string> source = vm.host.find_source(text);
   const std::optional<std::string> path = source ? std::string(text.view()) : resolve_include_path(vm, text);
   result = path && is_once && vm.registry.included_files.find(*path);
   if (result.is_true()) {
     const bool has_run = await_file_run(vm, *path);
-    if (has_run && text.view().starts_with('/') && text.size() < PATH_MAX)
-      vm.state<IncludedPaths>().paths.emplace(text.view());
+    if (has_run && text.view().starts_with('/')) vm.state<PathCache>().remember_included(text);
     return nullptr;
   }
   const int error = errno;
@@ -130,6 +106,13 @@ Frame* enter_included(Vm& vm, IncludeKind kind, const Value& path_or_code, Frame
     if (path) source = read_source(vm, *path);
   }
   if (!source) {
+    // The file may have gone since its path was remembered. Then the name may lead to another by now.
+    if (path && errno == ENOENT) {
+      forget_paths(vm);
+      if (!vm.failed() && resolve_include_path(vm, text).value_or(*path) != *path)
+        return enter_included(vm, kind, text, caller, result);
+      errno = ENOENT;
+    }
     report_missing(vm, kind, text, errno);
     return nullptr;
   }

@@ -5,4 +5,5 @@
 #include "vm/system/descriptors.h"
 #include "vm/system/error_log.h"
 #include "vm/system/open_basedir.h"
+#include "vm/system/path_cache.h"
 #include "vm/system/standard_writes.h"

@@ -21,6 +21,7 @@ template <typename SystemCall>
 bool change_files(Vm& vm, SystemCall system_call) {
   const int result = call_on_path(vm, system_call);
   forget_file_status(vm);
+  forget_paths(vm);
   return result == 0;
 }
 
@@ -111,7 +112,7 @@ bool move_between_devices(Call& call, const std::string& from, const std::string
   };
   if (reader->copy_to(call, writer.get()) && is_granted(from) && is_granted(to) &&
       change_files(vm, [&] { return rename(partial.c_str(), to.c_str()); })) {
-    return unlink(from.c_str()) == 0;
+    return change_files(vm, [&] { return unlink(from.c_str()); });
   }
   const int error = errno;
   unlink(partial.c_str());
@@ -241,12 +242,16 @@ class TemporaryFile final : public DescriptorStream {
     fills_reads = true;
   }
   ~TemporaryFile() override {
-    if (!is_closed()) unlink(path_.c_str());
+    if (!is_closed()) remove();
   }
 
  private:
-  int closed() override {
+  void remove() {
     unlink(path_.c_str());
+    forget_paths(vm_);
+  }
+  int closed() override {
+    remove();
     return DescriptorStream::closed();
   }
 

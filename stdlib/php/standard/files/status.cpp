@@ -17,7 +17,8 @@ bool has_null_byte(std::string_view path) { return path.find('\0') != std::strin
 
 const struct stat* cached_status(Call& call, std::string_view url, Links links) {
   if (url.empty() || has_null_byte(url)) return nullptr;
-  StatusCache::Entry& entry = call.vm().state<StatusCache>().entries[links];
+  StatusCache& cache = call.vm().state<StatusCache>();
+  StatusCache::Entry& entry = cache.entries[links];
   // open_basedir may have been narrowed since.
   if (entry.url == url && entry.turn == call.vm().coroutines.turn && call.vm().system.base_folders.empty())
     return &entry.file;
@@ -27,6 +28,7 @@ const struct stat* cached_status(Call& call, std::string_view url, Links links) 
   entry.url = url;
   entry.file = file;
   entry.turn = call.vm().coroutines.turn;
+  if (links == Keep && !S_ISLNK(file.st_mode)) cache.entries[Follow] = entry;
   return &entry.file;
 }
 
@@ -80,15 +82,35 @@ bool is_permitted(Call& call, std::string_view url) {
   return path && access(path->c_str(), permission) == 0;
 }
 
-void clearstatcache(Call& call, bool /*clear_realpath_cache*/, std::string_view filename) {
-  if (path_argument(call, 2, filename)) forget_file_status(call.vm());
+void clearstatcache(Call& call, bool clears_paths, std::string_view filename) {
+  if (!path_argument(call, 2, filename)) return;
+  forget_file_status(call.vm());
+  if (clears_paths) forget_paths(call.vm());
 }
 
 Result<Value> php_realpath(Call& call, std::string_view path) {
   if (!path_argument(call, 1, path)) return Failed{};
-  const auto granted = call.vm().system.resolve_granted(path.empty() ? "." : path, FileAccess::Read);
-  const std::optional<std::string> real = granted ? real_path(*granted) : std::nullopt;
+  const std::optional<std::string> real = call.vm().state<PathCache>().real_path(path.empty() ? "." : path);
   return real && check_open_basedir(call.vm(), *real) ? Value(call.string(*real)) : Value(false);
+}
+
+std::int64_t realpath_cache_size(Call& call) {
+  PathCache& cache = call.vm().state<PathCache>();
+  return cache.targets().empty() ? 0 : static_cast<std::int64_t>(cache.bytes());
+}
+
+Array realpath_cache_get(Call& call) {
+  PathCache& cache = call.vm().state<PathCache>();
+  Array entries = Array::hash(call.heap());
+  for (const auto& [path, target] : cache.targets()) {
+    Array entry = Array::hash(call.heap(), 4);
+    entry->set_text("key", name_hash(path));
+    entry->set_text("is_dir", target.is_folder);
+    entry->set_text("realpath", call.string(target.path));
+    entry->set_text("expires", cache.expiry());
+    entries->set_text(path, std::move(entry));
+  }
+  return entries;
 }
 
 Result<Value> php_readlink(Call& call, std::string_view path) {
@@ -137,12 +159,23 @@ constexpr auto functions = builtin_table(
     builtin<is_permitted<X_OK>>("is_executable(string $filename): bool"),
     builtin<clearstatcache>(R"(clearstatcache(bool $clear_realpath_cache = false, string $filename = ""): void)"),
     builtin<php_realpath>("realpath(string $path): string|false"),
+    builtin<realpath_cache_size>("realpath_cache_size(): int"),
+    builtin<realpath_cache_get>("realpath_cache_get(): array"),
     builtin<php_readlink>("readlink(string $path): string|false"),
     builtin<disk_space<&statvfs::f_bavail>>("disk_free_space(string $directory): float|false"),
     builtin<disk_space<&statvfs::f_blocks>>("disk_total_space(string $directory): float|false"));
 
+bool is_set_by_host(Vm& vm, std::string_view /*value*/) {
+  if (vm.frame != nullptr) return false;
+  forget_paths(vm);
+  return true;
+}
+
+constexpr auto settings = builtin_table(setting("realpath_cache_size", "4096K", is_set_by_host),
+                                        setting("realpath_cache_ttl", "120", is_set_by_host));
+
 }  // namespace
 
-extern constexpr Builtins file_status_builtins{.functions = functions};
+extern constexpr Builtins file_status_builtins{.functions = functions, .settings = settings};
 
 }  // namespace minphp

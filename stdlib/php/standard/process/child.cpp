@@ -129,6 +129,7 @@ std::optional<ChildProcess> ChildProcess::start(Vm& vm, Command command) {
   if (!program.empty() && script_has_set_umask(vm)) run_under_umask(command, program, vm.system.umask);
   vm.output.flush();
   forget_file_status(vm);
+  forget_paths(vm);
   pid_t id = 0;
   const int error = program.empty() ? ENOENT : spawn(vm, program, command, id);
   if (error == 0) return ChildProcess(id, unreaped.ids);
@@ -157,6 +158,7 @@ int ChildProcess::wait(Vm& vm) {
     if (vm.failed() || wait_for_exit(vm, id_) != Wake::Ready) return -1;
   }
   forget_file_status(vm);
+  forget_paths(vm);
   return WIFEXITED(*status_) ? WEXITSTATUS(*status_) : *status_;
 }
 

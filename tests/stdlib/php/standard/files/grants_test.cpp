@@ -43,6 +43,11 @@ class StreamGrantsTest : public testing::Test {
   minphp::Grants grants_;
 };
 
+TEST_F(StreamGrantsTest, NoPathIsRememberedWhereOnlySomeFoldersAreGranted) {
+  EXPECT_EQ(run("echo basename(realpath('shown/page.txt')), count(realpath_cache_get()), realpath_cache_size();"),
+            "page.txt00");
+}
+
 TEST_F(StreamGrantsTest, GrantedFoldersWork) {
   EXPECT_EQ(run(R"php(
     mkdir('open/a/b', 0777, true);
