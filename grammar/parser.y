@@ -2,30 +2,20 @@
 //
 // The shape of the rules is visible to users in two ways. A syntax error lists the tokens of the state that the parser
 // is in, and some nodes take the lexer's line, which depends on whether a rule needs to look ahead.
+//
+// Each rule that a token passes through takes time, so the commonest lists spell out their items.
+//
+// automaton.h runs the rules. There $$ is the same place as $1, so an action reads $1 before it writes $$.
 
 %require "3.8"
 %expect 0
-%define api.pure full
-%define api.prefix {minphp_yy}
-%define api.value.type {minphp::ParserValue}
-%define parse.error custom
-%param {minphp::TokenStream& tokens} {minphp::TreeBuilder& tree}
-%parse-param {minphp::Node*& root}
 
-%initial-action { static_cast<void>(yynerrs); }  // Bison counts errors and never reads the count.
-
-%code top {
+%code {
+#include "grammar/automaton.h"
 #include "grammar/modifier_rules.h"
 #include "grammar/parser_actions.h"
 #include "grammar/string_literal.h"
-#include "grammar/syntax_error.h"
 
-// Lets the stack grow in C++, up to twice PHP's depth.
-#define MINPHP_YYSTYPE_IS_TRIVIAL 1
-#define YYMAXDEPTH 20000
-}
-
-%code {
 using namespace minphp;
 using namespace minphp::parser_actions;
 using Magic = minphp::MagicConstant;
@@ -36,17 +26,6 @@ using Target = ModifierTarget;
 template <typename Enum>
 static std::uint32_t flags_of(Enum value) {
   return static_cast<std::uint32_t>(value);
-}
-
-static int yylex(ParserValue* value, TokenStream& tokens, TreeBuilder& tree) {
-  if (tree.failed()) return MINPHP_YYerror;
-  const TokenKind kind = tokens.next(*value);
-  return tree.failed() ? MINPHP_YYerror : static_cast<int>(kind);
-}
-
-// Syntax errors go to yyreport_syntax_error, so only a full stack arrives here.
-static void yyerror(TokenStream&, TreeBuilder& tree, Node*&, const char*) {
-  tree.parse_error("Code is nested too deeply", tree.position());
 }
 }
 
@@ -90,7 +69,8 @@ static void yyerror(TokenStream&, TreeBuilder& tree, Node*&, const char*) {
 %type <number> line returns_reference by_reference variadic import_kind cast assign_operator magic_constant
 %type <number> class_modifier class_modifiers anonymous_class_modifiers anonymous_class_prefix member_modifier
 %type <number> property_modifiers method_modifiers constant_modifiers parameter_modifiers hook_modifiers
-%type <node> top_statements top_statement top_declaration declaration statements inner_statement statement block
+%type <node> program top_statements top_statement top_declaration declaration statements inner_declaration statement
+%type <node> block
 %type <node> name class_name class_names attributes bracketed_attributes attribute_group attribute
 %type <node> imports import group_imports group_import mixed_imports mixed_import definitions definition
 %type <node> if_branches if_statement colon_if_branches while_body for_body foreach_body declare_body foreach_target
@@ -107,14 +87,15 @@ static void yyerror(TokenStream&, TreeBuilder& tree, Node*&, const char*) {
 %type <node> expression optional_expression arguments optional_arguments argument_list argument special_argument
 %type <node> clone_arguments clone_argument_list match_arms match_arm_list match_arm match_conditions isset_list
 %type <node> isset_item new_with_arguments class_reference class_variable call callee
-%type <node> variable callable_variable variable_name plain_variable static_property method_name property_name
-%type <node> dereferenceable indexable scalar dereferenceable_scalar constant class_constant_fetch
-%type <node> array_items array_item_list optional_array_item array_item short_array list_pattern
+%type <node> variable element variable_name computed_variable_name plain_variable static_property
+%type <node> method_name property_name
+%type <node> dereferenceable indexable heredoc dereferenceable_scalar constant class_constant_fetch
+%type <node> array_items array_item_list array_item short_array list_pattern
 %type <node> command template interpolation interpolated_key text
 
 %%
 
-program: top_statements { root = $1; };
+program: top_statements;
 
 /* Names */
 
@@ -210,7 +191,7 @@ top_statement:
 
 top_declaration:
   declaration
-| "const" definitions ';' { $$ = $2; $$->kind = Constants; }
+| "const" definitions ';' { $$ = tree.headed_copy(Constants, *$2); }
 ;
 
 declaration: function_declaration | class_declaration;
@@ -271,13 +252,13 @@ definition:
 /* Statements */
 
 statements:
-  %empty                     { $$ = tree.list(); }
-| statements inner_statement { $$ = tree.append($1, $2); }
+  %empty                       { $$ = tree.list(); }
+| statements statement         { $$ = tree.append($1, $2); }
+| statements inner_declaration { $$ = tree.append($1, $2); }
 ;
 
-inner_statement:
-  statement
-| declaration
+inner_declaration:
+  declaration
 | attributes declaration { $$ = with_attributes($2, $1); }
 | "__halt_compiler" '(' ')' ';'
     { $$ = nullptr; tree.compile_error("__HALT_COMPILER() can only be used from the outermost scope"); }
@@ -446,9 +427,9 @@ function_name: T_STRING | "readonly";
 
 closure:
   function returns_reference doc_comment parameters captures return_type block
-    { $$ = declare(tree, tree.node(Closure, {$4, $5, $7, $6}), $1.line, $2, $3); }
+    { $$ = declare(tree, tree.headed(Closure, {$4, $5, $7, $6}), $1.line, $2, $3); }
 | fn returns_reference doc_comment parameters return_type "=>" expression %prec ARROW_FUNCTION
-    { $$ = declare(tree, tree.node(ArrowFunction, {$4, nullptr, $7, $5}), $1.line, $2, $3); }
+    { $$ = declare(tree, tree.headed(ArrowFunction, {$4, nullptr, $7, $5}), $1.line, $2, $3); }
 ;
 
 returns_reference:
@@ -534,7 +515,8 @@ union_member:
 ;
 
 intersection_type:
-  single_type T_AMPERSAND_NOT_FOLLOWED_BY_VAR_OR_VARARG single_type       { $$ = tree.list(IntersectionType, {$1, $3}); }
+  single_type T_AMPERSAND_NOT_FOLLOWED_BY_VAR_OR_VARARG single_type
+    { $$ = tree.list(IntersectionType, {$1, $3}); }
 | intersection_type T_AMPERSAND_NOT_FOLLOWED_BY_VAR_OR_VARARG single_type { $$ = tree.append($1, $3); }
 ;
 
@@ -589,7 +571,7 @@ class_declaration:
 
 anonymous_class:
   anonymous_class_prefix "class" optional_arguments parent interfaces doc_comment class_body
-    { Node* declaration = tree.node(Class, {$4, $5, $7, nullptr});
+    { Node* declaration = tree.headed(Class, {$4, $5, $7, nullptr});
       $$ = tree.node(New, {declare(tree, declaration, $2.line, $1 | modifier::is_anonymous, $6), $3}); }
 ;
 
@@ -634,13 +616,13 @@ member:
 
 attributable_member:
   property_modifiers optional_type properties ';'
-    { $$ = tree.node(Properties, $1, {$2, $3}); }
+    { $$ = tree.with_flags(tree.headed(Properties, {$2, $3}), $1); }
 | property_modifiers optional_type hooked_property
-    { $$ = tree.node(Properties, $1, {$2, tree.list({$3})}); }
+    { $$ = tree.with_flags(tree.headed(Properties, {$2, tree.list({$3})}), $1); }
 | constant_modifiers "const" class_constants ';'
-    { $$ = tree.node(ClassConstants, $1, {nullptr, $3}); }
+    { $$ = tree.with_flags(tree.headed(ClassConstants, {nullptr, $3}), $1); }
 | constant_modifiers "const" result_type class_constants ';'
-    { $$ = at_line(tree.node(ClassConstants, $1, {$3, $4}), $4->line); }
+    { $$ = at_line(tree.with_flags(tree.headed(ClassConstants, {$3, $4}), $1), $4->line); }
 | method_modifiers function returns_reference identifier doc_comment parameters return_type method_body
     { $$ = declare(tree, tree.named(Method, $4, {$6, nullptr, $8, $7}), $2.line, $1 | $3, $5); }
 | "case" doc_comment identifier case_value ';'
@@ -661,8 +643,8 @@ member_modifier:
 ;
 
 member_modifiers:
-  member_modifier                  { $$ = tree.list({tree.node(Int, $1, {})}); }
-| member_modifiers member_modifier { $$ = tree.append($1, tree.node(Int, $2, {})); }
+  member_modifier                  { $$ = tree.list({tree.with_flags(tree.node(Int), $1)}); }
+| member_modifiers member_modifier { $$ = tree.append($1, tree.with_flags(tree.node(Int), $2)); }
 ;
 
 property_modifiers:
@@ -742,15 +724,15 @@ trait_rule_list:
 // A method starts as a TraitAlias with no alias, and the rest of the rule fills it in.
 trait_rule:
   trait_alias
-| qualified_trait_method "insteadof" class_names { $$->kind = TraitPrecedence; $$->children[1] = $3; }
+| qualified_trait_method "insteadof" class_names { $$->kind = TraitPrecedence; $$->children()[1] = $3; }
 ;
 
 trait_alias:
-  trait_method "as" T_STRING        { $$->children[1] = tree.string($3); }
-| trait_method "as" keyword         { $$->children[1] = tree.string(keyword_as_identifier(tree, $3)); }
+  trait_method "as" T_STRING        { $$->children()[1] = tree.string($3); }
+| trait_method "as" keyword         { $$->children()[1] = tree.string(keyword_as_identifier(tree, $3)); }
 | trait_method "as" member_modifier { $$->flags = add_modifier(tree, Target::Method, 0, $3); }
 | trait_method "as" member_modifier identifier
-    { $$->flags = add_modifier(tree, Target::Method, 0, $3); $$->children[1] = tree.string($4); }
+    { $$->flags = add_modifier(tree, Target::Method, 0, $3); $$->children()[1] = tree.string($4); }
 ;
 
 trait_method:
@@ -766,7 +748,12 @@ qualified_trait_method:
 
 expression:
   variable
-| scalar
+| T_LNUMBER
+| T_DNUMBER
+| heredoc
+| dereferenceable_scalar
+| constant
+| class_constant_fetch
 | new_with_arguments
 | "new" class_reference                 { $$ = tree.node(New, {$2, tree.list()}); }
 | '(' expression ')'                    { $$ = parenthesize($2); }
@@ -914,8 +901,11 @@ call:
 | indexable "?->" property_name arguments    { $$ = tree.node(NullsafeMethodCall, {$1, $3, $4}); }
 ;
 
+// Parentheses after one of these call its value; after a property they would call a method.
 callee:
-  callable_variable
+  plain_variable
+| call
+| element
 | dereferenceable_scalar
 | new_with_arguments
 | '(' expression ')' { $$ = parenthesize($2); }
@@ -936,8 +926,10 @@ arguments:
 optional_arguments: %empty { $$ = tree.list(); } | arguments;
 
 argument_list:
-  argument                   { $$ = tree.list({$1}); }
-| argument_list ',' argument { $$ = tree.append($1, $3); }
+  expression                         { $$ = tree.list({$1}); }
+| special_argument                   { $$ = tree.list({$1}); }
+| argument_list ',' expression       { $$ = tree.append($1, $3); }
+| argument_list ',' special_argument { $$ = tree.append($1, $3); }
 ;
 
 argument: expression | special_argument;
@@ -964,7 +956,7 @@ clone_argument_list:
 new_with_arguments:
   "new" class_reference arguments  { $$ = tree.node(New, {$2, $3}); }
 | "new" anonymous_class            { $$ = $2; }
-| "new" attributes anonymous_class { $$ = $3; with_attributes($3->children[0], $2); }
+| "new" attributes anonymous_class { $$ = $3; with_attributes($3->children()[0], $2); }
 ;
 
 class_reference:
@@ -986,24 +978,28 @@ class_variable:
 /* Variables */
 
 variable:
-  callable_variable
+  plain_variable
+| call
+| element
 | static_property
 | indexable "->" property_name  { $$ = tree.node(Property, {$1, $3}); }
 | indexable "?->" property_name { $$ = tree.node(NullsafeProperty, {$1, $3}); }
 ;
 
-// Parentheses after one of these call its value; after a property they would call a method.
-callable_variable:
-  plain_variable
-| call
-| indexable '[' optional_expression ']' { $$ = tree.node(Element, {$1, $3}); }
+element: indexable '[' optional_expression ']' { $$ = tree.node(Element, {$1, $3}); };
+
+plain_variable:
+  T_VARIABLE             { $$ = tree.variable($1); }
+| computed_variable_name { $$ = tree.node(Variable, {$1}); }
 ;
 
-plain_variable: variable_name { $$ = tree.node(Variable, {$1}); };
-
 variable_name:
-  T_VARIABLE             { $$ = tree.string($1.without_prefix(1)); }
-| '$' '{' expression '}' { $$ = $3; }
+  T_VARIABLE { $$ = tree.string($1.without_prefix(1)); }
+| computed_variable_name
+;
+
+computed_variable_name:
+  '$' '{' expression '}' { $$ = $3; }
 | '$' plain_variable     { $$ = $2; }
 ;
 
@@ -1032,13 +1028,8 @@ indexable: dereferenceable | constant;
 
 /* Literals and constants */
 
-scalar:
-  T_LNUMBER
-| T_DNUMBER
-| dereferenceable_scalar
-| constant
-| class_constant_fetch
-| T_START_HEREDOC T_END_HEREDOC          { $$ = finish_heredoc(tree, $1, tree.node(String), $2); }
+heredoc:
+  T_START_HEREDOC T_END_HEREDOC          { $$ = finish_heredoc(tree, $1, tree.empty_string(), $2); }
 | T_START_HEREDOC text T_END_HEREDOC     { $$ = finish_heredoc(tree, $1, $2, $3); }
 | T_START_HEREDOC template T_END_HEREDOC { $$ = finish_heredoc(tree, $1, $2, $3); }
 ;
@@ -1052,7 +1043,7 @@ dereferenceable_scalar:
 
 constant:
   name           { $$ = tree.node(Constant, {$1}); }
-| magic_constant { $$ = tree.node(NodeKind::MagicConstant, $1, {}); }
+| magic_constant { $$ = tree.with_flags(tree.node(NodeKind::MagicConstant), $1); }
 ;
 
 magic_constant:
@@ -1080,11 +1071,11 @@ list_pattern: "list" '(' array_items ')' { $$ = finish_array($3, ArraySyntax::Li
 array_items: array_item_list;
 
 array_item_list:
-  optional_array_item                     { $$ = tree.list(Array, {$1}); }
-| array_item_list ',' optional_array_item { $$ = tree.append($1, $3); }
+  %empty                         { $$ = tree.list(Array, {nullptr}); }
+| array_item                     { $$ = tree.list(Array, {$1}); }
+| array_item_list ','            { $$ = tree.append($1, nullptr); }
+| array_item_list ',' array_item { $$ = tree.append($1, $3); }
 ;
-
-optional_array_item: %empty { $$ = nullptr; } | array_item;
 
 array_item:
   expression                         { $$ = tree.node(ArrayItem, {$1, nullptr}); }
@@ -1098,7 +1089,7 @@ array_item:
 
 /* Strings with interpolation */
 
-command: %empty { $$ = tree.node(String); } | text | template;
+command: %empty { $$ = tree.empty_string(); } | text | template;
 
 template:
   interpolation          { $$ = tree.list(Interpolation, {$1}); }
@@ -1130,21 +1121,4 @@ interpolated_key:
 
 %%
 
-static int yyreport_syntax_error(const yypcontext_t* context, TokenStream& tokens, TreeBuilder& tree, Node*&) {
-  yysymbol_kind_t symbols[most_expected_tokens];
-  const int count = yypcontext_expected_tokens(context, symbols, most_expected_tokens);
-  std::vector<TokenKind> expected;
-  for (int kind = 0; kind <= YYMAXUTOK; ++kind) {
-    for (int i = 0; i < count; ++i) {
-      if (YYTRANSLATE(kind) == symbols[i]) expected.push_back(static_cast<TokenKind>(kind));
-    }
-  }
-  tree.parse_error(describe_syntax_error(tokens.last(), std::move(expected)), tree.position());
-  return 0;
-}
-
-Node* minphp::run_parser(TokenStream& tokens, TreeBuilder& tree) {
-  Node* root = nullptr;
-  yyparse(tokens, tree, root);
-  return root;
-}
+Node* minphp::run_parser(TokenStream& tokens, TreeBuilder& tree) { return Automaton<Grammar>::run(tokens, tree); }

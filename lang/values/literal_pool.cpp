@@ -24,16 +24,14 @@ void LiteralPool::seal() { strings_ = {}; }
 
 String LiteralPool::intern(std::string_view text) {
   if (text.size() <= 1) return text.empty() ? String::empty_string() : String::of_byte(text[0]);
-  StringData* string = strings_.find(text);
-  if (string == nullptr) {
-    string = new (allocate(StringData::header_bytes + text.size() + 1)) StringData(text.size(), text.size());
-    text.copy(string->data(), text.size());
+  return String::adopt(strings_.find_or_add(text, [&] {
+    auto* string = new (allocate(StringData::header_bytes + text.size() + 1)) StringData(text.size(), text.size());
+    put_bytes(string->data(), text);
     string->set_size(text.size());
     static_cast<void>(string->hash());
     number(*string);
-    strings_.set(string->view(), string);
-  }
-  return String(string);
+    return string;
+  }));
 }
 
 Value LiteralPool::freeze(const Value& value) {
@@ -54,7 +52,7 @@ Value LiteralPool::freeze(const Value& value) {
       static_cast<char*>(std::memcpy(allocate(source.storage_bytes()), source.storage(), source.storage_bytes())));
   for (std::uint32_t position = 0; position < source.end_position(); ++position) {
     frozen->value_at(position).initialize(freeze(source.value_at(position)));
-    if (const StringData* key = source.key_at(position).as_string()) {
+    if (const StringData* key = source.key_at(position).as_string(); key != nullptr && !key->is_immortal()) {
       frozen->bucket_at(position).string = intern(key->view()).get();
     }
   }

@@ -6,17 +6,18 @@
 
 #include "lang/values/array.h"
 #include "lang/values/name_map.h"
+#include "lang/values/string_index.h"
 
 namespace minphp {
 
 class LiteralPool {
  public:
-  // Equal texts give the same string.
+  // Equal texts give the same string, unless seal() has come between them.
   String intern(std::string_view text);
   // An immortal copy of a scalar, or of an array of such values.
   Value freeze(const Value& value);
 
-  // Forgets which texts it has, for when no more will be added.
+  // Forgets which texts it has. Their strings stay.
   void seal();
   // Nothing may point at its literals any more.
   void clear();
@@ -29,13 +30,13 @@ class LiteralPool {
   static bool is_pooled(const Counted& literal) { return literal.count >= 3; }
 
  private:
-  static constexpr std::size_t bytes_to_find_one = 48;
+  static constexpr std::size_t bytes_to_find_one = 40;
 
   void* allocate(std::size_t bytes);
   void number(Counted& literal);
 
   std::pmr::monotonic_buffer_resource arena_{256};
-  NameMap<StringData*> strings_;
+  StringIndex strings_;
   std::size_t bytes_ = 0;
   std::uint32_t size_ = 0;
 };

@@ -13,7 +13,7 @@ struct Parameter<Stream> {
     Stream* stream;
   };
 
-  static constexpr Shape shape{.types = type_mask::resource};
+  static constexpr Takes takes{.types = type_mask::resource};
   static Checked read(const Call& call, std::size_t number, const Value& value) {
     return {stream_argument(call, number, value.as_resource())};
   }

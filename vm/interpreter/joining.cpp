@@ -39,7 +39,9 @@ struct Pieces {
   // False if one is neither a string nor an int.
   [[gnu::always_inline]] bool gather(Frame* frame, const Instruction* pc) {
     const ListedOperand* const list = operand_list(*pc, 0);
-    for (const std::size_t listed = pc->mode; count < listed; ++count) {
+    const std::size_t listed = pc->mode;
+    if (listed == 0) return false;
+    for (; count < listed; ++count) {
       Value* value = &operand_at(frame, pc, list[count].kind(), list[count].offset());
       if (value->is_counted() && !is_borrowed(list[count].kind())) owns_any = true;
       if (!value->is_string() && !value->is_int()) [[unlikely]] {
