@@ -189,10 +189,13 @@ Value FileCompiler::fold_items(const Node& array, bool is_long) {
     items.push_back({std::move(key), is_long && !literals.are_counted() ? literals.keep(value) : std::move(value)});
   }
   const bool has_names = items[0].key.is_string() && Key(items[0].key.as_string()).is_string();
-  const Array result = has_names ? Array::hash(heap, count) : Array(heap, count);
+  // Shapes belong to an engine, so an immortal literal has none.
+  const bool may_have_shape = has_names && literals.are_counted() && count <= Shape::most_keys;
+  const Array result = has_names && !may_have_shape ? Array::hash(heap, count) : Array(heap, count);
   for (auto& [key, value] : items) {
     if (!key.is_null()) {
-      result->set(key.is_int() ? Key(key.as_int()) : Key(key.as_string()), std::move(value));
+      const Key name = key.is_int() ? Key(key.as_int()) : Key(key.as_string());
+      may_have_shape ? result->set_field(name, std::move(value), Founding::Always) : result->set(name, std::move(value));
     } else if (result->append(std::move(value)) == nullptr) {
       return {};
     }

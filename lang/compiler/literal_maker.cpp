@@ -22,7 +22,10 @@ String LiteralMaker::intern_counted(std::string_view text) {
 
 Value LiteralMaker::keep_counted(const Value& value) {
   if (!are_counted()) return file_.literals.freeze(value);
-  if (value.is_array()) return value.as_array().empty() ? Value(Array()) : file_.counted_literals.emplace_back(value);
+  if (value.is_array()) {
+    value.as_array()->become_record(Founding::Always);
+    return value.as_array().empty() ? Value(Array()) : file_.counted_literals.emplace_back(value);
+  }
   return (value.as_string()->flags & StringData::literal) != 0 ? value : Value(intern(value.as_string()));
 }
 

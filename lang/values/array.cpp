@@ -413,6 +413,14 @@ Value& ArrayData::add_in_general(Key key, Value value) {
   return push_bucket(key, std::move(value));
 }
 
+void ArrayData::set_unusual_field(Key key, Value&& value, Founding founding) {
+  if (key.is_string() && (is_record() ? find_verbatim(key.string_) == nullptr : is_unused())) {
+    add_field(key.string_, std::move(value), founding);
+  } else {
+    set(key, std::move(value));
+  }
+}
+
 void ArrayData::set(Key key, Value value) {
   assert(is_unique());
   if (Value* slot = find(key)) {

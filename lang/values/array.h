@@ -188,6 +188,18 @@ class ArrayData : public Counted {
     Shape* const to = from != nullptr ? heap().shapes().child(*from, name, founding) : nullptr;
     return to != nullptr ? push_field(*to, std::move(value)) : add_in_general(Key::verbatim(name), std::move(value));
   }
+  // As set(), for a key that may be the name of a field.
+  [[gnu::always_inline]] void set_field(Key key, Value value, Founding founding = Founding::IfRepeated) {
+    if (Shape* const usual = usual_next_shape(); usual != nullptr && usual->last_key() == key.string_) {
+      push_field(*usual, std::move(value));
+    } else {
+      set_unusual_field(key, std::move(value), founding);
+    }
+  }
+  // The shape that records like this one last moved on to, or null.
+  [[nodiscard, gnu::always_inline]] Shape* usual_next_shape() const {
+    return is_record() ? shape_->usual_child() : is_unused() ? heap().shapes().root().usual_child() : nullptr;
+  }
   // Moves a record, or an array that has never had an element, to a shape that has one more key.
   [[gnu::always_inline]] Value& push_field(Shape& longer, Value value) {
     if (used_ == capacity_) [[unlikely]] {
@@ -354,6 +366,7 @@ class ArrayData : public Counted {
   void copy_position_to(ArrayData& copy) const;
   void free_in_general(Heap& heap);
   Value& add_in_general(Key key, Value value);
+  void set_unusual_field(Key key, Value&& value, Founding founding);
   Value* append_slowly(Value value);
   // Moves the values of a packed array or a record, which start at storage(), to a block of their own.
   void move_storage(std::size_t old_bytes, bool was_apart);
@@ -407,8 +420,12 @@ class Array : public Ref<ArrayData> {
   explicit Array(const ArrayData* shared) : Ref(const_cast<ArrayData*>(shared)) {}
   // A unique array, ready for append(). A capacity that a script chose must have been admitted.
   explicit Array(Heap& heap, std::size_t capacity = 0) : Ref(Ref::adopt(ArrayData::make_packed(heap, capacity))) {}
-  // An empty array that is a hash table already, for a map. For a record, give a plain one to add_field().
+  // An empty array that is a hash table already, for a map.
   static Array hash(Heap& heap, std::size_t capacity = 0) { return adopt(ArrayData::make_hash(heap, capacity)); }
+  // An empty array for about so many calls of set_field().
+  static Array for_fields(Heap& heap, std::size_t count) {
+    return count <= Shape::most_keys ? Array(heap, count) : hash(heap, count);
+  }
   static Array list(Heap& heap, std::span<const Value> values);
   static Array adopt(ArrayData* owned) { return Array(Ref::adopt(owned)); }
 

@@ -49,6 +49,7 @@ Shape* ShapeTree::make_child(Shape& parent, const StringData* key, std::uint32_t
   auto* shape = new (heap_.allocate(Shape::bytes_for(parent.size_ + 1))) Shape();
   shape->id_ = ++last_id_;
   shape->size_ = parent.size_ + 1;
+  shape->has_numeric_key_ = parent.has_numeric_key_ || Key::may_be_integer(key->data());
   shape->parent_ = &parent;
   shape->last_key_ = names.intern(key);
   shape->last_key_.set_extra(hash);

@@ -42,10 +42,11 @@ class Shape {
   }
   [[nodiscard]] std::uint32_t position_of(std::string_view key) const;
 
-  // The child that was last asked for, which is usually the next to be, if it adds this key. Otherwise null.
-  [[nodiscard]] Shape* usual_child_with(std::string_view key) const {
-    return usual_child_ != nullptr && same_bytes(usual_child_->last_key_.as_string(), key) ? usual_child_ : nullptr;
-  }
+  [[nodiscard]] const StringData* last_key() const { return last_key_.as_string().get(); }
+  // Whether a key starts as an integer does, so that it may differ between an array and an object's properties.
+  [[nodiscard]] bool has_numeric_key() const { return has_numeric_key_; }
+  // The child that was last asked for, which is usually the next to be, or null.
+  [[nodiscard]] Shape* usual_child() const { return usual_child_; }
 
   void hold() { ++holders_; }
   void release() { --holders_; }
@@ -61,6 +62,7 @@ class Shape {
   std::uint32_t id_ = first_id;
   std::uint32_t size_ = 0;
   bool has_had_child_ = false;
+  bool has_numeric_key_ = false;
   Shape* parent_ = nullptr;
   Shape* usual_child_ = nullptr;
   Shape* next_in_chain_ = nullptr;

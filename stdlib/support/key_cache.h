@@ -25,6 +25,12 @@ class KeyCache final : public ModuleState {
     return slot.key && same_bytes(slot.key, key) ? slot.key : slot.offer(String(heap_, key), mixed);
   }
 
+  // For a key that goes into `fields` next.
+  [[gnu::always_inline]] String string_for(std::string_view key, const ArrayData& fields) {
+    const Shape* const usual = fields.usual_next_shape();
+    return usual != nullptr && same_bytes(usual->last_key()->view(), key) ? String(usual->last_key()) : string_for(key);
+  }
+
  private:
   static constexpr std::size_t longest = 40;
 

@@ -120,7 +120,7 @@ Instruction* add_spread(const Site& site) {
     if (key.is_int()) {
       push(site.vm, array, value.copy_for_container());
     } else {
-      array.set(key, value.copy_for_container());
+      array.set_field(key, value.copy_for_container());
     }
   });
   return site.next();

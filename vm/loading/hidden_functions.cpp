@@ -24,8 +24,8 @@ const FunctionCode& code_of(Vm& vm, const HiddenFunction& hidden) {
   if (code == nullptr) {
     BareEnvironment environment;
     const CompiledFile& file = vm.registry.retain(compile(hidden.source, {.kind = SourceKind::Code}, environment));
-    assert(file.functions.size() == 1 && "the source of a hidden function declares it and no other");
-    code = file.functions[0].get();
+    assert(file.functions.size() == 2 && "there is the top-level code, and then the one function");
+    code = file.functions.back().get();
   }
   return *code;
 }

@@ -73,10 +73,10 @@ Array mangled_properties(Vm& vm, Object& object) {
   const Class& klass = object.klass();
   if (klass.slots.empty()) return object.dynamic_properties ? Array(object.dynamic_properties.get()) : Array();
   unfold_any_trace(object);
-  Array table = Array::hash(vm.heap, klass.slots.size());
+  Array table = Array::for_fields(vm.heap, klass.slots.size());
   for (const Property* property : klass.slots) {
     const Value& value = object.slot(property->slot);
-    if (!value.is_undefined()) table->add(Key::verbatim(property->mangled_name.get()), value.copy_for_container());
+    if (!value.is_undefined()) table->add_field(property->mangled_name.get(), value.copy_for_container(), Founding::Always);
   }
   add_dynamic_properties(*table, object);
   return table;
@@ -97,6 +97,9 @@ Array properties_for(Vm& vm, Object& object, PropertyPurpose purpose) {
 
 // Whether a table of properties can serve as an array as it is.
 static bool is_ordinary_array(const ArrayData& properties) {
+  if (properties.is_record() && !properties.shape().has_numeric_key()) {
+    return properties.pointer() == 0 && std::ranges::none_of(properties.list_values(), &Value::is_reference);
+  }
   for (const auto [key, value] : properties) {
     if (value.is_reference() || key.is_int() || Key::may_be_integer(key.as_string()->data())) return false;
   }
@@ -110,10 +113,10 @@ Array visible_properties(Vm& vm, Object& object, Class* scope) {
     return Array(object.dynamic_properties.get());
   }
   const ObjectRef held(&object);
-  Array visible = Array::hash(vm.heap, klass.slots.size());
+  Array visible = Array::for_fields(vm.heap, klass.slots.size());
   for (const Property* property : instance_properties(klass)) {
     Value value = is_seen_from(klass, *property, scope) ? shown_value(vm, object, *property) : Value();
-    if (!value.is_undefined()) visible->set(property->name, std::move(value));
+    if (!value.is_undefined()) visible->set_field(property->name, std::move(value), Founding::Always);
   }
   BuiltinState* state = object.builtin_state();
   const Array rest = state != nullptr            ? state->properties_for(vm, object, PropertyPurpose::ObjectVars)

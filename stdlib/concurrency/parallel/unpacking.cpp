@@ -100,7 +100,7 @@ class Unpacker {
     if (vm_.stack_guard.overflows() || !vm_.heap.admit(size, is_list ? sizeof(Value) : sizeof(ArrayData::Bucket))) {
       return {};
     }
-    Array array = is_list ? Array(vm_.heap, size) : Array::hash(vm_.heap, size);
+    Array array = is_list ? Array(vm_.heap, size) : Array::for_fields(vm_.heap, size);
     for (std::uint32_t index = 0; index < size; ++index) {
       const Value key = is_list ? Value() : read();
       Value element = read();
@@ -108,7 +108,7 @@ class Unpacker {
       if (is_list) {
         array->append(std::move(element));
       } else {
-        array->add(key.is_int() ? Key(key.as_int()) : Key::verbatim(key.as_string().get()), std::move(element));
+        array->set_field(key.is_int() ? Key(key.as_int()) : Key::verbatim(key.as_string().get()), std::move(element));
       }
     }
     if (array->next_key() != next_key) array->set_next_key(next_key);

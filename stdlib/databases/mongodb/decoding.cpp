@@ -15,7 +15,7 @@ bool start_of(std::string_view document, bson_iter_t& position) {
 
 Array decode_fields(Vm& vm, std::string_view document, bool is_list) {
   if (vm.stack_guard.overflows()) return {};
-  Array fields = is_list ? Array(vm.heap) : Array::hash(vm.heap);
+  Array fields(vm.heap);
   bson_iter_t position;
   const bool is_sound = start_of(document, position);
   while (is_sound && bson_iter_next(&position)) {
@@ -24,7 +24,7 @@ Array decode_fields(Vm& vm, std::string_view document, bool is_list) {
     if (is_list) {
       fields->append(std::move(value));
     } else {
-      fields->set_text({bson_iter_key(&position), bson_iter_key_len(&position)}, std::move(value));
+      fields->set_field(String(vm.heap, {bson_iter_key(&position), bson_iter_key_len(&position)}), std::move(value));
     }
   }
   if (!is_sound || position.err_off != 0) refuse(vm, UnknownType, "the server has sent a malformed document");

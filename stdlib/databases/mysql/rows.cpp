@@ -41,16 +41,16 @@ Value Columns::convert(Heap& heap, Form form, std::string_view text) {
 }
 
 Array Columns::read(Heap& heap, MYSQL_ROW row, const unsigned long* lengths) const {
-  Array values = Array::hash(heap, columns_.size());
+  Array values = Array::for_fields(heap, columns_.size());
   for (std::size_t i = 0; i < columns_.size(); ++i) {
-    values->set(columns_[i].name, row[i] == nullptr ? nullptr : convert(heap, columns_[i].form, {row[i], lengths[i]}));
+    values->set_field(columns_[i].name, row[i] == nullptr ? nullptr : convert(heap, columns_[i].form, {row[i], lengths[i]}));
   }
   return values;
 }
 
 // Each value is asked for as text, so that it comes out as it does from a query.
 Array Columns::read(Heap& heap, MYSQL_STMT& statement) const {
-  Array values = Array::hash(heap, columns_.size());
+  Array values = Array::for_fields(heap, columns_.size());
   std::array<char, 512> text;  // room for any number or date
   for (unsigned i = 0; i < columns_.size(); ++i) {
     unsigned long length = 0;
@@ -63,12 +63,12 @@ Array Columns::read(Heap& heap, MYSQL_STMT& statement) const {
     };
     fetch_into(text.data(), text.size());
     if (is_null != 0) {
-      values->set(columns_[i].name, nullptr);
+      values->set_field(columns_[i].name, nullptr);
     } else if (length < text.size()) {
-      values->set(columns_[i].name, convert(heap, columns_[i].form, {text.data(), length}));
+      values->set_field(columns_[i].name, convert(heap, columns_[i].form, {text.data(), length}));
     } else if (String whole = String::uninitialized(heap, length)) {
       fetch_into(whole->data(), whole.size() + 1);
-      values->set(columns_[i].name, std::move(whole));
+      values->set_field(columns_[i].name, std::move(whole));
     }
   }
   return values;

@@ -249,13 +249,13 @@ class Decoder {
     }
     // The last object at this depth probably had as many members.
     std::uint8_t& usual_size = usual_sizes_[depth_ % usual_sizes_.size()];
-    Array members = builds_ ? Array::hash(vm_.heap, usual_size) : Array();
+    Array members = builds_ ? Array::for_fields(vm_.heap, usual_size) : Array();
     ObjectRef object;
     do {
       std::string_view text;
       if (peek() != '"') return refuse_token();
       if (!read_string(text)) return false;
-      const String name = builds_ ? keys_.string_for(text) : String();
+      const String name = builds_ ? keys_.string_for(text, *members) : String();
       if (!accept(':')) return refuse_token();
       Value member;
       if (!read_value(member) || !vm_.tick()) return false;
@@ -263,7 +263,7 @@ class Decoder {
       if (makes_object && name.view().starts_with('\0')) return fail(JsonError::InvalidPropertyName);
       // PHP numbers an object after its first member.
       if (makes_object && !object) object = make_object();
-      members->set(makes_object ? Key::verbatim(name.get()) : Key(name), std::move(member));
+      members->set_field(makes_object ? Key::verbatim(name.get()) : Key(name), std::move(member));
     } while (accept(','));
     usual_size = std::min<std::size_t>(members.size(), largest_guessed_size);
     if (object) {

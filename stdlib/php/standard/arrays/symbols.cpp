@@ -108,16 +108,16 @@ struct Compaction {
   Call& call;
   Frame& caller;
   Variables symbols{call.vm(), caller};
-  Array variables = Array::hash(call.heap(), call.argument_count());
+  Array variables = Array::for_fields(call.heap(), call.argument_count());
 
   void add_named(const String& name) {
     const Value* cell = symbols.find(name);
     if (cell != nullptr && !cell->is_undefined()) {
-      variables->set(name, cell->dereferenced());
+      variables->set_field(name, cell->dereferenced());
     } else if (name != "this") {
       call.warning("Undefined variable $", name);
     } else if (caller.self.is_object()) {
-      variables->set(name, caller.self);
+      variables->set_field(name, caller.self);
     }
   }
 

@@ -273,10 +273,14 @@ class Reader {
   }
 
   // An int or a string. A key has no number.
-  [[gnu::always_inline]] Value read_key() {
+  // `fields` is the array that it goes into, if any.
+  [[gnu::always_inline]] Value read_key(const ArrayData* fields = nullptr) {
     const char kind = peek();
     std::string_view text;
-    if (kind == 's') return read_quoted(text, ';') ? keys_.string_for(text) : Value();
+    if (kind == 's') {
+      if (!read_quoted(text, ';')) return {};
+      return fields != nullptr ? keys_.string_for(text, *fields) : keys_.string_for(text);
+    }
     if (kind == 'i') return read_int();
     Value key = read_leaf(kind);
     return key.is_int() || key.is_string() ? std::move(key) : Value();
@@ -304,16 +308,16 @@ class Reader {
   Value read_elements(std::uint64_t count) {
     constexpr std::uint64_t most_reserved = 1024;
     const std::size_t room = std::min(count, most_reserved);
-    Array array = count == 0 ? Array() : peek() == 'i' ? Array(vm_.heap, room) : Array::hash(vm_.heap, room);
+    Array array = count == 0 ? Array() : peek() == 'i' ? Array(vm_.heap, room) : Array::for_fields(vm_.heap, room);
     const bool is_whole = read_members(count, [&]() __attribute__((always_inline)) {
-      const Value key = read_key();
+      const Value key = read_key(array.get());
       if (key.is_undefined() || vm_.failed()) return false;
       Value value = read_value();
       if (value.is_undefined()) return false;
       if (key.is_int() && array->has_room_to_push() && key.as_int() == array->end_position()) {
         array->push_slot().initialize(std::move(value));
       } else {
-        array->set(as_key(key), std::move(value));
+        array->set_field(as_key(key), std::move(value));
       }
       return true;
     });
