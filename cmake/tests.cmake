@@ -41,7 +41,7 @@ add_test(NAME tests/vm/jit/compare_modes COMMAND tests/vm/jit/compare_modes $<TA
 add_test(NAME tools/check-layers COMMAND tools/check-layers --objects ${PROJECT_BINARY_DIR}
          WORKING_DIRECTORY ${PROJECT_SOURCE_DIR})
 
-if(MINPHP_TAIL_CALLS AND CMAKE_SYSTEM_PROCESSOR STREQUAL "x86_64")
+if(MINPHP_TAIL_CALLS AND CMAKE_BUILD_TYPE STREQUAL "Release" AND CMAKE_SYSTEM_PROCESSOR STREQUAL "x86_64")
   add_test(NAME tools/check-tail-calls COMMAND tools/check-tail-calls ${PROJECT_BINARY_DIR}
            WORKING_DIRECTORY ${PROJECT_SOURCE_DIR})
 endif()

@@ -12,7 +12,7 @@ TEST_F(LibraryMemory, WorkThatIsFarLargerThanItsInputIsRefused) {
            "mb_trim('a', str_repeat('a', 600000));",
            "version_compare($version = str_repeat('1a', 300000), $version);",
            "preg_match('/' . str_repeat(' ', 800000) . '/x', '');",
-           "preg_replace('/a/', str_repeat('$1', 200000), 'a');",
+           "preg_replace('/(a+)/', str_repeat('$1', 200000), str_repeat('a', 100));",
            "array_flip(array_fill(0, 70000, 1));",
            "go(function () { $nothing = fn() => 0; for ($i = 0; $i < 100000; $i++) defer($nothing); });",
        }) {

@@ -114,7 +114,8 @@ TEST_F(HostProcess, WaitsNeedNoFreeDescriptor) {
 constexpr std::string_view park_until_refused = R"php(
   for ($refusal = '', $parked = 0; !$refusal; $parked++) {
     go(function () use (&$refusal) {
-      try { array_map('sleep', [999]); } catch (Error $error) { $refusal = $error->getMessage(); }
+      $list = [999];
+      try { array_walk($list, fn ($seconds) => sleep($seconds)); } catch (Error $error) { $refusal = $error->getMessage(); }
     });
   }
   echo $refusal;

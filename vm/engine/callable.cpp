@@ -3,6 +3,7 @@
 #include <cassert>
 
 #include "base/text.h"
+#include "vm/engine/vm.h"
 
 namespace minphp {
 namespace {
@@ -38,6 +39,11 @@ Function& Callable::function() const {
   const Class& klass = class_of_receiver(receiver);
   const Class& owner = *klass.lineage[klass.depth - receiver.extra()];
   return receiver.is_object() ? *owner.magic.call : *owner.magic.call_static;
+}
+
+Value Callable::call(Vm& vm, std::initializer_list<Value> arguments) const {
+  const ShownToCollector shown(vm.coroutine(), arguments);
+  return call_callable(vm, *this, arguments);
 }
 
 bool Callable::takes_reference_at(std::size_t position) const {

@@ -65,6 +65,8 @@ struct Callable {
 
   // These do nothing while the engine has failed, and give undefined if the call fails.
   Value call(Vm& vm, Arguments arguments = {}) const { return call_callable(vm, *this, arguments); }
+  // These arguments own their counts, so the collector is shown them.
+  Value call(Vm& vm, std::initializer_list<Value> arguments) const;
   // String keys are named arguments.
   Value apply(Vm& vm, const Array& arguments) const { return apply_callable(vm, *this, arguments); }
 

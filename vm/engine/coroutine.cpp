@@ -53,9 +53,7 @@ void Coroutine::trace(Tracer& tracer) const {
   for (const Frame* frame = frame_; frame != nullptr; frame = frame == first_frame_ ? nullptr : frame->caller) {
     if (!frame->has(Frame::IsGenerator)) trace_frame(*frame, tracer);
   }
-  for (const ShownToCollector* each = shown_; each != nullptr; each = each->outer_) {
-    if (each->held_ != nullptr) tracer.visit(*each->held_);
-  }
+  for (const ShownValues* each = shown_; each != nullptr; each = each->outer_) each->trace(tracer);
 }
 
 void Coroutines::for_each_frame(absl::FunctionRef<void(Frame&)> visit) const {

@@ -15,7 +15,9 @@
 #include <cstdint>
 #include <memory>
 #include <optional>
+#include <span>
 #include <string_view>
+#include <tuple>
 #include <vector>
 
 #include "vm/engine/callable.h"
@@ -27,7 +29,7 @@
 namespace minphp {
 
 class NativeStack;
-class ShownToCollector;
+class ShownValues;
 class Switchboard;
 
 // Where `echo` goes while an output buffer is open.
@@ -99,7 +101,7 @@ class Coroutine {
 
  private:
   friend class Coroutines;
-  friend class ShownToCollector;
+  friend class ShownValues;
   friend class Switchboard;
 
   CallContext& make_context();
@@ -113,7 +115,7 @@ class Coroutine {
   std::unique_ptr<CallContext> own_context_;
   Frame* resumer_frame_ = nullptr;
   Frame* first_frame_ = nullptr;
-  const ShownToCollector* shown_ = nullptr;  // the innermost
+  const ShownValues* shown_ = nullptr;  // the innermost
   Callable body_;
   Array arguments_;
   int error_reporting_;
@@ -122,25 +124,52 @@ class Coroutine {
   Coroutine** link_;  // what points at this one there
 };
 
-// While it lives, the collector takes a count that C++ holds to be the coroutine's. That is for code that calls PHP
-// code: if the coroutine is abandoned there, a cycle through a count that nothing shows would never be collected.
-class ShownToCollector {
+// What a coroutine knows of a ShownToCollector.
+class ShownValues {
  public:
-  // `held` may be null. Otherwise the caller must own a count of it for as long.
-  ShownToCollector(Coroutine& coroutine, Counted* held)
-      : coroutine_(coroutine), held_(held), outer_(std::exchange(coroutine.shown_, this)) {}
-  ShownToCollector(Coroutine& coroutine, const Value& held)
-      : ShownToCollector(coroutine, held.is_counted() ? held.counted() : nullptr) {}
-  ShownToCollector(const ShownToCollector&) = delete;
-  ShownToCollector& operator=(const ShownToCollector&) = delete;
-  ~ShownToCollector() { coroutine_.shown_ = outer_; }
+  ShownValues(const ShownValues&) = delete;
+  ShownValues& operator=(const ShownValues&) = delete;
+
+ protected:
+  explicit ShownValues(Coroutine& coroutine) : coroutine_(coroutine), outer_(std::exchange(coroutine.shown_, this)) {}
+  ~ShownValues() { coroutine_.shown_ = outer_; }
 
  private:
   friend class Coroutine;
 
+  virtual void trace(Tracer& tracer) const = 0;
+
   Coroutine& coroutine_;
-  Counted* held_;
-  const ShownToCollector* outer_;
+  const ShownValues* outer_;
+};
+
+// While it lives, the collector takes the counts that some C++ variables own to be the coroutine's. That is for code
+// that calls PHP code: if the coroutine is abandoned there, a cycle through a count that nothing shows would never be
+// collected. Each variable is a Value, a handle or a range of Values, and no other may show it meanwhile.
+template <typename... Held>
+class ShownToCollector final : ShownValues {
+ public:
+  explicit ShownToCollector(Coroutine& coroutine, const Held&... held) : ShownValues(coroutine), held_(held...) {}
+  ShownToCollector(const ShownToCollector&) = delete;
+  ShownToCollector& operator=(const ShownToCollector&) = delete;
+  ~ShownToCollector() = default;
+
+ private:
+  template <typename Variable>
+  static void trace_one(Tracer& tracer, const Variable& variable) {
+    if constexpr (std::is_pointer_v<Variable>) {
+      if (variable != nullptr) tracer.visit(*variable);
+    } else if constexpr (requires { tracer(variable); }) {
+      tracer(variable);
+    } else {
+      for (const Value& value : variable) tracer(value);
+    }
+  }
+  void trace(Tracer& tracer) const override {
+    std::apply([&tracer](const Held&... held) { (trace_one(tracer, held), ...); }, held_);
+  }
+
+  std::tuple<const Held&...> held_;
 };
 
 // What the layers below vm/scheduling need of its Loop.

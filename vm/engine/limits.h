@@ -1,6 +1,6 @@
 // The budget, and the limits that it serves
 //
-// No timer thread or signal stops a script. Instead each taken jump, each call and each stretch of a long built-in is
+// No timer thread or signal stops a script. Instead each jump back, each call and each stretch of a long built-in is
 // a step that counts down one number, the budget. When that runs out, the engine looks at the time limits, the
 // interrupt flag and the memory limit.
 //

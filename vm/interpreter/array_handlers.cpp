@@ -206,6 +206,7 @@ Instruction* modify_element(const Site& site) {
     const Value key = site.b().take_if_present();
     const Value operand = site.c().take();
     if (site.vm.failed()) return site.next();
+    const ShownToCollector shown(site.vm.coroutine(), key, operand);
     result = minphp::modify_element(site.vm, site.a().cell(), key, site.pc.mode_as<BinaryOperator>(), operand);
   }
   site.a().drop();

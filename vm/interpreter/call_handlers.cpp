@@ -380,6 +380,7 @@ Instruction* make_callable(const Site& site) { return site.give(Closure::from_ca
 
 Instruction* clone(const Site& site) {
   Value value = site.b().take();
+  const ShownToCollector shown(site.vm.coroutine(), value);
   if (!value.is_object() && !site.vm.failed()) {
     site.vm.type_error("clone(): Argument #1 ($object) must be of type object, ", value_name(value), " given");
   }

@@ -153,13 +153,13 @@ Instruction* suspend(const Site& site, Instruction& stopped_at) {
   return pass_to(site.vm, driver.innermost(), driver, site.frame.caller, entry_flag).pc + 1;
 }
 
-Instruction* begin_loop(const Site& site, Value source) {
+Instruction* begin_loop(const Site& site, Value source, const Value& outer = {}) {
   const Value& subject = source.dereferenced();
   Function* const method = subject.is_object() ? subject.as_object().klass().magic.get_iterator : nullptr;
   if (method != nullptr && !method->is_builtin() && !site.vm.failed()) {
     if (Value generator = generator_from(site.vm, *method, subject, {}); generator.is_object()) {
       source = std::move(generator);
-    } else if (Instruction* first = serve_walk(site, subject.as_object())) {
+    } else if (Instruction* first = serve_walk(site, subject.as_object(), outer)) {
       return first;
     }
   }
@@ -172,8 +172,9 @@ Instruction* begin_loop(const Site& site, Value source) {
 }  // namespace
 
 Instruction* continue_walk(const Site& site, Value inner) {
-  const Value aggregate = std::move(site.a().raw());
-  return check_iterator(site.vm, aggregate.as_object(), inner) ? begin_loop(site, std::move(inner)) : site.next();
+  const Value waiting = std::move(site.a().raw());
+  const Object& aggregate = (waiting.is_array() ? waiting.as_array()->value_at(0) : waiting).as_object();
+  return check_iterator(site.vm, aggregate, inner) ? begin_loop(site, std::move(inner), waiting) : site.next();
 }
 
 Instruction* leave_to_consumer(Vm& vm, Frame& running, Generator& driver) {

@@ -264,6 +264,7 @@ Instruction* modify_property(const Site& site) {
   if (Value* slot = changeable_slot(site, *object, name, property)) {
     return site.leave(modify_declared(site.vm, *property, *slot, operation, operand));
   }
+  const ShownToCollector shown(site.vm.coroutine(), holder, operand, object);
   Value old = read_for_update(site, *object, name);
   const auto find_dynamic = [&]() -> Value* {
     Value* slot = site.cache<PropertyCache>().dynamic_slot_in(holder, name);
@@ -284,6 +285,7 @@ Instruction* step_property(const Site& site) {
   const Property* property = nullptr;
   if (Value* slot = changeable_slot(site, *object, name, property))
     return site.give(step_slot(site.vm, *slot, kind, property));
+  const ShownToCollector shown(site.vm.coroutine(), holder, object);
   Value value = read_for_update(site, *object, name);
   if (site.vm.failed()) return site.next();
   Value result = step_slot(site.vm, value, kind, nullptr);

@@ -25,7 +25,7 @@ class Operands {
   // Whether reading them raises nothing, and the script's own methods serve the object.
   [[nodiscard]] bool suit_a_call() const {
     return holder.is_object() && holder.as_object().klass().state_bytes == 0 && is_plain(key) && is_plain(assigned) &&
-           site_.frame.function->code->kind != FunctionCode::Kind::Initializer;
+           site_.frame.function->code->kind != FunctionCode::Kind::Initializer && !order_of_release_shows();
   }
 
   // For when the method's frame has its copies, so that no destructor runs. An assignment may still need its value.
@@ -36,6 +36,18 @@ class Operands {
   }
 
  private:
+  // PHP releases the value and then the key, after the method's own variables. A frame would do it the other way round.
+  [[nodiscard]] bool order_of_release_shows() const {
+    const auto ends_here = [](Site::LiveOperand operand, const Value& value) {
+      return operand.is_temporary() && value.is_counted() && !value.is_string() && value.counted()->is_unique();
+    };
+    const auto has_destructor = [](const Value& value) {
+      return value.is_object() && value.as_object().klass().magic.destructor != nullptr;
+    };
+    const bool key_ends = ends_here(key_operand(), key);
+    const bool value_ends = !has_result_ && ends_here(site_.c(), assigned);
+    return (key_ends && (value_ends || has_destructor(key))) || (value_ends && has_destructor(assigned));
+  }
   [[nodiscard]] Site::LiveOperand absent() const { return {site_, OperandKind::Other, 0}; }
   [[nodiscard]] Site::LiveOperand holder_operand() const { return has_result_ ? site_.b() : site_.a(); }
   [[nodiscard]] Site::LiveOperand key_operand() const { return has_result_ ? site_.c() : site_.b(); }
@@ -189,15 +201,18 @@ Instruction* serve_property(const Site& site) {
 Instruction* serve_string(const Site& site) {
   const Value& value = site.b().cell().dereferenced();
   Function* const method = value.is_object() ? value.as_object().klass().magic.to_string : nullptr;
-  if (!enter_method(site.vm, method, value, {})) return nullptr;
+  // An object that ends here does so only after the echo.
+  const bool ends_here = method != nullptr && site.b().is_temporary() && value.counted()->is_unique();
+  if ((ends_here && site.pc.op == Op::Echo) || !enter_method(site.vm, method, value, {})) return nullptr;
   site.b().drop();
   return method->entry;
 }
 
-Instruction* serve_walk(const Site& site, Object& aggregate) {
+Instruction* serve_walk(const Site& site, Object& aggregate, const Value& outer) {
   Function* const method = aggregate.klass().magic.get_iterator;
   Value held = ObjectRef(&aggregate);
   if (!enter_method(site.vm, method, held, {})) return nullptr;
+  if (!outer.is_undefined()) held = Array::list(site.vm.heap, std::array{held, outer});
   site.a().raw().initialize(std::move(held));
   return method->entry;
 }

@@ -20,8 +20,9 @@ Instruction* serve_element(const Site& site);
 Instruction* serve_property(const Site& site);
 // For Echo, and a Cast to a string.
 Instruction* serve_string(const Site& site);
-// For IterateStart on an IteratorAggregate, which waits in A meanwhile.
-Instruction* serve_walk(const Site& site, Object& aggregate);
+// For IterateStart on an IteratorAggregate, which waits in A meanwhile. As on PHP, so do the `outer` ones that have led
+// to it: A is then a list of the aggregate and of what A was before.
+Instruction* serve_walk(const Site& site, Object& aggregate, const Value& outer);
 
 // Goes on in the instruction that a frame with `flags` has served, and gives what a handler does.
 Instruction* finish_instruction(const Site& site, std::uint32_t flags, Value result);

@@ -24,6 +24,7 @@ class Site {
     [[nodiscard]] bool is_present() const { return kind_ != OperandKind::Other; }
     [[nodiscard]] bool is_constant() const { return kind_ == OperandKind::Constant; }
     [[nodiscard]] bool is_local() const { return kind_ == OperandKind::Local; }
+    [[nodiscard]] bool is_temporary() const { return kind_ == OperandKind::Temporary; }
     [[nodiscard]] std::int32_t number() const { return offset_; }
     [[nodiscard]] Value& raw() const { return operand_at(&site_.frame, &site_.pc, kind_, offset_); }
     // The slot to write to or into, which may hold a reference.

@@ -247,7 +247,7 @@ Instruction* concat(const Site& site) {
   for (std::uint32_t i = 0; i < operands.size() && !site.vm.failed(); ++i) {
     const AtListedOperand line(site.frame, i);
     Value piece = site.listed(operands[i]).take();
-    const ShownToCollector shown(site.vm.coroutine(), piece);
+    const ShownToCollector shown(site.vm.coroutine(), piece, previous);
     size += pieces.emplace_back(to_string(site.vm, piece)).size();
     previous = i == 0 ? std::move(piece) : Value();
   }

@@ -83,6 +83,12 @@ std::optional<std::uint32_t> count_arguments(Vm& vm, const Function& function, c
   return enter(vm, callable, arguments, Frame::IsDynamic) != nullptr ? by_value(run_entered(vm)) : Value();
 }
 
+// For a callable that was made for this call.
+Value call_own(Vm& vm, const Callable& callable, Arguments arguments) {
+  const ShownToCollector shown(vm.coroutine(), callable.receiver);
+  return callable.call(vm, arguments);
+}
+
 }  // namespace
 
 Frame* enter(Vm& vm, const Callable& callable, Arguments arguments, std::uint32_t flags) {
@@ -167,20 +173,21 @@ Value apply_callable(Vm& vm, const Callable& callable, const Array& arguments) {
 
 Value call_for_reference(Vm& vm, Object& object, Function& method, Arguments arguments) {
   if (!method.is(modifier::by_reference)) return call_method(vm, object, method, arguments);
-  return !vm.failed() && enter(vm, Callable(method, object), arguments, 0) != nullptr ? run_entered(vm) : Value();
+  const bool has_entered = !vm.failed() && enter(vm, Callable(method, object), arguments, 0) != nullptr;
+  return has_entered ? run_entered(vm) : Value();
 }
 
 Value call_method(Vm& vm, Object& object, Function& method, Arguments arguments) {
   if (!vm.failed() && !method.is(modifier::is_static) && enter_quickly(vm, {method, ObjectRef(&object)}, arguments))
     return run_quickly(vm, method);
-  return Callable(method, object).call(vm, arguments);
+  return call_own(vm, Callable(method, object), arguments);
 }
 
 Value call_method(Vm& vm, Object& object, std::string_view name, Arguments arguments) {
   if (Function* method = object.klass().methods.find(name)) return call_method(vm, object, *method, arguments);
   if (vm.failed()) return {};
   const Callable magic = find_method(vm, object, String(vm.heap, name), nullptr);
-  return magic ? magic.call(vm, arguments) : Value();
+  return magic ? call_own(vm, magic, arguments) : Value();
 }
 
 }  // namespace minphp

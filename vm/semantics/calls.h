@@ -12,6 +12,12 @@ namespace minphp {
 Value call_method(Vm& vm, Object& object, Function& method, Arguments arguments = {});
 // Ignores visibility, and falls back to __call. A missing method is an Error.
 Value call_method(Vm& vm, Object& object, std::string_view name, Arguments arguments = {});
+// These arguments own their counts, so the collector is shown them.
+template <typename Method>
+Value call_method(Vm& vm, Object& object, Method&& method, std::initializer_list<Value> arguments) {
+  const ShownToCollector shown(vm.coroutine(), arguments);
+  return call_method(vm, object, std::forward<Method>(method), Arguments(arguments));
+}
 
 // Makes the frame of a call the innermost, with its arguments bound. String keys are names. Null on failure.
 Frame* enter(Vm& vm, const Callable& callable, Arguments arguments, std::uint32_t flags);

@@ -227,8 +227,11 @@ Value modify_element(Vm& vm, Value& slot, const Value& key, BinaryOperator opera
   }
   if (container.is_object()) {
     const ObjectRef object(&container.as_object());
-    const Value old = object_element(vm, *object, key, Access::Read);
-    Value result = vm.failed() ? Value() : binary_operation(vm, operation, old, operand);
+    Value old;
+    Value result;
+    const ShownToCollector shown(vm.coroutine(), object, old, result);
+    old = object_element(vm, *object, key, Access::Read);
+    if (!vm.failed()) result = binary_operation(vm, operation, old, operand);
     if (!vm.failed()) write_object_element(vm, *object, key, result);
     return result;
   }

@@ -82,6 +82,7 @@ ObjectRef clone_object(Vm& vm, Object& original, Class* scope, const Array& chan
   }
   ObjectRef clone = &klass == vm.registry.closure_class ? Closure::make(vm, *original.state<Closure>().function, {})
                                                         : allocate_object(vm, klass);
+  const ShownToCollector shown(vm.coroutine(), clone);
   copy_properties(vm, *clone, original);
   if (klass.state_type != nullptr) klass.state_type->copy(vm, *clone, original);
   if (hook != nullptr) with_rewritable_properties(*clone, [&] { call_method(vm, *clone, *hook); });

@@ -38,6 +38,7 @@ Value Iteration::turn(Vm& vm, bool moves_on) { return take_turn(vm, *this, moves
 
 ObjectRef iterator_behind(Vm& vm, Object& traversable) {
   ObjectRef object(&traversable);
+  const ShownToCollector shown(vm.coroutine(), object);
   while (vm.tick()) {
     Function* method = object->klass().magic.get_iterator;
     if (method == nullptr) return object;

@@ -278,7 +278,7 @@ class PropertyAccess {
 
   Vm& vm_;
   ObjectRef object_;
-  ShownToCollector shown_{vm_.coroutine(), object_.get()};
+  ShownToCollector<ObjectRef> shown_{vm_.coroutine(), object_};
   const Class& class_;
   String name_;
   Class* scope_;

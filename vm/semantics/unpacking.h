@@ -7,7 +7,7 @@
 
 namespace minphp {
 
-// Calls `add` with each key and value. `context` is "array" or "argument".
+// Calls `add` with each key and value. `context` is "array" or "argument". `source` is the caller's own copy.
 template <typename Add>
 void unpack(Vm& vm, const Value& source, std::string_view context, Add add) {
   if (source.is_array()) {
@@ -23,13 +23,18 @@ void unpack(Vm& vm, const Value& source, std::string_view context, Add add) {
   }
   const Ref<Iteration> iteration = iterate(vm, source.as_object());
   if (!iteration) return;
-  for (iteration->rewind(vm); !vm.failed() && vm.tick() && iteration->valid(vm); iteration->next(vm)) {
-    const Value value = iteration->current(vm);
+  Value value;
+  const ShownToCollector shown(vm.coroutine(), source, iteration, value);
+  iteration->rewind(vm);
+  for (bool moves_on = false; vm.tick(); moves_on = true) {
+    value = iteration->turn(vm, moves_on);
+    if (value.is_undefined()) return;
     const Value key = vm.failed() ? Value() : iteration->key(vm);
     if (!vm.failed() && !key.is_int() && !key.is_string())
       vm.throw_error("Keys must be of type int|string during ", context, " unpacking");
     if (vm.failed()) return;
     add(as_key(key), value.dereferenced());
+    value = {};
     if (vm.failed()) return;
   }
 }

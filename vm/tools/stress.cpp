@@ -6,6 +6,7 @@
 #include <algorithm>
 #include <charconv>
 
+#include "lang/bytecode/opcode.h"
 #include "vm/engine/vm.h"
 #include "vm/model/frame.h"
 
@@ -60,11 +61,14 @@ void Stress::reach_safe_point() {
 // Leaving a safe point takes a step. Compiled code may then count the same instruction again, and must get past it.
 std::int32_t Stress::budget() const { return vm_.machine_code.jit == nullptr ? 2 : 3; }
 
-// Switches and yields are too hot to test a flag, so a suspension shows as a change in what is running.
+// Switches and yields are too hot to test a flag, so a suspension shows as a change in what is running, or as a
+// generator that is just past a yield.
 void Stress::end_at_suspension() {
-  const void* runner = &vm_.coroutine();
-  if (vm_.frame != nullptr && vm_.frame->has(Frame::IsGenerator)) runner = vm_.frame;
-  if (std::exchange(last_runner_, runner) == runner || --suspensions_until_end_ > 0) return;
+  const bool is_in_generator = vm_.frame != nullptr && vm_.frame->has(Frame::IsGenerator);
+  const void* const runner = is_in_generator ? static_cast<const void*>(vm_.frame) : &vm_.coroutine();
+  const bool has_changed = std::exchange(last_runner_, runner) != runner;
+  const bool has_resumed = is_in_generator && vm_.frame->pc[-1].op == Op::Yield;
+  if ((!has_changed && !has_resumed) || --suspensions_until_end_ > 0) return;
   // A host that destroys its engine from a callback interrupts it; from outside, it lets destructors run, as exit does.
   if (draw_count(1) == 1) {
     vm_.limits.interrupted = true;

@@ -11,6 +11,7 @@ template <typename Visit>
 std::int64_t walk(Vm& vm, Object& traversable, Visit visit) {
   const Ref<Iteration> iteration = iterate(vm, traversable);
   if (!iteration) return 0;
+  const ShownToCollector shown(vm.coroutine(), iteration);
   std::int64_t count = 0;
   for (iteration->rewind(vm); !vm.failed() && iteration->valid(vm); iteration->next(vm)) {
     ++count;
@@ -29,9 +30,11 @@ Array iterator_to_array(Call& call, const Value& iterable, bool preserve_keys) {
   }
   const Ref<Iteration> iteration = iterate(vm, iterable.as_object());
   if (!iteration) return result;
+  Value value;
+  const ShownToCollector shown(vm.coroutine(), iteration, result, value);
   iteration->rewind(vm);
   for (bool moves_on = false; vm.tick(); moves_on = true) {
-    Value value = iteration->turn(vm, moves_on);
+    value = iteration->turn(vm, moves_on);
     if (value.is_undefined() || vm.failed()) break;
     if (value.is_reference()) value = Value(value.dereferenced());
     if (!preserve_keys) {
@@ -54,6 +57,7 @@ std::int64_t iterator_count(Call& call, const Value& iterable) {
 std::int64_t iterator_apply(Call& call, Object& traversable, const Callable& callback, const Array* given) {
   std::vector<Value> arguments;
   for (const auto [key, value] : given != nullptr ? *given : Array()) arguments.push_back(value);
+  const ShownToCollector shown(call.vm().coroutine(), arguments);
   return walk(call.vm(), traversable, [&] { return is_truthy(callback.call(call.vm(), arguments)); });
 }
 

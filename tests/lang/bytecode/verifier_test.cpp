@@ -39,7 +39,7 @@ class VerifierTest : public testing::Test {
   // For an instruction of one word.
   static void remove(Instruction& at) {
     constexpr std::uint8_t no_operands = 0b111111;
-    at = {Op::CheckThis, no_operands, 1, 0, 0, 0, 0};
+    at = {Op::CheckThis, 0, no_operands, 0, 0, 0, 0};
   }
 
   // Without the position.
@@ -150,7 +150,7 @@ TEST_F(VerifierTest, RefusesAnOperandOfTheWrongKind) {
   first(Op::AddK).op = Op::Add;
   EXPECT_EQ(flaw(), "Add: C is of the wrong kind");
   given("return g();");
-  first(Op::CallFunction).b -= word_bytes;  // from the name to null
+  first(Op::CallFunction).b += word_bytes;  // from the name to null
   EXPECT_EQ(flaw(), "CallFunction: B is of the wrong kind");
   given("$a = $b;");
   first(Op::Copy).a = this_offset;
@@ -188,9 +188,10 @@ TEST_F(VerifierTest, RefusesACaseThatLeadsToNoInstruction) {
 }
 
 TEST_F(VerifierTest, RefusesABadList) {
+  given("return function () use ($a, $b) {};");
+  --first(Op::MakeClosure).c;
+  EXPECT_EQ(flaw(), "MakeClosure: its list has the wrong length");
   given("return [$a, $b];");
-  ++first(Op::NewList).mode;
-  EXPECT_EQ(flaw(), "NewList: its list has the wrong length");
   list_of(first(Op::NewList))[1].bits += 10 * word_bytes;
   EXPECT_EQ(flaw(), "NewList: a listed operand is outside the frame");
 }
@@ -246,10 +247,8 @@ TEST_F(VerifierTest, RefusesHalfOfAPair) {
 }
 
 TEST_F(VerifierTest, RefusesAPlaceThatIsKeptWhileOtherCodeRuns) {
-  given("$a[0][1] = 2; echo $b;");
-  std::swap(first(Op::AssignElement), first(Op::Echo));
-  first(Op::AssignElement).b -= word_bytes;
-  first(Op::AssignElement).c -= word_bytes;
+  given("$a[$b][] = $b; echo $b;");
+  std::swap(first(Op::PushElement), first(Op::Echo));
   EXPECT_EQ(flaw(), "ElementPlace: other code runs before its place is used");
 }
 

@@ -104,23 +104,23 @@ TEST(CompilerTest, CallsInOneInstructionWhenArgumentsAreQuiet) {
 TEST(CompilerTest, AsksAnUnknownCalleeHowToPassAnElement) {
   EXPECT_EQ(bytecode_of("return unknown($a[0]);"), R"(
 2: FindFunction T0, "unknown", _
-4: JumpIfByValue @8, T0, _
+4: JumpIfByValue @9, T0, _
 5: ElementPlace T2, $a, 0 /6
-6: MakeReference T2, T2
-7: Jump @9
-8: GetElement T2, $a, 0
-9: Call T0, T0, T2
-12: Return T0
-13: Return null
+7: MakeReference T2, T2
+8: Jump @11
+9: GetElement T2, $a, 0
+11: Call T0, T0, T2
+14: Return T0
+15: Return null
 )");
 }
 
 TEST(CompilerTest, PassesAnElementToAKnownBuiltinByValue) {
   EXPECT_EQ(bytecode_of("return abs($a[0]);"), R"(
 2: GetElement T0, $a, 0
-3: CallFunction T0, "abs", _, T0
-6: Return T0
-7: Return null
+4: CallFunction T0, "abs", _, T0
+7: Return T0
+8: Return null
 )");
 }
 

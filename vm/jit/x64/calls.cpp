@@ -417,6 +417,9 @@ BlockCompiler::Outcome BlockCompiler::call_for_element(const Input& object, Func
       (jumps && !method->code->return_type.classes.empty())) {
     return Outcome::Unsupported;
   }
+  // The general handler knows when the order of destructors could show.
+  const auto may_end_here = [](const Input& each) { return each.is_temporary && each.is(Type::Object); };
+  if (std::ranges::any_of(arguments, may_end_here)) return Outcome::Unsupported;
   guard_class(object);
   for (std::size_t i = 0; i < arguments.size(); ++i) {
     if (!guard_type(arguments[i], method->parameter_types[i], method->scope)) return Outcome::Unsupported;

@@ -67,6 +67,9 @@ Trampolines write_trampolines(CodeCache& cache) {
   a.mov(rsi, MINPHP_FIELD(qword, rcx, Frame, function));
   a.cmp(rax, MINPHP_FIELD(qword, rsi, Function, entry));
   a.short_().jne(transfer);
+  // A hidden function returns to its built-in.
+  a.cmp(frame_register, MINPHP_FIELD(qword, rcx, Frame, caller));
+  a.short_().jne(transfer);
   a.test(MINPHP_FIELD(dword, rcx, Frame, flags),
          Frame::IsGenerator | Frame::IsScript | Frame::HasExtras | Frame::AsksPresence);
   a.short_().jnz(transfer);

@@ -93,6 +93,7 @@ Result<Array> map_one(const Call& call, const Callable& callback, const Array& a
   const bool is_list = array->is_dense();
   if (suits_hidden_function(callback))
     return go_on_in(call, is_list ? map_list : map_with_keys, callback, array, std::move(mapped));
+  const ShownToCollector shown(vm.coroutine(), mapped);
   for (const auto [key, value] : Elements(*array)) {
     Value result = callback.call(vm, std::span(&value, 1));
     if (vm.failed()) return Failed{};
@@ -121,6 +122,7 @@ Result<Array> array_map(Call& call, const std::optional<Callable>& callback, con
   }
   Array mapped(vm.heap, longest);
   std::vector<Value> row(cursors.size());
+  const ShownToCollector shown(vm.coroutine(), mapped, row);
   while (mapped.size() < longest) {
     for (std::size_t index = 0; index < row.size(); ++index) {
       ArrayData::Iterator& cursor = cursors[index];
@@ -145,6 +147,7 @@ Result<Array> array_filter(Call& call, const Array& array, const std::optional<C
                                                              : filter_by_value;
     return go_on_in(call, filter, *callback, array, std::move(kept));
   }
+  const ShownToCollector shown(vm.coroutine(), kept);
   for (const auto [key, value] : Elements(*array)) {
     const Value answer = !callback                  ? value.dereferenced()
                          : mode == filter_uses_both ? callback->call(vm, {value, key.to_value()})
@@ -206,6 +209,7 @@ class Walk {
   void over(Reference& variable) {
     ArrayCursor cursor(vm_.heap);
     ObjectRef walked_object;
+    const ShownToCollector shown(vm_.coroutine(), walked_object);
     for (std::uint32_t next_property = 0; !vm_.failed();) {
       if (variable.value.is_array()) {
         if (!visit_element(variable, cursor)) return;

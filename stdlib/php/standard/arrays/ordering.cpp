@@ -165,6 +165,7 @@ int Comparison::operator()(const ArrayData& left, std::uint32_t left_position, c
                                              std::uint32_t right_position) const {
   Vm& vm = call_.vm();
   std::array<Value, 2> operands{operand(left, left_position), operand(right, right_position)};
+  const ShownToCollector shown(vm.coroutine(), operands);
   if (order_.comparator != nullptr) return sign_of(vm, order_.comparator->call(vm, std::span<Value>(operands)));
   // Code that runs meanwhile may assign to a reference.
   for (Value& each : operands) {
@@ -244,6 +245,7 @@ bool Comparison::sort_without_comparing(const ArrayData& array, Positions& posit
     for (const std::uint32_t position : positions) {
       strings[position] =
           order_.by_key ? array.key_at(position).to_string(vm.heap) : to_string(vm, array.value_at(position));
+      if (lowers && !tick_for_text(vm, strings[position].size())) return true;
       if (!lowers ||
           std::ranges::none_of(strings[position].view(), [](char byte) { return byte >= 'A' && byte <= 'Z'; }))
         continue;

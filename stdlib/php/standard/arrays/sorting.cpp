@@ -232,6 +232,7 @@ constexpr auto constants =
 }  // namespace
 
 Array sorted(Call& call, Array array, const SortOrder& order) {
+  const ShownToCollector shown(call.vm().coroutine(), array);
   return arranged(call.heap(), *array, Comparison(call, order).sort(*array),
                   order.renumbers ? Keys::Renumbered : Keys::Kept);
 }
