@@ -81,7 +81,7 @@ ArrayData* ArrayData::make_hash(Heap& heap, std::size_t capacity) {
   return array;
 }
 
-void ArrayData::allocate_buckets(std::size_t capacity) {
+[[gnu::always_inline]] inline void ArrayData::allocate_buckets(std::size_t capacity) {
   flags = (flags & ~shaped) | hashed;
   capacity_ = static_cast<std::uint32_t>(std::bit_ceil(std::max(capacity, smallest_capacity)));
   mask_ = (2 * capacity_) - 1;
@@ -115,7 +115,9 @@ ArrayData* ArrayData::copy(Heap& heap) const {
 }
 
 ArrayData* ArrayData::copy_as_record(Heap& heap, Shape& shape) const {
-  ArrayData* copy = make_record(heap, shape);
+  // It is about to be written, and if its like have grown, that may be to add a field.
+  ArrayData* copy = make_packed(heap, shape.size() + (shape.usual_child() != nullptr ? 1 : 0));
+  copy->take_shape(shape);
   const std::size_t stride = is_record() ? 1 : sizeof(Bucket) / sizeof(Value);
   const Value* from = values_;
   for (Value& slot : copy->list_values()) {
@@ -404,7 +406,12 @@ Value& ArrayData::add_in_general(Key key, Value value) {
       slot.initialize(std::move(value));
       return slot;
     }
-    rebuild_as_hash(std::size_t{size_} + 1);
+    if (used_ == 0 && !has_storage_apart()) {
+      allocate_buckets(smallest_capacity);
+      std::memset(storage(), 0xff, smallest_capacity * chain_bytes_per_bucket);
+    } else {
+      rebuild_as_hash(std::size_t{size_} + 1);
+    }
   } else if (is_record()) {
     rebuild_as_hash(std::size_t{size_} + 1);
   } else if (used_ == capacity_) {

@@ -163,7 +163,7 @@ class ArrayData : public Counted {
     for (std::uint32_t position = chain(hash); position != no_position; position = buckets_[position].value.extra()) {
       Bucket& bucket = buckets_[position];
       if (bucket.string == key ||
-          (bucket.integer == hash && bucket.string != nullptr && same_bytes(bucket.string->view(), key->view()))) {
+          (bucket.integer == hash && bucket.string != nullptr && bucket.string->has_bytes_of(*key))) {
         return &bucket.value;
       }
     }
@@ -211,6 +211,8 @@ class ArrayData : public Counted {
     slot.initialize(std::move(value));
     return slot;
   }
+  // Whether add_field() could keep or make it a record.
+  [[nodiscard]] bool takes_fields() const { return is_record() || is_unused(); }
   // Whether it is a hash table that has only string keys, few enough for a shape, and has never lost an element.
   [[nodiscard]] bool could_be_record() const {
     return is_hash_table() && size_ == used_ && size_ - 1 < Shape::most_keys && next_key_ == no_integer_key;

@@ -37,7 +37,7 @@ class Shape {
       const std::uint32_t entry = index_[probe % index_.size()];
       if (entry == 0) return missing;
       const StringData* own = key_at(entry - 1);
-      if (own == key || (own->hash() == hash && same_bytes(own->view(), key->view()))) return entry - 1;
+      if (own == key || (own->known_hash() == hash && own->has_bytes_of(*key))) return entry - 1;
     }
   }
   [[nodiscard]] std::uint32_t position_of(std::string_view key) const;

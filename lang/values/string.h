@@ -76,6 +76,24 @@ class StringData : public Counted {
     return hash_;
   }
 
+  // 0 until hash() has been asked for.
+  [[nodiscard]] std::uint32_t known_hash() const { return hash_; }
+  // For a short string. It makes no call, and so spills no register.
+  [[nodiscard, gnu::always_inline]] bool has_bytes_of(const StringData& other) const {
+    if (size_ != other.size_) return false;
+    const auto difference_at = [&](std::ptrdiff_t at) {
+      return word_at({data() + at, 8}, 0) ^ word_at({other.data() + at, 8}, 0);
+    };
+    // From the NUL backwards. The part of the first word that lies in the header does not count.
+    std::ptrdiff_t at = static_cast<std::ptrdiff_t>(size_) - 7;
+    for (; at > 0; at -= 8) {
+      if (difference_at(at) != 0) return false;
+    }
+    return difference_at(at) >> (-8 * at) == 0;
+  }
+  // Whether a file spells it out.
+  [[nodiscard]] bool is_literal() const { return (flags & (immortal | literal)) != 0; }
+
   // Whether it is known to be valid UTF-8. Every change to the bytes zeroes the hash, and nothing else need remember
   // this mark: it counts only while there is a hash, and computing one clears it.
   [[nodiscard]] bool is_marked_utf8() const { return hash_ != 0 && (flags & valid_utf8) != 0; }

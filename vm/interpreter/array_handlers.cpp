@@ -127,13 +127,16 @@ Instruction* add_spread(const Site& site) {
 }
 
 Instruction* get_element(const Site& site) {
-  if (Instruction* method = serve_element(site)) return method;
-  if (!is_constant_expression(site) && get_stored_element(site)) return site.next();
+  if (site.b().cell().dereferenced().is_object()) {
+    if (!is_constant_expression(site) && get_stored_element(site)) return site.next();
+    if (Instruction* method = serve_element(site)) return method;
+  }
   const auto access = site.pc.mode_as<Access>();
   Value result;
   {
     const Value container = access == Access::Quiet ? site.b().take_quietly() : site.b().take();
     const Value key = site.c().take();
+    const ShownToCollector shown(site.vm.coroutine(), container, key);
     if (container.is_object() && is_constant_expression(site))
       site.vm.throw_error("Cannot use [] on objects in constant expression");
     if (!site.vm.failed()) result = read_element(site.vm, container, key, access);
@@ -172,8 +175,10 @@ Instruction* share_element(const Site& site) {
 
 // PHP releases the value, then the key, and then the container.
 Instruction* assign_element(const Site& site) {
-  if (Instruction* method = serve_element(site)) return method;
-  if (assign_stored_element(site)) return site.next();
+  if (site.a().cell().dereferenced().is_object()) {
+    if (assign_stored_element(site)) return site.next();
+    if (Instruction* method = serve_element(site)) return method;
+  }
   pin_place(site, site.a());
   start_record(site);
   // Only false and strings need care if a variable is undefined.

@@ -113,6 +113,13 @@ Callable method_callee(const Site& site) {
   return callee;
 }
 
+// For `static::` and `new`, which may meet several classes.
+void cache_callee(const Site& site, Class& klass, Function* function) {
+  auto& cache = site.cache<CallCache>();
+  if (cache.klass != nullptr && cache.klass != &klass) remember_for_class(site.vm, &site.pc, klass).method = function;
+  cache = {function, {&klass}};
+}
+
 Callable static_callee(const Site& site) {
   auto& cache = site.cache<CallCache>();
   Class* klass = cache.klass != nullptr && site.b().is_constant() ? cache.klass : site.class_of(site.b());
@@ -128,7 +135,7 @@ Callable static_callee(const Site& site) {
   const bool is_stable = !callee.receiver.is_object() || site.frame.function->code->kind == FunctionCode::Kind::Method;
   if (site.c().is_constant() && callee.target.type() == Type::Function && !klass->is(modifier::is_trait) && is_stable &&
       (!callee.receiver.is_object() || forwards)) {
-    cache = {&callee.function(), {klass}};
+    cache_callee(site, *klass, &callee.function());
   }
   return callee;
 }
@@ -173,7 +180,7 @@ Callable constructor_callee(const Site& site) {
       klass == cache.klass ? cache.function : minphp::find_constructor(site.vm, *klass, site.scope());
   object->flags |= Object::SkipsDestructor;
   if (site.vm.failed()) return {};
-  cache = {constructor, {klass}};
+  cache_callee(site, *klass, constructor);
   Callable callee = constructor != nullptr ? Callable(*constructor) : Callable();
   callee.receiver = std::move(object);
   return callee;

@@ -65,6 +65,7 @@ Instruction* jump_if_element(const Site& site) {
   Value container;  // outlives the key
   const Value key = site.c().take();
   container.initialize(site.b().take_quietly());
+  const ShownToCollector shown(site.vm.coroutine(), container, key);
   const Presence presence = (site.pc.mode & jump_mode::truthy) != 0 ? Presence::IsTruthy : Presence::IsSet;
   return site.jump_if(has_element(site.vm, container, key, presence));
 }

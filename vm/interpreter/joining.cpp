@@ -1,7 +1,5 @@
 #include "vm/interpreter/joining.h"
 
-#include <algorithm>
-
 #include "base/digits.h"
 
 namespace minphp {
@@ -34,46 +32,58 @@ StringData* grown(Heap& heap, StringData* string, std::size_t size) {
   string.set_size(static_cast<std::size_t>(end - string.data()));
 }
 
-// The operands of a Concat, behind their references.
+// Some operands of a Concat.
 struct Pieces {
-  // False if one is neither a string nor an int.
-  [[gnu::always_inline]] bool gather(Frame* frame, const Instruction* pc) {
-    const ListedOperand* const list = operand_list(*pc, 0);
-    const std::size_t listed = pc->mode;
-    if (listed == 0) return false;
-    for (; count < listed; ++count) {
-      Value* value = &operand_at(frame, pc, list[count].kind(), list[count].offset());
-      if (value->is_counted() && !is_borrowed(list[count].kind())) owns_any = true;
-      if (!value->is_string() && !value->is_int()) [[unlikely]] {
-        value = &cell_of(*value).dereferenced();
-        if (!value->is_string() && !value->is_int()) return false;
+  static constexpr std::size_t unfit = SIZE_MAX / 2;
+
+  // At least `unfit` if one is neither a string nor an int, or is the string `excluded`.
+  template <bool excludes>
+  [[nodiscard, gnu::always_inline]] std::size_t measure(const StringData* excluded = nullptr) const {
+    std::size_t most = 0;
+    for (const ListedOperand listed : list) {
+      const Value* piece = &operand_at(frame, pc, listed.kind(), listed.offset());
+      if (!piece->is_string() && !piece->is_int()) [[unlikely]] {
+        piece = &cell_of(*const_cast<Value*>(piece)).dereferenced();
+        if (!piece->is_string() && !piece->is_int()) return unfit;
       }
-      all[count] = value;
-      most_bytes += minphp::most_bytes(*value);
+      if (excludes && piece->counted() == excluded) return unfit;
+      most += most_bytes(*piece);
     }
-    return true;
-  }
-  [[nodiscard]] bool has_after_first(const Value& value) const {
-    return std::find(all.begin() + 1, all.begin() + count, &value) != all.begin() + count;
-  }
-  [[gnu::always_inline]] void put(StringData& string, std::size_t first) const {
-    char* end = string.data() + string.size();
-    for (std::size_t i = first; i < count; ++i) end = put_piece(end, *all[i]);
-    string.set_size(static_cast<std::size_t>(end - string.data()));
-  }
-  [[gnu::always_inline]] void consume(Frame* frame, const Instruction* pc) const {
-    if (!owns_any) return;
-    for (const ListedOperand listed : std::span(operand_list(*pc, 0), count)) {
-      Value* const operand = &slot_at(frame, listed.offset());
-      if (!is_borrowed(listed.kind())) release_slots(operand, operand + 1);
-    }
+    return most;
   }
 
-  std::array<const Value*, longest_operand_list> all;
-  std::size_t count = 0;
-  std::size_t most_bytes = 0;
-  bool owns_any = false;
+  // It also consumes them.
+  [[gnu::always_inline]] void put_onto(StringData& string) const {
+    char* end = string.data() + string.size();
+    for (const ListedOperand listed : list) {
+      Value& operand = operand_at(frame, pc, listed.kind(), listed.offset());
+      const Value* piece = &operand;
+      if (!is_plain(operand)) [[unlikely]] {
+        piece = &cell_of(operand).dereferenced();
+      }
+      end = put_piece(end, *piece);
+      if (!is_borrowed(listed.kind())) release_slots(&operand, &operand + 1);
+    }
+    string.set_size(static_cast<std::size_t>(end - string.data()));
+  }
+
+  Frame* frame;
+  const Instruction* pc;
+  std::span<const ListedOperand> list;
 };
+
+// From position `first` on. `target` is a unique string.
+[[gnu::noinline]] bool append_pieces(Vm& vm, Frame* frame, const Instruction* pc, std::size_t first, Value& target) {
+  const Pieces pieces{frame, pc, std::span(operand_list(*pc, 0), pc->mode).subspan(first)};
+  StringData* string = target.as_string().get();
+  if (const std::size_t most = string->size() + pieces.measure<true>(string); most > string->capacity()) {
+    if (!has_room(vm.heap, most)) return false;
+    string = grown(vm.heap, string, most);
+    target.set_raw(tag::string, reinterpret_cast<std::int64_t>(string));
+  }
+  pieces.put_onto(*string);
+  return true;
+}
 
 }  // namespace
 
@@ -110,36 +120,28 @@ bool append_values(Vm* vm, const Value* pieces, std::size_t count, Value* target
 }
 
 StringData* join_listed(Vm& vm, Frame* frame, const Instruction* pc) {
-  Pieces pieces;
-  if (!pieces.gather(frame, pc) || !has_room(vm.heap, pieces.most_bytes)) return nullptr;
-  // A first operand that is about to go grows in place, which keeps `$s = $s . $x` linear.
-  const ListedOperand head = *operand_list(*pc, 0);
+  if (pc->mode == 0) return nullptr;
+  const Pieces pieces{frame, pc, {operand_list(*pc, 0), pc->mode}};
+  // A first operand that is about to go grows in place, which keeps `$s = $s . $x` linear. A short one is sooner
+  // copied.
+  constexpr std::size_t longest_copied = 48;
+  const ListedOperand head = pieces.list.front();
   Value& first = operand_at(frame, pc, head.kind(), head.offset());
-  const bool extends = first.tag() == tag::string && (!is_borrowed(head.kind()) || is_assigned_to(*pc, head)) &&
-                       first.counted()->is_unique() && !pieces.has_after_first(first);
-  StringData* const string = extends ? grown(vm.heap, first.as_string().get(), pieces.most_bytes)
-                                     : StringData::allocate(vm.heap, 0, pieces.most_bytes);
-  if (extends) first.set_tag(tag::null);
-  pieces.put(*string, extends ? 1 : 0);
-  pieces.consume(frame, pc);
+  if (first.tag() == tag::string && first.as_string().size() > longest_copied && first.counted()->is_unique() &&
+      (!is_borrowed(head.kind()) || is_assigned_to(*pc, head)) && append_pieces(vm, frame, pc, 1, first)) {
+    first.set_tag(tag::null);
+    return first.as_string().get();
+  }
+  const std::size_t most = pieces.measure<false>();
+  if (!has_room(vm.heap, most)) return nullptr;
+  StringData* const string = StringData::allocate(vm.heap, 0, most);
+  pieces.put_onto(*string);
   return string;
 }
 
 bool append_listed(Vm& vm, Frame* frame, const Instruction* pc, Value& target) {
-  Pieces pieces;
-  if (target.tag() != tag::string || !target.counted()->is_unique() || !pieces.gather(frame, pc) ||
-      pieces.all[0] == &target || pieces.has_after_first(target)) {
-    return false;
-  }
-  StringData* string = target.as_string().get();
-  if (const std::size_t most = string->size() + pieces.most_bytes; most > string->capacity()) {
-    if (!has_room(vm.heap, most)) return false;
-    string = grown(vm.heap, string, most);
-    target.set_raw(tag::string, reinterpret_cast<std::int64_t>(string));
-  }
-  pieces.put(*string, 0);
-  pieces.consume(frame, pc);
-  return true;
+  return pc->mode != 0 && target.tag() == tag::string && target.counted()->is_unique() &&
+         append_pieces(vm, frame, pc, 0, target);
 }
 
 }  // namespace minphp

@@ -50,7 +50,14 @@ Instruction* get_class_constant(const Site& site) {
   const ClassConstant* constant = klass->constants.find(name.as_string());
   const bool is_lasting = !site.vm.failed() && site.c().is_constant() && constant->code->attributes.empty();
   const bool is_fixed = names_fixed_class(site.pc.kind_b(), site.pc.b);
-  if (is_lasting && !is_fixed && !constant->value.is_undefined()) site.cache<ClassConstantCache>() = {klass, constant};
+  if (is_lasting && !is_fixed && !constant->value.is_undefined()) {
+    auto& cache = site.cache<ClassConstantCache>();
+    if (cache.klass == nullptr) {
+      cache = {klass, constant};
+    } else {
+      remember_for_class(site.vm, &site.pc, *klass).constant = constant;
+    }
+  }
   return give_and_remember(site, std::move(value), is_lasting && is_fixed);
 }
 
@@ -141,9 +148,11 @@ Instruction* make_closure(const Site& site) {
   for (std::uint32_t i = 0; i < function->capture_count; ++i) {
     const Site::LiveOperand variable = site.listed(operands[i]);
     if (function->code->captures[i].by_reference) {
-      closure->slot(i) = Ref<Reference>(&variable.cell().make_reference(site.vm.heap));
+      closure->slot(i).initialize(Ref<Reference>(&variable.cell().make_reference(site.vm.heap)));
+    } else if (is_plain(variable.raw()) || site.pc.mode != 0) {
+      new (&closure->slot(i)) Value(variable.cell().dereferenced());
     } else {
-      closure->slot(i) = site.pc.mode != 0 ? variable.cell().dereferenced() : site.take_listed(operands, i);
+      closure->slot(i) = site.take_listed(operands, i);
     }
   }
   return site.give(std::move(closure));

@@ -15,6 +15,14 @@ namespace {
 
 enum class Use : std::uint8_t { Read, Assign, Change };
 
+// As in `$this->property->name = 1`, which is allowed even if the property is readonly.
+bool only_reaches_object(const Instruction& pc, const Property& property) {
+  constexpr std::uint64_t object_tags = std::uint64_t{3} << tag::of(Type::Object);
+  return pc.op == Op::PropertyPlace && (pc.mode & place_mode::for_property) != 0 &&
+         static_cast<Access>(pc.mode & place_mode::access) != Access::Reference &&
+         (property.type.tags & ~object_tags) == 0;
+}
+
 void remember(const Site& site, Site::LiveOperand holder, Site::LiveOperand operand, const String& name, Object& object,
               Use use) {
   auto& cache = site.cache<PropertyCache>();
@@ -29,7 +37,7 @@ void remember(const Site& site, Site::LiveOperand holder, Site::LiveOperand oper
   const bool is_this = holder.is_local() && holder.number() == this_offset;
   const bool is_hooked = use == Use::Read ? property->get_hook != nullptr : property->has_hooks();
   if (is_hooked && !(is_this && is_inside_hook(site.vm, object, *property))) return;
-  if (use != Use::Read &&
+  if (use != Use::Read && !only_reaches_object(site.pc, *property) &&
       (!may_write(*property, site.scope()) || (use == Use::Change && property->is(modifier::is_readonly))))
     return;
   if (!operand.is_constant()) {
@@ -37,7 +45,7 @@ void remember(const Site& site, Site::LiveOperand holder, Site::LiveOperand oper
     return;
   }
   if (!PropertyCache::can_hold(*property)) return;
-  if (cache.klass != nullptr) remember_other_class(site.vm, &site.pc, klass, *property);
+  if (cache.klass != nullptr) remember_for_class(site.vm, &site.pc, klass).property = property;
   cache.fill(klass, *property);
 }
 
@@ -191,6 +199,7 @@ Instruction* get_property(const Site& site) {
       site.vm.throw_error("Fetching properties on non-enums in constant expressions is not allowed");
     } else {
       remember(site, site.b(), site.c(), name, holder.as_object(), Use::Read);
+      const ShownToCollector shown(site.vm.coroutine(), holder);
       result = read_property(site.vm, holder.as_object(), name, site.scope(), access);
     }
   }
@@ -207,6 +216,7 @@ Instruction* jump_if_property(const Site& site) {
   if (const Value* found = site.c().is_constant() ? nullptr : slot_by_name(site, holder, given))
     return site.jump_if(presence == Presence::IsTruthy ? is_truthy(*found) : found->dereferenced().is_set());
   remember(site, site.b(), site.c(), name, holder.as_object(), Use::Read);
+  const ShownToCollector shown(site.vm.coroutine(), holder);
   return site.jump_if(has_property(site.vm, holder.as_object(), name, site.scope(), presence));
 }
 

@@ -5,6 +5,7 @@
 
 #include "vm/interpreter/listed_calls.h"
 #include "vm/interpreter/quick_cases.h"
+#include "vm/interpreter/simple_calls.h"
 #include "vm/semantics/closure.h"
 #include "vm/semantics/frameless.h"
 #include "vm/semantics/lifetime.h"
@@ -12,7 +13,7 @@
 namespace minphp::quick {
 
 // What follows a call, which has one word of cache.
-[[gnu::always_inline]] inline Instruction* after_call(Instruction* pc) { return pc + ((pc->mode + 11) / 4); }
+[[gnu::always_inline]] inline Instruction* after_call(Instruction* pc) { return pc + ((pc->mode + 11U) / 4); }
 
 [[gnu::noinline]] inline Next finish_call(Vm& vm, Frame* frame, const Function* function, std::uint32_t copied,
                                           Object* closure) {
@@ -128,14 +129,31 @@ struct ByCount {
   if (method == nullptr || !can_call_quickly(vm, *method, count)) [[unlikely]] {
     return general(vm, frame, pc);
   }
+  if (count == 0 && method->simple_body == SimpleBody::ReturnsProperty) {
+    const Value* const value = property_for_getter(*method, object);
+    if (value != nullptr && !pc->has(Instruction::discards_result) &&
+        (pc->kind_b() == OperandKind::Local || let_go(source))) {
+      if (pc->kind_b() != OperandKind::Local) source.set_tag(tag::undefined);
+      return give_copy(vm, frame, pc, *value, pc + 2);
+    }
+  }
   acquire_through(source, object, pc->kind_b());
   return call(vm, frame, pc, count, *method, tag::object, object.as_int(), nullptr, 0);
+}
+
+// For `static::` and `new`, where the cache is for another class.
+[[gnu::noinline]] inline Next with_other_class(Vm& vm, Frame* frame, Instruction* pc) {
+  auto& cache = cache_of<CallCache>(pc);
+  const MethodCache::Entry* const entry = recall_for_operand(vm, frame, pc);
+  if (entry == nullptr || entry->klass == cache.klass) return general(vm, frame, pc);
+  cache = {entry->method, {const_cast<Class*>(entry->klass)}};
+  return go_to(vm, frame, pc);
 }
 
 [[gnu::always_inline]] inline Next call_static(Vm& vm, Frame* frame, Instruction* pc, std::uint32_t count) {
   const StaticCallee callee = cached_static_method(frame, pc);
   if (callee.method == nullptr || !can_call_quickly(vm, *callee.method, count)) [[unlikely]] {
-    return general(vm, frame, pc);
+    return with_other_class(vm, frame, pc);
   }
   if (callee.self_tag == tag::object) retain(frame->self);
   return call(vm, frame, pc, count, *callee.method, callee.self_tag, payload_of(callee.self), nullptr, 0);
@@ -152,11 +170,24 @@ struct ByCount {
                                   : call_plainly(vm, frame, pc, function, &pair[1]);
 }
 
+// For a callable that is no closure.
+[[gnu::noinline]] inline Next call_other_value(Vm& vm, Frame* frame, Instruction* pc, const Value* value) {
+  if (value->type() == Type::Function) return call_resolved(vm, frame, pc, value);
+  Function* const function =
+      value->is_object() ? value->as_object().klass().magic.invoke : remembered_callable(&vm, pc, value);
+  if (function == nullptr || function->is(modifier::is_static)) return general(vm, frame, pc);
+  if (function->needs_no_frame && value->is_string()) return call_without_frame(vm, frame, pc, function);
+  return call_plainly(vm, frame, pc, function,
+                      value->is_object()  ? value
+                      : value->is_array() ? value->as_array()->list_values().data()
+                                          : &undefined_value());
+}
+
 [[gnu::always_inline]] inline Next call_value(Vm& vm, Frame* frame, Instruction* pc, std::uint32_t count) {
   if (pc->kind_b() != OperandKind::Local) return general(vm, frame, pc);
   const Value& value = seen_through(slot_at(frame, pc->b), OperandKind::Local);
   if (!is_closure(vm, value)) [[unlikely]] {
-    return value.type() == Type::Function ? call_resolved(vm, frame, pc, &value) : general(vm, frame, pc);
+    return call_other_value(vm, frame, pc, &value);
   }
   const Closure& closure = value.as_object().state<Closure>();
   if (!can_call_quickly(vm, *closure.function, count)) [[unlikely]] {
@@ -167,16 +198,27 @@ struct ByCount {
               &value.as_object(), Frame::IsDynamic);
 }
 
+// Given can_call_quickly(), and a new object whose count it takes over.
+[[gnu::always_inline]] inline Next call_constructor(Vm& vm, Frame* frame, Instruction* pc, std::uint32_t count,
+                                                    Function& constructor, Object* object) {
+  if (constructor.simple_body == SimpleBody::StoresParameters &&
+      store_for_constructor(frame, pc, count, constructor, *object)) {
+    object->flags &= ~Object::SkipsDestructor;
+    return give_if_wanted(vm, frame, pc, tag::object, payload_of(object), pc + ((count + 11) / 4));
+  }
+  object->flags |= Object::SkipsDestructor;
+  return call(vm, frame, pc, count, constructor, tag::object, payload_of(object), nullptr, Frame::IsConstructing);
+}
+
 [[gnu::always_inline]] inline Next construct(Vm& vm, Frame* frame, Instruction* pc, std::uint32_t count) {
   const auto& cache = cache_of<CallCache>(pc);
   if (!makes_plain_object(frame, pc) ||
       (cache.function != nullptr ? !can_call_quickly(vm, *cache.function, count) : count != 0)) {
-    return general(vm, frame, pc);
+    return with_other_class(vm, frame, pc);
   }
   Object* const object = allocate_with_defaults(vm, *cache.klass, 0);
   if (cache.function == nullptr) return give(vm, frame, pc, tag::object, payload_of(object), pc + 2);
-  object->flags = Object::SkipsDestructor;
-  return call(vm, frame, pc, count, *cache.function, tag::object, payload_of(object), nullptr, Frame::IsConstructing);
+  return call_constructor(vm, frame, pc, count, *cache.function, object);
 }
 
 [[gnu::noinline]] inline Next call_kept_closure(Vm& vm, Frame* frame, Instruction* pc) {
@@ -200,6 +242,15 @@ struct ByCount {
   const Tag self_tag = pair[1].tag();
   pair[1].set_tag(tag::undefined);
   return call(vm, frame, pc, count, function, self_tag, pair[1].as_int(), nullptr, pair[0].extra());
+}
+
+[[gnu::always_inline]] inline Next construct_kept(Vm& vm, Frame* frame, Instruction* pc, std::uint32_t count) {
+  Value* const pair = &slot_at(frame, pc->b);
+  if (pair[0].type() != Type::Function || !can_call_quickly(vm, *pair[0].pointer<Function>(), count)) [[unlikely]] {
+    return general(vm, frame, pc);
+  }
+  pair[1].set_tag(tag::undefined);
+  return call_constructor(vm, frame, pc, count, *pair[0].pointer<Function>(), &pair[1].as_object());
 }
 
 // Ends an instruction that finds a callee and is `words` long. It also takes the jump that may follow, which leads to
@@ -238,14 +289,14 @@ inline Next find_method(Vm& vm, Frame* frame, Instruction* pc) {
 
 inline Next find_static(Vm& vm, Frame* frame, Instruction* pc) {
   const StaticCallee callee = cached_static_method(frame, pc);
-  if (callee.method == nullptr) return general(vm, frame, pc);
+  if (callee.method == nullptr) return with_other_class(vm, frame, pc);
   if (callee.self_tag == tag::object) retain(frame->self);
   return keep_callee(vm, frame, pc, *callee.method, callee.self_tag, payload_of(callee.self), 0);
 }
 
 inline Next find_constructor(Vm& vm, Frame* frame, Instruction* pc) {
   const auto& cache = cache_of<CallCache>(pc);
-  if (!makes_plain_object(frame, pc) || cache.function == nullptr) return general(vm, frame, pc);
+  if (!makes_plain_object(frame, pc) || cache.function == nullptr) return with_other_class(vm, frame, pc);
   Object* const object = allocate_with_defaults(vm, *cache.klass, 0);
   object->flags = Object::SkipsDestructor;
   return keep_callee(vm, frame, pc, *cache.function, tag::object, payload_of(object), Frame::IsConstructing);
@@ -298,7 +349,11 @@ inline constexpr std::uint32_t usual_flags = Frame::HasClosure | Frame::IsDynami
 // Pops the innermost frame, whose result is owned, whatever its variables and its caller are.
 [[gnu::noinline]] inline Next pop_and_return(Vm& vm, Frame* frame, Tag tag, std::int64_t payload) {
   const std::uint32_t flags = frame->flags;
-  pop_call(vm, *frame, frame->slots() + frame->function->local_count, flags & ~Frame::HasExtras);
+  if ((flags & Frame::GuardsProperty) != 0) [[unlikely]] {
+    pop_frame(vm, *frame);
+  } else {
+    pop_call(vm, *frame, frame->slots() + frame->function->local_count, flags & ~Frame::HasExtras);
+  }
   if (vm.failed() || (flags & (Frame::ServesInstruction | Frame::HasCompiledCaller)) == Frame::ServesInstruction)
     return go_on(vm, frame, deliver_result(vm, flags, RawValue{tag, payload}));
   if ((flags & Frame::IsConstructing) != 0) reinterpret_cast<Object*>(payload)->flags &= ~Object::SkipsDestructor;
@@ -307,14 +362,19 @@ inline constexpr std::uint32_t usual_flags = Frame::HasClosure | Frame::IsDynami
   return leave_for((flags & Frame::HasCompiledCaller) != 0 ? Reason::CompiledCaller : Reason::GoOn);
 }
 
+inline bool passes_as_static(const Frame& frame, const Value& value) {
+  return value.is_object() && &value.as_object().klass() == frame.called_class() &&
+         frame.function->return_type.declaration->allows(type_mask::static_);
+}
+
 [[gnu::noinline]] inline Next return_otherwise(Vm& vm, Frame* frame, Instruction* pc) {
-  constexpr std::uint32_t other_flags =
-      Frame::IsEntry | Frame::IsConstructing | Frame::HasCompiledCaller | Frame::ServesInstruction;
+  constexpr std::uint32_t other_flags = Frame::IsEntry | Frame::IsConstructing | Frame::HasCompiledCaller |
+                                        Frame::ServesInstruction | Frame::GuardsProperty;
   Value& source = operand_b(frame, pc);
   const Value& value = seen_through(source, pc->kind_b());
   const bool constructs = frame->has(Frame::IsConstructing);
   if (frame->has(~(usual_flags | other_flags)) || (constructs && value.is_counted()) ||
-      !passes_unchanged(frame->function->return_type, value)) {
+      !(passes_unchanged(frame->function->return_type, value) || passes_as_static(*frame, value))) {
     return general(vm, frame, pc);
   }
   if (constructs) {

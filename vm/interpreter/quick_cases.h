@@ -141,9 +141,16 @@ inline bool is_negated(const Instruction& pc) { return (pc.mode & jump_mode::neg
   return general(vm, frame, pc);
 }
 
+// For an operand that is present, each of these is a test of one bit.
+static_assert(static_cast<int>(OperandKind::Temporary) == 1 && static_cast<int>(OperandKind::Constant) == 2);
+inline bool is_consumed_b(const Instruction& pc) { return pc.has(1U << 2); }
+inline bool is_constant_b(const Instruction& pc) { return pc.has(2U << 2); }
+inline bool is_consumed_c(const Instruction& pc) { return pc.has(1U << 4); }
+inline bool is_constant_c(const Instruction& pc) { return pc.has(2U << 4); }
+
 // Whether the instruction must consume its B, which is at `b`, and whether that takes more than ignoring it.
 [[gnu::always_inline]] inline bool owns_count(const Frame* frame, const Instruction* pc, const Value* b) {
-  return b->is_counted() && pc->kind_b() == OperandKind::Temporary && b == &slot_at(frame, pc->b);
+  return b->is_counted() && is_consumed_b(*pc) && b == &slot_at(frame, pc->b);
 }
 
 // Gives up the value's count, if it has one. False, with nothing done, if that would take a call.
@@ -154,6 +161,21 @@ inline bool is_negated(const Instruction& pc) { return (pc.mode & jump_mode::neg
     return false;
   }
   --counted.count;
+  return true;
+}
+
+// Consumes B, which is at `b`, and C. False, with nothing done, if that would take a call.
+[[gnu::always_inline]] inline bool let_go_of_operands(Frame* frame, const Instruction* pc, const Value* b, Value& c) {
+  const bool owns_c = c.is_counted() && is_consumed_c(*pc);
+  if (owns_c && !let_go(c)) return false;
+  if (owns_count(frame, pc, b)) {
+    if (!let_go(*b)) [[unlikely]] {
+      if (owns_c) ++c.counted()->count;
+      return false;
+    }
+    slot_at(frame, pc->b).set_tag(tag::undefined);
+  }
+  if (owns_c) c.set_tag(tag::undefined);
   return true;
 }
 
@@ -237,10 +259,10 @@ template <bool lends>
 unsigned lending_variant(const Instruction& pc);
 
 [[gnu::always_inline]] inline Value& operand_b(const Frame* frame, const Instruction* pc) {
-  return operand_at(frame, pc, pc->kind_b(), pc->b);
+  return operand_at(frame, pc, is_constant_b(*pc) ? OperandKind::Constant : OperandKind::Local, pc->b);
 }
 [[gnu::always_inline]] inline Value& operand_c(const Frame* frame, const Instruction* pc) {
-  return operand_at(frame, pc, pc->kind_c(), pc->c);
+  return operand_at(frame, pc, is_constant_c(*pc) ? OperandKind::Constant : OperandKind::Local, pc->c);
 }
 
 }  // namespace minphp::quick

@@ -6,8 +6,9 @@
 
 namespace minphp::quick {
 
-// What is known of a key. A Name is a constant string that does not stand for an integer.
-enum class KeyForm : std::uint8_t { Any, Int, Name };
+// What is known of a key. An Int is a constant, and so is a Name: a string that does not stand for an integer. The last
+// two are for a key of form Any whose type has been tested, and are no variants.
+enum class KeyForm : std::uint8_t { Any, Int, Name, Number, Text };
 inline constexpr unsigned key_forms = 3;
 
 // It also gives a name the engine's string, so that tables which other files have filled match it by pointer.
@@ -25,12 +26,17 @@ inline unsigned variant_of(unsigned form, unsigned more) {
   return form == not_yet || more == not_yet ? not_yet : form + (key_forms * more);
 }
 
+template <KeyForm form>
+[[gnu::always_inline]] inline Value& key_at(const Frame* frame, const Instruction* pc, std::int32_t offset) {
+  return form == KeyForm::Int || form == KeyForm::Name ? constant_at(pc, offset) : slot_at(frame, offset);
+}
+
 // An element that takes no search: that of a list, or a field whose position the instruction remembers. Otherwise null.
 // It may be a hole or a reference.
 template <KeyForm form>
 [[gnu::always_inline]] inline Value* element_at_hand(const ArrayData& array, const Frame* frame, Instruction* pc,
                                                      std::int32_t key_offset) {
-  const Value& key = form == KeyForm::Any ? slot_at(frame, key_offset) : constant_at(pc, key_offset);
+  const Value& key = key_at<form>(frame, pc, key_offset);
   if constexpr (form == KeyForm::Name) return cache_of<FieldCache>(pc).at_hand(array, key);
   if ((form == KeyForm::Any && !key.is_int()) || !array.is_packed() ||
       static_cast<std::uint64_t>(key.as_int()) >= array.end_position()) [[unlikely]] {
@@ -50,11 +56,92 @@ template <KeyForm form>
                                                       : array.find_verbatim(key.as_string().get());
 }
 
+struct Glance {
+  Value* element;
+  bool is_certain;  // if not, only search() can tell
+};
+
+constexpr bool is_int_form(KeyForm form) { return form == KeyForm::Int || form == KeyForm::Number; }
+constexpr KeyForm as_variant(KeyForm form) { return form > KeyForm::Name ? KeyForm::Any : form; }
+
+// A search that makes no call, for any form but Any.
+template <KeyForm form>
+[[gnu::always_inline]] inline Glance glance(const ArrayData& array, const Value& key) {
+  if constexpr (is_int_form(form)) return {array.find(key.as_int()), true};
+  if (key.as_string()->known_hash() == 0) return {nullptr, false};
+  Value* const element = array.find_verbatim(key.as_string().get());
+  return {element, element != nullptr || form == KeyForm::Name || !Key::may_be_integer(key.as_string().c_str())};
+}
+
+// Goes on in `Search::at_a_glance` for the key's form, or else in `Search::otherwise`.
+template <typename Search, KeyForm form, typename Container>
+[[gnu::always_inline]] inline Next search_by_form(Vm& vm, Frame* frame, Instruction* pc, Container container,
+                                                  std::int32_t key_offset) {
+  if constexpr (form != KeyForm::Any) {
+    return Search::template at_a_glance<form>(vm, frame, pc, container);
+  } else {
+    const Value& key = slot_at(frame, key_offset);
+    if (key.is_string()) return Search::template at_a_glance<KeyForm::Text>(vm, frame, pc, container);
+    if (key.is_int()) return Search::template at_a_glance<KeyForm::Number>(vm, frame, pc, container);
+    return Search::template otherwise<form>(vm, frame, pc, container);
+  }
+}
+
+// Consumes a key that is a temporary, if that takes no call.
+template <KeyForm form>
+[[gnu::always_inline]] inline bool let_go_of_key(Value& key, bool is_consumed) {
+  if (form != KeyForm::Text || !is_consumed || !key.is_counted()) return true;
+  if (!let_go(key)) return false;
+  key.set_tag(tag::undefined);
+  return true;
+}
+
+// For an instruction that reads the array B at the key C. False, with nothing done, if consuming them takes a call.
+template <KeyForm form, bool may_own_b>
+[[gnu::always_inline]] inline bool let_go_of_array_and_key(Frame* frame, const Instruction* pc, const Value* b,
+                                                           Value& key) {
+  if (may_own_b && owns_count(frame, pc, b)) return let_go_of_operands(frame, pc, b, key);
+  return let_go_of_key<form>(key, is_consumed_c(*pc));
+}
+
 inline bool is_key(const Value& value) { return value.is_int() || value.is_string(); }
+
+inline constexpr int element_words = 2;
+
+// The cases of GetElement that search an array. They do not lend from one that they must consume.
+template <bool lends>
+struct SearchToRead {
+  template <KeyForm form>
+  [[gnu::noinline]] static Next at_a_glance(Vm& vm, Frame* frame, Instruction* pc, const Value* b) {
+    Value& key = key_at<form>(frame, pc, pc->c);
+    const auto [element, is_certain] = glance<form>(*b->as_array(), key);
+    if ((element == nullptr && (!is_certain || pc->mode_as<Access>() != Access::Quiet)) ||
+        !let_go_of_array_and_key<form, !lends>(frame, pc, b, key)) [[unlikely]] {
+      return otherwise<as_variant(form)>(vm, frame, pc, b);
+    }
+    if (element == nullptr) return give(vm, frame, pc, tag::null, 0, pc + element_words);
+    return give_or_lend<lends>(vm, frame, pc, element->dereferenced(), element_words);
+  }
+
+  template <KeyForm form>
+  [[gnu::noinline]] static Next otherwise(Vm& vm, Frame* frame, Instruction* pc, const Value* b) {
+    Value& c = operand_c(frame, pc);
+    const Value& key = seen_through(c, pc->kind_c());
+    const bool owns_b = !lends && owns_count(frame, pc, b);
+    if (!b->is_array() || (form == KeyForm::Any && !is_key(key)) || (owns_b && !drops_quietly(*b)))
+      return general_with(vm, frame, pc, b);
+    const Value* element = search<form>(*b->as_array(), pc, key);
+    if (element == nullptr && pc->mode_as<Access>() != Access::Quiet) return general_with(vm, frame, pc, b);
+    if (form == KeyForm::Any) consume(c, pc->kind_c());
+    if (owns_b) consume(slot_at(frame, pc->b), OperandKind::Temporary);
+    if (element == nullptr) return give(vm, frame, pc, tag::null, 0, pc + element_words);
+    return give_or_lend<lends>(vm, frame, pc, element->dereferenced(), element_words);
+  }
+};
 
 // A variant says the key's form, whether it lends its result, and whether B is anything but a variable.
 struct GetElement {
-  static constexpr int words = 2;
+  static constexpr int words = element_words;
   static constexpr unsigned variants = key_forms * 4;
   static unsigned choose(const Site& site) {
     const unsigned lends = lending_variant(site.pc);
@@ -66,8 +153,11 @@ struct GetElement {
   static Next run(Vm& vm, Frame* frame, Instruction* pc) {
     constexpr bool is_variable = variant / key_forms < 2;
     const Value* const b = is_variable ? &slot_at(frame, pc->b) : &operand_b(frame, pc);
-    if (!is_variable && b->is_counted() && pc->kind_b() == OperandKind::Temporary)
-      return otherwise<static_cast<KeyForm>(variant % key_forms), false>(vm, frame, pc, b);
+    if (!is_variable && b->is_counted() && is_consumed_b(*pc)) {
+      constexpr auto form = static_cast<KeyForm>(variant % key_forms);
+      return b->is_array() ? search_by_form<SearchToRead<false>, form>(vm, frame, pc, b, pc->c)
+                           : general(vm, frame, pc);
+    }
     return with_lent<variant>(vm, frame, pc, b);
   }
 
@@ -80,17 +170,23 @@ struct GetElement {
     }
     const Value* const element = element_at_hand<form>(*b->as_array(), frame, pc, pc->c);
     if (element == nullptr || !is_plain(*element)) [[unlikely]] {
-      return otherwise<form, lends>(vm, frame, pc, b);
+      // A name's search also fills the cache.
+      return form == KeyForm::Name ? SearchToRead<lends>::template otherwise<form>(vm, frame, pc, b)
+                                   : search_by_form<SearchToRead<lends>, form>(vm, frame, pc, b, pc->c);
     }
     return give_or_lend<lends>(vm, frame, pc, *element, words);
   }
 
-  // From a string, or through a variable's reference.
+  // From a string or null, or through a variable's reference.
   template <unsigned variant>
   [[gnu::noinline]] static Next from_other(Vm& vm, Frame* frame, Instruction* pc, const Value* b) {
     const Value& container = value_of_b(pc, b);
     if (container.is_array()) return with_lent<variant>(vm, frame, pc, &container);
     const Value& key = seen_through(operand_c(frame, pc), pc->kind_c());
+    if (container.is_null() && pc->mode_as<Access>() == Access::Quiet && is_plain(key) &&
+        pc->kind_c() != OperandKind::Temporary) {
+      return give(vm, frame, pc, tag::null, 0, pc + words);
+    }
     if (!container.is_string() || !key.is_int() || pc->mode_as<Access>() == Access::List ||
         static_cast<std::uint64_t>(key.as_int()) >= container.as_string().size()) {
       return general_with(vm, frame, pc, b);
@@ -98,27 +194,11 @@ struct GetElement {
     const auto byte = static_cast<unsigned char>(container.as_string().c_str()[key.as_int()]);
     return give(vm, frame, pc, tag::of(Type::String), payload_of(&static_strings.bytes[byte]), pc + words);
   }
-
-  // It does not lend from an array that it must consume.
-  template <KeyForm form, bool lends>
-  [[gnu::noinline]] static Next otherwise(Vm& vm, Frame* frame, Instruction* pc, const Value* b) {
-    Value& c = operand_c(frame, pc);
-    const Value& key = seen_through(c, pc->kind_c());
-    const bool owns_b = !lends && owns_count(frame, pc, b);
-    if (!b->is_array() || (form == KeyForm::Any && !is_key(key)) || (owns_b && !drops_quietly(*b)))
-      return general_with(vm, frame, pc, b);
-    const Value* element = search<form>(*b->as_array(), pc, key);
-    if (element == nullptr && pc->mode_as<Access>() != Access::Quiet) return general_with(vm, frame, pc, b);
-    if (form == KeyForm::Any) consume(c, pc->kind_c());
-    if (owns_b) consume(slot_at(frame, pc->b), OperandKind::Temporary);
-    if (element == nullptr) return give(vm, frame, pc, tag::null, 0, pc + words);
-    return give_or_lend<lends>(vm, frame, pc, element->dereferenced(), words);
-  }
 };
 
 // A variant is the key's form.
 struct JumpIfElement {
-  static constexpr int words = 2;
+  static constexpr int words = element_words;
   static constexpr unsigned variants = key_forms;
   static unsigned choose(const Site& site) { return choose_key_form(site, site.c()); }
 
@@ -129,6 +209,30 @@ struct JumpIfElement {
 
   template <unsigned variant>
   [[gnu::always_inline]] static Next with_lent(Vm& vm, Frame* frame, Instruction* pc, const Value* b) {
+    constexpr auto form = static_cast<KeyForm>(variant);
+    if (b->is_array()) [[likely]] {
+      return search_by_form<JumpIfElement, form>(vm, frame, pc, b, pc->c);
+    }
+    const Value& container = value_of_b(pc, b);
+    return container.is_array() ? search_by_form<JumpIfElement, form>(vm, frame, pc, &container, pc->c)
+                                : otherwise<form>(vm, frame, pc, b);
+  }
+
+  template <KeyForm form>
+  [[gnu::noinline]] static Next at_a_glance(Vm& vm, Frame* frame, Instruction* pc, const Value* b) {
+    Value& key = key_at<form>(frame, pc, pc->c);
+    const auto [element, is_certain] = glance<form>(*b->as_array(), key);
+    bool is_present = element != nullptr && element->is_set();
+    if (!is_certain || (is_present && (element->is_float() || element->is_reference()))) [[unlikely]] {
+      return otherwise<as_variant(form)>(vm, frame, pc, b);
+    }
+    if (is_present && (pc->mode & jump_mode::truthy) != 0) is_present = is_truthy_quickly(*element);
+    if (!let_go_of_array_and_key<form, true>(frame, pc, b, key)) return otherwise<as_variant(form)>(vm, frame, pc, b);
+    return branch(vm, frame, pc, is_present != is_negated(*pc), words);
+  }
+
+  template <KeyForm form>
+  [[gnu::noinline]] static Next otherwise(Vm& vm, Frame* frame, Instruction* pc, const Value* b) {
     const Value& container = value_of_b(pc, b);
     Value& c = operand_c(frame, pc);
     const Value& key = seen_through(c, pc->kind_c());
@@ -137,7 +241,7 @@ struct JumpIfElement {
     if (!is_key(key) || (owns_b && !drops_quietly(*b))) return general_with(vm, frame, pc, b);
     bool is_present = false;
     if (container.is_array()) [[likely]] {
-      const Value* found = search<static_cast<KeyForm>(variant)>(*container.as_array(), pc, key);
+      const Value* found = search<form>(*container.as_array(), pc, key);
       is_present = found != nullptr && (wants_truth ? is_truthy(*found) : found->dereferenced().is_set());
     } else if (container.is_string() && key.is_int() && key.as_int() >= 0 && !wants_truth) {
       is_present = static_cast<std::uint64_t>(key.as_int()) < container.as_string().size();
@@ -168,6 +272,7 @@ template <bool is_place>
 // The cases of an instruction that writes inside the array in `container` at the key `key`. A variant says the key's
 // form, and whether the array is in a place. `Write` has:
 //   is_at_hand(frame, pc, array, element)      whether at() can do the rest, for an element that took no search
+//   may_give_up                                whether at() can still leave it all to the general handler
 //   prepare(vm, frame, pc, array, element)     whether finish() can. A null element is missing, and is then added.
 //   without_array(vm, frame, pc)               the case for any other container
 template <typename Write, std::int32_t Instruction::* container, std::int32_t Instruction::* key>
@@ -186,26 +291,49 @@ struct WriteElement {
   template <unsigned variant>
   static Next run(Vm& vm, Frame* frame, Instruction* pc) {
     constexpr auto form = static_cast<KeyForm>(variant % key_forms);
-    const ArrayData* const array = writable_at_hand<variant >= key_forms>(frame, pc->*container);
-    Value* const element = array != nullptr ? element_at_hand<form>(*array, frame, pc, pc->*key) : nullptr;
+    ArrayData* const array = writable_at_hand<variant >= key_forms>(frame, pc->*container);
+    if (array == nullptr) [[unlikely]] {
+      return otherwise<form>(vm, frame, pc, nullptr);
+    }
+    Value* const element = element_at_hand<form>(*array, frame, pc, pc->*key);
     if (element == nullptr || !Write::is_at_hand(frame, pc, *array, *element)) [[unlikely]] {
-      return otherwise<form>(vm, frame, pc);
+      // A name's search also fills the cache.
+      return form == KeyForm::Name ? otherwise<form>(vm, frame, pc, array)
+                                   : search_by_form<WriteElement, form>(vm, frame, pc, array, pc->*key);
     }
     return Write::at(vm, frame, pc, *element);
   }
 
   template <KeyForm form>
-  [[gnu::noinline]] static Next otherwise(Vm& vm, Frame* frame, Instruction* pc) {
-    ArrayData* const array = unique_array(vm, slot_at(frame, pc->*container), container_kind(pc));
+  [[gnu::noinline]] static Next at_a_glance(Vm& vm, Frame* frame, Instruction* pc, ArrayData* array) {
+    Value& index = key_at<form>(frame, pc, pc->*key);
+    const auto [element, is_certain] = glance<form>(*array, index);
+    if (!is_certain) return otherwise<as_variant(form)>(vm, frame, pc, array);
+    const bool is_consumed = has_result ? is_consumed_c(*pc) : is_consumed_b(*pc);
+    if (element == nullptr || !Write::is_at_hand(frame, pc, *array, *element) ||
+        (Write::may_give_up ? is_consumed && index.is_counted() : !let_go_of_key<form>(index, is_consumed))) {
+      return after_search<as_variant(form)>(vm, frame, pc, array, element);
+    }
+    return Write::at(vm, frame, pc, *element);
+  }
+
+  // `array` is null unless it was at hand.
+  template <KeyForm form>
+  [[gnu::noinline]] static Next otherwise(Vm& vm, Frame* frame, Instruction* pc, ArrayData* array) {
+    if (array == nullptr) array = unique_array(vm, slot_at(frame, pc->*container), container_kind(pc));
     if (array == nullptr) return Write::without_array(vm, frame, pc);
-    Value& given = operand_at(frame, pc, key_kind(pc), pc->*key);
-    const Value& index = seen_through(given, key_kind(pc));
+    const Value& index = seen_through(key_at<form>(frame, pc, pc->*key), key_kind(pc));
     if (form == KeyForm::Any && !is_key(index)) return general(vm, frame, pc);
-    Value* element = search<form>(*array, pc, index);
+    return after_search<form>(vm, frame, pc, array, search<form>(*array, pc, index));
+  }
+
+  template <KeyForm form>
+  [[gnu::noinline]] static Next after_search(Vm& vm, Frame* frame, Instruction* pc, ArrayData* array, Value* element) {
     if (!Write::prepare(vm, frame, pc, *array, element)) return general(vm, frame, pc);
+    Value& given = key_at<form>(frame, pc, pc->*key);
     if (element == nullptr) {
       frame->pc = pc;
-      element = form == KeyForm::Name ? add_named(*array, index) : add_keyed(*array, index);
+      element = form == KeyForm::Name ? add_named(*array, given) : add_keyed(*array, seen_through(given, key_kind(pc)));
       if (vm.failed()) return leave_for(Reason::Failure);
     }
     if (form == KeyForm::Any) consume(given, key_kind(pc));
@@ -213,9 +341,8 @@ struct WriteElement {
   }
 };
 
-inline constexpr int element_words = 2;
-
 struct PlaceOfElement {
+  static constexpr bool may_give_up = false;
   static bool is_at_hand(const Frame* /*frame*/, const Instruction* /*pc*/, const ArrayData& /*array*/,
                          const Value& element) {
     return element.tag() < tag::object ? !element.is_undefined() : !element.counted()->may_become_suspect();
@@ -236,11 +363,16 @@ struct PlaceOfElement {
   }
 };
 
+// Gives an assignment a count of its value, which stays in C if it is wanted.
+[[gnu::always_inline]] inline void acquire_c(const Instruction& pc, Value& value) {
+  acquire(value, is_consumed_c(pc) && !pc.has(Instruction::keeps_result) ? OperandKind::Temporary : OperandKind::Local);
+}
+
 // Moves or copies C, which is `value` or refers to it, into a slot, and leaves it in C too if it is wanted.
 [[gnu::always_inline]] inline Next put_c(Vm& vm, Frame* frame, Instruction* pc, Value& slot, Value& value,
                                          Instruction* next) {
   const Tag stored = value.tag();
-  acquire(value, pc->has(Instruction::keeps_result) ? OperandKind::Local : pc->kind_c());
+  acquire_c(*pc, value);
   return replace(vm, frame, pc, slot, stored, value.as_int(), next);
 }
 
@@ -269,6 +401,7 @@ struct PlaceOfElement {
 }
 
 struct AssignmentOfElement {
+  static constexpr bool may_give_up = false;
   [[gnu::always_inline]] static bool is_at_hand(const Frame* frame, const Instruction* pc, const ArrayData& array,
                                                 const Value& element) {
     const Value& value = operand_c(frame, pc);
@@ -290,6 +423,7 @@ struct AssignmentOfElement {
 };
 
 struct ModificationOfElement {
+  static constexpr bool may_give_up = true;
   static bool is_at_hand(const Frame* /*frame*/, const Instruction* /*pc*/, const ArrayData& /*array*/,
                          const Value& /*element*/) {
     return true;
@@ -339,7 +473,7 @@ struct PushElement {
       return push_otherwise(vm, frame, pc);
     }
     array->push_slot().set_raw(value);
-    acquire(value, pc->has(Instruction::keeps_result) ? OperandKind::Local : pc->kind_c());
+    acquire_c(*pc, value);
     return go_to(vm, frame, pc + 1);
   }
 };

@@ -39,11 +39,7 @@ inline Next iterate_start(Vm& vm, Frame* frame, Instruction* pc) {
 
 [[gnu::always_inline]] inline RawValue copy_of_key(const ArrayData& array, std::uint32_t position) {
   const Key key = array.key_at(position);
-  if (key.is_int()) return {tag::integer, key.as_int()};
-  auto* const name = const_cast<StringData*>(key.as_string());
-  if (name->is_immortal()) return {tag::of(Type::String), payload_of(name)};
-  ++name->count;
-  return {tag::string, payload_of(name)};
+  return key.is_int() ? RawValue{tag::integer, key.as_int()} : counted_copy(key.as_string());
 }
 
 // The second variant is for a loop that starts by putting the key in a variable, which it does too.
@@ -171,17 +167,18 @@ inline Next iterate_key(Vm& vm, Frame* frame, Instruction* pc) {
   return give(vm, consumer, pc, tag, payload, jump_from(pc, pc->c));
 }
 
-// Releases the value and the key that were yielded last, and then has the instruction start again.
+// Releases the value and the key that were yielded last, as PHP does first, and has the instruction start again.
 [[gnu::noinline]] inline Next clear_and_yield(Vm& vm, Frame* frame, Instruction* pc) {
   Generator& generator = Generator::of(*frame);
-  // A destructor must see the new ones.
-  if (!drops_quietly(generator.value) || !drops_quietly(generator.current_key) ||
-      (generator.value.is_counted() && generator.value.counted() == generator.current_key.counted())) {
-    return general(vm, frame, pc);
-  }
-  release_slots(&generator.value, &generator.value + 1);
-  release_slots(&generator.current_key, &generator.current_key + 1);
-  return go_to(vm, frame, pc);
+  frame->pc = pc;
+  const auto clear = [](Value& old) {
+    if (!old.is_counted()) return;
+    old.set_tag(tag::null);
+    release(old.counted());
+  };
+  clear(generator.value);
+  clear(generator.current_key);
+  return go_on_unless_failed(vm, frame, pc);
 }
 
 // A variant is the kind of B, and whether there is a key.
@@ -236,10 +233,17 @@ inline Next make_generator(Vm& vm, Frame* frame, Instruction* pc) {
   return give_to_caller(vm, frame->caller, tag::object, payload_of(generator));
 }
 
-// Only to a generator that has not started, from the end of a chain.
+// To an array, or else only to a generator that has not started, from the end of a chain.
 inline Next yield_from(Vm& vm, Frame* frame, Instruction* pc) {
   Value& source = operand_b(frame, pc);
   Generator& outer = Generator::of(*frame);
+  if (source.is_array() && !outer.is_being_destroyed) {
+    const Tag walk_tag = source.tag();
+    acquire(source, pc->kind_b());
+    slot_at(frame, pc->c).set_raw(walk_tag, source.as_int());
+    slot_at(frame, pc->c).set_extra(0);
+    return go_to(vm, frame, pc + 1);
+  }
   Generator& driver = *outer.driver;
   if (!is_generator(vm, source) || outer.is_being_destroyed || driver.leaf != &outer || frame->has(Frame::IsEntry))
     return general(vm, frame, pc);
@@ -265,6 +269,8 @@ inline Next yield_next(Vm& vm, Frame* frame, Instruction* pc) {
   if (walk.is_array()) {
     const ArrayData& array = *walk.as_array();
     const std::uint32_t position = walk.extra();
+    if (position >= array.end_position() && pc->has(Instruction::discards_result))
+      return replace(vm, frame, pc, walk, tag::undefined, 0, pc + 1);
     if (position >= array.end_position() || !array.is_packed() || !is_plain(array.value_at(position)) ||
         generator.current_key.is_counted() || !let_go(generator.value)) {
       return general(vm, frame, pc);

@@ -80,36 +80,48 @@ struct IsInstance {
   }
 };
 
-template <BinaryOperator operation>
-[[gnu::noinline]] Next compare_any(Vm& vm, Frame* frame, Instruction* pc, const Value* b) {
+// Ends a comparison that holds the last count of an operand.
+[[gnu::noinline]] inline Next free_and_branch(Vm& vm, Frame* frame, Instruction* pc, const Value* b, bool holds) {
   Value& c = operand_c(frame, pc);
-  const int answer = compare_quickly(operation, value_of_b(pc, b), seen_through(c, pc->kind_c()));
   const bool owns_b = owns_count(frame, pc, b);
   // Two temporaries may hold the last two counts of one object.
-  if (answer < 0 || (owns_b && (!drops_quietly(*b) || (b->counted() == c.counted() && b->counted()->count == 2))) ||
+  if ((owns_b && (!drops_quietly(*b) || (b->counted() == c.counted() && b->counted()->count == 2))) ||
       !consumes_quietly(c, pc->kind_c())) {
     return general_with(vm, frame, pc, b);
   }
   if (owns_b) consume(slot_at(frame, pc->b), OperandKind::Temporary);
   consume(c, pc->kind_c());
-  return branch(vm, frame, pc, (answer != 0) != is_negated(*pc));
+  return branch(vm, frame, pc, holds != is_negated(*pc));
 }
 
-// For a constant string that only the same bytes are equal to.
+// Ends a comparison, given what compare_quickly() does.
+template <bool negated>
+[[gnu::always_inline]] inline Next conclude(Vm& vm, Frame* frame, Instruction* pc, const Value* b, Value& c,
+                                            int answer) {
+  if (answer < 0) return general_with(vm, frame, pc, b);
+  if (!let_go_of_operands(frame, pc, b, c)) return free_and_branch(vm, frame, pc, b, answer != 0);
+  return branch(vm, frame, pc, (answer != 0) != negated);
+}
+
 template <BinaryOperator operation, bool negated>
-[[gnu::always_inline]] inline Next compare_with_word(Vm& vm, Frame* frame, Instruction* pc, const Value* b) {
-  if (!b->is_string() || owns_count(frame, pc, b)) return compare_any<operation>(vm, frame, pc, b);
-  const StringData& text = *b->as_string();
-  const StringData& word = *constant_at(pc, pc->c).as_string();
-  if (&text == &word) return branch(vm, frame, pc, !negated);
-  if (text.size() != word.size() || text.data()[0] != word.data()[0]) return branch(vm, frame, pc, negated);
-  return compare_any<operation>(vm, frame, pc, b);
+[[gnu::noinline]] Next compare_any(Vm& vm, Frame* frame, Instruction* pc, const Value* b) {
+  Value& c = operand_c(frame, pc);
+  return conclude<negated>(vm, frame, pc, b, c,
+                           compare_quickly(operation, value_of_b(pc, b), seen_through(c, pc->kind_c())));
+}
+
+template <BinaryOperator operation, bool negated>
+[[gnu::noinline]] Next compare_strings(Vm& vm, Frame* frame, Instruction* pc, const Value* b, Value* c) {
+  return conclude<negated>(vm, frame, pc, b, *c, compare_strings_quickly(operation, b->as_string(), c->as_string()));
+}
+
+template <bool negated>
+[[gnu::noinline]] Next compare_identities(Vm& vm, Frame* frame, Instruction* pc, const Value* b, Value* c) {
+  return conclude<negated>(vm, frame, pc, b, *c, b->counted() == c->counted() ? 1 : 0);
 }
 
 template <BinaryOperator operation, bool negated, Right right>
 struct Comparison {
-  static constexpr bool is_equality = operation == BinaryOperator::Identical || operation == BinaryOperator::Equal;
-
   [[gnu::always_inline]] static Next on_ints(Vm& vm, Frame* frame, Instruction* pc, std::int64_t x, std::int64_t y) {
     return branch(vm, frame, pc, compare_numbers(operation, x, y) != negated);
   }
@@ -118,17 +130,18 @@ struct Comparison {
     // One of them may have been an int.
     if constexpr (operation == BinaryOperator::Identical) {
       if (b == nullptr) slot_at(frame, pc->b).set_raw(tag::real, bits_of(x));
-      return compare_any<operation>(vm, frame, pc, b != nullptr ? b : &slot_at(frame, pc->b));
+      return compare_any<operation, negated>(vm, frame, pc, b != nullptr ? b : &slot_at(frame, pc->b));
     }
     return branch(vm, frame, pc, compare_numbers(operation, x, y) != negated);
   }
   [[gnu::always_inline]] static Next otherwise(Vm& vm, Frame* frame, Instruction* pc, const Value* b) {
-    if constexpr (is_equality && right == Right::Other) {
-      const Value& constant = constant_at(pc, pc->c);
-      if (constant.is_string() && (operation == BinaryOperator::Identical || is_surely_no_number(constant.as_string())))
-        return compare_with_word<operation, negated>(vm, frame, pc, b);
+    if constexpr (right == Right::Slot || right == Right::Other) {
+      Value* const c = right == Right::Slot ? &slot_at(frame, pc->c) : &constant_at(pc, pc->c);
+      if (b->is_string() && c->is_string()) return compare_strings<operation, negated>(vm, frame, pc, b, c);
+      if (operation == BinaryOperator::Identical && right == Right::Slot && b->is_object() && c->is_object())
+        return compare_identities<negated>(vm, frame, pc, b, c);
     }
-    return compare_any<operation>(vm, frame, pc, b);
+    return compare_any<operation, negated>(vm, frame, pc, b);
   }
 };
 

@@ -24,6 +24,11 @@ namespace minphp {
   return __builtin_expect(((left.tag() ^ wanted) | (right.tag() ^ wanted)) == 0, 1);
 }
 
+[[gnu::always_inline]] inline const Value& undefined_value() {
+  static constexpr std::array<std::uint64_t, 2> zeros{};
+  return *reinterpret_cast<const Value*>(zeros.data());
+}
+
 // What a local or a place stands for. A temporary that owns a reference is left as it is.
 [[gnu::always_inline]] inline Value& seen_through(Value& slot, OperandKind kind) {
   if (slot.tag() < tag::of(Type::Reference)) [[likely]] {
@@ -167,6 +172,7 @@ Value* add_keyed(ArrayData& array, const Value& key);
 Value* push_null(ArrayData& array);
 // The key may be there. Destructors can run.
 void remove_keyed(ArrayData& array, const Value& key);
+RawValue text_of_int(Heap& heap, std::int64_t number);
 // Makes the slot a reference, and gives a count of that.
 Reference* share_slot(Heap& heap, Value& slot);
 // Gives an instruction's constant name the engine's string for it, where that needs no count.
@@ -187,11 +193,23 @@ void intern_constant(Heap& heap, Value& name);
          (kind == OperandKind::Other && operand != static_cast<int>(RelativeClass::Static));
 }
 
+// The class that an operand means, unless it names a fixed one.
+[[gnu::always_inline]] inline Class* varying_class(const Frame* frame, OperandKind kind, std::int32_t operand) {
+  return kind == OperandKind::Other ? frame->called_class() : slot_at(frame, operand).pointer<Class>();
+}
+
 // Whether a class operand means the class that an instruction has cached, which may be null.
 [[gnu::always_inline]] inline bool names_class(const Frame* frame, OperandKind kind, std::int32_t operand,
                                                const Class* cached) {
   if (cached == nullptr || names_fixed_class(kind, operand)) return cached != nullptr;
-  return cached == (kind == OperandKind::Other ? frame->called_class() : slot_at(frame, operand).pointer<Class>());
+  return cached == varying_class(frame, kind, operand);
+}
+
+// What the instruction has remembered for the class that its B means now, or null.
+inline const MethodCache::Entry* recall_for_operand(Vm& vm, const Frame* frame, const Instruction* pc) {
+  const Class* const klass =
+      names_fixed_class(pc->kind_b(), pc->b) ? nullptr : varying_class(frame, pc->kind_b(), pc->b);
+  return klass != nullptr ? recall_for_class(vm, pc, *klass) : nullptr;
 }
 
 [[gnu::always_inline]] inline bool names_cached_class(const Frame* frame, Instruction* pc) {
@@ -210,6 +228,13 @@ void intern_constant(Heap& heap, Value& name);
     return cache.function;
   }
   return cache.function != nullptr ? klass.method_slots.find(cache.function->selector) : nullptr;
+}
+
+[[gnu::always_inline]] inline RawValue counted_copy(const StringData* string) {
+  auto* const shared = const_cast<StringData*>(string);
+  if (shared->is_immortal()) return {tag::of(Type::String), reinterpret_cast<std::int64_t>(shared)};
+  ++shared->count;
+  return {tag::string, reinterpret_cast<std::int64_t>(shared)};
 }
 
 // A callee whose receiver is borrowed.
@@ -240,6 +265,21 @@ template <typename Number>
   return static_cast<unsigned char>(text.c_str()[0] - 1) >= '9';
 }
 
+// As compare_quickly().
+[[gnu::always_inline]] inline int compare_strings_quickly(BinaryOperator operation, const String& x, const String& y) {
+  constexpr std::size_t longest_at_a_glance = 128;
+  if (operation != BinaryOperator::Identical) {
+    // Digits have the same order as bytes and as numbers.
+    const auto first_byte = [](const String& text) { return static_cast<unsigned char>(text.c_str()[0]); };
+    if (x.size() == 1 && y.size() == 1) return compare_numbers(operation, first_byte(x), first_byte(y)) ? 1 : 0;
+    if (!is_surely_no_number(x) && !is_surely_no_number(y)) return -1;
+    if (operation != BinaryOperator::Equal) return compare_numbers(operation, x.view().compare(y), 0) ? 1 : 0;
+  }
+  if (x.get() == y.get()) return 1;
+  if (x.size() != y.size()) return 0;
+  return x.size() > longest_at_a_glance ? -1 : x->has_bytes_of(*y) ? 1 : 0;
+}
+
 // Whether `left op right`, for `==`, `===` or an operator that orders. -1 if it takes more than a glance.
 [[gnu::always_inline]] inline int compare_quickly(BinaryOperator operation, const Value& left, const Value& right) {
   const bool is_identity = operation == BinaryOperator::Identical;
@@ -247,21 +287,17 @@ template <typename Number>
   const auto answer = [](bool truth) { return truth ? 1 : 0; };
   if (!is_plain(left) || !is_plain(right)) return -1;
   if (is_identity && left.type() != right.type()) return 0;
-  if (left.is_string() && right.is_string()) {
-    const String& x = left.as_string();
-    const String& y = right.as_string();
-    if (!is_identity && !is_surely_no_number(x) && !is_surely_no_number(y)) return -1;
-    return answer(is_equality ? x == y : compare_numbers(operation, x.view().compare(y), 0));
+  if (is_equality && have_tag(left, right, tag::object)) {
+    const bool is_same = left.counted() == right.counted();
+    return is_same || is_identity || left.as_object().klass().is(modifier::is_enum) ? answer(is_same) : -1;
   }
+  if (left.is_string() && right.is_string())
+    return compare_strings_quickly(operation, left.as_string(), right.as_string());
   if (left.is_int() && right.is_int()) return answer(compare_numbers(operation, left.as_int(), right.as_int()));
   double x = 0;
   double y = 0;
   if (as_floats(left, right, x, y)) return answer(compare_numbers(operation, x, y));
   if (!is_equality) return -1;
-  if (left.is_object() && right.is_object()) {
-    const bool is_same = left.counted() == right.counted();
-    return is_same || is_identity || left.as_object().klass().is(modifier::is_enum) ? answer(is_same) : -1;
-  }
   if (left.is_array() && right.is_array() && (left.as_array().empty() || right.as_array().empty()))
     return answer(left.as_array().size() == right.as_array().size());
   if (is_identity) return left.type() <= Type::True ? 1 : -1;

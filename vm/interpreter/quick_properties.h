@@ -2,6 +2,7 @@
 #pragma once
 
 #include "vm/interpreter/quick_elements.h"
+#include "vm/semantics/instances.h"
 
 namespace minphp::quick {
 
@@ -72,10 +73,9 @@ struct HasProperty {
 
 // The object whose property is to be changed. A temporary that owns its object is left to the general handler.
 [[gnu::always_inline]] inline const Value& holder_in(const Frame* frame, OperandKind kind, std::int32_t offset) {
-  static constexpr std::array<std::uint64_t, 2> undefined{};
   Value& slot = slot_at(frame, offset);
   if (kind == OperandKind::Temporary && slot.is_counted()) [[unlikely]] {
-    return *reinterpret_cast<const Value*>(undefined.data());
+    return undefined_value();
   }
   return seen_through(slot, OperandKind::Local);
 }
@@ -148,14 +148,30 @@ using StepProperty = ChangeProperty<step_at<property_words>, true>;
   return put_c(vm, frame, pc, *slot, *value, pc + property_words);
 }
 
-inline Next assign_property(Vm& vm, Frame* frame, Instruction* pc) {
-  Value& value = operand_c(frame, pc);
-  Value* const slot = cache_of<PropertyCache>(pc).slot_to_assign(holder_in(frame, pc->kind_a(), pc->a), value);
-  if (slot == nullptr) [[unlikely]] {
-    return assign_property_otherwise(vm, frame, pc);
+// A variant is the kind of C, where A is a variable and the value is not wanted. The last is for any other.
+struct AssignProperty {
+  static constexpr unsigned any = 3;
+  static constexpr unsigned variants = 4;
+  static unsigned choose(const Site& site) {
+    return site.a().is_local() && !site.pc.has(Instruction::keeps_result) ? static_cast<unsigned>(site.pc.kind_c())
+                                                                          : any;
   }
-  return put_c(vm, frame, pc, *slot, value, pc + property_words);
-}
+
+  template <unsigned variant>
+  [[gnu::noinline]] static Next run(Vm& vm, Frame* frame, Instruction* pc) {
+    const OperandKind kind = variant == any ? pc->kind_c() : static_cast<OperandKind>(variant);
+    Value& value = operand_at(frame, pc, kind, pc->c);
+    const Value& holder = variant == any ? holder_in(frame, pc->kind_a(), pc->a) : slot_at(frame, pc->a);
+    Value* const slot = cache_of<PropertyCache>(pc).slot_to_assign(holder, value);
+    if (slot == nullptr) [[unlikely]] {
+      return variant == any ? assign_property_otherwise(vm, frame, pc) : run<any>(vm, frame, pc);
+    }
+    if constexpr (variant == any) return put_c(vm, frame, pc, *slot, value, pc + property_words);
+    const Tag stored = value.tag();
+    acquire(value, kind);
+    return replace(vm, frame, pc, *slot, stored, value.as_int(), pc + property_words);
+  }
+};
 
 inline constexpr int static_words = 2;
 
@@ -180,11 +196,38 @@ Next use_static(Vm& vm, Frame* frame, Instruction* pc) {
              : general(vm, frame, pc);
 }
 
+[[gnu::noinline]] inline Next get_constant_of_other_class(Vm& vm, Frame* frame, Instruction* pc) {
+  const MethodCache::Entry* const entry = recall_for_operand(vm, frame, pc);
+  return entry != nullptr ? give_copy(vm, frame, pc, entry->constant->value, pc + 2) : general(vm, frame, pc);
+}
+
 // static::NAME. Other constants have made their instructions into CopyCached.
 inline Next get_class_constant(Vm& vm, Frame* frame, Instruction* pc) {
   const auto& cache = cache_of<ClassConstantCache>(pc);
-  if (!names_class(frame, pc->kind_b(), pc->b, cache.klass)) return general(vm, frame, pc);
+  if (!names_class(frame, pc->kind_b(), pc->b, cache.klass)) return get_constant_of_other_class(vm, frame, pc);
   return give_copy(vm, frame, pc, cache.constant->value, pc + 2);
+}
+
+// `$object::class` and `static::class`.
+inline Next class_name(Vm& vm, Frame* frame, Instruction* pc) {
+  const Class* klass = nullptr;
+  if (pc->kind_b() == OperandKind::Other) {
+    if (pc->b == static_cast<int>(RelativeClass::Static)) klass = frame->called_class();
+  } else if (const Value& value = seen_through(operand_b(frame, pc), pc->kind_b());
+             value.is_object() && pc->kind_b() == OperandKind::Local) {
+    klass = &value.as_object().klass();
+  }
+  if (klass == nullptr || (pc->kind_b() == OperandKind::Other && frame->scope() == nullptr))
+    return general(vm, frame, pc);
+  const RawValue name = counted_copy(klass->name.get());
+  return give(vm, frame, pc, name.tag, name.payload, pc + 1);
+}
+
+inline Next clone(Vm& vm, Frame* frame, Instruction* pc) {
+  const Value& value = operand_b(frame, pc);
+  if (pc->kind_b() != OperandKind::Local || !value.is_object() || !is_cloned_plainly(value.as_object().klass()))
+    return general(vm, frame, pc);
+  return give_if_wanted(vm, frame, pc, tag::object, payload_of(copy_plain_object(vm, value.as_object())), pc + 1);
 }
 
 }  // namespace minphp::quick

@@ -92,7 +92,7 @@ class TableMaker {
     add<GetProperty>(Op::GetProperty);
     add<TestOfB<HasProperty>>(Op::JumpIfProperty);
     add<PropertyPlace::run>(Op::PropertyPlace);
-    add<assign_property>(Op::AssignProperty);
+    add<AssignProperty>(Op::AssignProperty);
     add<ModifyProperty::run>(Op::ModifyProperty);
     add<StepProperty::run>(Op::StepProperty);
     add<use_static<read_static, true>>(Op::GetStatic);
@@ -101,6 +101,8 @@ class TableMaker {
     add<use_static<modify_at<static_words>, false>>(Op::ModifyStatic);
     add<use_static<step_at<static_words>, true>>(Op::StepStatic);
     add<get_class_constant>(Op::GetClassConstant);
+    add<class_name>(Op::ClassName);
+    add<clone>(Op::Clone);
 
     add<CallFunction>(Op::CallFunction);
     add<ByCount<call_method>>(Op::CallMethod);
@@ -108,7 +110,7 @@ class TableMaker {
     add<ByCount<call_value>>(Op::CallValue);
     add<ByCount<construct>>(Op::New);
     add<ByCount<call_kept>>(Op::Call);
-    add<ByCount<call_kept>>(Op::Construct);
+    add<ByCount<construct_kept>>(Op::Construct);
     add<find_function>(Op::FindFunction);
     add<find_method>(Op::FindMethod);
     add<find_static>(Op::FindStatic);

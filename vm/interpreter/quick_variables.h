@@ -161,6 +161,27 @@ inline Next bind_static(Vm& vm, Frame* frame, Instruction* pc) {
   return bind_to(vm, frame, pc, &frame->static_variable(pc->b), jump_from(pc, pc->c));
 }
 
+// Between ints and strings, and to bools.
+[[gnu::noinline]] inline Next convert(Vm& vm, Frame* frame, Instruction* pc) {
+  Value& source = operand_b(frame, pc);
+  const Value& value = seen_through(source, pc->kind_b());
+  const auto kind = pc->mode_as<CastKind>();
+  constexpr std::size_t longest_int_text = 18;
+  RawValue result{tag::undefined, 0};
+  if (kind == CastKind::String && value.is_int()) {
+    result = text_of_int(vm.heap, value.as_int());
+  } else if (kind == CastKind::Int && value.is_string() && value.as_string().size() <= longest_int_text) {
+    result = {tag::integer, string_to_int(value.as_string())};
+  } else if (kind == CastKind::Bool && is_plain(value) && !value.is_float() && !value.is_object() &&
+             consumes_quietly(source, pc->kind_b())) {
+    result.tag = bool_tag(is_truthy_quickly(value));
+  } else {
+    return general(vm, frame, pc);
+  }
+  consume(source, pc->kind_b());
+  return give(vm, frame, pc, result.tag, result.payload, pc + 1);
+}
+
 inline Next cast(Vm& vm, Frame* frame, Instruction* pc) {
   Value& source = operand_b(frame, pc);
   const Value& value = seen_through(source, pc->kind_b());
@@ -178,7 +199,7 @@ inline Next cast(Vm& vm, Frame* frame, Instruction* pc) {
     acquire_through(source, value, pc->kind_b());
     return give(vm, frame, pc, kept, value.as_int(), pc + 1);
   }
-  return general(vm, frame, pc);
+  return convert(vm, frame, pc);
 }
 
 }  // namespace minphp::quick

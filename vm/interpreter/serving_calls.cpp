@@ -28,6 +28,14 @@ class Operands {
            site_.frame.function->code->kind != FunctionCode::Kind::Initializer && !order_of_release_shows();
   }
 
+  // Whether no method can change them. The object and the key must be the same for a second call.
+  [[nodiscard]] bool are_beyond_reach() const {
+    const auto is_private = [this](Site::LiveOperand operand) {
+      return !operand.is_local() || (is_plain(operand.raw()) && !site_.frame.has(Frame::IsScript));
+    };
+    return is_private(holder_operand()) && is_private(key_operand());
+  }
+
   // For when the method's frame has its copies, so that no destructor runs. An assignment may still need its value.
   void consume() const {
     holder_operand().drop();
@@ -76,6 +84,7 @@ bool enter_method(Vm& vm, Function* method, const Value& object, Arguments argum
 
 // With the key, and for an assignment the value. A frame that only asks leaves the operands for the call that follows.
 Instruction* enter_with(const Site& site, const Operands& operands, Function* method, std::uint32_t flags = 0) {
+  if ((flags & Frame::AsksPresence) != 0 && !operands.are_beyond_reach()) return nullptr;
   const bool has_entered =
       info_of(site.pc.op).is(op_form::assigns)
           ? enter_method(site.vm, method, operands.holder, {operands.key, operands.assigned}, flags)
@@ -104,7 +113,7 @@ Instruction* enter_magic(const Site& site, const Operands& operands, Function* M
 }
 
 // The hook that is all there is to the access, or null.
-Function* hook_for(const Site& site, const Class& klass, const String& name) {
+[[gnu::noinline]] Function* hook_for(const Site& site, const Class& klass, const String& name) {
   MethodCache::Entry& entry = site.vm.registry.method_cache().entry(&klass, &site.pc);
   if (entry.klass == &klass && entry.site == &site.pc) return entry.method;
   const auto [kind, property] = look_up_property(klass, name, site.scope());
@@ -156,7 +165,7 @@ Instruction* read_present(const Site& site) {
 
 }  // namespace
 
-Instruction* serve_element(const Site& site) {
+[[gnu::flatten]] Instruction* serve_element(const Site& site) {
   const Operands operands(site);
   if (!operands.suit_a_call()) return nullptr;
   const Magic& methods = operands.holder.as_object().klass().magic;
@@ -173,7 +182,7 @@ Instruction* serve_element(const Site& site) {
   }
 }
 
-Instruction* serve_property(const Site& site) {
+[[gnu::flatten]] Instruction* serve_property(const Site& site) {
   const Operands operands(site);
   if (!operands.suit_a_call() || !operands.key.is_string()) return nullptr;
   Object& object = operands.holder.as_object();

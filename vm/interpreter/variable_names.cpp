@@ -63,20 +63,22 @@ Value* remembered_slot(Vm* vm, const Instruction* site, Object* object, const St
   return is_usable ? &slot : nullptr;
 }
 
+const MethodCache::Entry* recall_for_class(Vm& vm, const Instruction* site, const Class& klass) {
+  const MethodCache::Entry& entry = vm.registry.method_cache().entry(&klass, site, for_constant_name);
+  return entry.site == site && entry.klass == &klass ? &entry : nullptr;
+}
+
+MethodCache::Entry& remember_for_class(Vm& vm, const Instruction* site, const Class& klass) {
+  return vm.registry.method_cache().entry(&klass, site, for_constant_name) = {&klass, site};
+}
+
 Value* recall_property(Vm& vm, Instruction* site, const Value& holder) {
   auto& cache = cache_of<PropertyCache>(site);
   if (cache.klass == nullptr || !holder.is_object()) return nullptr;
-  const Class& klass = holder.as_object().klass();
-  const MethodCache::Entry& entry = vm.registry.method_cache().entry(&klass, site, for_constant_name);
-  if (entry.site != site || entry.klass != &klass) return nullptr;
-  cache.fill(klass, *entry.property);
+  const MethodCache::Entry* const entry = recall_for_class(vm, site, holder.as_object().klass());
+  if (entry == nullptr) return nullptr;
+  cache.fill(*entry->klass, *entry->property);
   return cache.slot_in(holder);
-}
-
-void remember_other_class(Vm& vm, const Instruction* site, const Class& klass, const Property& property) {
-  MethodCache::Entry& entry = vm.registry.method_cache().entry(&klass, site, for_constant_name);
-  entry = {&klass, site};
-  entry.property = &property;
 }
 
 void remember_callee(Vm& vm, const Instruction* site, const Object* object, const String& name,

@@ -15,10 +15,12 @@ Class* remembered_class(Vm* vm, const Instruction* site, const StringData* name)
 // The property's slot, if it has a value. With `assigned`, if it takes that value plainly instead.
 Value* remembered_slot(Vm* vm, const Instruction* site, Object* object, const StringData* name, const Value* assigned);
 
-// For a constant name at a site that meets it in several classes. If the site has met the object's before, this fills
-// its inline cache for that, and gives the slot.
+// For a constant name at a site that meets it in several classes. The caller of remember_for_class() fills in the
+// member.
+const MethodCache::Entry* recall_for_class(Vm& vm, const Instruction* site, const Class& klass);
+MethodCache::Entry& remember_for_class(Vm& vm, const Instruction* site, const Class& klass);
+// If the site has met the object's class before, this fills its inline cache for that, and gives the slot.
 Value* recall_property(Vm& vm, Instruction* site, const Value& holder);
-void remember_other_class(Vm& vm, const Instruction* site, const Class& klass, const Property& property);
 
 // These keep only what the look-ups above can give.
 void remember_callee(Vm& vm, const Instruction* site, const Object* object, const String& name, const Callable& callee);

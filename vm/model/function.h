@@ -15,6 +15,7 @@
 
 #include "lang/bytecode/builtin_facts.h"
 #include "lang/bytecode/compiled_file.h"
+#include "lang/bytecode/simple_bodies.h"
 #include "vm/model/method_slots.h"
 
 namespace minphp {
@@ -72,6 +73,7 @@ struct Function {
   Selector selector;                     // a method's, from when a call of it meets another class
   std::uint32_t rivals = 0;              // the other methods that calls which met this one first have found since
   std::uint32_t heat = 0;
+  SimpleBody simple_body = SimpleBody::None;
 
   const FunctionCode* code = nullptr;
   String name;                    // a trait's alias differs from the code's name

@@ -75,17 +75,22 @@ struct PropertyCache {
     property = &declared;
   }
 
-  // Null unless the object keeps the property in the same slot, as the instances of subclasses do.
+  // Whether instances of the class keep the property in the same slot, as those of subclasses do.
+  [[nodiscard, gnu::always_inline]] bool applies_to(const Class& actual) const {
+    if (&actual == klass) [[likely]] {
+      return true;
+    }
+    return property != nullptr && property->slot < actual.slots.size() && actual.slots[property->slot] == property;
+  }
+  [[nodiscard, gnu::always_inline]] Value& slot_of(Object& object) const {
+    return *reinterpret_cast<Value*>(reinterpret_cast<char*>(&object) + offset);
+  }
+  // Null unless it applies to the object.
   [[gnu::always_inline]] Value* slot_in(const Value& object) const {
-    if (!object.is_object()) [[unlikely]] {
+    if (!object.is_object() || !applies_to(object.as_object().klass())) [[unlikely]] {
       return nullptr;
     }
-    const Class& actual = object.as_object().klass();
-    if (&actual != klass) [[unlikely]] {
-      if (property == nullptr || property->slot >= actual.slots.size() || actual.slots[property->slot] != property)
-        return nullptr;
-    }
-    auto* const slot = reinterpret_cast<Value*>(object.pointer<char>() + offset);
+    Value* const slot = &slot_of(object.as_object());
     if (slot == nullptr) __builtin_unreachable();
     return slot;
   }

@@ -1,6 +1,6 @@
 // The engine's shared cache for sites
 //
-// An instruction's own inline cache holds one class. A site that meets a property in several, or whose name is
+// An instruction's own inline cache holds one class. A site that meets a member in several, or whose name is
 // computed, keeps its answers here instead, by class and instruction. The table has no chains: a new entry replaces
 // whatever had its place.
 #pragma once
@@ -20,6 +20,7 @@ struct MethodCache {
     union {
       Function* method;
       const Property* property;
+      const ClassConstant* constant;
       Class* named_class;
     };
   };

@@ -189,6 +189,7 @@ void prepare(Vm& vm, Function& function) {
     function.words = std::make_unique_for_overwrite<Instruction[]>(code.words.size());
     std::ranges::copy(code.words, function.words.get());
     function.entry = function.words.get() + code.parameters.size();
+    function.simple_body = simple_body_of(code);
     vm.registry.charge(function.unit, (code.words.size() * sizeof(Instruction)) +
                                           ((code.parameters.size() + 1) * (sizeof(TypeCheck) + sizeof(Value))));
   }

@@ -12,16 +12,27 @@
 namespace minphp {
 namespace {
 
-void copy_properties(Vm& vm, Object& clone, Object& original) {
+// Into slots that own nothing.
+[[gnu::always_inline]] inline void copy_properties(Vm& vm, Object& clone, Object& original) {
   const Class& klass = original.klass();
   for (std::size_t i = 0; i < klass.slots.size(); ++i) {
     Value& slot = clone.slot(i);
-    slot = original.slot(i).copy_for_container();
+    slot.initialize(original.slot(i).copy_for_container());
     slot.set_extra(original.slot(i).extra());
     if (slot.is_reference() && klass.slots[i]->is_typed())
       add_type_source(vm.heap, slot.as_reference(), *klass.slots[i]);
   }
-  clone.dynamic_properties = original.dynamic_properties;
+  if (original.dynamic_properties) clone.dynamic_properties = original.dynamic_properties;
+}
+
+ObjectRef copy_object(Vm& vm, Object& original) {
+  Class& klass = original.klass();
+  if (klass.has(Class::HasPlainInstances)) return ObjectRef::adopt(copy_plain_object(vm, original));
+  ObjectRef copy = &klass == vm.registry.closure_class ? Closure::make(vm, *original.state<Closure>().function, {})
+                                                       : allocate_object(vm, klass);
+  release_slots(&copy->slot(0), &copy->slot(klass.slots.size()));
+  copy_properties(vm, *copy, original);
+  return copy;
 }
 
 // Readonly properties may each be written once more while `change` runs.
@@ -67,6 +78,13 @@ ObjectRef construct(Vm& vm, Class& klass, const Array& arguments) {
   return nullptr;
 }
 
+Object* copy_plain_object(Vm& vm, Object& original) {
+  Object* const copy = allocate_bare_object(vm, original.klass(), 0, original.slot_count);
+  if (original.klass().magic.destructor != nullptr) vm.collector.births.note_birth(copy->id);
+  copy_properties(vm, *copy, original);
+  return copy;
+}
+
 ObjectRef clone_object(Vm& vm, Object& original, Class* scope, const Array& changes) {
   Class& klass = original.klass();
   if (klass.is(modifier::is_enum) || klass.has(Class::IsThrowable) ||
@@ -80,10 +98,8 @@ ObjectRef clone_object(Vm& vm, Object& original, Class* scope, const Array& chan
                    scope_name(scope));
     return nullptr;
   }
-  ObjectRef clone = &klass == vm.registry.closure_class ? Closure::make(vm, *original.state<Closure>().function, {})
-                                                        : allocate_object(vm, klass);
+  ObjectRef clone = copy_object(vm, original);
   const ShownToCollector shown(vm.coroutine(), clone);
-  copy_properties(vm, *clone, original);
   if (klass.state_type != nullptr) klass.state_type->copy(vm, *clone, original);
   if (hook != nullptr) with_rewritable_properties(*clone, [&] { call_method(vm, *clone, *hook); });
   if (!changes.empty()) {

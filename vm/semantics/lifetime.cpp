@@ -187,22 +187,26 @@ void destroy_plain_object(Counted* dead) {
   });
 }
 
-// Most hold nothing more by now, or nothing but numbers.
+// Most hold nothing more by now, or nothing but numbers, and have no finally block to run.
 void Generator::destroy_instance(Counted* dead) {
   auto& object = *static_cast<Object*>(dead);
   if ((object.flags & Object::IsEmptied) != 0) return destroy_object(dead);
   Vm& vm = *object.klass().vm;
   Generator& generator = object.state<Generator>();
+  const std::uint32_t walk_id = std::exchange(generator.walk_id, 0);
   Tag held = generator.value.tag() | generator.current_key.tag() | generator.result.tag();
   if (!generator.is_finished()) {
-    const bool is_alone = generator.leaf == &generator && generator.claimant == &generator;
-    held |= is_alone && (object.flags & Object::SkipsDestructor) != 0 ? 0 : tag::counted;
+    held |= generator.leaf == &generator && generator.claimant == &generator ? 0 : tag::counted;
     for (const Value& slot : object.slots()) held |= slot.tag();
   }
-  const std::uint32_t walk_id = std::exchange(generator.walk_id, 0);
-  if ((object.flags & Object::IsWeaklyHeld) != 0 || (held & tag::counted) != 0 ||
-      generator.frame().has(Frame::HasClosure | Frame::HasExtras)) {
+  if ((object.flags & (Object::IsWeaklyHeld | Object::SkipsDestructor)) != Object::SkipsDestructor) {
     destroy_object(dead);
+  } else if ((held & tag::counted) != 0 || generator.frame().has(Frame::HasClosure | Frame::HasExtras)) {
+    vm.heap.free_nested(dead, [&] {
+      object.flags |= Object::IsEmptied;
+      generator.~Generator();
+      free_block(vm, object, Heap::rounded(sizeof(Generator)));
+    });
   } else {
     free_block(vm, object, Heap::rounded(sizeof(Generator)));
   }

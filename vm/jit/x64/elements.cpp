@@ -47,7 +47,7 @@ std::optional<Mem> BlockCompiler::locate_by_position(const Gp& table, const Arra
     return qword_ptr(values, static_cast<std::int32_t>(position * sizeof(Value)));
   }
   const StringData& key = *sample.bucket_at(position).string;
-  if ((key.flags & (Counted::immortal | StringData::literal)) == 0) return std::nullopt;
+  if (!key.is_literal()) return std::nullopt;
   cache_.hold(key);
   const auto bucket = static_cast<std::int32_t>(position * sizeof(ArrayData::Bucket));
   a_.test(MINPHP_FIELD(byte, table, Counted, flags), MemoryLayout::array_is_hashed);
