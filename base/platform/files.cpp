@@ -47,6 +47,10 @@ std::size_t copy_in_kernel(int from, int to, std::size_t most) {
   return count > 0 ? static_cast<std::size_t>(count) : 0;
 }
 
+ListedKind listed_kind(const dirent& entry) {
+  return entry.d_type == DT_DIR ? ListedKind::Folder : entry.d_type == DT_REG ? ListedKind::File : ListedKind::Other;
+}
+
 int extended_patterns_flag() { return FNM_EXTMATCH; }
 
 }  // namespace minphp::platform

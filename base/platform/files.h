@@ -6,6 +6,7 @@
 // every caller needs a second way, which it takes on ENOTSUP. That answer does not change for a descriptor.
 #pragma once
 
+#include <dirent.h>
 #include <sys/types.h>
 
 #include <cstddef>
@@ -25,6 +26,10 @@ ssize_t write_without_waiting(int descriptor, std::string_view bytes);
 // Copies up to `most` bytes from one file's position to the other's, inside the kernel. It gives 0 if it cannot, for
 // whatever reason, so the caller finishes by read() and write(), which find the end or the error.
 std::size_t copy_in_kernel(int from, int to, std::size_t most);
+
+enum class ListedKind : char { Other, Folder, File };
+// What a folder's listing says that the entry is. Other for a link, and where the listing does not say.
+ListedKind listed_kind(const dirent& entry);
 
 // The flag, if any, with which the C library's fnmatch() takes patterns that can cost exponential time.
 int extended_patterns_flag();

@@ -12,9 +12,7 @@ std::string TypeDeclaration::to_string() const {
     add(intersection.size() > 1 && (mask != 0 || classes.size() > 1) ? "(" + names + ")" : names);
   }
   TypeMask left = mask;
-  for (const std::string_view keyword :
-       {"static", "callable", "object", "array", "string", "int", "float", "bool", "false", "true", "void", "never"}) {
-    const TypeMask bits = type_mask::named(keyword);
+  for (const auto& [keyword, bits] : type_mask::in_shown_order) {
     if ((left & bits) != bits) continue;
     add(keyword);
     left &= ~bits;

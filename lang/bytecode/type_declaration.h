@@ -45,6 +45,11 @@ constexpr TypeMask named(std::string_view name) {
   }
   return 0;
 }
+// As PHP lists them in a union, which ends with null.
+inline constexpr std::pair<std::string_view, TypeMask> in_shown_order[] = {
+    {"static", static_}, {"callable", callable}, {"object", object}, {"array", array},
+    {"string", string},  {"int", integer},       {"float", real},    {"bool", boolean},
+    {"false", false_},   {"true", true_},        {"void", void_},    {"never", never}};
 }  // namespace type_mask
 
 struct TypeDeclaration {

@@ -195,7 +195,8 @@ Value FileCompiler::fold_items(const Node& array, bool is_long) {
   for (auto& [key, value] : items) {
     if (!key.is_null()) {
       const Key name = key.is_int() ? Key(key.as_int()) : Key(key.as_string());
-      may_have_shape ? result->set_field(name, std::move(value), Founding::Always) : result->set(name, std::move(value));
+      may_have_shape ? result->set_field(name, std::move(value), Founding::Always)
+                     : result->set(name, std::move(value));
     } else if (result->append(std::move(value)) == nullptr) {
       return {};
     }

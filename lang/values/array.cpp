@@ -90,7 +90,14 @@ ArrayData* ArrayData::make_hash(Heap& heap, std::size_t capacity) {
 }
 
 void ArrayData::link_buckets() {
-  std::memset(storage(), 0xff, capacity_ * chain_bytes_per_bucket);
+  // What memset() stores with a mask cannot be read back at once.
+  constexpr std::size_t smallest_bytes = smallest_capacity * chain_bytes_per_bucket;
+  if (capacity_ <= 2 * smallest_capacity) {
+    std::memset(storage(), 0xff, smallest_bytes);
+    std::memset(reinterpret_cast<char*>(buckets_) - smallest_bytes, 0xff, smallest_bytes);
+  } else {
+    std::memset(storage(), 0xff, capacity_ * chain_bytes_per_bucket);
+  }
   for (std::uint32_t position = 0; position < used_; ++position) {
     Bucket& bucket = buckets_[position];
     bucket.value.set_extra(std::exchange(chain_of(bucket), position));
@@ -231,8 +238,17 @@ bool ArrayData::is_list() const {
   return true;
 }
 
+bool ArrayData::has_numeric_key() const {
+  if (!is_hash_table()) return is_record() ? shape_->has_numeric_key() : size_ > 0;
+  return std::ranges::any_of(std::span(buckets_, used_), [](const Bucket& bucket) {
+    return bucket.string != nullptr ? Key::may_be_integer(bucket.string->data()) : !bucket.value.is_undefined();
+  });
+}
+
 Value* ArrayData::find_text(std::string_view key) const {
-  if (const auto integer = parse_integer_key(key)) return find(*integer);
+  if (!key.empty() && Key::may_be_integer(key.data())) {
+    if (const auto integer = parse_integer_key(key)) return find(*integer);
+  }
   if (!is_hash_table()) {
     const std::uint32_t position = is_record() ? shape_->position_of(key) : Shape::missing;
     return position != Shape::missing ? values_ + position : nullptr;
@@ -408,7 +424,7 @@ Value& ArrayData::add_in_general(Key key, Value value) {
     }
     if (used_ == 0 && !has_storage_apart()) {
       allocate_buckets(smallest_capacity);
-      std::memset(storage(), 0xff, smallest_capacity * chain_bytes_per_bucket);
+      link_buckets();
     } else {
       rebuild_as_hash(std::size_t{size_} + 1);
     }

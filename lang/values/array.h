@@ -149,6 +149,8 @@ class ArrayData : public Counted {
   [[nodiscard]] std::span<Value> list_values() const { return {values_, used_}; }
   // Whether the keys are 0, 1, 2 and so on, however they are stored.
   [[nodiscard]] bool is_list() const;
+  // Whether a key is an integer or starts as one does, so that it may differ between an array and an object.
+  [[nodiscard]] bool has_numeric_key() const;
 
   [[nodiscard]] Value* find(std::int64_t key) const {
     if (!is_packed()) return is_record() ? nullptr : find_hashed(key);

@@ -53,7 +53,9 @@ class NameMap {
   static constexpr std::size_t largest_unindexed = 8;
 
   static bool same(std::string_view left, std::string_view right) {
-    return name_case == NameCase::Sensitive ? same_bytes(left, right) : equals_ignoring_case(left, right);
+    // Most names are written as they were declared.
+    return left.size() == right.size() &&
+           (same_contents(left, right) || (name_case == NameCase::Insensitive && equals_ignoring_case(left, right)));
   }
   [[nodiscard]] std::size_t home(std::string_view name) const {
     const std::uint32_t hash = name_hash(name);

@@ -215,7 +215,13 @@ Class* Registry::find_loaded_class(std::string_view name) {
   return classes_.find(name);
 }
 
-Class& Registry::builtin_class(std::string_view name) { return *find_loaded_class(name); }
+Class& Registry::builtin_class(std::string_view name) {
+  Class*& recent = recent_builtins_[(name.size() + static_cast<unsigned char>(name.back())) % recent_builtins_.size()];
+  if (recent != nullptr && same_bytes(recent->name, name)) return *recent;
+  Class& klass = *find_loaded_class(name);
+  if (klass.is_builtin()) recent = &klass;
+  return klass;
+}
 
 Class* Registry::bind_short_name(const BuiltinAlias& alias) {
   Class& klass = builtin_class(alias.target);
@@ -268,7 +274,7 @@ void Registry::remove_class(std::string_view name) {
 }
 
 Class* Registry::added_class(std::string_view name) const {
-  if (Class* klass = classes_.find(name)) return klass;
+  if (Class* klass = classes_.find(name); klass != nullptr || disposable_classes_.empty()) return klass;
   const auto found = disposable_classes_.find(name);
   return found != disposable_classes_.end() ? found->second : nullptr;
 }

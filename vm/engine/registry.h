@@ -124,6 +124,7 @@ class Registry {
   std::vector<std::unique_ptr<ClassCode>> builtin_class_code_;
   std::unique_ptr<CodeStore> code_;
   std::unique_ptr<MethodCache> method_cache_;
+  std::array<Class*, 16> recent_builtins_{};  // what builtin_class() has given
   std::vector<std::unique_ptr<Function>> own_functions_;
   std::vector<std::unique_ptr<Class>> own_classes_;
   std::vector<std::unique_ptr<Constant>> own_constants_;

@@ -30,8 +30,18 @@ Value listed_argument(const Site& site, const Function& function, std::uint32_t 
   return value;
 }
 
-// The next most common arguments: references, instances of a subclass, and an int for a float.
-bool pass_quietly(const Site& site, const Function& function, std::uint32_t position, Value& slot) {
+// Whether it is the name of a function that is loaded, or an object with the name of a public method.
+bool is_plainly_callable(Vm& vm, const Value& value) {
+  if (value.is_string()) return vm.registry.functions().find(value.as_string()) != nullptr;
+  const Value* const pair = method_pair(value);
+  const Function* const method =
+      pair != nullptr ? pair[0].as_object().klass().methods.find(pair[1].as_string()) : nullptr;
+  return method != nullptr && !method->is(modifier::is_private | modifier::is_protected);
+}
+
+// The next most common arguments: references, instances of a subclass, an int for a float, and callables.
+[[gnu::always_inline]] inline bool pass_quietly(const Site& site, const Function& function, std::uint32_t position,
+                                                Value& slot) {
   const ListedOperand listed = operand_list(site.pc, 1)[position];
   const Site::LiveOperand operand = site.listed(listed);
   const Value& value = operand.cell().dereferenced();
@@ -47,6 +57,8 @@ bool pass_quietly(const Site& site, const Function& function, std::uint32_t posi
     new (&slot) Value(value);
   } else if (value.is_int() && declared.allows(type_mask::real)) {
     slot.initialize(static_cast<double>(value.as_int()));
+  } else if (declared.allows(type_mask::callable) && is_plainly_callable(site.vm, value)) {
+    new (&slot) Value(value);
   } else {
     return false;
   }

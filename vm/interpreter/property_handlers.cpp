@@ -76,7 +76,8 @@ Value* recalled_slot(const Site& site, const Value& holder) {
 }
 
 // A magic method or a hook, whose frame is then the innermost. Null for any other access.
-Instruction* serve(const Site& site, Site::LiveOperand holder, Site::LiveOperand name, Use use) {
+[[gnu::always_inline]] inline Instruction* serve(const Site& site, Site::LiveOperand holder, Site::LiveOperand name,
+                                                 Use use) {
   const Value& value = holder.cell().dereferenced();
   if (!value.is_object()) return nullptr;
   const Class& klass = value.as_object().klass();
@@ -85,7 +86,7 @@ Instruction* serve(const Site& site, Site::LiveOperand holder, Site::LiveOperand
       magic.unset == nullptr) {
     return nullptr;
   }
-  if (name.is_constant() && !klass.has(Class::HasHooks))
+  if (name.is_constant() && !klass.has(Class::HasHooks) && site.cache<PropertyCache>().dynamic_class != &klass)
     remember(site, holder, name, name.raw().as_string(), value.as_object(), use);
   return serve_property(site);
 }
@@ -190,6 +191,10 @@ Instruction* get_property(const Site& site) {
       holder = found->dereferenced();
       return site.give(std::move(holder));
     }
+    if (found == nullptr && access == Access::Quiet && site.cache<PropertyCache>().has_no_other_source(holder)) {
+      holder = nullptr;
+      return site.give(nullptr);
+    }
     const String name = site.c().take_string();
     if (site.vm.failed()) return site.next();
     if (!holder.is_object()) {
@@ -213,8 +218,15 @@ Instruction* jump_if_property(const Site& site) {
   const String name = holder.is_object() ? to_string(site.vm, given) : String();
   if (!name || site.vm.failed()) return site.jump_if(false);
   const Presence presence = (site.pc.mode & jump_mode::truthy) != 0 ? Presence::IsTruthy : Presence::IsSet;
+  const auto is_present = [presence](const Value& found) {
+    return presence == Presence::IsTruthy ? is_truthy(found) : found.dereferenced().is_set();
+  };
   if (const Value* found = site.c().is_constant() ? nullptr : slot_by_name(site, holder, given))
-    return site.jump_if(presence == Presence::IsTruthy ? is_truthy(*found) : found->dereferenced().is_set());
+    return site.jump_if(is_present(*found));
+  if (const auto& cache = site.cache<PropertyCache>(); cache.has_no_other_source(holder)) {
+    const Value* const found = cache.dynamic_slot_in(holder, given);
+    return site.jump_if(found != nullptr && is_present(*found));
+  }
   remember(site, site.b(), site.c(), name, holder.as_object(), Use::Read);
   const ShownToCollector shown(site.vm.coroutine(), holder);
   return site.jump_if(has_property(site.vm, holder.as_object(), name, site.scope(), presence));

@@ -346,16 +346,29 @@ inline Next check_return(Vm& vm, Frame* frame, Instruction* pc) {
 
 inline constexpr std::uint32_t usual_flags = Frame::HasClosure | Frame::IsDynamic;
 
+// Gives the result of the frame `popped` to the instruction that it has served.
+[[gnu::noinline]] inline Next give_to_served(Vm& vm, const Frame* popped, std::uint32_t flags, Tag tag,
+                                             std::int64_t payload) {
+  Frame* const frame = vm.frame;
+  if (!frame->has_instructions() || frame->function->jit_records != nullptr || (flags & Frame::IsEntry) != 0 ||
+      (frame->pc->op != Op::GetProperty && frame->pc->op != Op::GetElement)) {
+    return go_on(vm, popped, deliver_result(vm, flags, RawValue{tag, payload}));
+  }
+  return give_if_wanted(vm, frame, frame->pc, tag, payload, frame->pc + length_of(*frame->pc));
+}
+
 // Pops the innermost frame, whose result is owned, whatever its variables and its caller are.
 [[gnu::noinline]] inline Next pop_and_return(Vm& vm, Frame* frame, Tag tag, std::int64_t payload) {
   const std::uint32_t flags = frame->flags;
+  const Value* const end = frame->slots() + frame->function->local_count;
   if ((flags & Frame::GuardsProperty) != 0) [[unlikely]] {
-    pop_frame(vm, *frame);
+    pop_magic_call(vm, *frame, end);
   } else {
-    pop_call(vm, *frame, frame->slots() + frame->function->local_count, flags & ~Frame::HasExtras);
+    pop_call(vm, *frame, end, flags & ~Frame::HasExtras);
   }
-  if (vm.failed() || (flags & (Frame::ServesInstruction | Frame::HasCompiledCaller)) == Frame::ServesInstruction)
-    return go_on(vm, frame, deliver_result(vm, flags, RawValue{tag, payload}));
+  if (vm.failed()) return go_on(vm, frame, deliver_result(vm, flags, RawValue{tag, payload}));
+  if ((flags & (Frame::ServesInstruction | Frame::HasCompiledCaller)) == Frame::ServesInstruction)
+    return give_to_served(vm, frame, flags, tag, payload);
   if ((flags & Frame::IsConstructing) != 0) reinterpret_cast<Object*>(payload)->flags &= ~Object::SkipsDestructor;
   if ((flags & (Frame::HasCompiledCaller | Frame::IsEntry)) == 0) return give_to_caller(vm, vm.frame, tag, payload);
   vm.returned.set_raw(tag, payload);

@@ -15,9 +15,11 @@ using Magic = Class::MagicMethods;
 // The operands of an instruction on an element or a property, as they are before anything has been read.
 class Operands {
  public:
-  explicit Operands(const Site& site)
+  // `opcode` is the site's. Where it is a constant, much of the work is compiled away.
+  Operands(const Site& site, Op opcode)
       : site_(site),
-        has_result_(info_of(site.pc.op).a != OperandRole::Edit),
+        has_result_(info_of(opcode).a != OperandRole::Edit),
+        op(opcode),
         holder(holder_operand().cell().dereferenced()),
         key(value_in(key_operand())),
         assigned(value_in(has_result_ ? absent() : site.c())) {}
@@ -68,6 +70,7 @@ class Operands {
   const Value null_ = nullptr;
 
  public:
+  const Op op;
   const Value& holder;
   const Value& key;
   const Value& assigned;
@@ -86,7 +89,7 @@ bool enter_method(Vm& vm, Function* method, const Value& object, Arguments argum
 Instruction* enter_with(const Site& site, const Operands& operands, Function* method, std::uint32_t flags = 0) {
   if ((flags & Frame::AsksPresence) != 0 && !operands.are_beyond_reach()) return nullptr;
   const bool has_entered =
-      info_of(site.pc.op).is(op_form::assigns)
+      info_of(operands.op).is(op_form::assigns)
           ? enter_method(site.vm, method, operands.holder, {operands.key, operands.assigned}, flags)
           : enter_method(site.vm, method, operands.holder, std::span(&operands.key, 1), flags);
   if (!has_entered) return nullptr;
@@ -95,10 +98,10 @@ Instruction* enter_with(const Site& site, const Operands& operands, Function* me
 }
 
 // Whether the instruction needs the value, but only once it has asked whether there is one.
-bool asks_first(const Instruction& pc) {
-  const bool reads = pc.op == Op::GetElement || pc.op == Op::GetProperty;
+bool asks_first(const Instruction& pc, Op op) {
+  const bool reads = op == Op::GetElement || op == Op::GetProperty;
   return reads ? pc.mode_as<Access>() == Access::Quiet
-               : info_of(pc.op).a == OperandRole::Target && (pc.mode & jump_mode::truthy) != 0;
+               : info_of(op).a == OperandRole::Target && (pc.mode & jump_mode::truthy) != 0;
 }
 
 Instruction* enter_magic(const Site& site, const Operands& operands, Function* Magic::* which,
@@ -140,7 +143,7 @@ bool is_left_to_magic(const Site& site, Object& object, const Value& name) {
 // The instruction has been told that there is a value.
 Instruction* read_present(const Site& site) {
   const bool is_element = site.pc.op == Op::GetElement || site.pc.op == Op::JumpIfElement;
-  if (const Operands operands(site); operands.suit_a_call()) {
+  if (const Operands operands(site, site.pc.op); operands.suit_a_call()) {
     Object& object = operands.holder.as_object();
     Instruction* first = nullptr;
     if (is_element) {
@@ -163,14 +166,12 @@ Instruction* read_present(const Site& site) {
   return finish_instruction(site, 0, std::move(result));
 }
 
-}  // namespace
-
-[[gnu::flatten]] Instruction* serve_element(const Site& site) {
-  const Operands operands(site);
+Instruction* serve_element_for(const Site& site, Op op) {
+  const Operands operands(site, op);
   if (!operands.suit_a_call()) return nullptr;
   const Magic& methods = operands.holder.as_object().klass().magic;
-  if (asks_first(site.pc)) return enter_with(site, operands, methods.offset_exists, Frame::AsksPresence);
-  switch (site.pc.op) {
+  if (asks_first(site.pc, op)) return enter_with(site, operands, methods.offset_exists, Frame::AsksPresence);
+  switch (op) {
     case Op::GetElement:
       return enter_with(site, operands, methods.offset_get);
     case Op::JumpIfElement:
@@ -182,12 +183,11 @@ Instruction* read_present(const Site& site) {
   }
 }
 
-[[gnu::flatten]] Instruction* serve_property(const Site& site) {
-  const Operands operands(site);
+Instruction* serve_property_for(const Site& site, Op op) {
+  const Operands operands(site, op);
   if (!operands.suit_a_call() || !operands.key.is_string()) return nullptr;
   Object& object = operands.holder.as_object();
   const Class& klass = object.klass();
-  const Op op = site.pc.op;
   const bool is_named = (op == Op::GetProperty ? site.c() : site.b()).is_constant();
   if (Function* hook =
           klass.has(Class::HasHooks) && is_named ? hook_for(site, klass, operands.key.as_string()) : nullptr) {
@@ -196,15 +196,26 @@ Instruction* read_present(const Site& site) {
     operands.consume();
     return hook->entry;
   }
-  Function* Magic::* const which = asks_first(site.pc) || op == Op::JumpIfProperty ? &Magic::isset
-                                   : op == Op::GetProperty                         ? &Magic::get
-                                   : op == Op::AssignProperty                      ? &Magic::set
-                                                                                   : &Magic::unset;
+  Function* Magic::* const which = asks_first(site.pc, op) || op == Op::JumpIfProperty ? &Magic::isset
+                                   : op == Op::GetProperty                             ? &Magic::get
+                                   : op == Op::AssignProperty                          ? &Magic::set
+                                                                                       : &Magic::unset;
   if (klass.magic.*which == nullptr || !is_left_to_magic(site, object, operands.key)) return nullptr;
-  if (!asks_first(site.pc)) return enter_magic(site, operands, which);
+  if (!asks_first(site.pc, op)) return enter_magic(site, operands, which);
   const bool may_read =
       klass.magic.get != nullptr && may_call_magic(site.vm, object, operands.key.as_string(), *klass.magic.get);
   return may_read ? enter_magic(site, operands, which, Frame::AsksPresence) : nullptr;
+}
+
+}  // namespace
+
+[[gnu::flatten]] Instruction* serve_element(const Site& site) {
+  return site.pc.op == Op::GetElement ? serve_element_for(site, Op::GetElement) : serve_element_for(site, site.pc.op);
+}
+
+[[gnu::flatten]] Instruction* serve_property(const Site& site) {
+  return site.pc.op == Op::GetProperty ? serve_property_for(site, Op::GetProperty)
+                                       : serve_property_for(site, site.pc.op);
 }
 
 Instruction* serve_string(const Site& site) {

@@ -42,13 +42,13 @@ namespace minphp {
 // A[B] = C, or A[] = C
 [[gnu::always_inline]] inline bool assign_stored_element(const Site& site) {
   BuiltinState* state = storing_state(site.a());
-  if (state == nullptr || site.pc.has(Instruction::keeps_result) || !is_plain(site.c().raw())) return false;
+  if (state == nullptr || !is_plain(site.c().raw())) return false;
   const Value absent;
   const Value& key = site.b().is_present() ? site.b().cell().dereferenced() : absent;
   if (site.b().is_present() && key.is_undefined()) return false;
   Value* slot = state->slot_to_assign(site.vm, key);
   if (slot == nullptr) return site.vm.failed();
-  *slot = site.c().take();
+  *slot = site.pc.has(Instruction::keeps_result) ? site.c().raw() : site.c().take();
   site.b().drop();
   site.a().drop();
   return true;

@@ -22,14 +22,13 @@ MethodCache::Entry& claim(Vm& vm, const Instruction* site, const Class* klass, c
   return declared.get() == name || same_bytes(declared, name->view());
 }
 
-// Null unless it is an object and a string, and neither is behind a reference.
+}  // namespace
+
 const Value* method_pair(const Value& callable) {
   if (!callable.is_array() || callable.as_array().size() != 2 || !callable.as_array()->is_dense()) return nullptr;
   const Value* pair = callable.as_array()->list_values().data();
   return pair[0].is_object() && pair[1].is_string() ? pair : nullptr;
 }
-
-}  // namespace
 
 Function* remembered_callee(Vm* vm, const Instruction* site, const Class* klass, const StringData* name) {
   const MethodCache::Entry* entry = find(*vm, site, klass, name);

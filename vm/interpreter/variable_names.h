@@ -7,6 +7,9 @@
 
 namespace minphp {
 
+// The two elements of a callable that is an object and a string, if neither is behind a reference. Otherwise null.
+const Value* method_pair(const Value& callable);
+
 // Without a class, it is a function. With one, it is a method that is not static.
 Function* remembered_callee(Vm* vm, const Instruction* site, const Class* klass, const StringData* name);
 // The callee of a function's name, or of a plain list of an object and a method's name.

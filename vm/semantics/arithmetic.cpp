@@ -153,7 +153,12 @@ void unite(Heap& heap, Array& target, const Array& added) {
   if (added.empty() || added.get() == target.get()) return;
   ArrayData& array = target.edit(heap);
   for (const auto [key, value] : added) {
-    if (array.find(key) == nullptr) array.add(key, value.copy_for_container());
+    if (array.find(key) != nullptr) continue;
+    if (added->is_record() || (added->is_immortal() && key.is_string())) {
+      array.add_field(key.as_string(), value.copy_for_container(), Founding::IfRepeated);
+    } else {
+      array.add(key, value.copy_for_container());
+    }
   }
 }
 

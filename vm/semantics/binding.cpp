@@ -147,9 +147,10 @@ bool bind_variadic(Vm& vm, Frame& frame) {
     return true;
   }
   const Array rest(&frame.extra_arguments());
-  std::size_t position = fixed;
-  for (const auto [key, value] : rest) {
-    if (!check_argument(vm, frame, position++, value)) return false;
+  const TypeCheck& type = frame.function->parameter_types[fixed];
+  for (std::uint32_t i = 0; i < rest.size(); ++i) {
+    Value& value = rest->value_at(i);
+    if (!type.accepts_quickly(value) && !check_argument(vm, frame, fixed + i, value)) return false;
   }
   frame.slots()[fixed] = rest;
   return true;

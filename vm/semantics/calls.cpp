@@ -119,12 +119,21 @@ Frame* enter(Vm& vm, const Callable& callable, const Array& given, std::uint32_t
     return enter_magic(vm, callable, std::move(list), flags, result_is_discarded);
   }
   const Function& function = callable.function();
-  if (arguments->is_dense() && !function.takes_references &&
-      (function.is_builtin() || arguments.size() <= function.fixed_count)) {
+  const bool gathers_rest = !function.is_builtin() && arguments.size() > function.fixed_count;
+  if (arguments->is_dense() && !function.takes_references && (!gathers_rest || function.code->is_variadic())) {
     Frame* frame = open_callable(vm, callable, arguments.size(), flags);
     if (frame == nullptr) return nullptr;
-    Value* slot = frame->slots();
-    for (const Value& value : arguments->list_values()) new (slot++) Value(value.dereferenced());
+    const auto copy = [](std::span<Value> values, Value* slot) {
+      for (const Value& value : values) new (slot++) Value(value.dereferenced());
+    };
+    const std::span<Value> values = arguments->list_values();
+    copy(gathers_rest ? values.first(function.fixed_count) : values, frame->slots());
+    if (const std::size_t more = values.size() - function.fixed_count;
+        gathers_rest && vm.heap.admit(more, sizeof(Value))) {
+      ArrayData& rest = frame->edit_extra_arguments(vm.heap);
+      rest.reserve(more);
+      copy(values.last(more), rest.push_slots(more));
+    }
     return bind_arguments(vm, *frame, result_is_discarded) ? frame : nullptr;
   }
   const std::optional<std::uint32_t> count = count_arguments(vm, function, arguments);

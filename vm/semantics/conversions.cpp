@@ -38,7 +38,7 @@ String object_as_string(Vm& vm, Object& object) {
 
 // A copy in which keys such as "12" are integers, or the other way round. The same array if none is affected.
 Array with_keys_for(Heap& heap, const Array& source, Type target) {
-  if (source->is_record() && !source->shape().has_numeric_key()) return source;
+  if (!source->has_numeric_key()) return source;
   const auto must_change = [target](Key key) {
     if (target == Type::Object) return key.is_int();
     return key.is_string() && Key::may_be_integer(key.as_string()->data()) &&

@@ -7,15 +7,18 @@
 
 namespace minphp {
 
+void pop_magic_call(Vm& vm, Frame& frame, const Value* end) {
+  // As in PHP, the guard outlasts the method's variables.
+  vm.frame = frame.caller;
+  release_slots(frame.slots(), end);
+  end_magic(vm, &frame);
+  vm.frame = &frame;
+  pop_call(vm, frame, frame.slots(), frame.flags);
+}
+
 void pop_frame(Vm& vm, Frame& frame) {
   const Value* const end = frame.slots() + frame.slot_count();
-  if (frame.has(Frame::GuardsProperty)) {
-    // As in PHP, the guard outlasts the method's variables.
-    vm.frame = frame.caller;
-    release_slots(frame.slots(), end);
-    end_magic(vm, &frame);
-    vm.frame = &frame;
-  }
+  if (frame.has(Frame::GuardsProperty)) return pop_magic_call(vm, frame, end);
   if (!frame.has(Frame::IsScript)) return pop_call(vm, frame, end, frame.flags);
   assert(&frame == vm.frame && "only the innermost frame can be popped");
   release_slots(frame.slots() + frame.function->local_count, end);

@@ -11,6 +11,7 @@
 
 #include "vm/engine/callable.h"
 #include "vm/engine/vm.h"
+#include "vm/semantics/type_checks.h"
 
 namespace minphp {
 
@@ -62,6 +63,8 @@ inline std::size_t frame_bytes_for(const Function& function, std::size_t argumen
   vm.stack.top = reinterpret_cast<char*>(&frame);
 }
 
+// As pop_call(), for a frame with Frame::GuardsProperty.
+void pop_magic_call(Vm& vm, Frame& frame, const Value* end);
 // Pops the innermost frame, a call's or a script's, in whatever state it is.
 void pop_frame(Vm& vm, Frame& frame);
 
@@ -91,7 +94,8 @@ Frame& open_frame(Vm& vm, const CallTarget& target, std::uint32_t argument_count
   const auto count = static_cast<std::uint32_t>(arguments.size());
   if (!can_call_quickly(vm, function, count)) return false;
   for (std::uint32_t i = 0; i < count; ++i) {
-    if (!function.parameter_types[i].accepts_quickly(arguments[i])) return false;
+    const TypeCheck& type = function.parameter_types[i];
+    if (!type.accepts_quickly(arguments[i]) && !is_shared_as_it_is(type, arguments[i])) return false;
   }
   Frame* frame = push_frame(vm, vm.frame, function, function.frame_bytes, count, target.closure, flags);
   frame->pc = function.entry;

@@ -26,10 +26,12 @@ bool is_guard_of(const Guard& guard, const Object& object, std::string_view name
 template <typename Matches>
 void lift_guard(Vm& vm, Matches matches) {
   std::vector<Guard>& guards = vm.context().magic_guards;
-  const auto found = std::find_if(guards.rbegin(), guards.rend(), matches);
-  if (found == guards.rend()) return;
-  found->object->flags &= ~Object::IsInMagic;
-  guards.erase(found.base() - 1);
+  for (auto found = guards.end(); found != guards.begin();) {
+    if (!matches(*--found)) continue;
+    found->object->flags &= ~Object::IsInMagic;
+    guards.erase(found);
+    return;
+  }
 }
 
 // One access to `$object->name`. It holds the object, since nearly every step can run PHP code.

@@ -76,7 +76,8 @@ Array mangled_properties(Vm& vm, Object& object) {
   Array table = Array::for_fields(vm.heap, klass.slots.size());
   for (const Property* property : klass.slots) {
     const Value& value = object.slot(property->slot);
-    if (!value.is_undefined()) table->add_field(property->mangled_name.get(), value.copy_for_container(), Founding::Always);
+    if (!value.is_undefined())
+      table->add_field(property->mangled_name.get(), value.copy_for_container(), Founding::Always);
   }
   add_dynamic_properties(*table, object);
   return table;
@@ -97,13 +98,11 @@ Array properties_for(Vm& vm, Object& object, PropertyPurpose purpose) {
 
 // Whether a table of properties can serve as an array as it is.
 static bool is_ordinary_array(const ArrayData& properties) {
-  if (properties.is_record() && !properties.shape().has_numeric_key()) {
-    return properties.pointer() == 0 && std::ranges::none_of(properties.list_values(), &Value::is_reference);
+  if (properties.pointer() != 0 || properties.has_numeric_key()) return false;
+  for (std::uint32_t position = 0; position < properties.end_position(); ++position) {
+    if (properties.value_at(position).is_reference()) return false;
   }
-  for (const auto [key, value] : properties) {
-    if (value.is_reference() || key.is_int() || Key::may_be_integer(key.as_string()->data())) return false;
-  }
-  return properties.pointer() == 0;
+  return true;
 }
 
 Array visible_properties(Vm& vm, Object& object, Class* scope) {

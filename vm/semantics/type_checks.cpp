@@ -33,7 +33,8 @@ bool names_class(Vm& vm, const TypeCheck& type, const Class& klass, Class* scope
         names, [&](const String& name) { return is_instance(vm, type, klass, name, scope, is_lasting); });
   };
   return std::ranges::any_of(type.declaration->classes, has_all) ||
-         (type.declaration->allows(type_mask::callable) && &klass == vm.registry.closure_class);
+         (type.declaration->allows(type_mask::callable) &&
+          (&klass == vm.registry.closure_class || klass.magic.invoke != nullptr));
 }
 
 }  // namespace

@@ -19,6 +19,12 @@ inline constexpr std::uint64_t never_quick = std::uint64_t{1} << 63;
           type.declaration->classes[0].size() == 1 && value.as_object().is_instance_of(*type.first_class));
 }
 
+// Whether the parameter takes a reference, and the value is one that certainly fits it.
+inline bool is_shared_as_it_is(const TypeCheck& type, const Value& value) {
+  return type.tags == never_quick && value.is_reference() &&
+         (!type.declaration->is_declared() || type.declaration->allows(type_mask::of(value.dereferenced().type())));
+}
+
 // Without coercion. `called` is the class that `static` means.
 bool matches_type(Vm& vm, const TypeCheck& type, const Value& value, Class* scope, const Class* called = nullptr);
 // Whether every instance of the class fits, now and later.

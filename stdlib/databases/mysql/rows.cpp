@@ -43,7 +43,8 @@ Value Columns::convert(Heap& heap, Form form, std::string_view text) {
 Array Columns::read(Heap& heap, MYSQL_ROW row, const unsigned long* lengths) const {
   Array values = Array::for_fields(heap, columns_.size());
   for (std::size_t i = 0; i < columns_.size(); ++i) {
-    values->set_field(columns_[i].name, row[i] == nullptr ? nullptr : convert(heap, columns_[i].form, {row[i], lengths[i]}));
+    values->set_field(columns_[i].name,
+                      row[i] == nullptr ? nullptr : convert(heap, columns_[i].form, {row[i], lengths[i]}));
   }
   return values;
 }

@@ -38,7 +38,14 @@ Result<Value> func_get_arg(Call& call, std::int64_t position) {
 Result<Array> get_defined_vars(Call& call) {
   Frame* caller = call.direct_caller();
   if (caller == nullptr) return Failed{};
-  return symbols_of(call.vm(), *caller).to_array();
+  if (caller->has(Frame::HasExtras)) return symbols_of(call.vm(), *caller).to_array();
+  const FunctionCode& code = *caller->function->code;
+  Array variables = Array::for_fields(call.heap(), code.locals.size());
+  for (std::size_t i = 0; i < code.locals.size(); ++i) {
+    const Value& slot = caller->slots()[i];
+    if (!slot.is_undefined() && i != code.rest_slot()) variables->set_field(code.locals[i], slot.copy_for_container());
+  }
+  return variables;
 }
 
 struct KnownFunctions final : ModuleState {

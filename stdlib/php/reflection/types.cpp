@@ -15,7 +15,7 @@ TypeMask without_null(const TypeDeclaration& type) { return type.mask & ~type_ma
 
 // In a union, `iterable` shows as Traversable|array.
 bool is_iterable(const TypeDeclaration& type) {
-  return without_null(type) == type_mask::named("iterable") && type.classes.size() <= 1;
+  return without_null(type) == (type_mask::iterable | type_mask::array) && type.classes.size() <= 1;
 }
 
 std::string_view reflector_for(const TypeDeclaration& type) {
@@ -39,6 +39,10 @@ String to_text(Call& call, Self& self) {
 }
 
 String get_type_name(Call& call, Self& self) {
+  if (without_null(self.type) == 0 && self.type.classes.size() == 1 && self.type.classes[0].size() == 1 &&
+      self.type.classes[0][0].view().find('\0') == std::string_view::npos) {
+    return self.type.classes[0][0];
+  }
   const String text = to_text(call, self);
   return text.view().starts_with('?') ? call.string(text.view().substr(1)) : text;
 }
@@ -52,13 +56,12 @@ Array get_alternatives(Call& call, Self& self) {
   for (const auto& intersection : self.type.classes)
     types->append(reflect_type(call.vm(), {.classes = {intersection}}));
   TypeMask left = self.type.mask;
-  for (const std::string_view keyword :
-       {"static", "callable", "object", "array", "string", "int", "float", "bool", "true", "false", "null"}) {
-    const TypeMask bits = type_mask::named(keyword);
+  for (const auto& [keyword, bits] : type_mask::in_shown_order) {
     if ((left & bits) != bits) continue;
     types->append(reflect_type(call.vm(), {.mask = bits}));
     left &= ~bits;
   }
+  if (allows_null(call, self)) types->append(reflect_type(call.vm(), {.mask = type_mask::null}));
   return types;
 }
 

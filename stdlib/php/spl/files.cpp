@@ -5,6 +5,7 @@
 #include <cstring>
 #include <ctime>
 
+#include "base/platform/files.h"
 #include "stdlib/io/local_files.h"
 #include "stdlib/io/stream.h"
 #include "stdlib/php/spl/subclassing.h"
@@ -71,7 +72,7 @@ struct FileInfo final : BuiltinState {
     while (const dirent* entry = readdir(listing.get())) {
       if ((flags & SkipDots) != 0 && is_dot(entry->d_name)) continue;
       entries->append(String(vm.heap, entry->d_name));
-      types << static_cast<char>(entry->d_type);
+      types << static_cast<char>(platform::listed_kind(*entry));
     }
     entry_types = types.finish();
     return true;
@@ -87,9 +88,9 @@ struct FileInfo final : BuiltinState {
     if (!path || stat(path->c_str(), &status) != 0 || FolderStamp::of(vm, status) != before) read_folder(vm);
   }
 
-  // What the listing says that the entry is: DT_DIR and so on.
-  [[nodiscard]] unsigned char entry_type() const {
-    return index < static_cast<std::int64_t>(entry_types.size()) ? entry_types.view()[index] : char{DT_UNKNOWN};
+  [[nodiscard]] platform::ListedKind entry_kind() const {
+    if (index >= static_cast<std::int64_t>(entry_types.size())) return platform::ListedKind::Other;
+    return static_cast<platform::ListedKind>(entry_types.view()[index]);
   }
   // Empty past the last one.
   [[nodiscard]] String entry() const {
@@ -329,7 +330,8 @@ void set_flags(Call& call, std::int64_t flags) {
 
 bool has_children(Call& call, bool allow_links) {
   if (!valid(call) || entry_is_dot(call)) return false;
-  if (const unsigned char type = info_of(call).entry_type(); type == DT_DIR || type == DT_REG) return type == DT_DIR;
+  if (const auto kind = info_of(call).entry_kind(); kind != platform::ListedKind::Other)
+    return kind == platform::ListedKind::Folder;
   const bool follows_links = allow_links || (info_of(call).flags & FollowSymlinks) != 0;
   return ask<IsDir>(call).is_true() && (follows_links || !ask<IsLink>(call).is_true());
 }
