@@ -47,6 +47,8 @@ Callable Call::callable_argument(std::size_t number, const Value& value, bool nu
     closure.target = value;
     return closure;
   }
+  if (Function* function = value.is_string() ? vm_.registry.functions().find(value.as_string()) : nullptr)
+    return Callable(*function);
   std::string problem;
   Callable callable = resolve_callable(vm_, value, &problem);
   if (!callable) type_error(number, "must be a valid callback", nullable ? " or null, " : ", ", problem);

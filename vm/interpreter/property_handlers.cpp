@@ -58,8 +58,9 @@ Value* slot_by_name(const Site& site, const Value& holder, const Value& name) {
 // Assigns where nothing but the slot is involved, and says whether it has.
 bool assign_plainly(const Site& site, Object& object, const Value& holder, const String& name, const Value& value) {
   const auto& cache = site.cache<PropertyCache>();
-  Value* slot = site.b().is_constant() ? cache.dynamic_slot_to_assign(holder, site.b().raw(), value)
+  Value* slot = site.b().is_constant() ? cache.slot_to_assign(holder, value)
                                        : remembered_slot(&site.vm, &site.pc, &object, name.get(), &value);
+  if (slot == nullptr) slot = cache.dynamic_slot_to_assign(holder, site.b().raw(), value);
   if (slot != nullptr) {
     *slot = value;
     return true;
@@ -235,6 +236,14 @@ Instruction* jump_if_property(const Site& site) {
 Instruction* property_place(const Site& site) {
   const auto access = static_cast<Access>(site.pc.mode & place_mode::access);
   const Value holder = site.b().cell().dereferenced();
+  // The object outlasts the instruction, and the slot needs no array made in it.
+  if (Value* slot = site.cache<PropertyCache>().slot_in(holder);
+      slot != nullptr && access != Access::Reference && is_plain(*slot) && slot->type() > Type::False &&
+      holder.counted()->count > 2 && site.b().raw().is_object()) {
+    site.b().drop();
+    site.a().raw() = place_of(*slot);
+    return site.next();
+  }
   const String name = site.c().take_string();
   if (!holder.is_object()) {
     if (access == Access::Update || access == Access::Unset) site.b().warn_if_undefined();

@@ -258,11 +258,18 @@ BlockCompiler::Outcome BlockCompiler::call_builtin(const Callee& callee, Inputs 
   call(function.body);
   const Label returned = a_.newLabel();
   a_.bind(returned);
-  const Label unusual = rarely([this, frame, returned] {
+  const Label unusual = rarely([this, frame, result, returned] {
     const Label back = a_.newLabel();
-    a_.lea(rsi, ptr(back));
+    const Label back_from_hidden = a_.newLabel();
     a_.mov(rdx, frame);
+    a_.lea(rsi, ptr(back));
+    a_.lea(r9, ptr(back_from_hidden));
     jump_to_code(std::nullopt, cache_.trampolines.builtin);
+    come_back(back_from_hidden);
+    a_.mov(result, rax);
+    a_.mov(tag_at(result), edx);
+    a_.mov(MINPHP_VM(qword, frame), frame_register);
+    while (here() % 4 != 0) a_.nop();
     come_back(back);
     a_.mov(frame, MINPHP_VM(qword, frame));
     a_.mov(frame_register, MINPHP_FIELD(qword, frame, Frame, caller));

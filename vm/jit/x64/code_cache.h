@@ -33,7 +33,7 @@ struct Trampolines {
   const void* stop;       // returns null
   const void* transfer;   // goes on with what a handler has given in rax
   const void* callee;     // the same, but a frame that the handler has pushed will return to the code in rdx
-  const void* builtin;    // calls finish_builtin() with rsi and rdx
+  const void* builtin;    // calls finish_builtin() with rsi, rdx and r9
   const void* come_back;  // goes on with `returning`
   const void* stub;       // compiles the target of the stub whose number is pushed
 };

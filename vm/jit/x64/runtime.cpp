@@ -183,8 +183,14 @@ Instruction* Jit::run(Instruction* pc, bool is_carried) {
   return pc;
 }
 
-const void* Jit::finish_builtin(Vm* vm, const void* back, Frame* frame, Value* result, bool is_carried) {
-  if (vm->coroutines.switch_target == nullptr) return transfer(vm, minphp::finish_builtin(*vm, *frame, result->leak()));
+const void* Jit::finish_builtin(Vm* vm, const void* back, Frame* frame, Value* result, bool is_carried,
+                                const void* back_from_hidden) {
+  if (vm->coroutines.switch_target == nullptr) {
+    if (!vm->frame->function->is_hidden) return transfer(vm, minphp::finish_builtin(*vm, *frame, result->leak()));
+    vm->frame->compiled_return = back_from_hidden;
+    vm->frame->flags |= Frame::HasCompiledCaller;
+    return transfer(vm, vm->frame->pc);
+  }
   result->~Value();
   if (!vm->frame->has(Frame::HasExtras)) {
     vm->frame->compiled_return = back;

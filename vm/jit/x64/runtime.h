@@ -47,8 +47,9 @@ class Jit final : public ModuleState {
   static const void* transfer(Vm* vm, Instruction* pc);
   static const void* hit_stub(Vm* vm, Frame* frame, std::uint32_t number, CodeCache* cache);
   // For a built-in that has failed, asked for a switch or done something else unusual. `back` is the code that takes
-  // its result after a switch.
-  static const void* finish_builtin(Vm* vm, const void* back, Frame* frame, Value* result, bool is_carried);
+  // its result after a switch, and `back_from_hidden` what a hidden function that goes on with its work returns to.
+  static const void* finish_builtin(Vm* vm, const void* back, Frame* frame, Value* result, bool is_carried,
+                                    const void* back_from_hidden);
 
   void shut_down(Vm& engine, ShutdownPhase phase) override;
   void keep_house(Vm& engine) override;
