@@ -193,15 +193,21 @@ void ArrayData::push_copies(std::span<const Value> values) {
   }
 }
 
-// Most arrays that are freed are small, and hold the last count of nothing.
+// Most arrays that are freed are small, and hold the last count of nothing but short strings.
 void ArrayData::free() {
   Heap& heap = this->heap();
   if (values_ != own_room() || (flags & (hashed | has_cursors)) != 0 || flags >> room_shift == 0 || standing == Suspect)
     return free_in_general(heap);
   for (Value& value : list_values()) {
     if (!value.is_counted()) continue;
-    if (value.counted()->is_unique() || value.counted()->may_become_suspect()) return free_in_general(heap);
-    --value.counted()->count;
+    if (!value.counted()->is_unique()) {
+      if (value.counted()->may_become_suspect()) return free_in_general(heap);
+      --value.counted()->count;
+    } else if (value.is_string() && value.as_string()->allocated_bytes() <= Heap::largest_small) {
+      value.as_string()->free();
+    } else {
+      return free_in_general(heap);
+    }
     value.set_tag(tag::null);
   }
   if (is_record()) shape_->release();

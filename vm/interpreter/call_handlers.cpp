@@ -248,7 +248,7 @@ bool takes_reference(const Callable& callee, Key position_or_name) {
   return function.takes_references &&
          function.takes_reference_at(position_or_name.is_int()
                                          ? static_cast<std::size_t>(position_or_name.as_int())
-                                         : position_of_name(function, position_or_name.as_string()->view()));
+                                         : position_of_name(function, *position_or_name.as_string()));
 }
 
 }  // namespace
@@ -311,7 +311,7 @@ Instruction* add_argument(const Site& site) {
   Value value = site.c().take_shared();
   if (takes_reference(callee, key)) {
     const Function& function = callee.function();
-    const std::size_t position = key.is_int() ? key.as_int() : position_of_name(function, key.as_string()->view());
+    const std::size_t position = key.is_int() ? key.as_int() : position_of_name(function, *key.as_string());
     share_result(site.vm, function, position, value, site.pc.mode != 0);
   }
   if (!site.vm.failed()) add_to_arguments(site.vm, arguments, key, std::move(value));

@@ -40,12 +40,11 @@ bool is_plainly_callable(Vm& vm, const Value& value) {
 }
 
 // The next most common arguments: references, instances of a subclass, an int for a float, and callables.
-[[gnu::always_inline]] inline bool pass_quietly(const Site& site, const Function& function, std::uint32_t position,
-                                                Value& slot) {
+[[gnu::noinline]] bool pass_quietly(const Site& site, const Function& function, std::uint32_t position, Value& slot) {
   const ListedOperand listed = operand_list(site.pc, 1)[position];
   const Site::LiveOperand operand = site.listed(listed);
   const Value& value = operand.cell().dereferenced();
-  const TypeCheck& type = function.parameter_types[std::min(position, function.fixed_count)];
+  const TypeCheck& type = function.parameter_types[position];
   const TypeDeclaration& declared = *type.declaration;
   const bool fits = !declared.is_declared() || declared.allows(type_mask::of(value.type())) ||
                     (value.is_object() && type.first_class != nullptr && declared.classes[0].size() == 1 &&
@@ -119,7 +118,17 @@ Instruction* finish_listed_call(Vm& vm, const Function& function, std::uint32_t 
   Frame& callee = *reinterpret_cast<Frame*>(vm.stack.top - function.frame_bytes);
   assert(callee.function == &function && callee.caller == vm.frame && "the callee's frame is the last on the stack");
   const Site site(vm, *callee.caller, *callee.caller->pc);
-  while (done < callee.argument_count && pass_quietly(site, function, done, callee.slots()[done])) ++done;
+  for (; done < callee.argument_count; ++done) {
+    const ListedOperand listed = operand_list(site.pc, 1)[done];
+    Value& operand = operand_at(&site.frame, &site.pc, listed.kind(), listed.offset());
+    const TypeCheck& type = function.parameter_types[done];
+    if (is_shared_as_it_is(type, operand) || type.accepts_quickly(operand)) {
+      callee.slots()[done].set_raw(operand);
+      acquire(operand, listed.kind());
+    } else if (!pass_quietly(site, function, done, callee.slots()[done])) {
+      break;
+    }
+  }
   if (done == callee.argument_count) {
     complete_quickly(vm, callee, function, done, closure);
     return function.body == nullptr ? function.entry : run_builtin(vm, callee);
@@ -158,15 +167,54 @@ Instruction* call_listed(const Site& site, Callable callee, std::uint32_t flags)
     if (call.callee == nullptr) return finish_listed_call(vm, function, call.copied, closure);
     return function.body == nullptr ? function.entry : run_builtin(vm, *call.callee);
   }
-  Frame& frame = open_frame(vm, target, site.pc.mode, flags);
+  const bool has_entered = enter_variadic(vm, &site.frame, &site.pc, target, flags);
+  Frame& frame = has_entered ? *vm.frame : open_frame(vm, target, site.pc.mode, flags);
   callee = {};
-  std::uint32_t done = 0;
-  if (function.body != nullptr && site.pc.mode > function.fixed_count &&
-      function.fewest_quick != Function::unprepared && function.code->is_variadic()) {
-    while (done < site.pc.mode && pass_quietly(site, function, done, frame.slots()[done])) ++done;
-    if (done == site.pc.mode && !vm.failed()) return run_builtin(vm, *(vm.frame = &frame));
+  return has_entered ? start(vm, frame) : place_and_start(site, frame, 0);
+}
+
+bool enter_variadic(Vm& vm, Frame* caller, Instruction* pc, const CallTarget& target, std::uint32_t flags) {
+  Function& function = target.function;
+  const FunctionCode& code = *function.code;
+  const std::uint32_t count = pc->mode;
+  const std::uint32_t fixed = function.fixed_count;
+  const std::size_t bytes = frame_bytes_for(function, count);
+  if (!code.is_variadic() || count < fixed || !function.is_prepared() || !vm.stack.has_room(bytes) ||
+      code.deprecation || !code.attributes.empty()) {
+    return false;
   }
-  return place_and_start(site, frame, done);
+  const ListedOperand* const list = operand_list(*pc, 1);
+  for (std::uint32_t i = 0; i < count; ++i) {
+    const TypeCheck& type = function.parameter_types[std::min(i, fixed)];
+    Value& operand = operand_at(caller, pc, list[i].kind(), list[i].offset());
+    if (!type.accepts_quickly(seen_through(operand, list[i].kind())) && !is_shared_as_it_is(type, operand))
+      return false;
+  }
+  const bool gathers_rest = !function.is_builtin();
+  Value rest = gathers_rest && count > fixed ? Array(vm.heap, count - fixed) : Array();
+  Frame& frame = *push_frame(vm, caller, function, bytes, count, target.closure, flags);
+  frame.pc = function.entry;
+  new (&frame.self) Value(target.self);
+  Value* slot = frame.slots();
+  for (std::uint32_t i = 0; i < count; ++i) {
+    if (i == fixed && gathers_rest) slot = rest.as_array()->push_slots(count - fixed);
+    Value& operand = operand_at(caller, pc, list[i].kind(), list[i].offset());
+    const bool is_shared = function.parameter_types[std::min(i, fixed)].tags == never_quick;
+    const Value& value = is_shared ? operand : seen_through(operand, list[i].kind());
+    (slot++)->set_raw(value);
+    acquire_through(operand, value, list[i].kind());
+  }
+  fill_locals(frame, function, gathers_rest ? fixed + 1 : count, target.closure);
+  if (gathers_rest) {
+    new (&frame.slots()[fixed]) Value(rest);
+    frame.slots()[*code.rest_slot()].initialize(std::move(rest));
+  }
+  vm.frame = &frame;
+  return true;
+}
+
+bool enter_variadic_function(Vm& vm, Frame* caller, Instruction* pc, Function& function) {
+  return enter_variadic(vm, caller, pc, {function, undefined_value()}, 0);
 }
 
 std::uint32_t match_arguments(const Instruction& pc, const Function& function, ArgumentPositions& positions) {
@@ -175,7 +223,7 @@ std::uint32_t match_arguments(const Instruction& pc, const Function& function, A
   if (pc.mode > positions.size() || function.fixed_count > 64) return 0;
   std::uint64_t taken = 0;
   for (std::uint32_t i = 0; i < pc.mode; ++i) {
-    const std::uint32_t position = i < unnamed ? i : position_of_name(function, names[i - unnamed].as_string());
+    const std::uint32_t position = i < unnamed ? i : position_of_name(function, *names[i - unnamed].as_string());
     if (position >= function.fixed_count || ((taken >> position) & 1) != 0) return 0;
     taken |= std::uint64_t{1} << position;
     positions[i] = static_cast<std::uint8_t>(position);
@@ -203,8 +251,17 @@ Instruction* call_by_names(const Site& site, Callable callee, std::uint32_t flag
   if (const std::uint32_t count = function != nullptr ? match_arguments(site.pc, *function, positions) : 0) {
     Frame& frame = open_frame(vm, callee.unpacked(), count, flags);
     callee = {};
-    for (std::uint32_t i = 0; i < site.pc.mode && !vm.failed(); ++i)
-      frame.slots()[positions[i]].initialize(listed_argument(site, *function, i, positions[i]));
+    for (std::uint32_t i = 0; i < site.pc.mode && !vm.failed(); ++i) {
+      const ListedOperand listed = operand_list(site.pc, 1)[i];
+      Value& operand = operand_at(&site.frame, &site.pc, listed.kind(), listed.offset());
+      Value& slot = frame.slots()[positions[i]];
+      if (function->parameter_types[positions[i]].accepts_quickly(operand)) {
+        slot.set_raw(operand);
+        acquire(operand, listed.kind());
+      } else {
+        slot.initialize(listed_argument(site, *function, i, positions[i]));
+      }
+    }
     return place_and_start(site, frame, site.pc.mode);
   }
   const std::span<Value> names = site.c().raw().as_array()->list_values();
@@ -212,10 +269,10 @@ Instruction* call_by_names(const Site& site, Callable callee, std::uint32_t flag
   Value arguments = Array();
   for (std::uint32_t i = 0; i < site.pc.mode && !vm.failed(); ++i) {
     const Key key = i < unnamed ? Key(i) : Key::verbatim(names[i - unnamed].as_string().get());
-    Value value = function == nullptr
-                      ? site.take_listed(site.list(), i)
-                      : listed_argument(site, *function, i,
-                                        key.is_int() ? i : position_of_name(*function, key.as_string()->view()));
+    Value value =
+        function == nullptr
+            ? site.take_listed(site.list(), i)
+            : listed_argument(site, *function, i, key.is_int() ? i : position_of_name(*function, *key.as_string()));
     if (!vm.failed()) add_to_arguments(vm, arguments, key, std::move(value));
   }
   return call_with(site, std::move(callee), arguments.as_array(), flags);

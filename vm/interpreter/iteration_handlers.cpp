@@ -85,13 +85,6 @@ Value start_walk(const Site& site, Value source, bool by_reference) {
   return iterator;
 }
 
-// The next item; undefined at the end.
-Value advance(Vm& vm, Value& walk) {
-  const bool moves_on = walk.extra() != 0;
-  walk.set_extra(1);
-  return static_cast<Iteration*>(walk.counted())->turn(vm, moves_on);
-}
-
 Instruction* resume_from(const Site& site, Generator& driver, Value sent) {
   Frame& frame = enter_generator(site.vm, driver.innermost(), driver, &site.frame);
   receive(site.vm, frame, std::move(sent));

@@ -1,6 +1,9 @@
 #include "vm/interpreter/joining.h"
 
+#include <cmath>
+
 #include "base/digits.h"
+#include "lang/values/numbers.h"
 
 namespace minphp {
 namespace {
@@ -32,11 +35,23 @@ StringData* grown(Heap& heap, StringData* string, std::size_t size) {
   string.set_size(static_cast<std::size_t>(end - string.data()));
 }
 
-// Some operands of a Concat.
+// Of the other scalars, only NAN raises something.
+bool is_quiet_scalar(const Value& piece) {
+  return piece.is_null() || piece.is_bool() || (piece.is_float() && !std::isnan(piece.as_float()));
+}
+
+char* put_scalar(char* end, const Value& piece, int precision) {
+  if (piece.is_float()) return put_bytes(end, FloatText(piece.as_float(), precision));
+  if (piece.is_true()) *end++ = '1';
+  return end;
+}
+
+// Some operands of a Concat. They are strings and ints or, `with_scalars`, other scalars too.
+template <bool with_scalars = false>
 struct Pieces {
   static constexpr std::size_t unfit = SIZE_MAX / 2;
 
-  // At least `unfit` if one is neither a string nor an int, or is the string `excluded`.
+  // At least `unfit` if one is of another type, or is the string `excluded`.
   template <bool excludes>
   [[nodiscard, gnu::always_inline]] std::size_t measure(const StringData* excluded = nullptr) const {
     std::size_t most = 0;
@@ -44,6 +59,11 @@ struct Pieces {
       const Value* piece = &operand_at(frame, pc, listed.kind(), listed.offset());
       if (!piece->is_string() && !piece->is_int()) [[unlikely]] {
         piece = &cell_of(*const_cast<Value*>(piece)).dereferenced();
+        if (with_scalars && is_quiet_scalar(*piece)) {
+          constexpr std::size_t around_digits = 32;
+          most += piece->is_float() ? std::max(precision, 0) + around_digits : 1;
+          continue;
+        }
         if (!piece->is_string() && !piece->is_int()) return unfit;
       }
       if (excludes && piece->counted() == excluded) return unfit;
@@ -61,20 +81,34 @@ struct Pieces {
       if (!is_plain(operand)) [[unlikely]] {
         piece = &cell_of(operand).dereferenced();
       }
-      end = put_piece(end, *piece);
+      end = with_scalars && is_quiet_scalar(*piece) ? put_scalar(end, *piece, precision) : put_piece(end, *piece);
       if (!is_borrowed(listed.kind())) release_slots(&operand, &operand + 1);
     }
     string.set_size(static_cast<std::size_t>(end - string.data()));
   }
 
+  // Null, with nothing done, if one does not fit, or near the memory limit.
+  [[gnu::always_inline]] StringData* join(Heap& heap) const {
+    const std::size_t most = measure<false>();
+    if (!has_room(heap, most)) return nullptr;
+    StringData* const string = StringData::allocate(heap, 0, most);
+    put_onto(*string);
+    return string;
+  }
+
   Frame* frame;
   const Instruction* pc;
   std::span<const ListedOperand> list;
+  int precision = 0;  // of floats
 };
+
+[[gnu::noinline]] StringData* join_scalars(Vm& vm, Frame* frame, const Instruction* pc) {
+  return Pieces<true>{frame, pc, {operand_list(*pc, 0), pc->mode}, vm.settings.precision}.join(vm.heap);
+}
 
 // From position `first` on. `target` is a unique string.
 [[gnu::noinline]] bool append_pieces(Vm& vm, Frame* frame, const Instruction* pc, std::size_t first, Value& target) {
-  const Pieces pieces{frame, pc, std::span(operand_list(*pc, 0), pc->mode).subspan(first)};
+  const Pieces<> pieces{frame, pc, std::span(operand_list(*pc, 0), pc->mode).subspan(first)};
   StringData* string = target.as_string().get();
   if (const std::size_t most = string->size() + pieces.measure<true>(string); most > string->capacity()) {
     if (!has_room(vm.heap, most)) return false;
@@ -121,22 +155,21 @@ bool append_values(Vm* vm, const Value* pieces, std::size_t count, Value* target
 
 StringData* join_listed(Vm& vm, Frame* frame, const Instruction* pc) {
   if (pc->mode == 0) return nullptr;
-  const Pieces pieces{frame, pc, {operand_list(*pc, 0), pc->mode}};
+  const Pieces<> pieces{frame, pc, {operand_list(*pc, 0), pc->mode}};
   // A first operand that is about to go grows in place, which keeps `$s = $s . $x` linear. A short one is sooner
   // copied.
   constexpr std::size_t longest_copied = 48;
   const ListedOperand head = pieces.list.front();
   Value& first = operand_at(frame, pc, head.kind(), head.offset());
-  if (first.tag() == tag::string && first.as_string().size() > longest_copied && first.counted()->is_unique() &&
-      (!is_borrowed(head.kind()) || is_assigned_to(*pc, head)) && append_pieces(vm, frame, pc, 1, first)) {
+  const bool may_grow = first.tag() == tag::string && first.as_string().size() > longest_copied &&
+                        first.counted()->is_unique() && (!is_borrowed(head.kind()) || is_assigned_to(*pc, head));
+  if (may_grow && append_pieces(vm, frame, pc, 1, first)) {
     first.set_tag(tag::null);
     return first.as_string().get();
   }
-  const std::size_t most = pieces.measure<false>();
-  if (!has_room(vm.heap, most)) return nullptr;
-  StringData* const string = StringData::allocate(vm.heap, 0, most);
-  pieces.put_onto(*string);
-  return string;
+  StringData* const string = pieces.join(vm.heap);
+  // With other scalars, only the general handler can grow the first piece in place.
+  return string != nullptr || may_grow ? string : join_scalars(vm, frame, pc);
 }
 
 bool append_listed(Vm& vm, Frame* frame, const Instruction* pc, Value& target) {

@@ -1,4 +1,4 @@
-// Concatenation of strings and integers, which raises nothing.
+// Concatenation of strings and other scalars, which raises nothing.
 #pragma once
 
 #include <span>

@@ -32,6 +32,11 @@ namespace minphp {
 
 // Goes on with a call whose frame is the last on the stack, with its header and its first `done` arguments in place.
 Instruction* finish_listed_call(Vm& vm, const Function& function, std::uint32_t done, Object* closure);
+// The quick way of the call at `pc`, for a variadic function that is given all its fixed arguments. It makes the frame
+// the innermost. False, with nothing done, if it does not apply.
+bool enter_variadic(Vm& vm, Frame* caller, Instruction* pc, const CallTarget& target, std::uint32_t flags);
+// As that, for a function that is called by its name.
+bool enter_variadic_function(Vm& vm, Frame* caller, Instruction* pc, Function& function);
 // Runs the body of the built-in in the innermost frame.
 RawValue run_body(Vm& vm, Frame& frame);
 // Returns from the built-in whose body has given `result`, unless it has suspended or goes on in a hidden function.

@@ -117,7 +117,7 @@ struct Calculation {
 
   [[gnu::always_inline]] static Next on_ints(Vm& vm, Frame* frame, Instruction* pc, std::int64_t x, std::int64_t y) {
     if constexpr (operation == BinaryOperator::Divide) {
-      if (y <= 0) return general_with_int(vm, frame, pc, x);
+      if (y == 0 || y == -1) return general_with_int(vm, frame, pc, x);
       return x % y == 0 ? give_int(vm, frame, pc, x / y)
                         : give_float(vm, frame, pc, static_cast<double>(x) / static_cast<double>(y));
     }
@@ -166,14 +166,24 @@ struct Arithmetic : NumberCases<ArithmeticVariants<op>::template Variant> {
   }
 };
 
-[[gnu::noinline]] inline Next step(Vm& vm, Frame* frame, Instruction* pc) {
-  Value& value = seen_through(slot_at(frame, pc->b), pc->kind_b());
+// Ends `++` or `--` of a number that stays where it is, for an instruction that is `words` long.
+template <int words>
+[[gnu::always_inline]] inline Next step_at(Vm& vm, Frame* frame, Instruction* pc, Value* slot) {
   const auto kind = pc->mode_as<StepKind>();
-  const std::int64_t old = value.as_int();
+  const int amount = steps_up(kind) ? 1 : -1;
+  const std::int64_t old = slot->as_int();
   std::int64_t result = 0;
-  if (!value.is_int() || __builtin_add_overflow(old, steps_up(kind) ? 1 : -1, &result)) return general(vm, frame, pc);
-  value.set_raw(tag::integer, result);
-  return give_if_wanted(vm, frame, pc, tag::integer, gives_old_value(kind) ? old : result, pc + 1);
+  if (slot->is_float()) [[unlikely]] {
+    result = bits_of(slot->as_float() + amount);
+  } else if (!slot->is_int() || __builtin_add_overflow(old, amount, &result)) {
+    return general(vm, frame, pc);
+  }
+  slot->set_int(result);
+  return give_if_wanted(vm, frame, pc, slot->tag(), gives_old_value(kind) ? old : result, pc + words);
+}
+
+[[gnu::noinline]] inline Next step(Vm& vm, Frame* frame, Instruction* pc) {
+  return step_at<1>(vm, frame, pc, &seen_through(slot_at(frame, pc->b), pc->kind_b()));
 }
 
 // ++ or -- as a statement. The later variants also do the loop's test that follows, if that compares the variable with
@@ -223,6 +233,19 @@ inline Next bit_not(Vm& vm, Frame* frame, Instruction* pc) {
   return value.is_int() ? give(vm, frame, pc, tag::integer, ~value.as_int(), pc + 1) : general(vm, frame, pc);
 }
 
+[[gnu::noinline]] inline Next operate(Vm& vm, Frame* frame, Instruction* pc, BinaryOperator operation) {
+  Value& b = operand_b(frame, pc);
+  Value& c = operand_c(frame, pc);
+  const RawValue result = operate_quietly(operation, seen_through(b, pc->kind_b()), seen_through(c, pc->kind_c()));
+  if (result.tag == tag::undefined) return general(vm, frame, pc);
+  // An array's later elements may have destructors, which must not run before the callee is found.
+  if ((pc->mode & precedes_callee) != 0 && (b.is_array() || c.is_array())) return general(vm, frame, pc);
+  frame->pc = pc;
+  if (is_consumed_b(*pc)) release_slots(&b, &b + 1);
+  if (is_consumed_c(*pc)) release_slots(&c, &c + 1);
+  return vm.failed() ? leave_for(Reason::Failure) : give(vm, frame, pc, result.tag, result.payload, pc + 1);
+}
+
 // What most of a sort's callbacks come down to, and squares.
 inline Next other_operator(Vm& vm, Frame* frame, Instruction* pc) {
   const Value& left = operand_b(frame, pc);
@@ -240,7 +263,7 @@ inline Next other_operator(Vm& vm, Frame* frame, Instruction* pc) {
     if (left.is_int() && !__builtin_mul_overflow(left.as_int(), left.as_int(), &square))
       return give(vm, frame, pc, tag::integer, square, pc + 1);
   }
-  return general(vm, frame, pc);
+  return operate(vm, frame, pc, operation);
 }
 
 }  // namespace minphp::quick

@@ -1,7 +1,5 @@
-// The quick cases of calls and returns. See quick_cases.h.
+// The quick cases of calls. See quick_cases.h.
 #pragma once
-
-#include <cmath>
 
 #include "vm/interpreter/listed_calls.h"
 #include "vm/interpreter/quick_cases.h"
@@ -90,6 +88,12 @@ template <unsigned variant>
                                   : call_plainly(vm, frame, pc, function, nullptr);
 }
 
+[[gnu::noinline]] inline Next call_variadic(Vm& vm, Frame* frame, Instruction* pc, Function* function) {
+  frame->pc = pc;
+  if (!enter_variadic_function(vm, frame, pc, *function)) return general(vm, frame, pc);
+  return function->body != nullptr ? call_builtin(vm, frame, pc) : go_on(vm, frame, function->entry);
+}
+
 // It has one more variant, for a built-in that needs no frame.
 struct CallFunction {
   static constexpr unsigned variants = counted_variants + 1;
@@ -105,7 +109,7 @@ struct CallFunction {
     if constexpr (variant == counted_variants) return call_without_frame(vm, frame, pc, &function);
     const std::uint32_t count = argument_count<variant>(pc);
     if (!can_call_quickly(vm, function, count)) [[unlikely]] {
-      return general(vm, frame, pc);
+      return call_variadic(vm, frame, pc, &function);
     }
     return call(vm, frame, pc, count, function, tag::undefined, 0, nullptr, 0);
   }
@@ -330,224 +334,6 @@ inline Next jump_if_by_value(Vm& vm, Frame* frame, Instruction* pc) {
   const auto position = static_cast<std::uint32_t>(pc->c);
   if (pc->kind_c() == OperandKind::Constant || position >= function.fixed_count) return general(vm, frame, pc);
   return branch(vm, frame, pc, !function.code->parameters[position].is(modifier::by_reference));
-}
-
-inline Next check_return(Vm& vm, Frame* frame, Instruction* pc) {
-  const bool passes =
-      pc->kind_b() != OperandKind::Other && frame->function->return_type.accepts_quickly(slot_at(frame, pc->b));
-  return passes ? go_to(vm, frame, pc + 1) : general(vm, frame, pc);
-}
-
-// Gives the result of a call that had only `usual_flags` to the instruction that made it.
-[[gnu::always_inline]] inline Next give_to_caller(Vm& vm, Frame* caller, Tag tag, std::int64_t payload) {
-  Instruction* const pc = caller->pc;
-  return give_if_wanted(vm, caller, pc, tag, payload, after_call(pc));
-}
-
-inline constexpr std::uint32_t usual_flags = Frame::HasClosure | Frame::IsDynamic;
-
-// Gives the result of the frame `popped` to the instruction that it has served.
-[[gnu::noinline]] inline Next give_to_served(Vm& vm, const Frame* popped, std::uint32_t flags, Tag tag,
-                                             std::int64_t payload) {
-  Frame* const frame = vm.frame;
-  if (!frame->has_instructions() || frame->function->jit_records != nullptr || (flags & Frame::IsEntry) != 0 ||
-      (frame->pc->op != Op::GetProperty && frame->pc->op != Op::GetElement)) {
-    return go_on(vm, popped, deliver_result(vm, flags, RawValue{tag, payload}));
-  }
-  return give_if_wanted(vm, frame, frame->pc, tag, payload, frame->pc + length_of(*frame->pc));
-}
-
-// Pops the innermost frame, whose result is owned, whatever its variables and its caller are.
-[[gnu::noinline]] inline Next pop_and_return(Vm& vm, Frame* frame, Tag tag, std::int64_t payload) {
-  const std::uint32_t flags = frame->flags;
-  const Value* const end = frame->slots() + frame->function->local_count;
-  if ((flags & Frame::GuardsProperty) != 0) [[unlikely]] {
-    pop_magic_call(vm, *frame, end);
-  } else {
-    pop_call(vm, *frame, end, flags & ~Frame::HasExtras);
-  }
-  if (vm.failed()) return go_on(vm, frame, deliver_result(vm, flags, RawValue{tag, payload}));
-  if ((flags & (Frame::ServesInstruction | Frame::HasCompiledCaller)) == Frame::ServesInstruction)
-    return give_to_served(vm, frame, flags, tag, payload);
-  if ((flags & Frame::IsConstructing) != 0) reinterpret_cast<Object*>(payload)->flags &= ~Object::SkipsDestructor;
-  if ((flags & (Frame::HasCompiledCaller | Frame::IsEntry)) == 0) return give_to_caller(vm, vm.frame, tag, payload);
-  vm.returned.set_raw(tag, payload);
-  return leave_for((flags & Frame::HasCompiledCaller) != 0 ? Reason::CompiledCaller : Reason::GoOn);
-}
-
-inline bool passes_as_static(const Frame& frame, const Value& value) {
-  return value.is_object() && &value.as_object().klass() == frame.called_class() &&
-         frame.function->return_type.declaration->allows(type_mask::static_);
-}
-
-[[gnu::noinline]] inline Next return_otherwise(Vm& vm, Frame* frame, Instruction* pc) {
-  constexpr std::uint32_t other_flags = Frame::IsEntry | Frame::IsConstructing | Frame::HasCompiledCaller |
-                                        Frame::ServesInstruction | Frame::GuardsProperty;
-  Value& source = operand_b(frame, pc);
-  const Value& value = seen_through(source, pc->kind_b());
-  const bool constructs = frame->has(Frame::IsConstructing);
-  if (frame->has(~(usual_flags | other_flags)) || (constructs && value.is_counted()) ||
-      !(passes_unchanged(frame->function->return_type, value) || passes_as_static(*frame, value))) {
-    return general(vm, frame, pc);
-  }
-  if (constructs) {
-    frame->self.set_tag(tag::undefined);
-    return pop_and_return(vm, frame, tag::object, frame->self.as_int());
-  }
-  const Tag result = value.tag();
-  acquire_through(source, value, pc->kind_b());
-  return pop_and_return(vm, frame, result, value.as_int());
-}
-
-// A variant is the kind of B. There is one more for the end of a constructor.
-struct Return {
-  static constexpr unsigned of_constructor = 3;
-  static constexpr unsigned variants = 4;
-  static unsigned choose(const Site& site) {
-    const bool constructs = site.frame.has(Frame::IsConstructing) && site.b().is_constant() && site.b().raw().is_null();
-    return constructs ? of_constructor : static_cast<unsigned>(site.pc.kind_b());
-  }
-
-  template <unsigned variant>
-  static Next run(Vm& vm, Frame* frame, Instruction* pc) {
-    constexpr bool constructs = variant == of_constructor;
-    constexpr auto kind = constructs ? OperandKind::Constant : static_cast<OperandKind>(variant);
-    Value& value = constructs ? frame->self : operand_at(frame, pc, kind, pc->b);
-    const Function& function = *frame->function;
-    const std::uint32_t flags = frame->flags;
-    if (constructs ? flags != Frame::IsConstructing
-                   : (flags & ~usual_flags) != 0 || !function.return_type.accepts_quickly(value)) [[unlikely]] {
-      return return_otherwise(vm, frame, pc);
-    }
-    const Tag tag = constructs ? tag::object : value.tag();
-    const std::int64_t payload = value.as_int();
-    // A variable gives up its own count, since the frame is about to go.
-    if (constructs || kind != OperandKind::Constant) {
-      value.set_tag(tag::undefined);
-    } else {
-      retain(value);
-    }
-    assert(no_temporary_is_counted(*frame) && "each instruction releases what it consumes");
-    if (!release_simple_frame(*frame, function.local_count, constructs ? 0 : flags)) [[unlikely]] {
-      return pop_and_return(vm, frame, tag, payload);
-    }
-    if (constructs) reinterpret_cast<Object*>(payload)->flags &= ~Object::SkipsDestructor;
-    Frame* const caller = frame->caller;
-    leave_released_call(vm, *frame);
-    return give_to_caller(vm, caller, tag, payload);
-  }
-};
-
-// count() of a built-in container.
-[[gnu::noinline]] inline Next count_stored(Vm& vm, Frame* frame, Instruction* pc) {
-  const ListedOperand listed = *operand_list(*pc, 1);
-  Value& source = operand_at(frame, pc, listed.kind(), listed.offset());
-  const Value& value = seen_through(source, listed.kind());
-  const OperandKind kind = is_borrowed(listed.kind()) ? listed.kind() : OperandKind::Temporary;
-  const std::int64_t size =
-      value.is_object() && consumes_quietly(source, kind) ? stored_count(value.as_object()) : no_count;
-  if (size == no_count) return call_cached(vm, frame, pc);
-  consume(source, kind);
-  return give(vm, frame, pc, tag::integer, size, pc + 3);
-}
-
-// An intrinsic of one argument, which is the only operand that can be lent without being B. `Intrinsic` has
-// applies(value) and answer(pc, value).
-template <typename Intrinsic, Case otherwise = call_cached>
-struct UnaryIntrinsic {
-  static constexpr unsigned variants = 1;
-  static unsigned choose(const Site& /*site*/) { return 0; }
-
-  template <unsigned>
-  static Next run(Vm& vm, Frame* frame, Instruction* pc) {
-    const ListedOperand listed = *operand_list(*pc, 1);
-    Value& source = operand_at(frame, pc, listed.kind(), listed.offset());
-    const Value& value = seen_through(source, listed.kind());
-    if (!Intrinsic::applies(value)) return otherwise(vm, frame, pc);
-    const RawValue answer = Intrinsic::answer(pc, value);
-    if (source.is_counted() && !is_borrowed(listed.kind())) {
-      if (!let_go(source)) return call_cached(vm, frame, pc);
-      source.set_tag(tag::undefined);
-    }
-    return give(vm, frame, pc, answer.tag, answer.payload, pc + 3);
-  }
-
-  template <unsigned>
-  static Next with_lent(Vm& vm, Frame* frame, Instruction* pc, const Value* value) {
-    if (!Intrinsic::applies(*value)) {
-      new (&slot_at(frame, operand_list(*pc, 1)->offset())) Value(*value);
-      return otherwise(vm, frame, pc);
-    }
-    const RawValue answer = Intrinsic::answer(pc, *value);
-    return give(vm, frame, pc, answer.tag, answer.payload, pc + 3);
-  }
-};
-
-struct Strlen {
-  static bool applies(const Value& value) { return value.is_string(); }
-  static RawValue answer(Instruction* /*pc*/, const Value& value) {
-    return {tag::integer, static_cast<std::int64_t>(value.as_string().size())};
-  }
-};
-struct Count {
-  static bool applies(const Value& value) { return value.is_array(); }
-  static RawValue answer(Instruction* /*pc*/, const Value& value) { return {tag::integer, value.as_array().size()}; }
-};
-struct Ord {
-  static bool applies(const Value& value) { return value.is_string() && value.as_string().size() == 1; }
-  static RawValue answer(Instruction* /*pc*/, const Value& value) {
-    return {tag::integer, static_cast<unsigned char>(value.as_string().c_str()[0])};
-  }
-};
-struct Chr {
-  static bool applies(const Value& value) { return value.is_int() && static_cast<std::uint64_t>(value.as_int()) < 256; }
-  static RawValue answer(Instruction* /*pc*/, const Value& value) {
-    return {tag::of(Type::String), payload_of(&static_strings.bytes[value.as_int()])};
-  }
-};
-struct Abs {
-  static bool applies(const Value& value) {
-    return value.is_float() || (value.is_int() && value.as_int() != INT64_MIN);
-  }
-  static RawValue answer(Instruction* /*pc*/, const Value& value) {
-    return {value.tag(), value.is_int() ? std::abs(value.as_int()) : bits_of(std::fabs(value.as_float()))};
-  }
-};
-struct Sqrt {
-  static bool applies(const Value& value) { return value.is_float() && value.as_float() >= 0; }
-  static RawValue answer(Instruction* /*pc*/, const Value& value) {
-    return {tag::real, bits_of(std::sqrt(value.as_float()))};
-  }
-};
-struct IsType {
-  static bool applies(const Value& value) { return is_plain(value); }
-  static RawValue answer(Instruction* pc, const Value& value) {
-    return {bool_tag((cache_of<CallCache>(pc).types & type_mask::of(value.type())) != 0), 0};
-  }
-};
-
-// intdiv(), min() and max().
-template <Intrinsic intrinsic>
-Next binary_intrinsic(Vm& vm, Frame* frame, Instruction* pc) {
-  const ListedOperand* const list = operand_list(*pc, 1);
-  const Value& left = seen_through(operand_at(frame, pc, list[0].kind(), list[0].offset()), list[0].kind());
-  const Value& right = seen_through(operand_at(frame, pc, list[1].kind(), list[1].offset()), list[1].kind());
-  constexpr bool divides = intrinsic == Intrinsic::Intdiv;
-  if (have_tag(left, right, tag::integer) && (!divides || right.as_int() > 0)) {
-    const std::int64_t x = left.as_int();
-    const std::int64_t y = right.as_int();
-    return give(vm, frame, pc, tag::integer,
-                divides                       ? x / y
-                : intrinsic == Intrinsic::Min ? std::min(x, y)
-                                              : std::max(x, y),
-                pc + 3);
-  }
-  // Equal ones may differ in sign, and a NAN is neither less nor greater.
-  if (!divides && have_tag(left, right, tag::real) && std::islessgreater(left.as_float(), right.as_float())) {
-    const bool takes_left = (left.as_float() < right.as_float()) == (intrinsic == Intrinsic::Min);
-    return give(vm, frame, pc, tag::real, (takes_left ? left : right).as_int(), pc + 3);
-  }
-  return call_cached(vm, frame, pc);
 }
 
 }  // namespace minphp::quick

@@ -187,11 +187,12 @@ struct GetElement {
         pc->kind_c() != OperandKind::Temporary) {
       return give(vm, frame, pc, tag::null, 0, pc + words);
     }
-    if (!container.is_string() || !key.is_int() || pc->mode_as<Access>() == Access::List ||
-        static_cast<std::uint64_t>(key.as_int()) >= container.as_string().size()) {
+    if (!container.is_string() || !key.is_int() || pc->mode_as<Access>() == Access::List)
       return general_with(vm, frame, pc, b);
-    }
-    const auto byte = static_cast<unsigned char>(container.as_string().c_str()[key.as_int()]);
+    const std::string_view text = container.as_string();
+    const std::uint64_t offset = key.as_int() + (key.as_int() < 0 ? text.size() : 0);
+    if (offset >= text.size()) return general_with(vm, frame, pc, b);
+    const auto byte = static_cast<unsigned char>(text[offset]);
     return give(vm, frame, pc, tag::of(Type::String), payload_of(&static_strings.bytes[byte]), pc + words);
   }
 };
@@ -410,7 +411,12 @@ struct AssignmentOfElement {
   [[gnu::always_inline]] static Next at(Vm& vm, Frame* frame, Instruction* pc, Value& element) {
     return put_c(vm, frame, pc, element, operand_c(frame, pc), pc + element_words);
   }
-  static Next without_array(Vm& vm, Frame* frame, Instruction* pc) { return assign_byte(vm, frame, pc); }
+  static Next without_array(Vm& vm, Frame* frame, Instruction* pc) {
+    const Value* const value = assigned_value(frame, pc);
+    const bool has_array = value != nullptr && is_key(seen_through(operand_b(frame, pc), pc->kind_b())) &&
+                           become_array(slot_at(frame, pc->a), pc->kind_a(), *value);
+    return has_array ? go_to(vm, frame, pc) : assign_byte(vm, frame, pc);
+  }
   static bool prepare(Vm& /*vm*/, const Frame* frame, const Instruction* pc, const ArrayData& array,
                       const Value* element) {
     const Value* const value = assigned_value(frame, pc);
@@ -451,8 +457,9 @@ using AssignElement = WriteElement<AssignmentOfElement, &Instruction::a, &Instru
 using ModifyElement = WriteElement<ModificationOfElement, &Instruction::a, &Instruction::b>;
 
 [[gnu::noinline]] inline Next push_otherwise(Vm& vm, Frame* frame, Instruction* pc) {
-  ArrayData* const array = unique_array(vm, slot_at(frame, pc->a), pc->kind_a());
   Value* const value = assigned_value(frame, pc);
+  if (value != nullptr) become_array(slot_at(frame, pc->a), pc->kind_a(), *value);
+  ArrayData* const array = unique_array(vm, slot_at(frame, pc->a), pc->kind_a());
   if (array == nullptr || value == nullptr || value->counted() == array) return general(vm, frame, pc);
   frame->pc = pc;
   Value* const added = push_null(*array);
@@ -477,6 +484,24 @@ struct PushElement {
     return go_to(vm, frame, pc + 1);
   }
 };
+
+// An element of a literal that has a computed key, or comes after a spread.
+inline Next add_element(Vm& vm, Frame* frame, Instruction* pc) {
+  Value& value = operand_c(frame, pc);
+  Value& key = operand_b(frame, pc);
+  const bool has_key = pc->kind_b() != OperandKind::Other;
+  if (!is_plain(value) || (has_key && !is_key(key)) || vm.limits.budget <= 0) return general(vm, frame, pc);
+  ArrayData& array = slot_at(frame, pc->a).edit_array(vm.heap);
+  if (has_key && search<KeyForm::Any>(array, pc, key) != nullptr) return general(vm, frame, pc);
+  frame->pc = pc;
+  Value* const added = has_key ? add_keyed(array, key) : push_null(array);
+  if (vm.failed()) return leave_for(Reason::Failure);
+  if (added == nullptr) return general(vm, frame, pc);
+  added->set_raw(value);
+  acquire(value, pc->kind_c());
+  if (has_key) consume(key, pc->kind_b());
+  return go_to(vm, frame, pc + 1);
+}
 
 inline Next unset_element(Vm& vm, Frame* frame, Instruction* pc) {
   Value& b = operand_b(frame, pc);

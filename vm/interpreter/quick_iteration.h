@@ -2,7 +2,8 @@
 #pragma once
 
 #include "vm/interpreter/generator_calls.h"
-#include "vm/interpreter/quick_calls.h"
+#include "vm/interpreter/quick_returns.h"
+#include "vm/semantics/walks.h"
 
 namespace minphp::quick {
 
@@ -58,7 +59,7 @@ struct IterateNext {
       return general(vm, frame, pc);
     }
     if (walk.is_object()) return from_generator(vm, frame, pc, walk);
-    if (!walk.is_array()) return general(vm, frame, pc);
+    if (!walk.is_array()) return from_iteration(vm, frame, pc, &walk);
     const ArrayData& array = *walk.as_array();
     const std::uint32_t position = walk.extra();
     if (position >= array.end_position()) return go_to(vm, frame, pc + 1);
@@ -88,6 +89,17 @@ struct IterateNext {
     return give_copy(vm, frame, pc, array.value_at(position).dereferenced(), jump_from(pc, pc->c));
   }
 
+  [[gnu::noinline]] static Next from_iteration(Vm& vm, Frame* frame, Instruction* pc, Value* walk) {
+    if (pc->has(Instruction::keeps_result)) {
+      const bool has_moved = walk->is_counted() && move_reference_on(*walk->counted(), slot_at(frame, pc->a));
+      return has_moved ? go_to(vm, frame, jump_from(pc, pc->c)) : general(vm, frame, pc);
+    }
+    frame->pc = pc;
+    const RawValue item = next_item(vm, *walk);
+    if (item.tag == tag::undefined) return go_on_unless_failed(vm, frame, pc + 1);
+    return give(vm, frame, pc, item.tag, item.payload, jump_from(pc, pc->c));
+  }
+
   [[gnu::always_inline]] static Next from_generator(Vm& vm, Frame* frame, Instruction* pc, Value& walk) {
     Generator& driver = walk.as_object().state<Generator>();
     Generator* const running = driver.leaf;
@@ -103,13 +115,20 @@ struct IterateNext {
   }
 };
 
+[[gnu::noinline]] inline Next key_of_iteration(Vm& vm, Frame* frame, Instruction* pc, const Value* walk) {
+  frame->pc = pc;
+  const RawValue key = item_key(vm, *walk);
+  return vm.failed() ? leave_for(Reason::Failure) : give(vm, frame, pc, key.tag, key.payload, pc + 1);
+}
+
 inline Next iterate_key(Vm& vm, Frame* frame, Instruction* pc) {
   const Value& walk = slot_at(frame, pc->b);
   if (walk.is_array()) {
     const RawValue key = copy_of_key(*walk.as_array(), walk.extra() - 1);
     return give(vm, frame, pc, key.tag, key.payload, pc + 1);
   }
-  const Generator* const last = walk.is_object() ? walk.as_object().state<Generator>().leaf : nullptr;
+  if (!walk.is_object()) return key_of_iteration(vm, frame, pc, &walk);
+  const Generator* const last = walk.as_object().state<Generator>().leaf;
   if (last == nullptr || last->delegate != nullptr || !is_plain(last->current_key)) return general(vm, frame, pc);
   return give_copy(vm, frame, pc, last->current_key, pc + 1);
 }

@@ -2,6 +2,8 @@
 // quick_cases.h.
 #pragma once
 
+#include <cmath>
+
 #include "vm/interpreter/quick_arithmetic.h"
 
 namespace minphp::quick {
@@ -33,8 +35,9 @@ struct TestOfB {
 
 [[gnu::noinline]] inline Next jump_if_truthy(Vm& vm, Frame* frame, Instruction* pc, const Value* b) {
   const Value& value = value_of_b(pc, b);
-  if (!is_plain(value) || value.is_float()) return general_with(vm, frame, pc, b);
-  return consume_and_branch(vm, frame, pc, b, is_truthy_quickly(value) != is_negated(*pc));
+  if (!is_plain(value) || (value.is_float() && std::isnan(value.as_float()))) return general_with(vm, frame, pc, b);
+  const bool is_true = value.is_float() ? value.as_float() != 0 : is_truthy_quickly(value);
+  return consume_and_branch(vm, frame, pc, b, is_true != is_negated(*pc));
 }
 
 template <bool negated>

@@ -1,5 +1,10 @@
 #include "vm/interpreter/quick_paths.h"
 
+#include <cmath>
+
+#include "vm/semantics/iteration.h"
+#include "vm/semantics/quiet_comparison.h"
+
 namespace minphp {
 
 Value* find_by_digits(const ArrayData& array, const String& key) { return array.find(Key(key)); }
@@ -19,6 +24,30 @@ Value* add_keyed(ArrayData& array, const Value& key) {
 Value* push_null(ArrayData& array) { return array.append(nullptr); }
 
 void remove_keyed(ArrayData& array, const Value& key) { array.remove(as_key(key)); }
+
+RawValue operate_quietly(BinaryOperator operation, const Value& left, const Value& right) {
+  Value result;
+  double base = 0;
+  double exponent = 0;
+  if (operation == BinaryOperator::Spaceship) {
+    if (const int order = compare_quietly(left, right); order != undecided) result = order;
+  } else if (operation == BinaryOperator::Power && as_floats(left, right, base, exponent) && exponent >= 0) {
+    result = left.is_int() && right.is_int() ? raise_ints(left.as_int(), right.as_int()) : std::pow(base, exponent);
+  }
+  return result.leak();
+}
+
+RawValue next_item(Vm& vm, Value& walk) {
+  Value item = advance(vm, walk);
+  if (vm.failed()) item = {};
+  return by_value(std::move(item)).leak();
+}
+
+RawValue item_key(Vm& vm, const Value& walk) {
+  Value key = by_value(static_cast<Iteration*>(walk.counted())->key(vm));
+  if (vm.failed() || key.is_undefined()) key = nullptr;
+  return key.leak();
+}
 
 RawValue text_of_int(Heap& heap, std::int64_t number) { return Value(String::of_int(heap, number)).leak(); }
 

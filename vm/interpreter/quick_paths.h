@@ -108,7 +108,7 @@ namespace minphp {
     case BinaryOperator::Multiply:
       return !__builtin_mul_overflow(x, y, &result);
     case BinaryOperator::Modulo:
-      return y > 0 && gives(x % y);
+      return (y > 0 || y < -1) && gives(x % y);
     case BinaryOperator::ShiftLeft:
       return can_shift && gives(static_cast<std::int64_t>(static_cast<std::uint64_t>(x) << y));
     case BinaryOperator::ShiftRight:
@@ -172,6 +172,11 @@ Value* add_keyed(ArrayData& array, const Value& key);
 Value* push_null(ArrayData& array);
 // The key may be there. Destructors can run.
 void remove_keyed(ArrayData& array, const Value& key);
+// `left op right` for `<=>` and `**`, if that raises nothing and takes little time. Otherwise undefined.
+RawValue operate_quietly(BinaryOperator operation, const Value& left, const Value& right);
+// For a walk that is an Iteration. Each gives a plain value, but for the end and a failure.
+RawValue next_item(Vm& vm, Value& walk);
+RawValue item_key(Vm& vm, const Value& walk);
 RawValue text_of_int(Heap& heap, std::int64_t number);
 // Makes the slot a reference, and gives a count of that.
 Reference* share_slot(Heap& heap, Value& slot);
@@ -185,6 +190,15 @@ void intern_constant(Heap& heap, Value& name);
   const bool is_held_elsewhere = kind == OperandKind::Local || &container != &slot;
   if (!container.is_array() || !is_held_elsewhere) return nullptr;
   return container.counted()->is_unique() || vm.limits.budget > 0 ? &container.edit_array(vm.heap) : nullptr;
+}
+
+// As `$nothing[$key] = $value` does first, for a variable or a place that is null. False if it is anything else.
+[[gnu::always_inline]] inline bool become_array(Value& slot, OperandKind kind, const Value& assigned) {
+  Value& container = cell_of(slot);
+  if (container.is_set() || &container == &assigned || (kind != OperandKind::Local && &container == &slot))
+    return false;
+  container.set_raw(tag::of(Type::Array), reinterpret_cast<std::int64_t>(&ArrayData::empty_array));
+  return true;
 }
 
 // Whether a class operand means the same class each time.

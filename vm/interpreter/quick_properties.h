@@ -45,7 +45,10 @@ struct GetProperty {
   template <bool lends>
   [[gnu::noinline]] static Next otherwise(Vm& vm, Frame* frame, Instruction* pc, const Value* b) {
     const Value& holder = value_of_b(pc, b);
-    const Value* const value = known_property(vm, pc, holder, operand_c(frame, pc), false);
+    const Value& name = operand_c(frame, pc);
+    const Value* const value = pc->kind_c() == OperandKind::Local && name.is_string() && holder.is_object()
+                                   ? remembered_slot(&vm, pc, &holder.as_object(), name.as_string().get(), nullptr)
+                                   : known_property(vm, pc, holder, name, false);
     const bool is_missing = value == nullptr && pc->mode_as<Access>() == Access::Quiet &&
                             cache_of<PropertyCache>(pc).has_no_other_source(holder);
     if (!is_missing && (value == nullptr || value->is_undefined())) return general_with(vm, frame, pc, b);
@@ -114,16 +117,6 @@ template <int words>
 template <int words>
 [[gnu::always_inline]] inline Next modify_at(Vm& vm, Frame* frame, Instruction* pc, Value* slot) {
   return modify_in(vm, frame, pc, slot->dereferenced(), pc + words);
-}
-
-template <int words>
-[[gnu::always_inline]] inline Next step_at(Vm& vm, Frame* frame, Instruction* pc, Value* slot) {
-  const auto kind = pc->mode_as<StepKind>();
-  const std::int64_t old = slot->as_int();
-  std::int64_t result = 0;
-  if (!slot->is_int() || __builtin_add_overflow(old, steps_up(kind) ? 1 : -1, &result)) return general(vm, frame, pc);
-  slot->set_int(result);
-  return give_if_wanted(vm, frame, pc, tag::integer, gives_old_value(kind) ? old : result, pc + words);
 }
 
 using PropertyPlace = ChangeProperty<give_place_of<property_words>, true>;

@@ -1,6 +1,7 @@
 // Which cases each opcode has, and the table that is made of them. See quick_cases.h.
 #include <utility>
 
+#include "vm/interpreter/quick_intrinsics.h"
 #include "vm/interpreter/quick_iteration.h"
 #include "vm/interpreter/quick_properties.h"
 
@@ -43,8 +44,53 @@ Next by_handler(Vm& vm, Frame* frame, Instruction* pc) {
   return go_on(vm, frame, run_handler(vm, frame, pc, general_handlers[static_cast<std::size_t>(op)]));
 }
 
-class TableMaker {
- public:
+struct TableParts {
+  template <typename Cases, unsigned variant>
+  constexpr void add_variant(Op op) {
+    const std::size_t unchosen = CaseTable::index_of(op, 0);
+    const std::size_t index = CaseTable::index_of(op, variant + 1);
+    table.plain[index] = Cases::template run<variant>;
+    if constexpr (requires { Cases::template with_lent<variant>; }) {
+      table.lent[unchosen] = put_back<const Value*>;
+      table.lent[index] = Cases::template with_lent<variant>;
+    }
+    if constexpr (requires { Cases::template with_int<variant>; }) {
+      table.ints[unchosen] = put_back<std::int64_t>;
+      table.ints[index] = Cases::template with_int<variant>;
+      table.floats[unchosen] = put_back<double>;
+      table.floats[index] = Cases::template with_float<variant>;
+    }
+  }
+
+  // An opcode with one case needs no variant.
+  template <Case only>
+  constexpr void add(Op op) {
+    table.plain[CaseTable::index_of(op, 0)] = only;
+  }
+
+  template <typename Cases>
+  constexpr void add(Op op) {
+    add<choose_variant<Cases>>(op);
+    [&]<unsigned... variant>(std::integer_sequence<unsigned, variant...>) {
+      (add_variant<Cases, variant>(op), ...);
+    }(std::make_integer_sequence<unsigned, Cases::variants>());
+  }
+
+  template <Op op>
+  constexpr void add_by_family() {
+    if constexpr (info_of(op).family == OpFamily::Arithmetic) {
+      add<Arithmetic<op>>(op);
+    } else if constexpr (info_of(op).family == OpFamily::Comparison) {
+      add<JumpIfCompared<op>>(op);
+    } else {
+      add<by_handler<op>>(op);
+    }
+  }
+
+  CaseTable table;
+};
+
+struct TableMaker : TableParts {
   consteval TableMaker() {
 #define MINPHP_OP(name, ...) add_by_family<Op::name>();
 #include "lang/bytecode/opcodes.def"
@@ -86,6 +132,7 @@ class TableMaker {
     add<ModifyElement>(Op::ModifyElement);
     add<PushElement>(Op::PushElement);
     add<unset_element>(Op::UnsetElement);
+    add<add_element>(Op::AddElement);
     add<new_array<false>>(Op::NewList);
     add<new_array<true>>(Op::NewRecord);
 
@@ -144,51 +191,6 @@ class TableMaker {
     add<call_generator<AskGenerator<nullptr>>>(Op::GeneratorValid);
     add<call_generator<AdvanceGenerator<false>>>(Op::GeneratorNext);
     add<call_generator<AdvanceGenerator<true>>>(Op::GeneratorSend);
-  }
-
-  CaseTable table;
-
- private:
-  template <Op op>
-  consteval void add_by_family() {
-    if constexpr (info_of(op).family == OpFamily::Arithmetic) {
-      add<Arithmetic<op>>(op);
-    } else if constexpr (info_of(op).family == OpFamily::Comparison) {
-      add<JumpIfCompared<op>>(op);
-    } else {
-      add<by_handler<op>>(op);
-    }
-  }
-
-  // An opcode with one case needs no variant.
-  template <Case only>
-  consteval void add(Op op) {
-    table.plain[CaseTable::index_of(op, 0)] = only;
-  }
-
-  template <typename Cases>
-  consteval void add(Op op) {
-    add<choose_variant<Cases>>(op);
-    [&]<unsigned... variant>(std::integer_sequence<unsigned, variant...>) {
-      (add_variant<Cases, variant>(op), ...);
-    }(std::make_integer_sequence<unsigned, Cases::variants>());
-  }
-
-  template <typename Cases, unsigned variant>
-  constexpr void add_variant(Op op) {
-    const std::size_t unchosen = CaseTable::index_of(op, 0);
-    const std::size_t index = CaseTable::index_of(op, variant + 1);
-    table.plain[index] = Cases::template run<variant>;
-    if constexpr (requires { Cases::template with_lent<variant>; }) {
-      table.lent[unchosen] = put_back<const Value*>;
-      table.lent[index] = Cases::template with_lent<variant>;
-    }
-    if constexpr (requires { Cases::template with_int<variant>; }) {
-      table.ints[unchosen] = put_back<std::int64_t>;
-      table.ints[index] = Cases::template with_int<variant>;
-      table.floats[unchosen] = put_back<double>;
-      table.floats[index] = Cases::template with_float<variant>;
-    }
   }
 };
 

@@ -241,9 +241,9 @@ bool bind_arguments(Vm& vm, Frame& frame, bool result_is_discarded) {
   return true;
 }
 
-std::uint32_t position_of_name(const Function& function, std::string_view name) {
+std::uint32_t position_of_name(const Function& function, const StringData& name) {
   std::uint32_t position = 0;
-  while (position < function.fixed_count && !same_bytes(function.code->parameters[position].name, name)) ++position;
+  while (position < function.fixed_count && !function.code->parameters[position].name->has_bytes_of(name)) ++position;
   return position;
 }
 

@@ -19,7 +19,7 @@ void place_argument(Vm& vm, Frame& frame, std::uint32_t position, Value value);
 bool bind_arguments(Vm& vm, Frame& frame, bool result_is_discarded = false);
 
 // The position of the parameter that takes a named argument, which is `fixed_count` if none has the name.
-std::uint32_t position_of_name(const Function& function, std::string_view name);
+std::uint32_t position_of_name(const Function& function, const StringData& name);
 // "f(): Argument #1 ($name)", for a position from 0.
 std::string argument_label(const Function& function, std::size_t position);
 // "(): Argument #1 ($name)", for a caller that supplies the function's name.

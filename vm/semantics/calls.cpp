@@ -53,7 +53,7 @@ std::optional<std::uint32_t> count_arguments(Vm& vm, const Function& function, c
     if (key.is_int()) {
       if (has_named) vm.throw_error("Cannot use positional argument after named argument");
       spanned = ++positional;
-    } else if (const std::uint32_t position = position_of_name(function, key.as_string()->view());
+    } else if (const std::uint32_t position = position_of_name(function, *key.as_string());
                position < function.fixed_count) {
       if (position < positional)
         vm.throw_error("Named parameter $", key.as_string()->view(), " overwrites previous argument");
@@ -141,7 +141,7 @@ Frame* enter(Vm& vm, const Callable& callable, const Array& given, std::uint32_t
   if (frame == nullptr) return nullptr;
   std::uint32_t positional = 0;
   for (const auto [key, value] : arguments) {
-    const std::uint32_t position = key.is_int() ? positional++ : position_of_name(function, key.as_string()->view());
+    const std::uint32_t position = key.is_int() ? positional++ : position_of_name(function, *key.as_string());
     Value argument = passed(vm, callable, position, value);
     if (key.is_string() && position == function.fixed_count) {
       frame->edit_extra_arguments(vm.heap).set(key, std::move(argument));

@@ -1,4 +1,5 @@
 // The operators of operators.h that compare.
+#include <algorithm>
 #include <cmath>
 
 #include "vm/engine/text_work.h"
@@ -45,6 +46,12 @@ bool tick_for_element(Vm& vm, Key key) {
   return vm.tick() && (key.is_int() || tick_for_text(vm, key.as_string()->size()));
 }
 
+// True is certain, for `==` and `===` alike.
+bool is_plainly_same(const Value& left, const Value& right) {
+  if (left.tag() != right.tag() || left.is_float() || left.is_reference()) return false;
+  return left.type() <= Type::True || left.as_int() == right.as_int();
+}
+
 int order_arrays(Vm& vm, const Array& left_given, const Array& right_given) {
   if (const int result = compare_tuples_quietly(*left_given, *right_given); result != undecided) return result;
   const Array left = left_given;
@@ -76,6 +83,7 @@ int order_objects(Vm& vm, Object& left, Object& right) {
   unfold_any_trace(left);
   unfold_any_trace(right);
   for (std::size_t i = 0; i < left.klass().slots.size(); ++i) {
+    if (is_plainly_same(left.slot(i), right.slot(i))) continue;
     const Value x = left.slot(i);
     const Value y = right.slot(i);
     if (x.is_undefined() != y.is_undefined() || !vm.tick()) return uncomparable;
@@ -104,6 +112,14 @@ bool identical_arrays(Vm& vm, const Array& left, const Array& right) {
   if (left.get() == right.get()) return true;
   const RecursionGuard guard(*left, RecursionGuard::Compare);
   if (!may_descend(vm, guard) || left.size() != right.size()) return false;
+  const bool have_same_keys = (left->is_dense() && right->is_dense()) ||
+                              (left->is_record() && right->is_record() && left->shape_id() == right->shape_id());
+  if (have_same_keys) {
+    const auto is_same = [&vm](const Value& x, const Value& y) { return is_plainly_same(x, y) || identical(vm, x, y); };
+    constexpr std::uint32_t elements_per_step = 8;
+    return vm.tick(static_cast<std::int32_t>(1 + (left.size() / elements_per_step))) &&
+           std::ranges::equal(left->list_values(), right->list_values(), is_same);
+  }
   auto other = right.begin();
   for (const auto [key, value] : left) {
     if (!(key == (*other).key) || !tick_for_element(vm, key) || !identical(vm, value, (*other).value)) return false;

@@ -49,6 +49,13 @@ class ShortStepIteration : public Iteration {
   Value turn(Vm& vm, bool moves_on) override { return take_turn(vm, static_cast<Final&>(*this), moves_on); }
 };
 
+// For the walk of a foreach, whose extra says whether it has begun. The next item; undefined at the end.
+inline Value advance(Vm& vm, Value& walk) {
+  const bool moves_on = walk.extra() != 0;
+  walk.set_extra(1);
+  return static_cast<Iteration*>(walk.counted())->turn(vm, moves_on);
+}
+
 // Follows getIterator(). Null on failure. The caller rewinds.
 Ref<Iteration> iterate(Vm& vm, Object& traversable, bool by_reference = false);
 
