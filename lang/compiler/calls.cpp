@@ -357,6 +357,10 @@ Operand FunctionCompiler::call(const Node& node, Chain& chain) {
         return callback_call(node, false);
       if (intrinsic == Intrinsic::CallUserFuncArray && arguments.children().size() == 2)
         return callback_call(node, true);
+      if (intrinsic == Intrinsic::Sprintf && 2 * arguments.children().size() <= longest_operand_list &&
+          inlining_of(node) == Inlining::Always) {
+        return formatting(node);
+      }
     }
     return finish_call(mark, callee, arguments, node.line);
   }

@@ -223,6 +223,7 @@ class FunctionCompiler {
   Operand pipe(const Node& node);
   Operand assertion(const Node& node, const Callee& callee);
   Operand callback_call(const Node& node, bool takes_array);
+  Operand formatting(const Node& call);
   Operand finish_call(std::uint32_t mark, const Callee& callee, const Node& arguments, std::uint32_t line);
   Inlining inlining_of(const Callee& callee, const Node& arguments);
   Operand call_by_array(std::uint32_t mark, Operand found, bool constructs, const Node& arguments, std::uint32_t line);

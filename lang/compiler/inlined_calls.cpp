@@ -1,7 +1,7 @@
 // The calls that PHP compiles into instructions of their own, such as `strlen($s)` and `f(...)`.
 //
-// minphp calls these like any others, but scripts can tell that PHP does not. Their result is a plain value, so writing
-// into it is a compile error and no by-reference parameter takes it, and their diagnostics have other lines. A
+// minphp calls most of these like any others, but scripts can tell that PHP does not. Their result is a plain value, so
+// writing into it is a compile error and no by-reference parameter takes it, and their diagnostics have other lines. A
 // built-in's row says with how many arguments PHP does this; see BuiltinFacts.
 #include <algorithm>
 
@@ -75,6 +75,38 @@ FunctionCompiler::Inlining FunctionCompiler::inlining_of(const Node& node) {
   if (!is_call(node) || node.is(NodeKind::Pipe)) return Inlining::Never;
   if (node.children().back()->is(NodeKind::CallablePlaceholder)) return Inlining::Always;
   return inlining_of(facts_of_callee(file_, node), *node.children().back());
+}
+
+// sprintf() with a simple format is a concatenation, as in PHP.
+Operand FunctionCompiler::formatting(const Node& call) {
+  const std::uint32_t mark = out_.top;
+  const std::span<Node*> nodes = call.child(1)->children();
+  // A variable is read only once all the values have been evaluated.
+  Operands values;
+  for (const Node* each : nodes.subspan(1)) values.push_back(expression(*each));
+  const std::string_view format = nodes[0]->text();
+  Operands parts;
+  std::string literal;
+  std::size_t taken = 0;
+  for (std::size_t at = 0; at < format.size(); ++at) {
+    if (format[at] != '%' || format[++at] == '%') {
+      literal += format[at];
+      continue;
+    }
+    if (!literal.empty()) parts.push_back(out_.text(std::exchange(literal, {})));
+    Operand value = values[taken++];
+    if (format[at] == 'd') {
+      const Operand number = value.is_temporary() ? value : out_.temporary();
+      out_.emit(Op::Cast, number, value).with_mode(CastKind::Int);
+      value = number;
+    }
+    parts.push_back(value);
+  }
+  if (parts.empty()) return out_.text(literal);
+  if (!literal.empty()) parts.push_back(out_.text(literal));
+  const Operand result = result_at(mark);
+  out_.emit_list(Op::Concat, result, {}, {}, parts);
+  return result;
 }
 
 void FunctionCompiler::refuse_inlined_result() { fail("Cannot use result of built-in function in write context"); }
