@@ -203,7 +203,7 @@ Operand FunctionCompiler::binary(const Node& node) {
   return left;
 }
 
-// What has been gathered is joined before any term that could notice or change it.
+// What has been gathered is joined or converted before any term that could notice or change it.
 Operand FunctionCompiler::concatenation(std::span<const Node* const> terms, bool converts_at_once) {
   const std::uint32_t mark = out_.top;
   Operands parts;
@@ -232,9 +232,23 @@ Operand FunctionCompiler::concatenation(std::span<const Node* const> terms, bool
     parts = {result};
     unconverted = 0;
   };
+  // One term alone is sooner converted, since it is usually a string already.
+  const auto convert_last = [&] {
+    Operand& part = parts.back();
+    const Operand text = part.is_temporary() ? part : out_.temporary();
+    const std::uint32_t line = std::exchange(out_.line, part.line != 0 ? part.line : out_.line);
+    out_.emit(Op::Cast, text, part).with_mode(CastKind::String);
+    out_.line = line;
+    part = text;
+    unconverted = 0;
+  };
   for (std::size_t i = 0; i < terms.size(); ++i) {
     const bool must_convert = unconverted > 0 && (converts_at_once || i > 1) && !is_quiet(*terms[i]);
-    if (must_convert || parts.size() + 2 >= longest_operand_list) join();
+    if ((must_convert && unconverted > 1) || parts.size() + 2 >= longest_operand_list) {
+      join();
+    } else if (must_convert) {
+      convert_last();
+    }
     const Operand part = expression(*terms[i]);
     // The first operand of `.` is read with the second.
     if (i == 1 && !converts_at_once && !parts.empty()) parts[0].line = out_.line;

@@ -1,5 +1,6 @@
 #include "vm/interpreter/joining.h"
 
+#include <array>
 #include <cmath>
 
 #include "base/digits.h"
@@ -9,6 +10,8 @@ namespace minphp {
 namespace {
 
 constexpr std::size_t longest_int = 20;
+// Up to this size, a string is sooner copied than grown in place.
+constexpr std::size_t longest_copied = 128;
 
 // put_integer() writes eight bytes at least, of which the last may go where the NUL does.
 [[gnu::always_inline]] inline std::size_t most_bytes(const Value& piece) {
@@ -119,6 +122,47 @@ struct Pieces {
   return true;
 }
 
+[[gnu::noinline]] StringData* join_any(Vm& vm, Frame* frame, const Instruction* pc) {
+  if (pc->mode == 0) return nullptr;
+  const Pieces<> pieces{frame, pc, {operand_list(*pc, 0), pc->mode}};
+  // A first operand that is about to go grows in place, which keeps `$s = $s . $x` linear.
+  const ListedOperand head = pieces.list.front();
+  Value& first = operand_at(frame, pc, head.kind(), head.offset());
+  const bool may_grow = first.tag() == tag::string && first.as_string().size() > longest_copied &&
+                        first.counted()->is_unique() && (!is_borrowed(head.kind()) || is_assigned_to(*pc, head));
+  if (may_grow && append_pieces(vm, frame, pc, 1, first)) {
+    first.set_tag(tag::null);
+    return first.as_string().get();
+  }
+  StringData* const string = pieces.join(vm.heap);
+  // With other scalars, only the general handler can grow the first piece in place.
+  return string != nullptr || may_grow ? string : join_scalars(vm, frame, pc);
+}
+
+// Most joins have a few short pieces. With their number known, each is found only once.
+template <std::size_t count>
+[[gnu::noinline]] StringData* join_few(Vm& vm, Frame* frame, const Instruction* pc) {
+  const ListedOperand* const list = operand_list(*pc, 0);
+  std::array<Value*, count> pieces;
+  std::size_t most = 0;
+#pragma GCC unroll 4
+  for (std::size_t i = 0; i < count; ++i) {
+    pieces[i] = &operand_at(frame, pc, list[i].kind(), list[i].offset());
+    if (!pieces[i]->is_string() && !pieces[i]->is_int()) return join_any(vm, frame, pc);
+    most += most_bytes(*pieces[i]);
+  }
+  if (most > longest_copied) return join_any(vm, frame, pc);
+  StringData* const string = StringData::allocate(vm.heap, 0, most);
+  char* end = string->data();
+#pragma GCC unroll 4
+  for (std::size_t i = 0; i < count; ++i) {
+    end = put_piece(end, *pieces[i]);
+    if (!is_borrowed(list[i].kind())) release_slots(pieces[i], pieces[i] + 1);
+  }
+  string->set_size(static_cast<std::size_t>(end - string->data()));
+  return string;
+}
+
 }  // namespace
 
 StringData* join_values(Vm* vm, const Value* pieces, std::size_t count) {
@@ -154,22 +198,16 @@ bool append_values(Vm* vm, const Value* pieces, std::size_t count, Value* target
 }
 
 StringData* join_listed(Vm& vm, Frame* frame, const Instruction* pc) {
-  if (pc->mode == 0) return nullptr;
-  const Pieces<> pieces{frame, pc, {operand_list(*pc, 0), pc->mode}};
-  // A first operand that is about to go grows in place, which keeps `$s = $s . $x` linear. A short one is sooner
-  // copied.
-  constexpr std::size_t longest_copied = 48;
-  const ListedOperand head = pieces.list.front();
-  Value& first = operand_at(frame, pc, head.kind(), head.offset());
-  const bool may_grow = first.tag() == tag::string && first.as_string().size() > longest_copied &&
-                        first.counted()->is_unique() && (!is_borrowed(head.kind()) || is_assigned_to(*pc, head));
-  if (may_grow && append_pieces(vm, frame, pc, 1, first)) {
-    first.set_tag(tag::null);
-    return first.as_string().get();
+  switch (pc->mode) {
+    case 2:
+      return join_few<2>(vm, frame, pc);
+    case 3:
+      return join_few<3>(vm, frame, pc);
+    case 4:
+      return join_few<4>(vm, frame, pc);
+    default:
+      return join_any(vm, frame, pc);
   }
-  StringData* const string = pieces.join(vm.heap);
-  // With other scalars, only the general handler can grow the first piece in place.
-  return string != nullptr || may_grow ? string : join_scalars(vm, frame, pc);
 }
 
 bool append_listed(Vm& vm, Frame* frame, const Instruction* pc, Value& target) {
