@@ -67,6 +67,12 @@ bool is_plainly_callable(Vm& vm, const Value& value) {
 
 Instruction* start(Vm& vm, Frame& frame) { return frame.has_instructions() ? frame.pc : run_builtin(vm, frame); }
 
+[[gnu::always_inline]] inline bool enter_with_list(Vm& vm, const Callable& callee, Arguments arguments,
+                                                   std::uint32_t flags) {
+  const CallTarget target = callee.unpacked();
+  return enter_quickly(vm, target, arguments, flags) || enter_with_more(vm, target, arguments, flags);
+}
+
 Instruction* place_and_start(const Site& site, Frame& frame, std::uint32_t done) {
   for (std::uint32_t i = done; i < site.pc.mode && !site.vm.failed(); ++i) {
     place_argument(site.vm, frame, i, listed_argument(site, *frame.function, i, i));
@@ -213,8 +219,33 @@ bool enter_variadic(Vm& vm, Frame* caller, Instruction* pc, const CallTarget& ta
   return true;
 }
 
-bool enter_variadic_function(Vm& vm, Frame* caller, Instruction* pc, Function& function) {
-  return enter_variadic(vm, caller, pc, {function, undefined_value()}, 0);
+bool enter_variadic_function(Vm& vm, Frame* caller, Instruction* pc, Function& function, const Value& self) {
+  return enter_variadic(vm, caller, pc, {function, self}, 0);
+}
+
+Instruction* spread_and_call(const Site& site) {
+  constexpr std::size_t most_arguments = 8;
+  Instruction* const call = site.next();
+  auto& callee = *reinterpret_cast<Callable*>(&site.b().raw());
+  const Array& leading = site.a().raw().as_array();
+  const Value& rest = site.c().cell().dereferenced();
+  if (call->op != Op::CallWithArray || !takes_only_values(callee.target) || !leading->is_dense() || !rest.is_array() ||
+      !rest.as_array()->is_dense() || leading.size() + rest.as_array().size() > most_arguments) {
+    return handlers::spread_arguments(site);
+  }
+  alignas(Value) std::array<std::byte, most_arguments * sizeof(Value)> room;
+  auto* const borrowed = reinterpret_cast<Value*>(room.data());
+  Value* end = borrowed;
+  for (const Value& value : leading->list_values()) (end++)->set_raw(value);
+  for (const Value& value : rest.as_array()->list_values()) (end++)->set_raw(value.dereferenced());
+  if (!enter_with_list(site.vm, callee, std::span(borrowed, end), callee.target.extra() | Frame::ServesInstruction))
+    return handlers::spread_arguments(site);
+  // The new frame has a count of all that these hold, so no destructor runs.
+  site.frame.pc = call;
+  site.c().drop();
+  site.a().raw() = {};
+  callee = {};
+  return start(site.vm, *site.vm.frame);
 }
 
 std::uint32_t match_arguments(const Instruction& pc, const Function& function, ArgumentPositions& positions) {
@@ -287,13 +318,9 @@ Instruction* call_with(const Site& site, Callable callee, const Array& arguments
     }
     return construct_nothing(site, std::move(callee.receiver));
   }
-  if (arguments->is_dense() && !callee.is_magic()) {
-    const CallTarget target = callee.unpacked();
-    if (enter_quickly(vm, target, arguments->list_values(), flags) ||
-        enter_with_more(vm, target, arguments->list_values(), flags)) {
-      callee = {};
-      return start(vm, *vm.frame);
-    }
+  if (arguments->is_dense() && !callee.is_magic() && enter_with_list(vm, callee, arguments->list_values(), flags)) {
+    callee = {};
+    return start(vm, *vm.frame);
   }
   Frame* frame = enter(vm, std::exchange(callee, {}), arguments, flags, site.pc.has(Instruction::discards_result));
   return frame != nullptr ? start(vm, *frame) : site.next();

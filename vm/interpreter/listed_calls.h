@@ -35,8 +35,11 @@ Instruction* finish_listed_call(Vm& vm, const Function& function, std::uint32_t 
 // The quick way of the call at `pc`, for a variadic function that is given all its fixed arguments. It makes the frame
 // the innermost. False, with nothing done, if it does not apply.
 bool enter_variadic(Vm& vm, Frame* caller, Instruction* pc, const CallTarget& target, std::uint32_t flags);
-// As that, for a function that is called by its name.
-bool enter_variadic_function(Vm& vm, Frame* caller, Instruction* pc, Function& function);
+// As that, for a function or a method that is called by its name.
+bool enter_variadic_function(Vm& vm, Frame* caller, Instruction* pc, Function& function, const Value& self);
+// As the handler of SpreadArguments. Where a short list ends the arguments, it also makes the call that follows,
+// without first putting them all into one array.
+Instruction* spread_and_call(const Site& site);
 // Runs the body of the built-in in the innermost frame.
 RawValue run_body(Vm& vm, Frame& frame);
 // Returns from the built-in whose body has given `result`, unless it has suspended or goes on in a hidden function.
@@ -44,6 +47,12 @@ Instruction* finish_builtin(Vm& vm, Frame& frame, RawValue result);
 // Makes the call at `pc`, of a function that needs no frame, and consumes its arguments. It gives undefined, with
 // nothing consumed, if the call needs a frame after all or a fatal error has ended it.
 RawValue call_listed_without_frame(Vm& vm, Frame* frame, const Instruction* pc, Function& function);
+
+// For the first temporary of a callee that has been found. False for __call and for a class without a constructor.
+[[gnu::always_inline]] inline bool takes_only_values(const Value& target) {
+  if (target.is_object()) return !BoundFunction::of(target.as_object()).function->takes_references;
+  return target.type() == Type::Function && !target.pointer<Function>()->takes_references;
+}
 
 struct QuickCall {
   Frame* callee;  // null unless every argument was copied

@@ -88,28 +88,46 @@ template <unsigned variant>
                                   : call_plainly(vm, frame, pc, function, nullptr);
 }
 
-[[gnu::noinline]] inline Next call_variadic(Vm& vm, Frame* frame, Instruction* pc, Function* function) {
+// `self` is the callee's receiver, and must outlast the call's start.
+[[gnu::noinline]] inline Next call_variadic(Vm& vm, Frame* frame, Instruction* pc, Function* function,
+                                            const Value* self) {
   frame->pc = pc;
-  if (!enter_variadic_function(vm, frame, pc, *function)) return general(vm, frame, pc);
+  if (!enter_variadic_function(vm, frame, pc, *function, *self)) return general(vm, frame, pc);
   return function->body != nullptr ? call_builtin(vm, frame, pc) : go_on(vm, frame, function->entry);
 }
 
-// It has one more variant, for a built-in that needs no frame.
+// min() or max() of more than two values.
+[[gnu::noinline]] inline Next call_extreme(Vm& vm, Frame* frame, Instruction* pc, Function* function) {
+  const bool wants_least = function->facts.intrinsic == Intrinsic::Min;
+  std::int64_t best = wants_least ? INT64_MAX : INT64_MIN;
+  for (const ListedOperand listed : std::span(operand_list(*pc, 1), pc->mode)) {
+    const Value& value = seen_through(operand_at(frame, pc, listed.kind(), listed.offset()), listed.kind());
+    if (!value.is_int()) return call_variadic(vm, frame, pc, function, &undefined_value());
+    best = wants_least ? std::min(best, value.as_int()) : std::max(best, value.as_int());
+  }
+  return give_if_wanted(vm, frame, pc, tag::integer, best, after_call(pc));
+}
+
 struct CallFunction {
-  static constexpr unsigned variants = counted_variants + 1;
+  static constexpr unsigned without_frame = counted_variants;
+  static constexpr unsigned of_extreme = counted_variants + 1;
+  static constexpr unsigned variants = counted_variants + 2;
   static unsigned choose(const Site& site) {
     const Function* const function = site.cache<CallCache>().function;
     if (function == nullptr) return not_yet;
-    return function->needs_no_frame ? counted_variants : counted_variant(site);
+    const Intrinsic intrinsic = function->facts.intrinsic;
+    if ((intrinsic == Intrinsic::Min || intrinsic == Intrinsic::Max) && site.pc.mode > 2) return of_extreme;
+    return function->needs_no_frame ? without_frame : counted_variant(site);
   }
 
   template <unsigned variant>
   static Next run(Vm& vm, Frame* frame, Instruction* pc) {
     Function& function = *cache_of<CallCache>(pc).function;
-    if constexpr (variant == counted_variants) return call_without_frame(vm, frame, pc, &function);
+    if constexpr (variant == without_frame) return call_without_frame(vm, frame, pc, &function);
+    if constexpr (variant == of_extreme) return call_extreme(vm, frame, pc, &function);
     const std::uint32_t count = argument_count<variant>(pc);
     if (!can_call_quickly(vm, function, count)) [[unlikely]] {
-      return call_variadic(vm, frame, pc, &function);
+      return call_variadic(vm, frame, pc, &function, &undefined_value());
     }
     return call(vm, frame, pc, count, function, tag::undefined, 0, nullptr, 0);
   }
@@ -131,7 +149,8 @@ struct ByCount {
   const Value& object = seen_through(source, pc->kind_b());
   Function* const method = cached_method(pc, object);
   if (method == nullptr || !can_call_quickly(vm, *method, count)) [[unlikely]] {
-    return general(vm, frame, pc);
+    return method != nullptr && pc->kind_b() == OperandKind::Local ? call_variadic(vm, frame, pc, method, &object)
+                                                                   : general(vm, frame, pc);
   }
   if (count == 0 && method->simple_body == SimpleBody::ReturnsProperty) {
     const Value* const value = property_for_getter(*method, object);
@@ -334,6 +353,24 @@ inline Next jump_if_by_value(Vm& vm, Frame* frame, Instruction* pc) {
   const auto position = static_cast<std::uint32_t>(pc->c);
   if (pc->kind_c() == OperandKind::Constant || position >= function.fixed_count) return general(vm, frame, pc);
   return branch(vm, frame, pc, !function.code->parameters[position].is(modifier::by_reference));
+}
+
+// An argument without a name, of a call that has a spread.
+inline Next add_argument(Vm& vm, Frame* frame, Instruction* pc) {
+  Value& arguments = slot_at(frame, pc->a);
+  const Value& target = *(&arguments - 2);
+  Value& value = operand_c(frame, pc);
+  if (pc->kind_b() != OperandKind::Other || !is_plain(value) || !arguments.as_array()->is_dense() ||
+      !takes_only_values(target) || vm.limits.budget <= 0) {
+    return general(vm, frame, pc);
+  }
+  push_null(arguments.edit_array(vm.heap))->set_raw(value);
+  acquire(value, pc->kind_c());
+  return go_to(vm, frame, pc + 1);
+}
+
+inline Next spread_arguments(Vm& vm, Frame* frame, Instruction* pc) {
+  return go_on(vm, frame, run_handler(vm, frame, pc, spread_and_call));
 }
 
 }  // namespace minphp::quick

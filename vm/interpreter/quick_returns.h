@@ -23,8 +23,9 @@ inline constexpr std::uint32_t usual_flags = Frame::HasClosure | Frame::IsDynami
 [[gnu::noinline]] inline Next give_to_served(Vm& vm, const Frame* popped, std::uint32_t flags, Tag tag,
                                              std::int64_t payload) {
   Frame* const frame = vm.frame;
-  if (!frame->has_instructions() || frame->function->jit_records != nullptr || (flags & Frame::IsEntry) != 0 ||
-      (frame->pc->op != Op::GetProperty && frame->pc->op != Op::GetElement)) {
+  if (!frame->has_instructions() || frame->function->jit_records != nullptr ||
+      (flags & (Frame::IsEntry | Frame::IsConstructing)) != 0 ||
+      (frame->pc->op != Op::GetProperty && frame->pc->op != Op::GetElement && frame->pc->op != Op::CallWithArray)) {
     return go_on(vm, popped, deliver_result(vm, flags, RawValue{tag, payload}));
   }
   return give_if_wanted(vm, frame, frame->pc, tag, payload, frame->pc + length_of(*frame->pc));

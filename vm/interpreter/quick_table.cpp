@@ -164,6 +164,8 @@ struct TableMaker : TableParts {
     add<find_constructor>(Op::FindConstructor);
     add<find_value>(Op::FindValue);
     add<jump_if_by_value>(Op::JumpIfByValue);
+    add<add_argument>(Op::AddArgument);
+    add<spread_arguments>(Op::SpreadArguments);
     add<check_return>(Op::CheckReturn);
     add<Return>(Op::Return);
 
