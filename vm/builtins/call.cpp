@@ -36,8 +36,14 @@ Failed Call::argument_error(std::string_view builtin_class, std::size_t number, 
   return vm_.throw_new(builtin_class, argument_label(*frame_.function, number - 1), " ", join_pieces(message));
 }
 
+bool Call::can_raise() const {
+  if (!frame_.function->needs_no_frame || vm_.frame == &frame_) return true;
+  if (!vm_.failed()) vm_.throw_error("A diagnostic needs a frame");
+  return false;
+}
+
 void Call::raise(int level, TextPieces message) const {
-  if (!admit_message(vm_.heap, message)) return;
+  if (!can_raise() || !admit_message(vm_.heap, message)) return;
   vm_.raise(level, {frame_.function->qualified_name(), "(): ", join_pieces(message)});
 }
 

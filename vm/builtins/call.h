@@ -103,6 +103,9 @@ class Call {
     raise(level::deprecated, {message...});
   }
   void raise(int level, TextPieces message) const;
+  // A pure built-in asks this before it raises a diagnostic in any other way. False, with a failure, if the call has no
+  // frame; it is then made again with one.
+  [[nodiscard]] bool can_raise() const;
 
   // Empty, with PHP's TypeError, if the argument is not callable.
   Callable callable_argument(std::size_t number, const Value& value, bool nullable = false) const;

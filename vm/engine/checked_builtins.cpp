@@ -20,6 +20,7 @@ namespace {
   };
   const bool has_warned = vm.probes.diagnostics != before.diagnostics;
   require(has_warned, effect::may_warn, "warned");
+  assert((!has_warned || vm.frame == &frame) && "a pure built-in asks Call::can_raise()");
   // An error handler may do anything.
   if (has_warned) return result;
   require(vm.probes.php_entries != before.php_entries, effect::may_run_php | effect::may_suspend, "run PHP code");

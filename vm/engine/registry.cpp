@@ -131,9 +131,8 @@ Function& Registry::make_builtin(const Builtin& row, Class* scope) {
   function.row = &row;
   function.facts = row.facts;
   // The profiler must see each call.
-  function.needs_no_frame = row.facts.is_pure() && !row.facts.has(effect::may_warn) && scope == nullptr &&
-                            !function.takes_references && function.fixed_count <= most_frameless_arguments &&
-                            vm_.probes.profiler == nullptr;
+  function.needs_no_frame = row.facts.is_pure() && scope == nullptr && !function.takes_references &&
+                            function.fixed_count <= most_frameless_arguments && vm_.probes.profiler == nullptr;
   return function;
 }
 

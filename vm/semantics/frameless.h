@@ -1,11 +1,11 @@
 // Calls without a frame
 //
-// A pure built-in (see BuiltinFacts) that cannot warn runs no PHP code, so nothing can look at the stack while it runs.
-// Its call therefore pushes nothing. The arguments are only borrowed, and lie on the native stack, behind as much of a
-// frame's header as a body reads.
+// A pure built-in (see BuiltinFacts) runs no PHP code, so nothing can look at the stack while it runs. Its call
+// therefore pushes nothing. The arguments are only borrowed, and lie on the native stack, behind as much of a frame's
+// header as a body reads.
 //
-// Only an exception needs the real frame, for its trace. Since the built-in is pure, the caller then drops that
-// exception and makes the call again, with a frame.
+// Only an exception needs the real frame, for its trace, and a diagnostic, for its handler. Without a frame both end
+// the body with an exception. Since the built-in is pure, the caller drops that and makes the call again, with a frame.
 #pragma once
 
 #include "vm/engine/vm.h"

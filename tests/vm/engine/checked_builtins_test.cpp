@@ -54,7 +54,8 @@ TEST_F(BuiltinEffects, AreKnownByNameBeforeTheFunctionIsMade) {
   EXPECT_EQ(facts_of_builtin(vm, "no_such_function"), BuiltinFacts());
 }
 
-// Each pure function is called with the same arguments twice, the second time under other settings.
+// Each pure function is called with the same arguments twice, the second time under other settings and, where it can
+// be, without a frame.
 TEST_F(BuiltinEffects, LetAPureFunctionDependOnItsArgumentsAlone) {
   std::string functions;
   for (const Module* module : every_module(vm)) {
@@ -68,10 +69,17 @@ TEST_F(BuiltinEffects, LetAPureFunctionDependOnItsArgumentsAlone) {
   }
   EXPECT_EQ(run(concat("$may_warn = [", functions, "];", R"php(
     class Loud { function __toString() { echo "converted "; return "1"; } }
-    function outcome($name, $arguments) {
+    function outcome($name, $arguments, $is_listed) {
       $said = [];
       set_error_handler(function ($level, $message) use (&$said) { $said[] = $message; });
-      try { $result = $name(...$arguments); } catch (Error $error) { $result = $error->getMessage(); }
+      try {
+        $result = match ($is_listed ? count($arguments) : 0) {
+          1 => $name($arguments[0]),
+          2 => $name($arguments[0], $arguments[1]),
+          3 => $name($arguments[0], $arguments[1], $arguments[2]),
+          default => $name(...$arguments),
+        };
+      } catch (Error $error) { $result = $error->getMessage(); }
       restore_error_handler();
       return [serialize($result), $said];
     }
@@ -91,10 +99,10 @@ TEST_F(BuiltinEffects, LetAPureFunctionDependOnItsArgumentsAlone) {
       }
       for ($round = 0; $round < 30; ++$round) {
         $arguments = array_map(fn ($values) => $values[mt_rand(0, count($values) - 1)], $choices);
-        $first = outcome($name, $arguments);
+        $first = outcome($name, $arguments, false);
         ini_set('precision', '3');
         ini_set('default_charset', 'ISO-8859-1');
-        $second = outcome($name, $arguments);
+        $second = outcome($name, $arguments, true);
         ini_restore('precision');
         ini_restore('default_charset');
         if ($first !== $second) echo "$name differs ";

@@ -18,7 +18,7 @@ std::string_view without_prefix(std::string_view text, unsigned base) {
 }
 
 // An int, or a float if it is too large for one.
-Value read_digits(Vm& vm, std::string_view text, unsigned base) {
+Value read_digits(Call& call, std::string_view text, unsigned base) {
   std::int64_t integer = 0;
   std::optional<double> real;
   bool has_strays = false;
@@ -33,7 +33,8 @@ Value read_digits(Vm& vm, std::string_view text, unsigned base) {
       integer = next;
     }
   }
-  if (has_strays) vm.deprecated("Invalid characters passed for attempted conversion, these have been ignored");
+  if (has_strays && call.can_raise())
+    call.vm().deprecated("Invalid characters passed for attempted conversion, these have been ignored");
   return real ? Value(*real) : Value(integer);
 }
 
@@ -44,7 +45,7 @@ String write_digits(Heap& heap, std::uint64_t number, int base) {
 
 template <unsigned base>
 Value from_base(Call& call, std::string_view text) {
-  return read_digits(call.vm(), text, base);
+  return read_digits(call, text, base);
 }
 
 template <int base>
@@ -62,7 +63,7 @@ Result<String> base_convert(Call& call, std::string_view text, std::int64_t from
   const auto is_base = [](std::int64_t base) { return base >= 2 && base <= 36; };
   if (!is_base(from) || !is_base(to))
     return call.value_error(is_base(from) ? 3 : 2, "must be between 2 and 36 (inclusive)");
-  const Value number = read_digits(call.vm(), text, static_cast<unsigned>(from));
+  const Value number = read_digits(call, text, static_cast<unsigned>(from));
   if (number.is_int()) return write_digits(call.heap(), number.as_int(), static_cast<int>(to));
   double rest = number.as_float();
   if (std::isinf(rest)) return call.vm().throw_new("ValueError", "An infinite value cannot be converted to base ", to);
