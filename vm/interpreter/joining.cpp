@@ -1,7 +1,9 @@
 #include "vm/interpreter/joining.h"
 
+#include <algorithm>
 #include <array>
 #include <cmath>
+#include <functional>
 
 #include "base/digits.h"
 #include "lang/values/numbers.h"
@@ -26,6 +28,13 @@ constexpr std::size_t longest_copied = 128;
 // Anything nearer to a limit is left to the general case, which asks Heap::admit().
 bool has_room(const Heap& heap, std::size_t bytes) {
   return bytes <= Heap::largest_small || (bytes <= StringData::max_size && heap.has_plenty_for(2 * bytes));
+}
+
+// Whether one of the pieces is all of a long result, as in `$nothing . $text`. The general case shares that one.
+template <typename Range, typename Read = std::identity>
+[[gnu::always_inline]] inline bool is_one_piece(const Range& pieces, std::size_t bytes, Read read = {}) {
+  const auto is_whole = [bytes](const Value& piece) { return piece.is_string() && piece.as_string().size() == bytes; };
+  return bytes > Heap::largest_small && std::ranges::any_of(pieces, is_whole, read);
 }
 
 StringData* grown(Heap& heap, StringData* string, std::size_t size) {
@@ -64,7 +73,7 @@ struct Pieces {
         piece = &cell_of(*const_cast<Value*>(piece)).dereferenced();
         if (with_scalars && is_quiet_scalar(*piece)) {
           constexpr std::size_t around_digits = 32;
-          most += piece->is_float() ? std::max(precision, 0) + around_digits : 1;
+          most += piece->is_float() ? std::max(precision, 0) + around_digits : piece->is_true() ? 1 : 0;
           continue;
         }
         if (!piece->is_string() && !piece->is_int()) return unfit;
@@ -90,10 +99,13 @@ struct Pieces {
     string.set_size(static_cast<std::size_t>(end - string.data()));
   }
 
-  // Null, with nothing done, if one does not fit, or near the memory limit.
+  // Null, with nothing done, if one does not fit or is the whole, or near the memory limit.
   [[gnu::always_inline]] StringData* join(Heap& heap) const {
     const std::size_t most = measure<false>();
-    if (!has_room(heap, most)) return nullptr;
+    const auto read = [this](ListedOperand listed) -> const Value& {
+      return cell_of(operand_at(frame, pc, listed.kind(), listed.offset())).dereferenced();
+    };
+    if (!has_room(heap, most) || is_one_piece(list, most, read)) return nullptr;
     StringData* const string = StringData::allocate(heap, 0, most);
     put_onto(*string);
     return string;
@@ -168,7 +180,7 @@ template <std::size_t count>
 StringData* join_values(Vm* vm, const Value* pieces, std::size_t count) {
   std::size_t most = 0;
   for (const Value& piece : std::span(pieces, count)) most += most_bytes(piece);
-  if (!has_room(vm->heap, most)) return nullptr;
+  if (!has_room(vm->heap, most) || is_one_piece(std::span(pieces, count), most)) return nullptr;
   StringData* string = StringData::allocate(vm->heap, 0, most);
   put_pieces(*string, {pieces, count});
   return string;
@@ -182,7 +194,10 @@ bool append_values(Vm* vm, const Value* pieces, std::size_t count, Value* target
     most += most_bytes(piece);
   }
   if (!string->is_unique() || most > string->capacity()) {
-    if (!has_room(vm->heap, most)) return false;
+    if (!has_room(vm->heap, most) || is_one_piece(std::span(pieces, count), most) ||
+        is_one_piece(std::span(target, 1), most)) {
+      return false;
+    }
     if (string->is_unique()) {
       string = grown(vm->heap, string, most);
     } else {

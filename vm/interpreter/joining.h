@@ -12,13 +12,13 @@ inline bool is_assigned_to(const Instruction& pc, ListedOperand operand) {
   return operand.kind() == OperandKind::Local && operand.offset() == pc.a;
 }
 
-// Joins the operands of a Concat, and consumes them. Null, with nothing done, if one is of another type, or near the
-// memory limit.
+// Joins the operands of a Concat, and consumes them. Null, with nothing done, if one is of another type or is all of
+// a long result, or near the memory limit.
 StringData* join_listed(Vm& vm, Frame* frame, const Instruction* pc);
 // As join_listed(), onto the end of `target`. False too if that is no string.
 bool append_listed(Vm& vm, Frame* frame, const Instruction* pc, Value& target);
 
-// For compiled code. The pieces are strings and ints. Null, or false with nothing done, near the memory limit.
+// For compiled code. The pieces are strings and ints. Null, or false with nothing done, as for join_listed().
 StringData* join_values(Vm* vm, const Value* pieces, std::size_t count);
 // `target` is a string. False too if it is one of the pieces.
 bool append_values(Vm* vm, const Value* pieces, std::size_t count, Value* target);

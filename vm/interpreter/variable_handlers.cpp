@@ -254,6 +254,8 @@ Instruction* concat(const Site& site) {
   previous = {};
   if (site.vm.failed()) return site.next();
 
+  if (const auto* whole = std::ranges::find(pieces, size, &String::size); whole != pieces.end())
+    return site.give(*whole);
   String& first = pieces[0];
   Value& variable = site.listed(operands[0]).cell();
   const bool is_replaced =

@@ -180,7 +180,12 @@ bool modify_quietly(Vm& vm, Value& target, BinaryOperator operation, const Value
     const String tail = to_string(vm, operand);
     String text = String::adopt(target.as_string().get());
     target.set_tag(tag::null);
-    text.append(vm.heap, tail);
+    // A text that is being built keeps its room.
+    if (text.empty() && tail.size() > text->capacity()) {
+      text = tail;
+    } else {
+      text.append(vm.heap, tail);
+    }
     target.initialize(std::move(text));
     return true;
   }

@@ -93,7 +93,6 @@ String join_strings(Heap& heap, const String& separator, const Array& parts) {
     if (!value.is_string()) return {};
     size += value.as_string().size();
   }
-  if (values.size() == 1) return values[0].as_string();
   String joined = filled_from_end(heap, size, [values, gap = separator.view()](char* out) {
     for (std::size_t index = values.size() - 1; index > 0; --index) {
       out = put_before(put_before(out, values[index].as_string()), gap);
@@ -105,6 +104,7 @@ String join_strings(Heap& heap, const String& separator, const Array& parts) {
 
 String join(Call& call, const String& separator, const Array& parts) {
   if (parts.empty()) return String::empty_string();
+  if (parts.size() == 1) return to_string(call.vm(), Value((*Elements(*parts)).value.dereferenced()));
   if (String joined = join_strings(call.heap(), separator, parts)) {
     tick_bytes(call.vm(), joined.size() + parts.size());
     return joined;
