@@ -26,6 +26,7 @@ Heap::Heap(HeapObserver* observer) : observer_(observer) {}
 Heap::~Heap() {
   abandon_values();
   destroy_managed();
+  ::operator delete(shapes_);  // all that it holds lies in the heap
   for (void* chunk : chunks_) std::free(chunk);
 }
 

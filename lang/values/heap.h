@@ -173,7 +173,7 @@ class Heap {
   static constexpr std::uint32_t outlasting = UINT32_MAX / 2;
   std::vector<Remains> destroy_managed();
 
-  // It lies in the heap, and goes with it.
+  // Its shapes count as used. Its fixed part is bookkeeping, which a script must not take for a leak.
   ShapeTree& shapes() { return shapes_ != nullptr ? *shapes_ : make_shapes(); }
   // Frees the idle shapes, and the names that nothing uses.
   void sweep_shapes();

@@ -12,7 +12,7 @@ std::uint32_t Shape::position_of(std::string_view key) const {
   return found == all.end() ? missing : static_cast<std::uint32_t>(found - all.begin());
 }
 
-ShapeTree& Heap::make_shapes() { return *(shapes_ = new (allocate(sizeof(ShapeTree))) ShapeTree(*this)); }
+ShapeTree& Heap::make_shapes() { return *(shapes_ = new ShapeTree(*this)); }
 
 void Heap::sweep_shapes() {
   if (shapes_ != nullptr) shapes_->sweep();
@@ -21,8 +21,7 @@ void Heap::sweep_shapes() {
 void Heap::free_shapes() {
   if (shapes_ == nullptr) return;
   shapes_->sweep();
-  shapes_->~ShapeTree();
-  free(std::exchange(shapes_, nullptr), sizeof(ShapeTree));
+  delete std::exchange(shapes_, nullptr);
 }
 
 Shape* ShapeTree::find_child(Shape& parent, const StringData* key, Founding founding) {
