@@ -184,7 +184,7 @@ void ArrayData::push_copies(std::span<const Value> values) {
     if (element.is_counted()) ++element.counted()->count;
   };
   if (values.size() > few_values) {
-    std::memcpy(static_cast<void*>(slot), values.data(), values.size_bytes());
+    copy_bytes(reinterpret_cast<char*>(slot), {reinterpret_cast<const char*>(values.data()), values.size_bytes()});
     return for_each_counted({slot, values.size()}, share);
   }
   for (const Value& value : values) {

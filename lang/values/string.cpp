@@ -59,6 +59,21 @@ void StringData::compute_hash() const {
   hash_ = hash_bytes(view());
 }
 
+// Above about 2 KB glibc copies with `rep movsb`. On a Zen 3 that is 15 times slower if, within their pages, the copy
+// starts up to 31 bytes after the original. Long strings start alike, so that is the usual case after a short prefix.
+[[gnu::noinline]] void copy_bytes(char* out, std::string_view bytes) {
+  constexpr std::size_t block = 64;
+  const char* const from = bytes.data();
+  const std::uintptr_t distance = reinterpret_cast<std::uintptr_t>(out) - reinterpret_cast<std::uintptr_t>(from);
+  if (bytes.size() <= 2048 || (distance - 1) % 4096 >= 31) [[likely]] {
+    std::memcpy(out, from, bytes.size());
+    return;
+  }
+  const std::size_t last = bytes.size() - block;
+  for (std::size_t at = 0; at < last; at += block) std::memcpy(out + at, from + at, block);
+  std::memcpy(out + last, from + last, block);
+}
+
 StringData* StringData::with_capacity(Heap& heap, std::size_t capacity) {
   const std::size_t bytes = Heap::rounded(header_bytes + capacity + 1);
   auto* moved = static_cast<StringData*>(heap.reallocate(this, allocated_bytes(), bytes));
@@ -93,8 +108,7 @@ bool String::append(Heap& heap, std::string_view tail) {
   if (!string->is_unique() || overlaps) {
     String joined = uninitialized(heap, new_size);
     if (!joined) return false;
-    std::memcpy(joined->data(), string->data(), old_size);
-    std::memcpy(joined->data() + old_size, tail.data(), tail.size());
+    put_bytes(put_bytes(joined->data(), string->view()), tail);
     *this = std::move(joined);
     return true;
   }

@@ -19,12 +19,15 @@ namespace minphp {
 // Seeded once a process. Never 0.
 std::uint32_t hash_bytes(std::string_view bytes);
 
+// memcpy(), without its cliff on some AMD processors.
+void copy_bytes(char* out, std::string_view bytes);
+
 // Gives the end of the copy. Most pieces are short, and for them two overlapping moves beat a call of memcpy.
 [[gnu::always_inline]] inline char* put_bytes(char* out, std::string_view bytes) {
   const std::size_t size = bytes.size();
   const char* const from = bytes.data();
   if (size > 16) {
-    std::memcpy(out, from, size);
+    copy_bytes(out, bytes);
   } else if (size >= 8) {
     std::memcpy(out, from, 8);
     std::memcpy(out + size - 8, from + size - 8, 8);
@@ -200,7 +203,11 @@ class StringBuilder {
 
   StringBuilder& operator<<(std::string_view bytes) {
     if (!bytes.empty() && reserve(bytes.size()) != nullptr) {
-      std::memcpy(cursor_, bytes.data(), bytes.size());
+      if (__builtin_constant_p(bytes.size())) {
+        std::memcpy(cursor_, bytes.data(), bytes.size());
+      } else {
+        copy_bytes(cursor_, bytes);
+      }
       cursor_ += bytes.size();
     }
     return *this;

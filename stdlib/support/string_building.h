@@ -52,7 +52,7 @@ ByteSet byte_set_with_ranges(const Call& call, std::string_view list);
   const std::ptrdiff_t last = length_of(piece) - block_size;
   char* const start = end - piece.size();
   if (last > block_size) {
-    std::memcpy(start, piece.data(), piece.size());
+    copy_bytes(start, piece);
   } else {
     const std::ptrdiff_t first = std::min<std::ptrdiff_t>(last, 0);
     store_block(start + first, load_block(piece.data() + first));
