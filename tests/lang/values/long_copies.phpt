@@ -1,5 +1,5 @@
 --TEST--
-A long string is copied whole, wherever in a page the copy starts
+A long string or list is copied whole, wherever in a page the copy starts
 --FILE--
 <?php
 mt_srand(5);
@@ -16,6 +16,14 @@ foreach ([2048, 2049, 2112, 8191, 200_003] as $size) {
     }
 }
 echo hash_final($digest), "\n";
+
+$list = range(1, 20_001);
+$wrong = 0;
+for ($shift = 1; $shift <= 256; $shift++) {
+    $wrong += (int) (array_merge(range(1 - $shift, 0), $list) !== range(1 - $shift, 20_001));
+}
+echo $wrong, " wrong\n";
 ?>
 --EXPECT--
 430473fb813451aafafcacbd7ea5b7b1
+0 wrong
