@@ -203,7 +203,7 @@ class StringBuilder {
 
   StringBuilder& operator<<(std::string_view bytes) {
     if (!bytes.empty() && reserve(bytes.size()) != nullptr) {
-      if (__builtin_constant_p(bytes.size())) {
+      if (__builtin_constant_p(bytes.size())) {  // a literal is copied inline, and anything else by one call
         std::memcpy(cursor_, bytes.data(), bytes.size());
       } else {
         copy_bytes(cursor_, bytes);
