@@ -5,9 +5,9 @@ declare(strict_types=1);
 final class ThemedProgram
 {
     /** The work of one program, in CostModel's unit. */
-    private const BUDGET = 9_000_000;
-    private const MIN_ROUNDS = 150;
-    private const MAX_ROUNDS = 12_000;
+    private const BUDGET = 8_000_000;
+    private const MIN_ROUNDS = 400;
+    private const MAX_ROUNDS = 25_000;
 
     private readonly Grammar $core;
     private readonly Expander $expander;
