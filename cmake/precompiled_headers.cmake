@@ -22,7 +22,7 @@ endfunction()
 
 minphp_precompile(minphp_grammar HEADERS <functional> <map> ALSO_FOR minphp_lang minphp_cli_objects minphp_indexer)
 minphp_precompile(minphp_compiler HEADERS lang/compiler/function_compiler.h)
-minphp_precompile(minphp_vm HEADERS vm/engine/vm.h ALSO_FOR minphp_without_jit)
+minphp_precompile(minphp_vm HEADERS vm/engine/vm.h)
 if(has_jit)
   minphp_precompile(minphp_jit HEADERS vm/jit/x64/block_compiler.h)
 endif()

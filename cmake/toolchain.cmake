@@ -18,6 +18,15 @@ elseif(CMAKE_CXX_COMPILER_ID STREQUAL "Clang")
   target_compile_options(minphp_internals INTERFACE -Wno-deprecated-declarations)
 endif()
 
+if(NOT CMAKE_SYSTEM_PROCESSOR STREQUAL "x86_64")
+  # PHP rounds a product before it adds to it, which a fused multiply-add does not.
+  target_compile_options(minphp_internals INTERFACE -ffp-contract=off)
+endif()
+if(CMAKE_CXX_COMPILER_ID STREQUAL "GNU" AND CMAKE_SYSTEM_PROCESSOR STREQUAL "aarch64")
+  # These notes tell of arguments that GCC passed differently before version 10.
+  target_compile_options(minphp_internals INTERFACE -Wno-psabi)
+endif()
+
 # The same objects and precompiled headers serve the program, both libraries and the modules.
 set(CMAKE_POSITION_INDEPENDENT_CODE ON)
 add_compile_options(-fno-semantic-interposition)
@@ -44,6 +53,6 @@ if(MINPHP_CCACHE AND PROJECT_IS_TOP_LEVEL AND CMAKE_CXX_COMPILER_ID STREQUAL "GN
 endif()
 
 find_program(MINPHP_MOLD mold)
-if(MINPHP_MOLD AND NOT CMAKE_BUILD_TYPE STREQUAL "Release")
+if(MINPHP_MOLD AND NOT CMAKE_CROSSCOMPILING AND NOT CMAKE_BUILD_TYPE STREQUAL "Release")
   add_link_options(-fuse-ld=mold)
 endif()

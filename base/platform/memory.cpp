@@ -8,6 +8,7 @@
 #include <climits>
 #include <cstdio>
 #include <cstring>
+#include <memory>
 
 namespace minphp::platform {
 namespace {
@@ -69,7 +70,11 @@ int count_shared_mappings() {
 
 void prefer_huge_pages(void* block, std::size_t bytes) { madvise(block, bytes, MADV_HUGEPAGE); }
 
-void drop_pages(void* first, std::size_t bytes) { madvise(first, bytes, MADV_DONTNEED); }
+void drop_pages(void* first, std::size_t bytes) {
+  // The kernel would round the length up, and so drop what lies beyond.
+  const std::size_t page = page_bytes();
+  if (std::align(page, page, first, bytes) != nullptr) madvise(first, bytes - (bytes % page), MADV_DONTNEED);
+}
 
 void drop_free_pages_of_malloc() { malloc_trim(0); }
 

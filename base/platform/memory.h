@@ -2,7 +2,7 @@
 //
 // What malloc() cannot do: stacks with a guard, memory that a fork() leaves shared, pages that are seen at two
 // addresses, and advice to the kernel. A mapping is only address space at first: a page takes memory once it is
-// touched, and starts as zeros. Addresses passed to these functions are multiples of page_bytes().
+// touched, and starts as zeros. Mappings start at multiples of page_bytes(), which is up to 64 KB on AArch64.
 #pragma once
 
 #include <cstddef>
@@ -28,7 +28,8 @@ int count_shared_mappings();
 
 // A hint for a large block that will be used in full: it then takes fewer page faults.
 void prefer_huge_pages(void* block, std::size_t bytes);
-// The system takes back the memory behind these pages, and their contents are lost. The addresses stay usable.
+// The system takes back the memory behind the whole pages in this range, which may start and end anywhere. Their
+// contents are lost, and the addresses stay usable.
 void drop_pages(void* first, std::size_t bytes);
 // The same for all the free pages that malloc() holds. It takes time in proportion to the whole process's heap.
 void drop_free_pages_of_malloc();

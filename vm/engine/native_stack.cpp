@@ -108,7 +108,8 @@ NativeStack::~NativeStack() {
 
 char* NativeStack::limit_below(const char* here) const {
   const auto room = static_cast<std::size_t>(here - memory_);
-  return memory_ + std::max(room, reserve_bytes + limit_step) - limit_step;
+  // The reserve lies above the guard page, which may be most of its size.
+  return memory_ + std::max(room, platform::page_bytes() + reserve_bytes + limit_step) - limit_step;
 }
 
 std::size_t NativeStack::bytes_in_use(const char* here) const {

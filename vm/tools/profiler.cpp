@@ -18,7 +18,7 @@ constexpr std::size_t most_frames = 1000;
 std::string label_of(const Frame& frame) {
   const Function& function = *frame.function;
   std::string label = function.name ? function.qualified_name() : std::string(function.code->file->path.view());
-  std::ranges::replace_if(label, [](char byte) { return byte == ';' || (byte >= 0 && byte < ' '); }, '_');
+  std::ranges::replace_if(label, [](char byte) { return byte == ';' || static_cast<unsigned char>(byte) < ' '; }, '_');
   return label;
 }
 

@@ -34,6 +34,18 @@ TEST(PlatformMemory, OnlyTheDroppedPagesAreLost) {
   unmap(stack, 3 * page);
 }
 
+TEST(PlatformMemory, APageThatIsPartlyInTheRangeIsNotDropped) {
+  const std::size_t page = page_bytes();
+  auto* stack = static_cast<char*>(map_stack(4 * page));
+  stack[page] = stack[2 * page] = stack[3 * page] = 'x';
+  drop_pages(stack + page, page - 1);
+  drop_pages(stack + page + 1, 2 * page);
+  EXPECT_EQ(stack[page], 'x');
+  EXPECT_EQ(stack[2 * page], 0);
+  EXPECT_EQ(stack[3 * page], 'x');
+  unmap(stack, 4 * page);
+}
+
 TEST(PlatformMemory, AViewShowsThePagesButCannotWriteThem) {
   const std::size_t page = page_bytes();
   const int mappings = count_shared_mappings();
