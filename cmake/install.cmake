@@ -31,6 +31,7 @@ install(FILES ${PROJECT_BINARY_DIR}/minphpConfigVersion.cmake DESTINATION ${pack
 file(RELATIVE_PATH headers_from_libraries ${CMAKE_INSTALL_FULL_LIBDIR} ${CMAKE_INSTALL_FULL_INCLUDEDIR})
 list(TRANSFORM system_libraries REPLACE "^(.*/lib)?([^/]+)\\.(so|a)$" "\\2" OUTPUT_VARIABLE library_flags)
 list(TRANSFORM library_flags PREPEND -l REGEX "^[^-]")
+list(APPEND library_flags ${asmjit_link_options})
 list(JOIN library_flags " " library_flags)
 configure_file(${CMAKE_CURRENT_LIST_DIR}/minphp.pc.in minphp.pc @ONLY)
 install(FILES ${PROJECT_BINARY_DIR}/minphp.pc DESTINATION ${CMAKE_INSTALL_LIBDIR}/pkgconfig)
