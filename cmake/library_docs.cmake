@@ -10,7 +10,8 @@ function(minphp_generate_page name is_tested)
   add_dependencies(generated_docs ${name}_docs)
   if(is_tested)
     add_test(NAME docs/${name}.md WORKING_DIRECTORY ${PROJECT_SOURCE_DIR} COMMAND sh -c
-             "\"$0\" | diff docs/${name}.md - || ! echo 'Stale: run ./dev docs'" $<TARGET_FILE:describe_${name}>)
+             "\"$0\" \"$@\" | diff docs/${name}.md - || ! echo 'Stale: run ./dev docs'"
+             ${CMAKE_CROSSCOMPILING_EMULATOR} $<TARGET_FILE:describe_${name}>)
   else()
     set_target_properties(describe_${name} PROPERTIES EXCLUDE_FROM_ALL ON)
   endif()

@@ -17,6 +17,14 @@ foreach(module IN LISTS absent_topics)
   endforeach()
 endforeach()
 
+set(cli_for_tests minphp)
+set(test_filter "")
+if(CMAKE_CROSSCOMPILING_EMULATOR)
+  set(cli_for_tests minphp_emulated)
+  include(${CMAKE_CURRENT_LIST_DIR}/emulated_tests.cmake)
+endif()
+set_property(SOURCE tests/support/process.cpp PROPERTY COMPILE_DEFINITIONS MINPHP_CLI_NAME="${cli_for_tests}")
+
 add_library(minphp_test_support STATIC ${support_sources})
 target_link_libraries(minphp_test_support PUBLIC minphp_engine minphp_internals GTest::gtest)
 
@@ -26,7 +34,8 @@ target_precompile_headers(minphp_tests PRIVATE <gtest/gtest.h>)
 # The tests' own code takes longer to optimise than to run.
 target_compile_options(minphp_tests PRIVATE -O0)
 target_compile_options(minphp_test_support PRIVATE -O0)
-gtest_discover_tests(minphp_tests WORKING_DIRECTORY ${PROJECT_SOURCE_DIR} DISCOVERY_MODE PRE_TEST DISCOVERY_TIMEOUT 60)
+gtest_discover_tests(minphp_tests WORKING_DIRECTORY ${PROJECT_SOURCE_DIR} DISCOVERY_MODE PRE_TEST DISCOVERY_TIMEOUT 60
+                     ${test_filter})
 
 foreach(name IN ITEMS static static_twin shared)
   string(REPLACE _twin "" kind ${name})
@@ -45,7 +54,7 @@ foreach(script IN LISTS scripts)
   set_tests_properties(${script} PROPERTIES SKIP_RETURN_CODE 77)
 endforeach()
 
-add_test(NAME tests/vm/jit/compare_modes COMMAND tests/vm/jit/compare_modes $<TARGET_FILE:minphp_cli> 1
+add_test(NAME tests/vm/jit/compare_modes COMMAND tests/vm/jit/compare_modes ${PROJECT_BINARY_DIR}/${cli_for_tests} 1
                                               $<IF:$<CONFIG:Release>,100,3> WORKING_DIRECTORY ${PROJECT_SOURCE_DIR})
 
 add_test(NAME tools/check-layers COMMAND tools/check-layers --objects ${PROJECT_BINARY_DIR}
@@ -65,7 +74,7 @@ foreach(example IN LISTS examples)
   target_compile_options(example_${name} PRIVATE -O0)
   add_test(NAME ${example} WORKING_DIRECTORY ${PROJECT_SOURCE_DIR}
            COMMAND ${CMAKE_COMMAND} -D PROGRAM=$<TARGET_FILE:example_${name}> -D EXPECTED=examples/${name}.out
-                   -P cmake/check_output.cmake)
+                   -D "EMULATOR=${CMAKE_CROSSCOMPILING_EMULATOR}" -P cmake/check_output.cmake)
 endforeach()
 
 # The example of a module, for the tests of the program. tools/check-package builds it against an installed copy.
@@ -80,4 +89,4 @@ endforeach()
 add_dependencies(minphp_tests example_greeting)
 add_test(NAME examples/module/host.cpp WORKING_DIRECTORY ${PROJECT_SOURCE_DIR}
          COMMAND ${CMAKE_COMMAND} -D PROGRAM=$<TARGET_FILE:example_greeting_host> -D EXPECTED=examples/module/host.out
-                 -P cmake/check_output.cmake)
+                 -D "EMULATOR=${CMAKE_CROSSCOMPILING_EMULATOR}" -P cmake/check_output.cmake)

@@ -37,7 +37,7 @@ class MemoryFile {
 
 }  // namespace
 
-std::string cli_path() { return std::filesystem::read_symlink("/proc/self/exe").replace_filename("minphp"); }
+std::string cli_path() { return std::filesystem::read_symlink("/proc/self/exe").replace_filename(MINPHP_CLI_NAME); }
 
 ProcessResult run_process(std::vector<std::string> command, const std::string& input, const std::string& folder) {
   const MemoryFile in(input);

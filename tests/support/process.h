@@ -11,7 +11,7 @@ struct ProcessResult {
   int status = 0;      // the exit status, or the negated number of the signal that ended the program
 };
 
-// The minphp program that was built with the tests.
+// The minphp program that was built with the tests or, in a cross-build, a script beside it that runs it emulated.
 std::string cli_path();
 
 // Runs `command`, whose first word is a path, to its end. An empty `folder` is the current one.

@@ -71,6 +71,8 @@ int main(int argc, char** argv) {
     std::perror(scratch.c_str());
     return 2;
   }
+  // For scripts that start the program again. Under an emulator, PHP_BINARY is a file that the kernel cannot run.
+  setenv("TEST_PHP_EXECUTABLE", cli_path().c_str(), 1);
   Status status = Failed;
   try {
     status = run(fs::absolute(argv[1]), scratch);

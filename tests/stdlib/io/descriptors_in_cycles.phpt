@@ -3,7 +3,7 @@ Cycles are collected before a descriptor is refused, and time zones need none
 --FILE--
 <?php
 if ($argc === 1) {
-    passthru('ulimit -n 64 && exec ' . escapeshellarg(PHP_BINARY) . ' ' . escapeshellarg(__FILE__) . ' limited');
+    passthru('ulimit -n 64 && exec ' . escapeshellarg(getenv('TEST_PHP_EXECUTABLE') ?: PHP_BINARY) . ' ' . escapeshellarg(__FILE__) . ' limited');
     exit;
 }
 // Leaves every free descriptor in a cycle that is garbage once the result has been dropped.

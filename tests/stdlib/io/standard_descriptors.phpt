@@ -3,7 +3,7 @@ Output is neither lost, torn nor sent astray when a standard descriptor is close
 --FILE--
 <?php
 function start(string $code, &$pipes, string $redirection = '') {
-    $command = 'exec ' . escapeshellarg(PHP_BINARY) . ' -r ' . escapeshellarg($code) . " $redirection";
+    $command = 'exec ' . escapeshellarg(getenv('TEST_PHP_EXECUTABLE') ?: PHP_BINARY) . ' -r ' . escapeshellarg($code) . " $redirection";
     return proc_open($command, [1 => ['pipe', 'w'], 2 => ['pipe', 'w']], $pipes, __DIR__);
 }
 function files(string ...$names): string {

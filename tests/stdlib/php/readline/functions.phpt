@@ -3,7 +3,7 @@ readline() reads one line and no more, and its history survives a file
 --FILE--
 <?php
 $code = 'go(fn () => var_dump(readline("> "), readline(), fgets(STDIN), readline())); echo "others run\n";';
-$process = proc_open([PHP_BINARY, '-r', $code], [['pipe', 'r'], ['pipe', 'w']], $pipes);
+$process = proc_open([getenv('TEST_PHP_EXECUTABLE') ?: PHP_BINARY, '-r', $code], [['pipe', 'r'], ['pipe', 'w']], $pipes);
 echo fgets($pipes[1]);
 fwrite($pipes[0], "one\r\n\nthree");
 fclose($pipes[0]);

@@ -13,7 +13,7 @@ final class Served {
         $script = "\$server = new $class('127.0.0.1', 0, SWOOLE_BASE, $type); \$server->set($settings);\n$code\n" .
                   'echo $server->port, "\n"; $server->start(); echo "returned\n";';
         $mode = array_filter(explode("\0", file_get_contents('/proc/self/cmdline')), fn($word) => str_starts_with($word, '--jit='));
-        $this->process = proc_open([PHP_BINARY, ...$mode, '-r', $script], [1 => ['pipe', 'w'], 2 => ['redirect', 1]], $this->pipes);
+        $this->process = proc_open([getenv('TEST_PHP_EXECUTABLE') ?: PHP_BINARY, ...$mode, '-r', $script], [1 => ['pipe', 'w'], 2 => ['redirect', 1]], $this->pipes);
         $this->pid = proc_get_status($this->process)['pid'];
         $this->port = (int) ($line = $this->line()) ?: throw new Exception($line . $this->rest());
     }

@@ -10,7 +10,7 @@ var_dump(stream_get_contents($client), feof($client));
 
 echo "cut off\n";
 [$listener, $port] = listen(identity('server'));
-$process = proc_open([PHP_BINARY, '-r', "require 'peers.inc';
+$process = proc_open([getenv('TEST_PHP_EXECUTABLE') ?: PHP_BINARY, '-r', "require 'peers.inc';
     \$socket = connect('tls://127.0.0.1:$port', ['cafile' => 'server.pem']);
     fgets(\$socket);
     fwrite(\$socket, 'half');
@@ -23,7 +23,7 @@ proc_close($process);
 var_dump(feof($server), fread($server, 10), feof($server));
 
 echo "the end of a script\n";
-$process = proc_open([PHP_BINARY, '-r', "require 'peers.inc';
+$process = proc_open([getenv('TEST_PHP_EXECUTABLE') ?: PHP_BINARY, '-r', "require 'peers.inc';
     class Holder { static \$socket; }
     Holder::\$socket = connect('tls://127.0.0.1:$port', ['cafile' => 'server.pem']);
     fgets(Holder::\$socket);

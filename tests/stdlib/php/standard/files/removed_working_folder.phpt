@@ -13,7 +13,7 @@ $code = <<<'PHP'
     echo json_encode([getcwd(), file_exists('etc'), @scandir('.'), @chdir('etc'), __DIR__, exec('echo started'),
         @proc_open(['true'], [], $pipes, 'etc'), chdir('/etc'), getcwd()], JSON_UNESCAPED_SLASHES);
     PHP;
-passthru('cd gone && rmdir ../gone && exec 2>/dev/null ' . escapeshellarg(PHP_BINARY) . ' -r ' . escapeshellarg($code));
+passthru('cd gone && rmdir ../gone && exec 2>/dev/null ' . escapeshellarg(getenv('TEST_PHP_EXECUTABLE') ?: PHP_BINARY) . ' -r ' . escapeshellarg($code));
 --EXPECT--
 bool(false)
 [false,false,false,false,".","started",false,true,"/etc"]

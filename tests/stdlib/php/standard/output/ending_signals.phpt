@@ -3,7 +3,7 @@ A signal that ends the process lets the buffered output out first
 --FILE--
 <?php
 function stop(string $code, int $signal, bool $reads = true): void {
-    $child = proc_open([PHP_BINARY, '-r', $code], [1 => ['pipe', 'w']], $pipes, __DIR__);
+    $child = proc_open([getenv('TEST_PHP_EXECUTABLE') ?: PHP_BINARY, '-r', $code], [1 => ['pipe', 'w']], $pipes, __DIR__);
     while (!@rmdir(__DIR__ . '/ready')) usleep(1000);
     proc_terminate($child, $signal);
     if ($reads) echo stream_get_contents($pipes[1]), ' ';
