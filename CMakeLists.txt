@@ -13,7 +13,7 @@ option(MINPHP_TESTS "Build the tests, examples and benchmarks" ${PROJECT_IS_TOP_
 option(MINPHP_INSTALL "Build the libraries that are installed, static and shared" ${is_product})
 option(MINPHP_WERROR "Treat warnings as errors" ${PROJECT_IS_TOP_LEVEL})
 option(MINPHP_FAST_START "Link the CLI without PIE and with static libraries" ${is_product})
-option(MINPHP_JIT "Build the JIT, on x86-64" ON)
+option(MINPHP_JIT "Build the JIT, on x86-64 and AArch64" ON)
 option(MINPHP_FUZZ "Instrument the code for libFuzzer, which needs Clang" OFF)
 set(MINPHP_SANITIZE "" CACHE STRING "A value for -fsanitize=, such as address,undefined")
 

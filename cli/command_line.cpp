@@ -120,15 +120,15 @@ class Parser {
   Result<void> read_stages(const std::string& list) {
     using minphp::Stage;
     // Machine code exists only once the script runs.
-    if (list == "asm") {
-      command_.settings.push_back(parse_setting("minphp.jit_dump=1"));
+    if (list == "ir" || list == "asm") {
+      command_.settings.push_back(parse_setting(list == "ir" ? "minphp.jit_dump=ir" : "minphp.jit_dump=1"));
       return {};
     }
     command_.action = Command::Action::Dump;
     for (std::size_t start = 0; start <= list.size();) {
       const std::string stage = list.substr(start, list.find(',', start) - start);
       if (stage != "tokens" && stage != "ast" && stage != "bytecode") {
-        return misuse("--dump takes tokens, ast or bytecode, or asm alone, not \"" + stage + "\".");
+        return misuse("--dump takes tokens, ast or bytecode, or ir or asm alone, not \"" + stage + "\".");
       }
       command_.stages.push_back(stage == "tokens" ? Stage::Tokens : stage == "ast" ? Stage::Ast : Stage::Bytecode);
       start += stage.size() + 1;

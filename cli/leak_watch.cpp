@@ -29,7 +29,7 @@ LeakWatch::~LeakWatch() {
       faults += minphp::concat("descriptor ", number, " is still open on ", target, "\n");
   }
   // Machine code is the only shared memory that an idle engine could leave.
-  if (const int count = minphp::platform::count_shared_mappings())
+  if (const int count = minphp::platform::count_mappings())
     faults += minphp::concat(count, " mappings of machine code are left\n");
   if (const std::size_t count = minphp::NativeStack::count_in_use())
     faults += minphp::concat(count, " native stacks have not been given back\n");

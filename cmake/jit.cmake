@@ -4,7 +4,7 @@ minphp_remove_sources(minphp_vm vm/jit)
 minphp_add_part(minphp_without_jit OF minphp_vm SOURCES vm/jit/absent.cpp)
 set(jit_part minphp_without_jit)
 
-if(MINPHP_JIT AND CMAKE_SYSTEM_PROCESSOR STREQUAL "x86_64")
+if(MINPHP_JIT AND CMAKE_SYSTEM_PROCESSOR MATCHES "^(x86_64|aarch64)$")
   set(has_jit ON)
   set(jit_part minphp_jit)
   file(GLOB_RECURSE jit_sources CONFIGURE_DEPENDS vm/jit/*.cpp)

@@ -24,7 +24,7 @@ minphp_precompile(minphp_grammar HEADERS <functional> <map> ALSO_FOR minphp_lang
 minphp_precompile(minphp_compiler HEADERS lang/compiler/function_compiler.h)
 minphp_precompile(minphp_vm HEADERS vm/engine/vm.h)
 if(has_jit)
-  minphp_precompile(minphp_jit HEADERS vm/jit/x64/block_compiler.h)
+  minphp_precompile(minphp_jit HEADERS vm/jit/translate/instructions.h)
 endif()
 # These two differ in -fno-exceptions.
 minphp_precompile(minphp_stdlib HEADERS vm/sdk/builtin.h ALSO_FOR ${first_use_archives} ${first_use_shared_objects})

@@ -41,28 +41,23 @@ void* map_stack(std::size_t bytes) {
 
 void* map_shared(std::size_t bytes) { return map(nullptr, bytes, read_and_write, MAP_SHARED | MAP_NORESERVE); }
 
-void* map_executable_view(void* shared, std::size_t bytes, void* wish) {
-  void* view = map(wish, bytes, PROT_NONE, MAP_PRIVATE | MAP_NORESERVE);
-  if (view == nullptr) return nullptr;
-  if (redirect_mapping(view, shared, bytes) && mprotect(view, bytes, PROT_READ | PROT_EXEC) == 0) return view;
-  unmap(view, bytes);
-  return nullptr;
-}
+void* map_for_code(std::size_t bytes, void* wish) { return map(wish, bytes, read_and_write, MAP_PRIVATE | MAP_NORESERVE); }
 
 void unmap(void* mapping, std::size_t bytes) { munmap(mapping, bytes); }
 
-bool redirect_mapping(void* target, void* source, std::size_t bytes) {
-  // With an old size of 0, this maps the same pages a second time.
-  return mremap(source, 0, bytes, MREMAP_MAYMOVE | MREMAP_FIXED, target) != MAP_FAILED;
+bool set_executable(void* first, std::size_t bytes, bool is_executable) {
+  return mprotect(first, bytes, is_executable ? PROT_READ | PROT_EXEC : read_and_write) == 0;
 }
 
-int count_shared_mappings() {
+int count_mappings() {
   constexpr const char* name_of_shared_memory = "/dev/zero (deleted)";
+  // It has neither a file nor a name.
+  constexpr const char* line_of_code = "r-xp 00000000 00:00 0 \n";
   int count = 0;
   std::FILE* list = std::fopen("/proc/self/maps", "re");
   if (list == nullptr) return count;
   for (std::array<char, PATH_MAX> line{}; std::fgets(line.data(), line.size(), list) != nullptr;) {
-    if (std::strstr(line.data(), name_of_shared_memory) != nullptr) ++count;
+    if (std::strstr(line.data(), name_of_shared_memory) != nullptr || std::strstr(line.data(), line_of_code) != nullptr) ++count;
   }
   std::fclose(list);
   return count;

@@ -1,7 +1,7 @@
 // Memory by the page
 //
-// What malloc() cannot do: stacks with a guard, memory that a fork() leaves shared, pages that are seen at two
-// addresses, and advice to the kernel. A mapping is only address space at first: a page takes memory once it is
+// What malloc() cannot do: stacks with a guard, memory that a fork() leaves shared, pages for machine
+// code, and advice to the kernel. A mapping is only address space at first: a page takes memory once it is
 // touched, and starts as zeros. Mappings start at multiples of page_bytes(), which is up to 64 KB on AArch64.
 #pragma once
 
@@ -18,13 +18,13 @@ bool has_room_for(std::size_t bytes);
 void* map_stack(std::size_t bytes);
 // Readable and writable, and the same memory on both sides of a later fork(). It takes no descriptor.
 void* map_shared(std::size_t bytes);
-// The pages of map_shared() at a second address, where they can be run but not written. It is `wish` if that is free.
-void* map_executable_view(void* shared, std::size_t bytes, void* wish);
+// Readable and writable, for machine code. It is at `wish` if that is free.
+void* map_for_code(std::size_t bytes, void* wish);
 void unmap(void* mapping, std::size_t bytes);
-// From now on `target` shows the same pages as `source`, with the same rights. Both are shared mappings or their views.
-bool redirect_mapping(void* target, void* source, std::size_t bytes);
-// How many shared mappings and views the process has. It is slow, and meant for finding leaks.
-int count_shared_mappings();
+// The pages of map_for_code() can then be run but not written, or the other way round.
+bool set_executable(void* first, std::size_t bytes, bool is_executable);
+// How many shared mappings, and mappings of machine code, the process has. It is slow, and meant for finding leaks.
+int count_mappings();
 
 // A hint for a large block that will be used in full: it then takes fewer page faults.
 void prefer_huge_pages(void* block, std::size_t bytes);

@@ -10,6 +10,7 @@ class HostEntry {
  public:
   [[gnu::always_inline]] explicit HostEntry(Vm& vm) : vm_(vm) {
     if (vm.entries.depth++ > 0) [[unlikely]] {
+      vm.settle();
       return;
     }
     ++vm.coroutines.turn;

@@ -22,6 +22,7 @@ void Housekeeping::large_block_taken(std::size_t bytes) {
 }
 
 void Housekeeping::make_room() {
+  vm_.settle();
   if (vm_.destructors.are_postponed) return;
   const PostponedDestructors postponed(vm_.destructors);
   if (vm_.collector.enabled) collect_cycles(vm_);

@@ -6,10 +6,9 @@
 
 namespace minphp {
 
+namespace jit {
 class Jit;
-class Vm;
-struct Frame;
-struct Instruction;
+}
 
 // The places on native stacks of machine code that has called into C++ and not yet been returned to. Each links to the
 // next one out on its native stack. The JIT reads their return addresses to learn whether discarded code may be
@@ -46,10 +45,21 @@ struct Activations {
   Parked* parked = nullptr;
 };
 
+// Compiled code has called C++ without bringing its frames up to date; see vm/jit/runtime/settling.h.
+class UnsettledFrames {
+ public:
+  virtual void settle() = 0;
+
+ protected:
+  ~UnsettledFrames() = default;
+};
+
 struct MachineCode {
-  Jit* jit = nullptr;  // null until something is hot
-  // Runs compiled code in the frame, and gives what a handler does. See dispatch() for `is_carried`.
-  Instruction* (*enter)(Vm* vm, Frame* frame, const void* code, bool is_carried) = nullptr;
+  jit::Jit* jit = nullptr;  // null until something is hot
+  // Runs compiled code from a door, which is passed the last three: its frame, and perhaps a tag and a payload. It
+  // gives what a handler does. See dispatch() for `is_carried`.
+  void* (*enter)(void* vm, const void* door, bool is_carried, std::uint64_t, std::uint64_t, std::uint64_t) = nullptr;
+  UnsettledFrames* unsettled = nullptr;
   Activations activations;
   // Above 0 while something may hold an address in machine code where the JIT cannot find it.
   std::uint32_t pins = 0;

@@ -1,6 +1,7 @@
 // Where the tools of vm/tools look into a running engine. Each pointer is null unless a setting has started its tool.
 #pragma once
 
+#include <atomic>
 #include <cstdint>
 
 #include "vm/model/frame.h"
@@ -13,6 +14,9 @@ class Sampler {
   virtual void watch(Function& builtin) = 0;
   // Called whenever the budget has run out, with the frame that has been using the time.
   virtual void sample(const Frame* innermost) = 0;
+
+  // A timer adds to it, and sample() takes that. Compiled code looks at it wherever it passes from frame to frame.
+  std::atomic<int> due_milliseconds = 0;
 
  protected:
   ~Sampler() = default;
@@ -41,6 +45,7 @@ struct Probes {
 
   Sampler* profiler = nullptr;
   SafePointWatcher* stress = nullptr;
+  bool takes_every_exit = false;  // of compiled code, once each
   std::uint32_t php_entries = 0;  // how often C++ code has run PHP code
   std::uint32_t diagnostics = 0;  // each of which could have run an error handler
 };

@@ -83,5 +83,7 @@ Instruction* return_to_compiled(Vm& vm, const void* code, Tag tag, std::int64_t 
 std::size_t machine_code_bytes(const Vm& vm);
 // Drops all machine code, and runs no PHP code. What is still hot is compiled again.
 void discard_machine_code(Vm& vm);
+// Sets the flag, and discards the machine code that has taken it to be false.
+void break_assumption(Vm& vm, bool& flag);
 
 }  // namespace minphp

@@ -21,6 +21,7 @@ void Vm::raise_at(int level, std::string message, SourcePosition position) {
 }
 
 Frame* Vm::user_frame() const {
+  settle();
   Frame* innermost = frame;
   while (innermost != nullptr && !innermost->is_user_code()) innermost = innermost->caller;
   return innermost;

@@ -124,6 +124,13 @@ class Vm {
   void raise(int level, TextPieces message);
   void raise_at(int level, std::string message, SourcePosition position);
 
+  // Must come before looking at the frames or running PHP code, in whatever freeing a value, a pure built-in or a safe
+  // point can lead to.
+  void settle() const {
+    if (machine_code.unsettled != nullptr) [[unlikely]] {
+      machine_code.unsettled->settle();
+    }
+  }
   // The innermost frame of a script's own code, or null; and where that is.
   [[nodiscard]] Frame* user_frame() const;
   [[nodiscard]] SourcePosition position() const;

@@ -21,5 +21,7 @@ Instruction* leave_to_consumer(Vm& vm, Frame& running, Generator& driver);
 // Ends the running generator, which has returned or failed. It goes on in the one that delegated to it, or else in the
 // consumer; null if that is C++.
 Instruction* end_generator(Vm& vm, Generator& generator);
+// The rest of that, once the generator with this frame has been closed.
+Instruction* go_on_after_generator(Vm& vm, Frame& frame, Generator& driver);
 
 }  // namespace minphp

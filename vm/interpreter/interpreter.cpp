@@ -58,7 +58,7 @@ Value finish_executing(Vm& vm, Instruction* pc) {
 void dispatch(Vm& vm, Instruction* pc, bool is_carried) {
   vm.probes.count_php_entry();
   // Each resumption of a coroutine adds heat, as a call from C++ does.
-  const bool may_be_hot = vm.frame->function->jit_records != nullptr || (is_carried && vm.settings.jit != JitMode::Off);
+  const bool may_be_hot = vm.frame->function->is_hot || (is_carried && vm.settings.jit != JitMode::Off);
   Next next = vm.failed()  ? quick::leave_for(Reason::Failure)
               : may_be_hot ? quick::leave_for(Reason::CompiledCallee, pc)
                            : run_cases(vm, pc);
@@ -74,7 +74,7 @@ void dispatch(Vm& vm, Instruction* pc, bool is_carried) {
         break;
       case Reason::Failure:
         pc = unwind(vm);
-        next = pc != nullptr && !vm.failed() && vm.frame->function->jit_records != nullptr
+        next = pc != nullptr && !vm.failed() && vm.frame->function->is_hot
                    ? quick::leave_for(Reason::CompiledCallee, pc)
                    : after(vm, pc);
         break;

@@ -15,5 +15,7 @@ namespace minphp {
 // Takes the pending failure to its catch or finally block, popping frames on the way. It gives the instruction to go on
 // with, or null if an entry frame has been popped.
 Instruction* unwind(Vm& vm);
+// Does the work of a safe point as far as that needs no frames. False if serve_safe_point() must follow.
+bool serve_safe_point_unseen(Vm& vm);
 
 }  // namespace minphp

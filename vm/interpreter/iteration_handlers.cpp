@@ -186,12 +186,17 @@ Instruction* leave_to_consumer(Vm& vm, Frame& running, Generator& driver) {
 
 Instruction* end_generator(Vm& vm, Generator& generator) {
   assert(&generator.frame() == vm.frame && "only the innermost generator can end");
-  Generator& driver = *generator.driver;
-  Frame& frame = generator.frame();
-  Frame* const consumer = vm.frame = frame.caller;
+  vm.frame = generator.frame().caller;
   // A destructor in the frame could let another consumer drop it.
   const ObjectRef held(&generator.object());
+  Generator& driver = *generator.driver;
   generator.close();
+  return go_on_after_generator(vm, generator.frame(), driver);
+}
+
+Instruction* go_on_after_generator(Vm& vm, Frame& frame, Generator& driver) {
+  const Generator& generator = Generator::of(frame);
+  Frame* const consumer = frame.caller;
   if (&driver == &generator || driver.is_finished() || !check_not_running(vm, driver.innermost()))
     return leave_to_consumer(vm, frame, driver);
   Generator& outer = driver.innermost();

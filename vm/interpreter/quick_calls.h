@@ -57,7 +57,7 @@ template <unsigned variant>
   if (function.body != nullptr) [[unlikely]] {
     return call_builtin(vm, frame, pc);
   }
-  if (function.jit_records != nullptr) [[unlikely]] {
+  if (function.is_hot) [[unlikely]] {
     return leave_for(Reason::CompiledCallee, function.entry);
   }
   return step_to(vm, begun.callee, function.entry);

@@ -113,7 +113,7 @@ inline bool is_negated(const Instruction& pc) { return (pc.mode & jump_mode::neg
   if (pc == nullptr || vm.failed()) [[unlikely]] {
     return leave_for(pc == nullptr ? Reason::GoOn : Reason::Failure);
   }
-  if (vm.frame != frame && vm.frame->function->jit_records != nullptr) [[unlikely]] {
+  if (vm.frame != frame && vm.frame->function->is_hot) [[unlikely]] {
     return leave_for(Reason::CompiledCallee, pc);
   }
   return step_to(vm, vm.frame, pc);

@@ -277,7 +277,7 @@ inline Next yield_from(Vm& vm, Frame* frame, Instruction* pc) {
   frame->pc = pc;
   inner.is_past_first_yield = true;
   Frame& entered = pass_to(vm, inner, driver, frame->caller);
-  if (entered.function->jit_records != nullptr) return leave_for(Reason::CompiledCallee, entered.pc + 1);
+  if (entered.function->is_hot) return leave_for(Reason::CompiledCallee, entered.pc + 1);
   return step_to(vm, &entered, entered.pc + 1);
 }
 
@@ -336,7 +336,7 @@ inline Next generator_return(Vm& vm, Frame* frame, Instruction* pc) {
   generator.finish();
   if (&driver == &generator) return go_to(vm, vm.frame = consumer, consumer->pc + 1);
   Frame& outer = pass_to(vm, *driver.leaf, driver, consumer);
-  if (outer.function->jit_records != nullptr) return leave_for(Reason::CompiledCallee, outer.pc + 1);
+  if (outer.function->is_hot) return leave_for(Reason::CompiledCallee, outer.pc + 1);
   return go_to(vm, &outer, outer.pc + 1);
 }
 

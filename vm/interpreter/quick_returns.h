@@ -23,7 +23,7 @@ inline constexpr std::uint32_t usual_flags = Frame::HasClosure | Frame::IsDynami
 [[gnu::noinline]] inline Next give_to_served(Vm& vm, const Frame* popped, std::uint32_t flags, Tag tag,
                                              std::int64_t payload) {
   Frame* const frame = vm.frame;
-  if (!frame->has_instructions() || frame->function->jit_records != nullptr ||
+  if (!frame->has_instructions() || frame->function->is_hot ||
       (flags & (Frame::IsEntry | Frame::IsConstructing)) != 0 ||
       (frame->pc->op != Op::GetProperty && frame->pc->op != Op::GetElement && frame->pc->op != Op::CallWithArray)) {
     return go_on(vm, popped, deliver_result(vm, flags, RawValue{tag, payload}));

@@ -4,6 +4,7 @@
 // holds a raw pointer. So here the engine may collect cycles, run destructors and timers' interruptions, and hand the
 // thread to another strand.
 #include "vm/gc/chores.h"
+#include "vm/interpreter/interpreter.h"
 #include "vm/scheduling/loop.h"
 #include "vm/scheduling/switchboard.h"
 
@@ -22,6 +23,14 @@ void serve_limits(Vm& vm) {
 }
 
 }  // namespace
+
+bool serve_safe_point_unseen(Vm& vm) {
+  const bool has_chores = vm.housekeeping.is_wanted || vm.heap.used() > vm.heap.watermark();
+  if (has_chores || vm.probes.stress != nullptr || vm.probes.profiler != nullptr) return false;
+  serve_limits(vm);
+  const Loop* const loop = Loop::existing(vm);
+  return !vm.failed() && (loop == nullptr || !loop->is_due_for_preemption());
+}
 
 Instruction* serve_safe_point(Vm& vm, Instruction* pc) {
   vm.frame->pc = pc;

@@ -11,5 +11,6 @@ Instruction* return_to_compiled(Vm& /*vm*/, const void* /*code*/, Tag /*tag*/, s
 }
 std::size_t machine_code_bytes(const Vm& /*vm*/) { return 0; }
 void discard_machine_code(Vm& /*vm*/) {}
+void break_assumption(Vm& /*vm*/, bool& flag) { flag = true; }
 
 }  // namespace minphp

@@ -44,6 +44,7 @@ class ClassLinker {
   void add_constant(const ConstantCode& code);
   void add_enum_members();
   void find_magic_methods();
+  void tell_ancestors();
   // `check` is asked again, with `is_final`, if it was missing a class.
   void run_check(const std::function<Verdict(bool is_final)>& check);
 

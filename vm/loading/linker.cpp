@@ -214,6 +214,17 @@ void ClassLinker::close_checks() {
   if (!vm_.failed()) class_.flags &= ~Class::IsLinking;
 }
 
+// Machine code may rest on what this class makes untrue of them.
+void ClassLinker::tell_ancestors() {
+  if (class_.parent == nullptr) return;
+  class_.parent->has_children = true;
+  for (const auto& [name, method] : class_.parent->methods) {
+    if (!method->is_overridden && class_.methods.find(name) != method) break_assumption(vm_, method->is_overridden);
+  }
+  if (!class_.has(Class::HasHooks)) return;
+  for (Class* ancestor : class_.parent->lineage) break_assumption(vm_, ancestor->has_hooks_below);
+}
+
 // PHP's order: own members, then the traits', then the parent's, then the interfaces'.
 void ClassLinker::link() {
   assert(class_.lineage.empty() && "a class is linked once");
@@ -252,6 +263,7 @@ void ClassLinker::link() {
          "an instance has its parent's slots first, which the caches of properties rely on");
   implement_interfaces();
   find_magic_methods();
+  tell_ancestors();
   if (class_.is_subtype_of("Traversable")) class_.flags |= Class::IsTraversable;
   if (class_.is_subtype_of("Throwable")) class_.flags |= Class::IsThrowable;
   class_.state_bytes = class_.state_type != nullptr ? class_.state_type->bytes : 0;

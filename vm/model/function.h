@@ -22,9 +22,11 @@ namespace minphp {
 
 struct Builtin;
 class Class;
-struct JitRecords;
 class Vm;
 struct Frame;
+namespace jit {
+class Profile;
+}
 
 // The arguments are in the frame, already coerced, with defaults filled in.
 using BuiltinBody = Value (*)(Vm& vm, Frame& frame);
@@ -68,8 +70,12 @@ struct Function {
   bool is_hidden = false;       // see vm/loading/hidden_functions.h
   Value* defaults = nullptr;
   BuiltinBody body = nullptr;
-  JitRecords* jit_records = nullptr;     // the JIT's, once the function is hot
-  const void* compiled_entry = nullptr;  // the JIT's code for `entry`, in a frame of which nothing is known
+  bool is_hot = false;         // the interpreter hands it to the JIT
+  bool is_overridden = false;  // in some subclass of its scope
+  // How many arguments a caller that knows nothing else of it may simply put in a frame, if there is such a number.
+  std::uint32_t plain_count = UINT32_MAX;
+  jit::Profile* profile = nullptr;
+  const void* compiled_entry = nullptr;  // the JIT's code for a call
   Selector selector;                     // a method's, from when a call of it meets another class
   std::uint32_t rivals = 0;              // the other methods that calls which met this one first have found since
   std::uint32_t heat = 0;

@@ -32,7 +32,8 @@ Value call_for_reference(Vm& vm, Object& object, Function& method, Arguments arg
 [[gnu::always_inline]] inline Value execute_call(Vm& vm, const Function& function) {
   vm.probes.count_php_entry();
   if (function.compiled_entry == nullptr || vm.stack_guard.is_low() || !vm.tick()) return execute(vm);
-  Instruction* pc = vm.machine_code.enter(&vm, vm.frame, function.compiled_entry, false);
+  const auto frame = reinterpret_cast<std::uintptr_t>(vm.frame);
+  auto* const pc = static_cast<Instruction*>(vm.machine_code.enter(&vm, function.compiled_entry, false, frame, 0, 0));
   return pc == nullptr && vm.coroutines.switch_target == nullptr ? std::move(vm.returned) : finish_executing(vm, pc);
 }
 

@@ -90,9 +90,7 @@ struct Generator final : BuiltinState {
   }
   // The key of a yield that gives none. As in PHP, it wraps round.
   std::int64_t next_integer_key() {
-    const auto key = static_cast<std::int64_t>(static_cast<std::uint64_t>(last_integer_key) + 1);
-    last_integer_key = std::max(last_integer_key, key);
-    return key;
+    return last_integer_key = static_cast<std::int64_t>(static_cast<std::uint64_t>(last_integer_key) + 1);
   }
   void begin_walk(SlotTable<Object>& objects) {
     if (walk_id == 0) walk_id = objects.add(nullptr);

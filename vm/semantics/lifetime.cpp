@@ -126,6 +126,7 @@ void run_destructor(Vm& vm, Object& object) {
   object.flags |= Object::SkipsDestructor;
   // A fiber may have native frames, and generators that point into it, so it always unwinds.
   if (!vm.destructors.are_enabled && !owns_coroutine(object)) return;
+  vm.settle();
   const Class& klass = object.klass();
   PendingFailure pending = vm.take_failure();
   Heap::FreeNesting nesting = vm.heap.exchange_nesting({});

@@ -59,6 +59,7 @@ void end_script(Vm& vm, const Diagnostic& diagnostic) {
 }  // namespace
 
 void raise_diagnostic(Vm& vm, int level, std::string message, SourcePosition position) {
+  vm.settle();
   vm.probes.count_diagnostic();
   const bool is_fatal = (level & level::fatal) != 0;
   if (is_fatal ? vm.failures.kind == Failure::Fatal : vm.failed()) return;

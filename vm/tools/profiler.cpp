@@ -57,7 +57,7 @@ void Profiler::stop() {
 void Profiler::on_timer(int /*signal*/, siginfo_t* info, void* /*context*/) {
   if (info->si_code != SI_TIMER) return;
   auto& profiler = *static_cast<Profiler*>(info->si_value.sival_ptr);
-  profiler.due_milliseconds_ += 1 + info->si_overrun;
+  profiler.due_milliseconds += 1 + info->si_overrun;
   profiler.vm_.limits.end_budget();
 }
 
@@ -72,13 +72,13 @@ Value Profiler::call_watched(Vm& vm, Frame& frame) {
 }
 
 void Profiler::sample(const Frame* innermost) {
-  if (due_milliseconds_.load(std::memory_order_relaxed) == 0 || innermost == nullptr) return;
+  if (due_milliseconds.load(std::memory_order_relaxed) == 0 || innermost == nullptr) return;
   std::vector<const Frame*> frames;
   for (; innermost != nullptr && frames.size() < most_frames; innermost = innermost->caller)
     frames.push_back(innermost);
   std::string stack = innermost != nullptr ? "..." : "";
   for (; !frames.empty(); frames.pop_back()) stack += concat(stack.empty() ? "" : ";", label_of(*frames.back()));
-  milliseconds_[stack] += due_milliseconds_.exchange(0);
+  milliseconds_[stack] += due_milliseconds.exchange(0);
 }
 
 void Profiler::shut_down(Vm& vm, ShutdownPhase phase) {

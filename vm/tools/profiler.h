@@ -39,7 +39,6 @@ class Profiler final : public ModuleState, public Sampler {
   std::FILE* file_ = nullptr;
   pid_t process_ = 0;
   timer_t timer_{};
-  std::atomic<int> due_milliseconds_ = 0;
   std::unordered_map<const FunctionCode*, BuiltinBody> builtins_;
   std::map<std::string, std::int64_t> milliseconds_;
 };

@@ -29,12 +29,16 @@ bool Stress::begin(Vm& vm, std::string_view modes) {
       chosen.collect = true;
     } else if (word == "refuse") {
       chosen.refuse = true;
+    } else if (word == "exits") {
+      vm.probes.takes_every_exit = true;
     } else if (word == "end") {
       chosen.end = true;
     } else if (std::from_chars(word.begin(), word.end(), chosen.seed).ptr != word.end()) {
       return false;
     }
   }
+  // The others stop at every step, which would leave compiled code little to do.
+  if (vm.probes.takes_every_exit && !chosen.collect && !chosen.refuse && !chosen.end) return true;
   auto& stress = vm.state<Stress>();
   vm.probes.stress = &stress;
   stress.modes_ = chosen;

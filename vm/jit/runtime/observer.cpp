@@ -1,0 +1,188 @@
+// Running instructions one at a time while their profiles fill, and finding the way back into compiled code.
+#include "vm/interpreter/handlers.h"
+#include "vm/interpreter/interpreter.h"
+#include "vm/interpreter/listed_calls.h"
+#include "vm/jit/runtime/jit.h"
+#include "vm/semantics/generator.h"
+
+namespace minphp::jit {
+namespace {
+
+// Compiling an instruction costs about as much as interpreting it a few thousand times.
+constexpr std::uint32_t hot = 512;
+// A callee that is no longer than this is observed with its caller, in case it is worth inlining.
+constexpr std::size_t most_words_of_callee = 300;
+
+bool can_have_door(const Frame& frame) {
+  return !frame.has(Frame::IsGenerator | Frame::IsScript | Frame::HasExtras | Frame::IsEntry | Frame::AsksPresence);
+}
+
+// Keeps the caches for as long as the runtime holds addresses in them.
+class Pin {
+ public:
+  explicit Pin(Vm& vm) : vm_(vm) { ++vm.machine_code.pins; }
+  Pin(const Pin&) = delete;
+  Pin& operator=(const Pin&) = delete;
+  ~Pin() { --vm_.machine_code.pins; }
+
+ private:
+  Vm& vm_;
+};
+
+}  // namespace
+
+bool Jit::heat_up(const Vm& vm, Function& function, std::uint32_t heat) {
+  if (function.is_hot) return true;
+  function.heat = std::min(function.heat + heat, hot);
+  return function.heat == hot || vm.settings.jit == JitMode::Always;
+}
+
+Profile* Jit::profile_to_observe(bool has_followed) {
+  const Frame& frame = *vm.frame;
+  Function& function = *frame.function;
+  has_followed =
+      has_followed || (frame.has(Frame::HasCompiledCaller) && frame.compiled_return == cache->landings.come_back);
+  if (!function.is_hot && !(has_followed && function.code->lines.size() <= most_words_of_callee)) {
+    if (!heat_up(vm, function, 1)) return nullptr;
+    function.is_hot = can_afford_more();
+    function.heat = hot / 2;
+    if (!function.is_hot) return nullptr;
+  }
+  if (function.profile == nullptr && !cache->has_room()) {
+    note_lack_of_room();
+    function.is_hot = false;
+    return nullptr;
+  }
+  Profile& profile = cache->profile_of(function);
+  function.is_hot = function.is_hot && !profile.is_too_large;
+  return profile.is_too_large ? nullptr : &profile;
+}
+
+Onward Jit::leave_to_interpreter(Instruction* pc) {
+  ++counters.left_for_cold_code;
+  return {.pc = pc};
+}
+
+Onward Jit::deliver(std::uint32_t flags, RawValue result) {
+  // A hidden function has finished the work of a built-in, which compiled code may have called.
+  Frame& builtin = *vm.frame;
+  if ((flags & Frame::IsEntry) == 0 && !builtin.has_instructions() && builtin.has(Frame::HasCompiledCaller) &&
+      can_have_door(builtin) && !vm.failed()) {
+    const Pin pin(vm);
+    const void* const door = builtin.compiled_return;
+    flags = builtin.flags;
+    pop_frame(vm, builtin);
+    if (!vm.failed()) return {.door = door, .value = result};
+  }
+  return {.pc = deliver_result(vm, flags, result)};
+}
+
+Onward Jit::step(Instruction* pc) {
+  Frame& frame = *vm.frame;
+  frame.pc = pc;
+  const Handler handler = general_handlers[static_cast<std::size_t>(pc->op)];
+  const bool returns = pc->op == Op::Return || pc->op == Op::MakeGenerator;
+  const bool is_awaited =
+      returns && can_have_door(frame) && (frame.has(Frame::HasCompiledCaller) || frame.function->is_hidden);
+  if (!is_awaited) return {.pc = handler(Site(vm, frame, *pc))};
+
+  // As an entry frame, it leaves its result for compiled code instead of finishing its caller's instruction.
+  const Pin pin(vm);
+  const std::uint32_t flags = frame.flags;
+  const void* const door = frame.compiled_return;
+  frame.flags |= Frame::IsEntry;
+  if (handler(Site(vm, frame, *pc)) != nullptr) {
+    frame.flags &= ~Frame::IsEntry;
+    return {.pc = pc};
+  }
+  if (vm.failed()) return {.pc = pc};
+  const RawValue result = vm.returned.leak();
+  return (flags & Frame::HasCompiledCaller) != 0 && door != cache->landings.come_back
+             ? Onward{.door = door, .value = result}
+             : deliver(flags, result);
+}
+
+Onward Jit::start() {
+  const Function& function = *vm.frame->function;
+  Profile* const profile = profile_to_observe(false);
+  const void* const code = profile != nullptr ? visit(cache->start_of(*profile)) : nullptr;
+  return code != nullptr ? Onward{code} : go_on(function.entry, profile != nullptr);
+}
+
+Onward Jit::resume(RawValue sent) {
+  Frame& frame = *vm.frame;
+  Instruction* const stop = frame.pc;
+  if (!stop->has(Instruction::discards_result)) {
+    Profile* const profile = profile_to_observe(false);
+    if (profile != nullptr) {
+      note_result(*profile, frame, *stop);
+      if (const void* code = visit(cache->resumption_at(*profile, stop))) return {.door = code, .value = sent};
+    }
+    Value borrowed = Value::adopt(sent);
+    receive(vm, frame, borrowed);
+    static_cast<void>(borrowed.leak());
+    return go_on(stop + 1, profile != nullptr);
+  }
+  return go_on(stop + 1);
+}
+
+const void* Jit::code_at(Profile& profile, Instruction* pc, bool has_arrived) {
+  Function& function = profile.function;
+  const Seen& seen = profile.at(pc);
+  // What has only been followed gets hot by running for long.
+  if (seen.is_loop_header && heat_up(vm, function, 4)) function.is_hot = true;
+  if (function.is_hot && (has_arrived || seen.is_loop_header)) return visit(cache->entry_at(profile, pc));
+  return seen.entry != nullptr ? seen.entry->code : nullptr;
+}
+
+Onward Jit::go_on(Instruction* pc, bool must_step) {
+  // Whether the instruction is worth an entry of its own. Otherwise only a loop's header is.
+  bool has_arrived = true;
+  // Whether the observer has been in this frame, or has come from its caller.
+  bool has_followed = must_step;
+  for (;;) {
+    if (pc != nullptr && !vm.failed() && --vm.limits.budget <= 0) [[unlikely]] {
+      pc = serve_safe_point(vm, pc);
+    }
+    if (pc != nullptr && vm.failed()) [[unlikely]] {
+      pc = unwind(vm);
+      has_arrived = true;
+      has_followed = must_step = false;
+      continue;
+    }
+    if (pc == nullptr) return {};
+    Frame& frame = *vm.frame;
+    Profile* const profile = profile_to_observe(has_followed);
+    if (profile == nullptr) return leave_to_interpreter(pc);
+    if (const void* code = must_step ? nullptr : code_at(*profile, pc, has_arrived)) return {.door = code};
+    if (!must_step && profile->at(pc).entry != nullptr && !cache->has_room()) return leave_to_interpreter(pc);
+
+    observe(vm, *profile, frame, *pc, *cache);
+    ++counters.observed;
+    const std::uint64_t generation = counters.evictions;
+    const Instruction* const after = pc + length_of(*pc);
+    const OpInfo& info = info_of(pc->op);
+    Seen& seen = profile->at(pc);
+    const Onward onward = step(pc);
+    if (onward.door != nullptr) return onward;
+    pc = onward.pc;
+    const bool is_same_frame = vm.frame == &frame;
+    const bool has_entered =
+        !is_same_frame && !info.has(effect::returns | effect::yields) && pc != nullptr && !vm.failed();
+    if (generation == counters.evictions && !vm.failed()) {
+      if (has_entered && !seen.has(Seen::EnteredFrame)) ++seen.news;
+      if (has_entered) seen.events |= Seen::EnteredFrame;
+      if (is_same_frame && pc != after) ++seen.jumps;
+    }
+    // If the interpreter or compiled code runs the callee, it is to hand the caller back.
+    if (Frame& callee = *vm.frame; has_entered && can_have_door(callee) && !callee.has(Frame::HasCompiledCaller)) {
+      callee.flags |= Frame::HasCompiledCaller;
+      callee.compiled_return = cache->landings.come_back;
+    }
+    has_arrived = has_entered && pc == vm.frame->function->entry;
+    has_followed = is_same_frame || has_entered || info.family == OpFamily::Generator;
+    must_step = false;
+  }
+}
+
+}  // namespace minphp::jit
