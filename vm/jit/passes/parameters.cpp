@@ -31,7 +31,9 @@ void remove_needless_parameters(Graph& graph, const Flow& flow) {
     for (const BlockId block : flow.order) {
       const std::vector<Id>& parameters = graph.blocks[block].parameters;
       for (std::size_t position = 0; position < parameters.size(); ++position) {
-        if (replacements[parameters[position]] != 0) continue;
+        // While its checks stay in the loop, so must the loads that rest on them.
+        const std::int64_t checked = graph[parameters[position]].number;
+        if (replacements[parameters[position]] != 0 || (checked != 0 && replacements[checked] == 0)) continue;
         replacements[parameters[position]] = only_argument(block, position);
         if (replacements[parameters[position]] != 0) has_found = has_found_any = true;
       }

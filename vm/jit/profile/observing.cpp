@@ -32,6 +32,7 @@ class Observation {
   void run() {
     if (seen_.runs == 0) ++profile_.seen_count;
     if (seen_.runs < UINT32_MAX) ++seen_.runs;
+    if (std::exchange(seen_.op, pc_.op) != pc_.op) seen_.targets = nullptr;
     if (seen_.is_loop_header) note_slots();
     note_operands();
     note_subject();

@@ -79,6 +79,7 @@ struct Seen {
   std::uint8_t news = 0;  // how often something new has been seen; it wraps round
   Trouble trouble = Trouble::None;
   bool is_loop_header = false;
+  Op op{};  // that the targets are for, since an instruction may be rewritten
   Targets* targets = nullptr;
   Entry* entry = nullptr;  // for going on at this instruction
 };

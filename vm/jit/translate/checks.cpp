@@ -46,6 +46,12 @@ void Translator::expect_firmly(Test test) {
   }
 }
 
+void Translator::expect_done(Id outcome) {
+  // No stress test may take this exit, since the work would then be done twice.
+  const Test is_done = test_with(Condition::NotEqual, outcome, 0);
+  foresees_failure_ ? expect(is_done) : guard(is_done, exit_here());
+}
+
 void Translator::expect_type(Datum& datum, Types types) {
   expect(has_type(datum, types));
   learn_type(datum, types);

@@ -85,7 +85,7 @@ Id make_unique(Translator& t, const Operand& container, std::uint32_t room) {
                                               array.payload)
                                    : t.rarely(is_shared, as_service<separate_in>, changed | areas::of(cell.area),
                                               t.address_of(cell.at), t.constant(room), array.payload);
-  t.expect(t.test_with(Condition::NotEqual, unique, 0));
+  t.expect_done(unique);
   if (cell.slot != 0) t.set_slot(cell.slot, t.of_tag(tag::array, unique));
   return unique;
 }
@@ -130,7 +130,7 @@ Cell reach_element(Translator& t, Id array, const Operand& key) {
 Address push_element(Translator& t, Id array) {
   if (t.seen->has(Seen::Record | Seen::HashTable)) {
     const Id slot = t.call(push_slot, changed_by_growth, {array});
-    t.expect(t.test_with(Condition::NotEqual, slot, 0));
+    t.expect_done(slot);
     return {slot, 0, areas::of(Area::Element)};
   }
   const auto field = [&](std::int32_t offset) { return t.load(in_array(array, offset), 4); };

@@ -223,8 +223,10 @@ Translator::Version Translator::make_version(std::span<const Path> paths, const 
     if (slot.thing != 0 || slot.is(types::without_payload)) {
       slot.payload = slot.thing != 0 ? merged.things[slot.thing].address : constant(0);
     } else {
-      slot.payload = join(index, Version::Part::Payload, widened.varies, slot.is(types::real),
+      const bool rests_on_tag = graph[slot.tag].block == version.block && !slot.is(types::without_payload | types::number);
+      slot.payload = join(index, Version::Part::Payload, widened.varies || rests_on_tag, slot.is(types::real),
                           [index](const State& each) { return each.slots[index].payload; });
+      if (rests_on_tag) graph[slot.payload].number = slot.tag;
     }
   }
   return version;
@@ -270,7 +272,8 @@ bool Translator::fit_slot(std::uint32_t index, const Version& version, Widening:
   }
   if (!wanted.is_dirty && index != State::result) {
     write_back(index);
-  } else if (has_memory && !types::are_within(stored_types(slot), wanted.stored)) {
+  } else if (has_memory && !types::are_within(stored_types(slot), wanted.stored) &&
+             field_of(state.things[owner_of(index)], index).width == sizeof(Value)) {
     // Memory must have one of the tags that the version expects there.
     const Types harmless = wanted.stored & types::without_payload;
     if (harmless != 0) store(address_of_slot(index) + MemoryLayout::tag, constant(types::first_tag(harmless)), 4);

@@ -169,7 +169,7 @@ bool append(Translator& t, const Operand& target, std::span<Operand> pieces) {
   const Id has_appended =
       t.call(append_or_refuse, changed,
              {t.engine(), stage(t, pieces), t.constant(static_cast<std::int64_t>(pieces.size())), t.address_of(place)});
-  t.expect(t.test_with(Condition::NotEqual, has_appended, 0));
+  t.expect_done(has_appended);
   if (cell.slot != 0) t.set_slot(cell.slot, t.of_tag(tag::string, t.load(place)));
   return true;
 }
@@ -212,7 +212,7 @@ Outcome translate_concat(Translator& t) {
       t.expect(t.test_with(Condition::BelowOrEqual, size_of_string(t, pieces[0]), longest_copied));
   }
   const Id joined = t.call(join_values, areas::allocator, {t.engine(), stage(t, pieces), t.constant(pc.mode)});
-  t.expect(t.test_with(Condition::NotEqual, joined, 0));
+  t.expect_done(joined);
   consume_pieces();
   return t.give(t.of_tag(tag::string, joined));
 }

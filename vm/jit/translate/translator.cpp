@@ -147,7 +147,8 @@ void Translator::resume(Path&& path) {
 void Translator::translate_instruction(bool is_for_handler) {
   constexpr std::size_t most_nodes = 3 * plenty_of_nodes;
   if (state.things.size() > 64) renumber_things();
-  if (seen->runs == 0 && pc().op != Op::MakeGenerator) return void(leave(Exit::Reason::Unseen));
+  const bool is_unseen = seen->runs == 0 || (seen->op != pc().op && seen->targets != nullptr);
+  if (is_unseen && pc().op != Op::MakeGenerator) return void(leave(Exit::Reason::Unseen));
   if (graph.nodes.size() > most_nodes) return void(leave(Exit::Reason::End));
   Seen* const own = seen;
   for (;;) {

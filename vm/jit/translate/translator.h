@@ -114,6 +114,8 @@ class Translator : public Tracker {
   // As expect(), for a check whose inputs change although what it proves does not.
   void expect_firmly(Test test);
   void expect_type(Datum& datum, Types types);
+  // For C++ that either does its work, or does nothing and gives 0.
+  void expect_done(Id outcome);
   // From here on, the instruction's checks lead to its handler instead of an exit, since they are known to fail.
   void foresee_failure() { foresees_failure_ = true; }
   Id compute_checked(Code code, Id x, Id y);
