@@ -16,8 +16,8 @@ set(left_out_tests
     tests/stdlib/concurrency/parallel/workers.phpt
     # Its vfork() is a fork(), so posix_spawn() does not learn that the child has failed to start.
     tests/stdlib/php/standard/files/removed_working_folder.phpt
-    # It refuses mremap() with an old size of 0.
-    PlatformMemory.AViewShowsThePagesButCannotWriteThem
+    # Its /proc/self/maps pads the lines of mappings without a name, so count_mappings() sees no machine code.
+    PlatformMemory.SharedAndExecutableMappingsAreCounted
     # GoogleTest starts its own program again, without the emulator.
     LeakCheckDeathTest.FindsACountThatWasNeverReleased)
 

@@ -46,24 +46,48 @@ TEST(PlatformMemory, APageThatIsPartlyInTheRangeIsNotDropped) {
   unmap(stack, 4 * page);
 }
 
-TEST(PlatformMemory, AViewShowsThePagesButCannotWriteThem) {
+TEST(PlatformMemory, APageOfCodeIsWritableOnlyWhileItIsNotExecutable) {
   const std::size_t page = page_bytes();
-  const int mappings = count_shared_mappings();
-  auto* shared = static_cast<char*>(map_shared(page));
-  auto* view = static_cast<char*>(map_executable_view(shared, page, nullptr));
-  ASSERT_NE(view, nullptr);
-  EXPECT_EQ(count_shared_mappings(), mappings + 2);
-  shared[0] = 'a';
-  EXPECT_EQ(*static_cast<volatile char*>(view), 'a');
-  EXPECT_FALSE(is_writable(view));
+  auto* code = static_cast<char*>(map_for_code(2 * page, nullptr));
+  ASSERT_NE(code, nullptr);
+  code[0] = 'x';
+  ASSERT_TRUE(set_executable(code, page, true));
+  EXPECT_EQ(code[0], 'x');
+  EXPECT_FALSE(is_writable(code + page - 1));
+  EXPECT_TRUE(is_writable(code + page));
+  ASSERT_TRUE(set_executable(code, page, false));
+  EXPECT_TRUE(is_writable(code));
+  EXPECT_FALSE(set_executable(code + 1, page, true));
+  unmap(code, 2 * page);
+}
 
-  auto* other = static_cast<char*>(map_shared(page));
-  ASSERT_TRUE(redirect_mapping(shared, other, page));
-  shared[0] = 'b';
-  EXPECT_EQ(*static_cast<volatile char*>(other), 'b');
-  EXPECT_EQ(*static_cast<volatile char*>(view), 'a');
-  for (char* mapping : {shared, view, other}) unmap(mapping, page);
-  EXPECT_EQ(count_shared_mappings(), mappings);
+TEST(PlatformMemory, CodeIsMappedAtTheWishOnlyIfThatIsFree) {
+  const std::size_t page = page_bytes();
+  auto* first = static_cast<char*>(map_for_code(3 * page, nullptr));
+  first[0] = 'x';
+  unmap(first + page, 2 * page);
+  EXPECT_EQ(map_for_code(page, first + page), first + page);
+
+  void* other = map_for_code(page, first);
+  ASSERT_NE(other, nullptr);
+  EXPECT_NE(other, first);
+  EXPECT_EQ(first[0], 'x');
+  unmap(other, page);
+  unmap(first, 2 * page);
+}
+
+TEST(PlatformMemory, SharedAndExecutableMappingsAreCounted) {
+  const std::size_t page = page_bytes();
+  const int before = count_mappings();
+  void* shared = map_shared(page);
+  auto* code = static_cast<char*>(map_for_code(3 * page, nullptr));
+  EXPECT_EQ(count_mappings(), before + 1);
+  // The middle page, since the kernel would join one at the edge to other code beside it.
+  ASSERT_TRUE(set_executable(code + page, page, true));
+  EXPECT_EQ(count_mappings(), before + 2);
+  unmap(shared, page);
+  unmap(code, 3 * page);
+  EXPECT_EQ(count_mappings(), before);
 }
 
 TEST(PlatformMemory, MoreThanTheAddressSpaceIsRefused) {
@@ -72,6 +96,7 @@ TEST(PlatformMemory, MoreThanTheAddressSpaceIsRefused) {
   EXPECT_FALSE(has_room_for(too_much));
   EXPECT_EQ(map_stack(too_much), nullptr);
   EXPECT_EQ(map_shared(too_much), nullptr);
+  EXPECT_EQ(map_for_code(too_much, nullptr), nullptr);
 }
 
 }  // namespace
