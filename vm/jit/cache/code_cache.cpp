@@ -15,7 +15,7 @@ CodeCache::CodeCache(Vm& vm, Machine& machine, const Services& all_services)
   if (memory.is_usable()) trampolines = write_trampolines(machine, memory, services.of_regions);
   if (trampolines.enter == nullptr) return;
   const auto landing = [&](Service service) { return write_landing(machine, memory, trampolines, service); };
-  landings = {landing(services.start), landing(services.resume), landing(services.come_back)};
+  landings = {landing(services.start), landing(services.resume), landing(services.come_back), landing(services.arrive)};
 }
 
 CodeCache::~CodeCache() {

@@ -39,6 +39,7 @@ struct Services {
   Service start;
   Service resume;
   Service come_back;
+  Service arrive;
 };
 
 // The doors that stand in where there is no compiled code.
@@ -46,6 +47,7 @@ struct Landings {
   const void* start = nullptr;      // of a function
   const void* resume = nullptr;     // of a generator
   const void* come_back = nullptr;  // as a frame's `compiled_return`
+  const void* go_on = nullptr;  // at a frame's `pc`
 };
 
 class CodeCache final : public CodeKeeper {
@@ -55,7 +57,7 @@ class CodeCache final : public CodeKeeper {
   CodeCache& operator=(const CodeCache&) = delete;
   ~CodeCache();
 
-  [[nodiscard]] bool is_usable() const { return landings.come_back != nullptr; }
+  [[nodiscard]] bool is_usable() const { return landings.go_on != nullptr; }
 
   Profile& profile_of(Function& function);
   // Each is made when it is first asked for.

@@ -38,9 +38,10 @@ class Draft final : asmjit::ErrorHandler {
 
   bool place() {
     if (listing_ != nullptr) *listing_ += logger_.data();
+    if (has_failed_) return false;
     assert(!holder_.hasUnresolvedLinks() && holder_.relocEntries().empty());
     const asmjit::Section& text = *holder_.textSection();
-    return !has_failed_ && memory_.append({text.data(), text.bufferSize()});
+    return memory_.append({text.data(), text.bufferSize()});
   }
 
  private:

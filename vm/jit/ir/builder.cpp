@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <cassert>
+#include <utility>
 
 namespace minphp::jit::ir {
 namespace {
@@ -292,7 +293,7 @@ Id Builder::load(Address from, std::uint8_t width, bool is_float) {
 void Builder::store(Address to, Id value, std::uint8_t width) {
   assert(to.base != 0 && value != 0);
   to = simplified(to);
-  if (graph_[value].code == Code::Reinterpret) value = graph_[value].in[0];
+  if (width == 8 && graph_[value].code == Code::Reinterpret) value = graph_[value].in[0];
   add({.code = Code::Store, .width = width, .in = {to.base, value}, .offset = to.offset, .areas = to.areas});
 }
 

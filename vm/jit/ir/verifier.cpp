@@ -3,6 +3,7 @@
 
 #include "base/text.h"
 #include "vm/jit/ir/flow.h"
+#include <optional>
 
 namespace minphp::jit::ir {
 namespace {
@@ -60,7 +61,10 @@ class Verifier {
       const bool is_float = graph_[node.in[i]].is_float;
       require(wants_float(node, i).value_or(is_float) == is_float, "an input has the wrong type", id);
     }
-    for (const Id value : graph_.values_of(node.exit)) check_use(value);
+    for (const Id value : graph_.values_of(node.exit)) {
+      check_use(value);
+      require(graph_[value].code != Code::Engine && graph_[value].code != Code::Scratch, "an exit lists a value that is not saved", id);
+    }
     is_defined_[id] = true;
   }
 

@@ -10,6 +10,7 @@
 
 #include "vm/jit/ir/builder.h"
 #include "vm/jit/passes/passes.h"
+#include <utility>
 
 namespace minphp::jit {
 namespace {

@@ -44,7 +44,7 @@ Profile::Profile(Vm& vm, Function& of)
     is_exposed = is_exposed || exposes_variables(vm, *pc);
     yields_keys = yields_keys || pc->op == Op::YieldFrom || (pc->op == Op::Yield && pc->kind_c() != OperandKind::Other);
     if (const Instruction* target = jump_target(*pc); target != nullptr && target <= pc)
-      at(target).is_loop_header = true;
+      has_loops = at(target).is_loop_header = true;
   }
 }
 

@@ -102,6 +102,8 @@ class Profile {
   // Its frame is too large for the translator.
   bool is_too_large = false;
   std::uint32_t seen_count = 0;                      // of instructions that have run
+  std::uint32_t call_count = 0;  // of those that have entered another frame
+  bool has_loops = false;
   bool has_delegated = false;                        // by `yield from`
   bool yields_keys = false;                          // of its own, or by `yield from`
   bool runs_destructors = false;                     // as it returns or yields

@@ -10,9 +10,13 @@ namespace minphp::jit {
 namespace {
 
 // Before an entry is compiled.
-constexpr std::uint32_t visits_of_start = 32;
-constexpr std::uint32_t visits_of_loop = 80;
-constexpr std::uint32_t visits_of_others = 200;
+constexpr std::uint32_t visits_of_start = 64;
+constexpr std::uint32_t visits_of_loop = 120;
+constexpr std::uint32_t visits_of_others = 400;
+// In instructions. A program with much warm code gains more from having it compiled than from having it inlined.
+constexpr std::uint32_t generous_inlining = 900;
+constexpr std::uint32_t modest_inlining = 60;
+
 // In nanoseconds, roughly.
 constexpr std::int64_t cost_of_observing = 30;  // an instruction
 constexpr std::int64_t cost_of_exit = 200;
@@ -98,6 +102,12 @@ bool Jit::can_afford_more() {
   return spent < free_of_charge + (age / 25) + (std::max<std::int64_t>(age - youth, 0) / 2);
 }
 
+bool Jit::is_ahead_of_schedule() const {
+  constexpr std::int64_t head_start = 3'000'000;
+  return vm.settings.jit == JitMode::Always ||
+         counters.compiling_nanoseconds < head_start + ((monotonic_nanoseconds() - started_at_) / 24);
+}
+
 const void* Jit::visit(Entry& entry) {
   if (entry.code != nullptr) return entry.code;
   Profile& profile = *entry.profile;
@@ -167,7 +177,8 @@ void Jit::compile(Entry& entry) {
   const std::int64_t start = monotonic_nanoseconds();
   const std::size_t used = cache->memory.used();
   std::string log;
-  TranslationOptions options{.takes_every_exit = vm.probes.takes_every_exit,
+  TranslationOptions options{.most_inlined = is_ahead_of_schedule() ? generous_inlining : modest_inlining,
+ .takes_every_exit = vm.probes.takes_every_exit,
                              .handler_counts = shows_counters ? &counters.handler_calls : nullptr};
   for (const bool is_frugal : {false, true}) {
     options.is_frugal = is_frugal;
@@ -183,19 +194,24 @@ void Jit::compile(Entry& entry) {
 #endif
     };
     report("translating");
+    const std::int64_t T1 = monotonic_nanoseconds(); //DBG
+    const std::size_t NE = graph.exits.size(), NS = translation.region->steps.size(); //DBG
     const ir::Flow flow(graph);
     for (const Pass& pass : passes) {
       if (pass.needs_loops && flow.loops.empty()) continue;
       pass.run(graph, flow);
       report(pass.name);
     }
+    const std::int64_t T2 = monotonic_nanoseconds(); //DBG
     const std::optional<Allocation> allocation = allocate_registers(graph, flow, machine->registers());
     if (!allocation) continue;
     finish_exits(graph, *allocation, *translation.region);
+    const std::int64_t T3 = monotonic_nanoseconds(); //DBG
     if (shows_code_) log += concat("; ", name_of(entry), "\n");
     const void* const code =
         write_region(*machine, cache->memory, cache->trampolines, graph, *allocation, shows_code_ ? &log : nullptr);
     if (code == nullptr) continue;
+    if (getenv("JD")) fprintf(stderr, "JD tr %ld pa %ld ra %ld em %ld tries %d instr %d own %u nodes %zu blocks %zu exits %zu steps %zu bytes %zu %s\n", (T1-start)/1000, (T2-T1)/1000, (T3-T2)/1000, (monotonic_nanoseconds()-T3)/1000, DBG_tries, DBG_instr, entry.profile->seen_count, graph.nodes.size(), graph.blocks.size(), NE, NS, cache->memory.used() - used, name_of(entry).c_str()); //DBG
     Region& region = cache->add_region(std::move(translation.region), code);
     for (const bool* flag : translation.assumptions) cache->assume_false(*flag, region);
     region.cost = monotonic_nanoseconds() - start;

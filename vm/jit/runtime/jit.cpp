@@ -15,7 +15,7 @@ namespace {
 
 using jit::Jit;
 
-constexpr std::uint32_t heat_of_sample = 64;
+constexpr std::uint32_t heat_of_sample = 400;
 
 bool is_on(const Vm& vm, std::string_view setting) { return setting_is_on(*vm.settings.get(setting)); }
 

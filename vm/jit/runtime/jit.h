@@ -88,6 +88,7 @@ class Jit final : public ModuleState {
   Onward leave_to_interpreter(Instruction* pc);
 
   // compiling.cpp
+  [[nodiscard]] bool is_ahead_of_schedule() const;
   void compile(Entry& entry);
   void note_lack_of_room();
   void name_for_perf(const Entry& entry, std::size_t bytes);

@@ -8,8 +8,16 @@
 namespace minphp::jit {
 namespace {
 
-// Compiling an instruction costs about as much as interpreting it a few thousand times.
-constexpr std::uint32_t hot = 512;
+// Heat is lost time, in units of about 60 ns. A function is hot once that has come to what compiling it would take.
+std::uint32_t heat_to_compile(const Function& function) {
+  constexpr std::size_t for_any = 1000;
+  constexpr std::size_t for_word = 80;
+  constexpr std::size_t most = 30'000;  // What is hot in a long function is seldom more than a part of it.
+  return std::min(for_any + (for_word * function.code->lines.size()), most);
+}
+
+// After so many runs, the start or a loop of a function that is not hot has little new to show.
+constexpr std::uint32_t enough_runs = 300;
 // A callee that is no longer than this is observed with its caller, in case it is worth inlining.
 constexpr std::size_t most_words_of_callee = 300;
 
@@ -33,6 +41,7 @@ class Pin {
 
 bool Jit::heat_up(const Vm& vm, Function& function, std::uint32_t heat) {
   if (function.is_hot) return true;
+  const std::uint32_t hot = heat_to_compile(function);
   function.heat = std::min(function.heat + heat, hot);
   return function.heat == hot || vm.settings.jit == JitMode::Always;
 }
@@ -45,7 +54,7 @@ Profile* Jit::profile_to_observe(bool has_followed) {
   if (!function.is_hot && !(has_followed && function.code->lines.size() <= most_words_of_callee)) {
     if (!heat_up(vm, function, 1)) return nullptr;
     function.is_hot = can_afford_more();
-    function.heat = hot / 2;
+    function.heat /= 2;
     if (!function.is_hot) return nullptr;
   }
   if (function.profile == nullptr && !cache->has_room()) {
@@ -129,8 +138,7 @@ Onward Jit::resume(RawValue sent) {
 const void* Jit::code_at(Profile& profile, Instruction* pc, bool has_arrived) {
   Function& function = profile.function;
   const Seen& seen = profile.at(pc);
-  // What has only been followed gets hot by running for long.
-  if (seen.is_loop_header && heat_up(vm, function, 4)) function.is_hot = true;
+  if (vm.settings.jit == JitMode::Always) function.is_hot = true;
   if (function.is_hot && (has_arrived || seen.is_loop_header)) return visit(cache->entry_at(profile, pc));
   return seen.entry != nullptr ? seen.entry->code : nullptr;
 }
@@ -155,14 +163,15 @@ Onward Jit::go_on(Instruction* pc, bool must_step) {
     Profile* const profile = profile_to_observe(has_followed);
     if (profile == nullptr) return leave_to_interpreter(pc);
     if (const void* code = must_step ? nullptr : code_at(*profile, pc, has_arrived)) return {.door = code};
-    if (!must_step && profile->at(pc).entry != nullptr && !cache->has_room()) return leave_to_interpreter(pc);
+    Seen& seen = profile->at(pc);
+    const bool is_known = !frame.function->is_hot && (has_arrived || seen.is_loop_header) && seen.runs > enough_runs;
+    if (!must_step && (is_known || (seen.entry != nullptr && !cache->has_room()))) return leave_to_interpreter(pc);
 
     observe(vm, *profile, frame, *pc, *cache);
     ++counters.observed;
     const std::uint64_t generation = counters.evictions;
     const Instruction* const after = pc + length_of(*pc);
     const OpInfo& info = info_of(pc->op);
-    Seen& seen = profile->at(pc);
     const Onward onward = step(pc);
     if (onward.door != nullptr) return onward;
     pc = onward.pc;
@@ -170,8 +179,11 @@ Onward Jit::go_on(Instruction* pc, bool must_step) {
     const bool has_entered =
         !is_same_frame && !info.has(effect::returns | effect::yields) && pc != nullptr && !vm.failed();
     if (generation == counters.evictions && !vm.failed()) {
-      if (has_entered && !seen.has(Seen::EnteredFrame)) ++seen.news;
-      if (has_entered) seen.events |= Seen::EnteredFrame;
+      if (has_entered && !seen.has(Seen::EnteredFrame)) {
+        seen.events |= Seen::EnteredFrame;
+        ++seen.news;
+        ++profile->call_count;
+      }
       if (is_same_frame && pc != after) ++seen.jumps;
     }
     // If the interpreter or compiled code runs the callee, it is to hand the caller back.

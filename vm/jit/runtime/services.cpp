@@ -217,6 +217,12 @@ const void* resume(NativeFrame& native, std::uint64_t /*unused*/, std::uint64_t 
   return door_to(native, jit_of(native).resume(passed_value(native)));
 }
 
+// Compiled code has come to an entry that has none.
+const void* arrive(NativeFrame& native, std::uint64_t /*unused*/, std::uint64_t /*unused*/) {
+  Frame& frame = *(engine_of(native).frame = &pointee<Frame>(native.passed[0]));
+  return go_on_with(native, {.pc = frame.pc});
+}
+
 // A frame has returned to a caller that has no door. It has just been popped, and so lies at the top of the stack.
 const void* come_back(NativeFrame& native, std::uint64_t /*unused*/, std::uint64_t /*unused*/) {
   Vm& vm = engine_of(native);
@@ -229,6 +235,6 @@ const void* come_back(NativeFrame& native, std::uint64_t /*unused*/, std::uint64
 
 const Services services{
     {leave, released, ran_out}, go_on, step,   call_builtin, call_pure_builtin, leave_generator, take_exit_once,
-    enter_pushed_frame,         start, resume, come_back};
+    enter_pushed_frame,         start, resume, come_back, arrive};
 
 }  // namespace minphp::jit

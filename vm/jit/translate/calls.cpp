@@ -114,8 +114,9 @@ bool is_worth_inlining(Translator& t, Function& function, const Callee& callee, 
                              : saves_allocation          ? 100
                              : t.state.loops.empty()     ? 24
                                                          : 60;
-  return profile->seen_count <= most && recursions < 3 &&
-         t.affords(profile->seen_count + (slot_count_of(function) / 4));
+  // Its own calls may have to push its frame after all, and its loops gain nothing.
+  const std::uint32_t weight = profile->seen_count + (3 * profile->call_count) + (profile->has_loops ? 16 : 0);
+  return weight <= most && recursions < 3 && t.affords(weight + (slot_count_of(function) / 8));
 }
 
 // What a frame starts with, by the numbers of its slots. Those that are left out have no tag.

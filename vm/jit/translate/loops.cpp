@@ -76,11 +76,24 @@ Translator::Widening Translator::first_widening() {
   return widening;
 }
 
+void Translator::go_to_entry() {
+  flush();
+  const Id code = load({pointer(&cache.entry_at(*function().profile, &pc()).code), 0, areas::tables});
+  transfer(Code::JumpToCode, select(test_with(Condition::Equal, code, 0), pointer(cache.landings.go_on), code),
+           {frame_address(top())});
+}
+
 bool Translator::enter_loop() {
   constexpr int most_versions = 10;
   const auto depth = static_cast<std::uint8_t>(state.stack.size() - 1);
   Instruction* const header = &pc();
   const Liveness::Loop& loop = findings.liveness_of(function()).loop_at(header);
+  // A region that starts inside a loop leaves the next round to that loop's own, so that no loop is compiled many times.
+  const Instruction* const start = region.entry->pc;
+  if (depth == 0 && top().kind == Thing::Kind::Call && header < start && start <= loop.last) {
+    go_to_entry();
+    return false;
+  }
   while (!state.loops.empty()) {
     const State::Loop& last = state.loops.back();
     if (last.depth < depth || (last.depth == depth && last.first < header && header <= last.last)) break;

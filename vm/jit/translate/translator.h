@@ -221,6 +221,7 @@ class Translator : public Tracker {
   // loops.cpp
   // False if the path has joined a version that was there before.
   bool enter_loop();
+  void go_to_entry();
   void check_loop_slots(const Version* version);
   Widening first_widening();
 
