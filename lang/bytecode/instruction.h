@@ -34,6 +34,8 @@ struct alignas(16) Instruction {
   static constexpr std::uint8_t discards_result = 1U << 6;
   // An assignment leaves its value in C, a call keeps a returned reference, and IterateNext gives one.
   static constexpr std::uint8_t keeps_result = 1U << 7;
+  // The variant of a loop's header for as long as it has machine code.
+  static constexpr std::uint8_t compiled_variant = 13;
 
   Op op;
   std::uint8_t variant;  // the interpreter's choice among the opcode's cases; 0 until the instruction has run

@@ -192,9 +192,10 @@ class StringBuilder {
     if (string_ != nullptr) string_->free();
   }
 
+  [[nodiscard]] bool has_room_for(std::size_t count) const { return static_cast<std::size_t>(end_ - cursor_) > count; }
   // Room for `count` more bytes, to be written and then passed to advance(). Null past the memory limit.
   char* reserve(std::size_t count) {
-    if (static_cast<std::size_t>(end_ - cursor_) <= count && !grow(count)) [[unlikely]] {
+    if (!has_room_for(count) && !grow(count)) [[unlikely]] {
       return nullptr;
     }
     return cursor_;

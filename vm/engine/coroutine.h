@@ -36,6 +36,8 @@ class Switchboard;
 class OutputFilter {
  public:
   virtual void write(Vm& vm, std::string_view bytes) = 0;
+  // False, with nothing done, unless the bytes need only be kept.
+  virtual bool keep(std::string_view bytes) = 0;
 
  protected:
   ~OutputFilter() = default;

@@ -14,9 +14,6 @@ extern std::atomic<std::uint32_t> forks_so_far;
 // It differs between a process and its child.
 inline std::uint32_t fork_count() { return forks_so_far.load(std::memory_order_relaxed); }
 
-// It changes in the parent too.
-std::uint32_t forks_on_either_side();
-
 // Guards what engines share with other threads. No child starts with it locked. Hold it briefly, and call nothing
 // meanwhile at which a thread can be cancelled.
 std::mutex& process_mutex();

@@ -11,6 +11,14 @@ void Output::write(std::string_view bytes) {
   write_unfiltered(bytes);
 }
 
+bool Output::write_quietly(std::string_view bytes) {
+  const CallContext* context = vm_.coroutine().context_if_any();
+  if (context != nullptr && context->output != nullptr) return context->output->keep(bytes);
+  if (!pending.has_room_for(bytes.size())) return false;
+  PendingOutput::Change(pending).bytes().append(bytes);
+  return true;
+}
+
 void Output::write_unfiltered(std::string_view bytes) {
   if (!pending.has_room_for(bytes.size())) [[unlikely]] {
     flush();

@@ -19,6 +19,8 @@ class Output {
 
   // As `echo` does.
   void write(std::string_view bytes);
+  // The same where that runs no handler and needs no memory. Otherwise false, with nothing done.
+  bool write_quietly(std::string_view bytes);
   // Past the output buffers that the script has opened.
   void write_unfiltered(std::string_view bytes);
   // Call it before waiting, and before writing to the process's standard streams by other means.

@@ -77,6 +77,8 @@ Instruction* serve_safe_point(Vm& vm, Instruction* pc);
 Instruction* run_if_hot(Vm& vm, Instruction* pc, bool is_carried);
 // As run_if_hot, where C++ starts or resumes a frame.
 Instruction* run_compiled(Vm& vm, Instruction* pc, bool is_carried);
+// For the header of a loop that has Instruction::compiled_variant.
+Instruction* run_compiled_loop(Vm& vm, Instruction* pc, bool is_carried);
 // Goes on at the `compiled_return` of a frame that has just given an owned value and been popped.
 Instruction* return_to_compiled(Vm& vm, const void* code, Tag tag, std::int64_t payload, bool is_carried);
 // What machine code and its records have been charged.

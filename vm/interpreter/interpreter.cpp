@@ -81,6 +81,9 @@ void dispatch(Vm& vm, Instruction* pc, bool is_carried) {
       case Reason::CompiledCallee:
         next = after(vm, run_compiled(vm, pc, is_carried));
         break;
+      case Reason::CompiledLoop:
+        next = after(vm, run_compiled_loop(vm, pc, is_carried));
+        break;
       case Reason::CompiledCaller:
         next = after(vm, return_to_compiled_caller(vm, is_carried));
         break;

@@ -35,6 +35,7 @@ enum class Reason : std::uint8_t {
   SafePoint,
   Failure,
   CompiledCallee,
+  CompiledLoop,
   CompiledCaller,  // for which Vm::returned has a result
 };
 
@@ -60,7 +61,7 @@ inline constexpr unsigned not_yet = UINT32_MAX;
 
 struct CaseTable {
   static constexpr std::size_t opcodes = 256;
-  static constexpr std::size_t most_variants = 12;
+  static constexpr std::size_t most_variants = Instruction::compiled_variant;
   static constexpr std::size_t most_fed_variants = 6;
 
   static constexpr std::size_t index_of(Op op, std::size_t variant) {

@@ -44,9 +44,12 @@ Next by_handler(Vm& vm, Frame* frame, Instruction* pc) {
   return go_on(vm, frame, run_handler(vm, frame, pc, general_handlers[static_cast<std::size_t>(op)]));
 }
 
+Next enter_compiled_loop(Vm& /*vm*/, Frame* /*frame*/, Instruction* pc) { return leave_for(Reason::CompiledLoop, pc); }
+
 struct TableParts {
   template <typename Cases, unsigned variant>
   constexpr void add_variant(Op op) {
+    static_assert(variant + 1 < Instruction::compiled_variant);
     const std::size_t unchosen = CaseTable::index_of(op, 0);
     const std::size_t index = CaseTable::index_of(op, variant + 1);
     table.plain[index] = Cases::template run<variant>;
@@ -78,6 +81,7 @@ struct TableParts {
 
   template <Op op>
   constexpr void add_by_family() {
+    table.plain[CaseTable::index_of(op, Instruction::compiled_variant)] = enter_compiled_loop;
     if constexpr (info_of(op).family == OpFamily::Arithmetic) {
       add<Arithmetic<op>>(op);
     } else if constexpr (info_of(op).family == OpFamily::Comparison) {

@@ -5,6 +5,7 @@ namespace minphp {
 
 Instruction* run_if_hot(Vm& /*vm*/, Instruction* pc, bool /*is_carried*/) { return pc; }
 Instruction* run_compiled(Vm& /*vm*/, Instruction* pc, bool /*is_carried*/) { return pc; }
+Instruction* run_compiled_loop(Vm& /*vm*/, Instruction* pc, bool /*is_carried*/) { return pc; }
 Instruction* return_to_compiled(Vm& /*vm*/, const void* /*code*/, Tag /*tag*/, std::int64_t /*payload*/,
                                 bool /*is_carried*/) {
   return nullptr;

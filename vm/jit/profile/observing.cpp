@@ -165,6 +165,12 @@ class Observation {
     note_code(klass.magic.invoke);
   }
 
+  void note_arguments(const Value& list) {
+    const bool is_short = list.is_array() && list.as_array()->is_dense() && list.as_array().size() < Seen::other_size;
+    add(seen_.sizes, 1U << (is_short ? list.as_array().size() : Seen::other_size));
+    for (const Value& each : is_short ? list.as_array()->list_values() : std::span<Value>()) note_item(each);
+  }
+
   void note_class_operand(Site::LiveOperand operand) {
     if (names_fixed_class(operand.is_constant()  ? OperandKind::Constant
                           : operand.is_present() ? OperandKind::Temporary
@@ -177,7 +183,7 @@ class Observation {
   }
 
   void note_by_family(const OpInfo& info) {
-    const bool subject_is_a = info.a == OperandRole::Edit || info.types[0] == OperandType::Class;
+    const bool subject_is_a = (info.a == OperandRole::Edit && info.family != OpFamily::CalleeUse) || info.types[0] == OperandType::Class;
     const Site::LiveOperand subject = subject_is_a ? site_.a() : site_.b();
     const Site::LiveOperand member = subject_is_a ? site_.b() : site_.c();
     if (info.family == OpFamily::Element || pc_.op == Op::JumpIfElement) {
@@ -189,7 +195,9 @@ class Observation {
       if (const Property* property = site_.cache<StaticCache>().property) note_item(property->static_value);
     } else if (info.family == OpFamily::GeneratorMethod) {
       note_generator(value_of(subject));
-    } else if (info.family == OpFamily::CalleeCall || pc_.op == Op::JumpIfByValue) {
+    } else if (info.family == OpFamily::CalleeCall || info.family == OpFamily::CalleeUse) {
+      if (pc_.op == Op::CallWithArray || pc_.op == Op::SpreadArguments) note_arguments(value_of(site_.c()));
+      if (info.types[1] != OperandType::Callee) return;
       if (subject.raw().type() == Type::Function || subject.raw().is_object()) note_callable(subject.raw());
     } else if (info.types[1] == OperandType::Class) {
       note_class_operand(subject);

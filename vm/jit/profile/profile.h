@@ -68,6 +68,8 @@ struct Seen {
     General,    // it runs destructors, so only the handler will do
   };
 
+  static constexpr std::uint32_t other_size = 7;
+
   [[nodiscard]] bool has(std::uint16_t any) const { return (events & any) != 0; }
 
   // The tags of the values, with those of the references, aliases and places that have led to them. The Item is the
@@ -76,6 +78,7 @@ struct Seen {
   std::uint32_t runs = 0;
   std::uint32_t jumps = 0;
   std::uint16_t events = 0;
+  std::uint8_t sizes = 0;  // a bit for each length of the list that it unpacks, and the highest for any other array
   std::uint8_t news = 0;  // how often something new has been seen; it wraps round
   Trouble trouble = Trouble::None;
   bool is_loop_header = false;

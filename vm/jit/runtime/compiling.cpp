@@ -10,16 +10,16 @@ namespace minphp::jit {
 namespace {
 
 // Before an entry is compiled.
-constexpr std::uint32_t visits_of_start = 64;
-constexpr std::uint32_t visits_of_loop = 120;
-constexpr std::uint32_t visits_of_others = 400;
+const std::uint32_t visits_of_start = DBG("VS", 64);
+const std::uint32_t visits_of_loop = DBG("VL", 120);
+const std::uint32_t visits_of_others = DBG("VO", 400);
 // In instructions. A program with much warm code gains more from having it compiled than from having it inlined.
 constexpr std::uint32_t generous_inlining = 900;
-constexpr std::uint32_t modest_inlining = 60;
+const std::uint32_t modest_inlining = DBG("MI", 60);
 
 // In nanoseconds, roughly.
 constexpr std::int64_t cost_of_observing = 30;  // an instruction
-constexpr std::int64_t cost_of_exit = 200;
+constexpr std::int64_t cost_of_exit = 350;  // with the interpreter's way back
 
 std::string name_of(const Entry& entry) {
   const Function& function = entry.profile->function;
@@ -145,9 +145,9 @@ void Jit::count_loss(Exit& exit, std::uint64_t observed) {
                              exit.profile->at(exit.instruction).news == exit.news;
   if (exit.reason >= Exit::Reason::Step || is_inevitable || region.entry->region != &region) return;
   ++exit.taken;
-  // Losses of up to a thirty-second of the time are forgotten.
+  // Losses of up to a hundredth of the time are forgotten.
   const std::int64_t now = monotonic_nanoseconds();
-  region.losses = std::max<std::int64_t>(region.losses - ((now - std::exchange(region.last_exit_at, now)) / 32), 0) +
+  region.losses = std::max<std::int64_t>(region.losses - ((now - std::exchange(region.last_exit_at, now)) / 100), 0) +
                   cost_of_exit + (cost_of_observing * static_cast<std::int64_t>(observed));
   const bool is_eager = vm.settings.jit == JitMode::Always && region.entry->compilations < 4;
   if (is_eager ? exit.taken < 2 : region.losses < region.cost) return;

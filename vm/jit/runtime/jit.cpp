@@ -57,6 +57,10 @@ Instruction* run_compiled(Vm& vm, Instruction* pc, bool is_carried) {
   return Jit::heat_up(vm, *vm.frame->function, 1) ? run_from(vm, pc, is_carried) : pc;
 }
 
+Instruction* run_compiled_loop(Vm& vm, Instruction* pc, bool is_carried) {
+  return vm.machine_code.jit->run({vm.frame->function->profile->at(pc).entry->code}, is_carried);
+}
+
 Instruction* return_to_compiled(Vm& vm, const void* code, Tag tag, std::int64_t payload, bool is_carried) {
   return vm.machine_code.jit->run({.door = code, .value = {tag, payload}}, is_carried);
 }

@@ -45,7 +45,8 @@ class Jit final : public ModuleState {
   static bool heat_up(const Vm& vm, Function& function, std::uint32_t heat);
   // Goes on after whatever has given `pc`, as a handler does: it unwinds, serves safe points and observes, until there
   // is compiled code or the interpreter is to take over. With `must_step`, it runs that instruction itself.
-  Onward go_on(Instruction* pc, bool must_step = false);
+  // On a detour from compiled code, it observes only for as long as it sees something new.
+  Onward go_on(Instruction* pc, bool must_step = false, bool is_detour = false);
   // Runs the instruction in the innermost frame.
   Onward step(Instruction* pc);
   // For the result of a frame that has been popped, and had these flags.
@@ -54,6 +55,7 @@ class Jit final : public ModuleState {
   Onward start();
   // For a generator that compiled code has resumed, and that has no door.
   Onward resume(RawValue sent);
+  Onward leave_to_interpreter(Instruction* pc);
   // Runs compiled code for as long as it can, and gives what a handler does.
   Instruction* run(Onward onward, bool is_carried);
 
@@ -85,7 +87,6 @@ class Jit final : public ModuleState {
   // Null if the frame's function is left to the interpreter.
   Profile* profile_to_observe(bool has_followed);
   const void* code_at(Profile& profile, Instruction* pc, bool has_arrived);
-  Onward leave_to_interpreter(Instruction* pc);
 
   // compiling.cpp
   [[nodiscard]] bool is_ahead_of_schedule() const;

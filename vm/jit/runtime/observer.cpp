@@ -4,20 +4,23 @@
 #include "vm/interpreter/listed_calls.h"
 #include "vm/jit/runtime/jit.h"
 #include "vm/semantics/generator.h"
+#include "vm/jit/translate/translate.h"
 
 namespace minphp::jit {
 namespace {
 
 // Heat is lost time, in units of about 60 ns. A function is hot once that has come to what compiling it would take.
 std::uint32_t heat_to_compile(const Function& function) {
-  constexpr std::size_t for_any = 1000;
-  constexpr std::size_t for_word = 80;
-  constexpr std::size_t most = 30'000;  // What is hot in a long function is seldom more than a part of it.
+  static const std::size_t for_any = DBG("FA", 1000);
+  static const std::size_t for_word = DBG("FW", 80);
+  static const std::size_t most = DBG("FM", 30000);  // What is hot in a long function is seldom more than a part of it.
   return std::min(for_any + (for_word * function.code->lines.size()), most);
 }
 
+// Until an instruction has run so often, it is worth observing even if it shows nothing new.
+constexpr std::uint32_t few_runs = 16;
 // After so many runs, the start or a loop of a function that is not hot has little new to show.
-constexpr std::uint32_t enough_runs = 300;
+const std::uint32_t enough_runs = DBG("ER", 100);
 // A callee that is no longer than this is observed with its caller, in case it is worth inlining.
 constexpr std::size_t most_words_of_callee = 300;
 
@@ -143,11 +146,12 @@ const void* Jit::code_at(Profile& profile, Instruction* pc, bool has_arrived) {
   return seen.entry != nullptr ? seen.entry->code : nullptr;
 }
 
-Onward Jit::go_on(Instruction* pc, bool must_step) {
+Onward Jit::go_on(Instruction* pc, bool must_step, bool is_detour) {
   // Whether the instruction is worth an entry of its own. Otherwise only a loop's header is.
   bool has_arrived = true;
   // Whether the observer has been in this frame, or has come from its caller.
   bool has_followed = must_step;
+  int dull_steps = 0;
   for (;;) {
     if (pc != nullptr && !vm.failed() && --vm.limits.budget <= 0) [[unlikely]] {
       pc = serve_safe_point(vm, pc);
@@ -162,12 +166,14 @@ Onward Jit::go_on(Instruction* pc, bool must_step) {
     Frame& frame = *vm.frame;
     Profile* const profile = profile_to_observe(has_followed);
     if (profile == nullptr) return leave_to_interpreter(pc);
-    if (const void* code = must_step ? nullptr : code_at(*profile, pc, has_arrived)) return {.door = code};
+    if (const void* code = must_step ? nullptr : code_at(*profile, pc, has_arrived && (!is_detour || pc == frame.function->entry))) return {.door = code};
     Seen& seen = profile->at(pc);
     const bool is_known = !frame.function->is_hot && (has_arrived || seen.is_loop_header) && seen.runs > enough_runs;
-    if (!must_step && (is_known || (seen.entry != nullptr && !cache->has_room()))) return leave_to_interpreter(pc);
+    if (!must_step && (is_known || (is_detour && dull_steps >= 2) || (seen.entry != nullptr && !cache->has_room()))) return leave_to_interpreter(pc);
 
+    const std::uint8_t news = seen.news;
     observe(vm, *profile, frame, *pc, *cache);
+    dull_steps = seen.news == news && seen.runs > few_runs ? dull_steps + 1 : 0;
     ++counters.observed;
     const std::uint64_t generation = counters.evictions;
     const Instruction* const after = pc + length_of(*pc);
@@ -187,7 +193,7 @@ Onward Jit::go_on(Instruction* pc, bool must_step) {
       if (is_same_frame && pc != after) ++seen.jumps;
     }
     // If the interpreter or compiled code runs the callee, it is to hand the caller back.
-    if (Frame& callee = *vm.frame; has_entered && can_have_door(callee) && !callee.has(Frame::HasCompiledCaller)) {
+    if (Frame& callee = *vm.frame; has_entered && !(is_detour && dull_steps > 0) && can_have_door(callee) && !callee.has(Frame::HasCompiledCaller)) {
       callee.flags |= Frame::HasCompiledCaller;
       callee.compiled_return = cache->landings.come_back;
     }

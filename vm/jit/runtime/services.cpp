@@ -45,7 +45,9 @@ const void* finish(NativeFrame& native, Settlement& settlement, Exit& exit) {
                          exit.sequel == Exit::Sequel::GoOn;
   Jit& jit = jit_of(native);
   const std::uint64_t observed = jit.counters.observed;
-  const void* const door = go_on_with(native, settlement.finish(), must_step);
+  Onward onward = settlement.finish();
+  if (onward.door == nullptr && onward.pc != nullptr) onward = jit.go_on(onward.pc, must_step, exit.reason < Exit::Reason::Step);
+  const void* const door = door_to(native, onward);
   jit.count_loss(exit, jit.counters.observed - observed);
   return door;
 }
@@ -227,8 +229,10 @@ const void* arrive(NativeFrame& native, std::uint64_t /*unused*/, std::uint64_t 
 const void* come_back(NativeFrame& native, std::uint64_t /*unused*/, std::uint64_t /*unused*/) {
   Vm& vm = engine_of(native);
   vm.frame = &pointee<Frame>(native.passed[0]);
-  return go_on_with(native,
-                    jit_of(native).deliver(reinterpret_cast<const Frame*>(vm.stack.top)->flags, passed_value(native)));
+  const std::uint32_t flags = reinterpret_cast<const Frame*>(vm.stack.top)->flags;
+  const Onward onward = jit_of(native).deliver(flags, passed_value(native));
+  // Without the flag, it is the interpreter that has called.
+  return (flags & Frame::HasCompiledCaller) == 0 ? door_to(native, onward) : go_on_with(native, onward);
 }
 
 }  // namespace

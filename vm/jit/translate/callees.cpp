@@ -68,8 +68,7 @@ Id look_up_method(Translator& t, const Datum& object, const Function& first) {
       t.test(Condition::NotEqual, t.load({slot, MINPHP_OFFSET(MethodSlots::Slot, selector), areas::tables}),
              t.pointer(first.selector.identity));
   const Id found = t.rarely(is_other, as_service<find_in_slots>, 0, klass, t.pointer(&first), method);
-  // The handler fills the slot when a class is first met.
-  t.foresee_failure();
+  // The interpreter fills the slot when a class is first met.
   t.expect(t.test_with(Condition::NotEqual, found, 0));
   return found;
 }
@@ -79,7 +78,6 @@ std::optional<Callee> named_method_callee(Translator& t, const Operand& object) 
   const std::optional<Operand> name = t.c(types::string);
   if (!name || (name->temporary != 0 && t.pc().op != Op::FindMethod)) return std::nullopt;
   const Id method = t.call(remembered_callee, 0, {t.engine(), t.pointer(&t.pc()), class_of(t, object), name->payload});
-  t.foresee_failure();
   t.expect(t.test_with(Condition::NotEqual, method, 0));
   return Callee{.unknown = method, .self = object, .name = name};
 }
@@ -168,7 +166,6 @@ std::optional<Callee> value_callee(Translator& t, Operand value) {
   const Datum callable = t.made_real(value);
   t.store_datum(Tracker::staged(0), callable);
   const Id found = t.call(remembered_callable, 0, {t.engine(), t.pointer(&t.pc()), t.address_of(Tracker::staged(0))});
-  t.foresee_failure();
   t.expect_firmly(t.test_with(Condition::NotEqual, found, 0));
   Callee callee{.function = narrow_function(t, found), .flags = Frame::IsDynamic};
   if (callee.function == nullptr) callee.unknown = found;
@@ -250,7 +247,7 @@ std::optional<Callee> static_callee(Translator& t) {
 
 std::optional<Callee> callee_by_opcode(Translator& t) {
   const Op op = t.pc().op;
-  if (info_of(op).family == OpFamily::CalleeCall || op == Op::SpreadArguments) return kept_callee(t);
+  if (info_of(op).family == OpFamily::CalleeCall) return kept_callee(t);
   switch (op) {
     case Op::CallValue:
     case Op::FindValue: {
@@ -343,13 +340,18 @@ Outcome translate_keep_callee(Translator& t) {
   return Outcome::Next;
 }
 
+Id kept_function(Translator& t) {
+  Operand target = t.in_slot(t.slot_index(t.pc().b), t.seen->types[Seen::B], Seen::B, false);
+  if (!t.narrow(target, types::function | types::object)) return 0;
+  return target.is(types::function) ? target.payload
+         : t.is_virtual(target)     ? t.pointer(t.state.things[target.thing].function)
+                                    : t.load({target.payload, MINPHP_STATE_OFFSET(Closure, function)});
+}
+
 Outcome translate_jump_if_by_value(Translator& t) {
   const Instruction& pc = t.pc();
-  Operand target = t.in_slot(t.slot_index(pc.b), t.seen->types[Seen::B], Seen::B, false);
-  if (!t.narrow(target, types::function | types::object)) return Outcome::Unsupported;
-  const Id found = target.is(types::function) ? target.payload
-                   : t.is_virtual(target)     ? t.pointer(t.state.things[target.thing].function)
-                                              : t.load({target.payload, MINPHP_STATE_OFFSET(Closure, function)});
+  const Id found = kept_function(t);
+  if (found == 0) return Outcome::Unsupported;
   const Targets* const targets = t.seen->targets;
   const auto takes_references = [](const Targets::Target& each) { return each.as<Function>()->takes_references; };
   if (!t.value_of(found) && (targets == nullptr || std::ranges::none_of(targets->list, takes_references))) {

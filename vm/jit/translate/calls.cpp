@@ -144,6 +144,11 @@ std::vector<Datum> take_slots(Translator& t, const Callee& callee, const Argumen
   if (rest_slot)
     slots[first_local_index + *rest_slot] =
         t.copy(slots[first_local_index + function.fixed_count] = make_list(t, rest));
+  if (callee.list) {
+    // That emits nothing; see unpack().
+    t.consume(*callee.list);
+    t.release_dropped(Exit::Sequel::GoOn);
+  }
   if (!callee.closure) return slots;
   for (std::uint32_t i = 0; i < function.capture_count; ++i)
     slots[first_local_index + function.code->parameters.size() + i] =
@@ -257,7 +262,8 @@ Outcome call_unknown(Translator& t, const Callee& callee) {
       return Outcome::Unsupported;
     arguments.push_back(*argument);
   }
-  t.foresee_failure();
+  const auto takes_others = [&](const Targets::Target& each) { return each.as<Function>()->plain_count != count; };
+  if (t.pc().op != Op::CallMethod && t.seen->targets != nullptr && std::ranges::any_of(t.seen->targets->list, takes_others)) t.foresee_failure();
   t.expect(t.test_with(Condition::Equal, field(MINPHP_OFFSET(Function, plain_count), 4), count));
   for (std::uint32_t index = 0; index < count; ++index) expect_accepted(t, arguments[index], function, index);
 
@@ -320,7 +326,22 @@ Outcome translate_call(Translator& t) {
   return call_known(t, *callee, *arguments);
 }
 
-Outcome translate_spread_call(Translator& /*t*/) { return Outcome::Unsupported; }
+Outcome translate_call_with_array(Translator& t) {
+  std::optional<Callee> callee = find_callee(t);
+  const Function* const function = callee ? callee->function : nullptr;
+  if (function == nullptr || function->is_builtin() || function->takes_references) return Outcome::Unsupported;
+  callee->list = t.c(types::array);
+  const std::optional<std::vector<Operand>> values = callee->list ? unpack(t, *callee->list) : std::nullopt;
+  if (!values || !takes_count(*function, values->size())) return Outcome::Unsupported;
+  Arguments arguments;
+  for (const Operand& each : *values) {
+    const std::optional<Argument> argument = fit_argument(t, *function, arguments.size(), each);
+    if (!argument) return Outcome::Unsupported;
+    arguments.push_back(*argument);
+  }
+  callee->flags |= Frame::ServesInstruction;
+  return call_known(t, *callee, arguments);
+}
 
 Outcome call_for_element(Translator& t, Operand object, Function* Class::MagicMethods::* which,
                          std::initializer_list<Operand> given) {

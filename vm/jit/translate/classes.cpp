@@ -217,7 +217,6 @@ Outcome translate_jump_if_instance(Translator& t) {
   const Class* const wanted = cache.wanted;
   if (wanted == nullptr) {
     if (pc.kind_c() != OperandKind::Constant) return Outcome::Unsupported;
-    t.foresee_failure();
     t.expect(t.test_with(Condition::NotEqual, t.call(is_still_missing, 0, {t.engine(), t.pointer(&cache)}), 0));
     return branch(t, Test::of(false), {*value});
   }
@@ -253,7 +252,6 @@ Outcome translate_fetch_class(Translator& t) {
   }
   std::optional<Operand> value = t.b();
   if (!value || !t.narrow(*value, types::object | types::string)) return Outcome::Unsupported;
-  t.foresee_failure();
   const Id klass = value->is(types::object)
                        ? class_of(t, *value)
                        : t.call(remembered_class, 0, {t.engine(), t.pointer(&t.pc()), value->payload});

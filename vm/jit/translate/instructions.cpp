@@ -117,7 +117,7 @@ Outcome translate_by_opcode(Translator& t) {
     case Op::JumpIfByValue:
       return translate_jump_if_by_value(t);
     case Op::SpreadArguments:
-      return translate_spread_call(t);
+      return translate_spread(t);
     case Op::CheckReturn:
       return translate_check_return(t);
     case Op::Return:
@@ -161,7 +161,7 @@ Outcome translate_by_kind(Translator& t) {
     case OpFamily::DirectCall:
     case OpFamily::IntrinsicCall:
     case OpFamily::CalleeCall:
-      return op != Op::CallWithArray ? translate_call(t) : Outcome::Unsupported;
+      return op != Op::CallWithArray ? translate_call(t) : translate_call_with_array(t);
     case OpFamily::FindCallee:
       return op != Op::FindParentHook ? translate_keep_callee(t) : Outcome::Unsupported;
     case OpFamily::GeneratorMethod:

@@ -114,6 +114,7 @@ struct Callee {
   std::optional<Operand> self;
   std::optional<Operand> closure;
   std::optional<Operand> name;  // that is only known at run time
+  std::optional<Operand> list;  // that the arguments come from
   Class* constructed = nullptr;
   std::uint32_t flags = 0;
   std::uint32_t kept_slot = 0;  // the temporary in which a FindMethod or its like has left it
@@ -124,17 +125,24 @@ Datum take_self(Translator& t, const Callee& callee);
 // A copy of a closure's slot: its receiver, and then its captures. For those, the function must be known.
 Datum part_of_closure(Translator& t, const Datum& closure, const Function* function, std::uint32_t index);
 Outcome translate_keep_callee(Translator& t);
+// The Function of the callee that is kept in B, or 0.
+Id kept_function(Translator& t);
 Outcome translate_jump_if_by_value(Translator& t);
 
 // calls.cpp
 Outcome translate_call(Translator& t);
-Outcome translate_spread_call(Translator& t);
+Outcome translate_call_with_array(Translator& t);
 // What serve_element() does.
 Outcome call_for_element(Translator& t, Operand object, Function* Class::MagicMethods::* which,
                          std::initializer_list<Operand> arguments);
 // The instruction gets the result of the frame that it has called.
 Outcome deliver(Translator& t, const Datum& result);
 Datum result_of(Translator& t, const Function& function, Id tag, Id payload);
+
+// spreads.cpp
+// The values of a short list, once its length is sure.
+std::optional<std::vector<Operand>> unpack(Translator& t, const Operand& list);
+Outcome translate_spread(Translator& t);
 
 // intrinsics.cpp
 // Unsupported, after nothing but checks, if the built-in must be called.

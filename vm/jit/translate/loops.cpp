@@ -22,7 +22,7 @@ void Translator::check_loop_slots(const Version* version) {
             ? seen_types
             : worth_checking(seen_types,
                              (seen_types & types::indirect) != 0 ? types::any : types::undefined | types::plain);
-    if (!is_live) expected = seen_types | types::leftover;
+    if (!is_live) expected = seen_types | ((seen_types & types::counted) != 0 ? types::undefined | types::plain : types::leftover);
     if (version != nullptr) {
       const Types wanted = version->state.slots[cell.slot].types;
       if (!types::are_within(seen_types & known, wanted)) continue;

@@ -103,7 +103,6 @@ std::optional<FoundProperty> find_property(Translator& t, Operand& holder, const
 Outcome get_named_property(Translator& t, const Operand& holder) {
   const std::optional<Operand> name = t.pc().op == Op::GetProperty ? t.c(types::string) : std::nullopt;
   if (!name) return Outcome::Unsupported;
-  t.foresee_failure();
   const Id slot = t.call(remembered_slot, 0,
                          {t.engine(), t.pointer(&t.pc()), t.made_real(holder).payload, name->payload, t.constant(0)});
   t.expect(t.test_with(Condition::NotEqual, slot, 0));

@@ -3,6 +3,7 @@
 
 #include "vm/interpreter/joining.h"
 #include "vm/jit/translate/instructions.h"
+#include <charconv>
 
 namespace minphp::jit {
 namespace {
@@ -16,6 +17,13 @@ bool bytes_differ(Vm& /*vm*/, const StringData* left, const StringData* right) {
 
 std::int64_t append_or_refuse(Vm* vm, const Value* pieces, std::size_t count, Value* target) {
   return append_values(vm, pieces, count, target) ? 1 : 0;
+}
+
+std::int64_t print_text(Vm* vm, const StringData* text) { return vm->output.write_quietly(text->view()) ? 1 : 0; }
+
+std::int64_t print_integer(Vm* vm, std::int64_t number) {
+  std::array<char, 20> digits{};
+  return vm->output.write_quietly({digits.data(), std::to_chars(digits.begin(), digits.end(), number).ptr}) ? 1 : 0;
 }
 
 Address field_of_string(Id string, std::int32_t offset) { return {string, offset, areas::strings}; }
@@ -132,6 +140,8 @@ Test have_same_bytes(Translator& t, const Operand& left, const Operand& right) {
 
 Outcome get_byte(Translator& t, const Operand& string, Operand offset) {
   if (t.pc().mode_as<Access>() == Access::List || !t.narrow(offset, types::integer)) return Outcome::Unsupported;
+  // An offset from the end is mostly spelt out.
+  if (t.value_of(offset.payload).value_or(0) < 0) offset.payload = t.compute(Code::Add, size_of_string(t, string), offset.payload);
   const Id byte = t.load(field_of_string(address_of_byte(t, string, offset.payload), StringData::header_bytes), 1);
   t.consume(offset);
   t.consume(string);
@@ -217,6 +227,15 @@ Outcome translate_concat(Translator& t) {
   return t.give(t.of_tag(tag::string, joined));
 }
 
-Outcome translate_echo(Translator& /*t*/) { return Outcome::Unsupported; }
+Outcome translate_echo(Translator& t) {
+  std::optional<Operand> value = t.b();
+  if (!value || !t.narrow(*value, joinable)) return Outcome::Unsupported;
+  // The handler runs whenever the buffer is full.
+  t.foresee_failure();
+  t.expect_done(value->is(types::string) ? t.call(print_text, areas::allocator, {t.engine(), value->payload})
+                                         : t.call(print_integer, areas::allocator, {t.engine(), value->payload}));
+  t.consume(*value);
+  return Outcome::Next;
+}
 
 }  // namespace minphp::jit

@@ -7,6 +7,7 @@
 
 namespace minphp::jit {
 
+inline int DBG(const char* n, int d) { return getenv(n) ? atoi(getenv(n)) : d; } //DBG
 inline int DBG_tries, DBG_instr; //DBG
 struct Translation {
   ir::Graph graph;

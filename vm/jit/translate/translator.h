@@ -98,7 +98,6 @@ class Translator : public Tracker {
                 ir::BlockId comes_back_at = ir::no_block);
   // Goes on at a door whose first parameter is the innermost frame, after a flush. It gives the parameters.
   std::array<Id, ir::door_parameter_count> come_back_at(ir::BlockId door);
-  void publish_frame() { store(in_engine(MINPHP_OFFSET(Vm, frame), areas::stack), frame_address(top())); }
   // Whether the region can afford so many more inlined instructions, which it then counts.
   bool affords(std::size_t instructions);
   [[nodiscard]] bool may_keep_things() const {

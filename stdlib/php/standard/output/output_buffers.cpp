@@ -83,6 +83,14 @@ void OutputBuffers::write_below(Vm& vm, std::size_t level, std::string_view byte
   }
 }
 
+bool OutputBuffers::keep(std::string_view bytes) {
+  OutputBuffer* const buffer = top();
+  if (buffer == nullptr || buffer->has(output_flag::disabled) || buffer->chunk_size != 0 || is_in_handler() ||
+      !buffer->bytes.has_room_for(bytes.size())) return false;
+  buffer->bytes << bytes;
+  return true;
+}
+
 // Empties the buffer, and gives what its handler makes of the contents.
 String OutputBuffers::drain(Vm& vm, OutputBuffer& buffer, int operation) {
   if (buffer.has(output_flag::disabled)) return String::empty_string();

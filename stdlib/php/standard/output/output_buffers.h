@@ -65,6 +65,7 @@ class OutputBuffers final : public ModuleState, public OutputFilter {
   void abandon(Vm& vm);
 
   void write(Vm& vm, std::string_view bytes) override { write_below(vm, buffers_.size(), bytes); }
+  bool keep(std::string_view bytes) override;
   void shut_down(Vm& vm, ShutdownPhase phase) override;
   // The buffers that a call opened are flushed if it exits, and dropped with their text if it is stopped.
   void entry_ended(Vm& vm, EntryEnd end) override;
