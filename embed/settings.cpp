@@ -29,6 +29,7 @@ std::optional<std::string_view> checked_value(const BuiltinSetting& row, std::st
   if (is_one_of(value, {"on", "yes", "true"})) return "1";
   if (is_one_of(value, {"off", "no", "false", "none"})) return "0";
   if (row.name == "display_errors" && is_one_of(value, {"stderr", "stdout"})) return value;
+  if (row.name == "minphp.jit_dump" && value == "ir") return value;
   return std::nullopt;
 }
 
