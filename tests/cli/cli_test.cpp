@@ -73,6 +73,19 @@ TEST_F(Cli, ProfileNamesTheFunctionsThatTookTheTime) {
   EXPECT_NE(minphp({"--profile=missing/stacks", "a.php"}).find("minphp.profile"), std::string::npos);
 }
 
+TEST_F(Cli, ProfileNamesInlinedFunctionsAndFusedGenerators) {
+  save("a.php", R"(<?php
+    function cpu() { return (int) file_get_contents('/proc/self/schedstat') / 1e9; }
+    function scramble($n) { return ($n * 31 + 7) % 1009 * 17 % 1013; }
+    function numbers() { for ($i = 0; $i < 100000; $i++) yield scramble($i); }
+    function total() { $sum = 0; foreach (numbers() as $n) $sum += $n; return $sum; }
+    for ($end = cpu() + 0.2; cpu() < $end;) total();)");
+  EXPECT_EQ(minphp({"--jit=always", "--profile=stacks", "a.php"}), "");
+  // Two digits are more than the time before the loop is compiled could give.
+  EXPECT_EQ(minphp({"-r", R"(echo preg_match('~;total;numbers;scramble \d\d+$~m', file_get_contents('stacks'));)"}),
+            "1");
+}
+
 TEST_F(Cli, RunsCodeAndStandardInput) {
   EXPECT_EQ(minphp({"-r", "echo __FILE__, $argv[1];", "--", "-x"}), "Command line code-x");
   EXPECT_EQ(minphp({"-r", "echo fgets(STDIN);"}, "line"), "line");
