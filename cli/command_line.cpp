@@ -159,7 +159,8 @@ std::string_view usage() {
   --detect-races  report a coroutine that reads a global or a static which another has changed meanwhile
   --profile=FILE  write where the CPU time goes to FILE, as folded stacks for flame-graph viewers
   --dump=STAGES   print tokens, ast or bytecode, without running the script
-  --dump=asm      run the script, and print what the JIT compiles to standard error
+  --dump=ir       run the script, and print the JIT's IR after each pass to standard error
+  --dump=asm      run the script, and print the JIT's machine code to standard error
   --rf NAME       print the signature of a function or of a Class::method
   -h, --help      print this text
   -v, --version   print the version

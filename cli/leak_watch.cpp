@@ -28,7 +28,7 @@ LeakWatch::~LeakWatch() {
     if (number > STDERR_FILENO && !descriptors_.contains(number))
       faults += minphp::concat("descriptor ", number, " is still open on ", target, "\n");
   }
-  // Machine code is the only shared memory that an idle engine could leave.
+  // The count takes in shared memory too, of which an idle engine has none.
   if (const int count = minphp::platform::count_mappings())
     faults += minphp::concat(count, " mappings of machine code are left\n");
   if (const std::size_t count = minphp::NativeStack::count_in_use())
