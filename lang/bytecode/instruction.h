@@ -34,7 +34,7 @@ struct alignas(16) Instruction {
   static constexpr std::uint8_t discards_result = 1U << 6;
   // An assignment leaves its value in C, a call keeps a returned reference, and IterateNext gives one.
   static constexpr std::uint8_t keeps_result = 1U << 7;
-  // The variant of a loop's header for as long as it has machine code.
+  // The variant of a loop's header in a function that is hot.
   static constexpr std::uint8_t compiled_variant = 13;
 
   Op op;

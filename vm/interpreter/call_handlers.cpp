@@ -12,6 +12,7 @@
 #include "vm/semantics/lifetime.h"
 #include "vm/semantics/resolution.h"
 #include "vm/semantics/unpacking.h"
+#include "vm/interpreter/selectors.h"
 
 namespace minphp::handlers {
 namespace {
@@ -55,29 +56,6 @@ String method_name(const Site& site) {
 bool hides_other_methods(const Class* scope, const Function& found) {
   const Function* own = scope != nullptr ? scope->methods.find(found.name) : nullptr;
   return own != nullptr && own != &found && own->is(modifier::is_private);
-}
-
-// Null for a public method, whose name stands for it.
-const Function* selecting_method(const Function& method) {
-  if (method.is(modifier::is_private)) return &method;
-  return !method.is(modifier::is_protected) ? nullptr : method.prototype != nullptr ? method.prototype : &method;
-}
-
-Selector selector_of(Vm& vm, Function& method) {
-  if (method.selector.identity != nullptr) return method.selector;
-  if (const Function* selecting = selecting_method(method)) return method.selector = Selector(selecting);
-  const String lower(vm.heap, lowercase(method.name));
-  method.selector_name = vm.heap.shapes().names.intern(lower.get());
-  return method.selector = Selector(method.selector_name.get());
-}
-
-// For a call that met `first`, and now `found` in another class. The second holds the selector as long as the class.
-void fill_method_slot(Vm& vm, Class& klass, Function& first, Function& found) {
-  const Selector selector = selector_of(vm, first);
-  const bool is_selected = selector_of(vm, found).identity == selector.identity || found.prototype == selector.identity;
-  if (!is_selected || klass.method_slots.find(selector) != nullptr) return;
-  vm.registry.charge(klass.unit, klass.method_slots.add(selector, found));
-  if (&found != &first && found.scope == &klass) ++first.rivals;
 }
 
 Callable method_callee(const Site& site) {

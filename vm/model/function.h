@@ -71,13 +71,13 @@ struct Function {
   Value* defaults = nullptr;
   BuiltinBody body = nullptr;
   bool is_hot = false;         // the interpreter hands it to the JIT
+  bool starts_with_loop = false;  // once it has a profile
   bool is_overridden = false;  // in some subclass of its scope
   // How many arguments a caller that knows nothing else of it may simply put in a frame, if there is such a number.
   std::uint32_t plain_count = UINT32_MAX;
   jit::Profile* profile = nullptr;
   const void* compiled_entry = nullptr;  // the JIT's code for a call
   Selector selector;                     // a method's, from when a call of it meets another class
-  std::uint32_t rivals = 0;              // the other methods that calls which met this one first have found since
   std::uint32_t heat = 0;
   SimpleBody simple_body = SimpleBody::None;
 

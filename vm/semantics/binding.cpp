@@ -25,6 +25,8 @@ void count_quick_arguments(Function& function) {
     --fewest;
   }
   function.fewest_quick = fewest;
+  const bool is_plain = !function.is_builtin() && !function.takes_references && !function.is(modifier::by_reference) && !function.code->rest_slot();
+  if (is_plain) function.plain_count = function.fixed_count;
 }
 
 void point_at_parameter(Frame& frame, std::size_t position) {
@@ -132,8 +134,6 @@ bool fill_default(Vm& vm, Frame& frame, std::uint32_t position) {
   if (!parameter.default_value.makes_objects && slot.type() == before) {
     function.defaults[position] = slot;
     count_quick_arguments(function);
-  const bool is_plain = !function.is_builtin() && !function.takes_references && !function.is(modifier::by_reference);
-  if (is_plain && function.fewest_quick != Function::unprepared) function.plain_count = function.fixed_count;
   }
   return true;
 }

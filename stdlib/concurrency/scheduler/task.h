@@ -97,6 +97,7 @@ class Task final : public Managed, public Strand, private OutputFilter {
   Coroutine& obtain_coroutine() override;
   void discarded() override;
   void write(Vm& vm, std::string_view bytes) override;
+  bool keep(std::string_view /*bytes*/) override { return false; }
 
   void enter_context(Vm& vm, std::unique_ptr<CallContext>& spare);
   void deliver_failure(Vm& vm);

@@ -68,9 +68,6 @@ Region& CodeCache::add_region(std::unique_ptr<Region> region, const void* code) 
   entry.code = code;
   entry.region = region.get();
   if (entry.kind == Entry::Kind::Start) entry.profile->function.compiled_entry = code;
-  // The interpreter may feed a temporary to an instruction, and then picks the case by the variant.
-  const bool may_be_fed = entry.pc->kind_b() == OperandKind::Temporary || info_of(entry.pc->op).family == OpFamily::IntrinsicCall;
-  if (entry.kind == Entry::Kind::Middle && entry.profile->at(entry.pc).is_loop_header && !may_be_fed) entry.pc->variant = Instruction::compiled_variant;
   record_bytes_ += sizeof(Region) + (region->exits.size() * sizeof(Exit)) + (region->steps.size() * sizeof(Step)) +
                    (region->constants.size() * sizeof(std::uint64_t)) + (4 * bytes_of_node);
   regions_.push_back(std::move(region));
@@ -82,7 +79,6 @@ void CodeCache::unlink(Region& region) {
   Entry& entry = *region.entry;
   if (entry.region != &region) return;
   if (entry.kind == Entry::Kind::Start) entry.profile->function.compiled_entry = nullptr;
-  if (entry.kind == Entry::Kind::Middle && entry.pc->variant == Instruction::compiled_variant) entry.pc->variant = 0;
   entry.code = nullptr;
   entry.region = nullptr;
   entry.visits = 0;

@@ -30,6 +30,7 @@ struct Entry {
   std::uint32_t visits = 0;  // by the observer, while there is no code
   std::uint32_t call = 0;    // of its function, in which those of a loop's header were
   std::uint32_t compilations = 0;
+  bool deserves_care = false;  // see TranslationOptions::is_hasty
   // What its regions have learned not to do.
   bool forbids_hoisting = false;
   bool forbids_guessing = false;  // that a closure or a generator is the one that it was; see Likeness
@@ -110,6 +111,7 @@ struct Exit {
   std::uint16_t step_count = 0;
   std::uint8_t frame = 0;        // the thing that is the innermost frame
   std::uint8_t news = 0;         // of the instruction, when it was compiled
+  Seen::Trouble trouble = Seen::Trouble::None;  // the same
   bool has_been_forced = false;  // by a stress test
   Reason reason = Reason::Check;
   Sequel sequel = Sequel::GoOn;
@@ -122,9 +124,13 @@ struct Region {
   std::vector<std::uint64_t> constants;
   // Compiled code reads it before it relies on an assumption.
   bool assumptions_hold = true;
+  bool is_hasty = false;
+  std::uint32_t samples = 0;
   // In nanoseconds: what compiling it took, and what its exits have lately cost.
   std::int64_t cost = 0;
   std::int64_t losses = 0;
+  // On the monotonic clock.
+  std::int64_t compiled_at = 0;
   std::int64_t last_exit_at = 0;
 };
 

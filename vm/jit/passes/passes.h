@@ -17,11 +17,12 @@ struct Pass {
   std::string_view name;
   void (*run)(ir::Graph& graph, const ir::Flow& flow);
   bool needs_loops = false;
+  bool is_costly = false;  // for what it gains where there is no loop
 };
 
-inline constexpr Pass passes[] = {{"removing needless parameters", remove_needless_parameters},
+inline constexpr Pass passes[] = {{"removing needless parameters", remove_needless_parameters, false, true},
                                   {"hoisting out of loops", hoist_out_of_loops, true},
-                                  {"removing repeats", remove_repeats},
+                                  {"removing repeats", remove_repeats, false, true},
                                   {"removing dead code", remove_dead_code}};
 
 // The areas that anything in the loop may change.

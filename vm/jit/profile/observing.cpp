@@ -94,10 +94,9 @@ class Observation {
   }
 
   void note_layout(const ArrayData& array) {
-    note((array.is_packed()   ? Seen::Packed
-          : array.is_record() ? Seen::Record
-                              : Seen::HashTable) |
-         (array.is_unique() ? 0 : Seen::Shared));
+    note(array.is_packed() ? Seen::Packed : array.is_record() ? Seen::Record : Seen::HashTable);
+    constexpr std::uint32_t often = 16;
+    if (info_of(pc_.op).family == OpFamily::Element && !array.is_unique() && ++seen_.copies == often && seen_.runs < 2 * often) note(Seen::Shared);
   }
 
   // A field's target is the id of the shape, and below that the position.

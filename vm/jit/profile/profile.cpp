@@ -46,6 +46,7 @@ Profile::Profile(Vm& vm, Function& of)
     if (const Instruction* target = jump_target(*pc); target != nullptr && target <= pc)
       has_loops = at(target).is_loop_header = true;
   }
+  of.starts_with_loop = at(of.entry).is_loop_header;
 }
 
 std::size_t Profile::bytes() const {

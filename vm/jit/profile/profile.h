@@ -51,7 +51,7 @@ struct Seen {
     Packed = 1 << 0,
     Record = 1 << 1,
     HashTable = 1 << 2,
-    Shared = 1 << 3,
+    Shared = 1 << 3,  // too often for an exit
     Missing = 1 << 4,  // the element, or the dynamic property
     // Of the generator that it works on.
     Unstarted = 1 << 5,
@@ -77,6 +77,7 @@ struct Seen {
   std::array<Types, 4> types{};
   std::uint32_t runs = 0;
   std::uint32_t jumps = 0;
+  std::uint32_t copies = 0;  // the runs in which its array was shared
   std::uint16_t events = 0;
   std::uint8_t sizes = 0;  // a bit for each length of the list that it unpacks, and the highest for any other array
   std::uint8_t news = 0;  // how often something new has been seen; it wraps round

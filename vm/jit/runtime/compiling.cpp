@@ -10,16 +10,13 @@ namespace minphp::jit {
 namespace {
 
 // Before an entry is compiled.
-const std::uint32_t visits_of_start = DBG("VS", 64);
-const std::uint32_t visits_of_loop = DBG("VL", 120);
-const std::uint32_t visits_of_others = DBG("VO", 400);
-// In instructions. A program with much warm code gains more from having it compiled than from having it inlined.
-constexpr std::uint32_t generous_inlining = 900;
-const std::uint32_t modest_inlining = DBG("MI", 60);
-
+constexpr std::uint32_t visits_of_start = 32;
+constexpr std::uint32_t visits_of_loop = 80;
+constexpr std::uint32_t visits_of_others = 200;
 // In nanoseconds, roughly.
 constexpr std::int64_t cost_of_observing = 30;  // an instruction
-constexpr std::int64_t cost_of_exit = 350;  // with the interpreter's way back
+constexpr std::int64_t cost_of_exit = 350;
+constexpr std::int64_t cost_of_interpreting = 5;  // an instruction
 
 std::string name_of(const Entry& entry) {
   const Function& function = entry.profile->function;
@@ -83,8 +80,10 @@ void learn_from_exits(const Region& region) {
       seen.trouble = Seen::Trouble::General;
       if (exit.sequel >= Exit::Sequel::Return || info_of(exit.instruction->op).has(effect::yields))
         exit.profile->runs_destructors = true;
+    } else if (exit.reason == Exit::Reason::Check && seen.copies > 0 && !seen.has(Seen::Shared)) {
+      seen.events |= Seen::Shared;
     } else if ((exit.reason == Exit::Reason::Check && seen.news == exit.news) || exit.reason == Exit::Reason::Builtin) {
-      seen.trouble = seen.trouble == Seen::Trouble::None ? Seen::Trouble::Irregular : Seen::Trouble::General;
+      seen.trouble = exit.trouble == Seen::Trouble::None ? std::max(seen.trouble, Seen::Trouble::Irregular) : Seen::Trouble::General;
     }
   }
 }
@@ -100,12 +99,6 @@ bool Jit::can_afford_more() {
   if (vm.settings.jit == JitMode::Always || spent < free_of_charge) return true;
   const std::int64_t age = monotonic_nanoseconds() - started_at_;
   return spent < free_of_charge + (age / 25) + (std::max<std::int64_t>(age - youth, 0) / 2);
-}
-
-bool Jit::is_ahead_of_schedule() const {
-  constexpr std::int64_t head_start = 3'000'000;
-  return vm.settings.jit == JitMode::Always ||
-         counters.compiling_nanoseconds < head_start + ((monotonic_nanoseconds() - started_at_) / 24);
 }
 
 const void* Jit::visit(Entry& entry) {
@@ -145,13 +138,22 @@ void Jit::count_loss(Exit& exit, std::uint64_t observed) {
                              exit.profile->at(exit.instruction).news == exit.news;
   if (exit.reason >= Exit::Reason::Step || is_inevitable || region.entry->region != &region) return;
   ++exit.taken;
-  // Losses of up to a hundredth of the time are forgotten.
+  const std::int64_t loss = cost_of_exit + (cost_of_observing * static_cast<std::int64_t>(observed)) + (cost_of_interpreting * region.entry->profile->seen_count);
+  const bool buys_hoisting = exit.reason == Exit::Reason::Hoisted || (exit.profile->at(exit.instruction).copies > 0 && !region.is_hasty);
+  // Losses of up to a four-hundredth of the time are forgotten. Hoisting is worth much more than that.
   const std::int64_t now = monotonic_nanoseconds();
-  region.losses = std::max<std::int64_t>(region.losses - ((now - std::exchange(region.last_exit_at, now)) / 100), 0) +
-                  cost_of_exit + (cost_of_observing * static_cast<std::int64_t>(observed));
+  region.losses = std::max<std::int64_t>(region.losses - ((now - std::exchange(region.last_exit_at, now)) / 400), 0) +
+                  (loss / (buys_hoisting ? 64 : 1));
   const bool is_eager = vm.settings.jit == JitMode::Always && region.entry->compilations < 4;
   if (is_eager ? exit.taken < 2 : region.losses < region.cost) return;
   learn_from_exits(region);
+  CodeCache::unlink(region);
+}
+
+void Jit::count_sample(Region& region) {
+  constexpr std::uint32_t many = 48;
+  if (!region.is_hasty || ++region.samples < many || monotonic_nanoseconds() - region.compiled_at < 50 * region.cost) return;
+  region.entry->deserves_care = true;
   CodeCache::unlink(region);
 }
 
@@ -177,7 +179,11 @@ void Jit::compile(Entry& entry) {
   const std::int64_t start = monotonic_nanoseconds();
   const std::size_t used = cache->memory.used();
   std::string log;
-  TranslationOptions options{.most_inlined = is_ahead_of_schedule() ? generous_inlining : modest_inlining,
+  // A program with much warm code gains more from having all of it compiled than from having some of it compiled well.
+  // And a generator may well be about to be inlined.
+  constexpr std::int64_t careful_nanoseconds = 4'000'000;
+  const bool is_hasty = !entry.deserves_care && (cache->cost > careful_nanoseconds || (vm.frame->has(Frame::IsGenerator) && vm.settings.jit != JitMode::Always));
+  TranslationOptions options{.is_hasty = is_hasty,
  .takes_every_exit = vm.probes.takes_every_exit,
                              .handler_counts = shows_counters ? &counters.handler_calls : nullptr};
   for (const bool is_frugal : {false, true}) {
@@ -194,31 +200,32 @@ void Jit::compile(Entry& entry) {
 #endif
     };
     report("translating");
-    const std::int64_t T1 = monotonic_nanoseconds(); //DBG
-    const std::size_t NE = graph.exits.size(), NS = translation.region->steps.size(); //DBG
     const ir::Flow flow(graph);
     for (const Pass& pass : passes) {
-      if (pass.needs_loops && flow.loops.empty()) continue;
+      if ((pass.needs_loops || (is_hasty && pass.is_costly)) && flow.loops.empty()) continue;
       pass.run(graph, flow);
       report(pass.name);
     }
-    const std::int64_t T2 = monotonic_nanoseconds(); //DBG
     const std::optional<Allocation> allocation = allocate_registers(graph, flow, machine->registers());
     if (!allocation) continue;
     finish_exits(graph, *allocation, *translation.region);
-    const std::int64_t T3 = monotonic_nanoseconds(); //DBG
     if (shows_code_) log += concat("; ", name_of(entry), "\n");
     const void* const code =
         write_region(*machine, cache->memory, cache->trampolines, graph, *allocation, shows_code_ ? &log : nullptr);
     if (code == nullptr) continue;
-    if (getenv("JD")) fprintf(stderr, "JD tr %ld pa %ld ra %ld em %ld tries %d instr %d own %u nodes %zu blocks %zu exits %zu steps %zu bytes %zu %s\n", (T1-start)/1000, (T2-T1)/1000, (T3-T2)/1000, (monotonic_nanoseconds()-T3)/1000, DBG_tries, DBG_instr, entry.profile->seen_count, graph.nodes.size(), graph.blocks.size(), NE, NS, cache->memory.used() - used, name_of(entry).c_str()); //DBG
     Region& region = cache->add_region(std::move(translation.region), code);
     for (const bool* flag : translation.assumptions) cache->assume_false(*flag, region);
     region.cost = monotonic_nanoseconds() - start;
+    region.is_hasty = is_hasty;
+    region.compiled_at = start;
     break;
   }
   // What cannot be compiled is left to the interpreter for good.
-  if (entry.code == nullptr) entry.profile->is_too_large = true;
+  Profile& profile = *entry.profile;
+  if (entry.code == nullptr) {
+    profile.is_too_large = true;
+    profile.function.is_hot = false;
+  }
   if (writes_perf_map_ && entry.code != nullptr) name_for_perf(entry, cache->memory.used() - used);
   ++(entry.compilations++ == 0 ? counters.regions : counters.recompiled);
   counters.bytes += cache->memory.used() - used;

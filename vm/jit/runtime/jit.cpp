@@ -37,9 +37,17 @@ Instruction* sample_soon(Vm& vm, Instruction* pc) {
   return pc;
 }
 
-Instruction* run_from(Vm& vm, Instruction* pc, bool is_carried) {
+// Runs compiled code for as long as it can, and gives what a handler does.
+[[gnu::always_inline]] inline Instruction* run(Vm& vm, const void* door, bool is_carried, RawValue value = {}) {
+  void* const pc = vm.machine_code.enter(&vm, door, is_carried, reinterpret_cast<std::uintptr_t>(vm.frame), value.tag, value.payload);
+  return pc != nullptr ? sample_soon(vm, static_cast<Instruction*>(pc)) : nullptr;
+}
+
+[[gnu::noinline]] Instruction* run_from(Vm& vm, Instruction* pc, bool is_carried) {
   Jit& jit = vm.machine_code.jit != nullptr ? *vm.machine_code.jit : vm.state<Jit>();
-  return jit.cache->is_usable() ? sample_soon(vm, jit.run(jit.go_on(pc), is_carried)) : pc;
+  if (!jit.cache->is_usable()) return pc;
+  const jit::Onward onward = jit.go_on(pc);
+  return onward.door != nullptr ? run(vm, onward.door, is_carried, onward.value) : sample_soon(vm, onward.pc);
 }
 
 }  // namespace
@@ -47,22 +55,27 @@ Instruction* run_from(Vm& vm, Instruction* pc, bool is_carried) {
 Instruction* run_if_hot(Vm& vm, Instruction* pc, bool is_carried) {
   if (vm.settings.jit == JitMode::Off) return pc;
   const std::uint32_t heat = vm.limits.period_is_short() ? 1 : heat_of_sample;
-  return Jit::heat_up(vm, *vm.frame->function, heat) ? run_from(vm, pc, is_carried) : sample_soon(vm, pc);
+  return vm.frame->function->is_hot || Jit::heat_up(vm, *vm.frame->function, heat) ? run_from(vm, pc, is_carried) : sample_soon(vm, pc);
 }
 
 Instruction* run_compiled(Vm& vm, Instruction* pc, bool is_carried) {
   const Function& function = *vm.frame->function;
-  if (function.compiled_entry != nullptr && pc == function.entry && !function.profile->at(pc).is_loop_header)
-    return vm.machine_code.jit->run({function.compiled_entry}, is_carried);
-  return Jit::heat_up(vm, *vm.frame->function, 1) ? run_from(vm, pc, is_carried) : pc;
+  if (function.compiled_entry != nullptr && pc == function.entry && !function.starts_with_loop)
+    return run(vm, function.compiled_entry, is_carried);
+  return function.is_hot || Jit::heat_up(vm, *vm.frame->function, 1) ? run_from(vm, pc, is_carried) : pc;
 }
 
 Instruction* run_compiled_loop(Vm& vm, Instruction* pc, bool is_carried) {
-  return vm.machine_code.jit->run({vm.frame->function->profile->at(pc).entry->code}, is_carried);
+  const Function& function = *vm.frame->function;
+  const jit::Entry* const entry = function.profile != nullptr ? function.profile->at(pc).entry : nullptr;
+  if (entry != nullptr && entry->code != nullptr) return run(vm, entry->code, is_carried);
+  if (function.is_hot && vm.machine_code.jit->cache->has_room()) return run_from(vm, pc, is_carried);
+  pc->variant = 0;
+  return pc;
 }
 
 Instruction* return_to_compiled(Vm& vm, const void* code, Tag tag, std::int64_t payload, bool is_carried) {
-  return vm.machine_code.jit->run({.door = code, .value = {tag, payload}}, is_carried);
+  return run(vm, code, is_carried, {tag, payload});
 }
 
 std::size_t machine_code_bytes(const Vm& vm) {
@@ -95,13 +108,6 @@ Jit::Jit(Vm& engine)
 }
 
 Jit::~Jit() { vm.machine_code.jit = nullptr; }
-
-Instruction* Jit::run(Onward onward, bool is_carried) {
-  if (onward.door == nullptr) return onward.pc;
-  return static_cast<Instruction*>(vm.machine_code.enter(&vm, onward.door, is_carried,
-                                                         reinterpret_cast<std::uintptr_t>(vm.frame), onward.value.tag,
-                                                         onward.value.payload));
-}
 
 std::size_t Jit::bytes() const {
   std::size_t total = cache->bytes();

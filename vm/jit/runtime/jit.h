@@ -6,6 +6,7 @@
 //   the interpreter, so an entry is compiled after a few dozen visits.
 // - Each exit is a loss. When a region's recent losses have come to what compiling it cost, it is compiled again, with
 //   what the observer has seen since. An exit that is rare enough never comes to that.
+// - After the first few, regions are compiled in haste. One that many samples then fall in is compiled again with care.
 // - A young script may spend only a small share of its time on all this, since it may be about to end.
 #pragma once
 
@@ -56,14 +57,14 @@ class Jit final : public ModuleState {
   // For a generator that compiled code has resumed, and that has no door.
   Onward resume(RawValue sent);
   Onward leave_to_interpreter(Instruction* pc);
-  // Runs compiled code for as long as it can, and gives what a handler does.
-  Instruction* run(Onward onward, bool is_carried);
 
   // compiling.cpp
   // Counts a visit, and gives the entry's code, which it compiles when that is due. It may be null.
   const void* visit(Entry& entry);
   // For an exit that has been taken, and has led to so many observed instructions.
   void count_loss(Exit& exit, std::uint64_t observed);
+  // For a safe point that has fallen in the region.
+  static void count_sample(Region& region);
   // Whether the script has run long enough to afford more observing and compiling.
   bool can_afford_more();
 
@@ -89,7 +90,6 @@ class Jit final : public ModuleState {
   const void* code_at(Profile& profile, Instruction* pc, bool has_arrived);
 
   // compiling.cpp
-  [[nodiscard]] bool is_ahead_of_schedule() const;
   void compile(Entry& entry);
   void note_lack_of_room();
   void name_for_perf(const Entry& entry, std::size_t bytes);

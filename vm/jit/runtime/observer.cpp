@@ -4,25 +4,35 @@
 #include "vm/interpreter/listed_calls.h"
 #include "vm/jit/runtime/jit.h"
 #include "vm/semantics/generator.h"
-#include "vm/jit/translate/translate.h"
 
 namespace minphp::jit {
 namespace {
 
 // Heat is lost time, in units of about 60 ns. A function is hot once that has come to what compiling it would take.
-std::uint32_t heat_to_compile(const Function& function) {
-  static const std::size_t for_any = DBG("FA", 1000);
-  static const std::size_t for_word = DBG("FW", 80);
-  static const std::size_t most = DBG("FM", 30000);  // What is hot in a long function is seldom more than a part of it.
-  return std::min(for_any + (for_word * function.code->lines.size()), most);
+constexpr std::uint32_t least_heat = 400;
+constexpr std::uint32_t most_heat = 6000;  // What is hot in a long function is seldom more than a part of it.
+
+std::size_t heat_to_compile(const Function& function) {
+  constexpr std::size_t for_word = 15;
+  return std::min<std::size_t>(least_heat + (for_word * function.code->lines.size()), most_heat);
 }
 
 // Until an instruction has run so often, it is worth observing even if it shows nothing new.
 constexpr std::uint32_t few_runs = 16;
 // After so many runs, the start or a loop of a function that is not hot has little new to show.
-const std::uint32_t enough_runs = DBG("ER", 100);
+constexpr std::uint32_t enough_runs = 60;
 // A callee that is no longer than this is observed with its caller, in case it is worth inlining.
 constexpr std::size_t most_words_of_callee = 300;
+
+// Has the interpreter come to the JIT at the header of each loop.
+void hand_over_loops(Function& function) {
+  for (Instruction* pc = function.entry; pc < function.words.get() + function.code->lines.size(); pc += length_of(*pc)) {
+    Instruction* const header = jump_target(*pc);
+    // The interpreter may feed a temporary to an instruction, and then picks the case by the variant.
+    if (header != nullptr && header <= pc && header->kind_b() != OperandKind::Temporary && info_of(header->op).family != OpFamily::IntrinsicCall)
+      header->variant = Instruction::compiled_variant;
+  }
+}
 
 bool can_have_door(const Frame& frame) {
   return !frame.has(Frame::IsGenerator | Frame::IsScript | Frame::HasExtras | Frame::IsEntry | Frame::AsksPresence);
@@ -43,31 +53,32 @@ class Pin {
 }  // namespace
 
 bool Jit::heat_up(const Vm& vm, Function& function, std::uint32_t heat) {
-  if (function.is_hot) return true;
-  const std::uint32_t hot = heat_to_compile(function);
-  function.heat = std::min(function.heat + heat, hot);
-  return function.heat == hot || vm.settings.jit == JitMode::Always;
+  function.heat = std::min(function.heat + heat, most_heat);
+  return (function.heat >= least_heat && function.heat >= heat_to_compile(function)) || vm.settings.jit == JitMode::Always;
 }
 
 Profile* Jit::profile_to_observe(bool has_followed) {
   const Frame& frame = *vm.frame;
   Function& function = *frame.function;
-  has_followed =
-      has_followed || (frame.has(Frame::HasCompiledCaller) && frame.compiled_return == cache->landings.come_back);
-  if (!function.is_hot && !(has_followed && function.code->lines.size() <= most_words_of_callee)) {
-    if (!heat_up(vm, function, 1)) return nullptr;
-    function.is_hot = can_afford_more();
+  if (function.is_hot) return function.profile;
+  bool turns_hot = heat_up(vm, function, 1);
+  if (turns_hot && !can_afford_more()) {
     function.heat /= 2;
-    if (!function.is_hot) return nullptr;
+    turns_hot = false;
   }
+  has_followed = has_followed || (frame.has(Frame::HasCompiledCaller) && frame.compiled_return == cache->landings.come_back);
+  if (!turns_hot && !(has_followed && function.code->lines.size() <= most_words_of_callee)) return nullptr;
   if (function.profile == nullptr && !cache->has_room()) {
     note_lack_of_room();
-    function.is_hot = false;
     return nullptr;
   }
   Profile& profile = cache->profile_of(function);
-  function.is_hot = function.is_hot && !profile.is_too_large;
-  return profile.is_too_large ? nullptr : &profile;
+  if (profile.is_too_large) return nullptr;
+  if (turns_hot) {
+    function.is_hot = true;
+    hand_over_loops(function);
+  }
+  return &profile;
 }
 
 Onward Jit::leave_to_interpreter(Instruction* pc) {
@@ -139,10 +150,8 @@ Onward Jit::resume(RawValue sent) {
 }
 
 const void* Jit::code_at(Profile& profile, Instruction* pc, bool has_arrived) {
-  Function& function = profile.function;
   const Seen& seen = profile.at(pc);
-  if (vm.settings.jit == JitMode::Always) function.is_hot = true;
-  if (function.is_hot && (has_arrived || seen.is_loop_header)) return visit(cache->entry_at(profile, pc));
+  if (profile.function.is_hot && (has_arrived || seen.is_loop_header)) return visit(cache->entry_at(profile, pc));
   return seen.entry != nullptr ? seen.entry->code : nullptr;
 }
 

@@ -88,6 +88,7 @@ const void* ran_out(NativeFrame& native, std::uint64_t record, std::uint64_t /*u
   Exit& exit = pointee<Exit>(record);
   Settlement settlement(native, pointee<Exit>(record));
   bool is_served = false;
+  Jit::count_sample(*exit.region);
   // Code that has been replaced gives way here, in case its loop goes on for long.
   const bool is_current = exit.region->entry->region == exit.region;
   if (settlement.gets_by([&] { is_served = is_current && serve_safe_point_unseen(vm); }) && is_served) return nullptr;
@@ -231,8 +232,10 @@ const void* come_back(NativeFrame& native, std::uint64_t /*unused*/, std::uint64
   vm.frame = &pointee<Frame>(native.passed[0]);
   const std::uint32_t flags = reinterpret_cast<const Frame*>(vm.stack.top)->flags;
   const Onward onward = jit_of(native).deliver(flags, passed_value(native));
-  // Without the flag, it is the interpreter that has called.
-  return (flags & Frame::HasCompiledCaller) == 0 ? door_to(native, onward) : go_on_with(native, onward);
+  if ((flags & Frame::HasCompiledCaller) != 0) return go_on_with(native, onward);
+  // It is the interpreter that has called.
+  if (onward.pc != nullptr) Jit::heat_up(vm, *vm.frame->function, 1);
+  return door_to(native, onward);
 }
 
 }  // namespace

@@ -1,6 +1,7 @@
 // Finding out, and making sure of, what a call is going to call.
 #include "vm/interpreter/variable_names.h"
 #include "vm/jit/translate/elements.h"
+#include "vm/interpreter/selectors.h"
 
 namespace minphp::jit {
 namespace {
@@ -101,15 +102,21 @@ std::optional<Callee> method_callee(Translator& t) {
   const auto method_of = [&](const Targets::Target& target) { return method_in(*target.as<Class>(), name, scope); };
   const Function* const first = method_of(targets->list[0]);
   const bool is_shared = std::ranges::all_of(targets->list, [&](const auto& each) { return method_of(each) == first; });
-  if (targets->list.size() > 1 && is_shared && first != nullptr && inherited_method(t, *first->scope, name) == first) {
+  const bool may_vary = targets->list.size() > 1 || (t.is_hasty() && first != nullptr && first->scope->has_children);
+  if (may_vary && is_shared && first != nullptr && inherited_method(t, *first->scope, name) == first) {
     expect_instance(t, *object, *first->scope);
     return found(method_of(targets->list[0]));
   }
   // A FindMethod's cases would be merged again before the call.
   const bool are_small = std::ranges::all_of(targets->list, is_small, method_of);
-  const Function* const cached = cache_of<CallCache>(&pc).function;
+  const auto& cache = cache_of<CallCache>(&pc);
+  const Function* const cached = cache.function;
+  // The interpreter fills no slot for the class that its cache has, until it meets another.
+  if (cache.klass != nullptr) fill_method_slot(t.vm, *cache.klass, *cache.function, *cache.function);
   const bool has_slots = cached != nullptr && cached->selector.identity != nullptr;
+  const bool has_rivals = may_vary || (first != nullptr && first->prototype != nullptr);
   const std::size_t most_classes = !has_slots                ? Targets::most
+   : t.is_hasty() && has_rivals ? 0
                                    : pc.op == Op::FindMethod ? 1
                                    : are_small               ? Targets::most
                                                              : 2;

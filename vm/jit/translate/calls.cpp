@@ -24,6 +24,11 @@ using Arguments = std::vector<Argument>;
 
 bool is_accepted(Vm& /*vm*/, const TypeCheck* type, const Value* value) { return passes_unchanged(*type, *value); }
 
+void copy_defaults(Vm& /*vm*/, Frame* frame, std::uint32_t given) {
+  const Function& function = *frame->function;
+  std::uninitialized_copy(function.defaults + given, function.defaults + function.fixed_count, frame->slots() + given);
+}
+
 void copy_captures(Frame* frame, Object* closure) {
   const Function& function = *frame->function;
   for (std::uint32_t i = 0; i < function.capture_count; ++i)
@@ -262,9 +267,12 @@ Outcome call_unknown(Translator& t, const Callee& callee) {
       return Outcome::Unsupported;
     arguments.push_back(*argument);
   }
-  const auto takes_others = [&](const Targets::Target& each) { return each.as<Function>()->plain_count != count; };
+  constexpr std::uint32_t most_defaults = 255;
+  const auto takes_others = [&](const Targets::Target& each) { return each.as<Function>()->plain_count - count > most_defaults; };
   if (t.pc().op != Op::CallMethod && t.seen->targets != nullptr && std::ranges::any_of(t.seen->targets->list, takes_others)) t.foresee_failure();
-  t.expect(t.test_with(Condition::Equal, field(MINPHP_OFFSET(Function, plain_count), 4), count));
+  const Id missing = t.compute_with(Code::Subtract, field(MINPHP_OFFSET(Function, plain_count), 4), count);
+  t.expect(t.test_with(Condition::BelowOrEqual, missing, most_defaults));
+  t.expect(t.test_with(Condition::BelowOrEqual, field(MINPHP_OFFSET(Function, fewest_quick), 4), count));
   for (std::uint32_t index = 0; index < count; ++index) expect_accepted(t, arguments[index], function, index);
 
   std::vector<Datum> slots{take_self(t, callee), callee.closure ? t.take(*callee.closure) : Datum()};
@@ -272,6 +280,7 @@ Outcome call_unknown(Translator& t, const Callee& callee) {
   const ir::BlockId door = t.new_door(t.block().is_cold);
   const Id frame = push_frame(t, function, field(MINPHP_OFFSET(Function, frame_bytes), 4), slots,
                               callee.flags | Frame::HasCompiledCaller, count, door);
+  t.call_if(t.test_with(Condition::NotEqual, missing, 0), as_service<copy_defaults>, areas::counts, frame, t.constant(count));
   if (callee.closure) t.call(copy_captures, areas::counts, {frame, slots[closure_index].payload});
   enter_frame(t, function, frame, door);
   const auto passed = t.come_back_at(door);

@@ -75,7 +75,11 @@ Id make_unique(Translator& t, const Operand& container, std::uint32_t room) {
   const Test is_shared = t.value_of(array.payload)
                              ? Test()
                              : t.test_with(Condition::NotEqual, t.load({array.payload, 0, areas::counts}, 4), 1);
-  if (!is_shared.is_true() && !is_new && !t.seen->has(Seen::Shared)) {
+  // A loop that writes to an array mostly copies it only in its first round, if at all. With an exit for that, it has
+  // nothing in it that could keep the array's fields from being hoisted.
+  const bool may_copy = t.seen->has(Seen::Shared) ||
+                        (t.seen->copies > 0 && (t.is_hasty() || t.state.loops.empty()));
+  if (!is_shared.is_true() && !is_new && !may_copy) {
     t.expect(!is_shared);
     t.learn_type(array, types::of_tag(tag::array));
     return array.payload;

@@ -135,6 +135,7 @@ ir::ExitId Tracker::make_exit(Exit::Reason reason, Exit::Sequel sequel, Instruct
             .profile = &profile,
             .instruction = top().pc,
             .news = profile.at(top().pc).news,
+            .trouble = profile.at(top().pc).trouble,
             .reason = reason,
             .sequel = sequel};
   ExitWriter(*this).write(exit);

@@ -3,6 +3,12 @@
 
 namespace minphp::jit {
 
+bool Translator::keeps_loop_in_memory(const Liveness::Loop& loop) {
+  const auto has_entered_frame = [](const Seen& each) { return each.has(Seen::EnteredFrame); };
+  const Seen* const first = &function().profile->at(&pc());
+  return options_.is_frugal || (options_.is_hasty && std::any_of(first, first + (loop.last - &pc()), has_entered_frame));
+}
+
 // Checks before the loop what its profile says of the slots that it uses, so that no round need do so. A path that
 // comes back to a version checks what it has forgotten since.
 void Translator::check_loop_slots(const Version* version) {
@@ -10,7 +16,8 @@ void Translator::check_loop_slots(const Version* version) {
   const Liveness::Loop& loop = liveness.loop_at(&pc());
   const std::vector<Types>& profile = function().profile->slots_at(&pc());
   foresees_failure_ = false;
-  for (std::uint32_t index = 0; index < profile.size() && !options_.is_frugal; ++index) {
+  if (keeps_loop_in_memory(loop)) return;
+  for (std::uint32_t index = 0; index < profile.size(); ++index) {
     Cell cell{.slot = top().first + index};
     const Types known = state.slots[cell.slot].types;
     const bool is_live = liveness.is_live(&pc(), index);
@@ -45,6 +52,24 @@ Translator::Widening Translator::first_widening() {
     for (std::uint32_t index = 1; index < state.slots.size(); ++index) {
       const bool is_value = field_of(top(), index).width == sizeof(Value);
       if (is_value) widening.slots[index] = {.types = types::any, .is_in_memory = true, .forgets_class = true};
+    }
+    return widening;
+  }
+  if (keeps_loop_in_memory(loop)) {
+    for (std::uint32_t index = 1; index < state.slots.size(); ++index) {
+      const Thing& owner = state.things[owner_of(index)];
+      const std::uint32_t own = index - owner.first;
+      Widening::OfSlot& widened = widening.slots[index];
+      widened.is_in_memory = field_of(owner, index).width != 0;
+      const bool is_of_frame = &owner == &top() && own < loop.writes.size();
+      if (owner.kind == Thing::Kind::Generator && index >= owner.slot_of(Thing::Value) && index <= owner.slot_of(Thing::Result))
+        widened.types = types::undefined | types::plain | types::reference;
+      if (!is_of_frame || own < first_local_index) continue;
+      const bool is_variable = own < first_local_index + function().local_count;
+      if (!loop.writes[own] && (is_variable || liveness.is_live(&pc(), own))) continue;
+      widened.forgets_class = true;
+      widened.types = is_variable ? types::undefined | types::plain | (own < profile.size() ? profile[own] & types::reference : 0)
+                      : liveness.is_live(&pc(), own) ? 0 : types::junk;
     }
     return widening;
   }
@@ -104,7 +129,7 @@ bool Translator::enter_loop() {
 
   // Each version of an outer loop has inner ones of its own, so that those have a single way in.
   const bool is_lean = version_counts_[position] >= most_versions || graph.nodes.size() >= plenty_of_nodes;
-  if (is_lean) flush();
+  if (is_lean || keeps_loop_in_memory(loop)) flush();
   for (ThingId id = 1; id < state.things.size(); ++id) {
     const Thing& thing = state.things[id];
     if (thing.kind == Thing::Kind::Generator && thing.status == Generator::Status::Finished && !thing.is_virtual())

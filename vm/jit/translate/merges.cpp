@@ -280,7 +280,6 @@ bool Translator::fit_slot(std::uint32_t index, const Version& version, Widening:
     if (harmless == 0) widened.stored |= stored_types(slot);
     fits = fits && harmless != 0;
   }
-  if (!fits && getenv("JW")) { const Thing& th = state.things[owner_of(index)]; fprintf(stderr, "JW try %d loop %s:%d owner %d/%zu slot %u locals %u types %x wanted %x cached %d dirty %d stored %x | w types %x stored %x var %d ev %d own %d mem %d cls %d\n", DBG_tries, std::string(function().qualified_name()).c_str(), function().code->lines[&pc() - function().words.get()], owner_of(index), state.things.size(), index - th.first, th.function ? th.function->local_count : 0, slot.types, wanted.types, wanted.is_cached(), wanted.is_dirty, wanted.stored, widened.types, widened.stored, widened.varies, widened.extra_varies, widened.is_owned, widened.is_in_memory, widened.forgets_class); } //DBG
   state.slots[index].is_extra_dirty = keeps_extra;
   return fits;
 }

@@ -70,8 +70,9 @@ const Property* find_declared(Translator& t, Operand& holder, const String& name
   if (const Property* property = holder.klass != nullptr ? inherited_property(t, *holder.klass, name, use) : nullptr)
     return property;
   const Class* const owner =
-      t.seen->targets != nullptr && t.seen->targets->list.size() > 1 ? common_owner(t, name) : nullptr;
-  if (const Property* property = owner != nullptr ? inherited_property(t, *owner, name, use) : nullptr) {
+      common_owner(t, name);
+  const bool may_vary = owner != nullptr && (t.seen->targets->list.size() > 1 || (t.is_hasty() && owner->has_children));
+  if (const Property* property = may_vary ? inherited_property(t, *owner, name, use) : nullptr) {
     expect_instance(t, holder, *owner);
     return property;
   }
@@ -141,9 +142,10 @@ std::optional<Operand> prepare_to_assign(Translator& t, const FoundProperty& fou
     return old.is(allowed) ? std::optional(old) : std::nullopt;
   }
   const Types seen = t.seen->types[Seen::Item];
-  const std::optional<Operand> old =
-      t.look_at(found.cell, seen & ~types::reference, Seen::Item,
+  if ((seen & types::reference) != 0 && found.declared != nullptr && found.declared->is_typed()) t.foresee_failure();
+  const std::optional<Operand> old = t.look_at(found.cell, seen, Seen::Item,
                 (seen & types::undefined) != 0 || is_readonly ? allowed : allowed & ~types::undefined);
+  if (old) t.expect_untyped(old->cell);
   if (old && old->may_be(types::undefined))
     t.expect(t.test_with(
         Condition::Equal,

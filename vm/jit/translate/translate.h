@@ -7,8 +7,6 @@
 
 namespace minphp::jit {
 
-inline int DBG(const char* n, int d) { return getenv(n) ? atoi(getenv(n)) : d; } //DBG
-inline int DBG_tries, DBG_instr; //DBG
 struct Translation {
   ir::Graph graph;
   // The exit with the number n in the graph is the region's n - 1. Its steps still name the exit's values by position.
@@ -19,7 +17,8 @@ struct Translation {
 struct TranslationOptions {
   // Everything stays in memory between instructions. It is for what has needed too many registers, or too many tries.
   bool is_frugal = false;
-  std::uint32_t most_inlined = 0;  // instructions
+  // It inlines little, and keeps nothing in registers around a loop that makes calls, which saves it a second try.
+  bool is_hasty = false;
   bool takes_every_exit = false;  // once each, for stress tests
   // If it is given, the code counts there how often it calls a handler, by instruction and place.
   std::map<std::string, std::uint64_t>* handler_counts = nullptr;

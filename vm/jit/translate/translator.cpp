@@ -62,7 +62,6 @@ Translation translate(Vm& vm, CodeCache& cache, Entry& entry, const Frame& frame
   Translator::Widenings widenings;
   for (int tries = 1;; ++tries) {
     Translation result{.region = std::make_unique<Region>(Region{.entry = &entry})};
-    DBG_tries = tries; DBG_instr = 0; //DBG
     options.is_frugal = options.is_frugal || tries > most_tries;
     if (Translator(vm, cache, result, findings, widenings, options).run(frame)) return result;
   }
@@ -151,7 +150,6 @@ void Translator::translate_instruction(bool is_for_handler) {
   const bool is_unseen = seen->runs == 0 || (seen->op != pc().op && seen->targets != nullptr);
   if (is_unseen && pc().op != Op::MakeGenerator) return void(leave(Exit::Reason::Unseen));
   if (graph.nodes.size() > most_nodes) return void(leave(Exit::Reason::End));
-  ++DBG_instr; //DBG
   Seen* const own = seen;
   for (;;) {
     foresees_failure_ = seen->trouble != Seen::Trouble::None;
@@ -233,11 +231,12 @@ std::array<Id, ir::door_parameter_count> Translator::come_back_at(ir::BlockId do
 }
 
 bool Translator::affords(std::size_t instructions) {
+  const std::size_t most_inlined = options_.is_hasty ? 0 : 900;
   constexpr std::size_t deepest = 16;
   // These take less code than a call would.
   constexpr std::size_t tiny = 5;
   constexpr std::size_t tiny_ones = 300;
-  if (!may_keep_things() || inlined_ + instructions > options_.most_inlined + (instructions <= tiny ? tiny_ones : 0) || state.stack.size() >= deepest) return false;
+  if (!may_keep_things() || inlined_ + instructions > most_inlined + (instructions <= tiny ? tiny_ones : 0) || state.stack.size() >= deepest) return false;
   inlined_ += instructions;
   return true;
 }

@@ -124,6 +124,8 @@ class Translator : public Tracker {
   [[nodiscard]] bool has_rejected(Question question, std::uint32_t index) const;
   // Whether the flag is false, which the code then relies on.
   bool assume_false(const bool& flag);
+  // If so, code that suits all cases is better than code that may have to be compiled again.
+  [[nodiscard]] bool is_hasty() const { return options_.is_hasty; }
   [[nodiscard]] bool may_guess() const { return !region.entry->forbids_guessing; }
 
   // operands.cpp
@@ -221,6 +223,7 @@ class Translator : public Tracker {
   // False if the path has joined a version that was there before.
   bool enter_loop();
   void go_to_entry();
+  [[nodiscard]] bool keeps_loop_in_memory(const Liveness::Loop& loop);
   void check_loop_slots(const Version* version);
   Widening first_widening();
 
