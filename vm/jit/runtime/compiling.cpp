@@ -181,8 +181,8 @@ void Jit::compile(Entry& entry) {
   std::string log;
   // A program with much warm code gains more from having all of it compiled than from having some of it compiled well.
   // And a generator may well be about to be inlined.
-  constexpr std::int64_t careful_nanoseconds = 4'000'000;
-  const bool is_hasty = !entry.deserves_care && (cache->cost > careful_nanoseconds || (vm.frame->has(Frame::IsGenerator) && vm.settings.jit != JitMode::Always));
+  constexpr std::size_t careful_bytes = 40'000;
+  const bool is_hasty = !entry.deserves_care && (used > careful_bytes || (vm.frame->has(Frame::IsGenerator) && vm.settings.jit != JitMode::Always));
   TranslationOptions options{.is_hasty = is_hasty,
  .takes_every_exit = vm.probes.takes_every_exit,
                              .handler_counts = shows_counters ? &counters.handler_calls : nullptr};

@@ -119,6 +119,8 @@ Onward Jit::step(Instruction* pc) {
     return {.pc = pc};
   }
   if (vm.failed()) return {.pc = pc};
+  // The door may be the landing of a retired cache, which reads them.
+  frame.flags = flags;
   const RawValue result = vm.returned.leak();
   return (flags & Frame::HasCompiledCaller) != 0 && door != cache->landings.come_back
              ? Onward{.door = door, .value = result}

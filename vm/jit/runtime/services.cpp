@@ -40,12 +40,17 @@ const void* go_on_with(NativeFrame& native, const Onward& onward, bool must_step
 
 const void* finish(NativeFrame& native, Settlement& settlement, Exit& exit) {
   // The observer sees what has failed the check. Elsewhere the next instruction may well have code.
-  const bool must_step = exit.reason != Exit::Reason::Step && exit.reason != Exit::Reason::End &&
+  bool must_step = exit.reason != Exit::Reason::Step && exit.reason != Exit::Reason::End &&
                          (exit.reason != Exit::Reason::Release || exit.next == exit.instruction) &&
                          exit.sequel == Exit::Sequel::GoOn;
   Jit& jit = jit_of(native);
   const std::uint64_t observed = jit.counters.observed;
   Onward onward = settlement.finish();
+  // A yield is done even if a destructor has thrown as it dropped the last value.
+  if (exit.reason == Exit::Reason::Release && must_step && jit.vm.failed() && info_of(exit.instruction->op).has(effect::yields)) {
+    onward = jit.step(onward.pc);
+    must_step = false;
+  }
   if (onward.door == nullptr && onward.pc != nullptr) onward = jit.go_on(onward.pc, must_step, exit.reason < Exit::Reason::Step);
   const void* const door = door_to(native, onward);
   jit.count_loss(exit, jit.counters.observed - observed);

@@ -109,7 +109,15 @@ void expect_other_array(Translator& t, const Operand& value, Id array) {
     t.expect(t.test(Condition::NotEqual, t.as_integer(t.current(value).payload), array));
 }
 
-// The cell of the element, which is added if it is missing.
+// The cell of the element, which is added if it is missing. C++ does it all.
+Cell add_element(Translator& t, Id array, const Operand& key) {
+  const Id element = key.is(types::integer) ? t.call(reach_integer, changed_by_growth, {array, key.payload})
+   : !is_name(key) ? t.call(reach_string, changed_by_growth, {array, key.payload})
+   : t.call(reach_name, changed_by_growth, {array, t.pointer(key.literal), t.pointer(&cache_of<FieldCache>(&t.pc()))});
+  return element_at({element}, false);
+}
+
+// The same, with no call for an element that is where it has been.
 Cell reach_element(Translator& t, Id array, const Operand& key) {
   const bool has_been_missing =
       t.seen->has(Seen::Missing) || !t.seen->has(Seen::Packed | Seen::Record | Seen::HashTable);
@@ -122,12 +130,7 @@ Cell reach_element(Translator& t, Id array, const Operand& key) {
                               : t.test_with(Condition::NotEqual, t.load_tag(cell->at, Area::Element), tag::undefined);
     if (t.takes_case(Question::Quick, 1, is_there)) return element_at(cell->at, false);
   }
-  if (key.is(types::integer))
-    return element_at({t.call(reach_integer, changed_by_growth, {array, key.payload})}, false);
-  if (!is_name(key)) return element_at({t.call(reach_string, changed_by_growth, {array, key.payload})}, false);
-  return element_at({t.call(reach_name, changed_by_growth,
-                            {array, t.pointer(key.literal), t.pointer(&cache_of<FieldCache>(&t.pc()))})},
-                    false);
+  return add_element(t, array, key);
 }
 
 // The slot at the end of the array, which holds nothing.
@@ -195,7 +198,10 @@ Outcome translate_change_element(Translator& t) {
 
   const Id array = make_unique(t, *container, 0);
   if (!adds && t.seen->has(Seen::Missing)) t.foresee_failure();
-  const Cell cell = adds ? reach_element(t, array, *key) : locate_element(t, array, *key, false);
+  // Where null has become an array there must be no more cases, since each would make that array again.
+  const bool was_null = container->is(types::without_payload);
+  Cell cell = was_null ? add_element(t, array, *key) : adds ? reach_element(t, array, *key) : locate_element(t, array, *key, false);
+  if (was_null) cell.types = types::null;
   if (is_place) return give_element_place(t, cell, *container, *key);
   const std::optional<Operand> old = t.look_at(
       cell,
