@@ -41,7 +41,9 @@ void* map_stack(std::size_t bytes) {
 
 void* map_shared(std::size_t bytes) { return map(nullptr, bytes, read_and_write, MAP_SHARED | MAP_NORESERVE); }
 
-void* map_for_code(std::size_t bytes, void* wish) { return map(wish, bytes, read_and_write, MAP_PRIVATE | MAP_NORESERVE); }
+void* map_for_code(std::size_t bytes, void* wish) {
+  return map(wish, bytes, read_and_write, MAP_PRIVATE | MAP_NORESERVE);
+}
 
 void unmap(void* mapping, std::size_t bytes) { munmap(mapping, bytes); }
 
@@ -57,7 +59,8 @@ int count_mappings() {
   std::FILE* list = std::fopen("/proc/self/maps", "re");
   if (list == nullptr) return count;
   for (std::array<char, PATH_MAX> line{}; std::fgets(line.data(), line.size(), list) != nullptr;) {
-    if (std::strstr(line.data(), name_of_shared_memory) != nullptr || std::strstr(line.data(), line_of_code) != nullptr) ++count;
+    if (std::strstr(line.data(), name_of_shared_memory) != nullptr || std::strstr(line.data(), line_of_code) != nullptr)
+      ++count;
   }
   std::fclose(list);
   return count;

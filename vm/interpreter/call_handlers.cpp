@@ -4,6 +4,7 @@
 #include "vm/interpreter/generator_calls.h"
 #include "vm/interpreter/handlers.h"
 #include "vm/interpreter/quick_paths.h"
+#include "vm/interpreter/selectors.h"
 #include "vm/interpreter/variable_names.h"
 #include "vm/model/inline_caches.h"
 #include "vm/semantics/closure.h"
@@ -12,7 +13,6 @@
 #include "vm/semantics/lifetime.h"
 #include "vm/semantics/resolution.h"
 #include "vm/semantics/unpacking.h"
-#include "vm/interpreter/selectors.h"
 
 namespace minphp::handlers {
 namespace {

@@ -111,7 +111,7 @@ class Class : public ClassHeader {
   std::uint32_t depth = 0;        // the number of ancestors
   ClassRole role = ClassRole::None;
   bool has_children = false;
-  bool has_hooks_below = false;  // a descendant has property hooks
+  bool has_hooks_below = false;        // a descendant has property hooks
   std::vector<Class*> lineage;         // from the root down to this class
   std::vector<Class*> interfaces;      // all of them, inherited ones too
   std::vector<const Property*> slots;  // null where a child has made the property virtual

@@ -70,9 +70,9 @@ struct Function {
   bool is_hidden = false;       // see vm/loading/hidden_functions.h
   Value* defaults = nullptr;
   BuiltinBody body = nullptr;
-  bool is_hot = false;         // the interpreter hands it to the JIT
+  bool is_hot = false;            // the interpreter hands it to the JIT
   bool starts_with_loop = false;  // once it has a profile
-  bool is_overridden = false;  // in some subclass of its scope
+  bool is_overridden = false;     // in some subclass of its scope
   // How many arguments a caller that knows nothing else of it may simply put in a frame, if there is such a number.
   std::uint32_t plain_count = UINT32_MAX;
   jit::Profile* profile = nullptr;

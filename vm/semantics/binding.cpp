@@ -25,7 +25,8 @@ void count_quick_arguments(Function& function) {
     --fewest;
   }
   function.fewest_quick = fewest;
-  const bool is_plain = !function.is_builtin() && !function.takes_references && !function.is(modifier::by_reference) && !function.code->rest_slot();
+  const bool is_plain = !function.is_builtin() && !function.takes_references && !function.is(modifier::by_reference) &&
+                        !function.code->rest_slot();
   if (is_plain) function.plain_count = function.fixed_count;
 }
 

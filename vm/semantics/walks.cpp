@@ -48,7 +48,8 @@ class ReferenceWalk final : public Walk {
     if (Value& subject = variable_->value; subject.is_array()) {
       // A copy that is made only to find the end would share the last element with the original for good.
       const ArrayData& array = *subject.as_array();
-      return array.skip_holes(cursor_.position_in(array)) < array.end_position() && take_next(vm, subject.edit_array(vm.heap), true);
+      return array.skip_holes(cursor_.position_in(array)) < array.end_position() &&
+             take_next(vm, subject.edit_array(vm.heap), true);
     }
     vm.warning("foreach() argument must be of type array|object, ", value_name(variable_->value), " given");
     return false;

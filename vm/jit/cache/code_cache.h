@@ -47,7 +47,7 @@ struct Landings {
   const void* start = nullptr;      // of a function
   const void* resume = nullptr;     // of a generator
   const void* come_back = nullptr;  // as a frame's `compiled_return`
-  const void* go_on = nullptr;  // at a frame's `pc`
+  const void* go_on = nullptr;      // at a frame's `pc`
 };
 
 class CodeCache final : public CodeKeeper {

@@ -109,10 +109,10 @@ struct Exit {
   std::uint32_t first_step = 0;
   std::uint32_t taken = 0;
   std::uint16_t step_count = 0;
-  std::uint8_t frame = 0;        // the thing that is the innermost frame
-  std::uint8_t news = 0;         // of the instruction, when it was compiled
+  std::uint8_t frame = 0;                       // the thing that is the innermost frame
+  std::uint8_t news = 0;                        // of the instruction, when it was compiled
   Seen::Trouble trouble = Seen::Trouble::None;  // the same
-  bool has_been_forced = false;  // by a stress test
+  bool has_been_forced = false;                 // by a stress test
   Reason reason = Reason::Check;
   Sequel sequel = Sequel::GoOn;
 };

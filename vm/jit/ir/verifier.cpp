@@ -1,9 +1,9 @@
 // What the passes and the back ends take on trust. Builds with assertions check it after each pass.
 #include <algorithm>
 
+#include <optional>
 #include "base/text.h"
 #include "vm/jit/ir/flow.h"
-#include <optional>
 
 namespace minphp::jit::ir {
 namespace {
@@ -63,7 +63,8 @@ class Verifier {
     }
     for (const Id value : graph_.values_of(node.exit)) {
       check_use(value);
-      require(graph_[value].code != Code::Engine && graph_[value].code != Code::Scratch, "an exit lists a value that is not saved", id);
+      require(graph_[value].code != Code::Engine && graph_[value].code != Code::Scratch,
+              "an exit lists a value that is not saved", id);
     }
     is_defined_[id] = true;
   }

@@ -2,8 +2,8 @@
 //
 // A value is needed if a check, an effect or a terminator uses it, or something else that is needed does. A parameter
 // that is needed needs its arguments. All else goes, cycles of parameters included.
-#include "vm/jit/passes/passes.h"
 #include <utility>
+#include "vm/jit/passes/passes.h"
 
 namespace minphp::jit {
 

@@ -2,8 +2,8 @@
 //
 // The translator gives a loop a parameter for whatever might change in it. One that is only ever passed a single value,
 // or itself, is that value. The other passes can then see that it does not change.
-#include "vm/jit/passes/passes.h"
 #include <utility>
+#include "vm/jit/passes/passes.h"
 
 namespace minphp::jit {
 

@@ -8,9 +8,9 @@
 #include <algorithm>
 #include <bit>
 
+#include <utility>
 #include "vm/jit/ir/builder.h"
 #include "vm/jit/passes/passes.h"
-#include <utility>
 
 namespace minphp::jit {
 namespace {

@@ -96,7 +96,9 @@ class Observation {
   void note_layout(const ArrayData& array) {
     note(array.is_packed() ? Seen::Packed : array.is_record() ? Seen::Record : Seen::HashTable);
     constexpr std::uint32_t often = 16;
-    if (info_of(pc_.op).family == OpFamily::Element && !array.is_unique() && ++seen_.copies == often && seen_.runs < 2 * often) note(Seen::Shared);
+    if (info_of(pc_.op).family == OpFamily::Element && !array.is_unique() && ++seen_.copies == often &&
+        seen_.runs < 2 * often)
+      note(Seen::Shared);
   }
 
   // A field's target is the id of the shape, and below that the position.
@@ -182,7 +184,8 @@ class Observation {
   }
 
   void note_by_family(const OpInfo& info) {
-    const bool subject_is_a = (info.a == OperandRole::Edit && info.family != OpFamily::CalleeUse) || info.types[0] == OperandType::Class;
+    const bool subject_is_a =
+        (info.a == OperandRole::Edit && info.family != OpFamily::CalleeUse) || info.types[0] == OperandType::Class;
     const Site::LiveOperand subject = subject_is_a ? site_.a() : site_.b();
     const Site::LiveOperand member = subject_is_a ? site_.b() : site_.c();
     if (info.family == OpFamily::Element || pc_.op == Op::JumpIfElement) {

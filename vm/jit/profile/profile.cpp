@@ -1,8 +1,8 @@
 #include "vm/jit/profile/profile.h"
 
+#include "vm/engine/modules.h"
 #include "vm/engine/vm.h"
 #include "vm/model/operands.h"
-#include "vm/engine/modules.h"
 
 namespace minphp::jit {
 namespace {

@@ -51,7 +51,7 @@ struct Seen {
     Packed = 1 << 0,
     Record = 1 << 1,
     HashTable = 1 << 2,
-    Shared = 1 << 3,  // too often for an exit
+    Shared = 1 << 3,   // too often for an exit
     Missing = 1 << 4,  // the element, or the dynamic property
     // Of the generator that it works on.
     Unstarted = 1 << 5,
@@ -80,7 +80,7 @@ struct Seen {
   std::uint32_t copies = 0;  // the runs in which its array was shared
   std::uint16_t events = 0;
   std::uint8_t sizes = 0;  // a bit for each length of the list that it unpacks, and the highest for any other array
-  std::uint8_t news = 0;  // how often something new has been seen; it wraps round
+  std::uint8_t news = 0;   // how often something new has been seen; it wraps round
   Trouble trouble = Trouble::None;
   bool is_loop_header = false;
   Op op{};  // that the targets are for, since an instruction may be rewritten
@@ -105,7 +105,7 @@ class Profile {
   bool is_exposed = false;
   // Its frame is too large for the translator.
   bool is_too_large = false;
-  std::uint32_t seen_count = 0;                      // of instructions that have run
+  std::uint32_t seen_count = 0;  // of instructions that have run
   std::uint32_t call_count = 0;  // of those that have entered another frame
   bool has_loops = false;
   bool has_delegated = false;                        // by `yield from`

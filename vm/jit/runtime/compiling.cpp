@@ -15,6 +15,7 @@ constexpr std::uint32_t visits_of_loop = 80;
 constexpr std::uint32_t visits_of_others = 200;
 // In nanoseconds, roughly.
 constexpr std::int64_t cost_of_observing = 30;  // an instruction
+constexpr std::int64_t cost_of_function = 150'000;
 constexpr std::int64_t cost_of_exit = 350;
 constexpr std::int64_t cost_of_interpreting = 5;  // an instruction
 
@@ -83,22 +84,27 @@ void learn_from_exits(const Region& region) {
     } else if (exit.reason == Exit::Reason::Check && seen.copies > 0 && !seen.has(Seen::Shared)) {
       seen.events |= Seen::Shared;
     } else if ((exit.reason == Exit::Reason::Check && seen.news == exit.news) || exit.reason == Exit::Reason::Builtin) {
-      seen.trouble = exit.trouble == Seen::Trouble::None ? std::max(seen.trouble, Seen::Trouble::Irregular) : Seen::Trouble::General;
+      seen.trouble = exit.trouble == Seen::Trouble::None ? std::max(seen.trouble, Seen::Trouble::Irregular)
+                                                         : Seen::Trouble::General;
     }
   }
 }
 
 }  // namespace
 
-// In its first 20 ms a script spends at most a twentieth of its time here. Then the share grows to a half.
+// In its first 30 ms a script spends a twenty-fifth of its time here. Then the share grows to a third.
 bool Jit::can_afford_more() {
-  constexpr std::int64_t free_of_charge = 500'000;
-  constexpr std::int64_t youth = 20'000'000;
-  const std::int64_t spent =
-      counters.compiling_nanoseconds + (cost_of_observing * static_cast<std::int64_t>(counters.observed));
-  if (vm.settings.jit == JitMode::Always || spent < free_of_charge) return true;
-  const std::int64_t age = monotonic_nanoseconds() - started_at_;
-  return spent < free_of_charge + (age / 25) + (std::max<std::int64_t>(age - youth, 0) / 2);
+  constexpr std::int64_t free_of_charge = 150'000;
+  constexpr std::int64_t youth = 30'000'000;
+  constexpr std::uint32_t asks_between_looks = 8;
+  // A function that has only just become hot has yet to be paid for.
+  const std::int64_t spent = std::max(counters.compiling_nanoseconds, cost_of_function * hot_functions_) +
+                             (cost_of_observing * static_cast<std::int64_t>(counters.observed));
+  if (spent >= allowance_ && times_asked_++ % asks_between_looks == 0) {
+    const std::int64_t age = monotonic_nanoseconds() - started_at_;
+    allowance_ = free_of_charge + (age / 25) + (std::max<std::int64_t>(age - youth, 0) / 3);
+  }
+  return spent < allowance_ || vm.settings.jit == JitMode::Always;
 }
 
 const void* Jit::visit(Entry& entry) {
@@ -138,8 +144,10 @@ void Jit::count_loss(Exit& exit, std::uint64_t observed) {
                              exit.profile->at(exit.instruction).news == exit.news;
   if (exit.reason >= Exit::Reason::Step || is_inevitable || region.entry->region != &region) return;
   ++exit.taken;
-  const std::int64_t loss = cost_of_exit + (cost_of_observing * static_cast<std::int64_t>(observed)) + (cost_of_interpreting * region.entry->profile->seen_count);
-  const bool buys_hoisting = exit.reason == Exit::Reason::Hoisted || (exit.profile->at(exit.instruction).copies > 0 && !region.is_hasty);
+  const std::int64_t loss = cost_of_exit + (cost_of_observing * static_cast<std::int64_t>(observed)) +
+                            (cost_of_interpreting * region.entry->profile->seen_count);
+  const bool buys_hoisting =
+      exit.reason == Exit::Reason::Hoisted || (exit.profile->at(exit.instruction).copies > 0 && !region.is_hasty);
   // Losses of up to a four-hundredth of the time are forgotten. Hoisting is worth much more than that.
   const std::int64_t now = monotonic_nanoseconds();
   region.losses = std::max<std::int64_t>(region.losses - ((now - std::exchange(region.last_exit_at, now)) / 400), 0) +
@@ -152,7 +160,8 @@ void Jit::count_loss(Exit& exit, std::uint64_t observed) {
 
 void Jit::count_sample(Region& region) {
   constexpr std::uint32_t many = 48;
-  if (!region.is_hasty || ++region.samples < many || monotonic_nanoseconds() - region.compiled_at < 50 * region.cost) return;
+  if (!region.is_hasty || ++region.samples < many || monotonic_nanoseconds() - region.compiled_at < 50 * region.cost)
+    return;
   region.entry->deserves_care = true;
   CodeCache::unlink(region);
 }
@@ -182,9 +191,11 @@ void Jit::compile(Entry& entry) {
   // A program with much warm code gains more from having all of it compiled than from having some of it compiled well.
   // And a generator may well be about to be inlined.
   constexpr std::size_t careful_bytes = 40'000;
-  const bool is_hasty = !entry.deserves_care && (used > careful_bytes || (vm.frame->has(Frame::IsGenerator) && vm.settings.jit != JitMode::Always));
+  const bool is_hasty =
+      !entry.deserves_care &&
+      (used > careful_bytes || (vm.frame->has(Frame::IsGenerator) && vm.settings.jit != JitMode::Always));
   TranslationOptions options{.is_hasty = is_hasty,
- .takes_every_exit = vm.probes.takes_every_exit,
+                             .takes_every_exit = vm.probes.takes_every_exit,
                              .handler_counts = shows_counters ? &counters.handler_calls : nullptr};
   for (const bool is_frugal : {false, true}) {
     options.is_frugal = is_frugal;

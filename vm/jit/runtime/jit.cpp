@@ -39,7 +39,8 @@ Instruction* sample_soon(Vm& vm, Instruction* pc) {
 
 // Runs compiled code for as long as it can, and gives what a handler does.
 [[gnu::always_inline]] inline Instruction* run(Vm& vm, const void* door, bool is_carried, RawValue value = {}) {
-  void* const pc = vm.machine_code.enter(&vm, door, is_carried, reinterpret_cast<std::uintptr_t>(vm.frame), value.tag, value.payload);
+  void* const pc = vm.machine_code.enter(&vm, door, is_carried, reinterpret_cast<std::uintptr_t>(vm.frame), value.tag,
+                                         value.payload);
   return pc != nullptr ? sample_soon(vm, static_cast<Instruction*>(pc)) : nullptr;
 }
 
@@ -55,7 +56,8 @@ Instruction* sample_soon(Vm& vm, Instruction* pc) {
 Instruction* run_if_hot(Vm& vm, Instruction* pc, bool is_carried) {
   if (vm.settings.jit == JitMode::Off) return pc;
   const std::uint32_t heat = vm.limits.period_is_short() ? 1 : heat_of_sample;
-  return vm.frame->function->is_hot || Jit::heat_up(vm, *vm.frame->function, heat) ? run_from(vm, pc, is_carried) : sample_soon(vm, pc);
+  return vm.frame->function->is_hot || Jit::heat_up(vm, *vm.frame->function, heat) ? run_from(vm, pc, is_carried)
+                                                                                   : sample_soon(vm, pc);
 }
 
 Instruction* run_compiled(Vm& vm, Instruction* pc, bool is_carried) {

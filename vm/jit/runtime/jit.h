@@ -103,6 +103,9 @@ class Jit final : public ModuleState {
   std::int64_t started_at_;      // on the monotonic clock
   std::int64_t full_since_ = 0;  // the same; 0 while the cache has had room
   std::uint32_t refusals_ = 0;
+  std::uint32_t hot_functions_ = 0;
+  std::int64_t allowance_ = 0;  // in nanoseconds, as it was last worked out
+  std::uint32_t times_asked_ = 0;
   bool is_due_for_eviction_ = false;
   std::string perf_map_;
   const bool shows_ir_;

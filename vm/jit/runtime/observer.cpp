@@ -11,6 +11,8 @@ namespace {
 // Heat is lost time, in units of about 60 ns. A function is hot once that has come to what compiling it would take.
 constexpr std::uint32_t least_heat = 400;
 constexpr std::uint32_t most_heat = 6000;  // What is hot in a long function is seldom more than a part of it.
+// With so many times that heat, a function is compiled however much the script has spent on others.
+constexpr std::uint32_t sure_factor = 12;
 
 std::size_t heat_to_compile(const Function& function) {
   constexpr std::size_t for_word = 15;
@@ -26,10 +28,12 @@ constexpr std::size_t most_words_of_callee = 300;
 
 // Has the interpreter come to the JIT at the header of each loop.
 void hand_over_loops(Function& function) {
-  for (Instruction* pc = function.entry; pc < function.words.get() + function.code->lines.size(); pc += length_of(*pc)) {
+  for (Instruction* pc = function.entry; pc < function.words.get() + function.code->lines.size();
+       pc += length_of(*pc)) {
     Instruction* const header = jump_target(*pc);
     // The interpreter may feed a temporary to an instruction, and then picks the case by the variant.
-    if (header != nullptr && header <= pc && header->kind_b() != OperandKind::Temporary && info_of(header->op).family != OpFamily::IntrinsicCall)
+    if (header != nullptr && header <= pc && header->kind_b() != OperandKind::Temporary &&
+        info_of(header->op).family != OpFamily::IntrinsicCall)
       header->variant = Instruction::compiled_variant;
   }
 }
@@ -53,20 +57,19 @@ class Pin {
 }  // namespace
 
 bool Jit::heat_up(const Vm& vm, Function& function, std::uint32_t heat) {
-  function.heat = std::min(function.heat + heat, most_heat);
-  return (function.heat >= least_heat && function.heat >= heat_to_compile(function)) || vm.settings.jit == JitMode::Always;
+  function.heat = std::min(function.heat + heat, sure_factor * most_heat);
+  return (function.heat >= least_heat && function.heat >= heat_to_compile(function)) ||
+         vm.settings.jit == JitMode::Always;
 }
 
 Profile* Jit::profile_to_observe(bool has_followed) {
   const Frame& frame = *vm.frame;
   Function& function = *frame.function;
   if (function.is_hot) return function.profile;
-  bool turns_hot = heat_up(vm, function, 1);
-  if (turns_hot && !can_afford_more()) {
-    function.heat /= 2;
-    turns_hot = false;
-  }
-  has_followed = has_followed || (frame.has(Frame::HasCompiledCaller) && frame.compiled_return == cache->landings.come_back);
+  const bool turns_hot =
+      heat_up(vm, function, 1) && (function.heat >= sure_factor * heat_to_compile(function) || can_afford_more());
+  has_followed =
+      has_followed || (frame.has(Frame::HasCompiledCaller) && frame.compiled_return == cache->landings.come_back);
   if (!turns_hot && !(has_followed && function.code->lines.size() <= most_words_of_callee)) return nullptr;
   if (function.profile == nullptr && !cache->has_room()) {
     note_lack_of_room();
@@ -77,6 +80,7 @@ Profile* Jit::profile_to_observe(bool has_followed) {
   if (turns_hot) {
     function.is_hot = true;
     hand_over_loops(function);
+    ++hot_functions_;
   }
   return &profile;
 }
@@ -177,10 +181,13 @@ Onward Jit::go_on(Instruction* pc, bool must_step, bool is_detour) {
     Frame& frame = *vm.frame;
     Profile* const profile = profile_to_observe(has_followed);
     if (profile == nullptr) return leave_to_interpreter(pc);
-    if (const void* code = must_step ? nullptr : code_at(*profile, pc, has_arrived && (!is_detour || pc == frame.function->entry))) return {.door = code};
+    if (const void* code =
+            must_step ? nullptr : code_at(*profile, pc, has_arrived && (!is_detour || pc == frame.function->entry)))
+      return {.door = code};
     Seen& seen = profile->at(pc);
     const bool is_known = !frame.function->is_hot && (has_arrived || seen.is_loop_header) && seen.runs > enough_runs;
-    if (!must_step && (is_known || (is_detour && dull_steps >= 2) || (seen.entry != nullptr && !cache->has_room()))) return leave_to_interpreter(pc);
+    if (!must_step && (is_known || (is_detour && dull_steps >= 2) || (seen.entry != nullptr && !cache->has_room())))
+      return leave_to_interpreter(pc);
 
     const std::uint8_t news = seen.news;
     observe(vm, *profile, frame, *pc, *cache);
@@ -204,7 +211,8 @@ Onward Jit::go_on(Instruction* pc, bool must_step, bool is_detour) {
       if (is_same_frame && pc != after) ++seen.jumps;
     }
     // If the interpreter or compiled code runs the callee, it is to hand the caller back.
-    if (Frame& callee = *vm.frame; has_entered && !(is_detour && dull_steps > 0) && can_have_door(callee) && !callee.has(Frame::HasCompiledCaller)) {
+    if (Frame& callee = *vm.frame; has_entered && !(is_detour && dull_steps > 0) && can_have_door(callee) &&
+                                   !callee.has(Frame::HasCompiledCaller)) {
       callee.flags |= Frame::HasCompiledCaller;
       callee.compiled_return = cache->landings.come_back;
     }

@@ -41,17 +41,19 @@ const void* go_on_with(NativeFrame& native, const Onward& onward, bool must_step
 const void* finish(NativeFrame& native, Settlement& settlement, Exit& exit) {
   // The observer sees what has failed the check. Elsewhere the next instruction may well have code.
   bool must_step = exit.reason != Exit::Reason::Step && exit.reason != Exit::Reason::End &&
-                         (exit.reason != Exit::Reason::Release || exit.next == exit.instruction) &&
-                         exit.sequel == Exit::Sequel::GoOn;
+                   (exit.reason != Exit::Reason::Release || exit.next == exit.instruction) &&
+                   exit.sequel == Exit::Sequel::GoOn;
   Jit& jit = jit_of(native);
   const std::uint64_t observed = jit.counters.observed;
   Onward onward = settlement.finish();
   // A yield is done even if a destructor has thrown as it dropped the last value.
-  if (exit.reason == Exit::Reason::Release && must_step && jit.vm.failed() && info_of(exit.instruction->op).has(effect::yields)) {
+  if (exit.reason == Exit::Reason::Release && must_step && jit.vm.failed() &&
+      info_of(exit.instruction->op).has(effect::yields)) {
     onward = jit.step(onward.pc);
     must_step = false;
   }
-  if (onward.door == nullptr && onward.pc != nullptr) onward = jit.go_on(onward.pc, must_step, exit.reason < Exit::Reason::Step);
+  if (onward.door == nullptr && onward.pc != nullptr)
+    onward = jit.go_on(onward.pc, must_step, exit.reason < Exit::Reason::Step);
   const void* const door = door_to(native, onward);
   jit.count_loss(exit, jit.counters.observed - observed);
   return door;
@@ -245,8 +247,17 @@ const void* come_back(NativeFrame& native, std::uint64_t /*unused*/, std::uint64
 
 }  // namespace
 
-const Services services{
-    {leave, released, ran_out}, go_on, step,   call_builtin, call_pure_builtin, leave_generator, take_exit_once,
-    enter_pushed_frame,         start, resume, come_back, arrive};
+const Services services{{leave, released, ran_out},
+                        go_on,
+                        step,
+                        call_builtin,
+                        call_pure_builtin,
+                        leave_generator,
+                        take_exit_once,
+                        enter_pushed_frame,
+                        start,
+                        resume,
+                        come_back,
+                        arrive};
 
 }  // namespace minphp::jit

@@ -1,7 +1,7 @@
 // Finding out, and making sure of, what a call is going to call.
+#include "vm/interpreter/selectors.h"
 #include "vm/interpreter/variable_names.h"
 #include "vm/jit/translate/elements.h"
-#include "vm/interpreter/selectors.h"
 
 namespace minphp::jit {
 namespace {
@@ -115,11 +115,11 @@ std::optional<Callee> method_callee(Translator& t) {
   if (cache.klass != nullptr) fill_method_slot(t.vm, *cache.klass, *cache.function, *cache.function);
   const bool has_slots = cached != nullptr && cached->selector.identity != nullptr;
   const bool has_rivals = may_vary || (first != nullptr && first->prototype != nullptr);
-  const std::size_t most_classes = !has_slots                ? Targets::most
-   : t.is_hasty() && has_rivals ? 0
-                                   : pc.op == Op::FindMethod ? 1
-                                   : are_small               ? Targets::most
-                                                             : 2;
+  const std::size_t most_classes = !has_slots                   ? Targets::most
+                                   : t.is_hasty() && has_rivals ? 0
+                                   : pc.op == Op::FindMethod    ? 1
+                                   : are_small                  ? Targets::most
+                                                                : 2;
   if (narrow_class(t, *object, most_classes)) return found(method_in(*object->klass, name, scope));
   return has_slots ? std::optional(Callee{.unknown = look_up_method(t, *object, *cached), .self = object})
                    : std::nullopt;

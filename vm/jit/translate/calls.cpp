@@ -268,8 +268,12 @@ Outcome call_unknown(Translator& t, const Callee& callee) {
     arguments.push_back(*argument);
   }
   constexpr std::uint32_t most_defaults = 255;
-  const auto takes_others = [&](const Targets::Target& each) { return each.as<Function>()->plain_count - count > most_defaults; };
-  if (t.pc().op != Op::CallMethod && t.seen->targets != nullptr && std::ranges::any_of(t.seen->targets->list, takes_others)) t.foresee_failure();
+  const auto takes_others = [&](const Targets::Target& each) {
+    return each.as<Function>()->plain_count - count > most_defaults;
+  };
+  if (t.pc().op != Op::CallMethod && t.seen->targets != nullptr &&
+      std::ranges::any_of(t.seen->targets->list, takes_others))
+    t.foresee_failure();
   const Id missing = t.compute_with(Code::Subtract, field(MINPHP_OFFSET(Function, plain_count), 4), count);
   t.expect(t.test_with(Condition::BelowOrEqual, missing, most_defaults));
   t.expect(t.test_with(Condition::BelowOrEqual, field(MINPHP_OFFSET(Function, fewest_quick), 4), count));
@@ -280,7 +284,8 @@ Outcome call_unknown(Translator& t, const Callee& callee) {
   const ir::BlockId door = t.new_door(t.block().is_cold);
   const Id frame = push_frame(t, function, field(MINPHP_OFFSET(Function, frame_bytes), 4), slots,
                               callee.flags | Frame::HasCompiledCaller, count, door);
-  t.call_if(t.test_with(Condition::NotEqual, missing, 0), as_service<copy_defaults>, areas::counts, frame, t.constant(count));
+  t.call_if(t.test_with(Condition::NotEqual, missing, 0), as_service<copy_defaults>, areas::counts, frame,
+            t.constant(count));
   if (callee.closure) t.call(copy_captures, areas::counts, {frame, slots[closure_index].payload});
   enter_frame(t, function, frame, door);
   const auto passed = t.come_back_at(door);

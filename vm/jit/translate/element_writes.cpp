@@ -77,8 +77,9 @@ Id make_unique(Translator& t, const Operand& container, std::uint32_t room) {
                              : t.test_with(Condition::NotEqual, t.load({array.payload, 0, areas::counts}, 4), 1);
   // A loop that writes to an array mostly copies it only in its first round, if at all. With an exit for that, it has
   // nothing in it that could keep the array's fields from being hoisted.
-  const bool may_copy = t.seen->has(Seen::Shared) ||
-                        (t.seen->copies > 0 && (t.is_hasty() || t.state.loops.empty()));
+  const bool may_copy =
+      t.seen->has(Seen::Shared) || (t.seen->copies > 0 && (t.is_hasty() || t.state.loops.empty() ||
+                                                           t.pc().op == Op::PushElement || t.seen->has(Seen::Missing)));
   if (!is_shared.is_true() && !is_new && !may_copy) {
     t.expect(!is_shared);
     t.learn_type(array, types::of_tag(tag::array));
@@ -112,8 +113,10 @@ void expect_other_array(Translator& t, const Operand& value, Id array) {
 // The cell of the element, which is added if it is missing. C++ does it all.
 Cell add_element(Translator& t, Id array, const Operand& key) {
   const Id element = key.is(types::integer) ? t.call(reach_integer, changed_by_growth, {array, key.payload})
-   : !is_name(key) ? t.call(reach_string, changed_by_growth, {array, key.payload})
-   : t.call(reach_name, changed_by_growth, {array, t.pointer(key.literal), t.pointer(&cache_of<FieldCache>(&t.pc()))});
+                     : !is_name(key)
+                         ? t.call(reach_string, changed_by_growth, {array, key.payload})
+                         : t.call(reach_name, changed_by_growth,
+                                  {array, t.pointer(key.literal), t.pointer(&cache_of<FieldCache>(&t.pc()))});
   return element_at({element}, false);
 }
 
@@ -200,7 +203,9 @@ Outcome translate_change_element(Translator& t) {
   if (!adds && t.seen->has(Seen::Missing)) t.foresee_failure();
   // Where null has become an array there must be no more cases, since each would make that array again.
   const bool was_null = container->is(types::without_payload);
-  Cell cell = was_null ? add_element(t, array, *key) : adds ? reach_element(t, array, *key) : locate_element(t, array, *key, false);
+  Cell cell = was_null ? add_element(t, array, *key)
+              : adds   ? reach_element(t, array, *key)
+                       : locate_element(t, array, *key, false);
   if (was_null) cell.types = types::null;
   if (is_place) return give_element_place(t, cell, *container, *key);
   const std::optional<Operand> old = t.look_at(

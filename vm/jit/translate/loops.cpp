@@ -6,7 +6,8 @@ namespace minphp::jit {
 bool Translator::keeps_loop_in_memory(const Liveness::Loop& loop) {
   const auto has_entered_frame = [](const Seen& each) { return each.has(Seen::EnteredFrame); };
   const Seen* const first = &function().profile->at(&pc());
-  return options_.is_frugal || (options_.is_hasty && std::any_of(first, first + (loop.last - &pc()), has_entered_frame));
+  return options_.is_frugal ||
+         (options_.is_hasty && std::any_of(first, first + (loop.last - &pc()), has_entered_frame));
 }
 
 // Checks before the loop what its profile says of the slots that it uses, so that no round need do so. A path that
@@ -29,7 +30,8 @@ void Translator::check_loop_slots(const Version* version) {
             ? seen_types
             : worth_checking(seen_types,
                              (seen_types & types::indirect) != 0 ? types::any : types::undefined | types::plain);
-    if (!is_live) expected = seen_types | ((seen_types & types::counted) != 0 ? types::undefined | types::plain : types::leftover);
+    if (!is_live)
+      expected = seen_types | ((seen_types & types::counted) != 0 ? types::undefined | types::plain : types::leftover);
     if (version != nullptr) {
       const Types wanted = version->state.slots[cell.slot].types;
       if (!types::are_within(seen_types & known, wanted)) continue;
@@ -62,14 +64,17 @@ Translator::Widening Translator::first_widening() {
       Widening::OfSlot& widened = widening.slots[index];
       widened.is_in_memory = field_of(owner, index).width != 0;
       const bool is_of_frame = &owner == &top() && own < loop.writes.size();
-      if (owner.kind == Thing::Kind::Generator && index >= owner.slot_of(Thing::Value) && index <= owner.slot_of(Thing::Result))
+      if (owner.kind == Thing::Kind::Generator && index >= owner.slot_of(Thing::Value) &&
+          index <= owner.slot_of(Thing::Result))
         widened.types = types::undefined | types::plain | types::reference;
       if (!is_of_frame || own < first_local_index) continue;
       const bool is_variable = own < first_local_index + function().local_count;
       if (!loop.writes[own] && (is_variable || liveness.is_live(&pc(), own))) continue;
       widened.forgets_class = true;
-      widened.types = is_variable ? types::undefined | types::plain | (own < profile.size() ? profile[own] & types::reference : 0)
-                      : liveness.is_live(&pc(), own) ? 0 : types::junk;
+      widened.types =
+          is_variable ? types::undefined | types::plain | (own < profile.size() ? profile[own] & types::reference : 0)
+          : liveness.is_live(&pc(), own) ? 0
+                                         : types::junk;
     }
     return widening;
   }
@@ -113,7 +118,8 @@ bool Translator::enter_loop() {
   const auto depth = static_cast<std::uint8_t>(state.stack.size() - 1);
   Instruction* const header = &pc();
   const Liveness::Loop& loop = findings.liveness_of(function()).loop_at(header);
-  // A region that starts inside a loop leaves the next round to that loop's own, so that no loop is compiled many times.
+  // A region that starts inside a loop leaves the next round to that loop's own, so that no loop is compiled many
+  // times.
   const Instruction* const start = region.entry->pc;
   if (depth == 0 && top().kind == Thing::Kind::Call && header < start && start <= loop.last) {
     go_to_entry();

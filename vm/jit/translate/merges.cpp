@@ -223,7 +223,8 @@ Translator::Version Translator::make_version(std::span<const Path> paths, const 
     if (slot.thing != 0 || slot.is(types::without_payload)) {
       slot.payload = slot.thing != 0 ? merged.things[slot.thing].address : constant(0);
     } else {
-      const bool rests_on_tag = graph[slot.tag].block == version.block && !slot.is(types::without_payload | types::number);
+      const bool rests_on_tag =
+          graph[slot.tag].block == version.block && !slot.is(types::without_payload | types::number);
       slot.payload = join(index, Version::Part::Payload, widened.varies || rests_on_tag, slot.is(types::real),
                           [index](const State& each) { return each.slots[index].payload; });
       if (rests_on_tag) graph[slot.payload].number = slot.tag;

@@ -70,8 +70,11 @@ std::optional<Operand> Translator::look_at(Cell cell, Types seen_types, std::uin
   if (!datum.may_be(allowed)) return std::nullopt;
   if ((seen_types & datum.types & ~(allowed | types::indirect)) != 0) foresee_failure();
   // An item is often only moved, and then its type does not matter.
-  const bool is_any_fine = is_hasty() && number == Seen::Item && (seen_types & (types::counted | types::string | types::array) & types::plain) != 0;
-  const Types expected = datum.is(allowed) ? datum.types : is_any_fine ? allowed : worth_checking(seen_types & datum.types, allowed);
+  const bool is_any_fine = is_hasty() && number == Seen::Item &&
+                           (seen_types & (types::counted | types::string | types::array) & types::plain) != 0;
+  const Types expected = datum.is(allowed) ? datum.types
+                         : is_any_fine     ? allowed
+                                           : worth_checking(seen_types & datum.types, allowed);
   expect(has_type(datum, expected));
   learn_cell(cell, datum, expected);
   return Operand{datum, cell, 0, seen_types, number};

@@ -69,8 +69,7 @@ const Property* find_declared(Translator& t, Operand& holder, const String& name
   if (holder.has_exact_class) return plain_property(t, *holder.klass, name, use);
   if (const Property* property = holder.klass != nullptr ? inherited_property(t, *holder.klass, name, use) : nullptr)
     return property;
-  const Class* const owner =
-      common_owner(t, name);
+  const Class* const owner = common_owner(t, name);
   const bool may_vary = owner != nullptr && (t.seen->targets->list.size() > 1 || (t.is_hasty() && owner->has_children));
   if (const Property* property = may_vary ? inherited_property(t, *owner, name, use) : nullptr) {
     expect_instance(t, holder, *owner);
@@ -143,7 +142,8 @@ std::optional<Operand> prepare_to_assign(Translator& t, const FoundProperty& fou
   }
   const Types seen = t.seen->types[Seen::Item];
   if ((seen & types::reference) != 0 && found.declared != nullptr && found.declared->is_typed()) t.foresee_failure();
-  const std::optional<Operand> old = t.look_at(found.cell, seen, Seen::Item,
+  const std::optional<Operand> old =
+      t.look_at(found.cell, seen, Seen::Item,
                 (seen & types::undefined) != 0 || is_readonly ? allowed : allowed & ~types::undefined);
   if (old) t.expect_untyped(old->cell);
   if (old && old->may_be(types::undefined))

@@ -9,10 +9,13 @@ namespace {
 void expect_dense(Translator& t, const Datum& list) {
   if (t.is_virtual(list)) return;
   t.expect(is_packed(t, list.payload));
-  t.expect(t.test(Condition::Equal, t.load(in_array(list.payload, MemoryLayout::array_used), 4), size_of_array(t, list)));
+  t.expect(
+      t.test(Condition::Equal, t.load(in_array(list.payload, MemoryLayout::array_used), 4), size_of_array(t, list)));
 }
 
-bool is_record(Translator& t, const Datum& array) { return t.is_virtual(array) && t.state.things[array.thing].shape != nullptr; }
+bool is_record(Translator& t, const Datum& array) {
+  return t.is_virtual(array) && t.state.things[array.thing].shape != nullptr;
+}
 
 }  // namespace
 
@@ -33,13 +36,18 @@ std::optional<std::vector<Operand>> unpack(Translator& t, const Operand& list) {
     return values;
   }
   const unsigned sizes = t.seen->sizes;
-  if ((list.temporary != 0 && list.is_owner()) || sizes == 0 || sizes >> Seen::other_size != 0 || std::popcount(sizes) > most_sizes) return std::nullopt;
+  if ((list.temporary != 0 && list.is_owner()) || sizes == 0 || sizes >> Seen::other_size != 0 ||
+      std::popcount(sizes) > most_sizes)
+    return std::nullopt;
   expect_dense(t, list);
   std::uint32_t size = 0;
   while ((sizes >> size & 1) == 0 ||
-         !t.takes_case(Question::Layout, size, t.test_with(Condition::Equal, size_of_array(t, list), size), sizes >> size == 1)) ++size;
+         !t.takes_case(Question::Layout, size, t.test_with(Condition::Equal, size_of_array(t, list), size),
+                       sizes >> size == 1))
+    ++size;
   while (values.size() < size) {
-    const Address at{t.load(in_array(list.payload, MemoryLayout::array_values)), static_cast<std::int32_t>(values.size() * sizeof(Value))};
+    const Address at{t.load(in_array(list.payload, MemoryLayout::array_values)),
+                     static_cast<std::int32_t>(values.size() * sizeof(Value))};
     values.push_back(*t.look_at(element_at(at, false), seen, next_number(), types::plain));
   }
   return values;

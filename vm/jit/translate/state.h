@@ -155,7 +155,7 @@ struct State {
   absl::InlinedVector<Thing, 3> things{Thing()};
   absl::InlinedVector<ThingId, 8> stack;  // the region's own frame first, then those that are inlined
   std::vector<Datum> dropped;             // to be released, in this order, when the instruction has done the rest
-  std::vector<Id> spare_ids;   // of things that have gone; the table of objects has yet to get them back
+  std::vector<Id> spare_ids;              // of things that have gone; the table of objects has yet to get them back
   absl::InlinedVector<Loop, 2> loops;
 };
 

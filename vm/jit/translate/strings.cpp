@@ -1,9 +1,9 @@
 // The bytes of strings, and joining, comparing and printing them.
 #include <cstring>
 
+#include <charconv>
 #include "vm/interpreter/joining.h"
 #include "vm/jit/translate/instructions.h"
-#include <charconv>
 
 namespace minphp::jit {
 namespace {
@@ -141,7 +141,8 @@ Test have_same_bytes(Translator& t, const Operand& left, const Operand& right) {
 Outcome get_byte(Translator& t, const Operand& string, Operand offset) {
   if (t.pc().mode_as<Access>() == Access::List || !t.narrow(offset, types::integer)) return Outcome::Unsupported;
   // An offset from the end is mostly spelt out.
-  if (t.value_of(offset.payload).value_or(0) < 0) offset.payload = t.compute(Code::Add, size_of_string(t, string), offset.payload);
+  if (t.value_of(offset.payload).value_or(0) < 0)
+    offset.payload = t.compute(Code::Add, size_of_string(t, string), offset.payload);
   const Id byte = t.load(field_of_string(address_of_byte(t, string, offset.payload), StringData::header_bytes), 1);
   t.consume(offset);
   t.consume(string);

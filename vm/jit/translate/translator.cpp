@@ -236,7 +236,9 @@ bool Translator::affords(std::size_t instructions) {
   // These take less code than a call would.
   constexpr std::size_t tiny = 5;
   constexpr std::size_t tiny_ones = 300;
-  if (!may_keep_things() || inlined_ + instructions > most_inlined + (instructions <= tiny ? tiny_ones : 0) || state.stack.size() >= deepest) return false;
+  if (!may_keep_things() || inlined_ + instructions > most_inlined + (instructions <= tiny ? tiny_ones : 0) ||
+      state.stack.size() >= deepest)
+    return false;
   inlined_ += instructions;
   return true;
 }

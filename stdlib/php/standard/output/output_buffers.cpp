@@ -86,7 +86,8 @@ void OutputBuffers::write_below(Vm& vm, std::size_t level, std::string_view byte
 bool OutputBuffers::keep(std::string_view bytes) {
   OutputBuffer* const buffer = top();
   if (buffer == nullptr || buffer->has(output_flag::disabled) || buffer->chunk_size != 0 || is_in_handler() ||
-      !buffer->bytes.has_room_for(bytes.size())) return false;
+      !buffer->bytes.has_room_for(bytes.size()))
+    return false;
   buffer->bytes << bytes;
   return true;
 }
