@@ -156,12 +156,15 @@ void Loop::reach_safe_point() {
   // A strand that is between the two steps of a wait reaches no safe point, so none can be woken too early.
   if (now - last_poll_at_ >= millisecond) {
     last_poll_at_ = now;
+    // An event or another strand may change whatever compiled code has kept in registers.
+    vm_.settle();
     if (reactor_) reactor_->poll(0, false);
     timers.expire_until(now);
   }
-  if (vm_.failed() || raise_interruption(*current_)) return;
+  if (vm_.failed() || raise_interruption(*current_) || !has_outstayed(now)) return;
+  vm_.settle();
   // preempt() is not asked beneath a built-in, as in a task, so there the native stack is kept.
-  if (has_outstayed(now) && !vm_.coroutines.switchboard->has_no_native_frames() && !vm_.collector.running) {
+  if (!vm_.coroutines.switchboard->has_no_native_frames() && !vm_.collector.running) {
     step_back();
     switch_to(*ready_.first());
   }
