@@ -108,6 +108,7 @@ class Profile {
   std::uint32_t seen_count = 0;  // of instructions that have run
   std::uint32_t call_count = 0;  // of those that have entered another frame
   bool has_loops = false;
+  bool calls_itself = false;
   bool has_delegated = false;                        // by `yield from`
   bool yields_keys = false;                          // of its own, or by `yield from`
   bool runs_destructors = false;                     // as it returns or yields

@@ -208,6 +208,9 @@ Onward Jit::go_on(Instruction* pc, bool must_step, bool is_detour) {
         ++seen.news;
         ++profile->call_count;
       }
+      if (has_entered && info.has(effect::calls) && info.family != OpFamily::GeneratorMethod &&
+          vm.frame->function == &profile->function)
+        profile->calls_itself = true;
       if (is_same_frame && pc != after) ++seen.jumps;
     }
     // If the interpreter or compiled code runs the callee, it is to hand the caller back.

@@ -120,11 +120,33 @@ Cell add_element(Translator& t, Id array, const Operand& key) {
   return element_at({element}, false);
 }
 
+// The slot after the last of a list that has the room, which holds nothing.
+Address take_next_slot(Translator& t, Id array, Id used) {
+  const Address size = in_array(array, MemoryLayout::array_size);
+  t.store(size, t.compute_with(Code::Add, t.load(size, 4), 1), 4);
+  t.store(in_array(array, MemoryLayout::array_used), t.compute_with(Code::Add, used, 1), 4);
+  return {t.compute(Code::Add, t.load(in_array(array, MemoryLayout::array_values)),
+                    t.compute_with(Code::ShiftLeft, used, 4)),
+          0, areas::of(Area::Element)};
+}
+
+// As add_element(), with no call for the key that comes next in a list.
+Cell add_to_list(Translator& t, Id array, const Operand& key) {
+  const Id used = t.load(in_array(array, MemoryLayout::array_used), 4);
+  const Test has_room = t.test(Condition::Below, used, t.load(in_array(array, MemoryLayout::array_capacity), 4));
+  const Id mismatch = t.select(has_room, t.compute(Code::Xor, key.payload, used), t.constant(1));
+  if (!t.takes_case(Question::Quick, 2, t.test_with(Condition::Equal, mismatch, 0))) return add_element(t, array, key);
+  const Address slot = take_next_slot(t, array, used);
+  t.store_datum(slot, t.of_tag(tag::null));
+  return {.at = {slot.base}, .area = Area::Element, .types = types::null};
+}
+
 // The same, with no call for an element that is where it has been.
 Cell reach_element(Translator& t, Id array, const Operand& key) {
   const bool has_been_missing =
       t.seen->has(Seen::Missing) || !t.seen->has(Seen::Packed | Seen::Record | Seen::HashTable);
   std::optional<Cell> cell = locate_in_list(t, array, key, has_been_missing);
+  const bool is_list = cell.has_value();
   if (!cell) cell = locate_by_shape(t, array, key);
   if (cell && !has_been_missing) return *cell;
   if (cell && cell->types != types::undefined) {
@@ -133,7 +155,7 @@ Cell reach_element(Translator& t, Id array, const Operand& key) {
                               : t.test_with(Condition::NotEqual, t.load_tag(cell->at, Area::Element), tag::undefined);
     if (t.takes_case(Question::Quick, 1, is_there)) return element_at(cell->at, false);
   }
-  return add_element(t, array, key);
+  return is_list && !t.is_hasty() ? add_to_list(t, array, key) : add_element(t, array, key);
 }
 
 // The slot at the end of the array, which holds nothing.
@@ -150,11 +172,7 @@ Address push_element(Translator& t, Id array) {
   t.call_if(t.test(Condition::AboveOrEqual, used, field(MemoryLayout::array_capacity)), as_service<make_room_to_push>,
             changed_by_growth, array);
   t.expect(t.test(Condition::Below, used, field(MemoryLayout::array_capacity)));
-  t.store(in_array(array, MemoryLayout::array_size), t.compute_with(Code::Add, field(MemoryLayout::array_size), 1), 4);
-  t.store(in_array(array, MemoryLayout::array_used), t.compute_with(Code::Add, used, 1), 4);
-  return {t.compute(Code::Add, t.load(in_array(array, MemoryLayout::array_values)),
-                    t.compute_with(Code::ShiftLeft, used, 4)),
-          0, areas::of(Area::Element)};
+  return take_next_slot(t, array, used);
 }
 
 Outcome give_element_place(Translator& t, const Cell& cell, const Operand& container, const Operand& key) {

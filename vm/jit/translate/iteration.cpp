@@ -1,5 +1,6 @@
 // foreach over arrays. resuming.cpp has the same for generators.
 #include "vm/jit/translate/elements.h"
+#include "vm/semantics/walks.h"
 
 namespace minphp::jit {
 namespace {
@@ -29,6 +30,30 @@ std::optional<Operand> walk_of(Translator& t) {
   return t.narrow(walk, types::array | types::object) ? std::optional(walk) : std::nullopt;
 }
 
+std::int64_t move_on(Counted* walk, Reference* shared) {
+  Value variable = Value::adopt({tag::reference, reinterpret_cast<std::int64_t>(shared)});
+  const bool has_moved = move_reference_on(*walk, variable);
+  static_cast<void>(variable.leak());
+  return has_moved ? 1 : 0;
+}
+
+// The handler does the first round, and ends the loop.
+Outcome next_by_reference(Translator& t) {
+  Operand walk = t.in_slot(t.slot_index(t.pc().b), t.seen->types[Seen::B], Seen::B, false);
+  const Types seen = t.seen->types[Seen::A];
+  if (t.pc().kind_a() != OperandKind::Local || (walk.seen & types::managed) == 0 || (seen & types::reference) == 0)
+    return Outcome::Unsupported;
+  t.foresee_failure();
+  t.expect_type(walk, types::managed);
+  const std::optional<Cell> cell = t.cell_of(t.pc().a, seen);
+  const std::optional<Operand> variable = cell ? t.look_at(*cell, seen, Seen::A, types::reference) : std::nullopt;
+  if (!variable) return Outcome::Unsupported;
+  t.count_borrowed(types::counted);
+  const ir::Areas changed = areas::of(Area::Element) | areas::of(Area::Reference) | areas::counts | areas::allocator;
+  t.expect_done(t.call(move_on, changed, {walk.payload, variable->payload}));
+  return t.go_to(jump_target(t.pc()));
+}
+
 }  // namespace
 
 Outcome translate_iterate_start(Translator& t) {
@@ -42,7 +67,8 @@ Outcome translate_iterate_start(Translator& t) {
 }
 
 Outcome translate_iterate_next(Translator& t) {
-  const std::optional<Operand> walk = t.pc().has(Instruction::keeps_result) ? std::nullopt : walk_of(t);
+  if (t.pc().has(Instruction::keeps_result)) return next_by_reference(t);
+  const std::optional<Operand> walk = walk_of(t);
   if (!walk) return Outcome::Unsupported;
   if (walk->is(types::object)) return next_of_generator(t, *walk);
   const Id array = walk->payload;

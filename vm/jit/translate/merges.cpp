@@ -88,11 +88,14 @@ std::vector<Translator::Path> Translator::merge(std::vector<Path> paths) {
   if (paths.size() == 1) return paths;
   const Answers answers = paths[0].answers;
   const auto has_things = [](const Path& path) { return path.state.things.size() > path.state.stack.size() + 1; };
-  if (std::ranges::any_of(paths, has_things)) reconcile(paths);
+  const bool may_differ = std::ranges::any_of(paths, has_things);
+  // In a loop, a few paths are better kept apart. Once an object is made in one round, it would be in all.
+  const bool may_stay_apart = !is_hasty() && !paths[0].state.loops.empty() && graph.nodes.size() < plenty_of_nodes / 4;
+  if (may_differ && !may_stay_apart) reconcile(paths);
 
   std::map<std::string, std::vector<Path>> groups;
   const auto sort_into_groups = [&](bool gives_up_things) {
-    for (Path& path : paths) {
+    for (Path& path : std::exchange(paths, {})) {
       resume(std::move(path));
       forget_dead_slots(top());
       give_back_ids();
@@ -101,14 +104,21 @@ std::vector<Translator::Path> Translator::merge(std::vector<Path> paths) {
       groups[shape_key()].push_back(suspend());
     }
   };
+  const auto ungroup = [&] {
+    for (auto& [key, group] : std::exchange(groups, {})) std::ranges::move(group, std::back_inserter(paths));
+  };
   sort_into_groups(false);
+  constexpr std::size_t few_groups = 3;
+  if (may_differ && may_stay_apart && groups.size() > few_groups) {
+    ungroup();
+    reconcile(paths);
+    sort_into_groups(false);
+  }
   constexpr std::size_t most_groups = 6;
   if (groups.size() > (graph.nodes.size() < plenty_of_nodes ? most_groups : 1)) {
-    paths.clear();
-    for (auto& [key, group] : std::exchange(groups, {})) std::ranges::move(group, std::back_inserter(paths));
+    ungroup();
     sort_into_groups(true);
   }
-  paths.clear();
   for (auto& [key, group] : groups) paths.emplace_back(merge_alike(group)).answers = answers;
   return paths;
 }
@@ -223,8 +233,8 @@ Translator::Version Translator::make_version(std::span<const Path> paths, const 
     if (slot.thing != 0 || slot.is(types::without_payload)) {
       slot.payload = slot.thing != 0 ? merged.things[slot.thing].address : constant(0);
     } else {
-      const bool rests_on_tag =
-          graph[slot.tag].block == version.block && !slot.is(types::without_payload | types::number);
+      const bool rests_on_tag = graph[slot.tag].block == version.block && !slot.is(types::array) &&
+                                !slot.is(types::string) && !slot.is(types::without_payload | types::number);
       slot.payload = join(index, Version::Part::Payload, widened.varies || rests_on_tag, slot.is(types::real),
                           [index](const State& each) { return each.slots[index].payload; });
       if (rests_on_tag) graph[slot.payload].number = slot.tag;

@@ -47,8 +47,10 @@ void expect_untracked(Translator& t, const Datum& generator, const Function* fun
 bool can_inline(const Function& function) {
   constexpr std::uint32_t most_instructions = 120;
   const Profile* const profile = function.profile;
+  // Each level of a recursion would multiply the states of the loops around it.
   return profile != nullptr && !profile->is_exposed && !profile->is_too_large && !profile->has_delegated &&
-         !profile->runs_destructors && !function.is(modifier::by_reference) && profile->seen_count <= most_instructions;
+         !profile->calls_itself && !profile->runs_destructors && !function.is(modifier::by_reference) &&
+         profile->seen_count <= most_instructions;
 }
 
 // The instruction at which the generator has stopped, or null if it may be any of many.
