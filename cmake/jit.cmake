@@ -12,6 +12,8 @@ if(MINPHP_JIT AND CMAKE_SYSTEM_PROCESSOR MATCHES "^(x86_64|aarch64)$")
   minphp_add_part(minphp_jit OF minphp_vm SOURCES ${jit_sources})
   # Pragmas in layout.h say so too, but GCC does not keep those in a precompiled header.
   target_compile_options(minphp_jit PRIVATE -Wno-invalid-offsetof $<$<CXX_COMPILER_ID:GNU>:-Wno-maybe-uninitialized>)
+  # That check needs a pipe when it first meets a class, and the JIT may start while a test holds every descriptor.
+  target_compile_options(minphp_jit PRIVATE $<$<BOOL:${MINPHP_SANITIZE}>:-fno-sanitize=vptr>)
   minphp_link_library(minphp_vm HEADER asmjit/x86.h NAMES asmjit)
 endif()
 target_sources(minphp_vm PRIVATE $<TARGET_OBJECTS:${jit_part}>)

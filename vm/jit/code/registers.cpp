@@ -1,7 +1,8 @@
 #include "vm/jit/code/registers.h"
 
 #include <algorithm>
-#include <numeric>
+#include <bit>
+#include <bitset>
 
 #include <absl/container/inlined_vector.h>
 
@@ -43,36 +44,33 @@ void tidy(Stretches& stretches) {
   stretches.resize(kept);
 }
 
-// The positions at which each register, or each spill, holds a value.
+// The registers, or the spills, that hold a value at each position.
+template <typename Set>
 class Timetable {
  public:
-  explicit Timetable(Position length) : words_((length / 64) + 1) {}
+  explicit Timetable(Position length) : taken_(length) {}
 
-  [[nodiscard]] bool is_taken(std::size_t row, Position at) const {
-    return (row + 1) * words_ <= bits_.size() && ((bits_[(row * words_) + (at / 64)] >> (at % 64)) & 1) != 0;
+  [[nodiscard]] Set taken_at(Position position) const { return taken_[position]; }
+  [[nodiscard]] Set taken_in(const Stretches& stretches) const {
+    Set taken{};
+    for (const auto [first, last] : stretches) {
+      for (const Set& each : std::span(&taken_[first], &taken_[last] + 1)) taken |= each;
+    }
+    return taken;
   }
-
-  // False, with nothing done, unless the row is free in all of them.
-  bool take(std::size_t row, const Stretches& stretches) {
-    if ((row + 1) * words_ > bits_.size()) bits_.resize((row + 1) * words_);
-    const auto for_each_word = [&](auto visit) {
-      for (const auto [first, last] : stretches) {
-        for (Position word = first / 64; word <= last / 64; ++word) {
-          const std::uint64_t from = ~std::uint64_t{0} << (word == first / 64 ? first % 64 : 0);
-          const std::uint64_t to = ~std::uint64_t{0} >> (word == last / 64 ? 63 - (last % 64) : 0);
-          if (!visit(bits_[(row * words_) + word], from & to)) return false;
-        }
-      }
-      return true;
-    };
-    return for_each_word([](std::uint64_t bits, std::uint64_t mask) { return (bits & mask) == 0; }) &&
-           for_each_word([](std::uint64_t& bits, std::uint64_t mask) { return (bits |= mask) != 0; });
+  void take(Set wanted, const Stretches& stretches) {
+    for (const auto [first, last] : stretches) {
+      for (Set& each : std::span(&taken_[first], &taken_[last] + 1)) each |= wanted;
+    }
   }
 
  private:
-  std::size_t words_;
-  std::vector<std::uint64_t> bits_;
+  std::vector<Set> taken_;
 };
+// The floats have the upper half.
+using RegisterTimetable = Timetable<std::uint64_t>;
+constexpr int first_float_bit = 32;
+using Spills = std::bitset<NativeFrame::spill_count>;
 
 class Allocator {
  public:
@@ -81,6 +79,7 @@ class Allocator {
     result_.locations.resize(graph.nodes.size());
     result_.uses.resize(graph.nodes.size());
     result_.kept_across.resize(graph.nodes.size());
+    uses_.reserve(graph.nodes.size() / 2);
   }
 
   std::optional<Allocation> run() {
@@ -101,7 +100,8 @@ class Allocator {
   struct Life {
     Stretches stretches;
     Position born = 0;
-    std::uint32_t last_use = 0;  // in `uses_`
+    Position last_at_home = 0;   // of its uses in its own block
+    std::uint32_t last_use = 0;  // of the others, in `uses_`
     float weight = 0;
     Id joined_to = 0;
     std::array<Id, 2> likes{};  // the values whose registers it would best share
@@ -135,11 +135,13 @@ class Allocator {
   }
 
   void note_use(Id id, BlockId block, Position position, float weight) {
-    if (id == 0 || graph_[id].is_fixed()) return;
+    if (graph_[id].is_fixed()) return;
     Life& life = lives_[id];
     life.weight += weight;
     ++result_.uses[id];
-    if (life.last_use != 0 && uses_[life.last_use].block == block) {
+    if (graph_[id].block == block) {
+      life.last_at_home = std::max(life.last_at_home, position);
+    } else if (life.last_use != 0 && uses_[life.last_use].block == block) {
       uses_[life.last_use].position = std::max(uses_[life.last_use].position, position);
     } else {
       uses_.push_back({block, position, std::exchange(life.last_use, static_cast<std::uint32_t>(uses_.size()))});
@@ -163,7 +165,9 @@ class Allocator {
       length_ += 2;
       lives_[each].born = length_ + 1;
       lives_[each].weight += weight;
-      for (const Id input : node.in) note_use(input, id, length_, weight);
+      for (const Id input : node.in) {
+        if (input != 0) note_use(input, id, length_, weight);
+      }
       // A check's own value must not overwrite what its exit needs.
       for (const Id value : graph_.values_of(node.exit)) note_use(value, id, length_ + 1, 0);
       if (kind_of(node.code) <= CodeKind::Check && node.code != Code::Guard && node.code != Code::Load) {
@@ -187,9 +191,11 @@ class Allocator {
     std::vector<Stretch> work;  // a block, and the last position in it
     for (Id id = 1; id < lives_.size(); ++id) {
       Life& life = lives_[id];
-      // A check or a call gives its value even if nothing uses it.
+      // A check gives its value even if nothing uses it.
       if (life.born != 0 && graph_[id].code >= Code::CheckedAdd && graph_[id].code <= Code::CheckedMultiply)
-        life.stretches.push_back({life.born, life.born});
+        life.last_at_home = std::max(life.last_at_home, life.born);
+      if (life.last_at_home != 0) life.stretches.push_back({life.born, life.last_at_home});
+      if (life.last_use == 0) continue;
       for (std::uint32_t use = life.last_use; use != 0; use = uses_[use].earlier) {
         for (work.push_back({uses_[use].block, uses_[use].position}); !work.empty();) {
           const auto [block, last] = work.back();
@@ -243,53 +249,69 @@ class Allocator {
     return total;
   }
 
-  Location choose_register(Id id, Timetable& timetable) const {
+  [[nodiscard]] Location choose_register(Id id, std::uint32_t taken) const {
     const Life& life = lives_[id];
     const Location::Kind kind = graph_[id].is_float ? Location::Kind::FloatRegister : Location::Kind::Register;
     const RegisterSet& set = graph_[id].is_float ? registers_.floats : registers_.integers;
     const float calls = weight_of_calls_in(life.stretches);
-    const auto take = [&](std::int64_t number, std::uint32_t avoided) {
-      return ((avoided >> number) & 1) == 0 && timetable.take(number, life.stretches);
+    const auto is_free = [taken](std::int64_t number, std::uint32_t avoided) {
+      return (((taken | avoided) >> number) & 1) == 0;
     };
     const std::uint32_t costly = calls > 0 ? set.overwritten_by_calls : 0;
-    for (const Location liked :
-         {life.wish, result_.locations[leader_of(life.likes[0])], result_.locations[leader_of(life.likes[1])]}) {
-      if (liked.is(kind) && take(liked.number, costly)) return liked;
+    if (life.wish.is(kind) && is_free(life.wish.number, costly)) return life.wish;
+    for (const Id other : life.likes) {
+      const Location liked = result_.locations[leader_of(other)];
+      if (liked.is(kind) && is_free(liked.number, costly)) return liked;
     }
     for (const std::uint8_t number : set.for_values) {
-      if (take(number, costly)) return {kind, number};
+      if (is_free(number, costly)) return {kind, number};
     }
     // Saving a register costs a store and a load for each call.
     for (const std::uint8_t number : set.for_values) {
-      if (costly != 0 && 2 * calls < life.weight && take(number, ~costly)) return {kind, number};
+      if (2 * calls < life.weight && is_free(number, 0)) return {kind, number};
     }
     return {};
   }
 
-  bool assign() {
-    std::vector<std::pair<float, Id>> turns;
+  // The values with the most uses for their length come first.
+  [[nodiscard]] std::vector<Id> turns() const {
+    std::vector<std::uint64_t> ranked;
+    ranked.reserve(lives_.size());
     for (Id id = 1; id < lives_.size(); ++id) {
+      if (lives_[id].stretches.empty()) continue;
       Position length = 8;
       for (const auto [first, last] : lives_[id].stretches) length += last - first;
-      if (!lives_[id].stretches.empty()) turns.emplace_back(-lives_[id].weight / static_cast<float>(length), id);
+      // Floats that are not negative are in the order of their bits.
+      const auto density = std::bit_cast<std::uint32_t>(lives_[id].weight / static_cast<float>(length));
+      ranked.push_back((std::uint64_t{~density} << 32) | id);
     }
-    std::ranges::sort(turns);
+    std::ranges::sort(ranked);
+    return {ranked.begin(), ranked.end()};
+  }
 
-    std::array timetables{Timetable(length_), Timetable(length_)};
-    Timetable spills(length_);
-    for (const auto& [priority, id] : turns) {
+  bool assign() {
+    RegisterTimetable timetable(length_);
+    std::optional<Timetable<Spills>> spills;
+    for (const Id id : turns()) {
+      const Stretches& stretches = lives_[id].stretches;
+      const int first_bit = graph_[id].is_float ? first_float_bit : 0;
       Location& location = result_.locations[id];
-      location = choose_register(id, timetables[graph_[id].is_float ? 1 : 0]);
-      for (std::int64_t spill = 0; location.is(Location::Kind::None); ++spill) {
-        if (spill == NativeFrame::spill_count) return false;
-        if (spills.take(spill, lives_[id].stretches)) location = {Location::Kind::Spill, spill};
+      location = choose_register(id, static_cast<std::uint32_t>(timetable.taken_in(stretches) >> first_bit));
+      if (!location.is(Location::Kind::None)) {
+        timetable.take(std::uint64_t{1} << (first_bit + location.number), stretches);
+        continue;
       }
+      if (!spills) spills.emplace(length_);
+      const Spills taken = spills->taken_in(stretches);
+      if (taken.all()) return false;
+      for (location = {Location::Kind::Spill, 0}; taken[location.number];) ++location.number;
+      spills->take(Spills().set(location.number), stretches);
     }
-    for (Id id = 1; id < lives_.size(); ++id) describe(id, timetables[0], timetables[1]);
+    for (Id id = 1; id < lives_.size(); ++id) describe(id, timetable);
     return true;
   }
 
-  void describe(Id id, const Timetable& integers, const Timetable& floats) {
+  void describe(Id id, const RegisterTimetable& timetable) {
     const Node& node = graph_[id];
     Location& location = result_.locations[id];
     if (node.code == Code::Constant) {
@@ -299,13 +321,10 @@ class Allocator {
     } else if (lives_[id].joined_to != 0) {
       location = result_.locations[leader_of(id)];
     }
-    if (lives_[id].born == 0 || kind_of(node.code) < CodeKind::Check || node.code == Code::Store) return;
+    const std::uint64_t taken = timetable.taken_at(lives_[id].born);
     Allocation::Occupied& kept = result_.kept_across[id];
-    for (const std::uint8_t number : registers_.floats.for_values)
-      kept.floats |= floats.is_taken(number, lives_[id].born) ? 1U << number : 0;
+    kept = {static_cast<std::uint32_t>(taken), static_cast<std::uint32_t>(taken >> first_float_bit)};
     if (node.code != Code::Call) return;
-    for (const std::uint8_t number : registers_.integers.for_values)
-      kept.integers |= integers.is_taken(number, lives_[id].born) ? 1U << number : 0;
     if (location.is(Location::Kind::Register)) kept.integers &= ~(1U << location.number);
     if (location.is(Location::Kind::FloatRegister)) kept.floats &= ~(1U << location.number);
   }

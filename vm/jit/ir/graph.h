@@ -111,6 +111,7 @@ struct Node {
   std::int64_t number = 0;  // a constant's bits, or a function's address
   Areas areas = 0;
   BlockId block = no_block;
+  std::uint32_t latest_in_exits = 0;  // while exits are being made: where Graph::exit_values last has it
 };
 
 struct Block {

@@ -2,7 +2,9 @@
 //
 // A value is needed if a check, an effect or a terminator uses it, or something else that is needed does. A parameter
 // that is needed needs its arguments. All else goes, cycles of parameters included.
+#include <ranges>
 #include <utility>
+
 #include "vm/jit/passes/passes.h"
 
 namespace minphp::jit {
@@ -11,30 +13,25 @@ using namespace ir;
 
 void remove_dead_code(Graph& graph, const Flow& flow) {
   std::vector<std::uint8_t> is_needed(graph.nodes.size());
-  std::vector<std::uint8_t> is_exit_needed(graph.exits.size());
-  std::vector<std::uint32_t> positions(graph.nodes.size());
-  std::vector<Id> work;
-  const auto need = [&](Id id) {
-    if (std::exchange(is_needed[id], 1) == 0) work.push_back(id);
-  };
-  for (const BlockId block : flow.order) {
-    std::uint32_t position = 0;
-    for (const Id parameter : graph.blocks[block].parameters) positions[parameter] = position++;
-    for (const Id id : graph.blocks[block].nodes) {
-      if (kind_of(graph[id].code) >= CodeKind::Check || graph[id].code == Code::DoorAddress) need(id);
+  // Going backward meets each use before its value, but for the arguments of a jump that closes a cycle.
+  for (bool must_go_again = true; std::exchange(must_go_again, false);) {
+    for (const BlockId id : flow.order | std::views::reverse) {
+      const Block& block = graph.blocks[id];
+      for (const Id each : block.nodes | std::views::reverse) {
+        const Node& node = graph[each];
+        if (is_needed[each] == 0 && kind_of(node.code) < CodeKind::Check && node.code != Code::DoorAddress) continue;
+        is_needed[each] = 1;
+        for (const Id input : node.in) is_needed[input] = 1;
+        for (const Id value : graph.values_of(node.exit)) is_needed[value] = 1;
+      }
+      for (const BlockId before : flow.predecessors(id)) {
+        for (std::size_t position = 0; position < block.parameters.size(); ++position) {
+          if (is_needed[block.parameters[position]] == 0) continue;
+          const bool is_new = std::exchange(is_needed[graph.blocks[before].arguments[position]], 1) == 0;
+          must_go_again = must_go_again || (is_new && flow.rank(before) >= flow.rank(id));
+        }
+      }
     }
-  }
-
-  while (!work.empty()) {
-    const Id id = work.back();
-    work.pop_back();
-    const Node& node = graph[id];
-    for (const Id input : node.in) need(input);
-    if (std::exchange(is_exit_needed[node.exit], 1) == 0) {
-      for (const Id value : graph.values_of(node.exit)) need(value);
-    }
-    if (node.code != Code::Parameter) continue;
-    for (const BlockId before : flow.predecessors(node.block)) need(graph.blocks[before].arguments[positions[id]]);
   }
 
   const auto is_dead = [&is_needed](Id id) { return is_needed[id] == 0; };

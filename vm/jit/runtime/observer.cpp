@@ -214,10 +214,10 @@ Onward Jit::go_on(Instruction* pc, bool must_step, bool is_detour) {
       if (is_same_frame && pc != after) ++seen.jumps;
     }
     // If the interpreter or compiled code runs the callee, it is to hand the caller back.
-    if (Frame& callee = *vm.frame; has_entered && !(is_detour && dull_steps > 0) && can_have_door(callee) &&
-                                   !callee.has(Frame::HasCompiledCaller)) {
-      callee.flags |= Frame::HasCompiledCaller;
-      callee.compiled_return = cache->landings.come_back;
+    if (Frame* const callee = vm.frame; has_entered && !(is_detour && dull_steps > 0) && can_have_door(*callee) &&
+                                        !callee->has(Frame::HasCompiledCaller)) {
+      callee->flags |= Frame::HasCompiledCaller;
+      callee->compiled_return = cache->landings.come_back;
     }
     has_arrived = has_entered && pc == vm.frame->function->entry;
     has_followed = is_same_frame || has_entered || info.family == OpFamily::Generator;

@@ -54,10 +54,12 @@ class ExitWriter {
     if (id == 0) return Step::first_thing;
     // A float's bits serve in either kind of register.
     if (tracker_.graph[id].code == Code::Reinterpret) id = tracker_.graph[id].in[0];
-    const std::span own = std::span(values_).subspan(first_value_);
-    const std::size_t position = std::ranges::find(own, id) - own.begin();
-    if (position == own.size()) values_.push_back(id);
-    return static_cast<Step::Operand>(Step::first_constant + position);
+    std::uint32_t& position = tracker_.graph[id].latest_in_exits;
+    if (position < first_value_ || position == 0) {
+      position = static_cast<std::uint32_t>(values_.size());
+      values_.push_back(id);
+    }
+    return static_cast<Step::Operand>(Step::first_constant + position - first_value_);
   }
 
   ThingId located(ThingId id) {

@@ -130,11 +130,10 @@ bool Translator::enter_loop() {
     if (last.depth < depth || (last.depth == depth && last.first < header && header <= last.last)) break;
     state.loops.pop_back();
   }
-  Position position;
-  for (const ThingId id : state.stack) position.push_back(state.things[id].pc);
+  int& version_count = version_counts_[position()];
 
   // Each version of an outer loop has inner ones of its own, so that those have a single way in.
-  const bool is_lean = version_counts_[position] >= most_versions || graph.nodes.size() >= plenty_of_nodes;
+  const bool is_lean = version_count >= most_versions || graph.nodes.size() >= plenty_of_nodes;
   if (is_lean || keeps_loop_in_memory(loop)) flush();
   for (ThingId id = 1; id < state.things.size(); ++id) {
     const Thing& thing = state.things[id];
@@ -156,7 +155,7 @@ bool Translator::enter_loop() {
     fits_ = connect(known->second, &widenings_[key]) && fits_;
     return false;
   }
-  ++version_counts_[position];
+  ++version_count;
   check_loop_slots(nullptr);
   forget_dead_slots(top());
   Widening& widening = widenings_[key];

@@ -178,7 +178,12 @@ Translator::Version Translator::make_version(std::span<const Path> paths, const 
   }
 
   ThingId owner = 0;
+  version.differing.reserve(merged.slots.size());
   for (std::uint32_t index = 0; index < merged.slots.size(); ++index) {
+    const auto is_alike = [&](const Path& path) { return path.state.slots[index] == merged.slots[index]; };
+    if (widening == nullptr && merged.slots[index].thing == 0 && std::ranges::all_of(paths.subspan(1), is_alike))
+      continue;
+    version.differing.push_back(index);
     while (owner + 1U < merged.things.size() && merged.things[owner + 1].first <= index) ++owner;
     const Widening::OfSlot widened = widening != nullptr ? widening->slots[index] : Widening::OfSlot();
     Slot& slot = merged.slots[index];
@@ -306,7 +311,7 @@ bool Translator::connect(const Version& version, Widening* widening) {
     if (wanted.things[id].address == 0 && state.things[id].address != 0) fits = !(widening->has_real_frames = true);
   }
   Widening::OfSlot unused;
-  for (std::uint32_t index = 0; index < state.slots.size(); ++index)
+  for (const std::uint32_t index : version.differing)
     fits = fit_slot(index, version, widening != nullptr ? widening->slots[index] : unused) && fits;
   if (!fits) {
     divert(nullptr);

@@ -69,6 +69,7 @@ struct Likeness {
 using ThingId = std::uint8_t;
 
 struct Datum {
+  bool operator==(const Datum&) const = default;
   [[nodiscard]] bool is(Types some) const { return types::are_within(types, some); }
   [[nodiscard]] bool may_be(Types some) const { return (types & some) != 0; }
   [[nodiscard]] bool is_owner() const { return !is_borrowed && may_be(types::counted); }
@@ -87,6 +88,7 @@ struct Datum {
 };
 
 struct Slot : Datum {
+  bool operator==(const Slot&) const = default;
   [[nodiscard]] bool is_cached() const { return tag != 0; }
 
   Id extra = 0;               // of a walk or a callee, once it is known

@@ -120,24 +120,44 @@ bool Translator::have_each_decided(std::span<const Path> paths) const {
 
 bool Translator::run(const Frame& sample) {
   start(sample);
-  while (!waiting_.empty()) {
+  while (goes_on_ || !waiting_.empty()) {
+    // Most instructions follow straight on, with no other path to wait for.
+    if (goes_on_ && (waiting_.empty() || position() < waiting_.begin()->first.first)) {
+      goes_on_ = false;
+      answers_.clear();
+      current_exit_ = 0;
+      translate_path(false);
+      continue;
+    }
+    if (goes_on_) queue(false);
     auto first = waiting_.extract(waiting_.begin());
     const bool is_for_handler = first.key().second;
     std::vector<Path>& paths = first.mapped();
     for (Path& path : have_each_decided(paths) ? std::move(paths) : merge(std::move(paths))) {
       resume(std::move(path));
-      seen = &function().profile->at(&pc());
-      if (seen->is_loop_header && !is_for_handler) {
-        if (!enter_loop()) continue;
-        answers_.clear();
-      }
-      translate_instruction(is_for_handler);
+      translate_path(is_for_handler);
     }
   }
   return fits_;
 }
 
+void Translator::translate_path(bool is_for_handler) {
+  seen = &function().profile->at(&pc());
+  if (seen->is_loop_header && !is_for_handler) {
+    if (!enter_loop()) return;
+    answers_.clear();
+  }
+  translate_instruction(is_for_handler);
+}
+
+Translator::Position Translator::position() const {
+  Position position;
+  for (const ThingId id : state.stack) position.push_back(state.things[id].pc);
+  return position;
+}
+
 void Translator::resume(Path&& path) {
+  if (goes_on_) queue(false);
   state = std::move(path.state);
   switch_to(path.block);
   answers_ = std::move(path.answers);
@@ -172,15 +192,16 @@ void Translator::queue(bool is_for_handler, Answers answers) {
       if (!graph[each.tag].is_fixed() || !graph[each.payload].is_fixed()) each.tag = each.payload = each.extra = 0;
     }
   }
-  Position position;
-  for (const ThingId id : state.stack) position.push_back(state.things[id].pc);
-  waiting_[{std::move(position), is_for_handler}].push_back({std::move(state), Builder::current(), std::move(answers)});
+  goes_on_ = false;
+  std::vector<Path>& paths = waiting_[{position(), is_for_handler}];
+  paths.reserve(2);
+  paths.push_back({std::move(state), Builder::current(), std::move(answers)});
 }
 
 Outcome Translator::go_to(Instruction* target) {
   release_dropped(Exit::Sequel::GoOn, target);
   top().pc = target;
-  queue(false);
+  options_.is_frugal ? queue(false) : void(goes_on_ = true);
   return Outcome::Ended;
 }
 

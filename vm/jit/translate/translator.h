@@ -191,6 +191,7 @@ class Translator : public Tracker {
     State state;
     ir::BlockId block;
     std::vector<Parameter> parameters;
+    std::vector<std::uint32_t> differing;  // the slots that a path may have otherwise
   };
 
   // translator.cpp
@@ -199,6 +200,8 @@ class Translator : public Tracker {
   void queue(bool is_for_handler, Answers answers = {});
   void resume(Path&& path);
   Path suspend() { return {std::move(state), Builder::current(), {}}; }
+  [[nodiscard]] Position position() const;
+  void translate_path(bool is_for_handler);
   void translate_instruction(bool is_for_handler);
 
   // checks.cpp
@@ -236,6 +239,7 @@ class Translator : public Tracker {
   std::vector<Path> other_cases_;
   Answers answers_;
   std::size_t inlined_ = 0;
+  bool goes_on_ = false;  // the state is that of a path which has come to an instruction, and has yet to be queued
   bool foresees_failure_ = false;
   bool fits_ = true;
 };
