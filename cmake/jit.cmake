@@ -13,7 +13,9 @@ if(MINPHP_JIT AND CMAKE_SYSTEM_PROCESSOR MATCHES "^(x86_64|aarch64)$")
   # Pragmas in layout.h say so too, but GCC does not keep those in a precompiled header.
   target_compile_options(minphp_jit PRIVATE -Wno-invalid-offsetof $<$<CXX_COMPILER_ID:GNU>:-Wno-maybe-uninitialized>)
   # That check needs a pipe when it first meets a class, and the JIT may start while a test holds every descriptor.
-  target_compile_options(minphp_jit PRIVATE $<$<BOOL:${MINPHP_SANITIZE}>:-fno-sanitize=vptr>)
+  if(MINPHP_SANITIZE)
+    target_compile_options(minphp_jit PRIVATE -fno-sanitize=vptr)
+  endif()
   minphp_link_library(minphp_vm HEADER asmjit/x86.h NAMES asmjit)
 endif()
 target_sources(minphp_vm PRIVATE $<TARGET_OBJECTS:${jit_part}>)

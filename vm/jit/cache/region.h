@@ -125,6 +125,7 @@ struct Region {
   // Compiled code reads it before it relies on an assumption.
   bool assumptions_hold = true;
   bool is_hasty = false;
+  bool could_be_better = false;  // with care: it is hasty, or has inlined less in order to stay small
   std::uint32_t samples = 0;
   // In nanoseconds: what compiling it took, and what its exits have lately cost.
   std::int64_t cost = 0;

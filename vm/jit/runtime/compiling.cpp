@@ -10,7 +10,7 @@ namespace minphp::jit {
 namespace {
 
 // Before an entry is compiled.
-constexpr std::uint32_t visits_of_start = 32;
+constexpr std::uint32_t visits_of_start = 16;
 constexpr std::uint32_t visits_of_loop = 80;
 constexpr std::uint32_t visits_of_others = 200;
 // In nanoseconds, roughly.
@@ -92,17 +92,17 @@ void learn_from_exits(const Region& region) {
 
 }  // namespace
 
-// In its first 30 ms a script spends a twenty-fifth of its time here. Then the share grows to a third.
+// In its first 22 ms a script spends a twenty-fifth of its time here. Then the share grows to two thirds.
 bool Jit::can_afford_more() {
   constexpr std::int64_t free_of_charge = 150'000;
-  constexpr std::int64_t youth = 30'000'000;
+  constexpr std::int64_t youth = 22'000'000;
   constexpr std::uint32_t asks_between_looks = 8;
   // A function that has only just become hot has yet to be paid for.
   const std::int64_t spent = std::max(counters.compiling_nanoseconds, cost_of_function * hot_functions_) +
                              (cost_of_observing * static_cast<std::int64_t>(counters.observed));
   if (spent >= allowance_ && times_asked_++ % asks_between_looks == 0) {
     const std::int64_t age = monotonic_nanoseconds() - started_at_;
-    allowance_ = free_of_charge + (age / 25) + (std::max<std::int64_t>(age - youth, 0) / 3);
+    allowance_ = free_of_charge + (age / 25) + (std::max<std::int64_t>(age - youth, 0) * 2 / 3);
   }
   return spent < allowance_ || vm.settings.jit == JitMode::Always;
 }
@@ -159,8 +159,10 @@ void Jit::count_loss(Exit& exit, std::uint64_t observed) {
 }
 
 void Jit::count_sample(Region& region) {
-  constexpr std::uint32_t many = 48;
-  if (!region.is_hasty || ++region.samples < many || monotonic_nanoseconds() - region.compiled_at < 50 * region.cost)
+  // The longer it took to compile, the longer it must have run.
+  const std::int64_t many = 48 + (region.cost / 4000);
+  if (!region.could_be_better || ++region.samples < many ||
+      monotonic_nanoseconds() - region.compiled_at < 50 * region.cost)
     return;
   region.entry->deserves_care = true;
   CodeCache::unlink(region);
@@ -191,10 +193,13 @@ void Jit::compile(Entry& entry) {
   // A program with much warm code gains more from having all of it compiled than from having some of it compiled well.
   // And a generator may well be about to be inlined.
   constexpr std::size_t careful_bytes = 40'000;
+  constexpr std::uint32_t few_functions = 8;
+  const bool has_much_code = used > careful_bytes || (hot_functions_ > few_functions && vm.settings.jit != JitMode::Always);
   const bool is_hasty =
       !entry.deserves_care &&
-      (used > careful_bytes || (vm.frame->has(Frame::IsGenerator) && vm.settings.jit != JitMode::Always));
+      (has_much_code || (vm.frame->has(Frame::IsGenerator) && vm.settings.jit != JitMode::Always));
   TranslationOptions options{.is_hasty = is_hasty,
+                             .stays_small = !entry.deserves_care && vm.settings.jit != JitMode::Always,
                              .takes_every_exit = vm.probes.takes_every_exit,
                              .handler_counts = shows_counters ? &counters.handler_calls : nullptr};
   for (const bool is_frugal : {false, true}) {
@@ -228,6 +233,7 @@ void Jit::compile(Entry& entry) {
     for (const bool* flag : translation.assumptions) cache->assume_false(*flag, region);
     region.cost = monotonic_nanoseconds() - start;
     region.is_hasty = is_hasty;
+    region.could_be_better = region.could_be_better || is_hasty;
     region.compiled_at = start;
     break;
   }

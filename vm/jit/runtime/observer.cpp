@@ -8,14 +8,15 @@
 namespace minphp::jit {
 namespace {
 
-// Heat is lost time, in units of about 60 ns. A function is hot once that has come to what compiling it would take.
-constexpr std::uint32_t least_heat = 400;
-constexpr std::uint32_t most_heat = 6000;  // What is hot in a long function is seldom more than a part of it.
+// Heat is lost time, in units of about 60 ns. A function is hot once that has come to part of what compiling it would take,
+// since going between the interpreter and compiled code costs time too.
+constexpr std::uint32_t least_heat = 220;
+constexpr std::uint32_t most_heat = 3000;  // What is hot in a long function is seldom more than a part of it.
 // With so many times that heat, a function is compiled however much the script has spent on others.
-constexpr std::uint32_t sure_factor = 12;
+constexpr std::uint32_t sure_factor = 24;
 
 std::size_t heat_to_compile(const Function& function) {
-  constexpr std::size_t for_word = 15;
+  constexpr std::size_t for_word = 7;
   return std::min<std::size_t>(least_heat + (for_word * function.code->lines.size()), most_heat);
 }
 

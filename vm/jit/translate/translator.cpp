@@ -260,6 +260,11 @@ bool Translator::affords(std::size_t instructions) {
   if (!may_keep_things() || inlined_ + instructions > most_inlined + (instructions <= tiny ? tiny_ones : 0) ||
       state.stack.size() >= deepest)
     return false;
+  constexpr std::size_t nodes_of_small_region = 1500;
+  if (options_.stays_small && instructions > tiny && graph.nodes.size() > nodes_of_small_region) {
+    region.could_be_better = true;
+    return false;
+  }
   inlined_ += instructions;
   return true;
 }
