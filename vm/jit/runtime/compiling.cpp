@@ -14,7 +14,7 @@ constexpr std::uint32_t visits_of_start = 16;
 constexpr std::uint32_t visits_of_loop = 80;
 constexpr std::uint32_t visits_of_others = 200;
 // In nanoseconds, roughly.
-constexpr std::int64_t cost_of_observing = 30;  // an instruction
+constexpr std::int64_t cost_of_observing = 45;  // an instruction
 constexpr std::int64_t cost_of_function = 150'000;
 constexpr std::int64_t cost_of_exit = 350;
 constexpr std::int64_t cost_of_interpreting = 5;  // an instruction
@@ -92,9 +92,11 @@ void learn_from_exits(const Region& region) {
 
 }  // namespace
 
-// In its first 22 ms a script spends a twenty-fifth of its time here. Then the share grows to two thirds.
+// In its first 22 ms a script spends about a millisecond here, and what its compiled code has saved. After that it may
+// spend two thirds of its time.
 bool Jit::can_afford_more() {
-  constexpr std::int64_t free_of_charge = 150'000;
+  constexpr std::int64_t free_of_charge = 700'000;
+  constexpr std::int64_t saved_by_sample = 10'000;
   constexpr std::int64_t youth = 22'000'000;
   constexpr std::uint32_t asks_between_looks = 8;
   // A function that has only just become hot has yet to be paid for.
@@ -102,7 +104,8 @@ bool Jit::can_afford_more() {
                              (cost_of_observing * static_cast<std::int64_t>(counters.observed));
   if (spent >= allowance_ && times_asked_++ % asks_between_looks == 0) {
     const std::int64_t age = monotonic_nanoseconds() - started_at_;
-    allowance_ = free_of_charge + (age / 25) + (std::max<std::int64_t>(age - youth, 0) * 2 / 3);
+    allowance_ =
+        free_of_charge + (age / 50) + (saved_by_sample * samples_) + (std::max<std::int64_t>(age - youth, 0) * 2 / 3);
   }
   return spent < allowance_ || vm.settings.jit == JitMode::Always;
 }
@@ -159,6 +162,7 @@ void Jit::count_loss(Exit& exit, std::uint64_t observed) {
 }
 
 void Jit::count_sample(Region& region) {
+  ++samples_;
   // The longer it took to compile, the longer it must have run.
   const std::int64_t many = 48 + (region.cost / 4000);
   if (!region.could_be_better || ++region.samples < many ||
@@ -194,10 +198,10 @@ void Jit::compile(Entry& entry) {
   // And a generator may well be about to be inlined.
   constexpr std::size_t careful_bytes = 40'000;
   constexpr std::uint32_t few_functions = 8;
-  const bool has_much_code = used > careful_bytes || (hot_functions_ > few_functions && vm.settings.jit != JitMode::Always);
-  const bool is_hasty =
-      !entry.deserves_care &&
-      (has_much_code || (vm.frame->has(Frame::IsGenerator) && vm.settings.jit != JitMode::Always));
+  const bool has_much_code =
+      used > careful_bytes || (hot_functions_ > few_functions && vm.settings.jit != JitMode::Always);
+  const bool is_hasty = !entry.deserves_care &&
+                        (has_much_code || (vm.frame->has(Frame::IsGenerator) && vm.settings.jit != JitMode::Always));
   TranslationOptions options{.is_hasty = is_hasty,
                              .stays_small = !entry.deserves_care && vm.settings.jit != JitMode::Always,
                              .takes_every_exit = vm.probes.takes_every_exit,

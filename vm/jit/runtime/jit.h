@@ -64,7 +64,7 @@ class Jit final : public ModuleState {
   // For an exit that has been taken, and has led to so many observed instructions.
   void count_loss(Exit& exit, std::uint64_t observed);
   // For a safe point that has fallen in the region.
-  static void count_sample(Region& region);
+  void count_sample(Region& region);
   // Whether the script has run long enough to afford more observing and compiling.
   bool can_afford_more();
 
@@ -104,6 +104,7 @@ class Jit final : public ModuleState {
   std::int64_t full_since_ = 0;  // the same; 0 while the cache has had room
   std::uint32_t refusals_ = 0;
   std::uint32_t hot_functions_ = 0;
+  std::int64_t samples_ = 0;    // that have fallen in compiled code
   std::int64_t allowance_ = 0;  // in nanoseconds, as it was last worked out
   std::uint32_t times_asked_ = 0;
   bool is_due_for_eviction_ = false;

@@ -8,12 +8,12 @@
 namespace minphp::jit {
 namespace {
 
-// Heat is lost time, in units of about 60 ns. A function is hot once that has come to part of what compiling it would take,
-// since going between the interpreter and compiled code costs time too.
+// Heat is lost time, in units of about 60 ns. A function is hot once that has come to part of what compiling it would
+// take, since going between the interpreter and compiled code costs time too.
 constexpr std::uint32_t least_heat = 220;
 constexpr std::uint32_t most_heat = 3000;  // What is hot in a long function is seldom more than a part of it.
-// With so many times that heat, a function is compiled however much the script has spent on others.
-constexpr std::uint32_t sure_factor = 24;
+// With this much, a function is compiled whatever the script has spent on others.
+constexpr std::uint32_t sure_heat = 64'000;
 
 std::size_t heat_to_compile(const Function& function) {
   constexpr std::size_t for_word = 7;
@@ -58,7 +58,7 @@ class Pin {
 }  // namespace
 
 bool Jit::heat_up(const Vm& vm, Function& function, std::uint32_t heat) {
-  function.heat = std::min(function.heat + heat, sure_factor * most_heat);
+  function.heat = std::min(function.heat + heat, sure_heat);
   return (function.heat >= least_heat && function.heat >= heat_to_compile(function)) ||
          vm.settings.jit == JitMode::Always;
 }
@@ -67,8 +67,7 @@ Profile* Jit::profile_to_observe(bool has_followed) {
   const Frame& frame = *vm.frame;
   Function& function = *frame.function;
   if (function.is_hot) return function.profile;
-  const bool turns_hot =
-      heat_up(vm, function, 1) && (function.heat >= sure_factor * heat_to_compile(function) || can_afford_more());
+  const bool turns_hot = heat_up(vm, function, 1) && (function.heat >= sure_heat || can_afford_more());
   has_followed =
       has_followed || (frame.has(Frame::HasCompiledCaller) && frame.compiled_return == cache->landings.come_back);
   if (!turns_hot && !(has_followed && function.code->lines.size() <= most_words_of_callee)) return nullptr;

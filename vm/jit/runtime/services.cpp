@@ -95,7 +95,7 @@ const void* ran_out(NativeFrame& native, std::uint64_t record, std::uint64_t /*u
   Exit& exit = pointee<Exit>(record);
   Settlement settlement(native, pointee<Exit>(record));
   bool is_served = false;
-  Jit::count_sample(*exit.region);
+  jit_of(native).count_sample(*exit.region);
   // Code that has been replaced gives way here, in case its loop goes on for long.
   const bool is_current = exit.region->entry->region == exit.region;
   if (settlement.gets_by([&] { is_served = is_current && serve_safe_point_unseen(vm); }) && is_served) return nullptr;

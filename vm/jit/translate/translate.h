@@ -19,7 +19,7 @@ struct TranslationOptions {
   bool is_frugal = false;
   // It inlines little, and keeps nothing in registers around a loop that makes calls, which saves it a second try.
   bool is_hasty = false;
-  bool stays_small = false;  // it stops inlining once it has taken about a millisecond's worth of nodes
+  bool stays_small = false;       // it stops inlining once it has taken about a millisecond's worth of nodes
   bool takes_every_exit = false;  // once each, for stress tests
   // If it is given, the code counts there how often it calls a handler, by instruction and place.
   std::map<std::string, std::uint64_t>* handler_counts = nullptr;
