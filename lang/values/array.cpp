@@ -426,6 +426,7 @@ Value& ArrayData::add_in_general(Key key, Value value) {
       while (used_ < position) values_[used_++].set_tag(tag::undefined);
       Value& slot = push_slot();
       slot.initialize(std::move(value));
+      next_key_ = used_;  // even if a higher key has been removed, as on PHP
       return slot;
     }
     if (used_ == 0 && !has_storage_apart()) {

@@ -138,6 +138,7 @@ Cell add_to_list(Translator& t, Id array, const Operand& key) {
   if (!t.takes_case(Question::Quick, 2, t.test_with(Condition::Equal, mismatch, 0))) return add_element(t, array, key);
   const Address slot = take_next_slot(t, array, used);
   t.store_datum(slot, t.of_tag(tag::null));
+  t.store(in_array(array, MemoryLayout::array_next_key), t.compute_with(Code::Add, used, 1));
   return {.at = {slot.base}, .area = Area::Element, .types = types::null};
 }
 
