@@ -1,7 +1,7 @@
 // What the passes and the back ends take on trust. Builds with assertions check it after each pass.
 #include <algorithm>
-
 #include <optional>
+
 #include "base/text.h"
 #include "vm/jit/ir/flow.h"
 

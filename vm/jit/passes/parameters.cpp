@@ -3,6 +3,7 @@
 // The translator gives a loop a parameter for whatever might change in it. One that is only ever passed a single value,
 // or itself, is that value. The other passes can then see that it does not change.
 #include <utility>
+
 #include "vm/jit/passes/passes.h"
 
 namespace minphp::jit {

@@ -7,8 +7,8 @@
 // number after every change, and the latest age of a load's areas is part of what is compared.
 #include <algorithm>
 #include <bit>
-
 #include <utility>
+
 #include "vm/jit/ir/builder.h"
 #include "vm/jit/passes/passes.h"
 

@@ -2,8 +2,7 @@
 //
 // A borrowed datum stands for a count that has not been added. Two things could tell:
 //
-// - A release may free the value. So before one, every borrowed datum gets its count, unless a slot owns the same
-// value.
+// - A release may free the value. So before one, each borrowed datum gets its count, unless a slot owns that value.
 // - A write asks whether its array or string is shared. So before one, all that may be the same get theirs.
 //
 // Dropping a borrowed datum is free. So is dropping an owner while another slot borrows the value: that inherits the

@@ -24,7 +24,7 @@ class ExitWriter {
         is_located_[id] = true;
       }
     }
-    for (ThingId id = 1; id < state_.things.size(); ++id) {
+    for (ThingId id = 1; id < state_.thing_count(); ++id) {
       const Thing& thing = state_.things[id];
       if (!thing.is_virtual() || thing.kind == Thing::Kind::Call) continue;
       steps_.push_back({.kind = Kind::MakeBlock,
@@ -34,7 +34,7 @@ class ExitWriter {
                         .offset = static_cast<std::int32_t>(thing.count)});
       is_located_[id] = true;
     }
-    for (ThingId id = 1; id < state_.things.size(); ++id) {
+    for (ThingId id = 1; id < state_.thing_count(); ++id) {
       if (state_.things[id].kind != Thing::Kind::Gone) write_thing(id);
     }
     for (const Datum& each : state_.dropped) write_datum(each.is_object_id ? Kind::DropId : Kind::Drop, each);

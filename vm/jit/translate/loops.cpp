@@ -135,7 +135,7 @@ bool Translator::enter_loop() {
   // Each version of an outer loop has inner ones of its own, so that those have a single way in.
   const bool is_lean = version_count >= most_versions || graph.nodes.size() >= plenty_of_nodes;
   if (is_lean || keeps_loop_in_memory(loop)) flush();
-  for (ThingId id = 1; id < state.things.size(); ++id) {
+  for (ThingId id = 1; id < state.thing_count(); ++id) {
     const Thing& thing = state.things[id];
     if (thing.kind == Thing::Kind::Generator && thing.status == Generator::Status::Finished && !thing.is_virtual())
       stop_tracking(id);

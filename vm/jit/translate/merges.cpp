@@ -317,7 +317,7 @@ bool Translator::connect(const Version& version, Widening* widening) {
     divert(nullptr);
     return false;
   }
-  for (ThingId id = 1; id < state.things.size(); ++id) {
+  for (ThingId id = 1; id < state.thing_count(); ++id) {
     const Thing& thing = state.things[id];
     const bool has_other_pc = wanted.things[id].stored_pc != nullptr && thing.stored_pc != wanted.things[id].stored_pc;
     if (thing.address != 0 &&

@@ -306,7 +306,7 @@ void Tracker::flush() {
   push_frames();
   materialise_all();
   for (const ThingId id : state.stack) write_back_thing(id);
-  for (ThingId id = 1; id < state.things.size(); ++id) {
+  for (ThingId id = 1; id < state.thing_count(); ++id) {
     if (state.things[id].kind == Kind::Generator && std::ranges::find(state.stack, id) == state.stack.end())
       stop_tracking(id);
   }

@@ -4,8 +4,7 @@
 // with all that is known of it. It writes nothing to memory and changes no count until it must. That one habit gives
 // most of the JIT's gains:
 //
-// - **Variables live in registers.** A slot is *cached* if it has a datum, and *dirty* if memory does not have that
-// yet.
+// - **Variables live in registers.** A slot is *cached* if it has a datum, and *dirty* if memory lacks that.
 // - **Calls are inlined.** A callee's frame is only more slots. It is pushed when something must see the stack.
 // - **Counts are left alone.** A copy is *borrowed*: it stands for a count that has not been added. It gets that before
 //   anything could free the value, or ask whether it is shared. Most copies are dropped before then, at no cost.
@@ -152,6 +151,8 @@ struct State {
     const Instruction* last;
     std::size_t version;
   };
+
+  [[nodiscard]] ThingId thing_count() const { return static_cast<ThingId>(things.size()); }
 
   std::vector<Slot> slots;
   absl::InlinedVector<Thing, 3> things{Thing()};

@@ -1,7 +1,7 @@
 // The bytes of strings, and joining, comparing and printing them.
+#include <charconv>
 #include <cstring>
 
-#include <charconv>
 #include "vm/interpreter/joining.h"
 #include "vm/jit/translate/instructions.h"
 

@@ -146,7 +146,7 @@ void Tracker::materialise(ThingId id) {
 }
 
 void Tracker::materialise_all() {
-  for (ThingId id = 1; id < state.things.size(); ++id) {
+  for (ThingId id = 1; id < state.thing_count(); ++id) {
     if (state.things[id].is_virtual() && state.things[id].kind != Kind::Call) materialise(id);
   }
 }
@@ -208,7 +208,7 @@ void Tracker::give_up_unreachable_things() {
   const auto is_off_stack = [](const Thing& thing) { return thing.kind != Kind::Gone && thing.kind != Kind::Call; };
   if (std::ranges::none_of(state.things, is_off_stack)) return;
   const auto reached = reachable_things();
-  for (ThingId id = 1; id < state.things.size(); ++id) {
+  for (ThingId id = 1; id < state.thing_count(); ++id) {
     if (!is_off_stack(state.things[id]) || std::ranges::find(reached, id) != reached.end()) continue;
     if (state.things[id].is_virtual()) materialise(id);
     if (state.things[id].kind == Kind::Generator) stop_tracking(id);
