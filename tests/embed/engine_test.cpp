@@ -162,13 +162,17 @@ TEST_F(Embed, OutputArrivesWhileTheScriptComputes) {
 
 TEST_F(Embed, RepeatingAnEvalTakesNoMoreMemory) {
   const std::string code = "$f = fn() => new class {}; $f(); return ++$count;";
-  *engine.set("count", 0);
-  // Until it is hot, and has its machine code.
-  for (int round = 0; round < 1000; ++round) *engine.eval(code);
-  const std::size_t used = engine.memory_used();
-  for (int round = 0; round < 5000; ++round) *engine.eval(code);
-  EXPECT_EQ(engine.memory_used(), used);
-  EXPECT_EQ(*engine.get<int>("count"), 6000);
+  // The default mode goes by the clock, so it may compile in any round.
+  for (const Jit jit : {Jit::Off, Jit::Always}) {
+    engine = Engine({.jit = jit});
+    *engine.set("count", 0);
+    // Until it has its machine code.
+    for (int round = 0; round < 1000; ++round) *engine.eval(code);
+    const std::size_t used = engine.memory_used();
+    for (int round = 0; round < 5000; ++round) *engine.eval(code);
+    EXPECT_EQ(engine.memory_used(), used);
+    EXPECT_EQ(*engine.get<int>("count"), 6000);
+  }
 }
 
 TEST_F(Embed, RefusedSettingThrows) {

@@ -98,8 +98,10 @@ void Translator::start(const Frame& sample) {
     give({.tag = passed[1], .payload = passed[2], .types = types::plain, .is_borrowed = true});
     return;
   }
-  // Every cycle of calls takes a step here. Resuming a generator takes one in the consumer's loop.
-  if (entry.kind == Entry::Kind::Start) {
+  // Every cycle of calls, or of generators that start each other, takes a step here. Resuming one later takes a step in
+  // the consumer's loop.
+  const bool starts_generator = own.entry->op == Op::MakeGenerator && entry.pc == own.entry + length_of(*own.entry);
+  if (entry.kind == Entry::Kind::Start || starts_generator) {
     add({.code = Code::Tick, .exit = make_exit(Exit::Reason::Step, Exit::Sequel::GoOn, entry.pc)});
     let_profiler_look();
   }
