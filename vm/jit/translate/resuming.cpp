@@ -36,7 +36,7 @@ bool expect_generator(Translator& t, Operand& value) {
 
 // Memory may be out of date for a generator that is tracked, so one that is read there must be none of those.
 void expect_untracked(Translator& t, const Datum& generator, const Function* function = nullptr) {
-  for (ThingId id = 2; id < t.state.things.size(); ++id) {
+  for (ThingId id = 2; id < t.state.thing_count(); ++id) {
     const Thing thing = t.state.things[id];
     if (thing.kind == Thing::Kind::Generator && !thing.is_virtual() &&
         (function == nullptr || function == thing.function))
