@@ -20,6 +20,11 @@ Types types_in(const Value& slot) {
   return own | types::reference | types::of_tag(cell.as_reference().value.tag());
 }
 
+// A temporary that is not in use may hold anything that has no count.
+Types own_types_of(const Value& slot) {
+  return slot.tag() <= (tag::of(Type::Managed) | tag::counted) ? types::of_tag(slot.tag()) & types::any : 0;
+}
+
 const Value& value_of(Site::LiveOperand operand) {
   return operand.is_present() ? operand.cell().dereferenced() : undefined_value();
 }
@@ -34,8 +39,12 @@ class Observation {
     if (seen_.runs < UINT32_MAX) ++seen_.runs;
     if (std::exchange(seen_.op, pc_.op) != pc_.op) seen_.targets = nullptr;
     if (seen_.is_loop_header) note_slots();
-    note_operands();
-    note_subject();
+    if (pc_.op == Op::Free) {
+      note_freed(site_.b().raw());
+    } else {
+      note_operands();
+      note_subject();
+    }
     if (has_news_) ++seen_.news;
   }
 
@@ -66,10 +75,7 @@ class Observation {
     std::vector<Types>& slots = profile_.slots_at(&pc_);
     slots.resize(slot_count_of(profile_.function));
     for (std::size_t index = 0; index < slots.size(); ++index) {
-      // A temporary that is not in use may hold anything.
-      const Tag tag = (&site_.frame.self)[index].tag();
-      if (index != closure_index && tag <= (tag::of(Type::Managed) | tag::counted))
-        slots[index] |= types::of_tag(tag) & types::any;
+      if (index != closure_index) slots[index] |= own_types_of((&site_.frame.self)[index]);
     }
   }
 
@@ -147,6 +153,12 @@ class Observation {
     note_code(generator.frame().function);
   }
 
+  // In a finally block, it may be the result of a return that has not happened.
+  void note_freed(const Value& slot) {
+    add(seen_.types[Seen::B], own_types_of(slot) | types::direct);
+    if (slot.is_object()) note_generator(slot);
+  }
+
   void note_walk(const Value& walk) {
     if (!walk.is_array()) return note_generator(walk);
     const ArrayData& array = *walk.as_array();
@@ -222,7 +234,6 @@ class Observation {
         profile_.has_delegated = true;
         [[fallthrough]];
       case Op::IterateStart:
-      case Op::Free:
         if (value_of(site_.b()).is_object()) note_generator(value_of(site_.b()));
         return;
       case Op::IterateNext:
