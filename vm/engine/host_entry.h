@@ -16,6 +16,7 @@ class HostEntry {
     ++vm.coroutines.turn;
     vm.stack_guard.enter_host_stack();
     vm.limits.time.restart();
+    vm.limits.steps.left = vm.limits.steps.for_each_entry;
     if (vm.limits.interrupted.load(std::memory_order_relaxed)) [[unlikely]] {
       vm.limits.end_budget();
     }

@@ -14,6 +14,7 @@
 #include <cstddef>
 #include <cstdint>
 
+#include "vm/engine/step_limit.h"
 #include "vm/engine/time_limits.h"
 
 namespace minphp {
@@ -54,6 +55,7 @@ class Limits {
   std::atomic<bool> interrupted{false};
   // A wait must end by time.deadline(), and then call check().
   TimeLimits time;
+  StepLimit steps;
 
  private:
   void adapt_period(std::int64_t now);

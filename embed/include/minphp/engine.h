@@ -116,6 +116,8 @@ class Engine {
   Result<void> run();
   // Gives each coroutine that is ready a turn, and never waits.
   Result<void> poll();
+  // Returns once the budget is spent, whatever the scripts do. Those that have not had their turn come first next time.
+  Result<void> poll(Seconds budget);
   // Whether any coroutine, task or timer is left.
   [[nodiscard]] bool has_work() const;
   // A host with a loop of its own calls poll() when this is readable, or when next_deadline() has come. The engine
@@ -125,11 +127,29 @@ class Engine {
   // waits for a signal, it is at most 50 ms away.
   [[nodiscard]] std::optional<std::chrono::steady_clock::time_point> next_deadline() const;
 
+  // Notes all that scripts can change, in place of any earlier checkpoint.
+  Result<void> checkpoint();
+  // Goes back to the checkpoint. The code that has been loaded since is undeclared, but stays linked and compiled.
+  Result<void> restore();
+
+  // Replaces the functions and methods of a file that has been run, and runs none of it. After an error nothing has
+  // changed.
+  Result<void> reload(const Source& source);
+  Result<void> reload_file(const std::string& path);
+
   // For the entries that follow.
   void set_time_limit(Seconds limit);
+  // An error unless the engine counts steps: see Options::step_limit.
+  Result<void> set_step_limit(std::uint64_t steps);
+  // In the last entry, or so far in the one in progress.
+  [[nodiscard]] std::uint64_t steps_used() const;
   // False if the script already holds more.
   bool set_memory_limit(std::size_t bytes);
   [[nodiscard]] std::size_t memory_used() const;
+  // For a spare moment: frees cycles for about that long, and gives how many values it has freed.
+  Result<std::size_t> collect_garbage(Seconds budget = no_time_limit);
+  // For a host that calls in from a fiber of its own: that fiber's stack. Without arguments, the thread's again.
+  void set_stack(void* lowest = nullptr, std::size_t bytes = 0);
   // Ends the entry in progress, or else the next that runs PHP code, with Error::Kind::Interrupted.
   void interrupt();
   // For the handler of a signal that is to end the process, on the thread that uses the engine. It calls `heir` with

@@ -12,6 +12,7 @@
 #include <vector>
 
 #include "minphp/modules.h"
+#include "minphp/script.h"
 
 namespace minphp::api {
 
@@ -19,6 +20,7 @@ using Seconds = std::chrono::duration<double>;
 
 inline constexpr std::size_t no_memory_limit = 0;
 inline constexpr Seconds no_time_limit{0};
+inline constexpr std::uint64_t no_step_limit = 0;
 
 // Where a socket is about to connect, send or listen, after any name look-up.
 struct Address {
@@ -87,6 +89,12 @@ struct Options {
   std::vector<Setting> settings{};       // as in php.ini, without its constants
   std::string working_folder{};          // by default the process's, or "/" if no files are granted
   std::vector<const Module*> modules{};  // the optional ones to take in
+
+  // For each entry from the host. A step is the start of a function or a round of a loop, and the count is the same on
+  // every run and in every JIT mode. Only an engine that starts with a limit, or with no_step_limit, counts them.
+  std::optional<std::uint64_t> step_limit{};
+  // Compiled code for `include` and `require`. It is asked before on_include.
+  std::function<std::optional<Script>(std::string_view path)> on_include_script{};
 };
 
 }  // namespace minphp::api

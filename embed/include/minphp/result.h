@@ -94,7 +94,7 @@ class Failure {
 
 // A value or an Error. To ask for the one that is not there throws Exception.
 template <typename T = void>
-class Result {
+class [[nodiscard]] Result {
  public:
   template <typename From = T>
     requires(std::is_convertible_v<From, T> && !std::is_same_v<std::remove_cvref_t<From>, Result>)
@@ -134,7 +134,7 @@ class Result {
 
 // `return {};` is success.
 template <>
-class Result<void> {
+class [[nodiscard]] Result<void> {
  public:
   Result() = default;
   Result(Error error) : failure_(std::move(error)) {}
