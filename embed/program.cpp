@@ -1,6 +1,8 @@
 // Running a script as the `php` program does.
 #include <sys/time.h>
 
+#include <tuple>
+
 #include "embed/core.h"
 #include "embed/script.h"
 #include "stdlib/php/core/reference.h"
@@ -56,7 +58,7 @@ void define_request(Vm& vm, const std::vector<std::string>& arguments, bool is_f
 
 int Engine::run_program(const Source& source, const std::vector<std::string>& arguments) {
   int status = status_of_failure;
-  detail::enter(link_, [&](Core& core) {
+  std::ignore = detail::enter(link_, [&](Core& core) {
     Vm& vm = core.vm;
     core.prints_fatal_errors = true;
     const bool is_file = source.name.starts_with('/');
@@ -72,7 +74,7 @@ int Engine::run_program(const Source& source, const std::vector<std::string>& ar
 
 bool Engine::check(const Source& source) {
   bool is_sound = false;
-  detail::enter(link_, [&](Core& core) {
+  std::ignore = detail::enter(link_, [&](Core& core) {
     const bool printed = std::exchange(core.prints_fatal_errors, true);
     is_sound = load_file(core.vm, core.vm.registry.code().take(compile_source(core.vm, source)));
     if (core.vm.failed()) settle_failure(core.vm);
@@ -84,7 +86,7 @@ bool Engine::check(const Source& source) {
 
 std::optional<std::string> Engine::describe_function(std::string_view name) {
   std::optional<std::string> description;
-  detail::enter(link_, [&](Core& core) {
+  std::ignore = detail::enter(link_, [&](Core& core) {
     description = php::describe_function(core.vm, name);
     return php::Value();
   });

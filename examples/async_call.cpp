@@ -16,7 +16,7 @@ int milliseconds_until(std::optional<std::chrono::steady_clock::time_point> dead
 int main() {
   std::vector<std::jthread> workers;
   minphp::Engine engine;
-  engine.define("stock(string $item): int", [&workers](std::string item) {
+  *engine.define("stock(string $item): int", [&workers](std::string item) {
     minphp::Promise<std::size_t> promise;
     workers.emplace_back([promise, item] { promise.resolve(item.size()); });
     return promise;  // parks the caller

@@ -5,8 +5,8 @@
 
 int main() {
   minphp::Engine engine;
-  engine.define("greet(string $name, string $mark = '!'): string",
-                [](const std::string& name, const std::string& mark) { return "Hello, " + name + mark; });
+  *engine.define("greet(string $name, string $mark = '!'): string",
+                 [](const std::string& name, const std::string& mark) { return "Hello, " + name + mark; });
 
   const minphp::Result<std::string> text = engine.eval<std::string>("return strtoupper(greet('world'));");
   if (!text) {

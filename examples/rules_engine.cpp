@@ -39,16 +39,16 @@ constexpr auto rules = R"php(
 
 int main() {
   minphp::Engine engine;
-  engine.define(minphp::Class<Item>("Item")
-                    .constructor<std::string, int>("string $name, int $cents")
-                    .readonly("name", &Item::name)
-                    .readonly("cents", &Item::cents));
-  engine.define(minphp::Class<Order>("Order")
-                    .readonly("country", &Order::country)
-                    .readonly("items", &Order::items)
-                    .property("discount", &Order::discount, &Order::set_discount)
-                    .method("total(): int", &Order::total)
-                    .method("add(Item $item): void", &Order::add));
+  *engine.define(minphp::Class<Item>("Item")
+                     .constructor<std::string, int>("string $name, int $cents")
+                     .readonly("name", &Item::name)
+                     .readonly("cents", &Item::cents));
+  *engine.define(minphp::Class<Order>("Order")
+                     .readonly("country", &Order::country)
+                     .readonly("items", &Order::items)
+                     .property("discount", &Order::discount, &Order::set_discount)
+                     .method("total(): int", &Order::total)
+                     .method("add(Item $item): void", &Order::add));
   const minphp::Value all_rules = *engine.eval(rules);
 
   for (Order order : {Order{"NL", {{"boots", 9000}}}, Order{"FR", {{"socks", 800}}}}) {

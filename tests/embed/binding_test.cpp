@@ -61,7 +61,7 @@ TEST_F(Binding, AScriptsExceptionPassesThroughTheHostUnchanged) {
 }
 
 TEST_F(Binding, AHostCannotSwallowExitOrALimit) {
-  *engine.define("ignore", [](const Function& callback) { callback(); });
+  *engine.define("ignore", [](const Function& callback) { static_cast<void>(callback()); });
   EXPECT_EQ(engine.eval("ignore(fn() => exit(2)); echo 'after';").error().kind, Kind::Exit);
   engine.set_time_limit(50ms);
   EXPECT_EQ(engine.eval("while (true) ignore(function () { while (true); });").error().kind, Kind::TimeLimit);

@@ -187,7 +187,7 @@ TEST_F(Embed, DestructionRunsShutdownFunctionsAndDestructors) {
 }
 
 TEST_F(Embed, DroppingAHandleRunsTheDestructorAndReportsItsException) {
-  engine.eval("return new class { function __destruct() { echo 'bye'; throw new Error('late'); } };");
+  EXPECT_TRUE(engine.eval("return new class { function __destruct() { echo 'bye'; throw new Error('late'); } };"));
   EXPECT_EQ(output, "bye[Uncaught Error: late]");
 }
 

@@ -235,7 +235,7 @@ TEST_F(HostProcess, AThreadMayExitFromAHostFunction) {
   *engine.define("leave", [&held] { pthread_exit(held.get()); });
   *engine.define("through", [&held](const Function& callback) {
     const std::shared_ptr<int> copy = held;
-    callback();
+    static_cast<void>(callback());
     ADD_FAILURE() << "the host function went on";
   });
   for (const char* code : {"leave();", "try { leave(); } catch (Throwable) { echo 'caught'; }",
@@ -243,7 +243,7 @@ TEST_F(HostProcess, AThreadMayExitFromAHostFunction) {
                            "go(fn() => through(fn() => array_map(fn() => leave(), [1])));"}) {
     const auto work = [&] {
       const std::shared_ptr<int> copy = held;
-      engine.eval(code);
+      static_cast<void>(engine.eval(code));
     };
     EXPECT_EQ(on_own_thread(work, [](pthread_t /*thread*/) {}), held.get()) << code;
     EXPECT_EQ(held.use_count(), 1) << code;
@@ -262,7 +262,7 @@ TEST_F(HostProcess, AThreadMayBeCancelledWhileItsScriptWaits) {
       has_begun.acquire();
       pthread_cancel(thread);
     };
-    EXPECT_EQ(on_own_thread([&] { engine.eval(code); }, cancel), PTHREAD_CANCELED) << code;
+    EXPECT_EQ(on_own_thread([&] { static_cast<void>(engine.eval(code)); }, cancel), PTHREAD_CANCELED) << code;
     EXPECT_EQ(run("echo 'sound';"), "sound");
   }
 }

@@ -47,7 +47,7 @@ TEST_F(Jobs, EndWithTheTimeLimit) {
 
 TEST_F(Jobs, OfEveryCoroutineEndWithAnInterrupt) {
   start({.time_limit = no_time_limit});
-  engine.define("interrupt(): void", [this] { engine.interrupt(); });
+  *engine.define("interrupt(): void", [this] { engine.interrupt(); });
   EXPECT_EQ(failure_of(R"php(
     set_error_handler(fn () => interrupt());
     go(function () {
@@ -118,7 +118,7 @@ TEST_F(Jobs, CallTheHostOnItsOwnThread) {
             "supplied Permission denied[Undefined variable $unknown]");
   EXPECT_EQ(threads, std::vector(2, std::this_thread::get_id()));
 
-  engine.define("secret(): int", [] { return 1; });
+  *engine.define("secret(): int", [] { return 1; });
   EXPECT_EQ(run("Minphp\\parallel('secret');"),
             "Error: Minphp\\parallel() cannot copy the function secret: the job does not have it");
 }
