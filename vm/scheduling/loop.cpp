@@ -225,6 +225,39 @@ void Loop::abandon_strands() {
   timers.disarm_all();
 }
 
+Loop::Snapshot Loop::snapshot() const {
+  return {.last_id = last_id_,
+          .peak_strands = strands.peak_size(),
+          .time_slice = time_slice,
+          .hook_flags = hooks.chosen,
+          .reports_deadlocks = reports_deadlocks,
+          .main_is_preemptible = main_.is_preemptible,
+          .main_wake_reason = main_.wake_reason_};
+}
+
+void Loop::go_back(const Snapshot& snapshot) {
+  assert(current_ == &main_ && "only the main script can unwind the others");
+  const bool ran_destructors = std::exchange(vm_.destructors.are_enabled, false);
+  if (has_work()) {
+    std::optional<Diagnostic> earlier = std::exchange(
+        vm_.diagnostics.fatal_error, Diagnostic{level::error, "The engine has gone back to a checkpoint"});
+    abandon(Failure::Fatal, std::nullopt);
+    timers.drop_all();
+    vm_.diagnostics.fatal_error = std::move(earlier);
+  }
+  main_.extras_.reset();
+  vm_.destructors.are_enabled = ran_destructors;
+  // A strand that could not be unwound, for want of a native stack, still has its id.
+  if (strands.size() == 0) last_id_ = snapshot.last_id;
+  strands.set_peak_size(snapshot.peak_strands);
+  time_slice = snapshot.time_slice;
+  hooks.chosen = snapshot.hook_flags;
+  reports_deadlocks = snapshot.reports_deadlocks;
+  main_.is_preemptible = snapshot.main_is_preemptible;
+  main_.wake_reason_ = snapshot.main_wake_reason;
+  ended_abruptly_ = false;
+}
+
 void Loop::entry_ended(Vm& /*vm*/, EntryEnd end) {
   if (end != EntryEnd::Returned) abandon(end == EntryEnd::Exited ? Failure::Exit : Failure::Fatal, main_.entry);
   ++main_.entry;

@@ -79,6 +79,20 @@ class Loop final : public ModuleState, private LoopInterface {
   // In a child of fork(), for the main script: the other strands, the timers and the descriptors stay the parent's.
   // Nothing of theirs runs again here, not even a destructor.
   void start_afresh();
+  // What scripts can see or set of a loop that has no work. By default, that of a new one.
+  struct Snapshot {
+    std::int64_t last_id = 0;
+    std::size_t peak_strands = 0;
+    std::int64_t time_slice = 0;
+    std::optional<std::int64_t> hook_flags;
+    bool reports_deadlocks = true;
+    bool main_is_preemptible = true;
+    Wake main_wake_reason = Wake::Ready;
+  };
+  [[nodiscard]] Snapshot snapshot() const;
+  // Ends every strand and timer, as after a fatal error: no PHP code runs, not even a destructor. descriptor() stays.
+  // Only the main script may call it, within a HostEntry.
+  void go_back(const Snapshot& snapshot);
   // The script has ended by exit or an error, so what is left will be abandoned rather than run.
   void note_abrupt_end() { ended_abruptly_ = true; }
   void shut_down(Vm& vm, ShutdownPhase phase) override;

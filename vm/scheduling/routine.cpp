@@ -17,7 +17,10 @@ class Routine final : public Coroutine, public Strand {
     if (observer_) observer_->starting();
     return *this;
   }
-  void discarded() override { free(); }
+  void discarded() override {
+    if (observer_) observer_->discarded();
+    free();
+  }
   void torn_down() override { free(); }
   void retired() override { free(); }
 

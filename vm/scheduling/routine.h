@@ -12,6 +12,8 @@ class RoutineObserver {
   virtual ~RoutineObserver() = default;
   // The call is about to begin. No PHP code may run here.
   virtual void starting() {}
+  // The routine has been taken out of the loop before it began.
+  virtual void discarded() {}
   // The call has failed. If this takes the failure, what the routine has deferred runs as after a return.
   virtual void unwound(Vm& /*vm*/) {}
   // The call has returned or, if vm.failed(), unwound. This runs as the routine, and may take the failure. One that it

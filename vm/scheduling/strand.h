@@ -191,6 +191,7 @@ class StrandTable {
   }
   [[nodiscard]] std::size_t size() const { return size_; }
   [[nodiscard]] std::size_t peak_size() const { return peak_size_; }
+  void set_peak_size(std::size_t peak) { peak_size_ = peak; }
   // Newest first.
   [[nodiscard]] std::vector<std::int64_t> ids() const;
 

@@ -37,6 +37,14 @@ void TimerQueue::disarm_all() {
   entries_.clear();
 }
 
+void TimerQueue::drop_all() {
+  while (!empty()) {
+    Timer& timer = *entries_.back().timer;
+    disarm(timer);
+    timer.dropped();
+  }
+}
+
 void TimerQueue::remove(std::size_t position) {
   entries_[position].timer->position_ = Timer::unarmed;
   const Entry last = entries_.back();

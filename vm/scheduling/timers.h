@@ -23,6 +23,8 @@ class Timer {
   [[nodiscard]] bool is_armed() const { return position_ != unarmed; }
   // It has left the queue. No PHP code may run here.
   virtual void expired() = 0;
+  // It has left the queue and will never expire, so one that nothing else would free may go. That can run destructors.
+  virtual void dropped() {}
 
  protected:
   ~Timer() = default;
@@ -45,6 +47,8 @@ class TimerQueue {
   }
   void expire_until(Deadline now);
   void disarm_all();
+  // Disarms them one by one, and tells each.
+  void drop_all();
 
   [[nodiscard]] bool empty() const { return entries_.empty(); }
   [[nodiscard]] Deadline earliest() const { return empty() ? never : entries_.front().deadline; }

@@ -34,6 +34,7 @@ class Alarm final : public Timer {
   }
 
   void expired() override;
+  void dropped() override { alarms_.clear(id_); }
 
   Callable callback;
   Array arguments;
@@ -54,6 +55,12 @@ class AlarmCall final : public RoutineObserver {
  public:
   AlarmCall(Alarms& alarms, std::int64_t id) : alarms_(alarms), id_(id) {}
 
+  void discarded() override {
+    Alarm* alarm = alarms_.find(id_);
+    if (alarm == nullptr) return;
+    alarm->unstarted_call = 0;
+    if (alarm->interval == 0) alarms_.clear(id_);
+  }
   void starting() override {
     Alarm* alarm = alarms_.find(id_);
     if (alarm == nullptr) return;
