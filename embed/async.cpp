@@ -17,7 +17,7 @@ struct Settlement : Completion {
 };
 
 // What a coroutine waits for. It lies here because a failed wait has no chance to clean up.
-struct Awaited : ModuleState {
+struct Awaited : ScratchState {
   Link* link = nullptr;
   std::shared_ptr<Settlement> settlement;
 };

@@ -4,6 +4,8 @@
 #include <cstdio>
 
 #include "embed/modules.h"
+#include "embed/script.h"
+#include "vm/lifecycle/checkpoint.h"
 #include "vm/loading/scripts.h"
 #include "vm/scheduling/loop.h"
 #include "vm/scheduling/switchboard.h"
@@ -76,6 +78,16 @@ void Core::end_script() {
   shut_down(vm);
 }
 
+void Core::go_back() {
+  vm.limits.interrupted = false;  // It was meant for a call.
+  baseline_.error_handlers = baseline_.exception_handlers = {};
+  const bool printed = std::exchange(prints_fatal_errors, true);
+  go_back_to_checkpoint(vm);
+  prints_fatal_errors = printed;
+  vm.limits.time = baseline_.time_limits;
+  vm.housekeeping.has_leftovers = true;
+}
+
 template <typename Callback>
 void Core::call_back(Callback callback) {
   run_host_code(unwatched_calls, callback);
@@ -131,6 +143,15 @@ std::optional<std::string> Core::find_source(std::string_view path) {
   std::optional<std::string> source;
   if (options.on_include) call_back([&] { source = options.on_include(path); });
   return source;
+}
+
+std::optional<LoadedFile> Core::find_script(std::string_view path) {
+  std::optional<Script> script;
+  if (options.on_include_script) call_back([&] { script = options.on_include_script(path); });
+  if (!script || vm.failed()) return std::nullopt;
+  if (file_of(*script) != nullptr) return file_to_run(vm, *script);
+  vm.throw_error("The script for ", path, " has been moved from");
+  return std::nullopt;
 }
 
 void Core::report(const Error& error) {

@@ -68,6 +68,8 @@ class Core final : private Host {
   [[gnu::cold]] void throw_caught_in_script();
   // Shutdown functions and destructors, once.
   void end_script();
+  // To the checkpoint.
+  void go_back();
 
   // Runs the host's own code for the script, in which what it throws becomes an exception. See host_calls.cpp.
   template <typename Callback>
@@ -106,6 +108,7 @@ class Core final : private Host {
   bool take_diagnostic(const php::Diagnostic& diagnostic) override;
   void diagnostic_displayed(const php::Diagnostic& diagnostic) override;
   std::optional<std::string> find_source(std::string_view path) override;
+  std::optional<LoadedFile> find_script(std::string_view path) override;
   [[nodiscard]] std::span<const OptionalModule* const> optional_modules() const override { return modules; }
 
   void sleep_in(void (*system_call)(void* data), void* data) override;

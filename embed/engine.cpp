@@ -22,12 +22,22 @@ php::Value run_source(Vm& vm, std::string_view source, const CompileOptions& opt
   return run_loaded_file(vm, compile_once(vm, source, options, Declarations::Kept));
 }
 
+void limit_steps(Vm& vm, std::uint64_t steps) {
+  const bool is_limited = steps != no_step_limit && steps < StepLimit::unlimited;
+  StepLimit& limit = vm.limits.steps;
+  const std::int64_t used = limit.for_each_entry - limit.left;
+  limit.is_counted = true;
+  limit.for_each_entry = is_limited ? static_cast<std::int64_t>(steps) : StepLimit::unlimited;
+  limit.left = limit.for_each_entry - used;
+}
+
 }  // namespace
 
 Engine::Engine(Options options) : link_(new detail::Link{.engine = this}) {
   new Core(*link_, std::move(options));
   Result<void> configured;
   *detail::enter(link_, [&configured](Core& core) {
+    if (core.options.step_limit) limit_steps(core.vm, *core.options.step_limit);
     configured = configure(core);
     core.note_time_limits();
     core.note_memory_limit();
@@ -57,6 +67,19 @@ Engine::~Engine() {
   release(*link_);
 }
 
+Result<void> Engine::set_step_limit(std::uint64_t steps) {
+  if (!is_alive(link_)) return detail::engine_is_gone();
+  Vm& vm = link_->core->vm;
+  if (!vm.limits.steps.is_counted) return detail::usage_error("The engine was made without Options::step_limit");
+  limit_steps(vm, steps);
+  return {};
+}
+
+std::uint64_t Engine::steps_used() const {
+  const StepLimit* steps = is_alive(link_) ? &link_->core->vm.limits.steps : nullptr;
+  return steps != nullptr && steps->is_counted ? steps->for_each_entry - steps->left : 0;
+}
+
 Result<Value> Engine::run_code(std::string_view code) {
   return detail::enter(
       link_, [code](Core& core) { return run_source(core.vm, code, {.path = "eval", .kind = SourceKind::Code}); });
@@ -71,8 +94,7 @@ Result<Value> Engine::run_path(const std::string& path) {
   Result<Source> source = Source::read(path);
   if (!source) return std::move(source).failure();
   return detail::enter(link_, [&source](Core& core) {
-    Registry& registry = core.vm.registry;
-    registry.included_files.set(registry.intern(source->name), true);
+    core.vm.registry.note_included(source->name);
     return run_source(core.vm, source->text, {.path = source->name});
   });
 }

@@ -72,6 +72,7 @@ std::string signature_from_types(std::string_view name, const HostFunction& func
 
 // What a std::function becomes: the Closure is made from this object's __invoke.
 struct HostClosure : BuiltinState {
+  [[nodiscard]] Saving saving() const override { return Saving::Needless; }
   static constexpr std::string_view refuses_new = "Only the host makes a Minphp\\HostFunction";
 
   Link* link = nullptr;
@@ -150,7 +151,7 @@ constexpr BuiltinClass sequence_class = builtin_class<HostSequence>(
     "final class Minphp\\Sequence implements Iterator; unserializable sealed", sequence_members);
 
 // Kept by pointer, because a script could declare a class of the same name.
-struct OnDemandClasses : ModuleState {
+struct OnDemandClasses : LastingState {
   php::Class* closure = nullptr;
   php::Class* sequence = nullptr;
 };

@@ -63,7 +63,7 @@ int Engine::run_program(const Source& source, const std::vector<std::string>& ar
     core.prints_fatal_errors = true;
     const bool is_file = source.name.starts_with('/');
     define_request(vm, arguments, is_file);
-    if (is_file) vm.registry.included_files.set(vm.registry.intern(source.name), true);
+    if (is_file) vm.registry.note_included(source.name);
     php::run_file(vm, vm.registry.retain(compile_source(vm, source)));
     core.end_script();
     status = vm.failures.exit_status;

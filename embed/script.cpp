@@ -47,16 +47,18 @@ Error error_in(const Source& source, const SourceMessage& message) {
 
 }  // namespace
 
+CompileOptions options_for(const Source& source) { return {.path = source.name, .kind = kind_of(source)}; }
+
 std::shared_ptr<CompiledFile> compile_source(Vm& vm, const Source& source) {
-  return compile_for(vm, source.text, {.path = source.name, .kind = kind_of(source)});
+  return compile_for(vm, source.text, options_for(source));
 }
 
 LoadedFile file_to_run(Vm& vm, const Script& script) {
-  const bool compiles_differently =
-      has_disabled_functions(vm) || vm.settings.assertions < 0 || vm.states.find<DetectsRaces>() != nullptr;
+  const bool compiles_differently = has_disabled_functions(vm) || vm.settings.assertions < 0 ||
+                                    vm.limits.steps.is_counted || vm.states.find<DetectsRaces>() != nullptr;
   if (!compiles_differently) return vm.registry.code().borrow(detail::Core::file_of(script));
   const Source& source = detail::Core::source_of(script);
-  return compile_once(vm, source.text, {.path = source.name, .kind = kind_of(source)}, Declarations::Kept);
+  return compile_once(vm, source.text, options_for(source), Declarations::Kept);
 }
 
 Result<Source> Source::read(const std::string& path) {

@@ -52,7 +52,11 @@ struct alignas(16) Instruction {
   // For an engine's own copy, once it knows more. The new opcode has the same length.
   void become(Op other) {
     op = other;
-    variant = 0;
+    forget_variant();
+  }
+  // Those above `compiled_variant` are a debugger's marks, which stay.
+  void forget_variant() {
+    if (variant <= compiled_variant) variant = 0;
   }
   void drop_b() {
     kinds |= static_cast<std::uint8_t>(static_cast<unsigned>(OperandKind::Other) << 2);

@@ -21,6 +21,7 @@ bool comes_first(const Node& statement, const Node& root) {
 
 void FunctionCompiler::compile_script(const Node& root) {
   body_ = &root;
+  count_step();
   top_statement(root, root);
   out_.line = code_.end_line;
   out_.emit(Op::Return, {}, out_.constant(file_.options.returns_one ? Value(1) : Value(nullptr)));
@@ -154,6 +155,7 @@ void FunctionCompiler::compile_body(const Node* body) {
   assign_promoted_properties();
   out_.line = code_.line;
   if (code_.is_generator) out_.emit(Op::MakeGenerator).flags = Instruction::discards_result;
+  count_step();
 
   if (body == nullptr || body->is(NodeKind::List)) {
     statement(body);

@@ -52,6 +52,7 @@ struct CompileOptions {
   bool returns_one = false;   // what include gives for a file without `return`
   bool keeps_asserts = true;  // false for zend.assertions=-1
   bool detects_races = false;
+  bool counts_steps = false;  // see vm/engine/step_limit.h
   // Only for a file that one engine is to have. If it declares no name at its top level, and so is sure to become a
   // code unit, its literals are made counted on this heap, and `unit_number` goes after the names of its anonymous
   // classes.

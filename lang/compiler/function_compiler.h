@@ -106,6 +106,7 @@ class FunctionCompiler {
   void statement(const Node* node);
   void plain_statement(const Node& node);
   void if_statement(const Node& node);
+  void count_step();
   void loop(const Node& node, const Node* body, const Node* conditions, const Node* steps, bool tests_first);
   void foreach_statement(const Node& node);
   void switch_statement(const Node& node);

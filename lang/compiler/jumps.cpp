@@ -176,6 +176,7 @@ void FunctionCompiler::goto_statement(const Node& node) {
     if (entered->is(NodeKind::List)) fail("jump into a finally block is disallowed");
     if (!entered->is(NodeKind::Try)) fail("'goto' into loop or switch statement is disallowed");
   }
+  count_step();
   leave_scopes(shared);
   out_.emit(Op::Jump, target->label);
   reopen_scopes(shared);

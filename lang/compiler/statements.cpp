@@ -87,6 +87,10 @@ void FunctionCompiler::if_statement(const Node& node) {
 }
 
 // The test stands after the body, so that a round takes one jump.
+void FunctionCompiler::count_step() {
+  if (file_.options.counts_steps) out_.emit(Op::CountStep);
+}
+
 void FunctionCompiler::loop(const Node& node, const Node* body, const Node* conditions, const Node* steps,
                             bool tests_first) {
   const Label top = out_.label();
@@ -94,6 +98,7 @@ void FunctionCompiler::loop(const Node& node, const Node* body, const Node* cond
   const Scope scope{.kind = Scope::Kind::Loop, .node = &node, .exit = out_.label(), .next = out_.label()};
   if (tests_first && conditions != nullptr) out_.emit(Op::Jump, test);
   out_.bind(top);
+  count_step();
   scopes_.push_back(scope);
   statement(body);
   scopes_.pop_back();
@@ -153,6 +158,7 @@ void FunctionCompiler::foreach_statement(const Node& node) {
   if (item_key.is_temporary()) assign(*key, {.operand = item_key}, Use::Discarded);
   out_.top = mark + 1;
 
+  count_step();
   scopes_.push_back(scope);
   statement(node.child(3));
   scopes_.pop_back();

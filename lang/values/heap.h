@@ -172,6 +172,7 @@ class Heap {
   };
   static constexpr std::uint32_t outlasting = UINT32_MAX / 2;
   std::vector<Remains> destroy_managed();
+  [[nodiscard]] Managed* newest_managed() const { return managed_; }
 
   // Its shapes count as used. Its fixed part is bookkeeping, which a script must not take for a leak.
   ShapeTree& shapes() { return shapes_ != nullptr ? *shapes_ : make_shapes(); }

@@ -48,6 +48,8 @@ class Managed : public Counted {
   void free();
   void list_as_suspect();
   [[nodiscard]] std::size_t bytes() const { return bytes_; }
+  // All of a heap's, from Heap::newest_managed() on.
+  [[nodiscard]] Managed* older() const { return next_; }
 
  protected:
   virtual void enlisted(Heap& /*heap*/) {}
@@ -71,6 +73,11 @@ class Resource : public Managed {
   [[nodiscard]] std::int64_t id() const { return id_; }
   [[nodiscard]] virtual bool is_closed() const { return false; }
   [[nodiscard]] std::string_view type_name() const { return is_closed() ? "Unknown" : open_type_name(); }
+
+  // For a checkpoint, as a ModuleState's. One that is open cannot be put back as it was, unless it says so.
+  [[nodiscard]] virtual bool can_be_saved() const { return is_closed(); }
+  virtual void save() {}
+  virtual void go_back() {}
 
  protected:
   [[nodiscard]] virtual std::string_view open_type_name() const = 0;

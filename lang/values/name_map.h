@@ -34,13 +34,32 @@ class NameMap {
     }
     if (entries_.empty()) entries_.reserve(largest_unindexed / 2);
     entries_.push_back({name, value});
-    if (entries_.size() <= largest_unindexed) return;
+    if (index_.empty() && entries_.size() <= largest_unindexed) return;
     if (2 * entries_.size() <= index_.size()) {
       enter(position);
       return;
     }
     index_.assign(index_.empty() ? 4 * largest_unindexed : 2 * index_.size(), 0);
     for (std::size_t each = 0; each < entries_.size(); ++each) enter(each);
+  }
+
+  // For a name that is present. It takes as long as the map is large, and gives the position that the name had.
+  std::size_t erase(std::string_view name) {
+    const std::size_t position = position_of(name);
+    const std::vector<Entry> later(entries_.begin() + static_cast<std::ptrdiff_t>(position) + 1, entries_.end());
+    truncate(position);
+    for (const Entry& entry : later) set(entry.name, entry.value);
+    return position;
+  }
+  // Removes all but the first `count` names.
+  void truncate(std::size_t count) {
+    // No probe for an older name passes the place of the newest.
+    for (; entries_.size() > count; entries_.pop_back()) {
+      if (index_.empty()) continue;
+      std::size_t probe = home(entries_.back().name);
+      while (index_[probe] != entries_.size()) probe = (probe + 1) & (index_.size() - 1);
+      index_[probe] = 0;
+    }
   }
 
   [[nodiscard]] std::size_t size() const { return entries_.size(); }

@@ -1,5 +1,7 @@
 #include "lang/values/slot_table.h"
 
+#include <algorithm>
+
 #include "lang/values/heap.h"
 
 namespace minphp {
@@ -15,6 +17,23 @@ void NumberTable::free_one_number() {
     if (grows) settle_charge();
   }
   list(recent_, next_free_);
+}
+
+void NumberTable::restart() {
+  while (!slots_.empty() && is_free(slots_.back())) slots_.pop_back();
+  const auto is_unused = [this](std::uint32_t number) { return number > last() || is_free(slots_[number - 1]); };
+  std::erase_if(recent_, is_unused);
+  std::erase_if(suspects_, is_unused);
+  next_free_ = next_reserved_ = 0;
+  for (std::uint32_t number = last(); number > 0; --number) {
+    if (is_free(slots_[number - 1]))
+      slots_[number - 1] = (std::uintptr_t{std::exchange(next_reserved_, number)} << 1) | 1;
+  }
+  constexpr std::size_t small = 4096;
+  if (slots_.capacity() <= std::max(small, 4 * slots_.size())) return;
+  slots_.shrink_to_fit();
+  recent_.shrink_to_fit();
+  settle_charge();
 }
 
 void NumberTable::list(std::vector<std::uint32_t>& numbers, std::uint32_t number) {

@@ -36,6 +36,9 @@ class NumberTable {
   }
   [[nodiscard]] std::uint32_t last() const { return static_cast<std::uint32_t>(slots_.size()); }
 
+  // From now on the free numbers come in ascending order, as if only those in use had ever been given out.
+  void restart();
+
   // For the collector. A listed number may have been freed, or used again, since.
   void list_suspect(std::uint32_t number) { list(suspects_, number); }
   void list_young(std::uint32_t number) { list(recent_, number); }

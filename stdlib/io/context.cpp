@@ -5,7 +5,7 @@
 namespace minphp {
 namespace {
 
-struct DefaultContext final : ModuleState {
+struct DefaultContext final : PlainState<DefaultContext> {
   explicit DefaultContext(Vm& vm) : context(make_resource<StreamContext>(vm)) {}
 
   Ref<StreamContext> context;

@@ -25,6 +25,10 @@ class StreamContext final : public Resource {
     tracer(notification);
   }
 
+  [[nodiscard]] bool can_be_saved() const override { return true; }
+  void save() override { saved_ = {options, notification}; }
+  void go_back() override { std::tie(options, notification) = saved_; }
+
   Array options;
   Value notification;  // only wrappers for remote files would call it
 
@@ -32,6 +36,7 @@ class StreamContext final : public Resource {
   [[nodiscard]] std::string_view open_type_name() const override { return context_type; }
 
   Vm& vm_;
+  std::pair<Array, Value> saved_;
 };
 
 Ref<StreamContext> default_context(Vm& vm);

@@ -15,7 +15,7 @@
 
 namespace minphp {
 
-struct StatusCache final : ModuleState {
+struct StatusCache final : ScratchState {
   struct Entry {
     std::string url;
     struct stat file{};

@@ -13,7 +13,7 @@
 namespace minphp {
 namespace {
 
-struct ChangedUmask final : ModuleState {};
+struct ChangedUmask final : PlainState<ChangedUmask> {};
 
 int open_with_exact_mode(const char* path, int flags, mode_t mode) {
   const int created = open(path, flags | O_EXCL, mode);

@@ -48,7 +48,7 @@ class HostStream final : public Stream {
   Target target_;
 };
 
-struct StandardStreams final : ModuleState {
+struct StandardStreams final : LastingState {
   std::array<Ref<Stream>, 3> streams;
   std::array<bool, 3> is_vacant{};  // the script has closed it, and no file has taken its place
 };
@@ -80,6 +80,8 @@ class StandardStream : public InheritedStream {
  public:
   StandardStream(Vm& vm, int number) : InheritedStream(vm, OwnedDescriptor(number), number == 0 ? "rb" : "wb") {}
   ~StandardStream() override { descriptor_ = -1; }
+  // It is the process's, as the files are.
+  [[nodiscard]] bool can_be_saved() const override { return true; }
   using Resource::set_id;
 
  protected:

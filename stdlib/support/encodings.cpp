@@ -3,7 +3,7 @@
 namespace minphp {
 namespace {
 
-struct Preferences final : ModuleState {
+struct Preferences final : PlainState<Preferences> {
   Encoding internal = Encoding::Utf8;
 };
 

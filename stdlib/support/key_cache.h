@@ -13,7 +13,7 @@
 
 namespace minphp {
 
-class KeyCache final : public ModuleState {
+class KeyCache final : public LastingState {
  public:
   explicit KeyCache(Vm& vm) : heap_(vm.heap) {}
 

@@ -14,7 +14,7 @@
 namespace minphp {
 
 // Copies of the settings, which would be slow to look up on each call.
-struct QuerySettings final : ModuleState {
+struct QuerySettings final : LastingState {
   ByteSet input_separators{"&"};
   std::string output_separator = "&";
   std::int64_t most_variables = 1000;

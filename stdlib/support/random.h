@@ -14,7 +14,7 @@ namespace minphp {
 
 // The Mersenne Twister behind mt_rand, shuffle and array_rand. Get it with vm.state<RandomGenerator>().
 // std::mt19937 will not do: it lacks the flawed variant that MT_RAND_PHP selects.
-class RandomGenerator final : public ModuleState {
+class RandomGenerator final : public PlainState<RandomGenerator> {
  public:
   enum class Variant : std::uint8_t { Standard, Flawed };
 
@@ -26,6 +26,11 @@ class RandomGenerator final : public ModuleState {
   // Unless the script has chosen the seed, a child must not draw the same numbers as its parent.
   void forked() override {
     if (is_seeded_by_system_) seed_from_system(variant_);
+  }
+  // Nor must each call after a checkpoint.
+  void go_back(Vm& vm) override {
+    PlainState::go_back(vm);
+    forked();
   }
   [[nodiscard]] Variant variant() const { return variant_; }
 

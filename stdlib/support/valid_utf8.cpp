@@ -9,7 +9,7 @@ namespace {
 constexpr std::size_t shortest_remembered = 256;
 
 // Threads share immortal strings, so their marks are kept here. They last as long as the engine anyway.
-struct ValidLiterals final : ModuleState {
+struct ValidLiterals final : LastingState {
   Array texts;  // as keys
 };
 

@@ -3,12 +3,17 @@
 #include <map>
 
 #include "vm/builtins/builtin.h"
+#include "vm/engine/forgetting.h"
 #include "vm/semantics/properties.h"
 
 namespace minphp {
 namespace {
 
-struct PlainAccessors : ModuleState {
+struct PlainAccessors : LastingState {
+  void forget(const FreedCode& freed) override {
+    std::erase_if(functions, [&](const auto& entry) { return freed.includes(entry.second->scope); });
+  }
+
   std::map<std::pair<const Property*, bool>, Function*> functions;
 };
 
@@ -48,7 +53,7 @@ Function* parent_hook(Vm& vm, Class& parent, const String& name, bool sets) {
   if (accessor == nullptr) {
     accessor = sets ? vm.registry.make_builtin("set($value)", body_of<set_stored>, property->owner)
                     : vm.registry.make_builtin("get()", body_of<get_stored>, property->owner);
-    accessor->name = vm.registry.intern(concat("$", name, sets ? "::set" : "::get"));
+    accessor->name = String(vm.heap, concat("$", name, sets ? "::set" : "::get"));
     accessor->host_data = const_cast<Property*>(property);
   }
   return accessor;

@@ -2,7 +2,10 @@
 //
 // Idle units are freed in sweeps, since each sweep must clear the caches that could name them. One whose source has
 // come a second time is likely to come again, so those stay, most recent first, within an eighth of the memory limit.
+// So does all that the last call before a restore has used.
 #pragma once
+
+#include <absl/functional/function_ref.h>
 
 #include <memory>
 #include <string_view>
@@ -35,8 +38,23 @@ class CodeStore final : private CodeAccount {
   void remember(CodeUnit& unit, std::string key);
   CodeUnit* find(std::string_view key);
 
+  // The owner of a class that is linked after a checkpoint. It lasts until the restore, or for as long as it is reused.
+  CodeUnit& make_home(CodeUnit* of_code);
+  // The owner of functions whose code is in one unit, and whose scope is in another.
+  CodeUnit& bridge(CodeUnit& of_code, CodeUnit& of_scope);
+
+  void refund(CodeUnit& unit, std::size_t bytes);
   void sweep_if_due();
-  void free_all_idle() { sweep(0); }
+  void free_all_idle();
+  // As the Journal's.
+  void commit();
+  void undo();
+
+  template <typename Visit>
+  void for_each_unit(Visit visit) const {
+    for (const auto& unit : units_) visit(*unit);
+    for (const auto& unit : kept_) visit(*unit);
+  }
 
  private:
   struct KeyHash {
@@ -45,19 +63,27 @@ class CodeStore final : private CodeAccount {
 
   void unit_grew(std::size_t bytes) override;
   void unit_fell_idle(std::size_t weight) override;
+  void provisional_unit_kept(CodeUnit& unit) override;
   [[nodiscard]] std::size_t bytes_between_sweeps() const;
-  void sweep(std::size_t reusable_bytes);
+  // Whether it has freed any.
+  bool sweep(std::size_t reusable_bytes);
   void free_units(std::vector<std::unique_ptr<CodeUnit>> dead);
 
   Vm& vm_;
   std::vector<std::unique_ptr<CodeUnit>> units_;
   std::vector<std::unique_ptr<CodeUnit>> kept_;
+  std::vector<CodeUnit*> kept_for_now_;  // provisional ones
   std::unordered_map<std::string_view, CodeUnit*, KeyHash> by_key_;
   std::vector<std::uint32_t> freed_keys_;  // the hashes of some, each in the place that it gives
   std::size_t total_weight_ = 0;
   std::size_t idle_weight_ = 0;  // of those that have fallen idle since the last sweep
   std::uint64_t uses_ = 0;
+  std::uint64_t call_ = 1;  // grows with each undo()
 };
+
+// Each function and each class of the engine, whoever owns it.
+void for_each_function(Vm& vm, absl::FunctionRef<void(Function&)> visit);
+void for_each_class(Vm& vm, absl::FunctionRef<void(Class&)> visit);
 
 // Makes the file fit for other threads to read, for as long as the engine lives.
 void share_with_threads(const CompiledFile& file);

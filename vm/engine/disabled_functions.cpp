@@ -9,7 +9,7 @@
 namespace minphp {
 namespace {
 
-struct DisabledFunctions final : ModuleState {
+struct DisabledFunctions final : LastingState {
   // By name in lower case. The function is made only when builtin_function() is asked for it.
   std::unordered_map<std::string, Function*> by_name;
 };

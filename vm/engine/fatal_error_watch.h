@@ -5,7 +5,7 @@
 
 namespace minphp {
 
-struct FatalErrorWatch final : ModuleState {
+struct FatalErrorWatch final : PlainState<FatalErrorWatch> {
   void (*happened)(Vm& vm) = nullptr;  // it must run no PHP code
 };
 

@@ -1,25 +1,23 @@
-// Inline caches and type checks remember classes by address, and hold no count. Before a class is freed, every such
-// memory must be wiped, or another class that comes to lie at that address would be taken for it. ClassForgetter does
-// that for a batch of classes.
+// Inline caches and type checks remember classes and functions by address, and hold no count. Before one is freed,
+// every such memory must be wiped, or another that comes to lie at that address would be taken for it. FreedCode does
+// that for a batch.
 #pragma once
 
-#include <memory>
-#include <span>
 #include <vector>
 
 #include "vm/model/class.h"
 
 namespace minphp {
 
-class ClassForgetter {
+class FreedCode {
  public:
-  explicit ClassForgetter(std::vector<const void*> freed_classes);
+  explicit FreedCode(std::vector<const void*> classes_and_functions);
 
-  void clear_caches_in(std::span<const std::unique_ptr<Function>> functions,
-                       std::span<const std::unique_ptr<Class>> classes) const;
+  [[nodiscard]] bool includes(const void* address) const;
+  // They are still there, but the engine lists them no more.
+  void make_all_forget(Vm& vm) const;
 
  private:
-  [[nodiscard]] bool is_freed(const void* address) const;
   void clear(const TypeCheck& type) const;
   void clear_instructions(Function& function) const;
 

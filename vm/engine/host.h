@@ -7,6 +7,7 @@
 #include <string_view>
 
 #include "vm/engine/diagnostics.h"
+#include "vm/model/code_unit.h"
 
 namespace minphp {
 
@@ -25,6 +26,8 @@ class Host {
   virtual void diagnostic_displayed(const Diagnostic& /*diagnostic*/) {}
   // The source for `include`, if the host supplies it; otherwise the granted files are searched.
   virtual std::optional<std::string> find_source(std::string_view /*path*/) { return std::nullopt; }
+  // The same, if the host has it compiled. It is asked first.
+  virtual std::optional<LoadedFile> find_script(std::string_view /*path*/) { return std::nullopt; }
   // Runs the system call in which the engine sleeps, where the host's thread may be cancelled.
   virtual void sleep_in(void (*system_call)(void* data), void* data) { system_call(data); }
   // The same each time. The modules themselves are constants that last as long as the process.

@@ -38,13 +38,17 @@ void ModuleStates::grow_for(std::uint32_t slot) {
   slot_count_ = count;
 }
 
+void ModuleStates::remove(std::size_t index) {
+  ModuleState** const in_order = table_ + slot_count_;
+  ModuleState* const state = in_order[index];
+  std::copy(in_order + index + 1, in_order + size_--, in_order + index);
+  *std::find(table_, in_order, state) = nullptr;
+  delete state;
+}
+
 void ModuleStates::clear() {
   // A destructor may use the older states, and may make new ones.
-  while (size_ > 0) {
-    ModuleState* const newest = table_[slot_count_ + --size_];
-    *std::find(table_, table_ + slot_count_, newest) = nullptr;
-    delete newest;
-  }
+  while (size_ > 0) remove(size_ - 1);
   delete[] std::exchange(table_, nullptr);
   slot_count_ = 0;
 }

@@ -13,11 +13,14 @@
 #include <atomic>
 #include <cassert>
 #include <cstdint>
+#include <memory>
+#include <string_view>
 #include <type_traits>
 #include <utility>
 
 namespace minphp {
 
+class FreedCode;
 class Vm;
 
 // The steps that end a script, in order. Destructors run between Functions and Output.
@@ -30,12 +33,18 @@ enum class EntryEnd : std::uint8_t {
   Stopped,  // by a limit or another fatal error
 };
 
-// Constructed from a Vm& or from nothing. Its destructor runs when the engine is destroyed, and must run no PHP code.
+// What going back to a checkpoint does with a state.
+enum class Rewinding : std::uint8_t {
+  Saved,    // one that was there at the checkpoint gets go_back(), and a newer one is destroyed
+  Scratch,  // it is destroyed, and so it is by taking a checkpoint
+  Lasting,  // it stays, and gets go_back() whether or not it was there
+};
+
+// Constructed from a Vm& or from nothing. Its destructor runs when the engine is destroyed or goes back to a
+// checkpoint, and must run no PHP code. Most states derive from one of the three classes that follow this one.
 class ModuleState {
  public:
   ModuleState() = default;
-  ModuleState(const ModuleState&) = delete;
-  ModuleState& operator=(const ModuleState&) = delete;
   virtual ~ModuleState() = default;
 
   // May run PHP code. A failure that it leaves pending is reported, and the phase goes on with the next state.
@@ -49,6 +58,60 @@ class ModuleState {
   virtual void entry_ended(Vm& /*vm*/, EntryEnd /*end*/) {}
   // The engine finds itself in a child of fork(). No PHP code may run here.
   virtual void forked() {}
+  // These classes and functions are about to be freed. Only those that a script has declared after a checkpoint, and
+  // anonymous classes, ever are.
+  virtual void forget(const FreedCode& /*freed*/) {}
+  // Functions and constants are about to change, or to go. It gives a reason why they must not, or nothing.
+  virtual std::string_view prepare_for_reload() { return {}; }
+
+  [[nodiscard]] virtual Rewinding rewinding() const { return Rewinding::Saved; }
+  // Why no checkpoint can be taken now, or nothing.
+  [[nodiscard]] virtual std::string_view obstacle() const { return "a module has state that it cannot save"; }
+  // At a checkpoint, and in going back to it. No PHP code may run in these two.
+  virtual void save(Vm& /*vm*/) {}
+  virtual void go_back(Vm& /*vm*/) {}
+  // As shut_down(), but only for what has been done since the checkpoint. A state that is to be destroyed gets that.
+  virtual void end_call(Vm& /*vm*/, ShutdownPhase /*phase*/) {}
+
+ protected:
+  ModuleState(const ModuleState&) = default;
+  ModuleState& operator=(const ModuleState&) = default;
+};
+
+// For a cache that no script can tell from an empty one, and for what the host has set up.
+class LastingState : public ModuleState {
+ public:
+  [[nodiscard]] Rewinding rewinding() const override { return Rewinding::Lasting; }
+  [[nodiscard]] std::string_view obstacle() const override { return {}; }
+};
+
+// For what is of no use between the host's calls, and for a cache of names or of a script's values.
+class ScratchState : public ModuleState {
+ public:
+  [[nodiscard]] Rewinding rewinding() const override { return Rewinding::Scratch; }
+  [[nodiscard]] std::string_view obstacle() const override { return {}; }
+};
+
+// For data that a script changes, and that assignment copies.
+template <typename Self>
+class PlainState : public ModuleState {
+ public:
+  [[nodiscard]] std::string_view obstacle() const override { return {}; }
+  void save(Vm& /*vm*/) override {
+    saved_ = nullptr;
+    saved_ = std::make_shared<const Self>(static_cast<const Self&>(*this));
+  }
+  void go_back(Vm& /*vm*/) override {
+    const std::shared_ptr<const Self> saved = saved_;
+    static_cast<Self&>(*this) = *saved;
+    saved_ = saved;
+  }
+
+ private:
+  friend Self;
+  PlainState() = default;
+
+  std::shared_ptr<const Self> saved_;
 };
 
 enum class StateOwner : std::uint8_t { Engine, Coroutine };
@@ -79,6 +142,8 @@ class ModuleStates {
   }
   // Newest first.
   void clear();
+  // Destroys one, and moves up those after it.
+  void remove(std::size_t index);
 
  protected:
   [[nodiscard]] ModuleState* in_slot(std::uint32_t slot) const { return slot < slot_count_ ? table_[slot] : nullptr; }

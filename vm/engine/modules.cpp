@@ -9,7 +9,7 @@
 namespace minphp {
 namespace {
 
-struct LoadedModules final : ModuleState {
+struct LoadedModules final : LastingState {
   explicit LoadedModules(Vm& vm) : by_number(vm.registry.catalog().modules.size()) {}
 
   // Nothing until the engine has tried to load the module, and null if that failed.

@@ -54,7 +54,7 @@ struct Existence {
 };
 
 // What ini_get() has given. Settings clears it at each change.
-struct SettingAnswers final : ModuleState {
+struct SettingAnswers final : LastingState {
   NameCache<Value> by_name;
 };
 

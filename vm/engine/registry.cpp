@@ -8,7 +8,9 @@
 #include "vm/engine/code_store.h"
 #include "vm/engine/declarations.h"
 #include "vm/engine/disabled_functions.h"
+#include "vm/engine/journal.h"
 #include "vm/engine/modules.h"
+#include "vm/engine/scoped_functions.h"
 #include "vm/engine/vm.h"
 #include "vm/model/method_cache.h"
 
@@ -61,6 +63,11 @@ void Registry::refund(std::size_t bytes) {
   vm_.heap.refund(bytes);
 }
 
+void Registry::refund(CodeUnit* unit, std::size_t bytes) {
+  if (unit != nullptr) return code_->refund(*unit, bytes);
+  refund(bytes);
+}
+
 String Registry::intern(std::string_view text) {
   // The names of the built-ins that a script uses are the engine's own, and must not look like a leak of the script's.
   constexpr std::size_t for_builtins = std::size_t{128} << 10;
@@ -68,6 +75,18 @@ String Registry::intern(std::string_view text) {
   String name = names_.intern(text);
   if (names_.bytes() > before) charge(names_.bytes() - before);
   return name;
+}
+
+std::string_view Registry::keep_name(std::string_view name) {
+  return journal_ != nullptr ? journal_->keep_name(name) : intern(name).view();
+}
+
+void Registry::note_included(std::string_view path) {
+  if (!included_files.find(path)) included_files.set(keep_name(path), true);
+}
+
+void Registry::note_use_of_short_name(std::string_view name) {
+  short_name_uses_.set(keep_name(name), keep_name(concat(vm_.position().file, ":", vm_.position().line)));
 }
 
 const CompiledFile& Registry::retain(std::shared_ptr<const CompiledFile> file) {
@@ -86,12 +105,23 @@ void Registry::clear_method_cache() {
   if (method_cache_) *method_cache_ = {};
 }
 
+// A function has one owner, so neither its code nor its scope may go before that.
+CodeUnit* Registry::owner_for(const FunctionCode& code, Class* scope) {
+  if (owner_of_new_functions != nullptr && (scope == nullptr ? code.file != nullptr : !scope->is_builtin()))
+    return owner_of_new_functions;
+  CodeUnit* const of_scope = scope != nullptr ? scope->home : nullptr;
+  CodeUnit* const of_code = code.file != nullptr ? code.file->unit : nullptr;
+  if (of_code == nullptr || of_scope == nullptr) return of_code != nullptr ? of_code : of_scope;
+  if (scope->tenure == Tenure::Lasting) {
+    if (of_code != of_scope) CodeUnit::keep(of_scope);
+    return of_code;
+  }
+  if (code.kind == FunctionCode::Kind::Method || code.kind == FunctionCode::Kind::Hook) of_scope->need(of_code);
+  return of_scope->needs(of_code) ? of_scope : &this->code().bridge(*of_code, *of_scope);
+}
+
 Function& Registry::make_function(const FunctionCode& code, Class* scope) {
-  CodeUnit* const of_scope = scope != nullptr ? scope->unit : nullptr;
-  CodeUnit* const owner = code.file != nullptr ? code.file->unit : nullptr;
-  // A function has one owner, so its scope cannot go before that.
-  if (owner != nullptr && owner != of_scope) CodeUnit::keep(of_scope);
-  return make_function(code, scope, owner != nullptr ? owner : of_scope);
+  return make_function(code, scope, owner_for(code, scope));
 }
 
 Function& Registry::make_function(const FunctionCode& code, Class* scope, CodeUnit* owner) {
@@ -117,10 +147,20 @@ Function& Registry::make_function(const FunctionCode& code, Class* scope, CodeUn
   return function;
 }
 
+// The classes of scripts come and go, so those share the code of what they are given, such as an enum's methods.
+const FunctionCode* Registry::builtin_code(std::string_view signature, const Class* scope) {
+  const bool is_shared = scope != nullptr && !scope->is_builtin();
+  if (is_shared && code_for_user_classes_.contains(signature)) return code_for_user_classes_[signature];
+  std::unique_ptr<FunctionCode> read = read_function(*this, signature, scope != nullptr);
+  if (!read) return nullptr;
+  if (is_shared) code_for_user_classes_[intern(signature)] = read.get();
+  return builtin_function_code_.emplace_back(std::move(read)).get();
+}
+
 Function* Registry::make_builtin(std::string_view signature, BuiltinBody body, Class* scope) {
-  std::unique_ptr<FunctionCode> code = read_function(*this, signature, scope != nullptr);
-  if (!code) return nullptr;
-  Function& function = make_function(*builtin_function_code_.emplace_back(std::move(code)), scope);
+  const FunctionCode* const code = builtin_code(signature, scope);
+  if (code == nullptr) return nullptr;
+  Function& function = make_function(*code, scope);
   function.body = body;
   if (vm_.probes.profiler != nullptr) vm_.probes.profiler->watch(function);
   return &function;
@@ -142,17 +182,31 @@ Function* Registry::find_function(std::string_view name, bool short_names) {
   if (is_disabled(vm_, name)) return nullptr;
   const Builtin* row = find_builtin(vm_, &Builtins::functions, name);
   const BuiltinAlias* alias = row == nullptr ? find_builtin(vm_, &Builtins::function_aliases, name) : nullptr;
-  if (alias != nullptr && (short_names || !alias->is_short_name)) {
+  if (alias != nullptr && (short_names || !alias->is_short_name))
     row = find_builtin(vm_, &Builtins::functions, alias->target);
-    if (alias->is_short_name) {
-      short_name_uses_.set(intern(concat(name, "()")), intern(concat(vm_.position().file, ":", vm_.position().line)));
-    }
-  }
   if (row == nullptr) return nullptr;
-  Function* function = &make_builtin(*row);
-  if (alias != nullptr) function->name = intern(alias->name);
+  Function* function = alias != nullptr ? bind_alias(*row, *alias) : &make_builtin(*row);
   functions_.set(function->name, function);
   return function;
+}
+
+// A script that has not used a short name may declare it. So after a checkpoint, to use one is a declaration too.
+Function* Registry::bind_alias(const Builtin& row, const BuiltinAlias& alias) {
+  const bool is_provisional = alias.is_short_name && journal_ != nullptr;
+  Function* fresh = nullptr;
+  Function*& function = is_provisional ? journal_->short_function(&alias) : fresh;
+  if (function == nullptr) function = &make_builtin(row);
+  function->name = intern(alias.name);
+  if (is_provisional) function->tenure = Tenure::Provisional;
+  if (alias.is_short_name) note_use_of_short_name(concat(alias.name, "()"));
+  return function;
+}
+
+void Registry::declare_function(const FunctionCode& code) {
+  if (journal_ == nullptr) return void(add_function(make_function(code, nullptr)));
+  journal_->note_declaration(code.name);
+  Function& function = function_in_scope(vm_, code, nullptr);
+  if (add_function(function)) function.tenure = Tenure::Provisional;
 }
 
 bool Registry::add_function(Function& function) {
@@ -175,11 +229,20 @@ bool Registry::add_function(Function& function) {
 
 Class& Registry::make_class(const ClassCode& code) {
   CodeUnit* const unit = code.file != nullptr ? code.file->unit : nullptr;
-  const bool is_disposable = unit != nullptr && code.is(modifier::is_anonymous);
+  const bool is_provisional = journal_ != nullptr && code.file != nullptr;
+  const bool is_disposable = !is_provisional && unit != nullptr && code.is(modifier::is_anonymous);
   if (!is_disposable) CodeUnit::keep(unit);
-  Class& klass = *(is_disposable ? unit->classes : own_classes_).emplace_back(std::make_unique<Class>());
+  CodeUnit* const home = is_provisional ? &this->code().make_home(unit) : is_disposable ? unit : nullptr;
+  Class& klass = make_class(code, home);
   klass.unit = is_disposable ? unit : nullptr;
-  if (code.file != nullptr) charge(klass.unit, sizeof(Class) + bytes_to_list_one);
+  if (is_provisional) klass.tenure = Tenure::Dormant;  // until it has its name
+  return klass;
+}
+
+Class& Registry::make_class(const ClassCode& code, CodeUnit* home) {
+  Class& klass = *(home != nullptr ? home->classes : own_classes_).emplace_back(std::make_unique<Class>());
+  klass.home = home;
+  if (code.file != nullptr) charge(home, sizeof(Class) + bytes_to_list_one);
   klass.number = ++class_count_;
   klass.heap = &vm_.heap;
   klass.instances = &vm_.objects;
@@ -196,6 +259,7 @@ Class& Registry::load_builtin_class(const BuiltinClass& entry) {
   ClassCode& code = *builtin_class_code_.emplace_back(std::make_unique<ClassCode>());
   Class& klass = link_builtin_class(vm_, entry, code);
   classes_.set(klass.name, &klass);
+  ++class_changes_;
   if (entry.role == ClassRole::Closure) closure_class = &klass;
   if (entry.role == ClassRole::Generator) generator_class = &klass;
   vm_.restore_failure(std::move(pending));
@@ -205,12 +269,15 @@ Class& Registry::load_builtin_class(const BuiltinClass& entry) {
 Class* Registry::find_loaded_class(std::string_view name) {
   if (Class* klass = added_class(name)) {
     CodeUnit::keep(klass->unit);
+    if (journal_ != nullptr && (klass->tenure != Tenure::Lasting || journal_->is_alias(name)))
+      ++journal_->provisional_reads;
     return klass;
   }
   if (const BuiltinClass* row = find_builtin(vm_, &Builtins::classes, name)) return &load_builtin_class(*row);
   const BuiltinAlias* alias = find_builtin(vm_, &Builtins::class_aliases, name);
   if (alias == nullptr || alias->is_short_name) return nullptr;
   classes_.set(alias->name, &builtin_class(alias->target));
+  ++class_changes_;
   return classes_.find(name);
 }
 
@@ -225,7 +292,9 @@ Class& Registry::builtin_class(std::string_view name) {
 Class* Registry::bind_short_name(const BuiltinAlias& alias) {
   Class& klass = builtin_class(alias.target);
   classes_.set(alias.name, &klass);
-  short_name_uses_.set(alias.name, intern(concat(vm_.position().file, ":", vm_.position().line)));
+  ++class_changes_;
+  if (journal_ != nullptr) journal_->note_alias(alias.name);
+  note_use_of_short_name(alias.name);
   return &klass;
 }
 
@@ -255,8 +324,12 @@ Class* Registry::require_class(std::string_view name) {
 bool Registry::add_class(const String& name, Class& klass) {
   if (klass.unit != nullptr && name == klass.name) return disposable_classes_.emplace(klass.name, &klass).second;
   if (find_loaded_class(name) == nullptr) {
-    charge(bytes_to_list_one);
-    classes_.set(intern(name), &klass);
+    const std::string_view key = keep_name(name);
+    if (journal_ == nullptr) charge(bytes_to_list_one);
+    if (journal_ != nullptr && name != klass.name) journal_->note_alias(key);
+    if (klass.tenure == Tenure::Dormant) klass.tenure = Tenure::Provisional;
+    classes_.set(key, &klass);
+    ++class_changes_;
     return true;
   }
   if (const std::string_view use = short_name_uses_.find(name); !use.empty() && !klass.is_builtin()) {
@@ -269,7 +342,20 @@ bool Registry::add_class(const String& name, Class& klass) {
 }
 
 void Registry::remove_class(std::string_view name) {
-  if (disposable_classes_.erase(name) == 0) classes_.set(intern(name), nullptr);
+  if (disposable_classes_.erase(name) != 0) return;
+  if (Class* klass = classes_.find(name); klass != nullptr && klass->tenure == Tenure::Provisional)
+    klass->tenure = Tenure::Dormant;
+  classes_.set(keep_name(name), nullptr);
+  if (journal_ == nullptr) refund(bytes_to_list_one);
+  ++class_changes_;
+}
+
+void Registry::remove_function(std::string_view name) {
+  if (functions_.erase(name) < lasting_.functions) --lasting_.functions;
+}
+
+void Registry::remove_constant(std::string_view name) {
+  if (constants_.erase(constant_key(name)) < lasting_.constants) --lasting_.constants;
 }
 
 Class* Registry::added_class(std::string_view name) const {
@@ -282,9 +368,13 @@ void Registry::forget_disposable_class(const Class& klass) { disposable_classes_
 
 const Constant* Registry::find_constant(std::string_view name) {
   name = without_leading_backslash(name);
-  if (const Constant* constant = constants_.find(name)) return constant;
+  const auto found = [this](const Constant* constant) {
+    if (journal_ != nullptr && constant->tenure != Tenure::Lasting) ++journal_->provisional_reads;
+    return constant;
+  };
+  if (const Constant* constant = constants_.find(name)) return found(constant);
   const std::string key = constant_key(name);
-  if (const Constant* constant = constants_.find(key)) return constant;
+  if (const Constant* constant = constants_.find(key)) return found(constant);
   const BuiltinConstant* row = find_builtin(vm_, &Builtins::constants, name);
   if (row == nullptr && key != name) row = find_builtin(vm_, &Builtins::constants, key);
   if (row == nullptr) return nullptr;
@@ -301,6 +391,13 @@ const Constant* Registry::find_constant(std::string_view name) {
 
 bool Registry::add_constant(std::string_view name, Value value, const ConstantCode* code) {
   if (name == "__COMPILER_HALT_OFFSET__" || (!name.starts_with('\\') && find_constant(name) != nullptr)) return false;
+  if (journal_ != nullptr) {
+    journal_->note_declaration(name);
+    const auto [key, constant] = journal_->constant_named(constant_key(name));
+    *constant = {String(vm_.heap, name), std::move(value), nullptr, code, Tenure::Provisional};
+    constants_.set(key, constant);
+    return true;
+  }
   Constant& constant = *own_constants_.emplace_back(new Constant{intern(name), std::move(value), nullptr, code});
   constants_.set(intern(constant_key(name)), &constant);
   charge(sizeof(Constant) + bytes_to_list_one);

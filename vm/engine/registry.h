@@ -20,6 +20,7 @@
 namespace minphp {
 
 class CodeStore;
+class Journal;
 struct Catalog;
 struct CatalogName;
 struct MethodCache;
@@ -29,6 +30,7 @@ struct Constant {
   Value value;
   const BuiltinConstant* builtin = nullptr;
   const ConstantCode* code = nullptr;  // only if it has attributes
+  Tenure tenure = Tenure::Lasting;
 };
 
 enum class ClassLookup : std::uint8_t {
@@ -59,6 +61,13 @@ class Registry {
   bool add_class(const String& name, Class& klass);
   bool add_constant(std::string_view name, Value value, const ConstantCode* code = nullptr);
   void remove_class(std::string_view name);
+  // Declares a function of a script's, with the fatal error if the name is taken.
+  void declare_function(const FunctionCode& code);
+  // For a reload.
+  void set_function(Function& function) { functions_.set(function.name, &function); }
+  void remove_function(std::string_view name);
+  void remove_constant(std::string_view name);
+  void note_included(std::string_view path);
   // One that has been added, though it may still be linking. This does not make a unit's class stay.
   [[nodiscard]] Class* added_class(std::string_view name) const;
   void forget_disposable_class(const Class& klass);
@@ -73,6 +82,7 @@ class Registry {
   // Links and registers a class that is described as in a built-in table, which must outlive the engine.
   Class& load_builtin_class(const BuiltinClass& entry);
   Class& make_class(const ClassCode& code);
+  Class& make_class(const ClassCode& code, CodeUnit* home);
   // A string that lives as long as the engine.
   String intern(std::string_view text);
   // Keeps a file with immortal literals for as long as the engine.
@@ -82,10 +92,22 @@ class Registry {
   CodeStore& code();
   [[nodiscard]] CodeStore* code_if_any() const { return code_.get(); }
 
+  // Null until the engine has a checkpoint, and while it is paused for a reload, whose declarations are lasting.
+  [[nodiscard]] Journal* journal() const { return journal_; }
+  [[nodiscard]] Journal* journal_even_if_paused() const { return own_journal_.get(); }
+  Journal& begin_journal();
+  void pause_journal(bool is_paused) { journal_ = is_paused ? nullptr : own_journal_.get(); }
+  // For the Journal, whose methods these are a part of.
+  void commit_names();
+  void undo_names();
+  // It grows whenever a name comes to mean another class, or none.
+  [[nodiscard]] std::size_t class_changes() const { return class_changes_; }
+
   // Counts code against the memory limit, until the unit is freed or else until the engine is.
   void charge(CodeUnit* unit, std::size_t bytes);
   void charge(std::size_t bytes);
   void refund(std::size_t bytes);
+  void refund(CodeUnit* unit, std::size_t bytes);
   [[nodiscard]] std::size_t charged() const { return charged_; }
 
   // What has been declared or used so far, in order; a removed class is null. The modules list the other built-ins.
@@ -108,13 +130,20 @@ class Registry {
 
   Class* closure_class = nullptr;  // these two are null until first used
   Class* generator_class = nullptr;
+  CodeUnit* owner_of_new_functions = nullptr;  // while a reload links classes on trial
   std::vector<Callable> autoloaders;
-  NameMap<bool> included_files;  // real paths, interned
+  NameMap<bool> included_files;  // real paths
 
  private:
   Class* find_loaded_class(std::string_view name);
   Class* bind_short_name(const BuiltinAlias& alias);
   MethodCache& make_method_cache();
+  Function* bind_alias(const Builtin& row, const BuiltinAlias& alias);
+  void note_use_of_short_name(std::string_view name);
+  // For the key of a table.
+  std::string_view keep_name(std::string_view name);
+  CodeUnit* owner_for(const FunctionCode& code, Class* scope);
+  const FunctionCode* builtin_code(std::string_view signature, const Class* scope);
 
   Vm& vm_;
   const Catalog& catalog_;
@@ -123,6 +152,9 @@ class Registry {
   std::vector<std::unique_ptr<FunctionCode>> builtin_function_code_;
   std::vector<std::unique_ptr<ClassCode>> builtin_class_code_;
   std::unique_ptr<CodeStore> code_;
+  std::map<std::string_view, const FunctionCode*> code_for_user_classes_;  // by signature
+  std::unique_ptr<Journal> own_journal_;
+  Journal* journal_ = nullptr;
   std::unique_ptr<MethodCache> method_cache_;
   std::array<Class*, 16> recent_builtins_{};  // what builtin_class() has given
   std::vector<std::unique_ptr<Function>> own_functions_;
@@ -135,6 +167,15 @@ class Registry {
   std::uint32_t class_count_ = 0;
   std::size_t charged_ = 0;
   CaselessMap<std::string_view> short_name_uses_;  // where each bound short name was first used
+  std::size_t class_changes_ = 0;
+  // How many entries of each table are from before the checkpoint, or as good as that.
+  struct {
+    std::size_t functions = 0;
+    std::size_t classes = 0;
+    std::size_t constants = 0;
+    std::size_t included_files = 0;
+    std::size_t short_name_uses = 0;
+  } lasting_;
 };
 
 }  // namespace minphp

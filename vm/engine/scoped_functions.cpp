@@ -7,7 +7,7 @@
 namespace minphp {
 namespace {
 
-struct ScopedFunctions : ModuleState {
+struct ScopedFunctions : LastingState {
   std::map<std::pair<const FunctionCode*, const Class*>, Function*> functions;
 };
 
@@ -16,11 +16,15 @@ struct ScopedFunctions : ModuleState {
 Function& function_in_scope(Vm& vm, const FunctionCode& code, Class* scope) {
   Function*& function = vm.state<ScopedFunctions>().functions[{&code, scope}];
   if (function == nullptr) function = &vm.registry.make_function(code, scope);
+  if (scope != nullptr && scope->tenure != Tenure::Lasting) CodeUnit::keep(function->unit);
   return *function;
 }
 
 void forget_function_in_scope(Vm& vm, const Function& function) {
-  if (auto* scoped = vm.states.find<ScopedFunctions>()) scoped->functions.erase({function.code, function.scope});
+  auto* scoped = vm.states.find<ScopedFunctions>();
+  if (scoped == nullptr) return;
+  const auto found = scoped->functions.find({function.code, function.scope});
+  if (found != scoped->functions.end() && found->second == &function) scoped->functions.erase(found);
 }
 
 }  // namespace minphp

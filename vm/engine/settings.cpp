@@ -41,7 +41,7 @@ bool Settings::set(std::string_view name, std::string_view value, Origin origin)
   }
   auto found = std::ranges::find(changed_, name, &Changed::name);
   if (found == changed_.end()) found = changed_.insert(found, {std::string(name)});
-  if (origin == Origin::Host) found->from_host = text;
+  if (origin == Origin::Host) found->from_host = found->saved = text;
   found->charge = {vm_.heap, text.size()};
   found->value.swap(text);
   if (auto* answers = vm_.states.find<SettingAnswers>()) answers->by_name.clear();
@@ -54,6 +54,22 @@ void Settings::restore(std::string_view name) {
   if (found == changed_.end() || setting == nullptr) return;
   // With the script's rights: to restore the time limit would otherwise start the time again.
   set(name, found->from_host ? *found->from_host : setting->default_value, Origin::Script);
+}
+
+void Settings::save() {
+  for (Changed& each : changed_) each.saved = each.value;
+}
+
+void Settings::go_back() {
+  const bool could_raise = std::exchange(script_may_raise_limits, true);
+  // One setting may change another.
+  for (std::size_t index = 0; index < changed_.size(); ++index) {
+    const Changed& each = changed_[index];
+    const std::string_view wanted =
+        each.saved ? *each.saved : find_builtin(vm_, &Builtins::settings, each.name)->default_value;
+    if (each.value != wanted) set(std::string(each.name), wanted, Origin::Script);
+  }
+  script_may_raise_limits = could_raise;
 }
 
 bool Settings::is_from_host(std::string_view name, std::string_view value) const {

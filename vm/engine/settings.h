@@ -33,6 +33,9 @@ class Settings {
   // False if the name is unknown or the value is refused.
   bool set(std::string_view name, std::string_view value, Origin origin);
   void restore(std::string_view name);
+  // For a checkpoint. What the host sets after it stays.
+  void save();
+  void go_back();
   // Whether the host has given the setting this very value.
   [[nodiscard]] bool is_from_host(std::string_view name, std::string_view value) const;
 
@@ -52,6 +55,7 @@ class Settings {
     std::string name;
     std::string value;
     std::optional<std::string> from_host;
+    std::optional<std::string> saved;  // nothing for the default
     TextCharge charge;
   };
 

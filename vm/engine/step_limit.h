@@ -1,7 +1,7 @@
 // The limit in steps
 //
 // Unlike the budget, which only paces the looks at the clock, this count is exact: the same on every run and in every
-// JIT mode. An engine that counts has its code compiled with a CountStep instruction at the start of each function and
+// JIT mode. An engine that counts compiles a CountStep instruction at the start of each file and each function, and
 // in each round of each loop, so whatever runs the code counts alike. Any other engine has no such instructions.
 #pragma once
 

@@ -63,6 +63,14 @@ class System {
   // A copy of the process's if that is granted, and else empty at first.
   Variables& environment();
 
+  // Takes all that a script can change from a copy of itself.
+  void go_back(const System& saved) {
+    umask = saved.umask;
+    base_folders = saved.base_folders;
+    working_folder_ = saved.working_folder_;
+    environment_ = saved.environment_;
+  }
+
   unsigned umask = 022;
   std::vector<std::string> base_folders;  // the entries of open_basedir; none for no restriction
 

@@ -137,6 +137,8 @@ class Vm {
 
   // Counts `steps` of work in a long built-in. False when a limit has ended the script.
   bool tick(std::int32_t steps = 1) { return limits.tick(steps); }
+  // As tick(), for a round of a loop over an iterator, which may have no end. It counts against the limit in steps too.
+  bool tick_round() { return limits.steps.take(*this) && tick(); }
 
   [[nodiscard]] Coroutine& coroutine() const { return *coroutines.current; }
   [[nodiscard]] Coroutine& main_coroutine() const { return *coroutines.main; }

@@ -17,7 +17,7 @@ namespace {
 Object* as_object(Counted* node) { return node->kind == Counted::Kind::Object ? static_cast<Object*>(node) : nullptr; }
 
 // The objects whose destructors are due, and the coroutine that is to run them.
-struct DestructorQueue : ModuleState {
+struct DestructorQueue : LastingState {
   std::vector<ObjectRef> objects;
   std::size_t next = 0;
   const Coroutine* runner = nullptr;

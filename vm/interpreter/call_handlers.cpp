@@ -1,5 +1,6 @@
 // Instructions that find a callee, and those that call one.
 #include "vm/builtins/parent_hooks.h"
+#include "vm/engine/journal.h"
 #include "vm/interpreter/calling.h"
 #include "vm/interpreter/generator_calls.h"
 #include "vm/interpreter/handlers.h"
@@ -36,8 +37,14 @@ Function* named_function(const Site& site) {
   Registry& registry = site.vm.registry;
   const String& name = site.b().raw().as_string();
   function = registry.find_function(name, !site.c().is_present());
-  if (function == nullptr && site.c().is_present()) function = registry.find_function(site.c().raw().as_string(), true);
+  Journal* const journal = registry.journal();
+  if (function == nullptr && site.c().is_present()) {
+    function = registry.find_function(site.c().raw().as_string(), true);
+    if (journal != nullptr) journal->note_fallback(*site.frame.function, site.pc, name);
+  }
   if (function != nullptr) {
+    if (journal != nullptr) journal->note_function(*site.frame.function, site.pc, *function);
+    if (journal != nullptr && journal->find_site(site.pc) != nullptr) return function;  // Its opcode must stay.
     quicken_function_call(site, *function);
   } else {
     site.vm.throw_error("Call to undefined function ", name, "()");

@@ -1,4 +1,5 @@
 // Jumps, exceptions, and the instructions that fit no other topic.
+#include "vm/engine/journal.h"
 #include "vm/interpreter/handlers.h"
 #include "vm/interpreter/quick_paths.h"
 #include "vm/interpreter/serving_calls.h"
@@ -26,12 +27,14 @@ const Class* wanted_class(const Site& site) {
     return wanted;
   }
   Registry& registry = site.vm.registry;
-  if (cache.wanted != nullptr || cache.classes_when_missing == registry.classes().size() + 1) return cache.wanted;
+  if (cache.wanted != nullptr || cache.classes_when_missing == registry.class_changes() + 1) return cache.wanted;
   const String& name = site.c().raw().as_string();
   cache = {registry.find_class(name, ClassLookup::Loaded)};
+  if (registry.journal() != nullptr && cache.wanted != nullptr)
+    registry.journal()->note_class(*site.frame.function, site.pc, *cache.wanted, name);
   const Class* wanted = cache.wanted != nullptr ? cache.wanted : registry.class_behind_short_name(name);
   if (wanted == nullptr && registry.classes().find(name) == nullptr)
-    cache.classes_when_missing = registry.classes().size() + 1;
+    cache.classes_when_missing = registry.class_changes() + 1;
   return wanted;
 }
 
@@ -162,8 +165,13 @@ Instruction* echo(const Site& site) {
   return site.next();
 }
 
+Instruction* count_step(const Site& site) {
+  site.vm.limits.steps.take(site.vm);
+  return site.next();
+}
+
 Instruction* tick(const Site& site) {
-  struct TickCount : ModuleState {
+  struct TickCount : PlainState<TickCount> {
     std::int32_t since_last = 0;
   };
   std::int32_t& count = site.vm.state<TickCount>().since_last;

@@ -1,4 +1,5 @@
 // Instructions that find or declare constants, classes and functions.
+#include "vm/engine/journal.h"
 #include "vm/engine/scoped_functions.h"
 #include "vm/interpreter/handlers.h"
 #include "vm/interpreter/quick_paths.h"
@@ -13,9 +14,12 @@
 namespace minphp::handlers {
 namespace {
 
-// The constant keeps its value for as long as the engine lives, so the instruction holds no count.
+// Whatever takes a constant's value away empties such caches, so the instruction holds no count. After a checkpoint, a
+// constant expression looks each time, since that is how it is found to be volatile.
 Instruction* give_and_remember(const Site& site, Value value, bool is_lasting) {
-  if (is_lasting && !site.vm.failed()) {
+  const bool must_look_again =
+      site.vm.registry.journal() != nullptr && site.frame.function->code->kind == FunctionCode::Kind::Initializer;
+  if (is_lasting && !must_look_again && !site.vm.failed()) {
     site.cache<Value>().set_raw(value);
     site.pc.become(Op::CopyCached);
   }
@@ -29,13 +33,19 @@ Instruction* get_constant(const Site& site) {
   Registry& registry = site.vm.registry;
   const String& name = site.b().raw().as_string();
   const Constant* constant = registry.find_constant(name);
-  if (constant == nullptr && site.c().is_present()) constant = registry.find_constant(site.c().raw().as_string());
+  Journal* const journal = registry.journal();
+  if (constant == nullptr && site.c().is_present()) {
+    constant = registry.find_constant(site.c().raw().as_string());
+    if (journal != nullptr) journal->note_fallback(*site.frame.function, site.pc, name);
+  }
   if (constant == nullptr) {
     site.vm.throw_error("Undefined constant \"", name, "\"");
     return site.next();
   }
   const bool is_lasting =
       constant->code == nullptr && (constant->builtin == nullptr || constant->builtin->deprecation.empty());
+  if (journal != nullptr && is_lasting && constant->tenure != Tenure::Lasting)
+    journal->note_constant(*site.frame.function, site.pc, constant->value);
   return give_and_remember(site, read_constant(site.vm, *constant), is_lasting);
 }
 
@@ -50,7 +60,10 @@ Instruction* get_class_constant(const Site& site) {
   const ClassConstant* constant = klass->constants.find(name.as_string());
   const bool is_lasting = !site.vm.failed() && site.c().is_constant() && constant->code->attributes.empty();
   const bool is_fixed = names_fixed_class(site.pc.kind_b(), site.pc.b);
-  if (is_lasting && !is_fixed && !constant->value.is_undefined()) {
+  if (is_lasting && constant->is_volatile) {
+    if (Journal* journal = site.vm.registry.journal(); journal != nullptr && is_fixed)
+      journal->note_constant(*site.frame.function, site.pc, constant->value);
+  } else if (is_lasting && !is_fixed && !constant->value.is_undefined()) {
     auto& cache = site.cache<ClassConstantCache>();
     if (cache.klass == nullptr) {
       cache = {klass, constant};
@@ -109,7 +122,7 @@ Instruction* working_folder(const Site& site) {
 }
 
 Instruction* declare_function(const Site& site) {
-  site.vm.registry.add_function(site.vm.registry.make_function(*site.file().functions[site.pc.b], nullptr));
+  site.vm.registry.declare_function(*site.file().functions[site.pc.b]);
   return site.next();
 }
 
@@ -122,7 +135,11 @@ Instruction* declare_class(const Site& site) {
 
 Instruction* anonymous_class(const Site& site) {
   Class*& klass = site.cache<Class*>();
-  if (klass == nullptr) klass = declare_anonymous_class(site.vm, *site.file().classes[site.pc.b]);
+  if (klass == nullptr) {
+    klass = declare_anonymous_class(site.vm, *site.file().classes[site.pc.b]);
+    if (Journal* journal = site.vm.registry.journal(); journal != nullptr && klass != nullptr)
+      journal->note_class(*site.frame.function, site.pc, *klass, klass->name);
+  }
   // Not class_value(): the running code holds the class until it has an instance.
   return site.give(klass != nullptr ? Value::pointing(tag::of(Type::Class), klass) : Value());
 }

@@ -1,4 +1,5 @@
 // Instructions on the properties of objects and of classes.
+#include "vm/engine/journal.h"
 #include "vm/interpreter/handlers.h"
 #include "vm/interpreter/serving_calls.h"
 #include "vm/interpreter/variable_names.h"
@@ -158,6 +159,7 @@ const Property* static_property(const Site& site, Site::LiveOperand owner, Site:
     const bool is_plain =
         !klass->is(modifier::is_trait) && (access < Access::Write || may_write(*property, site.scope()));
     if (name.is_constant() && is_plain) cache = {klass, property};
+    if (klass->has(Class::IsVolatile)) site.vm.registry.journal()->note_site(*site.frame.function, site.pc);
   }
   if (property->static_value.is_undefined() && (access == Access::Read || access == Access::Update)) {
     site.vm.throw_error("Typed static property ", qualified_name(*property),

@@ -197,4 +197,10 @@ inline Next end_finally(Vm& vm, Frame* frame, Instruction* pc) {
   return way_back.is_int() ? step_to(vm, frame, frame->function->entry + way_back.as_int()) : general(vm, frame, pc);
 }
 
+inline Next count_step(Vm& vm, Frame* frame, Instruction* pc) {
+  if (vm.limits.steps.left <= 0) return general(vm, frame, pc);
+  --vm.limits.steps.left;
+  return go_to(vm, frame, pc + 1);
+}
+
 }  // namespace minphp::quick

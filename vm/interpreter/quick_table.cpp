@@ -122,6 +122,7 @@ struct TableMaker : TableParts {
     add<other_operator>(Op::Binary);
 
     add<jump>(Op::Jump);
+    add<count_step>(Op::CountStep);
     add<TestOfB<IsTruthy>>(Op::JumpIf);
     add<TestOfB<HasType>>(Op::JumpIfType);
     add<TestOfB<IsInstance>>(Op::JumpIfInstance);

@@ -23,7 +23,7 @@ void fill_method_slot(Vm& vm, Class& klass, Function& first, Function& found) {
   const Selector selector = selector_of(vm, first);
   const bool is_selected = selector_of(vm, found).identity == selector.identity || found.prototype == selector.identity;
   if (!is_selected || klass.method_slots.find(selector) != nullptr) return;
-  vm.registry.charge(klass.unit, klass.method_slots.add(selector, found));
+  vm.registry.charge(klass.home, klass.method_slots.add(selector, found));
 }
 
 }  // namespace minphp

@@ -1,5 +1,6 @@
 #include "vm/interpreter/site.h"
 
+#include "vm/engine/journal.h"
 #include "vm/semantics/conversions.h"
 #include "vm/semantics/resolution.h"
 
@@ -44,7 +45,12 @@ Instruction* give_place(const Site& site, Value place) {
 }
 
 Class* Site::class_of(LiveOperand operand) const {
-  if (operand.is_constant()) return vm.registry.require_class(operand.raw().as_string());
+  if (operand.is_constant()) {
+    Class* const klass = vm.registry.require_class(operand.raw().as_string());
+    if (Journal* journal = vm.registry.journal(); journal != nullptr && klass != nullptr)
+      journal->note_class(*frame.function, pc, *klass, operand.raw().as_string());
+    return klass;
+  }
   assert((!operand.is_present() || operand.raw().type() == Type::Class) && "FetchClass has found the class");
   if (operand.is_present()) return operand.raw().pointer<Class>();
   return relative_class(vm, frame, static_cast<RelativeClass>(operand.number()));

@@ -1,6 +1,7 @@
 // Instructions on variables, and operators.
 #include <absl/container/inlined_vector.h>
 
+#include "vm/engine/journal.h"
 #include "vm/interpreter/handlers.h"
 #include "vm/interpreter/joining.h"
 #include "vm/interpreter/serving_calls.h"
@@ -197,7 +198,13 @@ Instruction* initialize_static(const Site& site) {
   Value value = site.c().take();
   Value& cell = site.frame.static_variable(site.pc.b);
   release_static(site.vm, site.frame);
-  if (cell.is_undefined()) cell = std::move(value);
+  if (cell.is_undefined()) {
+    Function& function = *site.frame.function;
+    const bool is_functions_own = !function.is_closure() && !site.frame.has(Frame::IsScript);
+    if (Journal* journal = site.vm.registry.journal(); journal != nullptr && is_functions_own)
+      journal->note_static(function, site.pc.b);
+    cell = std::move(value);
+  }
   site.a().cell() = Ref<Reference>(&cell.make_reference(site.vm.heap));
   return site.next();
 }

@@ -45,6 +45,8 @@ void settle_destructor(Vm& vm) {
   settle_failure(vm);
 }
 
+}  // namespace
+
 // Globals that nothing else holds go first, newest first; then all other objects, oldest first.
 void run_destructors(Vm& vm) {
   for (bool has_freed = true; has_freed && vm.destructors.are_enabled;) {
@@ -71,8 +73,6 @@ void run_destructors(Vm& vm) {
     }
   }
 }
-
-}  // namespace
 
 void settle_failure(Vm& vm) {
   // A handler or a __toString may throw in its turn, and could do so for ever.

@@ -87,11 +87,11 @@ void ClassLinker::check_builtin_interface(const Class& interface) {
     fail("Non-backed enum ", name(), " cannot implement interface BackedEnum");
   } else if (role == ClassRole::Serializable && !class_.is(modifier::is_abstract) &&
              (class_.methods.find("__serialize") == nullptr || class_.methods.find("__unserialize") == nullptr)) {
-    vm_.raise_at(level::deprecated,
-                 concat(name(),
-                        " implements the Serializable interface, which is deprecated. Implement __serialize() and "
-                        "__unserialize() instead (or in addition, if support for old PHP versions is necessary)"),
-                 {code_.file->path, code_.line});
+    notify(level::deprecated,
+           concat(name(),
+                  " implements the Serializable interface, which is deprecated. Implement __serialize() and "
+                  "__unserialize() instead (or in addition, if support for old PHP versions is necessary)"),
+           {code_.file->path, code_.line});
   }
 }
 

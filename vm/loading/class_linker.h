@@ -10,14 +10,26 @@
 
 namespace minphp {
 
+// What a declaration's `extends`, `use` and `implements` lead to.
+struct Ancestry {
+  bool operator==(const Ancestry&) const = default;
+
+  Class* parent = nullptr;
+  std::vector<Class*> traits;
+  std::vector<Class*> interfaces;
+};
+
+// This can autoload. After a failure it is incomplete.
+Ancestry load_ancestry(Vm& vm, const ClassCode& code);
+
 class ClassLinker {
  public:
-  ClassLinker(Vm& vm, const ClassCode& code)
-      : vm_(vm), code_(code), class_(vm.registry.make_class(code)), variance_(vm) {}
+  // `klass` has nothing yet but its declaration.
+  ClassLinker(Vm& vm, Class& klass, const Ancestry& ancestry);
 
   // linker.cpp
   [[nodiscard]] Class& klass() const { return class_; }
-  bool load_ancestors();
+  [[nodiscard]] const Variance& variance() const { return variance_; }
   void add_method(Function& method);
   void link();
   [[nodiscard]] bool has_open_checks() const { return !open_checks_.empty(); }
@@ -25,7 +37,12 @@ class ClassLinker {
   // calls this again, since no class can be used before its ancestors have passed.
   void close_checks();
 
+  // The warnings and deprecations of the declaration. They are raised at once too, unless it `is_quiet`.
+  std::vector<Diagnostic> notices;
+  bool is_quiet = false;
+
  private:
+  void notify(int level, std::string message, const SourcePosition& position);
   template <typename... Pieces>
   void fail_at(const CompiledFile* file, std::uint32_t line, const Pieces&... message) {
     vm_.raise_at(level::compile_error, concat(message...),

@@ -15,7 +15,7 @@ class BareEnvironment final : public CompileEnvironment {
   [[nodiscard]] bool native_stack_is_low() override { return false; }
 };
 
-struct HiddenCode : ModuleState {
+struct HiddenCode : LastingState {
   std::map<const HiddenFunction*, const FunctionCode*> compiled;
 };
 

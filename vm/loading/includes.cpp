@@ -92,8 +92,11 @@ Frame* enter_included(Vm& vm, IncludeKind kind, const Value& path_or_code, Frame
   const bool is_once = kind == IncludeKind::IncludeOnce || kind == IncludeKind::RequireOnce;
   result = is_once && vm.state<PathCache>().is_included(text);
   if (result.is_true()) return nullptr;
-  std::optional<std::string> source = vm.host.find_source(text);
-  const std::optional<std::string> path = source ? std::string(text.view()) : resolve_include_path(vm, text);
+  const std::optional<LoadedFile> script = vm.host.find_script(text);
+  std::optional<std::string> source = script ? "" : vm.host.find_source(text);
+  if (vm.failed()) return nullptr;
+  const std::string_view hosts_name = script ? static_cast<const CompiledFile&>(*script).path.view() : text.view();
+  const std::optional<std::string> path = source ? std::string(hosts_name) : resolve_include_path(vm, text);
   result = path && is_once && vm.registry.included_files.find(*path);
   if (result.is_true()) {
     const bool has_run = await_file_run(vm, *path);
@@ -117,8 +120,9 @@ Frame* enter_included(Vm& vm, IncludeKind kind, const Value& path_or_code, Frame
     return nullptr;
   }
   const std::uint32_t first_run = vm.registry.included_files.find(*path) ? 0 : begin_file_run(vm, *path);
-  vm.registry.included_files.set(vm.registry.intern(*path), true);
-  Frame* frame = enter_script(vm, compiled(vm, *source, *path, SourceKind::File), caller, spelling(kind));
+  vm.registry.note_included(*path);
+  Frame* frame =
+      enter_script(vm, script ? *script : compiled(vm, *source, *path, SourceKind::File), caller, spelling(kind));
   if (first_run != 0) attach_file_run(vm, first_run, frame);
   return frame;
 }

@@ -43,11 +43,10 @@ void ClassLinker::check_signature(const Function& method, const Function& overri
     } else if (verdict == Verdict::No) {
       fail_at(code.file, code.line, "Declaration of ", first, " must be compatible with ", second);
     } else if (code.find_attribute("ReturnTypeWillChange") == nullptr && code.file != nullptr) {
-      vm_.raise_at(
-          level::deprecated,
-          concat("Return type of ", first, " should either be compatible with ", second,
-                 ", or the #[\\ReturnTypeWillChange] attribute should be used to temporarily suppress the notice"),
-          {code.file->path, code.line});
+      notify(level::deprecated,
+             concat("Return type of ", first, " should either be compatible with ", second,
+                    ", or the #[\\ReturnTypeWillChange] attribute should be used to temporarily suppress the notice"),
+             {code.file->path, code.line});
     }
     return verdict;
   });
@@ -253,8 +252,7 @@ void ClassLinker::assign_slots() {
     class_.flags |= class_.parent->flags & Class::HasHooks;
   }
   for (const auto& property : class_.own_properties) {
-    const Initializer& initial = property->code->default_value;
-    const Value value = initial.is_present() || property->is_typed() ? initial.literal : Value(nullptr);
+    const Value value = literal_default(*property);
     if (property->has_hooks()) class_.flags |= Class::HasHooks;
     if (property->is(modifier::is_static)) {
       property->static_value = value;

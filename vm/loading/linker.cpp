@@ -8,6 +8,7 @@
 #include "vm/engine/declarations.h"
 #include "vm/loading/class_linker.h"
 #include "vm/loading/enums.h"
+#include "vm/loading/revival.h"
 #include "vm/semantics/deprecations.h"
 #include "vm/semantics/lifetime.h"
 
@@ -15,7 +16,7 @@ namespace minphp {
 namespace {
 
 // `name`, and `value` as an int and as a string.
-struct EnumProperties : ModuleState {
+struct EnumProperties : LastingState {
   explicit EnumProperties(Vm& vm) {
     for (PropertyCode& code : codes) {
       code.name = vm.registry.intern(&code == codes.data() ? "name" : "value");
@@ -26,12 +27,12 @@ struct EnumProperties : ModuleState {
   std::array<PropertyCode, 3> codes;
 };
 
-struct RenamedClasses : ModuleState {
+struct RenamedClasses : LastingState {
   std::map<const ClassCode*, ClassCode> codes;
 };
 
 // The linkers that are autoloading what their checks need.
-struct WaitingLinkers : ModuleState {
+struct WaitingLinkers : LastingState {
   struct Entry {
     ClassLinker* linker;
     const Coroutine* coroutine;
@@ -82,13 +83,16 @@ bool outlasts_its_instances(const Class& klass) {
 
 Class* link_user_class(Vm& vm, const ClassCode& code, bool is_hoisted) {
   const Variance::Pending pending(vm, code);
-  ClassLinker linker(vm, code);
-  if (!linker.load_ancestors()) pending.abandon();
+  const Ancestry ancestry = load_ancestry(vm, code);
+  if (vm.failed()) pending.abandon();
   if (vm.failed() || !name_is_free(vm, code)) return nullptr;
-  Class& klass = linker.klass();
+  if (const std::optional<Class*> revived = revive_class(vm, code, ancestry, is_hoisted)) return *revived;
+  Class& klass = vm.registry.make_class(code);
+  if (klass.tenure != Tenure::Lasting) hold_ancestry(klass, ancestry);
+  ClassLinker linker(vm, klass, ancestry);
   for (const FunctionCode* method : code.methods) linker.add_method(vm.registry.make_function(*method, &klass));
   linker.link();
-  vm.registry.charge(klass.unit, bytes_of_members(klass));
+  vm.registry.charge(klass.home, bytes_of_members(klass));
   klass.name_holders = klass.name->count;
   if (klass.unit != nullptr && outlasts_its_instances(klass)) CodeUnit::keep(klass.unit);
   // An error handler that throws at a deprecation does not undo the declaration.
@@ -102,8 +106,12 @@ Class* link_user_class(Vm& vm, const ClassCode& code, bool is_hoisted) {
   linker.close_checks();
   std::erase_if(waiting, [&](const WaitingLinkers::Entry& each) { return each.linker == &linker; });
   klass.flags &= ~Class::IsLinking;
-  if (vm.failed()) vm.registry.remove_class(code.name);
-  return vm.failed() ? nullptr : &klass;
+  if (vm.failed()) {
+    vm.registry.remove_class(code.name);
+    return nullptr;
+  }
+  if (klass.tenure != Tenure::Lasting) offer_for_revival(vm, linker, ancestry);
+  return &klass;
 }
 
 }  // namespace
@@ -114,27 +122,40 @@ std::string ClassLinker::capital_kind() const {
   return kind;
 }
 
-bool ClassLinker::load_ancestors() {
-  const auto load = [this](const String& ancestor, std::string_view kind) {
+Ancestry load_ancestry(Vm& vm, const ClassCode& code) {
+  const auto load = [&vm](const String& ancestor, std::string_view kind) {
     // One that is waiting for its own checks is complete enough to be inherited from.
-    Class* found = vm_.registry.classes().find(ancestor);
-    if (found == nullptr) found = vm_.registry.find_class(ancestor, ClassLookup::ShortNames);
-    if (found == nullptr && !vm_.failed()) vm_.throw_error(kind, " \"", ancestor, "\" not found");
+    Class* found = vm.registry.classes().find(ancestor);
+    if (found == nullptr) found = vm.registry.find_class(ancestor, ClassLookup::ShortNames);
+    if (found == nullptr && !vm.failed()) vm.throw_error(kind, " \"", ancestor, "\" not found");
     return found;
   };
-  if (code_.parent && (class_.parent = load(code_.parent, "Class")) == nullptr) return false;
-  for (const String& trait_name : code_.traits) {
+  Ancestry ancestry;
+  if (code.parent && (ancestry.parent = load(code.parent, "Class")) == nullptr) return ancestry;
+  const std::string_view name = code.name.c_str();
+  for (const String& trait_name : code.traits) {
     Class* trait = load(trait_name, "Trait");
-    if (trait == nullptr) return false;
-    if (!trait->is(modifier::is_trait)) vm_.throw_error(name(), " cannot use ", trait->name, " - it is not a trait");
-    report_if_deprecated(vm_, *trait->code, trait, concat("Trait ", trait->name, " used by ", name()));
-    if (vm_.failed()) return false;
-    if (std::ranges::find(class_.used_traits, trait) == class_.used_traits.end()) class_.used_traits.push_back(trait);
+    if (trait == nullptr) return ancestry;
+    if (!trait->is(modifier::is_trait)) vm.throw_error(name, " cannot use ", trait->name, " - it is not a trait");
+    report_if_deprecated(vm, *trait->code, trait, concat("Trait ", trait->name, " used by ", name));
+    if (vm.failed()) return ancestry;
+    if (std::ranges::find(ancestry.traits, trait) == ancestry.traits.end()) ancestry.traits.push_back(trait);
   }
-  for (const String& interface_name : code_.interfaces) {
-    if (declared_interfaces_.emplace_back(load(interface_name, "Interface")) == nullptr) return false;
+  for (const String& interface_name : code.interfaces) {
+    if (ancestry.interfaces.emplace_back(load(interface_name, "Interface")) == nullptr) break;
   }
-  return true;
+  return ancestry;
+}
+
+ClassLinker::ClassLinker(Vm& vm, Class& klass, const Ancestry& ancestry)
+    : vm_(vm), code_(*klass.code), class_(klass), variance_(vm), declared_interfaces_(ancestry.interfaces) {
+  klass.parent = ancestry.parent;
+  klass.used_traits = ancestry.traits;
+}
+
+void ClassLinker::notify(int level, std::string message, const SourcePosition& position) {
+  notices.push_back({level, message, std::string(position.file), position.line});
+  if (!is_quiet) vm_.raise_at(level, std::move(message), position);
 }
 
 void ClassLinker::add_method(Function& method) {
@@ -148,7 +169,7 @@ Property& ClassLinker::add_property(const PropertyCode& code) {
   if (!code.is(modifier::is_public)) {
     const std::string_view nul("\0", 1);
     const std::string mangled = concat(nul, code.is(modifier::is_private) ? class_.name.view() : "*", nul, code.name);
-    property.mangled_name = class_.unit != nullptr ? String(vm_.heap, mangled) : vm_.registry.intern(mangled);
+    property.mangled_name = class_.home != nullptr ? String(vm_.heap, mangled) : vm_.registry.intern(mangled);
   }
   property.code = &code;
   property.owner = &class_;
@@ -310,12 +331,11 @@ void hoist_class(Vm& vm, const ClassCode& code) {
 Class& link_builtin_class(Vm& vm, const BuiltinClass& entry, ClassCode& code) {
   std::uint32_t flags = 0;
   const std::vector<const Builtin*> methods = read_class(vm.registry, entry, code, flags);
-  ClassLinker linker(vm, code);
-  Class& klass = linker.klass();
+  Class& klass = vm.registry.make_class(code);
   klass.flags = flags;
   klass.state_type = entry.state_type;
   klass.role = entry.role;
-  linker.load_ancestors();
+  ClassLinker linker(vm, klass, load_ancestry(vm, code));
   for (const Builtin* row : methods) linker.add_method(vm.registry.make_builtin(*row, &klass));
   linker.link();
   if (entry.state_type != nullptr && entry.state_type->destroy != nullptr)

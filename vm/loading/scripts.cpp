@@ -76,6 +76,7 @@ Function& script_function(Vm& vm, const FunctionCode& code, Class* scope) {
 std::shared_ptr<CompiledFile> compile_for(Vm& vm, std::string_view source, CompileOptions options) {
   EngineEnvironment environment(vm);
   options.keeps_asserts = vm.settings.assertions >= 0;
+  options.counts_steps = vm.limits.steps.is_counted;
   options.detects_races = vm.states.find<DetectsRaces>() != nullptr;
   std::shared_ptr<CompiledFile> file = compile(source, options, environment);
   // If the compiler was stopped, the limit's fatal error takes the place of the file's message.
@@ -89,7 +90,12 @@ LoadedFile compile_once(Vm& vm, std::string_view source, CompileOptions options,
   CodeStore& store = vm.registry.code();
   // Longer than an address, which is the other kind of key.
   std::string key = concat(options.path, std::string_view("\0source:", 8), options.returns_one ? "1" : "0", source);
-  if (const CodeUnit* known = store.find(key)) return LoadedFile(*known->file);
+  // After a checkpoint a file's classes are provisional, so the same file serves once in each call.
+  const bool is_provisional = vm.registry.journal() != nullptr;
+  const CodeUnit* const known = store.find(key);
+  const bool is_used_up = known != nullptr && is_provisional && declarations == Declarations::Renewed &&
+                          known->is_kept() && !known->file->classes.empty();
+  if (known != nullptr && !is_used_up) return LoadedFile(*known->file);
   options.engine_heap = &vm.heap;
   options.unit_number = store.new_number();
   const std::size_t before = vm.heap.used();
@@ -98,29 +104,31 @@ LoadedFile compile_once(Vm& vm, std::string_view source, CompileOptions options,
   const LoadedFile loaded = store.take(std::move(compiled), vm.heap.used() - std::min(before, vm.heap.used()));
   const CompiledFile& file = loaded;
   // A source that was too deep for the stack may fit the next time.
-  const bool is_reusable = file.unit != nullptr && file.script != nullptr && !vm.failed() &&
-                           (declarations == Declarations::Kept || (file.classes.empty() && file.hoisted.empty()));
+  const bool is_reusable =
+      file.unit != nullptr && file.script != nullptr && !vm.failed() && !is_used_up &&
+      (declarations == Declarations::Kept || is_provisional || (file.classes.empty() && file.hoisted.empty()));
   if (is_reusable) store.remember(*file.unit, std::move(key));
   return loaded;
+}
+
+void report_messages(Vm& vm, const CompiledFile& file) {
+  for (const SourceMessage& message : file.messages) report(vm, file, message);
 }
 
 bool load_file(Vm& vm, const CompiledFile& file) {
   // An error handler that hears of a deprecation in the file may need the very class that the file declares.
   const bool declares_first = file.script != nullptr && vm.diagnostics.error_handlers().has_handler() &&
                               !file.path.view().ends_with("eval()'d code");
-  const auto report_all = [&] {
-    for (const SourceMessage& message : file.messages) report(vm, file, message);
-  };
-  if (!declares_first) report_all();
+  if (!declares_first) report_messages(vm, file);
   for (const CompiledFile::Hoisted& hoisted : file.hoisted) {
     if (vm.failed()) break;
     if (hoisted.function != nullptr) {
-      vm.registry.add_function(vm.registry.make_function(*hoisted.function, nullptr));
+      vm.registry.declare_function(*hoisted.function);
     } else {
       hoist_class(vm, *hoisted.klass);
     }
   }
-  if (declares_first && !vm.failed()) report_all();
+  if (declares_first && !vm.failed()) report_messages(vm, file);
   return !vm.failed();
 }
 
@@ -139,7 +147,8 @@ Frame* enter_script(Vm& vm, const CompiledFile& file, Frame* caller, std::string
 
   // The first script to name a global holds its cell, and so reaches it as fast as a local.
   symbols.free_unset_cells_if_due();
-  const bool may_hold_globals = &symbols == &vm.globals && (file.unit == nullptr || symbols.may_adopt_frames());
+  const bool may_hold_globals = &symbols == &vm.globals && vm.registry.journal() == nullptr &&
+                                (file.unit == nullptr || symbols.may_adopt_frames());
   for (std::uint32_t i = 0; i < function.local_count; ++i) {
     const String& name = function.code->locals[i];
     if (may_hold_globals && symbols.find(name) == nullptr) {

@@ -26,6 +26,8 @@ LoadedFile compile_once(Vm& vm, std::string_view source, CompileOptions options,
 
 // Below, the file is one that the engine has taken in: see CodeStore and Registry::retain.
 
+// Raises what the compiler has had to say.
+void report_messages(Vm& vm, const CompiledFile& file);
 // Reports the file's diagnostics and declares what it hoists, as `php -l` does. False on failure.
 bool load_file(Vm& vm, const CompiledFile& file);
 // Loads the file and runs it in the global scope. On failure the exception, exit or fatal error is left pending.

@@ -98,9 +98,8 @@ void ClassLinker::use_trait_method(Function& method, const String& as_name, std:
   copy.modifiers = modifiers;
   if (copy.is(modifier::is_private) && copy.is(modifier::is_final) && !method.is(modifier::is_final) &&
       !equals_ignoring_case(as_name, "__construct")) {
-    vm_.raise_at(level::compile_warning,
-                 "Private methods cannot be final as they are never overridden by other classes",
-                 {code_.file->path, code_.line});
+    notify(level::compile_warning, "Private methods cannot be final as they are never overridden by other classes",
+           {code_.file->path, code_.line});
   }
   trait_methods_.emplace_back(&copy, method.scope);
   add_method(copy);

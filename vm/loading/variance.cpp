@@ -10,7 +10,7 @@
 namespace minphp {
 namespace {
 
-struct PendingClasses : ModuleState {
+struct PendingClasses : LastingState {
   [[nodiscard]] const ClassCode* find(const String& name) const {
     for (const ClassCode* code : codes) {
       if (equals_ignoring_case(code->name, name)) return code;
@@ -71,13 +71,34 @@ bool is_being_declared(Vm& vm, const String& name) { return vm.state<PendingClas
 
 const Class* Variance::loaded(const String& name) const {
   const Class* klass = vm_.registry.added_class(name);
+  if (klass != nullptr && klass->has(Class::IsRelinking)) return nullptr;
   return klass != nullptr ? klass : vm_.registry.find_class(name, ClassLookup::Loaded);
 }
 
+const ClassCode* Variance::code_of(const String& name) const {
+  const Class* const klass = loaded(name);
+  return klass != nullptr ? klass->code : pending(name);
+}
+
 Verdict Variance::require(const String& name) {
-  if (loaded(name) != nullptr || pending(name) != nullptr) return Verdict::Yes;
-  missing_.push_back(name);
-  return Verdict::Unknown;
+  const ClassCode* const code = code_of(name);
+  if (code == nullptr) {
+    missing_.push_back(name);
+    return Verdict::Unknown;
+  }
+  if (vm_.registry.journal() != nullptr && std::ranges::find(reliances_, code, &Reliance::code) == reliances_.end())
+    reliances_.push_back({name, code});
+  return Verdict::Yes;
+}
+
+Verdict Variance::confirm(std::span<const Reliance> reliances) {
+  Verdict verdict = Verdict::Yes;
+  for (const auto& [name, code] : reliances) {
+    const ClassCode* const now = code_of(name);
+    if (now != nullptr && now != code) return Verdict::No;
+    if (now == nullptr) verdict = require(name);
+  }
+  return verdict;
 }
 
 Verdict Variance::descends_from(const String& name, const String& ancestor, int depth) {

@@ -24,6 +24,19 @@ bool Class::is_subtype_of(std::string_view builtin_name) const {
   return std::ranges::any_of(lineage, has_name) || std::ranges::any_of(interfaces, has_name);
 }
 
+Value literal_default(const Property& property) {
+  const Initializer& initial = property.code->default_value;
+  return initial.is_present() || property.is_typed() ? initial.literal : Value(nullptr);
+}
+
+void uninitialize(Class& klass) {
+  klass.flags &= ~(Class::IsInitialized | Class::HasPlainInstances);
+  klass.cases_by_value = {};
+  for (std::size_t slot = 0; slot < klass.slots.size(); ++slot) {
+    if (klass.slots[slot] != nullptr) klass.defaults[slot] = literal_default(*klass.slots[slot]);
+  }
+}
+
 bool is_accessible(const Function& method, const Class* scope) {
   return is_visible(method.modifiers, method.scope,
                     method.prototype != nullptr ? method.prototype->scope : method.scope, scope);

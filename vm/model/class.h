@@ -59,6 +59,7 @@ struct ClassConstant {
   Class* owner = nullptr;
   Value value;  // undefined until constant_value() has evaluated it
   bool is_evaluating = false;
+  bool is_volatile = false;  // see vm/engine/journal.h
 };
 
 class Class : public ClassHeader {
@@ -73,6 +74,8 @@ class Class : public ClassHeader {
     IsInitialized = 1U << 6,      // constants, defaults and static properties are evaluated
     IsLinking = 1U << 7,          // only the inheritance checks of other classes may see it yet
     HasPlainInstances = 1U << 8,  // initialised, instantiable, and without built-in state or a unit
+    IsVolatile = 1U << 9,         // going back to the checkpoint leaves it uninitialised
+    IsRelinking = 1U << 10,       // by a reload, so that only its declaration can be relied on
   };
 
   // Null where the class has no such method.
@@ -110,6 +113,7 @@ class Class : public ClassHeader {
   std::uint32_t state_bytes = 0;  // of the state that lies before each instance
   std::uint32_t depth = 0;        // the number of ancestors
   ClassRole role = ClassRole::None;
+  Tenure tenure = Tenure::Lasting;
   bool has_children = false;
   bool has_hooks_below = false;        // a descendant has property hooks
   std::vector<Class*> lineage;         // from the root down to this class
@@ -121,7 +125,9 @@ class Class : public ClassHeader {
 
   String name;
   const ClassCode* code = nullptr;
-  CodeUnit* unit = nullptr;        // its owner, which each instance holds, unless it lasts as long as the engine
+  CodeUnit* home = nullptr;        // its owner, unless it lasts as long as the engine
+  CodeUnit* unit = nullptr;        // the same if each instance holds that, as those of anonymous classes do
+  CodeHold version;                // of its declaration, if a reload has given it that
   std::uint32_t name_holders = 0;  // with a unit: the count of `name` while no script has it
   Class* parent = nullptr;
   const StateType* state_type = nullptr;
@@ -159,6 +165,11 @@ inline Value class_value(Class& klass) {
   CodeUnit::keep(klass.unit);
   return Value::pointing(tag::of(Type::Class), &klass);
 }
+
+// The default of a property, if it needs no evaluation. Otherwise undefined.
+Value literal_default(const Property& property);
+// Leaves the class's evaluated defaults to be evaluated again. Its static properties keep their values.
+void uninitialize(Class& klass);
 
 // Whether code in `scope`, which may be null, may use the member.
 bool is_accessible(const Function& method, const Class* scope);

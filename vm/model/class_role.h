@@ -10,6 +10,7 @@ enum class ClassRole : std::uint8_t {
   None,
   Closure,
   Generator,
+  Expired,
   StdClass,
   DateTime,  // whose methods, unlike those of DateTimeImmutable, change the object
   CompileError,

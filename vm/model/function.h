@@ -16,7 +16,9 @@
 #include "lang/bytecode/builtin_facts.h"
 #include "lang/bytecode/compiled_file.h"
 #include "lang/bytecode/simple_bodies.h"
+#include "vm/model/code_unit.h"
 #include "vm/model/method_slots.h"
+#include "vm/model/tenure.h"
 
 namespace minphp {
 
@@ -80,6 +82,7 @@ struct Function {
   Selector selector;                     // a method's, from when a call of it meets another class
   std::uint32_t heat = 0;
   SimpleBody simple_body = SimpleBody::None;
+  Tenure tenure = Tenure::Lasting;  // of its name, if it is no method or closure
 
   const FunctionCode* code = nullptr;
   String name;                    // a trait's alias differs from the code's name
@@ -87,6 +90,7 @@ struct Function {
   Class* scope = nullptr;         // the class that declares it, or that a closure is bound to
   CodeUnit* unit = nullptr;       // its owner, unless it lasts as long as the engine
   Function* prototype = nullptr;  // the topmost method that it overrides
+  CodeHold version;               // of its code, if a reload has given it that
   TypeCheck return_type;
   std::vector<Value> statics;         // references, undefined until initialised; a closure keeps its own
   void* host_data = nullptr;          // for a `body` that serves many functions

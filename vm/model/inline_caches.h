@@ -22,7 +22,7 @@ struct InstanceCache {
   const Class* wanted;
   union {
     const ClassHeader* last_instance;
-    std::size_t classes_when_missing;  // one more than were declared when `wanted` was last found missing
+    std::size_t classes_when_missing;  // 1 + Registry::class_changes() when `wanted` was last found missing
   };
 };
 

@@ -41,6 +41,7 @@ class MethodSlots {
   }
   // The selector must be missing. It gives the bytes by which the slots have grown.
   std::size_t add(Selector selector, Function& method);
+  [[nodiscard]] std::size_t bytes() const { return storage_ ? (std::size_t{mask_} + 1) * sizeof(Slot) : 0; }
 
  private:
   friend struct MemoryLayout;

@@ -12,6 +12,7 @@ struct StateType {
   std::uint32_t bytes = 0;
   void (*construct)(Vm& vm, void* memory) = nullptr;
   void (*copy)(Vm& vm, Object& clone, Object& original) = nullptr;
+  void (*save)(Vm& vm, Object& fresh, Object& original) = nullptr;  // as `copy`, but for a checkpoint
   void (*finalize)(Vm& vm, Object& self) = nullptr;
   void (*destroy)(Counted* dead) = nullptr;
   std::string_view refuses_new;

@@ -43,8 +43,7 @@ Value& SymbolTable::find_or_add_quietly(const String& name) {
 }
 
 // A temporary that is no longer in use may still look like a place, which only keeps a cell for longer.
-void SymbolTable::free_unset_cells_if_due() {
-  if (additions_before_sweep_ > 0) return;
+void SymbolTable::free_unset_cells() {
   std::vector<const Value*> in_use;
   std::size_t slots_seen = 0;
   frames_.for_each_frame([&](const Frame& frame) {

@@ -28,7 +28,10 @@ class SymbolTable {
   Value& find_or_add(const String& name);
   // As find_or_add, but it frees nothing, for a caller that is about to point at several cells.
   Value& find_or_add_quietly(const String& name);
-  void free_unset_cells_if_due();
+  void free_unset_cells_if_due() {
+    if (additions_before_sweep_ == 0) free_unset_cells();
+  }
+  void free_unset_cells();
   // Gives a name that has no cell this one, which must outlive the table.
   void adopt(const String& name, Value& cell);
   // Takes over a block of the heap in which adopted cells lie.

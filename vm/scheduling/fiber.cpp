@@ -10,7 +10,7 @@ namespace {
 
 using Status = FiberCoroutine::Status;
 
-struct StrandedFibers : ModuleState {
+struct StrandedFibers : ScratchState {
   std::vector<ObjectRef> all;
 };
 

@@ -39,6 +39,9 @@ struct Fiber final : BuiltinState {
   // Runs the finally blocks that it is suspended in. After a fatal error it only unwinds.
   void finalize(Vm& vm, Object& self);
   void trace(Tracer& tracer) const override;
+  [[nodiscard]] Saving saving() const override {
+    return coroutine.status >= FiberCoroutine::Status::Returned ? Saving::Needless : Saving::Impossible;
+  }
 
   Callable body;
   FiberCoroutine coroutine;

@@ -14,7 +14,7 @@ struct Claim {
   WaitList waiters;
 };
 
-struct WorkInProgress : ModuleState {
+struct WorkInProgress : LastingState {
   std::map<std::string, Claim> claims;
   std::map<std::int64_t, std::string> awaited;  // by strand
 };

@@ -21,9 +21,9 @@ namespace minphp {
 class Reactor;
 
 // While an engine has this state, what it compiles is checked for races between strands.
-struct DetectsRaces final : ModuleState {};
+struct DetectsRaces final : LastingState {};
 
-class Loop final : public ModuleState, private LoopInterface {
+class Loop final : public LastingState, private LoopInterface {
  public:
   explicit Loop(Vm& vm);
   ~Loop() override;

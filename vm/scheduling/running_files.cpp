@@ -9,7 +9,7 @@
 namespace minphp {
 namespace {
 
-struct RunningFiles final : ModuleState {
+struct RunningFiles final : ScratchState {
   struct Run {
     std::string path;
     std::unique_ptr<FirstUse> mark;

@@ -112,6 +112,7 @@ bool fill_default(Vm& vm, Frame& frame, std::uint32_t position) {
     return true;
   }
   point_at_parameter(frame, position);
+  const VolatilityWatch watch(vm);
   const bool was_skipped = position < frame.argument_count;
   if (!parameter.default_value.is_present() && !was_skipped) {
     report_wrong_count(vm, frame);
@@ -132,7 +133,7 @@ bool fill_default(Vm& vm, Frame& frame, std::uint32_t position) {
   }
   const Type before = slot.type();
   if (!check_argument(vm, frame, position, slot)) return false;
-  if (!parameter.default_value.makes_objects && slot.type() == before) {
+  if (!parameter.default_value.makes_objects && slot.type() == before && !watch.has_seen_any()) {
     function.defaults[position] = slot;
     count_quick_arguments(function);
   }
@@ -187,6 +188,17 @@ bool check_and_fill(Vm& vm, Frame& frame) {
 
 }  // namespace
 
+std::size_t prepared_bytes(const FunctionCode& code) {
+  return (code.words.size() * sizeof(Instruction)) +
+         ((code.parameters.size() + 1) * (sizeof(TypeCheck) + sizeof(Value)));
+}
+
+void forget_evaluated_defaults(Function& function) {
+  for (std::uint32_t position = 0; position < function.fixed_count; ++position)
+    function.defaults[position] = function.code->parameters[position].default_value.literal;
+  count_quick_arguments(function);
+}
+
 void prepare(Vm& vm, Function& function) {
   const FunctionCode& code = *function.code;
   if (!function.is_builtin()) {
@@ -194,8 +206,7 @@ void prepare(Vm& vm, Function& function) {
     std::ranges::copy(code.words, function.words.get());
     function.entry = function.words.get() + code.parameters.size();
     function.simple_body = simple_body_of(code);
-    vm.registry.charge(function.unit, (code.words.size() * sizeof(Instruction)) +
-                                          ((code.parameters.size() + 1) * (sizeof(TypeCheck) + sizeof(Value))));
+    vm.registry.charge(function.unit, prepared_bytes(code));
   }
   function.return_type = TypeCheck(code.return_type);
   // One more than is needed, so that `defaults` is never null.

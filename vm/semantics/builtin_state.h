@@ -23,11 +23,19 @@ class WeakHolder;
 enum class PropertyPurpose : std::uint8_t { Debug, ArrayCast, Serialize, Export, Json, ObjectVars };
 enum class Presence : std::uint8_t { Exists, IsSet, IsTruthy };
 
+// What a checkpoint does with the state of an object.
+enum class Saving : std::uint8_t {
+  ByCopy,  // if the state has save_from() or copy_from(); otherwise no checkpoint can be taken while the object lives
+  Needless,
+  Impossible,
+};
+
 // Not a std::optional, which GCC returns by a store and a wider load that must wait for it.
 inline constexpr std::int64_t no_count = -1;
 
 // A state derives from this alone, and is constructed from a Vm& or from nothing. It may also have:
 //   void copy_from(Vm&, Object& original);          without which instances cannot be cloned
+//   void save_from(Vm&, Object& original);          the same for a checkpoint, where a clone would lose something
 //   void finalize(Vm&, Object& self);               runs when a destructor would, and may run PHP code
 //   static constexpr std::string_view refuses_new;  the message of the Error that `new` gives
 //   static void destroy_instance(Counted*);         a quicker destroy_object(), for a final class
@@ -42,6 +50,9 @@ class BuiltinState {
 
   virtual void trace(Tracer& /*tracer*/) const {}
   [[nodiscard]] virtual const WeakHolder* as_weak_holder() const { return nullptr; }
+  [[nodiscard]] virtual Saving saving() const { return Saving::ByCopy; }
+  // A function whose old code the state must go on with, if a reload replaces it. Or null.
+  virtual Function** function_in_use() { return nullptr; }
 
   // Nothing means that the properties are compared, as for any object.
   virtual std::optional<int> compare(Vm& /*vm*/, Object& /*self*/, Object& /*other*/) { return std::nullopt; }
@@ -96,6 +107,10 @@ inline constexpr StateType state_type_of = [] {
   };
   if constexpr (requires { &State::copy_from; }) {
     type.copy = [](Vm& vm, Object& clone, Object& original) { clone.state<State>().copy_from(vm, original); };
+  }
+  type.save = type.copy;
+  if constexpr (requires { &State::save_from; }) {
+    type.save = [](Vm& vm, Object& fresh, Object& original) { fresh.state<State>().save_from(vm, original); };
   }
   if constexpr (requires { &State::finalize; }) {
     type.finalize = [](Vm& vm, Object& self) { self.state<State>().finalize(vm, self); };

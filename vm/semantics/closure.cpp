@@ -15,7 +15,7 @@ Value relay_to_magic(Vm& vm, Frame& frame) {
   return Callable(frame.function->name, *frame.scope(), frame.self).apply(vm, frame.variadic_arguments(vm.heap, 0));
 }
 
-struct RelayModel : ModuleState {
+struct RelayModel : LastingState {
   explicit RelayModel(Vm& vm) : function(*vm.registry.make_builtin("relay(mixed ...$arguments)", relay_to_magic)) {}
   const Function& function;
 };

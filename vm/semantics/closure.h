@@ -27,6 +27,7 @@ struct Closure : BuiltinState, BoundFunction {
 
   void copy_from(Vm& vm, Object& original);
   void trace(Tracer& tracer) const override { tracer(receiver); }
+  [[nodiscard]] Saving saving() const override { return Saving::Needless; }
   std::optional<int> compare(Vm& vm, Object& self, Object& other) override;
   Array properties_for(Vm& vm, Object& self, PropertyPurpose purpose) override;
 

@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "lang/bytecode/opcode.h"
+#include "vm/engine/journal.h"
 #include "vm/engine/scoped_functions.h"
 #include "vm/engine/vm.h"
 #include "vm/semantics/conversions.h"
@@ -117,29 +118,7 @@ Value evaluate_builtin_source(Vm& vm, std::string_view source, Class* scope) {
   return first.as_int() | evaluate_builtin_source(vm, source.substr(bar + 1), scope).as_int();
 }
 
-}  // namespace
-
-Value evaluate(Vm& vm, const Initializer& initializer, Class* scope) {
-  if (!initializer.literal.is_undefined()) return initializer.literal;
-  if (initializer.code == nullptr) return evaluate_builtin_source(vm, initializer.source, scope);
-  Function& function = function_in_scope(vm, *initializer.code, scope);
-  return (scope != nullptr ? Callable(function, *scope) : Callable(function)).call(vm);
-}
-
-Value read_constant(Vm& vm, const Constant& constant) {
-  if (constant.builtin != nullptr && !constant.builtin->deprecation.empty()) {
-    const std::string_view advice = constant.builtin->deprecation;
-    vm.deprecated("Constant ", constant.name, " is deprecated", advice[0] == ' ' || advice[0] == ',' ? "" : " ",
-                  advice);
-  } else if (constant.code != nullptr) {
-    report_if_deprecated(vm, *constant.code, nullptr, concat("Constant ", constant.name));
-  }
-  return constant.value;
-}
-
-bool initialize_class(Vm& vm, Class& klass) {
-  if (klass.has(Class::IsInitialized)) return true;
-  if (klass.parent != nullptr && !initialize_class(vm, *klass.parent)) return false;
+bool evaluate_members(Vm& vm, Class& klass) {
   for (const auto& [name, constant] : klass.constants) {
     if (!leads_to_itself(vm, *constant)) constant_value(vm, *constant);
     if (vm.failed()) return false;
@@ -163,8 +142,57 @@ bool initialize_class(Vm& vm, Class& klass) {
   return true;
 }
 
+}  // namespace
+
+VolatilityWatch::VolatilityWatch(const Vm& vm)
+    : journal_(vm.registry.journal()), before_(journal_ != nullptr ? journal_->provisional_reads : 0) {}
+
+bool VolatilityWatch::has_seen_any() const { return journal_ != nullptr && journal_->provisional_reads != before_; }
+
+Value evaluate(Vm& vm, const Initializer& initializer, Class* scope) {
+  if (!initializer.literal.is_undefined()) return initializer.literal;
+  if (Journal* journal = vm.registry.journal(); journal != nullptr && initializer.makes_objects)
+    ++journal->provisional_reads;
+  if (initializer.code == nullptr) return evaluate_builtin_source(vm, initializer.source, scope);
+  Function& function = function_in_scope(vm, *initializer.code, scope);
+  return (scope != nullptr ? Callable(function, *scope) : Callable(function)).call(vm);
+}
+
+Value read_constant(Vm& vm, const Constant& constant) {
+  if (constant.builtin != nullptr && !constant.builtin->deprecation.empty()) {
+    const std::string_view advice = constant.builtin->deprecation;
+    vm.deprecated("Constant ", constant.name, " is deprecated", advice[0] == ' ' || advice[0] == ',' ? "" : " ",
+                  advice);
+  } else if (constant.code != nullptr) {
+    report_if_deprecated(vm, *constant.code, nullptr, concat("Constant ", constant.name));
+  }
+  return constant.value;
+}
+
+bool initialize_class(Vm& vm, Class& klass) {
+  if (klass.has(Class::IsInitialized)) return true;
+  if (klass.parent != nullptr && !initialize_class(vm, *klass.parent)) return false;
+  Journal* const journal = vm.registry.journal();
+  if (journal == nullptr) return evaluate_members(vm, klass);
+  const VolatilityWatch watch(vm);
+  journal->note_volatile(klass);  // It may be used before it is complete.
+  if (!evaluate_members(vm, klass)) return false;
+  const auto needs_evaluating = [](const auto& property) {
+    return property->is(modifier::is_static) && property->code->default_value.code != nullptr;
+  };
+  if (klass.has(Class::IsInitialized) && !watch.has_seen_any() &&
+      (klass.parent == nullptr || !klass.parent->has(Class::IsVolatile)) &&
+      std::ranges::none_of(klass.own_properties, needs_evaluating)) {
+    klass.flags &= ~Class::IsVolatile;
+  }
+  return true;
+}
+
 const Value& constant_value(Vm& vm, ClassConstant& constant) {
+  Journal* const journal = vm.registry.journal();
+  if (constant.is_volatile && journal != nullptr) ++journal->provisional_reads;
   if (!constant.value.is_undefined()) return constant.value;
+  const VolatilityWatch watch(vm);
   const ConstantCode& code = *constant.code;
   const FirstUse first_use = claim_evaluation(vm, constant);
   if (!constant.value.is_undefined() || vm.failed()) return constant.value;
@@ -176,6 +204,11 @@ const Value& constant_value(Vm& vm, ClassConstant& constant) {
     vm.type_error("Cannot assign ", value_name(value), " to class constant ", constant.owner->display_name(),
                   "::", code.name, " of type ", code.type.to_string());
   } else if (constant.value.is_undefined()) {
+    constant.is_volatile = false;
+    if (journal != nullptr && (code.is_case || watch.has_seen_any())) {
+      journal->note_volatile(constant);
+      ++journal->provisional_reads;
+    }
     constant.value = std::move(value);
   }
   return constant.value;

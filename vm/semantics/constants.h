@@ -9,6 +9,8 @@
 
 namespace minphp {
 
+class Journal;
+
 // Evaluates a constant expression as if it stood in `scope`. Undefined on failure.
 Value evaluate(Vm& vm, const Initializer& initializer, Class* scope);
 // A global constant's value, with its deprecation if it has one.
@@ -20,5 +22,16 @@ bool initialize_class(Vm& vm, Class& klass);
 const Value& constant_value(Vm& vm, ClassConstant& constant);
 // `Class::NAME` as code in `scope` reads it, with its errors and deprecations.
 Value read_class_constant(Vm& vm, Class& klass, std::string_view name, const Class* scope);
+
+// Tells whether what has been evaluated since it was made is volatile; see vm/engine/journal.h.
+class VolatilityWatch {
+ public:
+  explicit VolatilityWatch(const Vm& vm);
+  [[nodiscard]] bool has_seen_any() const;
+
+ private:
+  const Journal* journal_;
+  std::uint64_t before_;
+};
 
 }  // namespace minphp

@@ -56,6 +56,8 @@ struct Generator final : BuiltinState {
   Generator& innermost() { return leaf != nullptr ? *leaf : claim_chain(); }
 
   void trace(Tracer& tracer) const override;
+  [[nodiscard]] Saving saving() const override { return is_finished() ? Saving::Needless : Saving::Impossible; }
+  Function** function_in_use() override { return &frame().function; }
   Ref<Iteration> iterate(Vm& vm, Object& self, bool by_reference) override;
   Array properties_for(Vm& vm, Object& self, PropertyPurpose purpose) override;
 

@@ -40,7 +40,7 @@ namespace {
 
 // A destructor that frees the next link of a chain runs that link's destructor inside itself, as on PHP. Where the
 // native stack would not last, the link waits here until the outermost destructor has returned.
-struct DestructorBacklog : ModuleState {
+struct DestructorBacklog : ScratchState {
   std::deque<ObjectRef> objects;
   std::size_t nested = 0;  // the destructors that were running when each of those had to wait, added up
 };

@@ -35,19 +35,6 @@ bool assign_checked(Vm& vm, Reference& reference, Value& value) {
   return true;
 }
 
-void add_type_source(Heap& heap, Reference& reference, const Property& property) {
-  TypeSource** link = &reference.sources;
-  while (*link != nullptr && (*link)->property != &property) link = &(*link)->next;
-  if (*link == nullptr) *link = new (heap.allocate(sizeof(TypeSource))) TypeSource{&property, nullptr, 0};
-  ++(*link)->count;
-}
-
-void remove_type_source(Heap& heap, Reference& reference, const Property& property) {
-  TypeSource** link = &reference.sources;
-  while (*link != nullptr && (*link)->property != &property) link = &(*link)->next;
-  if (*link != nullptr && --(*link)->count == 0) heap.free(std::exchange(*link, (*link)->next), sizeof(TypeSource));
-}
-
 void store_over(Vm& vm, Value& slot, Tag tag, std::int64_t payload) {
   Value value;
   value.set_raw(tag, payload);

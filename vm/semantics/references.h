@@ -6,14 +6,9 @@
 #pragma once
 
 #include "vm/model/class.h"
+#include "vm/model/type_sources.h"
 
 namespace minphp {
-
-struct TypeSource {
-  const Property* property;
-  TypeSource* next;
-  std::size_t count;  // objects that hold the reference in this property
-};
 
 // The one checked assignment. It leaves the value as stored, after coercion, in `value`. False on failure.
 bool assign_checked(Vm& vm, Reference& reference, Value& value);
@@ -43,8 +38,5 @@ void store_over(Vm& vm, Value& slot, Tag tag, std::int64_t payload);
   store_over(vm, slot, value.tag(), value.as_int());
   value.set_tag(tag::undefined);
 }
-
-void add_type_source(Heap& heap, Reference& reference, const Property& property);
-void remove_type_source(Heap& heap, Reference& reference, const Property& property);
 
 }  // namespace minphp

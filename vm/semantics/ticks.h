@@ -9,7 +9,7 @@
 namespace minphp {
 
 // Reach it by vm.state<TickHandlers>().
-class TickHandlers : public ModuleState {
+class TickHandlers : public PlainState<TickHandlers> {
  public:
   explicit TickHandlers(Vm& vm);
 

@@ -13,7 +13,7 @@
 namespace minphp {
 namespace {
 
-struct TraceWords : ModuleState {
+struct TraceWords : LastingState {
   explicit TraceWords(Vm& vm) : arrow(vm.registry.intern("->")), colons(vm.registry.intern("::")) {
     std::size_t count = 0;
     for (const char* key : {"file", "line", "args", "function", "class", "object", "type", "args"})

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "vm/engine/journal.h"
 #include "vm/engine/vm.h"
 #include "vm/semantics/conversions.h"
 #include "vm/semantics/resolution.h"
@@ -13,11 +14,14 @@ bool is_instance(Vm& vm, const TypeCheck& type, const Class& klass, const String
                  bool& is_lasting) {
   const bool is_first = &name == type.declaration->classes[0].data();
   Class* named = is_first ? type.first_class : nullptr;
-  if (named == nullptr) {
+  if (named == nullptr || named->tenure == Tenure::Dormant) {
     named = equals_ignoring_case(name, "self")     ? scope
             : equals_ignoring_case(name, "parent") ? (scope != nullptr ? scope->parent : nullptr)
                                                    : vm.registry.find_class(name, ClassLookup::Loaded);
-    if (is_first) type.first_class = named;
+    // In the next call, an alias may mean another class although this one is still declared.
+    const bool is_passing = vm.registry.journal() != nullptr && vm.registry.journal()->is_alias(name);
+    if (is_first) type.first_class = is_passing ? nullptr : named;
+    is_lasting = is_lasting && !is_passing;
   }
   if (named == nullptr) {
     // The script may yet declare the name itself.

@@ -26,7 +26,7 @@ void unpack(Vm& vm, const Value& source, std::string_view context, Add add) {
   Value value;
   const ShownToCollector shown(vm.coroutine(), source, iteration, value);
   iteration->rewind(vm);
-  for (bool moves_on = false; vm.tick(); moves_on = true) {
+  for (bool moves_on = false; vm.tick_round(); moves_on = true) {
     value = iteration->turn(vm, moves_on);
     if (value.is_undefined()) return;
     const Value key = vm.failed() ? Value() : iteration->key(vm);

@@ -28,7 +28,7 @@ class WeakHolder {
 };
 
 // Reach it by vm.state<WeakTable>().
-class WeakTable : public ModuleState {
+class WeakTable : public LastingState {
  public:
   explicit WeakTable(Vm& vm);
 

@@ -16,7 +16,7 @@ void log_line(Vm& vm, std::string_view text);
 bool apply_error_log(Vm& vm, std::string_view path);
 
 // Once the script has a time zone, the date extension leaves this state, so that the lines' times are in that zone.
-struct LogZone final : ModuleState {
+struct LogZone final : LastingState {
   struct Local {
     std::int32_t offset = 0;  // seconds east of UTC
     std::string name = "UTC";

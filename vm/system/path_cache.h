@@ -24,7 +24,7 @@
 namespace minphp {
 
 // Reach it by vm.state<PathCache>().
-class PathCache final : public ModuleState {
+class PathCache final : public LastingState {
  public:
   struct Target {
     std::string path;
@@ -54,6 +54,9 @@ class PathCache final : public ModuleState {
 
   void clear();
   void drop_caches(Vm& /*vm*/) override { clear(); }
+  void go_back(Vm& /*vm*/) override {
+    if (!included_.empty()) clear();
+  }
 
  private:
   void clear_if_old();

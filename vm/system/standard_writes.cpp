@@ -12,7 +12,7 @@
 namespace minphp {
 namespace {
 
-struct PartialWrites final : ModuleState {
+struct PartialWrites final : LastingState {
   std::vector<const PartialWrite*> all;
 };
 

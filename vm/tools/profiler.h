@@ -18,7 +18,7 @@
 
 namespace minphp {
 
-class Profiler final : public ModuleState, public Sampler {
+class Profiler final : public LastingState, public Sampler {
  public:
   explicit Profiler(Vm& vm) : vm_(vm) {}
   ~Profiler() override;

@@ -9,7 +9,7 @@
 
 namespace minphp {
 
-class Stress final : public ModuleState, public SafePointWatcher {
+class Stress final : public LastingState, public SafePointWatcher {
  public:
   // `modes` is a list such as "collect,refuse,end,7", in which a number is the seed. False if it is malformed.
   static bool begin(Vm& vm, std::string_view modes);

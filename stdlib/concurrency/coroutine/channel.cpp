@@ -183,7 +183,7 @@ Case read_case(Key key, const Value& given) {
   return {key, state_if<Channel>(target->dereferenced().as_object()), value};
 }
 
-struct SelectTurns final : ModuleState {
+struct SelectTurns final : PlainState<SelectTurns> {
   std::uint64_t next() { return (seed = (seed * 6364136223846793005U) + 1442695040888963407U) >> 33; }
   std::uint64_t seed = 1;
 };

@@ -99,7 +99,7 @@ bool join(Call& call, const Array& ids, double timeout) {
   return true;
 }
 
-struct OwnTimeLimit final : ModuleState {
+struct OwnTimeLimit final : ScratchState {
   std::optional<TimeLimit> limit;
 };
 

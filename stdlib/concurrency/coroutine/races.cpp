@@ -70,13 +70,13 @@ class History {
   std::map<std::string, Entry> entries_;
 };
 
-struct Detector final : ModuleState {
+struct Detector final : ScratchState {
   History writes;
   std::set<std::string> reported;  // pairs of places in the source
   std::int64_t clock = 0;
 };
 
-struct OwnAccesses final : ModuleState {
+struct OwnAccesses final : ScratchState {
   History history;
   std::uint32_t joins_seen = 0;
   std::map<std::pair<const Frame*, std::int64_t>, Path> paths;  // by site

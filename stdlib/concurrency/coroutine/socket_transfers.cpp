@@ -12,7 +12,7 @@ namespace {
 constexpr std::size_t chunk_size = 65536;
 
 // Most reads are short, so they land here and only what came is copied.
-struct Scratch final : ModuleState {
+struct Scratch final : LastingState {
   std::array<char, chunk_size> bytes{};
 };
 

@@ -28,7 +28,7 @@ enum ErrorCode : std::uint16_t {
 inline constexpr std::string_view canceled_exception = "Swoole\\Coroutine\\CanceledException";
 inline constexpr std::string_view timeout_exception = "Swoole\\Coroutine\\TimeoutException";
 
-struct Options final : ModuleState {
+struct Options final : PlainState<Options> {
   Array given;  // to Co::set()
   std::int64_t max_coroutines = INT64_MAX;
   std::int64_t last_error = 0;

@@ -12,18 +12,21 @@ constexpr std::int64_t millisecond = 1'000'000;
 
 class Alarm;
 
-struct Alarms final : ModuleState {
+struct Alarms final : LastingState {
   // The loop is the older state, and so hears of the end of an entry first.
   explicit Alarms(Vm& vm) : loop(Loop::of(vm)), by_id(vm.heap) {}
 
   Alarm* find(std::int64_t id);
   bool clear(std::int64_t id);
   void entry_ended(Vm& vm, EntryEnd end) override;
+  void save(Vm& /*vm*/) override { saved = {last_id, rounds}; }
+  void go_back(Vm& /*vm*/) override { std::tie(last_id, rounds) = saved; }
 
   Loop& loop;
   std::map<std::int64_t, Alarm, std::less<>, HeapAllocator<std::pair<const std::int64_t, Alarm>>> by_id;
   std::int64_t last_id = 0;
   std::int64_t rounds = 0;
+  std::pair<std::int64_t, std::int64_t> saved;
 };
 
 class Alarm final : public Timer {

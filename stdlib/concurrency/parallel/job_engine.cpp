@@ -64,7 +64,7 @@ class CallerAsHost final : public Host, public AddressFilter {
   Job& job_;
 };
 
-struct RunningJob final : ModuleState {
+struct RunningJob final : LastingState {
   Job* job = nullptr;
   Program* program = nullptr;
   Program::Progress progress;

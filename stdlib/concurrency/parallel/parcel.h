@@ -16,7 +16,7 @@ namespace minphp::parallel {
 using Parcel = std::string;
 
 // Only a job's engine has this: the caller's files that it has met. Their code is all that a parcel may take back.
-struct BorrowedCode final : ModuleState {
+struct BorrowedCode final : LastingState {
   std::unordered_set<const CompiledFile*> files;
 };
 

@@ -138,6 +138,14 @@ void Pool::entry_ended(Vm& /*vm*/, EntryEnd /*end*/) {
   if (crew_ && crew_->is_idle()) crew_->end_threads();
 }
 
+// The crew's record of the program has the old code.
+std::string_view Pool::prepare_for_reload() {
+  forget_parents_crew();
+  if (crew_ && !crew_->is_idle()) return "a call of parallel() has not ended";
+  crew_ = nullptr;
+  return {};
+}
+
 Program& Pool::program() { return crew().program; }
 
 Wake Pool::run(Vm& caller, const std::shared_ptr<Job>& job) {

@@ -11,12 +11,13 @@ namespace minphp::parallel {
 
 inline constexpr std::string_view threads_setting = "minphp.parallel_threads";
 
-class Pool final : public ModuleState {
+class Pool final : public ScratchState {
  public:
   explicit Pool(Vm& vm);
   ~Pool() override;
   void shut_down(Vm& vm, ShutdownPhase phase) override;
   void entry_ended(Vm& vm, EntryEnd end) override;
+  std::string_view prepare_for_reload() override;
 
   Program& program();
   // Queues the job and attends it. If the wait is cut short, the job is stopped.

@@ -61,7 +61,7 @@ void Program::catch_up(Vm& job, Progress& progress) {
   Registry& registry = job.registry;
   auto& borrowed = job.state<BorrowedCode>();
   while (const std::string* path = next(files_, progress.files)) {
-    registry.included_files.set(registry.intern(*path), true);
+    registry.note_included(*path);
   }
   while (const FunctionCode* const* code = next(functions_, progress.functions)) {
     borrowed.files.insert((*code)->file);

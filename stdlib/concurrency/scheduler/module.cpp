@@ -109,7 +109,7 @@ constexpr Builtins scheduler_builtins{.classes = classes, .class_aliases = class
 constexpr std::array parts{&scheduler_builtins};
 
 // Finding a class by name would cost more than the rest of a wait.
-struct WaitClass final : ModuleState {
+struct WaitClass final : LastingState {
   explicit WaitClass(Vm& vm) : klass(vm.registry.builtin_class("Minphp\\Wait")) {}
   Class& klass;
 };

@@ -10,7 +10,7 @@ Task& task_in(const Value& entry) { return static_cast<Task&>(*entry.counted());
 class Worker;
 
 // A worker is needed for each task that is blocked in a call, and one for all the rest.
-struct Workers final : ModuleState {
+struct Workers final : LastingState {
   static constexpr std::size_t most_idle = 8;
 
   explicit Workers(Vm& vm);

@@ -20,7 +20,7 @@ enum ServerCode : std::uint16_t { TimeLimitExceeded = 50, DuplicateKey = 11000 }
 // These say that the server is shutting down or is no longer the primary.
 constexpr std::array<std::int64_t, 8> state_changes{91, 189, 10058, 10107, 11600, 11602, 13435, 13436};
 
-struct RecentServers final : ModuleState {
+struct RecentServers final : ScratchState {
   std::vector<std::shared_ptr<Server>> servers;  // the latest last
 };
 

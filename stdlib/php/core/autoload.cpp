@@ -7,7 +7,7 @@
 namespace minphp {
 namespace {
 
-struct AutoloadExtensions : ModuleState {
+struct AutoloadExtensions : PlainState<AutoloadExtensions> {
   std::string list = ".inc,.php";
 };
 

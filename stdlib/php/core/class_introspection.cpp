@@ -12,7 +12,7 @@ constexpr std::uint32_t not_a_class = modifier::is_interface | modifier::is_trai
 ClassLookup lookup_for(bool autoload) { return autoload ? ClassLookup::Autoload : ClassLookup::Loaded; }
 
 // A class that has been found by a name keeps that name, and stays for as long as the engine.
-struct KnownClasses final : ModuleState {
+struct KnownClasses final : ScratchState {
   NameCache<Class*> by_name;
 };
 

@@ -75,7 +75,12 @@ Class* class_before_colons(Call& call, std::string_view name) {
   return relative_class(call.vm(), caller != nullptr ? *caller : call.frame(), *relative);
 }
 
-struct KnownConstants final : ModuleState {
+struct KnownConstants final : ScratchState {
+  std::string_view prepare_for_reload() override {
+    by_name.clear();
+    return {};
+  }
+
   NameCache<Existence> by_name;  // only those of the registry
 };
 

@@ -48,7 +48,12 @@ Result<Array> get_defined_vars(Call& call) {
   return variables;
 }
 
-struct KnownFunctions final : ModuleState {
+struct KnownFunctions final : ScratchState {
+  std::string_view prepare_for_reload() override {
+    by_name.clear();
+    return {};
+  }
+
   NameCache<Existence> by_name;
 };
 
@@ -120,22 +125,31 @@ Result<Value> forward_static_call(Call& call, const Callable& callback, Variadic
   return forward_static_call_array(call, callback, Array::list(call.heap(), arguments));
 }
 
-class ShutdownFunctions : public ModuleState {
+class ShutdownFunctions : public LastingState {
  public:
   explicit ShutdownFunctions(Vm& vm) : calls_(vm.heap) {}
 
   void add(const Callable& callable, Array arguments) { calls_.push_back({callable, std::move(arguments)}); }
 
   void shut_down(Vm& vm, ShutdownPhase phase) override {
+    saved_count_ = 0;
+    end_call(vm, phase);
+  }
+  void save(Vm& /*vm*/) override { saved_count_ = calls_.size(); }
+  void go_back(Vm& /*vm*/) override { calls_.resize(saved_count_); }
+  void end_call(Vm& vm, ShutdownPhase phase) override {
     if (phase != ShutdownPhase::Functions) return;
     // One function may register another. All stay alive to the end, as in PHP.
-    for (std::size_t index = 0; index < calls_.size() && !vm.failed(); ++index) {
+    for (std::size_t index = saved_count_; index < calls_.size() && !vm.failed(); ++index) {
       const Deferred next = calls_[index];
       next.callable.apply(vm, next.arguments);
       if (vm.failures.kind == Failure::Exception && vm.diagnostics.exception_handlers.has_handler()) settle_failure(vm);
     }
     PendingFailure failure = vm.take_failure();
-    std::exchange(calls_, HeapVector<Deferred>(vm.heap));
+    const auto first = calls_.begin() + static_cast<std::ptrdiff_t>(saved_count_);
+    std::vector<Deferred> done(std::make_move_iterator(first), std::make_move_iterator(calls_.end()));
+    calls_.resize(saved_count_);
+    done.clear();
     vm.restore_failure(std::move(failure));
   }
 
@@ -146,6 +160,7 @@ class ShutdownFunctions : public ModuleState {
   };
 
   HeapVector<Deferred> calls_;
+  std::size_t saved_count_ = 0;  // those from before the checkpoint wait for the end of the engine
 };
 
 void register_shutdown_function(Call& call, const Callable& callback, Variadic arguments) {

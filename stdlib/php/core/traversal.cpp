@@ -15,7 +15,7 @@ std::int64_t walk(Vm& vm, Object& traversable, Visit visit) {
   std::int64_t count = 0;
   for (iteration->rewind(vm); !vm.failed() && iteration->valid(vm); iteration->next(vm)) {
     ++count;
-    if (!visit() || vm.failed() || !vm.tick()) break;
+    if (!visit() || vm.failed() || !vm.tick_round()) break;
   }
   return count;
 }
@@ -33,7 +33,7 @@ Array iterator_to_array(Call& call, const Value& iterable, bool preserve_keys) {
   Value value;
   const ShownToCollector shown(vm.coroutine(), iteration, result, value);
   iteration->rewind(vm);
-  for (bool moves_on = false; vm.tick(); moves_on = true) {
+  for (bool moves_on = false; vm.tick_round(); moves_on = true) {
     value = iteration->turn(vm, moves_on);
     if (value.is_undefined() || vm.failed()) break;
     if (value.is_reference()) value = Value(value.dereferenced());

@@ -39,6 +39,9 @@ class WeakReference final : public BuiltinState, public WeakHolder {
     return shown;
   }
 
+  // The checkpoint holds its referent.
+  [[nodiscard]] Saving saving() const override { return Saving::Needless; }
+
   Value forget(Object& /*object*/) override {
     referent_ = nullptr;
     return {};

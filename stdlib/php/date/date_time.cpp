@@ -45,7 +45,7 @@ namespace {
 
 using namespace date;
 
-struct LastParse final : ModuleState {
+struct LastParse final : PlainState<LastParse> {
   ParseProblems problems;
 };
 

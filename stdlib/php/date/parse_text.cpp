@@ -352,7 +352,7 @@ class TextParser {
 
 // Programs give the same few phrases, such as "+1 day" or "last day of this month", for many dates, and these are the
 // slowest texts to read. What a text says does not depend on the date or on any setting.
-struct RecentPhrases final : ModuleState {
+struct RecentPhrases final : LastingState {
   static constexpr std::size_t count = 32;
   static constexpr std::size_t longest = 64;
 

@@ -86,12 +86,16 @@ std::string take_field(std::string_view& line, std::string_view separators) {
   return std::string(field);
 }
 
-struct Zones final : ModuleState {
+struct Zones final : LastingState {
+  void save(Vm& /*vm*/) override { saved = chosen; }
+  void go_back(Vm& /*vm*/) override { chosen = saved; }
+
   std::vector<std::string> names;
   std::vector<std::unique_ptr<ZoneRules>> rules;  // for each name, once it has been used
   CaselessMap<const ZoneRules*> used;             // those, by their names
   Zone configured;
   std::optional<Zone> chosen;
+  std::optional<Zone> saved;
 };
 
 std::optional<Zone> find_abbreviation(Heap& heap, std::string_view word) {

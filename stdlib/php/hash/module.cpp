@@ -181,6 +181,7 @@ struct HashContext final : BuiltinState {
 
   [[nodiscard]] bool is_usable() const { return digest && !is_finalized; }
 
+  [[nodiscard]] Saving saving() const override { return is_usable() ? Saving::ByCopy : Saving::Impossible; }
   void copy_from(Vm& vm, Object& original) {
     const auto& other = original.state<HashContext>();
     if (!other.is_usable()) {

@@ -5,7 +5,7 @@
 namespace minphp {
 namespace {
 
-struct LastJsonError : ModuleState {
+struct LastJsonError : PlainState<LastJsonError> {
   JsonError error = JsonError::None;
 };
 

@@ -96,7 +96,7 @@ bool word_has_begun(std::string_view text) {
 }
 
 // What utf8proc has said of the characters that were last converted, since it takes many steps to say it.
-class CaseCache final : public ModuleState {
+class CaseCache final : public LastingState {
  public:
   struct Entry {
     std::uint32_t key : 24 = 0;  // the character and the mode; no entry is for NUL

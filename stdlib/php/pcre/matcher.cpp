@@ -11,7 +11,7 @@
 namespace minphp {
 namespace {
 
-struct LastPregError : ModuleState {
+struct LastPregError : PlainState<LastPregError> {
   PregError error = PregError::None;
 };
 

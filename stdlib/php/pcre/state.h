@@ -47,7 +47,7 @@ class PcreMemory {
 class Pattern;
 
 // No PHP code runs while a match uses it.
-class PcreState final : public ModuleState {
+class PcreState final : public LastingState {
  public:
   explicit PcreState(Vm& vm);
   ~PcreState() override;

@@ -70,7 +70,7 @@ Result<std::int64_t> random_int(Call& call, std::int64_t lowest, std::int64_t hi
   return lowest + secure_up_to(call.vm(), static_cast<std::uint64_t>(highest) - static_cast<std::uint64_t>(lowest));
 }
 
-struct LastUniqueId final : ModuleState {
+struct LastUniqueId final : LastingState {
   std::int64_t microseconds = 0;
 };
 

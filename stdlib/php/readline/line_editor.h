@@ -13,7 +13,7 @@
 
 namespace minphp::readline {
 
-class LineEditor final : public ModuleState {
+class LineEditor final : public ScratchState {
  public:
   explicit LineEditor(Vm& vm);
   ~LineEditor() override;

@@ -10,7 +10,7 @@ constexpr std::int64_t all_targets = 127;
 constexpr std::int64_t repeatable = 128;
 constexpr std::int64_t filter_by_instance = 2;
 
-struct ReflectedAttribute : BuiltinState {
+struct ReflectedAttribute : Reflected<ReflectedAttribute> {
   [[nodiscard]] bool is_empty() const { return code == nullptr; }
   [[nodiscard]] const String& name() const { return code->name; }
 

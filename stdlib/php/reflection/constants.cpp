@@ -4,7 +4,7 @@
 namespace minphp::reflection {
 namespace {
 
-struct ReflectedConstant : BuiltinState {
+struct ReflectedConstant : Reflected<ReflectedConstant> {
   [[nodiscard]] bool is_empty() const { return constant == nullptr; }
   [[nodiscard]] const ConstantCode& code() const { return *constant->code; }
   [[nodiscard]] std::uint32_t modifiers() const { return code().modifiers; }

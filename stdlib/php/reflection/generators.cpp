@@ -6,7 +6,7 @@
 namespace minphp::reflection {
 namespace {
 
-struct ReflectedGenerator : BuiltinState {
+struct ReflectedGenerator : Reflected<ReflectedGenerator> {
   [[nodiscard]] bool is_empty() const { return !object; }
   [[nodiscard]] Generator& generator() const { return object->state<Generator>(); }
   void trace(Tracer& tracer) const override { tracer(object); }

@@ -6,12 +6,13 @@
 namespace minphp::reflection {
 namespace {
 
-struct ReflectedParameter : BuiltinState {
+struct ReflectedParameter : Reflected<ReflectedParameter> {
   [[nodiscard]] bool is_empty() const { return owner.is_empty(); }
   [[nodiscard]] const ParameterCode& code() const { return owner.code().parameters[position]; }
   [[nodiscard]] std::uint32_t modifiers() const { return code().modifiers; }
   [[nodiscard]] const String& name() const { return code().name; }
   void trace(Tracer& tracer) const override { owner.trace(tracer); }
+  Function** function_in_use() override { return &owner.function; }
 
   ReflectedFunction owner;
   std::size_t position = 0;

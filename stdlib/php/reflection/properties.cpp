@@ -22,7 +22,7 @@ bool has_dynamic_property(Object& object, const String& name) {
 
 namespace {
 
-struct ReflectedProperty : BuiltinState {
+struct ReflectedProperty : Reflected<ReflectedProperty> {
   [[nodiscard]] bool is_empty() const { return klass == nullptr; }
   [[nodiscard]] std::uint32_t modifiers() const {
     return property != nullptr ? modifiers_of(*property) : modifier::is_public;

@@ -14,8 +14,18 @@
 
 namespace minphp::reflection {
 
+// A reflector cannot be cloned, but its constructor can be called again, which a restore must undo.
+template <typename Self>
+struct Reflected : BuiltinState {
+  void save_from(Vm& /*vm*/, Object& original) { static_cast<Self&>(*this) = original.state<Self>(); }
+
+ private:
+  friend Self;
+  Reflected() = default;
+};
+
 // Each is empty until a constructor has run, which a subclass may leave out.
-struct ReflectedClass : BuiltinState {
+struct ReflectedClass : Reflected<ReflectedClass> {
   [[nodiscard]] bool is_empty() const { return klass == nullptr; }
   [[nodiscard]] const ClassCode& code() const { return *klass->code; }
   [[nodiscard]] std::uint32_t modifiers() const { return klass->modifiers; }
@@ -26,9 +36,11 @@ struct ReflectedClass : BuiltinState {
   ObjectRef instance;  // a ReflectionObject's
 };
 
-struct ReflectedFunction : BuiltinState {
+struct ReflectedFunction : Reflected<ReflectedFunction> {
   ReflectedFunction() = default;
-  explicit ReflectedFunction(Function& of, Class* reached_through = nullptr) : function(&of), klass(reached_through) {}
+  explicit ReflectedFunction(Function& of, Class* reached_through = nullptr) : function(&of), klass(reached_through) {
+    if (of.tenure == Tenure::Dormant) CodeUnit::keep(of.unit);  // A reload has retired it.
+  }
   static ReflectedFunction of_closure(Object& closure);
 
   [[nodiscard]] bool is_empty() const { return function == nullptr; }

@@ -4,7 +4,7 @@
 namespace minphp::reflection {
 namespace {
 
-struct ReflectedType : BuiltinState {
+struct ReflectedType : Reflected<ReflectedType> {
   [[nodiscard]] bool is_empty() const { return !type.is_declared(); }
 
   TypeDeclaration type;

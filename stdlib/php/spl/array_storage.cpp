@@ -146,6 +146,14 @@ void ArrayStorage::copy_from(Vm& vm, Object& original) {
   }
 }
 
+void ArrayStorage::save_from(Vm& /*vm*/, Object& original) {
+  const auto& from = original.state<ArrayStorage>();
+  flags = from.flags;
+  iterator_class = from.iterator_class;
+  backing = from.backing;
+  cursor.position = from.cursor.position;
+}
+
 bool ArrayStorage::may_change(Vm& vm) {
   if (!root().is_sorting_) return true;
   vm.throw_error("Modification of ArrayObject during sorting is prohibited");

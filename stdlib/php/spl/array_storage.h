@@ -24,6 +24,8 @@ class ArrayStorage final : public BuiltinState {
   };
 
   void copy_from(Vm& vm, Object& original);
+  void save_from(Vm& vm, Object& original);
+  [[nodiscard]] Saving saving() const override { return follows_other_ ? Saving::Impossible : Saving::ByCopy; }
   void trace(Tracer& tracer) const override { tracer(backing); }
   std::optional<int> compare(Vm& vm, Object& self, Object& other) override;
   Array properties_for(Vm& vm, Object& self, PropertyPurpose purpose) override;

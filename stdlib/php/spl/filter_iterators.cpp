@@ -12,7 +12,7 @@ void skip_rejected(Call& call, OuterIterator& filter) {
   Vm& vm = call.vm();
   if (filter.accept == nullptr) filter.accept = call.self().klass().methods.find("accept");
   while (filter.fetch(vm)) {
-    if (is_truthy(call_method(vm, call.self(), *filter.accept)) || vm.failed() || !vm.tick()) return;
+    if (is_truthy(call_method(vm, call.self(), *filter.accept)) || vm.failed() || !vm.tick_round()) return;
     filter.step_inner(vm);
   }
   filter.forget();

@@ -169,6 +169,14 @@ struct List final : BuiltinState {
     for (std::int64_t at = from.ring.first(); at <= from.ring.last() && ring.push_back(from.ring[at]);) ++at;
     cursor.rewind(ring, 0);
   }
+  void save_from(Vm& vm, Object& original) {
+    copy_from(vm, original);
+    const List& from = original.state<List>();
+    cursor.number = from.cursor.number - from.ring.first() + ring.first();
+    cursor.key = from.cursor.key;
+    cursor.is_valid = from.cursor.is_valid;
+    cursor.was_unset = from.cursor.was_unset;
+  }
   void trace(Tracer& tracer) const override {
     for (std::int64_t at = ring.first(); at <= ring.last(); ++at) tracer(ring[at]);
   }

@@ -42,6 +42,13 @@ class ObjectStorage final : public BuiltinState {
     if (!is_by_id()) return;
     for (const auto [key, info] : infos_) ++object_at(key).count;
   }
+  void save_from(Vm& vm, Object& original) {
+    copy_from(vm, original);
+    const auto& from = original.state<ObjectStorage>();
+    const ArrayData& infos = *from.infos_;
+    for (std::uint32_t at = infos.skip_holes(0); at < infos.pointer(); at = infos.skip_holes(at + 1)) advance();
+    index = from.index;
+  }
   // The collector is not shown `infos_` itself, since it could empty it before the destructor has read the keys.
   void trace(Tracer& tracer) const override {
     tracer(objects_by_hash_);

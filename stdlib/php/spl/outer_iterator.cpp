@@ -179,7 +179,7 @@ std::int64_t seek_limit(Call& call, Limit& limit, std::int64_t target) {
     limit.fetch(vm);
   } else {
     if (target < limit.position) limit.rewind(vm);
-    while (limit.position < target && limit.inner_is_valid(vm) && vm.tick()) limit.advance(vm);
+    while (limit.position < target && limit.inner_is_valid(vm) && vm.tick_round()) limit.advance(vm);
     if (limit.inner_is_valid(vm)) limit.fetch(vm);
   }
   return limit.position;

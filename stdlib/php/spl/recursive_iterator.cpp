@@ -98,7 +98,7 @@ struct TreeWalk final : ForwardingState {
   }
 
   void advance(Vm& vm) {
-    while (!vm.failed() && vm.tick()) {
+    while (!vm.failed() && vm.tick_round()) {
       switch (levels.back().step) {
         case Step::Advance:
           innermost()->next(vm);

@@ -14,7 +14,7 @@ namespace minphp::tls {
 namespace {
 
 // Reading certificates takes longer than a handshake, and reading the system's authorities far longer.
-struct Cache final : ModuleState {
+struct Cache final : LastingState {
   static constexpr std::size_t capacity = 16;
 
   struct Entry {

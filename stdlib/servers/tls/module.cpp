@@ -14,7 +14,7 @@ namespace {
 enum class Outcome : std::uint8_t { Done, Pending, Failed };
 
 // A program that exits does not free its streams, and their peers would take that for a cut connection.
-struct OpenStreams final : ModuleState {
+struct OpenStreams final : LastingState {
   void shut_down(Vm& /*vm*/, ShutdownPhase phase) override {
     if (phase != ShutdownPhase::Resources) return;
     for (Encryption* encryption : all) {

@@ -40,8 +40,8 @@ Blueprint of_object(Class& klass, std::uint32_t slot_count, Prepare prepare) {
 
 const Blueprint* CodeCache::blueprint_of_object(Class& klass) {
   constexpr std::size_t most_slots = 24;
-  if (!klass.has(Class::HasPlainInstances) || klass.has(Class::IsThrowable) || klass.magic.destructor != nullptr ||
-      klass.defaults.size() > most_slots) {
+  if (!klass.has(Class::HasPlainInstances) || klass.has(Class::IsThrowable | Class::IsVolatile) ||
+      klass.magic.destructor != nullptr || klass.defaults.size() > most_slots) {
     return nullptr;
   }
   Blueprint& blueprint = blueprints_[{&klass, 0}];

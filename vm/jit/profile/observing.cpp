@@ -62,10 +62,14 @@ class Observation {
     has_news_ = has_news_ || is_new;
     return is_new;
   }
-  // A Class or a Function.
-  template <typename Code>
-  void note_code(const Code* code) {
-    if (code != nullptr && note_target(reinterpret_cast<std::uintptr_t>(code))) keeper_.hold(code->unit);
+  void note_code(const void* code, CodeUnit* owner) {
+    if (note_target(reinterpret_cast<std::uintptr_t>(code))) keeper_.hold(owner);
+  }
+  void note_code(const Class* klass) {
+    if (klass != nullptr) note_code(klass, klass->home);
+  }
+  void note_code(const Function* function) {
+    if (function != nullptr) note_code(function, function->unit);
   }
   void note_class_of(const Value& value) {
     if (value.is_object()) note_code(&value.as_object().klass());

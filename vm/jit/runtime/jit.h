@@ -21,7 +21,7 @@ struct Onward {
   RawValue value{};  // for a door that takes one
 };
 
-class Jit final : public ModuleState {
+class Jit final : public LastingState {
  public:
   struct Counters {
     std::uint64_t regions = 0;

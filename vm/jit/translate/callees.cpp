@@ -224,7 +224,8 @@ std::optional<Callee> constructor_callee(Translator& t) {
   const auto& cache = cache_of<CallCache>(&t.pc());
   Class* const klass = class_operand(t, t.pc().kind_b(), t.pc().b, cache.klass);
   // A throwable looks at the stack.
-  if (klass == nullptr || !klass->has(Class::HasPlainInstances) || klass->has(Class::IsThrowable)) return std::nullopt;
+  if (klass == nullptr || !klass->has(Class::HasPlainInstances) || klass->has(Class::IsThrowable | Class::IsVolatile))
+    return std::nullopt;
   Function* const constructor = klass == cache.klass ? cache.function : klass->magic.constructor;
   if (klass != cache.klass && constructor != nullptr && !constructor->is(modifier::is_public)) return std::nullopt;
   return Callee{.function = constructor, .constructed = klass, .flags = Frame::IsConstructing};

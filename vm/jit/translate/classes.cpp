@@ -8,7 +8,7 @@ namespace minphp::jit {
 namespace {
 
 void answer(Vm& /*vm*/, const Class* klass, ClassTest* test) {
-  test->keeper->hold(klass->unit);
+  test->keeper->hold(klass->home);
   test->answers[klass->number % ClassTest::size] =
       reinterpret_cast<std::uintptr_t>(klass) + (test->passes(*klass) ? 0 : 1);
 }
@@ -16,7 +16,7 @@ void answer(Vm& /*vm*/, const Class* klass, ClassTest* test) {
 std::int64_t is_subtype(const Class* klass, const Class* wanted) { return klass->is_subtype_of(*wanted) ? 1 : 0; }
 
 std::int64_t is_still_missing(const Vm* vm, const InstanceCache* cache) {
-  return cache->wanted == nullptr && cache->classes_when_missing == vm->registry.classes().size() + 1 ? 1 : 0;
+  return cache->wanted == nullptr && cache->classes_when_missing == vm->registry.class_changes() + 1 ? 1 : 0;
 }
 
 // `question` tells this test from others.
@@ -33,7 +33,7 @@ Test ask_about_class(Translator& t, Id klass, const void* question, std::functio
 
 // As Class::is_subtype_of().
 Test is_subtype_of(Translator& t, Id klass, const Class& wanted) {
-  t.cache.hold(wanted.unit);
+  t.cache.hold(wanted.home);
   if (wanted.is(modifier::is_final)) return t.test(Condition::Equal, klass, t.pointer(&wanted));
   if (wanted.is(modifier::is_interface))
     return ask_about_class(t, klass, &wanted, [&wanted](const Class& each) { return each.is_subtype_of(wanted); });
@@ -98,7 +98,7 @@ Id called_class(Translator& t) {
 }
 
 void expect_class(Translator& t, Datum& object, const Class& klass) {
-  t.cache.hold(klass.unit);
+  t.cache.hold(klass.home);
   t.expect(t.test(Condition::Equal, object.is(types::object) ? class_of(t, object) : class_or(t, object, klass),
                   t.pointer(&klass)));
   t.learn_class(object, klass, true);
@@ -134,7 +134,7 @@ bool narrow_class(Translator& t, Datum& object, std::size_t most) {
 }
 
 Class* class_operand(Translator& t, OperandKind kind, std::int32_t operand, const Class* cached) {
-  if (cached != nullptr) t.cache.hold(cached->unit);
+  if (cached != nullptr) t.cache.hold(cached->home);
   if (names_fixed_class(kind, operand)) return const_cast<Class*>(cached);
   Id klass = 0;
   if (kind == OperandKind::Other) {
@@ -156,7 +156,10 @@ Class* class_operand(Translator& t, OperandKind kind, std::int32_t operand, cons
 void know_declared_class(Translator& t, Datum& datum, const TypeCheck& type) {
   const Class* const declared = only_class_of(type);
   if (declared == nullptr || datum.klass != nullptr) return;
-  t.cache.hold(declared->unit);
+  // In a later call, a provisional name may mean another class, unless the running code is that class's.
+  const Class* const scope = t.function().scope;
+  if (declared->tenure != Tenure::Lasting && (scope == nullptr || !scope->is_subtype_of(*declared))) return;
+  t.cache.hold(declared->home);
   datum.klass = declared;
   datum.has_exact_class = declared->is(modifier::is_final);
 }
@@ -237,8 +240,9 @@ Outcome translate_class_constant(Translator& t) {
   if (pc.kind_c() != OperandKind::Constant || !constant_at(&pc, pc.c).is_string()) return Outcome::Unsupported;
   const Class* const klass = class_operand(t, pc.kind_b(), pc.b, nullptr);
   const ClassConstant* found = klass != nullptr ? klass->constants.find(constant_at(&pc, pc.c).as_string()) : nullptr;
-  if (found == nullptr || found->value.is_undefined() || !found->code->attributes.empty() || klass->is_builtin() ||
-      klass->is(modifier::is_trait | modifier::is_enum) || !is_accessible(*found, t.function().scope)) {
+  if (found == nullptr || found->value.is_undefined() || found->is_volatile || !found->code->attributes.empty() ||
+      klass->is_builtin() || klass->is(modifier::is_trait | modifier::is_enum) ||
+      !is_accessible(*found, t.function().scope)) {
     return Outcome::Unsupported;
   }
   return t.give(t.literal(found->value));

@@ -15,7 +15,7 @@ Datum Tracker::literal(const Value& value) {
   if (value.is_object()) {
     datum.klass = &value.as_object().klass();
     datum.has_exact_class = true;
-    cache.hold(datum.klass->unit);
+    cache.hold(datum.klass->home);
   }
   return datum;
 }

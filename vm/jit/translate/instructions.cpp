@@ -20,6 +20,14 @@ Outcome translate_check_this(Translator& t) {
   return Outcome::Next;
 }
 
+Outcome translate_count_step(Translator& t) {
+  const Address place = Tracker::in_engine(MINPHP_OFFSET(Vm, limits.steps.left), areas::steps);
+  const Id left = t.load(place);
+  t.expect(t.test_with(Condition::Greater, left, 0));
+  t.store(place, t.compute_with(Code::Subtract, left, 1));
+  return Outcome::Next;
+}
+
 Outcome translate_by_opcode(Translator& t) {
   switch (t.pc().op) {
     case Op::Copy:
@@ -47,6 +55,8 @@ Outcome translate_by_opcode(Translator& t) {
       return translate_global(t);
     case Op::CheckThis:
       return translate_check_this(t);
+    case Op::CountStep:
+      return translate_count_step(t);
     case Op::Catch:
       return translate_catch(t);
     case Op::GetElement:

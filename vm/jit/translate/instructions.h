@@ -9,6 +9,8 @@ namespace minphp::jit {
 
 // instructions.cpp: whichever of the others suits the instruction
 Outcome translate_by_kind(Translator& t);
+// name_sites.cpp: the same, but first it makes sure of a name that may have gone with a restore.
+Outcome translate_guarded(Translator& t);
 
 // variables.cpp
 Outcome translate_copy(Translator& t);

@@ -82,7 +82,7 @@ const Property* find_declared(Translator& t, Operand& holder, const String& name
 std::optional<FoundProperty> find_property(Translator& t, Operand& holder, const Value& name, Use use,
                                            bool needs_memory) {
   const Property* const property = find_declared(t, holder, name.as_string(), use);
-  if (property != nullptr) t.cache.hold(property->owner->unit);
+  if (property != nullptr) t.cache.hold(property->owner->home);
   if (property != nullptr && t.is_virtual(holder) && !needs_memory)
     return FoundProperty{{.slot = t.state.things[holder.thing].first + property->slot}, property};
   const auto& cache = cache_of<PropertyCache>(&t.pc());
@@ -231,7 +231,7 @@ Outcome translate_static_property(Translator& t) {
   Instruction& pc = t.pc();
   const auto& cache = cache_of<StaticCache>(&pc);
   const bool takes_value = pc.op == Op::AssignStatic || pc.op == Op::ModifyStatic;
-  if (cache.property == nullptr ||
+  if (cache.property == nullptr || cache.klass->has(Class::IsVolatile) ||
       class_operand(t, takes_value ? pc.kind_a() : pc.kind_b(), takes_value ? pc.a : pc.b, cache.klass) != cache.klass)
     return Outcome::Unsupported;
   const Types possible = types::of_declaration(cache.property->code->type) | types::undefined | types::reference;

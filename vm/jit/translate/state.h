@@ -53,6 +53,7 @@ inline constexpr Areas frame_headers = array_headers << 5;  // and the state of 
 inline constexpr Areas object_headers = array_headers << 6;
 // What only C++ code changes, such as settings, method slots and assumptions.
 inline constexpr Areas tables = array_headers << 7;
+inline constexpr Areas steps = array_headers << 8;
 inline constexpr Areas scratch = ir::volatile_area;
 
 }  // namespace areas

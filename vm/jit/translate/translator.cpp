@@ -176,7 +176,7 @@ void Translator::translate_instruction(bool is_for_handler) {
   for (;;) {
     foresees_failure_ = seen->trouble != Seen::Trouble::None;
     Outcome outcome =
-        is_for_handler || seen->trouble == Seen::Trouble::General ? Outcome::Unsupported : translate_by_kind(*this);
+        is_for_handler || seen->trouble == Seen::Trouble::General ? Outcome::Unsupported : translate_guarded(*this);
     if (outcome == Outcome::Unsupported) outcome = call_handler();
     if (outcome == Outcome::Next) go_to(next());
     if (other_cases_.empty()) return;

@@ -18,7 +18,7 @@
 namespace minphp {
 
 // Reach it by vm.state<SearchIndexes>().
-class SearchIndexes final : public ModuleState {
+class SearchIndexes final : public ScratchState {
  public:
   // To go through a shorter array is as quick.
   static constexpr std::uint32_t fewest_elements = 12;

@@ -54,7 +54,7 @@ class FolderStream final : public Stream {
   Folder folder_;
 };
 
-struct LastFolder final : ModuleState {
+struct LastFolder final : PlainState<LastFolder> {
   Ref<Resource> stream;
 };
 

@@ -46,7 +46,7 @@ struct OutputBuffer {
 };
 
 // Reach it by vm.local_state<OutputBuffers>().
-class OutputBuffers final : public ModuleState, public OutputFilter {
+class OutputBuffers final : public ScratchState, public OutputFilter {
  public:
   [[nodiscard]] std::size_t depth() const { return buffers_.size(); }
   [[nodiscard]] OutputBuffer& operator[](std::size_t level) const { return *buffers_[level]; }

@@ -17,7 +17,7 @@ namespace minphp {
 namespace {
 
 // Children that nobody is going to wait for. Resources can outlive this state, so they share the list.
-struct Unreaped final : ModuleState {
+struct Unreaped final : LastingState {
   ~Unreaped() override { reap(); }
   void reap() const {
     std::erase_if(*ids, [](pid_t id) { return waitpid(id, nullptr, WNOHANG) != 0; });

@@ -58,12 +58,12 @@ class ReadValues final : public Managed {
   HeapVector<Awakening> awakenings;
 };
 
-struct UnserializeSettings final : ModuleState {
+struct UnserializeSettings final : LastingState {
   std::int64_t max_depth = 4096;
 };
 
 // What the next Serializer or Unserializer of this coroutine joins. It is set only while a Serializable method runs.
-struct NestedSerialization final : ModuleState {
+struct NestedSerialization final : ScratchState {
   Ref<WrittenValues> written;
   Ref<ReadValues> read;
 };

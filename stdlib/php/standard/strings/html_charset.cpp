@@ -19,7 +19,7 @@ bool is_among(std::string_view name, std::string_view names) {
 }
 
 // Nearly every call uses the default, so whether it is UTF-8 is kept at hand.
-struct DefaultCharset final : ModuleState {
+struct DefaultCharset final : LastingState {
   bool is_utf8 = true;
 };
 

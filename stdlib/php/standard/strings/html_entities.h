@@ -17,7 +17,7 @@ struct HtmlEntity {
 };
 
 // Get one with vm.state<Html4Entities>() or vm.state<Html5Entities>(), which index the table on first use.
-class HtmlEntities : public ModuleState {
+class HtmlEntities : public LastingState {
  public:
   // Its `first` is 0 if there is none.
   [[nodiscard]] HtmlEntity find(std::string_view name) const { return by_name_.find(name); }

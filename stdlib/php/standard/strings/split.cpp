@@ -164,7 +164,7 @@ Result<String> chunk_split(Call& call, std::string_view text, std::int64_t lengt
   return chunks;
 }
 
-struct TokenizedText final : ModuleState {
+struct TokenizedText final : ScratchState {
   String text;  // null before the first call, and once only delimiters were left
   std::size_t position = 0;
   // Most calls have the delimiters of the call before.

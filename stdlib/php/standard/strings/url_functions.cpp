@@ -23,7 +23,7 @@ Value component_of(Heap& heap, const UrlParts& parts, std::size_t component) {
 }
 
 // Made once, so that each call neither allocates nor hashes them.
-struct ComponentKeys final : ModuleState {
+struct ComponentKeys final : LastingState {
   explicit ComponentKeys(Vm& vm) {
     for (std::size_t index = 0; index < keys.size(); ++index) keys[index] = vm.registry.intern(component_names[index]);
   }

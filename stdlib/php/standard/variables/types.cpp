@@ -29,7 +29,7 @@ std::string_view legacy_type_name(const Value& value) {
   }
 }
 
-struct LegacyTypeNames final : ModuleState {
+struct LegacyTypeNames final : LastingState {
   std::array<String, static_cast<std::size_t>(Type::Object) + 1> by_type;
 };
 

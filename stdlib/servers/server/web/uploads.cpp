@@ -11,7 +11,7 @@ namespace {
 enum UploadError : std::uint8_t { Ok = 0, NoFile = 4, NoFolder = 6, CannotWrite = 7 };
 
 // Shared, because a request may outlive the engine's states.
-struct UploadedFiles final : ModuleState {
+struct UploadedFiles final : ScratchState {
   std::shared_ptr<Uploads::Paths> paths = std::make_shared<Uploads::Paths>();
 };
 
