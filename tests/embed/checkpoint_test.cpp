@@ -77,7 +77,8 @@ const std::vector<Kind> kinds_of_state{
      "return [spl_autoload_functions(), spl_autoload_extensions()];"},
     {"set_error_handler('var_dump');", "set_error_handler('max'); set_exception_handler('min'); error_reporting(1);",
      "return [get_error_handler(), get_exception_handler(), error_reporting()];"},
-    {"", "@$nothing['a']['b']->c; json_decode('{'); preg_match('/a/u', \"\\xff\"); date_create('?');",
+    {"",
+     "@$nothing['a']['b']->c; json_decode('{'); preg_match('/a/u', \"\\xff\"); DateTime::createFromFormat('Y', '?');",
      "return [error_get_last(), json_last_error(), preg_last_error(), DateTime::getLastErrors()];"},
     {"ini_set('precision', '5');",
      "ini_set('precision', '3'); ini_set('memory_limit', '9M'); set_include_path('/x');"
@@ -137,7 +138,9 @@ TEST_P(Checkpoint, EachKindOfStateIsGoneAfterGoingBack) {
     for (int call = 0; call < 3; ++call) {
       const auto changed = engine.eval(change);
       ASSERT_TRUE(changed) << changed.error();
-      if (call == 0) EXPECT_NE(show(look), untouched) << "the case shows nothing";
+      if (call == 0) {
+        EXPECT_NE(show(look), untouched) << "the case shows nothing";
+      }
       ASSERT_TRUE(engine.restore());
       EXPECT_EQ(show(look), untouched);
       ASSERT_TRUE(engine.restore());
@@ -238,7 +241,9 @@ TEST_P(Checkpoint, EachCallAutoloadsAgainAndHearsTheSameWarnings) {
     EXPECT_EQ(output, first);
     *engine.restore();
   }
-  if (GetParam() == Jit::Off) EXPECT_LT(engine.memory_used(), used + 1024) << "nothing is compiled or linked again";
+  if (GetParam() == Jit::Off) {
+    EXPECT_LT(engine.memory_used(), used + 1024) << "nothing is compiled or linked again";
+  }
 
   files["Cube"] = "class Cube {}";
   EXPECT_TRUE(engine.call("work").error().message.starts_with("Declaration of Box::copy(): Cube must be compatible"));

@@ -39,7 +39,9 @@ NameSite& Journal::note_site(Function& function, Instruction& pc) {
   assert(info_of(pc.op).cache_words == 1 && "NameSite::Words has room for one");
   auto& entry = *sites_.try_emplace(&pc).first;
   if (!entry.second.is_filled) {
-    entry.second = {.function = &function, .is_filled = true};
+    // It is the look-up that shows a constant expression to be volatile.
+    const bool is_constant_expression = function.code->kind == FunctionCode::Kind::Initializer;
+    entry.second = {.function = &function, .needs_handler = is_constant_expression, .is_filled = true};
     filled_sites_.push_back(&entry);
   }
   return entry.second;
@@ -51,7 +53,7 @@ void Journal::note_class(Function& function, Instruction& pc, const Class& klass
   NameSite& site = note_site(function, pc);
   site.tenure = &klass.tenure;
   site.unit = klass.home;
-  site.needs_handler = is_by_alias;
+  site.needs_handler = site.needs_handler || is_by_alias;
 }
 
 void Journal::note_function(Function& function, Instruction& pc, const Function& callee) {

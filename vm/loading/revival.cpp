@@ -29,15 +29,15 @@ bool declare_again(Vm& vm, const Link& link, Variance& variance) {
   Class& klass = *link.klass;
   CodeUnit::keep(klass.code->file->unit);
   CodeUnit::keep(klass.home);
+  for (const Diagnostic& notice : link.notices) {
+    if (!vm.failed()) vm.raise_at(notice.level, notice.message, {notice.file, notice.line});
+  }
   klass.flags |= Class::IsLinking;
-  const bool is_added = vm.registry.add_class(klass.name, klass);
+  const bool is_added = !vm.failed() && vm.registry.add_class(klass.name, klass);
   if (is_added) variance.load_missing(klass);
   klass.flags &= ~Class::IsLinking;
   const bool holds = is_added && !vm.failed() && variance.confirm(link.reliances) == Verdict::Yes;
   if (is_added && !holds) vm.registry.remove_class(klass.name);
-  for (const Diagnostic& notice : link.notices) {
-    if (holds && !vm.failed()) vm.raise_at(notice.level, notice.message, {notice.file, notice.line});
-  }
   return holds;
 }
 
@@ -77,7 +77,9 @@ std::optional<Class*> revive_class(Vm& vm, const ClassCode& code, const Ancestry
 }
 
 void withdraw_revivals(Vm& vm) {
-  if (auto* revivals = vm.states.find<Revivals>()) revivals->by_code.clear();
+  auto* const revivals = vm.states.find<Revivals>();
+  if (revivals == nullptr) return;
+  for (const auto& [code, link] : std::exchange(revivals->by_code, {})) link->klass->home->give_up_reuse();
 }
 
 }  // namespace minphp

@@ -56,6 +56,8 @@ class CodeUnit {
     if (unit->is_provisional) unit->account_.provisional_unit_kept(*unit);
   }
   [[nodiscard]] bool is_kept() const { return is_kept_; }
+  // Nothing can find it again once it is idle.
+  void give_up_reuse() { is_reused_ = false; }
 
   // Holds an older unit for as long as this one lasts. It takes null.
   void need(CodeUnit* other);

@@ -42,7 +42,7 @@ class Relinking {
     const ClassCode* code = nullptr;
     bool is_new = false;
     bool is_begun = false;
-    CodeHold home;
+    CodeHold home{nullptr};
     std::unique_ptr<Class> before;
     std::unique_ptr<ClassLinker> linker;
   };
@@ -59,7 +59,7 @@ class Relinking {
   Vm& vm_;
   Replacement& replacement_;
   std::set<std::string>& live_names_;
-  CodeHold new_classes_;
+  CodeHold new_classes_{nullptr};
   std::vector<Entry> entries_;
   CaselessMap<Entry*> by_name_;
   std::unordered_map<const void*, void*> addresses_;  // from the new members' to the old ones'
