@@ -196,8 +196,9 @@ TEST_P(Checkpoint, OldCodeSeesWhatEachCallDeclares) {
     function work() {
       for ($i = 0; $i < 300; $i++) {
         $item = new \Item;
+        $negative = -1;
         $seen = [\rule(), \LIMIT, \Item::KIND, \Item::make(), \Item::$count, $item instanceof \Item, typed($item),
-                 Base::DERIVED, (new Base)->default, Base::$first, \Color::Red->value, abs(-1),
+                 Base::DERIVED, (new Base)->default, Base::$first, \Color::Red->value, abs($negative),
                  (new class extends \Item {})->last];
       }
       return $seen;

@@ -5,6 +5,7 @@
 #include "lang/bytecode/opcode.h"
 #include "vm/engine/code_store.h"
 #include "vm/engine/vm.h"
+#include "vm/model/inline_caches.h"
 
 namespace minphp {
 namespace {
@@ -19,6 +20,17 @@ const Instruction& as_compiled(const Function& function, const Instruction& pc) 
 bool may_fall_back_from(const Instruction& pc, std::string_view name) {
   return (pc.op == Op::CallFunction || pc.op == Op::FindFunction || pc.op == Op::GetConstant) &&
          pc.kind_c() == OperandKind::Constant && equals_ignoring_case(constant_of(pc, pc.b).as_string(), name);
+}
+
+bool is_unfinished(const Vm& vm, const Function& function) {
+  bool is_found = false;
+  vm.coroutines.for_each_frame([&](const Frame& frame) { is_found = is_found || frame.function == &function; });
+  for (std::uint32_t id = 1; function.code->is_generator && id <= vm.objects.last(); ++id) {
+    Object* const object = vm.objects.at(id);
+    if (object != nullptr && &object->klass() == vm.registry.generator_class)
+      is_found = is_found || reinterpret_cast<const Frame*>(object->slots().data())->function == &function;
+  }
+  return is_found;
 }
 
 }  // namespace
@@ -84,21 +96,28 @@ void Journal::note_declaration(std::string_view name) {
 }
 
 void Journal::empty_fallback_sites(std::string_view name) {
-  bool has_found = false;
+  bool has_emptied = false;
   for_each_function(vm_, [&](Function& function) {
+    std::vector<Instruction*> sites;
     const FunctionCode& code = *function.code;
-    Instruction* previous = nullptr;
     for (std::size_t at = code.parameters.size(); function.words && at < code.lines.size();
          at += length_of(code.words[at])) {
-      if (may_fall_back_from(code.words[at], name)) {
-        empty_site(function, function.words[at]);
-        if (previous != nullptr) previous->forget_variant();  // It may have fed an intrinsic.
-        has_found = true;
-      }
-      previous = &function.words[at];
+      if (may_fall_back_from(code.words[at], name)) sites.push_back(&function.words[at]);
     }
+    if (sites.empty()) return;
+    // It may be between a FindFunction and the call that relies on it.
+    if (is_unfinished(vm_, function)) return void(postponed_shadows_.emplace(name));
+    for (Instruction* pc : sites) {
+      empty_site(function, *pc);
+      if (Instruction* call = pc->op == Op::FindFunction ? plain_call_after(function, *pc) : nullptr)
+        empty_site(function, *call);
+    }
+    // One may have fed an intrinsic.
+    for (std::size_t at = code.parameters.size(); at < code.lines.size(); at += length_of(code.words[at]))
+      function.words[at].forget_variant();
+    has_emptied = true;
   });
-  if (has_found) discard_machine_code(vm_);
+  if (has_emptied) discard_machine_code(vm_);
 }
 
 const NameSite* Journal::find_site(Instruction& pc) const {
@@ -107,7 +126,10 @@ const NameSite* Journal::find_site(Instruction& pc) const {
 }
 
 void Journal::empty_site(const Function& function, Instruction& pc) {
-  pc.become(as_compiled(function, pc).op);
+  const std::uint8_t variant = pc.variant;
+  pc = as_compiled(function, pc);
+  pc.variant = variant;
+  pc.forget_variant();
   *(&pc + 1) = {};
 }
 
@@ -171,6 +193,10 @@ void Journal::undo() {
   aliases_.truncate(0);
   names_.resize(lasting_names_);
   vm_.registry.refund(std::exchange(bytes_of_names_, 0));
+}
+
+void Journal::finish_undoing() {
+  for (const std::string& name : std::exchange(postponed_shadows_, {})) empty_fallback_sites(name);
   if (constants_.size() > constants_before_sweep_) free_dormant_constants();
   vm_.registry.code().undo();
 }

@@ -52,6 +52,8 @@ class Journal {
   void commit();
   // Undoes all since the last commit(). Releasing a value must run no PHP code.
   void undo();
+  // Follows that once the objects of the call have gone, since it may free their classes.
+  void finish_undoing();
 
   // A copy of the name that lasts until undo(), or for good after commit().
   std::string_view keep_name(std::string_view name);
@@ -105,6 +107,7 @@ class Journal {
   std::vector<std::pair<Instruction* const, NameSite>*> filled_sites_;
   std::bitset<fallback_bits> fallback_targets_;  // by the hashes of the global names
   std::unordered_set<std::uint32_t> shadowing_;  // the hashes of names that some call has declared in front of those
+  std::unordered_set<std::string> postponed_shadows_;  // for the restore
 
   std::vector<ClassConstant*> volatile_constants_;
   std::vector<Class*> volatile_classes_;

@@ -195,20 +195,15 @@ void look_for_callee(const Site& site) {
   }
 }
 
-// A function's name means the same for good. So the Call that follows a FindFunction becomes a CallFunction, and can
-// then be an intrinsic or do without a frame, as it would outside a namespace.
+// A lasting function's name means the same for good. So the Call that follows a FindFunction becomes a CallFunction,
+// and can then be an intrinsic or do without a frame, as it would outside a namespace.
 void bind_call_to(const Site& find, Function& function) {
-  const Function& caller = *find.frame.function;
-  const Instruction* const end = caller.words.get() + caller.code->lines.size();
-  for (Instruction* pc = find.next(); pc < end; pc += length_of(*pc)) {
-    const bool ends_call = info_of(pc->op).family == OpFamily::CalleeCall || pc->op == Op::MakeCallable;
-    if (!ends_call || pc->b != find.pc.a) continue;
-    if (pc->op != Op::Call) return;
-    pc->become(Op::CallFunction);
-    pc->drop_b();
-    cache_of<CallCache>(pc).function = &function;
-    return quicken_function_call({find.vm, find.frame, *pc}, function);
-  }
+  Instruction* const pc = plain_call_after(*find.frame.function, find.pc);
+  if (pc == nullptr) return;
+  pc->become(Op::CallFunction);
+  pc->drop_b();
+  cache_of<CallCache>(pc).function = &function;
+  quicken_function_call({find.vm, find.frame, *pc}, function);
 }
 
 // A callee that was found by a value has this as the extra of its first temporary.
@@ -263,7 +258,8 @@ Instruction* find_function(const Site& site) {
   const bool is_first = site.cache<CallCache>().function == nullptr;
   Function* function = named_function(site);
   if (function == nullptr) return site.next();
-  if (is_first) bind_call_to(site, *function);
+  const Journal* const journal = site.vm.registry.journal();
+  if (is_first && (journal == nullptr || journal->find_site(site.pc) == nullptr)) bind_call_to(site, *function);
   return keep_callee(site, Callable(*function));
 }
 

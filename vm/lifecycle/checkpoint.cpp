@@ -97,6 +97,7 @@ class Checkpoint final : public LastingState {
     drop_coroutines(vm);
     end_call(vm, ShutdownPhase::Resources);
     values_->go_back([&] { put_back_the_rest(vm); });
+    vm.registry.journal()->finish_undoing();
     // A lower limit of memory is refused until the values have gone.
     vm.settings.go_back();
     vm.system.go_back(system_);

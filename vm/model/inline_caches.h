@@ -131,4 +131,7 @@ struct PropertyCache {
 };
 static_assert(sizeof(PropertyCache) == 2 * sizeof(Instruction));
 
+// The instruction that calls what a FindFunction has found, if it was compiled as a Call. Otherwise null.
+Instruction* plain_call_after(const Function& function, const Instruction& find);
+
 }  // namespace minphp

@@ -52,7 +52,9 @@ void for_each_function_in_use(Vm& vm, Visit visit) {
   });
 }
 
+// What a function's name has led to still has that name.
 bool is_reset_by_reload(Op op) {
+  if (op == Op::CallFunction || op == Op::FindFunction) return false;
   const OpFamily family = info_of(op).family;
   return info_of(op).cache_words == 1 &&
          (family == OpFamily::DirectCall || family == OpFamily::FindCallee || family == OpFamily::CalleeCall ||
