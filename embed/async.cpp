@@ -1,10 +1,9 @@
-// Promises, jobs, and the event loop as a host drives it.
+// Promises, and the event loop as a host drives it.
 #include <atomic>
 
 #include "embed/host_function.h"
 #include "vm/builtins/builtin.h"
 #include "vm/scheduling/completion.h"
-#include "vm/scheduling/routine.h"
 
 namespace minphp::api {
 namespace detail {
@@ -42,29 +41,6 @@ php::Value take_outcome(Vm& vm) {
 }
 
 php::Value resume_with_outcome(Vm& vm, Frame& /*frame*/) { return take_outcome(vm); }
-
-class JobObserver final : public RoutineObserver {
- public:
-  JobObserver(Core& core, std::shared_ptr<JobState> job) : core_(core), job_(std::move(job)) {}
-  ~JobObserver() override {
-    if (!job_->has_value()) job_->emplace(usage_error("The engine has dropped the job"));
-  }
-
-  void finished(Vm& vm, php::Value result) override {
-    if (!vm.failed()) {
-      job_->emplace(core_.wrap(std::move(result)));
-      return;
-    }
-    job_->emplace(core_.pending_error());
-    if (vm.failures.exception.get() == nullptr) return;
-    vm.take_failure();
-    if (job_.use_count() == 1) core_.report((*job_)->error());
-  }
-
- private:
-  Core& core_;
-  std::shared_ptr<JobState> job_;
-};
 
 Loop* existing_loop(const Link* link) { return is_alive(link) ? Loop::existing(link->core->vm) : nullptr; }
 
@@ -127,24 +103,6 @@ php::Value await_promise(Core& core, Frame* frame) {
 
 using detail::Core;
 
-Result<Value> Engine::queue(const std::shared_ptr<detail::JobState>& job, detail::Values callable_and_arguments) {
-  return detail::enter_with(link_, callable_and_arguments, [&job](Core& core, Arguments given) {
-    Vm& vm = core.vm;
-    if (Callable body = detail::require_callable(vm, given[0])) {
-      Loop::of(vm).wake(make_routine(vm, std::move(body), Array::list(vm.heap, given.subspan(1)),
-                                     std::make_unique<detail::JobObserver>(core, job)));
-    }
-    return php::Value();
-  });
-}
-
-std::function<Result<Value>()> Engine::runner_of(const Script& script) {
-  return [link = link_, script]() -> Result<Value> {
-    if (!is_alive(link)) return detail::engine_is_gone();
-    return link->engine->run(script);
-  };
-}
-
 Result<void> Engine::run() {
   bool ended = true;
   Result<void> result = detail::drive_loop(link_, [&ended](Loop& loop) { ended = loop.run_to_end(); });
@@ -156,6 +114,22 @@ Result<void> Engine::run() {
 
 Result<void> Engine::poll() {
   return detail::drive_loop(link_, [](Loop& loop) { loop.poll(); });
+}
+
+Result<void> Engine::poll(Seconds budget) {
+  // A budget that the host has overspent must not read as none.
+  const Deadline ends_at = deadline_after(budget.count() > 0 ? budget.count() : 0);
+  // The chores at the end of an entry may run destructors, which nothing could cut there. They wait for a safe point.
+  bool has_chores = false;
+  detail::Link* const link = link_;
+  if (link != nullptr) ++link->count;  // A script may have the host destroy the engine.
+  Result<void> result = detail::drive_loop(link, [&](Loop& loop) {
+    loop.poll(ends_at);
+    has_chores = std::exchange(loop.vm().housekeeping.is_wanted, false);
+  });
+  if (has_chores && is_alive(link)) link->core->vm.housekeeping.ask();
+  if (link != nullptr) release(*link);
+  return result;
 }
 
 bool Engine::has_work() const {

@@ -1,6 +1,7 @@
 // The end of a call from the host. An idle engine gives back what the process has few of, and a call that was cut
 // short, and so ran no finally block, leaves nothing open for the next.
 #include "embed/core.h"
+#include "vm/engine/output_limit.h"
 #include "vm/gc/chores.h"
 #include "vm/scheduling/switchboard.h"
 
@@ -59,6 +60,7 @@ void Core::tidy_up(EntryEnd end) {
     }
   }
   vm.output.flush();
+  renew_output_limit(vm);
   restore_limits();
   vm.coroutines.switchboard->give_back_idle_stacks();
   vm.housekeeping.has_leftovers = false;
@@ -80,6 +82,8 @@ Failure Core::take_error(bool is_outermost) {
   php::Failure gravest = php::Failure::None;
   while (vm.failed()) gravest = std::max(gravest, vm.take_failure().kind);
   tidy_up(end_for(gravest));
+  // The buffers that an exit has flushed may have passed a limit.
+  if (gravest != php::Failure::Fatal && vm.failures.kind == php::Failure::Fatal) error = pending_error();
   while (vm.failed()) vm.take_failure();
   // An interrupt that came while a limit was ending the call has had its effect.
   if (gravest == php::Failure::Fatal) vm.limits.interrupted = false;

@@ -12,6 +12,12 @@
 #include "embed/core.h"
 #include "embed/modules.h"
 #include "embed/settings.h"
+#include "vm/engine/disabled_functions.h"
+#include "vm/engine/host_sources.h"
+#include "vm/engine/host_stack.h"
+#include "vm/engine/output_limit.h"
+#include "vm/gc/collector.h"
+#include "vm/scheduling/timers.h"
 
 namespace minphp::api {
 namespace {
@@ -95,6 +101,32 @@ void limit_time(Vm& vm, Seconds limit) {
   vm.limits.set_time_limit(seconds);
 }
 
+NameChoice choice_of(const BuiltinNames& names) { return {names.removed, names.allowed ? &*names.allowed : nullptr}; }
+
+std::int64_t read_hosts_clock(detail::Core& core) {
+  std::chrono::nanoseconds now{0};
+  core.run_host_code(core.unwatched_calls, [&] { now = core.options.clock().time_since_epoch(); });
+  return now.count();
+}
+
+// The low byte of each number comes first, on any machine.
+void fill_from_host(detail::Core& core, std::span<char> bytes) {
+  core.run_host_code(core.unwatched_calls, [&] {
+    std::uint64_t number = 0;
+    for (std::size_t index = 0; index < bytes.size(); ++index, number >>= 8) {
+      if (index % sizeof(number) == 0) number = core.options.random();
+      bytes[index] = static_cast<char>(number);
+    }
+  });
+}
+
+void take_hosts_sources(detail::Core& core) {
+  if (core.options.clock) core.vm.state<HostSources>().clock = [&core] { return read_hosts_clock(core); };
+  if (core.options.random) {
+    core.vm.state<HostSources>().fill_randomly = [&core](std::span<char> bytes) { fill_from_host(core, bytes); };
+  }
+}
+
 }  // namespace
 
 Grants Grants::everything() {
@@ -113,6 +145,11 @@ Result<void> detail::configure(Core& core) {
   if (const std::string problem = take_in_modules(vm, options.modules, core.modules); !problem.empty()) {
     return usage_error(problem);
   }
+  if (std::string problem = choose_builtins(vm, choice_of(options.functions), choice_of(options.classes));
+      !problem.empty()) {
+    return usage_error(std::move(problem));
+  }
+  take_hosts_sources(core);
   vm.system.grant(for_system(core));
   vm.settings.script_may_raise_limits = options.grants.raise_limits;
   if (!options.working_folder.empty()) {
@@ -135,6 +172,8 @@ Result<void> detail::configure(Core& core) {
   for (const Setting& setting : options.settings) {
     if (Result<void> applied = apply_setting(vm, setting); !applied) return applied;
   }
+  if (options.output_limit != no_output_limit) limit_output(vm, options.output_limit);
+  if (options.postpones_collection) postpone_collections(vm);
   return {};
 }
 
@@ -152,6 +191,18 @@ bool Engine::set_memory_limit(std::size_t bytes) {
 }
 
 std::size_t Engine::memory_used() const { return link_ != nullptr ? link_->core->vm.heap.used() : 0; }
+
+Result<std::size_t> Engine::collect_garbage(Seconds budget) {
+  // A budget that the host has overspent must not read as none.
+  const Deadline deadline = budget == no_time_limit ? never : deadline_after(std::fmax(budget.count(), 0));
+  return detail::from_result<std::size_t>(detail::enter(link_, [deadline](detail::Core& core) -> php::Value {
+    return static_cast<std::int64_t>(collect_until(core.vm, deadline));
+  }));
+}
+
+void Engine::set_stack(void* lowest, std::size_t bytes) {
+  if (link_ != nullptr) state_host_stack(link_->core->vm, {static_cast<char*>(lowest), lowest != nullptr ? bytes : 0});
+}
 
 void Engine::interrupt() {
   if (link_ != nullptr) link_->core->vm.limits.interrupted = true;

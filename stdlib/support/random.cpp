@@ -1,17 +1,24 @@
 #include "stdlib/support/random.h"
 
+#include <bit>
 #include <cerrno>
 #include <cstring>
 
 #include "base/platform/machine.h"
 #include "stdlib/support/uniform.h"
 #include "vm/sdk/builtin.h"
+#include "vm/sdk/sources.h"
 
 namespace minphp {
 
-RandomGenerator::RandomGenerator() { seed_from_system(Variant::Standard); }
+RandomGenerator::RandomGenerator(Vm& vm) : vm_(vm) { seed_from_system(Variant::Standard); }
 
 void RandomGenerator::seed_from_system(Variant variant) {
+  if (const auto* fill = hosts_randomness(vm_)) {
+    std::array<char, sizeof(std::uint32_t)> bytes{};
+    (*fill)(bytes);
+    return seed(std::bit_cast<std::uint32_t>(bytes), variant);
+  }
   auto value = static_cast<std::uint32_t>(monotonic_nanoseconds());  // serves if the system has nothing better
   platform::fill_with_random_bytes(std::as_writable_bytes(std::span(&value, 1)));
   seed(value, variant);
@@ -57,6 +64,10 @@ std::int64_t RandomGenerator::between(std::int64_t lowest, std::int64_t highest)
 }
 
 bool fill_securely(Vm& vm, std::span<char> bytes) {
+  if (const auto* fill = hosts_randomness(vm)) {
+    (*fill)(bytes);
+    return !vm.failed();
+  }
   if (platform::fill_with_random_bytes(std::as_writable_bytes(bytes))) return true;
   vm.throw_new("Random\\RandomException", "Could not gather sufficient random data: ", std::strerror(errno));
   return false;

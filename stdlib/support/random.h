@@ -1,7 +1,8 @@
 // An engine's random numbers
 //
 // There are two kinds. mt_rand(), shuffle() and their like share one generator, which a script can seed, and which must
-// then draw exactly what PHP draws. Salts, keys and masks come straight from the operating system.
+// then draw exactly what PHP draws. Salts, keys and masks come straight from the operating system, or from the host
+// if that has given a source.
 #pragma once
 
 #include <array>
@@ -18,8 +19,8 @@ class RandomGenerator final : public ModuleState {
  public:
   enum class Variant : std::uint8_t { Standard, Flawed };
 
-  // Seeded by the system.
-  RandomGenerator();
+  // Seeded by the system, for which the host may stand in.
+  explicit RandomGenerator(Vm& vm);
 
   void seed(std::uint32_t seed, Variant variant);
   void seed_from_system(Variant variant);
@@ -46,13 +47,15 @@ class RandomGenerator final : public ModuleState {
  private:
   void twist();
 
+  Vm& vm_;
   std::array<std::uint32_t, 624> words_;
   std::size_t position_ = 0;
   Variant variant_ = Variant::Standard;
   bool is_seeded_by_system_ = false;
 };
 
-// Fills `bytes` from the system's secure source. False, with a Random\RandomException, if that fails.
+// Fills `bytes` from the system's secure source, or the host's own. False, with a Random\RandomException, if that
+// fails.
 bool fill_securely(Vm& vm, std::span<char> bytes);
 
 }  // namespace minphp

@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "lang/values/numbers.h"
+#include "vm/engine/turn_keeper.h"
 #include "vm/engine/vm.h"
 
 namespace minphp {
@@ -17,6 +18,18 @@ const Frame* busy_frame(const Frame* innermost) {
   return has_just_begun ? innermost->caller : innermost;
 }
 
+bool reads_clock(const Vm& vm) {
+  const TurnKeeper* const keeper = TurnKeeper::of(vm);
+  return vm.limits.time.is_set() || (keeper != nullptr && (keeper->has_budget || keeper->times_family));
+}
+
+// The seconds of a limit of the entry's that has run out, and that is to end the script; or else 0.
+double unforgiven_seconds(Vm& vm, std::int64_t now) {
+  const double seconds = vm.limits.time.is_set() ? vm.limits.time.exceeded_seconds(now) : 0;
+  TurnKeeper* const keeper = TurnKeeper::of(vm);
+  return seconds > 0 && keeper != nullptr && keeper->forgives_lateness(now, seconds) ? 0 : seconds;
+}
+
 }  // namespace
 
 void Limits::spend(std::size_t steps) {
@@ -27,10 +40,13 @@ void Limits::spend(std::size_t steps) {
 bool Limits::check() {
   constexpr std::int32_t period_before_collection = 64;
   double exceeded_seconds = 0;
-  if (time.is_set()) {
+  bool family_is_out_of_time = false;
+  TurnKeeper* const keeper = TurnKeeper::of(vm_);
+  if (reads_clock(vm_)) {
     const std::int64_t now = monotonic_nanoseconds();
     adapt_period(now);
-    exceeded_seconds = time.exceeded_seconds(now);
+    exceeded_seconds = unforgiven_seconds(vm_, now);
+    family_is_out_of_time = keeper != nullptr && keeper->times_family && keeper->family_is_out_of_time(now);
   } else {
     period_ = budget_period;
   }
@@ -41,6 +57,8 @@ bool Limits::check() {
   if (interrupted.load(std::memory_order_relaxed)) {
     interrupted = false;
     vm_.fatal("Execution was interrupted");
+  } else if (family_is_out_of_time) {
+    keeper->stop_family_for_time();
   } else if (exceeded_seconds > 0) {
     time.restart_for_shutdown(vm_.settings.script_may_raise_limits);
     vm_.fatal("Maximum execution time of ", FloatText(exceeded_seconds), exceeded_seconds == 1 ? " second" : " seconds",
@@ -58,8 +76,11 @@ void Limits::renew_budget() {
 }
 
 bool Limits::must_stop() {
-  return interrupted.load(std::memory_order_relaxed) ||
-         (time.is_set() && time.exceeded_seconds(monotonic_nanoseconds()) > 0);
+  if (interrupted.load(std::memory_order_relaxed)) return true;
+  if (!reads_clock(vm_)) return false;
+  const std::int64_t now = monotonic_nanoseconds();
+  TurnKeeper* const keeper = TurnKeeper::of(vm_);
+  return unforgiven_seconds(vm_, now) > 0 || (keeper != nullptr && keeper->family_is_out_of_time(now));
 }
 
 void Limits::set_time_limit(double seconds) {
@@ -70,14 +91,15 @@ void Limits::set_time_limit(double seconds) {
 }
 
 void Limits::expect_slow_steps() {
-  if (!time.is_set()) return;
+  if (!reads_clock(vm_)) return;
   period_ = shortest_period;
   budget = std::min(budget, shortest_period);
 }
 
 // Not every slow step says that it is one. So if a period has taken long, the next has fewer steps.
 void Limits::adapt_period(std::int64_t now) {
-  constexpr std::int64_t aim = 2'000'000;
+  const TurnKeeper* const keeper = TurnKeeper::of(vm_);
+  const std::int64_t aim = keeper != nullptr && keeper->has_budget ? 250'000 : 2'000'000;
   const std::int64_t taken = now - std::exchange(checked_at_, now);
   const std::int64_t steps = taken <= aim ? std::int64_t{2} * period_ : period_ * aim / taken;
   period_ = static_cast<std::int32_t>(std::clamp<std::int64_t>(steps, shortest_period, timed_budget_period));

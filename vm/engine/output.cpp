@@ -1,6 +1,7 @@
 #include "vm/engine/output.h"
 
 #include "vm/engine/host.h"
+#include "vm/engine/output_limit.h"
 #include "vm/engine/vm.h"
 
 namespace minphp {
@@ -49,8 +50,10 @@ void Output::send() {
 // As in PHP, losing the reader ends the script once: what its shutdown functions then print is dropped.
 void Output::deliver(std::string_view bytes) {
   const PendingOutput::Change change(pending);
-  const bool is_lost = !vm_.host.write_output(bytes);
-  if (!std::exchange(pending.has_lost_reader, is_lost) && is_lost) vm_.exit(255);
+  send_within_limit(vm_, bytes, [this](std::string_view allowed) {
+    const bool is_lost = !vm_.host.write_output(allowed);
+    if (!std::exchange(pending.has_lost_reader, is_lost) && is_lost) vm_.exit(255);
+  });
 }
 
 }  // namespace minphp

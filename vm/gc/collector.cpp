@@ -2,6 +2,7 @@
 #include "vm/gc/collector.h"
 
 #include <algorithm>
+#include <utility>
 #include <vector>
 
 #include "vm/gc/garbage_finder.h"
@@ -23,6 +24,8 @@ struct DestructorQueue : ModuleState {
   const Coroutine* runner = nullptr;
   Function* fiber_body = nullptr;
 };
+
+struct CollectionsArePostponed final : ModuleState {};
 
 // It stops at a failure, which a later destructor could otherwise take with it into a suspension.
 void drain_queue(Vm& vm) {
@@ -145,7 +148,51 @@ std::size_t collect(Vm& vm, Reach reach) {
   return freed;
 }
 
+struct Slice {
+  std::size_t freed = 0;
+  bool was_in_vain = false;  // it has spent itself on what is alive
+};
+
+// Garbage whose destructors it runs is left as suspects, for a later slice to free.
+Slice collect_slice(Vm& vm, std::size_t most_values) {
+  CollectorStatus& collector = vm.collector;
+  collector.running = true;
+  const Findings findings = find_garbage(vm, Reach::Slice, vm.destructors.are_postponed, most_values);
+  const std::size_t freed =
+      run_destructors(vm, findings.garbage, Reach::Slice) ? 0 : free_garbage(vm, findings.garbage);
+  collector.running = false;
+  collector.collected += static_cast<std::int64_t>(freed);
+  return {freed, findings.is_cut_short && findings.garbage.empty()};
+}
+
 }  // namespace
+
+std::size_t collect_until(Vm& vm, std::int64_t deadline) {
+  // To find a value and to free it, with room to spare.
+  constexpr std::int64_t nanoseconds_for_each_value = 40;
+  constexpr std::int64_t smallest_slice = 2'000;
+  const auto values_in_time_left = [deadline] {
+    return (deadline - monotonic_nanoseconds()) / nanoseconds_for_each_value;
+  };
+  if (vm.collector.running) return 0;
+  if (std::cmp_greater(values_in_time_left(), vm.heap.used() / sizeof(Value))) return collect_cycles(vm);
+  std::size_t freed = 0;
+  for (bool goes_on = true; goes_on;) {
+    const Slice slice = collect_slice(vm, std::max(values_in_time_left() / 2, smallest_slice));
+    freed += slice.freed;
+    goes_on = !slice.was_in_vain && count_suspects(vm) > 0 && values_in_time_left() > smallest_slice &&
+              vm.limits.check() && !vm.failed();
+  }
+  ++vm.collector.runs;
+  // While the slices fall behind, the engine's own collection must still come when it was planned.
+  if (count_suspects(vm) == 0) plan_collection(vm);
+  return freed;
+}
+
+void postpone_collections(Vm& vm) {
+  vm.state<CollectionsArePostponed>();
+  plan_collection(vm);
+}
 
 std::size_t collect_cycles(Vm& vm) { return collect(vm, Reach::Suspects); }
 
@@ -165,7 +212,13 @@ void collect_as_planned(Vm& vm) {
 void plan_collection(Vm& vm) {
   CollectorStatus& collector = vm.collector;
   collector.next_full_at = std::min(collector.next_full_at, within_limit(vm.heap, vm.heap.used()));
-  vm.heap.set_watermark(within_limit(vm.heap, collector.allowance));
+  // With no limit to go by, the heap may double, or grow by half of the usual limit.
+  constexpr std::size_t least_when_postponed = std::size_t{64} << 20;
+  const bool is_postponed = vm.states.find<CollectionsArePostponed>() != nullptr;
+  const std::size_t growth = !is_postponed                        ? collector.allowance
+                             : vm.heap.limit() == Heap::unlimited ? std::max(vm.heap.used(), least_when_postponed)
+                                                                  : vm.heap.room();
+  vm.heap.set_watermark(within_limit(vm.heap, growth));
 }
 
 std::size_t count_suspects(const Vm& vm) {

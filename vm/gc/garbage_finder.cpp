@@ -53,12 +53,17 @@ template <typename Visit>
 
 class GarbageFinder {
  public:
-  GarbageFinder(Vm& vm, Reach reach) : vm_(vm), reach_(reach), weak_table_(vm.states.find<WeakTable>()) {}
+  GarbageFinder(Vm& vm, Reach reach, std::size_t most_values)
+      : vm_(vm), reach_(reach), weak_table_(vm.states.find<WeakTable>()), values_left_(most_values) {}
 
   Findings find(bool spares_destructors) {
-    take_roots(vm_.objects);
-    take_roots(vm_.heap.references);
-    if (reach_ != Reach::Young) take_other_suspects();
+    if (reach_ == Reach::Slice) {
+      take_roots_of_slice();
+    } else {
+      take_roots(vm_.objects);
+      take_roots(vm_.heap.references);
+      if (reach_ != Reach::Young) take_other_suspects(SIZE_MAX);
+    }
     for (std::size_t i = 0; i < examined_.size(); ++i) subtract_counts_held_by(*examined_[i]);
 
     // What still has a count is held from outside.
@@ -69,7 +74,7 @@ class GarbageFinder {
     if (spares_destructors) revive_those_with_destructors();
 
     for (const auto& [awaited, weak] : doubtful_) ++weak.value->count;
-    Findings findings{.bytes_seen_again = values_seen_again_ * sizeof(Value)};
+    Findings findings{.bytes_seen_again = values_seen_again_ * sizeof(Value), .is_cut_short = is_cut_short_};
     for (Counted* each : examined_) {
       if (!is_doubtful(*each)) continue;
       findings.garbage.push_back(each);
@@ -116,13 +121,62 @@ class GarbageFinder {
     }
   }
 
-  void take_other_suspects() {
+  // Most of a slice is kept for what its roots reach.
+  void take_roots_of_slice() {
+    constexpr std::size_t values_for_each_root = 32;
+    const std::size_t most = values_left_ / values_for_each_root;
+    take_some_roots(vm_.objects, most);
+    take_some_roots(vm_.heap.references, most);
+    take_other_suspects(most);
+  }
+
+  // Those that have waited longest.
+  template <typename T>
+  void take_some_roots(SlotTable<T>& table, std::size_t most) {
+    for (const std::uint32_t number : table.take_young()) {
+      if (Counted& each = *table.at(number); each.standing == Counted::Young) suspect(each);
+    }
+    for (const std::uint32_t number : table.take_suspects()) {
+      T* each = most > 0 ? table.at(number) : nullptr;
+      if (most > 0 && (each == nullptr || each->standing != Counted::Suspect)) continue;
+      if (each != nullptr && each->count > 0) {
+        --most;
+        examine(*each);
+      } else {
+        table.list_suspect(number);
+      }
+    }
+  }
+
+  // Counts the node against the slice, unless it is too large for what is left. Once it says no, it always will.
+  bool fits_in_slice(const Counted& node) {
+    constexpr std::size_t values_for_any_node = 4;
+    const bool is_array = node.kind == Counted::Kind::Array;
+    const std::size_t values =
+        values_for_any_node + (is_array ? static_cast<const ArrayData&>(node).end_position() : 0);
+    if (values > values_left_) return false;
+    values_left_ -= values;
+    return true;
+  }
+
+  // Whether this round leaves it alone, though something that it examines holds it.
+  bool is_out_of_reach(const Counted& owned) {
+    if (reach_ == Reach::Young) return owned.standing != Counted::Young && !is_examined(owned);
+    if (reach_ != Reach::Slice || is_examined(owned)) return false;
+    // The list of suspect arrays would be left pointing at it.
+    const bool is_listed = owned.kind == Counted::Kind::Array && owned.standing == Counted::Suspect;
+    if (!is_listed && fits_in_slice(owned)) return false;
+    return is_cut_short_ = true;
+  }
+
+  void take_other_suspects(std::size_t most_arrays) {
     for (ArrayData* array : std::exchange(vm_.heap.suspect_arrays, {})) {
-      if (array->standing == Counted::Husk) {
+      if (most_arrays > 0 && array->standing == Counted::Husk) {
         array->free_husk();
-      } else if (array->count == 0) {
+      } else if (most_arrays == 0 || array->count == 0 || (reach_ == Reach::Slice && !fits_in_slice(*array))) {
         vm_.heap.suspect_arrays.push_back(array);
       } else {
+        --most_arrays;
         examine(*array);
       }
     }
@@ -133,7 +187,7 @@ class GarbageFinder {
     std::uint8_t marks = 0;
     const std::size_t values = for_each_owned(owner, [&](Counted& owned) {
       marks |= HasEdges;
-      if (reach_ == Reach::Young && owned.standing != Counted::Young && !is_examined(owned)) {
+      if (is_out_of_reach(owned)) {
         marks |= StaysSuspect;
         return;
       }
@@ -151,7 +205,7 @@ class GarbageFinder {
   void take_weak_values(Object& object) {
     weak_table_->for_each_value_of(object, [&](const Object& map, const Object& key, const Value& value) {
       if (!value.is_counted() || value.is_string()) return;
-      if (reach_ == Reach::Young) {
+      if (reach_ == Reach::Young || reach_ == Reach::Slice) {
         object.standing |= StaysSuspect;
       } else if (weak_slots_.insert(&value).second) {
         weak_values_.push_back({&map, &key, value.counted()});
@@ -214,6 +268,8 @@ class GarbageFinder {
   Vm& vm_;
   const Reach reach_;
   const WeakTable* weak_table_;
+  std::size_t values_left_;  // in a slice
+  bool is_cut_short_ = false;
   std::vector<Counted*> examined_;
   std::vector<Counted*> waiting_;
   std::size_t values_seen_again_ = 0;
@@ -224,8 +280,8 @@ class GarbageFinder {
 
 }  // namespace
 
-Findings find_garbage(Vm& vm, Reach reach, bool spares_destructors) {
-  return GarbageFinder(vm, reach).find(spares_destructors);
+Findings find_garbage(Vm& vm, Reach reach, bool spares_destructors, std::size_t most_values) {
+  return GarbageFinder(vm, reach, most_values).find(spares_destructors);
 }
 
 }  // namespace minphp

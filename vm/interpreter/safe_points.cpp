@@ -36,7 +36,7 @@ Instruction* serve_safe_point(Vm& vm, Instruction* pc) {
   vm.frame->pc = pc;
   serve_limits(vm);
   Loop* const loop = Loop::existing(vm);
-  if (loop == nullptr || vm.failed() || vm.coroutines.switch_blockers > 0 || !loop->is_due_for_preemption()) return pc;
+  if (loop == nullptr || vm.failed() || !loop->is_due_for_preemption()) return pc;
   Switchboard& switchboard = *vm.coroutines.switchboard;
   if (!switchboard.has_no_native_frames() || !switchboard.reserve_carrier()) return pc;
   return switchboard.request_switch(loop->preempt(), nullptr) ? nullptr : pc;

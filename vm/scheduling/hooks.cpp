@@ -9,6 +9,7 @@ namespace minphp {
 bool is_hooked(Vm& vm, std::int64_t kinds) {
   const Loop* loop = Loop::existing(vm);
   if (loop == nullptr) return (Hooks().flags() & kinds) != 0;
+  if (loop->is_on_budget() && kinds != hook::file) return true;
   return (loop->hooks.flags() & kinds) != 0 || loop->current().has_all_hooks;
 }
 
@@ -39,6 +40,7 @@ Wake wait_holding_thread(Loop& loop, Deadline deadline) {
            !vm.failed());
   if (self.state() == Strand::State::Waiting) loop.wake(self, Wake::TimedOut);
   loop.begin_turn(self);
+  if (self.is_ending()) loop.raise_interruption(self);
   return vm.failed() ? Wake::Failed : self.wake_reason();
 }
 

@@ -5,7 +5,8 @@
 // a line in its log to let another request change the globals. Co\run() adds the files. Flags that the script has set
 // hold as they are, so a wait of a kind that they lack holds the thread, and nothing else runs meanwhile.
 //
-// Swoole's own classes (Co::sleep, channels, Coroutine\Socket, the clients) give way whatever the flags say.
+// Swoole's own classes (Co::sleep, channels, Coroutine\Socket, the clients) give way whatever the flags say. So does
+// every wait but that for a local file, while the host polls with a budget.
 #pragma once
 
 #include <cstdint>

@@ -59,6 +59,7 @@ Deadline Loop::next_poll() const {
 }
 
 void Loop::look_for_work() {
+  if (poll_.ends_at != never) return look_at_poll();
   if (!ready_.empty() && (outside_waits_ > 0 || !timers.empty())) {
     const std::int64_t now = monotonic_nanoseconds();
     const bool turns_are_short = now - std::exchange(last_period_at_, now) < busy_poll_interval;
@@ -66,6 +67,7 @@ void Loop::look_for_work() {
     if (now - last_poll_at_ >= busy_poll_interval) poll_events(now);
   }
   while (ready_.empty() && !vm_.failed()) {
+    change_family(nullptr);  // The wait is not its running time.
     if (outside_waits_ > 0 || !timers.empty()) {
       sleep_until_event();
     } else {
@@ -131,16 +133,6 @@ bool Loop::run_to_end() {
   return !current_->is_main() || !report_new_deadlock();
 }
 
-void Loop::poll() {
-  if (vm_.failed()) return;
-  poll_events(monotonic_nanoseconds());
-  if (!ready_.empty()) {
-    step_back();
-    switch_to(choose());
-  }
-  vm_.output.flush();
-}
-
 void Loop::watch_for_quit() {
   if (is_watching_quit_ || strands.size() == 0 || !vm_.system.grants().signals) return;
   is_watching_quit_ = true;
@@ -161,10 +153,13 @@ void Loop::reach_safe_point() {
     if (reactor_) reactor_->poll(0, false);
     timers.expire_until(now);
   }
-  if (vm_.failed() || raise_interruption(*current_) || !has_outstayed(now)) return;
+  if (vm_.failed() || raise_interruption(*current_) || (!is_past_budget(now) && !has_outstayed(now))) return;
   vm_.settle();
   // preempt() is not asked beneath a built-in, as in a task, so there the native stack is kept.
-  if (!vm_.coroutines.switchboard->has_no_native_frames() && !vm_.collector.running) {
+  if (vm_.coroutines.switchboard->has_no_native_frames()) return;
+  if (is_past_budget(now)) {
+    cut_turn_keeping_stack();
+  } else if (!vm_.collector.running) {
     step_back();
     switch_to(*ready_.first());
   }
@@ -183,10 +178,17 @@ void Loop::step_back() {
   round_seen_at_ = 0;
 }
 
-bool Loop::is_due_for_preemption() const { return time_slice != 0 && has_outstayed(monotonic_nanoseconds()); }
+bool Loop::must_give_way() const {
+  const std::int64_t now = monotonic_nanoseconds();
+  return is_past_budget(now) || (has_outstayed(now) && vm_.coroutines.switch_blockers == 0);
+}
 
 Coroutine& Loop::preempt() {
-  step_back();
+  if (is_past_budget(monotonic_nanoseconds())) {
+    cut_turn();
+  } else {
+    step_back();
+  }
   return resume(*ready_.first());
 }
 
@@ -255,6 +257,7 @@ void Loop::go_back(const Snapshot& snapshot) {
   reports_deadlocks = snapshot.reports_deadlocks;
   main_.is_preemptible = snapshot.main_is_preemptible;
   main_.wake_reason_ = snapshot.main_wake_reason;
+  last_cut_id_ = 0;
   ended_abruptly_ = false;
 }
 

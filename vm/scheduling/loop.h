@@ -13,6 +13,8 @@
 #include <optional>
 
 #include "vm/builtins/call.h"
+#include "vm/engine/turn_keeper.h"
+#include "vm/scheduling/grace.h"
 #include "vm/scheduling/hooks.h"
 #include "vm/scheduling/strand.h"
 
@@ -23,7 +25,7 @@ class Reactor;
 // While an engine has this state, what it compiles is checked for races between strands.
 struct DetectsRaces final : ModuleState {};
 
-class Loop final : public ModuleState, private LoopInterface {
+class Loop final : public ModuleState, private TurnKeeper {
  public:
   explicit Loop(Vm& vm);
   ~Loop() override;
@@ -64,8 +66,13 @@ class Loop final : public ModuleState, private LoopInterface {
   // Running. An exit or a fatal error in any strand comes out of these, and out of any wait of the main script.
   // Waits until nothing else can ever run. False if strands are left in a deadlock, which has then been reported.
   bool run_to_end();
-  // Never blocks: looks for events once, and gives each strand that is then ready a turn.
-  void poll();
+  // Never blocks: looks for events once, and gives each strand that is then ready a turn. With a deadline it cuts
+  // the turn that is then in progress, and leaves the others for the next time.
+  void poll(Deadline ends_at = never);
+  // Whether that is what is running the strands, so that none may hold the thread.
+  [[nodiscard]] bool is_on_budget() const { return has_budget; }
+  // For the main script: gives turns to a family that has been cancelled, until none of its strands is ready.
+  void finish_off(Family& family, double grace_seconds);
   // Whether any strand or timer is left.
   [[nodiscard]] bool has_work() const { return strands.size() > 0 || !timers.empty(); }
   // A host's own loop calls poll() when this is readable or at next_poll(). It is -1, with an Error, if the
@@ -103,8 +110,9 @@ class Loop final : public ModuleState, private LoopInterface {
   void forked() override;
   // The engine calls it whenever its budget runs out. It may raise the running strand's interruption.
   void reach_safe_point();
-  // Whether the running strand has used up its time slice. If so, preempt() gives the coroutine to run instead.
-  [[nodiscard]] bool is_due_for_preemption() const;
+  // Whether the running strand has used up its time slice or the poll's budget. If so, preempt() gives the coroutine to
+  // run instead.
+  [[nodiscard]] bool is_due_for_preemption() const { return (time_slice != 0 || has_budget) && must_give_way(); }
   Coroutine& preempt();
 
   // For the subclasses of Strand
@@ -113,9 +121,9 @@ class Loop final : public ModuleState, private LoopInterface {
     vm_.housekeeping.has_leftovers = true;
     return {current_->is_main() ? vm_.diagnostics.main_error_handlers : current_->error_handlers, current_->entry};
   }
-  // Gives it an id, unless it has one, and lists it in `strands`.
-  void enrol(Strand& strand);
-  // Takes it out of `strands`, the queue and any wait.
+  // Gives it an id, unless it has one, and lists it in `strands` and in the family, which may be null.
+  void enrol(Strand& strand, Family* family);
+  // Takes it out of `strands`, its family, the queue and any wait.
   void remove(Strand& strand);
   // Removes one that is not running or suspended in a coroutine, for good.
   void discard(Strand& strand);
@@ -142,7 +150,13 @@ class Loop final : public ModuleState, private LoopInterface {
     current_ = &strand;
     turn_seen_at_ = 0;
     ++vm_.coroutines.turn;
+    if (strand.family_ != running_family_) [[unlikely]] {
+      change_family(strand.family_);
+    }
   }
+  // The running strand's; but null while the loop sleeps.
+  [[nodiscard]] Family* running_family() const { return running_family_; }
+  void change_family(Family* next);
   // Starts the next turn, and gives the coroutine to switch to. A pending failure goes to the main script.
   Coroutine& pass_on();
   // Raises the strand's interruption, if it has one.
@@ -163,6 +177,16 @@ class Loop final : public ModuleState, private LoopInterface {
   bool reports_deadlocks = true;
 
  private:
+  friend class Family;
+
+  // A host's poll that is in progress; see polling.cpp.
+  struct Poll {
+    bool is_open = false;
+    Deadline ends_at = never;        // no turn begins after it
+    const Family* spared = nullptr;  // its turns are not cut
+    std::optional<Grace> overtime;
+  };
+
   class MainStrand final : public Strand {
    public:
     using Strand::Strand;
@@ -191,11 +215,34 @@ class Loop final : public ModuleState, private LoopInterface {
   bool report_new_deadlock();
   void watch_for_quit();
   void abandon(Failure failure, std::optional<std::uint32_t> entry);
+  [[nodiscard]] bool must_give_way() const;
+
+  // polling.cpp
+  void open_poll(Deadline ends_at);
+  void close_poll();
+  void serve_within_budget();
+  void put_last_cut_behind();
+  void look_at_poll();
+  void put_host_first();
+  [[nodiscard]] bool is_past_budget(std::int64_t now) const;
+  void cut_turn();
+  void cut_turn_keeping_stack();
+  bool forgives_lateness(std::int64_t now, double limit_seconds) override;
+
+  // family.cpp
+  static void join_family(Strand& strand, Family& family);
+  void leave_family(Strand& strand);
+  void unwind_strand(Strand& strand, Failure failure);
+  bool refuses_wait(Strand& strand);
+  bool family_is_out_of_time(std::int64_t now) override;
+  void stop_family_for_time() override;
+  bool stop_family_for_steps() override;
 
   Vm& vm_;
   WaitList ready_;
   MainStrand main_{*this};
   Strand* current_ = &main_;
+  Family* running_family_ = nullptr;
   std::int32_t turns_until_poll_ = 1;
   std::int32_t poll_period_ = 1;  // in turns; it adapts to their length
   std::int64_t last_id_ = 0;
@@ -205,6 +252,9 @@ class Loop final : public ModuleState, private LoopInterface {
   std::int64_t turn_seen_at_ = 0;   // the first safe point of this turn
   std::int64_t round_seen_at_ = 0;  // the first safe point since the queue last moved on
   WaitList awaiting_end_;
+  Poll poll_;
+  WaitList owed_;                 // those that are ready, and have yet to have their turn in a poll with a budget
+  std::int64_t last_cut_id_ = 0;  // of the strand whose turn the last such poll has cut
   std::unique_ptr<Reactor> reactor_;
   bool is_watching_quit_ = false;
   bool ended_abruptly_ = false;

@@ -15,6 +15,7 @@ class Routine final : public Coroutine, public Strand {
  private:
   Coroutine& obtain_coroutine() override {
     if (observer_) observer_->starting();
+    if (is_interrupted() && is_ending()) loop().raise_interruption(*this);
     return *this;
   }
   void discarded() override {
@@ -84,7 +85,8 @@ class Routine final : public Coroutine, public Strand {
 
 }  // namespace
 
-Strand& make_routine(Vm& vm, Callable body, Array arguments, std::unique_ptr<RoutineObserver> observer) {
+Strand& make_routine_in(Family* family, Vm& vm, Callable&& body, Array&& arguments,
+                        std::unique_ptr<RoutineObserver>&& observer) {
   Loop& loop = Loop::of(vm);
   auto* routine = new (vm.heap.allocate(sizeof(Routine))) Routine(loop, std::move(observer));
   routine->start(std::move(body), std::move(arguments));
@@ -92,7 +94,7 @@ Strand& make_routine(Vm& vm, Callable body, Array arguments, std::unique_ptr<Rou
   routine->inherit(loop.inherited());
   routine->started_at = monotonic_nanoseconds();
   routine->origin = vm.position();
-  loop.enrol(*routine);
+  loop.enrol(*routine, family);
   return *routine;
 }
 

@@ -22,6 +22,12 @@ class RoutineObserver {
 };
 
 // An idle strand, which frees itself when it ends. Start it with Loop::wake or Loop::hand_over.
-Strand& make_routine(Vm& vm, Callable body, Array arguments = {}, std::unique_ptr<RoutineObserver> observer = nullptr);
+Strand& make_routine_in(Family* family, Vm& vm, Callable&& body, Array&& arguments = {},
+                        std::unique_ptr<RoutineObserver>&& observer = nullptr);
+// In the running strand's family.
+inline Strand& make_routine(Vm& vm, Callable body, Array arguments = {},
+                            std::unique_ptr<RoutineObserver> observer = nullptr) {
+  return make_routine_in(Loop::of(vm).running_family(), vm, std::move(body), std::move(arguments), std::move(observer));
+}
 
 }  // namespace minphp

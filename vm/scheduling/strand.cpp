@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <functional>
 
+#include "vm/scheduling/family.h"
 #include "vm/scheduling/loop.h"
 #include "vm/semantics/exceptions.h"
 
@@ -30,6 +31,15 @@ std::int64_t WaitList::count() const {
 
 void WaitList::wake_all(Wake reason) {
   while (Strand* strand = first()) strand->loop().wake(*strand, reason);
+}
+
+void WaitList::take_all_to_front(WaitList& other) {
+  if (other.empty()) return;
+  Waiter& first = *std::exchange(other.head_.next, &other.head_);
+  Waiter& last = *std::exchange(other.head_.previous, &other.head_);
+  last.next = std::exchange(head_.next, &first);
+  last.next->previous = &last;
+  first.previous = &head_;
 }
 
 Strand::~Strand() {
@@ -80,6 +90,7 @@ void Strand::clean_up() {
   if (!extras_ && context == nullptr && error_handlers.empty()) return;
   // A fatal error stays pending, so that no PHP code runs.
   PendingFailure earlier = vm.failures.kind != Failure::Fatal ? vm.take_failure() : PendingFailure();
+  if (is_ending()) family_->drop_timers();
   // A destructor may ask for the context again.
   while (extras_ && (extras_->context || !extras_->deferred.empty())) {
     const ObjectRef values = std::move(extras_->context);

@@ -16,6 +16,7 @@
 
 namespace minphp {
 
+class Family;
 class Loop;
 class Strand;
 
@@ -68,6 +69,8 @@ class WaitList {
   }
   void push_front(Waiter& waiter) { insert_after(head_, waiter); }
   void push_back(Waiter& waiter) { insert_after(*head_.previous, waiter); }
+  // In their order.
+  void take_all_to_front(WaitList& other);
 
   Waiter head_;
 };
@@ -114,6 +117,10 @@ class Strand : protected Timer {
   [[nodiscard]] bool is_interrupted() const { return extras_ && extras_->interruption.kind != Failure::None; }
   // Whether it is in a wait that may be cut short, or has yet to see how that ended.
   [[nodiscard]] bool is_cancellable() const { return (state_ == State::Waiting || is_woken_) && !is_shielded; }
+  // Null unless a host's job has started it; see family.h.
+  [[nodiscard]] Family* family() const { return family_; }
+  // Whether its family has been cancelled or stopped.
+  [[nodiscard]] bool is_ending() const;
   [[nodiscard]] bool is_in_coroutine() const { return coroutine_ != nullptr; }
   // Made as if the strand had made it, where it now is.
   [[nodiscard]] ObjectRef make_exception(std::string_view builtin_class, std::string_view message) const;
@@ -153,6 +160,7 @@ class Strand : protected Timer {
   Coroutine* coroutine_ = nullptr;  // where it is suspended
 
  private:
+  friend class Family;
   friend class Loop;
   friend class StrandTable;
   struct FurtherWaiter {
@@ -167,7 +175,9 @@ class Strand : protected Timer {
   FurtherWaiter* further_waiters_ = nullptr;
   Strand* next_in_bucket_ = nullptr;
   std::unique_ptr<Extras> extras_;
+  Family* family_ = nullptr;
   Deadline deadline_ = never;
+  std::uint32_t place_in_family_ = 0;
   State state_ = State::Idle;
   Wake wake_reason_ = Wake::Ready;
   bool is_enlisted_ = false;

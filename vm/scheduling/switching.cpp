@@ -5,16 +5,18 @@
 
 namespace minphp {
 
-void Loop::enrol(Strand& strand) {
+void Loop::enrol(Strand& strand, Family* family) {
   if (strand.id == 0) strand.id = ++last_id_;
   strand.within = innermost_file_run(vm_);
   strand.is_enrolled_ = true;
   strands.add(strand);
+  if (family != nullptr) join_family(strand, *family);
 }
 
 void Loop::remove(Strand& strand) {
   unschedule(strand);
   if (std::exchange(strand.is_enrolled_, false)) strands.remove(strand);
+  if (strand.family_ != nullptr) leave_family(strand);
 }
 
 void Loop::discard(Strand& strand) {
@@ -70,7 +72,7 @@ void Loop::unschedule(Strand& strand) {
 
 bool Loop::park(Deadline deadline) {
   Strand& self = *current_;
-  if (vm_.failed() || (self.extras_ && raise_interruption(self))) [[unlikely]] {
+  if (vm_.failed() || (self.extras_ && refuses_wait(self))) [[unlikely]] {
     end_wait(self);
     return false;
   }
@@ -99,6 +101,7 @@ void Loop::put_first(Strand& strand, Wake reason) {
 }
 
 void Loop::interrupt(Strand& strand, PendingFailure failure) {
+  if (strand.is_ending()) return;
   // What it replaces goes last, because freeing that can run PHP code.
   const PendingFailure replaced = std::exchange(strand.extras().interruption, std::move(failure));
   if (!strand.is_cancellable()) return;
@@ -144,6 +147,7 @@ Coroutine& Loop::resume(Strand& strand) {
   stayed.coroutine_ = nullptr;
   stayed.state_ = Strand::State::Running;
   current_ = &stayed;
+  change_family(stayed.family_);
 }
 
 void Loop::switch_to(Strand& next) {

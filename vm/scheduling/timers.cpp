@@ -12,10 +12,14 @@ constexpr std::size_t arity = 4;
 
 }  // namespace
 
-Deadline deadline_after(double seconds) {
-  if (seconds < 0) return never;
+std::int64_t nanoseconds_in(double seconds) {
+  if (seconds < 0) return 0;
   constexpr double century = 100 * 365 * 86400.0;
-  return monotonic_nanoseconds() + static_cast<std::int64_t>((seconds < century ? seconds : century) * 1e9);
+  return static_cast<std::int64_t>((seconds < century ? seconds : century) * 1e9);
+}
+
+Deadline deadline_after(double seconds) {
+  return seconds < 0 ? never : monotonic_nanoseconds() + nanoseconds_in(seconds);
 }
 
 void TimerQueue::arm(Timer& timer, Deadline deadline) {

@@ -11,6 +11,8 @@ namespace minphp {
 using Deadline = std::int64_t;
 inline constexpr Deadline never = INT64_MAX;
 
+// From 0 to a century.
+std::int64_t nanoseconds_in(double seconds);
 // A negative time gives `never`.
 Deadline deadline_after(double seconds);
 

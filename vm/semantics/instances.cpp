@@ -1,5 +1,6 @@
 #include "vm/semantics/instances.h"
 
+#include "vm/engine/disabled_functions.h"
 #include "vm/semantics/calls.h"
 #include "vm/semantics/closure.h"
 #include "vm/semantics/constants.h"
@@ -48,6 +49,10 @@ void with_rewritable_properties(Object& clone, Change change) {
 
 ObjectRef instantiate(Vm& vm, Class& klass) {
   if (!is_instantiable(klass)) {
+    if (is_removed(vm, klass)) {
+      vm.throw_error("Class \"", klass.name, "\" not found");
+      return nullptr;
+    }
     vm.throw_error("Cannot instantiate ", klass.kind_name() == "class" ? "abstract class" : klass.kind_name(), " ",
                    klass.name);
     return nullptr;
@@ -64,7 +69,13 @@ ObjectRef instantiate(Vm& vm, Class& klass) {
 }
 
 ObjectRef instantiate(Vm& vm, std::string_view builtin_name) {
-  return instantiate(vm, vm.registry.builtin_class(builtin_name));
+  Class& klass = vm.registry.builtin_class(builtin_name);
+  if (ObjectRef object = instantiate(vm, klass); object || !is_removed(vm, klass)) return object;
+  // A caller that names its class expects an instance. It gets one, which the pending Error keeps from the script.
+  PendingFailure refusal = vm.take_failure();
+  if (!klass.has(Class::IsInitialized)) initialize_class(vm, klass);
+  vm.restore_failure(std::move(refusal));
+  return allocate_object(vm, klass);
 }
 
 ObjectRef construct(Vm& vm, Class& klass, const Array& arguments) {

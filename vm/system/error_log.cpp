@@ -7,6 +7,8 @@
 #include <ctime>
 
 #include "vm/engine/host.h"
+#include "vm/engine/host_sources.h"
+#include "vm/engine/output_limit.h"
 #include "vm/engine/vm.h"
 #include "vm/system/open_basedir.h"
 #include "vm/system/standard_writes.h"
@@ -17,7 +19,7 @@ namespace {
 constexpr std::string_view setting_name = "error_log";
 
 std::string timestamp(Vm& vm) {
-  std::time_t now = std::time(nullptr);
+  std::time_t now = time_of_day(vm).seconds;
   const auto* zone = vm.states.find<LogZone>();
   const LogZone::Local local = zone != nullptr ? zone->at(vm, now) : LogZone::Local();
   now += local.offset;
@@ -39,9 +41,12 @@ bool append(Vm& vm, const std::string& path, std::string_view line) {
   constexpr int flags = O_WRONLY | O_APPEND | O_CREAT | O_CLOEXEC | O_NOCTTY | O_NONBLOCK;
   const int file = open(path.c_str(), flags, 0644 & ~vm.system.umask);
   if (file < 0) return false;
-  // It may be /dev/stderr. A write to any other pipe must not hold the thread.
-  const bool is_written = is_standard_target(file) ? write_standard(vm, file, line)
-                                                   : write(file, line.data(), line.size()) == std::ssize(line);
+  bool is_written = true;
+  send_within_limit(vm, line, [&](std::string_view allowed) {
+    // It may be /dev/stderr. A write to any other pipe must not hold the thread.
+    is_written = is_standard_target(file) ? write_standard(vm, file, allowed)
+                                          : write(file, allowed.data(), allowed.size()) == std::ssize(allowed);
+  });
   close(file);
   return is_written;
 }

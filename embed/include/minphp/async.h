@@ -1,14 +1,25 @@
 // Work that ends later: a host's, which a script waits for, and a script's, which a host polls for.
 #pragma once
 
+#include <cstdint>
 #include <functional>
 #include <memory>
 #include <optional>
 #include <utility>
 
 #include "minphp/binding.h"
+#include "minphp/options.h"
 
 namespace minphp::api {
+
+// For a job together with the coroutines, tasks and timers that it starts.
+struct JobLimits {
+  // The time that they spend running. Waiting does not count.
+  Seconds time = no_time_limit;
+  // In place of the entry's. The engine must count steps: see Options::step_limit.
+  std::uint64_t steps = no_step_limit;
+};
+
 namespace detail {
 
 // The host's side of a promise. Destroying it rejects the promise, so that no script waits in vain.
@@ -20,7 +31,13 @@ std::shared_ptr<Settler> make_settler();
 bool settle(Settler* settler, Outcome outcome);
 Slot await(Link* link, Settler* settler);
 
-using JobState = std::optional<Result<Value>>;
+class JobFamily;
+// It has a value once the job is done.
+struct JobState : std::optional<Result<Value>> {
+  std::weak_ptr<JobFamily> family;
+};
+Result<void> limit_job(const JobState* job, const JobLimits& limits);
+bool cancel_job(const JobState* job, Seconds grace);
 [[gnu::cold]] Failure job_is_unfinished();
 
 }  // namespace detail
@@ -68,6 +85,14 @@ class Job {
     if (state_ == nullptr || !state_->has_value()) return detail::job_is_unfinished();
     return detail::from_result<T>(Result<Value>(**state_));
   }
+
+  // Counted from now, in place of any earlier ones. Past one, the job ends with Error::Kind::TimeLimit or StepLimit,
+  // without finally blocks or destructors, and the other jobs go on.
+  Result<void> set_limits(const JobLimits& limits) const { return detail::limit_job(state_.get(), limits); }
+  // Ends the job with Error::Kind::Cancelled, and all that it has started. Their finally blocks and destructors run
+  // before this returns, or in their next turn if a host function calls it. Those cannot wait, and are stopped after
+  // `grace` of processor time; with none, no PHP code runs. False if nothing of the job was left to cancel.
+  bool cancel(Seconds grace = std::chrono::milliseconds(50)) const { return detail::cancel_job(state_.get(), grace); }
 
  private:
   friend class Engine;

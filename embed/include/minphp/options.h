@@ -21,6 +21,7 @@ using Seconds = std::chrono::duration<double>;
 inline constexpr std::size_t no_memory_limit = 0;
 inline constexpr Seconds no_time_limit{0};
 inline constexpr std::uint64_t no_step_limit = 0;
+inline constexpr std::size_t no_output_limit = 0;
 
 // Where a socket is about to connect, send or listen, after any name look-up.
 struct Address {
@@ -67,6 +68,13 @@ struct Setting {
   bool is_lenient = false;
 };
 
+// Which of the built-in functions, or classes, an engine has. A name that no built-in has makes the constructor throw.
+struct BuiltinNames {
+  std::vector<std::string> removed{};
+  // If there is such a list, all that it lacks are removed too, but for those that the language itself needs.
+  std::optional<std::vector<std::string>> allowed{};
+};
+
 // The callbacks run on the thread that is using the engine. What they throw becomes a PHP exception.
 struct Options {
   std::size_t memory_limit = std::size_t{128} << 20;
@@ -95,6 +103,18 @@ struct Options {
   std::optional<std::uint64_t> step_limit{};
   // Compiled code for `include` and `require`. It is asked before on_include.
   std::function<std::optional<Script>(std::string_view path)> on_include_script{};
+
+  // The bytes that each entry from the host may print and log. Past them it ends with Error::Kind::OutputLimit.
+  std::size_t output_limit = no_output_limit;
+  // The engine leaves cycles to Engine::collect_garbage() until they have taken half of the memory that was free.
+  bool postpones_collection = false;
+
+  // Engine::define() can give the name of a removed function to another.
+  BuiltinNames functions{};
+  BuiltinNames classes{};
+  // For replays: where time(), date() and their kin get the time, and where every random number and byte comes from.
+  std::function<std::chrono::system_clock::time_point()> clock{};
+  std::function<std::uint64_t()> random{};
 };
 
 }  // namespace minphp::api

@@ -84,6 +84,7 @@ void outlast_children(Vm& vm, TaskGroup& group) {
     const Wake wake = loop.wait();
     if (wake == Wake::Ready) continue;
     if (vm.failures.kind == Failure::Exit || vm.failures.kind == Failure::Fatal) break;
+    if (loop.current().is_ending()) break;  // So are the children, and no wait can succeed.
     if (wake == Wake::Cancelled) vm.throw_new(canceled_exception, "The coroutine was canceled");
     vm.restore_failure(std::move(interruption));
     interruption = vm.take_failure();

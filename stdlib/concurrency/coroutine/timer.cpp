@@ -31,6 +31,7 @@ class Alarm final : public Timer {
   Alarm(Alarms& alarms, std::int64_t id) : alarms_(alarms), id_(id) {}
   ~Alarm() {
     if (is_armed()) alarms_.loop.timers.disarm(*this);
+    if (family) family->remove_timer(id_);
   }
 
   void expired() override;
@@ -41,6 +42,7 @@ class Alarm final : public Timer {
   SourcePosition origin;
   std::uint32_t within = 0;  // see Strand
   Inherited inherited;
+  std::shared_ptr<Family> family;  // or null
   Deadline due = 0;
   std::int64_t interval = 0;  // 0 if it rings once
   std::int64_t calls = 0;
@@ -85,7 +87,8 @@ void Alarm::expired() {
     loop.timers.arm(*this, due);
   }
   if (unstarted_call != 0) return;
-  Strand& routine = make_routine(loop.vm(), callback, arguments, std::make_unique<AlarmCall>(alarms_, id_));
+  Strand& routine = make_routine_in(family.get(), loop.vm(), Callable(callback), Array(arguments),
+                                    std::make_unique<AlarmCall>(alarms_, id_));
   routine.parent_id = Strand::main_id;
   routine.origin = origin;
   routine.within = within;
@@ -104,6 +107,7 @@ bool Alarms::clear(std::int64_t id) {
   const auto node = by_id.extract(id);
   if (node.empty()) return false;
   loop.timers.disarm(node.mapped());
+  if (Family* family = node.mapped().family.get()) family->remove_timer(id);
   if (Strand* routine = loop.strands.find(node.mapped().unstarted_call)) loop.discard(*routine);
   return true;
 }
@@ -136,6 +140,10 @@ Value start(Call& call, std::int64_t milliseconds, Callable callback, Variadic a
   alarm.origin = call.vm().position();
   alarm.within = innermost_file_run(call.vm());
   alarm.inherited = alarms.loop.inherited();
+  if (Family* family = alarms.loop.running_family()) {
+    alarm.family = family->shared_from_this();
+    family->add_timer(id, alarm);
+  }
   alarm.interval = repeats ? delay : 0;
   alarm.due = monotonic_nanoseconds() + delay;
   alarms.loop.timers.arm(alarm, alarm.due);

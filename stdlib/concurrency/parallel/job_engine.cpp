@@ -8,6 +8,7 @@
 #include "vm/sdk/builtin.h"
 #include "vm/sdk/scheduling.h"
 #include "vm/sdk/scripts.h"
+#include "vm/sdk/sources.h"
 #include "vm/sdk/system.h"
 
 namespace minphp::parallel {
@@ -63,6 +64,25 @@ class CallerAsHost final : public Host, public AddressFilter {
  private:
   Job& job_;
 };
+
+// The host's callbacks run on the caller's thread.
+void borrow_hosts_sources(Vm& vm, Job& job) {
+  if (job.surroundings.has_hosts_clock) {
+    vm.state<HostSources>().clock = [&job] {
+      return job.ask<std::int64_t>([](Vm& caller) { return (*hosts_clock(caller))(); });
+    };
+  }
+  if (!job.surroundings.has_hosts_randomness) return;
+  vm.state<HostSources>().fill_randomly = [&job](std::span<char> bytes) {
+    auto drawn = job.ask<std::string>([size = bytes.size()](Vm& caller) {
+      std::string filled(size, '\0');
+      (*hosts_randomness(caller))(filled);
+      return filled;
+    });
+    drawn.resize(bytes.size());  // There is no answer if the job is being stopped.
+    std::ranges::copy(drawn, bytes.begin());
+  };
+}
 
 struct RunningJob final : ModuleState {
   Job* job = nullptr;
@@ -142,6 +162,7 @@ void run_job(Job& job, Program& program) {
   // An interruption is used up by the code that it ends, and a shutdown function may come after that.
   vm.state<FatalErrorWatch>().happened = [](Vm& failed) { failed.state<RunningJob>().job->attach(&failed); };
   job.surroundings.apply(vm, {std::shared_ptr<void>(), &host});
+  borrow_hosts_sources(vm, job);
   vm.registry.autoloaders.emplace_back(
       *vm.registry.make_builtin("load_class(string $class): void", body_of<load_class>));
   program.catch_up(vm, running.progress);

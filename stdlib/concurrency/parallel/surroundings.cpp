@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "vm/sdk/scripts.h"
+#include "vm/sdk/sources.h"
 #include "vm/sdk/system.h"
 
 namespace minphp::parallel {
@@ -53,6 +54,7 @@ Surroundings Surroundings::of(Vm& caller) {
   Surroundings surroundings{
       .catalog = &registry.catalog(),
       .optional_modules = caller.host.optional_modules(),
+      .builtins = builtin_choice(caller),
       .system = caller.system,
       .settings = changed_settings(caller),
       .memory_limit = caller.heap.limit(),
@@ -60,7 +62,9 @@ Surroundings Surroundings::of(Vm& caller) {
       .error_reporting = caller.settings.error_reporting,
       .may_raise_limits = caller.settings.script_may_raise_limits,
       .has_autoloaders = !registry.autoloaders.empty(),
-      .has_hosts_log = caller.settings.is_from_host("error_log", *caller.settings.get("error_log"))};
+      .has_hosts_log = caller.settings.is_from_host("error_log", *caller.settings.get("error_log")),
+      .has_hosts_clock = hosts_clock(caller) != nullptr,
+      .has_hosts_randomness = hosts_randomness(caller) != nullptr};
   if (registry.functions().find(zone_setter) != nullptr) {
     const Value zone = Callable(builtin_function(caller, "date_default_timezone_get")).call(caller);
     if (zone.is_string()) surroundings.time_zone = zone.as_string().view();
@@ -69,6 +73,7 @@ Surroundings Surroundings::of(Vm& caller) {
 }
 
 void Surroundings::apply(Vm& job, std::shared_ptr<const AddressFilter> filter) const {
+  adopt_builtin_choice(job, builtins);
   SystemGrants grants = system.grants();
   grants.signals = false;
   if (grants.address_filter) grants.address_filter = std::move(filter);

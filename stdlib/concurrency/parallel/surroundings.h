@@ -17,6 +17,7 @@ struct Surroundings {
 
   const Catalog* catalog = nullptr;
   std::span<const OptionalModule* const> optional_modules;
+  std::shared_ptr<const BuiltinChoice> builtins;
   System system;
   System::Variables settings;
   std::string time_zone;  // empty unless the script has chosen one
@@ -26,6 +27,8 @@ struct Surroundings {
   bool may_raise_limits = false;
   bool has_autoloaders = false;
   bool has_hosts_log = false;  // the setting error_log is as the host gave it
+  bool has_hosts_clock = false;
+  bool has_hosts_randomness = false;
 };
 
 }  // namespace minphp::parallel

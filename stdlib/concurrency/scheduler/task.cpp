@@ -65,7 +65,7 @@ Value Task::advance(Vm& vm) {
 void Task::schedule() {
   if (state() != State::Idle) return;
   if (started_at == 0) started_at = monotonic_nanoseconds();
-  loop().enrol(*this);
+  loop().enrol(*this, loop().running_family());
   loop().wake(*this);
 }
 
@@ -128,6 +128,9 @@ void Task::finish_turn(Vm& vm, std::unique_ptr<CallContext>& spare) {
     if (!is_untouched(*spare)) *spare = {};
     return;
   }
+  // Its job has been cancelled, and a finally block has yielded.
+  if (extras_if_any() != nullptr && is_ending() && !is_interrupted())
+    extras().interruption = {Failure::Unwind, nullptr};
   // Anything but an object only gives way, as in the tutorials.
   if (const Value& yielded = generator().source().value.dereferenced(); yielded.is_object()) {
     begin_wait(vm, request_for(vm, yielded.as_object()));

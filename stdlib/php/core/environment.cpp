@@ -3,10 +3,10 @@
 #include <unistd.h>
 
 #include <algorithm>
-#include <ctime>
 
 #include "vm/sdk/builtin.h"
 #include "vm/sdk/scripts.h"
+#include "vm/sdk/sources.h"
 
 namespace minphp {
 namespace {
@@ -51,31 +51,16 @@ Result<bool> put_variable(Call& call, const String& given) {
   return true;
 }
 
-struct WallClock {
-  WallClock() {
-    std::timespec now{};
-    clock_gettime(CLOCK_REALTIME, &now);
-    seconds = now.tv_sec;
-    microseconds = now.tv_nsec / 1000;
-  }
-  [[nodiscard]] double as_float() const {
-    return static_cast<double>(seconds) + (static_cast<double>(microseconds) / 1e6);
-  }
-
-  std::int64_t seconds;
-  std::int64_t microseconds;
-};
-
-std::int64_t unix_time(Call& /*call*/) { return WallClock().seconds; }
+std::int64_t unix_time(Call& call) { return time_of_day(call.vm()).seconds; }
 
 Value microtime(Call& call, bool as_float) {
-  const WallClock now;
+  const TimeOfDay now = time_of_day(call.vm());
   if (as_float) return now.as_float();
   return call.string(concat("0.", concat(1'000'000 + now.microseconds).substr(1), "00 ", now.seconds));
 }
 
-Value time_of_day(Call& call, bool as_float) {
-  const WallClock now;
+Value get_time_of_day(Call& call, bool as_float) {
+  const TimeOfDay now = time_of_day(call.vm());
   if (as_float) return now.as_float();
   // Only the date extension knows the script's time zone.
   Function& idate = builtin_function(call.vm(), "idate");
@@ -91,7 +76,8 @@ Value time_of_day(Call& call, bool as_float) {
 }
 
 Value hrtime(Call& call, bool as_number) {
-  const std::int64_t now = monotonic_nanoseconds();
+  const auto* clock = hosts_clock(call.vm());
+  const std::int64_t now = clock != nullptr ? (*clock)() : monotonic_nanoseconds();
   if (as_number) return now;
   const Value pair[] = {now / nanoseconds_per_second, now % nanoseconds_per_second};
   return Array::list(call.heap(), pair);
@@ -116,7 +102,7 @@ constexpr auto functions = builtin_table(
     builtin<get_variable>("getenv(?string $name = null, bool $local_only = false): array|string|false"),
     builtin<put_variable>("putenv(string $assignment): bool"), builtin<unix_time>("time(): int"),
     builtin<microtime>("microtime(bool $as_float = false): string|float"),
-    builtin<time_of_day>("gettimeofday(bool $as_float = false): array|float"),
+    builtin<get_time_of_day>("gettimeofday(bool $as_float = false): array|float"),
     builtin<hrtime>("hrtime(bool $as_number = false): array|int|float|false"),
     builtin<getmypid>("getmypid(): int|false"), builtin<php_uname>(R"(php_uname(string $mode = "a"): string)"));
 

@@ -27,7 +27,7 @@ bool DateTimeState::restore(Vm& vm, const Array& data) {
   const std::optional<Zone> zone = restore_zone(vm, data);
   if (!text.is_string() || !zone) return false;
   const ParsedTime parsed = parse_text(vm, text.as_string());
-  if (parsed.errors.empty()) content = parsed.resolve(Moment::now(*zone));
+  if (parsed.errors.empty()) content = parsed.resolve(Moment::now(vm, *zone));
   return parsed.errors.empty();
 }
 
@@ -63,10 +63,10 @@ Failed malformed(Vm& vm, std::string_view prefix, std::string_view text, const P
 // The present, from which a parsed time takes what it leaves out.
 Moment present(Vm& vm, const ParsedTime& parsed, Object* given) {
   if (given == nullptr)
-    return Moment::now(parsed.zone && parsed.zone->kind == Zone::Named ? *parsed.zone : default_zone(vm));
+    return Moment::now(vm, parsed.zone && parsed.zone->kind == Zone::Named ? *parsed.zone : default_zone(vm));
   const std::optional<Zone>& zone = given->state<ZoneState>().content;
   if (!zone) vm.throw_error("The DateTimeZone object has not been correctly initialized by its constructor");
-  return Moment::now(zone.value_or(Zone()));
+  return Moment::now(vm, zone.value_or(Zone()));
 }
 
 Result<void> construct_time(Call& call, std::string_view text, Object* zone) {

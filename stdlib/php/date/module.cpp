@@ -15,7 +15,7 @@ using Given = std::optional<std::int64_t>;
 Moment moment_at(Call& call, Given timestamp, bool in_utc = false) {
   const Zone utc;
   const Zone& zone = in_utc ? utc : default_zone(call.vm());
-  return {timestamp ? *timestamp : Moment::now(utc).timestamp, 0, zone};
+  return {timestamp ? *timestamp : Moment::now(call.vm(), utc).timestamp, 0, zone};
 }
 
 Value text_to_time(Call& call, std::string_view text, Given base) {

@@ -1,7 +1,8 @@
 #include "stdlib/php/date/moment.h"
 
 #include <algorithm>
-#include <ctime>
+
+#include "vm/sdk/sources.h"
 
 namespace minphp::date {
 namespace {
@@ -91,10 +92,9 @@ void correct_for_transition(Civil& amount, const Moment& early, const Moment& la
 
 }  // namespace
 
-Moment Moment::now(const Zone& zone) {
-  timespec time{};
-  clock_gettime(CLOCK_REALTIME, &time);
-  return {time.tv_sec, time.tv_nsec / 1000, zone};
+Moment Moment::now(Vm& vm, const Zone& zone) {
+  const TimeOfDay time = time_of_day(vm);
+  return {time.seconds, time.microseconds, zone};
 }
 
 Moment Moment::at(Civil civil, const Zone& zone, const Relative& change, std::optional<bool> was_dst) {

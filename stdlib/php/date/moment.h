@@ -30,7 +30,7 @@ struct Relative {
 };
 
 struct Moment {
-  static Moment now(const Zone& zone);
+  static Moment now(Vm& vm, const Zone& zone);
   // The fields may be out of range. `was_dst` decides in an hour that the clocks repeat.
   static Moment at(Civil civil, const Zone& zone, const Relative& change = {}, std::optional<bool> was_dst = {});
 

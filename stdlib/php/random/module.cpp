@@ -1,12 +1,14 @@
 // The random extension, and uniqid.
+#include <algorithm>
 #include <bit>
+#include <cinttypes>
 #include <cstdio>
-#include <ctime>
 
 #include "stdlib/support/random.h"
 #include "stdlib/support/string_building.h"
 #include "stdlib/support/uniform.h"
 #include "vm/sdk/builtin.h"
+#include "vm/sdk/sources.h"
 
 namespace minphp {
 namespace {
@@ -60,7 +62,8 @@ Result<String> random_bytes(Call& call, std::int64_t length) {
 std::uint64_t secure_up_to(Vm& vm, std::uint64_t highest) {
   return uniform_up_to(highest, [&vm] {
     std::array<char, sizeof(std::uint64_t)> bytes{};
-    fill_securely(vm, bytes);
+    // A host's source may give the same rejected number for ever.
+    if (!vm.tick() || !fill_securely(vm, bytes)) return std::uint64_t{0};
     return std::bit_cast<std::uint64_t>(bytes);
   });
 }
@@ -76,13 +79,15 @@ struct LastUniqueId final : ModuleState {
 
 String uniqid(Call& call, const String& prefix, bool more_entropy) {
   std::int64_t& last = call.vm().state<LastUniqueId>().microseconds;
-  timespec now{};
+  constexpr std::int64_t million = 1'000'000;
   for (const std::int64_t previous = last; last == previous;) {
-    clock_gettime(CLOCK_REALTIME, &now);
-    last = (now.tv_sec * 1'000'000) + (now.tv_nsec / 1000);
+    const TimeOfDay now = time_of_day(call.vm());
+    last = (now.seconds * million) + now.microseconds;
+    // A host's clock may stand still.
+    if (hosts_clock(call.vm()) != nullptr) last = std::max(last, previous + 1);
   }
   std::array<char, 48> text;
-  int size = std::snprintf(text.data(), text.size(), "%08lx%05lx", now.tv_sec, now.tv_nsec / 1000);
+  int size = std::snprintf(text.data(), text.size(), "%08" PRIx64 "%05" PRIx64, last / million, last % million);
   if (more_entropy) {
     const auto digits = static_cast<unsigned>(secure_up_to(call.vm(), 999'999'999));
     size +=

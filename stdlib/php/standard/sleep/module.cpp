@@ -1,9 +1,9 @@
 // sleep() and its like, which park only the coroutine that calls them. Co::cancel() acts as a signal does in PHP.
 #include <algorithm>
-#include <ctime>
 
 #include "vm/sdk/builtin.h"
 #include "vm/sdk/scheduling.h"
+#include "vm/sdk/sources.h"
 
 namespace minphp {
 namespace {
@@ -68,9 +68,8 @@ bool slept_through(Call& call) { return nanoseconds_left(call) == 0; }
 Result<bool> time_sleep_until(Call& call, double timestamp) {
   constexpr std::int64_t latest = UINT64_MAX / second;
   if (!(timestamp >= 0 && timestamp <= latest)) return call.value_error(1, "must be between 0 and ", latest);
-  timespec now{};
-  clock_gettime(CLOCK_REALTIME, &now);
-  const double seconds = (timestamp - static_cast<double>(now.tv_sec)) - (static_cast<double>(now.tv_nsec) / 1e9);
+  const TimeOfDay now = time_of_day(call.vm());
+  const double seconds = (timestamp - static_cast<double>(now.seconds)) - (static_cast<double>(now.microseconds) / 1e6);
   if (seconds <= 0) {
     call.warning("Argument #1 ($timestamp) must be greater than or equal to the current time");
     return false;

@@ -39,6 +39,28 @@ TEST_F(Jobs, HaveTheMemoryLimit) {
             "bool(false)\nbool(false)\n");
 }
 
+TEST_F(Jobs, HaveTheHostsChoiceOfBuiltinsAndItsSources) {
+  start({.time_limit = 60s,
+         .functions = {.removed = {"strlen"}},
+         .classes = {.removed = {"SplStack"}},
+         .clock = [] { return std::chrono::system_clock::time_point(42s); },
+         .random = [] { return 0x0201; }});
+  EXPECT_EQ(run("echo json_encode(Minphp\\parallel(fn () =>"
+                "[function_exists('strlen'), class_exists('SplStack'), time(), bin2hex(random_bytes(3))]));"),
+            R"([false,false,42,"010200"])");
+}
+
+TEST_F(Jobs, EndWithTheHostsJobThatHasStartedThem) {
+  start({.time_limit = 60s});
+  run("function work() { Minphp\\parallel(function () { while (true); }); }");
+  const Job<> job = engine.start("work");
+  *engine.poll();
+  EXPECT_TRUE(job.cancel());
+  *engine.run();
+  EXPECT_EQ(job.result().error().kind, Kind::Cancelled);
+  expect_free_thread();
+}
+
 TEST_F(Jobs, EndWithTheTimeLimit) {
   start({.time_limit = 50ms});
   EXPECT_EQ(failure_of("Minphp\\parallel(function () { set_time_limit(0); while (true); });"), Kind::TimeLimit);

@@ -1,0 +1,238 @@
+// Cancelling a job, and its limits.
+#include "tests/support/engine_fixture.h"
+
+namespace embed_test {
+namespace {
+
+class HostJobs : public EngineTest {
+ protected:
+  HostJobs() { use({}); }
+
+  void use(Options options) {
+    engine = Engine(capturing(std::move(options)));
+    *engine.define("later", [this] { return promises.emplace_back(); });
+    *engine.define("cancel_it", [this] { return job->cancel(10s); });
+    run("class Noisy { function __construct(public $text) {} function __destruct() { echo $this->text; } }");
+  }
+
+  // Starts the code as a job, and gives it its first turn.
+  void begin(const std::string& body, const JobLimits& limits = {}) {
+    job = engine.start(*engine.eval("return function () {" + body + "};"));
+    *job->set_limits(limits);
+    *engine.poll();
+  }
+
+  // What has been printed by the time that cancel() returns.
+  std::string cancel(Seconds grace = 10s) {
+    EXPECT_TRUE(job->cancel(grace));
+    EXPECT_EQ(job->result().error().kind, Kind::Cancelled);
+    EXPECT_FALSE(engine.has_work());
+    return std::exchange(output, {});
+  }
+
+  std::vector<Promise<int>> promises;
+  std::optional<Job<>> job;
+};
+
+TEST_F(HostJobs, CancellingRunsFinallyDeferAndDestructorsButNoCatch) {
+  begin(
+      "$n = new Noisy('destructor '); defer(fn () => print 'defer');"
+      "try { sleep(100); } catch (Throwable) { echo 'catch '; } finally { echo 'finally '; } echo 'after ';");
+  EXPECT_EQ(cancel(), "finally destructor defer");
+  EXPECT_FALSE(job->cancel());
+}
+
+TEST_F(HostJobs, CancellingWithNoGraceRunsNothingAndLeavesDestructorsOn) {
+  begin("$n = new Noisy('destructor'); defer(fn () => print 'defer'); try { sleep(100); } finally { echo 'finally'; }");
+  EXPECT_EQ(cancel(0s), "");
+  EXPECT_EQ(run("new Noisy('still');"), "still");
+}
+
+TEST_F(HostJobs, AJobThatHasNotBegunNeverDoes) {
+  run("function say() { echo 'begun'; }");
+  job = engine.start("say", *engine.create("Noisy", "argument"));
+  EXPECT_EQ(cancel(), "argument");
+}
+
+TEST_F(HostJobs, AJobIsCancelledWhereverItIsParked) {
+  for (const std::string wait : {
+           "later();",
+           "Co::yield();",
+           "(new chan)->pop();",
+           "$c = new chan; $c->push(1); $c->push(2);",
+           "Minphp\\select([new chan, new chan]);",
+           "$w = new Co\\WaitGroup; $w->add(); $w->wait();",
+           "$l = new Co\\Lock; go(function () use ($l) { $l->lock(); sleep(100); }); $l->lock();",
+           "$a = [1, 2]; usort($a, fn () => sleep(100));",
+           "(new Fiber(fn () => sleep(100)))->start();",
+           "foreach ((function () { yield sleep(100); })() as $v) {}",
+           "Minphp\\deadline(100, fn () => sleep(100));",
+           "Co::join([go(fn () => sleep(100))]);",
+           "Co\\run(fn () => sleep(100));",
+           "$g = new Minphp\\TaskGroup; $g->go(fn () => sleep(100)); $g->wait();",
+           "$s = new Scheduler; $s->new_task((function () { yield Scheduler::sleep(100); })()); $s->run();",
+           "$s = new Scheduler; $s->new_task((function () { yield sleep(100); })()); $s->run(); sleep(100);",
+       }) {
+    for (const Seconds grace : {10s, 0s}) {
+      begin("try {" + wait + "} finally { echo 'finally'; } echo 'after';");
+      *engine.poll();
+      EXPECT_EQ(cancel(grace), grace > 0s ? "finally" : "") << wait;
+    }
+  }
+  EXPECT_TRUE(promises.front().resolve(1));
+  EXPECT_TRUE(engine.run());
+}
+
+TEST_F(HostJobs, AStartedScriptIsCancelled) {
+  job = engine.start(*Script::compile({"<?php try { sleep(100); } finally { echo 'finally'; } echo 'after';"}));
+  *engine.poll();
+  EXPECT_EQ(cancel(), "finally");
+}
+
+TEST_F(HostJobs, ItsCoroutinesTasksAndTimersGoToo) {
+  begin(R"php(
+    go(function () { try { sleep(100); } finally { echo 'child '; } });
+    $held = new Noisy('timer ');
+    Swoole\Timer::tick(100000, function () use ($held) {});
+    unset($held);
+    $s = new Scheduler;
+    $s->new_task((function () { try { for (;;) yield; } finally { echo 'task '; } })());
+    try { $s->run(); } finally { echo 'job'; })php");
+  *engine.poll();
+  EXPECT_EQ(cancel(), "task timer child job");
+  EXPECT_EQ(run("echo count(Swoole\\Timer::list());"), "0");
+}
+
+TEST_F(HostJobs, WhatAJobHasLeftBehindCanBeCancelledAndItsResultStays) {
+  begin("$held = new Noisy('freed'); Swoole\\Timer::tick(1, function () use ($held) {}); return 5;");
+  EXPECT_TRUE(job->cancel(10s));
+  EXPECT_EQ(output, "freed");
+  EXPECT_FALSE(engine.has_work());
+  EXPECT_EQ(*job->result()->as<int>(), 5);
+}
+
+TEST_F(HostJobs, AScriptCannotOutliveItsCancellation) {
+  for (const std::string body : {
+           "try { sleep(100); } finally { for (;;) {} }",
+           "try { sleep(100); } finally { sleep(100); }",
+           "$f = function () { try { sleep(100); } finally { return; } }; for (;;) $f();",
+           "for (;;) try { try { sleep(100); } finally { throw new Exception; } } catch (Exception) {}",
+           "$f = function () use (&$f) { try { sleep(100); } finally { go($f); Swoole\\Timer::after(1, $f); } }; $f();",
+           "$o = new class { function __destruct() { for (;;) {} } }; sleep(100);",
+           "$o = new class { function __destruct() { for (;;) {} } }; Swoole\\Timer::tick(9999, fn () => $o); $o = 0; "
+           "sleep(100);",
+           "$s = new Scheduler; $s->new_task((function () { try { sleep(100); } finally { for (;;) yield; } })()); "
+           "$s->run();",
+       }) {
+    begin(body);
+    *engine.poll();
+    EXPECT_EQ(cancel(5ms), "") << body;
+  }
+}
+
+TEST_F(HostJobs, AnExceptionFromACancelledJobIsReported) {
+  begin("try { sleep(100); } finally { throw new LogicException('oops'); }");
+  EXPECT_EQ(cancel(), "[Uncaught LogicException: oops]");
+}
+
+TEST_F(HostJobs, AJobIsCancelledFromInsideItself) {
+  begin(
+      "go(function () { try { sleep(100); } finally { echo ' child'; } });"
+      "try { cancel_it(); echo 'after'; } finally { echo 'finally'; }");
+  EXPECT_EQ(job->result().error().kind, Kind::Cancelled);
+  *engine.poll();
+  EXPECT_EQ(output, "finally child");
+  EXPECT_FALSE(engine.has_work());
+}
+
+TEST_F(HostJobs, AJobThatAScriptHasHadCancelledEndsInItsNextTurn) {
+  begin("try { sleep(100); } finally { echo 'finally'; }");
+  EXPECT_EQ(run("var_export(cancel_it());"), "true");
+  *engine.poll();
+  EXPECT_EQ(output, "finally");
+  EXPECT_EQ(job->result().error().kind, Kind::Cancelled);
+}
+
+TEST_F(HostJobs, ACancelledJobCanHandOverButNotLendItsTime) {
+  run("$news = new chan; function listen() { echo $GLOBALS['news']->pop(); for (;;) {} }");
+  const Job<> other = engine.start("listen");
+  begin("try { sleep(100); } finally { $GLOBALS['news']->push('bye '); echo 'gone'; }");
+  EXPECT_TRUE(job->cancel(100ms));
+  EXPECT_EQ(output, "bye gone");
+  EXPECT_FALSE(other.is_done());
+}
+
+TEST_F(HostJobs, AHandleOutlivesItsEngine) {
+  begin("sleep(100);");
+  engine = Engine();
+  EXPECT_FALSE(job->cancel());
+  EXPECT_TRUE(job->set_limits({.time = 1s}));
+  EXPECT_FALSE(job->result());
+}
+
+TEST_F(HostJobs, ManyCancelledJobsLeaveNothingBehind) {
+  use({.jit = Jit::Off});
+  run("function parent_job() { go(fn () => sleep(100)); Swoole\\Timer::after(99999, fn () => 1); later(); }");
+  std::size_t warm = 0;
+  for (int round = 0; round < 2000; ++round) {
+    if (round == 100) warm = engine.memory_used();
+    job = engine.start("parent_job");
+    *engine.poll();
+    cancel();
+  }
+  EXPECT_LE(engine.memory_used(), warm);
+}
+
+TEST_F(HostJobs, AJobThatPassesItsTimeHarmsNoOther) {
+  run("function think() { $n = new Noisy('never'); try { for (;;) {} } finally { echo 'never'; } }"
+      "function good() { $n = new Noisy('tidy'); Co::sleep(0); return 1; }");
+  const auto good = engine.start<int>("good");
+  const Job<> npc = engine.start("think");
+  *npc.set_limits({.time = 20ms});
+  EXPECT_TRUE(engine.run());
+  EXPECT_EQ(npc.result().error().kind, Kind::TimeLimit);
+  EXPECT_EQ(npc.result().error().message, "Maximum execution time of 0.02 seconds exceeded");
+  EXPECT_EQ(*good.result(), 1);
+  EXPECT_EQ(output, "tidy");
+}
+
+TEST_F(HostJobs, TheTimeAddsUpOverTurnsAndCoversWhatTheJobStarts) {
+  for (const std::string body : {
+           "for (;;) Co::sleep(0);",
+           "go(function () { for (;;) {} }); sleep(100);",
+           "Swoole\\Timer::after(1, function () { for (;;) {} }); sleep(100);",
+           "$s = new Scheduler; $s->new_task((function () { for (;;) yield; })()); $s->run();",
+           "$a = [1, 2]; usort($a, function () { for (;;) {} });",
+           "(new Fiber(function () { for (;;) {} }))->start();",
+           "Co::set(['hook_flags' => 0]); sleep(100);",
+           "ini_set('pcre.backtrack_limit', -1); ini_set('pcre.jit', 0); preg_match('/^(a+)+$/', str_repeat('a', 60) . "
+           "'b');",
+       }) {
+    use({.time_limit = no_time_limit});
+    begin(body, {.time = 5ms});
+    EXPECT_TRUE(engine.run()) << body;
+    EXPECT_EQ(job->result().error().kind, Kind::TimeLimit) << body;
+    EXPECT_FALSE(engine.has_work()) << body;
+  }
+}
+
+TEST_F(HostJobs, WaitingIsNotRunningTime) {
+  begin("usleep(400000); for ($n = 0; $n < 2000; $n++) {} return 1;", {.time = 300ms});
+  *engine.run();
+  EXPECT_TRUE(job->result());
+}
+
+TEST_F(HostJobs, ALimitThatNoResultCanCarryIsReported) {
+  begin("go(function () { Co::sleep(0); for (;;) {} }); return 1;", {.time = 200ms});
+  EXPECT_TRUE(engine.run());
+  EXPECT_TRUE(job->result());
+  EXPECT_EQ(output, "[Maximum execution time of 0.2 seconds exceeded]");
+}
+
+TEST_F(HostJobs, StepsNeedAnEngineThatCountsThem) {
+  job = engine.start("time");
+  EXPECT_EQ(job->set_limits({.steps = 10}).error().kind, Kind::Usage);
+}
+
+}  // namespace
+}  // namespace embed_test
