@@ -72,9 +72,9 @@ void Family::begin_running() {
   loop_.times_family = true;
   running_since_ = monotonic_nanoseconds();
   vm.limits.budget = std::min(vm.limits.budget, Limits::timed_budget_period);
+  // Short turns might never hold a safe point, and that is also where a strand that was not waiting meets the failure.
+  if (time_left_ <= 0 || is_ending()) vm.limits.end_budget();
   if (!is_ending()) return;
-  // A strand that its wait has not failed meets the failure at its next safe point.
-  vm.limits.end_budget();
   if (is_stopped_) {
     engine_runs_destructors_ = std::exchange(vm.destructors.are_enabled, false);
     vm.diagnostics.fatal_error = *verdict_;
