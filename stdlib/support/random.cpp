@@ -11,23 +11,24 @@
 
 namespace minphp {
 
-RandomGenerator::RandomGenerator(Vm& vm) : vm_(vm) { seed_from_system(Variant::Standard); }
+RandomGenerator::RandomGenerator(Vm& vm) : vm_(&vm) { seed_from_system(Variant::Standard); }
 
 void RandomGenerator::seed_from_system(Variant variant) {
-  if (const auto* fill = hosts_randomness(vm_)) {
-    std::array<char, sizeof(std::uint32_t)> bytes{};
-    (*fill)(bytes);
-    return seed(std::bit_cast<std::uint32_t>(bytes), variant);
-  }
   auto value = static_cast<std::uint32_t>(monotonic_nanoseconds());  // serves if the system has nothing better
-  platform::fill_with_random_bytes(std::as_writable_bytes(std::span(&value, 1)));
+  if (const auto* fill = hosts_randomness(*vm_)) {
+    std::array<char, sizeof(value)> bytes{};
+    (*fill)(bytes);
+    value = std::bit_cast<std::uint32_t>(bytes);
+  } else {
+    platform::fill_with_random_bytes(std::as_writable_bytes(std::span(&value, 1)));
+  }
   seed(value, variant);
   is_seeded_by_system_ = true;
 }
 
 void RandomGenerator::seed(std::uint32_t seed, Variant variant) {
   variant_ = variant;
-  is_seeded_by_system_ = false;
+  is_seeded_by_system_ = needs_seed_ = false;
   words_[0] = seed;
   for (std::uint32_t index = 1; index < words_.size(); ++index) {
     words_[index] = seed = (1'812'433'253U * (seed ^ (seed >> 30))) + index;
@@ -36,6 +37,7 @@ void RandomGenerator::seed(std::uint32_t seed, Variant variant) {
 }
 
 void RandomGenerator::twist() {
+  if (needs_seed_) seed_from_system(variant_);
   constexpr std::size_t size = std::tuple_size_v<decltype(words_)>;
   constexpr std::size_t distance = 397;
   const std::uint32_t flaw = variant_ == Variant::Flawed ? 1 : 0;

@@ -15,7 +15,7 @@ namespace minphp {
 
 // The Mersenne Twister behind mt_rand, shuffle and array_rand. Get it with vm.state<RandomGenerator>().
 // std::mt19937 will not do: it lacks the flawed variant that MT_RAND_PHP selects.
-class RandomGenerator final : public ModuleState {
+class RandomGenerator final : public PlainState<RandomGenerator> {
  public:
   enum class Variant : std::uint8_t { Standard, Flawed };
 
@@ -26,7 +26,13 @@ class RandomGenerator final : public ModuleState {
   void seed_from_system(Variant variant);
   // Unless the script has chosen the seed, a child must not draw the same numbers as its parent.
   void forked() override {
-    if (is_seeded_by_system_) seed_from_system(variant_);
+    needs_seed_ = is_seeded_by_system_;
+    if (needs_seed_) position_ = words_.size();
+  }
+  // Nor must each call after a checkpoint.
+  void go_back(Vm& vm) override {
+    PlainState::go_back(vm);
+    forked();
   }
   [[nodiscard]] Variant variant() const { return variant_; }
 
@@ -47,11 +53,12 @@ class RandomGenerator final : public ModuleState {
  private:
   void twist();
 
-  Vm& vm_;
+  Vm* vm_;
   std::array<std::uint32_t, 624> words_;
   std::size_t position_ = 0;
   Variant variant_ = Variant::Standard;
   bool is_seeded_by_system_ = false;
+  bool needs_seed_ = false;  // before the next draw, as a new generator would
 };
 
 // Fills `bytes` from the system's secure source, or the host's own. False, with a Random\RandomException, if that

@@ -150,6 +150,34 @@ TEST_F(BuiltinChoice, EveryDrawFollowsTheHostsSource) {
   }
 }
 
+TEST_F(BuiltinChoice, AllOfItOutlastsGoingBack) {
+  std::uint64_t seed = 1;
+  use({.output_limit = 20, .functions = {.removed = {"time"}}, .classes = {.removed = {"SplStack"}}, .random = [&seed] {
+         return seed;
+       }});
+  const std::string first = run("echo mt_rand();");
+  *engine.checkpoint();
+  for (int round = 0; round < 2; ++round) {
+    *engine.restore();
+    EXPECT_EQ(run("echo mt_rand();"), first);
+    EXPECT_EQ(run("echo (int) function_exists('time'), (int) class_exists('SplStack');"), "00");
+    EXPECT_EQ(engine.eval("for (;;) echo 1;").error().kind, Kind::OutputLimit);
+    output.clear();
+  }
+  *engine.restore();
+  seed = 2;
+  EXPECT_NE(run("echo mt_rand();"), first);
+}
+
+TEST_F(BuiltinChoice, AnEmptyAllowListKeepsEveryInterfaceAndThrowable) {
+  const std::string census =
+      "$n = count(get_declared_interfaces());"
+      "foreach (get_declared_classes() as $c) $n += is_a($c, 'Throwable', true); echo $n;";
+  const std::string all = run(census);
+  use({.classes = {.allowed = std::vector<std::string>()}});
+  EXPECT_EQ(run(census), all);
+}
+
 TEST_F(BuiltinChoice, ASourceThatFailsOrIsStuckEndsTheCall) {
   use({.time_limit = 50ms,
        .clock = []() -> std::chrono::system_clock::time_point { throw std::out_of_range("The replay is over"); },

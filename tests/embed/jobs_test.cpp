@@ -229,6 +229,59 @@ TEST_F(HostJobs, ALimitThatNoResultCanCarryIsReported) {
   EXPECT_EQ(output, "[Maximum execution time of 0.2 seconds exceeded]");
 }
 
+TEST_F(HostJobs, StepsAreExactWhateverElseRuns) {
+  const auto rounds_with = [this](Jit jit, int others) {
+    use({.jit = jit, .step_limit = no_step_limit});
+    run("$n = 0; function other() { for ($i = 0; $i < 3000; $i++) if ($i % 7 == 0) Co::sleep(0); }");
+    for (int started = 0; started < others; ++started) engine.start("other");
+    begin("go(function () { for (;;) if (++$GLOBALS['n'] % 100 == 0) Co::sleep(0); }); sleep(100);", {.steps = 20'000});
+    while (engine.has_work()) EXPECT_TRUE(engine.poll(100us));
+    EXPECT_EQ(job->result().error().kind, Kind::StepLimit);
+    EXPECT_EQ(job->result().error().message, "Maximum of 20000 steps exceeded");
+    return *engine.get<int>("n");
+  };
+  const int rounds = rounds_with(Jit::Off, 0);
+  EXPECT_NEAR(rounds, 20'000, 5);
+  EXPECT_EQ(rounds_with(Jit::Off, 3), rounds);
+  EXPECT_EQ(rounds_with(Jit::Always, 3), rounds);
+}
+
+TEST_F(HostJobs, ItsStepsAreNotTheEntrys) {
+  use({.step_limit = 100});
+  run("function spin() { for (;;) {} } function few() { for ($n = 0; $n < 50; $n++) {} return $n; }");
+  job = engine.start("spin");
+  *job->set_limits({.steps = 5000});
+  const auto good = engine.start<int>("few");
+  EXPECT_TRUE(engine.poll());
+  EXPECT_EQ(job->result().error().kind, Kind::StepLimit);
+  EXPECT_EQ(*good.result(), 50);
+  EXPECT_EQ(engine.eval("spin();").error().message, "Maximum of 100 steps exceeded");
+}
+
+TEST_F(HostJobs, GoingBackEndsThemWithoutRunningAnyCode) {
+  const int descriptor = *engine.descriptor();
+  *engine.checkpoint();
+  begin(R"php(
+    $held = new Noisy('destructor');
+    defer(fn () => print 'defer');
+    Swoole\Timer::tick(9999, function () use ($held) {});
+    go(function () { $a = [1, 2]; usort($a, fn () => (new Fiber(fn () => sleep(100)))->start()); });
+    Co::set(['max_exec_msec' => 1000, 'hook_flags' => SWOOLE_HOOK_SLEEP]);
+    $s = new Scheduler;
+    $s->new_task((function () { try { yield Scheduler::sleep(100); } finally { echo 'finally'; } })());
+    try { $s->run(); } finally { echo 'finally'; })php",
+        {.time = 100s});
+  const Job<> unstarted = engine.start("time");
+  *engine.restore();
+  EXPECT_EQ(job->result().error().message, "The engine has gone back to a checkpoint");
+  EXPECT_TRUE(unstarted.is_done() && !unstarted.result());
+  EXPECT_FALSE(engine.has_work() || job->cancel());
+  EXPECT_EQ(*engine.descriptor(), descriptor);
+  EXPECT_EQ(
+      run("echo go(fn () => 1), count(Swoole\\Timer::list()), Swoole\\Runtime::getHookFlags() & SWOOLE_HOOK_TCP;"),
+      "102");
+}
+
 TEST_F(HostJobs, StepsNeedAnEngineThatCountsThem) {
   job = engine.start("time");
   EXPECT_EQ(job->set_limits({.steps = 10}).error().kind, Kind::Usage);

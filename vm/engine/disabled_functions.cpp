@@ -36,7 +36,7 @@ struct BuiltinChoice {
 
 namespace {
 
-struct DisabledBuiltins final : ModuleState {
+struct DisabledBuiltins final : LastingState {
   explicit DisabledBuiltins(Vm& owner) : vm(owner) {}
 
   Vm& vm;
@@ -68,13 +68,14 @@ bool is_keyword(std::string_view function_name) {
   return equals_ignoring_case(name, "exit") || equals_ignoring_case(name, "die") || equals_ignoring_case(name, "clone");
 }
 
-bool is_part_of_language(const Class& klass) {
+// From the row alone, since loading a class would cost more than making the engine.
+bool is_part_of_language(const BuiltinClass& row) {
   constexpr std::array<std::string_view, 13> names{
       "stdClass",   "Closure",   "Generator",           "InternalIterator",        "__PHP_Incomplete_Class",
       "Attribute",  "Override",  "SensitiveParameter",  "SensitiveParameterValue", "AllowDynamicProperties",
       "Deprecated", "NoDiscard", "ReturnTypeWillChange"};
-  return klass.is(modifier::is_interface) || klass.has(Class::IsThrowable) ||
-         std::ranges::find(names, klass.name.view()) != names.end();
+  return row.header.starts_with("interface ") || row.name.ends_with("Exception") || row.name.ends_with("Error") ||
+         std::ranges::find(names, row.name) != names.end();
 }
 
 // It gives the first name that is unknown, or null.
@@ -172,10 +173,10 @@ bool is_disabled(const Vm& vm, std::string_view function_name) {
 }
 
 void hide_if_removed(Vm& vm, Class& klass) {
-  const Chosen* chosen = chosen_classes(vm);
-  if (chosen == nullptr || !chosen->leaves_out(identify_class(vm, klass.name)) || is_part_of_language(klass)) return;
-  // A host's own class may have the name of a short one.
-  if (find_builtin(vm, &Builtins::classes, klass.name.view()) == nullptr) return;
+  // A host's own class may have taken a short name.
+  if (!is_removed_class(vm, klass.name) || find_builtin(vm, &Builtins::classes, klass.name.view()) == nullptr) return;
+  assert(!klass.is(modifier::is_interface) && !klass.has(Class::IsThrowable) &&
+         "the language's classes are told by name");
   klass.modifiers |= modifier::is_abstract;  // so that every way of making an instance takes its slow path
   vm.state<DisabledBuiltins>().hidden_classes.insert(&klass);
 }
@@ -190,7 +191,8 @@ bool is_removed_class(Vm& vm, std::string_view name) {
   if (chosen == nullptr || !chosen->leaves_out(identify_class(vm, name))) return false;
   name = without_leading_backslash(name);
   const BuiltinAlias* alias = find_builtin(vm, &Builtins::class_aliases, name);
-  return is_removed(vm, vm.registry.builtin_class(alias != nullptr ? alias->target : name));
+  const BuiltinClass* row = find_builtin(vm, &Builtins::classes, alias != nullptr ? alias->target : name);
+  return row != nullptr && !is_part_of_language(*row);
 }
 
 Function& builtin_function(Vm& vm, std::string_view name) {

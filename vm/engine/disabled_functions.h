@@ -47,7 +47,6 @@ bool is_disabled(const Vm& vm, std::string_view function_name);
 // For the Registry, when it has linked a built-in class.
 void hide_if_removed(Vm& vm, Class& klass);
 bool is_removed(const Vm& vm, const Class& klass);
-// It may load the class.
 bool is_removed_class(Vm& vm, std::string_view name);
 
 // For one built-in that is made of another, which must exist in the tables: that one, even if it is disabled.
@@ -55,7 +54,7 @@ Function& builtin_function(Vm& vm, std::string_view name);
 
 // While an engine has this state, it notes each built-in function that the compiler relies on. Code that relies on none
 // that an engine does without is right for that engine too.
-struct BuiltinsReliedOn final : ModuleState {
+struct BuiltinsReliedOn final : LastingState {
   std::set<std::string> names;
 };
 

@@ -12,7 +12,7 @@
 namespace minphp {
 
 // Either may be empty, and either may leave a failure pending.
-struct HostSources final : ModuleState {
+struct HostSources final : LastingState {
   std::function<std::int64_t()> clock;  // in nanoseconds since 1970
   std::function<void(std::span<char> bytes)> fill_randomly;
 };

@@ -7,7 +7,7 @@
 namespace minphp {
 namespace {
 
-struct OutputLimit final : ModuleState {
+struct OutputLimit final : LastingState {
   std::size_t for_each_entry = 0;
   std::size_t left = 0;
 };

@@ -9,7 +9,7 @@
 namespace minphp {
 namespace {
 
-struct StatedStack final : ModuleState {
+struct StatedStack final : LastingState {
   [[nodiscard]] bool holds(const char* address) const {
     return reinterpret_cast<std::uintptr_t>(address) - reinterpret_cast<std::uintptr_t>(stack.data()) < stack.size();
   }

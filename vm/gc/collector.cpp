@@ -18,14 +18,14 @@ namespace {
 Object* as_object(Counted* node) { return node->kind == Counted::Kind::Object ? static_cast<Object*>(node) : nullptr; }
 
 // The objects whose destructors are due, and the coroutine that is to run them.
-struct DestructorQueue : ModuleState {
+struct DestructorQueue : LastingState {
   std::vector<ObjectRef> objects;
   std::size_t next = 0;
   const Coroutine* runner = nullptr;
   Function* fiber_body = nullptr;
 };
 
-struct CollectionsArePostponed final : ModuleState {};
+struct CollectionsArePostponed final : LastingState {};
 
 // It stops at a failure, which a later destructor could otherwise take with it into a suspension.
 void drain_queue(Vm& vm) {
@@ -169,7 +169,7 @@ Slice collect_slice(Vm& vm, std::size_t most_values) {
 
 std::size_t collect_until(Vm& vm, std::int64_t deadline) {
   // To find a value and to free it, with room to spare.
-  constexpr std::int64_t nanoseconds_for_each_value = 40;
+  constexpr std::int64_t nanoseconds_for_each_value = 20;
   constexpr std::int64_t smallest_slice = 2'000;
   const auto values_in_time_left = [deadline] {
     return (deadline - monotonic_nanoseconds()) / nanoseconds_for_each_value;
@@ -178,7 +178,9 @@ std::size_t collect_until(Vm& vm, std::int64_t deadline) {
   if (std::cmp_greater(values_in_time_left(), vm.heap.used() / sizeof(Value))) return collect_cycles(vm);
   std::size_t freed = 0;
   for (bool goes_on = true; goes_on;) {
-    const Slice slice = collect_slice(vm, std::max(values_in_time_left() / 2, smallest_slice));
+    // Each slice goes through the lists of suspects, which must not be all that it does.
+    const auto worth_the_lists = static_cast<std::int64_t>(count_suspects(vm) / 16);
+    const Slice slice = collect_slice(vm, std::max({values_in_time_left() / 2, smallest_slice, worth_the_lists}));
     freed += slice.freed;
     goes_on = !slice.was_in_vain && count_suspects(vm) > 0 && values_in_time_left() > smallest_slice &&
               vm.limits.check() && !vm.failed();

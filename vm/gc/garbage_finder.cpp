@@ -123,7 +123,7 @@ class GarbageFinder {
 
   // Most of a slice is kept for what its roots reach.
   void take_roots_of_slice() {
-    constexpr std::size_t values_for_each_root = 32;
+    constexpr std::size_t values_for_each_root = 8;
     const std::size_t most = values_left_ / values_for_each_root;
     take_some_roots(vm_.objects, most);
     take_some_roots(vm_.heap.references, most);

@@ -23,9 +23,9 @@ namespace minphp {
 class Reactor;
 
 // While an engine has this state, what it compiles is checked for races between strands.
-struct DetectsRaces final : ModuleState {};
+struct DetectsRaces final : LastingState {};
 
-class Loop final : public ModuleState, private TurnKeeper {
+class Loop final : public LastingState, private TurnKeeper {
  public:
   explicit Loop(Vm& vm);
   ~Loop() override;

@@ -84,7 +84,7 @@ void borrow_hosts_sources(Vm& vm, Job& job) {
   };
 }
 
-struct RunningJob final : ModuleState {
+struct RunningJob final : LastingState {
   Job* job = nullptr;
   Program* program = nullptr;
   Program::Progress progress;
