@@ -98,13 +98,15 @@ Result<void> limit_job(const JobState* job, const JobLimits& limits) {
 
 bool cancel_job(const JobState* job, Seconds grace) {
   std::shared_ptr<JobFamily> family = family_of(job);
-  if (!family || family->is_ending() || family->is_empty()) return false;
+  if (!family || family->is_empty()) return false;
+  // One that is ending already may still be waiting for its turn to unwind.
+  const bool is_first = !family->is_ending();
   const double seconds = grace.count() > 0 ? grace.count() : 0;
   Link& link = family->core.link;
   if (Vm& vm = family->core.vm; vm.entries.depth > 0) {
     vm.settle();
     family->cancel(seconds);
-    return true;
+    return is_first;
   }
   const auto finish_off = [&](Core& core) {
     const std::shared_ptr<JobFamily> held = std::move(family);  // not past the entry, which may be the engine's last
@@ -120,7 +122,7 @@ bool cancel_job(const JobState* job, Seconds grace) {
     return php::Value();
   };
   static_cast<void>(enter(&link, finish_off));
-  return true;
+  return is_first;
 }
 
 }  // namespace detail

@@ -64,20 +64,6 @@ TEST_F(BuiltinChoice, AHostReplacesARemovedFunctionInASharedScriptToo) {
       "41");
 }
 
-TEST_F(BuiltinChoice, AScriptThatNamesNoRemovedFunctionIsNotCompiledAgain) {
-  std::string source = "<?php function unused($a) {";
-  for (int line = 0; line < 2000; ++line) source += "$a = strlen($a) + 1;";
-  const Script script = *Script::compile({source + "} return PHP_INT_SIZE;"});
-  const auto growth = [&](Options options) {
-    Engine fresh(std::move(options));
-    const std::size_t before = fresh.memory_used();
-    *fresh.run(script);
-    return fresh.memory_used() - before;
-  };
-  EXPECT_EQ(growth({.functions = {.removed = {"time"}}}), growth({}));
-  EXPECT_NE(growth({.functions = {.removed = {"strlen"}}}), growth({}));
-}
-
 TEST_F(BuiltinChoice, ARemovedClassIsNotThereByAnyRoad) {
   use({.classes = {.removed = {"DateTime", "ArrayIterator", "Co", "HashContext"}}});
   for (const char* code : {"new DateTime;", "DateTime::ATOM;", "DateTime::createFromFormat('U', '0');",

@@ -1,4 +1,7 @@
 // Cancelling a job, and its limits.
+#include <algorithm>
+#include <random>
+
 #include "tests/support/engine_fixture.h"
 
 namespace embed_test {
@@ -7,6 +10,8 @@ namespace {
 class HostJobs : public EngineTest {
  protected:
   HostJobs() { use({}); }
+  // The last destructors may call the host functions, which use this class's members.
+  void TearDown() override { engine = Engine(); }
 
   void use(Options options) {
     engine = Engine(capturing(std::move(options)));
@@ -280,6 +285,56 @@ TEST_F(HostJobs, GoingBackEndsThemWithoutRunningAnyCode) {
   EXPECT_EQ(
       run("echo go(fn () => 1), count(Swoole\\Timer::list()), Swoole\\Runtime::getHookFlags() & SWOOLE_HOOK_TCP;"),
       "102");
+}
+
+TEST_F(HostJobs, AnyMixOfPollsLimitsAndCancellationsEndsCleanly) {
+  use({.time_limit = 60s, .jit = Jit::Always, .step_limit = no_step_limit});
+  run(R"php(
+    $channel = new chan;
+    class Acts { public $me; function __construct(public $depth) {} function __destruct() { act($this->depth); } }
+    function act($depth) {
+      if ($depth-- == 0) return;
+      try {
+        match (mt_rand(0, 12)) {
+          0 => go('act', $depth),
+          1 => Swoole\Timer::after(1, 'act', $depth),
+          2 => Co::sleep(0),
+          3 => $GLOBALS['channel']->push(1, 0.001),
+          4 => $GLOBALS['channel']->pop(0.001),
+          5 => (new Fiber('act'))->start($depth),
+          6 => new Acts($depth),
+          7 => (function () use ($depth) { $a = [1, 2]; usort($a, fn () => (int) act($depth)); })(),
+          8 => (function () { for ($n = 0; $n < 3000; $n++) {} })(),
+          9 => (function () use ($depth) { $g = new Minphp\TaskGroup; $g->go('act', $depth); $g->wait(); })(),
+          10 => (function () use ($depth) {
+            $s = new Scheduler;
+            $s->new_task((function () use ($depth) { try { yield act($depth); } finally { act($depth); } })());
+            $s->run();
+          })(),
+          11 => (function () use ($depth) { $o = new Acts($depth); $o->me = $o; $o = null; gc_collect_cycles(); })(),
+          12 => cancel_it(),
+        };
+      } finally {
+        act($depth);
+      }
+    }
+    mt_srand(1);)php");
+  std::mt19937 random(1);  // NOLINT(cert-msc32-c,cert-msc51-cpp)
+  std::vector<Job<>> jobs;
+  for (int round = 0; round < 600; ++round) {
+    jobs.push_back(engine.start("act", 7));
+    if (random() % 3 == 0) *jobs.back().set_limits({.steps = 1 + (random() % 4000)});
+    if (random() % 5 == 0) *jobs.back().set_limits({.time = 1us * (1 + (random() % 300))});
+    job = jobs[jobs.size() - 1 - (random() % std::min<std::size_t>(jobs.size(), 6))];
+    if (random() % 4 == 0) job->cancel(random() % 2 == 0 ? 0s : 1s);
+    const Result<void> polled = random() % 4 == 0 ? engine.poll() : engine.poll(1us * (random() % 400));
+    ASSERT_TRUE(polled) << polled.error().to_string();
+  }
+  for (const Job<>& each : jobs) each.cancel(0s);
+  EXPECT_FALSE(engine.has_work());
+  EXPECT_TRUE(std::ranges::all_of(jobs, &Job<>::is_done));
+  output.clear();
+  EXPECT_EQ(run("new Noisy('destructors run');"), "destructors run");
 }
 
 TEST_F(HostJobs, StepsNeedAnEngineThatCountsThem) {

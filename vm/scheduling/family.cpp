@@ -110,7 +110,10 @@ void Family::note_cause(Cause cause, std::string message) {
 }
 
 void Family::cancel(double grace_seconds) {
-  if (is_ending()) return;
+  if (is_ending()) {
+    if (!(grace_seconds > 0) && !is_stopped_) unwind_strands(true);
+    return;
+  }
   grace_ = Grace(nanoseconds_in(grace_seconds));
   note_cause(Cause::Cancelled, "The job was cancelled");
   // Dropping a timer can run destructors, which must be under the grace too. So it takes a strand.
