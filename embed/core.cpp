@@ -5,6 +5,7 @@
 
 #include "embed/modules.h"
 #include "embed/script.h"
+#include "vm/engine/output_limit.h"
 #include "vm/lifecycle/checkpoint.h"
 #include "vm/loading/scripts.h"
 #include "vm/scheduling/loop.h"
@@ -111,12 +112,14 @@ bool Core::write_output(std::string_view bytes) {
 }
 
 void Core::write_log(std::string_view bytes) {
-  call_back([&] {
-    if (options.on_log) {
-      options.on_log(bytes);
-    } else {
-      write_all(vm, stderr, bytes);
-    }
+  send_within_limit(vm, bytes, [this](std::string_view allowed) {
+    call_back([&] {
+      if (options.on_log) {
+        options.on_log(allowed);
+      } else {
+        write_all(vm, stderr, allowed);
+      }
+    });
   });
 }
 
@@ -129,6 +132,10 @@ bool Core::take_diagnostic(const php::Diagnostic& diagnostic) {
   }
   if (!options.on_diagnostic) return false;
   vm.output.flush();
+  if ((diagnostic.level & level::fatal) == 0 && count_output(vm, diagnostic.message) != diagnostic.message) {
+    refuse_output(vm);
+    return true;
+  }
   call_back([&] { options.on_diagnostic(for_host(diagnostic)); });
   return true;
 }

@@ -68,6 +68,9 @@ Error::Kind kind_of(const php::Diagnostic& fatal) {
   if (fatal.message.starts_with("Maximum execution time")) return Error::Kind::TimeLimit;
   if (fatal.message.starts_with("Allowed memory size")) return Error::Kind::MemoryLimit;
   if (fatal.message.starts_with("Execution was interrupted")) return Error::Kind::Interrupted;
+  if (fatal.message.starts_with("Maximum of ")) return Error::Kind::StepLimit;
+  if (fatal.message.starts_with("Maximum output")) return Error::Kind::OutputLimit;
+  if (fatal.message.starts_with("The job was cancelled")) return Error::Kind::Cancelled;
   return Error::Kind::Fatal;
 }
 

@@ -262,7 +262,8 @@ Result<void> Engine::define_class(const detail::ClassDescription& description) {
       SignatureReader(name).word() != name) {
     return detail::usage_error(concat("\"", name, "\" is not a name for a class"));
   }
-  if (registry.find_class(name, ClassLookup::Loaded) != nullptr ||
+  // Built-ins know a class by its name, so another that took a removed one's would be mistaken for it.
+  if (registry.find_class(name, ClassLookup::Loaded) != nullptr || registry.classes().find(name) != nullptr ||
       detail::find_class(core, description.type) != nullptr) {
     return detail::usage_error("Cannot redeclare class " + name);
   }

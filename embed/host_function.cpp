@@ -236,7 +236,7 @@ Result<void> Engine::define_function(std::string_view signature, std::shared_ptr
   Registry& registry = core.vm.registry;
   const std::string_view name = Builtin{binding.signature}.name();
   if (registry.find_function(name) != nullptr) return detail::usage_error(concat("Cannot redeclare ", name, "()"));
-  if (is_disabled(core.vm, name))
+  if (is_in_disable_functions(core.vm, name))
     return detail::usage_error(concat("Cannot define ", name, "(): it is in disable_functions"));
 
   core.definitions.push_back(*std::move(made));

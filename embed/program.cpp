@@ -1,5 +1,4 @@
 // Running a script as the `php` program does.
-#include <sys/time.h>
 
 #include <tuple>
 
@@ -7,6 +6,7 @@
 #include "embed/script.h"
 #include "stdlib/php/core/reference.h"
 #include "vm/engine/code_store.h"
+#include "vm/engine/host_sources.h"
 #include "vm/loading/scripts.h"
 
 namespace minphp::api {
@@ -43,10 +43,9 @@ void define_request(Vm& vm, const std::vector<std::string>& arguments, bool is_f
   server->set_text("SCRIPT_FILENAME", is_file ? name : String::empty_string());
   server->set_text("PATH_TRANSLATED", is_file ? name : String::empty_string());
   server->set_text("DOCUMENT_ROOT", String::empty_string());
-  timeval now{};
-  gettimeofday(&now, nullptr);
-  server->set_text("REQUEST_TIME_FLOAT", static_cast<double>(now.tv_sec) + (static_cast<double>(now.tv_usec) / 1e6));
-  server->set_text("REQUEST_TIME", now.tv_sec);
+  const TimeOfDay now = time_of_day(vm);
+  server->set_text("REQUEST_TIME_FLOAT", now.as_float());
+  server->set_text("REQUEST_TIME", now.seconds);
   server->set_text("argv", argv);
   server->set_text("argc", argv.size());
   define("_SERVER", server);

@@ -3,6 +3,7 @@
 #include <fcntl.h>
 #include <unistd.h>
 
+#include <algorithm>
 #include <cerrno>
 #include <climits>
 #include <cstdlib>
@@ -45,6 +46,20 @@ Error error_in(const Source& source, const SourceMessage& message) {
   return error;
 }
 
+// Owns a Script's file, as the deleter of its pointer, and so keeps with it what the compiler has relied on.
+struct FileOwner {
+  void operator()(const CompiledFile* /*file*/) { file.reset(); }
+
+  std::shared_ptr<const CompiledFile> file;
+  std::set<std::string> builtins_relied_on;
+};
+
+bool relies_on_disabled_function(const Vm& vm, const Script& script) {
+  return has_disabled_functions(vm) &&
+         std::ranges::any_of(std::get_deleter<FileOwner>(detail::Core::file_of(script))->builtins_relied_on,
+                             [&vm](const std::string& name) { return is_disabled(vm, name); });
+}
+
 }  // namespace
 
 CompileOptions options_for(const Source& source) { return {.path = source.name, .kind = kind_of(source)}; }
@@ -54,7 +69,7 @@ std::shared_ptr<CompiledFile> compile_source(Vm& vm, const Source& source) {
 }
 
 LoadedFile file_to_run(Vm& vm, const Script& script) {
-  const bool compiles_differently = has_disabled_functions(vm) || vm.settings.assertions < 0 ||
+  const bool compiles_differently = relies_on_disabled_function(vm, script) || vm.settings.assertions < 0 ||
                                     vm.limits.steps.is_counted || vm.states.find<DetectsRaces>() != nullptr;
   if (!compiles_differently) return vm.registry.code().borrow(detail::Core::file_of(script));
   const Source& source = detail::Core::source_of(script);
@@ -80,7 +95,9 @@ Result<Script> Script::compile(const Source& source) {
   Engine engine({.time_limit = no_time_limit});
   std::shared_ptr<const CompiledFile> file;
   Result<Value> entered = detail::enter(detail::Core::link_of(engine), [&](detail::Core& core) {
-    file = compile_source(core.vm, source);
+    auto& relied_on = core.vm.state<BuiltinsReliedOn>();
+    const std::shared_ptr<const CompiledFile> compiled = compile_source(core.vm, source);
+    file.reset(compiled.get(), FileOwner{compiled, std::move(relied_on.names)});
     return php::Value();
   });
   if (!entered) return std::move(entered).failure();

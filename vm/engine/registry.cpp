@@ -260,6 +260,7 @@ Class& Registry::load_builtin_class(const BuiltinClass& entry) {
   Class& klass = link_builtin_class(vm_, entry, code);
   classes_.set(klass.name, &klass);
   ++class_changes_;
+  hide_if_removed(vm_, klass);
   if (entry.role == ClassRole::Closure) closure_class = &klass;
   if (entry.role == ClassRole::Generator) generator_class = &klass;
   vm_.restore_failure(std::move(pending));
@@ -291,6 +292,7 @@ Class& Registry::builtin_class(std::string_view name) {
 
 Class* Registry::bind_short_name(const BuiltinAlias& alias) {
   Class& klass = builtin_class(alias.target);
+  if (is_removed(vm_, klass)) return nullptr;
   classes_.set(alias.name, &klass);
   ++class_changes_;
   if (journal_ != nullptr) journal_->note_alias(alias.name);
@@ -306,7 +308,9 @@ Class* Registry::class_behind_short_name(std::string_view name) {
 Class* Registry::find_class(std::string_view name, ClassLookup lookup) {
   name = without_leading_backslash(name);
   // One that is still being linked may be in the hands of another coroutine's autoloader, which autoloading waits for.
-  if (Class* klass = find_loaded_class(name); klass != nullptr && !klass->has(Class::IsLinking)) return klass;
+  if (Class* klass = find_loaded_class(name); klass != nullptr && !klass->has(Class::IsLinking)) {
+    return klass->is(modifier::is_abstract) && is_removed(vm_, *klass) ? nullptr : klass;
+  }
   if (lookup == ClassLookup::Loaded) return nullptr;
   const BuiltinAlias* alias =
       lookup == ClassLookup::ShortNames ? find_builtin(vm_, &Builtins::class_aliases, name) : nullptr;
@@ -406,7 +410,9 @@ bool Registry::add_constant(std::string_view name, Value value, const ConstantCo
 
 const CatalogName* Registry::find_standard_function(std::string_view name) const {
   const CatalogName* entry = find_standard_name(vm_, RowKind::Function, name);
-  return entry != nullptr && !is_disabled(vm_, name) ? entry : nullptr;
+  if (entry == nullptr || is_disabled(vm_, name)) return nullptr;
+  if (auto* relied_on = vm_.states.find<BuiltinsReliedOn>()) relied_on->names.emplace(name);
+  return entry;
 }
 
 }  // namespace minphp

@@ -6,6 +6,8 @@
 #include <map>
 
 #include "vm/engine/declarations.h"
+#include "vm/engine/disabled_functions.h"
+#include "vm/engine/modules.h"
 #include "vm/loading/class_linker.h"
 #include "vm/loading/enums.h"
 #include "vm/loading/revival.h"
@@ -123,10 +125,15 @@ std::string ClassLinker::capital_kind() const {
 }
 
 Ancestry load_ancestry(Vm& vm, const ClassCode& code) {
-  const auto load = [&vm](const String& ancestor, std::string_view kind) {
+  const auto load = [&](const String& ancestor, std::string_view kind) {
     // One that is waiting for its own checks is complete enough to be inherited from.
     Class* found = vm.registry.classes().find(ancestor);
     if (found == nullptr) found = vm.registry.find_class(ancestor, ClassLookup::ShortNames);
+    // A built-in class may extend one that the host has removed, and no other may.
+    if (is_removed_class(vm, ancestor) && (found == nullptr || is_removed(vm, *found))) {
+      const bool is_builtin = code.file == nullptr && find_builtin(vm, &Builtins::classes, code.name.view()) != nullptr;
+      found = is_builtin ? &vm.registry.builtin_class(ancestor) : nullptr;
+    }
     if (found == nullptr && !vm.failed()) vm.throw_error(kind, " \"", ancestor, "\" not found");
     return found;
   };

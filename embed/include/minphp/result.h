@@ -22,6 +22,9 @@ struct Error {
     Interrupted,  // by Engine::interrupt()
     Conversion,   // a value does not fit the C++ or PHP type that was asked for
     Usage,        // the host's mistake: a bad signature, a handle whose engine is gone
+    StepLimit,    //
+    OutputLimit,  //
+    Cancelled,    // by Job::cancel()
   };
 
   Error() = default;

@@ -181,12 +181,15 @@ Array declared_names(Call& call) {
   for (const Module* module : every_module(call.vm())) {
     for (const Builtins* part : module->parts) {
       for (const BuiltinClass& entry : part->classes) {
-        if ((is_interface(entry) ? modifier::is_interface : 0) == kind) names->append(call.string(entry.name));
+        if ((is_interface(entry) ? modifier::is_interface : 0) != kind || is_removed_class(call.vm(), entry.name))
+          continue;
+        names->append(call.string(entry.name));
       }
     }
   }
   for (const auto& [name, klass] : registry.classes()) {
     if (klass == nullptr || klass->has(Class::IsLinking) || (klass->modifiers & not_a_class) != kind) continue;
+    if (is_removed(call.vm(), *klass)) continue;
     if (!equals_ignoring_case(name, klass->name)) {
       names->append(call.string(lowercase(name)));
     } else if (!klass->is_builtin() || find_builtin(call.vm(), &Builtins::classes, name) == nullptr) {

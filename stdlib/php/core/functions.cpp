@@ -87,7 +87,8 @@ Array get_defined_functions(Call& call, bool /*exclude_disabled*/) {
   }
   for (const auto& [name, function] : registry.functions()) {
     if (function == nullptr ||
-        (function->is_builtin() && find_builtin(call.vm(), &Builtins::functions, function->name) != nullptr)) {
+        (function->is_builtin() && find_builtin(call.vm(), &Builtins::functions, function->name) != nullptr &&
+         !is_disabled(call.vm(), name))) {
       continue;
     }
     (function->is_builtin() ? internal : user)->append(call.string(lowercase(name)));
