@@ -1,26 +1,34 @@
 #include "stdlib/support/random.h"
 
+#include <bit>
 #include <cerrno>
 #include <cstring>
 
 #include "base/platform/machine.h"
 #include "stdlib/support/uniform.h"
 #include "vm/sdk/builtin.h"
+#include "vm/sdk/sources.h"
 
 namespace minphp {
 
-RandomGenerator::RandomGenerator() { seed_from_system(Variant::Standard); }
+RandomGenerator::RandomGenerator(Vm& vm) : vm_(&vm) { seed_from_system(Variant::Standard); }
 
 void RandomGenerator::seed_from_system(Variant variant) {
   auto value = static_cast<std::uint32_t>(monotonic_nanoseconds());  // serves if the system has nothing better
-  platform::fill_with_random_bytes(std::as_writable_bytes(std::span(&value, 1)));
+  if (const auto* fill = hosts_randomness(*vm_)) {
+    std::array<char, sizeof(value)> bytes{};
+    (*fill)(bytes);
+    value = std::bit_cast<std::uint32_t>(bytes);
+  } else {
+    platform::fill_with_random_bytes(std::as_writable_bytes(std::span(&value, 1)));
+  }
   seed(value, variant);
   is_seeded_by_system_ = true;
 }
 
 void RandomGenerator::seed(std::uint32_t seed, Variant variant) {
   variant_ = variant;
-  is_seeded_by_system_ = false;
+  is_seeded_by_system_ = needs_seed_ = false;
   words_[0] = seed;
   for (std::uint32_t index = 1; index < words_.size(); ++index) {
     words_[index] = seed = (1'812'433'253U * (seed ^ (seed >> 30))) + index;
@@ -29,6 +37,7 @@ void RandomGenerator::seed(std::uint32_t seed, Variant variant) {
 }
 
 void RandomGenerator::twist() {
+  if (needs_seed_) seed_from_system(variant_);
   constexpr std::size_t size = std::tuple_size_v<decltype(words_)>;
   constexpr std::size_t distance = 397;
   const std::uint32_t flaw = variant_ == Variant::Flawed ? 1 : 0;
@@ -57,6 +66,10 @@ std::int64_t RandomGenerator::between(std::int64_t lowest, std::int64_t highest)
 }
 
 bool fill_securely(Vm& vm, std::span<char> bytes) {
+  if (const auto* fill = hosts_randomness(vm)) {
+    (*fill)(bytes);
+    return !vm.failed();
+  }
   if (platform::fill_with_random_bytes(std::as_writable_bytes(bytes))) return true;
   vm.throw_new("Random\\RandomException", "Could not gather sufficient random data: ", std::strerror(errno));
   return false;
