@@ -11,6 +11,7 @@
 namespace minphp {
 
 struct OptionalModule;
+class Watcher;
 
 class Host {
  public:
@@ -29,6 +30,8 @@ class Host {
   virtual void sleep_in(void (*system_call)(void* data), void* data) { system_call(data); }
   // The same each time. The modules themselves are constants that last as long as the process.
   [[nodiscard]] virtual std::span<const OptionalModule* const> optional_modules() const { return {}; }
+
+  Watcher* watcher = nullptr;  // null unless a debugger is attached
 
  protected:
   ~Host() = default;

@@ -24,6 +24,7 @@
 #include <array>
 #include <cstdint>
 
+#include "vm/engine/watcher.h"
 #include "vm/interpreter/handlers.h"
 #include "vm/interpreter/quick_paths.h"
 
@@ -61,7 +62,7 @@ inline constexpr unsigned not_yet = UINT32_MAX;
 
 struct CaseTable {
   static constexpr std::size_t opcodes = 256;
-  static constexpr std::size_t most_variants = Instruction::compiled_variant;
+  static constexpr std::size_t most_variants = Watcher::line_variant;
   static constexpr std::size_t most_fed_variants = 6;
 
   static constexpr std::size_t index_of(Op op, std::size_t variant) {

@@ -1,6 +1,7 @@
 // Which cases each opcode has, and the table that is made of them. See quick_cases.h.
 #include <utility>
 
+#include "vm/engine/host.h"
 #include "vm/interpreter/quick_intrinsics.h"
 #include "vm/interpreter/quick_iteration.h"
 #include "vm/interpreter/quick_properties.h"
@@ -46,6 +47,10 @@ Next by_handler(Vm& vm, Frame* frame, Instruction* pc) {
 
 Next enter_compiled_loop(Vm& /*vm*/, Frame* /*frame*/, Instruction* pc) { return leave_for(Reason::CompiledLoop, pc); }
 
+Next by_watcher(Vm& vm, Frame* frame, Instruction* pc) {
+  return vm.host.watcher != nullptr ? go_on(vm, frame, vm.host.watcher->run(pc)) : general(vm, frame, pc);
+}
+
 struct TableParts {
   template <typename Cases, unsigned variant>
   constexpr void add_variant(Op op) {
@@ -82,6 +87,8 @@ struct TableParts {
   template <Op op>
   constexpr void add_by_family() {
     table.plain[CaseTable::index_of(op, Instruction::compiled_variant)] = enter_compiled_loop;
+    table.plain[CaseTable::index_of(op, Watcher::variant)] = by_watcher;
+    table.plain[CaseTable::index_of(op, Watcher::line_variant)] = by_watcher;
     if constexpr (info_of(op).family == OpFamily::Arithmetic) {
       add<Arithmetic<op>>(op);
     } else if constexpr (info_of(op).family == OpFamily::Comparison) {

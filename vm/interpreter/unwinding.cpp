@@ -1,4 +1,6 @@
 // Taking a failure to the catch or finally block that is next to see it.
+#include "vm/engine/host.h"
+#include "vm/engine/watcher.h"
 #include "vm/interpreter/generator_calls.h"
 #include "vm/interpreter/interpreter.h"
 #include "vm/scheduling/first_use_marks.h"
@@ -48,6 +50,7 @@ Instruction* find_handler(Vm& vm, Frame& frame) {
 }  // namespace
 
 Instruction* unwind(Vm& vm) {
+  if (vm.host.watcher != nullptr) vm.host.watcher->unwinding();
   for (;;) {
     assert(vm.failed() && "only a pending failure is unwound");
     Frame& frame = *vm.frame;

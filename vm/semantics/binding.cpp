@@ -3,6 +3,8 @@
 #include <algorithm>
 #include <cstring>
 
+#include "vm/engine/host.h"
+#include "vm/engine/watcher.h"
 #include "vm/semantics/constants.h"
 #include "vm/semantics/conversions.h"
 #include "vm/semantics/deprecations.h"
@@ -214,6 +216,7 @@ void prepare(Vm& vm, Function& function) {
   function.parameter_types = function.parameter_type_storage.data();
   function.defaults = function.default_storage.data();
   count_quick_arguments(function);
+  if (vm.host.watcher != nullptr && !function.is_builtin()) vm.host.watcher->prepared(function);
 }
 
 void place_argument(Vm& vm, Frame& frame, std::uint32_t position, Value value) {
