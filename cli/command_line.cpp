@@ -86,6 +86,8 @@ class Parser {
       command_.action = Command::Action::Help;
     } else if (word == "-v" || word == "--version") {
       command_.action = Command::Action::Version;
+    } else if (word == "--debug") {
+      command_.action = Command::Action::Debug;
     } else if (word == "--detect-races") {
       command_.settings.push_back(parse_setting("minphp.detect_races=1"));
     } else if (word != "-n") {
@@ -156,6 +158,7 @@ std::string_view usage() {
   -d KEY[=VALUE]  change a setting, such as memory_limit=1G; extension=PATH loads a module
   -n              does nothing: minphp reads no php.ini
   --jit=MODE      off, auto (the default) or always
+  --debug         let an editor debug the script, by the Debug Adapter Protocol on standard input and output
   --detect-races  report a coroutine that reads a global or a static which another has changed meanwhile
   --profile=FILE  write where the CPU time goes to FILE, as folded stacks for flame-graph viewers
   --dump=STAGES   print tokens, ast or bytecode, without running the script

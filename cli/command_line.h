@@ -13,7 +13,7 @@
 namespace cli {
 
 struct Command {
-  enum class Action : std::uint8_t { Run, Lint, Dump, Describe, Help, Version };
+  enum class Action : std::uint8_t { Run, Debug, Lint, Dump, Describe, Help, Version };
 
   Action action = Action::Run;
   std::optional<std::string> code;  // from -r

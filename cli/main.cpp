@@ -7,6 +7,7 @@
 #include <cstdlib>
 
 #include "cli/command_line.h"
+#include "cli/debug.h"
 #include "cli/hints.h"
 #include "cli/leak_watch.h"
 #include "cli/process.h"
@@ -34,13 +35,17 @@ Result<Source> source_of(const Command& command) {
   return Source::read(command.file.value_or("-"));
 }
 
-// `source` must outlive the engine.
+minphp::Options options_for(const Command& command) {
+  return {.time_limit = minphp::no_time_limit,
+          .grants = minphp::Grants::everything(),
+          .jit = command.jit,
+          .settings = command.settings,
+          .modules = command.modules};
+}
+
+// With hints for a terminal. `source` must outlive the engine.
 minphp::Options options_for(const Command& command, const Source& source) {
-  minphp::Options options{.time_limit = minphp::no_time_limit,
-                          .grants = minphp::Grants::everything(),
-                          .jit = command.jit,
-                          .settings = command.settings,
-                          .modules = command.modules};
+  minphp::Options options = options_for(command);
   if (isatty(STDERR_FILENO) != 0) {
     options.after_diagnostic = [&source](const minphp::Diagnostic& diagnostic) {
       const std::string hint = hint_for(diagnostic, source);
@@ -104,6 +109,8 @@ int perform(const Command& command) {
   switch (command.action) {
     case Command::Action::Run:
       return run(command);
+    case Command::Action::Debug:
+      debug(command, options_for(command));
     case Command::Action::Lint:
       return lint(command);
     case Command::Action::Dump:
