@@ -24,6 +24,7 @@ Target target_named(const std::string& name) {
   if (name == "multipart") return read_multipart;
   if (name == "websocket") return read_websocket;
   if (name == "http") return read_http;
+  if (name == "debug") return serve_debug_client;
   return load_driver(name);
 }
 

@@ -12,6 +12,7 @@ const SUBJECTS = [
     'multipart' => '/MultipartReader/',
     'websocket' => '/FrameReader/',
     'http' => '/MessageParser/',
+    'debug' => '/^threads$/m',
 ];
 
 /** @return iterable<string> */
@@ -31,6 +32,7 @@ function literals_of(string $script): array {
 
 /** @return iterable<string> */
 function seeds_of(string $target, string $test): iterable {
+    if ($target === 'debug') return yield from explode("\n\n", $test);
     if (!str_starts_with($test, '--TEST--')) {
         // C++ joins literals that stand side by side.
         preg_match_all('/"((?:[^"\\\\\n]|\\\\.|"\s+")*+)"/', $test, $found);
@@ -56,7 +58,8 @@ $subject = SUBJECTS[$target] ?? exit("There is no target $target.\n");
 is_dir("$folder/seeds") || mkdir("$folder/seeds", recursive: true);
 $words = $target === 'unserialize' ? array_map(fn(string $name): string => strlen($name) . ":\"$name\"",
     [...get_declared_classes(), 'Typed', 'Waking', 'Custom', 'Nested', 'Suit:Hearts']) : [];
-foreach (tests_in(__DIR__ . '/../tests') as $test) {
+$tests = $target === 'debug' ? [file_get_contents(__DIR__ . '/debug_seeds.txt')] : tests_in(__DIR__ . '/../tests');
+foreach ($tests as $test) {
     if (!preg_match($subject, $test)) continue;
     foreach (seeds_of($target, $test) as $seed) {
         file_put_contents("$folder/seeds/" . md5($seed), $seed);

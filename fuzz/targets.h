@@ -17,6 +17,8 @@ Target load_driver(const std::string& name);
 void read_multipart(std::string_view input);
 void read_websocket(std::string_view input);
 void read_http(std::string_view input);
+// Each line is a command and its arguments, or a whole message. From one that starts with "Content" on, it is sent raw.
+void serve_debug_client(std::string_view input);
 
 // Aborts, and prints the claim, unless it holds.
 void check(bool holds, std::string_view claim);

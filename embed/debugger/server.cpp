@@ -195,6 +195,9 @@ void DebugServer::serve_stop(Debugger::Stop& stop) {
     const std::string text = concat("The breakpoint's condition has failed: ", stop.error->message, "\n");
     announce("output", {{"category", "console"}, {"output", text}});
   }
+  // Coroutines are too many to announce each. But Helix steps only the thread that it has last heard of.
+  if (std::exchange(announced_thread_, stop.thread) != stop.thread)
+    announce("thread", {{"reason", "started"}, {"threadId", stop.thread}});
   announce("stopped", describe(stop));
   for (stop_ = &stop; stop_ != nullptr && is_connected_;) {
     changed_.wait(lock, [this] { return handed_over_ != nullptr || !is_connected_; });

@@ -113,6 +113,7 @@ class DebugServer {
   std::map<std::string, Placed> placed_;  // by file; those of functions are under ""
   int line_shift_ = 0;                    // from the client's lines to the engine's
   int first_column_ = 1;
+  std::int64_t announced_thread_ = 0;
   bool has_begun_ = false;
   bool is_configured_ = false;
   bool awaits_entry_ = false;

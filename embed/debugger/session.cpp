@@ -98,11 +98,15 @@ Instruction* DebugSession::run(Instruction* pc) {
   Vm& engine = vm;  // A handler may destroy the debugger.
   Frame& frame = *vm.frame;
   if (frame.function->is_hidden) return debugging::run_instruction(vm, pc);
+  if (debugging::is_bookkeeping(pc->op)) {
+    if (previous_.frame != address_of(&frame)) previous_ = {};
+    return debugging::run_instruction(vm, pc);
+  }
 
   const bool starts_line = pc->variant == line_variant && address_of(pc) != previous_.repeats_line_at;
   const bool may_stop = stepper.is_active() || wants_pause.load(std::memory_order_relaxed) || !moved_.empty() ||
                         (starts_line && breakpoints.has_any());
-  if (!may_stop || debugging::awaits_place(frame, *pc) || pc->op == Op::MakeGenerator) {
+  if (!may_stop || debugging::awaits_place(frame, *pc)) {
     note(*pc);
     return debugging::run_instruction(engine, pc);
   }
@@ -195,14 +199,14 @@ std::string DebugSession::filled_in(std::string_view message) {
 void DebugSession::unwinding() {
   if (is_quiet()) return;
   previous_ = {};
-  if (stepper.is_active()) stepper.unwinding();
-  if (vm.failures.kind != php::Failure::Exception) return;
-  const Object& exception = *vm.failures.exception;
-  const bool is_known = std::exchange(unwound_, address_of(&exception)) == address_of(&exception);
+  const std::uintptr_t thrown = address_of(vm.failures.exception.get());
+  const bool is_known = std::exchange(unwound_, thrown) == thrown && thrown != 0;
   unwound_at_depth_ = vm.context().destructor_depth;
+  if (is_known) return;
+  if (stepper.is_active()) stepper.unwinding();
   const Debugger::Exceptions wanted = stops_on;
-  if (wanted == Debugger::Exceptions::None || is_known || debugging::is_passing_on(*vm.frame)) return;
-  if (wanted == Debugger::Exceptions::Uncaught && debugging::will_be_caught(vm, exception)) return;
+  if (thrown == 0 || wanted == Debugger::Exceptions::None || debugging::is_passing_on(*vm.frame)) return;
+  if (wanted == Debugger::Exceptions::Uncaught && debugging::will_be_caught(vm, *vm.failures.exception)) return;
 
   const std::shared_ptr<DebugSession> held = shared_from_this();
   Cause cause{.reason = Reason::Exception, .error = link_.core->pending_error()};
@@ -221,6 +225,7 @@ void DebugSession::stop(Cause cause) {
   vm.output.flush();
   if (vm.failed()) return;
   {
+    const debugging::UnbrokenTurn turn(vm);
     const StoppedLimits limits(vm.limits);
     Inspection inspection(*this);
     Debugger::Stop stop(inspection);

@@ -1,5 +1,6 @@
 #include <gtest/gtest.h>
 #include <minphp/debugger.h>
+#include <sys/wait.h>
 
 #include <filesystem>
 #include <fstream>
@@ -19,10 +20,10 @@ using Texts = std::vector<std::string>;
 TEST(Debugger, StopsAtABreakpointAndShowsTheVariables) {
   minphp::Engine engine;
   std::string seen;
-  minphp::Debugger debugger = *minphp::Debugger::attach(engine, {.on_stop = [&](minphp::Debugger::Stop& stop) {
-                                                          seen = stop.frame.function + ": " +
-                                                                 stop.evaluate(stop.frame.id, "$price * $count")->text;
-                                                        }});
+  const auto look = [&](minphp::Debugger::Stop& stop) {
+    seen = stop.frame.function + ": " + stop.evaluate(stop.frame.id, "$price * $count")->text;
+  };
+  minphp::Debugger debugger = *minphp::Debugger::attach(engine, {.on_stop = look});
   *debugger.add({.function = "total", .condition = "$count > 1"});
   *engine.eval("function total($price, $count) { return $price * $count; } total(5, 1); total(7, 3);");
   EXPECT_EQ(seen, "total: 21");
@@ -494,6 +495,53 @@ Co\run(function () { $d = new D; go(function () { Co::sleep(0.001); echo 'other 
          EXPECT_EQ(value(stop, "Co::sleep(0.01)"), "The debugger's code cannot wait");
        });
   EXPECT_EQ(output, "NULL other destroyed");
+}
+
+TEST_F(Debugging, NoCoroutineIsPreemptedWhileItIsStopped) {
+  look(3, R"(
+Co::set(['enable_preemptive_scheduler' => true]);
+go(function () { go(function () { Co::sleep(0.001); echo 'other'; });
+  $a = 1;
+});)",
+       [this](Stop& stop) {
+         *stop.evaluate(0, "for ($end = hrtime(true) + 50_000_000; hrtime(true) < $end;);");
+         EXPECT_EQ(output, "");
+       });
+}
+
+TEST_F(Debugging, EvaluatedCodeThatDoesNotEndIsStopped) {
+  look(1, "echo 'on';",
+       [](Stop& stop) { EXPECT_EQ(value(stop, "for (;;);"), "Maximum execution time of 5 seconds exceeded"); });
+  EXPECT_EQ(output, "on");
+}
+
+TEST_F(Debugging, TasksAndIteratorsShowOnlyTheScriptsFrames) {
+  look(3, R"(
+class Items implements Iterator { function rewind(): void {} function next(): void {} function key(): int { return 0; }
+  function valid(): bool {
+    return false; }
+  function current(): int { return 0; } }
+function waits() { yield; }
+function outer() { yield from waits(); }
+function walks() { foreach (new Items as $item); yield; }
+$scheduler = new Scheduler; $scheduler->newTask(outer()); $scheduler->newTask(walks()); $scheduler->run();)",
+       [](Stop& stop) {
+         const std::vector<Debugger::Thread> threads = stop.threads();
+         ASSERT_EQ(threads.size(), 3);
+         EXPECT_EQ(stack(stop, threads[1].id), "waits:5 outer:6");
+         EXPECT_TRUE(stack(stop, stop.thread).starts_with("Items::valid:3 walks:7"));
+       });
+}
+
+TEST_F(Debugging, AChildOfForkDoesNotStop) {
+  break_at(1);
+  const pid_t child = fork();
+  run("$a = 1;");
+  if (child == 0) _exit(static_cast<int>(lines.size()));
+  int status = -1;
+  waitpid(child, &status, 0);
+  EXPECT_EQ(status, 0);
+  EXPECT_EQ(lines, Lines{1});
 }
 
 TEST_F(Debugging, AFrameThatEvaluatedCodeEndsIsAnError) {

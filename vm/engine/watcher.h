@@ -30,11 +30,4 @@ class Watcher {
   ~Watcher() = default;
 };
 
-// Instruction::become(), for code that may be watched.
-inline void rewrite(Instruction& pc, Op op) {
-  const std::uint8_t before = pc.variant;
-  pc.become(op);
-  if (before >= Watcher::variant) pc.variant = before;
-}
-
 }  // namespace minphp

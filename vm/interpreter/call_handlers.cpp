@@ -1,6 +1,5 @@
 // Instructions that find a callee, and those that call one.
 #include "vm/builtins/parent_hooks.h"
-#include "vm/engine/watcher.h"
 #include "vm/interpreter/calling.h"
 #include "vm/interpreter/generator_calls.h"
 #include "vm/interpreter/handlers.h"
@@ -21,14 +20,14 @@ namespace {
 void quicken_function_call(const Site& site, const Function& function) {
   if (site.pc.op != Op::CallFunction || site.pc.has(Instruction::discards_result)) return;
   if (const std::optional<Op> op = find_op(function.facts.intrinsic, site.pc.mode)) {
-    rewrite(site.pc, *op);
+    site.pc.become(*op);
     site.cache<CallCache>().types = function.facts.tested_types;
   }
 }
 
 // The first call still has a frame of its own.
 void quicken_generator_call(const Site& site, const Function& method) {
-  if (const std::optional<Op> op = find_op(method.facts.intrinsic, site.pc.mode)) rewrite(site.pc, *op);
+  if (const std::optional<Op> op = find_op(method.facts.intrinsic, site.pc.mode)) site.pc.become(*op);
 }
 
 Function* named_function(const Site& site) {
@@ -198,7 +197,7 @@ void bind_call_to(const Site& find, Function& function) {
     const bool ends_call = info_of(pc->op).family == OpFamily::CalleeCall || pc->op == Op::MakeCallable;
     if (!ends_call || pc->b != find.pc.a) continue;
     if (pc->op != Op::Call) return;
-    rewrite(*pc, Op::CallFunction);
+    pc->become(Op::CallFunction);
     pc->drop_b();
     cache_of<CallCache>(pc).function = &function;
     return quicken_function_call({find.vm, find.frame, *pc}, function);

@@ -1,6 +1,5 @@
 // Instructions that find or declare constants, classes and functions.
 #include "vm/engine/scoped_functions.h"
-#include "vm/engine/watcher.h"
 #include "vm/interpreter/handlers.h"
 #include "vm/interpreter/quick_paths.h"
 #include "vm/interpreter/variable_names.h"
@@ -18,7 +17,7 @@ namespace {
 Instruction* give_and_remember(const Site& site, Value value, bool is_lasting) {
   if (is_lasting && !site.vm.failed()) {
     site.cache<Value>().set_raw(value);
-    rewrite(site.pc, Op::CopyCached);
+    site.pc.become(Op::CopyCached);
   }
   return site.give(std::move(value));
 }

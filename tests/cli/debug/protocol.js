@@ -190,7 +190,9 @@ scenario('a pause shows every coroutine and generator, and leaving ends the scri
   await editor.prepare();
   await editor.until('output', 'configurationDone');
   await assert.rejects(editor.stack(), /The script is not stopped/);
+  const announced = editor.waitForEvent('thread');
   const stop = await editor.until('stopped', 'pause');
+  assert.equal((await announced).body.threadId, stop.threadId);
   const { threads } = await editor.ask('threads');
   assert.deepEqual(threads.map((thread) => thread.name.split(' (')[0]), [
     'main script', 'coroutine 1', 'coroutine 2', 'generator #1 numbers']);

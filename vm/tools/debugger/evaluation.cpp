@@ -53,6 +53,16 @@ SymbolTable* symbols_if_any(const Frame& frame) {
 
 }  // namespace
 
+UnbrokenTurn::UnbrokenTurn(Vm& vm) : loop_(Loop::existing(vm)) {
+  if (loop_ == nullptr) return;
+  time_slice_ = std::exchange(loop_->time_slice, 0);
+}
+
+UnbrokenTurn::~UnbrokenTurn() {
+  if (loop_ == nullptr) return;
+  loop_->time_slice = time_slice_;
+}
+
 Aside::Aside(Vm& vm)
     : vm_(vm),
       strand_(Loop::existing(vm) != nullptr ? &Loop::existing(vm)->current() : nullptr),

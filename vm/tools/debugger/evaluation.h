@@ -11,10 +11,24 @@
 #include "vm/tools/debugger/stacks.h"
 
 namespace minphp {
+class Loop;
 class Strand;
-}
+}  // namespace minphp
 
 namespace minphp::debugging {
+
+// While it lives, the running strand is not preempted.
+class UnbrokenTurn {
+ public:
+  explicit UnbrokenTurn(Vm& vm);
+  UnbrokenTurn(const UnbrokenTurn&) = delete;
+  UnbrokenTurn& operator=(const UnbrokenTurn&) = delete;
+  ~UnbrokenTurn();
+
+ private:
+  Loop* loop_;
+  std::int64_t time_slice_ = 0;
+};
 
 // No failure may be pending when it is made. Whatever is pending at its end is dropped.
 class Aside {
@@ -31,6 +45,7 @@ class Aside {
 
  private:
   Vm& vm_;
+  UnbrokenTurn turn_{vm_};
   Strand* strand_;  // null while there is no loop
   PendingFailure interruption_;
   ObjectRef refusal_;

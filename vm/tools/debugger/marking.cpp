@@ -30,7 +30,7 @@ std::vector<std::size_t> line_starts(const FunctionCode& code) {
   bool holds_place = false;
   for (std::size_t at = code.parameters.size(); at < code.lines.size(); at += length_of(code.words[at])) {
     const Instruction& pc = code.words[at];
-    if (!holds_place && pc.op != Op::MakeGenerator && started.insert(code.lines[at]).second) starts.push_back(at);
+    if (!holds_place && !is_bookkeeping(pc.op) && started.insert(code.lines[at]).second) starts.push_back(at);
     holds_place = info_of(pc.op).types[0] == OperandType::NewPlace;
     const std::size_t target = at + jump_length(pc);
     if (target > at && may_open_loop(pc)) skipped_to[at + length_of(pc)] = target;
@@ -93,8 +93,8 @@ std::vector<std::uint32_t> lines_with_code(const CompiledFile& file) {
 
 const Instruction* body_of(const Function& function) {
   const Instruction* pc = function.entry;
-  while (function.code->is_generator && pc->op != Op::MakeGenerator) pc += length_of(*pc);
-  return function.code->is_generator ? pc + 1 : pc;
+  while (is_bookkeeping(pc->op)) pc += length_of(*pc);
+  return pc;
 }
 
 const Instruction* test_opened_by(const Function& function, Instruction* pc) {

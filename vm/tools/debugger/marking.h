@@ -9,6 +9,7 @@
 #include <cstdint>
 #include <vector>
 
+#include "lang/bytecode/opcode.h"
 #include "vm/engine/vm.h"
 #include "vm/engine/watcher.h"
 
@@ -23,7 +24,9 @@ void mark(Function& function);
 
 // The lines that start anywhere in the file, in order.
 std::vector<std::uint32_t> lines_with_code(const CompiledFile& file);
-// The first instruction of the function's body.
+// Whether the compiler has put it in for the engine's sake. Nothing stops there.
+constexpr bool is_bookkeeping(Op op) { return op == Op::MakeGenerator; }
+// The first instruction of the function that is not such.
 const Instruction* body_of(const Function& function);
 // The loop's test that this instruction is about to jump to, if it opens a loop and is on the same line. Or null.
 const Instruction* test_opened_by(const Function& function, Instruction* pc);
