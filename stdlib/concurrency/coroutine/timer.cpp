@@ -12,18 +12,21 @@ constexpr std::int64_t millisecond = 1'000'000;
 
 class Alarm;
 
-struct Alarms final : ModuleState {
+struct Alarms final : LastingState {
   // The loop is the older state, and so hears of the end of an entry first.
   explicit Alarms(Vm& vm) : loop(Loop::of(vm)), by_id(vm.heap) {}
 
   Alarm* find(std::int64_t id);
   bool clear(std::int64_t id);
   void entry_ended(Vm& vm, EntryEnd end) override;
+  void save(Vm& /*vm*/) override { saved = {last_id, rounds}; }
+  void go_back(Vm& /*vm*/) override { std::tie(last_id, rounds) = saved; }
 
   Loop& loop;
   std::map<std::int64_t, Alarm, std::less<>, HeapAllocator<std::pair<const std::int64_t, Alarm>>> by_id;
   std::int64_t last_id = 0;
   std::int64_t rounds = 0;
+  std::pair<std::int64_t, std::int64_t> saved;
 };
 
 class Alarm final : public Timer {
@@ -34,6 +37,7 @@ class Alarm final : public Timer {
   }
 
   void expired() override;
+  void dropped() override { alarms_.clear(id_); }
 
   Callable callback;
   Array arguments;
@@ -54,6 +58,12 @@ class AlarmCall final : public RoutineObserver {
  public:
   AlarmCall(Alarms& alarms, std::int64_t id) : alarms_(alarms), id_(id) {}
 
+  void discarded() override {
+    Alarm* alarm = alarms_.find(id_);
+    if (alarm == nullptr) return;
+    alarm->unstarted_call = 0;
+    if (alarm->interval == 0) alarms_.clear(id_);
+  }
   void starting() override {
     Alarm* alarm = alarms_.find(id_);
     if (alarm == nullptr) return;
