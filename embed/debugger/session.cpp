@@ -13,6 +13,13 @@ using Reason = Debugger::Stop::Reason;
 
 std::uintptr_t address_of(const void* pointer) { return reinterpret_cast<std::uintptr_t>(pointer); }
 
+// A new file may lie where a freed one did, so its address alone would not tell them apart.
+std::uintptr_t version_of(const CompiledFile& file) {
+  std::uintptr_t version = address_of(&file);
+  for (const auto& code : file.functions) version = (((version * 31) + code->end_line) * 31) + code->lines.size();
+  return version;
+}
+
 // While it lives, the script's limits stand still.
 class StoppedLimits {
  public:
@@ -84,10 +91,9 @@ void DebugSession::prepared(php::Function& function) {
   debugging::mark(function);
   if (function.is_hidden || fork_count() != forks_) return;
   const CompiledFile& file = *function.code->file;
-  // A new file may lie where a freed one did, but its top-level code then comes first.
-  if (function.code != file.script && breakpoints.knows(file.path, address_of(&file))) return;
-  for (const Breakpoints::Status& status :
-       breakpoints.learn(file.path, address_of(&file), debugging::lines_with_code(file)))
+  const std::uintptr_t version = version_of(file);
+  if (function.code != file.script && breakpoints.knows(file.path, version)) return;
+  for (const Breakpoints::Status& status : breakpoints.learn(file.path, version, debugging::lines_with_code(file)))
     moved_.push_back(status);
 }
 
@@ -114,7 +120,6 @@ Instruction* DebugSession::run(Instruction* pc) {
     const std::shared_ptr<DebugSession> held = shared_from_this();
     frame.pc = pc;
     consider_stopping(*pc, starts_line);
-    pc = frame.pc;  // A handler may have reloaded the function, which moves the frame to a copy.
     if (vm.failed()) return pc;
     note(*pc);
   }

@@ -524,7 +524,7 @@ class Items implements Iterator { function rewind(): void {} function next(): vo
 function waits() { yield; }
 function outer() { yield from waits(); }
 function walks() { foreach (new Items as $item); yield; }
-$scheduler = new Scheduler; $scheduler->newTask(outer()); $scheduler->newTask(walks()); $scheduler->run();)",
+$scheduler = new Scheduler; $scheduler->spawn(outer()); $scheduler->spawn(walks()); $scheduler->run();)",
        [](Stop& stop) {
          const std::vector<Debugger::Thread> threads = stop.threads();
          ASSERT_EQ(threads.size(), 3);
@@ -599,6 +599,57 @@ TEST_F(Debugging, BreakpointsOutlastCodeThatIsFreed) {
   for (int round = 0; round < 300; ++round)
     run("$a = '" + std::string(20'000, 'x') + "';\n$b = " + std::to_string(round) + ";");
   EXPECT_EQ(lines, Lines(300, 2));
+}
+
+TEST_F(Debugging, BreakpointsOutlastARestore) {
+  debugger.reset();
+  *engine.checkpoint();
+  attach();
+  break_at(2);
+  on_stop = [](Stop& stop) { *stop.evaluate(stop.frame.id, "$n *= 2"); };
+  const minphp::Script script =
+      *minphp::Script::compile(source_of("function f($n) {\nreturn strlen($n) + $n; }\nreturn f(4);"));
+  for (int round = 0; round < 3; ++round) {
+    EXPECT_EQ(*engine.run<int>(script), 9);
+    *engine.restore();
+  }
+  EXPECT_EQ(lines, Lines(3, 2));
+}
+
+TEST_F(Debugging, BreakpointsFollowAReload) {
+  run("function f() {\n$a = 1;\n\nreturn $a; }\nfunction g() { yield;\nyield; }");
+  *engine.eval("f(); $old = g(); $old->current();");
+  const int id = break_at(3);
+  EXPECT_EQ(debugger->status(id)->line, 4);
+  *engine.reload(source_of("function f() {\n$a = 1;\n$a++;\nreturn $a; }\nfunction g() { yield 1;\nyield 2; }"));
+  EXPECT_EQ(*engine.call<int>("f"), 2);
+  EXPECT_EQ(debugger->status(id)->line, 3);
+  debugger.reset();
+  attach();
+  EXPECT_EQ(debugger->status(break_at(3))->line, 3);
+  break_at(6);
+  *engine.eval("$old->next();");
+  EXPECT_EQ(lines, (Lines{3, 6}));
+}
+
+class DebuggingCountedCode : public Debugging {
+ protected:
+  DebuggingCountedCode() : Debugging({.step_limit = 100}) {}
+};
+
+TEST_F(DebuggingCountedCode, StepsEndAtTheSameLines) {
+  EXPECT_EQ(walk(6, "iiiiii", calling), (Lines{6, 2, 3, 6, 2, 3, 7}));
+}
+
+TEST_F(DebuggingCountedCode, TheDebuggersCodeTakesNoSteps) {
+  const std::string code = "function spin($n) {\ndo { $n--; } while ($n > 0); } spin(5); spin(5);";
+  *debugger->add({.function = "spin", .condition = "(function () { for ($i = 0; $i < 500; $i++); return true; })()"});
+  on_stop = [](Stop& stop) { *stop.evaluate(0, "spin(500)"); };
+  run(code);
+  EXPECT_EQ(lines, (Lines{2, 2}));
+  Engine plain({.step_limit = 100});
+  *plain.eval(code);
+  EXPECT_EQ(engine.steps_used(), plain.steps_used());
 }
 
 class DebuggingHotCode : public Debugging {

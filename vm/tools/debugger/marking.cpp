@@ -1,11 +1,10 @@
 #include "vm/tools/debugger/marking.h"
 
-#include <algorithm>
 #include <set>
 
 #include "vm/engine/code_store.h"
 #include "vm/engine/host.h"
-#include "vm/tools/debugger/stacks.h"
+#include "vm/model/operands.h"
 
 namespace minphp::debugging {
 namespace {
@@ -46,20 +45,10 @@ void set_variants(Function& function, std::uint8_t variant) {
   for (Instruction* pc = function.entry; pc < end; pc += length_of(*pc)) pc->variant = variant;
 }
 
-// A frame may have a function that nothing else lists.
-void for_each_prepared_function(Vm& vm, absl::FunctionRef<void(Function&)> visit) {
-  std::set<const Function*> seen;
-  const auto offer = [&](Function& function) {
-    if (function.words && seen.insert(&function).second) visit(function);
-  };
-  vm.coroutines.for_each_frame([&](Frame& frame) { offer(*frame.function); });
-  for (const Generator* generator : unfinished_generators(vm)) offer(*generator->frame().function);
-  for (const auto& function : vm.registry.all_functions()) offer(*function);
-  if (const CodeStore* store = vm.registry.code_if_any()) {
-    store->for_each_unit([&](const CodeUnit& unit) {
-      for (const auto& function : unit.functions) offer(*function);
-    });
-  }
+// A reload leaves top-level code and some closures as they were, and keeps the old code of the rest as dormant copies.
+bool is_surely_newest(const Function& function) {
+  return function.code->kind != FunctionCode::Kind::Script && !function.is_closure() &&
+         function.tenure != Tenure::Dormant;
 }
 
 }  // namespace
@@ -68,12 +57,18 @@ JitMode start_watching(Vm& vm, Watcher& watcher) {
   vm.settle();
   discard_machine_code(vm);
   vm.host.watcher = &watcher;
-  for_each_prepared_function(vm, [&](Function& function) { watcher.prepared(function); });
+  for (const bool is_newest : {false, true}) {
+    for_each_function(vm, [&](Function& function) {
+      if (function.words && is_surely_newest(function) == is_newest) watcher.prepared(function);
+    });
+  }
   return std::exchange(vm.settings.jit, JitMode::Off);
 }
 
 void stop_watching(Vm& vm, JitMode jit) {
-  for_each_prepared_function(vm, [](Function& function) { set_variants(function, 0); });
+  for_each_function(vm, [](Function& function) {
+    if (function.words) set_variants(function, 0);
+  });
   vm.host.watcher = nullptr;
   vm.settings.jit = jit;
 }

@@ -15,7 +15,8 @@
 
 namespace minphp::debugging {
 
-// Sends all code to the watcher, which hears of each function that is prepared already. The JIT is off meanwhile. It
+// Sends all code to the watcher, which hears of each function that is prepared already, and last of those
+// that are surely their file's newest code. The JIT is off meanwhile. It
 // gives the JIT's mode, for stop_watching().
 JitMode start_watching(Vm& vm, Watcher& watcher);
 void stop_watching(Vm& vm, JitMode jit);
@@ -25,7 +26,7 @@ void mark(Function& function);
 // The lines that start anywhere in the file, in order.
 std::vector<std::uint32_t> lines_with_code(const CompiledFile& file);
 // Whether the compiler has put it in for the engine's sake. Nothing stops there.
-constexpr bool is_bookkeeping(Op op) { return op == Op::MakeGenerator; }
+constexpr bool is_bookkeeping(Op op) { return op == Op::MakeGenerator || op == Op::CountStep; }
 // The first instruction of the function that is not such.
 const Instruction* body_of(const Function& function);
 // The loop's test that this instruction is about to jump to, if it opens a loop and is on the same line. Or null.

@@ -62,6 +62,16 @@ std::vector<Frame*> all_frames_of(Vm& vm, StackId id) {
   return frames;
 }
 
+std::vector<Generator*> unfinished_generators(Vm& vm) {
+  std::vector<Generator*> generators;
+  for (std::uint32_t id = 1; vm.registry.generator_class != nullptr && id <= vm.objects.last(); ++id) {
+    Object* const object = vm.objects.at(id);
+    if (object == nullptr || &object->klass() != vm.registry.generator_class) continue;
+    if (!object->state<Generator>().is_finished()) generators.push_back(&object->state<Generator>());
+  }
+  return generators;
+}
+
 // A Catch region leads to tests such as `JumpIfInstance A; JumpIfInstance B; Jump next`, for one clause after another,
 // and at last to a Throw. This gives the first test that the exception passes, or else that Throw.
 const Instruction* try_clauses(const Function& function, const Region& region, const Object* exception) {
@@ -149,16 +159,6 @@ std::string name_of(const Function& function) {
   if (function.code->kind == FunctionCode::Kind::Script) return "{main}";
   if (function.code->kind == FunctionCode::Kind::Initializer) return "{constant expression}";
   return function.is_closure() ? std::string(function.name.view()) : function.qualified_name();
-}
-
-std::vector<Generator*> unfinished_generators(Vm& vm) {
-  std::vector<Generator*> generators;
-  for (std::uint32_t id = 1; vm.registry.generator_class != nullptr && id <= vm.objects.last(); ++id) {
-    Object* const object = vm.objects.at(id);
-    if (object == nullptr || &object->klass() != vm.registry.generator_class) continue;
-    if (!object->state<Generator>().is_finished()) generators.push_back(&object->state<Generator>());
-  }
-  return generators;
 }
 
 bool will_be_caught(Vm& vm, const Object& exception) {

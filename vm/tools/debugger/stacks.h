@@ -33,7 +33,6 @@ std::vector<Frame*> frames_of(Vm& vm, StackId id);
 
 // As people know it: "Class::method", "{closure:file:3}" or "{main}".
 std::string name_of(const Function& function);
-std::vector<Generator*> unfinished_generators(Vm& vm);
 // Whether a catch block on the running stack will take the exception.
 bool will_be_caught(Vm& vm, const Object& exception);
 // Whether the frame throws only what a finally block has held up, or what none of its catch blocks has wanted.
