@@ -509,6 +509,17 @@ go(function () { go(function () { Co::sleep(0.001); echo 'other'; });
        });
 }
 
+TEST_F(Debugging, ADeadlineThatPassesDuringEvaluatedCodeReachesTheScript) {
+  look(
+      2,
+      "go(function () { try { Co::setTimeLimit(0.2);\n$a = 1;\nCo::sleep(2); } catch (Exception) { echo 'late'; }\n});",
+      [](Stop& stop) {
+        EXPECT_EQ(value(stop, "for ($end = hrtime(true) + 250_000_000; hrtime(true) < $end;);"), "null");
+      });
+  *engine.run();
+  EXPECT_EQ(output, "late");
+}
+
 TEST_F(Debugging, EvaluatedCodeThatDoesNotEndIsStopped) {
   look(1, "echo 'on';",
        [](Stop& stop) { EXPECT_EQ(value(stop, "for (;;);"), "Maximum execution time of 5 seconds exceeded"); });

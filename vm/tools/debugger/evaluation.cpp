@@ -78,9 +78,7 @@ Aside::Aside(Vm& vm)
   vm.limits.time.limit_elapsed_time(most_seconds);
   vm.diagnostics.own_error_handlers().push(vm.heap, {});
   ++vm.coroutines.switch_blockers;
-  if (strand_ == nullptr) return;
-  was_shielded_ = std::exchange(strand_->is_shielded, false);
-  if (strand_->is_interrupted()) interruption_ = std::exchange(strand_->extras().interruption, {});
+  if (strand_ != nullptr) was_shielded_ = std::exchange(strand_->is_shielded, true);
 }
 
 Aside::~Aside() {
@@ -88,7 +86,8 @@ Aside::~Aside() {
   while (vm_.failed()) vm_.take_failure();
   if (strand_ != nullptr) {
     strand_->is_shielded = was_shielded_;
-    if (interruption_.kind != Failure::None) strand_->extras().interruption = std::move(interruption_);
+    if (interruption_.kind != Failure::None && !strand_->is_interrupted())
+      strand_->extras().interruption = std::move(interruption_);
   }
   --vm_.coroutines.switch_blockers;
   vm_.limits.time = time_;
@@ -101,18 +100,28 @@ Aside::~Aside() {
   vm_.destructors.are_enabled = runs_destructors_;
 }
 
-// A strand that has an interruption fails as soon as it tries to wait. A safe point would raise that too, so the strand
-// has one only during a call.
+// A strand that has an interruption fails as soon as it tries to wait, so it gets one for each instruction that could.
+// Between instructions it is shielded, so that a safe point raises neither that nor one that is meant for the script.
 Instruction* Aside::run(Instruction* pc) {
   if (strand_ == nullptr) return run_instruction(vm_, pc);
   if (info_of(pc->op).has(effect::may_suspend) && strand_ == &strand_->loop().current()) {
     if (!refusal_)
       refusal_ = make_throwable(vm_, vm_.registry.builtin_class("Error"), "The debugger's code cannot wait");
+    take_interruption();
     strand_->extras().interruption = {Failure::Exception, refusal_};
+    strand_->is_shielded = false;
   }
   Instruction* const next = run_instruction(vm_, pc);
-  if (Strand::Extras* extras = strand_->extras_if_any()) extras->interruption = {};
+  take_interruption();
+  strand_->is_shielded = true;
   return next;
+}
+
+// It keeps one of the script's for later.
+void Aside::take_interruption() {
+  if (!strand_->is_interrupted()) return;
+  PendingFailure taken = std::exchange(strand_->extras().interruption, {});
+  if (!refusal_ || taken.exception.get() != refusal_.get()) interruption_ = std::move(taken);
 }
 
 Instruction* run_instruction(Vm& vm, Instruction* pc) {

@@ -44,6 +44,8 @@ class Aside {
   Instruction* run(Instruction* pc);
 
  private:
+  void take_interruption();
+
   Vm& vm_;
   UnbrokenTurn turn_{vm_};
   Strand* strand_;  // null while there is no loop
