@@ -51,6 +51,7 @@ target_compile_options(minphp_vm PRIVATE -fno-exceptions)
 target_compile_options(minphp_stdlib PRIVATE -fno-exceptions)
 
 minphp_add_layer(minphp_embed embed ON_TOP_OF minphp_stdlib)
+minphp_link_library(minphp_embed HEADER nlohmann/json.hpp)
 target_include_directories(minphp_embed INTERFACE embed/include)
 target_include_directories(minphp_internals INTERFACE embed/include)
 

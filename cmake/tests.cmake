@@ -57,6 +57,10 @@ endforeach()
 add_test(NAME tests/vm/jit/compare_modes COMMAND tests/vm/jit/compare_modes ${PROJECT_BINARY_DIR}/${cli_for_tests} 1
                                               $<IF:$<CONFIG:Release>,100,3> WORKING_DIRECTORY ${PROJECT_SOURCE_DIR})
 
+add_test(NAME tests/cli/debug COMMAND tests/cli/debug/run ${PROJECT_BINARY_DIR}/${cli_for_tests}
+                                      ${PROJECT_BINARY_DIR}/debug_client WORKING_DIRECTORY ${PROJECT_SOURCE_DIR})
+set_tests_properties(tests/cli/debug PROPERTIES SKIP_RETURN_CODE 77)
+
 add_test(NAME tools/check-layers COMMAND tools/check-layers --objects ${PROJECT_BINARY_DIR}
          WORKING_DIRECTORY ${PROJECT_SOURCE_DIR})
 

@@ -22,6 +22,11 @@ class TimeLimits {
   [[nodiscard]] bool has_room_for(double seconds);
 
   void restart() { elapsed_deadline_ = processor_deadline_ = not_started; }
+  // Leaves out time that was not the script's. Each is in nanoseconds on its own clock.
+  void postpone(std::int64_t elapsed, std::int64_t processor) {
+    if (elapsed_deadline_ != not_started && elapsed_deadline_ != INT64_MAX) elapsed_deadline_ += elapsed;
+    processor_end_ += processor;
+  }
   // After a limit has ended the script, its shutdown functions get the same time again, unless it is the host's.
   void restart_for_shutdown(bool may_raise_limits);
 

@@ -1,4 +1,5 @@
 // Running instructions one at a time while their profiles fill, and finding the way back into compiled code.
+#include "vm/engine/host.h"
 #include "vm/interpreter/handlers.h"
 #include "vm/interpreter/interpreter.h"
 #include "vm/interpreter/listed_calls.h"
@@ -67,6 +68,8 @@ Profile* Jit::profile_to_observe(bool has_followed) {
   const Frame& frame = *vm.frame;
   Function& function = *frame.function;
   if (function.is_hot) return function.profile;
+  // Discarded code may still be returned into while a debugger watches, and nothing may then turn hot.
+  if (vm.host.watcher != nullptr) return nullptr;
   const bool turns_hot = heat_up(vm, function, 1) && (function.heat >= sure_heat || can_afford_more());
   has_followed =
       has_followed || (frame.has(Frame::HasCompiledCaller) && frame.compiled_return == cache->landings.come_back);
