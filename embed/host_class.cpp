@@ -1,290 +1,184 @@
-// The PHP classes that stand for a host's C++ classes, and their instances.
+// Making an engine's class or enum from a host's description, in the form of a built-in's row.
+#include "embed/host_class.h"
+
 #include <algorithm>
-#include <unordered_map>
 
-#include "embed/host_function.h"
 #include "vm/builtins/builtin.h"
-#include "vm/semantics/conversions.h"
-#include "vm/semantics/instances.h"
-#include "vm/semantics/properties.h"
+#include "vm/semantics/constants.h"
 
-namespace minphp::api {
-namespace detail {
+namespace minphp::api::detail {
 namespace {
-
-struct HostClass {
-  [[nodiscard]] const ClassDescription::Property* find_property(std::string_view name) const {
-    for (const ClassDescription::Property& property : description.properties) {
-      if (property.name == name) return &property;
-    }
-    return base != nullptr ? base->find_property(name) : nullptr;
-  }
-
-  Link* link = nullptr;
-  ClassDescription description;
-  const HostClass* base = nullptr;
-  php::Class* klass = nullptr;
-  std::string header;
-  std::vector<std::unique_ptr<Binding>> methods;
-  std::vector<Builtin> members;
-  BuiltinClass entry;
-  // The objects of shared instances, so that the same instance is the same object.
-  std::unordered_map<void*, Object*> shared;
-};
-
-struct HostObject final : BuiltinState {
-  ~HostObject() override {
-    if (owner == nullptr) return;
-    const auto known = of_class->shared.find(pointer);
-    if (known != of_class->shared.end() && known->second == &Object::holding(*this)) of_class->shared.erase(known);
-    if (Core* core = of_class->link->core) core->vm.heap.refund(bytes);
-  }
-
-  // A property's getter or setter says why, if the instance is gone.
-  bool intercepts_property(Object& /*self*/, const String& name) override {
-    return of_class != nullptr && of_class->find_property(name) != nullptr;
-  }
-  php::Value read_property(Vm& vm, Object& self, const String& name, php::Access access) override {
-    php::Value value = get(*of_class->find_property(name), self);
-    // To write inside a copy would change nothing. `.=` and its like read for an update, and then write the property.
-    const bool is_lost =
-        value.is_object() ? is_sole_owner(value.as_object()) : value.is_array() || access != php::Access::Update;
-    if (access >= php::Access::Write && is_lost && !vm.failed()) {
-      vm.throw_error("Indirect modification of ", self.klass().display_name(), "::$", name, " is not allowed");
-    }
-    return value;
-  }
-  void write_property(Vm& vm, Object& self, const String& name, const php::Value& value) override {
-    HostFunction* set = of_class->find_property(name)->set.get();
-    if (set == nullptr) {
-      vm.throw_error("Cannot modify readonly property ", self.klass().display_name(), "::$", name);
-      return;
-    }
-    const php::Value argument = value.dereferenced();
-    call_host(*of_class->link, *set, ObjectRef(&self), &argument, nullptr);
-  }
-  bool has_property(Vm& /*vm*/, Object& self, const String& name, Presence presence) override;
-  void unset_property(Vm& vm, Object& self, const String& name) override {
-    vm.throw_error("Cannot unset ", self.klass().display_name(), "::$", name);
-  }
-  Array properties_for(Vm& vm, Object& self, PropertyPurpose /*purpose*/) override {
-    Array properties = Array::hash(vm.heap);
-    if (pointer != nullptr) add_properties(vm, *of_class, self, *properties);
-    for (const auto [key, value] : mangled_properties(vm, self)) properties->set(key, value);
-    return properties;
-  }
-  // Without this, all instances of a class would be equal.
-  std::optional<int> compare(Vm& /*vm*/, Object& self, Object& other) override { return &self == &other ? 0 : 1; }
-
-  static bool is_sole_owner(Object& object) {
-    const HostObject* state = state_if<HostObject>(object);
-    return object.is_unique() && state != nullptr && state->owner.use_count() == 1;
-  }
-  php::Value get(const ClassDescription::Property& property, Object& self) const {
-    return call_host(*of_class->link, *property.get, ObjectRef(&self), nullptr, nullptr);
-  }
-  void add_properties(Vm& vm, const HostClass& declaring, Object& self, ArrayData& properties) const {
-    if (declaring.base != nullptr) add_properties(vm, *declaring.base, self, properties);
-    for (const ClassDescription::Property& property : declaring.description.properties) {
-      if (!vm.failed()) properties.set_text(property.name, get(property, self));
-    }
-  }
-  void hold(Vm& vm, HostClass& instance_class, Instance instance) {
-    of_class = &instance_class;
-    pointer = instance.pointer;
-    owner = std::move(instance.owner);
-    bytes = instance.bytes;
-    if (bytes > 0) vm.heap.charge(bytes);
-  }
-
-  HostClass* of_class = nullptr;  // null until it is constructed
-  void* pointer = nullptr;        // null once it is revoked
-  std::shared_ptr<void> owner;
-  std::size_t bytes = 0;
-};
-
-bool HostObject::has_property(Vm& /*vm*/, Object& self, const String& name, Presence presence) {
-  if (presence == Presence::Exists) return true;
-  const php::Value value = get(*of_class->find_property(name), self);
-  return presence == Presence::IsSet ? value.is_set() : is_truthy(value);
-}
 
 void never_called(Call& call) { call.vm().throw_error("Only the host makes a ", call.self().klass().display_name()); }
 
-}  // namespace
-
-struct HostClasses {
-  std::vector<std::unique_ptr<HostClass>> all;
-};
-
-namespace {
-
-HostClass* find_class(const Core& core, const void* type) {
-  if (core.classes == nullptr) return nullptr;
-  for (const std::unique_ptr<HostClass>& bound : core.classes->all) {
-    if (bound->description.type == type) return bound.get();
+// In the class or its bases.
+const Routine* find_method(const DefinedClass& defined, const Namespace& among, std::string_view name) {
+  for (const DefinedClass* each = &defined; each != nullptr; each = among.class_of(each->description.base_type)) {
+    if (const Routine* method = each->methods.find(name)) return method;
   }
   return nullptr;
 }
 
-Failure unbound_class() {
-  return usage_error("The C++ class is not bound in this engine, and has no minphp::Convert of its own");
+std::uint32_t visibility_of(const Routine& method) {
+  return std::max(method.parts().modifiers & modifier::visibility, modifier::is_public);
 }
 
-HostObject* host_object(const Value& value) {
-  return is_alive(Access::link(value)) && inner(value).is_object() ? state_if<HostObject>(inner(value).as_object())
-                                                                   : nullptr;
-}
-
-// Fills in the header and the members, in the form of a built-in table.
-Result<void> describe(Core& core, HostClass& bound) {
-  const ClassDescription& description = bound.description;
-  bound.header = "class " + description.name;
-  if (bound.base != nullptr) bound.header += " extends " + bound.base->description.name;
-  for (const std::string& name : description.interfaces) {
-    const php::Class* interface = core.vm.registry.find_class(name, ClassLookup::Loaded);
-    if (interface == nullptr || !interface->is(modifier::is_interface) || !interface->is_builtin()) {
-      return usage_error(concat(name, " is not a built-in interface"));
+// What the linker would end the script for.
+Result<void> check_overrides(const DefinedClass& defined, const DefinedClass& base, const Namespace& among) {
+  for (const auto& [name, method] : defined.methods.names()) {
+    const Routine* overridden = find_method(base, among, name);
+    if (overridden != nullptr &&
+        (overridden->is_static != method->is_static || (overridden->parts().modifiers & modifier::is_final) != 0 ||
+         visibility_of(*method) > visibility_of(*overridden))) {
+      return usage_error(concat(defined.description.name, "::", name, "() cannot override the method of its base"));
     }
-    for (const auto& [method, declaration] : interface->methods) {
-      const auto declares = [wanted = method](const ClassDescription::Method& given) {
-        return Builtin{given.signature}.is_named(wanted);
-      };
-      if (std::none_of(description.methods.begin(), description.methods.end(), declares)) {
-        return usage_error(concat(description.name, " lacks ", declaration->qualified_name(), "()"));
-      }
-    }
-    bound.header += concat(&name == description.interfaces.data() ? " implements " : ", ", name);
   }
-  bound.header += "; unserializable sealed";
+  return {};
+}
 
-  bool has_constructor = false;
-  for (const ClassDescription::Method& method : description.methods) {
-    Result<std::unique_ptr<Binding>> made = Binding::make(core, method.signature, method.function);
-    if (!made) return std::move(made).failure();
-    Binding& binding = *bound.methods.emplace_back(*std::move(made));
-    const std::string name(Builtin{binding.signature}.name());
-    if (method.is_static) binding.signature.insert(0, "static ");
-    for (const Builtin& earlier : bound.members) {
-      if (earlier.is_named(name)) return usage_error(concat("Cannot redeclare ", description.name, "::", name, "()"));
-    }
-    has_constructor = has_constructor || equals_ignoring_case(name, "__construct");
-    bound.members.push_back({binding.signature, binding.body(), name_hash(name)});
+Result<void> check_interface(Registry& registry, const DefinedClass& defined, const Namespace& among,
+                             const std::string& name) {
+  const ClassDescription& description = defined.description;
+  const php::Class* interface = registry.find_class(name, ClassLookup::Loaded);
+  if (interface == nullptr || !interface->is(modifier::is_interface) || !interface->is_builtin())
+    return usage_error(concat(name, " is not a built-in interface"));
+  const auto is_named = [&name](const std::string& other) { return equals_ignoring_case(other, name); };
+  // The engine takes these for its own classes, and looks inside their objects.
+  if (interface->is_subtype_of("Throwable") || interface->is_subtype_of("UnitEnum") ||
+      interface->is_subtype_of("DateTimeInterface") || interface->role == ClassRole::Traversable ||
+      std::ranges::count_if(description.interfaces, is_named) > 1)
+    return usage_error(concat(description.name, " cannot implement ", name));
+  for (const auto& [method_name, declaration] : interface->methods) {
+    const Routine* method = find_method(defined, among, method_name);
+    if (method == nullptr || method->is_static != declaration->is(modifier::is_static) ||
+        visibility_of(*method) != modifier::is_public)
+      return usage_error(concat(description.name, " lacks ", declaration->qualified_name(), "()"));
+  }
+  return {};
+}
+
+std::string header_of(const HostClass& bound) {
+  const ClassDescription& description = bound.description;
+  if (description.is_enum) return concat("enum ", description.name, ": int");
+  std::string header = "class " + description.name;
+  if (bound.base != nullptr) header += " extends " + bound.base->description.name;
+  for (const std::string& name : description.interfaces)
+    header += concat(&name == description.interfaces.data() ? " implements " : ", ", without_leading_backslash(name));
+  return header + "; unserializable sealed";
+}
+
+std::string declaration_of(const Namespace& names, const ClassDescription& owner, const ConstantDescription& constant) {
+  if (owner.is_enum && Namespace::case_for(owner, constant.number.payload) == &constant)
+    return concat("case ", constant.name, " = ", Namespace().source_of(constant));
+  // A derived class may give the name another type, which the linker does not check in a built-in.
+  return concat("const ", names.type_of(constant), " ", constant.name, " = ", names.source_of(constant));
+}
+
+void describe(HostClass& bound, const DefinedClass& defined) {
+  const ClassDescription& description = defined.description;
+  const Namespace& names = bound.bindings.names;
+  const auto add = [&bound](std::string text, BuiltinBody body = nullptr) {
+    bound.members.push_back({bound.texts.emplace_back(std::move(text)), body});
+  };
+  for (const ConstantDescription& constant : description.constants) add(declaration_of(names, description, constant));
+  for (const ClassDescription::Property& property : description.properties)
+    add(concat(names.type_of(property), " $", property.name, " { get; }"));
+  for (const auto& [name, method] : defined.methods.names()) {
+    auto [signature, body] = bound.bindings.row_of(*method);
+    add(std::move(signature), body);
   }
   // It also hides a base's, which would make an instance of the wrong C++ class.
-  if (!has_constructor) bound.members.push_back(builtin<never_called>("__construct()"));
-  for (const ClassDescription::Property& property : description.properties) {
-    if (property.get->arity != 0 || (property.set != nullptr && property.set->arity != 1)) {
-      return usage_error(concat("The getter of $", property.name, " must take no parameter, and its setter one"));
-    }
+  if (!description.is_enum && defined.methods.find("__construct") == nullptr)
+    bound.members.push_back(builtin<never_called>("__construct()"));
+  const StateType* state = description.copy != nullptr ? &HostObject::cloneable : &HostObject::uncloneable;
+  bound.entry = {bound.texts.emplace_back(header_of(bound)), description.name, bound.members,
+                 description.is_enum ? nullptr : state, name_hash(description.name)};
+}
+
+// Scripts may not declare a bound property again, but a derived C++ class may.
+php::Class& link_class(Registry& registry, HostClass& bound) {
+  std::vector<std::pair<Property*, std::uint32_t>> hidden;
+  for (const ClassDescription::Property& property : bound.description.properties) {
+    const Property* inherited = bound.base != nullptr ? bound.base->klass->properties.find(property.name) : nullptr;
+    if (inherited != nullptr) hidden.emplace_back(const_cast<Property*>(inherited), inherited->modifiers);
   }
-  bound.entry = {bound.header, description.name, bound.members, &state_type_of<HostObject>,
-                 name_hash(description.name)};
-  return {};
+  for (const auto& [property, modifiers] : hidden) property->modifiers = modifier::is_public;
+  php::Class& klass = registry.load_builtin_class(bound.entry);
+  for (const auto& [property, modifiers] : hidden) property->modifiers = modifiers;
+  return klass;
 }
 
 }  // namespace
 
-Result<Value> make_object(Engine& engine, Instance instance) {
-  Link* link = Core::link_of(engine);
-  if (!is_alive(link)) return engine_is_gone();
-  HostClass* bound = find_class(*link->core, instance.type);
-  if (bound == nullptr) return unbound_class();
-  return enter(link, [&](Core& core) -> php::Value {
-    const auto known = instance.owner != nullptr ? bound->shared.find(instance.pointer) : bound->shared.end();
-    // One that nothing holds is waiting to be freed.
-    if (known != bound->shared.end() && known->second->count > 0) return ObjectRef(known->second);
-    const ObjectRef object = instantiate(core.vm, *bound->klass);
-    if (!object) return {};
-    if (instance.owner != nullptr && instance.bytes == 0) bound->shared[instance.pointer] = object.get();
-    object->state<HostObject>().hold(core.vm, *bound, std::move(instance));
-    return object;
-  });
-}
-
-Result<void> install(const Value& self, Instance instance) {
-  HostObject* state = host_object(self);
-  if (state == nullptr) return engine_is_gone();
-  // A method in progress may be using the first.
-  if (state->of_class != nullptr) return usage_error("Cannot call the constructor twice");
-  Core& core = *Access::link(self)->core;
-  HostClass& bound = *find_class(core, instance.type);
-  state->hold(core.vm, bound, std::move(instance));
+Result<void> Bindings::check_class(const DefinedClass& defined, const Namespace& among) {
+  const ClassDescription& description = defined.description;
+  if (description.base_type != nullptr) {
+    const DefinedClass* base = among.class_of(description.base_type);
+    if (base == nullptr || base == &defined)
+      return usage_error(concat("The base of ", description.name, " must be defined first"));
+    if (Result<void> checked = check_overrides(defined, *base, among); !checked) return checked;
+  }
+  for (const std::string& name : description.interfaces) {
+    if (Result<void> checked = check_interface(vm.registry, defined, among, name); !checked) return checked;
+  }
   return {};
 }
 
-Result<void*> instance_of(const Value& value, const void* type, std::shared_ptr<void>* owner) {
-  HostObject* state = host_object(value);
-  if (state != nullptr && state->pointer == nullptr) {
-    const char* why = state->of_class == nullptr ? "not been constructed" : "been taken back by the host";
-    return usage_error(concat("The ", value.type_name(), " object has ", why));
-  }
-  void* pointer = state != nullptr ? state->pointer : nullptr;
-  for (const HostClass* bound = state != nullptr ? state->of_class : nullptr; bound != nullptr; bound = bound->base) {
-    if (bound->description.type != type) {
-      if (bound->base != nullptr) pointer = bound->description.to_base(pointer);
-      continue;
-    }
-    if (owner == nullptr) return pointer;
-    if (state->owner == nullptr) return usage_error(concat("The ", value.type_name(), " object is only lent"));
-    *owner = state->owner;
-    // From now on the host may hand it back.
-    state->of_class->shared[state->pointer] = &inner(value).as_object();
-    return pointer;
-  }
-  const Link* link = Access::link(value);
-  const HostClass* wanted = is_alive(link) ? find_class(*link->core, type) : nullptr;
-  if (is_alive(link) && wanted == nullptr) return unbound_class();
-  return mismatch(wanted != nullptr ? std::string_view(wanted->description.name) : "object", value);
+HostClass& Bindings::load(const DefinedClass& defined) {
+  const ClassDescription& description = defined.description;
+  if (const auto loaded = classes_.find(description.type); loaded != classes_.end()) return *loaded->second;
+  const HostClass* base = description.base_type != nullptr ? class_of(description.base_type) : nullptr;
+  HostClass& bound = *(classes_[description.type] = std::make_unique<HostClass>(*this, defined));
+  bound.base = base;
+  bound.is_measured = description.measure != nullptr || (base != nullptr && base->is_measured);
+  bound.holds_values = !description.holders.empty() || (base != nullptr && base->holds_values);
+  describe(bound, defined);
+  php::Class& klass = link_class(vm.registry, bound);
+  bound.klass = &klass;
+  for (const auto& [name, method] : defined.methods.names()) attach(*klass.methods.find(name), *method);
+  for (std::size_t index = 0; index < description.properties.size(); ++index)
+    bound.properties.emplace_back(*this, bound, description.properties[index]).attach(*klass.own_properties[index]);
+  for (const auto& [operation, routine] : defined.operators)
+    bound.operators.emplace_back(operation, &make_overload(routine, nullptr));
+  for (std::size_t index = 0; description.is_enum && index < description.constants.size(); ++index)
+    bound.cases.emplace(description.constants[index].number.payload, klass.own_constants[index].get());
+  return bound;
 }
 
-Slot share_self(const Invocation& call, const void* type, const void* returned) {
-  const Borrowed self(*call.self, call.link);
-  const Result<void*> pointer = instance_of(self.get(), type);
-  if (pointer && *pointer == returned) return share(call.link, self.get());
-  const Failure failure = usage_error("A method may return no reference but *this: it could dangle");
-  return raise_in_script(call.link, failure.error());
+void* HostClass::cast(void* pointer, const void* type) const {
+  void* found = nullptr;
+  find_in_lineage(pointer, [&](const HostClass& each, void* part) {
+    if (each.description.type == type) found = part;
+    return found != nullptr;
+  });
+  return found;
 }
 
-}  // namespace detail
-
-void Loan::revoke() noexcept {
-  if (detail::HostObject* state = detail::host_object(object_)) state->pointer = nullptr;
-  object_ = {};
+php::Value HostClass::case_for(std::int64_t number) const {
+  const auto found = cases.find(number);
+  return found != cases.end() ? constant_value(bindings.vm, *found->second) : php::Value();
 }
 
-Result<void> Engine::define_class(const detail::ClassDescription& description) {
-  if (!is_alive(link_)) return detail::engine_is_gone();
-  detail::Core& core = *link_->core;
-  Registry& registry = core.vm.registry;
-  const std::string& name = description.name;
-  if (name.empty() || is_digit(name[0]) || name.find_first_of("|?") != std::string::npos ||
-      SignatureReader(name).word() != name) {
-    return detail::usage_error(concat("\"", name, "\" is not a name for a class"));
+Result<Value> make_case(Engine& engine, const void* type, std::int64_t number) {
+  Link* link = Core::link_of(engine);
+  if (!is_alive(link)) return engine_is_gone();
+  const HostClass* bound = Bindings::of(*link->core).class_of(type);
+  if (bound == nullptr) return Value(number);
+  if (!bound->cases.contains(number)) {
+    Error error("ValueError", concat(number, " is not a valid backing value for enum ", bound->description.name));
+    error.kind = Error::Kind::Conversion;
+    return error;
   }
-  if (registry.find_class(name, ClassLookup::Loaded) != nullptr ||
-      detail::find_class(core, description.type) != nullptr) {
-    return detail::usage_error("Cannot redeclare class " + name);
-  }
-  auto bound = std::make_unique<detail::HostClass>();
-  bound->link = link_;
-  bound->description = description;
-  if (description.base_type != nullptr) {
-    bound->base = detail::find_class(core, description.base_type);
-    if (bound->base == nullptr) return detail::usage_error(concat("The base of ", name, " must be defined first"));
-  }
-  if (Result<void> described = detail::describe(core, *bound); !described) return described;
-
-  if (core.classes == nullptr) core.classes = std::make_shared<detail::HostClasses>();
-  detail::HostClass& kept = *core.classes->all.emplace_back(std::move(bound));
-  const auto load = [&](detail::Core& /*core*/) {
-    kept.klass = &registry.load_builtin_class(kept.entry);
-    for (const std::unique_ptr<detail::Binding>& method : kept.methods) {
-      kept.klass->methods.find(Builtin{method->signature}.name())->host_data = method.get();
-    }
-    return php::Value();
-  };
-  return detail::enter(link_, load).failure();
+  return enter(link, [&](Core& /*core*/) { return bound->case_for(number); });
 }
 
-}  // namespace minphp::api
+Result<Value> number_of_case(const Value& value, const void* type) {
+  Link* link = Access::link(value);
+  const HostClass* bound = is_alive(link) ? Bindings::of(*link->core).class_of(type) : nullptr;
+  if (bound == nullptr) return value;
+  if (!inner(value).is_object() || &inner(value).as_object().klass() != bound->klass)
+    return mismatch(bound->description.name, value);
+  return Value(inner(value).as_object().slot(1).as_int());
+}
+
+}  // namespace minphp::api::detail

@@ -1,250 +1,152 @@
 #include "embed/host_function.h"
 
+#include "embed/host_bindings.h"
 #include "vm/builtins/builtin.h"
-#include "vm/engine/disabled_functions.h"
-#include "vm/semantics/closure.h"
-#include "vm/semantics/instances.h"
+#include "vm/semantics/conversions.h"
+#include "vm/semantics/type_checks.h"
 
-namespace minphp::api {
-namespace detail {
+namespace minphp::api::detail {
 namespace {
 
-php::Value value_in(Slot slot) { return php::Value::pointing(slot.tag, reinterpret_cast<const void*>(slot.payload)); }
+[[gnu::always_inline]] inline php::Value call_with(Vm& vm, Frame& frame, const php::Value* arguments) {
+  auto& binding = *static_cast<Binding*>(frame.function->host_data);
+  php::Value result = call_host(vm, *binding.function, binding.unwatched_calls,
+                                {binding.link, as_slots(&frame.self), as_slots(arguments)}, &frame);
+  if (!frame.function->return_type.accepts_quickly(result)) [[unlikely]] {
+    return fit_result(vm, frame, std::move(result));
+  }
+  return result;
+}
+
+php::Value call_fixed(Vm& vm, Frame& frame) { return call_with(vm, frame, frame.slots()); }
+
+php::Value call_variadic(Vm& vm, Frame& frame) {
+  const std::size_t fixed = frame.function->fixed_count;
+  const Variadic rest = binding::Parameter<Variadic>::read(Call(vm, frame), fixed + 1, frame.slots()[fixed]);
+  if (vm.failed()) return {};
+  std::vector<php::Value> arguments(frame.slots(), frame.slots() + fixed);
+  arguments.emplace_back(Array::list(vm.heap, rest));
+  return call_with(vm, frame, arguments.data());
+}
+
+std::string parameter_list(const Namespace& names, const Routine& routine, const Signature& parts) {
+  std::string list;
+  for (std::size_t position = 0; position < routine.prototype->parameters.size(); ++position) {
+    if (position > 0) list += ", ";
+    if (!parts.has_list) {
+      list += concat(names.spell(routine.prototype->parameters[position]), " $arg", position + 1);
+      continue;
+    }
+    const ParameterText& parameter = parts.parameters[position];
+    list += concat(parameter.type.text, (parameter.modifiers & modifier::is_variadic) != 0 ? " ...$" : " $",
+                   parameter.name);
+    if (!parameter.default_value.empty())
+      list += concat(" = ", routine.compiled_default(parts, position) != nullptr ? "UNKNOWN" : parameter.default_value);
+  }
+  return list;
+}
+
+std::string head_of(const Routine& routine, const Signature& parts) {
+  std::string head = routine.is_static ? "static " : "";
+  if ((parts.modifiers & modifier::is_final) != 0) head += "final ";
+  if ((parts.modifiers & modifier::visibility) != 0) head += concat(visibility_name(parts.modifiers), " ");
+  return concat(head, parts.name);
+}
+
+std::pair<std::string, BuiltinBody> row_of_one(const Namespace& names, const Routine& routine) {
+  const Signature parts = routine.parts();
+  const std::string_view result = equals_ignoring_case(parts.name, "__toString") ? "string" : parts.result;
+  // A promise's value reaches the script unchecked. A tentative type is one that nothing relies on.
+  const TypeMask promised = routine.prototype->result.mask;
+  const bool may_differ = routine.prototype->is_awaited && routine.function->prototype() != nullptr &&
+                          (routine.prototype->result.bound != nullptr || (promised & type_mask::object) != 0 ||
+                           (promised & ~TypeText{result}.rough_mask()) != 0);
+  const std::string_view colon = result.empty() ? "" : may_differ ? ": tentative " : ": ";
+  return {concat(head_of(routine, parts), "(", parameter_list(names, routine, parts), ")", colon, result),
+          routine.is_variadic ? call_variadic : call_fixed};
+}
+
+}  // namespace
 
 // The limits are served here, not at the next safe point, for more calls may come before that.
-[[gnu::noinline]] php::Value finish_call(Core& core, Slot slot, Frame* frame) {
+php::Value finish_call(Core& core, Slot slot, Frame* frame) {
   if (core.vm.limits.interrupted) core.vm.limits.end_budget();
   core.vm.tick(0);
   return slot.tag == awaiting ? await_promise(core, frame) : value_in(slot);
 }
 
-[[gnu::noinline]] php::Value dispatch_watched(HostFunction& function, int& unwatched_calls, const Invocation& call,
-                                              Frame* frame) {
+php::Value dispatch_watched(HostFunction& function, int& unwatched_calls, const Invocation& call, Frame* frame) {
   Slot slot;
   Core& core = *call.link->core;
   core.run_host_code(unwatched_calls, [&] { slot = function.invoke(call); });
   return finish_call(core, slot, frame);
 }
 
-// Core::run_host_code, with its quick case laid out for a call of a few nanoseconds.
-[[gnu::always_inline]] inline php::Value dispatch(Vm& vm, Link& link, HostFunction& function, int& unwatched_calls,
-                                                  const php::Value& self, const php::Value* arguments, Frame* frame) {
-  const Invocation call{&link, reinterpret_cast<const Slot*>(&self), reinterpret_cast<const Slot*>(arguments)};
-  if (--unwatched_calls < 0) [[unlikely]] {
-    return dispatch_watched(function, unwatched_calls, call, frame);
-  }
-  Slot slot;
-  try {
-    slot = function.invoke(call);
-  } catch (...) {
-    call.link->core->throw_caught_in_script();
-  }
-  if (slot.tag == awaiting || vm.limits.interrupted.load(std::memory_order_relaxed)) [[unlikely]] {
-    return finish_call(*call.link->core, slot, frame);
-  }
-  return value_in(slot);
-}
-
-php::Value call_fixed(Vm& vm, Frame& frame) {
-  const auto& binding = *static_cast<const Binding*>(frame.function->host_data);
-  return dispatch(vm, *binding.link, *binding.function, binding.unwatched_calls, frame.self, frame.slots(), &frame);
-}
-
-php::Value call_variadic(Vm& vm, Frame& frame) {
-  const auto& bound = *static_cast<const Binding*>(frame.function->host_data);
-  const std::size_t fixed = bound.function->arity - 1;
-  const Variadic rest = binding::Parameter<Variadic>::read(Call(vm, frame), fixed + 1, frame.slots()[fixed]);
-  if (vm.failed()) return {};
-  std::vector<php::Value> arguments(frame.slots(), frame.slots() + fixed);
-  arguments.emplace_back(Array::list(vm.heap, rest));
-  return call_host(*bound.link, *bound.function, frame.self, arguments.data(), &frame);
-}
-
-std::string signature_from_types(std::string_view name, const HostFunction& function) {
-  std::string signature = concat(name, "(");
-  std::size_t number = 0;
-  for (const std::string& type : function.parameter_types()) {
-    ++number;
-    signature += concat(number > 1 ? ", " : "", type, " $arg", number);
-  }
-  return signature + ")";
-}
-
-// What a std::function becomes: the Closure is made from this object's __invoke.
-struct HostClosure : BuiltinState {
-  static constexpr std::string_view refuses_new = "Only the host makes a Minphp\\HostFunction";
-
-  Link* link = nullptr;
-  std::shared_ptr<HostFunction> function;
-};
-
-php::Value invoke_closure(Call& call, Variadic arguments) {
-  const HostClosure& closure = call.state<HostClosure>();
-  if (closure.function == nullptr) {
-    call.vm().throw_error(HostClosure::refuses_new);
-  } else if (arguments.size() < closure.function->arity) {
-    call.vm().throw_new("ArgumentCountError", "Too few arguments to a host function, ", arguments.size(),
-                        " passed and ", closure.function->arity, " expected");
-  } else {
-    return call_host(*closure.link, *closure.function, {}, arguments.data(), &call.frame());
+php::Value fit_result(Vm& vm, const Frame& frame, php::Value result) {
+  const php::Function& function = *frame.function;
+  const TypeDeclaration& type = function.code->return_type;
+  if (vm.failed() || result.is_undefined()) return {};
+  if (type.allows(type_mask::void_)) return nullptr;
+  const php::Class* called = frame.self.is_object()      ? &frame.self.as_object().klass()
+                             : frame.self.is_undefined() ? nullptr
+                                                         : frame.self.pointer<php::Class>();
+  if (coerce_to_type(vm, function.return_type, result, function.scope, false, called)) return result;
+  if (!vm.failed()) {
+    vm.type_error(function.qualified_name(), "(): Return value must be of type ",
+                  resolved_type_name(type, function.scope, called), ", ", value_name(result), " returned");
   }
   return {};
 }
 
-constexpr auto closure_members = builtin_table(builtin<invoke_closure>("__invoke(mixed ...$arguments): mixed"));
-constexpr BuiltinClass closure_class =
-    builtin_class<HostClosure>("final class Minphp\\HostFunction; unserializable sealed", closure_members);
+Slot refuse(const Invocation& call, std::size_t number, const Error& error) {
+  if (call.subject == nullptr) return refuse_argument(call.link, number, error);
+  constexpr std::string_view nameless = "Value ";
+  Error named = error;
+  if (error.kind == Error::Kind::Conversion && error.message.starts_with(nameless))
+    named.message = concat(call.subject, " ", std::string_view(error.message).substr(nameless.size()));
+  return raise_in_script(call.link, named);
+}
 
-struct HostSequence : BuiltinState {
-  static constexpr std::string_view refuses_new = "Only the host makes a Minphp\\Sequence";
+Slot share_text(Link* link, std::string_view text) {
+  if (text.size() >= Heap::largest_small) return give(link, to_php(link, text));
+  php::Value string = String(link->core->vm.heap, text);
+  const Slot slot{string.as_int(), string.tag()};
+  string.set_tag(tag::undefined);
+  return slot;
+}
 
-  void trace(Tracer& tracer) const override { tracer(item); }
+std::pair<std::string, BuiltinBody> Bindings::row_of(const Routine& first) const {
+  if (first.next == nullptr) return row_of_one(names, first);
+  return {head_of(first, first.parts()) + "(mixed ...$arguments)", call_overloaded};
+}
 
-  void advance(Vm& vm) {
-    if (is_advancing) {
-      vm.throw_error("Cannot advance a sequence that is already advancing");
-      return;
-    }
-    item = {};
-    if (!source) return;
-    ++position;
-    is_advancing = true;
-    link->core->run_host_code(link->core->unwatched_calls, [this] {
-      if (const std::optional<Result<Value>> next = source(link)) {
-        if (!link->core->owns(**next)) foreign_value().raise();
-        item = inner(**next);
-      }
-    });
-    if (item.is_undefined()) source = nullptr;
-    is_advancing = false;
+void Bindings::attach_one(php::Function& function, const Routine& routine) {
+  function.host_data = &bindings_.emplace_back(Binding{&link, routine.function.get()});
+  if (routine.extras == nullptr) return;
+  // The registry has just read this declaration, and nothing else has seen it.
+  auto& code = const_cast<FunctionCode&>(*function.code);
+  const Signature parts = routine.parts();
+  for (std::size_t position = 0; position < parts.parameters.size(); ++position) {
+    const Initializer* compiled = routine.compiled_default(parts, position);
+    if (compiled == nullptr) continue;
+    code.parameters[position].default_value = *compiled;
+    code.parameters[position].default_value.source = vm.registry.intern(parts.parameters[position].default_value);
   }
-
-  Link* link = nullptr;
-  SequenceSource source;  // empty once it has ended
-  php::Value item;
-  std::int64_t position = -1;
-  bool is_advancing = false;
-};
-
-HostSequence& started(Call& call) {
-  auto& sequence = call.state<HostSequence>();
-  if (sequence.position < 0) sequence.advance(call.vm());
-  return sequence;
 }
 
-php::Value sequence_current(Call& call) { return started(call).item.is_undefined() ? nullptr : started(call).item; }
-php::Value sequence_key(Call& call) {
-  return started(call).item.is_undefined() ? php::Value(nullptr) : started(call).position;
-}
-bool sequence_valid(Call& call) { return !started(call).item.is_undefined(); }
-void sequence_next(Call& call) { started(call).advance(call.vm()); }
-void sequence_rewind(Call& call) {
-  if (started(call).position > 0) call.vm().throw_new("Exception", "Cannot traverse a sequence more than once");
+php::Function& Bindings::make_overload(const Routine& routine, php::Class* scope) {
+  const auto [signature, body] = row_of_one(names, routine);
+  php::Function& function = *vm.registry.make_builtin(signature, body, scope);
+  attach_one(function, routine);
+  return function;
 }
 
-constexpr auto sequence_members =
-    builtin_table(builtin<sequence_current>("current(): mixed"), builtin<sequence_key>("key(): mixed"),
-                  builtin<sequence_next>("next(): void"), builtin<sequence_rewind>("rewind(): void"),
-                  builtin<sequence_valid>("valid(): bool"));
-constexpr BuiltinClass sequence_class = builtin_class<HostSequence>(
-    "final class Minphp\\Sequence implements Iterator; unserializable sealed", sequence_members);
-
-// Kept by pointer, because a script could declare a class of the same name.
-struct OnDemandClasses : ModuleState {
-  php::Class* closure = nullptr;
-  php::Class* sequence = nullptr;
-};
-
-ObjectRef instantiate_on_demand(Vm& vm, php::Class*& klass, const BuiltinClass& entry) {
-  if (klass == nullptr) klass = &vm.registry.load_builtin_class(entry);
-  return instantiate(vm, *klass);
+void Bindings::attach(php::Function& function, const Routine& first) {
+  if (first.next == nullptr) return attach_one(function, first);
+  Binding& binding = bindings_.emplace_back(Binding{&link});
+  function.host_data = &binding;
+  for (const Routine* each = &first; each != nullptr; each = each->next)
+    binding.overloads.push_back(&make_overload(*each, function.scope));
 }
 
-}  // namespace
-
-Result<std::unique_ptr<Binding>> Binding::make(Core& core, std::string_view given,
-                                               std::shared_ptr<HostFunction> function) {
-  auto binding = std::make_unique<Binding>();
-  binding->link = &core.link;
-  binding->signature = given.find('(') == std::string_view::npos ? signature_from_types(given, *function) : given;
-  binding->function = std::move(function);
-  const auto refuse = [given](const auto&... why) { return usage_error(concat("Cannot bind ", given, ": ", why...)); };
-
-  SignatureReader reader(binding->signature);
-  const bool returns_reference = (reader.modifiers() & modifier::by_reference) != 0;
-  const std::string_view name = reader.word();
-  reader.expect("(");
-  const std::vector<std::string> types = binding->function->parameter_types();
-  std::size_t count = 0;
-  for (ParameterText parameter; reader.next_parameter(parameter); ++count) {
-    if ((parameter.modifiers & modifier::by_reference) != 0) return refuse("a parameter cannot be by reference");
-    if (binding->is_variadic) return refuse("only the last parameter can be variadic");
-    if (parameter.name.empty() || parameter.default_value == "UNKNOWN") return refuse("the signature is malformed");
-    binding->is_variadic = (parameter.modifiers & modifier::is_variadic) != 0;
-    if (count >= types.size()) continue;
-    const TypeMask declared = binding->is_variadic ? type_mask::array : parameter.type.rough_mask();
-    TypeMask taken = TypeText{types[count]}.rough_mask();
-    if ((taken & (type_mask::integer | type_mask::real)) != 0) taken |= type_mask::integer | type_mask::real;
-    const bool is_callable = ((declared | taken) & type_mask::callable) != 0;
-    if ((declared & taken) == 0 && !is_callable) return refuse("C++ takes $", parameter.name, " as ", types[count]);
-  }
-  if (reader.accept(":")) reader.word();
-  if (!reader.is_sound() || name.empty() || is_digit(name[0]) || returns_reference ||
-      reader.rest().find_first_not_of(' ') != std::string_view::npos) {
-    return refuse("the signature is malformed");
-  }
-  if (count != types.size()) return refuse("the C++ function takes ", types.size(), " parameters, not ", count);
-  return binding;
-}
-
-BuiltinBody Binding::body() const { return is_variadic ? call_variadic : call_fixed; }
-
-php::Value call_host(Link& link, HostFunction& function, const php::Value& self, const php::Value* arguments,
-                     Frame* frame) {
-  return dispatch(link.core->vm, link, function, link.core->unwatched_calls, self, arguments, frame);
-}
-
-Result<Value> make_closure(Engine& engine, std::shared_ptr<HostFunction> function) {
-  return enter(Core::link_of(engine), [&function](Core& core) -> php::Value {
-    const ObjectRef object = instantiate_on_demand(core.vm, core.vm.state<OnDemandClasses>().closure, closure_class);
-    if (!object) return {};
-    object->state<HostClosure>().link = &core.link;
-    object->state<HostClosure>().function = std::move(function);
-    return Closure::from_callable(core.vm, Callable(*object->klass().methods.find("__invoke"), *object));
-  });
-}
-
-Result<Value> make_sequence(Engine& engine, SequenceSource source) {
-  return enter(Core::link_of(engine), [&source](Core& core) -> php::Value {
-    const ObjectRef object = instantiate_on_demand(core.vm, core.vm.state<OnDemandClasses>().sequence, sequence_class);
-    if (!object) return {};
-    object->state<HostSequence>().link = &core.link;
-    object->state<HostSequence>().source = std::move(source);
-    return object;
-  });
-}
-
-}  // namespace detail
-
-Result<void> Engine::define_function(std::string_view signature, std::shared_ptr<detail::HostFunction> callable) {
-  if (!is_alive(link_)) return detail::engine_is_gone();
-  detail::Core& core = *link_->core;
-  Result<std::unique_ptr<detail::Binding>> made = detail::Binding::make(core, signature, std::move(callable));
-  if (!made) return std::move(made).failure();
-  detail::Binding& binding = **made;
-  Registry& registry = core.vm.registry;
-  const std::string_view name = Builtin{binding.signature}.name();
-  if (registry.find_function(name) != nullptr) return detail::usage_error(concat("Cannot redeclare ", name, "()"));
-  if (is_disabled(core.vm, name))
-    return detail::usage_error(concat("Cannot define ", name, "(): it is in disable_functions"));
-
-  core.definitions.push_back(*std::move(made));
-  php::Function* function = registry.make_builtin(binding.signature, binding.body());
-  if (function == nullptr)
-    return detail::usage_error(concat("Cannot bind ", signature, ": the signature is malformed"));
-  function->host_data = &binding;
-  registry.add_function(*function);
-  return {};
-}
-
-}  // namespace minphp::api
+}  // namespace minphp::api::detail

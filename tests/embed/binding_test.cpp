@@ -1,4 +1,4 @@
-// Host functions and classes.
+// Host functions.
 #include <algorithm>
 #include <stdexcept>
 
@@ -107,86 +107,86 @@ TEST_F(Binding, SequencesAreLazyAndRunOnce) {
             "abException: Cannot traverse a sequence more than once");
 }
 
-struct Named {
-  std::string name = "anonymous";
-};
-struct Padding {
-  double unused = 0;
-};
-struct Account : Padding, Named {
-  explicit Account(int opening = 0) : balance(opening) {}
-  Account& deposit(int amount) {
-    balance += amount;
-    return *this;
+TEST_F(Binding, ADefaultIsAnyConstantExpression) {
+  *engine.define_constant("LATER", 7);
+  for (const std::string expression : {"60 * 60",
+                                       "1 << 20",
+                                       "-5",
+                                       "1_000",
+                                       "0b101",
+                                       "0o17",
+                                       "0xFFFFFFFFFFFFFFFFF",
+                                       "(1 + 2) * 3",
+                                       "[1, 'a' => [2, 3]]",
+                                       "'a' . 'b'",
+                                       R"x("\u{e9}\101,)")x",
+                                       "'it\\'s'",
+                                       "E_ALL & ~E_NOTICE",
+                                       "PHP_INT_MAX - 1",
+                                       "LATER + 1",
+                                       "TRUE",
+                                       "1e3",
+                                       "ArrayObject::ARRAY_AS_PROPS",
+                                       "new ArrayObject([1])",
+                                       "9223372036854775808"}) {
+    const std::string name = "given_" + std::to_string(std::hash<std::string>()(expression));
+    ASSERT_TRUE(engine.define(name + "($n = " + expression + ", $m = 2)", [](Value n, int /*m*/) { return n; }))
+        << expression;
+    EXPECT_EQ(run("echo serialize(" + name + "());"), run("echo serialize(" + expression + ");")) << expression;
   }
-  int balance;
-};
-
-class BoundClass : public EngineTest {
- protected:
-  BoundClass() {
-    *engine.define(Class<Named>("Named").property("name", &Named::name));
-    *engine.define(Class<Account>("Account")
-                       .extends<Named>()
-                       .implements("Countable")
-                       .constructor<int>("int $opening = 1")
-                       .readonly("balance", &Account::balance)
-                       .method("deposit", &Account::deposit)
-                       .method("count(): int", [](const Account& account) { return account.balance; })
-                       .static_method("rich", [] { return std::make_unique<Account>(1000); }));
-    *engine.define("name_of", [](const Named& named) { return named.name; });
-  }
-};
-
-TEST_F(BoundClass, HasConstructorMethodsAndProperties) {
-  EXPECT_EQ(run("$a = new Account; $a->name = 'Ada'; $a->name .= '!'; echo count($a->deposit(2)->deposit(3)), "
-                "name_of($a), Account::rich()->balance, json_encode($a), isset($a->name);"),
-            R"(6Ada!1000{"name":"Ada!","balance":6}1)");
-  EXPECT_EQ(engine.get<Account>("a")->balance, 6);
 }
 
-TEST_F(BoundClass, MisuseIsAnError) {
-  EXPECT_EQ(run("$a = new Account; $a->balance = 5;"), "Error: Cannot modify readonly property Account::$balance");
-  EXPECT_EQ(run("$a->name = [];"), "TypeError: Value must be of type string, array given");
-  EXPECT_EQ(run("$a->name[0] = 'x';"), "Error: Indirect modification of Account::$name is not allowed");
-  EXPECT_EQ(run("$a->__construct();"), "Error: Cannot call the constructor twice");
-  EXPECT_EQ(run("new Named;"), "Error: Only the host makes a Named");
-  EXPECT_EQ(run("name_of(new stdClass);"),
-            "TypeError: name_of(): Argument #1 ($arg1) must be of type Named, stdClass given");
-  EXPECT_EQ(run("class Lazy extends Account { function __construct() {} } (new Lazy)->deposit(1);"),
-            "Error: The Lazy object has not been constructed");
-  EXPECT_FALSE(engine.eval("clone $a;"));
-  EXPECT_FALSE(engine.eval("serialize($a);"));
-  EXPECT_EQ(engine.set("p", Padding()).error().kind, Kind::Usage);
-  EXPECT_EQ(engine.define(Class<Padding>("Padding").implements("Countable")).error().kind, Kind::Usage);
+TEST_F(Binding, ADefaultThatPhpRefusesIsRefused) {
+  for (const char* signature :
+       {"f(int $n = 1 +)", "f(int $n = 'one')", "f(int $n = g())", "f(int $n = $m)", "f(int $n =)", "f(int $n = (1)",
+        "f(int $n = 1 /*, */)", "f(int $n = 1.5)", "f(int $n = UNKNOWN)"}) {
+    const Result<void> defined = engine.define(signature, negate);
+    EXPECT_TRUE(defined ? run("echo f();") == "-1" : defined.error().kind == Kind::Usage) << signature;
+    engine = Engine(capturing());
+  }
 }
 
-TEST_F(BoundClass, SharedInstanceIsOneObjectAndLivesWhileEitherSideHoldsIt) {
-  const auto account = std::make_shared<Account>(1);
-  *engine.set("a", account);
-  *engine.set("b", account);
-  EXPECT_EQ(run("echo $a === $b; $a->deposit(1); unset($a, $b);"), "1");
-  EXPECT_EQ(account->balance, 2);
-  EXPECT_EQ(account.use_count(), 1);
-
-  const auto kept = *engine.eval<std::shared_ptr<Named>>("return $c = new Account;");
-  engine = Engine();
-  EXPECT_EQ(kept->name, "anonymous");
-  EXPECT_EQ(kept.use_count(), 1);
+TEST_F(Binding, MalformedNamesAndTypesAreRefused) {
+  const auto add = [](int left, int right) { return left + right; };
+  for (const char* signature : {"f(int $a int $b)", "f(int $a, int $a)", "f(int| $a, int $b)", "f(?int|float $a, $b)",
+                                "f(void $a, $b)", "f($a, $b):", "f($a, $b): ?", "a|b($a, $b)", "a\\($a, $b)",
+                                "1f($a, $b)", "static f($a, $b)", "f($a, $1)", "&f($a, $b)", "f(,$a, $b)"}) {
+    EXPECT_FALSE(engine.define(signature, add)) << signature;
+  }
+  EXPECT_TRUE(engine.define(" f (\n\tint $a,\r\n\tint $b,\n) : int ", add));
 }
 
-TEST_F(BoundClass, ARevokedLoanGivesErrors) {
-  Account account(1);
-  {
-    const Loan loan = *engine.lend(account);
-    *engine.set("a", loan);
-    run("$a->deposit(4);");
-    EXPECT_EQ(engine.get<std::shared_ptr<Account>>("a").error().message, "The Account object is only lent");
-  }
-  EXPECT_EQ(account.balance, 5);
-  for (const char* use : {"$a->deposit(1);", "echo $a->name;", "$a->name = 'x';", "name_of($a);"}) {
-    EXPECT_EQ(run(use), "Error: The Account object has been taken back by the host");
-  }
+TEST_F(Binding, AResultMustFitTheReturnType) {
+  *engine.define("real(): float", [] { return 2; });
+  *engine.define("nothing(): void", [] { return 2; });
+  *engine.define("wrong(): string", [] { return std::vector{1}; });
+  EXPECT_EQ(run("var_dump(real(), nothing()); wrong();"),
+            "float(2)\nNULL\nTypeError: wrong(): Return value must be of type string, array returned");
+}
+
+struct Tenant {
+  std::string name;
+};
+
+TEST_F(Binding, AFunctionLearnsItsEngineAndTheHostsData) {
+  *engine.define("tenant(): string", [](Data<Tenant> tenant) { return tenant->name; });
+  *engine.define("global_of(string $name)", [](Engine& caller, std::string_view name) { return caller.get(name); });
+  EXPECT_EQ(run("tenant();"), "Error: The engine has no data of this C++ type: see Engine::set_data()");
+  engine.set_data(Tenant{"acme"});
+  Engine moved = std::move(engine);
+  EXPECT_EQ(*moved.eval<std::string>("$x = '!'; return tenant() . global_of('x');"), "acme!");
+  EXPECT_EQ(moved.data<int>().error().kind, Kind::Usage);
+  Tenant other{"other"};
+  moved.set_data(&other);
+  EXPECT_EQ(*moved.data<Tenant>(), &other);
+}
+
+TEST_F(Binding, AFunctionThatWasMissingExistsOnceItIsDefined) {
+  run("function has() { return function_exists('late') ? 'yes' : 'no'; }");
+  EXPECT_EQ(*engine.call<std::string>("has"), "no");
+  *engine.define("late", negate);
+  EXPECT_EQ(*engine.call<std::string>("has"), "yes");
+  EXPECT_EQ(engine.define("LATE", negate).error().message, "Cannot redeclare LATE()");
 }
 
 }  // namespace

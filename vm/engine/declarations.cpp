@@ -116,6 +116,7 @@ bool read_data_member(Registry& registry, std::string_view declaration, ClassCod
   if (property.is(modifier::is_readonly) && property.is(modifier::is_public))
     property.modifiers |= modifier::protected_set;
   property.default_value = value();
+  property.is_virtual = reader.accept("{");  // whoever loads the class gives it hooks; see builtin_property.h
   return true;
 }
 

@@ -325,7 +325,9 @@ Instruction* step_property(const Site& site) {
                           object->builtin_state() != nullptr;
   if (!site.vm.failed() || (site.vm.failures.kind == Failure::Exception && !takes_call)) {
     PendingFailure pending = site.vm.take_failure();
-    write_property(site.vm, *object, name, std::move(value), site.scope());
+    Value written = write_property(site.vm, *object, name, std::move(value), site.scope());
+    // A built-in property has coerced it.
+    if (object->builtin_state() != nullptr && kind <= StepKind::PreDecrement) result = std::move(written);
     site.vm.restore_failure(std::move(pending));
   }
   return site.give(std::move(result));

@@ -2,6 +2,7 @@
 
 #include "vm/model/inline_caches.h"
 #include "vm/model/method_cache.h"
+#include "vm/semantics/builtin_property.h"
 #include "vm/semantics/conversions.h"
 #include "vm/semantics/elements.h"
 #include "vm/semantics/frames.h"
@@ -116,9 +117,7 @@ Instruction* enter_magic(const Site& site, const Operands& operands, Function* M
 }
 
 // The hook that is all there is to the access, or null.
-[[gnu::noinline]] Function* hook_for(const Site& site, const Class& klass, const String& name) {
-  MethodCache::Entry& entry = site.vm.registry.method_cache().entry(&klass, &site.pc);
-  if (entry.klass == &klass && entry.site == &site.pc) return entry.method;
+[[gnu::noinline]] Function* find_hook(const Site& site, const Class& klass, const String& name) {
   const auto [kind, property] = look_up_property(klass, name, site.scope());
   Function* hook = nullptr;
   // Within a hook the name may mean the stored value.
@@ -126,8 +125,36 @@ Instruction* enter_magic(const Site& site, const Operands& operands, Function* M
     if (site.pc.op == Op::GetProperty) hook = property->get_hook;
     if (site.pc.op == Op::AssignProperty && may_write(*property, site.scope())) hook = property->set_hook;
   }
-  entry = {&klass, &site.pc, {hook}};
+  site.vm.registry.method_cache().entry(&klass, &site.pc) = {&klass, &site.pc, {hook}};
   return hook;
+}
+
+Function* hook_for(const Site& site, const Class& klass, const String& name) {
+  const MethodCache::Entry& entry = site.vm.registry.method_cache().entry(&klass, &site.pc);
+  return entry.klass == &klass && entry.site == &site.pc ? entry.method : find_hook(site, klass, name);
+}
+
+// Does the whole instruction and gives the next, if it reads or assigns a built-in property by its name.
+Instruction* access_builtin_property(const Site& site, Op op) {
+  const bool reads = op == Op::GetProperty;
+  const Site::LiveOperand name = reads ? site.c() : site.b();
+  const Value& holder = (reads ? site.b() : site.a()).cell().dereferenced();
+  if ((!reads && op != Op::AssignProperty) || !name.is_constant() || !holder.is_object() || !name.raw().is_string() ||
+      holder.as_object().klass().state_bytes == 0 || site.frame.function->code->kind == FunctionCode::Kind::Initializer)
+    return nullptr;
+  BuiltinProperty* property =
+      BuiltinProperty::behind(hook_for(site, holder.as_object().klass(), name.raw().as_string()));
+  if (property == nullptr) return nullptr;
+  Value value;
+  if (const Value self = holder; reads) {
+    value.initialize(property->read(self, Access::Read));
+    site.b().drop();
+  } else {
+    value.initialize(site.c().take());
+    if (!site.vm.failed()) property->write(self, value);
+    site.a().drop();
+  }
+  return reads ? site.give(std::move(value)) : site.leave(std::move(value));
 }
 
 // Whether the name means no property that the code may use, and nothing else is to be said about it.
@@ -184,6 +211,7 @@ Instruction* serve_element_for(const Site& site, Op op) {
 }
 
 Instruction* serve_property_for(const Site& site, Op op) {
+  if (Instruction* next = access_builtin_property(site, op)) return next;
   const Operands operands(site, op);
   if (!operands.suit_a_call() || !operands.key.is_string()) return nullptr;
   Object& object = operands.holder.as_object();

@@ -16,7 +16,8 @@ namespace minphp {
 
 // For GetElement, JumpIfElement, AssignElement, PushElement and UnsetElement on an ArrayAccess.
 Instruction* serve_element(const Site& site);
-// For GetProperty, JumpIfProperty, AssignProperty and UnsetProperty, by a magic method or a hook.
+// For GetProperty, JumpIfProperty, AssignProperty and UnsetProperty, by a magic method or a hook. For a built-in
+// property it does all the work, and gives the next instruction.
 Instruction* serve_property(const Site& site);
 // For Echo, and a Cast to a string.
 Instruction* serve_string(const Site& site);

@@ -3,6 +3,7 @@
 #include <cmath>
 
 #include "grammar/spelling.h"
+#include "vm/engine/host.h"
 #include "vm/engine/vm.h"
 #include "vm/semantics/conversions.h"
 #include "vm/semantics/operators.h"
@@ -106,6 +107,10 @@ Value compute(Vm& vm, BinaryOperator operation, const Value& left, const Value& 
   }
   if (operation >= BinaryOperator::BitAnd && left.is_string() && right.is_string()) {
     return combine_bytes(vm, operation, left.as_string(), right.as_string());
+  }
+  if ((left.is_object() || right.is_object()) && vm.host.api != nullptr) {
+    Value result = vm.host.api->operate(operation, left, right);
+    if (!result.is_undefined() || vm.failed()) return result;
   }
   const bool takes_floats = operation <= BinaryOperator::Divide || operation == BinaryOperator::Power;
   const auto convert = takes_floats ? as_number : as_integer;

@@ -4,6 +4,7 @@
 #include "lang/bytecode/opcode.h"
 #include "vm/model/operands.h"
 #include "vm/semantics/binding.h"
+#include "vm/semantics/builtin_property.h"
 #include "vm/semantics/calls.h"
 #include "vm/semantics/conversions.h"
 #include "vm/semantics/exceptions.h"
@@ -56,6 +57,7 @@ class PropertyAccess {
   Value read(Access access) {
     const bool quiet = access == Access::Quiet;
     if (interceptor_ != nullptr) return interceptor_->read_property(vm_, *object_, name_, access);
+    if (BuiltinProperty* kept = builtin()) return kept->read(object_, access == Access::Update ? Access::Read : access);
     if (!admit(quiet || class_.magic.get != nullptr)) return {};
     if (is_hooked()) {
       if (property_->get_hook != nullptr) return call_for_reference(vm_, *object_, *property_->get_hook);
@@ -80,6 +82,10 @@ class PropertyAccess {
   Value write(Value value) {
     if (interceptor_ != nullptr) {
       interceptor_->write_property(vm_, *object_, name_, value);
+      return value;
+    }
+    if (BuiltinProperty* kept = builtin()) {
+      kept->write(object_, value);
       return value;
     }
     if (!admit(class_.magic.set != nullptr)) return {};
@@ -141,6 +147,7 @@ class PropertyAccess {
   Value place(std::uint8_t mode) {
     const auto access = static_cast<Access>(mode & place_mode::access);
     if (interceptor_ != nullptr) return read(access);
+    if (BuiltinProperty* kept = builtin()) return kept->read(object_, access);
     if (!admit(class_.magic.get != nullptr)) return {};
     if (is_hooked() || (property_ != nullptr && property_->is_virtual())) {
       Value value = read(Access::Read);
@@ -190,6 +197,9 @@ class PropertyAccess {
   [[nodiscard]] std::string label() const { return concat(class_.display_name(), "::$", name_.c_str()); }
   [[nodiscard]] Key key() const { return Key::verbatim(name_.get()); }
   [[nodiscard]] Value& slot() const { return object_->slot(property_->slot); }
+  [[nodiscard]] BuiltinProperty* builtin() const {
+    return property_ != nullptr ? BuiltinProperty::behind(property_->get_hook) : nullptr;
+  }
   [[nodiscard]] bool is_hooked() const {
     return property_ != nullptr && property_->has_hooks() && !is_inside_hook(vm_, *object_, *property_);
   }

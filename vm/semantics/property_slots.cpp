@@ -1,6 +1,7 @@
 // Which declared property a name means, who may write it, and what its type lets into its slot.
 #include "lang/bytecode/opcode.h"
 #include "vm/engine/vm.h"
+#include "vm/semantics/builtin_property.h"
 #include "vm/semantics/constants.h"
 #include "vm/semantics/conversions.h"
 #include "vm/semantics/property_access.h"
@@ -9,15 +10,12 @@
 #include "vm/semantics/type_checks.h"
 
 namespace minphp {
-namespace {
 
 bool fit_to_property(Vm& vm, const Property& property, Value& value) {
   if (coerce_to_type(vm, property.type, value, property.owner, runs_strictly(vm.frame))) return true;
   if (!vm.failed()) vm.type_error("Cannot assign ", value_name(value), " to ", describe(property));
   return false;
 }
-
-}  // namespace
 
 PropertyLookup look_up_property(const Class& klass, const String& name, const Class* scope) {
   using Kind = PropertyLookup::Kind;

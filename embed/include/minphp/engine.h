@@ -7,6 +7,7 @@
 #include <string_view>
 #include <vector>
 
+#include "minphp/api.h"
 #include "minphp/async.h"
 #include "minphp/class.h"
 #include "minphp/generator.h"
@@ -69,7 +70,8 @@ class Engine {
   }
 
   // Gives scripts a function. `signature` is PHP's, as in "clamp(int $n, int $limit = 10): int", or just a name, which
-  // takes its types from C++. A variadic parameter is a std::vector. The engine keeps the callable.
+  // takes its types from C++. A variadic parameter is a std::vector. The engine keeps the callable, and itself fills a
+  // parameter that is an Engine& or a Data<T>.
   template <typename Callable>
   Result<void> define(std::string_view signature, Callable callable) {
     return define_function(signature, detail::bind(std::move(callable)));
@@ -79,9 +81,37 @@ class Engine {
     return define_class(bound.description_);
   }
   template <typename T>
+  Result<void> define(const Enum<T>& bound) {
+    return define_class(bound.description_);
+  }
+  // After an error the engine has none of it.
+  Result<void> define(const Api& api);
+  template <typename T>
   Result<void> define_constant(std::string_view name, T&& given) {
     Result<Value> converted = value(std::forward<T>(given));
-    return converted ? add_constant(name, *converted) : std::move(converted).failure();
+    return converted ? define_value(name, *converted) : std::move(converted).failure();
+  }
+  // A PHP file that declares all that the host has defined, for editors and static analysers.
+  [[nodiscard]] Result<std::string> stubs();
+
+  // Keeps one piece of the host's own data of each type, for host functions. A raw pointer must outlive the engine.
+  template <typename T>
+  void set_data(T data) {
+    if constexpr (std::is_pointer_v<T>) {
+      set_data(std::shared_ptr<std::remove_pointer_t<T>>(std::shared_ptr<void>(), data));
+    } else if constexpr (detail::is_owning_pointer<T>) {
+      static_assert(!std::is_const_v<typename T::element_type>, "Any host function can ask to change the data");
+      keep_data(&detail::type_key<typename T::element_type>, std::move(data));
+    } else {
+      set_data(std::make_shared<T>(std::move(data)));
+    }
+  }
+  // An error unless the engine has data of exactly this type.
+  template <typename T>
+  [[nodiscard]] Result<T*> data() const {
+    Result<std::shared_ptr<void>> found = detail::data_of(link_, &detail::type_key<std::remove_const_t<T>>);
+    if (!found) return std::move(found).failure();
+    return static_cast<T*>(found->get());
   }
 
   template <typename T>
@@ -90,10 +120,12 @@ class Engine {
   }
   // An empty array, to fill with Value::set() and Value::append().
   [[nodiscard]] Result<Value> array() { return detail::make_array(*this, 0); }
-  // Lends an instance of a bound class, which must outlive the loan.
+  // Lends an instance of a bound class, which must outlive the loan. Scripts cannot change a const one.
   template <typename T>
   [[nodiscard]] Result<Loan> lend(T& object) {
-    Result<Value> lent = detail::make_object(*this, {&detail::type_key<T>, &object, nullptr});
+    using Plain = std::remove_const_t<T>;
+    Result<Value> lent = detail::make_object(
+        *this, {&detail::type_key<Plain>, const_cast<Plain*>(std::addressof(object)), nullptr, 0, std::is_const_v<T>});
     if (!lent) return std::move(lent).failure();
     return Loan(*std::move(lent));
   }
@@ -180,6 +212,8 @@ class Engine {
   std::function<Result<Value>()> runner_of(const Script& script);
   Result<void> define_function(std::string_view signature, std::shared_ptr<detail::HostFunction> function);
   Result<void> define_class(const detail::ClassDescription& description);
+  Result<void> define_value(std::string_view name, const Value& value);
+  void keep_data(const void* type, std::shared_ptr<void> data);
 
   detail::Link* link_;  // null after a move
 };

@@ -3,6 +3,7 @@
 #include "vm/sdk/builtin.h"
 #include "vm/sdk/names.h"
 #include "vm/sdk/scripts.h"
+#include "vm/sdk/system.h"
 
 namespace minphp {
 namespace {
@@ -93,9 +94,13 @@ Result<Array> get_class_vars(Call& call, std::string_view name) {
   Array defaults = Array::hash(call.heap(), klass->properties.size());
   for (const bool statics : {false, true}) {
     for (const auto& [key, property] : klass->properties) {
-      if (property->is(modifier::is_static) != statics || property->is_virtual()) continue;
+      // A built-in's virtual property stands for a stored one that has no default.
+      const bool is_virtual = property->is_virtual();
+      if (property->is(modifier::is_static) != statics || (is_virtual && !property->owner->is_builtin())) continue;
       if (!is_accessible(*property, scope)) continue;
-      Value value = statics ? declared_default(call.vm(), *property) : klass->defaults[property->slot];
+      Value value = statics      ? declared_default(call.vm(), *property)
+                    : is_virtual ? Value()
+                                 : klass->defaults[property->slot];
       defaults->set(property->name, value.is_undefined() ? Value(nullptr) : std::move(value));
     }
   }
@@ -185,6 +190,7 @@ Array declared_names(Call& call) {
       }
     }
   }
+  if (HostApi* api = call.vm().host.api) api->load_all();
   for (const auto& [name, klass] : registry.classes()) {
     if (klass == nullptr || klass->has(Class::IsLinking) || (klass->modifiers & not_a_class) != kind) continue;
     if (!equals_ignoring_case(name, klass->name)) {

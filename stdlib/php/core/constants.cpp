@@ -10,6 +10,7 @@
 #include "vm/sdk/names.h"
 #include "vm/sdk/objects.h"
 #include "vm/sdk/scripts.h"
+#include "vm/sdk/system.h"
 
 namespace minphp {
 namespace {
@@ -134,6 +135,7 @@ Array get_defined_constants(Call& call, bool categorize) {
       }
     }
   }
+  if (HostApi* api = call.vm().host.api) api->load_all();
   for (const auto& [name, constant] : registry.constants()) {
     if (constant->builtin == nullptr) add("user", *constant);
   }

@@ -3,6 +3,7 @@
 #include "vm/sdk/names.h"
 #include "vm/sdk/objects.h"
 #include "vm/sdk/scripts.h"
+#include "vm/sdk/system.h"
 
 namespace minphp {
 namespace {
@@ -80,6 +81,7 @@ Array get_defined_functions(Call& call, bool /*exclude_disabled*/) {
       }
     }
   }
+  if (HostApi* api = call.vm().host.api) api->load_all();
   for (const auto& [name, function] : registry.functions()) {
     if (function == nullptr ||
         (function->is_builtin() && find_builtin(call.vm(), &Builtins::functions, function->name) != nullptr)) {
