@@ -26,6 +26,10 @@ class HostProperty final : public BuiltinProperty {
   void write(const php::Value& self, php::Value& value) override;
 
  private:
+  // Null if the object lacks one.
+  [[nodiscard]] void* instance_in(const HostObject& state) const;
+  [[gnu::noinline]] php::Value call_getter(const php::Value& self, php::Access access);
+  [[gnu::noinline]] void call_setter(const php::Value& self, php::Value& value);
   php::Value read_inner(const php::Value& self);
   bool release_inner(const php::Value& self);
 
@@ -33,6 +37,7 @@ class HostProperty final : public BuiltinProperty {
   Link& link_;
   const HostClass& owner_;
   const ClassDescription::Property& description_;
+  const NumberField* number_;
   const Property* property_ = nullptr;
   std::string subject_;
   int unwatched_calls_ = 0;
@@ -78,7 +83,9 @@ struct HostClass {
 };
 
 struct HostObject final : BuiltinState {
+  HostObject() {}  // NOLINT: `= default` would have each new one zeroed first, with a slow instruction.
   ~HostObject() override;
+  static void destroy_instance(Counted* dead);
 
   // Null unless the object is of a bound class.
   static HostObject* of(Object& object) {
@@ -88,7 +95,16 @@ struct HostObject final : BuiltinState {
   // An object of the instance's class, or null with a failure pending.
   static ObjectRef make(HostClass& bound, Instance&& instance);
 
-  void hold(HostClass& bound, Instance&& instance);
+  void hold(HostClass& bound, Instance&& instance) {
+    of_class = &bound;
+    pointer = instance.pointer;
+    is_const = instance.is_const;
+    if (instance.owner == nullptr) return;
+    owner = std::move(instance.owner);
+    fixed_bytes = instance.bytes;
+    is_measured = bound.is_measured;
+    measure();
+  }
   // Whether this object is all that owns the instance: it is not lent, not inner, and the host has no shared_ptr.
   [[nodiscard]] bool is_sole_owner() const { return owner.use_count() == 1; }
   // Only where StateType::copy is there. This object then owns a copy of the other's instance, in place of any that it
@@ -101,7 +117,13 @@ struct HostObject final : BuiltinState {
   void enter(HostObject& outer_state, const HostProperty& property);
   void leave_outer();
   // Charges what the instance takes now.
-  void measure();
+  void measure() {
+    const std::size_t bytes = fixed_bytes + (is_measured ? bytes_beyond() : 0);
+    Heap& heap = of_class->bindings.vm.heap;
+    const std::size_t before = std::exchange(charged, bytes);
+    if (bytes > before) heap.charge(bytes - before);
+    if (bytes < before) heap.refund(before - bytes);
+  }
   // Makes this the object that stands for its instance.
   void list_as_shared();
 
@@ -132,6 +154,8 @@ struct HostObject final : BuiltinState {
 
  private:
   [[nodiscard]] bool is_sole_owner_for_collector() const;
+  [[nodiscard]] std::size_t bytes_beyond() const;
+  [[gnu::noinline]] void cut_ties();
   void unlist();
 
   std::unordered_map<void*, Object*>* listed_in_ = nullptr;

@@ -1,6 +1,5 @@
 // Instances of bound classes on their way from the host to a script, and back.
 #include "embed/host_class.h"
-#include "vm/semantics/lifetime.h"
 
 namespace minphp::api {
 namespace detail {
@@ -80,12 +79,16 @@ void note_sharing(HostObject& state) {
   sweep_watched(bindings);
 }
 
-php::Value object_for(HostClass& bound, Instance&& instance) {
-  const bool is_shared = instance.owner != nullptr && instance.bytes == 0;
-  Object* const known = is_shared ? find_shared(bound, instance) : nullptr;
-  ObjectRef object = known != nullptr ? ObjectRef(known) : HostObject::make(bound, std::move(instance));
-  if (object && is_shared && known == nullptr) note_sharing(object->state<HostObject>());
+[[gnu::noinline]] ObjectRef shared_object_for(HostClass& bound, Instance&& instance) {
+  if (Object* known = find_shared(bound, instance)) return ObjectRef(known);
+  ObjectRef object = HostObject::make(bound, std::move(instance));
+  if (object) note_sharing(object->state<HostObject>());
   return object;
+}
+
+ObjectRef object_for(HostClass& bound, Instance&& instance) {
+  const bool is_shared = instance.owner != nullptr && instance.bytes == 0;
+  return is_shared ? shared_object_for(bound, std::move(instance)) : HostObject::make(bound, std::move(instance));
 }
 
 }  // namespace
@@ -95,21 +98,29 @@ Result<Value> make_object(Engine& engine, Instance instance) {
   if (!is_alive(link)) return engine_is_gone();
   HostClass* declared = Bindings::of(*link->core).class_of(instance.type);
   if (declared == nullptr) return unbound_class();
-  HostClass& bound = actual_class(*declared, instance.pointer);
+  const bool is_leaf =
+      declared->subclasses.empty() && declared->subclasses_generation == declared->bindings.class_generation;
+  HostClass& bound = is_leaf ? *declared : actual_class(*declared, instance.pointer);
   // Nothing can fail then, so no entry is needed.
-  if (bound.klass->has(php::Class::IsInitialized) && !bound.is_measured && !bound.holds_values)
-    return link->core->wrap(object_for(bound, std::move(instance)));
-  return enter(link, [&](Core& /*core*/) { return object_for(bound, std::move(instance)); });
+  if (bound.klass->has(php::Class::IsInitialized) && !bound.is_measured && !bound.holds_values) [[likely]] {
+    php::Value object = object_for(bound, std::move(instance));
+    const Slot slot{object.as_int(), tag::object};
+    object.set_tag(tag::undefined);
+    ++link->count;
+    return Access::adopt(slot, link);
+  }
+  return enter(link, [&](Core& /*core*/) -> php::Value { return object_for(bound, std::move(instance)); });
 }
 
-Result<void> install(const Value& self, Instance instance) {
-  HostObject* state = state_in(self);
-  if (state == nullptr) return engine_is_gone();
+void NewObject::install(Instance&& instance) const {
+  HostObject& state = *state_in(slot);
   // A method in progress may be using the first.
-  if (state->of_class != nullptr) return usage_error("Cannot call the constructor twice");
-  HostClass& bound = *Access::link(self)->core->bindings->class_of(instance.type);
-  state->hold(bound, std::move(instance));
-  return {};
+  if (state.of_class != nullptr) [[unlikely]] {
+    link->core->vm.throw_error("Cannot call the constructor twice");
+    return;
+  }
+  HostClass& bound = *link->core->bindings->class_of(instance.type);
+  state.hold(bound, std::move(instance));
 }
 
 Reached reach(const Slot& slot, const void* type, bool changes) noexcept {
@@ -163,10 +174,11 @@ Slot share_self(const Invocation& call, const void* type, const void* returned) 
 
 void Loan::take_back() noexcept {
   if (detail::HostObject* state = detail::state_in(object_)) {
-    state->point_at(nullptr);
+    if (state->first_inner != nullptr) state->point_at(nullptr);
+    state->pointer = nullptr;
     // Most loans end with nothing else holding the object. To free that runs no code, and so needs no entry.
-    if (Object& object = Object::holding(*state);
-        object.is_unique() && (object.flags & Object::IsWeaklyHeld) == 0 && !awaits_destructor(object)) {
+    if (Object& object = Object::holding(*state); object.is_unique() && (object.flags & Object::IsWeaklyHeld) == 0 &&
+                                                  object.klass().magic.destructor == nullptr) {
       detail::Link& link = *detail::Access::link(object_);
       new (&object_) Value();
       php::release(&object);

@@ -24,8 +24,12 @@ constinit const StateType HostObject::uncloneable = [] {
 }();
 
 HostObject::~HostObject() {
-  if (of_class == nullptr) return;
-  // The collector, and the end of an engine, take objects apart in any order.
+  if (first_inner != nullptr || inner_of != nullptr || listed_in_ != nullptr || is_watched) cut_ties();
+  if (charged > 0) of_class->bindings.vm.heap.refund(charged);
+}
+
+// The collector, and the end of an engine, take objects apart in any order.
+void HostObject::cut_ties() {
   while (first_inner != nullptr) {
     first_inner->point_at(nullptr);
     first_inner->leave_outer();
@@ -33,43 +37,49 @@ HostObject::~HostObject() {
   if (inner_of != nullptr) leave_outer();
   if (listed_in_ != nullptr) unlist();
   if (is_watched) of_class->bindings.watched.erase(this);
-  if (charged > 0) of_class->bindings.vm.heap.refund(charged);
+}
+
+// Only for the bound class itself, whose objects have no slots.
+void HostObject::destroy_instance(Counted* dead) {
+  auto& object = *static_cast<Object*>(dead);
+  if ((object.flags & (Object::IsWeaklyHeld | Object::IsEmptied)) != 0 || object.klass().magic.destructor != nullptr ||
+      object.dynamic_properties)
+    return destroy_object(dead);
+  Vm& vm = *object.klass().vm;
+  vm.heap.free_nested(dead, [&] {
+    object.flags |= Object::IsEmptied;
+    HostObject& state = object.state<HostObject>();
+    state.~HostObject();
+    vm.objects.remove(object.id, object);
+    vm.heap.free(&state, Heap::rounded(sizeof(HostObject)) + sizeof(Object));
+  });
 }
 
 ObjectRef HostObject::make(HostClass& bound, Instance&& instance) {
   Vm& vm = bound.bindings.vm;
   php::Class& klass = *bound.klass;
-  ObjectRef object = klass.has(php::Class::IsInitialized) ? allocate_object(vm, klass) : instantiate(vm, klass);
-  if (object) object->state<HostObject>().hold(bound, std::move(instance));
-  return object;
+  if (!klass.has(php::Class::IsInitialized) || klass.magic.destructor != nullptr) [[unlikely]] {
+    ObjectRef object = instantiate(vm, klass);
+    if (object) object->state<HostObject>().hold(bound, std::move(instance));
+    return object;
+  }
+  Object* const object = allocate_bare_object(vm, klass, Heap::rounded(sizeof(HostObject)), 0);
+  (new (&object->state<HostObject>()) HostObject)->hold(bound, std::move(instance));
+  return ObjectRef::adopt(object);
 }
 
-void HostObject::hold(HostClass& bound, Instance&& instance) {
-  of_class = &bound;
-  pointer = instance.pointer;
-  is_const = instance.is_const;
-  owner = std::move(instance.owner);
-  fixed_bytes = instance.bytes;
-  is_measured = bound.is_measured && owner != nullptr;
-  if (fixed_bytes > 0 || is_measured) measure();
-}
-
-void HostObject::measure() {
+std::size_t HostObject::bytes_beyond() const {
   // Far more than any limit, and far from an overflow.
   static constexpr std::size_t most = std::size_t{1} << 44;
-  std::size_t bytes = fixed_bytes;
-  if (is_measured && pointer != nullptr) {
-    run_for(*of_class, [&] {
-      of_class->find_in_lineage(pointer, [&bytes](const HostClass& each, const void* part) {
-        if (each.description.measure) bytes += std::min(each.description.measure(part), most);
-        return false;
-      });
+  std::size_t bytes = 0;
+  if (pointer == nullptr) return 0;
+  run_for(*of_class, [&] {
+    of_class->find_in_lineage(pointer, [&bytes](const HostClass& each, const void* part) {
+      if (each.description.measure) bytes += std::min(each.description.measure(part), most);
+      return false;
     });
-  }
-  Heap& heap = of_class->bindings.vm.heap;
-  const std::size_t before = std::exchange(charged, bytes);
-  if (bytes > before) heap.charge(bytes - before);
-  if (bytes < before) heap.refund(before - bytes);
+  });
+  return bytes;
 }
 
 void HostObject::point_at(void* place) {

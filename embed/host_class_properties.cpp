@@ -7,8 +7,8 @@ namespace minphp::api::detail {
 namespace {
 
 // The hooks serve what goes through all of an object's properties, and Reflection.
-php::Value get_hook(Vm& vm, Frame& frame) {
-  return fit_result(vm, frame, BuiltinProperty::behind(frame.function)->read(frame.self, php::Access::Read));
+php::Value get_hook(Vm& /*vm*/, Frame& frame) {
+  return BuiltinProperty::behind(frame.function)->read(frame.self, php::Access::Read);
 }
 
 php::Value set_hook(Vm& /*vm*/, Frame& frame) {
@@ -37,6 +37,7 @@ HostProperty::HostProperty(Bindings& bindings, const HostClass& owner, const Cla
       link_(bindings.link),
       owner_(owner),
       description_(description),
+      number_(description.number.get()),
       subject_(concat(owner.description.name, "::$", description.name)) {}
 
 void HostProperty::attach(Property& property) {
@@ -49,14 +50,36 @@ void HostProperty::attach(Property& property) {
     return hook;
   };
   const bool is_writable = description_.set != nullptr;
-  property.get_hook = make_hook("get", "(): " + type, get_hook);
+  // What a Convert gives is not checked against its php_type, so nothing may rely on this type.
+  property.get_hook = make_hook("get", "(): tentative " + type, get_hook);
   property.set_hook = is_writable ? make_hook("set", concat("(", type, " $value): void"), set_hook) : nullptr;
   // A subclass's own slot for it would be a second value beside the one that C++ has.
   property.modifiers |= modifier::is_final | (is_writable ? 0 : modifier::is_readonly);
   property.owner->flags |= php::Class::HasHooks;
 }
 
+void* HostProperty::instance_in(const HostObject& state) const {
+  if (state.of_class == &owner_ || state.pointer == nullptr) return state.pointer;
+  return state.of_class->cast(state.pointer, owner_.description.type);
+}
+
 php::Value HostProperty::read(const php::Value& self, php::Access access) {
+  if (number_ != nullptr && access < php::Access::Write) {
+    if (const void* instance = instance_in(self.as_object().state<HostObject>()))
+      return value_in(number_->get(instance));
+  }
+  return call_getter(self, access);
+}
+
+void HostProperty::write(const php::Value& self, php::Value& value) {
+  const HostObject& state = self.as_object().state<HostObject>();
+  if (number_ != nullptr && description_.set != nullptr && !state.is_const && !state.is_measured) {
+    if (void* instance = instance_in(state); instance != nullptr && number_->set(instance, *as_slots(&value))) return;
+  }
+  call_setter(self, value);
+}
+
+php::Value HostProperty::call_getter(const php::Value& self, php::Access access) {
   if (description_.get == nullptr) return read_inner(self);
   php::Value value = call_host(vm_, *description_.get, unwatched_calls_,
                                {&link_, as_slots(&self), nullptr, subject_.c_str()}, nullptr);
@@ -96,7 +119,7 @@ bool HostProperty::release_inner(const php::Value& self) {
   return inner->take_copy(*inner->of_class, description_.copy_inner, inner->pointer);
 }
 
-void HostProperty::write(const php::Value& self, php::Value& value) {
+void HostProperty::call_setter(const php::Value& self, php::Value& value) {
   if (description_.set == nullptr) [[unlikely]] {
     vm_.throw_error("Cannot modify readonly property ", self.as_object().klass().display_name(), "::$",
                     description_.name);

@@ -8,12 +8,28 @@
 namespace minphp::api::detail {
 namespace {
 
+// Compiled code trusts a built-in's return type, so a host's result is coerced to that, or refused.
+[[gnu::noinline]] void fit_result(Vm& vm, const Frame& frame, php::Value& result) {
+  const php::Function& function = *frame.function;
+  const TypeDeclaration& type = function.code->return_type;
+  if (vm.failed() || result.is_undefined()) return;
+  if (type.allows(type_mask::void_)) result = nullptr;
+  const php::Class* called = frame.self.is_object()      ? &frame.self.as_object().klass()
+                             : frame.self.is_undefined() ? nullptr
+                                                         : frame.self.pointer<php::Class>();
+  if (type.allows(type_mask::void_) ||
+      coerce_to_type(vm, function.return_type, result, function.scope, false, called) || vm.failed())
+    return;
+  vm.type_error(function.qualified_name(), "(): Return value must be of type ",
+                resolved_type_name(type, function.scope, called), ", ", value_name(result), " returned");
+}
+
 [[gnu::always_inline]] inline php::Value call_with(Vm& vm, Frame& frame, const php::Value* arguments) {
   auto& binding = *static_cast<Binding*>(frame.function->host_data);
   php::Value result = call_host(vm, *binding.function, binding.unwatched_calls,
                                 {binding.link, as_slots(&frame.self), as_slots(arguments)}, &frame);
   if (!frame.function->return_type.accepts_quickly(result)) [[unlikely]] {
-    return fit_result(vm, frame, std::move(result));
+    fit_result(vm, frame, result);
   }
   return result;
 }
@@ -58,7 +74,7 @@ std::pair<std::string, BuiltinBody> row_of_one(const Namespace& names, const Rou
   const std::string_view result = equals_ignoring_case(parts.name, "__toString") ? "string" : parts.result;
   // A promise's value reaches the script unchecked. A tentative type is one that nothing relies on.
   const TypeMask promised = routine.prototype->result.mask;
-  const bool may_differ = routine.prototype->is_awaited && routine.function->prototype() != nullptr &&
+  const bool may_differ = routine.prototype->is_awaited &&
                           (routine.prototype->result.bound != nullptr || (promised & type_mask::object) != 0 ||
                            (promised & ~TypeText{result}.rough_mask()) != 0);
   const std::string_view colon = result.empty() ? "" : may_differ ? ": tentative " : ": ";
@@ -80,22 +96,6 @@ php::Value dispatch_watched(HostFunction& function, int& unwatched_calls, const 
   Core& core = *call.link->core;
   core.run_host_code(unwatched_calls, [&] { slot = function.invoke(call); });
   return finish_call(core, slot, frame);
-}
-
-php::Value fit_result(Vm& vm, const Frame& frame, php::Value result) {
-  const php::Function& function = *frame.function;
-  const TypeDeclaration& type = function.code->return_type;
-  if (vm.failed() || result.is_undefined()) return {};
-  if (type.allows(type_mask::void_)) return nullptr;
-  const php::Class* called = frame.self.is_object()      ? &frame.self.as_object().klass()
-                             : frame.self.is_undefined() ? nullptr
-                                                         : frame.self.pointer<php::Class>();
-  if (coerce_to_type(vm, function.return_type, result, function.scope, false, called)) return result;
-  if (!vm.failed()) {
-    vm.type_error(function.qualified_name(), "(): Return value must be of type ",
-                  resolved_type_name(type, function.scope, called), ", ", value_name(result), " returned");
-  }
-  return {};
 }
 
 Slot refuse(const Invocation& call, std::size_t number, const Error& error) {

@@ -36,8 +36,6 @@ php::Value finish_call(Core& core, Slot slot, Frame* frame);
   return value_in(slot);
 }
 
-// Compiled code trusts a built-in's return type, so a host's result is coerced to that, or refused.
-[[gnu::noinline]] php::Value fit_result(Vm& vm, const Frame& frame, php::Value result);
 // The body of a function that has overloads.
 php::Value call_overloaded(Vm& vm, Frame& frame);
 // Waits for the promise that the host function has just returned.

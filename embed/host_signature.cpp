@@ -160,6 +160,7 @@ std::string distinction(const Routine& routine) {
 
 TypeName type_named(std::string text, const void* bound) {
   const TypeMask mask = mask_of(text);
+  if (mask == 0) return {"mixed", nullptr, type_mask::mixed};  // A host's Convert has given what is no PHP type.
   return {std::move(text), bound, mask};
 }
 
@@ -218,7 +219,6 @@ Result<void> Routine::check(bool is_method) {
     Prototype& own = edit_extras(*this).prototype;
     for (std::string& type : function->parameter_types()) own.parameters.push_back(type_named(std::move(type)));
     own.result = type_named("mixed");
-    own.is_awaited = true;  // for all that is known
     prototype = &own;
   }
   const std::vector<TypeName>& types = prototype->parameters;

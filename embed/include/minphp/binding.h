@@ -122,7 +122,8 @@ void describe_result(Prototype& prototype) {
     prototype.is_awaited = prototype.is_awaited || Promised<T>;
     describe_result<typename decltype(wrapped_in(std::declval<T>()))::type>(prototype);
   } else if constexpr (is_owning_pointer<T>) {
-    prototype.result = type_named("?object", bound_type<T>());
+    const std::string text = php_type<T>();
+    prototype.result = type_named(text == "object" || text == "mixed" ? "?object" : text, bound_type<T>());
   } else {
     prototype.result = type_named(php_type<T>(), bound_type<T>());
   }

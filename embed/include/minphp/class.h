@@ -57,6 +57,34 @@ Instance copy_instance(const void* original) {
   return make_instance<T>(*static_cast<const T*>(original));
 }
 
+// A data member that is a number, which is read and written without a call of its getter or setter.
+class NumberField {
+ public:
+  virtual ~NumberField() = default;
+  [[nodiscard]] virtual Slot get(const void* instance) const = 0;
+  // False, with nothing done, if the value needs converting or the member is const.
+  virtual bool set(void* instance, const Slot& value) const = 0;
+};
+
+template <typename T, typename Member, typename Field>
+class NumberFieldOf final : public NumberField {
+ public:
+  explicit NumberFieldOf(Member member) : member_(member) {}
+  [[nodiscard]] Slot get(const void* instance) const override {
+    return slot_of(static_cast<const T*>(instance)->*member_);
+  }
+  bool set([[maybe_unused]] void* instance, [[maybe_unused]] const Slot& value) const override {
+    if constexpr (!std::is_const_v<Field>) {
+      if (!holds<Field>(value)) return false;
+      static_cast<T*>(instance)->*member_ = number_in<Field>(value);
+    }
+    return !std::is_const_v<Field>;
+  }
+
+ private:
+  Member member_;
+};
+
 struct ClassDescription {
   struct Method {
     std::string signature;  // or an operator's symbol
@@ -68,6 +96,7 @@ struct ClassDescription {
     std::string name;
     std::shared_ptr<HostFunction> get = nullptr;  // null for an inner object
     std::shared_ptr<HostFunction> set = nullptr;  // null if it is read-only
+    std::shared_ptr<const NumberField> number = nullptr;
     // For a data member of a bound class, which scripts use where it lies: an inner object.
     std::function<Instance(void* outer)> locate = nullptr;
     const void* inner_type = nullptr;
@@ -98,8 +127,24 @@ struct ClassDescription {
   Last last = Last::Class;
 };
 
-// Gives the object that `new` has made its C++ instance.
-Result<void> install(const Value& self, Instance instance);
+// As the first parameter of a constructor: the object that `new` has made.
+struct NewObject {
+  // Raises an error in the script if the object has an instance already.
+  void install(Instance&& instance) const;
+
+  const Slot& slot;
+  Link* link;
+};
+
+template <typename P>
+struct Argument<P, NewObject> {
+  Argument(const Slot& slot, Link* link) : object{slot, link} {}
+  [[nodiscard]] static bool is_ready() { return true; }
+  [[nodiscard]] static Error error() { return {}; }
+  [[nodiscard]] const NewObject& get() const { return object; }
+
+  NewObject object;
+};
 
 template <typename T>
 int compare_instances(const void* first, const void* second) {
@@ -132,8 +177,8 @@ class Class {
   template <typename... Parameters>
   Class& constructor(std::string_view parameters = {}) {
     const std::string list = parameters.empty() ? "" : std::string("(").append(parameters).append(")");
-    return method("__construct" + list, [](const Value& self, Parameters... arguments) {
-      return detail::install(self, detail::make_instance<T>(std::forward<Parameters>(arguments)...));
+    return method("__construct" + list, [](detail::NewObject self, Parameters... arguments) {
+      self.install(detail::make_instance<T>(std::forward<Parameters>(arguments)...));
     });
   }
 
@@ -177,6 +222,7 @@ class Class {
   Class& property(std::string name, Getter get, Setter set) {
     readonly(std::move(name), std::move(get));
     description_.properties.back().set = detail::bind<T>(std::move(set));
+    description_.properties.back().number = nullptr;
     return *this;
   }
   // A data member or a getter.
@@ -188,7 +234,11 @@ class Class {
       if constexpr (detail::BoundClass<Type> && !std::is_copy_constructible_v<Type>) {
         return inner(std::move(name), get, true);
       } else {
-        return readonly(std::move(name), [get](const T& self) -> const auto& { return self.*get; });
+        readonly(std::move(name), [get](const T& self) -> const auto& { return self.*get; });
+        if constexpr (detail::Number<Type>)
+          description_.properties.back().number =
+              std::make_shared<detail::NumberFieldOf<T, Getter, Field<Getter>>>(get);
+        return *this;
       }
     } else {
       description_.properties.push_back({std::move(name), detail::bind<T>(std::move(get))});
