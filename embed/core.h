@@ -22,13 +22,7 @@ namespace php = ::minphp;
 
 namespace minphp::api::detail {
 
-// A function or class that the host has defined. It outlives the VM, which points into it.
-class Definition {
- public:
-  virtual ~Definition() = default;
-};
-
-struct HostClasses;
+class Bindings;
 
 class Core final : private Host {
  public:
@@ -87,8 +81,7 @@ class Core final : private Host {
   void note_time_limits();
   void note_memory_limit();
 
-  std::vector<std::unique_ptr<Definition>> definitions;
-  std::shared_ptr<HostClasses> classes;  // null until there is one
+  std::shared_ptr<Bindings> bindings;  // null until the host defines something. It outlives the VM.
   Link& link;
   Options options;
   std::vector<const OptionalModule*> modules;

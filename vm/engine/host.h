@@ -7,6 +7,7 @@
 #include <string_view>
 
 #include "vm/engine/diagnostics.h"
+#include "vm/engine/host_api.h"
 
 namespace minphp {
 
@@ -14,6 +15,8 @@ struct OptionalModule;
 
 class Host {
  public:
+  HostApi* api = nullptr;  // null until the host defines something
+
   // False if nobody reads the output any more, which ends the script.
   virtual bool write_output(std::string_view bytes) = 0;
   // For error_log() and log_errors.

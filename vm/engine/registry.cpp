@@ -8,6 +8,7 @@
 #include "vm/engine/code_store.h"
 #include "vm/engine/declarations.h"
 #include "vm/engine/disabled_functions.h"
+#include "vm/engine/host.h"
 #include "vm/engine/modules.h"
 #include "vm/engine/vm.h"
 #include "vm/model/method_cache.h"
@@ -139,6 +140,10 @@ Function& Registry::make_builtin(const Builtin& row, Class* scope) {
 Function* Registry::find_function(std::string_view name, bool short_names) {
   name = without_leading_backslash(name);
   if (Function* function = functions_.find(name)) return function;
+  if (Function* function = vm_.host.api != nullptr ? vm_.host.api->make_function(name) : nullptr) {
+    functions_.set(function->name, function);
+    return function;
+  }
   if (is_disabled(vm_, name)) return nullptr;
   const Builtin* row = find_builtin(vm_, &Builtins::functions, name);
   const BuiltinAlias* alias = row == nullptr ? find_builtin(vm_, &Builtins::function_aliases, name) : nullptr;
@@ -207,6 +212,7 @@ Class* Registry::find_loaded_class(std::string_view name) {
     CodeUnit::keep(klass->unit);
     return klass;
   }
+  if (Class* klass = vm_.host.api != nullptr ? vm_.host.api->load_class(name) : nullptr) return klass;
   if (const BuiltinClass* row = find_builtin(vm_, &Builtins::classes, name)) return &load_builtin_class(*row);
   const BuiltinAlias* alias = find_builtin(vm_, &Builtins::class_aliases, name);
   if (alias == nullptr || alias->is_short_name) return nullptr;
@@ -285,6 +291,10 @@ const Constant* Registry::find_constant(std::string_view name) {
   if (const Constant* constant = constants_.find(name)) return constant;
   const std::string key = constant_key(name);
   if (const Constant* constant = constants_.find(key)) return constant;
+  if (std::unique_ptr<Constant> made = vm_.host.api != nullptr ? vm_.host.api->make_constant(key) : nullptr) {
+    constants_.set(intern(key), own_constants_.emplace_back(std::move(made)).get());
+    return constants_.find(key);
+  }
   const BuiltinConstant* row = find_builtin(vm_, &Builtins::constants, name);
   if (row == nullptr && key != name) row = find_builtin(vm_, &Builtins::constants, key);
   if (row == nullptr) return nullptr;

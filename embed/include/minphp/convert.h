@@ -39,9 +39,15 @@ struct Instance {
   void* pointer;
   std::shared_ptr<void> owner;
   std::size_t bytes = 0;  // to count against the memory limit
+  bool is_const = false;
 };
 Result<Value> make_object(Engine& engine, Instance instance);
-Result<void*> instance_of(const Value& value, const void* type, std::shared_ptr<void>* owner = nullptr);
+// A const instance is refused to a caller that `changes` it.
+Result<void*> instance_of(const Value& value, const void* type, std::shared_ptr<void>* owner = nullptr,
+                          bool changes = false);
+// Between a number and its case. Where the engine has not bound the enum, these give the value as it is.
+Result<Value> make_case(Engine& engine, const void* type, std::int64_t number);
+Result<Value> number_of_case(const Value& value, const void* type);
 
 template <typename T>
 std::string php_type() {
@@ -103,7 +109,8 @@ struct Convert<T*> {
 
   static Result<T*> from_php(const Value& value) {
     if (value.is_null()) return static_cast<T*>(nullptr);
-    Result<void*> pointer = detail::instance_of(value, &detail::type_key<std::remove_const_t<T>>);
+    Result<void*> pointer =
+        detail::instance_of(value, &detail::type_key<std::remove_const_t<T>>, nullptr, !std::is_const_v<T>);
     if (!pointer) return std::move(pointer).failure();
     return static_cast<T*>(*pointer);
   }
@@ -115,12 +122,16 @@ struct Convert<std::shared_ptr<T>> {
 
   static Result<Value> to_php(Engine& engine, std::shared_ptr<T> shared) {
     if (shared == nullptr) return Value();
-    return detail::make_object(engine, {&detail::type_key<T>, shared.get(), shared});
+    using Plain = std::remove_const_t<T>;
+    Plain* const pointer = const_cast<Plain*>(shared.get());
+    return detail::make_object(engine, {&detail::type_key<Plain>, pointer,
+                                        std::const_pointer_cast<Plain>(std::move(shared)), 0, std::is_const_v<T>});
   }
   // Null is refused, so that no script can make a host follow a null pointer; std::optional takes it.
   static Result<std::shared_ptr<T>> from_php(const Value& value) {
     std::shared_ptr<void> owner;
-    Result<void*> pointer = detail::instance_of(value, &detail::type_key<std::remove_const_t<T>>, &owner);
+    Result<void*> pointer =
+        detail::instance_of(value, &detail::type_key<std::remove_const_t<T>>, &owner, !std::is_const_v<T>);
     if (!pointer) return std::move(pointer).failure();
     return std::shared_ptr<T>(owner, static_cast<T*>(*pointer));
   }
@@ -130,8 +141,10 @@ template <typename T>
 struct Convert<std::unique_ptr<T>> {
   static Result<Value> to_php(Engine& engine, std::unique_ptr<T> owned) {
     if (owned == nullptr) return Value();
-    T* pointer = owned.get();
-    return detail::make_object(engine, {&detail::type_key<T>, pointer, std::move(owned), sizeof(T)});
+    using Plain = std::remove_const_t<T>;
+    Plain* const pointer = const_cast<Plain*>(owned.release());
+    return detail::make_object(
+        engine, {&detail::type_key<Plain>, pointer, std::shared_ptr<Plain>(pointer), sizeof(T), std::is_const_v<T>});
   }
 };
 
@@ -204,14 +217,24 @@ struct Convert<T> {
   }
 };
 
-// As its number. A script can pass any number that the underlying type holds.
+// As a case, in an engine that has bound it with Enum<T>. Otherwise as its number, and a script can then pass any
+// number that the underlying type holds.
 template <typename T>
   requires std::is_enum_v<T>
 struct Convert<T> {
   using Number = std::underlying_type_t<T>;
   static constexpr std::string_view php_type = "int";
-  static Result<Value> to_php(Engine& engine, T item) { return Convert<Number>::to_php(engine, Number(item)); }
-  static Result<T> from_php(const Value& value) { return static_cast<T>(*value.as<Number>()); }
+  static Result<Value> to_php(Engine& engine, T item) {
+    Result<Value> number = Convert<Number>::to_php(engine, Number(item));
+    if (!number || number->type() != Value::Type::Int) return number;
+    return detail::make_case(engine, &detail::type_key<T>, static_cast<std::int64_t>(item));
+  }
+  static Result<T> from_php(const Value& value) {
+    Result<Value> plain = detail::number_of_case(value, &detail::type_key<T>);
+    Result<Number> number = plain ? plain->template as<Number>() : std::move(plain).failure();
+    if (!number) return std::move(number).failure();
+    return static_cast<T>(*number);
+  }
 };
 
 template <typename T>

@@ -250,6 +250,7 @@ struct Access {
   static Value adopt(const Slot& slot, Link* link) { return {slot, link}; }
   static const Value& target(const Function& function) { return function.target_; }
   static const Value& receiver(const Function& function) { return function.receiver_; }
+  static const Value& given(const Function& function) { return function.given_; }
 };
 
 // A Value that counts nothing, for a slot that outlasts it.
