@@ -127,6 +127,8 @@ struct HostObject final : BuiltinState {
   // Makes this the object that stands for its instance.
   void list_as_shared();
 
+  [[nodiscard]] Saving saving() const override;
+  void save_from(Vm& vm, Object& original);
   void trace(Tracer& tracer) const override;
   std::optional<int> compare(Vm& vm, Object& self, Object& other) override;
   Array properties_for(Vm& vm, Object& self, PropertyPurpose purpose) override;

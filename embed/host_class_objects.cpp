@@ -131,6 +131,18 @@ void HostObject::copy_from(Vm& vm, Object& original) {
   if (vm.failed() && of_class == nullptr) Object::holding(*this).flags |= Object::SkipsDestructor;
 }
 
+// What the host lends or shares is the host's to put back. An inner object could not be tied to its outer again.
+Saving HostObject::saving() const {
+  if (of_class == nullptr) return Saving::ByCopy;
+  if (inner_of != nullptr && pointer != nullptr) return Saving::Impossible;
+  if (is_const || !is_sole_owner()) return Saving::Needless;
+  return of_class->description.copy != nullptr ? Saving::ByCopy : Saving::Impossible;
+}
+
+void HostObject::save_from(Vm& vm, Object& original) {
+  if (original.state<HostObject>().of_class != nullptr) copy_from(vm, original);
+}
+
 void HostObject::list_as_shared() {
   if (listed_in_ != nullptr) unlist();
   of_class->find_in_lineage(pointer, [this](const HostClass& each, void* part) {

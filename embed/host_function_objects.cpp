@@ -9,6 +9,7 @@ namespace {
 
 // What a std::function becomes: the Closure is made from this object's __invoke.
 struct HostClosure : BuiltinState {
+  [[nodiscard]] Saving saving() const override { return Saving::Needless; }
   static constexpr std::string_view refuses_new = "Only the host makes a Minphp\\HostFunction";
 
   Link* link = nullptr;
@@ -88,7 +89,7 @@ constexpr BuiltinClass sequence_class = builtin_class<HostSequence>(
     "final class Minphp\\Sequence implements Iterator; unserializable sealed", sequence_members);
 
 // Kept by pointer, because a script could declare a class of the same name.
-struct OnDemandClasses : ModuleState {
+struct OnDemandClasses : LastingState {
   php::Class* closure = nullptr;
   php::Class* sequence = nullptr;
 };

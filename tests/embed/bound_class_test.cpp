@@ -376,6 +376,24 @@ TEST_F(Game, ASharedPointerToAnInnerObjectOwnsTheWhole) {
   EXPECT_EQ(position->y, 2);
 }
 
+TEST_F(Game, ACheckpointPutsBackWhatTheScriptOwns) {
+  Unit unit;
+  const Loan loan = *engine.lend(unit);
+  *engine.set("unit", loan);
+  *engine.define(Api().constant("HOME", Team::Blue).function("is_home(Team $team = HOME)", [](Team team) { return team == Team::Blue; }));
+  run("$v = new Vec(1, 2); function call() { global $v, $unit; echo ++$v->x, ++$unit->position->x, HOME->name, is_home(), is_home(HOME), $unit->team->name; }");
+  *engine.checkpoint();
+  for (const char* expected : {"21Blue11Red", "22Blue11Red", "23Blue11Red"}) {
+    EXPECT_EQ(run("call();"), expected);
+    *engine.restore();
+  }
+}
+
+TEST_F(Game, ACheckpointIsRefusedForAnInstanceThatCannotBeCopied) {
+  run("$u = new Unit;");
+  EXPECT_NE(engine.checkpoint().error().message.find("class Unit"), std::string::npos);
+}
+
 struct Widget {
   std::shared_ptr<int> token;
   std::function<void()> on_click;
