@@ -97,6 +97,8 @@ class Core final : private Host {
   ObjectRef lent_exception;
   std::uint64_t lent_origin = 0;
   int unwatched_calls = 0;  // for the host's code that has no count of its own; see run_host_code()
+  std::uint32_t next_field = 0;       // where the host's next read of a record most likely finds its key
+  std::uint64_t conversion_turn = 0;  // in which Link::converted_bytes was last looked at
   bool prints_fatal_errors = false;
   bool has_ended = false;
 
@@ -175,13 +177,17 @@ class Uncancellable {
 inline const php::Value& inner(const Value& value) {
   return *reinterpret_cast<const php::Value*>(&Access::slot(value));
 }
-inline bool is_alive(const Link* link) { return link != nullptr && link->engine != nullptr; }
+// Core::wrap() for what is known to be a string, an array or an object.
+[[gnu::always_inline]] inline Value handle_of(Link& link, php::Value value) {
+  const RawValue raw = value.leak();
+  ++link.count;
+  return Access::adopt({raw.payload, raw.tag}, &link);
+}
 inline void release(Link& link) {
   if (--link.count == 0) delete &link;
 }
 
 [[gnu::cold]] Failure usage_error(std::string message);
-[[gnu::cold]] Failure foreign_value();
 [[gnu::cold]] Failure engine_is_unwinding();
 
 [[gnu::noinline]] inline Result<Value> conclude(Core& core, const HostEntry& entry, php::Value&& result) {

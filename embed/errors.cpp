@@ -1,4 +1,6 @@
 // Errors on their way between C++ and PHP.
+#include <cstdio>
+#include <cstdlib>
 #include <stdexcept>
 
 #include "embed/core.h"
@@ -76,42 +78,87 @@ std::string predicate_of(const Error& error) {
   return error.message.starts_with(subject) ? error.message.substr(subject.size()) : "is invalid: " + error.message;
 }
 
+Error or_misuse(const Error* error) {
+  return error != nullptr ? *error : error_of(Error::Kind::Usage, "Error", "The Result holds no error");
+}
+
+std::string_view float_name(std::size_t bytes) { return bytes == sizeof(float) ? "a 32-bit float" : "a 64-bit float"; }
+
+std::string subscript(const Value& key) {
+  const php::Value& name = inner(key);
+  return name.is_int() ? concat("[", name.as_int(), "]") : concat("['", name.as_string(), "']");
+}
+
 }  // namespace
 
 Failure::Failure(Error error) : error_(new Error(std::move(error))) {}
 Error* Failure::copy(const Error& error) { return new Error(error); }
 void Failure::destroy(Error* error) noexcept { delete error; }
-void Failure::raise(const Error* error) { throw Exception(describe(error)); }
+void Failure::throw_exception(const Error* error) { throw Exception(or_misuse(error)); }
 
-const Error& Failure::describe(const Error* error) {
-  if (error == nullptr) throw Exception(error_of(Error::Kind::Usage, "Error", "The Result holds no error"));
-  return *error;
+void Failure::abort_with(const Error* error) {
+  std::fprintf(stderr, "minphp: a Result was used without being checked: %s\n", or_misuse(error).to_string().c_str());
+  std::abort();
 }
 
 Failure usage_error(std::string message) { return error_of(Error::Kind::Usage, "Error", std::move(message)); }
 Failure engine_is_gone() { return usage_error("The handle has no engine: it is empty, or the engine is gone"); }
 Failure foreign_value() { return usage_error("The value belongs to another engine"); }
+Failure moved_from() { return usage_error("The handle has been moved from"); }
 Failure engine_is_unwinding() { return usage_error("The script is ending or unwinding, and runs nothing more here"); }
 Failure job_is_unfinished() { return usage_error("The job has not finished"); }
 
 Failure mismatch(std::string_view expected, const Value& given) {
+  if (Access::is_moved_from(given)) return moved_from();
   if (Access::link(given) != nullptr && !is_alive(Access::link(given))) return engine_is_gone();
   return error_of(Error::Kind::Conversion, "TypeError",
                   concat(subject, "must be of type ", expected, ", ", given.type_name(), " given"));
 }
 
+Failure unfit(std::string_view predicate) {
+  return error_of(Error::Kind::Conversion, "ValueError", concat(subject, predicate));
+}
+
 Failure out_of_range(std::int64_t lowest, std::int64_t highest) {
-  return error_of(Error::Kind::Conversion, "ValueError", concat(subject, "must be between ", lowest, " and ", highest));
+  return unfit(concat("must be between ", lowest, " and ", highest));
+}
+
+Failure float_overflow(std::size_t float_bytes) {
+  return unfit(concat("must be within the range of ", float_name(float_bytes)));
+}
+
+Failure inexact_int(std::size_t float_bytes) {
+  return unfit(concat("must be a number that ", float_name(float_bytes), " holds exactly"));
+}
+
+Failure wrong_size(std::size_t expected, std::size_t given) {
+  return unfit(concat("must have ", expected, expected == 1 ? " element, " : " elements, ", given, " given"));
 }
 
 Failure inside(const Value& key, const Error& error) {
-  if (error.kind != Error::Kind::Conversion) return error;
-  const php::Value& name = inner(key);
-  const std::string place = name.is_int() ? concat("[", name.as_int(), "]") : concat("['", name.as_string(), "']");
+  // To add each step of a very long path would take quadratic time.
+  constexpr std::size_t longest_message = 1000;
+  constexpr std::string_view shortened = "Value at ...";
+  if (error.kind != Error::Kind::Conversion || error.message.starts_with(shortened)) return error;
   const std::string rest = predicate_of(error);
+  const bool has_path = rest.starts_with("at [");
   Error outer = error;
-  outer.message = concat(subject, "at ", place, rest.starts_with("at [") ? rest.substr(3) : " " + rest);
+  outer.message = has_path && rest.size() > longest_message
+                      ? concat(shortened, rest.substr(3))
+                      : concat(subject, "at ", subscript(key), has_path ? rest.substr(3) : " " + rest);
   return outer;
+}
+
+Failure in_key(const Value& key, const Error& error) {
+  if (error.kind != Error::Kind::Conversion) return error;
+  Error about_key = error;
+  about_key.message = concat(subject, "has a key that ", predicate_of(error));
+  return inside(key, about_key);
+}
+
+// The limits of a conversion give an Error of no other class, and the engine's one of no class at all.
+bool ends_conversion(const Error& error) {
+  return error.class_name.empty() || (error.kind == Error::Kind::Exception && error.class_name == "Error");
 }
 
 Slot raise_in_script(Link* link, const Error& error) {

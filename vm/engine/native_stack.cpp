@@ -11,14 +11,18 @@
 
 #include "base/platform/memory.h"
 #include "base/platform/threads.h"
-#include "lang/values/heap.h"
 
-#ifdef MINPHP_ADDRESS_SANITIZER
-#include <sanitizer/asan_interface.h>
-#endif
-#ifdef __SANITIZE_THREAD__
-#include <sanitizer/tsan_interface.h>
-#endif
+// A sanitizer must be told of each change of stack, also when only the host was built with it. These are null in a
+// process that has none.
+extern "C" {
+[[gnu::weak]] void __asan_unpoison_memory_region(const volatile void* start, std::size_t bytes);
+[[gnu::weak]] void __sanitizer_start_switch_fiber(void** fake_stack, const void* bottom, std::size_t bytes);
+[[gnu::weak]] void __sanitizer_finish_switch_fiber(void* fake_stack, const void** old_bottom, std::size_t* old_bytes);
+[[gnu::weak]] void* __tsan_get_current_fiber();
+[[gnu::weak]] void* __tsan_create_fiber(unsigned flags);
+[[gnu::weak]] void __tsan_destroy_fiber(void* fiber);
+[[gnu::weak]] void __tsan_switch_to_fiber(void* fiber, unsigned flags);
+}
 
 namespace minphp {
 namespace {
@@ -89,19 +93,13 @@ NativeStack::NativeStack(char* memory, void (*body)(NativeStack&))
     arrive(transfer.fctx, jump, nullptr);
     jump.to->body_(*jump.to);
   });
-#ifdef __SANITIZE_THREAD__
-  sanitizer_fiber_ = __tsan_create_fiber(0);
-#endif
+  if (__tsan_create_fiber != nullptr) sanitizer_fiber_ = __tsan_create_fiber(0);
 }
 
 NativeStack::~NativeStack() {
   if (memory_ == nullptr) return;
-#ifdef MINPHP_ADDRESS_SANITIZER
-  __asan_unpoison_memory_region(memory_, bytes);
-#endif
-#ifdef __SANITIZE_THREAD__
+  if (__asan_unpoison_memory_region != nullptr) __asan_unpoison_memory_region(memory_, bytes);
   if (sanitizer_fiber_ != nullptr) __tsan_destroy_fiber(sanitizer_fiber_);
-#endif
   platform::unmap(memory_, bytes);
   --stacks_in_process;
 }
@@ -125,24 +123,24 @@ void NativeStack::drop_stale_pages(const char* here) {
   limit = limit_below(here);
 }
 
-void NativeStack::arrive(void* left_context, const Jump& jump, [[maybe_unused]] void* fake_stack) {
+void NativeStack::arrive(void* left_context, const Jump& jump, void* fake_stack) {
   jump.from->context_ = left_context;
-#ifdef MINPHP_ADDRESS_SANITIZER
-  __sanitizer_finish_switch_fiber(fake_stack, &jump.from->sanitizer_bottom_, &jump.from->sanitizer_bytes_);
-#endif
+  if (__sanitizer_finish_switch_fiber != nullptr) [[unlikely]] {
+    __sanitizer_finish_switch_fiber(fake_stack, &jump.from->sanitizer_bottom_, &jump.from->sanitizer_bytes_);
+  }
 }
 
 void NativeStack::jump_to(NativeStack& target) {
   const ExceptionState exceptions = exchange_exception_state({});
   Jump jump{this, &target};
   void* fake_stack = nullptr;
-#ifdef MINPHP_ADDRESS_SANITIZER
-  __sanitizer_start_switch_fiber(&fake_stack, target.sanitizer_bottom_, target.sanitizer_bytes_);
-#endif
-#ifdef __SANITIZE_THREAD__
-  if (memory_ == nullptr) sanitizer_fiber_ = __tsan_get_current_fiber();
-  __tsan_switch_to_fiber(target.sanitizer_fiber_, 0);
-#endif
+  if (__sanitizer_start_switch_fiber != nullptr) [[unlikely]] {
+    __sanitizer_start_switch_fiber(&fake_stack, target.sanitizer_bottom_, target.sanitizer_bytes_);
+  }
+  if (__tsan_switch_to_fiber != nullptr) [[unlikely]] {
+    if (memory_ == nullptr) sanitizer_fiber_ = __tsan_get_current_fiber();
+    __tsan_switch_to_fiber(target.sanitizer_fiber_, 0);
+  }
   const context::transfer_t transfer = context::jump_fcontext(target.context_, &jump);
   arrive(transfer.fctx, *static_cast<Jump*>(transfer.data), fake_stack);
   exchange_exception_state(exceptions);

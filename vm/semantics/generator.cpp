@@ -3,6 +3,7 @@
 
 #include <algorithm>
 
+#include "vm/semantics/compiled_resumes.h"
 #include "vm/semantics/lifetime.h"
 
 namespace minphp {
@@ -49,6 +50,7 @@ bool enter(Vm& vm, Generator& driver, Value&& sent) {
 }
 
 void run(Vm& vm, Generator& driver, Value sent) {
+  if (!vm.failed() && resume_compiled(vm, driver, sent)) return;
   if (enter(vm, driver, std::move(sent))) execute(vm);
 }
 

@@ -1,33 +1,16 @@
-// The conversions that come with the library. value.h says how to add one.
+// The conversions of bound classes, enums and handles. With the headers that it includes, these are all that come with
+// the library, but for std::function and generators. value.h says how to add one.
 #pragma once
 
-#include <limits>
 #include <memory>
-#include <optional>
 #include <string>
 #include <string_view>
 #include <utility>
-#include <variant>
-#include <vector>
 
-#include "minphp/value.h"
+#include "minphp/buffer.h"
 
 namespace minphp::api {
-
-// The error for a from_php() that was given the wrong kind of value.
-[[gnu::cold]] Error wrong_type(std::string_view expected, const Value& given);
-
 namespace detail {
-
-[[gnu::cold]] Failure mismatch(std::string_view expected, const Value& given);
-[[gnu::cold]] Failure out_of_range(std::int64_t lowest, std::int64_t highest);
-// Says in which element the conversion failed.
-[[gnu::cold]] Failure inside(const Value& key, const Error& error);
-Result<std::int64_t> whole_number(const Value& value);
-Result<std::string_view> text_of(const Value& value);
-Result<Value> make_string(Engine& engine, std::string_view text);
-Result<Value> make_array(Engine& engine, std::size_t capacity);
-std::string or_null(std::string type);
 
 // Its address stands for the type, without RTTI.
 template <typename T>
@@ -44,35 +27,22 @@ Result<Value> make_object(Engine& engine, Instance instance);
 Result<void*> instance_of(const Value& value, const void* type, std::shared_ptr<void>* owner = nullptr);
 
 template <typename T>
-std::string php_type() {
-  if constexpr (requires { Convert<T>::php_type(); }) {
-    return Convert<T>::php_type();
-  } else if constexpr (requires { Convert<T>::php_type; }) {
-    return std::string(Convert<T>::php_type);
-  } else {
-    return "mixed";
-  }
+concept BoundClass = std::is_class_v<T> && requires { Convert<T>::is_bound_class; };
+
+// Whether a class is one that a host seldom binds, and more likely expects to convert. Only its name tells.
+template <typename T>
+constexpr bool is_standard_or_lambda() {
+  std::string_view name = __PRETTY_FUNCTION__;
+  name.remove_prefix(name.find("T = ") + 4);
+  return name.starts_with("std::") || name.starts_with("(lambda") ||
+         (name.find("<lambda(") != std::string_view::npos && name.ends_with(")>]"));
 }
 
 template <typename T>
-concept BoundClass = std::is_class_v<T> && requires { Convert<T>::is_bound_class; };
-
-template <typename T>
-concept Map = requires(T map) {
-  typename T::key_type;
-  typename T::mapped_type;
-  map.begin();
-};
-
-// Calls `add` with each key and converted element.
-template <typename Element, typename Add>
-Result<void> read_elements(const Value& array, Add add) {
-  if (array.type() != Value::Type::Array) return mismatch("array", array);
-  return array.for_each([&add](const Value& key, const Value& value) -> Result<void> {
-    Result<Element> element = value.as<Element>();
-    if (!element) return inside(key, element.error());
-    return add(key, *std::move(element));
-  });
+constexpr void require_bindable() {
+  static_assert(is_bound<T> || !is_standard_or_lambda<T>(),
+                "minphp: this type has no conversion. Put a lambda in a std::function. For any other, specialise "
+                "minphp::Convert<T>, or bind it with Class<T> and set minphp::is_bound<T>");
 }
 
 }  // namespace detail
@@ -80,15 +50,19 @@ Result<void> read_elements(const Value& array, Add add) {
 // A bound class by value: the script gets an object of its own, and the host a copy.
 template <typename T>
 struct Convert {
-  static_assert(std::is_class_v<T>, "This type has no minphp::Convert");
+  static_assert(std::is_class_v<T>, "minphp: this type has no conversion. Specialise minphp::Convert<T>");
   static constexpr bool is_bound_class = true;
   static constexpr std::string_view php_type = "object";
 
   static Result<Value> to_php(Engine& engine, T value) {
+    detail::require_bindable<T>();
     const std::shared_ptr<T> owned = std::make_shared<T>(std::move(value));
     return detail::make_object(engine, {&detail::type_key<T>, owned.get(), owned, sizeof(T)});
   }
   static Result<T> from_php(const Value& value) {
+    detail::require_bindable<T>();
+    static_assert(std::is_copy_constructible_v<T>,
+                  "minphp: this class cannot be copied. Take it by reference, or as a std::shared_ptr");
     Result<void*> pointer = detail::instance_of(value, &detail::type_key<T>);
     if (!pointer) return std::move(pointer).failure();
     return *static_cast<const T*>(*pointer);
@@ -138,70 +112,20 @@ struct Convert<std::unique_ptr<T>> {
 template <>
 struct Convert<Value> {
   static Result<Value> to_php(Engine& /*engine*/, Value value) { return value; }
-  static Result<Value> from_php(const Value& value) { return value; }
+  static Result<Value> from_php(const Value& value) {
+    if (detail::Access::is_moved_from(value)) return detail::moved_from();
+    return value;
+  }
 };
 
 template <>
 struct Convert<Function> {
   static constexpr std::string_view php_type = "callable";
-  static Result<Value> to_php(Engine& /*engine*/, const Function& function) { return function.given_; }
+  static Result<Value> to_php(Engine& /*engine*/, const Function& function) {
+    if (detail::Access::link(function.given_) == nullptr) return detail::engine_is_gone();
+    return function.given_;
+  }
   static Result<Function> from_php(const Value& value) { return Function::resolve(value); }
-};
-
-template <typename T>
-  requires(std::same_as<T, std::nullptr_t> || std::same_as<T, std::monostate> || std::same_as<T, std::nullopt_t>)
-struct Convert<T> {
-  static constexpr std::string_view php_type = "null";
-  static Result<Value> to_php(Engine& /*engine*/, T /*nothing*/) { return Value(); }
-  static Result<T> from_php(const Value& value) {
-    if (!value.is_null()) return detail::mismatch(php_type, value);
-    return T{};
-  }
-};
-
-template <>
-struct Convert<bool> {
-  static constexpr std::string_view php_type = "bool";
-  static Result<Value> to_php(Engine& /*engine*/, bool truth) { return Value(truth); }
-  static Result<bool> from_php(const Value& value) {
-    if (value.type() != Value::Type::Bool) return detail::mismatch(php_type, value);
-    return detail::Access::slot(value).tag == detail::Slot::true_;
-  }
-};
-
-template <std::integral T>
-struct Convert<T> {
-  static constexpr std::string_view php_type = "int";
-  static constexpr bool exceeds_php = std::is_unsigned_v<T> && sizeof(T) == sizeof(std::int64_t);
-  static constexpr std::int64_t lowest = std::numeric_limits<T>::min();
-  static constexpr std::int64_t highest = exceeds_php ? INT64_MAX : std::int64_t(std::numeric_limits<T>::max());
-
-  static Result<Value> to_php(Engine& /*engine*/, T number) {
-    if (exceeds_php && static_cast<std::int64_t>(number) < 0) return detail::out_of_range(lowest, highest);
-    return Value(static_cast<std::int64_t>(number));
-  }
-  static Result<T> from_php(const Value& value) {
-    std::int64_t number = detail::Access::slot(value).payload;
-    if (detail::Access::slot(value).tag != detail::Slot::integer) [[unlikely]] {
-      Result<std::int64_t> whole = detail::whole_number(Value(value));
-      if (!whole) return std::move(whole).failure();
-      number = *whole;
-    }
-    if (number < lowest || number > highest) return detail::out_of_range(lowest, highest);
-    return static_cast<T>(number);
-  }
-};
-
-template <std::floating_point T>
-struct Convert<T> {
-  static constexpr std::string_view php_type = "float";
-  static Result<Value> to_php(Engine& /*engine*/, T number) { return Value(number); }
-  static Result<T> from_php(const Value& value) {
-    const detail::Slot& slot = detail::Access::slot(value);
-    if (slot.tag == detail::Slot::real) return static_cast<T>(__builtin_bit_cast(double, slot.payload));
-    if (slot.tag == detail::Slot::integer) return static_cast<T>(slot.payload);
-    return detail::mismatch(php_type, Value(value));
-  }
 };
 
 // As its number. A script can pass any number that the underlying type holds.
@@ -211,121 +135,10 @@ struct Convert<T> {
   using Number = std::underlying_type_t<T>;
   static constexpr std::string_view php_type = "int";
   static Result<Value> to_php(Engine& engine, T item) { return Convert<Number>::to_php(engine, Number(item)); }
-  static Result<T> from_php(const Value& value) { return static_cast<T>(*value.as<Number>()); }
-};
-
-template <typename T>
-  requires(std::same_as<T, std::string> || std::same_as<T, std::string_view>)
-struct Convert<T> {
-  static constexpr std::string_view php_type = "string";
-  static Result<Value> to_php(Engine& engine, std::string_view text) { return detail::make_string(engine, text); }
   static Result<T> from_php(const Value& value) {
-    Result<std::string_view> text = detail::text_of(value);
-    if (!text) return std::move(text).failure();
-    return T(*text);
-  }
-};
-
-template <typename T>
-  requires std::same_as<std::remove_const_t<T>, char>
-struct Convert<T*> {
-  static constexpr std::string_view php_type = "string";
-  static Result<Value> to_php(Engine& engine, const char* text) {
-    return text == nullptr ? Value() : detail::make_string(engine, text);
-  }
-  // PHP's strings end in a NUL.
-  static Result<const char*> from_php(const Value& value) { return (*detail::text_of(value)).data(); }
-};
-
-template <typename T>
-struct Convert<std::optional<T>> {
-  static std::string php_type() { return detail::or_null(detail::php_type<T>()); }
-  template <typename Optional>
-  static Result<Value> to_php(Engine& engine, Optional&& optional) {
-    if (!optional) return Value();
-    return Convert<T>::to_php(engine, *std::forward<Optional>(optional));
-  }
-  static Result<std::optional<T>> from_php(const Value& value) {
-    if (value.is_null()) return std::optional<T>();
-    Result<T> present = value.as<T>();
-    if (!present) return std::move(present).failure();
-    return std::optional<T>(*std::move(present));
-  }
-};
-
-// From PHP, the keys are dropped.
-template <typename T, typename Allocator>
-struct Convert<std::vector<T, Allocator>> {
-  static constexpr std::string_view php_type = "array";
-  static Result<Value> to_php(Engine& engine, const std::vector<T, Allocator>& elements) {
-    Value array = *detail::make_array(engine, elements.size());
-    for (const T& element : elements) *array.append(element);
-    return array;
-  }
-  static Result<std::vector<T, Allocator>> from_php(const Value& value) {
-    std::vector<T, Allocator> elements;
-    *detail::read_elements<T>(value, [&elements](const Value& /*key*/, T element) -> Result<void> {
-      elements.push_back(std::move(element));
-      return {};
-    });
-    return elements;
-  }
-};
-
-// std::map, std::unordered_map and their like, with integers or strings for keys.
-template <detail::Map T>
-struct Convert<T> {
-  using KeyType = typename T::key_type;
-  using Element = typename T::mapped_type;
-  static constexpr std::string_view php_type = "array";
-
-  static Result<Value> to_php(Engine& engine, const T& map) {
-    Value array = *detail::make_array(engine, 0);
-    for (const auto& [key, element] : map) *array.set(key, element);
-    return array;
-  }
-  static Result<T> from_php(const Value& value) {
-    T map;
-    *detail::read_elements<Element>(value, [&map](const Value& key, Element element) -> Result<void> {
-      // PHP has turned the key "12" into 12.
-      if constexpr (std::is_same_v<KeyType, std::string>) {
-        const bool is_number = key.type() == Value::Type::Int;
-        map.emplace(is_number ? std::to_string(*key.as<std::int64_t>()) : *key.as<std::string>(), std::move(element));
-      } else {
-        map.emplace(*key.as<KeyType>(), std::move(element));
-      }
-      return {};
-    });
-    return map;
-  }
-};
-
-// From PHP, the first alternative of the value's own type wins, and then the first that the value converts to.
-template <typename... Alternatives>
-struct Convert<std::variant<Alternatives...>> {
-  using Variant = std::variant<Alternatives...>;
-
-  static Result<Value> to_php(Engine& engine, const Variant& variant) {
-    return std::visit([&engine]<typename T>(const T& held) { return Convert<T>::to_php(engine, held); }, variant);
-  }
-  static Result<Variant> from_php(const Value& value) {
-    std::optional<Variant> found;
-    const std::string type = value.type_name();
-    if (((detail::php_type<Alternatives>() == type && take<Alternatives>(value, found)) || ...) ||
-        ((detail::php_type<Alternatives>() != type && take<Alternatives>(value, found)) || ...)) {
-      return std::move(*found);
-    }
-    std::string expected;
-    ((expected += (expected.empty() ? "" : "|") + detail::php_type<Alternatives>()), ...);
-    return detail::mismatch(expected, value);
-  }
-
- private:
-  template <typename T>
-  static bool take(const Value& value, std::optional<Variant>& found) {
-    Result<T> converted = value.as<T>();
-    if (converted) found.emplace(std::in_place_type<T>, std::move(*converted));
-    return converted.has_value();
+    Result<Number> number = value.as<Number>();
+    if (!number) return std::move(number).failure();
+    return static_cast<T>(*number);
   }
 };
 

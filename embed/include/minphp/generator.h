@@ -12,11 +12,17 @@
 namespace minphp::api {
 namespace detail {
 
-enum class GeneratorStep : std::uint8_t { Current, Key, Valid, Next, Send, Return };
+enum class GeneratorPart : std::uint8_t { Current, Key, Valid, Return };
 
-Result<void> check_generator(const Value& value);
-Result<Value> step_generator(const Value& generator, GeneratorStep step, const Value& sent = {});
-Result<Value> throw_into_generator(const Value& generator, const Error& error);
+// The tag of what send_to_generator() and throw_into_generator() give if the generator has finished.
+inline constexpr std::uint32_t finished = 1;
+
+Failure check_generator(const Value& value);
+CallResult look_at_generator(const Value& generator, GeneratorPart part);
+CallResult advance_generator(const Value& generator);
+// It takes over the count of `sent`.
+CallResult send_to_generator(const Value& generator, Slot sent);
+CallResult throw_into_generator(const Value& generator, const Error& error);
 
 // Gives the next item, or nothing at the end.
 using SequenceSource = std::function<std::optional<Result<Value>>(Link*)>;
@@ -24,60 +30,45 @@ Result<Value> make_sequence(Engine& engine, SequenceSource source);
 
 }  // namespace detail
 
-// A handle to a PHP generator that yields T. Its methods are PHP's, and each is one entry into the engine.
+// A handle to a PHP generator that yields T. Its methods are PHP's, and each that runs it is one entry into the engine.
 template <typename T = Value>
 class Generator {
  public:
-  // Goes on from where the generator is. It throws Exception if the script fails.
-  class Iterator {
-   public:
-    using value_type = T;
-    using difference_type = std::ptrdiff_t;
-
-    explicit Iterator(const Generator& generator) : generator_(&generator) {}
-    T operator*() const { return *generator_->current(); }
-    Iterator& operator++() {
-      *generator_->next();
-      return *this;
-    }
-    void operator++(int) { ++*this; }
-    bool operator==(std::default_sentinel_t) const { return !*generator_->template step<bool>(Step::Valid); }
-
-   private:
-    const Generator* generator_;
-  };
+  class Iterator;
 
   Generator() = default;
 
   // Whether it stands at a yield. Unlike the other methods this is a plain bool, for loops: if starting the generator
   // fails, it is false and error() says why.
   [[nodiscard]] bool valid() {
-    Result<bool> is_valid = step<bool>(Step::Valid);
+    Result<bool> is_valid = look<bool>(Part::Valid);
     if (is_valid) return *is_valid;
     failure_ = std::move(is_valid).failure();
     return false;
   }
   [[nodiscard]] const Error* error() const { return failure_ ? &failure_.error() : nullptr; }
 
-  [[nodiscard]] Result<T> current() const { return step<T>(Step::Current); }
+  [[nodiscard]] Result<T> current() const { return look<T>(Part::Current); }
   template <typename K = Value>
   [[nodiscard]] Result<K> key() const {
-    return step<K>(Step::Key);
+    return look<K>(Part::Key);
   }
-  Result<void> next() const { return step<void>(Step::Next); }
+  Result<void> next() const { return detail::from_call_result<void>(detail::advance_generator(generator_), nullptr); }
   // These give what it yields next, or nothing if it has finished.
   template <typename Sent>
   Result<std::optional<T>> send(Sent&& sent) const {
-    Result<Value> converted = detail::to_php(detail::Access::link(generator_), std::forward<Sent>(sent));
+    detail::Link* const link = detail::Access::link(generator_);
+    Result<Value> converted = detail::to_php(link, std::forward<Sent>(sent));
     if (!converted) return std::move(converted).failure();
-    return yielded(detail::step_generator(generator_, Step::Send, *converted));
+    return yielded(detail::send_to_generator(generator_, detail::Access::leak(*converted)), link);
   }
   Result<std::optional<T>> throw_error(const Error& error) const {
-    return yielded(detail::throw_into_generator(generator_, error));
+    detail::Link* const link = detail::Access::link(generator_);
+    return yielded(detail::throw_into_generator(generator_, error), link);
   }
   template <typename R = Value>
   [[nodiscard]] Result<R> get_return() const {
-    return step<R>(Step::Return);
+    return look<R>(Part::Return);
   }
 
   [[nodiscard]] Iterator begin() const { return Iterator(*this); }
@@ -85,29 +76,56 @@ class Generator {
 
  private:
   friend struct Convert<Generator>;
-  using Step = detail::GeneratorStep;
+  using Part = detail::GeneratorPart;
 
+  // The link is read first, since the script may have the host drop this handle.
   template <typename R>
-  Result<R> step(Step which) const {
-    return detail::from_result<R>(detail::step_generator(generator_, which));
+  [[gnu::always_inline]] Result<R> look(Part part) const {
+    detail::Link* const link = detail::Access::link(generator_);
+    return detail::from_call_result<R>(detail::look_at_generator(generator_, part), link);
   }
-  Result<std::optional<T>> yielded(Result<Value> value) const {
-    if (value && value->is_null() && !step<bool>(Step::Valid).value_or(false)) return std::optional<T>();
-    Result<T> item = detail::from_result<T>(std::move(value));
+  [[gnu::always_inline]] static Result<std::optional<T>> yielded(detail::CallResult given, detail::Link* link) {
+    if (given.tag == detail::finished) return std::optional<T>();
+    Result<T> item = detail::from_call_result<T>(given, link);
     if (!item) return std::move(item).failure();
-    return std::optional<T>(*std::move(item));
+    return Result<std::optional<T>>(std::in_place, std::in_place, std::move(*item));
   }
 
   Value generator_;
   detail::Failure failure_;
 };
 
+// Goes on from where the generator is, and holds it. If the script fails, it does as `*result` does.
+template <typename T>
+class Generator<T>::Iterator {
+ public:
+  using value_type = T;
+  using difference_type = std::ptrdiff_t;
+
+  explicit Iterator(Generator generator) : generator_(std::move(generator)) {}
+  MINPHP_BY_EXCEPTION_MODE T operator*() const { return *generator_.current(); }
+  MINPHP_BY_EXCEPTION_MODE Iterator& operator++() {
+    *generator_.next();
+    return *this;
+  }
+  MINPHP_BY_EXCEPTION_MODE void operator++(int) { ++*this; }
+  MINPHP_BY_EXCEPTION_MODE bool operator==(std::default_sentinel_t) const {
+    return !*generator_.template look<bool>(Part::Valid);
+  }
+
+ private:
+  Generator generator_;
+};
+
 template <typename T>
 struct Convert<Generator<T>> {
   static constexpr std::string_view php_type = "Generator";
-  static Result<Value> to_php(Engine& /*engine*/, const Generator<T>& generator) { return generator.generator_; }
+  static Result<Value> to_php(Engine& /*engine*/, const Generator<T>& generator) {
+    if (detail::Access::link(generator.generator_) == nullptr) return detail::engine_is_gone();
+    return generator.generator_;
+  }
   static Result<Generator<T>> from_php(const Value& value) {
-    *detail::check_generator(value);
+    if (detail::Failure failure = detail::check_generator(value)) return failure;
     Generator<T> generator;
     generator.generator_ = value;
     return generator;
@@ -148,6 +166,7 @@ class Sequence {
 template <>
 struct Convert<Sequence> {
   static Result<Value> to_php(Engine& engine, Sequence sequence) {
+    if (!sequence.source_) return detail::moved_from();
     return detail::make_sequence(engine, std::move(sequence.source_));
   }
 };

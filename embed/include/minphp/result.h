@@ -1,4 +1,7 @@
 // Errors as values. An Error is plain data: it may outlive its engine and go to another thread.
+//
+// The headers also serve a host that is built with -fno-exceptions. Where they would throw an Exception, they then
+// print its text to standard error and abort.
 #pragma once
 
 #include <cstdint>
@@ -9,6 +12,14 @@
 #include <string>
 #include <type_traits>
 #include <utility>
+
+// Marks the inline functions that differ without exceptions. They get other symbols there, so that the linker never
+// gives one part of a program, or the library, the form that was meant for another.
+#ifdef __cpp_exceptions
+#define MINPHP_BY_EXCEPTION_MODE
+#else
+#define MINPHP_BY_EXCEPTION_MODE [[gnu::abi_tag("no_exceptions")]]
+#endif
 
 namespace minphp::api {
 
@@ -77,51 +88,70 @@ class Failure {
     if (error_ != nullptr) destroy(error_);
   }
 
+  static Failure adopt(Error* owned) {
+    Failure failure;
+    failure.error_ = owned;
+    return failure;
+  }
+  [[nodiscard]] Error* leak() { return std::exchange(error_, nullptr); }
+
   explicit operator bool() const { return error_ != nullptr; }
-  [[nodiscard]] const Error& error() const { return describe(error_); }
-  [[noreturn]] void raise() const { raise(error_); }
+  MINPHP_BY_EXCEPTION_MODE [[nodiscard]] const Error& error() const {
+    if (error_ == nullptr) raise();
+    return *error_;
+  }
+  MINPHP_BY_EXCEPTION_MODE [[noreturn]] void raise() const {
+#ifdef __cpp_exceptions
+    throw_exception(error_);
+#else
+    abort_with(error_);
+#endif
+  }
 
  private:
   static Error* copy(const Error& error);
   static void destroy(Error* error) noexcept;
-  static const Error& describe(const Error* error);
-  [[noreturn]] static void raise(const Error* error);
+  // Null stands for the mistake of asking a success for its error.
+  [[noreturn]] static void throw_exception(const Error* error);
+  [[noreturn]] static void abort_with(const Error* error);
 
   Error* error_ = nullptr;
 };
 
 }  // namespace detail
 
-// A value or an Error. To ask for the one that is not there throws Exception.
+// A value or an Error. To ask for the one that is not there throws Exception, or aborts in a host without exceptions.
 template <typename T = void>
 class [[nodiscard]] Result {
  public:
   template <typename From = T>
     requires(std::is_convertible_v<From, T> && !std::is_same_v<std::remove_cvref_t<From>, Result>)
   Result(From&& value) : value_(std::in_place, std::forward<From>(value)) {}
+  template <typename... Arguments>
+  explicit Result(std::in_place_t tag, Arguments&&... arguments) : value_(tag, std::forward<Arguments>(arguments)...) {}
   Result(Error error) : failure_(std::move(error)) {}
   Result(detail::Failure failure) : failure_(std::move(failure)) {}
 
   // Whether there is a value, also in a Result<bool>.
   explicit operator bool() const { return value_.has_value(); }
   [[nodiscard]] bool has_value() const { return value_.has_value(); }
-  [[nodiscard]] const Error& error() const { return failure_.error(); }
+  MINPHP_BY_EXCEPTION_MODE [[nodiscard]] const Error& error() const { return failure_.error(); }
 
-  T& value() & {
+  MINPHP_BY_EXCEPTION_MODE T& value() & {
     if (!value_) failure_.raise();
     return *value_;
   }
-  const T& value() const& {
+  MINPHP_BY_EXCEPTION_MODE const T& value() const& {
     if (!value_) failure_.raise();
     return *value_;
   }
   // By value, so that `for (int n : *engine.eval<std::vector<int>>(...))` does not dangle.
-  T value() && { return std::move(value()); }
-  T& operator*() & { return value(); }
-  const T& operator*() const& { return value(); }
-  T operator*() && { return std::move(value()); }
-  T* operator->() { return &value(); }
-  const T* operator->() const { return &value(); }
+  MINPHP_BY_EXCEPTION_MODE T value() && { return std::move(value()); }
+  MINPHP_BY_EXCEPTION_MODE T& operator*() & { return value(); }
+  MINPHP_BY_EXCEPTION_MODE const T& operator*() const& { return value(); }
+  MINPHP_BY_EXCEPTION_MODE T operator*() && { return std::move(value()); }
+  MINPHP_BY_EXCEPTION_MODE T* operator->() { return &value(); }
+  MINPHP_BY_EXCEPTION_MODE const T* operator->() const { return &value(); }
   [[nodiscard]] T value_or(T otherwise) const { return value_ ? *value_ : std::move(otherwise); }
 
   // Passes the error on to a Result of another type without copying it.
@@ -142,11 +172,11 @@ class [[nodiscard]] Result<void> {
 
   explicit operator bool() const { return !failure_; }
   [[nodiscard]] bool has_value() const { return !failure_; }
-  [[nodiscard]] const Error& error() const { return failure_.error(); }
-  void value() const {
+  MINPHP_BY_EXCEPTION_MODE [[nodiscard]] const Error& error() const { return failure_.error(); }
+  MINPHP_BY_EXCEPTION_MODE void value() const {
     if (failure_) failure_.raise();
   }
-  void operator*() const { value(); }
+  MINPHP_BY_EXCEPTION_MODE void operator*() const { value(); }
 
   detail::Failure failure() && { return std::move(failure_); }
 

@@ -1,7 +1,8 @@
 // Handles to what lives in an engine. A handle keeps its value alive, and belongs to the thread that is using the
-// engine. It may outlive the engine: it then gives errors.
+// engine. One that has outlived its engine, or has been moved from, gives errors.
 #pragma once
 
+#include <algorithm>
 #include <array>
 #include <concepts>
 #include <cstddef>
@@ -10,96 +11,128 @@
 #include <string_view>
 
 #include "minphp/result.h"
+#include "minphp/slot.h"
 
 namespace minphp::api {
 
-class Engine;
 class Value;
 
 // How a C++ type goes to PHP and back. Specialise it for a type of your own, with either function or both:
 //   static constexpr std::string_view php_type = "array";    for signatures that are left out; "mixed" by default
+//   static constexpr bool borrows = true;                    if what from_php() gives points into the value
 //   static Result<Value> to_php(Engine& engine, const T& value);
 //   static Result<T> from_php(const Value& value);
-// Both may use `*result` freely. A class that has no specialisation is taken to be bound with Class<T>.
+// In a host with exceptions, both may use `*result` freely. A class that has no specialisation is taken to be bound
+// with Class<T>.
 template <typename T>
 struct Convert;
 
 namespace detail {
 
-class Core;
-
-// What an engine and its handles share. It lasts as long as any of them.
-struct Link {
-  Engine* engine = nullptr;  // null once that is destroyed
-  Core* core = nullptr;
-  std::size_t count = 1;
-};
-
-// A value as the engine lays it out, so that numbers cross without a call.
-struct Slot {
-  static constexpr std::uint32_t null = 4;
-  static constexpr std::uint32_t false_ = 8;
-  static constexpr std::uint32_t true_ = 12;
-  static constexpr std::uint32_t integer = 16;
-  static constexpr std::uint32_t real = 20;  // the tags above this one point into an engine
-
-  std::int64_t payload = 0;
-  std::uint32_t tag = null;
-};
-
-// Calls that pass only these skip Convert and make no handles.
 template <typename T>
-concept Number = std::same_as<T, bool> || std::floating_point<T> || std::signed_integral<T>;
-
-template <Number T>
-Slot slot_of(T number) {
-  if constexpr (std::same_as<T, bool>) return {0, number ? Slot::true_ : Slot::false_};
-  if constexpr (std::floating_point<T>) return {__builtin_bit_cast(std::int64_t, double(number)), Slot::real};
-  return {static_cast<std::int64_t>(number), Slot::integer};
-}
-
-template <Number T>
-T number_in(const Slot& slot) {
-  if constexpr (std::same_as<T, bool>) return slot.tag == Slot::true_;
-  if constexpr (std::floating_point<T>) return static_cast<T>(__builtin_bit_cast(double, slot.payload));
-  return static_cast<T>(slot.payload);
-}
-
-// Whether number_in() gives the value as it is.
-template <Number T>
-bool holds(const Slot& slot) {
-  if constexpr (std::same_as<T, bool>) return slot.tag == Slot::true_ || slot.tag == Slot::false_;
-  if constexpr (std::floating_point<T>) return slot.tag == Slot::real;
-  return slot.tag == Slot::integer && slot_of(number_in<T>(slot)).payload == slot.payload;
-}
+concept ComesFromPhp = requires(const Value& value) { Convert<T>::from_php(value); };
+template <typename T>
+concept GoesToPhp = requires(Engine& engine, T&& value) {
+  Convert<std::decay_t<T>>::to_php(engine, std::forward<T>(value));
+};
+// Such a T lasts only as long as the value that it was converted from.
+template <typename T>
+concept Borrows = std::is_pointer_v<T> || (!std::is_void_v<T> && requires { requires Convert<T>::borrows; });
+// Its conversion is the library's own, runs no PHP code, and leads to no other.
+template <typename T>
+concept Simple = std::is_arithmetic_v<T> || std::same_as<T, Value> || std::same_as<T, std::string> ||
+                 std::same_as<T, std::string_view> || std::same_as<T, const char*>;
 
 struct Values {
   const Value* first;
   std::size_t count;
 };
 
+// A call's arguments. The library takes over their counts, so an array that was made for the call has one owner.
+struct PassedSlots {
+  const Slot* first;
+  std::size_t count;
+};
+
+// What a call gives, in two registers: a value, with a count of it and of the link if it points into the engine. With
+// the tag `nothing` it is an Error* instead.
+using CallResult = Slot;
+
 struct Access;
-union Unusual;
+
+[[gnu::cold]] Failure engine_is_gone();
+[[gnu::cold]] Failure moved_from();
+[[gnu::cold]] Failure foreign_value();
 
 template <typename T>
-Result<Value> to_php(Link* link, T&& value);
-template <typename T>
-Result<T> from_result(Result<Value>&& result);
+MINPHP_BY_EXCEPTION_MODE Result<Value> to_php(Link* link, T&& value);
 template <typename T, typename Run, typename... Arguments>
-Result<T> with_arguments(Link* link, Run run, Arguments&&... arguments);
+Result<T> call_with(Link* link, Run run, Arguments&&... arguments);
+
+template <typename T>
+constexpr void require_lasting() {
+  static_assert(!Borrows<T>,
+                "minphp: this result would dangle, since it points into a value that nothing keeps. Ask for a "
+                "std::string, a std::vector, a std::shared_ptr or a Value");
+}
+
+// Calls a Convert's function, which may use `*result`.
+template <typename Converted, typename Work>
+MINPHP_BY_EXCEPTION_MODE [[gnu::always_inline]] inline Converted catching(Work work) {
+#ifdef __cpp_exceptions
+  try {
+    return work();
+  } catch (const Exception& exception) {
+    return exception.error();
+  }
+#else
+  return work();
+#endif
+}
+
+// One level of a conversion from PHP. A script can make a value that holds itself, or that holds one array a million
+// times, and to copy it would overflow the host's stack or fill its memory. So the levels and the bytes are counted.
+class Conversion {
+ public:
+  Conversion(Link& link, std::size_t bytes) : link_(link) {
+    link.converted_bytes = (link.conversion_depth++ == 0 ? 0 : link.converted_bytes) + bytes;
+  }
+  Conversion(const Conversion&) = delete;
+  Conversion& operator=(const Conversion&) = delete;
+  ~Conversion() { --link_.conversion_depth; }
+
+  // Nothing, if the conversion may go on.
+  static Failure check(Link& link) {
+    return link.conversion_depth < usual_depth && link.converted_bytes < usual_bytes ? Failure() : check_unusual(link);
+  }
+
+ private:
+  static constexpr std::size_t usual_depth = 32;
+  static constexpr std::size_t usual_bytes = std::size_t{16} << 20;
+
+  static Failure check_unusual(Link& link);
+
+  Link& link_;
+};
 
 }  // namespace detail
 
 // An array's key or a property's name. It borrows its text.
 struct Key {
   template <std::integral Integer>
-  Key(Integer number) : integer(static_cast<std::int64_t>(number)) {}
+  Key(Integer number)
+      : integer(static_cast<std::int64_t>(number)),
+        is_sound(static_cast<Integer>(integer) == number && (integer < 0) == (number < Integer{})) {}
   template <std::convertible_to<std::string_view> Text>
-  Key(const Text& name) : text(name), is_text(true) {}
+  Key(const Text& name) : is_text(true) {
+    if constexpr (std::is_pointer_v<Text> || std::is_null_pointer_v<Text>) is_sound = name != nullptr;
+    if (is_sound) text = name;
+  }
 
   std::string_view text;
   std::int64_t integer = 0;
   bool is_text = false;
+  bool is_sound = true;  // not for a null pointer, or a number that is no PHP int
 };
 
 // Any PHP value. As in PHP, a copy of an array is a separate array, and a copy of an object is the same object.
@@ -113,15 +146,17 @@ class Value {
   template <detail::Number T>
   Value(T number) : slot_(detail::slot_of(number)) {}
 
-  Value(const Value& other) : Value(other.slot_, other.link_) {
+  Value(const Value& other) : Value(other.slot_, other.link_, other.is_moved_from_) {
     if (link_ != nullptr) retain(slot_, *link_);
   }
-  Value(Value&& other) noexcept : Value(other.slot_, std::exchange(other.link_, nullptr)) {
+  Value(Value&& other) noexcept : Value(other.slot_, std::exchange(other.link_, nullptr), other.is_moved_from_) {
     other.slot_.tag = detail::Slot::null;
+    other.is_moved_from_ = true;
   }
   Value& operator=(Value other) noexcept {
     std::swap(slot_.payload, other.slot_.payload);
     std::swap(slot_.tag, other.slot_.tag);
+    std::swap(is_moved_from_, other.is_moved_from_);
     std::swap(link_, other.link_);
     return *this;
   }
@@ -139,15 +174,9 @@ class Value {
   [[nodiscard]] std::string type_name() const;
 
   // Converts only where nothing is lost: 2 is a double and 2.0 an int, but "2" is neither.
-  // A std::string_view or a pointer lasts while this handle and its engine do.
+  // A std::string_view, a span or a pointer lasts while this handle and its engine do, and the value is not changed.
   template <typename T>
-  [[nodiscard]] Result<T> as() const {
-    try {
-      return Convert<T>::from_php(*this);
-    } catch (const Exception& exception) {
-      return exception.error();
-    }
-  }
+  MINPHP_BY_EXCEPTION_MODE [[nodiscard]] Result<T> as() const;
 
   // The number of an array's elements or a string's bytes, and else 0.
   [[nodiscard]] std::size_t size() const;
@@ -155,17 +184,18 @@ class Value {
   // An array's element or an object's public property. A missing one is null.
   template <typename T = Value>
   [[nodiscard]] Result<T> get(Key key) const {
-    return detail::from_result<T>(read(key));
+    detail::require_lasting<T>();
+    return element<T>(key);
   }
   template <typename T>
   Result<void> set(Key key, T&& value) {
     Result<Value> converted = detail::to_php(link_, std::forward<T>(value));
-    return converted ? write(&key, *converted) : std::move(converted).failure();
+    return converted ? write(key, *converted) : std::move(converted).failure();
   }
   template <typename T>
   Result<void> append(T&& value) {
     Result<Value> converted = detail::to_php(link_, std::forward<T>(value));
-    return converted ? write(nullptr, *converted) : std::move(converted).failure();
+    return converted ? push(*converted) : std::move(converted).failure();
   }
 
   // Calls `visit(key, value)` for each item of an array or a Traversable, or each public property of another object.
@@ -186,13 +216,13 @@ class Value {
   // Calls a closure or any other callable. For many calls, as<Function>() is quicker.
   template <typename T = Value, typename... Arguments>
   Result<T> call(Arguments&&... arguments) const {
-    return detail::with_arguments<T>(
-        link_, [this](detail::Values values) { return invoke(values); }, std::forward<Arguments>(arguments)...);
+    return detail::call_with<T>(
+        link_, [this](detail::PassedSlots slots) { return invoke(slots); }, std::forward<Arguments>(arguments)...);
   }
   template <typename T = Value, typename... Arguments>
   Result<T> call_method(std::string_view name, Arguments&&... arguments) const {
-    return detail::with_arguments<T>(
-        link_, [&](detail::Values values) { return invoke_method(name, values); },
+    return detail::call_with<T>(
+        link_, [this, name](detail::PassedSlots slots) { return invoke_method(name, slots); },
         std::forward<Arguments>(arguments)...);
   }
 
@@ -200,17 +230,26 @@ class Value {
   friend struct detail::Access;
   using Visitor = Result<void> (*)(void* context, const Value& key, const Value& value);
 
-  Value(const detail::Slot& slot, detail::Link* link) : slot_{slot.payload, slot.tag}, link_(link) {}
+  Value(const detail::Slot& slot, detail::Link* link, bool is_moved_from = false)
+      : slot_{slot.payload, slot.tag}, is_moved_from_(is_moved_from), link_(link) {}
 
   static void retain(detail::Slot slot, detail::Link& link) noexcept;
   static void release(detail::Slot slot, detail::Link& link) noexcept;
-  [[nodiscard]] Result<Value> read(Key key) const;
-  Result<void> write(const Key* key, const Value& value);
+  template <typename T>
+  Result<T> element(const Key& key) const;
+  // These give the element, borrowed; or `nothing`, if it takes read() to find it or to say what is wrong.
+  [[nodiscard]] detail::Slot peek(std::string_view name) const;
+  [[nodiscard]] detail::Slot peek(std::int64_t index) const;
+  [[nodiscard]] Result<Value> read(const Key& key) const;
+  // These take the value, which belongs to this handle's engine.
+  Result<void> write(const Key& key, Value& value);
+  Result<void> push(Value& value);
   Result<void> walk(void* context, Visitor visit) const;
-  Result<Value> invoke(detail::Values arguments) const;
-  Result<Value> invoke_method(std::string_view name, detail::Values arguments) const;
+  [[nodiscard]] detail::CallResult invoke(detail::PassedSlots arguments) const;
+  [[nodiscard]] detail::CallResult invoke_method(std::string_view name, detail::PassedSlots arguments) const;
 
-  detail::Slot slot_;
+  [[no_unique_address]] detail::Slot slot_;
+  bool is_moved_from_ = false;
   detail::Link* link_ = nullptr;  // null for null, a bool or a number, which belong to no engine
 };
 
@@ -231,13 +270,15 @@ class Function {
   friend struct Convert<Function>;
 
   static Result<Function> resolve(const Value& callable);
-  [[nodiscard]] Result<Value> invoke(detail::Values arguments) const;
-  // Gives a number as it is. Anything else, or an error, goes to `other`, and the result then has no tag.
-  detail::Slot invoke(const detail::Slot* numbers, std::size_t count, detail::Unusual& other) const;
+  [[nodiscard]] detail::CallResult invoke(detail::PassedSlots arguments) const;
+  [[nodiscard]] detail::CallResult invoke_bound(detail::PassedSlots arguments) const;
 
   Value given_;
   Value target_;
   Value receiver_;
+  // That of the closure or the receiver. An object that Engine::restore() has emptied has another.
+  const void* object_class_ = nullptr;
+  std::uint32_t magic_depth_ = 0;  // how many classes above the receiver's its __call is looked up
 };
 
 namespace detail {
@@ -246,8 +287,20 @@ namespace detail {
 struct Access {
   static const Slot& slot(const Value& value) { return value.slot_; }
   static Link* link(const Value& value) { return value.link_; }
+  static bool is_moved_from(const Value& value) { return value.is_moved_from_; }
   // Takes over the counts that the caller holds on both.
   static Value adopt(const Slot& slot, Link* link) { return {slot, link}; }
+  // Gives the caller the value's count. Something else must hold the link.
+  static Slot leak(Value& value) {
+    if (value.link_ != nullptr) --std::exchange(value.link_, nullptr)->count;
+    return {value.slot_.payload, std::exchange(value.slot_.tag, Slot::null)};
+  }
+  // As Value::get(), also for a T that borrows from the element.
+  template <typename T>
+  static Result<T> element(const Value& container, const Key& key) {
+    return container.element<T>(key);
+  }
+  static const Value& given(const Function& function) { return function.given_; }
   static const Value& target(const Function& function) { return function.target_; }
   static const Value& receiver(const Function& function) { return function.receiver_; }
 };
@@ -268,30 +321,41 @@ class Borrowed {
   };
 };
 
-// Room for a result that is seldom there.
-union Unusual {
-  Unusual() {}
-  ~Unusual() {}
-
-  Result<Value> result;
-};
-
-[[gnu::cold]] Failure engine_is_gone();
+// Nothing, if the engine of `link` may be given the value.
+inline Failure check_usable(const Link* link, const Value& value) {
+  if (Access::link(value) == link) return {};
+  if (Access::link(value) != nullptr) return foreign_value();
+  return Access::is_moved_from(value) ? moved_from() : Failure();
+}
 
 template <typename T>
-Result<Value> to_php(Link* link, T&& value) {
-  if (link == nullptr || link->engine == nullptr) return engine_is_gone();
-  try {
-    return Convert<std::decay_t<T>>::to_php(*link->engine, std::forward<T>(value));
-  } catch (const Exception& exception) {
-    return exception.error();
+[[gnu::always_inline]] inline Result<Value> to_php(Link* link, T&& value) {
+  using Plain = std::decay_t<T>;
+  if constexpr (!GoesToPhp<T>) {
+    static_assert(GoesToPhp<T>,
+                  "minphp: this type cannot go to PHP. Give minphp::Convert<T> a to_php(). A std::unique_ptr must be "
+                  "moved, and what a pointer points to is passed with Engine::lend()");
+    return Value();
+  } else {
+    if (!is_alive(link)) [[unlikely]] {
+      return engine_is_gone();
+    }
+    if constexpr (Simple<Plain> && !std::same_as<Plain, Value>) {
+      return Convert<Plain>::to_php(*link->engine, std::forward<T>(value));
+    } else {
+      auto converted =
+          catching<Result<Value>>([&] { return Convert<Plain>::to_php(*link->engine, std::forward<T>(value)); });
+      if (converted && Access::link(*converted) != link) {
+        if (Failure failure = check_usable(link, *converted)) converted = std::move(failure);
+      }
+      return converted;
+    }
   }
 }
 
 template <typename T>
 Result<T> from_result(Result<Value>&& result) {
-  static_assert(!std::is_same_v<T, std::string_view> && !std::is_pointer_v<T>,
-                "This would dangle: ask for a std::string, a std::shared_ptr or a Value");
+  require_lasting<T>();
   if constexpr (std::is_same_v<T, Value>) {
     return std::move(result);
   } else if constexpr (std::is_void_v<T>) {
@@ -302,46 +366,125 @@ Result<T> from_result(Result<Value>&& result) {
   }
 }
 
+template <typename T>
+Result<T> take_call_result(CallResult given, Link* link) {
+  if (given.tag == Slot::nothing) [[unlikely]] {
+    return Failure::adopt(reinterpret_cast<Error*>(given.payload));
+  }
+  Value value = Access::adopt(given, given.tag > Slot::real ? link : nullptr);
+  if constexpr (std::is_same_v<T, Value>) {
+    return value;
+  } else if constexpr (std::is_void_v<T>) {
+    return {};
+  } else {
+    return value.as<T>();
+  }
+}
+
+// Out of line, so that a call that gives a number as it is stays small.
+template <typename T>
+[[gnu::noinline]] Result<T> take_unusual_call_result(CallResult given, Link* link) {
+  return take_call_result<T>(given, link);
+}
+
+template <typename T>
+[[gnu::always_inline]] inline Result<T> from_call_result(CallResult given, Link* link) {
+  require_lasting<T>();
+  if constexpr (Arithmetic<T>) {
+    if (holds<T>(given)) [[likely]] {
+      return number_in<T>(given);
+    }
+    return take_unusual_call_result<T>(given, link);
+  } else if constexpr (std::is_void_v<T>) {
+    if (given.tag != Slot::nothing && given.tag <= Slot::real) [[likely]] {
+      return {};
+    }
+    return take_unusual_call_result<T>(given, link);
+  } else {
+    return take_call_result<T>(given, link);
+  }
+}
+
+// A null for each argument from the first that fails.
+template <typename T>
+[[gnu::always_inline]] inline Value argument_to_php(Link* link, Failure& failure, T&& argument) {
+  if (failure) return {};
+  Result<Value> converted = to_php(link, std::forward<T>(argument));
+  if (converted) [[likely]] {
+    return std::move(*converted);
+  }
+  failure = std::move(converted).failure();
+  return {};
+}
+
+// `run` takes Values and gives a Result<Value>.
 template <typename T, typename Run, typename... Arguments>
 Result<T> with_arguments([[maybe_unused]] Link* link, Run run, Arguments&&... arguments) {
   Failure failure;
-  [[maybe_unused]] const auto convert = [&failure](Result<Value>&& converted) -> Value {
-    if (converted) return *std::move(converted);
-    if (!failure) failure = std::move(converted).failure();
-    return {};
-  };
-  const std::array<Value, sizeof...(Arguments)> values{convert(to_php(link, std::forward<Arguments>(arguments)))...};
+  const std::array<Value, sizeof...(Arguments)> values{
+      argument_to_php(link, failure, std::forward<Arguments>(arguments))...};
   if (failure) return failure;
   return from_result<T>(run(Values{values.data(), values.size()}));
 }
 
-template <typename T>
-[[gnu::noinline]] Result<T> from_unusual(Slot slot, Unusual& other) {
-  if (slot.tag != 0) return from_result<T>(Access::adopt(slot, nullptr));
-  Result<Value> result = std::move(other.result);
-  other.result.~Result();
-  return from_result<T>(std::move(result));
+// The quicker way, for a handle that holds the link. `run` takes PassedSlots and gives a CallResult.
+template <typename T, typename Run, typename... Arguments>
+[[gnu::always_inline]] inline Result<T> call_with(Link* link, Run run, Arguments&&... arguments) {
+  constexpr std::size_t count = sizeof...(Arguments);
+  if constexpr ((Number<std::remove_cvref_t<Arguments>> && ...)) {
+    const std::array<Slot, count> slots{slot_of(arguments)...};
+    return from_call_result<T>(run(PassedSlots{slots.data(), count}), link);
+  } else {
+    Failure failure;
+    std::array<Value, count> values{argument_to_php(link, failure, std::forward<Arguments>(arguments))...};
+    if (failure) return failure;
+    Value* next = values.data();
+    const std::array<Slot, count> slots{(static_cast<void>(sizeof(Arguments&)), Access::leak(*next++))...};
+    return from_call_result<T>(run(PassedSlots{slots.data(), count}), link);
+  }
 }
 
 }  // namespace detail
 
+template <typename T>
+[[gnu::always_inline]] inline Result<T> Value::as() const {
+  if constexpr (!detail::ComesFromPhp<T>) {
+    static_assert(detail::ComesFromPhp<T>, "minphp: this type cannot come from PHP. Give minphp::Convert<T> a from_php()");
+    return detail::Failure();
+  } else if constexpr (detail::Simple<T>) {
+    return Convert<T>::from_php(*this);
+  } else {
+    const auto convert = [this] { return Convert<T>::from_php(*this); };
+    if (link_ == nullptr) return is_moved_from_ ? detail::moved_from() : detail::catching<Result<T>>(convert);
+    constexpr std::size_t least_bytes = 16;
+    const detail::Conversion conversion(*link_, std::max(sizeof(T), least_bytes));
+    if (detail::Failure failure = detail::Conversion::check(*link_)) return failure;
+    return detail::catching<Result<T>>(convert);
+  }
+}
+
+template <typename T>
+[[gnu::always_inline]] inline Result<T> Value::element(const Key& key) const {
+  const detail::Slot found = !key.is_sound ? detail::Slot{0, detail::Slot::nothing}
+                             : key.is_text ? peek(key.text)
+                                           : peek(key.integer);
+  if (found.tag == detail::Slot::nothing) [[unlikely]] {
+    Result<Value> held = read(key);
+    return held ? held->as<T>() : std::move(held).failure();
+  }
+  const detail::Borrowed borrowed(found, link_);
+  if constexpr (detail::Simple<T>) {
+    return borrowed.get().as<T>();
+  } else {
+    return Value(borrowed.get()).as<T>();  // The conversion may run code that changes the container.
+  }
+}
+
 template <typename T, typename... Arguments>
 [[gnu::always_inline]] inline Result<T> Function::call(Arguments&&... arguments) const {
-  if constexpr ((detail::Number<std::remove_cvref_t<Arguments>> && ...)) {
-    const std::array<detail::Slot, sizeof...(Arguments)> numbers{detail::slot_of(arguments)...};
-    detail::Unusual other;
-    const detail::Slot result = invoke(numbers.data(), numbers.size(), other);
-    if constexpr (detail::Number<T>) {
-      if (detail::holds<T>(result)) return detail::number_in<T>(result);
-    } else if constexpr (std::is_void_v<T>) {
-      if (result.tag != 0) return {};
-    }
-    return detail::from_unusual<T>(result, other);
-  } else {
-    return detail::with_arguments<T>(
-        detail::Access::link(target_), [this](detail::Values values) { return invoke(values); },
-        std::forward<Arguments>(arguments)...);
-  }
+  return detail::call_with<T>(
+      detail::Access::link(target_), [this](detail::PassedSlots slots) { return invoke(slots); },
+      std::forward<Arguments>(arguments)...);
 }
 
 }  // namespace minphp::api

@@ -1,0 +1,201 @@
+// The host's calls of a script's functions, closures and methods.
+#include "embed/quick_entries.h"
+#include "vm/semantics/calls.h"
+#include "vm/semantics/frames.h"
+#include "vm/semantics/resolution.h"
+
+namespace minphp::api {
+namespace detail {
+namespace {
+
+void drop(std::span<php::Value> arguments) {
+  for (const php::Value& argument : arguments) {
+    if (argument.is_counted()) php::release(argument.counted());
+  }
+}
+
+// Calls whatever `find(vm)` gives, and then drops the arguments.
+template <typename Find>
+[[gnu::noinline]] RawValue call_in_general(Vm& vm, PassedSlots slots, Find find) {
+  const Callable callable = find(vm);
+  php::Value result = callable ? callable.call(vm, owned_values(slots)) : php::Value();
+  drop(owned_values(slots));
+  return result.leak();
+}
+
+// As enter_quickly() in frames.h, for a script's function, and with arguments that the frame takes over.
+[[gnu::always_inline]] inline bool push_call(Vm& vm, const CallTarget& target, const php::Value* arguments,
+                                             std::uint32_t count) {
+  php::Function& function = target.function;
+  if (function.body != nullptr || !can_call_quickly(vm, function, count)) [[unlikely]] {
+    return false;
+  }
+  // The slots lie past the top of the stack until the frame is pushed.
+  php::Value* const slots = reinterpret_cast<Frame*>(vm.stack.top)->slots();
+  const TypeCheck* const types = function.parameter_types;
+  for (std::uint32_t index = 0; index < count; ++index) {
+    if (!types[index].accepts_quickly(arguments[index])) [[unlikely]] {
+      return false;
+    }
+    slots[index].set_raw(arguments[index]);
+  }
+  Frame* const frame = push_frame(vm, vm.frame, function, function.frame_bytes, count, target.closure,
+                                  Frame::IsDynamic | Frame::IsEntry);
+  frame->pc = function.entry;
+  new (&frame->self) php::Value(target.self);
+  complete_quickly(vm, *frame, function, count, target.closure);
+  return true;
+}
+
+// `find` gives the same target as a Callable, for a call that needs more than push_call() does.
+template <typename Find>
+[[gnu::always_inline]] inline RawValue call_target(Vm& vm, const CallTarget& target, PassedSlots slots, Find find) {
+  php::Function& function = target.function;
+  if (!push_call(vm, target, owned_values(slots).data(), static_cast<std::uint32_t>(slots.count))) [[unlikely]] {
+    return call_in_general(vm, slots, find);
+  }
+  return execute_call(vm, function).leak();
+}
+
+CallTarget target_of_closure(Object& closure) {
+  const auto& bound = php::BoundFunction::of(closure);
+  return {*bound.function, bound.receiver, &closure};
+}
+
+// The class of the object that a Function depends on, or null.
+const void* class_of_object(const Value& target, const Value& receiver) {
+  const php::Value& object = inner(target).is_object() ? inner(target) : inner(receiver);
+  return object.is_object() ? &object.as_object().klass() : nullptr;
+}
+
+// It holds copies, because the call may drop the handles.
+Callable callable_of(const Value& target, const Value& receiver, std::uint32_t magic_depth) {
+  Callable callable;
+  callable.target = inner(target);
+  if (!receiver.is_null()) callable.receiver = inner(receiver);
+  callable.receiver.set_extra(magic_depth);
+  return callable;
+}
+
+Callable find_public_method(Vm& vm, Object& object, std::string_view name) {
+  php::Function* const method = object.klass().methods.find(name);
+  if (method == nullptr) return find_method(vm, object, String(vm.heap, name), nullptr);
+  if (is_accessible(*method, nullptr)) return {*method, object};
+  vm.throw_error("Call to ", visibility_name(method->modifiers), " method ", method->qualified_name(),
+                 "() from global scope");
+  return {};
+}
+
+}  // namespace
+
+Callable require_callable(Vm& vm, const php::Value& value) {
+  std::string problem;
+  Callable callable = resolve_callable(vm, value, &problem);
+  if (!callable && !vm.failed()) vm.type_error("Value must be a valid callback, ", problem);
+  return callable;
+}
+
+CallResult refuse_call(Link* link, PassedSlots arguments, Failure why) {
+  for (const Slot& slot : std::span(arguments.first, arguments.count)) {
+    if (slot.tag <= Slot::real) continue;
+    ++link->count;
+    static_cast<void>(Access::adopt(slot, link));
+  }
+  return failed_call(std::move(why));
+}
+
+CallResult refuse_entry(Link* link, PassedSlots arguments) {
+  return refuse_call(link, arguments, is_alive(link) ? engine_is_unwinding() : engine_is_gone());
+}
+
+Failure object_is_gone() { return usage_error("The object was made after the checkpoint that the engine went back to"); }
+
+[[gnu::noinline]] CallResult conclude_unusually(Link& link, const HostEntry& entry, RawValue result) {
+  Result<Value> concluded = conclude(*link.core, entry, php::Value::adopt(result));
+  if (!concluded) return failed_call(std::move(concluded).failure());
+  const Slot slot = Access::leak(*concluded);
+  return call_result_of(link, {slot.tag, slot.payload});
+}
+
+}  // namespace detail
+
+using detail::call_in_general;
+using detail::call_target;
+using detail::CallResult;
+using detail::inner;
+using detail::PassedSlots;
+
+CallResult Value::invoke(PassedSlots arguments) const {
+  if (link_ == nullptr) return detail::refuse_call(link_, arguments, detail::mismatch("callable", *this));
+  if (!can_enter(link_)) return refuse_entry(link_, arguments);
+  return enter_quickly(*link_, [this, arguments](Vm& vm) {
+    const auto find = [this](Vm& engine) { return detail::require_callable(engine, php::Value(inner(*this))); };
+    const php::Value& callee = inner(*this);
+    if (!callee.is_object() || &callee.as_object().klass() != vm.registry.closure_class) {
+      return call_in_general(vm, arguments, find);
+    }
+    return call_target(vm, detail::target_of_closure(callee.as_object()), arguments, find);
+  });
+}
+
+[[gnu::flatten]] CallResult Value::invoke_method(std::string_view name, PassedSlots arguments) const {
+  if (!inner(*this).is_object()) return detail::refuse_call(link_, arguments, detail::mismatch("object", *this));
+  if (!can_enter(link_)) return refuse_entry(link_, arguments);
+  return enter_quickly(*link_, [this, name, arguments](Vm& vm) {
+    Object& object = inner(*this).as_object();
+    const auto find = [&object, name](Vm& engine) { return detail::find_public_method(engine, object, name); };
+    php::Function* const method = object.klass().methods.find(name);
+    if (method == nullptr || method->is(modifier::is_private | modifier::is_protected | modifier::is_static))
+        [[unlikely]] {
+      return call_in_general(vm, arguments, find);
+    }
+    return call_target(vm, {*method, inner(*this)}, arguments, find);
+  });
+}
+
+Result<Function> Function::resolve(const Value& given) {
+  if (detail::Access::link(given) == nullptr) return detail::mismatch("callable", given);
+  Function function;
+  function.given_ = given;
+  Result<Value> resolved = detail::enter(detail::Access::link(given), [&function](detail::Core& core) {
+    Callable callable = detail::require_callable(core.vm, inner(function.given_));
+    function.magic_depth_ = callable.receiver.extra();
+    function.target_ = core.wrap(std::move(callable.target));
+    if (!callable.receiver.is_undefined()) function.receiver_ = core.wrap(std::move(callable.receiver));
+    function.object_class_ = detail::class_of_object(function.target_, function.receiver_);
+    return php::Value();
+  });
+  if (!resolved) return std::move(resolved).failure();
+  return function;
+}
+
+[[gnu::flatten]] CallResult Function::invoke(PassedSlots arguments) const {
+  detail::Link* const link = detail::Access::link(target_);
+  if (!can_enter(link)) [[unlikely]] {
+    return refuse_entry(link, arguments);
+  }
+  if (inner(target_).tag() != tag::of(php::Type::Function) || !receiver_.is_null()) return invoke_bound(arguments);
+  return enter_quickly(*link, [this, arguments](Vm& vm) {
+    php::Function& function = *inner(target_).pointer<php::Function>();
+    return call_target(vm, {function, {}}, arguments, [&function](Vm& /*engine*/) { return Callable(function); });
+  });
+}
+
+// For a closure or a method.
+[[gnu::noinline, gnu::flatten]] CallResult Function::invoke_bound(PassedSlots arguments) const {
+  detail::Link* const link = detail::Access::link(target_);
+  if (detail::class_of_object(target_, receiver_) != object_class_) [[unlikely]] {
+    return refuse_call(link, arguments, detail::object_is_gone());
+  }
+  return enter_quickly(*link, [this, arguments](Vm& vm) {
+    const auto find = [this](Vm& /*engine*/) { return detail::callable_of(target_, receiver_, magic_depth_); };
+    const php::Value& target = inner(target_);
+    if (target.is_string()) return call_in_general(vm, arguments, find);
+    return call_target(vm,
+                       target.is_object() ? detail::target_of_closure(target.as_object())
+                                          : CallTarget{*target.pointer<php::Function>(), inner(receiver_)},
+                       arguments, find);
+  });
+}
+
+}  // namespace minphp::api
