@@ -7,7 +7,7 @@
 
 #include "embedding_timer.h"
 
-enum { most_keys = 500 };
+enum { most_keys = 500, vector_bytes = 24, string_bytes = 32 };
 
 // A kind of data. `size` is its number of bytes or elements; `read` takes it from the top of the stack.
 struct Kind {
@@ -37,9 +37,10 @@ static void discard(void* block) {
   free(block);
 }
 
-static void discard_all(void** blocks, int count) {
-  for (int each = 0; each < count; ++each) discard(blocks[each]);
-  free(blocks);
+// Each element of `list` starts with a pointer to a block.
+static void discard_all(char* list, size_t element_bytes, int count) {
+  for (int each = 0; each < count; ++each) discard(*(void**)(list + (each * element_bytes)));
+  free(list);
 }
 
 // Lua would only look up a text that it already has, so each is new.
@@ -85,12 +86,16 @@ static void place_floats(lua_State* lua, void* place) { *(void**)place = copy_li
 static void read_floats(lua_State* lua) { discard(copy_list(lua, sizeof(double), place_float)); }
 
 static void write_grid(lua_State* lua, int size) { write_list(lua, size, write_floats, size); }
-static void read_grid(lua_State* lua) { discard_all(copy_list(lua, sizeof(void*), place_floats), length_of_top(lua)); }
+static void read_grid(lua_State* lua) {
+  discard_all(copy_list(lua, vector_bytes, place_floats), vector_bytes, length_of_top(lua));
+}
 
 static void read_text(lua_State* lua) { discard(copy_text(lua)); }
 static void place_text(lua_State* lua, void* place) { *(void**)place = copy_text(lua); }
 static void write_texts(lua_State* lua, int size) { write_list(lua, size, write_text, 24); }
-static void read_texts(lua_State* lua) { discard_all(copy_list(lua, sizeof(void*), place_text), length_of_top(lua)); }
+static void read_texts(lua_State* lua) {
+  discard_all(copy_list(lua, string_bytes, place_text), string_bytes, length_of_top(lua));
+}
 
 static void write_scores(lua_State* lua, int size) {
   lua_createtable(lua, 0, size);

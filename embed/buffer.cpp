@@ -1,7 +1,7 @@
 // Minphp\Buffer: a script's view of memory that the host has lent.
 //
-// Each use looks at the state's pointer afresh, and none runs PHP code between that look and the access. So the host can
-// end the loan at any moment at which its code runs, even in the middle of a script's loop over the buffer.
+// Each use looks at the state's pointer afresh, and none runs PHP code between that look and the access. So the host
+// can end the loan at any moment at which its code runs, even in the middle of a script's loop over the buffer.
 #include <cstring>
 
 #include "embed/core.h"
@@ -255,22 +255,24 @@ php::Value find(Call& call, std::string_view needle, std::int64_t offset) {
   if (!check_bytes(call) || !buffer.check_range(call.vm(), offset, 0)) return {};
   const std::string_view rest = buffer.bytes().substr(offset);
   if (needle.empty()) return offset;
-  const auto* found = static_cast<const char*>(
-      rest.empty() ? nullptr : memmem(rest.data(), rest.size(), needle.data(), needle.size()));
+  const auto* found =
+      static_cast<const char*>(rest.empty() ? nullptr : memmem(rest.data(), rest.size(), needle.data(), needle.size()));
   call.vm().limits.spend((found != nullptr ? found - rest.data() : rest.size()) / 64);
   return found != nullptr ? php::Value(offset + (found - rest.data())) : php::Value(false);
 }
 
-constexpr auto members = builtin_table(
-    builtin<count>("count(): int"), builtin<offset_get>("offsetGet(mixed $offset): mixed"),
-    builtin<offset_set>("offsetSet(mixed $offset, mixed $value): void"),
-    builtin<offset_exists>("offsetExists(mixed $offset): bool"), builtin<offset_unset>("offsetUnset(mixed $offset): void"),
-    builtin<get_iterator>("getIterator(): Iterator"), builtin<to_string>("__toString(): string"),
-    builtin<slice>("slice(int $offset = 0, ?int $length = null): string|array"),
-    builtin<write>("write(int $offset, string|array $elements): void"),
-    builtin<find>("find(string $needle, int $offset = 0): int|false"));
+constexpr auto members =
+    builtin_table(builtin<count>("count(): int"), builtin<offset_get>("offsetGet(mixed $offset): mixed"),
+                  builtin<offset_set>("offsetSet(mixed $offset, mixed $value): void"),
+                  builtin<offset_exists>("offsetExists(mixed $offset): bool"),
+                  builtin<offset_unset>("offsetUnset(mixed $offset): void"),
+                  builtin<get_iterator>("getIterator(): Iterator"), builtin<to_string>("__toString(): string"),
+                  builtin<slice>("slice(int $offset = 0, ?int $length = null): string|array"),
+                  builtin<write>("write(int $offset, string|array $elements): void"),
+                  builtin<find>("find(string $needle, int $offset = 0): int|false"));
 constexpr BuiltinClass buffer_class = builtin_class<LentBuffer>(
-    "final class Minphp\\Buffer implements ArrayAccess, Countable, IteratorAggregate, Stringable; unserializable sealed",
+    "final class Minphp\\Buffer implements ArrayAccess, Countable, IteratorAggregate, Stringable; unserializable "
+    "sealed",
     members);
 
 // Kept by pointer, because a script could declare a class of the same name.

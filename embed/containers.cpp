@@ -50,6 +50,24 @@ Result<Value> make_unwritten_list(Engine& engine, std::size_t size, Slot*& slots
   });
 }
 
+static_assert(Slot::reference == tag::reference && Slot::uncounted_string == tag::of(Type::String));
+static_assert(offsetof(ArrayData::Bucket, integer) == sizeof(Slot) && sizeof(ArrayData::Bucket) == 2 * sizeof(Slot));
+
+Elements elements_of(const Value& array) {
+  const ArrayData& own = *inner(array).as_array();
+  if (own.empty()) return {};
+  // A shape's keys follow it.
+  return {.values = reinterpret_cast<const Slot*>(&own.value_at(0)),
+          .names = own.is_record() ? reinterpret_cast<const void* const*>(&own.shape() + 1) : nullptr,
+          .end = own.end_position(),
+          .stride = own.is_hash_table() ? 2U : 1U};
+}
+
+Slot referred_to(const Slot& reference) {
+  const php::Value& held = reinterpret_cast<const php::Value&>(reference).dereferenced();
+  return {held.as_int(), held.tag()};
+}
+
 std::span<const Slot> adjacent_elements(const Value& array) {
   if (!inner(array).is_array() || !is_alive(Access::link(array))) return {};
   const ArrayData& elements = *inner(array).as_array();
@@ -85,14 +103,17 @@ String name_of(Heap& heap, const Key& key) {
   return key.is_text ? String(heap, key.text) : String::of_int(heap, key.integer);
 }
 
-detail::Failure unsound_key() { return detail::usage_error("The key is a null pointer, or a number that is no PHP int"); }
+detail::Failure unsound_key() {
+  return detail::usage_error("The key is a null pointer, or a number that is no PHP int");
+}
 
 // For a record's key, which is short. It makes no call.
 [[gnu::always_inline]] inline bool is_spelt(const StringData& own, std::string_view name) {
   const std::string_view text = own.view();
   if (text.size() != name.size()) return false;
   if (text.size() < 4) {
-    return text.empty() || (text[0] == name[0] && text[text.size() / 2] == name[text.size() / 2] && text.back() == name.back());
+    return text.empty() ||
+           (text[0] == name[0] && text[text.size() / 2] == name[text.size() / 2] && text.back() == name.back());
   }
   const std::size_t last = text.size() - 4;
   for (std::size_t at = 0; at < last; at += 4) {
@@ -116,13 +137,29 @@ bool may_be_integer(std::string_view name) { return !name.empty() && php::Key::m
   return {};
 }
 
-[[gnu::noinline]] Slot peek_in_general(const php::Value& container, std::string_view name) {
-  if (container.is_array()) return found_or_null(container.as_array()->find_text(name));
+// The same for a hash table, as a literal is, of which it tries only that one element before it hashes the name.
+Slot element_of(const ArrayData& table, std::string_view name, std::uint32_t& next_field) {
+  if (table.is_hash_table() && !table.empty() && !may_be_integer(name)) {
+    const std::uint32_t position = next_field < table.end_position() ? next_field : 0;
+    const ArrayData::Bucket& bucket = table.bucket_at(position);
+    if (bucket.string != nullptr && is_spelt(*bucket.string, name)) {
+      next_field = position + 1;
+      return found_or_null(&bucket.value);
+    }
+  }
+  const php::Value* const found = table.find_text(name);
+  if (found != nullptr) next_field = table.position_of(found) + 1;
+  return found_or_null(found);
+}
+
+[[gnu::noinline]] Slot peek_in_general(const php::Value& container, std::string_view name, std::uint32_t& next_field) {
+  if (container.is_array()) return element_of(*container.as_array(), name, next_field);
   if (!container.is_object()) return not_found_quickly;
   Object& object = container.as_object();
   const Property* const property = object.klass().properties.find(name);
   const bool is_plain = property != nullptr && !property->has_hooks() && property->slot != Property::no_slot &&
-                        !property->is(modifier::is_private | modifier::is_protected) && object.builtin_state() == nullptr;
+                        !property->is(modifier::is_private | modifier::is_protected) &&
+                        object.builtin_state() == nullptr;
   return is_plain ? slot_in(object.slot(property->slot).dereferenced()) : not_found_quickly;
 }
 
@@ -159,7 +196,7 @@ bool set_quietly(ArrayData& array, const Key& key, Value& value) {
     if (old->is_counted() && !old->is_string()) return false;
     *old = take(value);
   } else if (own.is_string() && array.takes_fields()) {
-    array.add_field(name.get(), take(value), Founding::IfRepeated);
+    array.add_field(name.get(), take(value), key.is_literal ? Founding::Always : Founding::IfRepeated);
   } else {
     array.add(own, take(value));
   }
@@ -237,13 +274,27 @@ void walk_traversable(Core& core, Object& traversable, Visit visit) {
 
 }  // namespace
 
+Result<void> detail::add_batch(Value& array, const std::string_view* keys, Value* values, std::size_t count) {
+  if (!is_alive(Access::link(array))) return engine_is_gone();
+  ArrayData& table = *inner(array).as_array();
+  Heap& heap = table.heap();
+  std::array<String, keys_in_batch> names;
+  for (std::size_t index = 0; index < count; ++index) names[index] = String(heap, keys[index]);
+  for (std::size_t index = 0; index < count; ++index) static_cast<void>(names[index]->hash());
+  // The value of a repeated key stays with the caller.
+  for (std::size_t index = 0; index < count; ++index) {
+    if (const php::Key key(names[index]); table.find(key) == nullptr) table.add(key, take(values[index]));
+  }
+  return keep_house(*Access::link(array));
+}
+
 Slot Value::peek(std::string_view name) const {
   if (!is_alive(link_)) return not_found_quickly;
   const php::Value& self = inner(*this);
   if (self.is_array() && self.as_array()->is_record() && !may_be_integer(name)) [[likely]] {
     return field_of(*self.as_array(), name, link_->core->next_field);
   }
-  return peek_in_general(self, name);
+  return peek_in_general(self, name, link_->core->next_field);
 }
 
 Slot Value::peek(std::int64_t index) const {

@@ -83,6 +83,8 @@ class Core final : private Host {
       tidy_up(EntryEnd::Returned);
     }
   }
+  // Whether finish_entry() might have anything to do.
+  [[nodiscard]] bool has_entry_to_finish() const { return !vm.output.pending.empty() || vm.housekeeping.has_leftovers; }
   // The engine's limits as they now are become what a later entry starts with.
   void note_time_limits();
   void note_memory_limit();
@@ -96,7 +98,7 @@ class Core final : private Host {
   // The exception that a host function was last given as an Error, and that Error's origin.
   ObjectRef lent_exception;
   std::uint64_t lent_origin = 0;
-  int unwatched_calls = 0;  // for the host's code that has no count of its own; see run_host_code()
+  int unwatched_calls = 0;            // for the host's code that has no count of its own; see run_host_code()
   std::uint32_t next_field = 0;       // where the host's next read of a record most likely finds its key
   std::uint64_t conversion_turn = 0;  // in which Link::converted_bytes was last looked at
   bool prints_fatal_errors = false;

@@ -47,7 +47,7 @@ template <typename Work>
     return false;
   }
   generator.is_past_first_yield = true;
-  return resume_compiled(vm, generator, sent) || vm.failed();
+  return resume_compiled(vm, generator, sent);
 }
 
 [[gnu::noinline]] CallResult look_in_entry(const Value& handle, php::Generator& generator, GeneratorPart part) {
@@ -85,7 +85,9 @@ CallResult look_at_generator(const Value& handle, GeneratorPart part) {
   php::Generator* const generator = generator_in(handle);
   if (generator == nullptr) return refuse_step(handle);
   return run(handle, [generator](Vm& vm) {
-    if (!resume_quickly(vm, *generator, nullptr)) generator->next(vm);
+    if (!resume_quickly(vm, *generator, nullptr)) [[unlikely]] {
+      generator->next(vm);
+    }
     return php::Value(nullptr);
   });
 }
@@ -95,7 +97,9 @@ CallResult look_at_generator(const Value& handle, GeneratorPart part) {
   if (generator == nullptr) return refuse_step(handle, sent);
   return run_for_item(handle, *generator, [generator, sent](Vm& vm) {
     const php::Value given = php::Value::adopt({sent.tag, sent.payload});
-    if (!resume_quickly(vm, *generator, given)) return generator->send(vm, given);
+    if (!resume_quickly(vm, *generator, given)) [[unlikely]] {
+      return generator->send(vm, given);
+    }
     if (const php::Generator* const leaf = leaf_at_yield(*generator)) [[likely]] {
       return leaf->value;
     }

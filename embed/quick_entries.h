@@ -6,7 +6,9 @@
 
 namespace minphp::api::detail {
 
-inline CallResult failed_call(Failure failure) { return {reinterpret_cast<std::int64_t>(failure.leak()), Slot::nothing}; }
+inline CallResult failed_call(Failure failure) {
+  return {reinterpret_cast<std::int64_t>(failure.leak()), Slot::nothing};
+}
 
 // The arguments, whose counts are the callee's to take.
 inline std::span<php::Value> owned_values(PassedSlots slots) {
@@ -19,8 +21,8 @@ inline std::span<php::Value> owned_values(PassedSlots slots) {
 [[gnu::cold]] CallResult refuse_entry(Link* link, PassedSlots arguments);
 // For an object that Engine::restore() has emptied.
 [[gnu::cold]] Failure object_is_gone();
-// Ends an entry that has failed, has lost its engine, or gives a reference or nothing.
-CallResult conclude_unusually(Link& link, const HostEntry& entry, RawValue result);
+// As conclude(), for the entry in progress.
+CallResult conclude_unusually(Core& core, RawValue result);
 
 inline bool can_enter(const Link* link) { return is_alive(link) && !link->core->vm.failed(); }
 
@@ -35,18 +37,18 @@ inline bool can_enter(const Link* link) { return is_alive(link) && !link->core->
 // Given can_enter(): runs `work(vm)`, which gives a RawValue, as one entry.
 template <typename Work>
 [[gnu::always_inline]] inline CallResult enter_quickly(Link& link, Work work) {
+  Core& core = *link.core;
   CallResult unusual;
   {
-    Core& core = *link.core;
     const HostEntry entry(core.vm);
     const RawValue result = work(core.vm);
-    if (entry.is_outermost()) [[likely]] {
-      core.finish_entry();
+    if (!core.has_entry_to_finish() && !core.vm.failed() && link.engine != nullptr) [[likely]] {
+      if (result.tag - tag::null <= tag::real - tag::null) [[likely]] {
+        return {result.payload, result.tag};
+      }
+      if (can_cross(result.tag)) return call_result_of(link, result);
     }
-    if (!core.vm.failed() && link.engine != nullptr && can_cross(result.tag)) [[likely]] {
-      return call_result_of(link, result);
-    }
-    unusual = conclude_unusually(link, entry, result);
+    unusual = conclude_unusually(core, result);
   }
   if (link.engine == nullptr) Core::retire(link);
   return unusual;

@@ -1,5 +1,6 @@
 // The host's calls of a script's functions, closures and methods.
 #include "embed/quick_entries.h"
+#include "vm/model/operands.h"
 #include "vm/semantics/calls.h"
 #include "vm/semantics/frames.h"
 #include "vm/semantics/resolution.h"
@@ -33,6 +34,7 @@ template <typename Find>
   // The slots lie past the top of the stack until the frame is pushed.
   php::Value* const slots = reinterpret_cast<Frame*>(vm.stack.top)->slots();
   const TypeCheck* const types = function.parameter_types;
+#pragma GCC unroll 3
   for (std::uint32_t index = 0; index < count; ++index) {
     if (!types[index].accepts_quickly(arguments[index])) [[unlikely]] {
       return false;
@@ -47,6 +49,27 @@ template <typename Find>
   return true;
 }
 
+[[gnu::noinline]] RawValue run_call_in_general(Vm& vm, const php::Function& function) {
+  return execute_call(vm, function).leak();
+}
+[[gnu::noinline]] RawValue finish_call(Vm& vm, Instruction* pc) { return finish_executing(vm, pc).leak(); }
+
+// As execute_call() in calls.h, but laid out for a function that has machine code, and for the outermost entry,
+// which has all of the native stack.
+[[gnu::always_inline]] inline RawValue run_call(Vm& vm, const php::Function& function) {
+  const void* const door = function.compiled_entry;
+  if (door == nullptr || vm.limits.budget <= 1 || vm.entries.depth > 1) [[unlikely]] {
+    return run_call_in_general(vm, function);
+  }
+  --vm.limits.budget;
+  vm.probes.count_php_entry();
+  void* const pc = vm.machine_code.enter(&vm, door, false, reinterpret_cast<std::uintptr_t>(vm.frame), 0, 0);
+  if (pc != nullptr || vm.coroutines.switch_target != nullptr) [[unlikely]] {
+    return finish_call(vm, static_cast<Instruction*>(pc));
+  }
+  return vm.returned.leak();
+}
+
 // `find` gives the same target as a Callable, for a call that needs more than push_call() does.
 template <typename Find>
 [[gnu::always_inline]] inline RawValue call_target(Vm& vm, const CallTarget& target, PassedSlots slots, Find find) {
@@ -54,7 +77,7 @@ template <typename Find>
   if (!push_call(vm, target, owned_values(slots).data(), static_cast<std::uint32_t>(slots.count))) [[unlikely]] {
     return call_in_general(vm, slots, find);
   }
-  return execute_call(vm, function).leak();
+  return run_call(vm, function);
 }
 
 CallTarget target_of_closure(Object& closure) {
@@ -108,13 +131,17 @@ CallResult refuse_entry(Link* link, PassedSlots arguments) {
   return refuse_call(link, arguments, is_alive(link) ? engine_is_unwinding() : engine_is_gone());
 }
 
-Failure object_is_gone() { return usage_error("The object was made after the checkpoint that the engine went back to"); }
+Failure object_is_gone() {
+  return usage_error("The object was made after the checkpoint that the engine went back to");
+}
 
-[[gnu::noinline]] CallResult conclude_unusually(Link& link, const HostEntry& entry, RawValue result) {
-  Result<Value> concluded = conclude(*link.core, entry, php::Value::adopt(result));
-  if (!concluded) return failed_call(std::move(concluded).failure());
-  const Slot slot = Access::leak(*concluded);
-  return call_result_of(link, {slot.tag, slot.payload});
+[[gnu::noinline]] CallResult conclude_unusually(Core& core, RawValue raw) {
+  const bool is_outermost = core.vm.entries.depth == 1;
+  php::Value result = php::Value::adopt(raw);
+  if (is_outermost) core.finish_entry();
+  if (!core.vm.failed()) return call_result_of(core.link, read_slot(result).leak());
+  result = {};
+  return failed_call(core.take_error(is_outermost));
 }
 
 }  // namespace detail
@@ -169,17 +196,27 @@ Result<Function> Function::resolve(const Value& given) {
   return function;
 }
 
+template <std::size_t count>
 [[gnu::flatten]] CallResult Function::invoke(PassedSlots arguments) const {
+  if constexpr (count != any_count) arguments.count = count;
   detail::Link* const link = detail::Access::link(target_);
   if (!can_enter(link)) [[unlikely]] {
     return refuse_entry(link, arguments);
   }
-  if (inner(target_).tag() != tag::of(php::Type::Function) || !receiver_.is_null()) return invoke_bound(arguments);
+  if (inner(target_).tag() != tag::of(php::Type::Function) || !receiver_.is_null()) [[unlikely]] {
+    return invoke_bound(arguments);
+  }
   return enter_quickly(*link, [this, arguments](Vm& vm) {
     php::Function& function = *inner(target_).pointer<php::Function>();
     return call_target(vm, {function, {}}, arguments, [&function](Vm& /*engine*/) { return Callable(function); });
   });
 }
+
+template CallResult Function::invoke<0>(PassedSlots arguments) const;
+template CallResult Function::invoke<1>(PassedSlots arguments) const;
+template CallResult Function::invoke<2>(PassedSlots arguments) const;
+template CallResult Function::invoke<3>(PassedSlots arguments) const;
+template CallResult Function::invoke<Function::any_count>(PassedSlots arguments) const;
 
 // For a closure or a method.
 [[gnu::noinline, gnu::flatten]] CallResult Function::invoke_bound(PassedSlots arguments) const {

@@ -56,17 +56,20 @@ Slot share(Link* link, const Value& value) {
 }
 
 Failure Conversion::check_unusual(Link& link) {
-  // Shared strings and arrays are copied each time that they are met, so the host may well get more than the script has.
+  // Shared strings and arrays are copied each time that they are met, so the host may well get more than the script
+  // has.
   constexpr std::size_t most_memory_limits = 4;
   constexpr std::size_t levels_between_checks = 8;
   constexpr std::size_t stack_for_those_levels = std::size_t{48} << 10;
   if (!is_alive(&link)) return engine_is_gone();
   Core& core = *link.core;
   Vm& vm = core.vm;
-  // Other coroutines convert too, and one that is parked in the middle of a conversion keeps the count from starting anew.
+  // Other coroutines convert too, and one that is parked in the middle of a conversion keeps the count from starting
+  // anew.
   if (std::exchange(core.conversion_turn, vm.coroutines.turn) != vm.coroutines.turn) link.converted_bytes = 0;
   if (link.converted_bytes >= usual_bytes && link.converted_bytes / most_memory_limits > vm.heap.limit()) {
-    return Error("Error", concat("A copy of the value would take over ", most_memory_limits, " times the memory limit"));
+    return Error("Error",
+                 concat("A copy of the value would take over ", most_memory_limits, " times the memory limit"));
   }
   if (link.conversion_depth < usual_depth || link.conversion_depth % levels_between_checks != 0) return {};
   if (vm.entries.depth == 0) vm.stack_guard.enter_host_stack();

@@ -1,4 +1,5 @@
-// Resuming a generator from C++ straight into its machine code, as compiled code does; see vm/jit/translate/resuming.cpp.
+// Resuming a generator from C++ straight into its machine code, as compiled code does; see
+// vm/jit/translate/resuming.cpp.
 #pragma once
 
 #include "vm/semantics/generator.h"
@@ -11,15 +12,17 @@ namespace minphp {
   return leaf != nullptr && leaf->status == Generator::Status::Suspended && leaf->delegate == nullptr ? leaf : nullptr;
 }
 
-// Runs the chain to its next yield or its end. `sent` is borrowed. False, with nothing done but for a limit's fatal
-// error, if the generator has no code to go on with.
+// Runs the chain to its next yield or its end. `sent` is borrowed. False, with nothing done, if the generator has
+// no code to go on with, or a look at the limits is due.
 [[gnu::always_inline]] inline bool resume_compiled(Vm& vm, Generator& driver, const Value& sent) {
   Generator* const running = leaf_at_yield(driver);
-  if (running == nullptr || running->resume_code == nullptr || vm.stack_guard.is_low() || !vm.tick()) return false;
+  if (running == nullptr || running->resume_code == nullptr || vm.limits.budget <= 1 || vm.stack_guard.is_low())
+      [[unlikely]] {
+    return false;
+  }
+  --vm.limits.budget;
   vm.probes.count_php_entry();
-  // The look at the limits may have discarded the code.
   const void* const door = running->resume_code;
-  if (door == nullptr) return false;
   Frame& frame = enter_generator(vm, *running, driver, vm.frame);
   frame.flags |= Frame::IsEntry;
   void* const pc =

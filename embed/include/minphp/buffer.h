@@ -1,8 +1,8 @@
 // Spans, and buffers that a host lends to a script without a copy.
 //
-// A span that is passed as a value is copied. One that is given to Engine::lend() becomes a Minphp\Buffer, through which
-// the script reads and writes the host's own memory. PHP's strings and arrays cannot stand for that memory, since a
-// script could keep them past the end of the loan.
+// A span that is passed as a value is copied. One that is given to Engine::lend() becomes a Minphp\Buffer, through
+// which the script reads and writes the host's own memory. PHP's strings and arrays cannot stand for that memory, since
+// a script could keep them past the end of the loan.
 #pragma once
 
 #include <cstddef>
@@ -46,7 +46,8 @@ Result<Value> lend_buffer(Engine& engine, T* data, std::size_t size) {
   if constexpr (BufferElement<Element>) {
     return make_buffer(engine, {const_cast<Element*>(data), size, element_type_of<Element>(), !std::is_const_v<T>});
   } else {
-    static_assert(BufferElement<Element>, "minphp: only a span of bytes or numbers can be lent. Others are passed as copies");
+    static_assert(BufferElement<Element>,
+                  "minphp: only a span of bytes or numbers can be lent. Others are passed as copies");
     return Value();
   }
 }

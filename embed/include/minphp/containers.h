@@ -34,8 +34,14 @@ Result<Value> make_array(Engine& engine, std::size_t capacity);
 Result<Value> make_map(Engine& engine, std::size_t capacity);
 // A list of `size` elements, all of which the caller must write through `slots` before it uses the engine again.
 Result<Value> make_unwritten_list(Engine& engine, std::size_t size, Slot*& slots);
+// For an array of a live engine.
+Elements elements_of(const Value& array);
+Slot referred_to(const Slot& reference);
 // The elements of an array, if they lie side by side. Otherwise empty.
 std::span<const Slot> adjacent_elements(const Value& array);
+// Takes the values, for an array that the host has just made. Many keys at a time are hashed quicker than one by one.
+inline constexpr std::size_t keys_in_batch = 16;
+Result<void> add_batch(Value& array, const std::string_view* keys, Value* values, std::size_t count);
 // Nothing, if the value is a list of that many elements.
 Failure check_list(const Value& value, std::size_t size);
 std::string or_null(std::string type);
@@ -96,17 +102,32 @@ Result<Value> list_to_php(Engine& engine, Range& range) {
   }
 }
 
-// Calls `add` with each key and converted element.
-template <typename Element, typename Add>
-Result<void> read_elements(const Value& array, Add add) {
-  if (array.type() != Value::Type::Array) return mismatch("array", array);
-  return array.for_each([&add, link = Access::link(array)](const Value& key, const Value& value) -> Result<void> {
+// Calls `add` with each key and converted element. Unless `keeps_keys`, it may only read a key.
+template <typename Element, bool keeps_keys = false, typename Add>
+[[gnu::always_inline]] inline Result<void> read_elements(const Value& array, Add add) {
+  Link* const link = Access::link(array);
+  if (array.type() != Value::Type::Array || link->engine == nullptr) return mismatch("array", array);
+  const auto read = [&add, link](const Value& key, const Value& value) __attribute__((always_inline)) -> Result<void> {
     link->converted_bytes += sizeof(Element);
     if (Failure failure = Conversion::check(*link)) return failure;
     Result<Element> element = value.as<Element>();
     if (!element) return inside(key, element.error());
     return add(key, std::move(*element));
-  });
+  };
+  if constexpr (Simple<Element> && !keeps_keys) {
+    // No PHP code can run meanwhile.
+    const Elements elements = elements_of(array);
+    for (std::size_t position = 0; position < elements.end; ++position) {
+      const Slot& slot = elements.values[position * elements.stride];
+      if (slot.tag == Slot::nothing) continue;
+      const Borrowed value(slot.tag == Slot::reference ? referred_to(slot) : Slot{slot.payload, slot.tag}, link);
+      const Borrowed key(elements.key_at(position), link);
+      if (Result<void> added = read(key.get(), value.get()); !added) return added;
+    }
+    return {};
+  } else {
+    return array.for_each(read);
+  }
 }
 
 // The quick way to fill `numbers`, which has as many. False if some slot needs Convert to say what is wrong with it.
@@ -147,7 +168,8 @@ template <typename T, std::size_t... index>
 Result<T> read_tuple(const Value& list, std::index_sequence<index...> /*indices*/) {
   [[maybe_unused]] std::tuple<std::optional<ItemType<T, index>>...> items;
   Failure failure = check_list(list, sizeof...(index));
-  if (failure || ((failure = read_item<ItemType<T, index>>(list, index, std::get<index>(items))) || ...)) return failure;
+  if (failure || ((failure = read_item<ItemType<T, index>>(list, index, std::get<index>(items))) || ...))
+    return failure;
   return T{std::move(*std::get<index>(items))...};
 }
 
@@ -197,7 +219,8 @@ struct Convert<T> {
     if constexpr (requires { list.reserve(0); }) {
       // A script must not have the host reserve gigabytes for a list whose first element is refused.
       constexpr std::size_t most_reserved_bytes = std::size_t{64} << 20;
-      if (value.type() == Value::Type::Array) list.reserve(std::min(value.size(), most_reserved_bytes / sizeof(Element)));
+      if (value.type() == Value::Type::Array)
+        list.reserve(std::min(value.size(), most_reserved_bytes / sizeof(Element)));
     }
     const auto add = [&list](const Value& /*key*/, Element&& element) -> Result<void> {
       list.push_back(std::move(element));
@@ -286,9 +309,7 @@ struct Convert<T> {
   static Result<Value> to_php(Engine& engine, const T& map) {
     Result<Value> array = detail::make_map(engine, map.size());
     if (!array) return array;
-    for (const auto& [key, element] : map) {
-      if (Result<void> added = array->set(key_to_php(key), element); !added) return std::move(added).failure();
-    }
+    if (Result<void> filled = fill(*array, map); !filled) return std::move(filled).failure();
     if (array->size() != static_cast<std::size_t>(map.size())) return repeated_key();
     return array;
   }
@@ -314,13 +335,41 @@ struct Convert<T> {
       }
       return {};
     };
-    if (Result<void> read = detail::read_elements<Element>(value, add); !read) return std::move(read).failure();
+    constexpr bool keeps_keys = !detail::Simple<KeyType> || std::is_same_v<KeyType, Value>;
+    Result<void> read = detail::read_elements<Element, keeps_keys>(value, add);
+    if (!read) return std::move(read).failure();
     if (static_cast<std::size_t>(map.size()) != value.size()) return repeated_key();
     return map;
   }
 
  private:
   static detail::Failure repeated_key() { return detail::unfit("must not have the same key twice"); }
+
+  static Result<void> fill(Value& array, const T& map) {
+    if constexpr (std::is_same_v<KeyType, std::string> || std::is_same_v<KeyType, std::string_view>) {
+      if (static_cast<std::size_t>(map.size()) > 2 * detail::keys_in_batch) return fill_in_batches(array, map);
+    }
+    for (const auto& [key, element] : map) {
+      if (Result<void> added = array.set(key_to_php(key), element); !added) return added;
+    }
+    return {};
+  }
+
+  static Result<void> fill_in_batches(Value& array, const T& map) {
+    std::array<std::string_view, detail::keys_in_batch> keys;
+    std::array<Value, detail::keys_in_batch> values;
+    std::size_t count = 0;
+    for (const auto& [key, element] : map) {
+      Result<Value> converted = detail::to_php(detail::Access::link(array), element);
+      if (!converted) return std::move(converted).failure();
+      keys[count] = key;
+      values[count] = std::move(*converted);
+      if (++count < keys.size()) continue;
+      Result<void> added = detail::add_batch(array, keys.data(), values.data(), std::exchange(count, 0));
+      if (!added) return added;
+    }
+    return detail::add_batch(array, keys.data(), values.data(), count);
+  }
 
   static Key key_to_php(const KeyType& key) {
     if constexpr (std::is_enum_v<KeyType>) {

@@ -93,7 +93,8 @@ struct Convert<T> {
   static constexpr bool is_wide = sizeof(T) >= sizeof(std::int64_t);
   static constexpr std::int64_t lowest =
       is_wide && std::is_signed_v<T> ? INT64_MIN : static_cast<std::int64_t>(std::numeric_limits<T>::min());
-  static constexpr std::int64_t highest = is_wide ? INT64_MAX : static_cast<std::int64_t>(std::numeric_limits<T>::max());
+  static constexpr std::int64_t highest =
+      is_wide ? INT64_MAX : static_cast<std::int64_t>(std::numeric_limits<T>::max());
 };
 
 // A float is rounded to the nearest that the other type has, but may not overflow. An int must stay exact.

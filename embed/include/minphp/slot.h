@@ -36,6 +36,8 @@ struct Slot {
   static constexpr std::uint32_t true_ = 12;
   static constexpr std::uint32_t integer = 16;
   static constexpr std::uint32_t real = 20;  // the tags above this one point into an engine
+  static constexpr std::uint32_t uncounted_string = 24;
+  static constexpr std::uint32_t reference = 41;
 
   std::int64_t payload = 0;
   std::uint32_t tag = null;
@@ -50,6 +52,29 @@ inline std::string_view text_in(const Slot& slot) {
   __builtin_memcpy(&size, header + size_offset, sizeof size);
   return {header + bytes_offset, size};
 }
+
+// Where the elements of an array lie. Each takes `stride` slots, and starts with its value, or with `nothing` if it has
+// been removed.
+struct Elements {
+  // A string, which is not to be kept, or an int.
+  [[nodiscard]] Slot key_at(std::size_t position) const {
+    auto integer = static_cast<std::int64_t>(position);
+    std::int64_t string = 0;
+    if (stride > 1) {
+      const char* const after_value = reinterpret_cast<const char*>(values + (position * stride) + 1);
+      __builtin_memcpy(&integer, after_value, sizeof integer);
+      __builtin_memcpy(&string, after_value + sizeof integer, sizeof string);
+    } else if (names != nullptr) {
+      string = reinterpret_cast<std::int64_t>(names[position]);
+    }
+    return string != 0 ? Slot{string, Slot::uncounted_string} : Slot{integer, Slot::integer};
+  }
+
+  const Slot* values = nullptr;
+  const void* const* names = nullptr;  // a record's keys
+  std::size_t end = 0;
+  std::size_t stride = 1;
+};
 
 // The types that are read from a slot as it is, without Convert.
 template <typename T>

@@ -32,9 +32,8 @@ namespace detail {
 template <typename T>
 concept ComesFromPhp = requires(const Value& value) { Convert<T>::from_php(value); };
 template <typename T>
-concept GoesToPhp = requires(Engine& engine, T&& value) {
-  Convert<std::decay_t<T>>::to_php(engine, std::forward<T>(value));
-};
+concept GoesToPhp =
+    requires(Engine& engine, T&& value) { Convert<std::decay_t<T>>::to_php(engine, std::forward<T>(value)); };
 // Such a T lasts only as long as the value that it was converted from.
 template <typename T>
 concept Borrows = std::is_pointer_v<T> || (!std::is_void_v<T> && requires { requires Convert<T>::borrows; });
@@ -124,7 +123,7 @@ struct Key {
       : integer(static_cast<std::int64_t>(number)),
         is_sound(static_cast<Integer>(integer) == number && (integer < 0) == (number < Integer{})) {}
   template <std::convertible_to<std::string_view> Text>
-  Key(const Text& name) : is_text(true) {
+  Key(const Text& name) : is_text(true), is_literal(std::is_array_v<Text>) {
     if constexpr (std::is_pointer_v<Text> || std::is_null_pointer_v<Text>) is_sound = name != nullptr;
     if (is_sound) text = name;
   }
@@ -132,7 +131,8 @@ struct Key {
   std::string_view text;
   std::int64_t integer = 0;
   bool is_text = false;
-  bool is_sound = true;  // not for a null pointer, or a number that is no PHP int
+  bool is_literal = false;  // and so is likely to come again
+  bool is_sound = true;     // not for a null pointer, or a number that is no PHP int
 };
 
 // Any PHP value. As in PHP, a copy of an array is a separate array, and a copy of an object is the same object.
@@ -183,12 +183,12 @@ class Value {
 
   // An array's element or an object's public property. A missing one is null.
   template <typename T = Value>
-  [[nodiscard]] Result<T> get(Key key) const {
+  [[nodiscard]] Result<T> get(const Key& key) const {
     detail::require_lasting<T>();
     return element<T>(key);
   }
   template <typename T>
-  Result<void> set(Key key, T&& value) {
+  Result<void> set(const Key& key, T&& value) {
     Result<Value> converted = detail::to_php(link_, std::forward<T>(value));
     return converted ? write(key, *converted) : std::move(converted).failure();
   }
@@ -270,6 +270,9 @@ class Function {
   friend struct Convert<Function>;
 
   static Result<Function> resolve(const Value& callable);
+  // The library has one for each usual number of arguments, which unrolls its loop, and one for any.
+  static constexpr std::size_t any_count = 4;
+  template <std::size_t count>
   [[nodiscard]] detail::CallResult invoke(detail::PassedSlots arguments) const;
   [[nodiscard]] detail::CallResult invoke_bound(detail::PassedSlots arguments) const;
 
@@ -449,7 +452,8 @@ template <typename T, typename Run, typename... Arguments>
 template <typename T>
 [[gnu::always_inline]] inline Result<T> Value::as() const {
   if constexpr (!detail::ComesFromPhp<T>) {
-    static_assert(detail::ComesFromPhp<T>, "minphp: this type cannot come from PHP. Give minphp::Convert<T> a from_php()");
+    static_assert(detail::ComesFromPhp<T>,
+                  "minphp: this type cannot come from PHP. Give minphp::Convert<T> a from_php()");
     return detail::Failure();
   } else if constexpr (detail::Simple<T>) {
     return Convert<T>::from_php(*this);
@@ -483,7 +487,8 @@ template <typename T>
 template <typename T, typename... Arguments>
 [[gnu::always_inline]] inline Result<T> Function::call(Arguments&&... arguments) const {
   return detail::call_with<T>(
-      detail::Access::link(target_), [this](detail::PassedSlots slots) { return invoke(slots); },
+      detail::Access::link(target_),
+      [this](detail::PassedSlots slots) { return invoke<std::min(sizeof...(Arguments), any_count)>(slots); },
       std::forward<Arguments>(arguments)...);
 }
 
