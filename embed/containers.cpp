@@ -176,10 +176,14 @@ Slot element_of(const ArrayData& table, std::string_view name, std::uint32_t& ne
 }
 
 [[gnu::noinline]] Result<void> keep_house_in_entry(Link& link) {
-  return detail::enter(&link, [](Core& /*core*/) { return php::Value(); }).failure();
+  const auto check = [](Core& core) {
+    core.vm.housekeeping.check_memory();
+    return php::Value();
+  };
+  return detail::enter(&link, check).failure();
 }
 
-// After a write without an entry. If the heap has grown much, the end of an entry looks at the memory limit.
+// After a write without an entry. If the heap has grown much, it takes one to look at the memory limit.
 [[gnu::always_inline]] inline Result<void> keep_house(Link& link) {
   const Vm& vm = link.core->vm;
   if (!vm.housekeeping.is_wanted || vm.entries.depth > 0) [[likely]] {

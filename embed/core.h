@@ -191,6 +191,7 @@ inline void release(Link& link) {
 
 [[gnu::cold]] Failure usage_error(std::string message);
 [[gnu::cold]] Failure engine_is_unwinding();
+[[gnu::cold]] Failure conversion_limit(std::string message);
 
 [[gnu::noinline]] inline Result<Value> conclude(Core& core, const HostEntry& entry, php::Value&& result) {
   if (entry.is_outermost()) core.finish_entry();
@@ -235,11 +236,12 @@ class ArgumentList {
       const Value& value = values.first[index];
       raw[index].payload = Access::slot(value).payload;
       raw[index].tag = Access::slot(value).tag;
-      has_foreign_ = has_foreign_ || (Access::link(value) != nullptr && Access::link(value) != link);
+      if (!failure_) failure_ = check_usable(link, value);
     }
   }
 
-  [[nodiscard]] bool has_foreign() const { return has_foreign_; }
+  // Nothing, if the engine may be given them all.
+  [[nodiscard]] const Failure& check() const { return failure_; }
   [[nodiscard]] std::span<const php::Value> values() const {
     return {reinterpret_cast<const php::Value*>(many_ ? many_.get() : few_.data()), count_};
   }
@@ -253,15 +255,15 @@ class ArgumentList {
   std::array<Raw, 8> few_;
   std::unique_ptr<Raw[]> many_;
   std::size_t count_;
-  bool has_foreign_ = false;
+  Failure failure_;
 };
 
 // An entry whose work is `call(core, arguments)`.
 template <typename Work>
 [[gnu::always_inline]] inline Result<Value> enter_with(Link* link, Values values, Work call) {
   const ArgumentList arguments(link, values);
-  if (arguments.has_foreign()) [[unlikely]] {
-    return foreign_value();
+  if (arguments.check()) [[unlikely]] {
+    return arguments.check();
   }
   return enter(link, [&](Core& core) { return call(core, arguments.values()); });
 }

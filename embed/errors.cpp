@@ -156,9 +156,13 @@ Failure in_key(const Value& key, const Error& error) {
   return inside(key, about_key);
 }
 
-// The limits of a conversion give an Error of no other class, and the engine's one of no class at all.
+Failure conversion_limit(std::string message) {
+  return error_of(Error::Kind::MemoryLimit, "Error", std::move(message));
+}
+
 bool ends_conversion(const Error& error) {
-  return error.class_name.empty() || (error.kind == Error::Kind::Exception && error.class_name == "Error");
+  return error.kind != Error::Kind::Conversion && error.kind != Error::Kind::Exception &&
+         error.kind != Error::Kind::Usage;
 }
 
 Slot raise_in_script(Link* link, const Error& error) {

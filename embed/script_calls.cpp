@@ -118,6 +118,17 @@ Callable require_callable(Vm& vm, const php::Value& value) {
   return callable;
 }
 
+CallResult call_with_copies(Link* link, Values values, void* context, CallResult (*run)(void*, PassedSlots)) {
+  const ArgumentList arguments(link, values);
+  if (Failure failure = arguments.check()) return failed_call(std::move(failure));
+  const std::span<const php::Value> copies = arguments.values();
+  if (!is_alive(link)) return run(context, {nullptr, 0});  // which says why not
+  for (const php::Value& copy : copies) {
+    if (copy.is_counted()) ++copy.counted()->count;
+  }
+  return run(context, {reinterpret_cast<const Slot*>(copies.data()), copies.size()});
+}
+
 CallResult refuse_call(Link* link, PassedSlots arguments, Failure why) {
   for (const Slot& slot : std::span(arguments.first, arguments.count)) {
     if (slot.tag <= Slot::real) continue;

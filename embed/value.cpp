@@ -68,12 +68,13 @@ Failure Conversion::check_unusual(Link& link) {
   // anew.
   if (std::exchange(core.conversion_turn, vm.coroutines.turn) != vm.coroutines.turn) link.converted_bytes = 0;
   if (link.converted_bytes >= usual_bytes && link.converted_bytes / most_memory_limits > vm.heap.limit()) {
-    return Error("Error",
-                 concat("A copy of the value would take over ", most_memory_limits, " times the memory limit"));
+    return conversion_limit(
+        concat("A copy of the value would take over ", most_memory_limits, " times the memory limit"));
   }
   if (link.conversion_depth < usual_depth || link.conversion_depth % levels_between_checks != 0) return {};
   if (vm.entries.depth == 0) vm.stack_guard.enter_host_stack();
-  if (vm.stack_guard.is_low(stack_for_those_levels)) return Error("Error", "The value is nested too deeply to convert");
+  if (vm.stack_guard.is_low(stack_for_those_levels))
+    return conversion_limit("The value is nested too deeply to convert");
   return {};
 }
 

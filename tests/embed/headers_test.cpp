@@ -1,6 +1,7 @@
 // What the public headers do at compile time, and in a host without exceptions.
 #include <gtest/gtest.h>
 
+#include <algorithm>
 #include <csignal>
 #include <filesystem>
 #include <sstream>

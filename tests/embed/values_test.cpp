@@ -309,6 +309,15 @@ TEST_F(Values, CallsReachEveryKindOfTarget) {
   EXPECT_EQ(*from<Value>("strtoupper(...)").call<std::string>("up"), "UP");
 }
 
+TEST_F(Values, ArgumentsMayBeCountedAtRunTime) {
+  const std::array<Value, 2> both{*engine.value("left"), *engine.value("right")};
+  const api::detail::Values arguments{both.data(), both.size()};
+  run("function join_both($a, $b) { return $a . $b; }");
+  EXPECT_EQ(*engine.function("join_both")->call<std::string>(arguments), "leftright");
+  EXPECT_EQ(*engine.call<std::string>("join_both", arguments), "leftright");
+  EXPECT_EQ(Engine().function("strlen")->call(arguments).error().kind, Kind::Usage);
+}
+
 TEST_F(Values, ArgumentsAreFreedWhateverBecomesOfTheCall) {
   run("function take(array $a) {} function fail($a) { throw new Error; }");
   const std::vector<std::string> words(50, std::string(100, 'x'));

@@ -67,6 +67,10 @@ template <typename T>
 MINPHP_BY_EXCEPTION_MODE Result<Value> to_php(Link* link, T&& value);
 template <typename T, typename Run, typename... Arguments>
 Result<T> call_with(Link* link, Run run, Arguments&&... arguments);
+// For a caller that knows the number of arguments only at run time: a call's one Values stands for them all.
+template <typename T, typename Run>
+Result<T> call_with(Link* link, Run run, Values values);
+CallResult call_with_copies(Link* link, Values values, void* context, CallResult (*run)(void* context, PassedSlots));
 
 template <typename T>
 constexpr void require_lasting() {
@@ -430,6 +434,17 @@ Result<T> with_arguments([[maybe_unused]] Link* link, Run run, Arguments&&... ar
   return from_result<T>(run(Values{values.data(), values.size()}));
 }
 
+template <typename T, typename Run>
+Result<T> with_arguments(Link* /*link*/, Run run, Values values) {
+  return from_result<T>(run(values));
+}
+
+template <typename T, typename Run>
+Result<T> call_with(Link* link, Run run, Values values) {
+  const auto run_typed = [](void* context, PassedSlots slots) { return (*static_cast<Run*>(context))(slots); };
+  return from_call_result<T>(call_with_copies(link, values, &run, run_typed), link);
+}
+
 // The quicker way, for a handle that holds the link. `run` takes PassedSlots and gives a CallResult.
 template <typename T, typename Run, typename... Arguments>
 [[gnu::always_inline]] inline Result<T> call_with(Link* link, Run run, Arguments&&... arguments) {
@@ -486,9 +501,10 @@ template <typename T>
 
 template <typename T, typename... Arguments>
 [[gnu::always_inline]] inline Result<T> Function::call(Arguments&&... arguments) const {
+  constexpr bool is_list = (std::is_same_v<std::remove_cvref_t<Arguments>, detail::Values> || ...);
+  constexpr std::size_t count = is_list ? any_count : std::min(sizeof...(Arguments), any_count);
   return detail::call_with<T>(
-      detail::Access::link(target_),
-      [this](detail::PassedSlots slots) { return invoke<std::min(sizeof...(Arguments), any_count)>(slots); },
+      detail::Access::link(target_), [this](detail::PassedSlots slots) { return invoke<count>(slots); },
       std::forward<Arguments>(arguments)...);
 }
 
