@@ -79,6 +79,8 @@ class Core final : private Host {
       tidy_up(EntryEnd::Returned);
     }
   }
+  // Whether finish_entry() might have anything to do.
+  [[nodiscard]] bool has_entry_to_finish() const { return !vm.output.pending.empty() || vm.housekeeping.has_leftovers; }
   // The engine's limits as they now are become what a later entry starts with.
   void note_time_limits();
   void note_memory_limit();
@@ -91,7 +93,9 @@ class Core final : private Host {
   // The exception that a host function was last given as an Error, and that Error's origin.
   ObjectRef lent_exception;
   std::uint64_t lent_origin = 0;
-  int unwatched_calls = 0;  // for the host's code that has no count of its own; see run_host_code()
+  int unwatched_calls = 0;            // for the host's code that has no count of its own; see run_host_code()
+  std::uint32_t next_field = 0;       // where the host's next read of a record most likely finds its key
+  std::uint64_t conversion_turn = 0;  // in which Link::converted_bytes was last looked at
   bool prints_fatal_errors = false;
   bool has_ended = false;
 
@@ -171,14 +175,19 @@ class Uncancellable {
 inline const php::Value& inner(const Value& value) {
   return *reinterpret_cast<const php::Value*>(&Access::slot(value));
 }
-inline bool is_alive(const Link* link) { return link != nullptr && link->engine != nullptr; }
+// Core::wrap() for what is known to be a string, an array or an object.
+[[gnu::always_inline]] inline Value handle_of(Link& link, php::Value value) {
+  const RawValue raw = value.leak();
+  ++link.count;
+  return Access::adopt({raw.payload, raw.tag}, &link);
+}
 inline void release(Link& link) {
   if (--link.count == 0) delete &link;
 }
 
 [[gnu::cold]] Failure usage_error(std::string message);
-[[gnu::cold]] Failure foreign_value();
 [[gnu::cold]] Failure engine_is_unwinding();
+[[gnu::cold]] Failure conversion_limit(std::string message);
 
 [[gnu::noinline]] inline Result<Value> conclude(Core& core, const HostEntry& entry, php::Value&& result) {
   if (entry.is_outermost()) core.finish_entry();
@@ -223,11 +232,12 @@ class ArgumentList {
       const Value& value = values.first[index];
       raw[index].payload = Access::slot(value).payload;
       raw[index].tag = Access::slot(value).tag;
-      has_foreign_ = has_foreign_ || (Access::link(value) != nullptr && Access::link(value) != link);
+      if (!failure_) failure_ = check_usable(link, value);
     }
   }
 
-  [[nodiscard]] bool has_foreign() const { return has_foreign_; }
+  // Nothing, if the engine may be given them all.
+  [[nodiscard]] const Failure& check() const { return failure_; }
   [[nodiscard]] std::span<const php::Value> values() const {
     return {reinterpret_cast<const php::Value*>(many_ ? many_.get() : few_.data()), count_};
   }
@@ -241,15 +251,15 @@ class ArgumentList {
   std::array<Raw, 8> few_;
   std::unique_ptr<Raw[]> many_;
   std::size_t count_;
-  bool has_foreign_ = false;
+  Failure failure_;
 };
 
 // An entry whose work is `call(core, arguments)`.
 template <typename Work>
 [[gnu::always_inline]] inline Result<Value> enter_with(Link* link, Values values, Work call) {
   const ArgumentList arguments(link, values);
-  if (arguments.has_foreign()) [[unlikely]] {
-    return foreign_value();
+  if (arguments.check()) [[unlikely]] {
+    return arguments.check();
   }
   return enter(link, [&](Core& core) { return call(core, arguments.values()); });
 }

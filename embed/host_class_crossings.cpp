@@ -186,6 +186,7 @@ void Loan::take_back() noexcept {
       return;
     }
   }
+  detail::take_back_buffer(object_);
   object_ = {};
 }
 

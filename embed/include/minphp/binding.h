@@ -274,6 +274,7 @@ Slot give(Link* link, T&& returned) {
   } else if constexpr (std::is_same_v<Plain, std::string> || std::is_same_v<Plain, std::string_view>) {
     return share_text(link, returned);
   } else if constexpr (std::is_same_v<Plain, Value>) {
+    if (Access::is_moved_from(returned)) return raise_in_script(link, moved_from().error());
     const Slot& slot = Access::slot(returned);
     return Access::link(returned) == nullptr ? Slot{slot.payload, slot.tag} : share(link, returned);
   } else if constexpr (Promised<Plain>) {

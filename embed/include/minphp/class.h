@@ -404,7 +404,10 @@ class Loan {
 
 template <>
 struct Convert<Loan> {
-  static Result<Value> to_php(Engine& /*engine*/, const Loan& loan) { return loan.value(); }
+  static Result<Value> to_php(Engine& /*engine*/, const Loan& loan) {
+    if (loan.value().is_null()) return detail::loan_has_ended();
+    return loan.value();
+  }
 };
 
 }  // namespace minphp::api

@@ -21,8 +21,9 @@ namespace minphp::api {
 class Engine {
  public:
   Engine() : Engine(Options{}) {}
-  // Throws Exception if a setting is refused.
-  explicit Engine(Options options);
+  // If a setting is refused, this does as `*result` does, and make() gives the error.
+  [[gnu::always_inline]] explicit Engine(Options options) : Engine(*make(std::move(options))) {}
+  [[nodiscard]] static Result<Engine> make(Options options);
   Engine(Engine&& other) noexcept;
   Engine& operator=(Engine&& other) noexcept;
   // Runs the script's shutdown functions and destructors, within the time limit.
@@ -129,6 +130,17 @@ class Engine {
     if (!lent) return std::move(lent).failure();
     return Loan(*std::move(lent));
   }
+  // Lends bytes or numbers as a Minphp\Buffer, without a copy. They must stay where they are until the loan ends.
+  template <typename T, std::size_t extent>
+  [[nodiscard]] Result<Loan> lend(std::span<T, extent> elements) {
+    Result<Value> lent = detail::lend_buffer(*this, elements.data(), elements.size());
+    if (!lent) return std::move(lent).failure();
+    return Loan(*std::move(lent));
+  }
+  template <typename Traits>
+  [[nodiscard]] Result<Loan> lend(std::basic_string_view<char, Traits> bytes) {
+    return lend(std::span<const char>(bytes.data(), bytes.size()));
+  }
 
   // Queues a call as a coroutine, and runs none of it. `callable` is a name, a Function or a Value.
   template <typename T = Value, typename Callable, typename... Arguments>
@@ -199,6 +211,8 @@ class Engine {
 
  private:
   friend class detail::Core;
+
+  Engine(Options&& options, Result<void>& configured);
 
   Result<Value> run_code(std::string_view code);
   Result<Value> run_script(const Script& script);
