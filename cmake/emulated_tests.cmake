@@ -18,6 +18,8 @@ set(left_out_tests
     tests/stdlib/php/standard/files/removed_working_folder.phpt
     # Its /proc/self/maps pads the lines of mappings without a name, so count_mappings() sees no machine code.
     PlatformMemory.SharedAndExecutableMappingsAreCounted
+    # It starts a program of the build without the emulator.
+    Headers.WithoutExceptionsAnUncheckedResultAbortsWithItsError
     # GoogleTest starts its own program again, without the emulator.
     LeakCheckDeathTest.FindsACountThatWasNeverReleased)
 

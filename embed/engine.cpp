@@ -33,10 +33,9 @@ void limit_steps(Vm& vm, std::uint64_t steps) {
 
 }  // namespace
 
-Engine::Engine(Options options) : link_(new detail::Link{.engine = this}) {
+Engine::Engine(Options&& options, Result<void>& configured) : link_(new detail::Link{.engine = this}) {
   new Core(*link_, std::move(options));
-  Result<void> configured;
-  *detail::enter(link_, [&configured](Core& core) {
+  Result<Value> entered = detail::enter(link_, [&configured](Core& core) {
     if (core.options.step_limit) limit_steps(core.vm, *core.options.step_limit);
     configured = configure(core);
     core.note_time_limits();
@@ -44,9 +43,14 @@ Engine::Engine(Options options) : link_(new detail::Link{.engine = this}) {
     core.vm.take_failure();
     return php::Value();
   });
-  if (configured) return;
-  const Engine discarded(std::move(*this));
-  *configured;
+  if (!entered) configured = std::move(entered).failure();
+}
+
+Result<Engine> Engine::make(Options options) {
+  Result<void> configured;
+  Engine engine(std::move(options), configured);
+  if (!configured) return std::move(configured).failure();
+  return engine;
 }
 
 Engine::Engine(Engine&& other) noexcept : link_(std::exchange(other.link_, nullptr)) {

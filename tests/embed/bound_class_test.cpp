@@ -380,8 +380,11 @@ TEST_F(Game, ACheckpointPutsBackWhatTheScriptOwns) {
   Unit unit;
   const Loan loan = *engine.lend(unit);
   *engine.set("unit", loan);
-  *engine.define(Api().constant("HOME", Team::Blue).function("is_home(Team $team = HOME)", [](Team team) { return team == Team::Blue; }));
-  run("$v = new Vec(1, 2); function call() { global $v, $unit; echo ++$v->x, ++$unit->position->x, HOME->name, is_home(), is_home(HOME), $unit->team->name; }");
+  *engine.define(Api().constant("HOME", Team::Blue).function("is_home(Team $team = HOME)", [](Team team) {
+    return team == Team::Blue;
+  }));
+  run("$v = new Vec(1, 2); function call() { global $v, $unit; echo ++$v->x, ++$unit->position->x, HOME->name, "
+      "is_home(), is_home(HOME), $unit->team->name; }");
   *engine.checkpoint();
   for (const char* expected : {"21Blue11Red", "22Blue11Red", "23Blue11Red"}) {
     EXPECT_EQ(run("call();"), expected);

@@ -42,6 +42,25 @@ void set_yielded(Translator& t, Thing::GeneratorSlot which, const Datum& datum) 
   t.set_slot(t.top().slot_of(which), datum);
 }
 
+// For a consumer that has no door. If that is C++, this does as leave_to_consumer().
+void leave_generator(Translator& t, Id frame) {
+  const Address flags_at = in_own_frame(t, MINPHP_OFFSET(Frame, flags));
+  const Id flags = t.load(flags_at, 4);
+  t.fork(
+      t.test_with(Condition::HasBits, flags, Frame::IsEntry),
+      [&] {
+        // C++ resumes it by this door, and the landing sees to it that there will be a better one.
+        const Address door_at = MINPHP_GENERATOR_FIELD(own_state(t), resume_code);
+        const Id door = t.load(door_at);
+        t.store(door_at, t.select(t.test_with(Condition::Equal, door, 0), t.pointer(t.cache.landings.resume), door));
+        t.store(flags_at, t.compute_with(Code::Subtract, flags, Frame::IsEntry), 4);
+        t.store(Tracker::in_engine(MINPHP_OFFSET(Vm, frame), areas::stack),
+                t.load(in_own_frame(t, MINPHP_OFFSET(Frame, caller))));
+        t.transfer(Code::JumpToCode, t.pointer(t.cache.trampolines.leave), {t.constant(0)});
+      },
+      [&] { t.divert(t.cache.services.leave_generator, frame); });
+}
+
 // The generator goes on after `stop` when it is next resumed.
 Outcome suspend(Translator& t, Instruction& stop) {
   t.forget_dead_slots(t.top());
@@ -63,7 +82,7 @@ Outcome suspend(Translator& t, Instruction& stop) {
         t.transfer(Code::ReturnToCode, door,
                    {t.load(in_own_frame(t, MINPHP_OFFSET(Frame, caller))), value.tag, value.payload, driver});
       },
-      [&] { t.divert(t.cache.services.leave_generator, frame); });
+      [&] { leave_generator(t, frame); });
 }
 
 // To a generator that has not started, from the end of a chain.
