@@ -300,6 +300,36 @@ TEST_F(Game, AnOverloadIsChosenByItsArguments) {
   EXPECT_EQ(engine.eval("declare(strict_types=1); $u->move(1, '2');").error().class_name, "TypeError");
 }
 
+TEST_F(Game, CompiledCodeMakesInstances) {
+  engine = Engine(capturing({.jit = Jit::Always}));
+  *engine.define(Class<Unit>("Unit").constructor<int>("int $hp").property("hp", &Unit::hp));
+  EXPECT_EQ(run(R"php(class Boss extends Unit { public $rank = 2; function __destruct() { $GLOBALS['freed']++; } }
+    function make($last) {
+      for ($i = $sum = 0; $i < 5000; $i++) $sum += (new Unit($i))->hp + (new Boss($i < 4999 ? 1 : $last))->rank;
+      return $sum;
+    }
+    $freed = 0; echo make(1), ' ', $freed, ' ';
+    try { make(1 << 40); } catch (ValueError) { echo $freed; })php"),
+            "12507500 5000 9999");
+}
+
+TEST_F(Game, AHandleOfAnotherOrNoEngineIsAnError) {
+  Engine other;
+  const Value foreign = *other.eval("return new stdClass;");
+  *engine.define("foreign", [&foreign] { return foreign; });
+  EXPECT_EQ(run("foreign();"), "Error: The value belongs to another engine");
+  Unit unit;
+  Loan loan = *engine.lend(unit);
+  const Value kept = loan.value();
+  EXPECT_FALSE(other.set("unit", loan));
+  const Engine moved = std::exchange(other, std::move(engine));
+  other = Engine();
+  EXPECT_EQ(kept.as<Unit*>().error().kind, Kind::Usage);
+  EXPECT_EQ(engine.define(Api().constant("A", 1)).error().kind, Kind::Usage);
+  EXPECT_EQ(engine.stubs().error().kind, Kind::Usage);
+  loan.revoke();
+}
+
 TEST_F(Game, CloneCopiesTheInstance) {
   EXPECT_EQ(run("class Tagged extends Vec { public $tag = 't'; function __clone() { $this->y++; } }"
                 "$a = new Tagged(1, 2); $b = clone $a; $b->x = 5; echo json_encode([$a, $b, clone($a, ['x' => 7])]);"),

@@ -310,7 +310,6 @@ struct Access {
   static const Value& given(const Function& function) { return function.given_; }
   static const Value& target(const Function& function) { return function.target_; }
   static const Value& receiver(const Function& function) { return function.receiver_; }
-  static const Value& given(const Function& function) { return function.given_; }
 };
 
 // A Value that counts nothing, for a slot that outlasts it.

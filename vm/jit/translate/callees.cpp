@@ -220,12 +220,19 @@ std::optional<Callee> kept_callee(Translator& t) {
                 .kept_slot = pair};
 }
 
+// Until its constructor runs, the state of an object of a host's class is empty, so that making it can do nothing else.
+bool is_ready_host_class(const Class& klass) {
+  const Function* const constructor = klass.magic.constructor;
+  return klass.has(Class::IsInitialized) && klass.unit == nullptr && !klass.is(modifier::is_abstract) &&
+         constructor != nullptr && constructor->is_builtin() && constructor->host_data != nullptr;
+}
+
 std::optional<Callee> constructor_callee(Translator& t) {
   const auto& cache = cache_of<CallCache>(&t.pc());
   Class* const klass = class_operand(t, t.pc().kind_b(), t.pc().b, cache.klass);
   // A throwable looks at the stack.
-  if (klass == nullptr || !klass->has(Class::HasPlainInstances) || klass->has(Class::IsThrowable | Class::IsVolatile))
-    return std::nullopt;
+  if (klass == nullptr || klass->has(Class::IsThrowable | Class::IsVolatile)) return std::nullopt;
+  if (!klass->has(Class::HasPlainInstances) && !is_ready_host_class(*klass)) return std::nullopt;
   Function* const constructor = klass == cache.klass ? cache.function : klass->magic.constructor;
   if (klass != cache.klass && constructor != nullptr && !constructor->is(modifier::is_public)) return std::nullopt;
   return Callee{.function = constructor, .constructed = klass, .flags = Frame::IsConstructing};

@@ -7,7 +7,8 @@ namespace minphp::jit {
 namespace {
 
 Object* allocate_instance(Vm* vm, Class* klass, std::uint8_t flags) {
-  Object* const object = allocate_with_defaults(*vm, *klass, 0);
+  Object* const object = allocate_with_defaults(*vm, *klass, klass->state_bytes);
+  if (klass->state_type != nullptr) klass->state_type->construct(*vm, object->builtin_state());
   object->flags |= flags;
   return object;
 }
@@ -30,7 +31,7 @@ Datum make_closure(Translator& t, Function& function, const Blueprint& blueprint
 }  // namespace
 
 Datum instantiate(Translator& t, Class& klass, bool is_constructed) {
-  const Blueprint* const blueprint = t.cache.blueprint_of_object(klass);
+  const Blueprint* const blueprint = klass.state_type == nullptr ? t.cache.blueprint_of_object(klass) : nullptr;
   if (blueprint == nullptr) {
     t.give_back_ids();
     const Id flags = t.constant(is_constructed ? 0 : Object::SkipsDestructor);
