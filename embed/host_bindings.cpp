@@ -20,7 +20,8 @@ Failure redeclared(RowKind kind, std::string_view name) {
 bool is_taken(Registry& registry, RowKind kind, std::string_view name) {
   if (kind == RowKind::Constant) return registry.find_constant(name) != nullptr;
   if (kind == RowKind::Function || kind == RowKind::FunctionAlias) return registry.find_function(name) != nullptr;
-  return registry.find_class(name, ClassLookup::Loaded) != nullptr;
+  // Built-ins know a class by its name, so another that took a hidden one's would be mistaken for it.
+  return registry.find_class(name, ClassLookup::Loaded) != nullptr || registry.classes().find(name) != nullptr;
 }
 
 }  // namespace

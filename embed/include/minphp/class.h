@@ -48,7 +48,13 @@ struct ConstantDescription {
 // Makes an instance that the script owns.
 template <typename T, typename... Arguments>
 Instance make_instance(Arguments&&... arguments) {
-  std::shared_ptr<T> owned = std::make_shared<T>(std::forward<Arguments>(arguments)...);
+  std::shared_ptr<T> owned;
+  // Before version 16, Clang makes an aggregate only with braces.
+  if constexpr (std::is_aggregate_v<T> && !std::is_constructible_v<T, Arguments...>) {
+    owned = std::make_shared<T>(T{std::forward<Arguments>(arguments)...});
+  } else {
+    owned = std::make_shared<T>(std::forward<Arguments>(arguments)...);
+  }
   T* const pointer = owned.get();
   return {&type_key<T>, pointer, std::move(owned), sizeof(T)};
 }
