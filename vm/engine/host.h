@@ -7,6 +7,7 @@
 #include <string_view>
 
 #include "vm/engine/diagnostics.h"
+#include "vm/engine/host_api.h"
 #include "vm/model/code_unit.h"
 
 namespace minphp {
@@ -16,6 +17,8 @@ class Watcher;
 
 class Host {
  public:
+  HostApi* api = nullptr;  // null until the host defines something
+
   // False if nobody reads the output any more, which ends the script.
   virtual bool write_output(std::string_view bytes) = 0;
   // For error_log() and log_errors.

@@ -8,6 +8,7 @@
 #include "vm/engine/code_store.h"
 #include "vm/engine/declarations.h"
 #include "vm/engine/disabled_functions.h"
+#include "vm/engine/host.h"
 #include "vm/engine/journal.h"
 #include "vm/engine/modules.h"
 #include "vm/engine/scoped_functions.h"
@@ -179,6 +180,10 @@ Function& Registry::make_builtin(const Builtin& row, Class* scope) {
 Function* Registry::find_function(std::string_view name, bool short_names) {
   name = without_leading_backslash(name);
   if (Function* function = functions_.find(name)) return function;
+  if (Function* function = vm_.host.api != nullptr ? vm_.host.api->make_function(name) : nullptr) {
+    functions_.set(function->name, function);
+    return function;
+  }
   if (is_disabled(vm_, name)) return nullptr;
   const Builtin* row = find_builtin(vm_, &Builtins::functions, name);
   const BuiltinAlias* alias = row == nullptr ? find_builtin(vm_, &Builtins::function_aliases, name) : nullptr;
@@ -274,6 +279,7 @@ Class* Registry::find_loaded_class(std::string_view name) {
       ++journal_->provisional_reads;
     return klass;
   }
+  if (Class* klass = vm_.host.api != nullptr ? vm_.host.api->load_class(name) : nullptr) return klass;
   if (const BuiltinClass* row = find_builtin(vm_, &Builtins::classes, name)) return &load_builtin_class(*row);
   const BuiltinAlias* alias = find_builtin(vm_, &Builtins::class_aliases, name);
   if (alias == nullptr || alias->is_short_name) return nullptr;
@@ -379,6 +385,17 @@ const Constant* Registry::find_constant(std::string_view name) {
   if (const Constant* constant = constants_.find(name)) return found(constant);
   const std::string key = constant_key(name);
   if (const Constant* constant = constants_.find(key)) return found(constant);
+  if (std::unique_ptr<Constant> made = vm_.host.api != nullptr ? vm_.host.api->make_constant(key) : nullptr) {
+    // An enum's case that is newer than the checkpoint goes with the call, and so must its constant.
+    if (journal_ != nullptr && made->value.is_object()) {
+      const auto [kept_key, constant] = journal_->constant_named(key);
+      *constant = {made->name, std::move(made->value), nullptr, nullptr, Tenure::Provisional};
+      constants_.set(kept_key, constant);
+      return found(constant);
+    }
+    constants_.set(intern(key), own_constants_.emplace_back(std::move(made)).get());
+    return constants_.find(key);
+  }
   const BuiltinConstant* row = find_builtin(vm_, &Builtins::constants, name);
   if (row == nullptr && key != name) row = find_builtin(vm_, &Builtins::constants, key);
   if (row == nullptr) return nullptr;
