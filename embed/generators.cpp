@@ -29,7 +29,12 @@ template <typename Work>
   });
 }
 
-// Runs it as run() does, and gives what it has then yielded.
+// What stands for the item of a generator that has just run.
+CallResult item_or_end(CallResult item, bool is_finished) {
+  return is_finished && item.tag == Slot::null ? CallResult{0, finished} : item;
+}
+
+// As run(), for work that gives what the generator has then yielded.
 template <typename Work>
 [[gnu::always_inline]] inline CallResult run_for_item(const Value& handle, php::Generator& generator, Work work) {
   bool is_finished = false;
@@ -38,16 +43,64 @@ template <typename Work>
     is_finished = generator.is_finished();
     return yielded;
   });
-  return is_finished && item.tag == Slot::null ? CallResult{0, finished} : item;
+  return item_or_end(item, is_finished);
 }
 
-// False if it takes the generator's own methods to resume it.
-[[gnu::always_inline]] inline bool resume_quickly(Vm& vm, php::Generator& generator, const php::Value& sent) {
-  if (leaf_at_yield(generator) == nullptr) [[unlikely]] {
-    return false;
+template <bool gives_item>
+[[gnu::noinline]] CallResult resume_in_general(const Value& handle, Slot sent) {
+  php::Generator* const generator = generator_in(handle);
+  if (generator == nullptr) return refuse_step(handle, sent);
+  if constexpr (gives_item) {
+    return run_for_item(handle, *generator,
+                        [&](Vm& vm) { return generator->send(vm, php::Value::adopt({sent.tag, sent.payload})); });
+  } else {
+    return run(handle, [generator](Vm& vm) {
+      generator->next(vm);
+      return php::Value(nullptr);
+    });
   }
-  generator.is_past_first_yield = true;
-  return resume_compiled(vm, generator, sent);
+}
+
+// Ends a plain entry that holds a count of the generator, whose machine code has given `pc`.
+[[gnu::noinline]] CallResult finish_resuming(Core& core, php::Generator& generator, Instruction* pc, bool gives_item) {
+  bool is_finished = false;
+  const auto finish = [&](Vm& vm) {
+    const ObjectRef held = ObjectRef::adopt(&generator.object());
+    finish_executing(vm, pc);
+    php::Value item = gives_item && !vm.failed() ? generator.current(vm) : nullptr;
+    is_finished = gives_item && generator.is_finished();
+    return item.leak();
+  };
+  const CallResult item = enter_quickly(core.link, finish, HostEntry::Begun());
+  return item_or_end(item, is_finished);
+}
+
+template <bool gives_item>
+[[gnu::always_inline]] inline CallResult resume(const Value& handle, Slot sent) {
+  php::Generator* const generator = generator_in(handle);
+  if (generator == nullptr || (sent.tag & tag::counted) != 0) [[unlikely]] {
+    return resume_in_general<gives_item>(handle, sent);
+  }
+  Core& core = *Access::link(handle)->core;
+  Vm& vm = core.vm;
+  php::Generator* const running = leaf_at_yield(*generator);
+  if (!can_jump_into(vm, running) || !HostEntry::would_be_plain(vm)) [[unlikely]] {
+    return resume_in_general<gives_item>(handle, sent);
+  }
+  HostEntry::begin_plainly(vm);
+  Object& object = generator->object();
+  ++object.count;
+  generator->is_past_first_yield = true;
+  Instruction* const pc = jump_into(vm, *running, *generator, {sent.tag, sent.payload});
+  const php::Generator* const leaf = gives_item ? leaf_at_yield(*generator) : nullptr;
+  if (!has_run_through(vm, pc) || !can_end_quietly(core) || object.is_unique() || object.may_become_suspect() ||
+      (gives_item && (leaf == nullptr || !can_cross(leaf->value.tag())))) [[unlikely]] {
+    return finish_resuming(core, *generator, pc, gives_item);
+  }
+  --object.count;
+  HostEntry::end_plainly(vm);
+  if constexpr (gives_item) return call_result_of(core.link, php::Value(leaf->value).leak());
+  return {};
 }
 
 [[gnu::noinline]] CallResult look_in_entry(const Value& handle, php::Generator& generator, GeneratorPart part) {
@@ -67,7 +120,8 @@ Failure check_generator(const Value& value) {
   return is_generator ? Failure() : mismatch("Generator", value);
 }
 
-CallResult look_at_generator(const Value& handle, GeneratorPart part) {
+template <GeneratorPart part>
+[[gnu::flatten]] CallResult look_at_generator(const Value& handle) {
   php::Generator* const generator = generator_in(handle);
   if (generator == nullptr) return refuse_step(handle);
   // No code runs for one that stands at a yield.
@@ -81,31 +135,13 @@ CallResult look_at_generator(const Value& handle, GeneratorPart part) {
   return look_in_entry(handle, *generator, part);
 }
 
-[[gnu::flatten]] CallResult advance_generator(const Value& handle) {
-  php::Generator* const generator = generator_in(handle);
-  if (generator == nullptr) return refuse_step(handle);
-  return run(handle, [generator](Vm& vm) {
-    if (!resume_quickly(vm, *generator, nullptr)) [[unlikely]] {
-      generator->next(vm);
-    }
-    return php::Value(nullptr);
-  });
-}
+template CallResult look_at_generator<GeneratorPart::Current>(const Value& handle);
+template CallResult look_at_generator<GeneratorPart::Key>(const Value& handle);
+template CallResult look_at_generator<GeneratorPart::Valid>(const Value& handle);
+template CallResult look_at_generator<GeneratorPart::Return>(const Value& handle);
 
-[[gnu::flatten]] CallResult send_to_generator(const Value& handle, Slot sent) {
-  php::Generator* const generator = generator_in(handle);
-  if (generator == nullptr) return refuse_step(handle, sent);
-  return run_for_item(handle, *generator, [generator, sent](Vm& vm) {
-    const php::Value given = php::Value::adopt({sent.tag, sent.payload});
-    if (!resume_quickly(vm, *generator, given)) [[unlikely]] {
-      return generator->send(vm, given);
-    }
-    if (const php::Generator* const leaf = leaf_at_yield(*generator)) [[likely]] {
-      return leaf->value;
-    }
-    return vm.failed() ? php::Value() : generator->current(vm);
-  });
-}
+[[gnu::flatten]] CallResult advance_generator(const Value& handle) { return resume<false>(handle, {}); }
+[[gnu::flatten]] CallResult send_to_generator(const Value& handle, Slot sent) { return resume<true>(handle, sent); }
 
 CallResult throw_into_generator(const Value& handle, const Error& error) {
   php::Generator* const generator = generator_in(handle);

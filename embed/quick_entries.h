@@ -1,5 +1,9 @@
 // The way in for the calls that hosts make millions of times. It does what enter() does, but makes no Result: the
 // arguments are moved into the engine, and what comes out is a CallResult in two registers.
+//
+// The very quickest is a plain entry (see host_entry.h) that goes straight into machine code and comes back with
+// nothing left to do. It calls nothing else, and so saves few registers: whatever is unusual, before or after, is a
+// jump to a function that finishes the work.
 #pragma once
 
 #include "embed/core.h"
@@ -34,19 +38,25 @@ inline bool can_enter(const Link* link) { return is_alive(link) && !link->core->
 
 [[gnu::always_inline]] inline bool can_cross(Tag given) { return given - tag::null < tag::reference - tag::null; }
 
-// Given can_enter(): runs `work(vm)`, which gives a RawValue, as one entry.
-template <typename Work>
-[[gnu::always_inline]] inline CallResult enter_quickly(Link& link, Work work) {
+[[gnu::always_inline]] inline bool can_end_quietly(const Core& core) {
+  return !core.has_entry_to_finish() && !core.vm.failed() && core.link.engine != nullptr;
+}
+
+// Whether machine code that has given `pc` has run to the end of its entry frame.
+[[gnu::always_inline]] inline bool has_run_through(const Vm& vm, const void* pc) {
+  return pc == nullptr && vm.coroutines.switch_target == nullptr;
+}
+
+// Given can_enter(): runs `work(vm)`, which gives a RawValue, as one entry, which may have HostEntry::Begun.
+template <typename Work, typename... Begun>
+[[gnu::always_inline]] inline CallResult enter_quickly(Link& link, Work work, Begun... begun) {
   Core& core = *link.core;
   CallResult unusual;
   {
-    const HostEntry entry(core.vm);
+    const HostEntry entry(core.vm, begun...);
     const RawValue result = work(core.vm);
-    if (!core.has_entry_to_finish() && !core.vm.failed() && link.engine != nullptr) [[likely]] {
-      if (result.tag - tag::null <= tag::real - tag::null) [[likely]] {
-        return {result.payload, result.tag};
-      }
-      if (can_cross(result.tag)) return call_result_of(link, result);
+    if (can_end_quietly(core) && can_cross(result.tag)) [[likely]] {
+      return call_result_of(link, result);
     }
     unusual = conclude_unusually(core, result);
   }

@@ -24,60 +24,48 @@ template <typename Find>
   return result.leak();
 }
 
-// As enter_quickly() in frames.h, for a script's function, and with arguments that the frame takes over.
-[[gnu::always_inline]] inline bool push_call(Vm& vm, const CallTarget& target, const php::Value* arguments,
-                                             std::uint32_t count) {
-  php::Function& function = target.function;
-  if (function.body != nullptr || !can_call_quickly(vm, function, count)) [[unlikely]] {
-    return false;
-  }
-  // The slots lie past the top of the stack until the frame is pushed.
-  php::Value* const slots = reinterpret_cast<Frame*>(vm.stack.top)->slots();
+// Moves the arguments to where the next frame's parameters will be. False, with nothing done that counts, if one of
+// them needs a coercion or a slow check.
+[[gnu::always_inline]] inline bool place_arguments(Vm& vm, const php::Function& function, PassedSlots slots) {
+  const php::Value* const arguments = owned_values(slots).data();
+  php::Value* const parameters = reinterpret_cast<Frame*>(vm.stack.top)->slots();
   const TypeCheck* const types = function.parameter_types;
 #pragma GCC unroll 3
-  for (std::uint32_t index = 0; index < count; ++index) {
+  for (std::size_t index = 0; index < slots.count; ++index) {
     if (!types[index].accepts_quickly(arguments[index])) [[unlikely]] {
       return false;
     }
-    slots[index].set_raw(arguments[index]);
+    parameters[index].set_raw(arguments[index]);
   }
-  Frame* const frame = push_frame(vm, vm.frame, function, function.frame_bytes, count, target.closure,
-                                  Frame::IsDynamic | Frame::IsEntry);
-  frame->pc = function.entry;
-  new (&frame->self) php::Value(target.self);
-  complete_quickly(vm, *frame, function, count, target.closure);
   return true;
 }
 
-[[gnu::noinline]] RawValue run_call_in_general(Vm& vm, const php::Function& function) {
-  return execute_call(vm, function).leak();
-}
-[[gnu::noinline]] RawValue finish_call(Vm& vm, Instruction* pc) { return finish_executing(vm, pc).leak(); }
-
-// As execute_call() in calls.h, but laid out for a function that has machine code, and for the outermost entry,
-// which has all of the native stack.
-[[gnu::always_inline]] inline RawValue run_call(Vm& vm, const php::Function& function) {
-  const void* const door = function.compiled_entry;
-  if (door == nullptr || vm.limits.budget <= 1 || vm.entries.depth > 1) [[unlikely]] {
-    return run_call_in_general(vm, function);
-  }
-  --vm.limits.budget;
-  vm.probes.count_php_entry();
-  void* const pc = vm.machine_code.enter(&vm, door, false, reinterpret_cast<std::uintptr_t>(vm.frame), 0, 0);
-  if (pc != nullptr || vm.coroutines.switch_target != nullptr) [[unlikely]] {
-    return finish_call(vm, static_cast<Instruction*>(pc));
-  }
-  return vm.returned.leak();
+// After place_arguments(). The locals are left to the caller.
+[[gnu::always_inline]] inline Frame& push_entry_frame(Vm& vm, const CallTarget& target, std::uint32_t count) {
+  Frame& frame = *push_frame(vm, vm.frame, target.function, target.function.frame_bytes, count, target.closure,
+                             Frame::IsDynamic | Frame::IsEntry);
+  frame.pc = target.function.entry;
+  new (&frame.self) php::Value(target.self);
+  return frame;
 }
 
-// `find` gives the same target as a Callable, for a call that needs more than push_call() does.
+// Ends a plain entry, whose machine code has given `pc`.
+[[gnu::noinline]] CallResult finish_call(Core& core, void* pc) {
+  const auto finish = [pc](Vm& vm) { return finish_executing(vm, static_cast<Instruction*>(pc)).leak(); };
+  return enter_quickly(core.link, finish, HostEntry::Begun());
+}
+
+// `find` gives the same target as a Callable, for a call that cannot go the quick way of frames.h.
 template <typename Find>
 [[gnu::always_inline]] inline RawValue call_target(Vm& vm, const CallTarget& target, PassedSlots slots, Find find) {
   php::Function& function = target.function;
-  if (!push_call(vm, target, owned_values(slots).data(), static_cast<std::uint32_t>(slots.count))) [[unlikely]] {
+  const auto count = static_cast<std::uint32_t>(slots.count);
+  if (function.body != nullptr || !can_call_quickly(vm, function, count) || !place_arguments(vm, function, slots))
+      [[unlikely]] {
     return call_in_general(vm, slots, find);
   }
-  return run_call(vm, function);
+  complete_quickly(vm, push_entry_frame(vm, target, count), function, count, target.closure);
+  return execute_call(vm, function).leak();
 }
 
 CallTarget target_of_closure(Object& closure) {
@@ -210,17 +198,30 @@ Result<Function> Function::resolve(const Value& given) {
 template <std::size_t count>
 [[gnu::flatten]] CallResult Function::invoke(PassedSlots arguments) const {
   if constexpr (count != any_count) arguments.count = count;
-  detail::Link* const link = detail::Access::link(target_);
-  if (!can_enter(link)) [[unlikely]] {
-    return refuse_entry(link, arguments);
+  const detail::Link* const link = detail::Access::link(target_);
+  if (inner(target_).tag() != tag::of(php::Type::Function) || !receiver_.is_null() || link->engine == nullptr)
+      [[unlikely]] {
+    return invoke_in_general(arguments);
   }
-  if (inner(target_).tag() != tag::of(php::Type::Function) || !receiver_.is_null()) [[unlikely]] {
-    return invoke_bound(arguments);
+  detail::Core& core = *link->core;
+  Vm& vm = core.vm;
+  php::Function& function = *inner(target_).pointer<php::Function>();
+  const void* const door = function.compiled_entry;
+  if (door == nullptr || function.plain_count != arguments.count || vm.failed() || !HostEntry::would_be_plain(vm) ||
+      !vm.stack.has_room(function.frame_bytes) || !detail::place_arguments(vm, function, arguments)) [[unlikely]] {
+    return invoke_in_general(arguments);
   }
-  return enter_quickly(*link, [this, arguments](Vm& vm) {
-    php::Function& function = *inner(target_).pointer<php::Function>();
-    return call_target(vm, {function, {}}, arguments, [&function](Vm& /*engine*/) { return Callable(function); });
-  });
+  HostEntry::begin_plainly(vm);
+  // The code at a function's start clears its other locals, and takes a step.
+  vm.frame = &detail::push_entry_frame(vm, {function, {}}, static_cast<std::uint32_t>(arguments.count));
+  vm.probes.count_php_entry();
+  void* const pc = vm.machine_code.enter(&vm, door, false, reinterpret_cast<std::uintptr_t>(vm.frame), 0, 0);
+  if (!detail::has_run_through(vm, pc) || !can_end_quietly(core) || !detail::can_cross(vm.returned.tag()))
+      [[unlikely]] {
+    return detail::finish_call(core, pc);
+  }
+  HostEntry::end_plainly(vm);
+  return call_result_of(core.link, vm.returned.leak());
 }
 
 template CallResult Function::invoke<0>(PassedSlots arguments) const;
@@ -229,9 +230,9 @@ template CallResult Function::invoke<2>(PassedSlots arguments) const;
 template CallResult Function::invoke<3>(PassedSlots arguments) const;
 template CallResult Function::invoke<Function::any_count>(PassedSlots arguments) const;
 
-// For a closure or a method.
-[[gnu::noinline, gnu::flatten]] CallResult Function::invoke_bound(PassedSlots arguments) const {
+[[gnu::noinline, gnu::flatten]] CallResult Function::invoke_in_general(PassedSlots arguments) const {
   detail::Link* const link = detail::Access::link(target_);
+  if (!can_enter(link)) return refuse_entry(link, arguments);
   if (detail::class_of_object(target_, receiver_) != object_class_) [[unlikely]] {
     return refuse_call(link, arguments, detail::object_is_gone());
   }
@@ -239,9 +240,11 @@ template CallResult Function::invoke<Function::any_count>(PassedSlots arguments)
     const auto find = [this](Vm& /*engine*/) { return detail::callable_of(target_, receiver_, magic_depth_); };
     const php::Value& target = inner(target_);
     if (target.is_string()) return call_in_general(vm, arguments, find);
+    const php::Value none;
+    const php::Value& self = receiver_.is_null() ? none : inner(receiver_);
     return call_target(vm,
                        target.is_object() ? detail::target_of_closure(target.as_object())
-                                          : CallTarget{*target.pointer<php::Function>(), inner(receiver_)},
+                                          : CallTarget{*target.pointer<php::Function>(), self},
                        arguments, find);
   });
 }

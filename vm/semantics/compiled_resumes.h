@@ -12,25 +12,20 @@ namespace minphp {
   return leaf != nullptr && leaf->status == Generator::Status::Suspended && leaf->delegate == nullptr ? leaf : nullptr;
 }
 
-// Runs the chain to its next yield or its end. `sent` is borrowed. False, with nothing done, if the generator has
-// no code to go on with, or a look at the limits is due.
-[[gnu::always_inline]] inline bool resume_compiled(Vm& vm, Generator& driver, const Value& sent) {
-  Generator* const running = leaf_at_yield(driver);
-  if (running == nullptr || running->resume_code == nullptr || vm.limits.budget <= 1 || vm.stack_guard.is_low())
-      [[unlikely]] {
-    return false;
-  }
+// Whether jump_into() applies: not while there is no code to go on with, or a look at the limits is due.
+[[gnu::always_inline]] inline bool can_jump_into(const Vm& vm, const Generator* running) {
+  return running != nullptr && running->resume_code != nullptr && vm.limits.budget > 1;
+}
+
+// `running` is leaf_at_yield(driver), and `sent` is borrowed. What this gives is for finish_executing().
+[[gnu::always_inline]] inline Instruction* jump_into(Vm& vm, Generator& running, Generator& driver, RawValue sent) {
   --vm.limits.budget;
   vm.probes.count_php_entry();
-  const void* const door = running->resume_code;
-  Frame& frame = enter_generator(vm, *running, driver, vm.frame);
+  const void* const door = running.resume_code;
+  Frame& frame = enter_generator(vm, running, driver, vm.frame);
   frame.flags |= Frame::IsEntry;
-  void* const pc =
-      vm.machine_code.enter(&vm, door, false, reinterpret_cast<std::uintptr_t>(&frame), sent.tag(), sent.as_int());
-  if (pc != nullptr || vm.coroutines.switch_target != nullptr) [[unlikely]] {
-    finish_executing(vm, static_cast<Instruction*>(pc));
-  }
-  return true;
+  return static_cast<Instruction*>(
+      vm.machine_code.enter(&vm, door, false, reinterpret_cast<std::uintptr_t>(&frame), sent.tag, sent.payload));
 }
 
 }  // namespace minphp

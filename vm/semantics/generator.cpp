@@ -50,8 +50,12 @@ bool enter(Vm& vm, Generator& driver, Value&& sent) {
 }
 
 void run(Vm& vm, Generator& driver, Value sent) {
-  if (!vm.failed() && resume_compiled(vm, driver, sent)) return;
-  if (enter(vm, driver, std::move(sent))) execute(vm);
+  Generator* const running = leaf_at_yield(driver);
+  if (can_jump_into(vm, running) && !vm.failed() && !vm.stack_guard.is_low()) {
+    finish_executing(vm, jump_into(vm, *running, driver, {sent.tag(), sent.as_int()}));
+  } else if (enter(vm, driver, std::move(sent))) {
+    execute(vm);
+  }
 }
 
 }  // namespace

@@ -18,7 +18,8 @@ enum class GeneratorPart : std::uint8_t { Current, Key, Valid, Return };
 inline constexpr std::uint32_t finished = 1;
 
 Failure check_generator(const Value& value);
-CallResult look_at_generator(const Value& generator, GeneratorPart part);
+template <GeneratorPart part>
+CallResult look_at_generator(const Value& generator);
 CallResult advance_generator(const Value& generator);
 // It takes over the count of `sent`.
 CallResult send_to_generator(const Value& generator, Slot sent);
@@ -41,26 +42,30 @@ class Generator {
   // Whether it stands at a yield. Unlike the other methods this is a plain bool, for loops: if starting the generator
   // fails, it is false and error() says why.
   [[nodiscard]] bool valid() {
-    Result<bool> is_valid = look<bool>(Part::Valid);
+    Result<bool> is_valid = look<bool, Part::Valid>();
     if (is_valid) return *is_valid;
     failure_ = std::move(is_valid).failure();
     return false;
   }
   [[nodiscard]] const Error* error() const { return failure_ ? &failure_.error() : nullptr; }
 
-  [[nodiscard]] Result<T> current() const { return look<T>(Part::Current); }
+  [[nodiscard]] Result<T> current() const { return look<T, Part::Current>(); }
   template <typename K = Value>
   [[nodiscard]] Result<K> key() const {
-    return look<K>(Part::Key);
+    return look<K, Part::Key>();
   }
   Result<void> next() const { return detail::from_call_result<void>(detail::advance_generator(generator_), nullptr); }
   // These give what it yields next, or nothing if it has finished.
   template <typename Sent>
-  Result<std::optional<T>> send(Sent&& sent) const {
+  [[gnu::always_inline]] Result<std::optional<T>> send(Sent&& sent) const {
     detail::Link* const link = detail::Access::link(generator_);
-    Result<Value> converted = detail::to_php(link, std::forward<Sent>(sent));
-    if (!converted) return std::move(converted).failure();
-    return yielded(detail::send_to_generator(generator_, detail::Access::leak(*converted)), link);
+    if constexpr (detail::Number<std::remove_cvref_t<Sent>>) {
+      return yielded(detail::send_to_generator(generator_, detail::slot_of(sent)), link);
+    } else {
+      Result<Value> converted = detail::to_php(link, std::forward<Sent>(sent));
+      if (!converted) return std::move(converted).failure();
+      return yielded(detail::send_to_generator(generator_, detail::Access::leak(*converted)), link);
+    }
   }
   Result<std::optional<T>> throw_error(const Error& error) const {
     detail::Link* const link = detail::Access::link(generator_);
@@ -68,7 +73,7 @@ class Generator {
   }
   template <typename R = Value>
   [[nodiscard]] Result<R> get_return() const {
-    return look<R>(Part::Return);
+    return look<R, Part::Return>();
   }
 
   [[nodiscard]] Iterator begin() const { return Iterator(*this); }
@@ -79,10 +84,10 @@ class Generator {
   using Part = detail::GeneratorPart;
 
   // The link is read first, since the script may have the host drop this handle.
-  template <typename R>
-  [[gnu::always_inline]] Result<R> look(Part part) const {
+  template <typename R, Part part>
+  [[gnu::always_inline]] Result<R> look() const {
     detail::Link* const link = detail::Access::link(generator_);
-    return detail::from_call_result<R>(detail::look_at_generator(generator_, part), link);
+    return detail::from_call_result<R>(detail::look_at_generator<part>(generator_), link);
   }
   [[gnu::always_inline]] static Result<std::optional<T>> yielded(detail::CallResult given, detail::Link* link) {
     if (given.tag == detail::finished) return std::optional<T>();
@@ -110,7 +115,7 @@ class Generator<T>::Iterator {
   }
   MINPHP_BY_EXCEPTION_MODE void operator++(int) { ++*this; }
   MINPHP_BY_EXCEPTION_MODE bool operator==(std::default_sentinel_t) const {
-    return !*generator_.template look<bool>(Part::Valid);
+    return !*generator_.template look<bool, Part::Valid>();
   }
 
  private:

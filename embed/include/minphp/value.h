@@ -278,7 +278,7 @@ class Function {
   static constexpr std::size_t any_count = 4;
   template <std::size_t count>
   [[nodiscard]] detail::CallResult invoke(detail::PassedSlots arguments) const;
-  [[nodiscard]] detail::CallResult invoke_bound(detail::PassedSlots arguments) const;
+  [[nodiscard]] detail::CallResult invoke_in_general(detail::PassedSlots arguments) const;
 
   Value given_;
   Value target_;
