@@ -1,4 +1,4 @@
-# The programs in tests/embed/hosts, which are built otherwise than the library that they link.
+# The hosts in tests/embed that are built otherwise than the library that they link.
 
 # minphp_add_host_test(NAME SOURCE [OPTION...]): the program host_NAME, which must exit with 0.
 function(minphp_add_host_test name source)
@@ -7,10 +7,10 @@ function(minphp_add_host_test name source)
   target_compile_options(host_${name} PRIVATE -O0 ${ARGN})
   target_link_options(host_${name} PRIVATE ${ARGN})
   set_target_properties(host_${name} PROPERTIES LINKER_LANGUAGE CXX)
-  add_test(NAME tests/embed/hosts/${name} COMMAND host_${name})
+  add_test(NAME tests/embed/host_${name} COMMAND host_${name})
 endfunction()
 
-set(every_template ${PROJECT_SOURCE_DIR}/tests/embed/hosts/every_template.cpp)
+set(every_template ${PROJECT_SOURCE_DIR}/tests/embed/every_template_host.cpp)
 set(host_warnings -Wall -Wextra -Wpedantic -Werror)
 minphp_add_host_test(without_exceptions ${every_template} -fno-exceptions ${host_warnings})
 add_dependencies(minphp_tests host_without_exceptions)
@@ -20,7 +20,7 @@ if(MINPHP_SANITIZE OR CMAKE_CROSSCOMPILING)
 endif()
 
 foreach(sanitizer IN ITEMS address thread)
-  minphp_add_host_test(with_${sanitizer}_sanitizer tests/embed/hosts/sanitized.cpp -fsanitize=${sanitizer})
+  minphp_add_host_test(with_${sanitizer}_sanitizer tests/embed/sanitized_host.cpp -fsanitize=${sanitizer})
 endforeach()
 
 find_program(MINPHP_OLDEST_CLANG clang++-14)

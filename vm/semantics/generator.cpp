@@ -51,7 +51,8 @@ bool enter(Vm& vm, Generator& driver, Value&& sent) {
 
 void run(Vm& vm, Generator& driver, Value sent) {
   Generator* const running = leaf_at_yield(driver);
-  if (can_jump_into(vm, running) && !vm.failed() && !vm.stack_guard.is_low()) {
+  // Machine code only borrows what is sent, and a count that stayed here would be hidden from the collector.
+  if (can_jump_into(vm, running) && !sent.is_counted() && !vm.failed() && !vm.stack_guard.is_low()) {
     finish_executing(vm, jump_into(vm, *running, driver, {sent.tag(), sent.as_int()}));
   } else if (enter(vm, driver, std::move(sent))) {
     execute(vm);
