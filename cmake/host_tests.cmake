@@ -6,7 +6,8 @@ function(minphp_add_host_test name source)
   target_link_libraries(host_${name} PRIVATE minphp_engine)
   target_compile_options(host_${name} PRIVATE -O0 ${ARGN})
   target_link_options(host_${name} PRIVATE ${ARGN})
-  set_target_properties(host_${name} PROPERTIES LINKER_LANGUAGE CXX)
+  # With these options, clang-tidy could not use its precompiled headers.
+  set_target_properties(host_${name} PROPERTIES LINKER_LANGUAGE CXX EXPORT_COMPILE_COMMANDS OFF)
   add_test(NAME tests/embed/host_${name} COMMAND host_${name})
 endfunction()
 

@@ -242,7 +242,7 @@ bool set_quietly(ArrayData& array, const Key& key, Value& value) {
 template <typename Work>
 [[gnu::always_inline]] inline Result<Value> enter_to_read(Link* link, Work work) {
   const bool is_same_turn = is_alive(link) && link->core->conversion_turn == link->core->vm.coroutines.turn;
-  return detail::enter(link, [is_same_turn, &work](Core& core) {
+  return detail::enter_in_passing(link, [is_same_turn, &work](Core& core) {
     if (is_same_turn) core.conversion_turn = core.vm.coroutines.turn;
     return work(core);
   });

@@ -224,6 +224,17 @@ template <typename Work>
   return result;
 }
 
+// For reading or dropping what a call has given. Unless that takes steps, the count of the call's own steps stays.
+template <typename Work>
+[[gnu::always_inline]] inline Result<Value> enter_in_passing(Link* link, Work work) {
+  const std::int64_t steps_left = is_alive(link) ? link->core->vm.limits.steps.left : 0;
+  return enter(link, [steps_left, &work](Core& core) {
+    php::Value result = work(core);
+    if (StepLimit& steps = core.vm.limits.steps; steps.left == steps.for_each_entry) steps.left = steps_left;
+    return result;
+  });
+}
+
 // A call's arguments side by side, as the engine wants them. It counts none: the handles do.
 class ArgumentList {
  public:

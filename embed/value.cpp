@@ -98,7 +98,7 @@ bool is_quietly_released(const php::Value& value) {
 
 [[gnu::noinline]] void release_in_entry(detail::Link& link, Counted* counted) noexcept {
   const detail::Uncancellable uncancellable;
-  const Result<Value> freed = detail::enter(&link, [counted](Core& /*core*/) {
+  const Result<Value> freed = detail::enter_in_passing(&link, [counted](Core& /*core*/) {
     php::release(counted);
     return php::Value();
   });

@@ -12,9 +12,11 @@ namespace minphp {
   return leaf != nullptr && leaf->status == Generator::Status::Suspended && leaf->delegate == nullptr ? leaf : nullptr;
 }
 
-// Whether jump_into() applies: not while there is no code to go on with, or a look at the limits is due.
+// Whether jump_into() applies: not while there is no code to go on with, or a look at the limits is due. A
+// function whose code has been discarded is no longer hot, though its generators may still have their doors.
 [[gnu::always_inline]] inline bool can_jump_into(const Vm& vm, const Generator* running) {
-  return running != nullptr && running->resume_code != nullptr && vm.limits.budget > 1;
+  return running != nullptr && running->resume_code != nullptr && running->frame().function->is_hot &&
+         vm.limits.budget > 1;
 }
 
 // `running` is leaf_at_yield(driver), and `sent` is borrowed. What this gives is for finish_executing().
