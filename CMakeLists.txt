@@ -63,6 +63,7 @@ include(cmake/precompiled_headers.cmake)
 add_custom_target(minphp_products DEPENDS minphp_cli)
 
 include(cmake/libraries.cmake)
+include(cmake/core.cmake)
 if(MINPHP_INSTALL)
   include(cmake/install.cmake)
 elseif(PROJECT_IS_TOP_LEVEL)

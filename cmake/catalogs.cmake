@@ -1,6 +1,6 @@
-# The two catalogs (vm/engine/catalog.h): libminphp's and the program's. For each, tools/index_modules is linked with
-# the modules and run, through CMAKE_CROSSCOMPILING_EMULATOR in a cross-build. A host's build makes only the first,
-# and so compiles no optional module that it does not link.
+# The catalogs (vm/engine/catalog.h): libminphp_core's, libminphp's and the program's. For each, tools/index_modules is
+# linked with the modules and run, through CMAKE_CROSSCOMPILING_EMULATOR in a cross-build. A host's build does not make
+# the last, and so compiles no optional module that it does not link.
 
 add_library(minphp_indexer OBJECT EXCLUDE_FROM_ALL tools/index_modules.cpp)
 target_link_libraries(minphp_indexer PUBLIC minphp_internals)
@@ -54,9 +54,10 @@ function(minphp_add_catalog target)
   target_link_libraries(${target} PUBLIC ${linked_archives} PRIVATE minphp_internals)
 endfunction()
 
+minphp_add_catalog(minphp_core_catalog TOPICS ${core_topics} LINKED ${core_topics})
 minphp_add_catalog(minphp_library_catalog TOPICS ${standard_topics} LINKED ${standard_topics})
 minphp_add_catalog(minphp_program_catalog TOPICS ${standard_topics} ${optional_topics} LINKED ${always_topics})
 
 # What the project's own hosts link: its tests, tools, examples and benchmarks.
 add_library(minphp_engine INTERFACE)
-target_link_libraries(minphp_engine INTERFACE minphp_embed minphp_library_catalog)
+target_link_libraries(minphp_engine INTERFACE minphp_embed minphp_addable_entries minphp_library_catalog)

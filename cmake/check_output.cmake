@@ -1,6 +1,6 @@
-# A script: fails unless ${PROGRAM} succeeds and prints what the file ${EXPECTED} holds. ${EMULATOR} may be empty.
+# A script: fails unless the list ${COMMAND} succeeds and prints what the file ${EXPECTED} holds.
 
-execute_process(COMMAND ${EMULATOR} ${PROGRAM} OUTPUT_VARIABLE output TIMEOUT 60 COMMAND_ERROR_IS_FATAL ANY)
+execute_process(COMMAND ${COMMAND} OUTPUT_VARIABLE output TIMEOUT 60 COMMAND_ERROR_IS_FATAL ANY)
 file(READ ${EXPECTED} expected)
 if(NOT output STREQUAL expected)
   message(FATAL_ERROR "Expected:\n${expected}\nGot:\n${output}")

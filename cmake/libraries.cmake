@@ -1,30 +1,45 @@
-# The libraries that hosts link: all layers and standard modules in one archive, and in one shared object. minphp::minphp is the shared one
-# under BUILD_SHARED_LIBS, and else static.
+# The libraries that hosts link: all layers and standard modules in one archive, and in one shared object.
+# minphp::minphp is the shared one under BUILD_SHARED_LIBS, and else static. core.cmake makes the smaller library.
+
+# minphp_prefer_libraries(LIST SUFFIX): each library in the list variable becomes its twin with that suffix, if it has one.
+function(minphp_prefer_libraries list_name suffix)
+  set(preferred "")
+  foreach(library IN LISTS ${list_name})
+    string(REGEX REPLACE "\\.(a|so)$" ${suffix} twin ${library})
+    if(EXISTS ${twin})
+      set(library ${twin})
+    endif()
+    list(APPEND preferred ${library})
+  endforeach()
+  set(${list_name} ${preferred} PARENT_SCOPE)
+endfunction()
+
+# minphp_offer_to_hosts(TARGET): gives a library the public headers, and a host in C the run-times that C++ needs.
+function(minphp_offer_to_hosts target)
+  set_target_properties(${target} PROPERTIES LINKER_LANGUAGE CXX)
+  target_compile_features(${target} INTERFACE cxx_std_20)
+  target_include_directories(${target} INTERFACE $<BUILD_INTERFACE:${PROJECT_SOURCE_DIR}/embed/include>)
+  target_link_libraries(${target} INTERFACE "$<$<LINK_LANGUAGE:C>:stdc++>" "$<$<LINK_LANGUAGE:C>:m>")
+endfunction()
 
 set(objects $<TARGET_OBJECTS:minphp_compiler> $<TARGET_OBJECTS:${jit_part}>)
 set(system_libraries "")
-foreach(layer IN ITEMS minphp_embed minphp_library_catalog ${first_use_archives} minphp_stdlib minphp_vm minphp_lang
-                       minphp_grammar minphp_base)
+foreach(layer IN ITEMS minphp_embed minphp_addable_entries minphp_library_catalog ${first_use_archives} minphp_stdlib
+                       minphp_vm minphp_lang minphp_grammar minphp_base)
   list(APPEND objects $<TARGET_OBJECTS:${layer}>)
   get_target_property(linked ${layer} LINK_LIBRARIES)
   list(FILTER linked EXCLUDE REGEX "^minphp_")
-  foreach(library IN LISTS linked)
-    # The archives that the CLI starts faster with cannot go into a shared object.
-    string(REGEX REPLACE "\\.a$" ".so" shared_library ${library})
-    if(EXISTS ${shared_library})
-      set(library ${shared_library})
-    endif()
-    list(APPEND system_libraries ${library})
-  endforeach()
+  list(APPEND system_libraries ${linked})
 endforeach()
+# The archives that the CLI starts faster with cannot go into a shared object.
+minphp_prefer_libraries(system_libraries .so)
 list(REMOVE_DUPLICATES system_libraries)
 
 foreach(kind IN ITEMS static shared)
   string(TOUPPER ${kind} type)
   add_library(minphp_${kind} ${type} EXCLUDE_FROM_ALL ${objects})
-  set_target_properties(minphp_${kind} PROPERTIES OUTPUT_NAME minphp EXPORT_NAME ${kind} LINKER_LANGUAGE CXX)
-  target_compile_features(minphp_${kind} INTERFACE cxx_std_20)
-  target_include_directories(minphp_${kind} INTERFACE $<BUILD_INTERFACE:${PROJECT_SOURCE_DIR}/embed/include>)
+  set_target_properties(minphp_${kind} PROPERTIES OUTPUT_NAME minphp EXPORT_NAME ${kind})
+  minphp_offer_to_hosts(minphp_${kind})
   target_link_libraries(minphp_${kind} PRIVATE ${system_libraries})
 endforeach()
 

@@ -23,20 +23,21 @@ function(minphp_link_topic_libraries target topic)
   target_link_libraries(${target} PUBLIC ${libraries_of_${topic}})
 endfunction()
 
-# minphp_write_entry(TOPIC RESULT): the source file with the topic's MINPHP_DEFINE_MODULE.
-function(minphp_write_entry topic result)
-  minphp_topics_used(${topic} optional_topics needs)
+# minphp_write_entry(TOPIC AMONG RESULT): the source file with the topic's MINPHP_DEFINE_MODULE. It brings along those in
+# the list variable AMONG that it uses.
+function(minphp_write_entry topic among result)
+  minphp_topics_used(${topic} ${among} needs)
   list(LENGTH needs need_count)
   list(TRANSFORM needs REPLACE ".+" "MINPHP_NEEDS(\\0)")
   list(JOIN needs " " needs)
-  set(entry ${PROJECT_BINARY_DIR}/generated/modules/${topic}_entry.cpp)
+  set(entry ${PROJECT_BINARY_DIR}/generated/modules/${among}/${topic}_entry.cpp)
   configure_file(${CMAKE_CURRENT_FUNCTION_LIST_DIR}/module_entry.cpp.in ${entry} @ONLY)
   set(${result} ${entry} PARENT_SCOPE)
 endfunction()
 
 function(minphp_add_first_use_module topic)
   set(target minphp_${topic}_shared)
-  minphp_write_entry(${topic} entry)
+  minphp_write_entry(${topic} optional_topics entry)
   add_library(${target} MODULE EXCLUDE_FROM_ALL ${entry} $<TARGET_OBJECTS:minphp_${topic}>)
   set_target_properties(${target} PROPERTIES OUTPUT_NAME minphp_${topic} SUFFIX .so.${abi_version} DEFINE_SYMBOL "")
   target_link_libraries(${target} PRIVATE minphp_internals ${libraries_of_${topic}})
@@ -50,7 +51,7 @@ function(minphp_add_first_use_module topic)
 endfunction()
 
 function(minphp_add_optional_module topic)
-  minphp_write_entry(${topic} entry)
+  minphp_write_entry(${topic} optional_topics entry)
   target_sources(minphp_${topic} PRIVATE ${entry})
   minphp_topics_used(${topic} optional_topics needs)
   foreach(kind IN ITEMS static shared)
@@ -92,6 +93,18 @@ endforeach()
 foreach(kind IN ITEMS first_use optional)
   list(TRANSFORM ${kind}_topics PREPEND minphp_ OUTPUT_VARIABLE ${kind}_archives)
   list(TRANSFORM ${kind}_archives APPEND _shared OUTPUT_VARIABLE ${kind}_shared_objects)
+endforeach()
+
+# The standard modules that a host on minphp::core can add. libminphp has their entries too, so that the host's code
+# links with either library.
+set(addable_topics ${standard_topics})
+list(REMOVE_ITEM addable_topics ${core_topics})
+add_library(minphp_addable_entries STATIC EXCLUDE_FROM_ALL)
+target_link_libraries(minphp_addable_entries PRIVATE minphp_internals)
+target_compile_options(minphp_addable_entries PRIVATE -fno-exceptions)
+foreach(topic IN LISTS addable_topics)
+  minphp_write_entry(${topic} addable_topics entry)
+  target_sources(minphp_addable_entries PRIVATE ${entry})
 endforeach()
 
 # For the tools that go through the modules: a row MINPHP_MODULE(name) for each.

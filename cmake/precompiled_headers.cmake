@@ -27,5 +27,6 @@ if(has_jit)
   minphp_precompile(minphp_jit HEADERS vm/jit/translate/instructions.h)
 endif()
 # These two differ in -fno-exceptions.
-minphp_precompile(minphp_stdlib HEADERS vm/sdk/builtin.h ALSO_FOR ${first_use_archives} ${first_use_shared_objects})
+minphp_precompile(minphp_stdlib HEADERS vm/sdk/builtin.h
+                  ALSO_FOR ${first_use_archives} ${first_use_shared_objects} minphp_addable_entries)
 minphp_precompile(minphp_embed HEADERS vm/sdk/builtin.h ALSO_FOR ${optional_archives})

@@ -1,5 +1,6 @@
-# The tests, which all run in the root of the checkout: tests/**/*_test.cpp, tests/**/*.phpt and examples/*.cpp.
+# The tests, which all run in the root of the checkout: tests/**/*_test.cpp, tests/**/*.phpt and the examples.
 
+enable_language(C)
 enable_testing()
 find_package(GTest REQUIRED)
 include(GoogleTest)
@@ -8,6 +9,8 @@ file(GLOB_RECURSE test_sources CONFIGURE_DEPENDS tests/*_test.cpp)
 file(GLOB_RECURSE support_sources CONFIGURE_DEPENDS tests/*.cpp)
 list(FILTER support_sources EXCLUDE REGEX "(_test|/run_phpt|/plug_in)\\.cpp$")
 file(GLOB_RECURSE scripts CONFIGURE_DEPENDS RELATIVE ${PROJECT_SOURCE_DIR} tests/*.phpt)
+# That one has a program of its own.
+list(FILTER test_sources EXCLUDE REGEX "/tests/embed/core_library_test\\.cpp$")
 if(NOT has_jit)
   list(FILTER test_sources EXCLUDE REGEX "/tests/vm/jit/")
 endif()
@@ -37,7 +40,7 @@ target_compile_options(minphp_test_support PRIVATE -O0)
 gtest_discover_tests(minphp_tests WORKING_DIRECTORY ${PROJECT_SOURCE_DIR} DISCOVERY_MODE PRE_TEST DISCOVERY_TIMEOUT 60
                      ${test_filter})
 
-foreach(name IN ITEMS static static_twin shared)
+foreach(name IN ITEMS static static_twin shared core core_jit)
   string(REPLACE _twin "" kind ${name})
   add_library(plug_in_${name} MODULE tests/embed/plug_in.cpp)
   set_target_properties(plug_in_${name} PROPERTIES PREFIX "" DEFINE_SYMBOL "")
@@ -65,28 +68,10 @@ if(MINPHP_TAIL_CALLS AND CMAKE_BUILD_TYPE STREQUAL "Release" AND CMAKE_SYSTEM_PR
            WORKING_DIRECTORY ${PROJECT_SOURCE_DIR})
 endif()
 
-# An example sees the public headers only, as any host does. It must print what its .out file holds.
-file(GLOB examples CONFIGURE_DEPENDS RELATIVE ${PROJECT_SOURCE_DIR} examples/*.cpp)
-foreach(example IN LISTS examples)
-  cmake_path(GET example STEM name)
-  add_executable(example_${name} ${example})
-  target_link_libraries(example_${name} PRIVATE minphp_engine)
-  target_compile_options(example_${name} PRIVATE -O0)
-  add_test(NAME ${example} WORKING_DIRECTORY ${PROJECT_SOURCE_DIR}
-           COMMAND ${CMAKE_COMMAND} -D PROGRAM=$<TARGET_FILE:example_${name}> -D EXPECTED=examples/${name}.out
-                   -D "EMULATOR=${CMAKE_CROSSCOMPILING_EMULATOR}" -P cmake/check_output.cmake)
-endforeach()
+add_executable(minphp_core_tests tests/embed/core_library_test.cpp)
+list(TRANSFORM addable_topics PREPEND minphp::core_ OUTPUT_VARIABLE core_additions)
+target_link_libraries(minphp_core_tests PRIVATE minphp::core ${core_additions} GTest::gtest_main)
+target_compile_options(minphp_core_tests PRIVATE -O0)
+gtest_discover_tests(minphp_core_tests WORKING_DIRECTORY ${PROJECT_SOURCE_DIR} DISCOVERY_MODE PRE_TEST DISCOVERY_TIMEOUT 60)
 
-# The example of a module, for the tests of the program. tools/check-package builds it against an installed copy.
-add_library(example_greeting MODULE examples/module/greeting.cpp)
-set_target_properties(example_greeting PROPERTIES OUTPUT_NAME greeting PREFIX "")
-add_executable(example_greeting_host examples/module/host.cpp examples/module/greeting.cpp)
-target_link_libraries(example_greeting_host PRIVATE minphp_engine)
-foreach(target IN ITEMS example_greeting example_greeting_host)
-  target_link_libraries(${target} PRIVATE minphp::sdk)
-  target_compile_options(${target} PRIVATE -O0)
-endforeach()
-add_dependencies(minphp_tests example_greeting)
-add_test(NAME examples/module/host.cpp WORKING_DIRECTORY ${PROJECT_SOURCE_DIR}
-         COMMAND ${CMAKE_COMMAND} -D PROGRAM=$<TARGET_FILE:example_greeting_host> -D EXPECTED=examples/module/host.out
-                 -D "EMULATOR=${CMAKE_CROSSCOMPILING_EMULATOR}" -P cmake/check_output.cmake)
+include(${CMAKE_CURRENT_LIST_DIR}/examples.cmake)

@@ -31,8 +31,11 @@ endif()
 set(CMAKE_POSITION_INDEPENDENT_CODE ON)
 add_compile_options(-fno-semantic-interposition)
 
-if(MINPHP_FAST_START)
+# With these, the linker leaves out each function that a program does not use.
+if(MINPHP_FAST_START OR NOT PROJECT_IS_TOP_LEVEL)
   add_compile_options(-ffunction-sections -fdata-sections)
+endif()
+if(MINPHP_FAST_START)
   list(PREPEND CMAKE_FIND_LIBRARY_SUFFIXES .a)
 endif()
 

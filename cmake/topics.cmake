@@ -11,24 +11,26 @@
 # that line. minphp_topic() says where the module is and what it links. Without that call it is ALWAYS, with no library.
 #
 #                  In the minphp program    For a host
+#   CORE           linked in                in libminphp and in libminphp_core
 #   ALWAYS         linked in                in libminphp
 #   ON_FIRST_USE   loaded when first named  in libminphp
 #   OPTIONAL       loaded when first named  in a library of its own, for Options::modules
 #
-# The first two kinds are the standard modules. A topic may use only those of its own kind or of one above it. An
-# optional one is left out if anything that it needs is missing, or by -D MINPHP_MODULE_NAME=OFF.
+# The first three kinds are the standard modules. A topic may use only those of its own kind or of one above it. A CORE
+# one links no library, and a host on minphp::core can add the other standard ones: see core.cmake. An optional one is
+# left out if anything that it needs is missing, or by -D MINPHP_MODULE_NAME=OFF.
 #
 #   HEADERS FILE...     headers to find
 #   LIBRARIES NAME...   shared libraries
 #   ARCHIVES NAME...    libraries that are static under MINPHP_FAST_START, if the topic is ALWAYS
 #   PACKAGES NAME...    libraries that pkg-config knows
 #
-# This file reads the topics and finds their libraries. It sets the lists always_topics, first_use_topics,
-# standard_topics, optional_topics and absent_topics, and for each topic folder_of_NAME, uses_of_NAME, presence_of_NAME,
-# include_folders_of_NAME and libraries_of_NAME. modules.cmake makes the targets.
+# This file reads the topics and finds their libraries. It sets the lists core_topics, always_topics (which has
+# those too), first_use_topics, standard_topics, optional_topics and absent_topics, and for each topic folder_of_NAME,
+# uses_of_NAME, presence_of_NAME, include_folders_of_NAME and libraries_of_NAME. modules.cmake makes the targets.
 
 find_package(PkgConfig QUIET)
-set(presences ALWAYS ON_FIRST_USE OPTIONAL)
+set(presences CORE ALWAYS ON_FIRST_USE OPTIONAL)
 
 function(minphp_uses)
   set(uses_of_${topic} ${ARGN} PARENT_SCOPE)
@@ -38,6 +40,9 @@ function(minphp_topic presence)
   cmake_parse_arguments(PARSE_ARGV 1 arg "" "" "HEADERS;LIBRARIES;ARCHIVES;PACKAGES")
   if(NOT presence IN_LIST presences OR arg_UNPARSED_ARGUMENTS)
     message(FATAL_ERROR "minphp: cmake/topics.cmake shows the arguments of minphp_topic()")
+  endif()
+  if(presence STREQUAL "CORE" AND ARGC GREATER 1)
+    message(FATAL_ERROR "minphp: the topic ${topic} is CORE, so it can link no library")
   endif()
   set(folders "")
   set(libraries "")
@@ -129,7 +134,7 @@ endforeach()
 # Scripts see this order, as in get_defined_functions().
 list(SORT topics)
 
-foreach(kind IN ITEMS always first_use standard optional absent)
+foreach(kind IN ITEMS core always first_use standard optional absent)
   set(${kind}_topics "")
 endforeach()
 foreach(topic IN LISTS topics)
@@ -147,5 +152,8 @@ foreach(topic IN LISTS topics)
   else()
     list(APPEND always_topics ${topic})
     list(APPEND standard_topics ${topic})
+  endif()
+  if(presence_of_${topic} STREQUAL "CORE")
+    list(APPEND core_topics ${topic})
   endif()
 endforeach()

@@ -53,6 +53,10 @@ std::string take_in_modules(Vm& vm, std::span<const api::Module* const> chosen,
     }
     add_with_needs(added, module);
   }
+  std::erase_if(added, [&vm](const OptionalModule* module) {
+    const std::span<const CatalogModule> standard = vm.registry.catalog().modules;
+    return std::ranges::find(standard, module->tables, &CatalogModule::linked) != standard.end();
+  });
   // Of two rows with one name the later is hidden, so the modules whose names need no check go first.
   std::ranges::stable_partition(added, &OptionalModule::is_bundled);
   for (const OptionalModule* module : added) {

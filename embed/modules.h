@@ -13,7 +13,7 @@ namespace minphp {
 
 class Vm;
 
-// The build writes its definition: one for libminphp, and another for the minphp program.
+// The build writes its definition: one each for libminphp_core, libminphp and the minphp program.
 extern const Catalog engine_catalog;
 
 const Module& tables_of(const api::Module& module);
@@ -22,6 +22,7 @@ const Module& tables_of(const api::Module& module);
 std::string mismatch_of(const BuildStamp& stamp);
 
 // Puts the chosen modules and those that they need, each once, in `added`, which is what the engine's host gives it.
+// Those that the catalog has are left out.
 // It returns why one cannot be used: a mismatch, or a name that is taken. That is empty if all can.
 std::string take_in_modules(Vm& vm, std::span<const api::Module* const> chosen,
                             std::vector<const OptionalModule*>& added);

@@ -16,6 +16,11 @@ void warn_about(Call& call, std::string_view subject, TextPieces message) {
 }
 
 Value call_function(Vm& vm, std::string_view name, Arguments arguments) {
+  // A host on minphp::core may have left its module out.
+  if (find_builtin(vm, &Builtins::functions, name) == nullptr) {
+    vm.throw_error("Call to undefined function ", name, "()");
+    return {};
+  }
   return Callable(builtin_function(vm, name)).call(vm, arguments);
 }
 

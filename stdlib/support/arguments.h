@@ -16,7 +16,8 @@ bool path_argument(Call& call, std::size_t number, std::string_view path);
 // Raises "name(subject): " and the message.
 void warn_about(Call& call, std::string_view subject, TextPieces message);
 
-// Calls another built-in function by its name, so its topic need not be linked to the caller's.
+// Calls another built-in function by its name, so its topic need not be linked to the caller's. It throws an Error
+// if the engine lacks it.
 Value call_function(Vm& vm, std::string_view name, Arguments arguments);
 
 inline Value or_false(String text) { return text ? Value(std::move(text)) : Value(false); }

@@ -38,6 +38,12 @@ TEST(Modules, ThatTheProgramLoadsOnFirstUseAreInEveryEngine) {
             "7T_ECHO'a'2ystandard");
 }
 
+TEST(Modules, ThatACoreHostWouldAddChangeNothingInTheFullLibrary) {
+  const char* const count = "return count(get_defined_functions()['internal']);";
+  EXPECT_EQ(*api::Engine({.modules = {api::modules::pcre(), api::modules::hash()}}).eval<int>(count),
+            *api::Engine().eval<int>(count));
+}
+
 TEST(Modules, OfTheHostsOwnAreFoundAndListed) {
   api::Engine engine({.modules = {&ModuleOf<new_name>::entry}});
   EXPECT_EQ(*engine.eval<int>("return ANSWER();"), 42);

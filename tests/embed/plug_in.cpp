@@ -1,4 +1,4 @@
-// A plug-in with an engine in it, for plug_in_test.cpp. It is built on each of the two libraries.
+// A plug-in with an engine in it, for plug_in_test.cpp. It is built on each of the libraries.
 #include <minphp/minphp.h>
 
 #include <string>

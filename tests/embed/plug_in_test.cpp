@@ -39,6 +39,14 @@ TEST(PlugIn, OnTheStaticLibraryCompilesHotCode) { expect_hot_loop_is_compiled("s
 
 TEST(PlugIn, OnTheSharedLibraryCompilesHotCode) { expect_hot_loop_is_compiled("shared"); }
 
+TEST(PlugIn, OnTheCoreLibraryWithItsJitCompilesHotCode) { expect_hot_loop_is_compiled("core_jit"); }
+
+TEST(PlugIn, OnTheCoreLibraryKeepsItsOwnModulesBesideAFullOne) {
+  const char* const code = "return var_export(function_exists('preg_match'), true);";
+  EXPECT_EQ(first_line(run_in("shared", code)), "true");
+  EXPECT_EQ(first_line(run_in("core", code)), "false");
+}
+
 // Each copy of the engine numbers the modules' states as it meets them, so the copies must not share those numbers.
 TEST(PlugIn, TwoOnTheStaticLibraryShareNothing) {
   EXPECT_EQ(first_line(run_in("static", "mt_srand(1); return (string) mt_rand();")), "895547922");

@@ -17,5 +17,23 @@ const Module* readline();
 const Module* server();
 const Module* tls();
 
+// The standard modules that minphp::core lacks. A host on that library links minphp::core_pcre, and so on, to take one
+// in. minphp::minphp has them already, and to list one there changes nothing.
+const Module* coroutine();
+const Module* date();
+const Module* files();
+const Module* filter();
+const Module* hash();
+const Module* mbstring();
+const Module* network();
+const Module* password();
+const Module* pcre();
+const Module* process();
+const Module* reflection();
+const Module* spl_files();
+const Module* spl_iterators();
+const Module* streams();
+const Module* tokenizer();
+
 }  // namespace modules
 }  // namespace minphp::api

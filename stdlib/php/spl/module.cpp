@@ -1,11 +1,11 @@
-// The classes of the Standard PHP Library. Its functions are in stdlib/php/core.
+// The Standard PHP Library's exceptions, interfaces and structures. Its functions are in stdlib/php/core, and its other
+// classes in spl_iterators and spl_files.
 #include "vm/sdk/builtin.h"
 
 namespace minphp {
 
 extern const Builtins spl_list_builtins, spl_heap_builtins, spl_fixed_array_builtins, spl_array_object_builtins,
-    spl_object_storage_builtins, spl_outer_iterator_builtins, spl_filter_iterator_builtins,
-    spl_caching_iterator_builtins, spl_recursive_iterator_builtins, spl_file_builtins;
+    spl_object_storage_builtins;
 
 namespace {
 
@@ -43,12 +43,7 @@ constexpr std::array parts{&basics,
                            &spl_heap_builtins,
                            &spl_fixed_array_builtins,
                            &spl_array_object_builtins,
-                           &spl_object_storage_builtins,
-                           &spl_outer_iterator_builtins,
-                           &spl_filter_iterator_builtins,
-                           &spl_caching_iterator_builtins,
-                           &spl_recursive_iterator_builtins,
-                           &spl_file_builtins};
+                           &spl_object_storage_builtins};
 
 }  // namespace
 

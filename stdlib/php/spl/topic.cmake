@@ -1,1 +1,3 @@
 minphp_uses(serialize)
+
+minphp_topic(CORE)

@@ -5,7 +5,6 @@
 
 namespace minphp {
 
-extern const Builtins path_builtins;
 extern const Builtins file_status_builtins;
 extern const Builtins file_operation_builtins;
 extern const Builtins file_contents_builtins;
@@ -13,8 +12,8 @@ extern const Builtins folder_builtins;
 extern const Builtins glob_builtins;
 
 namespace {
-constexpr std::array parts{&path_builtins,          &file_status_builtins, &file_operation_builtins,
-                           &file_contents_builtins, &folder_builtins,      &glob_builtins};
+constexpr std::array parts{&file_status_builtins, &file_operation_builtins, &file_contents_builtins, &folder_builtins,
+                           &glob_builtins};
 }  // namespace
 
 extern constexpr Module files_module{"standard", parts};

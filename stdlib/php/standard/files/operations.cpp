@@ -7,7 +7,7 @@
 #include "stdlib/io/context.h"
 #include "stdlib/io/local_files.h"
 #include "stdlib/io/opening.h"
-#include "stdlib/php/standard/files/paths.h"
+#include "stdlib/php/standard/paths/paths.h"
 #include "vm/sdk/builtin.h"
 #include "vm/sdk/system.h"
 

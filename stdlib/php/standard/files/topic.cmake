@@ -1,1 +1,1 @@
-minphp_uses()
+minphp_uses(paths)

@@ -1,1 +1,3 @@
 minphp_uses()
+
+minphp_topic(CORE)

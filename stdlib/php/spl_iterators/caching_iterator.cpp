@@ -1,6 +1,6 @@
 // CachingIterator and RecursiveCachingIterator, which stay one element behind their inner iterator.
-#include "stdlib/php/spl/outer_iterator.h"
 #include "stdlib/php/spl/subclassing.h"
+#include "stdlib/php/spl_iterators/outer_iterator.h"
 #include "vm/sdk/builtin.h"
 
 namespace minphp {

@@ -407,8 +407,11 @@ constexpr auto classes = builtin_table(
     builtin_class("class RecursiveDirectoryIterator extends FilesystemIterator implements RecursiveIterator",
                   recursive_members));
 
+constexpr Builtins file_builtins{.classes = classes};
+constexpr std::array parts{&file_builtins};
+
 }  // namespace
 
-extern constexpr Builtins spl_file_builtins{.classes = classes};
+extern constexpr Module spl_files_module{"SPL", parts};
 
 }  // namespace minphp

@@ -1,4 +1,4 @@
-#include "stdlib/php/standard/files/paths.h"
+#include "stdlib/php/standard/paths/paths.h"
 
 #include <fnmatch.h>
 
@@ -84,6 +84,9 @@ constexpr auto constants = builtin_table(
     constant("PATHINFO_ALL", AllParts), constant("FNM_NOESCAPE", FNM_NOESCAPE), constant("FNM_PATHNAME", FNM_PATHNAME),
     constant("FNM_PERIOD", FNM_PERIOD), constant("FNM_CASEFOLD", FNM_CASEFOLD));
 
+constexpr Builtins path_builtins{.functions = functions, .constants = constants};
+constexpr std::array parts{&path_builtins};
+
 }  // namespace
 
 std::string_view base_name(std::string_view path, std::string_view suffix) {
@@ -103,6 +106,6 @@ std::string_view folder_name(std::string_view path) {
   return path.empty() ? "/" : path;
 }
 
-extern constexpr Builtins path_builtins{.functions = functions, .constants = constants};
+extern constexpr Module paths_module{"standard", parts};
 
 }  // namespace minphp

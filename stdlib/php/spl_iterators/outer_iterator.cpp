@@ -1,5 +1,5 @@
 // IteratorIterator, the descendants that only choose where to go next, and EmptyIterator.
-#include "stdlib/php/spl/outer_iterator.h"
+#include "stdlib/php/spl_iterators/outer_iterator.h"
 
 #include "stdlib/php/spl/array_storage.h"
 #include "stdlib/php/spl/subclassing.h"

@@ -1,6 +1,6 @@
 // RecursiveIteratorIterator: a walk over a tree of iterators, with a stack of its own.
-#include "stdlib/php/spl/outer_iterator.h"
 #include "stdlib/php/spl/subclassing.h"
+#include "stdlib/php/spl_iterators/outer_iterator.h"
 #include "vm/sdk/builtin.h"
 
 namespace minphp {

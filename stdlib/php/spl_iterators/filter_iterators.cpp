@@ -1,6 +1,6 @@
 // FilterIterator and its descendants.
-#include "stdlib/php/spl/outer_iterator.h"
 #include "stdlib/php/spl/subclassing.h"
+#include "stdlib/php/spl_iterators/outer_iterator.h"
 #include "vm/sdk/builtin.h"
 
 namespace minphp {

@@ -1,0 +1,1 @@
+minphp_uses(spl)
