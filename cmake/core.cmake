@@ -36,7 +36,10 @@ set(jit_archives ${core_archives})
 list(FILTER jit_archives INCLUDE REGEX asmjit)
 list(FILTER core_archives EXCLUDE REGEX asmjit)
 target_link_libraries(minphp_core PRIVATE ${core_archives})
-target_link_options(minphp_core INTERFACE LINKER:--gc-sections)
+# A host's own copy of such an archive must not stand in for the engine's.
+list(TRANSFORM core_archives REPLACE "^.*/" "" OUTPUT_VARIABLE core_archive_names)
+list(JOIN core_archive_names : private_archives)
+target_link_options(minphp_core INTERFACE LINKER:--gc-sections LINKER:--exclude-libs=${private_archives})
 
 foreach(topic IN LISTS addable_topics)
   set(objects "$<FILTER:$<TARGET_OBJECTS:minphp_stdlib>,INCLUDE,/${folder_of_${topic}}/>")

@@ -48,7 +48,7 @@ list(JOIN library_flags " " library_flags)
 list(JOIN asmjit_link_options " " asmjit_flags)
 minphp_install_pc_files(minphp "-Wl,-rpath,\${libdir} -lminphp" "${library_flags} ${asmjit_flags} -lstdc++ -lm")
 
-list(TRANSFORM core_archives REPLACE "^.*/" "-l:" OUTPUT_VARIABLE core_flags)
+list(TRANSFORM core_archive_names PREPEND -l: OUTPUT_VARIABLE core_flags)
 list(JOIN core_flags " " core_flags)
 minphp_install_pc_files(minphp-core "-Wl,--gc-sections -lminphp_core ${core_flags} -lstdc++ -lm" "")
 

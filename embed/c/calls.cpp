@@ -53,8 +53,8 @@ minphp_status minphp_find_function(minphp_engine engine, const char* name, minph
   });
 }
 
-minphp_status minphp_call(minphp_engine engine, minphp_value callable, const minphp_value* arguments, std::size_t count,
-                          minphp_value* result) {
+[[gnu::flatten]] minphp_status minphp_call(minphp_engine engine, minphp_value callable, const minphp_value* arguments,
+                                           std::size_t count, minphp_value* result) {
   return in_engine(engine, [&](Session& session) {
     const GivenArguments given(session, arguments, count);
     return session.give(call(session, callable, given.all()), result);

@@ -35,7 +35,7 @@ const char* minphp_version() { return MINPHP_VERSION; }
 minphp_engine minphp_new_engine(minphp_options options) {
   return made_by([&] {
     auto session = std::make_unique<Session>(options_for(options));
-    session->null = handle_of(session->lend({}));
+    session->null = session->lend({});
     const auto lock = lock_shared_tables();
     auto& entry = new_entry(sessions.table);
     session->handle = handle_of(entry);

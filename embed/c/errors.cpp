@@ -11,7 +11,6 @@ namespace {
 // It is on the heap, since a host may fail in its clean-up at exit, when the thread's own objects are gone.
 constinit thread_local Error* last = nullptr;
 constinit thread_local minphp_status last_status = MINPHP_OK;
-constinit thread_local std::uint64_t count = 0;
 
 struct FreesLastError {
   ~FreesLastError() { delete std::exchange(last, nullptr); }
@@ -31,7 +30,7 @@ static_assert(status_for(Error::Kind::Exception) == MINPHP_EXCEPTION &&
 // It allocates nothing.
 minphp_status fail_for_lack_of_memory() {
   delete std::exchange(last, nullptr);
-  ++count;
+  ++error_count;
   return last_status = MINPHP_MEMORY_LIMIT;
 }
 
@@ -64,11 +63,13 @@ std::string_view last_message() {
 
 }  // namespace
 
+constinit thread_local std::uint64_t error_count = 0;
+
 minphp_status fail(Error error) {
   [[maybe_unused]] static thread_local const FreesLastError at_thread_exit;
   if (last == nullptr) last = new Error;
   *last = std::move(error);
-  ++count;
+  ++error_count;
   return last_status = status_for(last->kind);
 }
 
@@ -86,10 +87,8 @@ void refuse(std::string message) { detail::usage_error(std::move(message)).raise
 
 void refuse_null(std::string_view parameter) { refuse(concat("The argument `", parameter, "` is NULL")); }
 
-std::uint64_t error_count() { return count; }
-
 Error error_of_callback(minphp_status status, std::uint64_t before) {
-  if (count != before && status != MINPHP_DONE) {
+  if (error_count != before && status != MINPHP_DONE) {
     return last != nullptr ? *last : fatal_error(std::string(last_message()));
   }
   return detail::usage_error(concat("The host's callback returned the status ", status, " without an error")).error();

@@ -22,7 +22,7 @@ namespace minphp::api::c {
 [[noreturn, gnu::cold]] void refuse_null(std::string_view parameter);
 
 // How many errors the thread has had.
-std::uint64_t error_count();
+extern constinit thread_local std::uint64_t error_count;
 // What a callback means by a status that is not MINPHP_OK: the last error, if that came after the count `before`.
 [[gnu::cold]] Error error_of_callback(minphp_status status, std::uint64_t before);
 

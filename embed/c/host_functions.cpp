@@ -37,8 +37,8 @@ class Callback {
       : session(user), function_(required(function, "function")), data_(std::move(data), user) {}
 
   // Puts what it returns in `returned`. The status is MINPHP_OK, or MINPHP_DONE if it may end. It throws any error.
-  minphp_status call(const LentValues& arguments, Value& returned, bool may_end) const {
-    const std::uint64_t errors_before = error_count();
+  minphp_status call(std::span<const minphp_value> arguments, Value& returned, bool may_end) const {
+    const std::uint64_t errors_before = error_count;
     minphp_value result = session.null;
     const minphp_status status = function_(session.handle, data_.get(), arguments.data(), arguments.size(), &result);
     Session::Values::Entry* entry = session.values.find(result);
@@ -50,7 +50,7 @@ class Callback {
     if (status != MINPHP_OK) throw Exception(error_of_callback(status, errors_before));
     if (entry != nullptr) return status;
     // The host has passed on what a minphp_new_ function gave, without a look.
-    if (result == 0 && error_count() != errors_before) throw Exception(error_of_callback(status, errors_before));
+    if (result == 0 && error_count != errors_before) throw Exception(error_of_callback(status, errors_before));
     refuse_handle("value", result);
   }
 
@@ -88,12 +88,12 @@ class HostFunctionInC final : public detail::HostFunction {
   }
 
   [[gnu::flatten]] detail::Slot invoke(const detail::Invocation& call) override {
-    LentValues arguments(callback_.session);
+    LentValues arguments(callback_.session, arity);
     for (std::size_t index = 0; index < arity; ++index) {
       arguments.add(detail::Borrowed(call.arguments[index], call.link).get());
     }
     Value returned;
-    callback_.call(arguments, returned, false);
+    callback_.call(arguments.all(), returned, false);
     if ((outline_.plain_results & type_mask::of(detail::inner(returned).type())) == 0) [[unlikely]] {
       fit_to_return_type(*call.link->core, returned);
     }
@@ -139,7 +139,7 @@ minphp_value minphp_new_closure(minphp_engine engine, std::size_t count, minphp_
   OwnedData owned(data, release);
   return new_value(engine, [&](Session& session) {
     Outline outline;
-    outline.parameter_count = count;
+    outline.parameter_count = checked_count(count);
     return *detail::make_closure(session.engine,
                                  std::make_shared<HostFunctionInC>(session, function, std::move(owned), outline));
   });
@@ -151,7 +151,7 @@ minphp_value minphp_new_sequence(minphp_engine engine, minphp_host_function next
     const auto callback = std::make_shared<Callback>(session, required(next, "next"), std::move(owned));
     return *session.engine.value(Sequence([callback] {
       Value item;
-      const bool has_ended = callback->call(LentValues(callback->session), item, true) == MINPHP_DONE;
+      const bool has_ended = callback->call({}, item, true) == MINPHP_DONE;
       return has_ended ? std::nullopt : std::optional(std::move(item));
     }));
   });

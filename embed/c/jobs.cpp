@@ -15,8 +15,7 @@ extern "C" {
 minphp_job minphp_new_job(minphp_engine engine, minphp_value callable, const minphp_value* arguments,
                           std::size_t count) {
   const auto start = [&](Session& session) {
-    GivenArguments given(session, arguments, count);
-    given.prepend(session.value(callable));
+    const GivenArguments given(session, arguments, count, &session.value(callable));
     Job<> job = session.engine.start(given.all());
     // Nothing has run, so the call could not be queued.
     if (job.is_done()) throw Exception(job.result().error());

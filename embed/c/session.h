@@ -4,10 +4,9 @@
 // that the engine is in use, and turns whatever is thrown into a status.
 #pragma once
 
-#include <absl/container/inlined_vector.h>
-
 #include <memory>
 #include <optional>
+#include <span>
 
 #include "embed/c/handles.h"
 #include "minphp/engine.h"
@@ -15,6 +14,9 @@
 namespace minphp::api::c {
 
 struct HeldValue {
+  // Such a value is no callable either.
+  [[nodiscard]] bool owns_nothing() const { return detail::Access::link(value) == nullptr; }
+
   Value value;
   std::unique_ptr<Function> function;  // what it is as a callable, once that has been looked up for good
   bool is_lent = false;                // to a callback, which must not free it
@@ -46,17 +48,15 @@ class Session {
   [[nodiscard]] const Value& value(minphp_value value) const { return entry(value).item.value; }
   [[nodiscard]] Values::Pin pin(minphp_value value) { return {values, entry(value)}; }
 
-  Values::Entry& hold(Value value) {
+  template <typename Given>
+  Values::Entry& hold(Given&& value, bool is_lent = false) {
     Values::Entry& added = new_entry(values);
-    added.item.value = std::move(value);
+    std::construct_at(&added.item.value, std::forward<Given>(value));
+    added.item.is_lent = is_lent;
     return added;
   }
-  minphp_value add(Value value) { return handle_of(hold(std::move(value))); }
-  Values::Entry& lend(Value value) {
-    Values::Entry& added = hold(std::move(value));
-    added.item.is_lent = true;
-    return added;
-  }
+  minphp_value add(Value&& value) { return handle_of(hold(std::move(value))); }
+  minphp_value lend(const Value& value) { return handle_of(hold(value, true)); }
   // Ends a function that has a `minphp_value* result`.
   minphp_status give(Result<Value>&& outcome, minphp_value* result) {
     if (!outcome) return fail(outcome.error());
@@ -110,38 +110,72 @@ template <typename Make>
   return made_by([&] { return with_session(engine, add); });
 }
 
-// The values of a call's arguments, side by side.
-class GivenArguments {
+// A negative number that a host has passed as a size_t is beyond this.
+inline std::size_t checked_count(std::size_t count) {
+  if (count > Session::Values::capacity) refuse("The argument `count` is too large");
+  return count;
+}
+
+// The arguments of one call, side by side. The usual few take no allocation.
+template <typename T>
+class ArgumentArray {
  public:
-  GivenArguments(const Session& session, const minphp_value* handles, std::size_t count) {
-    if (count > 0) required(handles, "arguments");
-    for (std::size_t index = 0; index < count; ++index) values_.push_back(session.value(handles[index]));
+  explicit ArgumentArray(std::size_t most)
+      : most_(most), items_(most > few_count ? Allocator().allocate(most) : few_) {}
+  ArgumentArray(const ArgumentArray&) = delete;
+  ArgumentArray& operator=(const ArgumentArray&) = delete;
+  ~ArgumentArray() {
+    std::destroy_n(items_, size_);
+    if (most_ > few_count) Allocator().deallocate(items_, most_);
   }
 
-  void prepend(const Value& value) { values_.insert(values_.begin(), value); }
-  [[nodiscard]] detail::Values all() const { return {values_.data(), values_.size()}; }
+  const T& add(const T& item) { return *std::construct_at(items_ + size_++, item); }
+  [[nodiscard]] std::span<const T> all() const { return {items_, size_}; }
 
  private:
-  absl::InlinedVector<Value, 8> values_;
+  using Allocator = std::allocator<T>;
+  static constexpr std::size_t few_count = 8;
+
+  union {
+    T few_[few_count];
+  };
+  std::size_t most_;
+  std::size_t size_ = 0;
+  T* items_;
+};
+
+// The values that the host has given to a call, after `first` if that is not null.
+class GivenArguments {
+ public:
+  GivenArguments(const Session& session, const minphp_value* handles, std::size_t count, const Value* first = nullptr)
+      : values_(checked_count(count) + 1) {
+    if (count > 0) required(handles, "arguments");
+    if (first != nullptr) values_.add(*first);
+    for (const minphp_value handle : std::span(handles, count)) values_.add(session.value(handle));
+  }
+
+  [[nodiscard]] detail::Values all() const { return {values_.all().data(), values_.all().size()}; }
+
+ private:
+  ArgumentArray<Value> values_;
 };
 
 // Values with handles that last as long as one call of a callback.
 class LentValues {
  public:
-  explicit LentValues(Session& session) : session_(session) {}
+  LentValues(Session& session, std::size_t most) : session_(session), handles_(most) {}
   LentValues(const LentValues&) = delete;
   LentValues& operator=(const LentValues&) = delete;
   ~LentValues() {
-    for (const minphp_value handle : handles_) session_.values.remove(*session_.values.find(handle));
+    for (const minphp_value handle : all()) session_.values.remove(session_.entry(handle));
   }
 
-  minphp_value add(const Value& value) { return handles_.emplace_back(handle_of(session_.lend(value))); }
-  [[nodiscard]] const minphp_value* data() const { return handles_.data(); }
-  [[nodiscard]] std::size_t size() const { return handles_.size(); }
+  minphp_value add(const Value& value) { return handles_.add(session_.lend(value)); }
+  [[nodiscard]] std::span<const minphp_value> all() const { return handles_.all(); }
 
  private:
   Session& session_;
-  absl::InlinedVector<minphp_value, 8> handles_;
+  ArgumentArray<minphp_value> handles_;
 };
 
 }  // namespace minphp::api::c

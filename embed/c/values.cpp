@@ -29,19 +29,19 @@ minphp_status set(Session& session, minphp_value container, Key key, minphp_valu
 
 extern "C" {
 
-minphp_value minphp_new_null(minphp_engine engine) {
+[[gnu::flatten]] minphp_value minphp_new_null(minphp_engine engine) {
   return new_value(engine, [](Session& /*session*/) { return Value(); });
 }
 
-minphp_value minphp_new_bool(minphp_engine engine, int truth) {
+[[gnu::flatten]] minphp_value minphp_new_bool(minphp_engine engine, int truth) {
   return new_value(engine, [&](Session& /*session*/) { return Value(truth != 0); });
 }
 
-minphp_value minphp_new_int(minphp_engine engine, std::int64_t number) {
+[[gnu::flatten]] minphp_value minphp_new_int(minphp_engine engine, std::int64_t number) {
   return new_value(engine, [&](Session& /*session*/) { return Value(number); });
 }
 
-minphp_value minphp_new_float(minphp_engine engine, double number) {
+[[gnu::flatten]] minphp_value minphp_new_float(minphp_engine engine, double number) {
   return new_value(engine, [&](Session& /*session*/) { return Value(number); });
 }
 
@@ -58,7 +58,7 @@ minphp_value minphp_new_copy(minphp_engine engine, minphp_value value) {
 }
 
 // Not in_engine(), which refuses a releaser.
-minphp_status minphp_free(minphp_engine engine, minphp_value value) {
+[[gnu::flatten]] minphp_status minphp_free(minphp_engine engine, minphp_value value) {
   return guarded([&] {
     Session& session = session_of(engine);
     Session::Values::Entry& entry = session.entry(value);
@@ -78,16 +78,16 @@ minphp_status minphp_type_name(minphp_engine engine, minphp_value value, minphp_
   });
 }
 
-minphp_status minphp_to_bool(minphp_engine engine, minphp_value value, int* truth) {
+[[gnu::flatten]] minphp_status minphp_to_bool(minphp_engine engine, minphp_value value, int* truth) {
   return in_engine(engine, [&](Session& session) { return write_to(truth, "truth", session.value(value).as<bool>()); });
 }
 
-minphp_status minphp_to_int(minphp_engine engine, minphp_value value, std::int64_t* number) {
+[[gnu::flatten]] minphp_status minphp_to_int(minphp_engine engine, minphp_value value, std::int64_t* number) {
   return in_engine(
       engine, [&](Session& session) { return write_to(number, "number", session.value(value).as<std::int64_t>()); });
 }
 
-minphp_status minphp_to_float(minphp_engine engine, minphp_value value, double* number) {
+[[gnu::flatten]] minphp_status minphp_to_float(minphp_engine engine, minphp_value value, double* number) {
   return in_engine(engine,
                    [&](Session& session) { return write_to(number, "number", session.value(value).as<double>()); });
 }
@@ -158,8 +158,8 @@ minphp_status minphp_for_each(minphp_engine engine, minphp_value container, minp
     required(visitor, "visitor");
     minphp_status status = MINPHP_OK;
     const Result<void> walked = session.pin(container)->value.for_each([&](const Value& key, const Value& value) {
-      LentValues lent(session);
-      const std::uint64_t errors_before = error_count();
+      LentValues lent(session, 2);
+      const std::uint64_t errors_before = error_count;
       status = visitor(engine, data, lent.add(key), lent.add(value));
       // Only an error ends the walk.
       return status == MINPHP_OK ? Result<void>() : error_of_callback(status, errors_before);

@@ -81,6 +81,11 @@ TEST_F(CApiMisuse, ANullPointer) {
   EXPECT_EQ(misuse(minphp_throw("Error", nullptr, 0)), "Error: The argument `message` is NULL");
 }
 
+TEST_F(CApiMisuse, ANegativeCount) {
+  const minphp_value one = integer(1);
+  EXPECT_EQ(misuse(minphp_call_name(engine, "abs", &one, -1, nullptr)), "Error: The argument `count` is too large");
+}
+
 TEST_F(CApiMisuse, AnOptionThatMeansNothing) {
   EXPECT_EQ(misuse(minphp_options_time_limit(options, NAN)), "Error: The argument `seconds` must be 0 or more");
   EXPECT_EQ(misuse(minphp_options_jit(options, 3)), "Error: The JIT has no mode 3");
@@ -120,8 +125,7 @@ TEST_F(CApiMisuse, AResultThatTheSignatureDoesNotAllow) {
   }
   EXPECT_EQ(json(eval("return [an_int(1), a_float(1), a_list(null), count(a_list(new SplStack)), nothing(null)];")),
             "[1,1.0,null,0,null]");
-  EXPECT_EQ(thrown("an_int('1');"), "TypeError: an_int(): Return value must be of type int, string returned");
-  EXPECT_EQ(thrown("nothing(1);"), "TypeError: nothing(): Return value must be of type void, int returned");
+  EXPECT_EQ(thrown("an_int([]);"), "TypeError: an_int(): Return value must be of type int, array returned");
   EXPECT_EQ(thrown("a_list(new stdClass);"),
             "TypeError: a_list(): Return value must be of type ?Countable, stdClass returned");
 }

@@ -198,6 +198,12 @@ TEST_F(CApi, AHostFunctionGetsCoercedArgumentsAndDefaults) {
   EXPECT_EQ(thrown("show([]);"), "TypeError: show(): Argument #1 ($a) must be of type int, array given");
 }
 
+TEST_F(CApi, AHostFunctionMayHaveManyParameters) {
+  define("last($a, $b, $c, $d, $e, $f, $g, $h, $i, $j)",
+         [](auto arguments, minphp_value* result) { return *result = arguments.back(), MINPHP_OK; });
+  EXPECT_EQ(json(eval("return last(...range(1, 10));")), "10");
+}
+
 TEST_F(CApi, AHostFunctionThrowsOrPassesOnTheSameException) {
   define("refuse()",
          [](auto /*arguments*/, minphp_value* /*result*/) { return minphp_throw("DomainException", "No", 4); });
