@@ -44,7 +44,8 @@ enum {
   MINPHP_MEMORY_LIMIT = 6,
   MINPHP_INTERRUPTED = 7,
   MINPHP_CONVERSION = 8,  // a value is not of the type that was asked for
-  MINPHP_USAGE = 9        // the host's mistake, such as a dead handle or a bad signature
+  MINPHP_USAGE = 9,       // the host's mistake, such as a dead handle or a bad signature
+  MINPHP_STEP_LIMIT = 10
 };
 
 // The calling thread's last error. Its texts are never NULL, and last until that thread's next one.
@@ -295,6 +296,36 @@ minphp_status minphp_has_work(minphp_engine engine, int* truth);
 // For a host with a loop of its own: it calls minphp_poll() when this descriptor is readable, or after that many
 // seconds, which are -1 if only the descriptor can bring work. The engine owns the descriptor, which stays the same.
 minphp_status minphp_next_work(minphp_engine engine, int* descriptor, double* seconds);
+
+// ---- Long-lived engines ----
+
+// Notes all that scripts can change, in place of any earlier checkpoint.
+minphp_status minphp_checkpoint(minphp_engine engine);
+// Goes back to the checkpoint. Host functions stay. The code that has been loaded since is undeclared, but stays
+// compiled.
+minphp_status minphp_restore(minphp_engine engine);
+
+// Returns a script, which stays yours, or 0 to have the source looked for.
+typedef minphp_script (*minphp_script_finder)(void* data, const char* path);
+// Compiled code for `include` and `require`.
+minphp_status minphp_options_on_include_script(minphp_options options, minphp_script_finder finder, void* data);
+
+// Replaces the functions and methods of a file that has been run, and runs none of it. After an error nothing has
+// changed.
+minphp_status minphp_reload(minphp_engine engine, const char* name, const char* text, size_t size);
+minphp_status minphp_reload_file(minphp_engine engine, const char* path);
+
+// For each call from the host. A step is the start of a function or a round of a loop, and the count is the same on
+// every run. Only an engine that is made with this option counts steps; with 0 it counts them and has no limit.
+minphp_status minphp_options_step_limit(minphp_options options, uint64_t steps);
+minphp_status minphp_set_step_limit(minphp_engine engine, uint64_t steps);
+// In the last call, or so far in the one in progress.
+minphp_status minphp_steps_used(minphp_engine engine, uint64_t* steps);
+
+// As minphp_poll(), but it returns once that time is spent. Those that have not had their turn come first next time.
+minphp_status minphp_poll_for(minphp_engine engine, double seconds);
+// Frees cycles for about that long, or with 0 until none is left. `freed`, a number of values, may be NULL.
+minphp_status minphp_collect_garbage(minphp_engine engine, double seconds, size_t* freed);
 
 #ifdef __cplusplus
 }
