@@ -25,7 +25,10 @@ static_assert(status_for(Error::Kind::Exception) == MINPHP_EXCEPTION &&
               status_for(Error::Kind::MemoryLimit) == MINPHP_MEMORY_LIMIT &&
               status_for(Error::Kind::Interrupted) == MINPHP_INTERRUPTED &&
               status_for(Error::Kind::Conversion) == MINPHP_CONVERSION &&
-              status_for(Error::Kind::Usage) == MINPHP_USAGE);
+              status_for(Error::Kind::Usage) == MINPHP_USAGE &&
+              status_for(Error::Kind::StepLimit) == MINPHP_STEP_LIMIT &&
+              status_for(Error::Kind::OutputLimit) == MINPHP_OUTPUT_LIMIT &&
+              status_for(Error::Kind::Cancelled) == MINPHP_CANCELLED);
 
 // It allocates nothing.
 minphp_status fail_for_lack_of_memory() {

@@ -1,8 +1,7 @@
 // The C API: the host's functions, closures and sequences.
 #include "embed/c/session.h"
 #include "embed/core.h"
-#include "vm/model/signature.h"
-#include "vm/semantics/type_checks.h"
+#include "embed/host_signature.h"
 
 namespace minphp::api::c {
 namespace {
@@ -61,30 +60,19 @@ class Callback {
   OwnedData data_;
 };
 
-// What the engine needs to know of a signature before it reads it in full, and refuses it if it is malformed.
-struct Outline {
-  Outline() = default;
-  explicit Outline(std::string_view signature) {
-    SignatureReader reader(signature);
-    name = reader.word();
-    if (!reader.accept("(")) refuse(concat("Cannot bind ", signature, ": the signature is malformed"));
-    for (ParameterText parameter; reader.next_parameter(parameter);) ++parameter_count;
-    const TypeMask declared = TypeText{reader.accept(":") ? reader.word() : ""}.rough_mask();
-    const bool has_any_object = declared == type_mask::mixed;
-    plain_results = has_any_object ? declared : declared & ~type_mask::object;
-    if ((declared & type_mask::void_) != 0) plain_results |= type_mask::null;
-  }
-
-  std::string name;
-  std::size_t parameter_count = 0;
-  TypeMask plain_results = type_mask::mixed;  // the types that fit the return type without a closer look
-};
+// The engine reads the signature again, and refuses whatever else is wrong with it.
+std::size_t count_parameters(std::string_view signature) {
+  detail::Signature parts;
+  if (!parts.read(signature) || !parts.has_list)
+    refuse(concat("Cannot bind ", signature, ": the signature is malformed"));
+  return parts.parameters.size();
+}
 
 class HostFunctionInC final : public detail::HostFunction {
  public:
-  HostFunctionInC(Session& session, minphp_host_function function, OwnedData&& data, Outline outline)
-      : callback_(session, function, std::move(data)), outline_(std::move(outline)) {
-    arity = outline_.parameter_count;
+  HostFunctionInC(Session& session, minphp_host_function function, OwnedData&& data, std::size_t parameter_count)
+      : callback_(session, function, std::move(data)) {
+    arity = parameter_count;
   }
 
   [[gnu::flatten]] detail::Slot invoke(const detail::Invocation& call) override {
@@ -94,29 +82,13 @@ class HostFunctionInC final : public detail::HostFunction {
     }
     Value returned;
     callback_.call(arguments.all(), returned, false);
-    if ((outline_.plain_results & type_mask::of(detail::inner(returned).type())) == 0) [[unlikely]] {
-      fit_to_return_type(*call.link->core, returned);
-    }
     return detail::give(call.link, returned);
   }
 
   [[nodiscard]] std::vector<std::string> parameter_types() const override { return {arity, "mixed"}; }
 
  private:
-  // C++ has the types of its functions checked when they are bound. Here only the value can be.
-  [[gnu::noinline]] void fit_to_return_type(detail::Core& core, Value& returned) const {
-    if (core.vm.failed()) return;
-    const TypeDeclaration& declared = core.vm.registry.find_function(outline_.name)->code->return_type;
-    php::Value fitted = detail::inner(returned);
-    if (!coerce_to_type(core.vm, TypeCheck(declared), fitted, nullptr, true)) {
-      throw Exception({"TypeError", concat(outline_.name, "(): Return value must be of type ", declared.to_string(),
-                                           ", ", returned.type_name(), " returned")});
-    }
-    returned = core.wrap(std::move(fitted));
-  }
-
   Callback callback_;
-  Outline outline_;
 };
 
 }  // namespace
@@ -127,9 +99,9 @@ minphp_status minphp_define(minphp_engine engine, const char* signature, minphp_
                             minphp_releaser release) {
   OwnedData owned(data, release);
   return in_engine(engine, [&](Session& session) {
-    Outline outline(required(signature, "signature"));
+    const std::size_t count = count_parameters(required(signature, "signature"));
     const std::shared_ptr<detail::HostFunction> bound =
-        std::make_shared<HostFunctionInC>(session, function, std::move(owned), std::move(outline));
+        std::make_shared<HostFunctionInC>(session, function, std::move(owned), count);
     return status_of(session.open_engine().define(signature, bound));
   });
 }
@@ -138,10 +110,8 @@ minphp_value minphp_new_closure(minphp_engine engine, std::size_t count, minphp_
                                 minphp_releaser release) {
   OwnedData owned(data, release);
   return new_value(engine, [&](Session& session) {
-    Outline outline;
-    outline.parameter_count = checked_count(count);
-    return *detail::make_closure(session.engine,
-                                 std::make_shared<HostFunctionInC>(session, function, std::move(owned), outline));
+    return *detail::make_closure(
+        session.engine, std::make_shared<HostFunctionInC>(session, function, std::move(owned), checked_count(count)));
   });
 }
 

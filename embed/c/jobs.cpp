@@ -1,6 +1,7 @@
 // The C API: calls that run as coroutines, and the event loop.
 #include <algorithm>
 
+#include "embed/c/options.h"
 #include "embed/c/session.h"
 
 namespace minphp::api::c {
@@ -36,6 +37,17 @@ minphp_status minphp_job_is_done(minphp_engine engine, minphp_job job, int* trut
 
 minphp_status minphp_job_result(minphp_engine engine, minphp_job job, minphp_value* result) {
   return in_engine(engine, [&](Session& session) { return session.give(job_of(session, job).result(), result); });
+}
+
+minphp_status minphp_limit_job(minphp_engine engine, minphp_job job, double seconds, std::uint64_t steps) {
+  return in_engine(engine, [&](Session& session) {
+    return status_of(job_of(session, job).set_limits({.time = checked_seconds(seconds), .steps = steps}));
+  });
+}
+
+minphp_status minphp_cancel_job(minphp_engine engine, minphp_job job, double seconds) {
+  // A copy, since a finally block may have the host free the handle.
+  return in_engine(engine, [&](Session& session) { Job<>(job_of(session, job)).cancel(checked_seconds(seconds)); });
 }
 
 minphp_status minphp_run(minphp_engine engine) {

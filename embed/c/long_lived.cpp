@@ -46,6 +46,10 @@ minphp_status minphp_steps_used(minphp_engine engine, std::uint64_t* steps) {
   return in_engine(engine, [&](Session& session) { *required(steps, "steps") = session.open_engine().steps_used(); });
 }
 
+minphp_status minphp_options_output_limit(minphp_options options, std::size_t bytes) {
+  return with_options(options, [&](Options& set) { set.output_limit = bytes; });
+}
+
 minphp_status minphp_poll_for(minphp_engine engine, double seconds) {
   return in_engine(engine,
                    [&](Session& session) { return status_of(session.open_engine().poll(checked_seconds(seconds))); });

@@ -3,6 +3,7 @@
 #include <ctime>
 
 #include "embed/debugger/inspection.h"
+#include "vm/scheduling/loop.h"
 #include "vm/semantics/conversions.h"
 
 namespace minphp::api {
@@ -46,6 +47,23 @@ class StoppedLimits {
   std::int64_t steps_left_;
   std::int64_t elapsed_ = monotonic_nanoseconds();
   std::int64_t processor_ = processor_nanoseconds();
+};
+
+// While it lives, the running job's own limits stand still.
+class StoppedJob {
+ public:
+  explicit StoppedJob(Loop* loop) : loop_(loop), family_(loop != nullptr ? loop->running_family() : nullptr) {
+    if (family_ != nullptr) loop_->change_family(nullptr);
+  }
+  StoppedJob(const StoppedJob&) = delete;
+  StoppedJob& operator=(const StoppedJob&) = delete;
+  ~StoppedJob() {
+    if (family_ != nullptr) loop_->change_family(family_);
+  }
+
+ private:
+  Loop* loop_;
+  Family* family_;
 };
 
 // Where the brace at the start of the text is closed, if it is.
@@ -231,6 +249,7 @@ void DebugSession::stop(Cause cause) {
   if (vm.failed()) return;
   {
     const debugging::UnbrokenTurn turn(vm);
+    const StoppedJob job(Loop::existing(vm));
     const StoppedLimits limits(vm.limits);
     Inspection inspection(*this);
     Debugger::Stop stop(inspection);

@@ -25,6 +25,14 @@ constexpr std::size_t tolerated_hole_bytes = std::size_t{2} << 20;
 
 std::size_t size_class(std::size_t bytes) { return std::bit_width(bytes) / 2; }
 
+// A string of a whole number of pages would put the next block from malloc just after its bytes, within their pages.
+// That block is often the host's copy of it, and such a copy is slow on AMD processors; see copy_bytes().
+std::size_t padded(std::size_t bytes) {
+  constexpr std::size_t page = 4096;
+  constexpr std::size_t too_near = 128;
+  return bytes > page && bytes % page < too_near ? bytes + too_near : bytes;
+}
+
 }  // namespace
 
 void* checked_memory(void* memory) {
@@ -87,7 +95,7 @@ void* LargeBlocks::allocate(std::size_t bytes) {
     holes_ = {};
     hole_bytes_ = 0;
   }
-  return link(std::malloc(sizeof(Prefix) + bytes), bytes);
+  return link(std::malloc(padded(sizeof(Prefix) + bytes)), bytes);
 }
 
 // A text that is built grows by doubling and is then cut to size. realloc() would map and unmap pages for each one, so

@@ -375,6 +375,9 @@ std::shared_ptr<HostFunction> bind(Callable callable) {
   return std::make_shared<Bound>(std::move(callable));
 }
 
+// For the C API, which has a HostFunction of its own.
+inline std::shared_ptr<HostFunction> bind(std::shared_ptr<HostFunction> function) { return function; }
+
 Result<Value> make_closure(Engine& engine, std::shared_ptr<HostFunction> function);
 
 // What a std::function from a script holds. It has a name so that the collector can be shown its Function.

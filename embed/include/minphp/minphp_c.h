@@ -45,7 +45,9 @@ enum {
   MINPHP_INTERRUPTED = 7,
   MINPHP_CONVERSION = 8,  // a value is not of the type that was asked for
   MINPHP_USAGE = 9,       // the host's mistake, such as a dead handle or a bad signature
-  MINPHP_STEP_LIMIT = 10
+  MINPHP_STEP_LIMIT = 10,
+  MINPHP_OUTPUT_LIMIT = 11,
+  MINPHP_CANCELLED = 12  // by minphp_cancel_job()
 };
 
 // The calling thread's last error. Its texts are never NULL, and last until that thread's next one.
@@ -249,7 +251,7 @@ typedef minphp_status (*minphp_host_function)(minphp_engine engine, void* data, 
 typedef void (*minphp_releaser)(void* data);
 
 // Gives scripts a function. `signature` is PHP's, as in "clamp(int $n, int $limit = 10): int". The engine checks and
-// coerces the arguments by it, fills in the defaults, and checks the result. So `count` is always the number of
+// coerces the arguments by it, fills in the defaults, and coerces the result. So `count` is always the number of
 // parameters: a variadic one is one array. None can be by reference.
 minphp_status minphp_define(minphp_engine engine, const char* signature, minphp_host_function function, void* data,
                             minphp_releaser release);
@@ -321,6 +323,14 @@ minphp_status minphp_options_step_limit(minphp_options options, uint64_t steps);
 minphp_status minphp_set_step_limit(minphp_engine engine, uint64_t steps);
 // In the last call, or so far in the one in progress.
 minphp_status minphp_steps_used(minphp_engine engine, uint64_t* steps);
+
+// The bytes that each call from the host may print and log; 0 is no limit.
+minphp_status minphp_options_output_limit(minphp_options options, size_t bytes);
+
+// Limits a job and all that it starts, from now on; 0 is no limit. Waiting does not count towards the time.
+minphp_status minphp_limit_job(minphp_engine engine, minphp_job job, double seconds, uint64_t steps);
+// Ends a job and all that it has started. Their finally blocks and destructors get that many seconds; with 0, none run.
+minphp_status minphp_cancel_job(minphp_engine engine, minphp_job job, double seconds);
 
 // As minphp_poll(), but it returns once that time is spent. Those that have not had their turn come first next time.
 minphp_status minphp_poll_for(minphp_engine engine, double seconds);

@@ -42,10 +42,7 @@ constexpr auto functions =
     builtin_table(builtin<last_error>("swoole_last_error(): int"), builtin<clear_error>("swoole_clear_error(): void"),
                   builtin<error_text>("swoole_strerror(int $errno, int $error_type = 0): string"));
 
-constexpr auto classes = builtin_table(
-    builtin_class(R"(class Swoole\Exception extends Exception)"), builtin_class(R"(class Swoole\Error extends Error)"),
-    builtin_class(R"(class Swoole\Coroutine\CanceledException extends Swoole\Exception)"),
-    builtin_class(R"(class Swoole\Coroutine\TimeoutException extends Swoole\Exception)"));
+constexpr auto classes = builtin_table(builtin_class(R"(class Swoole\Error extends Error)"));
 
 constexpr auto constants = builtin_table(
     constant("SWOOLE_CORO_MAX_NUM_LIMIT", INT64_MAX), constant("SWOOLE_IOV_MAX", IOV_MAX),

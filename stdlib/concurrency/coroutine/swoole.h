@@ -8,6 +8,7 @@
 
 #include <cstdint>
 
+#include "stdlib/concurrency/scheduler/exceptions.h"
 #include "vm/sdk/builtin.h"
 #include "vm/sdk/scheduling.h"
 
@@ -24,9 +25,6 @@ enum ErrorCode : std::uint16_t {
   Canceled = 10017,
   TimedOut = 10018,
 };
-
-inline constexpr std::string_view canceled_exception = "Swoole\\Coroutine\\CanceledException";
-inline constexpr std::string_view timeout_exception = "Swoole\\Coroutine\\TimeoutException";
 
 struct Options final : PlainState<Options> {
   Array given;  // to Co::set()

@@ -100,7 +100,10 @@ constexpr auto wait_methods = builtin_table(builtin<construct_nothing>("private 
 constexpr auto classes =
     builtin_table(builtin_class<TaskSet>(R"(class Minphp\Scheduler; unserializable)", scheduler_methods),
                   builtin_class<TaskHandle>(R"(class Minphp\Task; unserializable)", task_methods),
-                  builtin_class<Request>(R"(final class Minphp\Wait; unserializable sealed)", wait_methods));
+                  builtin_class<Request>(R"(final class Minphp\Wait; unserializable sealed)", wait_methods),
+                  builtin_class(R"(class Swoole\Exception extends Exception)"),
+                  builtin_class(R"(class Swoole\Coroutine\CanceledException extends Swoole\Exception)"),
+                  builtin_class(R"(class Swoole\Coroutine\TimeoutException extends Swoole\Exception)"));
 
 constexpr auto class_aliases =
     builtin_table(short_name("Scheduler", R"(Minphp\Scheduler)"), short_name("Task", R"(Minphp\Task)"));

@@ -2,7 +2,7 @@
 
 #include <poll.h>
 
-#include "stdlib/concurrency/coroutine/swoole.h"
+#include "stdlib/concurrency/scheduler/exceptions.h"
 #include "stdlib/io/stream.h"
 
 namespace minphp::tasks {

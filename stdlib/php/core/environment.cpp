@@ -62,10 +62,12 @@ Value microtime(Call& call, bool as_float) {
 Value get_time_of_day(Call& call, bool as_float) {
   const TimeOfDay now = time_of_day(call.vm());
   if (as_float) return now.as_float();
-  // Only the date extension knows the script's time zone.
-  Function& idate = builtin_function(call.vm(), "idate");
-  const auto zone_field = [&](char format) {
-    return Callable(idate).call(call.vm(), {String::of_byte(format), now.seconds}).as_int();
+  // Only the date extension knows the script's time zone. Without it that is UTC.
+  const auto zone_field = [&](char format) -> std::int64_t {
+    if (find_module(call.vm(), "date") == nullptr) return 0;
+    return Callable(builtin_function(call.vm(), "idate"))
+        .call(call.vm(), {String::of_byte(format), now.seconds})
+        .as_int();
   };
   Array fields = Array::hash(call.heap(), 4);
   fields->set_text("sec", now.seconds);

@@ -67,6 +67,27 @@ TEST_F(CApiLongLived, APollWithABudgetPutsOffAnEndlessJob) {
   EXPECT_EQ(is_done, 0);
 }
 
+TEST_F(CApiLongLived, OutputIsLimited) {
+  minphp_options_output_limit(options, 10);
+  restart();
+  EXPECT_EQ(minphp_eval(engine, "while (true) echo 'abc';", nullptr), MINPHP_OUTPUT_LIMIT);
+}
+
+TEST_F(CApiLongLived, OneJobIsLimitedAndAnotherCancelled) {
+  const minphp_job busy = minphp_new_job(engine, eval("return function () { while (true); };"), nullptr, 0);
+  const minphp_job idle = minphp_new_job(
+      engine, eval("return function () { try { Co::sleep(100); } finally { echo 'end'; } };"), nullptr, 0);
+  ASSERT_EQ(minphp_limit_job(engine, busy, 0.01, 0), MINPHP_OK);
+  for (int is_done = 0; minphp_job_is_done(engine, busy, &is_done) == MINPHP_OK && is_done == 0;) {
+    ASSERT_EQ(minphp_poll(engine), MINPHP_OK);
+  }
+  ASSERT_EQ(minphp_poll(engine), MINPHP_OK);
+  ASSERT_EQ(minphp_cancel_job(engine, idle, 1), MINPHP_OK);
+  EXPECT_EQ(minphp_job_result(engine, busy, nullptr), MINPHP_TIME_LIMIT);
+  EXPECT_EQ(minphp_job_result(engine, idle, nullptr), MINPHP_CANCELLED);
+  EXPECT_EQ(output, "end");
+}
+
 TEST_F(CApiLongLived, TheHostRunsTheCollector) {
   eval("class Ring { public $self; function __destruct() { echo 'gone'; } } $r = new Ring; $r->self = $r; unset($r);");
   std::size_t freed = 0;

@@ -56,11 +56,13 @@ SymbolTable* symbols_if_any(const Frame& frame) {
 UnbrokenTurn::UnbrokenTurn(Vm& vm) : loop_(Loop::existing(vm)) {
   if (loop_ == nullptr) return;
   time_slice_ = std::exchange(loop_->time_slice, 0);
+  had_budget_ = std::exchange(TurnKeeper::of(vm)->has_budget, false);
 }
 
 UnbrokenTurn::~UnbrokenTurn() {
   if (loop_ == nullptr) return;
   loop_->time_slice = time_slice_;
+  TurnKeeper::of(loop_->vm())->has_budget = had_budget_;
 }
 
 Aside::Aside(Vm& vm)

@@ -17,7 +17,7 @@ class Strand;
 
 namespace minphp::debugging {
 
-// While it lives, the running strand is not preempted.
+// While it lives, the running strand is not preempted, nor cut by a poll's budget.
 class UnbrokenTurn {
  public:
   explicit UnbrokenTurn(Vm& vm);
@@ -28,6 +28,7 @@ class UnbrokenTurn {
  private:
   Loop* loop_;
   std::int64_t time_slice_ = 0;
+  bool had_budget_ = false;
 };
 
 // No failure may be pending when it is made. Whatever is pending at its end is dropped.
