@@ -56,6 +56,9 @@ bool is_byte(ElementType type) { return type == ElementType::Char || type == Ele
 struct LentBuffer final : BuiltinState {
   static constexpr std::string_view refuses_new = "Only the host makes a Minphp\\Buffer";
 
+  // The memory is the host's, and so is the say on whether it is lent.
+  [[nodiscard]] Saving saving() const override { return Saving::Needless; }
+
   // These give false with an error.
   bool check_lent(Vm& vm) const {
     if (link == nullptr) vm.throw_error(taken_back);
@@ -276,7 +279,7 @@ constexpr BuiltinClass buffer_class = builtin_class<LentBuffer>(
     members);
 
 // Kept by pointer, because a script could declare a class of the same name.
-struct BufferClass : ModuleState {
+struct BufferClass : LastingState {
   explicit BufferClass(Vm& vm) : klass(vm.registry.load_builtin_class(buffer_class)) {}
 
   php::Class& klass;

@@ -88,6 +88,15 @@ Callable callable_of(const Value& target, const Value& receiver, std::uint32_t m
   return callable;
 }
 
+// For Function::magic_depth_, in a handle that looks for its callable at each call.
+constexpr std::uint32_t by_name = UINT32_MAX;
+
+// Whether it is, or belongs to, something that a restore takes away and may then free.
+bool is_provisional(const Callable& callable) {
+  if (callable.receiver.type() == Type::Class) return callable.receiver.pointer<php::Class>()->tenure != Tenure::Lasting;
+  return callable.target.type() == Type::Function && callable.function().tenure != Tenure::Lasting;
+}
+
 Callable find_public_method(Vm& vm, Object& object, std::string_view name) {
   php::Function* const method = object.klass().methods.find(name);
   if (method == nullptr) return find_method(vm, object, String(vm.heap, name), nullptr);
@@ -185,6 +194,11 @@ Result<Function> Function::resolve(const Value& given) {
   function.given_ = given;
   Result<Value> resolved = detail::enter(detail::Access::link(given), [&function](detail::Core& core) {
     Callable callable = detail::require_callable(core.vm, inner(function.given_));
+    if (detail::is_provisional(callable)) {
+      function.target_ = function.given_;
+      function.magic_depth_ = detail::by_name;
+      return php::Value();
+    }
     function.magic_depth_ = callable.receiver.extra();
     function.target_ = core.wrap(std::move(callable.target));
     if (!callable.receiver.is_undefined()) function.receiver_ = core.wrap(std::move(callable.receiver));
@@ -233,6 +247,10 @@ template CallResult Function::invoke<Function::any_count>(PassedSlots arguments)
 [[gnu::noinline, gnu::flatten]] CallResult Function::invoke_in_general(PassedSlots arguments) const {
   detail::Link* const link = detail::Access::link(target_);
   if (!can_enter(link)) return refuse_entry(link, arguments);
+  if (magic_depth_ == detail::by_name) [[unlikely]] {
+    const auto find = [this](Vm& vm) { return detail::require_callable(vm, php::Value(inner(given_))); };
+    return enter_quickly(*link, [&](Vm& vm) { return call_in_general(vm, arguments, find); });
+  }
   if (detail::class_of_object(target_, receiver_) != object_class_) [[unlikely]] {
     return refuse_call(link, arguments, detail::object_is_gone());
   }

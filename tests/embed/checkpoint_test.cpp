@@ -273,6 +273,8 @@ TEST_P(Checkpoint, TheHostKeepsItsDataButNoObjectOfTheCall) {
   *engine.eval("class Reply { public $text = 'secret'; function get() {} }");
   const Value data = *engine.eval("return ['literal', str_repeat('a', 3)];");
   const Value reply = *engine.create("Reply");
+  *engine.eval("function named() { return 1; }");
+  const minphp::Function named = *engine.function("named");
   const auto closure = *engine.eval<minphp::Function>("return fn() => 1;");
   const auto generator = *engine.eval<minphp::Generator<int>>("return (fn() => yield 1)();");
   *engine.restore();
@@ -286,6 +288,9 @@ TEST_P(Checkpoint, TheHostKeepsItsDataButNoObjectOfTheCall) {
   EXPECT_EQ(reply.get("text").error().message, "The object is from before the engine went back to its checkpoint");
   EXPECT_FALSE(reply.call_method("get"));
   EXPECT_FALSE(closure.call());
+  EXPECT_FALSE(named.call());
+  *engine.eval("function named() { return 2; }");
+  EXPECT_EQ(*named.call<int>(), 2);
   EXPECT_FALSE(generator.current());
   EXPECT_EQ(*engine.call<std::string>("print_r", reply, true), "Minphp\\Expired Object\n(\n)\n");
 }
