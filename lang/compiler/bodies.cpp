@@ -24,7 +24,7 @@ void FunctionCompiler::compile_script(const Node& root) {
   count_step();
   top_statement(root, root);
   out_.line = code_.end_line;
-  out_.emit(Op::Return, {}, out_.constant(file_.options.returns_one ? Value(1) : Value(nullptr)));
+  out_.emit(Op::Return, {}, out_.constant(nullptr)).with_mode(file_.options.kind == SourceKind::File);
   out_.assemble(file_.heap);
 }
 

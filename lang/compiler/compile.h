@@ -49,7 +49,6 @@ class CompileEnvironment {
 struct CompileOptions {
   std::string_view path;
   SourceKind kind = SourceKind::File;
-  bool returns_one = false;   // what include gives for a file without `return`
   bool keeps_asserts = true;  // false for zend.assertions=-1
   bool detects_races = false;
   bool counts_steps = false;  // see vm/engine/step_limit.h

@@ -27,6 +27,12 @@ struct Chosen {
   std::optional<std::vector<Identity>> allowed;
 };
 
+bool is_in_disable_functions(const Vm& vm, std::string_view function_name) {
+  const auto* disabled = vm.states.find<DisabledBuiltins>();
+  return disabled != nullptr && !disabled->by_setting.empty() &&
+         disabled->by_setting.contains(lowercase(function_name));
+}
+
 }  // namespace
 
 struct BuiltinChoice {
@@ -119,12 +125,6 @@ bool apply_disable_functions(Vm& vm, std::string_view list) {
     }
   }
   return true;
-}
-
-bool is_in_disable_functions(const Vm& vm, std::string_view function_name) {
-  const auto* disabled = vm.states.find<DisabledBuiltins>();
-  return disabled != nullptr && !disabled->by_setting.empty() &&
-         disabled->by_setting.contains(lowercase(function_name));
 }
 
 std::string choose_builtins(Vm& vm, const NameChoice& functions, const NameChoice& classes) {

@@ -25,7 +25,6 @@ struct Function;
 
 // Only a host may set it. The names are parted by commas or spaces, and their case does not matter.
 bool apply_disable_functions(Vm& vm, std::string_view list);
-bool is_in_disable_functions(const Vm& vm, std::string_view function_name);
 
 // A name stands for the built-in together with its aliases.
 struct NameChoice {

@@ -439,6 +439,7 @@ Instruction* check_return(const Site& site) {
 
 Instruction* return_value(const Site& site) {
   Value value = site.b().take();
+  if (site.pc.mode != 0 && site.frame.extras->included_by) value = 1;
   if (!site.vm.failed()) fit_return_type(site, value);
   return site.vm.failed() ? site.next() : return_from(site.vm, site.frame, std::move(value));
 }

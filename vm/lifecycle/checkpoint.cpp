@@ -90,12 +90,12 @@ class Checkpoint final : public LastingState {
 
   void return_to(Vm& vm) {
     drop_coroutines(vm);
-    end_call(vm, ShutdownPhase::Functions);
+    run_phase(vm, ShutdownPhase::Functions);
     run_destructors(vm);
-    end_call(vm, ShutdownPhase::Output);
+    run_phase(vm, ShutdownPhase::Output);
     vm.destructors.are_enabled = false;
     drop_coroutines(vm);
-    end_call(vm, ShutdownPhase::Resources);
+    run_phase(vm, ShutdownPhase::Resources);
     values_->go_back([&] { put_back_the_rest(vm); });
     vm.registry.journal()->finish_undoing();
     // A lower limit of memory is refused until the values have gone.
@@ -120,7 +120,7 @@ class Checkpoint final : public LastingState {
     if (Loop* loop = Loop::existing(vm)) loop->go_back(loop_);
   }
 
-  void end_call(Vm& vm, ShutdownPhase phase) const {
+  void run_phase(Vm& vm, ShutdownPhase phase) const {
     states_.end_call(vm, vm.states, phase);
     local_states_.end_call(vm, vm.context().states, phase);
   }

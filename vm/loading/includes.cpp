@@ -21,8 +21,7 @@ namespace minphp {
 namespace {
 
 LoadedFile compiled(Vm& vm, std::string_view source, std::string_view path, SourceKind kind) {
-  return compile_once(vm, source, {.path = path, .kind = kind, .returns_one = kind == SourceKind::File},
-                      Declarations::Renewed);
+  return compile_once(vm, source, {.path = path, .kind = kind}, Declarations::Renewed);
 }
 
 std::optional<std::string> real_path(Vm& vm, std::string_view path) { return vm.state<PathCache>().real_path(path); }

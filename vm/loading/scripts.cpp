@@ -89,7 +89,8 @@ std::shared_ptr<CompiledFile> compile_for(Vm& vm, std::string_view source, Compi
 LoadedFile compile_once(Vm& vm, std::string_view source, CompileOptions options, Declarations declarations) {
   CodeStore& store = vm.registry.code();
   // Longer than an address, which is the other kind of key.
-  std::string key = concat(options.path, std::string_view("\0source:", 8), options.returns_one ? "1" : "0", source);
+  std::string key =
+      concat(options.path, std::string_view("\0source:", 8), options.kind == SourceKind::File ? "1" : "0", source);
   // After a checkpoint a file's classes are provisional, so the same file serves once in each call.
   const bool is_provisional = vm.registry.journal() != nullptr;
   const CodeUnit* const known = store.find(key);

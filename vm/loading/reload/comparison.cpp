@@ -8,17 +8,12 @@
 namespace minphp {
 namespace {
 
-// All but the declarations of classes and constants, and the last `return`, which depends on how the file was run.
+// All but the declarations of classes and constants.
 std::vector<const Instruction*> statements_of(const FunctionCode& script) {
   std::vector<const Instruction*> all;
   for (std::size_t at = 0; at < script.lines.size(); at += length_of(script.words[at])) {
     const Instruction& pc = script.words[at];
     if (pc.op != Op::DeclareClass && pc.op != Op::DeclareConstant) all.push_back(&pc);
-  }
-  if (!all.empty() && all.back()->op == Op::Return && all.back()->kind_b() == OperandKind::Constant &&
-      script.lines[all.back() - script.words.data()] == script.end_line &&
-      (constant_of(*all.back(), all.back()->b).is_null() || constant_of(*all.back(), all.back()->b).is_int())) {
-    all.pop_back();
   }
   return all;
 }
