@@ -20,17 +20,19 @@ std::string text_of(const std::filesystem::path& path) {
 TEST(Manual, EveryCppBlockOfEmbeddingIsFromAnExampleOrATest) {
   std::string sources;
   for (const char* folder : {"examples", "tests/embed"}) {
-    for (const auto& entry : std::filesystem::directory_iterator(folder)) sources += text_of(entry);
+    for (const auto& entry : std::filesystem::recursive_directory_iterator(folder)) sources += text_of(entry);
   }
-  const std::string manual = text_of("docs/embedding.md");
-  const std::string opening = "```cpp\n";
-  int blocks = 0;
-  for (std::size_t at = manual.find(opening); at != std::string::npos; at = manual.find(opening, at), ++blocks) {
-    at += opening.size();
-    const std::string block = manual.substr(at, manual.find("```", at) - at);
-    EXPECT_NE(sources.find(block), std::string::npos) << block;
+  for (const std::string page : {"embedding", "values", "binding", "jobs", "checkpoints", "debugger"}) {
+    const std::string manual = text_of("docs/" + page + ".md");
+    const std::string opening = "```cpp\n";
+    int blocks = 0;
+    for (std::size_t at = manual.find(opening); at != std::string::npos; at = manual.find(opening, at), ++blocks) {
+      at += opening.size();
+      const std::string block = manual.substr(at, manual.find("```", at) - at);
+      EXPECT_NE(sources.find(block), std::string::npos) << page << ":\n" << block;
+    }
+    EXPECT_GE(blocks, 2) << page;
   }
-  EXPECT_GE(blocks, 5);
 }
 
 TEST(Manual, TheGeneratorOfArchitectureHasTheBytecodeThatIsShown) {

@@ -27,12 +27,6 @@ struct Chosen {
   std::optional<std::vector<Identity>> allowed;
 };
 
-bool is_in_disable_functions(const Vm& vm, std::string_view function_name) {
-  const auto* disabled = vm.states.find<DisabledBuiltins>();
-  return disabled != nullptr && !disabled->by_setting.empty() &&
-         disabled->by_setting.contains(lowercase(function_name));
-}
-
 }  // namespace
 
 struct BuiltinChoice {
@@ -166,7 +160,7 @@ bool has_disabled_functions(const Vm& vm) {
 bool is_disabled(const Vm& vm, std::string_view function_name) {
   const auto* disabled = vm.states.find<DisabledBuiltins>();
   if (disabled == nullptr) return false;
-  if (is_in_disable_functions(vm, function_name)) return true;
+  if (!disabled->by_setting.empty() && disabled->by_setting.contains(lowercase(function_name))) return true;
   if (!disabled->choice || disabled->choice->functions.is_everything()) return false;
   return disabled->choice->functions.leaves_out(identify_function(disabled->vm, function_name)) &&
          !is_keyword(function_name);
