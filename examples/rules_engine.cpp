@@ -54,7 +54,7 @@ int main() {
   for (Order order : {Order{"NL", {{"boots", 9000}}}, Order{"FR", {{"socks", 800}}}}) {
     // A rule that keeps the order gets an Error when it uses it after this block.
     const minphp::Loan lent = *engine.lend(order);
-    all_rules.for_each([&](const minphp::Value& name, const minphp::Value& rule) {
+    *all_rules.for_each([&](const minphp::Value& name, const minphp::Value& rule) {
       if (const auto applied = rule.call(lent); !applied) {
         std::cout << *name.as<std::string>() << " failed on line " << applied.error().line << ": "
                   << applied.error().message << '\n';

@@ -44,6 +44,9 @@ struct Kind {
 };
 
 const std::vector<Kind> kinds_of_state{
+    {"class D { #[Deprecated] const A = 1; const B = self::A + 1; }", "@D::B; error_clear_last();",
+     "@D::B; return error_get_last()['type'] ?? 0;"},
+    {"", "str_repeat('x', 8 << 20);", "return memory_get_peak_usage() > 4 << 20;"},
     {"$g = [1];", "$g[] = 2;", "return $GLOBALS['g'];"},
     {"$g = 1;", "unset($g); $added = 2;", "return array_keys($GLOBALS);"},
     {"$a = 1; $b = &$a;", "unset($b); $b = 5; $a = 6;", "$GLOBALS['b']++; return $GLOBALS['a'];"},
@@ -257,8 +260,13 @@ TEST_P(Checkpoint, IncludeTakesCompiledScripts) {
     return path == "shared" ? std::optional(script) : std::nullopt;
   };
   files["text"] = "return 'text';";
+  const auto silent = *minphp::Script::compile({"<?php $set = 1;", "lib/silent.php"});
+  const auto find_shared = chosen.on_include_script;
+  chosen.on_include_script = [&](std::string_view path) { return path == "silent" ? silent : find_shared(path); };
   engine = Engine(chosen);
   *engine.checkpoint();
+  EXPECT_TRUE(engine.run(silent)->is_null());
+  EXPECT_EQ(show("return include 'silent';"), "1");
   for (int call = 0; call < 3; ++call) {
     EXPECT_EQ(show("return [require_once 'shared', require_once 'shared', include 'text', new Shared];"),
               R"(["lib\/shared.php",true,"text",{}])");

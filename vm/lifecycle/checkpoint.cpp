@@ -75,9 +75,7 @@ class Checkpoint final : public LastingState {
     error_reporting_ = vm.diagnostics.error_reporting;
     last_error_ = context.last_error;
     loop_ = Loop::existing(vm) != nullptr ? Loop::existing(vm)->snapshot() : Loop::Snapshot();
-    collects_ = vm.collector.enabled;
-    collections_ = vm.collector.runs;
-    collected_ = vm.collector.collected;
+    collector_ = vm.collector;
     values_ = std::make_unique<SavedValues>(vm);
   }
 
@@ -102,10 +100,12 @@ class Checkpoint final : public LastingState {
     vm.settings.go_back();
     vm.system.go_back(system_);
     vm.diagnostics.error_reporting = error_reporting_;
-    vm.collector.enabled = collects_;
-    vm.collector.runs = collections_;
-    vm.collector.collected = collected_;
+    vm.collector.enabled = collector_.enabled;
+    vm.collector.runs = collector_.runs;
+    vm.collector.collected = collector_.collected;
+    vm.collector.allowance = collector_.allowance;
     plan_collection(vm);
+    vm.heap.reset_peak();
     vm.failures.exit_status = 0;
     vm.destructors.are_enabled = true;
   }
@@ -150,10 +150,15 @@ class Checkpoint final : public LastingState {
   int error_reporting_ = 0;
   std::optional<Diagnostic> last_error_;
   Loop::Snapshot loop_;
-  bool collects_ = true;
-  std::int64_t collections_ = 0;
-  std::int64_t collected_ = 0;
+  CollectorStatus collector_;
 };
+
+// gc_status() counts only the script's collections.
+void collect_unseen(Vm& vm) {
+  const std::pair figures(vm.collector.runs, vm.collector.collected);
+  collect_cycles(vm);
+  std::tie(vm.collector.runs, vm.collector.collected) = figures;
+}
 
 std::string find_obstacle(Vm& vm) {
   if (const Loop* loop = Loop::existing(vm); loop != nullptr && loop->has_work())
@@ -170,12 +175,12 @@ std::string find_obstacle(Vm& vm) {
 
 std::string take_checkpoint(Vm& vm) {
   auto& checkpoint = vm.state<Checkpoint>();
-  collect_cycles(vm);
+  collect_unseen(vm);
   if (std::string obstacle = find_obstacle(vm); !obstacle.empty() || vm.failed()) return obstacle;
   if (checkpoint.is_taken()) {
     // What only the earlier one has held goes now, and its destructors may do anything.
     checkpoint.drop();
-    collect_cycles(vm);
+    collect_unseen(vm);
     if (std::string obstacle = find_obstacle(vm); !obstacle.empty() || vm.failed()) return obstacle;
   }
   checkpoint.take(vm);

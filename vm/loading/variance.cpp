@@ -82,20 +82,23 @@ const ClassCode* Variance::code_of(const String& name) const {
 
 Verdict Variance::require(const String& name) {
   const ClassCode* const code = code_of(name);
-  if (code == nullptr) {
-    missing_.push_back(name);
-    return Verdict::Unknown;
+  if (vm_.registry.journal() != nullptr) {
+    // In the order of first mention, which is the one in which they are autoloaded.
+    const auto known = std::ranges::find(reliances_, name, &Reliance::name);
+    (known != reliances_.end() ? *known : reliances_.emplace_back(Reliance{name, nullptr})).code = code;
   }
-  if (vm_.registry.journal() != nullptr && std::ranges::find(reliances_, code, &Reliance::code) == reliances_.end())
-    reliances_.push_back({name, code});
-  return Verdict::Yes;
+  if (code != nullptr) return Verdict::Yes;
+  missing_.push_back(name);
+  return Verdict::Unknown;
 }
 
 Verdict Variance::confirm(std::span<const Reliance> reliances) {
   Verdict verdict = Verdict::Yes;
   for (const auto& [name, code] : reliances) {
     const ClassCode* const now = code_of(name);
+    if (code == nullptr) continue;  // The checks have passed without it.
     if (now != nullptr && now != code) return Verdict::No;
+    if (now != nullptr && loaded(name) == nullptr) vm_.state<PendingClasses>().relied_on.push_back(now);
     if (now == nullptr) verdict = require(name);
   }
   return verdict;

@@ -1,6 +1,7 @@
 // The way of a warning or an error: to the script's handler, or else to the log, the host and the display.
 #include "vm/engine/fatal_error_watch.h"
 #include "vm/engine/host.h"
+#include "vm/engine/journal.h"
 #include "vm/engine/vm.h"
 #include "vm/system/error_log.h"
 
@@ -61,6 +62,8 @@ void end_script(Vm& vm, const Diagnostic& diagnostic) {
 void raise_diagnostic(Vm& vm, int level, std::string message, SourcePosition position) {
   vm.settle();
   vm.probes.count_diagnostic();
+  // A constant expression that has raised it must do so in each call.
+  if (Journal* journal = vm.registry.journal()) ++journal->provisional_reads;
   const bool is_fatal = (level & level::fatal) != 0;
   if (is_fatal ? vm.failures.kind == Failure::Fatal : vm.failed()) return;
   if (!admit_message(vm.heap, {message})) return;

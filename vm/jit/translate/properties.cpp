@@ -192,9 +192,9 @@ Outcome translate_get_property(Translator& t) {
   }
   if (pc.kind_c() != OperandKind::Constant) return get_named_property(t, *holder);
   const std::optional<FoundProperty> found = find_property(t, *holder, constant_at(&pc, pc.c), Use::Read, false);
-  // One that has no value may have a magic method.
-  const bool lacks_magic =
-      holder->has_exact_class && holder->klass->magic.get == nullptr && holder->klass->magic.isset == nullptr;
+  // One that has no value may have a magic method, or be left to the state of a built-in class.
+  const bool lacks_magic = holder->has_exact_class && holder->klass->magic.get == nullptr &&
+                           holder->klass->magic.isset == nullptr && holder->klass->state_type == nullptr;
   const bool may_be_missing = is_quiet && lacks_magic;
   const Types seen = t.seen->types[Seen::Item] | (t.seen->has(Seen::Missing) ? types::undefined | types::direct : 0);
   std::optional<Operand> value =
