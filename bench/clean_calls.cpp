@@ -1,5 +1,5 @@
 // What it costs to start each call from a checkpoint, and whether memory stays flat over a million rounds of each of
-// the things that a long-lived host does. The first part needs Debian's php-twig.
+// the things that a long-lived host does. The pages need Debian's php-twig.
 #include <minphp/minphp.h>
 #include <unistd.h>
 
@@ -102,6 +102,6 @@ void soak_all(int rounds) {
 }  // namespace
 
 int main(int count, char** arguments) {
-  if (std::filesystem::exists(twig_folder)) time_pages();
   soak_all(count > 1 ? std::stoi(arguments[1]) : 1'000'000);
+  if (std::filesystem::exists(twig_folder)) time_pages();
 }

@@ -28,6 +28,19 @@ std::unique_ptr<jit::Machine> make_machine() {
 #endif
 }
 
+// Under a time limit safe points come early and often. To start the JIT costs as much as thousands of steps do, so
+// samples count only from where they would without a limit.
+bool is_too_early(Vm& vm) {
+  struct EarlySafePoints final : LastingState {
+    int count = 0;
+  };
+  if (vm.machine_code.jit != nullptr || vm.settings.jit == JitMode::Always || !vm.limits.time.is_set()) return false;
+  int& count = vm.state<EarlySafePoints>().count;
+  if (count >= Limits::budget_period / Limits::timed_budget_period) return false;
+  ++count;
+  return true;
+}
+
 // While there is code that may be hot, the interpreter's samples come sooner.
 Instruction* sample_soon(Vm& vm, Instruction* pc) {
   constexpr std::int32_t steps_between_samples = 1000;
@@ -54,7 +67,7 @@ Instruction* sample_soon(Vm& vm, Instruction* pc) {
 }  // namespace
 
 Instruction* run_if_hot(Vm& vm, Instruction* pc, bool is_carried) {
-  if (vm.settings.jit == JitMode::Off) return pc;
+  if (vm.settings.jit == JitMode::Off || is_too_early(vm)) return pc;
   const std::uint32_t heat = vm.limits.period_is_short() ? 1 : heat_of_sample;
   return vm.frame->function->is_hot || Jit::heat_up(vm, *vm.frame->function, heat) ? run_from(vm, pc, is_carried)
                                                                                    : sample_soon(vm, pc);
