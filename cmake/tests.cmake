@@ -7,8 +7,7 @@ include(GoogleTest)
 
 file(GLOB_RECURSE test_sources CONFIGURE_DEPENDS tests/*_test.cpp)
 file(GLOB_RECURSE support_sources CONFIGURE_DEPENDS tests/*.cpp)
-list(FILTER support_sources EXCLUDE REGEX "(_test|/run_phpt|/plug_in)\\.cpp$")
-list(FILTER support_sources EXCLUDE REGEX "/tests/embed/hosts/")
+list(FILTER support_sources EXCLUDE REGEX "(_test|_host|/run_phpt|/plug_in)\\.cpp$")
 file(GLOB_RECURSE scripts CONFIGURE_DEPENDS RELATIVE ${PROJECT_SOURCE_DIR} tests/*.phpt)
 # That one has a program of its own.
 list(FILTER test_sources EXCLUDE REGEX "/tests/embed/core_library_test\\.cpp$")
@@ -33,7 +32,8 @@ add_library(minphp_test_support STATIC ${support_sources})
 target_link_libraries(minphp_test_support PUBLIC minphp_engine minphp_internals GTest::gtest)
 
 add_executable(minphp_tests ${test_sources})
-target_link_libraries(minphp_tests PRIVATE minphp_test_support ${optional_archives} GTest::gtest_main)
+# Its main() comes first, so that no other could take its place and leave the tests unrun.
+target_link_libraries(minphp_tests PRIVATE GTest::gtest_main minphp_test_support ${optional_archives})
 target_precompile_headers(minphp_tests PRIVATE <gtest/gtest.h>)
 # The tests' own code takes longer to optimise than to run.
 target_compile_options(minphp_tests PRIVATE -O0)

@@ -52,6 +52,8 @@ struct FileOwner {
 
   std::shared_ptr<const CompiledFile> file;
   std::set<std::string> builtins_relied_on;
+  // Engines know a file by its address, which must not be used again while one has a weak pointer to it.
+  std::weak_ptr<const CompiledFile> address = file;
 };
 
 bool relies_on_disabled_function(const Vm& vm, const Script& script) {

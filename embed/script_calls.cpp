@@ -93,7 +93,8 @@ constexpr std::uint32_t by_name = UINT32_MAX;
 
 // Whether it is, or belongs to, something that a restore takes away and may then free.
 bool is_provisional(const Callable& callable) {
-  if (callable.receiver.type() == Type::Class) return callable.receiver.pointer<php::Class>()->tenure != Tenure::Lasting;
+  if (callable.receiver.type() == Type::Class)
+    return callable.receiver.pointer<php::Class>()->tenure != Tenure::Lasting;
   return callable.target.type() == Type::Function && callable.function().tenure != Tenure::Lasting;
 }
 

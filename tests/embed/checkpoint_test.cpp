@@ -224,6 +224,21 @@ TEST_P(Checkpoint, OldCodeSeesWhatEachCallDeclares) {
   }
 }
 
+// The guards of compiled code fail in each call, so it comes to leave these instructions to their handlers.
+TEST_P(Checkpoint, CompiledCodeAutoloadsForConstantsInEachCall) {
+  *engine.eval(
+      "spl_autoload_register(fn($name) => include $name);"
+      "function work() { for ($i = $sum = 0; $i < 50; $i++) $sum += Rate::N + Kind::A->value + STEP; return $sum; }");
+  *engine.checkpoint();
+  for (int call = 0; call < 400; ++call) {
+    const std::string n = std::to_string(1 + (call / 150));
+    files = {{"Rate", "const STEP = " + n + "; class Rate { const N = " + n + "; }"},
+             {"Kind", "enum Kind: int { case A = " + n + "; }"}};
+    ASSERT_EQ(*engine.call<int>("work"), 150 * (1 + (call / 150))) << call;
+    *engine.restore();
+  }
+}
+
 TEST_P(Checkpoint, EachCallAutoloadsAgainAndHearsTheSameWarnings) {
   files["Shape"] = "echo 'Shape '; abstract class Shape implements Countable { abstract function copy(): Shape; }";
   files["Box"] = "echo 'Box '; class Box extends Shape { use Sized; function copy(): Cube {} }";

@@ -63,7 +63,7 @@ TEST_F(HostStack, RecursionGoesAsDeepAsTheStackAllowsAndThenIsAnError) {
   const int shallow = depth_on(Fiber(256 << 10));
   const int deep = depth_on(Fiber(2 << 20));
   EXPECT_GT(shallow, 5);
-  EXPECT_GT(deep, 8 * shallow);
+  EXPECT_GT(deep, 4 * shallow) << "compiled code may have come in between, whose native frames are larger";
   EXPECT_GT(*engine.call<int>("deepest"), shallow);
 }
 

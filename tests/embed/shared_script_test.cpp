@@ -29,4 +29,10 @@ TEST(SharedScript, IsCompiledAgainOnlyIfItCallsARemovedFunction) {
 }
 
 }  // namespace
+TEST(SharedScript, OneThatIsGoneIsNotTakenForTheNext) {
+  Engine engine;
+  for (int number = 0; number < 100; ++number)
+    EXPECT_EQ(*engine.run<int>(*Script::compile({"<?php return " + std::to_string(number) + ";"})), number);
+}
+
 }  // namespace minphp::api

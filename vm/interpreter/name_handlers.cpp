@@ -74,7 +74,11 @@ Instruction* get_class_constant(const Site& site) {
   return give_and_remember(site, std::move(value), is_lasting && is_fixed);
 }
 
-Instruction* copy_cached(const Site& site) { return site.give(site.cache<Value>()); }
+Instruction* copy_cached(const Site& site) {
+  // Machine code that has been discarded may still run for a while, after the instruction has been emptied.
+  if (site.pc.op != Op::CopyCached) return general_handlers[static_cast<std::size_t>(site.pc.op)](site);
+  return site.give(site.cache<Value>());
+}
 
 Instruction* fetch_class(const Site& site) {
   const Value value = site.b().take();

@@ -11,6 +11,8 @@ namespace minphp::jit {
 Outcome translate_by_kind(Translator& t);
 // name_sites.cpp: the same, but first it makes sure of a name that may have gone with a restore.
 Outcome translate_guarded(Translator& t);
+// As Translator::call_handler(), for what the instruction may become again after a restore.
+Outcome call_guarded_handler(Translator& t);
 
 // variables.cpp
 Outcome translate_copy(Translator& t);

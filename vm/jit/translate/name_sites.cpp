@@ -50,4 +50,14 @@ Outcome translate_guarded(Translator& t) {
   return translate_by_kind(t);
 }
 
+Outcome call_guarded_handler(Translator& t) {
+  Instruction& pc = t.pc();
+  const Journal* const journal = t.vm.registry.journal();
+  if (pc.op != Op::CopyCached || journal == nullptr || journal->find_site(pc) == nullptr) return t.call_handler();
+  const Op cached = std::exchange(pc.op, t.function().code->words[&pc - t.function().words.get()].op);
+  const Outcome outcome = t.call_handler();
+  pc.op = cached;
+  return outcome;
+}
+
 }  // namespace minphp::jit

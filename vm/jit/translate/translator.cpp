@@ -177,7 +177,7 @@ void Translator::translate_instruction(bool is_for_handler) {
     foresees_failure_ = seen->trouble != Seen::Trouble::None;
     Outcome outcome =
         is_for_handler || seen->trouble == Seen::Trouble::General ? Outcome::Unsupported : translate_guarded(*this);
-    if (outcome == Outcome::Unsupported) outcome = call_handler();
+    if (outcome == Outcome::Unsupported) outcome = call_guarded_handler(*this);
     if (outcome == Outcome::Next) go_to(next());
     if (other_cases_.empty()) return;
     resume(std::move(other_cases_.back()));

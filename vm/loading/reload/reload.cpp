@@ -193,6 +193,7 @@ class Reload {
   void take_back_constants() {
     if (constants_.empty()) return;
     const PostponedDestructors postponed(vm_.destructors);
+    discard_machine_code(vm_);
     empty_caches(vm_);
     for (ChangedConstant& each : constants_) {
       if (each.constant != nullptr) {
