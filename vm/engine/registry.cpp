@@ -154,7 +154,10 @@ const FunctionCode* Registry::builtin_code(std::string_view signature, const Cla
   if (is_shared && code_for_user_classes_.contains(signature)) return code_for_user_classes_[signature];
   std::unique_ptr<FunctionCode> read = read_function(*this, signature, scope != nullptr);
   if (!read) return nullptr;
-  if (is_shared) code_for_user_classes_[intern(signature)] = read.get();
+  if (is_shared) {
+    const String lasting = intern(signature);
+    code_for_user_classes_[lasting] = read.get();
+  }
   return builtin_function_code_.emplace_back(std::move(read)).get();
 }
 

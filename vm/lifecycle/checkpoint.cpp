@@ -117,7 +117,7 @@ class Checkpoint final : public LastingState {
 
  private:
   void drop_coroutines(Vm& vm) const {
-    if (Loop* loop = Loop::existing(vm)) loop->go_back(loop_);
+    if (Loop* loop = Loop::existing(vm)) loop->return_to(loop_);
   }
 
   void run_phase(Vm& vm, ShutdownPhase phase) const {

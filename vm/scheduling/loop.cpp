@@ -237,7 +237,7 @@ Loop::Snapshot Loop::snapshot() const {
           .main_wake_reason = main_.wake_reason_};
 }
 
-void Loop::go_back(const Snapshot& snapshot) {
+void Loop::return_to(const Snapshot& snapshot) {
   assert(current_ == &main_ && "only the main script can unwind the others");
   const bool ran_destructors = std::exchange(vm_.destructors.are_enabled, false);
   if (has_work()) {

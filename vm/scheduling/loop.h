@@ -99,7 +99,7 @@ class Loop final : public LastingState, private TurnKeeper {
   [[nodiscard]] Snapshot snapshot() const;
   // Ends every strand and timer, as after a fatal error: no PHP code runs, not even a destructor. descriptor() stays.
   // Only the main script may call it, within a HostEntry.
-  void go_back(const Snapshot& snapshot);
+  void return_to(const Snapshot& snapshot);
   // The script has ended by exit or an error, so what is left will be abandoned rather than run.
   void note_abrupt_end() { ended_abruptly_ = true; }
   void shut_down(Vm& vm, ShutdownPhase phase) override;
