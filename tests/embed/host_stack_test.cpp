@@ -7,7 +7,13 @@
 #include "tests/support/engine_fixture.h"
 
 namespace embed_test {
+// A host must tell AddressSanitizer of its own switches. These are null without it.
+extern "C" [[gnu::weak]] void __sanitizer_start_switch_fiber(void** frames, const void* stack, std::size_t bytes);
+extern "C" [[gnu::weak]] void __sanitizer_finish_switch_fiber(void* frames, const void** stack, std::size_t* bytes);
+
 namespace {
+
+bool has_sanitizer() { return __sanitizer_start_switch_fiber != nullptr; }
 
 // Its stack has a page beneath it on which any access faults.
 class Fiber {
@@ -31,8 +37,18 @@ class Fiber {
     getcontext(&own);
     own.uc_stack = {.ss_sp = lowest(), .ss_flags = 0, .ss_size = bytes};
     own.uc_link = &caller;
-    makecontext(&own, [] { (*starting)(); }, 0);
+    const auto start = [] {
+      const void* callers_stack = nullptr;
+      std::size_t callers_bytes = 0;
+      if (has_sanitizer()) __sanitizer_finish_switch_fiber(nullptr, &callers_stack, &callers_bytes);
+      (*starting)();
+      if (has_sanitizer()) __sanitizer_start_switch_fiber(nullptr, callers_stack, callers_bytes);
+    };
+    makecontext(&own, start, 0);
+    void* callers_frames = nullptr;
+    if (has_sanitizer()) __sanitizer_start_switch_fiber(&callers_frames, lowest(), bytes);
     swapcontext(&caller, &own);
+    if (has_sanitizer()) __sanitizer_finish_switch_fiber(callers_frames, nullptr, nullptr);
   }
 
   const std::size_t bytes;
