@@ -103,11 +103,7 @@ Result<Value> make_object(Engine& engine, Instance instance) {
   HostClass& bound = is_leaf ? *declared : actual_class(*declared, instance.pointer);
   // Nothing can fail then, so no entry is needed.
   if (bound.klass->has(php::Class::IsInitialized) && !bound.is_measured && !bound.holds_values) [[likely]] {
-    php::Value object = object_for(bound, std::move(instance));
-    const Slot slot{object.as_int(), tag::object};
-    object.set_tag(tag::undefined);
-    ++link->count;
-    return Access::adopt(slot, link);
+    return handle_of(*link, object_for(bound, std::move(instance)));
   }
   return enter(link, [&](Core& /*core*/) -> php::Value { return object_for(bound, std::move(instance)); });
 }

@@ -109,10 +109,8 @@ Slot refuse(const Invocation& call, std::size_t number, const Error& error) {
 
 Slot share_text(Link* link, std::string_view text) {
   if (text.size() >= Heap::largest_small) return give(link, to_php(link, text));
-  php::Value string = String(link->core->vm.heap, text);
-  const Slot slot{string.as_int(), string.tag()};
-  string.set_tag(tag::undefined);
-  return slot;
+  const RawValue string = php::Value(String(link->core->vm.heap, text)).leak();
+  return {string.payload, string.tag};
 }
 
 std::pair<std::string, BuiltinBody> Bindings::row_of(const Routine& first) const {

@@ -175,7 +175,6 @@ bool is_qualified_name(std::string_view name) {
 
 bool Signature::read(std::string_view text) {
   Scanner scanner(text);
-  const char* const start = scanner.position();
   name = scanner.word();
   while (!scanner.is_at_end() && !scanner.is_at('(')) {
     const std::uint32_t bit = SignatureReader(concat(name, " ")).modifiers();
@@ -183,7 +182,6 @@ bool Signature::read(std::string_view text) {
     modifiers |= bit;
     name = scanner.word();
   }
-  prefix = {start, name.data()};
   if (!is_qualified_name(name) || std::popcount(modifiers & modifier::visibility) > 1) return false;
   has_list = scanner.accept("(");
   if (!has_list) return true;

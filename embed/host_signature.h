@@ -21,7 +21,6 @@ struct Signature {
   // False if it is malformed.
   bool read(std::string_view text);
 
-  std::string_view prefix;  // the modifiers
   std::uint32_t modifiers = 0;
   std::string_view name;
   bool has_list = false;  // or else it is only a name

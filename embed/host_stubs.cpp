@@ -2,6 +2,7 @@
 #include <map>
 
 #include "embed/host_bindings.h"
+#include "embed/modules.h"
 
 namespace minphp::api {
 namespace detail {
@@ -214,8 +215,7 @@ Result<std::string> Api::stubs() const {
   if (definitions_ != nullptr && definitions_->mistake) return definitions_->mistake;
   detail::Namespace names;
   if (definitions_ != nullptr) names.sets.push_back(definitions_);
-  Engine engine;
-  return detail::StubWriter(names, detail::Core::link_of(engine)->core->vm.registry.catalog()).text();
+  return detail::StubWriter(names, engine_catalog).text();
 }
 
 }  // namespace minphp::api

@@ -36,6 +36,12 @@ char* bottom_of_stack(char* here, std::size_t most_bytes) {
   return here - std::min<std::size_t>(here - bottom, most_bytes);
 }
 
+std::int64_t processor_nanoseconds() {
+  timespec used{};
+  clock_gettime(CLOCK_THREAD_CPUTIME_ID, &used);
+  return (used.tv_sec * 1'000'000'000) + used.tv_nsec;
+}
+
 std::optional<timer_t> make_processor_timer(int signal, void* data) {
   sigevent event{.sigev_value = {.sival_ptr = data}, .sigev_signo = signal, .sigev_notify = SIGEV_THREAD_ID};
   event._sigev_un._tid = gettid();

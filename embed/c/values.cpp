@@ -100,9 +100,7 @@ minphp_status minphp_to_string(minphp_engine engine, minphp_value value, const c
     if (size != nullptr) {
       *size = text->size();
     } else if (!is_whole_in_c(*text)) {
-      Error error("ValueError", "Value must not contain any null bytes");
-      error.kind = Error::Kind::Conversion;
-      return fail(std::move(error));
+      return fail(detail::unfit("must not contain any null bytes").error());
     }
     *bytes = text->data();
     return MINPHP_OK;

@@ -5,37 +5,17 @@
 #include <poll.h>
 #include <unistd.h>
 
-#include <csignal>
 #include <cstring>
 
 #include "base/platform/bell.h"
+#include "base/platform/signals.h"
 #include "base/text.h"
 #include "base/utf8.h"
+#include "embed/core.h"
 
 namespace minphp::api {
 namespace detail {
 namespace {
-
-Error usage(std::string message) {
-  Error error("Error", std::move(message));
-  error.kind = Error::Kind::Usage;
-  return error;
-}
-
-// Signals are for the host's own threads.
-template <typename Work>
-std::thread thread_without_signals(Work work) {
-  struct Blocked {
-    Blocked() {
-      sigset_t all;
-      sigfillset(&all);
-      pthread_sigmask(SIG_BLOCK, &all, &before);
-    }
-    ~Blocked() { pthread_sigmask(SIG_SETMASK, &before, nullptr); }
-    sigset_t before{};
-  } const blocked;
-  return std::thread(work);
-}
 
 // Without a character at its end that more bytes could complete.
 std::size_t complete_size(std::string_view text) {
@@ -87,11 +67,12 @@ Result<void> DebugServer::start(Engine& engine) {
   if (!attached) return std::move(attached).failure();
   debugger_ = *std::move(attached);
   try {
+    const platform::BlockedSignals blocked;  // Signals are for the host's own threads.
     if (options_.program_output >= 0 || options_.program_errors >= 0)
-      forwarder_ = thread_without_signals([this] { forward_output(); });
-    reader_ = thread_without_signals([this] { read_requests(); });
+      forwarder_ = std::thread([this] { forward_output(); });
+    reader_ = std::thread([this] { read_requests(); });
   } catch (const std::system_error& error) {
-    return usage(concat("Cannot start the debug adapter's thread: ", error.what()));
+    return usage_error(concat("Cannot start the debug adapter's thread: ", error.what()));
   }
   return {};
 }
@@ -273,9 +254,9 @@ void DebugServer::forward_output() {
 
 Result<DebugAdapter> DebugAdapter::serve(Engine& engine, Options options) {
   if (fcntl(options.input, F_GETFD) < 0 || fcntl(options.output, F_GETFD) < 0)
-    return detail::usage("A debug adapter needs open descriptors for its input and output");
+    return detail::usage_error("A debug adapter needs open descriptors for its input and output");
   const int bell = platform::open_bell();
-  if (bell < 0) return detail::usage(concat("Cannot start the debug adapter: ", std::strerror(errno)));
+  if (bell < 0) return detail::usage_error(concat("Cannot start the debug adapter: ", std::strerror(errno)));
   auto server = std::make_unique<detail::DebugServer>(std::move(options), bell);
   if (Result<void> started = server->start(engine); !started) return std::move(started).failure();
   return DebugAdapter(std::move(server));

@@ -1,9 +1,8 @@
 #include "embed/debugger/session.h"
 
-#include <ctime>
-
+#include "base/platform/threads.h"
 #include "embed/debugger/inspection.h"
-#include "vm/scheduling/loop.h"
+#include "vm/scheduling/between_turns.h"
 #include "vm/semantics/conversions.h"
 
 namespace minphp::api {
@@ -30,40 +29,17 @@ class StoppedLimits {
   StoppedLimits(const StoppedLimits&) = delete;
   StoppedLimits& operator=(const StoppedLimits&) = delete;
   ~StoppedLimits() {
-    time_.postpone(monotonic_nanoseconds() - elapsed_, processor_nanoseconds() - processor_);
+    time_.postpone(monotonic_nanoseconds() - elapsed_, platform::processor_nanoseconds() - processor_);
     limits_.time = time_;
     limits_.steps.left = steps_left_;
   }
 
  private:
-  static std::int64_t processor_nanoseconds() {
-    timespec now{};
-    clock_gettime(CLOCK_THREAD_CPUTIME_ID, &now);
-    return (now.tv_sec * 1'000'000'000) + now.tv_nsec;
-  }
-
   Limits& limits_;
   TimeLimits time_;
   std::int64_t steps_left_;
   std::int64_t elapsed_ = monotonic_nanoseconds();
-  std::int64_t processor_ = processor_nanoseconds();
-};
-
-// While it lives, the running job's own limits stand still.
-class StoppedJob {
- public:
-  explicit StoppedJob(Loop* loop) : loop_(loop), family_(loop != nullptr ? loop->running_family() : nullptr) {
-    if (family_ != nullptr) loop_->change_family(nullptr);
-  }
-  StoppedJob(const StoppedJob&) = delete;
-  StoppedJob& operator=(const StoppedJob&) = delete;
-  ~StoppedJob() {
-    if (family_ != nullptr) loop_->change_family(family_);
-  }
-
- private:
-  Loop* loop_;
-  Family* family_;
+  std::int64_t processor_ = platform::processor_nanoseconds();
 };
 
 // Where the brace at the start of the text is closed, if it is.
@@ -249,7 +225,8 @@ void DebugSession::stop(Cause cause) {
   if (vm.failed()) return;
   {
     const debugging::UnbrokenTurn turn(vm);
-    const StoppedJob job(Loop::existing(vm));
+    std::optional<BetweenTurns> job;
+    if (Loop* loop = Loop::existing(vm); loop != nullptr && loop->running_family() != nullptr) job.emplace(*loop);
     const StoppedLimits limits(vm.limits);
     Inspection inspection(*this);
     Debugger::Stop stop(inspection);

@@ -6,9 +6,9 @@
 #include <array>
 #include <charconv>
 #include <climits>
-#include <csignal>
 
 #include "base/platform/bell.h"
+#include "base/platform/signals.h"
 #include "base/text.h"
 #include "minphp/debug_adapter.h"
 
@@ -34,22 +34,6 @@ Result<std::size_t> length_in(std::string_view header) {
         "", concat("A message of ", line, " bytes is longer than the limit of ", DebugAdapter::most_message_bytes));
   }
   return Error("", "A message's header has no Content-Length");
-}
-
-// A client that has gone must not end the host's process by SIGPIPE.
-ssize_t write_without_signal(int descriptor, std::string_view bytes) {
-  sigset_t broken_pipe;
-  sigset_t before;
-  sigemptyset(&broken_pipe);
-  sigaddset(&broken_pipe, SIGPIPE);
-  pthread_sigmask(SIG_BLOCK, &broken_pipe, &before);
-  const ssize_t count = write(descriptor, bytes.data(), bytes.size());
-  const int error = errno;
-  const timespec at_once{};
-  if (count < 0 && error == EPIPE) sigtimedwait(&broken_pipe, nullptr, &at_once);
-  pthread_sigmask(SIG_SETMASK, &before, nullptr);
-  errno = error;
-  return count;
 }
 
 }  // namespace
@@ -105,7 +89,8 @@ void Wire::send(Json message) {
   const std::string whole = concat("Content-Length: ", body.size(), header_end, body);
   // A descriptor that is writable takes this much without blocking.
   for (std::string_view rest = whole; !rest.empty() && wait_for(output_, POLLOUT);) {
-    const ssize_t count = write_without_signal(output_, rest.substr(0, PIPE_BUF));
+    const std::string_view part = rest.substr(0, PIPE_BUF);
+    const ssize_t count = platform::with_sigpipe_blocked([&] { return write(output_, part.data(), part.size()); });
     if (count < 0 && errno != EINTR && errno != EAGAIN) return;
     if (count > 0) rest.remove_prefix(static_cast<std::size_t>(count));
   }

@@ -86,11 +86,11 @@ void FunctionCompiler::if_statement(const Node& node) {
   out_.bind(done);
 }
 
-// The test stands after the body, so that a round takes one jump.
 void FunctionCompiler::count_step() {
   if (file_.options.counts_steps) out_.emit(Op::CountStep);
 }
 
+// The test stands after the body, so that a round takes one jump.
 void FunctionCompiler::loop(const Node& node, const Node* body, const Node* conditions, const Node* steps,
                             bool tests_first) {
   const Label top = out_.label();

@@ -8,6 +8,7 @@
 #include <csignal>
 
 #include "base/platform/files.h"
+#include "base/platform/signals.h"
 #include "stdlib/io/local_files.h"
 #include "vm/sdk/scheduling.h"
 #include "vm/sdk/system.h"
@@ -22,23 +23,6 @@ bool sigpipe_is_ignored() {
   struct sigaction action{};
   sigaction(SIGPIPE, nullptr, &action);
   return action.sa_handler == SIG_IGN;
-}
-
-// A write to a closed pipe must not end the host, whose signal handlers are not ours to change.
-template <typename Write>
-ssize_t with_sigpipe_blocked(Write write) {
-  sigset_t sigpipe;
-  sigset_t before;
-  sigemptyset(&sigpipe);
-  sigaddset(&sigpipe, SIGPIPE);
-  pthread_sigmask(SIG_BLOCK, &sigpipe, &before);
-  const ssize_t count = write();
-  const int error = errno;
-  const timespec at_once{};
-  sigtimedwait(&sigpipe, nullptr, &at_once);
-  pthread_sigmask(SIG_SETMASK, &before, nullptr);
-  errno = error;
-  return count;
 }
 
 }  // namespace
@@ -91,7 +75,7 @@ ssize_t DescriptorStream::transmit(std::string_view bytes) {
   if (follows_output) vm_.output.flush();
   if (kind_ == Kind::File) return write_to_file(bytes);
   finish_partial_writes(vm_, descriptor_);
-  if (must_block_sigpipe_) return with_sigpipe_blocked([&] { return write_if_ready(bytes); });
+  if (must_block_sigpipe_) return platform::with_sigpipe_blocked([&] { return write_if_ready(bytes); });
   return write_if_ready(bytes);
 }
 

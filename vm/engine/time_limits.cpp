@@ -4,14 +4,10 @@
 #include <ctime>
 #include <limits>
 
+#include "base/platform/threads.h"
+
 namespace minphp {
 namespace {
-
-std::int64_t read_clock(clockid_t clock) {
-  timespec now{};
-  clock_gettime(clock, &now);
-  return (now.tv_sec * 1'000'000'000) + now.tv_nsec;
-}
 
 std::int64_t nanoseconds_in(double seconds) {
   constexpr double longest = 1e9;
@@ -22,7 +18,11 @@ double or_infinite(double seconds) { return seconds > 0 ? seconds : std::numeric
 
 }  // namespace
 
-std::int64_t monotonic_nanoseconds() { return read_clock(CLOCK_MONOTONIC); }
+std::int64_t monotonic_nanoseconds() {
+  timespec now{};
+  clock_gettime(CLOCK_MONOTONIC, &now);
+  return (now.tv_sec * 1'000'000'000) + now.tv_nsec;
+}
 
 void TimeLimits::limit_elapsed_time(double seconds) {
   hosts_elapsed_seconds_ = elapsed_seconds_ = seconds;
@@ -63,7 +63,7 @@ std::int64_t TimeLimits::elapsed_deadline() {
 
 std::int64_t TimeLimits::processor_deadline(std::int64_t now) {
   if (now < processor_deadline_) return processor_deadline_;
-  const std::int64_t used = read_clock(CLOCK_THREAD_CPUTIME_ID);
+  const std::int64_t used = platform::processor_nanoseconds();
   if (processor_deadline_ == not_started) processor_end_ = used + nanoseconds_in(processor_seconds_);
   return processor_deadline_ = now + std::max<std::int64_t>(processor_end_ - used, 0);
 }

@@ -122,8 +122,9 @@ void SavedValues::save_static_properties(const Class& klass) {
   }
 }
 
-// One that is still lone lies in an array, which a write would copy without it; or it is a static variable.
+// One that is still lone lies in an array, which a write would copy without it.
 void SavedValues::save_references() {
+  // A static variable is lone too, but is written in place. These copies give each a second owner, so that it is saved.
   std::vector<Value> static_variables;
   for_each_function(vm_, [&](const Function& function) {
     static_variables.insert(static_variables.end(), function.statics.begin(), function.statics.end());

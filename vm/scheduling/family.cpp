@@ -5,25 +5,10 @@
 #include <ranges>
 
 #include "lang/values/numbers.h"
+#include "vm/scheduling/between_turns.h"
 #include "vm/scheduling/routine.h"
 
 namespace minphp {
-namespace {
-
-// While it lives, the running strand's family does not count as running, and so can be changed.
-class BetweenTurns {
- public:
-  explicit BetweenTurns(Loop& loop) : loop_(loop), family_(loop.running_family()) { loop.change_family(nullptr); }
-  BetweenTurns(const BetweenTurns&) = delete;
-  BetweenTurns& operator=(const BetweenTurns&) = delete;
-  ~BetweenTurns() { loop_.change_family(family_); }
-
- private:
-  Loop& loop_;
-  Family* family_;
-};
-
-}  // namespace
 
 void Family::set_limits(double seconds, std::int64_t steps) {
   const BetweenTurns between(loop_);

@@ -5,8 +5,9 @@
 #include <algorithm>
 #include <chrono>
 #include <condition_variable>
-#include <csignal>
 #include <deque>
+
+#include "base/platform/signals.h"
 
 namespace minphp {
 namespace {
@@ -84,13 +85,9 @@ void* work(void* /*nothing*/) {
 
 // Signals are for the host's threads.
 bool start_thread() {
-  sigset_t all;
-  sigset_t blocked;
-  sigfillset(&all);
-  pthread_sigmask(SIG_SETMASK, &all, &blocked);
+  const platform::BlockedSignals blocked;
   pthread_t thread{};
   const bool has_started = pthread_create(&thread, nullptr, work, nullptr) == 0;
-  pthread_sigmask(SIG_SETMASK, &blocked, nullptr);
   if (has_started) pthread_detach(thread);
   return has_started;
 }

@@ -5,9 +5,9 @@
 #include <unistd.h>
 
 #include <cerrno>
-#include <csignal>
 
 #include "base/platform/descriptors.h"
+#include "base/platform/signals.h"
 
 namespace minphp {
 namespace {
@@ -41,16 +41,14 @@ void* run_with_own_table(void* given) {
 
 // False if there is no thread to be had.
 bool run_apart(Errand errand) {
-  // A signal's handler may write to a descriptor, which that thread lacks.
-  sigset_t all;
-  sigset_t before;
-  sigfillset(&all);
-  pthread_sigmask(SIG_SETMASK, &all, &before);
   pthread_t thread{};
-  const bool has_started = pthread_create(&thread, nullptr, run_with_own_table, &errand) == 0;
-  pthread_sigmask(SIG_SETMASK, &before, nullptr);
-  if (has_started) pthread_join(thread, nullptr);
-  return has_started;
+  {
+    // A signal's handler may write to a descriptor, which that thread lacks.
+    const platform::BlockedSignals blocked;
+    if (pthread_create(&thread, nullptr, run_with_own_table, &errand) != 0) return false;
+  }
+  pthread_join(thread, nullptr);
+  return true;
 }
 
 }  // namespace

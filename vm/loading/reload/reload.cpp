@@ -136,9 +136,10 @@ class Reload {
       });
     }
     const std::vector<const ClassCode*> known = top_level_classes(*old_file_);
-    for (const ClassCode* code : top_level_classes(file())) {
+    const std::vector<const ClassCode*> declared = top_level_classes(file());
+    for (const ClassCode* code : declared) {
       const auto is_namesake = [code](const ClassCode* each) { return equals_ignoring_case(each->name, code->name); };
-      if (std::ranges::count_if(known, is_namesake) < std::ranges::count_if(top_level_classes(file()), is_namesake))
+      if (std::ranges::count_if(known, is_namesake) < std::ranges::count_if(declared, is_namesake))
         added_classes_.push_back(code);
     }
     for (const auto& [klass, code] : classes_) load_ancestors(*code);

@@ -8,6 +8,7 @@
 #include <csignal>
 
 #include "base/platform/processes.h"
+#include "base/platform/signals.h"
 #include "base/platform/sockets.h"
 #include "stdlib/support/random.h"
 
@@ -26,17 +27,13 @@ pid_t fork_engine(Vm& vm) {
   vm.output.flush();
   const pid_t parent = getpid();
   // Until the child has let go of them, its handlers would report signals to the parent's loop.
-  sigset_t all;
-  sigset_t blocked;
-  sigfillset(&all);
-  pthread_sigmask(SIG_SETMASK, &all, &blocked);
+  const platform::BlockedSignals blocked;
   const pid_t child = fork();
   if (child == 0) {
     if (!platform::end_with_parent(parent)) _exit(255);
     Loop::of(vm).start_afresh();
     if (auto* random = vm.states.find<RandomGenerator>()) random->seed_from_system(random->variant());
   }
-  pthread_sigmask(SIG_SETMASK, &blocked, nullptr);
   return child;
 }
 
