@@ -1,1 +1,1 @@
-minphp_uses(spl)
+minphp_uses(spl streams)

@@ -1,4 +1,4 @@
-// RecursiveIteratorIterator: a walk over a tree of iterators, with a stack of its own.
+// RecursiveIteratorIterator: a walk over a tree of iterators, with a stack of its own. RecursiveTreeIterator draws one.
 #include "stdlib/php/spl/subclassing.h"
 #include "stdlib/php/spl_iterators/outer_iterator.h"
 #include "vm/sdk/builtin.h"
@@ -22,7 +22,7 @@ struct Level {
 };
 
 // Any call may rewind the walk, so none is made through a pointer into `levels`.
-struct TreeWalk final : ForwardingState {
+struct TreeWalk : ForwardingState {
   explicit TreeWalk(Vm& vm) : levels(vm.heap) {}
 
   void trace(Tracer& tracer) const override {
@@ -142,14 +142,21 @@ struct TreeWalk final : ForwardingState {
   Function* next_element = nullptr;
 };
 
-Result<void> construct_walk(Call& call, Object& traversable, std::int64_t mode, std::int64_t flags) {
+// With `caching_flags`, the tree is walked through a RecursiveCachingIterator.
+Result<void> begin_walk(Call& call, Object& traversable, std::int64_t mode, std::int64_t flags,
+                        std::optional<std::int64_t> caching_flags = {}) {
   Vm& vm = call.vm();
-  const Value root = traversable.is_instance_of("IteratorAggregate") ? call_method(vm, traversable, "getIterator")
-                                                                     : ObjectRef(&traversable);
+  Value root = traversable.is_instance_of("IteratorAggregate") ? call_method(vm, traversable, "getIterator")
+                                                               : ObjectRef(&traversable);
   if (vm.failed()) return Failed{};
   if (!root.is_object() || !root.as_object().klass().has(Class::IsTraversable)) {
     return vm.throw_new("LogicException", traversable.klass().display_name(),
                         "::getIterator() must return an object that implements Traversable");
+  }
+  if (caching_flags) {
+    root = construct(vm, vm.registry.builtin_class("RecursiveCachingIterator"),
+                     Array::list(vm.heap, Arguments{root, *caching_flags}));
+    if (vm.failed()) return Failed{};
   }
   if (!root.as_object().is_instance_of("RecursiveIterator")) {
     return vm.throw_new("InvalidArgumentException",
@@ -157,7 +164,7 @@ Result<void> construct_walk(Call& call, Object& traversable, std::int64_t mode, 
   }
   HeapVector<Level> levels({{iterate(vm, root.as_object()), ObjectRef(&root.as_object())}}, vm.heap);
   if (vm.failed()) return Failed{};
-  auto& walk = call.state<TreeWalk>();
+  auto& walk = outer_state<TreeWalk>(call);
   walk.levels.swap(levels);
   walk.mode = mode;
   walk.flags = flags;
@@ -171,6 +178,10 @@ Result<void> construct_walk(Call& call, Object& traversable, std::int64_t mode, 
   walk.end_children = find_override(call.self(), "endChildren");
   walk.next_element = find_override(call.self(), "nextElement");
   return {};
+}
+
+Result<void> construct_walk(Call& call, Object& traversable, std::int64_t mode, std::int64_t flags) {
+  return begin_walk(call, traversable, mode, flags);
 }
 
 void restart(Vm& vm, TreeWalk& walk) {
@@ -196,7 +207,7 @@ bool has_element(Vm& vm, TreeWalk& walk) {
 
 class TreeIteration final : public ShortStepIteration<TreeIteration> {
  public:
-  explicit TreeIteration(Object& object) : object_(&object), walk_(object.state<TreeWalk>()) {}
+  explicit TreeIteration(Object& object) : object_(&object), walk_(*static_cast<TreeWalk*>(object.builtin_state())) {}
 
   void rewind(Vm& vm) override { restart(vm, walk_); }
   bool valid(Vm& vm) override { return has_element(vm, walk_); }
@@ -216,17 +227,17 @@ Ref<Iteration> TreeWalk::iterate(Vm& vm, Object& self, bool by_reference) {
 }
 
 void rewind(Call& call, TreeWalk& walk) { restart(call.vm(), walk); }
-bool valid(Call& call) { return has_element(call.vm(), call.state<TreeWalk>()); }
+bool valid(Call& call) { return has_element(call.vm(), outer_state<TreeWalk>(call)); }
 Value key(Call& call, TreeWalk& walk) { return walk.innermost()->key(call.vm()); }
 Value current(Call& call, TreeWalk& walk) { return walk.innermost()->current(call.vm()); }
 void next(Call& call, TreeWalk& walk) { walk.advance(call.vm()); }
-std::int64_t get_depth(Call& call) { return std::max<std::int64_t>(0, call.state<TreeWalk>().depth()); }
+std::int64_t get_depth(Call& call) { return std::max<std::int64_t>(0, outer_state<TreeWalk>(call).depth()); }
 Value get_inner(Call& /*call*/, TreeWalk& walk) { return walk.levels.back().iterator; }
 Value call_get_children(Call& call, TreeWalk& walk) { return walk.ask_inner(call.vm(), "getChildren"); }
 void hook(Call& /*call*/) {}
 
 Value call_has_children(Call& call) {
-  auto& walk = call.state<TreeWalk>();
+  auto& walk = outer_state<TreeWalk>(call);
   return walk.is_ready() ? walk.inner_has_children(call.vm()) : false;
 }
 
@@ -237,12 +248,12 @@ Value get_sub_iterator(Call& /*call*/, TreeWalk& walk, std::optional<std::int64_
 
 Result<void> set_max_depth(Call& call, std::int64_t depth) {
   if (depth < -1) return call.value_error(1, "must be greater than or equal to -1");
-  call.state<TreeWalk>().max_depth = std::min<std::int64_t>(depth, INT32_MAX);
+  outer_state<TreeWalk>(call).max_depth = std::min<std::int64_t>(depth, INT32_MAX);
   return {};
 }
 
 Value get_max_depth(Call& call) {
-  const std::int64_t depth = call.state<TreeWalk>().max_depth;
+  const std::int64_t depth = outer_state<TreeWalk>(call).max_depth;
   return depth == -1 ? Value(false) : depth;
 }
 
@@ -265,8 +276,91 @@ constexpr auto members = builtin_table(
     builtin<set_max_depth>("setMaxDepth(int $maxDepth = -1): tentative void"),
     builtin<get_max_depth>("getMaxDepth(): tentative int|false"));
 
-constexpr auto classes =
-    builtin_table(builtin_class<TreeWalk>("class RecursiveIteratorIterator implements OuterIterator", members));
+// RecursiveTreeIterator
+
+enum TreeFlag : std::int64_t { BypassCurrent = 4, BypassKey = 8 };
+enum PrefixPart : std::uint8_t { Left, MidHasNext, MidLast, EndHasNext, EndLast, Right, PrefixParts };
+
+struct DrawnTree final : TreeWalk {
+  explicit DrawnTree(Vm& vm)
+      : TreeWalk(vm), prefixes{String::empty_string(), String(vm.heap, "| "),  String(vm.heap, "  "),
+                               String(vm.heap, "|-"),  String(vm.heap, "\\-"), String::empty_string()} {}
+
+  Ref<Iteration> iterate(Vm& /*vm*/, Object& /*self*/, bool /*by_reference*/) override { return nullptr; }
+
+  std::array<String, PrefixParts> prefixes;
+  String postfix = String::empty_string();
+};
+
+Result<void> construct_tree(Call& call, Object& traversable, std::int64_t flags, std::int64_t caching_flags,
+                            std::int64_t mode) {
+  return begin_walk(call, traversable, mode, flags, caching_flags);
+}
+
+String get_prefix(Call& call, DrawnTree& tree) {
+  StringBuilder out(call.heap());
+  out << tree.prefixes[Left].view();
+  for (std::int64_t level = 0; level <= tree.depth() && !call.failed(); ++level) {
+    const bool is_innermost = level == tree.depth();
+    const bool has_next = call_method(call.vm(), *ObjectRef(tree.levels[level].iterator), "hasNext").is_true();
+    out << tree.prefixes[is_innermost ? (has_next ? EndHasNext : EndLast) : (has_next ? MidHasNext : MidLast)].view();
+  }
+  out << tree.prefixes[Right].view();
+  return out.finish();
+}
+
+Value get_entry(Call& call, DrawnTree& tree) {
+  const Value entry = tree.innermost()->current(call.vm());
+  if (call.failed()) return {};
+  return entry.is_array() ? call.string("Array") : to_string(call.vm(), entry);
+}
+
+Value decorated(Call& call, DrawnTree& tree, const Value& text) {
+  const String prefix = call.failed() ? String() : get_prefix(call, tree);
+  if (call.failed()) return {};
+  StringBuilder out(call.heap());
+  out << prefix.view() << text.as_string().view() << tree.postfix.view();
+  return out.finish();
+}
+
+Value drawn_current(Call& call, DrawnTree& tree) {
+  return (tree.flags & BypassCurrent) != 0 ? current(call, tree) : decorated(call, tree, get_entry(call, tree));
+}
+
+Value drawn_key(Call& call, DrawnTree& tree) {
+  const Value plain = key(call, tree);
+  return (tree.flags & BypassKey) != 0 || call.failed() ? plain : decorated(call, tree, to_string(call.vm(), plain));
+}
+
+String get_postfix(Call& /*call*/, DrawnTree& tree) { return tree.postfix; }
+void set_postfix(Call& call, const String& postfix) { call.state<DrawnTree>().postfix = postfix; }
+
+Result<void> set_prefix_part(Call& call, std::int64_t part, const String& text) {
+  if (part < 0 || part >= PrefixParts) return call.value_error(1, "must be a RecursiveTreeIterator::PREFIX_* constant");
+  call.state<DrawnTree>().prefixes[part] = text;
+  return {};
+}
+
+constexpr auto tree_members =
+    builtin_table(member("const int BYPASS_CURRENT = 4"), member("const int BYPASS_KEY = 8"),
+                  member("const int PREFIX_LEFT = 0"), member("const int PREFIX_MID_HAS_NEXT = 1"),
+                  member("const int PREFIX_MID_LAST = 2"), member("const int PREFIX_END_HAS_NEXT = 3"),
+                  member("const int PREFIX_END_LAST = 4"), member("const int PREFIX_RIGHT = 5"),
+                  builtin<construct_tree>("__construct(RecursiveIterator|IteratorAggregate $iterator, "
+                                          "int $flags = RecursiveTreeIterator::BYPASS_KEY, "
+                                          "int $cachingIteratorFlags = CachingIterator::CATCH_GET_CHILD, "
+                                          "int $mode = RecursiveTreeIterator::SELF_FIRST)"),
+                  builtin<constructed<drawn_key>>("key(): tentative mixed"),
+                  builtin<constructed<drawn_current>>("current(): tentative mixed"),
+                  builtin<constructed<get_prefix>>("getPrefix(): tentative string"),
+                  builtin<set_postfix>("setPostfix(string $postfix): tentative void"),
+                  builtin<set_prefix_part>("setPrefixPart(int $part, string $value): tentative void"),
+                  builtin<constructed<get_entry>>("getEntry(): tentative string"),
+                  builtin<constructed<get_postfix>>("getPostfix(): tentative string"));
+
+constexpr auto classes = builtin_table(
+    builtin_class<TreeWalk>("class RecursiveIteratorIterator implements OuterIterator", members),
+    builtin_class<DrawnTree>("class RecursiveTreeIterator extends RecursiveIteratorIterator", tree_members));
 
 }  // namespace
 

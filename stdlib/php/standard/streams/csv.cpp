@@ -1,31 +1,10 @@
-// Comma-separated values, read and written as PHP does it, which is laxer than RFC 4180.
-#include <optional>
+#include "stdlib/php/standard/streams/csv.h"
 
 #include "stdlib/io/stream_builtin.h"
 #include "vm/sdk/builtin.h"
 
 namespace minphp {
 namespace {
-
-struct Dialect {
-  char separator;
-  char enclosure;
-  std::optional<char> escape;
-};
-
-// `first` is the number of the separator's argument. The enclosure and the escape follow it.
-std::optional<Dialect> dialect_arguments(Call& call, std::size_t first, std::string_view separator,
-                                         std::string_view enclosure, std::string_view escape) {
-  if (separator.size() != 1 || enclosure.size() != 1) {
-    call.value_error(separator.size() != 1 ? first : first + 1, "must be a single character");
-  } else if (escape.size() > 1) {
-    call.value_error(first + 2, "must be empty or a single character");
-  } else if (call.argument_count() < first + 2) {
-    call.deprecated("the $escape parameter must be provided as its default value will change");
-  }
-  if (call.failed()) return std::nullopt;
-  return Dialect{separator[0], enclosure[0], escape.empty() ? std::nullopt : std::optional(escape[0])};
-}
 
 std::string_view without_line_break(std::string_view text) {
   if (text.ends_with('\n')) text.remove_suffix(1);
@@ -36,7 +15,7 @@ std::string_view without_line_break(std::string_view text) {
 class RecordParser {
  public:
   // A field whose enclosure is still open at the end of the line goes on in the next line of `source`, if there is one.
-  RecordParser(Call& call, Dialect dialect, String line, Stream* source)
+  RecordParser(Call& call, CsvDialect dialect, String line, Stream* source)
       : call_(call), dialect_(dialect), source_(source) {
     start_line(std::move(line));
   }
@@ -115,7 +94,7 @@ class RecordParser {
   }
 
   Call& call_;
-  Dialect dialect_;
+  CsvDialect dialect_;
   Stream* source_;
   String line_;
   std::string_view rest_;
@@ -124,14 +103,14 @@ class RecordParser {
 
 Result<Array> str_getcsv(Call& call, const String& text, std::string_view separator, std::string_view enclosure,
                          std::string_view escape) {
-  const std::optional<Dialect> dialect = dialect_arguments(call, 2, separator, enclosure, escape);
+  const std::optional<CsvDialect> dialect = csv_dialect_arguments(call, 2, separator, enclosure, escape);
   if (!dialect) return Failed{};
   return RecordParser(call, *dialect, text, nullptr).parse();
 }
 
 Result<Value> fgetcsv(Call& call, Stream& stream, std::optional<std::int64_t> length, std::string_view separator,
                       std::string_view enclosure, std::string_view escape) {
-  const std::optional<Dialect> dialect = dialect_arguments(call, 3, separator, enclosure, escape);
+  const std::optional<CsvDialect> dialect = csv_dialect_arguments(call, 3, separator, enclosure, escape);
   if (!dialect) return Failed{};
   const std::int64_t most = length.value_or(0);
   if (most < 0 || most == INT64_MAX) return call.value_error(2, "must be between 0 and ", INT64_MAX - 1);
@@ -140,7 +119,7 @@ Result<Value> fgetcsv(Call& call, Stream& stream, std::optional<std::int64_t> le
   return RecordParser(call, *dialect, std::move(line), &stream).parse();
 }
 
-void write_field(StringBuilder& out, std::string_view field, const Dialect& dialect) {
+void write_field(StringBuilder& out, std::string_view field, const CsvDialect& dialect) {
   const char escape = dialect.escape.value_or(dialect.enclosure);
   bool needs_enclosure = false;
   for (const char byte : field) {
@@ -168,19 +147,9 @@ void write_field(StringBuilder& out, std::string_view field, const Dialect& dial
 
 Result<Value> fputcsv(Call& call, Stream& stream, const Array& fields, std::string_view separator,
                       std::string_view enclosure, std::string_view escape, std::string_view line_break) {
-  const std::optional<Dialect> dialect = dialect_arguments(call, 3, separator, enclosure, escape);
+  const std::optional<CsvDialect> dialect = csv_dialect_arguments(call, 3, separator, enclosure, escape);
   if (!dialect) return Failed{};
-  StringBuilder out(call.heap(), 128);
-  std::size_t left = fields.size();
-  for (const auto [key, field] : fields) {
-    const String text = to_string(call.vm(), field);
-    if (call.failed()) return Failed{};
-    write_field(out, text, *dialect);
-    if (--left > 0) out << dialect->separator;
-  }
-  out << line_break;
-  if (call.failed()) return Failed{};
-  return or_false(stream.write(call, out.view()));
+  return write_csv_record(call, stream, fields, *dialect, line_break);
 }
 
 constexpr auto functions = builtin_table(
@@ -192,6 +161,43 @@ constexpr auto functions = builtin_table(
                      R"(string $escape = "\\", string $eol = "\n"): int|false)"));
 
 }  // namespace
+
+bool check_csv_characters(Call& call, std::size_t first, std::string_view separator, std::string_view enclosure,
+                          std::string_view escape) {
+  if (separator.size() != 1 || enclosure.size() != 1) {
+    call.value_error(separator.size() != 1 ? first : first + 1, "must be a single character");
+  } else if (escape.size() > 1) {
+    call.value_error(first + 2, "must be empty or a single character");
+  }
+  return !call.failed();
+}
+
+std::optional<CsvDialect> csv_dialect_arguments(Call& call, std::size_t first, std::string_view separator,
+                                                std::string_view enclosure, std::string_view escape) {
+  if (check_csv_characters(call, first, separator, enclosure, escape) && call.argument_count() < first + 2)
+    call.deprecated("the $escape parameter must be provided as its default value will change");
+  if (call.failed()) return std::nullopt;
+  return CsvDialect{separator[0], enclosure[0], escape.empty() ? std::nullopt : std::optional(escape[0])};
+}
+
+Array parse_csv_record(Call& call, String line, CsvDialect dialect, Stream* source) {
+  return RecordParser(call, dialect, std::move(line), source).parse();
+}
+
+Value write_csv_record(Call& call, Stream& stream, const Array& fields, CsvDialect dialect,
+                       std::string_view line_break) {
+  StringBuilder out(call.heap(), 128);
+  std::size_t left = fields.size();
+  for (const auto [key, field] : fields) {
+    const String text = to_string(call.vm(), field);
+    if (call.failed()) return {};
+    write_field(out, text, dialect);
+    if (--left > 0) out << dialect.separator;
+  }
+  out << line_break;
+  if (call.failed()) return {};
+  return or_false(stream.write(call, out.view()));
+}
 
 extern constexpr Builtins csv_builtins{.functions = functions};
 
