@@ -76,4 +76,6 @@ void drop_pages(void* first, std::size_t bytes) {
 
 void drop_free_pages_of_malloc() { malloc_trim(0); }
 
+std::size_t size_of_block(void* block) { return malloc_usable_size(block); }
+
 }  // namespace minphp::platform

@@ -33,5 +33,7 @@ void prefer_huge_pages(void* block, std::size_t bytes);
 void drop_pages(void* first, std::size_t bytes);
 // The same for all the free pages that malloc() holds. It takes time in proportion to the whole process's heap.
 void drop_free_pages_of_malloc();
+// What a block of malloc()'s can hold, which may be more than was asked for.
+std::size_t size_of_block(void* block);
 
 }  // namespace minphp::platform

@@ -44,6 +44,7 @@ struct AttributeCode {
   String name;
   std::vector<Argument> arguments;
   std::uint32_t line = 0;
+  String delayed_error = {};  // what #[DelayedTargetValidation] has put off until newInstance(), or null
 };
 
 // What every declaration has.

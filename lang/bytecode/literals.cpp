@@ -53,7 +53,7 @@ class FileWalk {
     visit_all(initializer.code, initializer.source, initializer.constant_name);
   }
   void visit(AttributeCode::Argument& argument) { visit_all(argument.name, argument.value); }
-  void visit(AttributeCode& attribute) { visit_all(attribute.name, attribute.arguments); }
+  void visit(AttributeCode& attribute) { visit_all(attribute.name, attribute.arguments, attribute.delayed_error); }
   template <typename... Parts>
   void visit_declaration(Declaration& declaration, Parts&... parts) {
     visit_all(declaration.name, declaration.doc_comment, declaration.attributes, parts...);

@@ -34,8 +34,8 @@ bool is_quiet_within(const Node& node, int depth, bool allows_not) {
 }  // namespace
 
 bool is_among_superglobals(std::string_view name) {
-  static constexpr std::string_view names[] = {"GLOBALS", "_GET",    "_POST", "_COOKIE",
-                                               "_FILES",  "_SERVER", "_ENV",  "_REQUEST"};
+  static constexpr std::string_view names[] = {"GLOBALS", "_GET", "_POST",    "_COOKIE", "_FILES",
+                                               "_SERVER", "_ENV", "_REQUEST", "_SESSION"};
   return std::ranges::find(names, name) != std::end(names);
 }
 

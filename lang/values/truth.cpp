@@ -18,6 +18,10 @@ bool is_truthy(const Value& value) {
       return value.as_string().size() > 1 || (value.as_string().size() == 1 && value.as_string().c_str()[0] != '0');
     case Type::Array:
       return !value.as_array().empty();
+    case Type::Object: {
+      const auto is_true = static_cast<const ObjectHeader*>(value.counted())->class_header->is_true;
+      return is_true == nullptr || is_true(*value.counted());
+    }
     case Type::Reference:
       return is_truthy(value.dereferenced());
     default:

@@ -214,6 +214,7 @@ struct Reference : Counted {
 // The part of a class, and of an object, that this layer needs in order to release one.
 struct ClassHeader {
   void (*destroy_instance)(Counted* dead) = nullptr;
+  bool (*is_true)(Counted& instance) = nullptr;  // null if every instance counts as true
   Heap* heap = nullptr;
   NumberTable* instances = nullptr;  // the engine's table of objects
 };

@@ -5,6 +5,7 @@
 #pragma once
 
 #include <cstdint>
+#include <string>
 #include <string_view>
 
 #include "vm/engine/pending_output.h"
@@ -12,6 +13,14 @@
 namespace minphp {
 
 class Vm;
+
+// The first byte that passes the output buffers starts the output. From then on a page's headers cannot change.
+struct OutputStart {
+  bool has_come = false;
+  std::uint32_t line = 0;
+  std::string file;                  // empty if no code of the script's was running
+  void (*before)(Vm& vm) = nullptr;  // called once, while the headers can still change; may run PHP code
+};
 
 class Output {
  public:
@@ -31,8 +40,11 @@ class Output {
   void flush_if_due();
 
   PendingOutput pending;
+  OutputStart start;
+  bool outlives_reader = false;  // as ignore_user_abort: to lose the reader does not end the script
 
  private:
+  [[gnu::cold]] void write_first(std::string_view bytes);
   void send();
   void deliver(std::string_view bytes);
 

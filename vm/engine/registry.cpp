@@ -415,14 +415,16 @@ const Constant* Registry::find_constant(std::string_view name) {
 
 bool Registry::add_constant(std::string_view name, Value value, const ConstantCode* code) {
   if (name == "__COMPILER_HALT_OFFSET__" || (!name.starts_with('\\') && find_constant(name) != nullptr)) return false;
+  const std::string file(vm_.position().file);
   if (journal_ != nullptr) {
     journal_->note_declaration(name);
     const auto [key, constant] = journal_->constant_named(constant_key(name));
-    *constant = {String(vm_.heap, name), std::move(value), nullptr, code, Tenure::Provisional};
+    *constant = {String(vm_.heap, name), std::move(value), nullptr, code, Tenure::Provisional, String(vm_.heap, file)};
     constants_.set(key, constant);
     return true;
   }
-  Constant& constant = *own_constants_.emplace_back(new Constant{intern(name), std::move(value), nullptr, code});
+  Constant& constant = *own_constants_.emplace_back(
+      new Constant{intern(name), std::move(value), nullptr, code, Tenure::Lasting, intern(file)});
   constants_.set(intern(constant_key(name)), &constant);
   charge(sizeof(Constant) + bytes_to_list_one);
   return true;

@@ -31,6 +31,7 @@ struct Constant {
   const BuiltinConstant* builtin = nullptr;
   const ConstantCode* code = nullptr;  // only if it has attributes
   Tenure tenure = Tenure::Lasting;
+  String file = {};  // in which a script has defined it; null for a built-in
 };
 
 enum class ClassLookup : std::uint8_t {
@@ -130,6 +131,7 @@ class Registry {
 
   Class* closure_class = nullptr;  // these two are null until first used
   Class* generator_class = nullptr;
+  bool has_false_objects = false;              // a class has been linked whose instances can count as false
   CodeUnit* owner_of_new_functions = nullptr;  // while a reload links classes on trial
   std::vector<Callable> autoloaders;
   NameMap<bool> included_files;  // real paths

@@ -36,6 +36,13 @@ class Settings {
   // For a checkpoint. What the host sets after it stays.
   void save();
   void go_back();
+  // What the host has given the setting, if anything.
+  [[nodiscard]] std::optional<std::string_view> from_host(std::string_view name) const {
+    for (const Changed& each : changed_) {
+      if (each.name == name) return each.from_host;
+    }
+    return std::nullopt;
+  }
   // Whether the host has given the setting this very value.
   [[nodiscard]] bool is_from_host(std::string_view name, std::string_view value) const;
 
@@ -47,6 +54,7 @@ class Settings {
   int error_reporting = 30719;  // what a new coroutine starts with
   bool display_errors = true;
   bool trace_has_arguments = true;
+  bool short_open_tag = true;
   // An embedded script may lower the host's memory and time limits, but not raise them.
   bool script_may_raise_limits = false;
 

@@ -159,6 +159,7 @@ namespace minphp {
 // For a plain value that is no float.
 [[gnu::always_inline]] inline bool is_truthy_quickly(const Value& value) {
   if (value.is_array()) return !value.as_array().empty();
+  if (value.is_object()) return value.as_object().klass().is_true == nullptr || is_truthy(value);
   if (!value.is_string()) return value.is_int() ? value.as_int() != 0 : value.tag() >= tag::true_;
   const String& text = value.as_string();
   return text.size() > 1 || (text.size() == 1 && text.c_str()[0] != '0');

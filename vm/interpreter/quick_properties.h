@@ -218,7 +218,8 @@ inline Next class_name(Vm& vm, Frame* frame, Instruction* pc) {
 
 inline Next clone(Vm& vm, Frame* frame, Instruction* pc) {
   const Value& value = operand_b(frame, pc);
-  if (pc->kind_b() != OperandKind::Local || !value.is_object() || !is_cloned_plainly(value.as_object().klass()))
+  if (pc->kind_b() != OperandKind::Local || !value.is_object() || !is_cloned_plainly(value.as_object().klass()) ||
+      value.as_object().is_lazy())
     return general(vm, frame, pc);
   return give_if_wanted(vm, frame, pc, tag::object, payload_of(copy_plain_object(vm, value.as_object())), pc + 1);
 }

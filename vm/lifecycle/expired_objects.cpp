@@ -53,7 +53,7 @@ void expire(Vm& vm, Object& object) {
   object.class_header = &klass;
   for (Value& slot : object.slots()) (new (&slot) Value())->set_extra(0);
   if (klass.state_type != nullptr) klass.state_type->construct(vm, object.builtin_state());
-  object.flags &= ~Object::IsEmptied;
+  object.flags &= ~(Object::IsEmptied | Object::IsLazy);
 }
 
 }  // namespace minphp

@@ -101,6 +101,7 @@ SavedValues::~SavedValues() {
 void SavedValues::save_object(Object& object) {
   SavedObject& saved = objects_.emplace_back(SavedObject{ObjectRef(&object), nullptr, object.dynamic_properties});
   saved.skipped_destructor = (object.flags & Object::SkipsDestructor) != 0;
+  saved.was_lazy = object.is_lazy();
   object.flags |= Object::SkipsDestructor;
   // A finished generator's slots are no values. What a closure has captured by reference must stay one.
   const ClassRole role = object.klass().role;
@@ -180,6 +181,8 @@ void SavedValues::put_back_cells() {
     }
     if (object.dynamic_properties.get() != saved.dynamic_properties.get())
       object.dynamic_properties = saved.dynamic_properties;
+    // Initialising a ghost gives it back its destructor.
+    object.flags = (object.flags & ~Object::IsLazy) | Object::SkipsDestructor | (saved.was_lazy ? Object::IsLazy : 0);
     if (saved.twin) put_back_state(saved);
   }
   for (const auto& [reference, value] : references_) reference->value = value;

@@ -38,6 +38,7 @@ class SavedValues {
     Ref<ArrayData> dynamic_properties;
     std::uint32_t slot_count = 0;  // in `slots_`
     bool skipped_destructor = false;
+    bool was_lazy = false;
   };
   struct SavedCell {
     Value* cell;

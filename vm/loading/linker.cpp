@@ -294,6 +294,10 @@ void ClassLinker::link() {
   tell_ancestors();
   if (class_.is_subtype_of("Traversable")) class_.flags |= Class::IsTraversable;
   if (class_.is_subtype_of("Throwable")) class_.flags |= Class::IsThrowable;
+  if (class_.state_type != nullptr && class_.state_type->is_true != nullptr) {
+    class_.is_true = class_.state_type->is_true;
+    break_assumption(vm_, vm_.registry.has_false_objects);
+  }
   class_.state_bytes = class_.state_type != nullptr ? class_.state_type->bytes : 0;
   const bool is_plain = class_.state_type == nullptr && class_.magic.destructor == nullptr && class_.unit == nullptr;
   class_.destroy_instance = is_plain ? destroy_plain_object : destroy_object;

@@ -116,6 +116,7 @@ class Class : public ClassHeader {
   Tenure tenure = Tenure::Lasting;
   bool has_children = false;
   bool has_hooks_below = false;        // a descendant has property hooks
+  bool has_lazy_instances = false;     // or has had
   std::vector<Class*> lineage;         // from the root down to this class
   std::vector<Class*> interfaces;      // all of them, inherited ones too
   std::vector<const Property*> slots;  // null where a child has made the property virtual

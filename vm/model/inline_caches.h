@@ -126,7 +126,7 @@ struct PropertyCache {
  private:
   static std::size_t offset_of(const Property& declared) { return sizeof(Object) + (declared.slot * sizeof(Value)); }
   [[nodiscard]] bool is_dynamic_in(const Value& object) const {
-    return object.is_object() && &object.as_object().klass() == dynamic_class;
+    return object.is_object() && &object.as_object().klass() == dynamic_class && !object.as_object().is_lazy();
   }
 };
 static_assert(sizeof(PropertyCache) == 2 * sizeof(Instruction));

@@ -27,16 +27,19 @@ class Object : public ObjectHeader {
     // Without either of these, no __get or its like is running on it. HasNestedMagic is never cleared.
     IsInMagic = 16,
     HasNestedMagic = 32,
+    IsLazy = 64,  // uninitialised, or a proxy: see vm/semantics/lazy_objects.h
   };
   // The extra of a property's slot.
   enum SlotState : std::uint32_t {
     WasUnset = 1,      // so that reading it calls __get, which merely being uninitialised does not
     IsRewritable = 2,  // a readonly property while its object is being cloned
+    IsPending = 4,     // using it initialises the lazy object, or goes on to a proxy's real instance
   };
 
   Object(Class& klass, std::uint32_t slots) : ObjectHeader(klass), slot_count(slots) {}
 
   [[nodiscard]] Class& klass() const { return *static_cast<Class*>(class_header); }
+  [[nodiscard]] bool is_lazy() const { return (flags & IsLazy) != 0; }
   [[nodiscard]] bool is_instance_of(const Class& other) const { return klass().is_subtype_of(other); }
   [[nodiscard]] bool is_instance_of(std::string_view builtin_name) const { return klass().is_subtype_of(builtin_name); }
 

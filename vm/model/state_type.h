@@ -15,6 +15,7 @@ struct StateType {
   void (*save)(Vm& vm, Object& fresh, Object& original) = nullptr;  // as `copy`, but for a checkpoint
   void (*finalize)(Vm& vm, Object& self) = nullptr;
   void (*destroy)(Counted* dead) = nullptr;
+  bool (*is_true)(Counted& instance) = nullptr;
   std::string_view refuses_new;
   bool owns_coroutine = false;
 };

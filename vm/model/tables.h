@@ -108,13 +108,28 @@ struct BuiltinConstant {
   }
 };
 
+// Who may change a setting, as PHP's INI_ constants. The host may change any, and a script only one that has `user`.
+namespace setting_access {
+inline constexpr std::uint8_t user = 1;
+inline constexpr std::uint8_t per_directory = 2;
+inline constexpr std::uint8_t system = 4;
+inline constexpr std::uint8_t all = 7;
+}  // namespace setting_access
+
 struct BuiltinSetting {
   std::string_view name;
   std::uint32_t hash = 0;
-  std::string_view default_value;
+  std::string_view default_value;                           // `{}` for what ini_get_all() gives as null
   bool (*apply)(Vm& vm, std::string_view value) = nullptr;  // false refuses the value; may be null
+  std::uint8_t access = setting_access::all;
 
   [[nodiscard]] bool is_named(std::string_view other) const { return name == other; }
+  // For one that ini_set() cannot change. `levels` is its access in PHP: 4, 6 or 2.
+  [[nodiscard]] consteval BuiltinSetting host_only(std::uint8_t levels = setting_access::system) const {
+    BuiltinSetting row = *this;
+    row.access = levels;
+    return row;
+  }
 };
 
 // Another name for a class or a function. A short name is a last resort, which a script's own declaration beats.

@@ -5,6 +5,7 @@
 #include "vm/semantics/closure.h"
 #include "vm/semantics/forwarding_state.h"
 #include "vm/semantics/generator.h"
+#include "vm/semantics/lazy_objects.h"
 #include "vm/semantics/resolution.h"
 #include "vm/semantics/traces.h"
 #include "vm/semantics/weak_table.h"

@@ -5,6 +5,7 @@
 #include "grammar/spelling.h"
 #include "vm/engine/host.h"
 #include "vm/engine/vm.h"
+#include "vm/semantics/builtin_state.h"
 #include "vm/semantics/conversions.h"
 #include "vm/semantics/operators.h"
 
@@ -15,6 +16,7 @@ namespace {
 Value as_number(Vm& vm, const Value& value) {
   if (value.is_int() || value.is_float()) return value;
   if (value.type() <= Type::True) return value.is_true() ? 1 : 0;
+  if (value.is_object()) return cast_by_state(vm, value.as_object(), CastTarget::Number);
   if (!value.is_string()) return {};
   ParsedNumber parsed = parse_number(value.as_string());
   if (parsed.form == ParsedNumber::Form::NotNumeric) return {};
@@ -23,6 +25,7 @@ Value as_number(Vm& vm, const Value& value) {
 }
 
 Value as_integer(Vm& vm, const Value& value) {
+  if (value.is_object()) return cast_by_state(vm, value.as_object(), CastTarget::Int);
   Value number = as_number(vm, value);
   if (!number.is_float()) return number;
   if (value.is_float()) return narrow_to_int(vm, number.as_float());
@@ -99,6 +102,16 @@ Value concatenate(Vm& vm, const Value& left, const Value& right) {
   return head.append(vm.heap, tail) ? Value(std::move(head)) : Value();
 }
 
+// Undefined unless an operand's class defines the operator. The caller holds both.
+Value overloaded(Vm& vm, BinaryOperator operation, const Value& left, const Value& right) {
+  for (const Value* operand : {&left, &right}) {
+    BuiltinState* const state = builtin_state_of(*operand);
+    Value result = state != nullptr ? state->operate(vm, operation, left, right) : Value();
+    if (!result.is_undefined() || vm.failed()) return result;
+  }
+  return {};
+}
+
 Value compute(Vm& vm, BinaryOperator operation, const Value& left, const Value& right) {
   if (operation == BinaryOperator::Add && left.is_array() && right.is_array()) {
     Array sum = left.as_array();
@@ -108,8 +121,11 @@ Value compute(Vm& vm, BinaryOperator operation, const Value& left, const Value& 
   if (operation >= BinaryOperator::BitAnd && left.is_string() && right.is_string()) {
     return combine_bytes(vm, operation, left.as_string(), right.as_string());
   }
-  if ((left.is_object() || right.is_object()) && vm.host.api != nullptr) {
-    Value result = vm.host.api->operate(operation, left, right);
+  if (left.is_object() || right.is_object()) {
+    Value result = overloaded(vm, operation, left.is_undefined() ? Value(nullptr) : left,
+                              right.is_undefined() ? Value(nullptr) : right);
+    if (result.is_undefined() && !vm.failed() && vm.host.api != nullptr)
+      result = vm.host.api->operate(operation, left, right);
     if (!result.is_undefined() || vm.failed()) return result;
   }
   const bool takes_floats = operation <= BinaryOperator::Divide || operation == BinaryOperator::Power;
@@ -206,6 +222,8 @@ Value bitwise_not(Vm& vm, const Value& given) {
     const std::string ones(operand.as_string().size(), '\xff');
     return combine_bytes(vm, BinaryOperator::BitXor, operand.as_string(), ones);
   }
+  if (Value result = overloaded(vm, BinaryOperator::BitXor, Value(operand), {}); !result.is_undefined() || vm.failed())
+    return result;
   vm.type_error("Cannot perform bitwise not on ", value_name(operand));
   return {};
 }
@@ -216,6 +234,12 @@ Value stepped(Vm& vm, const Value& given, bool upward) {
   if (value.is_float()) return value.as_float() + (upward ? 1 : -1);
   if (value.is_string()) return stepped_string(vm, value.as_string(), upward);
   if (!value.is_set() && upward) return 1;
+  if (value.is_object()) {
+    Value result = overloaded(vm, upward ? BinaryOperator::Add : BinaryOperator::Subtract, value, 1);
+    if (!result.is_undefined() || vm.failed()) return result;
+    const Value number = as_number(vm, value);
+    if (!number.is_undefined()) return stepped(vm, number, upward);
+  }
   if (value.type() > Type::True) {
     vm.type_error(upward ? "Cannot increment " : "Cannot decrement ", type_name(value));
     return {};

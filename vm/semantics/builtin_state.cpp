@@ -38,6 +38,13 @@ void call_offset_unset(Vm& vm, Object& object, const Value& key) {
   if (has_array_access(vm, object)) call_method(vm, object, *object.klass().magic.offset_unset, {key});
 }
 
+Value cast_by_state(Vm& vm, Object& object, CastTarget target) {
+  BuiltinState* const state = object.builtin_state();
+  if (state == nullptr) return {};
+  const ObjectRef held(&object);
+  return state->cast(vm, object, target);
+}
+
 std::int64_t stored_count(Object& object) {
   BuiltinState* state = object.builtin_state();
   if (state == nullptr) return no_count;

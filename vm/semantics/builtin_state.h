@@ -12,6 +12,7 @@
 #include <string_view>
 #include <type_traits>
 
+#include "grammar/operators.h"
 #include "vm/model/object.h"
 #include "vm/model/state_type.h"
 #include "vm/semantics/iteration.h"
@@ -22,6 +23,9 @@ class WeakHolder;
 
 enum class PropertyPurpose : std::uint8_t { Debug, ArrayCast, Serialize, Export, Json, ObjectVars };
 enum class Presence : std::uint8_t { Exists, IsSet, IsTruthy };
+
+// A Number is an int or a float, as arithmetic wants one.
+enum class CastTarget : std::uint8_t { Int, Float, Number, Text };
 
 // What a checkpoint does with the state of an object.
 enum class Saving : std::uint8_t {
@@ -37,6 +41,7 @@ inline constexpr std::int64_t no_count = -1;
 //   void copy_from(Vm&, Object& original);          without which instances cannot be cloned
 //   void save_from(Vm&, Object& original);          the same for a checkpoint, where a clone would lose something
 //   void finalize(Vm&, Object& self);               runs when a destructor would, and may run PHP code
+//   bool is_true();                                 if an instance can count as false; it may raise and run nothing
 //   static constexpr std::string_view refuses_new;  the message of the Error that `new` gives
 //   static void destroy_instance(Counted*);         a quicker destroy_object(), for a final class
 //   static constexpr bool owns_coroutine;           finalize() unwinds a coroutine, and so runs after a fatal error too
@@ -56,6 +61,18 @@ class BuiltinState {
 
   // Nothing means that the properties are compared, as for any object.
   virtual std::optional<int> compare(Vm& /*vm*/, Object& /*self*/, Object& /*other*/) { return std::nullopt; }
+  // These three are for objects that stand for numbers or text. Undefined, or nothing, leaves it to the usual rules.
+  // `left <=> right`, where one is this object and the other is of any type, null and bool included.
+  virtual std::optional<int> compare_with(Vm& /*vm*/, const Value& /*left*/, const Value& /*right*/) {
+    return std::nullopt;
+  }
+  // Arithmetic, a shift or a bitwise operation, where one operand is this object. `-$x` comes as `$x * -1`, `++$x` as
+  // `$x + 1`, and `~$x` as BitXor with an undefined `right`.
+  virtual Value operate(Vm& /*vm*/, BinaryOperator /*operation*/, const Value& /*left*/, const Value& /*right*/) {
+    return {};
+  }
+  // For a bool see is_true() above. Text is asked for only if the class has no __toString.
+  virtual Value cast(Vm& /*vm*/, Object& /*self*/, CastTarget /*target*/) { return {}; }
   // By default, mangled_properties().
   virtual Array properties_for(Vm& vm, Object& self, PropertyPurpose purpose);
   // A quicker way than the Iterator methods, or null. It must notice when a subclass overrides those.
@@ -91,6 +108,13 @@ class BuiltinState {
   virtual Value* slot_to_assign(Vm& /*vm*/, const Value& /*key*/) { return nullptr; }
 };
 
+// Null unless the value is an object with a state.
+inline BuiltinState* builtin_state_of(const Value& value) {
+  return value.is_object() ? value.as_object().builtin_state() : nullptr;
+}
+// What the object's state makes of it. Undefined if it has none, or no answer.
+Value cast_by_state(Vm& vm, Object& object, CastTarget target);
+
 // What count() gives for the object, if that needs no call of a method. Otherwise no_count.
 std::int64_t stored_count(Object& object);
 
@@ -114,6 +138,9 @@ inline constexpr StateType state_type_of = [] {
   }
   if constexpr (requires { &State::finalize; }) {
     type.finalize = [](Vm& vm, Object& self) { self.state<State>().finalize(vm, self); };
+  }
+  if constexpr (requires { &State::is_true; }) {
+    type.is_true = [](Counted& instance) { return static_cast<Object&>(instance).state<State>().is_true(); };
   }
   if constexpr (requires { State::refuses_new; }) type.refuses_new = State::refuses_new;
   if constexpr (requires { &State::destroy_instance; }) type.destroy = State::destroy_instance;

@@ -6,6 +6,7 @@
 #include "vm/engine/vm.h"
 #include "vm/semantics/conversions.h"
 #include "vm/semantics/exceptions.h"
+#include "vm/semantics/lazy_objects.h"
 #include "vm/semantics/operators.h"
 #include "vm/semantics/properties.h"
 #include "vm/semantics/quiet_comparison.h"
@@ -78,6 +79,7 @@ int order_objects(Vm& vm, Object& left, Object& right) {
   const RecursionGuard guard(left, RecursionGuard::Compare);
   if (!may_descend(vm, guard)) return uncomparable;
   if (left.dynamic_properties || right.dynamic_properties) {
+    if (realize(vm, left) == nullptr || realize(vm, right) == nullptr) return uncomparable;
     return order_arrays(vm, mangled_properties(vm, left), mangled_properties(vm, right));
   }
   unfold_any_trace(left);
@@ -97,15 +99,30 @@ int order_object_and_value(Vm& vm, const Value& object, const Value& other_given
   const Value other = other_given;
   Value converted;
   if (object.as_object().klass().is(modifier::is_enum)) return uncomparable;
-  if (is_number(other)) {
+  if (is_number(other) || other.is_string()) {
+    const bool has_text = other.is_string() && object.as_object().klass().magic.to_string != nullptr;
+    const CastTarget target = other.is_string() ? CastTarget::Text
+                              : other.is_int()  ? CastTarget::Int
+                                                : CastTarget::Float;
+    converted = has_text ? Value(to_string(vm, object)) : cast_by_state(vm, object.as_object(), target);
+  }
+  if (converted.is_undefined()) {
+    if (!is_number(other)) return object_is_left ? 1 : -1;
     vm.notice("Object of class ", type_name(object), " could not be converted to ", type_name(other));
     converted = 1;
-  } else if (other.is_string() && object.as_object().klass().magic.to_string != nullptr) {
-    converted = to_string(vm, object);
-  } else {
-    return object_is_left ? 1 : -1;
   }
   return object_is_left ? compare(vm, converted, other) : compare(vm, other, converted);
+}
+
+// Nothing unless an operand's class defines comparison with values of any type.
+[[gnu::noinline]] std::optional<int> overloaded_order(Vm& vm, const Value& left_given, const Value& right_given) {
+  const Value left = left_given.is_undefined() ? Value(nullptr) : left_given;
+  const Value right = right_given.is_undefined() ? Value(nullptr) : right_given;
+  for (const Value* operand : {&left, &right}) {
+    BuiltinState* const state = builtin_state_of(*operand);
+    if (const auto result = state != nullptr ? state->compare_with(vm, left, right) : std::nullopt) return result;
+  }
+  return std::nullopt;
 }
 
 bool identical_arrays(Vm& vm, const Array& left, const Array& right) {
@@ -153,6 +170,9 @@ int compare(Vm& vm, const Value& left_given, const Value& right_given) {
   if (left.is_string() && right.is_string()) return compare_strings_loosely(left.as_string(), right.as_string());
   if (!left.is_set() && right.is_string()) return right.as_string().empty() ? 0 : -1;
   if (left.is_string() && !right.is_set()) return left.as_string().empty() ? 0 : 1;
+  if (builtin_state_of(left) != nullptr || builtin_state_of(right) != nullptr) {
+    if (const std::optional<int> result = overloaded_order(vm, left, right)) return *result;
+  }
   if (left.type() <= Type::True || right.type() <= Type::True) return order(is_truthy(left), is_truthy(right));
   if (left.is_object() && right.is_object()) return order_objects(vm, left.as_object(), right.as_object());
   if (left.is_object()) return order_object_and_value(vm, left, right, true);

@@ -20,14 +20,19 @@ std::int64_t cast_float(Vm& vm, double number) {
   return float_to_int(number);
 }
 
-std::int64_t object_as_number(Vm& vm, const Value& object, std::string_view target) {
-  vm.warning("Object of class ", type_name(object), " could not be converted to ", target);
-  return 1;
+// `target` is Int or Float.
+Value object_as_number(Vm& vm, const Value& object, CastTarget target) {
+  if (Value number = cast_by_state(vm, object.as_object(), target); !number.is_undefined()) return number;
+  const bool wants_int = target == CastTarget::Int;
+  if (!vm.failed())
+    vm.warning("Object of class ", type_name(object), " could not be converted to ", wants_int ? "int" : "float");
+  return wants_int ? Value(1) : Value(1.0);
 }
 
 String object_as_string(Vm& vm, Object& object) {
   Function* method = object.klass().magic.to_string;
   if (method == nullptr) {
+    if (const Value text = cast_by_state(vm, object, CastTarget::Text); text.is_string()) return text.as_string();
     if (!vm.failed())
       vm.throw_error("Object of class ", object.klass().display_name(), " could not be converted to string");
     return String::empty_string();
@@ -98,7 +103,7 @@ std::int64_t to_int(Vm& vm, const Value& given) {
     case Type::String:
       return tick_for_text(vm, value) ? string_to_int(value.as_string()) : 0;
     case Type::Object:
-      return object_as_number(vm, value, "int");
+      return object_as_number(vm, value, CastTarget::Int).as_int();
     case Type::Resource:
       return value.as_resource().id();
     default:
@@ -110,7 +115,8 @@ double to_float(Vm& vm, const Value& given) {
   const Value& value = given.dereferenced();
   if (value.is_float()) return value.as_float();
   if (value.is_string()) return tick_for_text(vm, value) ? string_to_float(value.as_string()) : 0;
-  return static_cast<double>(value.is_object() ? object_as_number(vm, value, "float") : to_int(vm, value));
+  if (value.is_object()) return object_as_number(vm, value, CastTarget::Float).as_float();
+  return static_cast<double>(to_int(vm, value));
 }
 
 String convert_to_string(Vm& vm, const Value& given) {
@@ -202,10 +208,13 @@ Value to_key_value(Vm& vm, const Value& given, Access access) {
 }
 
 bool coerce_scalar(Vm& vm, Value& value, TypeMask mask) {
-  if (value.is_object() && (mask & type_mask::string) != 0 && value.as_object().klass().magic.to_string != nullptr) {
-    String text = object_as_string(vm, value.as_object());
-    if (!vm.failed()) value = std::move(text);
-    return !vm.failed();
+  if (value.is_object() && (mask & type_mask::string) != 0) {
+    Object& object = value.as_object();
+    Value text = object.klass().magic.to_string != nullptr ? Value(object_as_string(vm, object))
+                                                           : cast_by_state(vm, object, CastTarget::Text);
+    if (text.is_undefined() || vm.failed()) return false;
+    value = std::move(text);
+    return true;
   }
   if (!value.is_scalar()) return false;
   const bool takes_float = (mask & type_mask::real) != 0;

@@ -4,6 +4,7 @@
 #include "vm/semantics/calls.h"
 #include "vm/semantics/closure.h"
 #include "vm/semantics/constants.h"
+#include "vm/semantics/lazy_objects.h"
 #include "vm/semantics/lifetime.h"
 #include "vm/semantics/properties.h"
 #include "vm/semantics/references.h"
@@ -108,6 +109,11 @@ ObjectRef clone_object(Vm& vm, Object& original, Class* scope, const Array& chan
     vm.throw_error("Call to ", visibility_name(hook->modifiers), " method ", hook->qualified_name(), "() from ",
                    scope_name(scope));
     return nullptr;
+  }
+  if (original.is_lazy()) {
+    const ObjectRef real = vm.stack_guard.overflows() ? nullptr : initialize_lazy(vm, original);
+    ObjectRef copy = real ? clone_object(vm, *real, scope, changes) : nullptr;
+    return copy && real.get() != &original ? copy_proxy(vm, original, std::move(copy)) : copy;
   }
   ObjectRef clone = copy_object(vm, original);
   const ShownToCollector shown(vm.coroutine(), clone);

@@ -1,4 +1,6 @@
 // Reading, writing, testing and unsetting one property of an object.
+#include <absl/functional/function_ref.h>
+
 #include <algorithm>
 
 #include "lang/bytecode/opcode.h"
@@ -8,6 +10,7 @@
 #include "vm/semantics/calls.h"
 #include "vm/semantics/conversions.h"
 #include "vm/semantics/exceptions.h"
+#include "vm/semantics/lazy_objects.h"
 #include "vm/semantics/property_access.h"
 #include "vm/semantics/references.h"
 #include "vm/semantics/type_checks.h"
@@ -73,6 +76,7 @@ class PropertyAccess {
       if (may_call(class_.magic.get)) return checked_magic_result(call_magic(*class_.magic.get));
       if (!admit(quiet && class_.magic.get == nullptr)) return {};
     }
+    if (is_pending()) return pass_on(class_.magic.get, [&](PropertyAccess& real) { return real.read(access); });
     if (quiet) return nullptr;
     if (property_ != nullptr && property_->is_typed()) return fail_uninitialized();
     warn_undefined();
@@ -99,6 +103,10 @@ class PropertyAccess {
       call_magic(*class_.magic.set, &value);
       return value;
     }
+    if (is_pending()) {
+      if (property_ != nullptr ? !check_writer("modify") : !admit(false, false)) return {};
+      return pass_on(class_.magic.set, [&](PropertyAccess& real) { return real.write(std::move(value)); });
+    }
     if (property_ != nullptr) {
       if (is_frozen()) return fail("Cannot modify readonly property ", qualified_name(*property_));
       return check_writer("modify") && assign_to_slot(vm_, *property_, slot(), value) ? std::move(value) : Value();
@@ -121,7 +129,10 @@ class PropertyAccess {
       return presence == Presence::Exists || counts(read(Access::Quiet));
     }
     if (const Value* value = stored()) return counts(*value);
-    if (presence == Presence::Exists || !allows_magic() || !may_call(class_.magic.isset)) return false;
+    if (presence == Presence::Exists || !allows_magic() || !may_call(class_.magic.isset)) {
+      return is_pending() &&
+             pass_on(class_.magic.isset, [&](PropertyAccess& real) { return Value(real.has(presence)); }).is_true();
+    }
     if (!is_truthy(call_magic(*class_.magic.isset))) return false;
     return presence == Presence::IsSet || (may_call(class_.magic.get) && is_truthy(call_magic(*class_.magic.get)));
   }
@@ -133,6 +144,8 @@ class PropertyAccess {
       fail("Cannot unset hooked property ", label());
     } else if (stored() == nullptr && allows_magic() && may_call(class_.magic.unset)) {
       call_magic(*class_.magic.unset);
+    } else if (is_pending()) {
+      pass_on(class_.magic.unset, [](PropertyAccess& real) { return real.unset(), Value(); });
     } else if (property_ == nullptr) {
       if (admit(false, false) && stored() != nullptr) object_->edit_dynamic_properties(vm_.heap).remove(key());
     } else if (is_frozen()) {
@@ -161,6 +174,7 @@ class PropertyAccess {
       }
       return value;
     }
+    if (is_pending()) return pass_on(class_.magic.get, [&](PropertyAccess& real) { return real.place(mode); });
     if (property_ != nullptr) return declared_place(access, mode);
     if (!admit(false, false)) return {};
     if (stored() == nullptr && access == Access::Unset) return nullptr;
@@ -171,6 +185,10 @@ class PropertyAccess {
   }
 
   void bind(Reference& reference) {
+    if (is_pending() && !is_hooked() && (!allows_magic() || !may_call(class_.magic.get))) {
+      pass_on(class_.magic.get, [&](PropertyAccess& real) { return real.bind(reference), Value(); });
+      return;
+    }
     const bool has_plain_hooks =
         is_hooked() && (property_->get_hook == nullptr || !property_->get_hook->is(modifier::by_reference));
     const Value target = has_plain_hooks ? Value(nullptr) : place(static_cast<std::uint8_t>(Access::Write));
@@ -209,6 +227,32 @@ class PropertyAccess {
   }
   // A typed property that was never initialised does not go to magic methods.
   [[nodiscard]] bool allows_magic() const { return property_ == nullptr || (slot().extra() & Object::WasUnset) != 0; }
+
+  // Whether the object is lazy, and this access must initialise it or go on to its real instance.
+  [[nodiscard]] bool is_pending() const {
+    if (!object_->is_lazy()) return false;
+    return property_ == nullptr || (slot().is_undefined() && (slot().extra() & Object::IsPending) != 0);
+  }
+
+  // Makes the access again where the property then is. A `magic` method that is running for the name is not called
+  // there.
+  [[gnu::noinline]] Value pass_on(Function* magic, absl::FunctionRef<Value(PropertyAccess&)> access) {
+    const ObjectRef instance = vm_.stack_guard.overflows() ? nullptr : initialize_lazy(vm_, *object_);
+    if (!instance) return {};
+    if (object_->is_unique()) return fail("Lazy object was released during initialization");
+    const ShownToCollector shown(vm_.coroutine(), instance);
+    Function* const guarded = magic != nullptr && instance.get() != object_.get() && !may_call(magic)
+                                  ? instance->klass().methods.find(magic->name)
+                                  : nullptr;
+    if (guarded != nullptr) begin_magic(vm_, *instance, name_, *guarded, nullptr);
+    PropertyAccess real(vm_, *instance, name_, scope_);
+    Value result = access(real);
+    if (guarded != nullptr)
+      lift_guard(vm_, [&](const Guard& guard) { return is_guard_of(guard, *instance, name_, *guarded); });
+    // A place must not outlive its object.
+    const bool is_orphan = result.tag() == tag::place && instance->count <= 2 && instance.get() != object_.get();
+    return is_orphan ? Value(nullptr) : std::move(result);
+  }
 
   [[nodiscard]] const Value* stored() const {
     if (property_ != nullptr) return slot().is_undefined() ? nullptr : &slot();

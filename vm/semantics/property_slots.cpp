@@ -4,6 +4,7 @@
 #include "vm/semantics/builtin_property.h"
 #include "vm/semantics/constants.h"
 #include "vm/semantics/conversions.h"
+#include "vm/semantics/lazy_objects.h"
 #include "vm/semantics/property_access.h"
 #include "vm/semantics/references.h"
 #include "vm/semantics/resolution.h"
@@ -51,7 +52,8 @@ void refuse_write(Vm& vm, const Property& property, const Class* scope, std::str
 
 bool is_inside_hook(const Vm& vm, const Object& object, const Property& property) {
   const Frame* frame = vm.frame;
-  if (frame == nullptr || frame->this_object() != &object) return false;
+  Object* const self = frame != nullptr ? frame->this_object() : nullptr;
+  if (self == nullptr || (self != &object && &holder_of_properties(*self) != &object)) return false;
   const String& hooked = frame->function->code->hooked_property;
   return hooked && hooked == property.name && frame->scope()->properties.find(hooked)->prototype == property.prototype;
 }

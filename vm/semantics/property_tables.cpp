@@ -7,6 +7,7 @@
 #include "vm/semantics/calls.h"
 #include "vm/semantics/conversions.h"
 #include "vm/semantics/exceptions.h"
+#include "vm/semantics/lazy_objects.h"
 #include "vm/semantics/property_access.h"
 
 namespace minphp {
@@ -16,11 +17,11 @@ namespace {
 Value shown_value(Vm& vm, Object& object, const Property& property) {
   if (property.get_hook != nullptr) return call_method(vm, object, *property.get_hook);
   unfold_any_trace(object);
-  return property.is_virtual() ? Value() : object.slot(property.slot).copy_for_container();
+  return property.is_virtual() ? Value() : holder_of_properties(object).slot(property.slot).copy_for_container();
 }
 
 void add_dynamic_properties(ArrayData& table, const Object& object) {
-  if (!object.dynamic_properties) return;
+  if (!object.dynamic_properties || object.is_lazy()) return;
   for (const auto [name, value] : *object.dynamic_properties) table.set(name, value.copy_for_container());
 }
 
@@ -69,7 +70,8 @@ bool is_seen_from(const Class& klass, const Property& property, const Class* sco
   return found.kind == PropertyLookup::Kind::Declared && found.property == &property;
 }
 
-Array mangled_properties(Vm& vm, Object& object) {
+Array mangled_properties(Vm& vm, Object& given) {
+  Object& object = holder_of_properties(given);
   const Class& klass = object.klass();
   if (klass.slots.empty()) return object.dynamic_properties ? Array(object.dynamic_properties.get()) : Array();
   unfold_any_trace(object);
@@ -83,12 +85,28 @@ Array mangled_properties(Vm& vm, Object& object) {
   return table;
 }
 
+// What a lazy object shows, but for its __debugInfo.
+static Array lazy_properties_for(Vm& vm, Object& object, PropertyPurpose purpose) {
+  if (Object* instance = purpose == PropertyPurpose::Debug ? real_instance_of(object) : nullptr) {
+    Array shown = Array::hash(vm.heap, 1);
+    shown->set_text("instance", ObjectRef(instance));
+    return shown;
+  }
+  if (purpose == PropertyPurpose::Debug || purpose == PropertyPurpose::ArrayCast) return mangled_properties(vm, object);
+  const std::optional<Laziness> laziness = laziness_of(holder_of_properties(object));
+  if (purpose == PropertyPurpose::Serialize && laziness && laziness->skips_serializing)
+    return mangled_properties(vm, object);
+  Object* const real = realize(vm, object);
+  return real != nullptr ? properties_for(vm, *real, purpose) : Array();
+}
+
 Array properties_for(Vm& vm, Object& object, PropertyPurpose purpose) {
   const ObjectRef held(&object);
   const Class& klass = object.klass();
   if (purpose == PropertyPurpose::Debug) {
     if (Function* method = klass.methods.find("__debugInfo")) return debug_info(vm, object, *method);
   }
+  if (object.is_lazy()) return lazy_properties_for(vm, object, purpose);
   if (klass.has(Class::HasHooks) && (purpose == PropertyPurpose::Export || purpose == PropertyPurpose::Json)) {
     return hooked_properties(vm, object, purpose == PropertyPurpose::Json);
   }
@@ -105,7 +123,10 @@ static bool is_ordinary_array(const ArrayData& properties) {
   return true;
 }
 
-Array visible_properties(Vm& vm, Object& object, Class* scope) {
+Array visible_properties(Vm& vm, Object& given, Class* scope) {
+  Object* const real = realize(vm, given);
+  if (real == nullptr) return {};
+  Object& object = *real;
   const Class& klass = object.klass();
   if (klass.properties.empty() && klass.state_type == nullptr && object.dynamic_properties &&
       is_ordinary_array(*object.dynamic_properties)) {
@@ -118,9 +139,9 @@ Array visible_properties(Vm& vm, Object& object, Class* scope) {
     if (!value.is_undefined()) visible->set_field(property->name, std::move(value), Founding::Always);
   }
   BuiltinState* state = object.builtin_state();
-  const Array rest = state != nullptr            ? state->properties_for(vm, object, PropertyPurpose::ObjectVars)
-                     : object.dynamic_properties ? Array(object.dynamic_properties.get())
-                                                 : Array();
+  const Array rest = state != nullptr ? state->properties_for(vm, object, PropertyPurpose::ObjectVars)
+                     : object.dynamic_properties && !object.is_lazy() ? Array(object.dynamic_properties.get())
+                                                                      : Array();
   for (const auto [key, value] : rest) {
     const String name = key.to_string(vm.heap);
     const bool is_mangled = state != nullptr && name.view().starts_with('\0');

@@ -4,6 +4,7 @@
 
 #include "vm/semantics/binding.h"
 #include "vm/semantics/conversions.h"
+#include "vm/semantics/lazy_objects.h"
 #include "vm/semantics/property_access.h"
 #include "vm/semantics/property_tables.h"
 #include "vm/semantics/type_checks.h"
@@ -108,7 +109,7 @@ class PropertyWalk final : public Walk {
                              : read_property(vm, *object_, property.name, scope_);
       return !vm.failed();
     }
-    if (!object_->dynamic_properties) return false;
+    if (!object_->dynamic_properties || object_->is_lazy()) return false;
     ArrayData& table = object_->edit_dynamic_properties(vm.heap);
     if (!std::exchange(is_in_table_, true)) cursor_.move_to(table, 0);
     do {
@@ -163,7 +164,8 @@ bool move_reference_on(Counted& walk, Value& variable) {
 }
 
 Ref<Iteration> walk_properties(Vm& vm, Object& object, Class* scope, bool by_reference) {
-  return Managed::make<PropertyWalk>(vm.heap, vm.heap, object, scope, by_reference);
+  Object* const real = realize(vm, object);
+  return Managed::make<PropertyWalk>(vm.heap, vm.heap, real != nullptr ? *real : object, scope, by_reference);
 }
 
 }  // namespace minphp

@@ -64,6 +64,13 @@ std::optional<Test> identity(Translator& t, Operand& left, Operand& right) {
   return right.is(types::array) ? std::nullopt : std::optional(are_same_object(t, left, right));
 }
 
+// Whether the value is true if it is an object. Only a few built-in classes, such as SimpleXMLElement, say otherwise.
+bool is_true_by_type(Translator& t, const Datum& value) {
+  if (!value.may_be(types::object)) return true;
+  if (value.klass != nullptr && !value.klass->is(modifier::is_interface)) return value.klass->is_true == nullptr;
+  return t.assume_false(t.vm.registry.has_false_objects);
+}
+
 std::optional<Test> loose_comparison(Translator& t, Operator operation, Operand& left, Operand& right) {
   const bool is_equality = operation == Operator::Equal;
   const Types handled =
@@ -88,12 +95,18 @@ std::optional<Test> loose_comparison(Translator& t, Operator operation, Operand&
     return are_same_object(t, left, right);
   }
   // Null and the bools compare as bools, but for null with a string.
-  const auto is_bool_for = [](const Datum& one, const Datum& other) {
-    return one.is(types::boolean) || (one.is(types::null) && !other.is(types::string));
+  const auto is_bool_for = [&t](const Datum& one, const Datum& other) {
+    return (one.is(types::boolean) || (one.is(types::null) && !other.is(types::string))) && is_true_by_type(t, other);
   };
   const std::optional<Test> x = is_bool_for(left, right) || is_bool_for(right, left) ? truth_of(t, left) : std::nullopt;
   const std::optional<Test> y = x ? truth_of(t, right) : std::nullopt;
   return y ? std::optional(t.test(Condition::Equal, t.boolean(*x).tag, t.boolean(*y).tag)) : std::nullopt;
+}
+
+// For null, a bool or an object.
+std::int64_t ask_truth(std::int64_t tag, Object* object) {
+  if (static_cast<Tag>(tag) != tag::object) return static_cast<Tag>(tag) == tag::true_ ? 1 : 0;
+  return object->klass().is_true == nullptr || object->klass().is_true(*object) ? 1 : 0;
 }
 
 using Cases = std::span<const std::pair<std::int64_t, Instruction*>>;
@@ -146,7 +159,12 @@ std::optional<Test> truth_of(Translator& t, Operand& value) {
     t.expect_type(value, value.may_be(types::object & value.seen) ? by_tag : types::without_payload);
   if (!value.is(by_tag) && !t.narrow(value, by_tag | types::integer | types::string | types::array))
     return std::nullopt;
-  if (value.is(by_tag)) return t.has_type(value, types::true_ | types::object);
+  if (value.is(by_tag) && is_true_by_type(t, value)) return t.has_type(value, types::true_ | types::object);
+  if (value.is(by_tag)) {
+    const Datum real = t.made_real(value);
+    return t.test_with(Condition::NotEqual,
+                       t.call(ask_truth, 0, {real.tag, real.payload != 0 ? real.payload : t.constant(0)}), 0);
+  }
   if (value.is(types::integer)) return t.test_with(Condition::NotEqual, value.payload, 0);
   if (value.is(types::array)) return t.test_with(Condition::NotEqual, size_of_array(t, value), 0);
   const Id size = size_of_string(t, value);
@@ -161,7 +179,7 @@ Outcome translate_jump_if(Translator& t) {
   if (!truth) return Outcome::Unsupported;
   return branch(t, *truth, {*value}, [&](bool is_true) {
     Datum known = *value;
-    if (known.is(types::without_payload | types::object))
+    if (known.is(types::without_payload | types::object) && is_true_by_type(t, known))
       t.learn_type(known, is_true ? types::true_ | types::object : ~(types::true_ | types::object));
   });
 }

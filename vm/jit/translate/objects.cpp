@@ -48,7 +48,8 @@ Datum instantiate(Translator& t, Class& klass, bool is_constructed) {
 Outcome translate_clone(Translator& t) {
   constexpr std::size_t most_classes = 3;
   std::optional<Operand> original = t.b(types::object);
-  if (!original || !narrow_class(t, *original, most_classes) || !is_cloned_plainly(*original->klass))
+  if (!original || !narrow_class(t, *original, most_classes) || !is_cloned_plainly(*original->klass) ||
+      !t.assume_false(original->klass->has_lazy_instances))
     return Outcome::Unsupported;
   Datum clone;
   if (t.is_virtual(*original)) {

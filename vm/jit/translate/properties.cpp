@@ -195,7 +195,7 @@ Outcome translate_get_property(Translator& t) {
   // One that has no value may have a magic method, or be left to the state of a built-in class.
   const bool lacks_magic = holder->has_exact_class && holder->klass->magic.get == nullptr &&
                            holder->klass->magic.isset == nullptr && holder->klass->state_type == nullptr;
-  const bool may_be_missing = is_quiet && lacks_magic;
+  const bool may_be_missing = is_quiet && lacks_magic && t.assume_false(holder->klass->has_lazy_instances);
   const Types seen = t.seen->types[Seen::Item] | (t.seen->has(Seen::Missing) ? types::undefined | types::direct : 0);
   std::optional<Operand> value =
       found ? t.look_at(found->cell, seen, Seen::Item, types::plain | (may_be_missing ? types::undefined : 0))

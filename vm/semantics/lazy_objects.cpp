@@ -1,0 +1,260 @@
+#include "vm/semantics/lazy_objects.h"
+
+#include <algorithm>
+
+#include "vm/engine/vm.h"
+#include "vm/semantics/conversions.h"
+#include "vm/semantics/instances.h"
+#include "vm/semantics/lifetime.h"
+#include "vm/semantics/references.h"
+
+namespace minphp {
+namespace {
+
+using namespace std::string_view_literals;
+
+// The entries of a lazy object's table, under names that no script can give a property.
+constexpr auto initializer_key = "\0*\0initializer"sv;
+constexpr auto closure_key = "\0*\0closure"sv;
+constexpr auto is_proxy_key = "\0*\0is_proxy"sv;
+constexpr auto skips_key = "\0*\0skips_serializing"sv;
+constexpr auto instance_key = "\0*\0instance"sv;
+
+struct RunningInitializers : ScratchState {
+  std::vector<const Object*> objects;
+};
+
+bool is_pending(const Value& slot) { return slot.is_undefined() && (slot.extra() & Object::IsPending) != 0; }
+
+// The caller releases what this gives, once the object is in a state that a destructor may see.
+Value take_slot(Object& object, std::size_t index) {
+  Value& slot = object.slot(index);
+  const Property& property = *object.klass().slots[index];
+  if (slot.is_reference() && property.is_typed())
+    remove_type_source(object.klass().vm->heap, slot.as_reference(), property);
+  Value taken = std::move(slot);
+  slot = {};
+  return taken;
+}
+
+// A proxy's destructor never runs, and a ghost's only once it is initialised.
+void become_lazy(Vm& vm, Object& object, Ref<ArrayData> table) {
+  break_assumption(vm, object.klass().has_lazy_instances);
+  object.flags |= Object::IsLazy | Object::SkipsDestructor;
+  object.dynamic_properties = std::move(table);
+}
+
+void end_laziness(Object& object) {
+  object.flags &= ~(Object::IsLazy | Object::SkipsDestructor);
+  object.dynamic_properties = nullptr;
+}
+
+Ref<ArrayData> table_of(Vm& vm, const Laziness& laziness) {
+  Array table = Array::hash(vm.heap, 4);
+  table->set_text(initializer_key, laziness.initializer);
+  table->set_text(closure_key, laziness.closure);
+  table->set_text(is_proxy_key, laziness.is_proxy);
+  table->set_text(skips_key, laziness.skips_serializing);
+  return Ref<ArrayData>(table.get());
+}
+
+void point_at_instance(Vm& vm, Object& proxy, ObjectRef instance) {
+  std::vector<Value> dropped;
+  for (std::size_t index = 0; index < proxy.klass().slots.size(); ++index) {
+    if (proxy.klass().slots[index] == nullptr) continue;
+    dropped.push_back(take_slot(proxy, index));
+    proxy.slot(index).set_extra(Object::IsPending);
+  }
+  Array table = Array::hash(vm.heap, 1);
+  table->set_text(instance_key, std::move(instance));
+  become_lazy(vm, proxy, Ref<ArrayData>(table.get()));
+}
+
+bool can_be_lazy(Vm& vm, const Class& klass) {
+  for (const Class* ancestor = &klass; ancestor != nullptr; ancestor = ancestor->parent) {
+    if (!ancestor->is_builtin() || ancestor->name == "stdClass") continue;
+    vm.throw_error("Cannot make instance of internal class lazy: ", klass.display_name(),
+                   ancestor == &klass ? " is internal" : concat(" inherits internal class ", ancestor->name));
+    return false;
+  }
+  return true;
+}
+
+// An object that has no property to wait for does not become lazy.
+void empty_and_become_lazy(Vm& vm, Object& object, const Class& klass, const Laziness& laziness, bool is_new) {
+  const Ref<ArrayData> old_table = std::exchange(object.dynamic_properties, nullptr);
+  end_laziness(object);
+  std::vector<Value> dropped;
+  for (std::size_t index = 0; index < klass.slots.size(); ++index) {
+    const Property* const property = object.klass().slots[index];
+    if (property == nullptr) continue;
+    const Value& slot = object.slot(index);
+    const bool is_frozen =
+        property->is(modifier::is_readonly) && !slot.is_undefined() && (slot.extra() & Object::IsRewritable) == 0;
+    if (!is_new && is_frozen && (object.klass().is(modifier::is_final) || property->owner != &object.klass())) continue;
+    dropped.push_back(take_slot(object, index));
+    object.slot(index).set_extra(Object::IsPending);
+  }
+  if (!dropped.empty()) become_lazy(vm, object, table_of(vm, laziness));
+}
+
+// One run of an initialiser, during which the object is not lazy. Unless it is completed, the object goes back.
+class Initialization {
+ public:
+  Initialization(Vm& vm, Object& object) : vm_(vm), object_(object), table_(object.dynamic_properties) {
+    for (const Value& slot : object.slots()) saved_.emplace_back(slot, slot.extra());
+    vm.state<RunningInitializers>().objects.push_back(&object);
+    object.flags &= ~Object::IsLazy;
+    object.dynamic_properties = nullptr;
+  }
+  Initialization(const Initialization&) = delete;
+  Initialization& operator=(const Initialization&) = delete;
+  ~Initialization() {
+    std::erase(vm_.state<RunningInitializers>().objects, &object_);
+    if (!is_complete) go_back();
+  }
+
+  bool is_complete = false;
+
+ private:
+  void go_back() {
+    const Class& klass = object_.klass();
+    std::vector<Value> dropped;
+    for (std::size_t index = 0; index < klass.slots.size(); ++index) {
+      if (klass.slots[index] == nullptr) continue;
+      dropped.push_back(take_slot(object_, index));
+      Value& slot = object_.slot(index);
+      slot = saved_[index].first;
+      slot.set_extra(saved_[index].second);
+      if (slot.is_reference() && klass.slots[index]->is_typed())
+        add_type_source(vm_.heap, slot.as_reference(), *klass.slots[index]);
+    }
+    become_lazy(vm_, object_, table_);
+  }
+
+  Vm& vm_;
+  Object& object_;
+  Ref<ArrayData> table_;
+  std::vector<std::pair<Value, std::uint32_t>> saved_;
+};
+
+Value run_initializer(Vm& vm, Object& object, const Laziness& laziness) {
+  Callable initializer;
+  initializer.target = laziness.closure;
+  const Value argument = ObjectRef(&object);
+  return call_callable(vm, initializer, {argument});
+}
+
+bool initialize_ghost(Vm& vm, Object& ghost, const Laziness& laziness) {
+  Initialization initialization(vm, ghost);
+  for (std::uint32_t index = 0; index < ghost.klass().slots.size(); ++index) skip_initialization(ghost, index);
+  const Value result = run_initializer(vm, ghost, laziness);
+  if (!vm.failed() && result.is_set()) vm.type_error("Lazy object initializer must return NULL or no value");
+  if (vm.failed()) return false;
+  ghost.flags &= ~Object::SkipsDestructor;
+  return initialization.is_complete = true;
+}
+
+bool can_stand_behind(const Class& real, const Class& proxy) {
+  return proxy.is_subtype_of(real) && proxy.slots.size() == real.slots.size() &&
+         proxy.magic.destructor == real.magic.destructor && proxy.magic.clone == real.magic.clone;
+}
+
+ObjectRef initialize_proxy(Vm& vm, Object& proxy, const Laziness& laziness) {
+  Initialization initialization(vm, proxy);
+  const Value result = run_initializer(vm, proxy, laziness);
+  if (vm.failed()) return nullptr;
+  if (!result.is_object()) {
+    vm.type_error("Lazy proxy factory must return an instance of a class compatible with ",
+                  proxy.klass().display_name(), ", ", type_name(result), " returned");
+  } else if (!can_stand_behind(result.as_object().klass(), proxy.klass())) {
+    vm.type_error("The real instance class ", type_name(result), " is not compatible with the proxy class ",
+                  proxy.klass().display_name(),
+                  ". The proxy must be a instance of the same class as the real instance, or a sub-class with no "
+                  "additional properties, and no overrides of the __destructor or __clone methods.");
+  } else if (&result.as_object() == &proxy || result.as_object().is_lazy()) {
+    vm.throw_error("Lazy proxy factory must return a non-lazy object");
+  }
+  if (vm.failed()) return nullptr;
+  initialization.is_complete = true;
+  ObjectRef instance(&result.as_object());
+  point_at_instance(vm, proxy, instance);
+  return instance;
+}
+
+}  // namespace
+
+ObjectRef make_lazy(Vm& vm, Class& klass, const Laziness& laziness) {
+  ObjectRef object = can_be_lazy(vm, klass) ? instantiate(vm, klass) : nullptr;
+  if (object) empty_and_become_lazy(vm, *object, klass, laziness, true);
+  return object;
+}
+
+void reset_as_lazy(Vm& vm, Object& object, const Class& klass, const Laziness& laziness, bool runs_destructor) {
+  if (!can_be_lazy(vm, object.klass())) return;
+  if (std::ranges::count(vm.state<RunningInitializers>().objects, &object) > 0) {
+    vm.throw_error("Can not reset an object while it is being initialized");
+    return;
+  }
+  if (runs_destructor && awaits_destructor(object)) run_destructor(vm, object);
+  if (!vm.failed()) empty_and_become_lazy(vm, object, klass, laziness, false);
+}
+
+Object* real_instance_of(const Object& object) {
+  const bool has_table = object.is_lazy() && object.dynamic_properties;
+  const Value* const instance = has_table ? object.dynamic_properties->find_text(instance_key) : nullptr;
+  return instance != nullptr ? &instance->as_object() : nullptr;
+}
+
+std::optional<Laziness> laziness_of(const Object& object) {
+  if (!object.is_lazy() || !object.dynamic_properties || real_instance_of(object) != nullptr) return std::nullopt;
+  const ArrayData& table = *object.dynamic_properties;
+  return Laziness{.is_proxy = table.find_text(is_proxy_key)->is_true(),
+                  .skips_serializing = table.find_text(skips_key)->is_true(),
+                  .initializer = *table.find_text(initializer_key),
+                  .closure = ObjectRef(&table.find_text(closure_key)->as_object())};
+}
+
+ObjectRef initialize_lazy(Vm& vm, Object& object) {
+  if (Object* instance = real_instance_of(object)) return ObjectRef(instance);
+  const std::optional<Laziness> laziness = laziness_of(object);
+  if (!laziness || vm.failed()) return nullptr;
+  ObjectRef held(&object);
+  if (laziness->is_proxy) return initialize_proxy(vm, object, *laziness);
+  return initialize_ghost(vm, object, *laziness) ? held : nullptr;
+}
+
+Object* realize_lazy(Vm& vm, Object& object) {
+  const ObjectRef held(&object);
+  while (holder_of_properties(object).is_lazy()) {
+    if (!initialize_lazy(vm, holder_of_properties(object)) || !vm.tick()) return nullptr;
+  }
+  if (object.count > 1) return &holder_of_properties(object);
+  vm.throw_error("Lazy object was released during initialization");
+  return nullptr;
+}
+
+void skip_initialization(Object& object, std::uint32_t slot) {
+  if (!is_pending(object.slot(slot))) return;
+  object.slot(slot) = object.klass().defaults[slot];
+  object.slot(slot).set_extra(0);
+}
+
+void mark_initialized(Object& object) {
+  if (!laziness_of(object)) return;
+  for (std::uint32_t index = 0; index < object.klass().slots.size(); ++index) skip_initialization(object, index);
+  end_laziness(object);
+}
+
+void end_laziness_if_whole(Object& object) {
+  if (object.is_lazy() && real_instance_of(object) == nullptr && std::ranges::none_of(object.slots(), is_pending))
+    end_laziness(object);
+}
+
+ObjectRef copy_proxy(Vm& vm, Object& original, ObjectRef instance) {
+  ObjectRef copy = allocate_object(vm, original.klass());
+  point_at_instance(vm, *copy, std::move(instance));
+  return copy;
+}
+
+}  // namespace minphp
