@@ -1,5 +1,6 @@
 #include "lang/values/managed.h"
 
+#include "lang/values/finalized_resource.h"
 #include "lang/values/value.h"
 
 namespace minphp {
@@ -28,6 +29,12 @@ void Managed::list_as_suspect() {
 }
 
 void Managed::free() {
+  if ((flags & FinalizedResource::awaits_finalizing) != 0) [[unlikely]] {
+    flags &= ~FinalizedResource::awaits_finalizing;
+    count = 1;
+    static_cast<FinalizedResource*>(this)->finalize();
+    if (--count != 0) return;
+  }
   Heap& heap = *heap_;
   if (std::exchange(standing, Young) == Suspect) {
     std::vector<Managed*>& suspects = heap.suspect_managed;

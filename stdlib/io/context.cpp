@@ -42,6 +42,20 @@ bool StreamContext::set_parameters(const Array& parameters) {
   return false;
 }
 
+void notify(Vm& vm, const Ref<Resource>& context, const Notice& notice) {
+  const Value callback = context ? static_cast<const StreamContext&>(*context).notification : Value();
+  if (callback.is_undefined() || vm.failed()) return;
+  std::string problem;
+  const Callable callable = resolve_callable(vm, callback, &problem);
+  if (callable) {
+    callable.call(vm, {static_cast<std::int64_t>(notice.code), notice.is_error ? 2 : 0,
+                       notice.message ? Value(String(vm.heap, *notice.message)) : Value(nullptr), notice.message_code,
+                       notice.transferred, notice.total});
+  } else if (!vm.failed()) {
+    vm.throw_error("Invalid callback ", callable_name(vm, callback), ", ", problem);
+  }
+}
+
 Ref<StreamContext> default_context(Vm& vm) { return vm.state<DefaultContext>().context; }
 
 Ref<Resource> context_argument(Call& call, Resource* given) {

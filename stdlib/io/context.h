@@ -30,7 +30,7 @@ class StreamContext final : public Resource {
   void go_back() override { std::tie(options, notification) = saved_; }
 
   Array options;
-  Value notification;  // only wrappers for remote files would call it
+  Value notification;  // see notify()
 
  private:
   [[nodiscard]] std::string_view open_type_name() const override { return context_type; }
@@ -38,6 +38,32 @@ class StreamContext final : public Resource {
   Vm& vm_;
   std::pair<Array, Value> saved_;
 };
+
+// The STREAM_NOTIFY_ constants.
+enum class Notification : std::uint8_t {
+  Resolve = 1,
+  Connect,
+  AuthRequired,
+  MimeTypeIs,
+  FileSizeIs,
+  Redirected,
+  Progress,
+  Completed,
+  Failure,
+  AuthResult,
+};
+
+struct Notice {
+  Notification code;
+  bool is_error = false;
+  std::optional<std::string_view> message = {};
+  std::int64_t message_code = 0;
+  std::int64_t transferred = 0;
+  std::int64_t total = 0;
+};
+
+// Calls the context's "notification" callback, if there is a context and it has one.
+void notify(Vm& vm, const Ref<Resource>& context, const Notice& notice);
 
 Ref<StreamContext> default_context(Vm& vm);
 // A `$context` parameter, which is the engine's default context if it is null. Null, with a TypeError, for any other

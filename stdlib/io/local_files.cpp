@@ -7,7 +7,6 @@
 
 #include "base/platform/processes.h"
 #include "stdlib/io/stream_wait.h"
-#include "stdlib/support/url.h"
 #include "vm/sdk/system.h"
 
 namespace minphp {
@@ -29,29 +28,6 @@ bool is_named_pipe(const std::string& path) {
 bool inherits_umask(Vm& vm) { return vm.system.grants().all_files && !script_has_set_umask(vm); }
 
 }  // namespace
-
-std::string_view Location::wrapper_name() const {
-  return wrapper == Wrapper::Php ? "PHP" : wrapper == Wrapper::Data ? "RFC2397" : "plainfile";
-}
-
-Location locate(Call& call, std::string_view url) {
-  std::size_t length = 0;
-  while (length < url.size() && is_scheme_byte(url[length])) ++length;
-  const std::string_view scheme = url.substr(0, length);
-  std::string_view rest = url.substr(length);
-  if (scheme == "data" && rest.starts_with(':')) return {Location::Wrapper::Data, rest.substr(1)};
-  if (length < 2 || !rest.starts_with("://")) return {Location::Wrapper::File, url};
-  rest.remove_prefix(3);
-  if (equals_ignoring_case(scheme, "php")) return {Location::Wrapper::Php, rest};
-  if (!equals_ignoring_case(scheme, "file")) {
-    call.warning("Unable to find the wrapper \"", scheme, "\" - did you forget to enable it when you configured PHP?");
-    return {Location::Wrapper::File, url};
-  }
-  if (equals_ignoring_case(rest.substr(0, 10), "localhost/")) rest.remove_prefix(9);
-  if (rest.empty() || rest.starts_with('/')) return {Location::Wrapper::File, rest};
-  call.warning("Remote host file access not supported, ", url);
-  return {Location::Wrapper::Refused, url};
-}
 
 std::optional<std::string> granted_path(Vm& vm, std::string_view path, FileAccess access, bool follow_last) {
   if (!check_open_basedir(vm, path, follow_last)) return std::nullopt;

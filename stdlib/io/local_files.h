@@ -1,6 +1,6 @@
 // From a script's name for a file to a system call
 //
-// Every built-in that names a file takes the same steps. locate() splits off the scheme. granted_path() resolves the
+// Every built-in that names a file takes the same steps. locate() picks the wrapper. granted_path() resolves the
 // rest against the engine's working folder, and checks it against open_basedir and the folders that the host has
 // granted; only its result may go to the operating system. A call that can take long then goes through call_on_path(),
 // which uses the thread pool if the script has asked for files to give way to other coroutines.
@@ -18,6 +18,7 @@
 
 #include "stdlib/io/descriptor_stream.h"
 #include "stdlib/io/file_status.h"
+#include "stdlib/io/wrapper.h"
 #include "vm/sdk/scheduling.h"
 #include "vm/sdk/system.h"
 
@@ -27,19 +28,6 @@ struct FolderCloser {
   void operator()(DIR* folder) const { closedir(folder); }
 };
 using Folder = std::unique_ptr<DIR, FolderCloser>;
-
-struct Location {
-  enum class Wrapper : std::uint8_t { File, Php, Data, Refused };
-
-  [[nodiscard]] bool is_file() const { return wrapper == Wrapper::File; }
-  [[nodiscard]] std::string_view wrapper_name() const;
-
-  Wrapper wrapper;
-  std::string_view path;  // without the scheme
-};
-
-// Warns of a scheme that it does not know, and then takes the whole as a file's name, as PHP does.
-Location locate(Call& call, std::string_view url);
 
 // The path to give to the operating system. Nothing, with errno set, if it is not granted or not a file's.
 // It warns of a path that open_basedir forbids. Where PHP then says no more, call check_open_basedir() first.

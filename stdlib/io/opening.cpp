@@ -1,14 +1,14 @@
 #include "stdlib/io/opening.h"
 
-#include <fcntl.h>
-
 #include <algorithm>
 #include <charconv>
 #include <cstring>
 
 #include "base/platform/descriptors.h"
+#include "stdlib/io/filter.h"
 #include "stdlib/io/local_files.h"
 #include "stdlib/io/memory_stream.h"
+#include "stdlib/support/url.h"
 #include "vm/sdk/builtin.h"
 #include "vm/sdk/scheduling.h"
 #include "vm/sdk/scripts.h"
@@ -140,8 +140,55 @@ Ref<Stream> open_numbered(Vm& vm, std::string_view digits, std::string_view mode
   return nullptr;
 }
 
-Ref<Stream> open_php(Call& call, std::string_view path, std::string_view mode, std::string& problem) {
+// `names` are separated by "|".
+void add_filters(Call& call, Stream& stream, std::string_view names, bool for_reading, bool for_writing) {
+  while (!names.empty() && !call.failed() && call.vm().tick()) {
+    const std::string_view encoded = names.substr(0, names.find('|'));
+    names.remove_prefix(std::min(encoded.size() + 1, names.size()));
+    const String name = decode_url(call.heap(), call.string(encoded), UrlEncoding::Form);
+    for (const Direction direction : {Direction::Reading, Direction::Writing}) {
+      if (call.failed() || name.empty() || !(direction == Direction::Reading ? for_reading : for_writing)) continue;
+      if (const Ref<Filter> filter = make_filter(call, name, {})) {
+        stream.add_filter(call, filter, direction);
+      } else if (!call.failed()) {
+        call.warning("Unable to create filter (", name, ")");
+      }
+    }
+  }
+}
+
+// `path` is "/read=a|b/write=c/d/resource=URL".
+Ref<Stream> open_filtered(Call& call, std::string_view path, Opening& opening) {
+  constexpr std::string_view marker = "/resource=";
+  const std::size_t end = path.find(marker);
+  if (end == std::string_view::npos) {
+    call.vm().throw_error("No URL resource specified");
+    return nullptr;
+  }
+  if (call.vm().stack_guard.overflows()) return nullptr;
+  OpenOptions options = opening.options;
+  options.is_quiet = true;
+  Ref<Stream> stream = open_stream(call, path.substr(end + marker.size()), opening.mode, options, &opening.opened_path);
+  for (path = path.substr(0, end); stream && !path.empty();) {
+    const std::string_view part = path.substr(0, path.find('/'));
+    path.remove_prefix(std::min(part.size() + 1, path.size()));
+    if (equals_ignoring_case(part.substr(0, 5), "read=")) {
+      add_filters(call, *stream, part.substr(5), true, false);
+    } else if (equals_ignoring_case(part.substr(0, 6), "write=")) {
+      add_filters(call, *stream, part.substr(6), false, true);
+    } else {
+      add_filters(call, *stream, part, opening.mode.find_first_of("r+") != std::string_view::npos,
+                  opening.mode.find_first_of("waxc+") != std::string_view::npos);
+    }
+  }
+  return stream;
+}
+
+Ref<Stream> open_php(Call& call, Opening& opening) {
   Vm& vm = call.vm();
+  const std::string_view path = opening.url.substr(6);
+  const std::string_view mode = opening.mode;
+  std::string& problem = opening.problem;
   const std::string lowered = lowercase(path);
   const std::string_view name = lowered;
   if (name == "memory") return make_resource<MemoryStream>(vm, mode, MemoryStream::unlimited);
@@ -153,6 +200,12 @@ Ref<Stream> open_php(Call& call, std::string_view path, std::string_view mode, s
     return nullptr;
   }
   if (name == "output") return make_resource<HostStream>(vm, HostStream::Target::Output);
+  if (name.starts_with("filter/")) return open_filtered(call, path.substr(6), opening);
+  // What comes from outside is as little to be run as a remote file.
+  const bool is_input = name == "input" || name == "stdin" || name.starts_with("fd/");
+  if (is_input && opening.options.is_for_include && !setting_is_on(vm.settings.get("allow_url_include").value_or(""))) {
+    return nullptr;
+  }
   if (name == "input") {
     Ref<Stream> body = make_resource<MemoryStream>(vm, "r", MemoryStream::unlimited);
     body->transport_name = "Input";
@@ -162,42 +215,47 @@ Ref<Stream> open_php(Call& call, std::string_view path, std::string_view mode, s
     if (name == standard_names[number]) return open_inherited(vm, number, mode, problem);
   }
   if (name.starts_with("fd/")) return open_numbered(vm, name.substr(3), mode, problem);
-  if (name.starts_with("filter/")) {
-    problem = "stream filters are not supported";
-    return nullptr;
-  }
   call.warning("Invalid php:// URL specified");
-  problem = "operation failed";
   return nullptr;
 }
 
-std::optional<int> open_flags(std::string_view mode) {
-  static constexpr std::array creations{0, O_CREAT | O_TRUNC, O_CREAT | O_APPEND, O_CREAT | O_EXCL, O_CREAT};
-  const std::size_t kind = mode.empty() ? std::string_view::npos : std::string_view("rwaxc").find(mode[0]);
-  if (kind == std::string_view::npos) return std::nullopt;
-  if (mode.find('+') != std::string_view::npos) return creations[kind] | O_RDWR;
-  return creations[kind] | (kind == 0 ? O_RDONLY : O_WRONLY);
+class PhpWrapper final : public Wrapper {
+ public:
+  constexpr PhpWrapper() : Wrapper("PHP") {}
+  Ref<Stream> open(Call& call, Opening& opening) const override { return open_php(call, opening); }
+};
+
+class DataWrapper final : public Wrapper {
+ public:
+  constexpr DataWrapper() : Wrapper("RFC2397", true) {}
+  Ref<Stream> open(Call& call, Opening& opening) const override {
+    return open_data_url(call.vm(), opening.url.substr(opening.url.find(':') + 1), opening.mode, opening.problem);
+  }
+};
+
+std::string_view reason_for_failure(const Location& location, const Opening& opening) {
+  if (location.wrapper == nullptr) return "no suitable wrapper could be found";
+  return opening.problem.empty() ? "operation failed" : std::string_view(opening.problem);
 }
 
-Ref<Stream> open_plain(Vm& vm, std::string_view path, std::string_view mode, std::string& problem) {
-  const std::optional<int> flags = open_flags(mode);
-  if (!flags) {
-    problem = concat("`", mode, "' is not a valid mode for fopen");
-    return nullptr;
+void report_failure(Call& call, std::string_view url, std::string_view kind, const Location& location,
+                    const Opening& opening) {
+  // A password in a URL stays out of the log.
+  std::string shown(url);
+  if (const std::size_t start = scheme_of(url).size() + 3; start > 3 && !url.starts_with("data:")) {
+    const std::size_t end = url.find_first_of("@/", start);
+    if (end != std::string_view::npos && url[end] == '@') shown.replace(start, end - start, "...");
   }
-  const auto granted = granted_path(vm, path, *flags == O_RDONLY ? FileAccess::Read : FileAccess::Write);
-  OwnedDescriptor file = granted ? open_file(vm, *granted, *flags) : OwnedDescriptor();
-  if (!file) {
-    problem = std::strerror(errno);
-    return nullptr;
-  }
-  auto stream = make_resource<DescriptorStream>(vm, std::move(file), mode);
-  stream->fills_reads = true;
-  stream->is_blocking = mode.find('n') == std::string_view::npos;
-  return stream;
+  warn_about(call, shown, {"Failed to open ", kind, ": ", reason_for_failure(location, opening)});
 }
+
+constexpr PhpWrapper php_urls;
+constexpr DataWrapper data_urls;
 
 }  // namespace
+
+const Wrapper& php_wrapper() { return php_urls; }
+const Wrapper& data_wrapper() { return data_urls; }
 
 Ref<Stream> in_vacant_place(Vm& vm, Ref<Stream> file) {
   auto* standard = vm.states.find<StandardStreams>();
@@ -227,40 +285,49 @@ Value standard_stream(Vm& vm, int number) {
   return stream;
 }
 
-Ref<Stream> open_stream(Call& call, std::string_view path, std::string_view mode, bool use_include_path) {
+Ref<Stream> open_stream(Call& call, std::string_view url, std::string_view mode, const OpenOptions& options,
+                        std::string* opened_path) {
   Vm& vm = call.vm();
-  if (path.empty()) {
+  if (url.empty()) {
     vm.throw_new("ValueError", "Path must not be empty");
     return nullptr;
   }
-  const std::optional<std::string> found = use_include_path ? resolve_include_path(vm, path) : std::nullopt;
-  if (found) path = *found;
-  const Location location = locate(call, path);
+  const std::optional<std::string> found = options.uses_include_path ? resolve_include_path(vm, url) : std::nullopt;
+  if (found) url = *found;
+  const Location location = locate(call, url, options.is_quiet, options.is_for_include);
   if (call.failed()) return nullptr;
 
-  std::string problem;
-  Ref<Stream> stream;
-  switch (location.wrapper) {
-    case Location::Wrapper::File:
-      stream = open_plain(vm, location.path, mode, problem);
-      break;
-    case Location::Wrapper::Php:
-      stream = open_php(call, location.path, mode, problem);
-      break;
-    case Location::Wrapper::Data:
-      stream = open_data_url(vm, location.path, mode, problem);
-      break;
-    case Location::Wrapper::Refused:
-      problem = "no suitable wrapper could be found";
-      break;
-  }
+  Opening opening{location.path, mode, options};
+  Ref<Stream> stream = location.wrapper != nullptr ? location.wrapper->open(call, opening) : nullptr;
   if (!stream || call.failed()) {
-    warn_about(call, path, {"Failed to open stream: ", problem});
+    if (!options.is_quiet) report_failure(call, url, "stream", location, opening);
     return nullptr;
   }
-  stream->wrapper_name = location.wrapper_name();
-  stream->uri = call.string(path);
+  stream->wrapper_name = location.wrapper->label;
+  stream->is_remote = stream->is_remote || location.wrapper->is_remote;
+  stream->uri = call.string(url);
+  if (opened_path != nullptr) *opened_path = opening.opened_path.empty() ? found.value_or("") : opening.opened_path;
   return stream;
+}
+
+Ref<Stream> open_stream(Call& call, std::string_view url, std::string_view mode, bool use_include_path) {
+  return open_stream(call, url, mode, {.uses_include_path = use_include_path});
+}
+
+Ref<FolderStream> open_folder(Call& call, std::string_view url, const OpenOptions& options, std::string* problem) {
+  const Location location = locate(call, url, options.is_quiet);
+  if (call.failed() || url.empty()) return nullptr;
+  Opening opening{location.path, "r", options};
+  Ref<FolderStream> folder = location.wrapper != nullptr ? location.wrapper->open_folder(call, opening) : nullptr;
+  if (folder && !call.failed()) {
+    folder->wrapper_name = location.wrapper->label;
+    return folder;
+  }
+  const int error = errno;
+  if (problem != nullptr) *problem = reason_for_failure(location, opening);
+  if (!options.is_quiet) report_failure(call, url, "directory", location, opening);
+  errno = error;
+  return nullptr;
 }
 
 }  // namespace minphp

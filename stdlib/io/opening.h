@@ -1,8 +1,7 @@
 // Opening a stream by name
 //
-// A name begins with the scheme of a wrapper, which is PHP's word for a kind of stream that has names: a local file (no
-// scheme, or file://), php:// for memory, the output and inherited descriptors, and data: for bytes in the name itself.
-// locate() picks the wrapper, and each checks the host's grants in its own way.
+// The scheme of the name picks the wrapper that opens it; see wrapper.h. Two small ones are here: php:// for memory,
+// the output, inherited descriptors and filters, and data: for bytes in the name itself.
 //
 // STDIN, STDOUT and STDERR are made on first use. They are the process's own descriptors only if the host has granted
 // those; otherwise they read nothing and write to the host's callbacks.
@@ -10,13 +9,19 @@
 
 #include <string_view>
 
-#include "stdlib/io/stream.h"
+#include "stdlib/io/wrapper.h"
 
 namespace minphp {
 
 // As fopen, within the host's grants. Null, with PHP's warning or a failure, if it cannot be opened.
 // Check the path for NUL bytes first, with path_argument.
-Ref<Stream> open_stream(Call& call, std::string_view path, std::string_view mode, bool use_include_path = false);
+Ref<Stream> open_stream(Call& call, std::string_view url, std::string_view mode, bool use_include_path = false);
+// `opened_path` gets the file's one name, if the wrapper or the include path has told it.
+Ref<Stream> open_stream(Call& call, std::string_view url, std::string_view mode, const OpenOptions& options,
+                        std::string* opened_path = nullptr);
+// As opendir. `problem` gets the reason for a failure.
+Ref<FolderStream> open_folder(Call& call, std::string_view url, const OpenOptions& options,
+                              std::string* problem = nullptr);
 
 // STDIN, STDOUT or STDERR, by the number of its descriptor.
 Value standard_stream(Vm& vm, int number);

@@ -7,12 +7,18 @@
 #include <cerrno>
 #include <cstring>
 
+#include "stdlib/io/filter.h"
 #include "stdlib/io/stream_wait.h"
 #include "vm/sdk/system.h"
 
 namespace minphp {
 
 std::optional<std::size_t> Stream::write(Call& call, std::string_view bytes, Waiting waiting) {
+  if (filters_writes_ && !is_read_only && !bytes.empty()) return write_filtered(call, bytes, Flush::None);
+  return write_unfiltered(call, bytes, waiting);
+}
+
+std::optional<std::size_t> Stream::write_unfiltered(Call& call, std::string_view bytes, Waiting waiting) {
   StreamWait wait(call, *this, Readiness::Writable, waiting);
   if (bytes.empty()) return 0;
   if (is_read_only) {
@@ -29,10 +35,12 @@ std::optional<std::size_t> Stream::write(Call& call, std::string_view bytes, Wai
     if (count > 0) {
       written += static_cast<std::size_t>(count);
       position_ += count;
+      has_unflushed_writes_ = true;
       wait.made_progress();
       if (vm_.failed()) break;
       continue;
     }
+    if (count == 0 && transport == Transport::Layered) return written;
     if (count == 0 || vm_.failed()) break;
     if (error == EINTR) continue;
     if (error == EAGAIN) {
@@ -82,6 +90,7 @@ bool Stream::seek(Call& call, std::int64_t offset, int whence) {
     return true;
   }
   if (is_seekable) {
+    if (filters_writes_ && (!flush(call) || closed_)) return false;
     const bool has_moved = reposition(offset, whence == SEEK_CUR ? SEEK_SET : whence);
     if (has_moved || position_ < 0) buffer_.consume(buffer_.size());
     if (has_moved) at_end_ = false;
@@ -128,6 +137,7 @@ Array Stream::metadata() const {
   Heap& heap = vm_.heap;
   Array entries = Array::hash(heap, 16);
   describe(*entries);
+  if (!wrapper_data.is_undefined()) entries->set_text("wrapper_data", wrapper_data);
   if (!wrapper_name.empty()) entries->set_text("wrapper_type", String(heap, wrapper_name));
   entries->set_text("stream_type", String(heap, transport_name));
   entries->set_text("mode", mode ? mode : String(heap, "r+"));
@@ -137,10 +147,25 @@ Array Stream::metadata() const {
   return entries;
 }
 
+bool Stream::flush(Call& call) {
+  if (filters_writes_) write_filtered(call, {}, Flush::Partial);
+  has_unflushed_writes_ = false;
+  return !closed_ && !call.failed() && flush_transport(call);
+}
+
 int Stream::close() {
+  if (closed_) return 0;
+  if (filters || (has_unflushed_writes_ && transport == Transport::Layered)) {
+    Call call = running_call(vm_);
+    if (filters) remove_all_filters(call);
+    if (std::exchange(has_unflushed_writes_, false) && !closed_) flush_transport(call);
+  }
   if (std::exchange(closed_, true)) return 0;
+  forgo_finalizing();
   buffer_.release();
-  return closed();
+  const int result = closed();
+  wrapper_data = {};
+  return result;
 }
 
 void Stream::close_descriptor() {

@@ -7,11 +7,14 @@
 // A transport never blocks: it fails with EAGAIN. The methods that take a Call then wait for it through the event loop
 // (see stream_wait.h), and raise notices in that built-in's name. Other coroutines run during a wait, and may close the
 // stream or end the script, so check failed() afterwards.
+//
+// A transport that must itself wait or run PHP code derives from LayeredStream. filter.h explains filters.
 #pragma once
 
 #include <sys/types.h>
 
 #include <cstdint>
+#include <memory>
 #include <optional>
 #include <span>
 #include <string>
@@ -20,13 +23,25 @@
 #include "stdlib/io/read_buffer.h"
 #include "stdlib/support/arguments.h"
 #include "vm/sdk/builtin.h"
+#include "vm/sdk/resources.h"
 
 struct stat;
 
 namespace minphp {
 
+class Filter;
 class Strand;
 class StreamWait;
+class UnfinishedStreams;
+struct FilterChains;
+enum class Direction : std::uint8_t;
+enum class Flush : std::uint8_t;
+
+// The STREAM_OPTION_ constants.
+enum class StreamOption : std::uint8_t { Blocking = 1, ReadBuffer, WriteBuffer, ReadTimeout };
+
+// For code that is reached only from a built-in, but is not given its Call.
+inline Call running_call(Vm& vm) { return {vm, *vm.frame}; }
 
 enum class Waiting : std::uint8_t {
   Here,  // keeps the native stack
@@ -36,11 +51,12 @@ enum class Waiting : std::uint8_t {
   Never,
 };
 
-class Stream : public Resource {
+class Stream : public FinalizedResource {
  public:
   static constexpr std::size_t default_chunk_size = 8192;
 
-  explicit Stream(Vm& vm) : vm_(vm), buffer_(vm.heap) {}
+  explicit Stream(Vm& vm);
+  ~Stream() override;
 
   [[nodiscard]] bool is_closed() const override { return closed_; }
   // -1 for a stream in memory, and for a closed one.
@@ -71,30 +87,62 @@ class Stream : public Resource {
   [[nodiscard]] std::int64_t position() const { return position_; }
   // As stream_get_meta_data.
   [[nodiscard]] Array metadata() const;
-  // Gives what pclose() returns.
+  // As fflush.
+  bool flush(Call& call);
+  // Gives what pclose() returns. With filters or a layered transport, a built-in must be running.
   int close();
+
+  // While one lives, code that the stream has called is running, and the script must not close it.
+  class KeptOpen {
+   public:
+    explicit KeptOpen(Stream& stream) : stream_(stream) { ++stream.keepers_; }
+    KeptOpen(const KeptOpen&) = delete;
+    KeptOpen& operator=(const KeptOpen&) = delete;
+    ~KeptOpen() { --stream_.keepers_; }
+
+   private:
+    Stream& stream_;
+  };
+  [[nodiscard]] bool is_kept_open() const { return keepers_ > 0; }
+
+  // False if the filter fails on what is in the buffer.
+  bool add_filter(Call& call, const Ref<Filter>& filter, Direction direction, bool goes_first = false);
+  // False, and it stays, if it cannot be flushed.
+  bool remove_filter(Call& call, const Ref<Filter>& filter);
+  [[nodiscard]] bool is_filtered() const { return filters_reads_ || filters_writes_; }
 
   // Nothing if this kind of stream has no size to change.
   virtual std::optional<bool> truncate(std::int64_t /*size*/) { return std::nullopt; }
   virtual bool status(struct stat& result) const;
   // As flock, with its operation.
-  bool lock(Call& call, int operation);
+  virtual bool lock(Call& call, int operation);
+  virtual bool supports_lock(Call& /*call*/) { return transport == Transport::Descriptor && descriptor_ >= 0; }
+  // Whether the transport accepts what the script sets, or nothing if it leaves that to the fields below.
+  virtual std::optional<bool> set_option(Call& /*call*/, StreamOption /*option*/, std::int64_t /*first*/,
+                                         std::optional<std::int64_t> /*second*/) {
+    return std::nullopt;
+  }
+  // The stream whose descriptor stands for this one, in stream_select or else for another program. May be null.
+  virtual Ref<Stream> underlying(Call& /*call*/, bool /*is_for_select*/) { return Ref<Stream>(this); }
 
   // The hooks that decide whether a wait on it gives way (see hooks.h). With none, it always does.
   [[nodiscard]] virtual std::int64_t hooks() const { return 0; }
 
-  void trace(Tracer& tracer) const override { tracer(context); }
+  void trace(Tracer& tracer) const override;
+  void finalize() final;
 
   // What the stream is, which whoever opens it fills in.
-  enum class Transport : std::uint8_t { Descriptor, Socket, Memory, Folder };
+  enum class Transport : std::uint8_t { Descriptor, Socket, Memory, Folder, Layered };
   Transport transport = Transport::Descriptor;
   bool is_seekable = false;
   bool fills_reads = false;  // fread goes on until it has all that was asked for
   bool is_read_only = false;
+  bool is_remote = false;
   std::string_view wrapper_name;
   std::string_view transport_name;
   String mode;
   String uri;
+  Value wrapper_data;  // for metadata(), unless undefined
 
   // What a script can set.
   bool is_blocking = true;
@@ -103,8 +151,11 @@ class Stream : public Resource {
   double timeout = -1;  // in seconds; negative for none
   bool timed_out = false;
   Ref<Resource> context;
+  std::unique_ptr<FilterChains> filters;  // null until there is one
 
  protected:
+  enum class Fetch : std::uint8_t { Data, Nothing, Failed, Abandoned };
+
   [[nodiscard]] std::string_view open_type_name() const override { return "stream"; }
 
   // As read(2) and write(2). EAGAIN asks for a wait. Only transmit() may let other coroutines run.
@@ -123,6 +174,12 @@ class Stream : public Resource {
   virtual bool peer_has_left() { return false; }
   // The entries that begin metadata().
   virtual void describe(ArrayData& entries) const;
+  virtual bool flush_transport(Call& /*call*/) { return true; }
+  virtual void will_read_all(Call& /*call*/) {}
+  // One read of the transport, as a string of its own.
+  virtual Fetch fetch_piece(StreamWait& wait, std::size_t size, String& piece);
+  // From now on, dropping the stream closes it, which may run PHP code.
+  void require_finalizing();
   // Follows close(), and may wait.
   virtual int closed() { return 0; }
   // A subclass that owns its descriptor calls this from closed() and from its destructor.
@@ -139,8 +196,7 @@ class Stream : public Resource {
 
  private:
   friend class StreamWait;
-
-  enum class Fetch : std::uint8_t { Data, Nothing, Failed, Abandoned };
+  friend class UnfinishedStreams;
 
   // The strand that is in the middle of reading or of writing.
   struct Claim {
@@ -153,6 +209,14 @@ class Stream : public Resource {
 
   Fetch fetch(StreamWait& wait, std::size_t size);
   Fetch fetch_into(StreamWait& wait, std::span<char> target, std::size_t& size);
+  Fetch fetch_filtered(StreamWait& wait, std::size_t size);
+  bool append_to_buffer(std::string_view bytes);
+  std::optional<std::size_t> write_unfiltered(Call& call, std::string_view bytes, Waiting waiting);
+  std::optional<std::size_t> write_filtered(Call& call, std::string_view bytes, Flush flush);
+  void detach_filter(Call& call, const Ref<Filter>& filter);
+  void remove_all_filters(Call& call);
+  void forgo_finalizing();
+  void end_unclosed();
   std::optional<std::size_t> buffer_until(StreamWait& wait, std::string_view ending, std::size_t most);
   bool read_fully(StreamWait& wait, StringBuilder& out, std::size_t most);
   bool wait_for_room(StreamWait& wait, std::string_view bytes);
@@ -162,6 +226,12 @@ class Stream : public Resource {
 
   Claim reader_;
   Claim writer_;
+  UnfinishedStreams* unfinished_ = nullptr;  // null unless it needs finalizing
+  std::uint64_t unfinished_number_ = 0;
+  int keepers_ = 0;
+  bool filters_reads_ = false;
+  bool filters_writes_ = false;
+  bool has_unflushed_writes_ = false;
   std::uint8_t sequential_reads_ = 0;
   bool is_parking_ = false;
   bool is_resuming_ = false;

@@ -65,7 +65,33 @@ Stream::Fetch Stream::fetch_into(StreamWait& wait, std::span<char> target, std::
   }
 }
 
-Stream::Fetch Stream::fetch(StreamWait& wait, std::size_t size) { return fetch_into(wait, {}, size); }
+Stream::Fetch Stream::fetch_piece(StreamWait& wait, std::size_t size, String& piece) {
+  const std::size_t most = std::min(size, largest_read);
+  piece = String::uninitialized(vm_.heap, most);
+  if (!piece) return Fetch::Abandoned;
+  for (;;) {
+    size = most;
+    const Fetch fetched = fetch_into(wait, {piece->data(), most}, size);
+    if (fetched == Fetch::Data && size == 0) continue;  // a prefetch
+    piece->set_size(size);
+    return fetched;
+  }
+}
+
+Stream::Fetch Stream::fetch(StreamWait& wait, std::size_t size) {
+  if (filters_reads_) return fetch_filtered(wait, size);
+  if (transport != Transport::Layered) return fetch_into(wait, {}, size);
+  String piece;
+  const Fetch fetched = fetch_piece(wait, size, piece);
+  return fetched != Fetch::Data || append_to_buffer(piece) ? fetched : Fetch::Abandoned;
+}
+
+bool Stream::append_to_buffer(std::string_view bytes) {
+  if (bytes.empty()) return true;
+  const std::span<char> space = buffer_.reserve(bytes.size());
+  buffer_.advance(bytes.copy(space.data(), space.size()));
+  return !space.empty();
+}
 
 void Stream::report_read_error(Call& call, std::size_t size, int error) {
   if (error != EBADF) at_end_ = true;
@@ -101,7 +127,8 @@ bool Stream::read_fully(StreamWait& wait, StringBuilder& out, std::size_t most) 
     const std::string_view buffered = buffer_.view().substr(0, most - out.size());
     const std::size_t missing = most - out.size() - buffered.size();
     // Asking for the size costs a system call, which a small file can do without.
-    if (expected == 0 && missing >= default_chunk_size && buffered.size() >= default_chunk_size / 2) {
+    const bool is_direct = !filters_reads_ && transport != Transport::Layered;
+    if (is_direct && expected == 0 && missing >= default_chunk_size && buffered.size() >= default_chunk_size / 2) {
       expected = std::min(expected_rest(), missing);
       if (expected > 0) out.reserve(buffered.size() + expected);
     }
@@ -111,7 +138,7 @@ bool Stream::read_fully(StreamWait& wait, StringBuilder& out, std::size_t most) 
     if (missing == 0) return true;
 
     Fetch fetched{};
-    if (expected > 0) {
+    if (is_direct && expected > 0) {
       std::size_t size = std::min({expected, missing, largest_read});
       char* space = out.reserve(size);
       if (space == nullptr) return false;
@@ -119,7 +146,7 @@ bool Stream::read_fully(StreamWait& wait, StringBuilder& out, std::size_t most) 
       out.advance(size);
       position_ += static_cast<std::int64_t>(size);
       expected -= size;
-    } else if (!buffers_reads) {
+    } else if (!buffers_reads || filters_reads_) {
       fetched = fetch(wait, std::min(missing, largest_read_ahead));
     } else {
       fetched = fetch(
@@ -139,7 +166,8 @@ String Stream::read(Call& call, std::size_t most, Waiting waiting) {
     return read_fully(wait, out, most) || out.size() > 0 ? out.finish() : String();
   }
   if (!buffer_.empty()) wait.waiting = Waiting::Never;
-  const Fetch fetched = fetch(wait, buffers_reads ? read_ahead() : std::min(most - buffer_.size(), largest_read));
+  const bool reads_ahead = buffers_reads && !filters_reads_;
+  const Fetch fetched = fetch(wait, reads_ahead ? read_ahead() : std::min(most - buffer_.size(), largest_read));
   if (fetched == Fetch::Abandoned || (fetched == Fetch::Failed && buffer_.empty())) return {};
   // A prefetch brings no bytes itself.
   if (fetched == Fetch::Data && buffer_.empty()) return read(call, most);
@@ -147,6 +175,7 @@ String Stream::read(Call& call, std::size_t most, Waiting waiting) {
 }
 
 String Stream::read_all(Call& call, std::size_t most) {
+  if (most == SIZE_MAX) will_read_all(call);
   StreamWait wait(call, *this, Readiness::Readable, Waiting::Here);
   StringBuilder out(vm_.heap);
   if (wait.may_read()) read_fully(wait, out, most);
@@ -180,7 +209,7 @@ String Stream::read_line(Call& call, std::size_t most, Waiting waiting) {
 String Stream::read_record(Call& call, std::size_t most, std::string_view ending, Waiting waiting) {
   StreamWait wait(call, *this, Readiness::Readable, waiting);
   // Unlike fgets, this looks again at a file that may have grown.
-  const bool was_at_end = std::exchange(at_end_, false);
+  const bool was_at_end = !filters_reads_ && transport != Transport::Layered && std::exchange(at_end_, false);
   const std::optional<std::size_t> found = buffer_until(wait, ending, most);
   at_end_ |= was_at_end;
   if (!found) return {};

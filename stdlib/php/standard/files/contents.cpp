@@ -20,9 +20,11 @@ enum Flag : std::uint8_t {
 };
 
 Ref<Stream> open_argument(Call& call, std::string_view path, std::string_view mode, bool use_include_path,
-                          Resource* context) {
-  if (!path_argument(call, 1, path) || !context_argument(call, context)) return nullptr;
-  return open_stream(call, path, mode, use_include_path);
+                          Resource* given, bool has_default_context = true) {
+  if (!path_argument(call, 1, path)) return nullptr;
+  Ref<Resource> context = given != nullptr || has_default_context ? context_argument(call, given) : nullptr;
+  if (call.failed()) return nullptr;
+  return open_stream(call, path, mode, {.context = std::move(context), .uses_include_path = use_include_path});
 }
 
 Result<Value> file_get_contents(Call& call, std::string_view path, bool use_include_path, Resource* context,
@@ -41,7 +43,8 @@ Result<Value> file(Call& call, std::string_view path, std::int64_t flags, Resour
   if ((flags & ~(UseIncludePath | IgnoreNewLines | SkipEmptyLines | NoDefaultContext)) != 0) {
     return call.value_error(2, "must be a valid flag value");
   }
-  const Ref<Stream> stream = open_argument(call, path, "rb", (flags & UseIncludePath) != 0, context);
+  const Ref<Stream> stream =
+      open_argument(call, path, "rb", (flags & UseIncludePath) != 0, context, (flags & NoDefaultContext) == 0);
   if (!stream) return false;
   const String contents = stream->read_all(call);
   Array lines(call.heap());
@@ -88,7 +91,7 @@ Ref<Stream> open_for_putting(Call& call, std::string_view path, std::int64_t fla
                                              : "wb",
                                      (flags & UseIncludePath) != 0, context);
   if (!stream || !locks) return stream;
-  if (!stream->lock(call, LOCK_EX)) {
+  if (!stream->supports_lock(call) || !stream->lock(call, LOCK_EX)) {
     warn_about(call, {}, {"Exclusive locks are not supported for this stream"});
     return nullptr;
   }
@@ -117,34 +120,33 @@ Result<Value> file_put_contents(Call& call, std::string_view path, const Value& 
   return false;
 }
 
-bool status_of(Vm& vm, std::string_view url, struct stat& file) {
-  if (equals_ignoring_case(url.substr(0, 7), "file://")) url.remove_prefix(std::min(url.find('/', 7), url.size()));
-  const std::optional<std::string> path = vm.system.resolve(url, FileAccess::Read);
-  return path && stat(path->c_str(), &file) == 0;
-}
-
-bool php_copy(Call& call, std::string_view from, std::string_view to, Resource* context) {
-  if (!path_argument(call, 1, from) || !path_argument(call, 2, to) || !context_argument(call, context)) return false;
+bool php_copy(Call& call, std::string_view from, std::string_view to, Resource* given) {
+  if (!path_argument(call, 1, from) || !path_argument(call, 2, to)) return false;
+  const OpenOptions options{.context = context_argument(call, given)};
   const bool is_plain = from.find(':') == std::string_view::npos;
-  if (is_plain && !check_open_basedir(call.vm(), from)) return false;
+  if (call.failed() || (is_plain && !check_open_basedir(call.vm(), from))) return false;
   struct stat source{};
   struct stat target{};
-  if (status_of(call.vm(), from, source)) {
-    const bool target_exists = status_of(call.vm(), to, target);
+  if (status_of_url(call, from, 0, options.context, source)) {
+    const bool target_exists =
+        !S_ISDIR(source.st_mode) && status_of_url(call, to, status_flag::quiet, options.context, target);
     if (S_ISDIR(source.st_mode) || S_ISDIR(target.st_mode)) {
       call.warning("The ", S_ISDIR(source.st_mode) ? "first" : "second",
                    " argument to copy() function cannot be a directory");
       return false;
     }
-    if (target_exists && source.st_dev == target.st_dev && source.st_ino == target.st_ino) return false;
+    const bool has_numbers = source.st_ino != 0 && target.st_ino != 0;
+    const bool is_same = has_numbers ? source.st_dev == target.st_dev && source.st_ino == target.st_ino : from == to;
+    if (target_exists && is_same) return false;
   }
-  const Ref<Stream> reader = open_stream(call, from, "rb");
-  const Ref<Stream> writer = reader ? open_stream(call, to, "wb") : nullptr;
+  const Ref<Stream> reader = open_stream(call, from, "rb", options);
+  const Ref<Stream> writer = reader ? open_stream(call, to, "wb", options) : nullptr;
   if (!writer) return false;
   // The kernel copies as much as it can, and the streams then take the rest or report the error.
   constexpr std::size_t slice = 32 << 20;
   const auto copy_slice = [&] { return platform::copy_in_kernel(reader->descriptor(), writer->descriptor(), slice); };
-  while (S_ISREG(source.st_mode) && call_blocking(call.vm(), copy_slice) > 0) {
+  const bool are_files = S_ISREG(source.st_mode) && reader->descriptor() >= 0 && writer->wrapper_name == "plainfile";
+  while (are_files && call_blocking(call.vm(), copy_slice) > 0) {
     if (call.failed() || !call.vm().limits.check()) return false;
   }
   return !call.failed() && reader->copy_to(call, writer.get());

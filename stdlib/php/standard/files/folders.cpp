@@ -5,78 +5,23 @@
 
 #include "stdlib/io/context.h"
 #include "stdlib/io/local_files.h"
+#include "stdlib/io/opening.h"
 #include "vm/sdk/builtin.h"
 
 namespace minphp {
 namespace {
 
-class FolderStream final : public Stream {
- public:
-  FolderStream(Vm& vm, Folder folder) : Stream(vm), folder_(std::move(folder)) {
-    transport = Transport::Folder;
-    wrapper_name = "plainfile";
-    transport_name = "dir";
-    mode = String::of_byte('r');
-    is_seekable = is_read_only = true;
-    vm.heap.charge(buffer_bytes);
-  }
-  ~FolderStream() override { close_folder(); }
-
-  // Null at the end.
-  String next_name() {
-    const dirent* entry = readdir(folder_.get());
-    at_end_ = entry == nullptr;
-    return at_end_ ? String() : String(vm_.heap, entry->d_name);
-  }
-
- private:
-  ssize_t receive(std::span<char> /*space*/) override {
-    errno = EISDIR;
-    return -1;
-  }
-  ssize_t transmit(std::string_view /*bytes*/) override { return 0; }
-  void report_read_error(Call& /*call*/, std::size_t /*size*/, int /*error*/) override {}
-  bool reposition(std::int64_t /*offset*/, int /*whence*/) override {
-    rewinddir(folder_.get());
-    return true;
-  }
-  int closed() override {
-    close_folder();
-    return 0;
-  }
-  void close_folder() {
-    if (folder_) vm_.heap.refund(buffer_bytes);
-    folder_.reset();
-  }
-
-  static constexpr std::size_t buffer_bytes = 32 * 1024;  // that the C library reads entries into
-
-  Folder folder_;
-};
-
 struct LastFolder final : PlainState<LastFolder> {
   Ref<Resource> stream;
 };
 
-// It leaves errno set if it fails.
-Folder open_folder(Call& call, std::string_view url, Resource* context) {
-  if (!path_argument(call, 1, url) || !context_argument(call, context) || url.empty()) return nullptr;
-  const Location location = locate(call, url);
-  const auto path = granted_path(call.vm(), location.is_file() ? location.path : "", FileAccess::Read);
-  Folder folder = path ? open_listing(call.vm(), *path) : nullptr;
-  const int error = errno;
-  if (!folder) {
-    warn_about(call, url,
-               {"Failed to open directory: ", location.is_file() ? std::strerror(error) : "not implemented"});
-  }
-  errno = error;
-  return folder;
-}
-
-Value php_opendir(Call& call, std::string_view url, Resource* context) {
-  Folder folder = open_folder(call, url, context);
+Value php_opendir(Call& call, std::string_view url, Resource* given) {
+  const Ref<Resource> context = path_argument(call, 1, url) ? context_argument(call, given) : nullptr;
+  const Ref<FolderStream> folder = context ? open_folder(call, url, {.context = context}) : nullptr;
   if (!folder) return false;
-  return call.vm().state<LastFolder>().stream = make_resource<FolderStream>(call.vm(), std::move(folder));
+  // Letting the last one go may run PHP code.
+  const Ref<Resource> last = std::exchange(call.vm().state<LastFolder>().stream, folder);
+  return folder;
 }
 
 Ref<FolderStream> folder_argument(Call& call, Resource* given) {
@@ -98,7 +43,7 @@ Ref<FolderStream> folder_argument(Call& call, Resource* given) {
 
 Value php_readdir(Call& call, Resource* given) {
   const Ref<FolderStream> folder = folder_argument(call, given);
-  return or_false(folder ? folder->next_name() : String());
+  return or_false(folder ? folder->next_name(call) : String());
 }
 
 void php_rewinddir(Call& call, Resource* given) {
@@ -107,7 +52,7 @@ void php_rewinddir(Call& call, Resource* given) {
 
 void php_closedir(Call& call, Resource* given) {
   const Ref<FolderStream> folder = folder_argument(call, given);
-  if (!folder) return;
+  if (!folder || folder->is_kept_open()) return;
   folder->close();
   Ref<Resource>& last = call.vm().state<LastFolder>().stream;
   if (last.get() == folder.get()) last = nullptr;
@@ -115,24 +60,68 @@ void php_closedir(Call& call, Resource* given) {
 
 enum SortOrder : std::uint8_t { Ascending, Descending, Unsorted };
 
-Result<Value> php_scandir(Call& call, std::string_view url, std::int64_t order, Resource* context) {
+Result<Value> php_scandir(Call& call, std::string_view url, std::int64_t order, Resource* given) {
   if (url.empty()) return call.value_error(1, "must not be empty");
-  const Folder folder = open_folder(call, url, context);
+  const Ref<Resource> context = given != nullptr ? context_argument(call, given) : nullptr;
+  if (call.failed() || !path_argument(call, 1, url)) return Failed{};
+  const Ref<FolderStream> folder = open_folder(call, url, {.context = context});
   if (!folder) {
     warn_about(call, {}, {"(errno ", errno, "): ", std::strerror(errno)});
     return false;
   }
-  std::vector<std::string> names;
-  call_blocking(call.vm(), [&] {
-    while (const dirent* entry = readdir(folder.get())) names.emplace_back(entry->d_name);
-    if (order != Unsorted) std::sort(names.begin(), names.end());
-    if (order != Unsorted && order != Ascending) std::reverse(names.begin(), names.end());
-    return true;
-  });
+  std::vector<String> names;
+  while (String name = folder->next_name(call)) {
+    if (!call.vm().tick() || !call.heap().admit(names.size(), sizeof(String))) return Failed{};
+    names.push_back(std::move(name));
+  }
+  if (order != Unsorted) std::ranges::sort(names, {}, &String::view);
+  if (order != Unsorted && order != Ascending) std::ranges::reverse(names);
   Array list(call.heap(), names.size());
-  for (const std::string& name : names) list->append(call.string(name));
+  for (String& name : names) list->append(std::move(name));
   return list;
 }
+
+// What dir() gives.
+struct DirectoryState final : BuiltinState {
+  static constexpr std::string_view refuses_new = "Cannot directly construct Directory, use dir() instead";
+};
+
+Value php_dir(Call& call, const String& url, Resource* context) {
+  const Value handle = php_opendir(call, url, context);
+  const ObjectRef directory = handle.is_resource() ? instantiate(call.vm(), "Directory") : nullptr;
+  if (!directory) return false;
+  directory->slot(0) = url;
+  directory->slot(1) = handle;
+  return directory;
+}
+
+Ref<FolderStream> own_folder(Call& call) {
+  const Value& handle = call.self().slot(1).dereferenced();
+  if (!handle.is_resource()) {
+    call.vm().throw_error("Internal directory stream has been altered");
+    return nullptr;
+  }
+  Stream* stream = as_stream(handle);
+  if (stream != nullptr && stream->transport == Stream::Transport::Folder) {
+    return Ref<FolderStream>(static_cast<FolderStream*>(stream));
+  }
+  call.vm().type_error(call.frame().function->qualified_name(),
+                       "(): cannot use Directory resource after it has been closed");
+  return nullptr;
+}
+
+template <auto function>
+auto on_own_folder(Call& call) {
+  const Ref<FolderStream> folder = own_folder(call);
+  return folder ? function(call, folder.get()) : decltype(function(call, nullptr))();
+}
+
+constexpr auto directory_members = builtin_table(
+    member("public readonly string $path"), member("public readonly mixed $handle"),
+    builtin<on_own_folder<php_closedir>>("close(): void"), builtin<on_own_folder<php_rewinddir>>("rewind(): void"),
+    builtin<on_own_folder<php_readdir>>("read(): string|false"));
+constexpr auto classes =
+    builtin_table(builtin_class<DirectoryState>("final class Directory; unserializable sealed", directory_members));
 
 Result<bool> php_chdir(Call& call, std::string_view name) {
   if (!path_argument(call, 1, name)) return Failed{};
@@ -158,6 +147,7 @@ Value php_getcwd(Call& call) {
 
 constexpr auto functions =
     builtin_table(builtin<php_opendir>("opendir(string $directory, ?resource $context = null)"),
+                  builtin<php_dir>("dir(string $directory, ?resource $context = null): Directory|false"),
                   builtin<php_readdir>("readdir(?resource $dir_handle = null): string|false"),
                   builtin<php_rewinddir>("rewinddir(?resource $dir_handle = null): void"),
                   builtin<php_closedir>("closedir(?resource $dir_handle = null): void"),
@@ -171,6 +161,6 @@ constexpr auto constants =
 
 }  // namespace
 
-extern constexpr Builtins folder_builtins{.functions = functions, .constants = constants};
+extern constexpr Builtins folder_builtins{.functions = functions, .classes = classes, .constants = constants};
 
 }  // namespace minphp

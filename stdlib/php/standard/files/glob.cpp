@@ -149,6 +149,26 @@ Result<Value> php_glob(Call& call, std::string_view pattern, std::int64_t flags)
   return std::move(glob.found);
 }
 
+// glob://, which lists the last parts of the paths that match.
+class GlobWrapper final : public Wrapper {
+ public:
+  constexpr GlobWrapper() : Wrapper("glob") {}
+
+  Ref<FolderStream> open_folder(Call& call, Opening& opening) const override {
+    Glob glob(call.vm(), 0);
+    if (opening.url.size() >= PATH_MAX || !glob.expand(std::string(opening.url.substr(7)))) return nullptr;
+    std::vector<String> names;
+    for (const auto [index, path] : glob.found) {
+      const std::string_view text = path.as_string();
+      names.push_back(call.string(text.substr(text.rfind('/') + 1)));
+    }
+    return make_resource<ListedFolder>(call.vm(), "glob", std::move(names));
+  }
+};
+
+constexpr GlobWrapper glob_wrapper;
+constexpr std::array wrappers{WrapperOffer{"glob", &glob_wrapper}};
+
 constexpr auto functions = builtin_table(builtin<php_glob>("glob(string $pattern, int $flags = 0): array|false"));
 
 constexpr auto constants = builtin_table(
@@ -158,6 +178,6 @@ constexpr auto constants = builtin_table(
 
 }  // namespace
 
-extern constexpr Builtins glob_builtins{.functions = functions, .constants = constants};
+extern constexpr StreamOffers glob_builtins{{.functions = functions, .constants = constants}, wrappers};
 
 }  // namespace minphp

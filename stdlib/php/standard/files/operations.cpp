@@ -7,6 +7,7 @@
 #include "stdlib/io/context.h"
 #include "stdlib/io/local_files.h"
 #include "stdlib/io/opening.h"
+#include "stdlib/php/standard/files/changes.h"
 #include "stdlib/php/standard/paths/paths.h"
 #include "vm/sdk/builtin.h"
 #include "vm/sdk/system.h"
@@ -16,44 +17,46 @@ namespace {
 
 using Path = std::optional<std::string>;
 
-// Runs a system call, which gives 0 for success.
-template <typename SystemCall>
-bool change_files(Vm& vm, SystemCall system_call) {
-  const int result = call_on_path(vm, system_call);
-  forget_file_status(vm);
-  forget_paths(vm);
-  return result == 0;
+// What the built-ins that take a path first and a context last begin with.
+struct Target : Location {
+  Ref<Resource> context;
+};
+
+// Nothing on failure.
+std::optional<Target> locate_argument(Call& call, std::string_view url, Resource* given, bool follow_last = false) {
+  Ref<Resource> context = path_argument(call, 1, url) ? context_argument(call, given) : nullptr;
+  if (!context) return std::nullopt;
+  Location location = locate(call, url);
+  if (call.failed() || (location.is_file() && !check_open_basedir(call.vm(), location.path, follow_last))) {
+    return std::nullopt;
+  }
+  return Target{std::move(location), std::move(context)};
 }
 
-// Gives false for the built-in to return.
-bool warn_of_errno(Call& call, std::string_view subject = {}) {
-  warn_about(call, subject, {std::strerror(errno)});
-  return false;
+// For the result of a change through a wrapper.
+bool has_changed(Call& call, bool result) {
+  forget_file_status(call.vm());
+  return result;
 }
 
-// What the built-ins that take a path first and a context last begin with. Nothing on failure.
-std::optional<Location> locate_argument(Call& call, std::string_view url, Resource* context, bool follow_last = false) {
-  if (!path_argument(call, 1, url) || !context_argument(call, context)) return std::nullopt;
-  const Location location = locate(call, url);
-  const bool is_forbidden = location.is_file() && !check_open_basedir(call.vm(), location.path, follow_last);
-  return is_forbidden || call.failed() ? std::nullopt : std::optional(location);
+bool has_wrapper(Call& call, const Location& location) {
+  if (location.wrapper == nullptr) call.warning("Unable to locate stream wrapper");
+  return location.wrapper != nullptr;
 }
 
 bool php_unlink(Call& call, std::string_view url, Resource* context) {
-  const std::optional<Location> location = locate_argument(call, url, context);
-  if (!location) return false;
-  if (!location->is_file()) {
-    call.warning(location->wrapper_name(), " does not allow unlinking");
-    return false;
-  }
+  const std::optional<Target> location = locate_argument(call, url, context);
+  if (!location || !has_wrapper(call, *location)) return false;
+  if (!location->is_file()) return has_changed(call, location->wrapper->unlink(call, url, location->context));
   const Path path = granted_path(call.vm(), location->path, FileAccess::Write, false);
   return (path && change_files(call.vm(), [&] { return unlink(path->c_str()); })) ||
          warn_of_errno(call, location->path);
 }
 
 bool php_rmdir(Call& call, std::string_view url, Resource* context) {
-  const std::optional<Location> location = locate_argument(call, url, context);
-  if (!location || !location->is_file()) return false;
+  const std::optional<Target> location = locate_argument(call, url, context);
+  if (!location || location->wrapper == nullptr) return false;
+  if (!location->is_file()) return has_changed(call, location->wrapper->remove_folder(call, url, location->context));
   const Path path = granted_path(call.vm(), location->path, FileAccess::Write, false);
   return (path && change_files(call.vm(), [&] { return rmdir(path->c_str()); })) || warn_of_errno(call, location->path);
 }
@@ -82,8 +85,11 @@ bool make_folders(Vm& vm, std::string_view path, mode_t mode) {
 }
 
 bool php_mkdir(Call& call, std::string_view url, std::int64_t permissions, bool recursive, Resource* context) {
-  const std::optional<Location> location = locate_argument(call, url, context);
-  if (!location || !location->is_file()) return false;
+  const std::optional<Target> location = locate_argument(call, url, context);
+  if (!location || location->wrapper == nullptr) return false;
+  if (!location->is_file()) {
+    return has_changed(call, location->wrapper->make_folder(call, url, permissions, recursive, location->context));
+  }
   const mode_t mode = creation_mode(call.vm(), static_cast<mode_t>(permissions) & 07777);
   return (recursive ? make_folders : make_folder)(call.vm(), location->path, mode) || warn_of_errno(call);
 }
@@ -121,18 +127,16 @@ bool move_between_devices(Call& call, const std::string& from, const std::string
 }
 
 bool php_rename(Call& call, std::string_view from_url, std::string_view to_url, Resource* context) {
-  const std::optional<Location> source = locate_argument(call, from_url, context);
-  if (!source || !path_argument(call, 2, to_url)) return false;
-  if (!source->is_file()) {
-    call.warning(source->wrapper_name(), " wrapper does not support renaming");
-    return false;
-  }
+  const std::optional<Target> source = locate_argument(call, from_url, context);
+  if (!source || !path_argument(call, 2, to_url) || !has_wrapper(call, *source)) return false;
   const Location target = locate(call, to_url);
   if (call.failed()) return false;
-  if (!target.is_file()) {
+  // PHP first says of these two that they rename nothing.
+  if (target.wrapper != source->wrapper && source->wrapper != &php_wrapper() && source->wrapper != &data_wrapper()) {
     call.warning("Cannot rename a file across wrapper types");
     return false;
   }
+  if (!source->is_file()) return has_changed(call, source->wrapper->rename(call, from_url, to_url, source->context));
   if (!check_open_basedir(call.vm(), target.path, false)) return false;
   const Path from = granted_path(call.vm(), source->path, FileAccess::Write, false);
   const Path to = from ? granted_path(call.vm(), target.path, FileAccess::Write, false) : std::nullopt;
@@ -164,45 +168,6 @@ bool php_link(Call& call, std::string_view target, std::string_view name) {
   const Path from = granted_path(call.vm(), target, FileAccess::Write, false);
   const Path to = from ? granted_path(call.vm(), name, FileAccess::Write, false) : std::nullopt;
   return (to && change_files(call.vm(), [&] { return link(from->c_str(), to->c_str()); })) || warn_of_errno(call);
-}
-
-bool php_chmod(Call& call, std::string_view url, std::int64_t permissions) {
-  const std::optional<Location> location = locate_argument(call, url, nullptr, true);
-  if (!location) return false;
-  if (!location->is_file()) {
-    call.warning("Cannot call chmod() for a non-standard stream");
-    return false;
-  }
-  const Path path = granted_path(call.vm(), location->path, FileAccess::Write);
-  // A file that runs with the host's rights is a process by another route.
-  const mode_t allowed = call.vm().system.grants().processes ? 07777 : 01777;
-  const mode_t mode = static_cast<mode_t>(permissions) & allowed;
-  return (path && change_files(call.vm(), [&] { return chmod(path->c_str(), mode); })) || warn_of_errno(call);
-}
-
-Result<bool> php_touch(Call& call, std::string_view url, std::optional<std::int64_t> modified,
-                       std::optional<std::int64_t> accessed) {
-  const std::optional<Location> location = locate_argument(call, url, nullptr, true);
-  if (!location || url.empty()) return false;
-  if (!modified && accessed) return call.value_error(2, "cannot be null when argument #3 ($atime) is an integer");
-  if (!location->is_file()) {
-    if (!modified) return static_cast<bool>(open_stream(call, url, "c"));
-    call.warning("Cannot call touch() for a non-standard stream");
-    return false;
-  }
-  const Path path = granted_path(call.vm(), location->path, FileAccess::Write);
-  if (!path || (access(path->c_str(), F_OK) != 0 && !open_file(call.vm(), *path, O_WRONLY | O_CREAT))) {
-    warn_about(call, {}, {"Unable to create file ", location->path, " because ", std::strerror(errno)});
-    return false;
-  }
-  const std::array times{timespec{.tv_sec = accessed.value_or(modified.value_or(0))},
-                         timespec{.tv_sec = modified.value_or(0)}};
-  if (change_files(call.vm(),
-                   [&] { return utimensat(AT_FDCWD, path->c_str(), modified ? times.data() : nullptr, 0); })) {
-    return true;
-  }
-  warn_about(call, {}, {"Utime failed: ", std::strerror(errno)});
-  return false;
 }
 
 unsigned php_umask(Call& call, std::optional<std::int64_t> mask) {
@@ -274,10 +239,8 @@ constexpr auto functions = builtin_table(
         "mkdir(string $directory, int $permissions = 0777, bool $recursive = false, ?resource $context = null): bool"),
     builtin<php_rename>("rename(string $from, string $to, ?resource $context = null): bool"),
     builtin<php_symlink>("symlink(string $target, string $link): bool"),
-    builtin<php_link>("link(string $target, string $link): bool"),
-    builtin<php_chmod>("chmod(string $filename, int $permissions): bool"),
-    builtin<php_touch>("touch(string $filename, ?int $mtime = null, ?int $atime = null): bool"),
-    builtin<php_umask>("umask(?int $mask = null): int"), builtin<sys_get_temp_dir>("sys_get_temp_dir(): string"),
+    builtin<php_link>("link(string $target, string $link): bool"), builtin<php_umask>("umask(?int $mask = null): int"),
+    builtin<sys_get_temp_dir>("sys_get_temp_dir(): string"),
     builtin<php_tempnam>("tempnam(string $directory, string $prefix): string|false"),
     builtin<php_tmpfile>("tmpfile()"));
 

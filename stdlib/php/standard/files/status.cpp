@@ -15,16 +15,22 @@ enum Links : std::uint8_t { Follow, Keep };
 
 bool has_null_byte(std::string_view path) { return path.find('\0') != std::string_view::npos; }
 
-const struct stat* cached_status(Call& call, std::string_view url, Links links) {
+const struct stat* cached_status(Call& call, std::string_view url, Links links, bool is_quiet) {
   if (url.empty() || has_null_byte(url)) return nullptr;
   StatusCache& cache = call.vm().state<StatusCache>();
   StatusCache::Entry& entry = cache.entries[links];
   // open_basedir may have been narrowed since.
   if (entry.url == url && entry.turn == call.vm().coroutines.turn && call.vm().system.base_folders.empty())
     return &entry.file;
-  const auto path = granted_path(call, url, FileAccess::Read, links == Follow);
+  const Location location = locate(call, url);
+  // For a local file, even a quiet question gets open_basedir's warning.
+  const int flags = status_flag::uncached | (links == Keep ? status_flag::of_link : 0) |
+                    (is_quiet && !location.is_file() ? status_flag::quiet : 0);
   struct stat file{};
-  if (!path || fstatat(AT_FDCWD, path->c_str(), &file, links == Follow ? 0 : AT_SYMLINK_NOFOLLOW) != 0) return nullptr;
+  if (location.wrapper == nullptr || call.failed() || !location.wrapper->status(call, location.path, flags, {}, file)) {
+    if (!location.is_file()) errno = ENOENT;
+    return nullptr;
+  }
   entry.url = url;
   entry.file = file;
   entry.turn = call.vm().coroutines.turn;
@@ -34,7 +40,7 @@ const struct stat* cached_status(Call& call, std::string_view url, Links links) 
 
 template <Value (*describe)(Heap&, const struct stat&), Links links = Follow>
 Value ask(Call& call, std::string_view url) {
-  if (const struct stat* file = cached_status(call, url, links)) return describe(call.heap(), *file);
+  if (const struct stat* file = cached_status(call, url, links, false)) return describe(call.heap(), *file);
   if (has_null_byte(url)) {
     call.warning("Filename contains null byte");
   } else if (!url.empty() && !call.failed() && errno != EPERM) {  // open_basedir has its own warning
@@ -71,15 +77,37 @@ Value type_of(Heap& heap, const struct stat& file) {
 
 template <mode_t type>
 bool is_of_type(Call& call, std::string_view url) {
-  const struct stat* file = cached_status(call, url, type == S_IFLNK ? Keep : Follow);
+  const struct stat* file = cached_status(call, url, type == S_IFLNK ? Keep : Follow, true);
   return file != nullptr && (file->st_mode & S_IFMT) == type;
+}
+
+// What access(2) would say, for a wrapper's file.
+bool mode_permits(const struct stat& file, int permission) {
+  const int shift = file.st_uid == getuid() ? 6 : file.st_gid == getgid() || group_member(file.st_gid) != 0 ? 3 : 0;
+  return permission == F_OK || (file.st_mode & (static_cast<mode_t>(permission) << shift)) != 0;
 }
 
 template <int permission>
 bool is_permitted(Call& call, std::string_view url) {
   if (has_null_byte(url)) return false;
-  const auto path = granted_path(call, url, permission == W_OK ? FileAccess::Write : FileAccess::Read);
+  const Location location = locate(call, url);
+  if (call.failed()) return false;
+  if (!location.is_file()) {
+    const struct stat* file = cached_status(call, url, Follow, true);
+    return file != nullptr && mode_permits(*file, permission);
+  }
+  const auto path = granted_path(call.vm(), location.path, permission == W_OK ? FileAccess::Write : FileAccess::Read);
   return path && access(path->c_str(), permission) == 0;
+}
+
+Result<Value> linkinfo(Call& call, std::string_view path) {
+  if (!path_argument(call, 1, path)) return Failed{};
+  if (!check_open_basedir(call.vm(), path, false)) return false;
+  const auto granted = granted_path(call.vm(), path, FileAccess::Read, false);
+  struct stat file{};
+  if (granted && lstat(granted->c_str(), &file) == 0) return file.st_dev;
+  call.warning(std::strerror(errno));
+  return -1;
 }
 
 void clearstatcache(Call& call, bool clears_paths, std::string_view filename) {
@@ -163,6 +191,8 @@ constexpr auto functions = builtin_table(
     builtin<realpath_cache_get>("realpath_cache_get(): array"),
     builtin<php_readlink>("readlink(string $path): string|false"),
     builtin<disk_space<&statvfs::f_bavail>>("disk_free_space(string $directory): float|false"),
+    builtin<linkinfo>("linkinfo(string $path): int|false"),
+    builtin<disk_space<&statvfs::f_bavail>>("diskfreespace(string $directory): float|false"),
     builtin<disk_space<&statvfs::f_blocks>>("disk_total_space(string $directory): float|false"));
 
 bool is_set_by_host(Vm& vm, std::string_view /*value*/) {

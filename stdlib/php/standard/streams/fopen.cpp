@@ -9,9 +9,11 @@ namespace minphp {
 namespace {
 
 Result<Value> php_fopen(Call& call, std::string_view path, std::string_view mode, bool use_include_path,
-                        Resource* context) {
-  if (!path_argument(call, 1, path) || !context_argument(call, context)) return Failed{};
-  return or_false(in_vacant_place(call.vm(), open_stream(call, path, mode, use_include_path)));
+                        Resource* given) {
+  const OpenOptions options{.context = path_argument(call, 1, path) ? context_argument(call, given) : nullptr,
+                            .uses_include_path = use_include_path};
+  if (!options.context) return Failed{};
+  return or_false(in_vacant_place(call.vm(), open_stream(call, path, mode, options)));
 }
 
 Result<Value> resolve_in_include_path(Call& call, std::string_view path) {

@@ -33,10 +33,11 @@ class Selection {
       if (!stream) {
         call_.vm().type_error("stream_select(): supplied ", value.is_resource() ? "resource" : "argument",
                               " is not a valid stream resource");
-      } else if (stream->descriptor() < 0 && stream->share_descriptor() < 0) {
+      } else if (Ref<Stream> inner = stream->underlying(call_, true);
+                 inner && (inner->descriptor() >= 0 || inner->share_descriptor() >= 0)) {
+        members_.push_back({std::move(inner), std::move(stream), key, set});
+      } else if (!call_.failed()) {
         call_.warning("Cannot represent a stream of type ", stream->transport_name, " as a select()able descriptor");
-      } else {
-        members_.push_back({std::move(stream), key, set});
       }
       if (call_.failed()) return false;
     }
@@ -57,7 +58,7 @@ class Selection {
     for (std::size_t at = 0; at < members_.size(); ++at) {
       Member& member = members_[at];
       member.is_ready = (polled[at].revents & events_ready[member.set]) != 0 || member.stream->is_closed() ||
-                        (member.set == 0 && member.stream->has_buffered_data());
+                        (member.set == 0 && (member.stream->has_buffered_data() || member.given->has_buffered_data()));
       // The event loop would wake for a hang-up again and again.
       member.is_hopeless = polled[at].revents != 0;
       is_any_ready |= member.is_ready;
@@ -83,7 +84,7 @@ class Selection {
     std::int64_t count = 0;
     for (const Member& member : members_) {
       if (!member.is_ready) continue;
-      ready[member.set].edit(call_.heap()).set(member.key, member.stream);
+      ready[member.set].edit(call_.heap()).set(member.key, member.given);
       ++count;
     }
     for (std::size_t set = 0; set < ready.size() && !call_.failed(); ++set) {
@@ -94,7 +95,8 @@ class Selection {
 
  private:
   struct Member {
-    Ref<Stream> stream;
+    Ref<Stream> stream;  // the one with the descriptor
+    Ref<Stream> given;
     Key key;
     std::size_t set;
     bool is_ready = false;

@@ -92,7 +92,7 @@ Result<std::size_t> php_vfprintf(Call& call, Stream& stream, std::string_view fo
 }
 
 bool php_fclose(Call& call, Stream& stream) {
-  if (stream.transport == Stream::Transport::Folder) {
+  if (stream.transport == Stream::Transport::Folder || stream.is_kept_open()) {
     call.warning("cannot close the provided stream, as it must not be manually closed");
     return false;
   }
@@ -105,7 +105,7 @@ bool php_feof(Call& /*call*/, Stream& stream) { return stream.is_at_end(); }
 // Writes are not buffered, but the script's output is.
 bool php_fflush(Call& call, Stream& stream) {
   if (stream.descriptor() < 0 && stream.transport == Stream::Transport::Descriptor) call.vm().output.flush();
-  return true;
+  return stream.flush(call);
 }
 
 template <int (*synchronize)(int)>
