@@ -1,7 +1,6 @@
 // Attributes, and the checks of those that the language itself defines.
 #include <algorithm>
 
-#include "grammar/source_printer.h"
 #include "lang/compiler/file_compiler.h"
 
 namespace minphp {
@@ -10,34 +9,6 @@ namespace {
 template <typename... Targets>
 constexpr int mask_of(Targets... targets) {
   return (static_cast<int>(targets) | ...);
-}
-
-// ReflectionAttribute shows an argument with its names resolved, and with a closure's name in place of its code.
-// The argument's closures are among the file's functions from `first_function` on.
-void respell(FileCompiler& file, const Node& node, std::size_t first_function, Respellings& texts) {
-  file.check_nesting(node);
-  if (node.is(NodeKind::Closure)) {
-    const auto functions = std::span(file.file.functions).subspan(first_function);
-    const auto closure = std::ranges::find_if(functions, [&](const auto& code) {
-      return code->kind == FunctionCode::Kind::Closure && code->line == node.line;
-    });
-    if (closure != functions.end()) texts[&node] = concat("Closure(", (*closure)->name, ")");
-    return;
-  }
-  for (const Node* child : node.children()) {
-    if (child == nullptr) continue;
-    if (!child->is(NodeKind::Name)) {
-      respell(file, *child, first_function, texts);
-    } else if (node.is(NodeKind::Constant)) {
-      if (!file.fold(node).is_bool() && !file.fold(node).is_null())
-        texts[&node] = file.resolve(ImportKind::Constant, *child).name;
-    } else if (node.is(NodeKind::Call)) {
-      const FileCompiler::ResolvedName function = file.resolve(ImportKind::Function, *child);
-      texts[child] = concat(child->flags_as<NameKind>() == NameKind::Plain ? "" : "\\", function.name);
-    } else if (!FileCompiler::relative_class(*child)) {
-      texts[child] = concat("\\", file.class_name(*child));
-    }
-  }
 }
 
 // The targets that one of the language's own attributes allows, or 0 for any other.
@@ -86,16 +57,17 @@ AttributeCode FileCompiler::compile_attribute(const Node& attribute) {
     } else if (!code.arguments.empty() && code.arguments.back().name) {
       fail(argument->line, "Cannot use positional argument after named argument");
     }
-    const std::size_t first_function = file.functions.size();
-    Initializer value = initializer(*argument, Objects::Allowed);
-    if (value.literal.is_undefined()) {
-      Respellings texts;
-      respell(*this, *argument, first_function, texts);
-      value.source = intern(to_source(*argument, texts));
-    }
-    code.arguments.push_back({name, value});
+    code.arguments.push_back({name, initializer(*argument, Objects::Allowed)});
   }
   return code;
+}
+
+void FileCompiler::refuse_attribute(Declaration& declaration, std::string_view name, const std::string& message) {
+  for (AttributeCode& attribute : declaration.attributes) {
+    if (!equals_ignoring_case(attribute.name, name)) continue;
+    if (declaration.find_attribute("DelayedTargetValidation") == nullptr) fail(declaration.line, message);
+    attribute.delayed_error = intern(message);
+  }
 }
 
 void FileCompiler::add_attributes(Declaration& declaration, const Node* groups, AttributeTarget target,

@@ -39,12 +39,11 @@ String FileCompiler::anonymous_class_name(const ClassCode& code) {
       concat(prefix, std::string_view("@anonymous\0", 11), file.path, ":", code.line, "$", earlier - 1, suffix));
 }
 
-void FileCompiler::check_class_attributes(const ClassCode& code) {
-  if (code.find_attribute("DelayedTargetValidation") != nullptr) return;
+void FileCompiler::check_class_attributes(ClassCode& code) {
   const std::string_view kind = special_kind(code);
   const auto refuse = [&](std::string_view attribute, std::string_view what) {
-    if (code.find_attribute(attribute) == nullptr || what.empty()) return;
-    fail(code.line, "Cannot apply #[\\", attribute, "] to ", what, " ", code.name.c_str());
+    if (!what.empty())
+      refuse_attribute(code, attribute, concat("Cannot apply #[\\", attribute, "] to ", what, " ", code.name.c_str()));
   };
   refuse("AllowDynamicProperties", code.is(modifier::is_readonly) ? "readonly class" : kind);
   refuse("Attribute", kind.empty() && code.is(modifier::is_abstract) ? "abstract class" : kind);

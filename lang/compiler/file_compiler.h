@@ -173,7 +173,10 @@ class FileCompiler {
   void compile_enum_case(const Node& node);
   void compile_trait_use(const Node& node);
   void check_new_constant(const Node& node);
-  void check_class_attributes(const ClassCode& code);
+  void check_class_attributes(ClassCode& code);
+  // If the declaration has the attribute: an error, now or, under #[DelayedTargetValidation], when that is
+  // instantiated.
+  void refuse_attribute(Declaration& declaration, std::string_view name, const std::string& message);
 
   // properties.cpp
   void compile_property(const Node& group, const Node& definition);

@@ -1,4 +1,6 @@
 // Constant expressions: what may stand in one, and the code of one that cannot be folded.
+#include <algorithm>
+
 #include "grammar/source_printer.h"
 #include "lang/compiler/file_compiler.h"
 #include "lang/compiler/function_compiler.h"
@@ -7,6 +9,36 @@ namespace minphp {
 namespace {
 
 constexpr std::string_view invalid_operation = "Constant expression contains invalid operations";
+
+// Reflection shows an expression with its names resolved, and with a closure's name in place of its code.
+// Its closures are among the file's functions from `first_function` on.
+void respell(FileCompiler& file, const Node& node, std::size_t first_function, Respellings& texts) {
+  file.check_nesting(node);
+  if (node.is(NodeKind::Closure)) {
+    const auto functions = std::span(file.file.functions).subspan(first_function);
+    const auto closure = std::ranges::find_if(functions, [&](const auto& code) {
+      return code->kind == FunctionCode::Kind::Closure && code->line == node.line;
+    });
+    if (closure != functions.end()) texts[&node] = concat("Closure(", (*closure)->name, ")");
+    return;
+  }
+  for (const Node* child : node.children()) {
+    if (child == nullptr) continue;
+    if (!child->is(NodeKind::Name)) {
+      respell(file, *child, first_function, texts);
+    } else if (node.is(NodeKind::Constant)) {
+      const Value known = file.fold(node);
+      if (known.is_int()) texts[&node] = concat(known.as_int());
+      if (!known.is_int() && !known.is_bool() && !known.is_null())
+        texts[&node] = file.resolve(ImportKind::Constant, *child).name;
+    } else if (node.is(NodeKind::Call)) {
+      const FileCompiler::ResolvedName function = file.resolve(ImportKind::Function, *child);
+      texts[child] = concat(child->flags_as<NameKind>() == NameKind::Plain ? "" : "\\", function.name);
+    } else if (!FileCompiler::relative_class(*child)) {
+      texts[child] = concat("\\", file.class_name(*child));
+    }
+  }
+}
 
 }  // namespace
 
@@ -120,11 +152,14 @@ Initializer FileCompiler::initializer(const Node& expression, Objects objects, s
   if (expression.is(NodeKind::Constant)) {
     result.constant_name = resolve(ImportKind::Constant, *expression.child(0)).name;
   }
-  result.source = result.constant_name ? result.constant_name : intern(to_source(expression));
+  const std::size_t first_function = file.functions.size();
   FunctionCode& code = add_function(FunctionCode::Kind::Initializer, expression.line);
   code.name = intern(expression.is(NodeKind::Constant) ? "" : trace_name);
   FunctionCompiler(*this, code).compile_initializer(expression);
   result.code = &code;
+  Respellings texts;
+  respell(*this, expression, first_function, texts);
+  result.source = intern(to_source(expression, texts));
   return result;
 }
 

@@ -61,10 +61,7 @@ void FileCompiler::compile_hook(PropertyCode& code, const Node& hook, const Node
     function_code.required_count = 1;
   }
   compile_signature_and_body(hook, function_code);
-  if (function_code.find_attribute("NoDiscard") != nullptr &&
-      function_code.find_attribute("DelayedTargetValidation") == nullptr) {
-    fail(hook.line, "#[\\NoDiscard] is not supported for property hooks");
-  }
+  refuse_attribute(function_code, "NoDiscard", "#[\\NoDiscard] is not supported for property hooks");
   const FunctionCode*& slot = is_get ? code.get_hook : code.set_hook;
   if (slot != nullptr) fail(hook.line, "Cannot redeclare property hook \"", hook.text(), "\"");
   slot = &function_code;

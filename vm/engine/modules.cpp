@@ -100,6 +100,23 @@ std::vector<const Module*> every_module(Vm& vm) {
   return list_modules(vm, [&vm](std::size_t number) { return tables_of(vm, number); });
 }
 
+std::vector<const Module*> modules_of_extension(Vm& vm, std::string_view extension) {
+  std::vector<const Module*> modules = list_modules(vm, [&](std::size_t number) {
+    return equals_ignoring_case(vm.registry.catalog().modules[number].extension, extension) ? tables_of(vm, number)
+                                                                                            : nullptr;
+  });
+  std::erase_if(modules, [&](const Module* module) { return !equals_ignoring_case(module->extension, extension); });
+  return modules;
+}
+
+std::vector<std::string_view> extension_names(Vm& vm) {
+  std::vector<std::string_view> names;
+  for (const Module* module : every_module(vm)) {
+    if (std::find(names.begin(), names.end(), module->extension) == names.end()) names.push_back(module->extension);
+  }
+  return names;
+}
+
 std::vector<const Module*> modules_in_use(Vm& vm) {
   const auto* loaded = vm.states.find<LoadedModules>();
   return list_modules(vm, [&](std::size_t number) {

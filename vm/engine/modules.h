@@ -27,7 +27,11 @@ const Module* find_module(Vm& vm, std::string_view name);
 const Module* find_extension(Vm& vm, std::string_view extension);
 // The standard ones first.
 std::vector<const Module*> every_module(Vm& vm);
-// The same modules, without those that have yet to be loaded.
+// Those that are part of the extension. It loads no other.
+std::vector<const Module*> modules_of_extension(Vm& vm, std::string_view extension);
+// Each extension once, in the order of the modules.
+std::vector<std::string_view> extension_names(Vm& vm);
+// The same as every_module(), without those that have yet to be loaded.
 std::vector<const Module*> modules_in_use(Vm& vm);
 
 // One kind of table, such as &Builtins::classes.

@@ -4,6 +4,7 @@
 #include "vm/engine/fatal_error_watch.h"
 #include "vm/scheduling/completion.h"
 #include "vm/scheduling/family.h"
+#include "vm/scheduling/fiber.h"
 #include "vm/scheduling/hooks.h"
 #include "vm/scheduling/loop.h"
 #include "vm/scheduling/pool.h"

@@ -24,7 +24,7 @@ struct RunningInitializers : ScratchState {
   std::vector<const Object*> objects;
 };
 
-bool is_pending(const Value& slot) { return slot.is_undefined() && (slot.extra() & Object::IsPending) != 0; }
+bool waits(const Value& slot) { return slot.is_undefined() && (slot.extra() & Object::IsPending) != 0; }
 
 // The caller releases what this gives, once the object is in a state that a destructor may see.
 Value take_slot(Object& object, std::size_t index) {
@@ -235,7 +235,7 @@ Object* realize_lazy(Vm& vm, Object& object) {
 }
 
 void skip_initialization(Object& object, std::uint32_t slot) {
-  if (!is_pending(object.slot(slot))) return;
+  if (!waits(object.slot(slot))) return;
   object.slot(slot) = object.klass().defaults[slot];
   object.slot(slot).set_extra(0);
 }
@@ -247,7 +247,7 @@ void mark_initialized(Object& object) {
 }
 
 void end_laziness_if_whole(Object& object) {
-  if (object.is_lazy() && real_instance_of(object) == nullptr && std::ranges::none_of(object.slots(), is_pending))
+  if (object.is_lazy() && real_instance_of(object) == nullptr && std::ranges::none_of(object.slots(), waits))
     end_laziness(object);
 }
 

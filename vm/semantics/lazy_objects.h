@@ -27,6 +27,11 @@ ObjectRef make_lazy(Vm& vm, Class& klass, const Laziness& laziness);
 // Empties the properties that `klass`, which the object is an instance of, declares. It may fail.
 void reset_as_lazy(Vm& vm, Object& object, const Class& klass, const Laziness& laziness, bool runs_destructor);
 
+// Whether the object has such a slot, and that waits for the initialiser or is a proxy's.
+inline bool is_pending(Object& object, std::uint32_t slot) {
+  return slot < object.slot_count && object.slot(slot).is_undefined() && object.is_lazy() &&
+         (object.slot(slot).extra() & Object::IsPending) != 0;
+}
 // The real instance of a proxy that has been initialised. Otherwise null.
 Object* real_instance_of(const Object& object);
 // Nothing unless the object is itself uninitialised.

@@ -230,8 +230,7 @@ class PropertyAccess {
 
   // Whether the object is lazy, and this access must initialise it or go on to its real instance.
   [[nodiscard]] bool is_pending() const {
-    if (!object_->is_lazy()) return false;
-    return property_ == nullptr || (slot().is_undefined() && (slot().extra() & Object::IsPending) != 0);
+    return object_->is_lazy() && (property_ == nullptr || minphp::is_pending(*object_, property_->slot));
   }
 
   // Makes the access again where the property then is. A `magic` method that is running for the name is not called

@@ -143,14 +143,6 @@ std::optional<std::string> describe_function(Vm& vm, std::string_view name) {
   return on_one_line(function->signature);
 }
 
-std::vector<std::string_view> extension_names(Vm& vm) {
-  std::vector<std::string_view> names;
-  for (const Module* module : every_module(vm)) {
-    if (std::find(names.begin(), names.end(), module->extension) == names.end()) names.push_back(module->extension);
-  }
-  return names;
-}
-
 std::string describe_library(Vm& vm) {
   std::vector<std::string_view> names = extension_names(vm);
   std::sort(names.begin(), names.end(),
@@ -158,9 +150,8 @@ std::string describe_library(Vm& vm) {
   std::string page(introduction);
   for (const std::string_view name : names) {
     Parts parts;
-    for (const Module* module : every_module(vm)) {
-      if (module->extension == name) parts.insert(parts.end(), module->parts.begin(), module->parts.end());
-    }
+    for (const Module* module : modules_of_extension(vm, name))
+      parts.insert(parts.end(), module->parts.begin(), module->parts.end());
     add_extension(page, name, parts);
   }
   return page;

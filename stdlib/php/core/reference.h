@@ -14,9 +14,6 @@ class Vm;
 // Nothing for an unknown name.
 std::optional<std::string> describe_function(Vm& vm, std::string_view name);
 
-// Each extension once, in the order of the modules.
-std::vector<std::string_view> extension_names(Vm& vm);
-
 // The text of docs/library.md.
 std::string describe_library(Vm& vm);
 

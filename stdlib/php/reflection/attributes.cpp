@@ -1,5 +1,7 @@
 // ReflectionAttribute.
-#include "stdlib/php/reflection/reflection.h"
+#include <map>
+
+#include "stdlib/php/reflection/descriptions.h"
 #include "vm/sdk/builtin.h"
 #include "vm/sdk/objects.h"
 
@@ -20,9 +22,7 @@ struct ReflectedAttribute : Reflected<ReflectedAttribute> {
 };
 using Self = const ReflectedAttribute;
 
-Failed refuse_construction(Call& call, Variadic /*ignored*/) {
-  return refuse(call, "Cannot directly instantiate ReflectionAttribute");
-}
+Failed refuse_construction(Call& call) { return refuse(call, "Cannot directly instantiate ReflectionAttribute"); }
 
 std::int64_t get_target(Call& /*call*/, Self& self) { return static_cast<std::int64_t>(self.site.target); }
 
@@ -47,45 +47,19 @@ Array get_arguments(Call& call, Self& self) {
   return arguments;
 }
 
-void append_literal(Vm& vm, StringBuilder& out, const Value& literal) {
-  if (literal.is_string()) {
-    append_escaped(out << '\'', literal.as_string());
-    out << '\'';
-    return;
-  }
-  if (!literal.is_array()) return append_summary(vm, out, literal);
-  if (vm.stack_guard.overflows()) return;
-  const bool is_list = literal.as_array()->is_list();
-  std::string_view separator;
-  out << '[';
-  for (const auto [key, item] : literal.as_array()) {
-    out << std::exchange(separator, ", ");
-    if (!is_list) {
-      append_literal(vm, out, key.to_value());
-      out << " => ";
-    }
-    append_literal(vm, out, item);
-  }
-  out << ']';
-}
-
 String describe(Call& call, Self& self) {
   const std::vector<AttributeCode::Argument>& arguments = self.code->arguments;
-  StringBuilder out(call.heap());
-  out << "Attribute [ " << self.name().view() << " ]";
-  if (!arguments.empty()) out << concat(" {\n  - Arguments [", arguments.size(), "] {\n");
+  Description text(call.vm());
+  text.add("Attribute [ ", self.name(), " ]");
+  if (!arguments.empty()) text.add(" {\n  - Arguments [", arguments.size(), "] {\n");
   for (std::size_t i = 0; i < arguments.size(); ++i) {
     const auto& [name, value] = arguments[i];
-    out << concat("    Argument #", i, " [ ", name ? concat(name, " = ") : "");
-    if (value.literal.is_undefined()) {
-      out << value.source.view();
-    } else {
-      append_literal(call.vm(), out, value.literal);
-    }
-    out << " ]\n";
+    text.add("    Argument #", i, " [ ", name ? concat(name, " = ") : "");
+    text.add_initializer(value);
+    text.add(" ]\n");
   }
-  out << (arguments.empty() ? "\n" : "  }\n}\n");
-  return out.finish();
+  text.add(arguments.empty() ? "\n" : "  }\n}\n");
+  return text.finish();
 }
 
 // What the class's own #[Attribute] says. It may fail.
@@ -143,6 +117,7 @@ Result<ObjectRef> new_instance(Call& call, Self& self) {
                           attribute_target_names(get_target(call, self)),
                           " (allowed targets: ", attribute_target_names(flags), ")");
   }
+  if (self.code->delayed_error) return vm.throw_error(self.code->delayed_error);
   if ((flags & repeatable) == 0 && is_repeated(call, self)) {
     return vm.throw_error("Attribute \"", self.name(), "\" must not be repeated");
   }
@@ -158,12 +133,30 @@ Result<ObjectRef> new_instance(Call& call, Self& self) {
   return construct(vm, *klass, arguments);
 }
 
+// The attribute that stands for each text of deprecation among the built-ins.
+struct BuiltinDeprecations : LastingState {
+  std::map<std::string, Declaration, std::less<>> by_text;
+};
+
+// The text is " since 8.1, advice", of which either part may be missing.
+AttributeCode deprecation_attribute(Registry& registry, std::string_view text) {
+  AttributeCode attribute{.name = registry.intern("Deprecated")};
+  const auto add = [&](std::string_view name, std::string_view value) {
+    attribute.arguments.push_back({registry.intern(name), {.literal = registry.intern(value)}});
+  };
+  const std::size_t comma = text.find(", ");
+  const std::string_view since = text.substr(0, comma);
+  if (since.find("since ") != std::string_view::npos) add("since", since.substr(since.rfind(' ') + 1));
+  if (comma != std::string_view::npos) add("message", text.substr(comma + 2));
+  return attribute;
+}
+
 constexpr auto members = builtin_table(
     member("const int IS_INSTANCEOF = 2"), member("public string $name"), method<get_name<Self>>("getName(): string"),
     method<get_target>("getTarget(): int"), method<is_repeated>("isRepeated(): bool"),
     method<get_arguments>("getArguments(): array"), method<new_instance>("newInstance(): object"),
     method<describe>("__toString(): string"), builtin<refuse_clone>("private __clone(): void"),
-    builtin<refuse_construction>("private __construct(mixed ...$args)"));
+    builtin<refuse_construction>("private __construct()"));
 
 constexpr auto classes = builtin_table(
     builtin_class<ReflectedAttribute>("class ReflectionAttribute implements Reflector; unserializable", members));
@@ -193,6 +186,15 @@ Result<Array> reflect_attributes(Call& call, const AttributeSite& site, std::opt
     reflectors->append(std::move(reflector));
   }
   return reflectors;
+}
+
+Result<Array> reflect_deprecation(Call& call, std::string_view deprecation, AttributeTarget target,
+                                  std::optional<std::string_view> name, std::int64_t flags) {
+  const auto [entry, is_new] = call.vm().state<BuiltinDeprecations>().by_text.try_emplace(std::string(deprecation));
+  Declaration& declaration = entry->second;
+  if (is_new && !deprecation.empty())
+    declaration.attributes.push_back(deprecation_attribute(call.vm().registry, deprecation));
+  return reflect_attributes(call, {&declaration, target, nullptr, nullptr}, name, flags);
 }
 
 extern constexpr Builtins attribute_builtins{.classes = classes};

@@ -1,7 +1,9 @@
 // ReflectionClass, ReflectionObject and ReflectionEnum.
-#include "stdlib/php/reflection/reflection.h"
+#include "stdlib/php/reflection/descriptions.h"
+#include "stdlib/php/reflection/laziness.h"
 #include "stdlib/support/declared_properties.h"
 #include "vm/sdk/builtin.h"
+#include "vm/sdk/objects.h"
 
 namespace minphp::reflection {
 
@@ -82,6 +84,12 @@ Result<Array> get_attributes(Call& call, Self& self, std::optional<std::string_v
   return reflect_attributes(call, {&self.code(), AttributeTarget::Class, self.klass, self.code().file}, name, flags);
 }
 
+String describe(Call& call, Self& self) {
+  Description text(call.vm());
+  text.add_class(*self.klass, ObjectRef(self.instance).get());
+  return text.finish();
+}
+
 // Methods
 
 ObjectRef get_constructor(Call& call, Self& self) {
@@ -103,14 +111,9 @@ Result<ObjectRef> get_method(Call& call, Self& self, std::string_view name) {
 
 Array get_methods(Call& call, Self& self, Filter filter) {
   Array reflectors(call.heap());
-  const auto add = [&](std::string_view name) {
-    const auto method = find_method(call.vm(), *self.klass, name, self.instance.get());
-    if (!method || !passes(filter, method->modifiers())) return;
-    if ((method->modifiers() & modifier::is_private) != 0 && method->scope() != self.klass) return;
-    reflectors->append(reflect_method(call.vm(), *method));
-  };
-  for (const auto& [name, method] : self.klass->methods) add(name);
-  if (self.klass->methods.find("__invoke") == nullptr) add("__invoke");
+  for (const ReflectedFunction& method : methods_of(call.vm(), *self.klass, self.instance.get())) {
+    if (passes(filter, method.modifiers())) reflectors->append(reflect_method(call.vm(), method));
+  }
   return reflectors;
 }
 
@@ -127,7 +130,7 @@ Result<ObjectRef> get_property(Call& call, Self& self, const String& given) {
   Class* klass = self.klass;
   std::string_view name = given;
   const Property* property = klass->properties.find(name);
-  if (property == nullptr && self.instance && has_dynamic_property(*self.instance, given)) {
+  if (property == nullptr && self.instance && has_dynamic_property(vm, *ObjectRef(self.instance), given)) {
     return reflect_property(vm, *klass, given, nullptr);
   }
   if (const std::size_t colons = name.find("::"); property == nullptr && colons != std::string_view::npos) {
@@ -153,8 +156,10 @@ Array get_properties(Call& call, Self& self, Filter filter) {
     if (!belongs_to(*property, *self.klass) || !passes(filter, modifiers_of(*property))) continue;
     reflectors->append(reflect_property(call.vm(), *property->owner, property->name, property));
   }
-  if (!self.instance || !self.instance->dynamic_properties || !passes(filter, modifier::is_public)) return reflectors;
-  for (const auto [key, value] : Array(self.instance->dynamic_properties.get())) {
+  const ObjectRef instance = passes(filter, modifier::is_public) ? self.instance : nullptr;
+  const Object* const real = instance ? realize(call.vm(), *instance) : nullptr;
+  if (real == nullptr || !real->dynamic_properties) return reflectors;
+  for (const auto [key, value] : Array(real->dynamic_properties.get())) {
     reflectors->append(reflect_property(call.vm(), *self.klass, key.to_string(call.heap()), nullptr));
   }
   return reflectors;
@@ -382,10 +387,11 @@ Array get_cases(Call& call, Self& self) {
 
 constexpr auto class_members = builtin_table(
     member("const int IS_IMPLICIT_ABSTRACT = 16"), member("const int IS_EXPLICIT_ABSTRACT = 64"),
-    member("const int IS_FINAL = 32"), member("const int IS_READONLY = 65536"), member("public string $name"),
-    builtin<refuse_clone>("private __clone(): void"),
-    builtin<construct_class>("__construct(object|string $objectOrClass)"),
-    builtin<refuse_to_string>("__toString(): string"), method<get_name<ReflectedClass>>("getName(): tentative string"),
+    member("const int IS_FINAL = 32"), member("const int IS_READONLY = 65536"),
+    member("const int SKIP_INITIALIZATION_ON_SERIALIZE = 8"), member("const int SKIP_DESTRUCTOR = 16"),
+    member("public string $name"), builtin<refuse_clone>("private __clone(): void"),
+    builtin<construct_class>("__construct(object|string $objectOrClass)"), method<describe>("__toString(): string"),
+    method<get_name<ReflectedClass>>("getName(): tentative string"),
     method<is_builtin<ReflectedClass, true>>("isInternal(): tentative bool"),
     method<is_builtin<ReflectedClass, false>>("isUserDefined(): tentative bool"),
     method<has_modifier<Self, modifier::is_anonymous>>("isAnonymous(): tentative bool"),
@@ -422,6 +428,14 @@ constexpr auto class_members = builtin_table(
     method<new_instance>("newInstance(mixed ...$args): tentative object"),
     method<new_bare_instance>("newInstanceWithoutConstructor(): tentative object"),
     method<new_instance_from>("newInstanceArgs(array $args = []): tentative ?object"),
+    method<new_lazy_ghost>("newLazyGhost(callable $initializer, int $options = 0): object"),
+    method<new_lazy_proxy>("newLazyProxy(callable $factory, int $options = 0): object"),
+    method<reset_as_lazy_ghost>("resetAsLazyGhost(object $object, callable $initializer, int $options = 0): void"),
+    method<reset_as_lazy_proxy>("resetAsLazyProxy(object $object, callable $factory, int $options = 0): void"),
+    method<initialize_lazy_object>("initializeLazyObject(object $object): object"),
+    method<is_uninitialized_lazy_object>("isUninitializedLazyObject(object $object): bool"),
+    method<mark_lazy_object_as_initialized>("markLazyObjectAsInitialized(object $object): object"),
+    method<get_lazy_initializer>("getLazyInitializer(object $object): ?callable"),
     method<get_parent>("getParentClass(): tentative ReflectionClass|false"),
     method<is_subclass_of>("isSubclassOf(ReflectionClass|string $class): tentative bool"),
     method<get_static_properties>("getStaticProperties(): tentative array"),

@@ -1,5 +1,5 @@
 // ReflectionClassConstant, and the reflectors of enum cases.
-#include "stdlib/php/reflection/reflection.h"
+#include "stdlib/php/reflection/descriptions.h"
 
 namespace minphp::reflection {
 namespace {
@@ -47,7 +47,7 @@ std::int64_t get_modifiers(Call& /*call*/, Self& self) {
 
 ObjectRef get_declaring_class(Call& call, Self& self) { return reflect_class(call.vm(), self.constant->owner); }
 bool is_case(Call& /*call*/, Self& self) { return self.code().is_case; }
-bool is_deprecated(Call& /*call*/, Self& self) { return self.code().find_attribute("Deprecated") != nullptr; }
+bool is_marked_deprecated(Call& /*call*/, Self& self) { return self.code().find_attribute("Deprecated") != nullptr; }
 bool has_type(Call& /*call*/, Self& self) { return self.code().type.is_declared(); }
 ObjectRef get_type(Call& call, Self& self) { return reflect_type(call.vm(), self.code().type); }
 
@@ -57,23 +57,29 @@ Result<Array> get_attributes(Call& call, Self& self, std::optional<std::string_v
                             flags);
 }
 
-constexpr auto constant_members = builtin_table(
-    member("const int IS_PUBLIC = 1"), member("const int IS_PROTECTED = 2"), member("const int IS_PRIVATE = 4"),
-    member("const int IS_FINAL = 32"), member("public string $name"), member("public string $class"),
-    builtin<refuse_clone>("private __clone(): void"),
-    builtin<construct<Wanted::Constant>>("__construct(object|string $class, string $constant)"),
-    builtin<refuse_to_string>("__toString(): string"), method<get_name<Self>>("getName(): tentative string"),
-    method<get_value>("getValue(): tentative mixed"),
-    method<has_modifier<Self, modifier::is_public>>("isPublic(): tentative bool"),
-    method<has_modifier<Self, modifier::is_private>>("isPrivate(): tentative bool"),
-    method<has_modifier<Self, modifier::is_protected>>("isProtected(): tentative bool"),
-    method<has_modifier<Self, modifier::is_final>>("isFinal(): bool"),
-    method<get_modifiers>("getModifiers(): tentative int"),
-    method<get_declaring_class>("getDeclaringClass(): tentative ReflectionClass"),
-    method<get_doc_comment<Self>>("getDocComment(): tentative string|false"),
-    method<get_attributes>("getAttributes(?string $name = null, int $flags = 0): array"),
-    method<is_case>("isEnumCase(): bool"), method<is_deprecated>("isDeprecated(): bool"),
-    method<has_type>("hasType(): bool"), method<get_type>("getType(): ?ReflectionType"));
+String describe(Call& call, Self& self) {
+  Description text(call.vm());
+  text.add_class_constant(*self.constant);
+  return text.finish();
+}
+
+constexpr auto constant_members =
+    builtin_table(member("const int IS_PUBLIC = 1"), member("const int IS_PROTECTED = 2"),
+                  member("const int IS_PRIVATE = 4"), member("const int IS_FINAL = 32"), member("public string $name"),
+                  member("public string $class"), builtin<refuse_clone>("private __clone(): void"),
+                  builtin<construct<Wanted::Constant>>("__construct(object|string $class, string $constant)"),
+                  method<describe>("__toString(): string"), method<get_name<Self>>("getName(): tentative string"),
+                  method<get_value>("getValue(): tentative mixed"),
+                  method<has_modifier<Self, modifier::is_public>>("isPublic(): tentative bool"),
+                  method<has_modifier<Self, modifier::is_private>>("isPrivate(): tentative bool"),
+                  method<has_modifier<Self, modifier::is_protected>>("isProtected(): tentative bool"),
+                  method<has_modifier<Self, modifier::is_final>>("isFinal(): bool"),
+                  method<get_modifiers>("getModifiers(): tentative int"),
+                  method<get_declaring_class>("getDeclaringClass(): tentative ReflectionClass"),
+                  method<get_doc_comment<Self>>("getDocComment(): tentative string|false"),
+                  method<get_attributes>("getAttributes(?string $name = null, int $flags = 0): array"),
+                  method<is_case>("isEnumCase(): bool"), method<is_marked_deprecated>("isDeprecated(): bool"),
+                  method<has_type>("hasType(): bool"), method<get_type>("getType(): ?ReflectionType"));
 
 constexpr auto case_members =
     builtin_table(builtin<construct<Wanted::Case>>("__construct(object|string $class, string $constant)"),

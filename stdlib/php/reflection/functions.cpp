@@ -1,5 +1,5 @@
 // ReflectionFunctionAbstract, ReflectionFunction and ReflectionMethod.
-#include "stdlib/php/reflection/reflection.h"
+#include "stdlib/php/reflection/descriptions.h"
 #include "vm/sdk/objects.h"
 
 namespace minphp::reflection {
@@ -20,6 +20,18 @@ std::optional<ReflectedFunction> find_method(Vm& vm, Class& klass, std::string_v
   Function* function = klass.methods.find(name);
   if (function == nullptr) return std::nullopt;
   return ReflectedFunction(*function, &klass);
+}
+
+std::vector<ReflectedFunction> methods_of(Vm& vm, Class& klass, Object* instance) {
+  std::vector<ReflectedFunction> methods;
+  const auto add = [&](std::string_view name) {
+    std::optional<ReflectedFunction> method = find_method(vm, klass, name, instance);
+    if (method && ((method->modifiers() & modifier::is_private) == 0 || method->scope() == &klass))
+      methods.push_back(std::move(*method));
+  };
+  for (const auto& [name, method] : klass.methods) add(name);
+  if (klass.methods.find("__invoke") == nullptr) add("__invoke");
+  return methods;
 }
 
 ObjectRef reflect_function(Vm& vm, const ReflectedFunction& function) {
@@ -54,7 +66,7 @@ bool is_anonymous(Call& /*call*/, Self& self) { return self.function->is_closure
 bool is_closure(Call& /*call*/, Self& self) {
   return (self.closure || self.function->is_closure()) && !self.is_closure_invoke();
 }
-bool is_deprecated(Call& /*call*/, Self& self) {
+bool is_marked_deprecated(Call& /*call*/, Self& self) {
   return self.code().deprecation || attributed_code(self).find_attribute("Deprecated") != nullptr;
 }
 bool is_generator(Call& /*call*/, Self& self) { return self.code().is_generator && !self.is_closure_invoke(); }
@@ -110,6 +122,7 @@ Result<Array> get_attributes(Call& call, Self& self, std::optional<std::string_v
   const AttributeTarget target =
       self.scope() != nullptr && !is_anonymous(call, self) ? AttributeTarget::Method : AttributeTarget::Function;
   const FunctionCode& code = attributed_code(self);
+  if (code.deprecation) return reflect_deprecation(call, concat(" ", code.deprecation), target, name, flags);
   return reflect_attributes(call, {&code, target, self.function->scope, code.file}, name, flags);
 }
 
@@ -244,10 +257,16 @@ Result<ObjectRef> get_prototype(Call& call, Self& self) {
   return refuse(call, "Method ", self.klass->display_name(), "::", self.name(), " does not have a prototype");
 }
 
+String describe(Call& call, Self& self) {
+  Description text(call.vm());
+  text.add_function(self, self.klass);
+  return text.finish();
+}
+
 constexpr auto shared_members = builtin_table(
     member("public string $name"), builtin<refuse_clone>("private __clone(): void"),
     method<in_namespace<ReflectedFunction>>("inNamespace(): tentative bool"),
-    method<is_closure>("isClosure(): tentative bool"), method<is_deprecated>("isDeprecated(): tentative bool"),
+    method<is_closure>("isClosure(): tentative bool"), method<is_marked_deprecated>("isDeprecated(): tentative bool"),
     method<is_builtin<ReflectedFunction, true>>("isInternal(): tentative bool"),
     method<is_builtin<ReflectedFunction, false>>("isUserDefined(): tentative bool"),
     method<is_generator>("isGenerator(): tentative bool"), method<is_variadic>("isVariadic(): tentative bool"),
@@ -278,7 +297,7 @@ constexpr auto shared_members = builtin_table(
 
 constexpr auto function_members = builtin_table(
     member("const int IS_DEPRECATED = 2048"), builtin<construct_function>("__construct(Closure|string $function)"),
-    builtin<refuse_to_string>("__toString(): string"), method<is_anonymous>("isAnonymous(): bool"),
+    method<describe>("__toString(): string"), method<is_anonymous>("isAnonymous(): bool"),
     builtin<is_disabled>("isDisabled(): tentative bool deprecated since 8.0, as ReflectionFunction can no longer be "
                          "constructed for disabled functions"),
     method<invoke_function>("invoke(mixed ...$args): tentative mixed"),
@@ -291,7 +310,7 @@ constexpr auto method_members = builtin_table(
     member("public string $class"),
     builtin<construct_method>("__construct(object|string $objectOrMethod, ?string $method = null)"),
     builtin<create_from_method_name>("static createFromMethodName(string $method): static"),
-    builtin<refuse_to_string>("__toString(): string"),
+    method<describe>("__toString(): string"),
     method<has_modifier<Self, modifier::is_public>>("isPublic(): tentative bool"),
     method<has_modifier<Self, modifier::is_private>>("isPrivate(): tentative bool"),
     method<has_modifier<Self, modifier::is_protected>>("isProtected(): tentative bool"),
@@ -300,8 +319,8 @@ constexpr auto method_members = builtin_table(
     method<is_constructor>("isConstructor(): tentative bool"), method<is_destructor>("isDestructor(): tentative bool"),
     method<closure_of_method>("getClosure(?object $object = null): tentative Closure"),
     method<get_modifiers>("getModifiers(): tentative int"),
-    method<invoke_method>("invoke(?object $object, mixed ...$args): tentative mixed"),
-    method<apply_method>("invokeArgs(?object $object, array $args = []): tentative mixed"),
+    method<invoke_method>("invoke(?object $object = null, mixed ...$args): tentative mixed"),
+    method<apply_method>("invokeArgs(?object $object = null, array $args = []): tentative mixed"),
     method<get_declaring_class>("getDeclaringClass(): tentative ReflectionClass"),
     method<get_prototype>("getPrototype(): tentative ReflectionMethod"), method<has_prototype>("hasPrototype(): bool"),
     builtin<ignore_accessibility>(

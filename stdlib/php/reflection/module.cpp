@@ -1,8 +1,6 @@
 // Reflection: the small classes, and what all reflectors use.
 #include "stdlib/php/reflection/reflection.h"
-#include "stdlib/support/php_version.h"
 #include "vm/sdk/builtin.h"
-#include "vm/sdk/scripts.h"
 
 namespace minphp {
 namespace reflection {
@@ -17,10 +15,6 @@ Failed refuse_empty(Call& call) {
 }
 
 Failed refuse_clone(Call& call) { return refuse(call, "Cannot clone object using __clone()"); }
-
-Failed refuse_to_string(Call& call) {
-  return call.vm().throw_error(call.frame().function->qualified_name(), "() is not supported");
-}
 
 void ignore_accessibility(Call& /*call*/, bool /*accessible*/) {}
 
@@ -45,34 +39,7 @@ ObjectRef make_reflector(Vm& vm, std::string_view reflector_class, const String&
   return reflector;
 }
 
-Value extension_name(Vm& vm, std::string_view builtin_name, bool is_class) {
-  const Module* module = is_class ? locate_builtin(vm, &Builtins::classes, builtin_name).module
-                                  : locate_builtin(vm, &Builtins::functions, builtin_name).module;
-  if (module == nullptr) return false;
-  return String(vm.heap, module->extension);
-}
-
-ObjectRef reflect_extension(Vm& vm, const Value& name) {
-  return name.is_string() ? make_reflector(vm, "ReflectionExtension", name.as_string()) : nullptr;
-}
-
 namespace {
-
-Result<void> construct_extension(Call& call, std::string_view name) {
-  if (const Module* module = find_extension(call.vm(), name)) {
-    set_names(call.vm(), call.self(), call.string(module->extension));
-    return {};
-  }
-  return refuse(call, "Extension \"", name, "\" does not exist");
-}
-
-Result<Value> get_own_name(Call& call) {
-  const Value& name = call.self().slot(0).dereferenced();
-  if (name.is_undefined()) return refuse_empty(call);
-  return name;
-}
-
-String get_version(Call& call) { return call.string(php_version); }
 
 Array get_modifier_names(Call& call, std::int64_t modifiers) {
   static constexpr std::pair<std::uint32_t, std::string_view> words[] = {
@@ -99,15 +66,9 @@ Array get_modifier_names(Call& call, std::int64_t modifiers) {
 constexpr auto reflection_members =
     builtin_table(builtin<get_modifier_names>("static getModifierNames(int $modifiers): tentative array"));
 
-constexpr auto extension_members = builtin_table(
-    member("public string $name"), builtin<construct_extension>("__construct(string $name)"),
-    builtin<refuse_to_string>("__toString(): string"), builtin<get_own_name>("getName(): tentative string"),
-    builtin<get_version>("getVersion(): tentative ?string"));
-
-constexpr auto classes = builtin_table(
-    builtin_class("class ReflectionException extends Exception"), builtin_class("class Reflection", reflection_members),
-    builtin_class("interface Reflector extends Stringable"),
-    builtin_class("class ReflectionExtension implements Reflector; unserializable", extension_members));
+constexpr auto classes = builtin_table(builtin_class("class ReflectionException extends Exception"),
+                                       builtin_class("class Reflection", reflection_members),
+                                       builtin_class("interface Reflector extends Stringable"));
 
 constexpr Builtins common_builtins{.classes = classes};
 
@@ -116,15 +77,20 @@ constexpr Builtins common_builtins{.classes = classes};
 extern const Builtins attribute_builtins;
 extern const Builtins class_builtins;
 extern const Builtins constant_builtins;
+extern const Builtins extension_builtins;
+extern const Builtins fiber_builtins;
 extern const Builtins function_builtins;
 extern const Builtins generator_builtins;
+extern const Builtins global_constant_builtins;
 extern const Builtins parameter_builtins;
 extern const Builtins property_builtins;
+extern const Builtins reference_builtins;
 extern const Builtins type_builtins;
 
-constexpr std::array parts{&common_builtins,    &function_builtins, &generator_builtins,
-                           &parameter_builtins, &type_builtins,     &class_builtins,
-                           &property_builtins,  &constant_builtins, &attribute_builtins};
+constexpr std::array parts{&common_builtins,         &function_builtins,  &generator_builtins, &parameter_builtins,
+                           &type_builtins,           &class_builtins,     &property_builtins,  &constant_builtins,
+                           &extension_builtins,      &reference_builtins, &attribute_builtins, &fiber_builtins,
+                           &global_constant_builtins};
 
 }  // namespace reflection
 

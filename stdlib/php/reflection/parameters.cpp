@@ -1,5 +1,5 @@
 // ReflectionParameter.
-#include "stdlib/php/reflection/reflection.h"
+#include "stdlib/php/reflection/descriptions.h"
 #include "vm/sdk/builtin.h"
 #include "vm/sdk/objects.h"
 
@@ -102,11 +102,7 @@ Result<ObjectRef> get_class(Call& call, Self& self) {
   return refuse(call, "Parameter uses \"parent\" as type although class does not have a parent");
 }
 
-// A script cannot declare the type `resource`, so PHP shows none.
-bool has_type(Call& /*call*/, Self& self) {
-  const TypeDeclaration& type = self.code().type;
-  return type.is_declared() && (type.is_mixed() || !type.allows(type_mask::resource));
-}
+bool has_type(Call& /*call*/, Self& self) { return is_shown(self.code().type); }
 
 ObjectRef get_type(Call& call, Self& self) {
   return has_type(call, self) ? reflect_type(call.vm(), self.code().type) : nullptr;
@@ -151,9 +147,15 @@ Result<Array> get_attributes(Call& call, Self& self, std::optional<std::string_v
       flags);
 }
 
+String describe(Call& call, Self& self) {
+  Description text(call.vm());
+  text.add_parameter(self.owner, self.position);
+  return text.finish();
+}
+
 constexpr auto members = builtin_table(
     member("public string $name"), builtin<refuse_clone>("private __clone(): void"),
-    builtin<construct>("__construct($function, string|int $param)"), builtin<refuse_to_string>("__toString(): string"),
+    builtin<construct>("__construct($function, string|int $param)"), method<describe>("__toString(): string"),
     method<get_name<Self>>("getName(): tentative string"),
     method<has_modifier<Self, modifier::by_reference>>("isPassedByReference(): tentative bool"),
     method<can_be_passed_by_value>("canBePassedByValue(): tentative bool"),

@@ -1,8 +1,8 @@
 // ReflectionProperty and PropertyHookType.
-#include "vm/sdk/builtin.h"
-
-#include "stdlib/php/reflection/reflection.h"
+#include "stdlib/php/reflection/descriptions.h"
+#include "stdlib/php/reflection/laziness.h"
 #include "stdlib/support/declared_properties.h"
+#include "vm/sdk/objects.h"
 
 namespace minphp::reflection {
 
@@ -16,8 +16,9 @@ std::uint32_t modifiers_of(const Property& property) {
          (property.is_virtual() ? virtual_property : 0);
 }
 
-bool has_dynamic_property(Object& object, const String& name) {
-  return object.dynamic_properties && object.dynamic_properties->find_verbatim(name.get()) != nullptr;
+bool has_dynamic_property(Vm& vm, Object& object, const String& name) {
+  const Object* const real = realize(vm, object);
+  return real != nullptr && real->dynamic_properties && real->dynamic_properties->find_verbatim(name.get()) != nullptr;
 }
 
 namespace {
@@ -49,8 +50,10 @@ Result<void> construct(Call& call, const Value& owner, const String& name) {
   Class* klass = require_class(call.vm(), owner);
   if (klass == nullptr) return Failed{};
   const Property* property = klass->properties.find(name);
-  const bool exists = property != nullptr ? belongs_to(*property, *klass)
-                                          : owner.is_object() && has_dynamic_property(owner.as_object(), name);
+  const bool exists = property != nullptr
+                          ? belongs_to(*property, *klass)
+                          : owner.is_object() && has_dynamic_property(call.vm(), owner.as_object(), name);
+  if (call.failed()) return Failed{};
   if (!exists) return refuse(call, "Property ", klass->display_name(), "::$", name, " does not exist");
   point_at(call.vm(), call.self(), *klass, name, property);
   return {};
@@ -99,7 +102,7 @@ void set_static_value(Call& call, Self& self, const Value& first, const Value& s
 }
 
 Result<void> set_value(Call& call, Self& self, const Value& target, const Value& value) {
-  if (target.is_undefined() || (value.is_undefined() && !self.is_static())) {
+  if (value.is_undefined() && !self.is_static()) {
     return call.vm().throw_new("ArgumentCountError", "ReflectionProperty::setValue() expects exactly 2 arguments, ",
                                call.argument_count(), " given");
   }
@@ -118,6 +121,12 @@ const Property* effective_property(Self& self, Object& object) {
   return object.klass().properties.find(self.name());
 }
 
+// The object in whose slot a stored property's value is, which initialises a lazy one if need be. Null on failure.
+Object* holder_of(Call& call, Object& object, const Property& property) {
+  Object& holder = holder_of_properties(object);
+  return is_pending(holder, property.slot) ? realize(call.vm(), object) : &holder;
+}
+
 Result<Value> get_raw_value(Call& call, Self& self, Object& object) {
   if (!accepts_instance(call, *self.klass, &object)) return Failed{};
   const Property* property = effective_property(self, object);
@@ -128,7 +137,9 @@ Result<Value> get_raw_value(Call& call, Self& self, Object& object) {
     return call.vm().throw_error("Must not read from virtual property ", object.klass().display_name(), "::$",
                                  self.name());
   }
-  const Value& value = object.slot(property->slot).dereferenced();
+  Object* const holder = holder_of(call, object, *property);
+  if (holder == nullptr) return Failed{};
+  const Value& value = holder->slot(property->slot).dereferenced();
   if (!value.is_undefined()) return value;
   if (property->is_typed()) return refuse_uninitialized(call, *property);
   call.vm().warning("Undefined property: ", object.klass().display_name(), "::$", self.name());
@@ -146,7 +157,8 @@ Result<void> set_raw_value(Call& call, Self& self, Object& object, const Value& 
                                  self.name());
   }
   Value value = given;
-  assign_to_slot(call.vm(), *property, object.slot(property->slot), value);
+  if (const ObjectRef holder(holder_of(call, object, *property)); holder)
+    assign_to_slot(call.vm(), *property, holder->slot(property->slot), value);
   return {};
 }
 
@@ -154,12 +166,71 @@ bool is_initialized(Call& call, Self& self, Object* object) {
   if (self.is_static()) return initialize_class(call.vm(), *self.klass) && !self.property->static_value.is_undefined();
   if (!accepts_instance(call, *self.klass, object)) return false;
   if (const Property* property = effective_property(self, *object); property != nullptr && property->has_hooks()) {
-    return property->is_virtual() || !object->slot(property->slot).is_undefined();
+    if (property->is_virtual()) return true;
+    Object* const holder = holder_of(call, *object, *property);
+    return holder != nullptr && !holder->slot(property->slot).is_undefined();
   }
   return has_property(call.vm(), *object, String(self.name()), self.klass, Presence::Exists);
 }
 
+// Lazy objects
+
+// The stored property, or null with an exception. `action` names the method.
+const Property* property_that_can_wait(Call& call, Self& self, const Property* property, const Object& object,
+                                       std::string_view action) {
+  const std::string_view kind = property == nullptr                 ? "dynamic"
+                                : property->is(modifier::is_static) ? "static"
+                                : property->is_virtual()            ? "virtual"
+                                                                    : "";
+  if (!kind.empty()) {
+    const Class& owner = property != nullptr ? *property->owner : *self.klass;
+    refuse(call, "Can not use ", action, " on ", kind, " property ", owner.display_name(), "::$", self.name());
+  } else if (object.klass().state_type != nullptr) {
+    refuse(call, "Can not use ", action, " on internal class ", object.klass().display_name());
+  }
+  return call.failed() ? nullptr : property;
+}
+
+Result<void> set_raw_value_lazily(Call& call, Self& self, Object& given, const Value& value) {
+  if (!check_instance(call, *self.klass, given)) return Failed{};
+  const ObjectRef object(&holder_of_properties(given));
+  const Property* const property = property_that_can_wait(call, self, effective_property(self, *object), *object,
+                                                          "setRawValueWithoutLazyInitialization");
+  if (property == nullptr) return Failed{};
+  Value& slot = object->slot(property->slot);
+  const bool was_pending = is_pending(*object, property->slot);
+  if (was_pending) slot.set_extra(0);
+  if (Value stored = value; property->set_hook != nullptr) {
+    assign_to_slot(call.vm(), *property, slot, stored);
+  } else {
+    write_property(call.vm(), *object, String(self.name()), stored, self.klass);
+  }
+  if (was_pending && slot.is_undefined() && object->is_lazy()) slot.set_extra(Object::IsPending);
+  end_laziness_if_whole(*object);
+  return {};
+}
+
+Result<void> skip_lazy_initialization(Call& call, Self& self, Object& given) {
+  if (!check_instance(call, *self.klass, given)) return Failed{};
+  if (property_that_can_wait(call, self, self.property, given, "skipLazyInitialization") == nullptr) return Failed{};
+  Object& object = holder_of_properties(given);
+  if (self.property->slot < object.klass().slots.size()) skip_initialization(object, self.property->slot);
+  end_laziness_if_whole(object);
+  return {};
+}
+
+bool is_lazy(Call& call, Self& self, Object& object) {
+  return check_instance(call, *self.klass, object) && self.property != nullptr &&
+         is_pending(holder_of_properties(object), self.property->slot);
+}
+
 // The declaration
+
+String describe(Call& call, Self& self) {
+  Description text(call.vm());
+  text.add_property(self.property, String(self.name()));
+  return text.finish();
+}
 
 String get_mangled_name(Call& /*call*/, Self& self) {
   return self.property != nullptr && self.property->mangled_name ? self.property->mangled_name : self.name();
@@ -240,13 +311,15 @@ constexpr auto members = builtin_table(
     member("const int IS_PROTECTED_SET = 2048"), member("const int IS_PRIVATE_SET = 4096"),
     member("const int IS_VIRTUAL = 512"), member("const int IS_FINAL = 32"), member("public string $name"),
     member("public string $class"), builtin<refuse_clone>("private __clone(): void"),
-    builtin<construct>("__construct(object|string $class, string $property)"),
-    builtin<refuse_to_string>("__toString(): string"), method<get_name<Self>>("getName(): tentative string"),
-    method<get_mangled_name>("getMangledName(): string"),
+    builtin<construct>("__construct(object|string $class, string $property)"), method<describe>("__toString(): string"),
+    method<get_name<Self>>("getName(): tentative string"), method<get_mangled_name>("getMangledName(): string"),
     method<get_value>("getValue(?object $object = null): tentative mixed"),
-    method<set_value>("setValue(mixed $objectOrValue = UNKNOWN, mixed $value = UNKNOWN): tentative void"),
+    method<set_value>("setValue(mixed $objectOrValue, mixed $value = UNKNOWN): tentative void"),
     method<get_raw_value>("getRawValue(object $object): mixed"),
     method<set_raw_value>("setRawValue(object $object, mixed $value): void"),
+    method<set_raw_value_lazily>("setRawValueWithoutLazyInitialization(object $object, mixed $value): void"),
+    method<skip_lazy_initialization>("skipLazyInitialization(object $object): void"),
+    method<is_lazy>("isLazy(object $object): bool"),
     method<is_initialized>("isInitialized(?object $object = null): tentative bool"),
     method<has_modifier<Self, modifier::is_public>>("isPublic(): tentative bool"),
     method<has_modifier<Self, modifier::is_private>>("isPrivate(): tentative bool"),

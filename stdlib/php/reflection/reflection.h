@@ -8,6 +8,7 @@
 #include <cstdint>
 #include <optional>
 #include <string_view>
+#include <vector>
 
 #include "vm/sdk/builtin.h"
 #include "vm/sdk/syntax.h"
@@ -66,6 +67,8 @@ inline constexpr std::uint32_t readonly_class = 1U << 16;
 
 // Nothing if the class has no such method. `instance` may be null.
 std::optional<ReflectedFunction> find_method(Vm& vm, Class& klass, std::string_view name, Object* instance);
+// Those that getMethods() lists.
+std::vector<ReflectedFunction> methods_of(Vm& vm, Class& klass, Object* instance);
 // A reflector holds no count of its class, so the class must stay.
 inline Class& lasting(Class& klass) {
   CodeUnit::keep(klass.unit);
@@ -86,7 +89,13 @@ ObjectRef reflect_constant(Vm& vm, ClassConstant& constant, std::string_view as 
 
 // As ReflectionProperty::getModifiers() gives them, with those that are implied.
 std::uint32_t modifiers_of(const Property& property);
-bool has_dynamic_property(Object& object, const String& name);
+// It initialises a lazy object, and so may fail.
+bool has_dynamic_property(Vm& vm, Object& object, const String& name);
+bool is_deprecated(const Constant& constant);
+// A script cannot declare the type `resource`, so PHP shows none.
+inline bool is_shown(const TypeDeclaration& type) {
+  return type.is_declared() && (type.is_mixed() || !type.allows(type_mask::resource));
+}
 
 struct AttributeSite {
   const Declaration* declaration;
@@ -97,6 +106,10 @@ struct AttributeSite {
 // getAttributes().
 Result<Array> reflect_attributes(Call& call, const AttributeSite& site, std::optional<std::string_view> name,
                                  std::int64_t flags);
+
+// The same for a built-in, whose row has `deprecation` where PHP has the attribute; it is empty if there is none.
+Result<Array> reflect_deprecation(Call& call, std::string_view deprecation, AttributeTarget target,
+                                  std::optional<std::string_view> name, std::int64_t flags);
 
 // The extension of a built-in function or class, or false.
 Value extension_name(Vm& vm, std::string_view builtin_name, bool is_class);
@@ -114,7 +127,6 @@ Failed refuse(Call& call, const Pieces&... message) {
 }
 Failed refuse_empty(Call& call);
 Failed refuse_clone(Call& call);
-Failed refuse_to_string(Call& call);
 void ignore_accessibility(Call& call, bool accessible);
 
 template <auto function>
@@ -175,12 +187,17 @@ Value get_line(Call& /*call*/, const State& self) {
 }
 
 template <typename State>
-Value get_extension_name(Call& call, const State& self) {
+Value extension_name_of(Vm& vm, const State& self) {
   if (file_of(self) != nullptr) return false;
   if constexpr (std::is_same_v<State, ReflectedFunction>) {
-    if (self.scope() != nullptr) return extension_name(call.vm(), self.scope()->name, true);
+    if (self.scope() != nullptr) return extension_name(vm, self.scope()->name, true);
   }
-  return extension_name(call.vm(), self.name(), std::is_same_v<State, ReflectedClass>);
+  return extension_name(vm, self.name(), std::is_same_v<State, ReflectedClass>);
+}
+
+template <typename State>
+Value get_extension_name(Call& call, const State& self) {
+  return extension_name_of(call.vm(), self);
 }
 
 template <typename State>

@@ -2,9 +2,16 @@
 #include "stdlib/support/nested_writer.h"
 #include "stdlib/support/string_building.h"
 #include "vm/sdk/builtin.h"
+#include "vm/sdk/objects.h"
 
 namespace minphp {
 namespace {
+
+std::string_view lazy_prefix(const Object& object) {
+  if (!object.is_lazy()) return {};
+  const std::optional<Laziness> laziness = laziness_of(object);
+  return laziness && !laziness->is_proxy ? "lazy ghost " : "lazy proxy ";
+}
 
 // `quote` surrounds the name and the class.
 void write_property_name(StringBuilder& out, std::string_view mangled_name, std::string_view quote) {
@@ -105,10 +112,11 @@ class Dumper {
     flush();
     const Array properties = properties_for(vm_, object, PropertyPurpose::Debug);
     if (!may_descend(vm_, properties.size())) return;
-    out_ << mark << "object(" << klass.display_name() << ")#" << std::int64_t{object.id} << " ("
+    out_ << mark << lazy_prefix(object) << "object(" << klass.display_name() << ")#" << std::int64_t{object.id} << " ("
          << std::int64_t{properties.size()} << ')';
     open_braces(object);
-    std::size_t slot = klass.methods.find("__debugInfo") == nullptr ? 0 : klass.slots.size();
+    std::size_t slot =
+        klass.methods.find("__debugInfo") == nullptr && real_instance_of(object) == nullptr ? 0 : klass.slots.size();
     for (const auto [key, value] : properties) {
       slot = dump_uninitialized(object, slot, indent) + 1;
       write_key(key, indent, true);
