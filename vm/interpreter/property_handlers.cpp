@@ -113,8 +113,9 @@ ObjectRef writable_object(const Site& site, const Value& holder, const String& n
 Value* changeable_slot(const Site& site, Object& object, const String& name, const Property*& property) {
   const PropertyLookup found = look_up_property(object.klass(), name, site.scope());
   property = found.property;
-  if (found.kind != PropertyLookup::Kind::Declared || property->has_hooks() || property->is(modifier::is_readonly) ||
-      !may_write(*property, site.scope()) || object.slot(property->slot).is_undefined()) {
+  if (found.kind != PropertyLookup::Kind::Declared || property->has_hooks() || property->is_virtual() ||
+      property->is(modifier::is_readonly) || !may_write(*property, site.scope()) ||
+      object.slot(property->slot).is_undefined()) {
     return nullptr;
   }
   return &object.slot(property->slot);

@@ -10,6 +10,7 @@ namespace modules {
 
 const Module* http();
 const Module* http_client();
+const Module* libxml();
 const Module* mongodb();
 const Module* mysql();
 const Module* parallel();

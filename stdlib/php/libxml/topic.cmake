@@ -1,0 +1,1 @@
+minphp_topic(OPTIONAL PACKAGES libxml-2.0)
