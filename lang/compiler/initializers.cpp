@@ -35,7 +35,8 @@ void respell(FileCompiler& file, const Node& node, std::size_t first_function, R
       const FileCompiler::ResolvedName function = file.resolve(ImportKind::Function, *child);
       texts[child] = concat(child->flags_as<NameKind>() == NameKind::Plain ? "" : "\\", function.name);
     } else if (!FileCompiler::relative_class(*child)) {
-      texts[child] = concat("\\", file.class_name(*child));
+      const String name = file.class_name(*child);
+      if (!node.is(NodeKind::ClassConstant) || name != child->text()) texts[child] = concat("\\", name);
     }
   }
 }

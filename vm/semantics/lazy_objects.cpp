@@ -98,45 +98,47 @@ void empty_and_become_lazy(Vm& vm, Object& object, const Class& klass, const Laz
   if (!dropped.empty()) become_lazy(vm, object, table_of(vm, laziness));
 }
 
-// One run of an initialiser, during which the object is not lazy. Unless it is completed, the object goes back.
+// One run of an initialiser, during which the object is not lazy.
 class Initialization {
  public:
-  Initialization(Vm& vm, Object& object) : vm_(vm), object_(object), table_(object.dynamic_properties) {
-    for (const Value& slot : object.slots()) saved_.emplace_back(slot, slot.extra());
+  Initialization(Vm& vm, Object& object) : vm_(vm), object_(object), table_(object.dynamic_properties.get()) {
     vm.state<RunningInitializers>().objects.push_back(&object);
     object.flags &= ~Object::IsLazy;
     object.dynamic_properties = nullptr;
   }
   Initialization(const Initialization&) = delete;
   Initialization& operator=(const Initialization&) = delete;
-  ~Initialization() {
-    std::erase(vm_.state<RunningInitializers>().objects, &object_);
-    if (!is_complete) go_back();
-  }
+  ~Initialization() { std::erase(vm_.state<RunningInitializers>().objects, &object_); }
 
-  bool is_complete = false;
+  // The object is lazy again, with any dynamic properties that it has got meanwhile.
+  void give_up() {
+    if (object_.dynamic_properties) {
+      for (const auto [name, value] : *object_.dynamic_properties) table_.edit(vm_.heap).set(name, value);
+    }
+    become_lazy(vm_, object_, Ref<ArrayData>(table_.get()));
+  }
 
  private:
-  void go_back() {
-    const Class& klass = object_.klass();
-    std::vector<Value> dropped;
-    for (std::size_t index = 0; index < klass.slots.size(); ++index) {
-      if (klass.slots[index] == nullptr) continue;
-      dropped.push_back(take_slot(object_, index));
-      Value& slot = object_.slot(index);
-      slot = saved_[index].first;
-      slot.set_extra(saved_[index].second);
-      if (slot.is_reference() && klass.slots[index]->is_typed())
-        add_type_source(vm_.heap, slot.as_reference(), *klass.slots[index]);
-    }
-    become_lazy(vm_, object_, table_);
-  }
-
   Vm& vm_;
   Object& object_;
-  Ref<ArrayData> table_;
-  std::vector<std::pair<Value, std::uint32_t>> saved_;
+  Array table_;
 };
+
+using SavedSlots = std::vector<std::pair<Value, std::uint32_t>>;  // each with its extra
+
+// Leaves the values that were there in `saved`.
+void put_back(Object& object, SavedSlots& saved) {
+  const Class& klass = object.klass();
+  for (std::size_t index = 0; index < klass.slots.size(); ++index) {
+    if (klass.slots[index] == nullptr) continue;
+    Value dropped = take_slot(object, index);
+    Value& slot = object.slot(index);
+    slot = std::exchange(saved[index].first, std::move(dropped));
+    slot.set_extra(saved[index].second);
+    if (slot.is_reference() && klass.slots[index]->is_typed())
+      add_type_source(klass.vm->heap, slot.as_reference(), *klass.slots[index]);
+  }
+}
 
 Value run_initializer(Vm& vm, Object& object, const Laziness& laziness) {
   Callable initializer;
@@ -146,13 +148,20 @@ Value run_initializer(Vm& vm, Object& object, const Laziness& laziness) {
 }
 
 bool initialize_ghost(Vm& vm, Object& ghost, const Laziness& laziness) {
+  SavedSlots saved;
+  for (const Value& slot : ghost.slots()) saved.emplace_back(slot, slot.extra());
   Initialization initialization(vm, ghost);
   for (std::uint32_t index = 0; index < ghost.klass().slots.size(); ++index) skip_initialization(ghost, index);
   const Value result = run_initializer(vm, ghost, laziness);
   if (!vm.failed() && result.is_set()) vm.type_error("Lazy object initializer must return NULL or no value");
-  if (vm.failed()) return false;
-  ghost.flags &= ~Object::SkipsDestructor;
-  return initialization.is_complete = true;
+  if (!vm.failed()) {
+    ghost.flags &= ~Object::SkipsDestructor;
+    return true;
+  }
+  const Ref<ArrayData> dropped = std::exchange(ghost.dynamic_properties, nullptr);
+  put_back(ghost, saved);
+  initialization.give_up();
+  return false;
 }
 
 bool can_stand_behind(const Class& real, const Class& proxy) {
@@ -160,10 +169,7 @@ bool can_stand_behind(const Class& real, const Class& proxy) {
          proxy.magic.destructor == real.magic.destructor && proxy.magic.clone == real.magic.clone;
 }
 
-ObjectRef initialize_proxy(Vm& vm, Object& proxy, const Laziness& laziness) {
-  Initialization initialization(vm, proxy);
-  const Value result = run_initializer(vm, proxy, laziness);
-  if (vm.failed()) return nullptr;
+void check_real_instance(Vm& vm, const Object& proxy, const Value& result) {
   if (!result.is_object()) {
     vm.type_error("Lazy proxy factory must return an instance of a class compatible with ",
                   proxy.klass().display_name(), ", ", type_name(result), " returned");
@@ -175,8 +181,16 @@ ObjectRef initialize_proxy(Vm& vm, Object& proxy, const Laziness& laziness) {
   } else if (&result.as_object() == &proxy || result.as_object().is_lazy()) {
     vm.throw_error("Lazy proxy factory must return a non-lazy object");
   }
-  if (vm.failed()) return nullptr;
-  initialization.is_complete = true;
+}
+
+ObjectRef initialize_proxy(Vm& vm, Object& proxy, const Laziness& laziness) {
+  Initialization initialization(vm, proxy);
+  const Value result = run_initializer(vm, proxy, laziness);
+  if (!vm.failed()) check_real_instance(vm, proxy, result);
+  if (vm.failed()) {
+    initialization.give_up();
+    return nullptr;
+  }
   ObjectRef instance(&result.as_object());
   point_at_instance(vm, proxy, instance);
   return instance;
@@ -197,6 +211,7 @@ void reset_as_lazy(Vm& vm, Object& object, const Class& klass, const Laziness& l
     return;
   }
   if (runs_destructor && awaits_destructor(object)) run_destructor(vm, object);
+  if (real_instance_of(object) != nullptr) end_laziness(object);
   if (!vm.failed()) empty_and_become_lazy(vm, object, klass, laziness, false);
 }
 

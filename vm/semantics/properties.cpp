@@ -76,7 +76,10 @@ class PropertyAccess {
       if (may_call(class_.magic.get)) return checked_magic_result(call_magic(*class_.magic.get));
       if (!admit(quiet && class_.magic.get == nullptr)) return {};
     }
-    if (is_pending()) return pass_on(class_.magic.get, [&](PropertyAccess& real) { return real.read(access); });
+    if (is_pending()) {
+      Function* const magic = quiet && class_.magic.isset != nullptr ? class_.magic.isset : class_.magic.get;
+      return pass_on(magic, [&](PropertyAccess& real) { return real.read(access); });
+    }
     if (quiet) return nullptr;
     if (property_ != nullptr && property_->is_typed()) return fail_uninitialized();
     warn_undefined();
@@ -240,9 +243,10 @@ class PropertyAccess {
     if (!instance) return {};
     if (object_->is_unique()) return fail("Lazy object was released during initialization");
     const ShownToCollector shown(vm_.coroutine(), instance);
-    Function* const guarded = magic != nullptr && instance.get() != object_.get() && !may_call(magic)
-                                  ? instance->klass().methods.find(magic->name)
-                                  : nullptr;
+    Function* const guarded =
+        magic != nullptr && instance.get() != object_.get() && (magic == class_.magic.isset || !may_call(magic))
+            ? instance->klass().methods.find(magic->name)
+            : nullptr;
     if (guarded != nullptr) begin_magic(vm_, *instance, name_, *guarded, nullptr);
     PropertyAccess real(vm_, *instance, name_, scope_);
     Value result = access(real);

@@ -21,8 +21,10 @@ Value shown_value(Vm& vm, Object& object, const Property& property) {
 }
 
 void add_dynamic_properties(ArrayData& table, const Object& object) {
-  if (!object.dynamic_properties || object.is_lazy()) return;
-  for (const auto [name, value] : *object.dynamic_properties) table.set(name, value.copy_for_container());
+  if (!object.dynamic_properties) return;
+  for (const auto [name, value] : *object.dynamic_properties) {
+    if (!object.is_lazy() || name.as_string()->data()[0] != '\0') table.set(name, value.copy_for_container());
+  }
 }
 
 Array hooked_properties(Vm& vm, Object& object, bool only_public) {

@@ -3,7 +3,6 @@
 #include "stdlib/php/reflection/laziness.h"
 #include "stdlib/support/declared_properties.h"
 #include "vm/sdk/builtin.h"
-#include "vm/sdk/objects.h"
 
 namespace minphp::reflection {
 
@@ -157,11 +156,9 @@ Array get_properties(Call& call, Self& self, Filter filter) {
     reflectors->append(reflect_property(call.vm(), *property->owner, property->name, property));
   }
   const ObjectRef instance = passes(filter, modifier::is_public) ? self.instance : nullptr;
-  const Object* const real = instance ? realize(call.vm(), *instance) : nullptr;
-  if (real == nullptr || !real->dynamic_properties) return reflectors;
-  for (const auto [key, value] : Array(real->dynamic_properties.get())) {
-    reflectors->append(reflect_property(call.vm(), *self.klass, key.to_string(call.heap()), nullptr));
-  }
+  if (!instance) return reflectors;
+  for (const String& name : dynamic_property_names(call.vm(), *instance))
+    reflectors->append(reflect_property(call.vm(), instance->klass(), name, nullptr));
   return reflectors;
 }
 

@@ -28,7 +28,7 @@ void Description::add_literal(const Value& literal) {
   if (literal.is_object()) {
     Object& object = literal.as_object();
     if (!object.klass().is(modifier::is_enum)) return add("object(", object.klass().display_name(), ")");
-    return add("\\", object.klass().name, "::", object.slot(0).as_string());
+    return add(object.klass().name, "::", object.slot(0).as_string());
   }
   if (!literal.is_array()) return append_summary(vm_, out_, literal);
   if (vm_.stack_guard.overflows()) return;
@@ -92,8 +92,7 @@ void Description::add_origin(const ReflectedFunction& function, const Class* see
     if (hidden != nullptr && hidden->scope != scope && !hidden->is(modifier::is_private))
       add(", overwrites ", hidden->scope->display_name());
   }
-  const Function* const prototype = function.function->prototype;
-  if (prototype != nullptr && prototype != function.function && !function.closure)
+  if (const Function* prototype = function.closure ? nullptr : function.prototype())
     add(", prototype ", prototype->scope->display_name());
   add(word_if(scope != nullptr && equals_ignoring_case(function.name(), "__construct"), ", ctor"), "> ");
 }
@@ -203,7 +202,8 @@ void Description::add_class_heading(const Class& klass, bool is_object, std::str
   add(indent, is_object ? "Object of class" : static_cast<char>(kind[0] - 'a' + 'A') + kind.substr(1), " [ ");
   add(klass.is_builtin() ? concat("<internal", extension_suffix(extension_name(vm_, klass.name, true))) : "<user",
       "> ");
-  if (klass.has(Class::IsTraversable) && !klass.is(modifier::is_interface)) add("<iterateable> ");
+  if (klass.has(Class::HasHooks) || (klass.has(Class::IsTraversable) && !klass.is(modifier::is_interface)))
+    add("<iterateable> ");
   if (kind == "class") {
     add(word_if(klass.is(modifier::is_abstract), "abstract "), word_if(klass.is(modifier::is_final), "final "),
         word_if(klass.is(modifier::is_readonly), "readonly "));
@@ -252,12 +252,8 @@ void Description::add_properties(const Class& klass, bool statics, std::string_v
 }
 
 void Description::add_dynamic_properties(Object& instance, std::string_view indent) {
-  std::vector<String> names;
-  for (const auto [key, value] : mangled_properties(vm_, instance)) {
-    String name = key.to_string(vm_.heap);
-    if (!name.view().starts_with('\0') && instance.klass().properties.find(name) == nullptr)
-      names.push_back(std::move(name));
-  }
+  const std::vector<String> names =
+      holder_of_properties(instance).is_lazy() ? std::vector<String>() : dynamic_property_names(vm_, instance);
   add("\n", indent, "  - Dynamic properties [", names.size(), "] {\n");
   for (const String& name : names) add_property(nullptr, name, concat(indent, "    "));
   add(indent, "  }\n");

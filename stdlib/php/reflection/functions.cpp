@@ -10,6 +10,17 @@ ReflectedFunction ReflectedFunction::of_closure(Object& closure) {
   return reflected;
 }
 
+Function* ReflectedFunction::prototype() const {
+  if (is_closure_invoke()) return nullptr;
+  Function* found = function->prototype != function ? function->prototype : nullptr;
+  if (klass == nullptr || scope() == nullptr || klass == scope()) return found;
+  for (const Class* interface : klass->interfaces) {
+    Function* const required = scope()->is_subtype_of(*interface) ? nullptr : interface->methods.find(name());
+    if (required != nullptr) found = required;
+  }
+  return found;
+}
+
 std::optional<ReflectedFunction> find_method(Vm& vm, Class& klass, std::string_view name, Object* instance) {
   if (instance != nullptr && state_if<Closure>(*instance) != nullptr && equals_ignoring_case(name, "__invoke")) {
     ReflectedFunction invoke = ReflectedFunction::of_closure(*instance);
@@ -247,13 +258,10 @@ Result<Value> invoke_method(Call& call, Self& self, Object* object, const NamedV
 
 ObjectRef get_declaring_class(Call& call, Self& self) { return reflect_class(call.vm(), self.scope()); }
 
-bool has_prototype(Call& /*call*/, Self& self) {
-  const Function* prototype = self.function->prototype;
-  return prototype != nullptr && prototype != self.function && !self.is_closure_invoke();
-}
+bool has_prototype(Call& /*call*/, Self& self) { return self.prototype() != nullptr; }
 
 Result<ObjectRef> get_prototype(Call& call, Self& self) {
-  if (has_prototype(call, self)) return reflect_method(call.vm(), ReflectedFunction(*self.function->prototype));
+  if (has_prototype(call, self)) return reflect_method(call.vm(), ReflectedFunction(*self.prototype()));
   return refuse(call, "Method ", self.klass->display_name(), "::", self.name(), " does not have a prototype");
 }
 

@@ -16,7 +16,20 @@ std::uint32_t modifiers_of(const Property& property) {
          (property.is_virtual() ? virtual_property : 0);
 }
 
+std::vector<String> dynamic_property_names(Vm& vm, Object& object) {
+  std::vector<String> names;
+  for (const auto [key, value] : properties_for(vm, object, PropertyPurpose::ObjectVars)) {
+    String name = key.to_string(vm.heap);
+    const Property* const declared = object.klass().properties.find(name);
+    if (!name.view().starts_with('\0') && (declared == nullptr || !belongs_to(*declared, object.klass())))
+      names.push_back(std::move(name));
+  }
+  return names;
+}
+
 bool has_dynamic_property(Vm& vm, Object& object, const String& name) {
+  if (object.builtin_state() != nullptr)
+    return properties_for(vm, object, PropertyPurpose::ObjectVars)->find_verbatim(name.get()) != nullptr;
   const Object* const real = realize(vm, object);
   return real != nullptr && real->dynamic_properties && real->dynamic_properties->find_verbatim(name.get()) != nullptr;
 }

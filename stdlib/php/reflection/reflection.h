@@ -53,6 +53,8 @@ struct ReflectedFunction : Reflected<ReflectedFunction> {
   [[nodiscard]] Class* scope() const { return is_closure_invoke() ? klass : function->scope; }
   // A closure's __invoke method has the signature of the closure's function.
   [[nodiscard]] bool is_closure_invoke() const { return static_cast<bool>(invoke_name); }
+  // The topmost method that it overrides or, in the class that was asked for it, implements. Or null.
+  [[nodiscard]] Function* prototype() const;
   void trace(Tracer& tracer) const override { tracer(closure); }
 
   Function* function = nullptr;
@@ -89,7 +91,8 @@ ObjectRef reflect_constant(Vm& vm, ClassConstant& constant, std::string_view as 
 
 // As ReflectionProperty::getModifiers() gives them, with those that are implied.
 std::uint32_t modifiers_of(const Property& property);
-// It initialises a lazy object, and so may fail.
+// These two initialise a lazy object, and so may fail.
+std::vector<String> dynamic_property_names(Vm& vm, Object& object);
 bool has_dynamic_property(Vm& vm, Object& object, const String& name);
 bool is_deprecated(const Constant& constant);
 // A script cannot declare the type `resource`, so PHP shows none.
