@@ -24,6 +24,14 @@ struct RunningInitializers : ScratchState {
   std::vector<const Object*> objects;
 };
 
+// Undefined if there is none. It may be anything: an ArrayObject that wraps an object which is then reset can write
+// here.
+Value entry_of(const Object& object, std::string_view key) {
+  const bool has_table = object.is_lazy() && object.dynamic_properties;
+  const Value* const entry = has_table ? object.dynamic_properties->find_text(key) : nullptr;
+  return entry != nullptr ? *entry : Value();
+}
+
 bool waits(const Value& slot) { return slot.is_undefined() && (slot.extra() & Object::IsPending) != 0; }
 
 // The caller releases what this gives, once the object is in a state that a destructor may see.
@@ -216,24 +224,35 @@ void reset_as_lazy(Vm& vm, Object& object, const Class& klass, const Laziness& l
 }
 
 Object* real_instance_of(const Object& object) {
-  const bool has_table = object.is_lazy() && object.dynamic_properties;
-  const Value* const instance = has_table ? object.dynamic_properties->find_text(instance_key) : nullptr;
-  return instance != nullptr ? &instance->as_object() : nullptr;
+  const Value instance = entry_of(object, instance_key);
+  const bool is_sound = instance.is_object() && object.klass().is_subtype_of(instance.as_object().klass());
+  return is_sound ? &instance.as_object() : nullptr;
 }
 
 std::optional<Laziness> laziness_of(const Object& object) {
-  if (!object.is_lazy() || !object.dynamic_properties || real_instance_of(object) != nullptr) return std::nullopt;
-  const ArrayData& table = *object.dynamic_properties;
-  return Laziness{.is_proxy = table.find_text(is_proxy_key)->is_true(),
-                  .skips_serializing = table.find_text(skips_key)->is_true(),
-                  .initializer = *table.find_text(initializer_key),
-                  .closure = ObjectRef(&table.find_text(closure_key)->as_object())};
+  const Value closure = entry_of(object, closure_key);
+  if (!closure.is_object() || closure.as_object().klass().role != ClassRole::Closure) return std::nullopt;
+  const Value initializer = entry_of(object, initializer_key);
+  return Laziness{.is_proxy = entry_of(object, is_proxy_key).is_true(),
+                  .skips_serializing = entry_of(object, skips_key).is_true(),
+                  .initializer = initializer.is_undefined() ? closure : initializer.dereferenced(),
+                  .closure = ObjectRef(&closure.as_object())};
+}
+
+Object& end_of_proxies(Object& proxy) {
+  // Only the resetting of real instances makes a chain. One that has been tampered with could be a ring.
+  constexpr int longest_chain = 1000;
+  Object* holder = &proxy;
+  for (int link = 0; link < longest_chain && real_instance_of(*holder) != nullptr; ++link)
+    holder = real_instance_of(*holder);
+  return *holder;
 }
 
 ObjectRef initialize_lazy(Vm& vm, Object& object) {
   if (Object* instance = real_instance_of(object)) return ObjectRef(instance);
   const std::optional<Laziness> laziness = laziness_of(object);
-  if (!laziness || vm.failed()) return nullptr;
+  if (!laziness && !vm.failed()) vm.throw_error("Lazy object has lost its initializer");
+  if (vm.failed()) return nullptr;
   ObjectRef held(&object);
   if (laziness->is_proxy) return initialize_proxy(vm, object, *laziness);
   return initialize_ghost(vm, object, *laziness) ? held : nullptr;
@@ -242,7 +261,8 @@ ObjectRef initialize_lazy(Vm& vm, Object& object) {
 Object* realize_lazy(Vm& vm, Object& object) {
   const ObjectRef held(&object);
   while (holder_of_properties(object).is_lazy()) {
-    if (!initialize_lazy(vm, holder_of_properties(object)) || !vm.tick()) return nullptr;
+    if (real_instance_of(holder_of_properties(object)) != nullptr) vm.throw_error("Lazy proxies are nested too deeply");
+    if (vm.failed() || !initialize_lazy(vm, holder_of_properties(object)) || !vm.tick()) return nullptr;
   }
   if (object.count > 1) return &holder_of_properties(object);
   vm.throw_error("Lazy object was released during initialization");

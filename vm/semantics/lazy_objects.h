@@ -37,11 +37,8 @@ Object* real_instance_of(const Object& object);
 // Nothing unless the object is itself uninitialised.
 std::optional<Laziness> laziness_of(const Object& object);
 // What has the object's properties now, without initialising anything: itself, or the end of a chain of proxies.
-inline Object& holder_of_properties(Object& object) {
-  Object* holder = &object;
-  while (holder->is_lazy() && real_instance_of(*holder) != nullptr) holder = real_instance_of(*holder);
-  return *holder;
-}
+Object& end_of_proxies(Object& proxy);
+inline Object& holder_of_properties(Object& object) { return object.is_lazy() ? end_of_proxies(object) : object; }
 
 // For a lazy object: the ghost itself once it is initialised, or the proxy's real instance. Null on failure.
 ObjectRef initialize_lazy(Vm& vm, Object& object);

@@ -68,6 +68,6 @@ constexpr std::array<const Builtins*, 1> parts{&builtins};
 }  // namespace
 }  // namespace parallel
 
-extern constexpr Module parallel_module{"parallel", parallel::parts};
+extern constexpr Module parallel_module{"minphp", parallel::parts};
 
 }  // namespace minphp

@@ -191,10 +191,12 @@ class Packer {
       if (!vm_.failed()) write(data);
       return;
     }
+    const ObjectRef real(realize(vm_, object));
+    if (!real) return;
     for (std::uint32_t index = 0; index < klass.slots.size() && vm_.tick() && !vm_.failed(); ++index) {
       if (klass.slots[index] == nullptr) continue;
       place_ = {&klass, &klass.slots[index]->name};
-      const Value& slot = object.slot(index);
+      const Value& slot = real->slot(index);
       if (klass.has(Class::IsThrowable) && index == static_cast<std::uint32_t>(ThrowableSlot::Trace)) {
         write(trace_without_arguments(vm_, object));
       } else {
@@ -203,7 +205,7 @@ class Packer {
       if (slot.is_undefined()) put((slot.extra() & Object::WasUnset) != 0);
     }
     place_ = {};
-    write(object.dynamic_properties ? Value(Array(object.dynamic_properties.get())) : Value());
+    write(real->dynamic_properties && !real->is_lazy() ? Value(Array(real->dynamic_properties.get())) : Value());
   }
 
   void write_variables(Object& object, const Closure& closure) {

@@ -4,6 +4,7 @@
 
 #include "stdlib/php/spl/subclassing.h"
 #include "vm/sdk/builtin.h"
+#include "vm/sdk/objects.h"
 
 namespace minphp::spl {
 namespace {
@@ -117,6 +118,8 @@ bool ArrayStorage::adopt(Call& call, const Value& array_or_object, bool inherit_
       if (link == this) return refuse("An object that is backed by this one is");
     }
   }
+  Object* const real = array_or_object.is_object() ? realize(call.vm(), array_or_object.as_object()) : nullptr;
+  if (call.failed()) return false;
   const Value old = backing;  // Its destructor runs last.
   flags &= ~IsSelf;
   if (other != nullptr && inherit_flags) flags |= other->flags & PublicFlags;
@@ -128,7 +131,7 @@ bool ArrayStorage::adopt(Call& call, const Value& array_or_object, bool inherit_
   } else if (other != nullptr) {
     follow(*other);
   } else {
-    backing = array_or_object;
+    backing = real != nullptr ? Value(ObjectRef(real)) : array_or_object;
   }
   return true;
 }

@@ -246,7 +246,10 @@ class Walk {
     return true;
   }
 
-  bool visit_property(Object& object, std::uint32_t& next) {
+  bool visit_property(Object& given, std::uint32_t& next) {
+    const ObjectRef real(realize(vm_, given));
+    if (!real) return false;
+    Object& object = *real;
     const ObjectPositions properties(object);
     const std::uint32_t position = properties.skip_holes(next);
     if (position >= properties.end_position()) return false;

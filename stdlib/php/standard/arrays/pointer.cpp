@@ -1,6 +1,7 @@
 // The internal pointer: current, key, next, prev, reset and end.
 #include "stdlib/php/standard/arrays/object_positions.h"
 #include "vm/sdk/builtin.h"
+#include "vm/sdk/objects.h"
 
 namespace minphp {
 namespace {
@@ -31,7 +32,9 @@ void deprecate_object(Call& call) {
 template <bool gives_key>
 [[gnu::noinline]] Value read_in_object(Call& call, const Value& subject) {
   deprecate_object(call);
-  ObjectPositions properties(subject.as_object());
+  Object* const real = realize(call.vm(), subject.as_object());
+  if (real == nullptr) return {};
+  ObjectPositions properties(*real);
   const std::uint32_t position = properties.pointer();
   // Once past a property that had no value, the pointer stays past it.
   if (position > 0) properties.set_pointer(position, call.heap());
@@ -47,7 +50,9 @@ Value read_pointer(Call& call, const Value& subject) {
 [[gnu::noinline]] Value move_in_object(Call& call, Reference& variable, Move move) {
   const ObjectRef object(&variable.value.as_object());
   deprecate_object(call);
-  ObjectPositions properties(*object);
+  Object* const real = realize(call.vm(), *object);
+  if (real == nullptr) return {};
+  ObjectPositions properties(*real);
   const std::uint32_t position = moved_pointer(properties, move);
   if (position != properties.pointer()) properties.set_pointer(position, call.heap());
   return read_at<false>(properties, position);
