@@ -5,6 +5,7 @@
 #include "embed/core.h"
 #include "embed/script.h"
 #include "stdlib/php/core/reference.h"
+#include "stdlib/support/request.h"
 #include "vm/engine/code_store.h"
 #include "vm/engine/host_sources.h"
 #include "vm/loading/scripts.h"
@@ -51,6 +52,8 @@ void define_request(Vm& vm, const std::vector<std::string>& arguments, bool is_f
   define("_SERVER", server);
   define("_ENV", environment);
   define("_REQUEST", Array());
+  vm.state<RequestVariables>().server = server;
+  vm.state<RequestVariables>().environment = environment;
 }
 
 }  // namespace

@@ -4,8 +4,8 @@
 
 #include "fuzz/targets.h"
 #include "stdlib/servers/http/message_parser.h"
-#include "stdlib/servers/http/multipart.h"
 #include "stdlib/servers/http/websocket_codec.h"
+#include "stdlib/support/multipart.h"
 
 namespace minphp::fuzz {
 namespace {

@@ -48,28 +48,31 @@ bool add_variable(Heap& heap, ArrayData& variables, std::string_view name, Value
 
 }  // namespace
 
+std::optional<QueryPair> take_query_pair(Heap& heap, std::string_view& query, const ByteSet& separators) {
+  query.remove_prefix(separators.span(query, true));
+  if (query.empty()) return std::nullopt;
+  const std::string_view pair = query.substr(0, separators.span(query, false));
+  query.remove_prefix(pair.size());
+  const std::string_view name = pair.substr(0, pair.find('='));
+  const auto decoded = [&heap](std::string_view text) { return decode_url(heap, String(heap, text), UrlEncoding::Form); };
+  return QueryPair{decoded(name), decoded(pair.substr(std::min(name.size() + 1, pair.size())))};
+}
+
 Array parse_query(Call& call, std::string_view query) {
   const auto& limits = call.vm().state<QuerySettings>();
   const ByteSet& separators = limits.input_separators;
   const std::int64_t most = limits.most_variables;
   const std::int64_t deepest = limits.deepest;
-  const auto decoded = [&call](std::string_view text) {
-    return decode_url(call.heap(), call.string(text), UrlEncoding::Form);
-  };
   Array variables = Array::hash(call.heap());
   query = until_nul(query);
   for (std::int64_t count = 1; call.vm().tick() && !call.failed(); ++count) {
-    query.remove_prefix(separators.span(query, true));
-    if (query.empty()) break;
+    std::optional<QueryPair> pair = take_query_pair(call.heap(), query, separators);
+    if (!pair) break;
     if (count > most) {
       call.warning("Input variables exceeded ", most, ". To increase the limit change max_input_vars in php.ini.");
       break;
     }
-    const std::string_view pair = query.substr(0, separators.span(query, false));
-    query.remove_prefix(pair.size());
-    const std::string_view name = pair.substr(0, pair.find('='));
-    const bool fits = add_variable(call.heap(), *variables, decoded(name),
-                                   decoded(pair.substr(std::min(name.size() + 1, pair.size()))), deepest);
+    const bool fits = add_variable(call.heap(), *variables, pair->name, std::move(pair->value), deepest);
     // PHP does not show this limit to a visitor.
     if (fits || call.vm().settings.display_errors) continue;
     call.warning("Input variable nesting level exceeded ", deepest,

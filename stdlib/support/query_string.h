@@ -5,6 +5,7 @@
 #pragma once
 
 #include <cstdint>
+#include <optional>
 #include <string>
 #include <string_view>
 
@@ -21,6 +22,13 @@ struct QuerySettings final : LastingState {
   std::int64_t deepest = 64;
 };
 
+struct QueryPair {
+  String name;
+  String value;
+};
+
+// Takes the next pair off the query, and decodes it. Nothing at the end.
+std::optional<QueryPair> take_query_pair(Heap& heap, std::string_view& query, const ByteSet& separators);
 // As parse_str: "a[]=1&b=2" gives nested arrays. It warns in the built-in's name.
 Array parse_query(Call& call, std::string_view query);
 // One of its steps, which runs no PHP code: stores the `count`th value under a decoded name such as "a[b][]". False

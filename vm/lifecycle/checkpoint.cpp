@@ -76,6 +76,7 @@ class Checkpoint final : public LastingState {
     last_error_ = context.last_error;
     loop_ = Loop::existing(vm) != nullptr ? Loop::existing(vm)->snapshot() : Loop::Snapshot();
     collector_ = vm.collector;
+    output_start_ = vm.output.start;
     values_ = std::make_unique<SavedValues>(vm);
   }
 
@@ -107,6 +108,8 @@ class Checkpoint final : public LastingState {
     plan_collection(vm);
     vm.heap.reset_peak();
     vm.failures.exit_status = 0;
+    vm.output.start = output_start_;
+    vm.output.pending.has_lost_reader = false;
     vm.destructors.are_enabled = true;
   }
 
@@ -151,6 +154,7 @@ class Checkpoint final : public LastingState {
   std::optional<Diagnostic> last_error_;
   Loop::Snapshot loop_;
   CollectorStatus collector_;
+  OutputStart output_start_;
 };
 
 // gc_status() counts only the script's collections.

@@ -31,6 +31,7 @@ const Module* password();
 const Module* pcre();
 const Module* process();
 const Module* reflection();
+const Module* request();
 const Module* spl_files();
 const Module* spl_iterators();
 const Module* streams();

@@ -7,7 +7,7 @@
 #define BOOST_DISABLE_ASSERTS
 #include <boost/beast/http/basic_parser.hpp>
 
-#include "stdlib/servers/http/fields.h"
+#include "stdlib/support/http_fields.h"
 #include "vm/sdk/builtin.h"
 
 namespace minphp::http {

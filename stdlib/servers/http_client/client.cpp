@@ -1,7 +1,7 @@
 #include "stdlib/servers/http_client/client.h"
 
-#include "stdlib/servers/http/fields.h"
 #include "stdlib/support/binary_text.h"
+#include "stdlib/support/http_fields.h"
 #include "stdlib/support/random.h"
 #include "vm/sdk/builtin.h"
 

@@ -2,7 +2,7 @@
 
 #include <algorithm>
 
-#include "stdlib/servers/http/fields.h"
+#include "stdlib/support/http_fields.h"
 #include "stdlib/support/url.h"
 #include "vm/sdk/builtin.h"
 

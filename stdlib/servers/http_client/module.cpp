@@ -3,10 +3,10 @@
 
 #include "stdlib/concurrency/coroutine/socket.h"
 #include "stdlib/io/opening.h"
-#include "stdlib/servers/http/fields.h"
 #include "stdlib/servers/http/frame_objects.h"
 #include "stdlib/servers/http_client/client.h"
 #include "stdlib/support/binary_text.h"
+#include "stdlib/support/http_fields.h"
 
 namespace minphp {
 namespace http_client {

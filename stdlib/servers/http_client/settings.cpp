@@ -1,7 +1,7 @@
 #include "stdlib/servers/http_client/settings.h"
 
-#include "stdlib/servers/http/fields.h"
 #include "stdlib/servers/http/tls_options.h"
+#include "stdlib/support/http_fields.h"
 #include "vm/sdk/builtin.h"
 
 namespace minphp::http_client {

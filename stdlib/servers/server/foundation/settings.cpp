@@ -4,7 +4,7 @@
 #include <climits>
 
 #include "stdlib/concurrency/coroutine/swoole.h"
-#include "stdlib/servers/http/fields.h"
+#include "stdlib/support/http_fields.h"
 #include "vm/sdk/builtin.h"
 
 namespace minphp::server {

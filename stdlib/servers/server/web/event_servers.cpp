@@ -1,8 +1,8 @@
 // Swoole\Http\Server and Swoole\WebSocket\Server: the kinds of Swoole\Server that speak HTTP.
-#include "stdlib/servers/http/fields.h"
 #include "stdlib/servers/http/frame_objects.h"
 #include "stdlib/servers/server/foundation/server.h"
 #include "stdlib/servers/server/web/response.h"
+#include "stdlib/support/http_fields.h"
 
 namespace minphp::server {
 namespace {

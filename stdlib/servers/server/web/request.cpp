@@ -2,9 +2,9 @@
 
 #include <chrono>
 
-#include "stdlib/servers/http/fields.h"
-#include "stdlib/servers/http/multipart.h"
 #include "stdlib/servers/server/web/site.h"
+#include "stdlib/support/http_fields.h"
+#include "stdlib/support/multipart.h"
 #include "stdlib/support/query_string.h"
 #include "stdlib/support/string_building.h"
 #include "stdlib/support/url.h"

@@ -2,7 +2,7 @@
 
 #include <charconv>
 
-#include "stdlib/servers/http/fields.h"
+#include "stdlib/support/http_fields.h"
 #include "vm/sdk/builtin.h"
 
 namespace minphp::server {

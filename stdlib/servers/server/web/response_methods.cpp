@@ -3,9 +3,9 @@
 
 #include "stdlib/concurrency/coroutine/swoole.h"
 #include "stdlib/io/local_files.h"
-#include "stdlib/servers/http/fields.h"
 #include "stdlib/servers/http/frame_objects.h"
 #include "stdlib/servers/server/web/response.h"
+#include "stdlib/support/http_fields.h"
 #include "stdlib/support/url.h"
 #include "vm/sdk/builtin.h"
 
@@ -118,7 +118,7 @@ bool cookie(Call& call, std::string_view name, std::string_view value, std::int6
     out << value;
   }
   if (expires = std::min(expires, end_of_year_9999); expires > 0) {
-    out << "; expires=" << date_text(expires)
+    out << "; expires=" << http::date_of(expires)
         << "; Max-Age=" << std::max<std::int64_t>(expires - std::time(nullptr), 0);
   }
   if (!path.empty()) out << "; path=" << path;

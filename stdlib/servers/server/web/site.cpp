@@ -1,7 +1,7 @@
 #include "stdlib/servers/server/web/site.h"
 
-#include "stdlib/servers/http/fields.h"
 #include "stdlib/servers/server/web/response.h"
+#include "stdlib/support/http_fields.h"
 
 namespace minphp::server {
 namespace {
@@ -34,18 +34,6 @@ class RequestCall final : public HandlerCall {
 
 }  // namespace
 
-// Not strftime(), whose names depend on the host's locale.
-std::string date_text(std::time_t time) {
-  std::tm parts{};
-  gmtime_r(&time, &parts);
-  std::array<char, 96> text{};
-  std::snprintf(text.data(), text.size(), "%.3s, %02d %.3s %04d %02d:%02d:%02d GMT",
-                &"SunMonTueWedThuFriSat"[3 * parts.tm_wday], parts.tm_mday,
-                &"JanFebMarAprMayJunJulAugSepOctNovDec"[3 * parts.tm_mon], parts.tm_year + 1900, parts.tm_hour,
-                parts.tm_min, parts.tm_sec);
-  return text.data();
-}
-
 Strand* make_request_handler(Connection& connection, const Callable& handler, const ObjectRef& request,
                              const ObjectRef& response) {
   Vm& vm = connection.service().vm();
@@ -61,7 +49,7 @@ void Site::greet(Connection& connection, bool is_inherited) {
 
 std::string_view Site::date_field() {
   const std::time_t now = std::time(nullptr);
-  if (std::exchange(dated_at_, now) != now) date_field_ = concat("Date: ", date_text(now), "\r\n");
+  if (std::exchange(dated_at_, now) != now) date_field_ = concat("Date: ", http::date_of(now), "\r\n");
   return date_field_;
 }
 

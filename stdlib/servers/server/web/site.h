@@ -73,13 +73,10 @@ class HttpProtocol final : public Protocol {
 // A routine that calls a script's handler. If that fails, the client gets a 500.
 Strand* make_request_handler(Connection& connection, const Callable& handler, const ObjectRef& request,
                              const ObjectRef& response);
-// As HTTP writes a time: "Thu, 01 Jan 1970 00:00:00 GMT".
-std::string date_text(std::time_t time);
 
 extern const Builtins coroutine_server_builtins;
 extern const Builtins request_builtins;
 extern const Builtins response_builtins;
-extern const Builtins upload_builtins;
 extern const Builtins web_server_builtins;
 
 }  // namespace minphp::server

@@ -3,18 +3,16 @@
 
 #include <memory>
 #include <string>
-#include <unordered_set>
 #include <vector>
 
-#include "stdlib/servers/http/multipart.h"
+#include "stdlib/io/uploaded_files.h"
 #include "stdlib/servers/server/foundation/service.h"
+#include "stdlib/support/multipart.h"
 
 namespace minphp::server {
 
 class Uploads {
  public:
-  using Paths = std::unordered_set<std::string>;
-
   explicit Uploads(Vm& vm);
   Uploads(const Uploads&) = delete;
   Uploads& operator=(const Uploads&) = delete;
@@ -24,9 +22,9 @@ class Uploads {
   Array store(const Service& service, const http::Part& part);
 
  private:
-  int write_file(const Service& service, std::string_view content, std::string& path);
+  UploadError write_file(const Service& service, std::string_view content, std::string& path);
 
-  std::shared_ptr<Paths> of_all_requests_;
+  std::shared_ptr<UploadedFiles::Paths> of_all_requests_;
   std::vector<std::string> own_;
 };
 

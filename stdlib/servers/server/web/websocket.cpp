@@ -1,7 +1,7 @@
 #include "stdlib/servers/server/web/websocket.h"
 
-#include "stdlib/servers/http/fields.h"
 #include "stdlib/support/binary_text.h"
+#include "stdlib/support/http_fields.h"
 
 namespace minphp::server {
 namespace {

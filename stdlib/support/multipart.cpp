@@ -1,8 +1,8 @@
-#include "stdlib/servers/http/multipart.h"
+#include "stdlib/support/multipart.h"
 
 #include <cstring>
 
-#include "stdlib/servers/http/fields.h"
+#include "stdlib/support/http_fields.h"
 #include "vm/sdk/builtin.h"
 
 namespace minphp::http {
@@ -13,14 +13,14 @@ constexpr std::size_t longest_boundary = 256;
 
 }  // namespace
 
-MultipartReader::MultipartReader(std::string_view body, std::string_view boundary)
-    : rest_(body), delimiter_("\r\n--" + std::string(boundary)) {
+MultipartReader::MultipartReader(std::string_view body, std::string_view boundary, std::string_view line_break)
+    : rest_(body), line_break_(line_break), delimiter_(concat(line_break, "--", boundary)) {
   if (boundary.empty() || boundary.size() > longest_boundary) {
     has_ended_ = is_malformed_ = true;
     return;
   }
   // Without a preamble, the first delimiter lacks its line break.
-  const std::string_view first = std::string_view(delimiter_).substr(2);
+  const std::string_view first = std::string_view(delimiter_).substr(line_break.size());
   if (!rest_.starts_with(first) || !pass_end_of_delimiter(first.size())) take_section();
 }
 
@@ -29,8 +29,8 @@ bool MultipartReader::pass_end_of_delimiter(std::size_t at) {
   std::string_view after = rest_.substr(at);
   has_ended_ = after.starts_with("--");
   after.remove_prefix(std::min(after.find_first_not_of(" \t"), after.size()));
-  if (!has_ended_ && !after.starts_with("\r\n")) return false;
-  rest_ = after.substr(2);
+  if (!has_ended_ && !after.starts_with(line_break_)) return false;
+  rest_ = after.substr(line_break_.size());
   return true;
 }
 
@@ -44,18 +44,16 @@ std::string_view MultipartReader::take_section() {
     if (pass_end_of_delimiter(at)) return whole.substr(0, size);
   }
   has_ended_ = is_malformed_ = true;
-  return {};
+  return whole;
 }
 
-std::optional<Part> MultipartReader::next() {
-  if (has_ended_) return std::nullopt;
-  Part part{.content = take_section()};
-  while (!is_malformed_ && !part.content.empty()) {
-    const std::size_t end = part.content.find("\r\n");
+bool MultipartReader::read_fields(Part& part) const {
+  while (!part.content.empty()) {
+    const std::size_t end = part.content.find(line_break_);
     std::string_view line = part.content.substr(0, end);
-    part.content.remove_prefix(std::min(line.size() + 2, part.content.size()));
+    part.content.remove_prefix(std::min(line.size() + line_break_.size(), part.content.size()));
     if (line.empty()) break;
-    is_malformed_ = end == std::string_view::npos || line.find(':') == std::string_view::npos;
+    if (end == std::string_view::npos || line.find(':') == std::string_view::npos) return false;
     const std::string_view name = take_item(line, ':');
     if (equals_ignoring_case(name, "content-type")) part.content_type = trimmed(line);
     if (equals_ignoring_case(name, "content-disposition")) {
@@ -63,8 +61,20 @@ std::optional<Part> MultipartReader::next() {
       part.file_name = parameter_of(line, "filename");
     }
   }
-  has_ended_ = has_ended_ || is_malformed_;
-  return is_malformed_ ? std::nullopt : std::optional(std::move(part));
+  return true;
+}
+
+std::optional<Part> MultipartReader::next() {
+  if (has_ended_) return std::nullopt;
+  Part part{.content = take_section()};
+  if (!read_fields(part)) {
+    has_ended_ = is_malformed_ = true;
+  } else if (is_malformed_) {
+    unfinished_ = std::move(part);
+  } else {
+    return part;
+  }
+  return std::nullopt;
 }
 
 }  // namespace minphp::http

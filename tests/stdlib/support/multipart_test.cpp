@@ -1,4 +1,4 @@
-#include "stdlib/servers/http/multipart.h"
+#include "stdlib/support/multipart.h"
 
 #include <gtest/gtest.h>
 

@@ -1,6 +1,8 @@
-#include "stdlib/servers/http/fields.h"
+#include "stdlib/support/http_fields.h"
 
 #include <algorithm>
+#include <array>
+#include <cstdio>
 
 #include "base/byte_set.h"
 #include "vm/sdk/builtin.h"
@@ -97,6 +99,18 @@ std::string_view reason_phrase(int status) {
     if (reason.status == status) return reason.phrase;
   }
   return {};
+}
+
+// Not strftime(), whose names depend on the host's locale.
+std::string date_of(std::time_t time) {
+  std::tm parts{};
+  gmtime_r(&time, &parts);
+  std::array<char, 96> text{};
+  std::snprintf(text.data(), text.size(), "%.3s, %02d %.3s %04d %02d:%02d:%02d GMT",
+                &"SunMonTueWedThuFriSat"[3 * parts.tm_wday], parts.tm_mday,
+                &"JanFebMarAprMayJunJulAugSepOctNovDec"[3 * parts.tm_mon], parts.tm_year + 1900, parts.tm_hour,
+                parts.tm_min, parts.tm_sec);
+  return text.data();
 }
 
 }  // namespace minphp::http

@@ -1,6 +1,7 @@
 // The syntax of the names and values of header fields.
 #pragma once
 
+#include <ctime>
 #include <optional>
 #include <string>
 #include <string_view>
@@ -21,5 +22,7 @@ bool lists(std::string_view list, std::string_view item);
 std::optional<std::string> parameter_of(std::string_view value, std::string_view name);
 // Empty for a status that has none.
 std::string_view reason_phrase(int status);
+// As "Thu, 01 Jan 1970 00:00:01 GMT".
+std::string date_of(std::time_t time);
 
 }  // namespace minphp::http
