@@ -9,6 +9,7 @@
 #include "stdlib/io/local_files.h"
 #include "stdlib/io/memory_stream.h"
 #include "stdlib/support/url.h"
+#include "stdlib/support/request.h"
 #include "vm/sdk/builtin.h"
 #include "vm/sdk/scheduling.h"
 #include "vm/sdk/scripts.h"
@@ -207,7 +208,9 @@ Ref<Stream> open_php(Call& call, Opening& opening) {
     return nullptr;
   }
   if (name == "input") {
-    Ref<Stream> body = make_resource<MemoryStream>(vm, "r", MemoryStream::unlimited);
+    const PageRequest* request = page_request(vm);
+    const String bytes(vm.heap, request != nullptr ? request->body : "");
+    Ref<Stream> body = make_resource<MemoryStream>(vm, "r", MemoryStream::unlimited, bytes);
     body->transport_name = "Input";
     return body;
   }

@@ -24,7 +24,7 @@ struct RequestVariables final : ScratchState {
 // An engine has this state only while it serves a page. The views are of the host's request.
 struct PageRequest final : ScratchState {
   std::string_view sapi_name;
-  std::string_view method;
+  std::string script_path;  // of the script that answers it
   std::string_view content_type;  // empty if it has none
   std::string_view body;          // for php://input; empty once it has been read as multipart/form-data
 };

@@ -32,6 +32,7 @@ const Module* pcre();
 const Module* process();
 const Module* reflection();
 const Module* request();
+const Module* session();
 const Module* spl_files();
 const Module* spl_iterators();
 const Module* streams();

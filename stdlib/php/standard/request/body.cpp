@@ -16,9 +16,8 @@ bool is_uploaded_file(Call& call, std::string_view path) {
 
 // As the function does under @. The upload itself may lie outside open_basedir.
 bool try_quietly(Vm& vm, std::string_view function, const String& from, const String& to) {
-  const std::array<Value, 2> arguments{from, to};
   const int reporting = std::exchange(vm.diagnostics.error_reporting, 0);
-  const bool is_done = call_function(vm, function, arguments).is_true();
+  const bool is_done = call_function(vm, function, {from, to}).is_true();
   vm.diagnostics.error_reporting = reporting;
   return is_done;
 }
@@ -92,17 +91,17 @@ constexpr auto functions =
 
 constexpr auto classes = builtin_table(builtin_class("class RequestParseBodyException extends Exception; sealed"));
 
-// These are read before the script starts, so it cannot change them.
-bool set_by_host(Vm& vm, std::string_view /*value*/) { return vm.frame == nullptr; }
+// These are read before the script starts.
+consteval BuiltinSetting early(std::string_view name, std::string_view default_value) {
+  return setting(name, default_value).host_only(setting_access::system | setting_access::per_directory);
+}
 
 constexpr auto settings = builtin_table(
-    setting("enable_post_data_reading", "1", set_by_host), setting("file_uploads", "1", set_by_host),
-    setting("max_file_uploads", "20", set_by_host), setting("max_multipart_body_parts", "-1", set_by_host),
-    setting("post_max_size", "8M", set_by_host), setting("upload_max_filesize", "2M", set_by_host),
-    setting("upload_tmp_dir", "", set_by_host), setting("max_input_time", "-1", set_by_host),
-    setting("variables_order", "EGPCS", set_by_host), setting("request_order", "", set_by_host),
-    setting("register_argc_argv", "0", set_by_host), setting("output_buffering", "0", set_by_host),
-    setting("output_handler", "", set_by_host), setting("implicit_flush", "1"));
+    early("enable_post_data_reading", "1"), setting("file_uploads", "1").host_only(), early("max_file_uploads", "20"),
+    early("max_multipart_body_parts", "-1"), early("post_max_size", "8M"), early("upload_max_filesize", "2M"),
+    setting("upload_tmp_dir", {}).host_only(), early("max_input_time", "-1"), early("variables_order", "EGPCS"),
+    early("request_order", {}), early("register_argc_argv", "0"), early("output_buffering", "0"),
+    early("output_handler", {}), setting("implicit_flush", "1"));
 
 }  // namespace
 

@@ -95,7 +95,7 @@ constexpr auto constants = builtin_table(constant("CONNECTION_NORMAL", 0), const
                                          constant("CONNECTION_TIMEOUT", timed_out));
 
 constexpr auto settings =
-    builtin_table(setting("default_mimetype", "text/html", apply_default_type), setting("expose_php", "1"),
+    builtin_table(setting("default_mimetype", "text/html", apply_default_type), setting("expose_php", "1").host_only(),
                   setting("ignore_user_abort", "0", apply_ignore_user_abort));
 
 }  // namespace

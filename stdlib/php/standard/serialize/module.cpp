@@ -8,7 +8,10 @@ namespace minphp {
 
 extern const Builtins incomplete_class_builtins;
 
-void raise_in_builtin(Vm& vm, int level, TextPieces message) { Call(vm, *vm.frame).raise(level, message); }
+void raise_in_builtin(Vm& vm, int level, TextPieces message) {
+  if (vm.frame != nullptr) return Call(vm, *vm.frame).raise(level, message);
+  vm.raise(level, {"PHP Request Shutdown: ", join_pieces(message)});  // a session is being written
+}
 
 namespace {
 

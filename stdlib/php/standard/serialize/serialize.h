@@ -39,7 +39,9 @@ class Unserializer {
   ~Unserializer();
 
   // The next value, never a reference. Undefined if the text is malformed, with no warning, or on failure.
-  Value read();
+  Value read() { return read_shared().dereferenced(); }
+  // The same, but a reference if another value of the text may be bound to it.
+  Value read_shared();
   // Passes over `literal` if the text goes on with it.
   bool accept(std::string_view literal);
   [[nodiscard]] std::string_view rest() const { return text_.substr(offset_); }

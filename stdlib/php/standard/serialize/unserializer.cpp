@@ -501,13 +501,13 @@ Unserializer::~Unserializer() {
   if (!is_outermost_) vm_.local_state<NestedSerialization>().read = std::move(values_);
 }
 
-Value Unserializer::read() {
+Value Unserializer::read_shared() {
   if (vm_.failed()) return {};
   const std::size_t known = values_->numbered.size();
   Reader reader(vm_, *values_, text_, offset_);
-  const Value value = reader.read_value();
+  Value value = reader.read_value();
   offset_ = reader.offset();
-  if (!value.is_undefined() && !vm_.failed()) return value.dereferenced();
+  if (!value.is_undefined() && !vm_.failed()) return value;
   // An outer text must not reach what was left half built.
   for (ReadValues::Numbered& each : std::span(values_->numbered).subspan(known)) each.is_broken = true;
   return {};

@@ -1,0 +1,3 @@
+minphp_uses(serialize)
+
+minphp_topic(ON_FIRST_USE)
