@@ -96,7 +96,16 @@ class PropertyWalk final : public Walk {
         declared_(object.klass().has(Class::HasHooks) ? hooked_ : object.klass().slots),
         by_reference_(by_reference) {}
 
-  bool valid(Vm& vm) override {
+  bool valid(Vm& vm) override { return (!computed_ && take_stored(vm)) || (!vm.failed() && take_computed(vm)); }
+  void trace(Tracer& tracer) const override {
+    tracer(object_);
+    if (computed_) tracer(*computed_);
+  }
+
+ private:
+  using Properties = std::vector<const Property*>;
+
+  bool take_stored(Vm& vm) {
     while (next_ < declared_.size()) {
       const Property& property = *declared_[next_++];
       if (!is_seen_from(object_->klass(), property, scope_)) continue;
@@ -118,10 +127,22 @@ class PropertyWalk final : public Walk {
     if (key_.is_string()) key_ = String(vm.heap, unmangle(key_.as_string()).name);
     return true;
   }
-  void trace(Tracer& tracer) const override { tracer(object_); }
 
- private:
-  using Properties = std::vector<const Property*>;
+  // The properties that a built-in state shows besides, such as a DateInterval's.
+  bool take_computed(Vm& vm) {
+    BuiltinState* state = object_->builtin_state();
+    if (state == nullptr) return false;
+    if (!computed_) {
+      computed_ = state->properties_for(vm, *object_, PropertyPurpose::ObjectVars);
+      for (const auto [name, value] : mangled_properties(vm, *object_)) computed_->edit(vm.heap).remove(name);
+    }
+    if (computed_->empty()) return false;
+    const auto [name, value] = *computed_->begin();
+    key_ = name.to_value();
+    value_ = by_reference_ ? Value(Reference::make(vm.heap, value)) : value.dereferenced();
+    computed_->edit(vm.heap).remove(as_key(key_));
+    return true;
+  }
 
   // In its own class, a private property hides a dynamic one of the same name.
   [[nodiscard]] bool is_shadowed() const {
@@ -145,6 +166,7 @@ class PropertyWalk final : public Walk {
   Class* scope_;
   Properties hooked_;
   const Properties& declared_;
+  std::optional<Array> computed_;  // those that are left
   std::size_t next_ = 0;
   bool by_reference_;
   bool is_in_table_ = false;

@@ -22,6 +22,7 @@ const Module* tls();
 // in. minphp::minphp has them already, and to list one there changes nothing.
 const Module* coroutine();
 const Module* date();
+const Module* date_extras();
 const Module* files();
 const Module* filter();
 const Module* hash();

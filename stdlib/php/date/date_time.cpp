@@ -1,16 +1,20 @@
 // DateTimeInterface, DateTime and DateTimeImmutable.
 #include <cmath>
 
-#include "stdlib/php/date/objects.h"
-#include "stdlib/php/date/parsed_time.h"
+#include "stdlib/php/date/operations.h"
 #include "stdlib/support/arguments.h"
 #include "vm/sdk/builtin.h"
 
 namespace minphp {
 namespace date {
 
-void report_uninitialized(Vm& vm, Object& object) {
-  const Class& klass = object.klass();
+void refuse(Call& call, std::string_view exception, bool names_caller, TextPieces message) {
+  if (call.frame().scope() == nullptr) return call.raise(level::warning, message);
+  call.vm().throw_new(exception, names_caller ? concat(call.frame().function->qualified_name(), "(): ") : "",
+                      join_pieces(message));
+}
+
+void report_uninitialized(Vm& vm, const Class& klass) {
   vm.throw_new("DateObjectError", "Object of type ", klass.display_name(),
                klass.is_builtin() ? "" : concat(" (inheriting ", klass.lineage[0]->name, ")"),
                " has not been correctly initialized by calling parent::__construct() in its constructor");
@@ -39,11 +43,7 @@ std::optional<int> DateTimeState::compare(Vm& vm, Object& /*self*/, Object& othe
   return 1;
 }
 
-}  // namespace date
-
 namespace {
-
-using namespace date;
 
 struct LastParse final : PlainState<LastParse> {
   ParseProblems problems;
@@ -55,9 +55,10 @@ bool note_problems(Vm& vm, const ParsedTime& parsed) {
   return parsed.errors.empty();
 }
 
-Failed malformed(Vm& vm, std::string_view prefix, std::string_view text, const ParseProblem& problem) {
-  return vm.throw_new("DateMalformedStringException", prefix, "Failed to parse time string (", text, ") ",
-                      problem.place(), ": ", problem.message);
+void report_malformed(Call& call, bool names_caller, std::string_view text) {
+  const ParseProblem problem = call.vm().local_state<LastParse>().problems.errors[0];
+  refuse(call, "DateMalformedStringException", names_caller,
+         {"Failed to parse time string (", text, ") ", problem.place(), ": ", problem.message});
 }
 
 // The present, from which a parsed time takes what it leaves out.
@@ -69,64 +70,47 @@ Moment present(Vm& vm, const ParsedTime& parsed, Object* given) {
   return Moment::now(vm, zone.value_or(Zone()));
 }
 
-Result<void> construct_time(Call& call, std::string_view text, Object* zone) {
+}  // namespace
+
+std::optional<Moment> moment_from_text(Call& call, std::string_view text, Object* zone) {
   const bool is_now = text.empty() || text == "now";
   const ParsedTime parsed = is_now ? ParsedTime() : parse_text(call.vm(), text);
-  if (!note_problems(call.vm(), parsed)) return malformed(call.vm(), "", text, parsed.errors[0]);
+  if (!note_problems(call.vm(), parsed)) return std::nullopt;
   const Moment now = present(call.vm(), parsed, zone);
-  if (!call.failed()) call.state<DateTimeState>().content = is_now ? now : parsed.resolve(now);
-  return {};
+  return is_now ? now : parsed.resolve(now);
 }
 
-ObjectRef make_called_class(Call& call, Moment moment) {
-  return make_object<DateTimeState>(call.vm(), call.called_class(), std::move(moment));
-}
-
-Result<Value> from_format(Call& call, std::string_view pattern, std::string_view text, Object* zone) {
-  if (!path_argument(call, 2, text)) return Failed{};
+std::optional<Moment> moment_from_format(Call& call, std::string_view pattern, std::string_view text, Object* zone) {
+  if (!path_argument(call, 2, text)) return std::nullopt;
   const ParsedTime parsed = parse_with_pattern(call.vm(), pattern, text);
-  if (!note_problems(call.vm(), parsed)) return false;
-  return make_called_class(call, parsed.resolve(present(call.vm(), parsed, zone)));
+  if (!note_problems(call.vm(), parsed)) return std::nullopt;
+  return parsed.resolve(present(call.vm(), parsed, zone));
 }
 
-ObjectRef from_other(Call& call, Object& other) {
-  const Moment* moment = content_of<DateTimeState>(call.vm(), other);
-  return moment != nullptr ? make_called_class(call, *moment) : nullptr;
-}
-
-Result<ObjectRef> from_timestamp(Call& call, const Value& timestamp) {
-  if (timestamp.is_int()) return make_called_class(call, {timestamp.as_int(), 0, Zone::fixed(0)});
-  const double whole = std::trunc(timestamp.as_float());
-  if (!fits_int(whole)) {
-    return call.argument_error("DateRangeError", 1,
-                               {"must be a finite number between ", INT64_MIN, " and ", INT64_MAX, ".999999, ",
-                                FloatText(timestamp.as_float(), 6), " given"});
-  }
-  Moment moment{static_cast<std::int64_t>(whole), 0, Zone::fixed(0)};
-  moment.elapse({.microsecond = std::llround((timestamp.as_float() - whole) * microseconds_per_second)});
-  return make_called_class(call, moment);
+Array problems_record(Heap& heap, const ParseProblems& problems) {
+  const auto by_position = [&](const std::vector<ParseProblem>& found) {
+    Array messages(heap);
+    for (const ParseProblem& problem : found) messages->set(problem.position, String(heap, problem.message));
+    return messages;
+  };
+  return make_record(heap, {{"warning_count", problems.warnings.size()},
+                            {"warnings", by_position(problems.warnings)},
+                            {"error_count", problems.errors.size()},
+                            {"errors", by_position(problems.errors)}});
 }
 
 Value last_errors(Call& call) {
   const ParseProblems& last = call.vm().local_state<LastParse>().problems;
-  if (last.warnings.empty() && last.errors.empty()) return false;
-  const auto by_position = [&](const std::vector<ParseProblem>& problems) {
-    Array messages(call.heap());
-    for (const ParseProblem& problem : problems) messages->set(problem.position, call.string(problem.message));
-    return messages;
-  };
-  return make_record(call.heap(), {{"warning_count", last.warnings.size()},
-                                   {"warnings", by_position(last.warnings)},
-                                   {"error_count", last.errors.size()},
-                                   {"errors", by_position(last.errors)}});
+  return last.warnings.empty() && last.errors.empty() ? Value(false) : problems_record(call.heap(), last);
 }
 
-String format_time(Call& call, Moment& moment, std::string_view pattern) {
+String format_moment(Call& call, Moment& moment, std::string_view pattern) {
   return format(call.heap(), pattern, moment);
 }
+
 std::int64_t get_offset(Call& /*call*/, Moment& moment) { return moment.offset().seconds; }
+
 std::int64_t get_timestamp(Call& /*call*/, Moment& moment) { return moment.timestamp; }
-std::int64_t get_microsecond(Call& /*call*/, Moment& moment) { return moment.microsecond; }
 
 ObjectRef get_zone(Call& call, Moment& moment) {
   return make_object<ZoneState>(call.vm(), call.vm().registry.builtin_class("DateTimeZone"), moment.zone);
@@ -140,13 +124,11 @@ ObjectRef diff(Call& call, Moment& moment, Object& target, bool absolute) {
   return make_object<IntervalState>(call.vm(), call.vm().registry.builtin_class("DateInterval"), interval);
 }
 
-// The changes. Each works on a copy, which is dropped on failure.
-
-void modify(Call& call, Moment& moment, std::string_view text) {
+bool modify(Call& call, Moment& moment, std::string_view text) {
   ParsedTime parsed = parse_text(call.vm(), text);
   if (!note_problems(call.vm(), parsed)) {
-    malformed(call.vm(), concat(call.frame().function->qualified_name(), "(): "), text, parsed.errors[0]);
-    return;
+    report_malformed(call, true, text);
+    return false;
   }
   // A date alone keeps the time, and a zone counts only as that of "@timestamp".
   Civil civil = moment.civil();
@@ -155,17 +137,21 @@ void modify(Call& call, Moment& moment, std::string_view text) {
   }
   const bool is_timestamp = parsed.civil == Civil() && parsed.zone && parsed.zone->offset == 0;
   moment = Moment::at(civil, is_timestamp ? Zone::fixed(0) : moment.zone, parsed.change, moment.offset().is_dst);
+  return true;
 }
 
-template <bool subtract>
-void add_interval(Call& call, Moment& moment, Object& object) {
+void add_interval(Call& call, Moment& moment, Object& interval) {
+  if (const Interval* amount = content_of<IntervalState>(call.vm(), interval)) moment = add(moment, *amount, false);
+}
+
+void subtract_interval(Call& call, Moment& moment, Object& object) {
   const Interval* interval = content_of<IntervalState>(call.vm(), object);
   if (interval == nullptr) return;
-  if (subtract && (interval->change.weekday || interval->change.special != Relative::Special::None)) {
-    call.vm().throw_new("DateInvalidOperationException", call.frame().function->qualified_name(),
-                        "(): Only non-special relative time specifications are supported for subtraction");
+  if (interval->change.weekday || interval->change.special != Relative::Special::None) {
+    return refuse(call, "DateInvalidOperationException", true,
+                  {"Only non-special relative time specifications are supported for subtraction"});
   }
-  moment = add(moment, *interval, subtract);
+  moment = add(moment, *interval, true);
 }
 
 void set_zone(Call& call, Moment& moment, Object& object) {
@@ -191,6 +177,65 @@ void set_iso_date(Call& call, Moment& moment, std::int64_t year, std::int64_t we
 
 void set_timestamp(Call& /*call*/, Moment& moment, std::int64_t timestamp) { moment = {timestamp, 0, moment.zone}; }
 
+}  // namespace date
+
+namespace {
+
+using namespace date;
+
+
+
+
+
+
+
+void construct_time(Call& call, std::string_view text, Object* zone) {
+  std::optional<Moment> moment = moment_from_text(call, text, zone);
+  if (!moment) return report_malformed(call, false, text);
+  if (!call.failed()) call.state<DateTimeState>().content = std::move(moment);
+}
+
+ObjectRef make_called_class(Call& call, Moment moment) {
+  return make_object<DateTimeState>(call.vm(), call.called_class(), std::move(moment));
+}
+
+Value from_format(Call& call, std::string_view pattern, std::string_view text, Object* zone) {
+  const std::optional<Moment> moment = moment_from_format(call, pattern, text, zone);
+  return moment ? Value(make_called_class(call, *moment)) : false;
+}
+
+ObjectRef from_other(Call& call, Object& other) {
+  const Moment* moment = content_of<DateTimeState>(call.vm(), other);
+  return moment != nullptr ? make_called_class(call, *moment) : nullptr;
+}
+
+Result<ObjectRef> from_timestamp(Call& call, const Value& timestamp) {
+  if (timestamp.is_int()) return make_called_class(call, {timestamp.as_int(), 0, Zone::fixed(0)});
+  const double whole = std::trunc(timestamp.as_float());
+  if (!fits_int(whole)) {
+    return call.argument_error("DateRangeError", 1,
+                               {"must be a finite number between ", INT64_MIN, " and ", INT64_MAX, ".999999, ",
+                                FloatText(timestamp.as_float(), 6), " given"});
+  }
+  Moment moment{static_cast<std::int64_t>(whole), 0, Zone::fixed(0)};
+  moment.elapse({.microsecond = std::llround((timestamp.as_float() - whole) * microseconds_per_second)});
+  return make_called_class(call, moment);
+}
+
+
+
+std::int64_t get_microsecond(Call& /*call*/, Moment& moment) { return moment.microsecond; }
+
+
+
+
+
+
+
+
+
+
+
 void set_microsecond(Call& call, Moment& moment, std::int64_t microsecond) {
   if (microsecond < 0 || microsecond >= microseconds_per_second)
     call.argument_error("DateRangeError", 1, {"must be between 0 and 999999, ", microsecond, " given"});
@@ -208,10 +253,11 @@ ObjectRef changeable(Call& call) {
   return copy;
 }
 
+// Makes a method of a change. That works on a copy, which is dropped on failure.
 template <auto change, typename = decltype(change)>
 struct Changing;
-template <auto change, typename... Parameters>
-struct Changing<change, void (*)(Call&, Moment&, Parameters...)> {
+template <auto change, typename Returned, typename... Parameters>
+struct Changing<change, Returned (*)(Call&, Moment&, Parameters...)> {
   static ObjectRef run(Call& call, Moment& moment, Parameters... parameters) {
     Moment changed = moment;
     change(call, changed, parameters...);
@@ -256,14 +302,14 @@ constexpr Builtin interface_members[] = {
           "|false"),                                                                                                   \
       builtin<from_timestamp>("static createFromTimestamp(int|float $timestamp): tentative static"),                   \
       builtin<last_errors>("static getLastErrors(): tentative array|false"),                                           \
-      method<format_time>("format(string $format): tentative string"),                                                 \
+      method<format_moment>("format(string $format): tentative string"),                                                 \
       method<get_zone>("getTimezone(): tentative DateTimeZone|false"),                                                 \
       method<get_offset>("getOffset(): tentative int"), method<get_timestamp>("getTimestamp(): tentative int"),        \
       method<get_microsecond>("getMicrosecond(): int"),                                                                \
       method<diff>("diff(DateTimeInterface $targetObject, bool $absolute = false): tentative DateInterval"),           \
       changing<modify>("modify(string $modifier): tentative " self note("modify")),                                    \
-      changing<add_interval<false>>("add(DateInterval $interval): tentative " self note("add")),                       \
-      changing<add_interval<true>>("sub(DateInterval $interval): tentative " self note("sub")),                        \
+      changing<add_interval>("add(DateInterval $interval): tentative " self note("add")),                       \
+      changing<subtract_interval>("sub(DateInterval $interval): tentative " self note("sub")),                        \
       changing<set_zone>("setTimezone(DateTimeZone $timezone): tentative " self note("setTimezone")),                  \
       changing<set_time>(                                                                                              \
           "setTime(int $hour, int $minute, int $second = 0, int $microsecond = 0): tentative " self note("setTime")),  \

@@ -1,5 +1,5 @@
 // The date extension's functions, constants and exceptions.
-#include "stdlib/php/date/parsed_time.h"
+#include "stdlib/php/date/operations.h"
 #include "stdlib/support/records.h"
 #include "vm/sdk/builtin.h"
 
@@ -7,16 +7,16 @@ namespace minphp {
 
 extern const Builtins date_time_builtins, date_zone_builtins, date_interval_builtins;
 
-namespace {
-
-using namespace date;
-using Given = std::optional<std::int64_t>;
-
-Moment moment_at(Call& call, Given timestamp, bool in_utc = false) {
+date::Moment date::moment_at(Call& call, std::optional<std::int64_t> timestamp, bool in_utc) {
   const Zone utc;
   const Zone& zone = in_utc ? utc : default_zone(call.vm());
   return {timestamp ? *timestamp : Moment::now(call.vm(), utc).timestamp, 0, zone};
 }
+
+namespace {
+
+using namespace date;
+using Given = std::optional<std::int64_t>;
 
 Value text_to_time(Call& call, std::string_view text, Given base) {
   const ParsedTime parsed = parse_text(call.vm(), text);

@@ -64,9 +64,13 @@ struct IntervalState final : DateState<IntervalState, Interval> {
   bool has_property(Vm& vm, Object& self, const String& name, Presence presence) override;
 
   String source;  // what createFromDateString() was given, or null
+  bool passes_next_access = false;
 };
 
-void report_uninitialized(Vm& vm, Object& object);
+void report_uninitialized(Vm& vm, const Class& klass);
+// A method throws where the function that does the same warns. Only the warning has the caller's name, unless
+// `names_caller`.
+void refuse(Call& call, std::string_view exception, bool names_caller, TextPieces message);
 // The zone in the fields `timezone_type` and `timezone`.
 std::optional<Zone> restore_zone(Vm& vm, const Array& data);
 
@@ -75,7 +79,7 @@ template <typename State>
 auto* content_of(Vm& vm, Object& object) {
   auto* state = state_if<State>(object);
   const bool is_ready = state != nullptr && state->content;
-  if (!is_ready) report_uninitialized(vm, object);
+  if (!is_ready) report_uninitialized(vm, object.klass());
   return is_ready ? &*state->content : nullptr;
 }
 

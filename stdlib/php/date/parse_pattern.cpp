@@ -114,6 +114,7 @@ class PatternParser {
     time_.civil = Moment{timestamp}.civil();
     time_.civil.microsecond = microsecond;
     time_.zone = Zone::fixed(0);
+    time_.has_zone = true;
   }
 
   void read(char letter) {
@@ -123,6 +124,7 @@ class PatternParser {
       case 'l':
         time_.change.weekday = weekday_named(take_while(is_alpha));
         time_.change.search = Relative::Search::FromToday;
+        time_.has_change = time_.change.weekday.has_value();
         if (!time_.change.weekday) fail("A textual day could not be found");
         break;
       case 'd':
@@ -188,6 +190,7 @@ class PatternParser {
       case 'T':
       case 'O':
         time_.zone = take_zone(vm_, rest_);
+        time_.has_zone = time_.zone.has_value();
         if (!time_.zone) fail("The timezone could not be found in the database");
         break;
       case '#':

@@ -222,9 +222,13 @@ class TextParser {
   }
   bool begin_zone() {
     if (zones_ > 0) (zones_ > 1 ? time_.errors : time_.warnings).push_back(problem("Double timezone specification"));
+    time_.has_zone = true;
     return zones_++ == 0;
   }
-  Relative& change() { return time_.change; }
+  Relative& change() {
+    time_.has_change = true;
+    return time_.change;
+  }
 
   void set_fields(const Captures& found) {
     const bool has_date = found.civil.month != unset;

@@ -42,6 +42,8 @@ struct ParsedTime : ParseProblems {
   Relative change;
 
   bool has_date = false;
+  bool has_change = false;
+  bool has_zone = false;  // even an unknown one
   int times = 0;
 };
 

@@ -2,7 +2,7 @@
 #include <algorithm>
 #include <cmath>
 
-#include "stdlib/php/date/objects.h"
+#include "stdlib/php/date/operations.h"
 #include "stdlib/support/arguments.h"
 #include "vm/sdk/builtin.h"
 
@@ -10,12 +10,28 @@ namespace minphp {
 namespace date {
 namespace {
 
+// Each has the bit of its position in the groups of listIdentifiers().
+constexpr std::array<std::string_view, 11> areas{"Africa/", "America/",  "Antarctica/", "Arctic/",
+                                                 "Asia/",   "Atlantic/", "Australia/",  "Europe/",
+                                                 "Indian/", "Pacific/",  "UTC"};
+constexpr std::int64_t all_with_aliases = 4095;
+constexpr std::int64_t per_country = 4096;
+
 // The zone that is the whole text. Without one, `problem` says why.
 std::optional<Zone> parse_zone(Vm& vm, std::string_view text, std::string_view& problem) {
   std::optional<Zone> zone = take_zone(vm, text);
   const bool is_too_far = zone && std::abs(zone->offset) >= 100 * 3600;
   problem = is_too_far ? "Timezone offset is out of range" : "Unknown or bad timezone";
   return text.empty() && !is_too_far ? zone : std::nullopt;
+}
+
+// From a sign, degrees, minutes and perhaps seconds. PHP keeps five decimals of the angle from the south or the west.
+double to_degrees(std::string_view text, std::size_t degree_digits, double lowest) {
+  const auto part = [&](std::size_t at, std::size_t size) {
+    return at < text.size() ? static_cast<double>(string_to_int(text.substr(at, size))) : 0.0;
+  };
+  const double angle = part(1, degree_digits) + (part(1 + degree_digits, 2) / 60) + (part(3 + degree_digits, 2) / 3600);
+  return (std::floor(((text[0] == '-' ? -angle : angle) - lowest) * 100'000) / 100'000) + lowest;
 }
 
 }  // namespace
@@ -53,32 +69,17 @@ std::optional<int> ZoneState::compare(Vm& vm, Object& /*self*/, Object& other) {
   return 1;
 }
 
-}  // namespace date
-
-namespace {
-
-using namespace date;
-
-// Each has the bit of its position in the groups of listIdentifiers().
-constexpr std::array<std::string_view, 11> areas{"Africa/", "America/",  "Antarctica/", "Arctic/",
-                                                 "Asia/",   "Atlantic/", "Australia/",  "Europe/",
-                                                 "Indian/", "Pacific/",  "UTC"};
-constexpr std::int64_t all_with_aliases = 4095;
-constexpr std::int64_t per_country = 4096;
-
-void construct_zone(Call& call, std::string_view name) {
-  if (!path_argument(call, 1, name)) return;
+std::optional<Zone> zone_from_text(Call& call, std::string_view name) {
+  if (!path_argument(call, 1, name)) return std::nullopt;
   std::string_view problem;
-  if (const std::optional<Zone> zone = parse_zone(call.vm(), name, problem)) {
-    call.state<ZoneState>().content = zone;
-  } else {
-    call.vm().throw_new("DateInvalidTimeZoneException", "DateTimeZone::__construct(): ", problem, " (", name, ")");
-  }
+  std::optional<Zone> zone = parse_zone(call.vm(), name, problem);
+  if (!zone) refuse(call, "DateInvalidTimeZoneException", true, {problem, " (", name, ")"});
+  return zone;
 }
 
 String get_name(Call& call, Zone& zone) { return zone.name(call.heap()); }
 
-std::int64_t get_offset(Call& call, Zone& zone, Object& time) {
+std::int64_t get_offset_at(Call& call, Zone& zone, Object& time) {
   const Moment* moment = content_of<DateTimeState>(call.vm(), time);
   return moment != nullptr ? zone.at(moment->timestamp).seconds : 0;
 }
@@ -95,15 +96,6 @@ Value get_transitions(Call& call, Zone& zone, std::int64_t begin, std::int64_t e
                                                   {"abbr", call.string(offset.abbreviation)}}));
   }
   return transitions;
-}
-
-// From a sign, degrees, minutes and perhaps seconds. PHP keeps five decimals of the angle from the south or the west.
-double to_degrees(std::string_view text, std::size_t degree_digits, double lowest) {
-  const auto part = [&](std::size_t at, std::size_t size) {
-    return at < text.size() ? static_cast<double>(string_to_int(text.substr(at, size))) : 0.0;
-  };
-  const double angle = part(1, degree_digits) + (part(1 + degree_digits, 2) / 60) + (part(3 + degree_digits, 2) / 3600);
-  return (std::floor(((text[0] == '-' ? -angle : angle) - lowest) * 100'000) / 100'000) + lowest;
 }
 
 Value get_location(Call& call, Zone& zone) {
@@ -143,6 +135,25 @@ Result<Array> list_identifiers(Call& call, std::int64_t groups, std::optional<st
   return names;
 }
 
+}  // namespace date
+
+namespace {
+
+using namespace date;
+
+
+void construct_zone(Call& call, std::string_view name) {
+  if (std::optional<Zone> zone = zone_from_text(call, name)) call.state<ZoneState>().content = std::move(zone);
+}
+
+
+
+
+
+
+
+Value list_abbreviations(Call& call) { return call_function(call.vm(), "timezone_abbreviations_list", {}); }
+
 template <auto function>
 consteval Builtin method(std::string_view signature) {
   return builtin<&Initialized<ZoneState, function>::run>(signature);
@@ -156,10 +167,11 @@ constexpr auto members = members_with<ZoneState>(
     member("const int UTC = 1024"), member("const int ALL = 2047"), member("const int ALL_WITH_BC = 4095"),
     member("const int PER_COUNTRY = 4096"), builtin<construct_zone>("__construct(string $timezone)"),
     method<get_name>("getName(): tentative string"),
-    method<get_offset>("getOffset(DateTimeInterface $datetime): tentative int"),
+    method<get_offset_at>("getOffset(DateTimeInterface $datetime): tentative int"),
     method<get_transitions>(
         "getTransitions(int $timestampBegin = PHP_INT_MIN, int $timestampEnd = 2147483647): tentative array|false"),
     method<get_location>("getLocation(): tentative array|false"),
+    builtin<list_abbreviations>("static listAbbreviations(): tentative array"),
     builtin<list_identifiers>("static listIdentifiers(int $timezoneGroup = DateTimeZone::ALL, ?string $countryCode = "
                               "null): tentative array"));
 

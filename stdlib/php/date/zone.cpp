@@ -42,27 +42,16 @@ class ZoneRules {
 namespace {
 
 struct Abbreviation {
-  std::string_view name;
-  std::int16_t minutes;
-  bool is_dst = false;
+  // Not a pointer, which would cost a relocation at every start.
+  char name[5];
+  std::int32_t seconds;
+  bool is_dst;
 };
 
-// Where one has several meanings, it has the one that PHP gives it.
-constexpr Abbreviation abbreviations[] = {
-    {"UTC", 0},           {"GMT", 0},          {"UCT", 0},          {"ACDT", 630, true},  {"ACST", 570},
-    {"ADT", -180, true},  {"AEDT", 660, true}, {"AEST", 600},       {"AHDT", -540, true}, {"AHST", -600},
-    {"AKDT", -480, true}, {"AKST", -540},      {"AST", -240},       {"AWDT", 540, true},  {"AWST", 480},
-    {"BDST", 120, true},  {"BST", 60, true},   {"CAST", 570},       {"CAT", 120},         {"CDT", -300, true},
-    {"CEST", 120, true},  {"CET", 60},         {"CHST", 600},       {"CST", -360},        {"EAT", 180},
-    {"EDT", -240, true},  {"EEST", 180, true}, {"EET", 120},        {"EST", -300},        {"GST", 600},
-    {"HDT", -570, true},  {"HKST", 540, true}, {"HKT", 480},        {"HST", -600},        {"IDT", 180, true},
-    {"IST", 120},         {"JDT", 600, true},  {"JST", 540},        {"KDT", 600, true},   {"KST", 510},
-    {"MDT", -360, true},  {"MEST", 120, true}, {"MET", 60},         {"MSD", 240, true},   {"MSK", 180},
-    {"MST", -420},        {"NDT", -150, true}, {"NST", -210},       {"NZDT", 780, true},  {"NZMT", 690},
-    {"NZST", 720},        {"PDT", -420, true}, {"PKST", 360, true}, {"PKT", 300},         {"PST", -480},
-    {"SAST", 120},        {"SST", -660},       {"WAST", 120, true}, {"WAT", 60},          {"WEST", 60, true},
-    {"WET", 0},           {"WIB", 420},        {"WIT", 540},        {"WITA", 480},        {"YDT", -480, true},
-    {"YST", -540}};
+constexpr Abbreviation known_abbreviations[] = {
+#define MINPHP_ABBREVIATION(name, seconds, is_dst, zone) {name, seconds, is_dst},
+#include "stdlib/php/date/abbreviations.def"
+};
 
 bool sorts_before(const std::string& left, const std::string& right) {
   return strcasecmp(left.c_str(), right.c_str()) < 0;
@@ -109,11 +98,11 @@ std::optional<Zone> find_abbreviation(Heap& heap, std::string_view word) {
                   .spelling = String::of_byte(letters[at])};
     }
   }
-  for (const Abbreviation& known : abbreviations) {
+  for (const Abbreviation& known : known_abbreviations) {
     if (equals_ignoring_case(known.name, word)) {
       return Zone{.kind = Zone::Abbreviated,
                   .is_dst = known.is_dst,
-                  .offset = known.minutes * 60,
+                  .offset = known.seconds,
                   .spelling = String(heap, known.name)};
     }
   }
@@ -191,6 +180,15 @@ const std::vector<std::string>& zone_names(Vm& vm) {
   std::sort(zones.names.begin(), zones.names.end(), sorts_before);
   zones.rules.resize(zones.names.size());
   return zones.names;
+}
+
+std::string database_version() {
+  std::string version;
+  constexpr std::string_view label = "# version ";
+  for_each_line("tzdata.zi", [&](std::string_view line) {
+    if (line.starts_with(label)) version = line.substr(label.size(), line.find('\n') - label.size());
+  });
+  return version;
 }
 
 std::vector<ZonePlace> zone_places() {

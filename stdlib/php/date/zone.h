@@ -51,6 +51,9 @@ std::string format_offset(std::int32_t seconds, bool with_colon, bool with_secon
 // Every name in the database, aliases too, in PHP's order.
 const std::vector<std::string>& zone_names(Vm& vm);
 
+// As in "2025b".
+std::string database_version();
+
 struct ZonePlace {
   std::string country;
   std::string coordinates;  // ISO 6709

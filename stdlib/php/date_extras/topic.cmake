@@ -1,0 +1,3 @@
+minphp_uses(date)
+
+minphp_topic(ON_FIRST_USE)
