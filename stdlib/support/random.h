@@ -13,11 +13,34 @@
 
 namespace minphp {
 
-// The Mersenne Twister behind mt_rand, shuffle and array_rand. Get it with vm.state<RandomGenerator>().
-// std::mt19937 will not do: it lacks the flawed variant that MT_RAND_PHP selects.
+// std::mt19937 will not do: it lacks the flawed variant that MT_RAND_PHP selects, and hides its state.
+struct MersenneTwister {
+  enum class Variant : std::uint8_t { Standard, Flawed };
+
+  void seed(std::uint32_t seed);
+  void twist();
+  [[nodiscard]] bool is_used_up() const { return position == words.size(); }
+  // It must not be used up.
+  std::uint32_t take() {
+    std::uint32_t word = words[position++];
+    word ^= word >> 11;
+    word ^= (word << 7) & 0x9d2c'5680U;
+    word ^= (word << 15) & 0xefc6'0000U;
+    return word ^ (word >> 18);
+  }
+
+  std::array<std::uint32_t, 624> words{};
+  std::size_t position = 0;
+  Variant variant = Variant::Standard;
+};
+
+// How the flawed variant maps a word to a range.
+std::int64_t scale_with_bias(std::uint32_t word, std::int64_t lowest, std::int64_t highest);
+
+// The twister behind mt_rand, shuffle and array_rand. Get it with vm.state<RandomGenerator>().
 class RandomGenerator final : public PlainState<RandomGenerator> {
  public:
-  enum class Variant : std::uint8_t { Standard, Flawed };
+  using Variant = MersenneTwister::Variant;
 
   // Seeded by the system, for which the host may stand in.
   explicit RandomGenerator(Vm& vm);
@@ -27,24 +50,20 @@ class RandomGenerator final : public PlainState<RandomGenerator> {
   // Unless the script has chosen the seed, a child must not draw the same numbers as its parent.
   void forked() override {
     needs_seed_ = is_seeded_by_system_;
-    if (needs_seed_) position_ = words_.size();
+    if (needs_seed_) twister_.position = twister_.words.size();
   }
   // Nor must each call after a checkpoint.
   void go_back(Vm& vm) override {
     PlainState::go_back(vm);
     forked();
   }
-  [[nodiscard]] Variant variant() const { return variant_; }
+  [[nodiscard]] Variant variant() const { return twister_.variant; }
 
   std::uint32_t next() {
-    if (position_ == words_.size()) [[unlikely]] {
+    if (twister_.is_used_up()) [[unlikely]] {
       twist();
     }
-    std::uint32_t word = words_[position_++];
-    word ^= word >> 11;
-    word ^= (word << 7) & 0x9d2c'5680U;
-    word ^= (word << 15) & 0xefc6'0000U;
-    return word ^ (word >> 18);
+    return twister_.take();
   }
 
   // Uniform from `lowest` to `highest`, both included, and the very number that PHP draws.
@@ -54,9 +73,7 @@ class RandomGenerator final : public PlainState<RandomGenerator> {
   void twist();
 
   Vm* vm_;
-  std::array<std::uint32_t, 624> words_;
-  std::size_t position_ = 0;
-  Variant variant_ = Variant::Standard;
+  MersenneTwister twister_;
   bool is_seeded_by_system_ = false;
   bool needs_seed_ = false;  // before the next draw, as a new generator would
 };

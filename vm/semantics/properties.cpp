@@ -52,7 +52,7 @@ class PropertyAccess {
     if (property_ != nullptr && property_->slot == static_cast<std::uint32_t>(ThrowableSlot::Trace))
       unfold_any_trace(object);
     BuiltinState* state = object.builtin_state();
-    const bool is_declared = 
+    const bool is_declared =
         property_ != nullptr && (property_->has_hooks() || (!property_->is_virtual() && !slot().is_undefined()));
     if (state != nullptr && !is_declared && state->intercepts_property(object, name)) interceptor_ = state;
   }

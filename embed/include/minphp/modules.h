@@ -31,6 +31,7 @@ const Module* network();
 const Module* password();
 const Module* pcre();
 const Module* process();
+const Module* randomizer();
 const Module* reflection();
 const Module* request();
 const Module* session();

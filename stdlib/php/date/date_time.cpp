@@ -183,12 +183,6 @@ namespace {
 
 using namespace date;
 
-
-
-
-
-
-
 void construct_time(Call& call, std::string_view text, Object* zone) {
   std::optional<Moment> moment = moment_from_text(call, text, zone);
   if (!moment) return report_malformed(call, false, text);
@@ -222,19 +216,7 @@ Result<ObjectRef> from_timestamp(Call& call, const Value& timestamp) {
   return make_called_class(call, moment);
 }
 
-
-
 std::int64_t get_microsecond(Call& /*call*/, Moment& moment) { return moment.microsecond; }
-
-
-
-
-
-
-
-
-
-
 
 void set_microsecond(Call& call, Moment& moment, std::int64_t microsecond) {
   if (microsecond < 0 || microsecond >= microseconds_per_second)
@@ -302,14 +284,14 @@ constexpr Builtin interface_members[] = {
           "|false"),                                                                                                   \
       builtin<from_timestamp>("static createFromTimestamp(int|float $timestamp): tentative static"),                   \
       builtin<last_errors>("static getLastErrors(): tentative array|false"),                                           \
-      method<format_moment>("format(string $format): tentative string"),                                                 \
+      method<format_moment>("format(string $format): tentative string"),                                               \
       method<get_zone>("getTimezone(): tentative DateTimeZone|false"),                                                 \
       method<get_offset>("getOffset(): tentative int"), method<get_timestamp>("getTimestamp(): tentative int"),        \
       method<get_microsecond>("getMicrosecond(): int"),                                                                \
       method<diff>("diff(DateTimeInterface $targetObject, bool $absolute = false): tentative DateInterval"),           \
       changing<modify>("modify(string $modifier): tentative " self note("modify")),                                    \
-      changing<add_interval>("add(DateInterval $interval): tentative " self note("add")),                       \
-      changing<subtract_interval>("sub(DateInterval $interval): tentative " self note("sub")),                        \
+      changing<add_interval>("add(DateInterval $interval): tentative " self note("add")),                              \
+      changing<subtract_interval>("sub(DateInterval $interval): tentative " self note("sub")),                         \
       changing<set_zone>("setTimezone(DateTimeZone $timezone): tentative " self note("setTimezone")),                  \
       changing<set_time>(                                                                                              \
           "setTime(int $hour, int $minute, int $second = 0, int $microsecond = 0): tentative " self note("setTime")),  \

@@ -221,9 +221,6 @@ namespace {
 
 using namespace date;
 
-
-
-
 void construct_interval(Call& call, std::string_view text) {
   const std::optional<IsoInterval> parts = parse_iso_interval(text);
   std::optional<Interval> interval = parts ? parts->duration : std::nullopt;
@@ -236,8 +233,6 @@ void construct_interval(Call& call, std::string_view text) {
   call.state<IntervalState>().content = interval;
   call.state<IntervalState>().source = {};
 }
-
-
 
 constexpr auto members = members_with<IntervalState>(
     "static __set_state(array $array): tentative DateInterval",

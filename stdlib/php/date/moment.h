@@ -50,7 +50,7 @@ struct Moment {
 struct Interval {
   Relative change;
   bool is_inverted = false;
-  std::int32_t inversion = 1;  // what `invert` shows if it is inverted, for a script may write any number
+  std::int32_t inversion = 1;              // what `invert` shows if it is inverted, for a script may write any number
   std::optional<std::int64_t> total_days;  // of a difference
   // Whether the hours and smaller units are elapsed time, as in an ISO 8601 duration.
   bool is_duration = false;

@@ -141,16 +141,9 @@ namespace {
 
 using namespace date;
 
-
 void construct_zone(Call& call, std::string_view name) {
   if (std::optional<Zone> zone = zone_from_text(call, name)) call.state<ZoneState>().content = std::move(zone);
 }
-
-
-
-
-
-
 
 Value list_abbreviations(Call& call) { return call_function(call.vm(), "timezone_abbreviations_list", {}); }
 

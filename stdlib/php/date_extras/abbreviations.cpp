@@ -33,7 +33,20 @@ struct Usual {
   std::string_view zone;
 };
 constexpr Usual usual_zones[] = {
-{-660, false, "Pacific/Apia"},{-600, false, "Pacific/Honolulu"},{-540, false, "America/Anchorage"},{-480, false, "America/Los_Angeles"},{-480, true, "America/Anchorage"},{-420, false, "America/Denver"},{-420, true, "America/Los_Angeles"},{-360, false, "America/Chicago"},{-360, true, "America/Denver"},{-300, false, "America/New_York"},{-300, true, "America/Chicago"},{-270, false, "America/Caracas"},{-240, false, "America/Halifax"},{-240, true, "America/New_York"},{-180, false, "America/Sao_Paulo"},{-180, true, "America/Halifax"},{-120, true, "America/Sao_Paulo"},{-60, false, "Atlantic/Azores"},{0, false, "Europe/London"},{0, true, "Atlantic/Azores"},{60, false, "Europe/Paris"},{60, true, "Europe/London"},{120, false, "Europe/Helsinki"},{120, true, "Europe/Paris"},{180, false, "Europe/Moscow"},{180, true, "Europe/Helsinki"},{240, false, "Asia/Dubai"},{240, true, "Europe/Moscow"},{300, false, "Asia/Karachi"},{330, false, "Asia/Kolkata"},{345, false, "Asia/Katmandu"},{360, true, "Asia/Yekaterinburg"},{420, false, "Asia/Krasnoyarsk"},{420, true, "Asia/Novosibirsk"},{480, false, "Asia/Shanghai"},{480, true, "Asia/Krasnoyarsk"},{540, false, "Asia/Tokyo"},{600, false, "Australia/Melbourne"},{630, true, "Australia/Adelaide"},{660, true, "Australia/Melbourne"},{720, false, "Pacific/Auckland"},{780, true, "Pacific/Auckland"}};
+    {-660, false, "Pacific/Apia"},        {-600, false, "Pacific/Honolulu"},   {-540, false, "America/Anchorage"},
+    {-480, false, "America/Los_Angeles"}, {-480, true, "America/Anchorage"},   {-420, false, "America/Denver"},
+    {-420, true, "America/Los_Angeles"},  {-360, false, "America/Chicago"},    {-360, true, "America/Denver"},
+    {-300, false, "America/New_York"},    {-300, true, "America/Chicago"},     {-270, false, "America/Caracas"},
+    {-240, false, "America/Halifax"},     {-240, true, "America/New_York"},    {-180, false, "America/Sao_Paulo"},
+    {-180, true, "America/Halifax"},      {-120, true, "America/Sao_Paulo"},   {-60, false, "Atlantic/Azores"},
+    {0, false, "Europe/London"},          {0, true, "Atlantic/Azores"},        {60, false, "Europe/Paris"},
+    {60, true, "Europe/London"},          {120, false, "Europe/Helsinki"},     {120, true, "Europe/Paris"},
+    {180, false, "Europe/Moscow"},        {180, true, "Europe/Helsinki"},      {240, false, "Asia/Dubai"},
+    {240, true, "Europe/Moscow"},         {300, false, "Asia/Karachi"},        {330, false, "Asia/Kolkata"},
+    {345, false, "Asia/Katmandu"},        {360, true, "Asia/Yekaterinburg"},   {420, false, "Asia/Krasnoyarsk"},
+    {420, true, "Asia/Novosibirsk"},      {480, false, "Asia/Shanghai"},       {480, true, "Asia/Krasnoyarsk"},
+    {540, false, "Asia/Tokyo"},           {600, false, "Australia/Melbourne"}, {630, true, "Australia/Adelaide"},
+    {660, true, "Australia/Melbourne"},   {720, false, "Pacific/Auckland"},    {780, true, "Pacific/Auckland"}};
 
 // For each row of first_uses, that and then the other uses. It takes a walk through every zone, so it is kept.
 struct UseIndex final : LastingState {
@@ -43,14 +56,19 @@ struct UseIndex final : LastingState {
   std::map<std::string, std::vector<Use>> uses;  // by the name in lower case
 };
 
+// PHP leaves out the old aliases that its parser would not read as a zone.
+bool is_listed(std::string_view zone) {
+  return zone == "UTC" || (zone.find('/') != std::string_view::npos && !zone.starts_with("US/") &&
+                           zone.find_first_of("0123456789") == std::string_view::npos && zone != "Etc/UCT");
+}
+
 const std::vector<Use>& uses_of(Vm& vm, const Use& first) {
   auto& uses = vm.state<UseIndex>().uses;
   if (!uses.empty()) return uses[lowercase(first.abbreviation)];
   for (const Use& known : first_uses) uses[lowercase(known.abbreviation)].push_back(known);
   for (const std::string& name : zone_names(vm)) {
     const std::optional<Zone> zone = find_named_zone(vm, name);
-    // The names without an area are abbreviations themselves, or old aliases.
-    if (!zone || (name.find('/') == std::string::npos && name != "UTC")) continue;
+    if (!zone || !is_listed(name)) continue;
     for (std::optional<std::int64_t> at = INT64_MIN; at && *at <= INT32_MAX; at = zone->next_transition(*at)) {
       const Offset offset = zone->at(*at);
       const auto found = uses.find(lowercase(offset.abbreviation));
@@ -61,6 +79,7 @@ const std::vector<Use>& uses_of(Vm& vm, const Use& first) {
       if (use != all[0] && std::find(recent, all.end(), use) == all.end()) all.push_back(use);
     }
   }
+  uses["utc"].push_back(uses["utc"].back());  // PHP lists UTC itself twice.
   return uses[lowercase(first.abbreviation)];
 }
 

@@ -87,7 +87,8 @@ Array change_record(Heap& heap, const Relative& change) {
   if (change.weekday) found->set_text("weekday", *change.weekday);
   if (change.special == Relative::Special::BusinessDays) found->set_text("weekdays", change.business_days);
   if (change.day_of_month != Relative::DayOfMonth::Same)
-    found->set_text(change.day_of_month == Relative::DayOfMonth::First ? "first_day_of_month" : "last_day_of_month", true);
+    found->set_text(change.day_of_month == Relative::DayOfMonth::First ? "first_day_of_month" : "last_day_of_month",
+                    true);
   return found;
 }
 

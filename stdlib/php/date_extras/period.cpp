@@ -96,8 +96,8 @@ struct PeriodState final : DateState<PeriodState, Period> {
 
   static bool restore_into(Vm& vm, Period& period, const Array& data) {
     const Value start = saved_field(data, "start");
-    if (!restore_date(start, period.start)) return false;
-    if (start.is_object()) period.date_class = &start.as_object().klass();
+    if (!start.is_object() || !restore_date(start, period.start)) return false;
+    period.date_class = &start.as_object().klass();
     if (!restore_date(saved_field(data, "end"), period.end)) return false;
     if (!restore_date(saved_field(data, "current"), period.current)) return false;
     const Value interval = saved_field(data, "interval");
@@ -170,7 +170,8 @@ Ref<Iteration> PeriodState::iterate(Vm& vm, Object& self, bool by_reference) {
 // Gives the period to the object, once `recurrences` and `options` are in it.
 void complete(Call& call, Object& object, Period period, std::int64_t recurrences, std::int64_t options) {
   const auto refuse_count = [&](std::string_view exception, std::string_view note) {
-    refuse(call, exception, true, {"Recurrence count must be greater or equal to 1 and lower than ", most_recurrences, note});
+    refuse(call, exception, true,
+           {"Recurrence count must be greater or equal to 1 and lower than ", most_recurrences, note});
   };
   if ((!period.end && recurrences < 1) || recurrences > most_recurrences) return refuse_count(malformed_period, "");
   period.includes_start = (options & ExcludeStart) == 0;
@@ -183,10 +184,11 @@ void complete(Call& call, Object& object, Period period, std::int64_t recurrence
 void read_iso(Call& call, Object& object, std::string_view text, std::int64_t options, std::string_view date_class) {
   const std::optional<IsoInterval> parts = parse_iso_interval(text);
   if (!parts) return refuse(call, malformed_period, false, {"Unknown or bad format (", text, ")"});
-  const std::string_view missing = parts->ends.empty()  ? "a start date"
-                                   : !parts->duration ? "an interval"
-                                   : parts->ends.size() < 2 && parts->recurrences < 1 ? "an end date or a recurrence count"
-                                                                                     : "";
+  const std::string_view missing = parts->ends.empty() ? "a start date"
+                                   : !parts->duration  ? "an interval"
+                                   : parts->ends.size() < 2 && parts->recurrences < 1
+                                       ? "an end date or a recurrence count"
+                                       : "";
   if (!missing.empty())
     return refuse(call, malformed_period, true, {"ISO interval must contain ", missing, ", \"", text, "\" given"});
   Period period{.start = parts->ends[0],
@@ -209,8 +211,8 @@ bool fits(Call& call, std::size_t number, std::string_view type) {
   if (argument.type() == (type == "int" ? Type::Int : Type::String)) return true;
   if (runs_strictly(call.frame().visible_caller())) return false;
   if (argument.is_null()) {
-    call.deprecated("Passing null to parameter #", number, " ($", call.frame().function->parameter_for(number - 1)->name,
-                    ") of type ", type, " is deprecated");
+    call.deprecated("Passing null to parameter #", number, " ($",
+                    call.frame().function->parameter_for(number - 1)->name, ") of type ", type, " is deprecated");
     argument = false;
   }
   return coerce_scalar(call.vm(), argument, type_mask::named(type));
@@ -238,8 +240,9 @@ void construct_period(Call& call, const Value& start, const Value& interval, con
     return value.is_object() && state_if<DateTimeState>(value.as_object()) != nullptr;
   };
   const std::uint32_t given = call.argument_count();
-  if (given >= 3 && is_date(start) && interval.is_object() && state_if<IntervalState>(interval.as_object()) != nullptr &&
-      (is_date(end) || fits(call, 3, "int")) && fits(call, 4, "int")) {
+  if (given >= 3 && is_date(start) && interval.is_object() &&
+      state_if<IntervalState>(interval.as_object()) != nullptr && (is_date(end) || fits(call, 3, "int")) &&
+      fits(call, 4, "int")) {
     if (!call.failed()) from_dates(call, start.as_object(), interval.as_object(), end, options.as_int());
   } else if (given <= 2 && fits(call, 1, "string") && fits(call, 2, "int")) {
     call.vm().deprecated(
@@ -260,13 +263,12 @@ Value get_start(Call& call, Period& period) {
 
 Value get_interval(Call& call, Period& period) { return read_field(call.vm(), period, "interval"); }
 
-Value get_end(Call& call) {
-  return read_field(call.vm(), call.state<PeriodState>().content.value_or(Period()), "end");
-}
+Value get_end(Call& call) { return read_field(call.vm(), call.state<PeriodState>().content.value_or(Period()), "end"); }
 
 Value get_recurrences(Call& call) {
   const std::optional<Period>& period = call.state<PeriodState>().content;
-  const std::int64_t count = period ? period->count - (period->includes_start ? 1 : 0) - (period->includes_end ? 1 : 0) : 0;
+  const std::int64_t count =
+      period ? period->count - (period->includes_start ? 1 : 0) - (period->includes_end ? 1 : 0) : 0;
   return count == 0 ? Value(nullptr) : count;
 }
 
@@ -282,8 +284,9 @@ consteval Builtin method(std::string_view signature) {
 constexpr auto members = members_with<PeriodState>(
     "static __set_state(array $array): tentative DatePeriod", member("const int EXCLUDE_START_DATE = 1"),
     member("const int INCLUDE_END_DATE = 2"), member("?DateTimeInterface $start {}"),
-    member("?DateTimeInterface $current {}"), member("?DateTimeInterface $end {}"), member("?DateInterval $interval {}"),
-    member("int $recurrences {}"), member("bool $include_start_date {}"), member("bool $include_end_date {}"),
+    member("?DateTimeInterface $current {}"), member("?DateTimeInterface $end {}"),
+    member("?DateInterval $interval {}"), member("int $recurrences {}"), member("bool $include_start_date {}"),
+    member("bool $include_end_date {}"),
     builtin<from_iso>("static createFromISO8601String(string $specification, int $options = 0): static"),
     builtin<construct_period>("__construct($start, $interval = UNKNOWN, $end = UNKNOWN, $options = UNKNOWN)"),
     method<get_start>("getStartDate(): tentative DateTimeInterface"),
@@ -291,8 +294,9 @@ constexpr auto members = members_with<PeriodState>(
     method<get_interval>("getDateInterval(): tentative DateInterval"),
     builtin<get_recurrences>("getRecurrences(): tentative ?int"), builtin<get_iterator>("getIterator(): Iterator"));
 
-constexpr auto classes = builtin_table(builtin_class<PeriodState>("class DatePeriod implements IteratorAggregate", members),
-                                       builtin_class("class DateMalformedPeriodStringException extends DateException"));
+constexpr auto classes =
+    builtin_table(builtin_class<PeriodState>("class DatePeriod implements IteratorAggregate", members),
+                  builtin_class("class DateMalformedPeriodStringException extends DateException"));
 
 }  // namespace
 

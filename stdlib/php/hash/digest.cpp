@@ -1,13 +1,18 @@
 #include "stdlib/php/hash/digest.h"
 
 #include <libdeflate.h>
+#include <nettle/md4.h>
 #include <nettle/nettle-meta.h>
+#include <nettle/ripemd160.h>
+#include <nettle/sha1.h>
+#include <nettle/sha2.h>
 #include <nettle/sha3.h>
 
 #define XXH_STATIC_LINKING_ONLY
 #include <xxhash.h>
 
 #include "base/platform/machine.h"
+#include "stdlib/php/hash/block_hash.h"
 #include "stdlib/support/string_building.h"
 #include "vm/sdk/builtin.h"
 
@@ -17,6 +22,7 @@ namespace {
 static_assert(sizeof(XXH3_state_t) <= Digest::largest_state && sizeof(sha3_224_ctx) <= Digest::largest_state);
 static_assert(alignof(XXH3_state_t) <= Digest::state_alignment);
 
+using namespace hashing;
 using Bytes = std::span<const std::uint8_t>;
 
 template <typename Word>
@@ -26,16 +32,17 @@ std::uint8_t* put_big_endian(Word word, std::uint8_t* out) {
 }
 
 // A checksum whose whole state is one word.
-template <typename Word, Word initial, Word (*step)(Word, Bytes)>
-constexpr nettle_hash checksum{.context_size = sizeof(Word),
-                               .digest_size = sizeof(Word),
-                               .init = [](void* state) { *static_cast<Word*>(state) = initial; },
-                               .update =
-                                   [](void* state, std::size_t size, const std::uint8_t* bytes) {
-                                     *static_cast<Word*>(state) = step(*static_cast<Word*>(state), {bytes, size});
-                                   },
-                               .digest = [](void* state, std::size_t /*size*/,
-                                            std::uint8_t* out) { put_big_endian(*static_cast<Word*>(state), out); }};
+template <typename Word, Word initial, Word (*step)(Word, Bytes), auto finish = std::identity()>
+constexpr nettle_hash checksum{
+    .context_size = sizeof(Word),
+    .digest_size = sizeof(Word),
+    .init = [](void* state) { *static_cast<Word*>(state) = initial; },
+    .update =
+        [](void* state, std::size_t size, const std::uint8_t* bytes) {
+          *static_cast<Word*>(state) = step(*static_cast<Word*>(state), {bytes, size});
+        },
+    .digest = [](void* state, std::size_t /*size*/,
+                 std::uint8_t* out) { put_big_endian(finish(*static_cast<Word*>(state)), out); }};
 
 std::uint32_t adler32(std::uint32_t sum, Bytes bytes) { return libdeflate_adler32(sum, bytes.data(), bytes.size()); }
 std::uint32_t crc32_of_zip(std::uint32_t sum, Bytes bytes) { return libdeflate_crc32(sum, bytes.data(), bytes.size()); }
@@ -100,6 +107,22 @@ Word fnv(Word sum, Bytes bytes) {
   return sum;
 }
 
+// Jenkins's one-at-a-time hash.
+std::uint32_t joaat(std::uint32_t sum, Bytes bytes) {
+  for (const std::uint8_t byte : bytes) {
+    sum += byte;
+    sum += sum << 10;
+    sum ^= sum >> 6;
+  }
+  return sum;
+}
+
+std::uint32_t finish_joaat(std::uint32_t sum) {
+  sum += sum << 3;
+  sum ^= sum >> 11;
+  return sum + (sum << 15);
+}
+
 template <bool is_alternative>
 constexpr nettle_hash fnv32 = checksum<std::uint32_t, 0x811c'9dc5, fnv<std::uint32_t, 0x0100'0193, is_alternative>>;
 template <bool is_alternative>
@@ -128,33 +151,66 @@ constexpr nettle_hash xxh{.context_size = sizeof(State),
 using Kind = HashAlgorithm::Kind;
 
 constexpr auto algorithms = std::to_array<HashAlgorithm>({
-    {"md2", &nettle_md2},
-    {"md4", &nettle_md4},
-    {"md5", &nettle_md5},
-    {"sha1", &nettle_sha1},
-    {"sha224", &nettle_sha224},
-    {"sha256", &nettle_sha256},
-    {"sha384", &nettle_sha384},
-    {"sha512/224", &nettle_sha512_224},
-    {"sha512/256", &nettle_sha512_256},
-    {"sha512", &nettle_sha512},
-    {"sha3-224", &nettle_sha3_224},
-    {"sha3-256", &nettle_sha3_256},
-    {"sha3-384", &nettle_sha3_384},
-    {"sha3-512", &nettle_sha3_512},
-    {"ripemd160", &nettle_ripemd160},
-    {"adler32", &checksum<std::uint32_t, 1, adler32>, Kind::Checksum},
-    {"crc32", &checksum<std::uint32_t, 0, crc32<bzip2_tables>>, Kind::Checksum},
-    {"crc32b", &checksum<std::uint32_t, 0, crc32_of_zip>, Kind::Checksum},
-    {"crc32c", &checksum<std::uint32_t, 0, crc32c>, Kind::Checksum},
-    {"fnv132", &fnv32<false>, Kind::Checksum},
-    {"fnv1a32", &fnv32<true>, Kind::Checksum},
-    {"fnv164", &fnv64<false>, Kind::Checksum},
-    {"fnv1a64", &fnv64<true>, Kind::Checksum},
-    {"xxh32", &xxh<XXH32_state_t, XXH32_reset, XXH32_update, XXH32_digest>, Kind::Xxh32},
-    {"xxh64", &xxh<XXH64_state_t, XXH64_reset, XXH64_update, XXH64_digest>, Kind::Xxh64},
-    {"xxh3", &xxh<XXH3_state_t, start_xxh3, XXH3_64bits_update, XXH3_64bits_digest>, Kind::Xxh3},
-    {"xxh128", &xxh<XXH3_state_t, start_xxh3, XXH3_128bits_update, XXH3_128bits_digest>, Kind::Xxh3},
+    {"md2", &nettle_md2, layouts::md2},
+    {"md4", &nettle_md4, layouts::usual<md4_ctx>},
+    {"md5", &nettle_md5, layouts::md5},
+    {"sha1", &nettle_sha1, layouts::usual<sha1_ctx>},
+    {"sha224", &nettle_sha224, layouts::usual<sha256_ctx>},
+    {"sha256", &nettle_sha256, layouts::usual<sha256_ctx>},
+    {"sha384", &nettle_sha384, layouts::usual<sha512_ctx>},
+    {"sha512/224", &nettle_sha512_224, layouts::usual<sha512_ctx>},
+    {"sha512/256", &nettle_sha512_256, layouts::usual<sha512_ctx>},
+    {"sha512", &nettle_sha512, layouts::usual<sha512_ctx>},
+    {"sha3-224", &nettle_sha3_224, layouts::sha3<sha3_224_ctx>},
+    {"sha3-256", &nettle_sha3_256, layouts::sha3<sha3_256_ctx>},
+    {"sha3-384", &nettle_sha3_384, layouts::sha3<sha3_384_ctx>},
+    {"sha3-512", &nettle_sha3_512, layouts::sha3<sha3_512_ctx>},
+    {"ripemd128", &ripemd128, layouts::usual<RipemdState<4>>},
+    {"ripemd160", &nettle_ripemd160, layouts::usual<ripemd160_ctx>},
+    {"ripemd256", &ripemd256, layouts::usual<RipemdState<8>>},
+    {"ripemd320", &ripemd320, layouts::usual<RipemdState<10>>},
+    {"whirlpool", &whirlpool, layouts::whirlpool},
+    {"tiger128,3", &tiger[0][0], layouts::tiger},
+    {"tiger160,3", &tiger[0][1], layouts::tiger},
+    {"tiger192,3", &tiger[0][2], layouts::tiger},
+    {"tiger128,4", &tiger[1][0], layouts::tiger},
+    {"tiger160,4", &tiger[1][1], layouts::tiger},
+    {"tiger192,4", &tiger[1][2], layouts::tiger},
+    {"snefru", &snefru, layouts::snefru},
+    {"snefru256", &snefru, layouts::snefru},
+    {"gost", &nettle_gosthash94, layouts::gost},
+    {"gost-crypto", &nettle_gosthash94cp, layouts::gost},
+    {"adler32", &checksum<std::uint32_t, 1, adler32>, layouts::one_word<std::uint32_t>, Kind::Checksum},
+    {"crc32", &checksum<std::uint32_t, 0, crc32<bzip2_tables>>, layouts::swapped_crc32, Kind::Checksum},
+    {"crc32b", &checksum<std::uint32_t, 0, crc32_of_zip>, layouts::crc32, Kind::Checksum},
+    {"crc32c", &checksum<std::uint32_t, 0, crc32c>, layouts::crc32, Kind::Checksum},
+    {"fnv132", &fnv32<false>, layouts::one_word<std::uint32_t>, Kind::Checksum},
+    {"fnv1a32", &fnv32<true>, layouts::one_word<std::uint32_t>, Kind::Checksum},
+    {"fnv164", &fnv64<false>, layouts::one_word<std::uint64_t>, Kind::Checksum},
+    {"fnv1a64", &fnv64<true>, layouts::one_word<std::uint64_t>, Kind::Checksum},
+    {"joaat", &checksum<std::uint32_t, 0, joaat, finish_joaat>, layouts::one_word<std::uint32_t>, Kind::Checksum},
+    {"murmur3a", &murmur3a, layouts::murmur<MurmurState<std::uint32_t, 1>>, Kind::Murmur},
+    {"murmur3c", &murmur3c, layouts::murmur<MurmurState<std::uint32_t, 4>>, Kind::Murmur},
+    {"murmur3f", &murmur3f, layouts::murmur<MurmurState<std::uint64_t, 2>>, Kind::WideMurmur},
+    {"xxh32", &xxh<XXH32_state_t, XXH32_reset, XXH32_update, XXH32_digest>, layouts::xxh32, Kind::Xxh32},
+    {"xxh64", &xxh<XXH64_state_t, XXH64_reset, XXH64_update, XXH64_digest>, layouts::xxh64, Kind::Xxh64},
+    {"xxh3", &xxh<XXH3_state_t, start_xxh3, XXH3_64bits_update, XXH3_64bits_digest>, nullptr, Kind::Xxh3},
+    {"xxh128", &xxh<XXH3_state_t, start_xxh3, XXH3_128bits_update, XXH3_128bits_digest>, nullptr, Kind::Xxh3},
+    {"haval128,3", &haval[0][0], layouts::usual<HavalState>},
+    {"haval160,3", &haval[0][1], layouts::usual<HavalState>},
+    {"haval192,3", &haval[0][2], layouts::usual<HavalState>},
+    {"haval224,3", &haval[0][3], layouts::usual<HavalState>},
+    {"haval256,3", &haval[0][4], layouts::usual<HavalState>},
+    {"haval128,4", &haval[1][0], layouts::usual<HavalState>},
+    {"haval160,4", &haval[1][1], layouts::usual<HavalState>},
+    {"haval192,4", &haval[1][2], layouts::usual<HavalState>},
+    {"haval224,4", &haval[1][3], layouts::usual<HavalState>},
+    {"haval256,4", &haval[1][4], layouts::usual<HavalState>},
+    {"haval128,5", &haval[2][0], layouts::usual<HavalState>},
+    {"haval160,5", &haval[2][1], layouts::usual<HavalState>},
+    {"haval192,5", &haval[2][2], layouts::usual<HavalState>},
+    {"haval224,5", &haval[2][3], layouts::usual<HavalState>},
+    {"haval256,5", &haval[2][4], layouts::usual<HavalState>},
 });
 
 }  // namespace
@@ -165,7 +221,7 @@ std::span<const HashAlgorithm> hash_algorithms() { return algorithms; }
 
 const HashAlgorithm* find_hash_algorithm(std::string_view name) {
   for (const HashAlgorithm& algorithm : algorithms) {
-    if (equals_ignoring_case(algorithm.name, name)) return &algorithm;
+    if (algorithm.name.size() == name.size() && equals_ignoring_case(algorithm.name, name)) return &algorithm;
   }
   return nullptr;
 }
@@ -195,6 +251,10 @@ bool Digest::configure(Call& call, const Array& options) {
   if (!seed.is_int()) {
     call.deprecated("Passing a seed of a type other than int is deprecated because it is ",
                     kind == Kind::Xxh3 ? "ignored" : "the same as setting the seed to 0");
+  } else if (kind == Kind::Murmur) {
+    std::fill_n(static_cast<std::uint32_t*>(state()), algorithm_.digest_size() / 4, seed.as_int());
+  } else if (kind == Kind::WideMurmur) {
+    std::fill_n(static_cast<std::uint64_t*>(state()), 2, seed.as_int());
   } else if (kind == Kind::Xxh32) {
     XXH32_reset(static_cast<XXH32_state_t*>(state()), static_cast<XXH32_hash_t>(seed.as_int()));
   } else if (kind == Kind::Xxh64) {

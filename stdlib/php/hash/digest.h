@@ -10,6 +10,7 @@
 #include <span>
 #include <string_view>
 
+#include "stdlib/php/hash/saved_state.h"
 #include "vm/sdk/builtin.h"
 
 struct nettle_hash;
@@ -17,10 +18,11 @@ struct nettle_hash;
 namespace minphp {
 
 struct HashAlgorithm {
-  enum class Kind : std::uint8_t { Cryptographic, Checksum, Xxh32, Xxh64, Xxh3 };
+  enum class Kind : std::uint8_t { Cryptographic, Checksum, Murmur, WideMurmur, Xxh32, Xxh64, Xxh3 };
 
   std::string_view name;
   const nettle_hash* operations;  // the checksums too are given in Nettle's form
+  Layout layout = nullptr;        // null if a digest in progress cannot be serialised
   Kind kind = Kind::Cryptographic;
 
   [[nodiscard]] std::size_t digest_size() const;
@@ -45,11 +47,13 @@ class Digest {
 
   [[nodiscard]] const HashAlgorithm& algorithm() const { return algorithm_; }
 
-  // Applies the seed or secret of the xxh algorithms, before any update. False on failure.
+  // Applies the seed or secret of MurmurHash and xxHash, before any update. False on failure.
   bool configure(Call& call, const Array& options);
   void update(std::string_view bytes);
   // For input that may be long. False when one of the engine's limits has ended the script.
   bool update(Vm& vm, std::string_view bytes);
+  // Saves or restores it. The algorithm must have a layout.
+  void pass_through(StateList& list) { algorithm_.layout(list, state()); }
   // Ends the digest.
   DigestBytes finish();
 

@@ -5,6 +5,7 @@
 #include "stdlib/io/opening.h"
 #include "stdlib/php/hash/digest.h"
 #include "stdlib/support/binary_text.h"
+#include "stdlib/support/records.h"
 #include "stdlib/support/string_building.h"
 #include "vm/sdk/builtin.h"
 
@@ -262,6 +263,48 @@ Result<void> refuse_construction(Call& call) {
   return call.vm().throw_new("Exception", "Illegal call to private/final constructor");
 }
 
+constexpr std::string_view unserializable_hmac = "HashContext with HASH_HMAC option cannot be serialized";
+
+Result<Array> save_context(Call& call) {
+  Vm& vm = call.vm();
+  const auto& context = call.state<HashContext>();
+  if (context.outer) return vm.throw_new("Exception", unserializable_hmac);
+  const std::string_view name = context.digest ? context.digest->algorithm().name : "";
+  if (!context.is_usable() || context.digest->algorithm().layout == nullptr)
+    return vm.throw_new("Exception", "HashContext for algorithm \"", name, "\" cannot be serialized");
+  StateList state(vm.heap);
+  Digest(*context.digest).pass_through(state);
+  return Array::list(vm.heap,
+                     Arguments{call.string(name), 0, state.list(), state.version, saved_properties(vm, call.self())});
+}
+
+Result<void> restore_context(Call& call, const Array& data) {
+  Vm& vm = call.vm();
+  auto& context = call.state<HashContext>();
+  if (context.digest) return vm.throw_new("Exception", "HashContext::__unserialize called on initialized object");
+  const Value name = saved_field(data, 0);
+  const Value flags = saved_field(data, 1);
+  const Value fields = saved_field(data, 2);
+  const Value version = saved_field(data, 3);
+  const Value properties = saved_field(data, 4);
+  constexpr std::string_view ill_formed = "Incomplete or ill-formed serialization data";
+  if (!name.is_string() || !flags.is_int() || fields.is_undefined() || !version.is_int() || !properties.is_array())
+    return vm.throw_new("Exception", ill_formed);
+  if ((flags.as_int() & hmac_flag) != 0) return vm.throw_new("Exception", unserializable_hmac);
+  const HashAlgorithm* const algorithm = find_hash_algorithm(name.as_string());
+  if (algorithm == nullptr) return vm.throw_new("Exception", "Unknown hash algorithm");
+  Digest digest(*algorithm);
+  StateList state(fields.is_array() ? fields.as_array() : Array());
+  if (algorithm->layout != nullptr) digest.pass_through(state);
+  const bool is_known = algorithm->layout != nullptr && fields.is_array() && version.as_int() == state.version;
+  if (!is_known || state.fault() != 0)
+    return vm.throw_new("Exception", ill_formed, " (\"", algorithm->name, "\" code ", is_known ? state.fault() : -1,
+                        ")");
+  context.digest.emplace(digest);
+  restore_properties(vm, call.self(), properties.as_array());
+  return {};
+}
+
 Array debug_info(Call& call) {
   Array info = Array::hash(call.heap());
   if (const auto& digest = call.state<HashContext>().digest)
@@ -300,10 +343,10 @@ constexpr auto functions = builtin_table(
     builtin<hash_hkdf>(
         R"(hash_hkdf(string $algo, string $key, int $length = 0, string $info = "", string $salt = ""): string sensitive $key)"));
 
-constexpr auto context_methods =
-    builtin_table(builtin<refuse_construction>("private __construct()"), builtin<debug_info>("__debugInfo(): array"));
-constexpr auto classes =
-    builtin_table(builtin_class<HashContext>("final class HashContext; unserializable", context_methods));
+constexpr auto context_methods = builtin_table(
+    builtin<refuse_construction>("private __construct()"), builtin<save_context>("__serialize(): array"),
+    builtin<restore_context>("__unserialize(array $data): void"), builtin<debug_info>("__debugInfo(): array"));
+constexpr auto classes = builtin_table(builtin_class<HashContext>("final class HashContext", context_methods));
 constexpr auto constants = builtin_table(constant("HASH_HMAC", hmac_flag));
 
 constexpr Builtins standard_hash_builtins{.functions = standard_functions};

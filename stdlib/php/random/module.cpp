@@ -43,9 +43,7 @@ Result<std::int64_t> draw(Call& call, OptionalInt lowest, OptionalInt highest) {
     std::swap(lowest, highest);
   }
   if (generator.variant() == Variant::Standard) return generator.between(*lowest, *highest);
-  const double fraction = (generator.next() >> 1) / (highest_draw + 1.0);
-  const double count = static_cast<double>(*highest) - static_cast<double>(*lowest) + 1;
-  return *lowest + static_cast<std::uint64_t>(count * fraction);
+  return scale_with_bias(generator.next(), *lowest, *highest);
 }
 
 std::int64_t mt_getrandmax(Call& /*call*/) { return highest_draw; }

@@ -1,6 +1,7 @@
 // SplFileObject and SplTempFileObject: a stream, and the line or CSV record at which an iteration over it stands.
 #include "stdlib/io/context.h"
 #include "stdlib/io/opening.h"
+#include "stdlib/io/wrapper.h"
 #include "stdlib/php/spl_files/file_info.h"
 #include "stdlib/php/standard/streams/csv.h"
 #include "stdlib/support/scan.h"
@@ -115,8 +116,9 @@ bool open(Call& call, FileObject& file, const String& path, const String& mode, 
   const WarningsThrow warnings(vm, "RuntimeException");
   if (!vm.failed() && call_function(vm, "is_dir", {path}).is_true())
     vm.throw_new("LogicException", "Cannot use SplFileObject with directories");
-  if (vm.failed() || !context_argument(call, context)) return false;
-  Ref<Stream> stream = open_stream(call, path, mode, use_include_path);
+  const Ref<Resource> chosen = vm.failed() ? nullptr : context_argument(call, context);
+  if (!chosen) return false;
+  Ref<Stream> stream = open_stream(call, path, mode, {.context = chosen, .uses_include_path = use_include_path});
   if (!stream && !vm.failed()) vm.throw_new("RuntimeException", "Cannot open file '", path, "'");
   // A wrapper of the script's may have run the constructor meanwhile.
   if (vm.failed() || file.stream) return false;

@@ -6,7 +6,10 @@
 #include <cstring>
 
 #include "base/platform/files.h"
+#include "stdlib/io/context.h"
 #include "stdlib/io/local_files.h"
+#include "stdlib/io/opening.h"
+#include "stdlib/io/wrapper.h"
 #include "vm/sdk/builtin.h"
 
 namespace minphp {
@@ -54,6 +57,16 @@ bool FolderIterator::read_local_folder(Vm& vm, const std::string& path) {
   return true;
 }
 
+void FolderIterator::read_stream(Call& call) {
+  Array names(call.heap());
+  while (!call.failed() && call.vm().tick()) {
+    String name = stream_->next_name(call);
+    if (!name || name.empty()) break;
+    if ((flags & SkipDots) == 0 || !is_dot(name)) names->append(std::move(name));
+  }
+  entries = std::move(names);
+}
+
 // False, with a warning, on failure.
 bool FolderIterator::read_folder(Call& call, std::string_view url) {
   Vm& vm = call.vm();
@@ -66,9 +79,15 @@ bool FolderIterator::read_folder(Call& call, std::string_view url) {
     if (found.is_array()) entries = found.as_array();
     return !vm.failed();
   }
-  // WRAPPERS
-  if (!check_open_basedir(vm, url)) return false;
-  const auto path = vm.system.resolve(url, FileAccess::Read);
+  const Location location = locate(call, url);
+  if (!location.is_file()) {
+    stream_ = open_folder(call, url, {.context = default_context(vm)});
+    if (stream_) read_stream(call);
+    return stream_ && !vm.failed();
+  }
+  local_path_ = call.string(location.path);
+  if (!check_open_basedir(vm, local_path_)) return false;
+  const auto path = vm.system.resolve(local_path_, FileAccess::Read);
   if (path && read_local_folder(vm, *path)) return true;
   warn_about(call, url, {"Failed to open directory: ", std::strerror(errno)});
   return false;
@@ -95,8 +114,11 @@ void FolderIterator::rewind(Call& call) {
   index = 0;
   if (is_pattern) return;
   const std::optional<FolderStamp> before = std::exchange(stamp, std::nullopt);
-  // REWIND
-  const auto path = vm.system.resolve(folder, FileAccess::Read);
+  if (stream_) {
+    if (!stream_->is_closed()) stream_->seek(call, 0, SEEK_SET);
+    return read_stream(call);
+  }
+  const auto path = vm.system.resolve(local_path_, FileAccess::Read);
   struct stat status{};
   if (path && before && stat(path->c_str(), &status) == 0 && FolderStamp::of(vm, status) == before) return;
   if (!path || !read_local_folder(vm, *path)) entries = Array();

@@ -10,6 +10,7 @@
 #include <ctime>
 #include <optional>
 
+#include "stdlib/io/folder_stream.h"
 #include "stdlib/php/spl_files/file_info.h"
 
 namespace minphp::spl {
@@ -36,6 +37,7 @@ class FolderIterator : public FileInfo {
   // The constructor's work. `url` may name a folder of any wrapper, or a pattern after "glob://". False on failure.
   bool open(Call& call, std::string_view url, std::int64_t wanted_flags);
   void rewind(Call& call);
+  void trace(Tracer& tracer) const override { tracer(stream_); }
 
   // Empty past the last one.
   [[nodiscard]] String entry(Heap& heap) const;
@@ -59,6 +61,10 @@ class FolderIterator : public FileInfo {
   bool read_folder(Call& call, std::string_view url);
   bool read_local_folder(Vm& vm, const std::string& path);
 
+  void read_stream(Call& call);
+
+  Ref<FolderStream> stream_;  // null for a local folder or a pattern
+  String local_path_ = String::empty_string();
   String entry_kinds_ = String::empty_string();  // a byte for each, if the folder is local
   bool has_been_rewound_ = false;
 };

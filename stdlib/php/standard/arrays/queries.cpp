@@ -1,9 +1,8 @@
 // Questions about an array: its size, where things are in it, its extremes and its totals.
-#include <vector>
-
 #include "stdlib/php/standard/arrays/search_indexes.h"
 #include "stdlib/support/array_building.h"
 #include "stdlib/support/random.h"
+#include "stdlib/support/random_keys.h"
 #include "vm/sdk/builtin.h"
 
 namespace minphp {
@@ -291,36 +290,13 @@ Value total(Call& call, const Array& array) {
   return result;
 }
 
-std::uint32_t random_position(RandomGenerator& random, const ArrayData& array) {
-  if (2 * array.size() < array.end_position()) return position_of_index(array, random.between(0, array.size() - 1));
-  while (true) {
-    const auto position = static_cast<std::uint32_t>(random.between(0, array.end_position() - 1));
-    if (!array.value_at(position).is_undefined()) return position;
-  }
-}
-
 Result<Value> array_rand(Call& call, const Array& array, std::int64_t wanted) {
-  const std::int64_t size = array.size();
-  if (size == 0) return call.value_error(1, "must not be empty");
-  if (wanted < 1 || wanted > size) {
-    return call.value_error(2, "must be between 1 and the number of elements in argument #1 ($array)");
-  }
+  if (!check_pick(call, array, wanted)) return Failed{};
   RandomGenerator& random = call.vm().state<RandomGenerator>();
-  if (wanted == 1) return array->key_at(random_position(random, *array)).to_value();
-  // To pick most of the keys, it draws those to leave out.
-  const bool draws_unwanted = wanted > size / 2;
-  std::vector<bool> drawn(size);
-  for (std::int64_t missing = draws_unwanted ? size - wanted : wanted; missing > 0;) {
-    auto is_drawn = drawn[random.between(0, size - 1)];
-    missing -= is_drawn ? 0 : 1;
-    is_drawn = true;
-  }
-  Array keys(call.heap(), wanted);
-  std::size_t index = 0;
-  for (const auto [key, value] : array) {
-    if (drawn[index++] != draws_unwanted) push(*keys, key.to_value());
-  }
-  return keys;
+  const auto draw = [&random](std::int64_t highest, int /*misses*/) {
+    return std::optional(random.between(0, highest));
+  };
+  return wanted == 1 ? pick_key(*array, draw) : pick_keys(call.heap(), array, wanted, draw);
 }
 
 constexpr auto functions = builtin_table(

@@ -4,13 +4,16 @@
 #include <nettle/memops.h>
 
 #include <charconv>
-#include <cmath>
 
+#include "stdlib/php/standard/password/crypt.h"
 #include "stdlib/support/binary_text.h"
 #include "stdlib/support/random.h"
 #include "vm/sdk/builtin.h"
 
 namespace minphp {
+
+extern const Builtins crypt_builtins;
+
 namespace {
 
 // A script may also give these numbers.
@@ -80,42 +83,6 @@ Recipe read_recipe(std::string_view& hash) {
   read_field(hash, ",t=", recipe.time_cost);
   read_field(hash, ",p=", recipe.threads);
   return recipe;
-}
-
-// The libraries cannot be interrupted, so work that would surely outlast the time limit is not begun.
-// `nanoseconds` is less than any machine needs.
-bool fits_time_limit(Vm& vm, double nanoseconds) {
-  const std::int64_t deadline = vm.limits.time.deadline();
-  if (deadline == INT64_MAX || nanoseconds < static_cast<double>(deadline - monotonic_nanoseconds())) return true;
-  if (vm.limits.check()) vm.throw_error("The cost of the password hash is too high for the time limit");
-  return false;
-}
-
-// Nothing for a method that PHP lacks, whose cost is not known here.
-std::optional<double> crypt_nanoseconds(std::string_view setting, std::size_t password_size) {
-  std::int64_t amount = 0;
-  if (setting.starts_with("$2")) {
-    setting.remove_prefix(std::min<std::size_t>(3, setting.size()));
-    read_field(setting, "$", amount);
-    return amount > 31 ? 0 : 25'000 * std::exp2(static_cast<double>(amount));
-  }
-  if (read_field(setting, "$5$rounds=", amount) || read_field(setting, "$6$rounds=", amount)) {
-    return static_cast<double>(amount) * static_cast<double>(100 + password_size);
-  }
-  const bool is_cheap = setting.starts_with("$1$") || setting.starts_with("$5$") || setting.starts_with("$6$");
-  return is_cheap || !setting.starts_with('$') ? std::optional(0.0) : std::nullopt;
-}
-
-// Empty if the setting is malformed.
-std::string run_crypt(Vm& vm, std::string_view password, const char* setting) {
-  // bcrypt reads no further, and the library would refuse a very long password.
-  constexpr std::size_t longest_for_bcrypt = 72;
-  if (std::string_view(setting).starts_with("$2")) password = password.substr(0, longest_for_bcrypt);
-  const std::optional<double> nanoseconds = crypt_nanoseconds(setting, password.size());
-  if (!nanoseconds || !fits_time_limit(vm, *nanoseconds)) return {};
-  const auto scratch = std::make_unique<crypt_data>();
-  const char* const hash = crypt_rn(std::string(password).c_str(), setting, scratch.get(), sizeof(crypt_data));
-  return vm.limits.check() && hash != nullptr ? hash : "";
 }
 
 // As in PHP, Argon2's memory is not the script's: it is gone when the call returns. But a script that may not raise its
@@ -273,7 +240,7 @@ constexpr auto constants = builtin_table(
     constant("PASSWORD_ARGON2_DEFAULT_THREADS", Recipe{}.threads), constant("PASSWORD_ARGON2_PROVIDER", "standard"));
 
 constexpr Builtins password_builtins{.functions = functions, .constants = constants};
-constexpr std::array parts{&password_builtins};
+constexpr std::array parts{&password_builtins, &crypt_builtins};
 
 }  // namespace
 
