@@ -33,8 +33,16 @@ bool StreamContext::set_options(const Array& groups) {
   return true;
 }
 
-bool StreamContext::set_parameters(const Array& parameters) {
-  if (const Value* given = parameters->find_text("notification")) notification = given->dereferenced();
+bool StreamContext::set_parameters(Call& call, const Array& parameters) {
+  if (const Value* given = parameters->find_text("notification")) {
+    const Value callback = given->dereferenced();
+    std::string problem;
+    if (!resolve_callable(vm_, callback, &problem)) {
+      if (!call.failed()) call.type_error(1, "must be an array with valid callbacks as values, ", problem);
+      return false;
+    }
+    notification = callback;
+  }
   const Value* given = parameters->find_text("options");
   if (given == nullptr) return true;
   if (given->dereferenced().is_array()) return set_options(Array(given->dereferenced().as_array()));
@@ -57,6 +65,10 @@ void notify(Vm& vm, const Ref<Resource>& context, const Notice& notice) {
 }
 
 Ref<StreamContext> default_context(Vm& vm) { return vm.state<DefaultContext>().context; }
+
+Ref<Resource> existing_default_context(Vm& vm) {
+  return vm.states.find<DefaultContext>() != nullptr ? default_context(vm) : nullptr;
+}
 
 Ref<Resource> context_argument(Call& call, Resource* given) {
   if (given == nullptr) return default_context(call.vm());

@@ -18,7 +18,7 @@ class StreamContext final : public Resource {
   void set_option(Key wrapper, Key name, const Value& value);
   // Each is false, with an error, if the array has the wrong form.
   bool set_options(const Array& groups);
-  bool set_parameters(const Array& parameters);
+  bool set_parameters(Call& call, const Array& parameters);
 
   void trace(Tracer& tracer) const override {
     tracer(options);
@@ -66,6 +66,8 @@ struct Notice {
 void notify(Vm& vm, const Ref<Resource>& context, const Notice& notice);
 
 Ref<StreamContext> default_context(Vm& vm);
+// Null if nothing has needed it yet.
+Ref<Resource> existing_default_context(Vm& vm);
 // A `$context` parameter, which is the engine's default context if it is null. Null, with a TypeError, for any other
 // kind of resource.
 Ref<Resource> context_argument(Call& call, Resource* given);

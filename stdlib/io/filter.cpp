@@ -63,17 +63,25 @@ std::vector<std::string> filter_patterns_for(std::string_view name) {
   return patterns;
 }
 
+void warn_even_after_exception(Call& call, std::string_view message) {
+  if (call.vm().failures.kind > Failure::Exception) return;
+  PendingFailure pending = call.vm().take_failure();
+  call.warning(message);
+  call.vm().restore_failure(std::move(pending));
+}
+
 Ref<Filter> make_filter(Call& call, std::string_view name, const Value& parameters) {
+  bool is_known = false;
   for (const std::string& pattern : filter_patterns_for(name)) {
     const auto* registered = call.vm().states.find<RegisteredFilters>();
     const bool is_registered = registered != nullptr && registered->classes->find_text(pattern) != nullptr;
     const FilterMaker make = is_registered ? registered->make : offered_filter(call.vm(), pattern);
     if (make == nullptr) continue;
+    is_known = true;
     if (Ref<Filter> filter = make(call, name, parameters)) return filter;
-    if (call.failed()) return nullptr;
-    if (pattern == name) break;
+    if (pattern == name || call.failed()) break;
   }
-  call.warning("Unable to create or locate filter \"", name, "\"");
+  warn_even_after_exception(call, concat("Unable to ", is_known ? "create or " : "", "locate filter \"", name, "\""));
   return nullptr;
 }
 

@@ -83,6 +83,8 @@ struct RegisteredFilters final : PlainState<RegisteredFilters> {
 
 // The name, and then the patterns that cover it, from the narrowest: "a.b.c", "a.b.*", "a.*".
 std::vector<std::string> filter_patterns_for(std::string_view name);
+// PHP says that it has no filter even if making one has thrown.
+void warn_even_after_exception(Call& call, std::string_view message);
 // Null, with PHP's warning, if there is none of the name, or it refuses the parameters, which may be undefined.
 Ref<Filter> make_filter(Call& call, std::string_view name, const Value& parameters);
 

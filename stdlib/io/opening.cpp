@@ -151,8 +151,8 @@ void add_filters(Call& call, Stream& stream, std::string_view names, bool for_re
       if (call.failed() || name.empty() || !(direction == Direction::Reading ? for_reading : for_writing)) continue;
       if (const Ref<Filter> filter = make_filter(call, name, {})) {
         stream.add_filter(call, filter, direction);
-      } else if (!call.failed()) {
-        call.warning("Unable to create filter (", name, ")");
+      } else {
+        warn_even_after_exception(call, concat("Unable to create filter (", name, ")"));
       }
     }
   }

@@ -95,7 +95,8 @@ bool Stream::seek(Call& call, std::int64_t offset, int whence) {
     if (has_moved || position_ < 0) buffer_.consume(buffer_.size());
     if (has_moved) at_end_ = false;
     sequential_reads_ = 0;
-    return has_moved;
+    // A script's stream may turn out not to seek.
+    if (is_seekable) return has_moved;
   }
   if (whence != SEEK_CUR || !is_forward) {
     call.warning("Stream does not support seeking");
@@ -179,7 +180,7 @@ Stream* as_stream(Resource& resource) {
 }
 
 Failed invalid_resource(const Call& call, std::string_view kind) {
-  return call.vm().type_error(call.frame().function->name, "(): supplied resource is not a valid ", kind, " resource");
+  return call.vm().type_error(call.frame().function->qualified_name(), "(): supplied resource is not a valid ", kind, " resource");
 }
 
 Stream* stream_argument(const Call& call, std::size_t number, Resource& resource) {

@@ -82,6 +82,8 @@ class Stream : public FinalizedResource {
   Value unless_parked(Value result) { return std::exchange(is_parking_, false) ? Value() : std::move(result); }
   // As feof.
   bool is_at_end();
+  // As is_at_end(), but it does not ask the transport.
+  [[nodiscard]] bool has_reached_end() const { return at_end_ && buffer_.empty(); }
   bool seek(Call& call, std::int64_t offset, int whence);
   // Negative if it is unknown.
   [[nodiscard]] std::int64_t position() const { return position_; }
@@ -103,7 +105,7 @@ class Stream : public FinalizedResource {
    private:
     Stream& stream_;
   };
-  [[nodiscard]] bool is_kept_open() const { return keepers_ > 0; }
+  [[nodiscard]] bool is_kept_open() const { return keepers_ > 0 || belongs_to_object; }
 
   // False if the filter fails on what is in the buffer.
   bool add_filter(Call& call, const Ref<Filter>& filter, Direction direction, bool goes_first = false);
@@ -138,6 +140,7 @@ class Stream : public FinalizedResource {
   bool fills_reads = false;  // fread goes on until it has all that was asked for
   bool is_read_only = false;
   bool is_remote = false;
+  bool belongs_to_object = false;  // so fclose() refuses
   std::string_view wrapper_name;
   std::string_view transport_name;
   String mode;

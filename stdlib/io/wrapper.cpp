@@ -21,6 +21,9 @@ Location exactly(Vm& vm, const ChangedWrappers* changed, std::string_view scheme
 
 Location locate_file(Call& call, const ChangedWrappers* changed, std::string_view path, bool is_quiet) {
   if (changed == nullptr) return {&file_wrapper(), path};
+  if (changed->claim_relative_name != nullptr && !path.empty() && !path.starts_with('/')) {
+    if (const Wrapper* wrapper = changed->claim_relative_name(call, path)) return {wrapper, path};
+  }
   Location location = exactly(call.vm(), changed, "file", path);
   if (location.wrapper == nullptr && !is_quiet) call.warning("file:// wrapper is disabled in the server configuration");
   return location;

@@ -108,6 +108,8 @@ struct ChangedWrappers final : PlainState<ChangedWrappers> {
     std::shared_ptr<const Wrapper> wrapper;  // null if the scheme has none now
   };
   std::vector<Change> changes;
+  // Gives the wrapper that serves a relative name in place of file://, or null. Phar::interceptFileFuncs() sets it.
+  const Wrapper* (*claim_relative_name)(Call& call, std::string_view name) = nullptr;
   int running_includes = 0;  // of local user wrappers, which must not get round allow_url_include
 };
 

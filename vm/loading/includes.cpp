@@ -9,8 +9,10 @@
 #include "grammar/spelling.h"
 #include "vm/engine/code_store.h"
 #include "vm/engine/host.h"
+#include "vm/engine/modules.h"
 #include "vm/engine/vm.h"
 #include "vm/loading/script_frames.h"
+#include "vm/loading/wrapped_sources.h"
 #include "vm/scheduling/running_files.h"
 #include "vm/semantics/conversions.h"
 #include "vm/system/descriptors.h"
@@ -46,13 +48,28 @@ std::optional<std::string> read_source(Vm& vm, const std::string& path) {
   return source;
 }
 
+const SourceOpeners* source_openers(Vm& vm) {
+  const Module* streams = find_module(vm, "streams");
+  return streams != nullptr ? static_cast<const SourceOpeners*>(streams->parts[0]) : nullptr;
+}
+
+bool is_url(std::string_view path) { return !scheme_of(path).empty() && !path.starts_with("file:///"); }
+
+// A local file's real path, or a URL as it is.
+std::optional<std::string> if_present(Vm& vm, std::string_view path) {
+  if (!is_url(path)) return real_path(vm, path.substr(path.starts_with("file://") ? 7 : 0));
+  const SourceOpeners* openers = source_openers(vm);
+  return openers != nullptr && openers->exists(vm, path) ? std::optional(std::string(path)) : std::nullopt;
+}
+
+// `error` is 0 if a wrapper has given the reason.
 void report_missing(Vm& vm, IncludeKind kind, const String& path, int error) {
   const std::string include_path(*vm.settings.get("include_path"));
   if (path.empty()) {
     vm.throw_new("ValueError", "Path must not be empty");
     return;
   }
-  if (path.size() == std::strlen(path.c_str())) {
+  if (error != 0 && path.size() == std::strlen(path.c_str())) {
     vm.warning(spelling(kind), "(", path, "): Failed to open stream: ", std::strerror(error));
   }
   if (vm.failed()) return;
@@ -64,20 +81,44 @@ void report_missing(Vm& vm, IncludeKind kind, const String& path, int error) {
   }
 }
 
+// `script` is the host's compiled form of the file, if it has one.
+Frame* enter_file(Vm& vm, IncludeKind kind, const std::string& path, const std::optional<LoadedFile>& script,
+                  std::string_view source, Frame* caller) {
+  const std::uint32_t first_run = vm.registry.included_files.find(path) ? 0 : begin_file_run(vm, path);
+  vm.registry.note_included(path);
+  Frame* frame =
+      enter_script(vm, script ? *script : compiled(vm, source, path, SourceKind::File), caller, spelling(kind));
+  if (first_run != 0) attach_file_run(vm, first_run, frame);
+  return frame;
+}
+
 }  // namespace
 
 std::optional<std::string> resolve_include_path(Vm& vm, std::string_view path) {
   errno = ENOENT;
   if (path.starts_with("file://")) path.remove_prefix(7);
   if (path.empty() || path.find('\0') != std::string_view::npos) return std::nullopt;
-  if (path[0] == '/' || path.starts_with("./") || path.starts_with("../")) return real_path(vm, path);
-  for (std::string_view folders = *vm.settings.get("include_path"); !folders.empty();) {
-    const std::string_view folder = folders.substr(0, folders.find(':'));
-    if (auto found = real_path(vm, concat(folder, "/", path))) return found;
+  if (path[0] == '/') return real_path(vm, path);
+  if (is_url(path)) return std::nullopt;
+  const auto* routing = vm.states.find<IncludeRouting>();
+  if (path.starts_with("./") || path.starts_with("../")) {
+    auto found = routing != nullptr && routing->find_in_archive != nullptr ? routing->find_in_archive(vm, path)
+                                                                           : std::nullopt;
+    return found ? found : real_path(vm, path);
+  }
+  if (routing != nullptr && routing->find_in_archive != nullptr) {
+    if (auto found = routing->find_in_archive(vm, path)) return found;
+  }
+  // A wrapper may change the setting.
+  const std::string include_path(*vm.settings.get("include_path"));
+  for (std::string_view folders = include_path; !folders.empty() && !vm.failed();) {
+    const std::size_t scheme = folders.starts_with("..:") ? 0 : scheme_of(folders).size();
+    const std::string_view folder = folders.substr(0, folders.find(':', scheme > 0 ? scheme + 1 : 0));
+    if (auto found = if_present(vm, concat(folder, "/", path))) return found;
     folders.remove_prefix(std::min(folder.size() + 1, folders.size()));
   }
   const std::string_view script = vm.position().file;
-  if (auto found = real_path(vm, concat(script.substr(0, script.rfind('/') + 1), path))) return found;
+  if (auto found = if_present(vm, concat(script.substr(0, script.rfind('/') + 1), path))) return found;
   return real_path(vm, path);
 }
 
@@ -103,6 +144,22 @@ Frame* enter_included(Vm& vm, IncludeKind kind, const Value& path_or_code, Frame
     return nullptr;
   }
   const int error = errno;
+  if (vm.failed()) return nullptr;
+  const auto* routing = vm.states.find<IncludeRouting>();
+  const std::string_view name = path ? *path : text.view();
+  const bool is_wrapped = !source && name.find('\0') == std::string_view::npos &&
+                          (is_url(name) || (routing != nullptr && routing->files_are_wrapped));
+  if (const SourceOpeners* openers = is_wrapped ? source_openers(vm) : nullptr) {
+    const std::optional<WrappedSource> wrapped = openers->read(vm, kind, name);
+    if (wrapped && wrapped->text) return enter_file(vm, kind, wrapped->path, {}, *wrapped->text, caller);
+    result = wrapped.has_value();
+    if (wrapped) {
+      await_file_run(vm, wrapped->path);
+    } else if (!vm.failed()) {
+      report_missing(vm, kind, text, 0);
+    }
+    return nullptr;
+  }
   if (!source && check_open_basedir(vm, path ? *path : text.view(), true, spelling(kind))) {
     errno = error;
     if (path) source = read_source(vm, *path);
@@ -118,12 +175,7 @@ Frame* enter_included(Vm& vm, IncludeKind kind, const Value& path_or_code, Frame
     report_missing(vm, kind, text, errno);
     return nullptr;
   }
-  const std::uint32_t first_run = vm.registry.included_files.find(*path) ? 0 : begin_file_run(vm, *path);
-  vm.registry.note_included(*path);
-  Frame* frame =
-      enter_script(vm, script ? *script : compiled(vm, *source, *path, SourceKind::File), caller, spelling(kind));
-  if (first_run != 0) attach_file_run(vm, first_run, frame);
-  return frame;
+  return enter_file(vm, kind, *path, script, *source, caller);
 }
 
 }  // namespace minphp

@@ -37,8 +37,10 @@ const Module* request();
 const Module* session();
 const Module* spl_files();
 const Module* spl_iterators();
+const Module* stream_filters();
 const Module* streams();
 const Module* tokenizer();
+const Module* user_streams();
 
 }  // namespace modules
 }  // namespace minphp::api

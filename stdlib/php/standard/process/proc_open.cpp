@@ -108,7 +108,9 @@ class Plumbing {
       invalid_resource(call_, "stream");
       return false;
     }
-    const int descriptor = stream->share_descriptor();
+    const Ref<Stream> inner = stream->underlying(call_, false);
+    if (call_.failed()) return false;
+    const int descriptor = inner ? inner->share_descriptor() : -1;
     if (descriptor < 0) {
       call_.warning("Cannot represent a stream of type ", stream->transport_name, " as a File Descriptor");
       return false;

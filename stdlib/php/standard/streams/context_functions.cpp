@@ -20,7 +20,7 @@ StreamContext* first_argument(Call& call, Resource& resource) {
 Result<Value> create(Call& call, const Array* options, const Array* parameters) {
   auto context = make_resource<StreamContext>(call.vm());
   if (options != nullptr && !context->set_options(*options)) return Failed{};
-  if (parameters != nullptr && !context->set_parameters(*parameters)) return Failed{};
+  if (parameters != nullptr && !context->set_parameters(call, *parameters)) return Failed{};
   return context;
 }
 
@@ -75,7 +75,7 @@ Result<Array> get_params(Call& call, Resource& resource) {
 
 Result<bool> set_params(Call& call, Resource& resource, const Array& parameters) {
   const Ref<StreamContext> context(first_argument(call, resource));
-  if (!context || !context->set_parameters(parameters)) return Failed{};
+  if (!context || !context->set_parameters(call, parameters)) return Failed{};
   return true;
 }
 
@@ -90,8 +90,20 @@ constexpr auto functions =
                   builtin<get_params>("stream_context_get_params(resource $context): array"),
                   builtin<set_params>("stream_context_set_params(resource $context, array $params): true"));
 
+constexpr auto constants = builtin_table(
+    constant("STREAM_NOTIFY_CONNECT", Notification::Connect),
+    constant("STREAM_NOTIFY_AUTH_REQUIRED", Notification::AuthRequired),
+    constant("STREAM_NOTIFY_AUTH_RESULT", Notification::AuthResult),
+    constant("STREAM_NOTIFY_MIME_TYPE_IS", Notification::MimeTypeIs),
+    constant("STREAM_NOTIFY_FILE_SIZE_IS", Notification::FileSizeIs),
+    constant("STREAM_NOTIFY_REDIRECTED", Notification::Redirected),
+    constant("STREAM_NOTIFY_PROGRESS", Notification::Progress), constant("STREAM_NOTIFY_FAILURE", Notification::Failure),
+    constant("STREAM_NOTIFY_COMPLETED", Notification::Completed),
+    constant("STREAM_NOTIFY_RESOLVE", Notification::Resolve), constant("STREAM_NOTIFY_SEVERITY_INFO", 0),
+    constant("STREAM_NOTIFY_SEVERITY_WARN", 1), constant("STREAM_NOTIFY_SEVERITY_ERR", 2));
+
 }  // namespace
 
-extern constexpr Builtins stream_context_builtins{.functions = functions};
+extern constexpr Builtins stream_context_builtins{.functions = functions, .constants = constants};
 
 }  // namespace minphp

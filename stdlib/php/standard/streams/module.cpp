@@ -2,9 +2,11 @@
 #include <array>
 
 #include "vm/sdk/builtin.h"
+#include "vm/sdk/resources.h"
 
 namespace minphp {
 
+extern const SourceOpeners stream_including_builtins;
 extern const Builtins stream_opening_builtins;
 extern const Builtins stream_transfer_builtins;
 extern const Builtins stream_option_builtins;
@@ -13,7 +15,7 @@ extern const Builtins stream_context_builtins;
 extern const Builtins csv_builtins;
 
 namespace {
-constexpr std::array parts{&stream_opening_builtins, &stream_transfer_builtins, &stream_option_builtins,
+constexpr std::array<const Builtins*, 7> parts{&stream_including_builtins, &stream_opening_builtins, &stream_transfer_builtins, &stream_option_builtins,
                            &stream_select_builtins,  &stream_context_builtins,  &csv_builtins};
 }  // namespace
 

@@ -8,7 +8,10 @@
 namespace minphp {
 namespace {
 
-Array get_meta_data(Call& /*call*/, Stream& stream) { return stream.metadata(); }
+Array get_meta_data(Call& /*call*/, Stream& stream) {
+  if (stream.transport == Stream::Transport::Layered) stream.is_at_end();
+  return stream.metadata();
+}
 
 bool set_blocking(Call& call, Stream& stream, bool enable) {
   if (const auto answer = stream.set_option(call, StreamOption::Blocking, enable ? 1 : 0, {})) return *answer;

@@ -1,4 +1,6 @@
 // The built-ins that read, write and move about in an open stream.
+#include "stdlib/php/standard/streams/transfers.h"
+
 #include <sys/file.h>
 
 #include "stdlib/io/local_files.h"
@@ -8,9 +10,6 @@
 #include "vm/sdk/builtin.h"
 
 namespace minphp {
-namespace {
-
-constexpr std::int64_t lock_without_waiting = 4;
 
 Result<Value> php_fread(Call& call, Stream& stream, std::int64_t length) {
   if (length < 1) return call.value_error(2, "must be greater than 0");
@@ -27,6 +26,41 @@ Result<Value> php_fgets(Call& call, Stream& stream, std::optional<std::int64_t> 
   return stream.unless_parked(
       or_false(stream.read_line(call, length ? static_cast<std::size_t>(*length - 1) : SIZE_MAX, Waiting::Parked)));
 }
+
+std::int64_t fpassthru(Call& call, Stream& stream) {
+  const std::optional<std::size_t> count = stream.copy_to(call, nullptr);
+  return count ? static_cast<std::int64_t>(*count) : -1;
+}
+
+Value php_fwrite(Call& call, Stream& stream, std::string_view data, std::optional<std::int64_t> length) {
+  if (length) data = data.substr(0, static_cast<std::size_t>(std::max<std::int64_t>(*length, 0)));
+  return stream.unless_parked(or_false(stream.write(call, data, Waiting::Parked)));
+}
+
+bool php_fclose(Call& call, Stream& stream) {
+  if (stream.transport == Stream::Transport::Folder || stream.is_kept_open()) {
+    call.warning("cannot close the provided stream, as it must not be manually closed");
+    return false;
+  }
+  stream.close();
+  return true;
+}
+
+bool php_feof(Call& /*call*/, Stream& stream) { return stream.is_at_end(); }
+
+int php_fseek(Call& call, Stream& stream, std::int64_t offset, std::int64_t whence) {
+  return stream.seek(call, offset, static_cast<int>(whence)) ? 0 : -1;
+}
+
+bool php_rewind(Call& call, Stream& stream) { return stream.seek(call, 0, SEEK_SET); }
+
+Value php_ftell(Call& /*call*/, Stream& stream) {
+  return stream.position() < 0 ? Value(false) : Value(stream.position());
+}
+
+namespace {
+
+constexpr std::int64_t lock_without_waiting = 4;
 
 Result<Value> get_line(Call& call, Stream& stream, std::int64_t length, std::string_view ending) {
   if (length < 0) return call.value_error(2, "must be greater than or equal to 0");
@@ -67,16 +101,6 @@ Value copy_to_stream(Call& call, Stream& from, Stream& to, std::optional<std::in
   return or_false(from.copy_to(call, &to, limit_of(length)));
 }
 
-std::int64_t fpassthru(Call& call, Stream& stream) {
-  const std::optional<std::size_t> count = stream.copy_to(call, nullptr);
-  return count ? static_cast<std::int64_t>(*count) : -1;
-}
-
-Value php_fwrite(Call& call, Stream& stream, std::string_view data, std::optional<std::int64_t> length) {
-  if (length) data = data.substr(0, static_cast<std::size_t>(std::max<std::int64_t>(*length, 0)));
-  return stream.unless_parked(or_false(stream.write(call, data, Waiting::Parked)));
-}
-
 Result<std::size_t> write_formatted(Call& call, Stream& stream, const String& text) {
   if (!text) return Failed{};
   stream.write(call, text);
@@ -90,17 +114,6 @@ Result<std::size_t> php_fprintf(Call& call, Stream& stream, std::string_view for
 Result<std::size_t> php_vfprintf(Call& call, Stream& stream, std::string_view format, const Array& values) {
   return write_formatted(call, stream, format_array(call, format, values));
 }
-
-bool php_fclose(Call& call, Stream& stream) {
-  if (stream.transport == Stream::Transport::Folder || stream.is_kept_open()) {
-    call.warning("cannot close the provided stream, as it must not be manually closed");
-    return false;
-  }
-  stream.close();
-  return true;
-}
-
-bool php_feof(Call& /*call*/, Stream& stream) { return stream.is_at_end(); }
 
 // Writes are not buffered, but the script's output is.
 bool php_fflush(Call& call, Stream& stream) {
@@ -118,16 +131,6 @@ bool php_fsync(Call& call, Stream& stream) {
   const OwnedDescriptor file = files_give_way(call.vm()) ? duplicate(stream.descriptor()) : OwnedDescriptor();
   if (!file) return synchronize(stream.descriptor()) == 0;
   return call_blocking(call.vm(), [&] { return synchronize(file.get()); }) == 0;
-}
-
-int php_fseek(Call& call, Stream& stream, std::int64_t offset, std::int64_t whence) {
-  return stream.seek(call, offset, static_cast<int>(whence)) ? 0 : -1;
-}
-
-bool php_rewind(Call& call, Stream& stream) { return stream.seek(call, 0, SEEK_SET); }
-
-Value php_ftell(Call& /*call*/, Stream& stream) {
-  return stream.position() < 0 ? Value(false) : Value(stream.position());
 }
 
 Result<bool> php_ftruncate(Call& call, Stream& stream, std::int64_t size) {
