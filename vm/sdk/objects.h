@@ -7,5 +7,6 @@
 #include "vm/semantics/generator.h"
 #include "vm/semantics/lazy_objects.h"
 #include "vm/semantics/resolution.h"
+#include "vm/semantics/state_with_methods.h"
 #include "vm/semantics/traces.h"
 #include "vm/semantics/weak_table.h"

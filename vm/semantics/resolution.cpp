@@ -4,6 +4,7 @@
 #include "vm/semantics/closure.h"
 #include "vm/semantics/conversions.h"
 #include "vm/semantics/forwarding_state.h"
+#include "vm/semantics/state_with_methods.h"
 
 namespace minphp {
 namespace {
@@ -182,6 +183,7 @@ class CallbackResolver {
         return {name, *class_, ObjectRef(object_)};
       if (is_exact_) return {};
       Function* found = method_for(own, name, scope());
+      if (found == nullptr && own.magic.call == nullptr) found = own_method_of(vm_, *object_, name);
       if (found != nullptr && is_accessible(*found, scope())) return {*found, *object_};
       return own.magic.call != nullptr ? magic_call(name, *object_) : Callable();
     }
@@ -244,6 +246,7 @@ Callable find_method(Vm& vm, Object& object, const String& name, Class* scope) {
   if (method != nullptr && is_accessible(*method, scope)) return {*method, object};
   if (&klass == vm.registry.closure_class && equals_ignoring_case(name, "__invoke")) return invoke_method_of(object);
   if (klass.magic.call != nullptr) return magic_call(name, object);
+  if (Function* own = method == nullptr ? own_method_of(vm, object, name) : nullptr) return {*own, object};
   const auto* outer = method == nullptr ? dynamic_cast<ForwardingState*>(object.builtin_state()) : nullptr;
   if (Object* inner = outer != nullptr ? outer->forwarding_target() : nullptr) {
     if (vm.stack_guard.overflows()) return {};

@@ -14,6 +14,8 @@ const Module* libxml();
 const Module* mongodb();
 const Module* mysql();
 const Module* parallel();
+const Module* pdo();
+const Module* pdo_sqlite();
 const Module* readline();
 const Module* server();
 const Module* tls();
