@@ -243,6 +243,10 @@ std::string scope_name(const Class* scope) {
 Callable find_method(Vm& vm, Object& object, const String& name, Class* scope) {
   Class& klass = object.klass();
   Function* method = method_for(klass, name, scope);
+  // XMLReader::open() is static, but also serves an object that it is called on.
+  if (method != nullptr && method->is(modifier::is_static) && method->scope->is_builtin()) {
+    if (Function* own = own_method_of(vm, object, name)) return {*own, object};
+  }
   if (method != nullptr && is_accessible(*method, scope)) return {*method, object};
   if (&klass == vm.registry.closure_class && equals_ignoring_case(name, "__invoke")) return invoke_method_of(object);
   if (klass.magic.call != nullptr) return magic_call(name, object);

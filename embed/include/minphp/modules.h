@@ -15,10 +15,15 @@ const Module* mongodb();
 const Module* mysql();
 const Module* parallel();
 const Module* pdo();
+const Module* pdo_mysql();
+const Module* pdo_pgsql();
 const Module* pdo_sqlite();
 const Module* readline();
 const Module* server();
 const Module* tls();
+const Module* xml();
+const Module* xmlreader();
+const Module* xmlwriter();
 
 // The standard modules that minphp::core lacks. A host on that library links minphp::core_pcre, and so on, to take one
 // in. minphp::minphp has them already, and to list one there changes nothing.

@@ -5,6 +5,7 @@
 #include "stdlib/databases/pdo/objects.h"
 #include "stdlib/io/opening.h"
 #include "vm/sdk/scheduling.h"
+#include "vm/sdk/scripts.h"
 
 namespace minphp::pdo {
 namespace {
@@ -27,7 +28,8 @@ class PersistentConnections final : public LastingState {
       auto found = std::ranges::find_if(
           entries_, [&](const Entry& entry) { return entry.users > 0 && entry.strand == strand && entry.key == key; });
       if (found == entries_.end()) {
-        found = std::ranges::find_if(entries_, [&](const Entry& entry) { return entry.users == 0 && entry.key == key; });
+        found =
+            std::ranges::find_if(entries_, [&](const Entry& entry) { return entry.users == 0 && entry.key == key; });
       }
       if (found == entries_.end()) return nullptr;
       found->strand = strand;
@@ -83,7 +85,8 @@ std::optional<std::string> resolve_dsn(Call& call, std::string_view given) {
   }
   if (!dsn.starts_with(by_uri)) return dsn;
   call.vm().deprecated(
-      "Looking up the DSN from a URI is deprecated due to possible security concerns with DSNs coming from remote URIs");
+      "Looking up the DSN from a URI is deprecated due to possible security concerns with DSNs coming from remote "
+      "URIs");
   const Ref<Stream> file = call.failed() ? nullptr : open_stream(call, dsn.substr(by_uri.size()), "rb");
   const String line = file ? file->read_line(call, longest_in_file) : String();
   if (!line) return refuse("URI");
@@ -105,7 +108,8 @@ bool check_class(Call& call, const Class& klass, const Driver& driver, bool is_f
 std::string persistent_key(Vm& vm, std::string_view dsn, const Login& login) {
   const Value wanted = login.option(attribute::persistent);
   if (wanted.is_undefined()) return {};
-  const bool is_label = wanted.is_string() && !wanted.as_string().empty() && !parse_number(wanted.as_string()).is_numeric();
+  const bool is_label =
+      wanted.is_string() && !wanted.as_string().empty() && !parse_number(wanted.as_string()).is_numeric();
   if (!is_label && to_int(vm, wanted) == 0) return {};
   std::string key;
   for (const std::string_view part :

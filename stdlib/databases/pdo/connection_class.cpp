@@ -1,15 +1,9 @@
 // The class PDO.
-#include <map>
-
 #include "stdlib/databases/pdo/objects.h"
+#include "stdlib/support/own_methods.h"
 
 namespace minphp::pdo {
 namespace {
-
-// The functions that have been made for drivers' instance methods. They last as long as the engine.
-struct InstanceMethods final : LastingState {
-  std::map<const Builtin*, Function*> by_row;
-};
 
 std::shared_ptr<Connection> connection_as_it_is(Call& call) {
   std::shared_ptr<Connection> connection = call.state<ConnectionObject>().connection;
@@ -94,8 +88,8 @@ Value string_from_driver(Call& call, Ask ask) {
 }
 
 Value quote(Call& call, std::string_view text, std::int64_t type) {
-  return string_from_driver(call,
-                            [&](Connection& connection) { return connection.quote(call, text, type, connection.error); });
+  return string_from_driver(
+      call, [&](Connection& connection) { return connection.quote(call, text, type, connection.error); });
 }
 
 Value last_insert_id(Call& call, std::optional<std::string_view> sequence) {
@@ -155,7 +149,8 @@ constexpr Builtin members[] = {
     builtin<in_transaction>("inTransaction(): tentative bool"),
     builtin<last_insert_id>("lastInsertId(?string $name = null): tentative string|false"),
     builtin<prepare>("prepare(string $query, array $options = []): tentative PDOStatement|false"),
-    builtin<query>("query(string $query, ?int $fetchMode = null, mixed ...$fetchModeArgs): tentative PDOStatement|false"),
+    builtin<query>(
+        "query(string $query, ?int $fetchMode = null, mixed ...$fetchModeArgs): tentative PDOStatement|false"),
     builtin<quote>("quote(string $string, int $type = PDO::PARAM_STR): tentative string|false"),
     builtin<roll_back>("rollBack(): tentative bool"),
     builtin<set_attribute>("setAttribute(int $attribute, mixed $value): tentative bool"),
@@ -180,14 +175,7 @@ void ConnectionObject::trace(Tracer& tracer) const {
 }
 
 Function* ConnectionObject::own_method(Vm& vm, std::string_view name) {
-  if (!connection) return nullptr;
-  for (const Builtin& row : connection->driver->instance_methods) {
-    if (!row.is_named(name)) continue;
-    Function*& method = vm.state<InstanceMethods>().by_row[&row];
-    if (method == nullptr) method = &vm.registry.make_builtin(row, &vm.registry.builtin_class("PDO"));
-    return method;
-  }
-  return nullptr;
+  return connection ? method_from_rows(vm, connection->driver->instance_methods, name, "PDO") : nullptr;
 }
 
 std::shared_ptr<Connection> connection_of(Call& call, std::string_view driver) {

@@ -10,7 +10,8 @@ Statement::Statement(Connection& connection, String text)
 void Statement::add_column(std::string_view name, std::int64_t length, std::int64_t precision) {
   std::string recased;
   if (connection_->letter_case != LetterCase::Natural) {
-    for (const char byte : name) recased += connection_->letter_case == LetterCase::Lower ? to_lower(byte) : to_upper(byte);
+    for (const char byte : name)
+      recased += connection_->letter_case == LetterCase::Lower ? to_lower(byte) : to_upper(byte);
     name = recased;
   }
   columns_.push_back({String(connection_->vm.heap, name), length, precision});

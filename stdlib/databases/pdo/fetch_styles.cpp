@@ -7,7 +7,8 @@ namespace {
 // Reads the arguments that follow a mode into a style. Each step is false, with an exception, for a wrong one.
 class StyleReader {
  public:
-  StyleReader(Call& call, std::size_t mode_argument, Variadic rest) : call_(call), first_(mode_argument + 1), rest_(rest) {}
+  StyleReader(Call& call, std::size_t mode_argument, Variadic rest)
+      : call_(call), first_(mode_argument + 1), rest_(rest) {}
 
   bool miscounted(std::string_view bound, std::size_t wanted, std::string_view what) {
     call_.vm().throw_new("ArgumentCountError", call_.frame().function->qualified_name(), "() expects ", bound, " ",

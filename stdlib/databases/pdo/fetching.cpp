@@ -28,8 +28,12 @@ Value converted(Vm& vm, Value value, std::int64_t type) {
 class Fetcher {
  public:
   Fetcher(Call& call, Object& self, const FetchStyle& style)
-      : call_(call), vm_(call.vm()), self_(self), state_(self.state<StatementObject>()),
-        statement_(*state_.statement), style_(style) {
+      : call_(call),
+        vm_(call.vm()),
+        self_(self),
+        state_(self.state<StatementObject>()),
+        statement_(*state_.statement),
+        style_(style) {
     ++state_.fetches_in_progress;
   }
   Fetcher(const Fetcher&) = delete;
@@ -205,7 +209,8 @@ class Fetcher {
   }
 
   Class* class_of_row() {
-    if (!style_.has(fetch::class_from_column)) return style_.klass.is_undefined() ? nullptr : style_.klass.pointer<Class>();
+    if (!style_.has(fetch::class_from_column))
+      return style_.klass.is_undefined() ? nullptr : style_.klass.pointer<Class>();
     const Value given = take();
     Class* klass = given.is_null() ? nullptr : vm_.registry.find_class(to_string(vm_, given));
     return klass != nullptr ? klass : &vm_.registry.builtin_class("stdClass");
@@ -215,7 +220,8 @@ class Fetcher {
     Class* klass = class_of_row();
     if (vm_.failed()) return {};
     if (klass == nullptr) return refuse("No fetch class specified");
-    if (style_.has(fetch::serialize) && !klass->is_subtype_of("Serializable")) return refuse("cannot unserialize class");
+    if (style_.has(fetch::serialize) && !klass->is_subtype_of("Serializable"))
+      return refuse("cannot unserialize class");
     ObjectRef object = instantiate(vm_, *klass);
     if (!object) return {};
     bool is_made = false;

@@ -34,7 +34,9 @@ struct Row final : BuiltinState {
   }
 
   bool intercepts_property(Object& /*self*/, const String& /*name*/) override { return static_cast<bool>(owner); }
-  Value read_property(Vm& vm, Object& /*self*/, const String& name, Access /*access*/) override { return read(vm, name); }
+  Value read_property(Vm& vm, Object& /*self*/, const String& name, Access /*access*/) override {
+    return read(vm, name);
+  }
   bool has_property(Vm& vm, Object& /*self*/, const String& name, Presence presence) override {
     return has(vm, name, presence);
   }

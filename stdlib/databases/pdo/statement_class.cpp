@@ -83,13 +83,15 @@ bool bind_variable(Call& call, const Value& place, Reference& variable, std::int
 bool bind_column(Call& call, const Value& place, Reference& variable, std::int64_t type, std::int64_t longest,
                  const Value& /*options*/) {
   StatementObject* self = statement_of(call);
-  std::optional<Binding> binding = self != nullptr ? binding_for(call, place, Ref<Reference>(&variable), type) : std::nullopt;
+  std::optional<Binding> binding =
+      self != nullptr ? binding_for(call, place, Ref<Reference>(&variable), type) : std::nullopt;
   if (!binding || !convert_for_binding(call.vm(), *binding, longest)) return false;
   Statement& statement = *self->statement;
   const auto is_named = [&](const Column& column) { return column.name == binding->name; };
   if (binding->name && !statement.columns().empty() && std::ranges::none_of(statement.columns(), is_named)) {
-    statement.raise(call, "HY000",
-                    concat("Did not find column name '", binding->name, "' in the defined columns; it will not be bound"));
+    statement.raise(
+        call, "HY000",
+        concat("Did not find column name '", binding->name, "' in the defined columns; it will not be bound"));
   }
   self->bound_columns.put(std::move(*binding));
   return true;
@@ -141,8 +143,8 @@ Value fetch_column(Call& call, std::int64_t column) {
   StatementObject* self = statement_of(call);
   if (self == nullptr) return {};
   Statement& statement = *self->statement;
-  const bool has_row = statement.is_executed &&
-                       drive(call, [&](Statement& own) { return own.next_row(call, Orientation::Next, 0); });
+  const bool has_row =
+      statement.is_executed && drive(call, [&](Statement& own) { return own.next_row(call, Orientation::Next, 0); });
   return has_row ? column_value(call.vm(), statement, column) : Value(false);
 }
 
@@ -244,7 +246,8 @@ Value dump_parameters(Call& call) {
   out << concat("Params:  ", statement.parameters.size(), "\n");
   for (const Binding& binding : statement.parameters) {
     const std::string_view name = binding.name ? binding.name.view() : "";
-    out << (binding.name ? concat("Key: Name: [", name.size(), "] ", name) : concat("Key: Position #", binding.position, ":"));
+    out << (binding.name ? concat("Key: Name: [", name.size(), "] ", name)
+                         : concat("Key: Position #", binding.position, ":"));
     out << concat("\nparamno=", binding.position, "\nname=[", name.size(), "] \"", name,
                   "\"\nis_param=1\nparam_type=", static_cast<std::int32_t>(binding.type), "\n");
   }
@@ -306,14 +309,15 @@ constexpr auto members = builtin_table(
         R"(fetchObject(?string $class = "stdClass", array $constructorArgs = []): tentative object|false)"),
     builtin<get_attribute>("getAttribute(int $name): tentative mixed"),
     builtin<column_meta>("getColumnMeta(int $column): tentative array|false"),
-    builtin<next_rowset>("nextRowset(): tentative bool"), builtin<from_statement<row_count>>("rowCount(): tentative int"),
+    builtin<next_rowset>("nextRowset(): tentative bool"),
+    builtin<from_statement<row_count>>("rowCount(): tentative int"),
     builtin<set_attribute>("setAttribute(int $attribute, mixed $value): tentative bool"),
     builtin<set_fetch_mode>("setFetchMode(int $mode, mixed ...$args): tentative true"),
     builtin<get_iterator>("getIterator(): Iterator"));
 #undef MINPHP_VARIABLE
 
-constexpr auto classes =
-    builtin_table(builtin_class<StatementObject>("class PDOStatement implements IteratorAggregate; unserializable", members));
+constexpr auto classes = builtin_table(
+    builtin_class<StatementObject>("class PDOStatement implements IteratorAggregate; unserializable", members));
 
 }  // namespace
 

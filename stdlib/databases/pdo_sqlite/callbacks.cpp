@@ -43,7 +43,8 @@ void give_result(Vm& vm, sqlite3_context* context, Work work) {
   } else if (result.is_float()) {
     sqlite3_result_double(context, result.as_float());
   } else if (result.is_string()) {
-    sqlite3_result_text64(context, result.as_string().c_str(), result.as_string().size(), SQLITE_TRANSIENT, SQLITE_UTF8);
+    sqlite3_result_text64(context, result.as_string().c_str(), result.as_string().size(), SQLITE_TRANSIENT,
+                          SQLITE_UTF8);
   }
 }
 
@@ -124,7 +125,8 @@ Value value_of(Heap& heap, sqlite3_value* value) {
   if (type == SQLITE_NULL) return nullptr;
   const void* bytes = type == SQLITE_BLOB ? sqlite3_value_blob(value) : sqlite3_value_text(value);
   if (bytes == nullptr) return String::empty_string();
-  return pdo::admitted_string(heap, {static_cast<const char*>(bytes), static_cast<std::size_t>(sqlite3_value_bytes(value))});
+  return pdo::admitted_string(heap,
+                              {static_cast<const char*>(bytes), static_cast<std::size_t>(sqlite3_value_bytes(value))});
 }
 
 bool Database::add_function(std::string_view name, int arity, int flags, const Callable& each, const Callable& finish) {
@@ -145,7 +147,8 @@ bool Database::add_collation(std::string_view name, const Callable& compare) {
   bool is_added = false;
   {
     const LibraryScope scope(vm);
-    is_added = sqlite3_create_collation_v2(handle_, added.name.c_str(), SQLITE_UTF8, &added, collate, forget) == SQLITE_OK;
+    is_added =
+        sqlite3_create_collation_v2(handle_, added.name.c_str(), SQLITE_UTF8, &added, collate, forget) == SQLITE_OK;
   }
   added.is_registered = is_added;
   erase_forgotten(callbacks_);

@@ -53,19 +53,21 @@ std::shared_ptr<pdo::Connection> Database::open(Call& call, const pdo::Login& lo
   constexpr int kinds = SQLITE_OPEN_READONLY | SQLITE_OPEN_READWRITE | SQLITE_OPEN_CREATE | SQLITE_OPEN_MEMORY |
                         SQLITE_OPEN_SHAREDCACHE | SQLITE_OPEN_PRIVATECACHE | SQLITE_OPEN_NOFOLLOW;
   const Value given = login.option(attribute::open_flags);
-  const int flags = given.is_undefined() ? SQLITE_OPEN_READWRITE | SQLITE_OPEN_CREATE : static_cast<int>(to_int(vm, given));
+  const int flags =
+      given.is_undefined() ? SQLITE_OPEN_READWRITE | SQLITE_OPEN_CREATE : static_cast<int>(to_int(vm, given));
   auto database = std::make_shared<Database>(vm);
   const LibraryScope scope(vm);
   if (vm.system.confines_paths() && chooses_file_system(name)) {
     database->error.set("HY000", SQLITE_AUTH, "the URI may not choose a VFS");
-  } else if (const int result = sqlite3_open_v2(name.c_str(), &database->handle_,
-                                                (flags & kinds) | SQLITE_OPEN_URI | SQLITE_OPEN_NOMUTEX,
-                                                database->files_->name());
+  } else if (const int result =
+                 sqlite3_open_v2(name.c_str(), &database->handle_,
+                                 (flags & kinds) | SQLITE_OPEN_URI | SQLITE_OPEN_NOMUTEX, database->files_->name());
              result == SQLITE_OK) {
     database->restrict_library();
     return database;
   } else {
-    database->error.set("HY000", result, database->handle_ != nullptr ? sqlite3_errmsg(database->handle_) : sqlite3_errstr(result));
+    database->error.set("HY000", result,
+                        database->handle_ != nullptr ? sqlite3_errmsg(database->handle_) : sqlite3_errstr(result));
   }
   const LibraryScope::Pause pause;
   database->error.throw_for_connecting(vm);

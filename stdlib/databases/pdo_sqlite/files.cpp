@@ -83,7 +83,8 @@ int FileSystem::open(sqlite3_vfs* self, const char* path, sqlite3_file* file, in
 
 int FileSystem::remove(sqlite3_vfs* self, const char* path, int syncs) {
   const auto& files = static_cast<FileSystem&>(*self);
-  return files.allows(path, FileAccess::Write) ? files.system_->xDelete(files.system_, path, syncs) : SQLITE_IOERR_DELETE;
+  return files.allows(path, FileAccess::Write) ? files.system_->xDelete(files.system_, path, syncs)
+                                               : SQLITE_IOERR_DELETE;
 }
 
 int FileSystem::access(sqlite3_vfs* self, const char* path, int flags, int* result) {

@@ -1,8 +1,8 @@
 // SQLite's way to the files
 //
 // Each engine gives SQLite a VFS of its own, which passes a name on to the system's only if the engine's grants and
-// open_basedir allow it. That covers the DSN, ATTACH, VACUUM INTO, file: URIs and journals in one place. A relative name
-// starts at the engine's working folder. SQLite shares a cache only within one VFS, so two engines that both name
+// open_basedir allow it. That covers the DSN, ATTACH, VACUUM INTO, file: URIs and journals in one place. A relative
+// name starts at the engine's working folder. SQLite shares a cache only within one VFS, so two engines that both name
 // "file::memory:?cache=shared" get a database each.
 #pragma once
 

@@ -29,8 +29,8 @@ Value create_function(Call& call, std::string_view name, const Callable& body, s
 
 Value create_aggregate(Call& call, std::string_view name, const Callable& step, const Callable& finish,
                        std::int64_t count) {
-  return with_database(call,
-                       [&](const auto& database) { return database->add_function(name, arity_of(count), 0, step, finish); });
+  return with_database(
+      call, [&](const auto& database) { return database->add_function(name, arity_of(count), 0, step, finish); });
 }
 
 Value create_collation(Call& call, std::string_view name, const Callable& compare) {
@@ -98,7 +98,8 @@ constexpr auto members = builtin_table(
     member("const int TRANSACTION_MODE_EXCLUSIVE = 2"), member("const int EXPLAIN_MODE_PREPARED = 0"),
     member("const int EXPLAIN_MODE_EXPLAIN = 1"), member("const int EXPLAIN_MODE_EXPLAIN_QUERY_PLAN = 2"),
     member("const int OK = 0"), member("const int DENY = 1"), member("const int IGNORE = 2"),
-    builtin<create_aggregate>("createAggregate(string $name, callable $step, callable $finalize, int $numArgs = -1): bool"),
+    builtin<create_aggregate>(
+        "createAggregate(string $name, callable $step, callable $finalize, int $numArgs = -1): bool"),
     builtin<create_collation>("createCollation(string $name, callable $callback): bool"),
     builtin<create_function>(
         "createFunction(string $function_name, callable $callback, int $num_args = -1, int $flags = 0): bool"),
@@ -107,15 +108,17 @@ constexpr auto members = builtin_table(
                        R"(int $flags = Pdo\Sqlite::OPEN_READONLY))"),
     builtin<set_authorizer>("setAuthorizer(?callable $callback): void"));
 
-#define MINPHP_OLDER(name, parameters) \
-  "sqliteCreate" name "(string $name, " parameters "): tentative bool deprecated since 8.5, use Pdo\\Sqlite::create" name "() instead"
+#define MINPHP_OLDER(name, parameters)             \
+  "sqliteCreate" name "(string $name, " parameters \
+  "): tentative bool deprecated since 8.5, use Pdo\\Sqlite::create" name "() instead"
 constexpr auto older_methods = builtin_table(
     builtin<create_function>(MINPHP_OLDER("Function", "callable $callback, int $numArgs = -1, int $flags = 0")),
     builtin<create_aggregate>(MINPHP_OLDER("Aggregate", "callable $step, callable $finalize, int $numArgs = -1")),
     builtin<create_collation>(MINPHP_OLDER("Collation", "callable $callback")));
 #undef MINPHP_OLDER
 
-constexpr auto classes = builtin_table(builtin_class(R"(class Pdo\Sqlite extends PDO; unserializable sealed)", members));
+constexpr auto classes =
+    builtin_table(builtin_class(R"(class Pdo\Sqlite extends PDO; unserializable sealed)", members));
 constexpr pdo::Driver driver{{.classes = classes}, "sqlite", R"(Pdo\Sqlite)", Database::open, older_methods};
 constexpr std::array<const Builtins*, 1> parts{&driver};
 

@@ -13,8 +13,8 @@ sqlite3_stmt* compile(Database& database, const String& sql, pdo::LastError& pro
   const LibraryScope scope(database.vm);
   sqlite3_stmt* handle = nullptr;
   // With its NUL, SQLite need not copy the text.
-  is_prepared = sqlite3_prepare_v2(database.handle(), sql.c_str(), static_cast<int>(sql.size() + 1), &handle, nullptr) ==
-                SQLITE_OK;
+  is_prepared = sqlite3_prepare_v2(database.handle(), sql.c_str(), static_cast<int>(sql.size() + 1), &handle,
+                                   nullptr) == SQLITE_OK;
   if (!is_prepared) database.note_error(problem);
   return handle;
 }
@@ -157,7 +157,8 @@ class Statement final : public pdo::Statement {
   }
 
   int bind(const pdo::Binding& parameter, const Value& value) {
-    const int place = parameter.position >= 0 && parameter.position < INT32_MAX ? static_cast<int>(parameter.position + 1) : 0;
+    const int place =
+        parameter.position >= 0 && parameter.position < INT32_MAX ? static_cast<int>(parameter.position + 1) : 0;
     if (value.is_null()) return sqlite3_bind_null(handle_, place);
     if (value.is_int()) return sqlite3_bind_int64(handle_, place, value.as_int());
     const String& bytes = bound_strings_.emplace_back(value.as_string());

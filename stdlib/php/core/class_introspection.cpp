@@ -133,7 +133,8 @@ bool method_exists(Call& call, const Value& object_or_class, std::string_view na
   const Class* klass = class_if_known(call, object_or_class);
   if (klass == nullptr) return false;
   const Function* method = klass->methods.find(name);
-  if (method == nullptr && object_or_class.is_object()) method = own_method_of(call.vm(), object_or_class.as_object(), name);
+  if (method == nullptr && object_or_class.is_object())
+    method = own_method_of(call.vm(), object_or_class.as_object(), name);
   if (method == nullptr) return klass == call.vm().registry.closure_class && equals_ignoring_case(name, "__invoke");
   return object_or_class.is_object() || !method->is(modifier::is_private) || method->scope == klass;
 }
