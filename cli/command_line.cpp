@@ -1,11 +1,12 @@
 #include "cli/command_line.h"
 
-#include <strings.h>
 #include <unistd.h>
 
 #include <algorithm>
+#include <array>
 
-#include "cli/extensions.h"
+#include "cli/configuration.h"
+#include "cli/errands.h"
 
 namespace cli {
 namespace {
@@ -14,30 +15,26 @@ using minphp::Result;
 
 minphp::Error misuse(const std::string& message) { return {"", message + "\nTry 'minphp --help'."}; }
 
-bool is_one_of(const std::string& word, std::initializer_list<const char*> choices) {
-  return std::any_of(choices.begin(), choices.end(), [&](const char* it) { return strcasecmp(word.c_str(), it) == 0; });
-}
+struct Option {
+  std::string_view name;
+  std::string_view long_name;
+  bool has_value = false;
+};
 
-// As php.ini reads it: in quotes, as a switch, or as error levels such as E_ALL & ~E_NOTICE.
-std::string ini_value(const std::string& text) {
-  if (text.size() >= 2 && (text[0] == '"' || text[0] == '\'') && text.back() == text[0]) {
-    return text.substr(1, text.size() - 2);
-  }
-  if (is_one_of(text, {"on", "yes", "true"})) return "1";
-  if (is_one_of(text, {"off", "no", "false", "none", "null"})) return "";
-  if (text.find("E_") == std::string::npos ||
-      text.find_first_not_of("ABCDEFGHIJKLMNOPQRSTUVWXYZ_0123456789 &|^~()") != std::string::npos) {
-    return text;
-  }
-  minphp::Engine calculator({.on_output = [](std::string_view /*bytes*/) {}});
-  return calculator.eval<std::string>("return (string) (" + text + ");").value_or(text);
-}
+constexpr std::array<Option, 33> options{{
+    {"-a", "--interactive"}, {"-B", "--process-begin", true}, {"-C", "--no-chdir"}, {"-c", "--php-ini", true},
+    {"-d", "--define", true}, {"-E", "--process-end", true}, {"-F", "--process-file", true}, {"-f", "--file", true},
+    {"-h", "--help"}, {"-h", "--usage"}, {"-H", "--hide-args"}, {"-i", "--info"}, {"-l", "--syntax-check"},
+    {"-m", "--modules"}, {"-n", "--no-php-ini"}, {"-q", "--no-header"}, {"-R", "--process-code", true},
+    {"-r", "--run", true}, {"-s", "--syntax-highlight"}, {"-s", "--syntax-highlighting"}, {"-v", "--version"},
+    {"-w", "--strip"}, {"--rf", "--rfunction", true}, {"--rc", "--rclass", true}, {"--re", "--rextension", true},
+    {"--ri", "--rextinfo", true}, {"--ini"}, {"--ini=diff"}, {"--debug"}, {"--detect-races"}, {"--dump", "", true},
+    {"--jit", "", true}, {"--profile", "", true}}};
 
-// PHP passes over a name or a value that it cannot use.
-minphp::Setting parse_setting(const std::string& text) {
-  const std::size_t equals = text.find('=');
-  const std::string value = equals == std::string::npos ? "1" : ini_value(text.substr(equals + 1));
-  return {text.substr(0, equals), value, true};
+const Option* find_option(std::string_view name) {
+  const auto found =
+      std::ranges::find_if(options, [name](const Option& each) { return each.name == name || each.long_name == name; });
+  return found != options.end() ? &*found : nullptr;
 }
 
 class Parser {
@@ -47,17 +44,14 @@ class Parser {
   Result<Command> parse() {
     // The first word that is no option ends them, so that the script gets its own.
     while (!words_.empty() && words_[0][0] == '-' && words_[0][1] != '\0' && !is_at_separator()) {
-      if (Result<void> read = read_option(take()); !read) return read.error();
+      const std::string word = take();
+      if (Result<void> read = word[1] == '-' ? read_long_option(word) : read_letters(word); !read) return read.error();
     }
-    if (is_at_separator()) {
-      take();
-    } else if (!command_.code && !command_.file && !words_.empty()) {
-      command_.file = take();
-    }
-    if (command_.code && command_.file) return misuse("Give either -r CODE or a file, not both.");
-    const bool has_script = command_.code || command_.file;
-    if (!has_script && command_.action == Command::Action::Run && isatty(STDIN_FILENO) != 0) command_.code = shell_code;
-    command_.arguments.assign(words_.begin(), words_.end());
+    if (Result<void> chosen = choose_script(); !chosen) return chosen.error();
+    Result<Configuration> configuration = read_configuration(ini_);
+    if (!configuration) return configuration.error();
+    command_.settings.insert(command_.settings.begin(), configuration->settings.begin(), configuration->settings.end());
+    command_.modules = configuration->modules;
     return command_;
   }
 
@@ -69,48 +63,104 @@ class Parser {
     return word;
   }
 
-  Result<void> read_option(const std::string& word) {
-    const bool is_long = word[1] == '-';
-    const std::string name = word.substr(0, is_long ? word.find('=') : 2);
-    const bool has_value = name.size() < word.size();
-    for (const std::string_view valued : {"-r", "-f", "-d", "--rf", "--dump", "--jit", "--profile"}) {
-      if (name != valued) continue;
-      if (!has_value && words_.empty()) return misuse("The option " + name + " needs a value.");
-      return read_valued(name, has_value ? word.substr(name.size() + (is_long ? 1 : 0)) : take());
+  Result<void> choose_script() {
+    if (filter_.code && filter_.file) return misuse("Give either -R CODE or -F FILE, not both.");
+    if (filter_.is_given() && command_.code) return misuse("Give either -r CODE or -B, -R, -F and -E, not both.");
+    if (filter_.is_given()) command_.code = filter_.as_code();
+    const bool is_named = command_.code || command_.file;
+    if (is_at_separator()) {
+      take();
+    } else if (!is_named && !words_.empty()) {
+      command_.file = take();
     }
-    if (word == "-l") {
-      command_.action = Command::Action::Lint;
-    } else if (word == "-a") {
-      command_.code = shell_code;
-    } else if (word == "-h" || word == "--help") {
-      command_.action = Command::Action::Help;
-    } else if (word == "-v" || word == "--version") {
-      command_.action = Command::Action::Version;
-    } else if (word == "--debug") {
-      command_.action = Command::Action::Debug;
-    } else if (word == "--detect-races") {
-      command_.settings.push_back(parse_setting("minphp.detect_races=1"));
-    } else if (word != "-n") {
-      return misuse("Unknown option " + word + ".");
+    if (command_.code && command_.file) return misuse("Give either -r CODE or a file, not both.");
+    command_.arguments.assign(words_.begin(), words_.end());
+    if (!errand_.empty()) {
+      command_.code = code_of_errand(errand_);
+      command_.arguments = {subject_.value_or(command_.file.value_or("")), errand_};
+      command_.file.reset();
+    }
+    const bool has_script = command_.code || command_.file;
+    if (!has_script && command_.action == Command::Action::Run && isatty(STDIN_FILENO) != 0) command_.code = shell_code;
+    return {};
+  }
+
+  Result<void> read_long_option(const std::string& word) {
+    if (const Option* option = find_option(word)) return read_option(*option, std::nullopt);
+    const std::size_t equals = word.find('=');
+    const Option* option = find_option(word.substr(0, equals));
+    if (option == nullptr || !option->has_value) return misuse("Unknown option " + word + ".");
+    return read_option(*option, word.substr(equals + 1));
+  }
+
+  // Several may share a dash, and the last may have its value attached.
+  Result<void> read_letters(const std::string& word) {
+    for (std::size_t at = 1; at < word.size(); ++at) {
+      const Option* option = find_option(std::string{'-', word[at]});
+      if (option == nullptr) return misuse("Unknown option " + word + ".");
+      if (option->has_value && at + 1 < word.size()) return read_option(*option, word.substr(at + (word[at + 1] == '=' ? 2 : 1)));
+      if (Result<void> read = read_option(*option, std::nullopt); !read) return read;
     }
     return {};
   }
 
+  Result<void> read_option(const Option& option, std::optional<std::string> value) {
+    const std::string name(option.name);
+    if (option.has_value && !value) {
+      if (words_.empty()) return misuse("The option " + name + " needs a value.");
+      value = take();
+    }
+    if (code_of_errand(name)) {
+      errand_ = name;
+      subject_ = value;
+    } else if (value) {
+      return read_valued(name, *value);
+    } else {
+      read_switch(name);
+    }
+    return {};
+  }
+
+  // -C and -q ask for what is so anyway.
+  void read_switch(const std::string& name) {
+    if (name == "-l") {
+      command_.action = Command::Action::Lint;
+    } else if (name == "-a") {
+      command_.code = shell_code;
+    } else if (name == "-h") {
+      command_.action = Command::Action::Help;
+    } else if (name == "-v") {
+      command_.action = Command::Action::Version;
+    } else if (name == "-n") {
+      ini_.reads_default_files = false;
+    } else if (name == "-H") {
+      command_.hides_arguments = true;
+    } else if (name == "--debug") {
+      command_.action = Command::Action::Debug;
+    } else if (name == "--detect-races") {
+      ini_.definitions.emplace_back("minphp.detect_races=1");
+    }
+  }
+
+  // Where the option's value goes, if it is only to be kept.
+  std::optional<std::string>* place_for(std::string_view name) {
+    const std::array<std::pair<std::string_view, std::optional<std::string>*>, 7> places{
+        {{"-r", &command_.code}, {"-f", &command_.file}, {"-c", &ini_.place}, {"-B", &filter_.begin},
+         {"-R", &filter_.code}, {"-F", &filter_.file}, {"-E", &filter_.end}}};
+    for (const auto& [option, place] : places) {
+      if (option == name) return place;
+    }
+    return nullptr;
+  }
+
   Result<void> read_valued(const std::string& name, const std::string& value) {
     if (name == "--dump") return read_stages(value);
-    if (name == "-r") {
-      command_.code = value;
-    } else if (name == "-f") {
-      command_.file = value;
+    if (std::optional<std::string>* place = place_for(name)) {
+      *place = value;
     } else if (name == "-d") {
-      const minphp::Setting setting = parse_setting(value);
-      if (setting.name == "extension") return add_extension(setting.value, command_.modules);
-      command_.settings.push_back(setting);
+      ini_.definitions.push_back(value);
     } else if (name == "--profile") {
       command_.settings.push_back({"minphp.profile", value});
-    } else if (name == "--rf") {
-      command_.action = Command::Action::Describe;
-      command_.function = value;
     } else if (value == "off" || value == "auto" || value == "always") {
       command_.jit = value == "off" ? minphp::Jit::Off : value == "auto" ? minphp::Jit::Auto : minphp::Jit::Always;
     } else {
@@ -123,7 +173,7 @@ class Parser {
     using minphp::Stage;
     // Machine code exists only once the script runs.
     if (list == "ir" || list == "asm") {
-      command_.settings.push_back(parse_setting(list == "ir" ? "minphp.jit_dump=ir" : "minphp.jit_dump=1"));
+      ini_.definitions.emplace_back(list == "ir" ? "minphp.jit_dump=ir" : "minphp.jit_dump=1");
       return {};
     }
     command_.action = Command::Action::Dump;
@@ -140,6 +190,10 @@ class Parser {
 
   std::span<char* const> words_;
   Command command_;
+  IniSources ini_;
+  LineFilter filter_;
+  std::string errand_;                  // the option
+  std::optional<std::string> subject_;  // its value
 };
 
 }  // namespace
@@ -149,14 +203,24 @@ Result<Command> parse_command_line(std::span<char* const> words) { return Parser
 std::string_view usage() {
   return R"(Usage: minphp [OPTIONS] FILE [ARGS]
        minphp [OPTIONS] -r CODE [--] [ARGS]
+       minphp [OPTIONS] [-B CODE] [-R CODE | -F FILE] [-E CODE] [--] [ARGS]
        minphp [OPTIONS] [-- ARGS]       read the script from standard input or, on a terminal, open a shell
 
   -a              open the interactive shell
   -r CODE         run CODE, which starts without <?php
   -f FILE         run FILE
+  -R CODE         run CODE for each line of standard input, which is in $argn, with its number in $argi
+  -F FILE         the same with a file
+  -B, -E CODE     run CODE before the first line, or after the last
   -l              check each FILE for errors, without running it
   -d KEY[=VALUE]  change a setting, such as memory_limit=1G; extension=PATH loads a module
-  -n              does nothing: minphp reads no php.ini
+  -c PATH         read this php.ini, or the one in this folder
+  -n              read no other php.ini, and scan no folder
+  --ini[=diff]    print which files are read, or the settings that differ from the defaults
+  -m              print the extensions
+  -i              print phpinfo()
+  -s, -w          print FILE as coloured HTML, or without comments and white space
+  -H              hide the arguments from ps
   --jit=MODE      off, auto (the default) or always
   --debug         let an editor debug the script, by the Debug Adapter Protocol on standard input and output
   --detect-races  report a coroutine that reads a global or a static which another has changed meanwhile
@@ -164,7 +228,7 @@ std::string_view usage() {
   --dump=STAGES   print tokens, ast or bytecode, without running the script
   --dump=ir       run the script, and print the JIT's IR after each pass to standard error
   --dump=asm      run the script, and print the JIT's machine code to standard error
-  --rf NAME       print the signature of a function or of a Class::method
+  --rf NAME       describe a function or a Class::method; --rc a class, --re an extension, --ri its settings
   -h, --help      print this text
   -v, --version   print the version
 )";

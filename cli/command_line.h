@@ -13,17 +13,17 @@
 namespace cli {
 
 struct Command {
-  enum class Action : std::uint8_t { Run, Debug, Lint, Dump, Describe, Help, Version };
+  enum class Action : std::uint8_t { Run, Debug, Lint, Dump, Help, Version };
 
   Action action = Action::Run;
   std::optional<std::string> code;  // from -r
   std::optional<std::string> file;  // without either, the script is on standard input
   std::vector<std::string> arguments;
   std::vector<minphp::Setting> settings;
-  std::vector<const minphp::api::Module*> modules;  // from -d extension=PATH
+  std::vector<const minphp::api::Module*> modules;  // from extension=PATH
   std::vector<minphp::Stage> stages;
   minphp::Jit jit = minphp::Jit::Auto;
-  std::string function;  // from --rf
+  bool hides_arguments = false;
 };
 
 // The code that opens the interactive shell.

@@ -29,4 +29,12 @@ minphp::Result<void> add_extension(const std::string& value, std::vector<const m
   return {};
 }
 
+void try_extension(const std::string& value, std::vector<const minphp::api::Module*>& modules) {
+  const std::size_t slash = value.rfind('/');
+  if (slash == std::string::npos || has_extension(value.substr(slash + 1))) return;
+  if (const minphp::Result<void> added = add_extension(value, modules); !added) {
+    std::fprintf(stderr, "%s\n", added.error().message.c_str());
+  }
+}
+
 }  // namespace cli

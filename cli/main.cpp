@@ -6,6 +6,7 @@
 #include <cstdio>
 #include <cstdlib>
 
+#include "base/platform/own_process.h"
 #include "cli/command_line.h"
 #include "cli/debug.h"
 #include "cli/hints.h"
@@ -97,15 +98,8 @@ int dump(const Command& command) {
   return 0;
 }
 
-int describe(const Command& command) {
-  const std::string& function = command.function;
-  const std::optional<std::string> signature = minphp::Engine({.modules = command.modules}).describe_function(function);
-  if (!signature) return complain("Function " + function + "() does not exist", cannot_start);
-  print(*signature + "\n");
-  return 0;
-}
-
 int perform(const Command& command) {
+  if (command.hides_arguments) minphp::platform::set_process_title("minphp");
   switch (command.action) {
     case Command::Action::Run:
       return run(command);
@@ -115,8 +109,6 @@ int perform(const Command& command) {
       return lint(command);
     case Command::Action::Dump:
       return dump(command);
-    case Command::Action::Describe:
-      return describe(command);
     case Command::Action::Help:
       print(usage());
       break;

@@ -66,7 +66,10 @@ int Engine::run_program(const Source& source, const std::vector<std::string>& ar
     const bool is_file = source.name.starts_with('/');
     define_request(vm, arguments, is_file);
     if (is_file) vm.registry.note_included(source.name);
-    php::run_file(vm, vm.registry.retain(compile_source(vm, source)));
+    const bool has_companions = source.kind == Source::Kind::File;
+    if (has_companions) run_automatic_file(vm, "auto_prepend_file");
+    if (!vm.failed()) php::run_file(vm, vm.registry.retain(compile_source(vm, source)));
+    if (has_companions) run_automatic_file(vm, "auto_append_file");
     core.end_script();
     status = vm.failures.exit_status;
     return php::Value();

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <charconv>
 
+#include "stdlib/support/host_configuration.h"
 #include "vm/engine/modules.h"
 #include "vm/semantics/exceptions.h"
 
@@ -41,8 +42,12 @@ std::string refusal(const Setting& setting) {
 void apply_leniently(Vm& vm, const Setting& setting) {
   auto& warning = vm.context().last_error;
   warning.reset();
-  if (vm.settings.set(setting.name, setting.value, Settings::Origin::Host) || warning) return;
-  vm.host.write_log(refusal(setting) + "\n");
+  const bool hides_errors = vm.settings.display_errors && setting.name != "display_errors" &&
+                            !setting_is_on(*vm.settings.get("display_startup_errors"));
+  if (hides_errors) vm.settings.display_errors = false;
+  const bool is_accepted = vm.settings.set(setting.name, setting.value, Settings::Origin::Host);
+  if (hides_errors) vm.settings.display_errors = true;
+  if (!is_accepted && !warning) vm.host.write_log(refusal(setting) + "\n");
 }
 
 }  // namespace
@@ -50,7 +55,11 @@ void apply_leniently(Vm& vm, const Setting& setting) {
 Result<void> apply_setting(Vm& vm, const Setting& setting) {
   const BuiltinSetting* row = find_builtin(vm, &Builtins::settings, setting.name);
   if (setting.is_lenient) {
-    if (row != nullptr) apply_leniently(vm, setting);
+    if (row != nullptr) {
+      apply_leniently(vm, setting);
+    } else {
+      vm.state<OtherEntries>().all.emplace_back(setting.name, setting.value);
+    }
     return {};
   }
   if (row == nullptr) return detail::usage_error(concat("Unknown setting ", setting.name));

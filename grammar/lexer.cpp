@@ -1,5 +1,6 @@
 #include "grammar/lexer.h"
 
+#include "base/text.h"
 #include "grammar/characters.h"
 
 namespace minphp {
@@ -50,8 +51,18 @@ TokenKind Lexer::multiline(TokenKind kind) {
   return kind;
 }
 
+TokenKind Lexer::short_tag() {
+  cursor_ = start_ + 2;
+  return has_short_tags_ ? become(Mode::Code, T_OPEN_TAG) : inline_html();
+}
+
 TokenKind Lexer::inline_html() {
-  const std::size_t tag = rest().find("<?");
+  const auto opens_code = [this](std::string_view after) {
+    return has_short_tags_ || after.starts_with('=') ||
+           (equals_ignoring_case(after.substr(0, 3), "php") && (after.size() == 3 || after.find_first_of(" \t\r\n", 3) == 3));
+  };
+  std::size_t tag = rest().find("<?");
+  while (tag != std::string_view::npos && !opens_code(rest().substr(tag + 2, 4))) tag = rest().find("<?", tag + 2);
   cursor_ = tag == std::string_view::npos ? end_ : cursor_ + tag;
   return multiline(T_INLINE_HTML);
 }
@@ -148,10 +159,11 @@ TokenKind Lexer::heredoc_end() {
   return become(Mode::Code, T_END_HEREDOC);
 }
 
-std::vector<Token> tokenize(std::string_view source, Lexer::Mode mode) {
+std::vector<Token> tokenize(std::string_view source, Lexer::Mode mode, bool has_short_tags) {
   constexpr int tokens_after_halt = 3;  // ( ) ;
   std::vector<Token> tokens;
   Lexer lexer(source, mode);
+  lexer.allow_short_tags(has_short_tags);
   int remaining = -1;
   for (Token token = lexer.next(); token.kind != End; token = lexer.next()) {
     tokens.push_back(token);

@@ -30,6 +30,9 @@ class Lexer {
   Lexer(std::string_view source, Mode mode, std::uint32_t line = 1)
       : cursor_(source.data()), end_(source.data() + source.size()), line_(line), mode_(mode) {}
 
+  // Whether `<?` alone opens code, as it does at first.
+  void allow_short_tags(bool are_allowed) { has_short_tags_ = are_allowed; }
+
   // At the end of the source, an End token, again and again.
   Token next() {
     start_ = cursor_;
@@ -61,6 +64,7 @@ class Lexer {
   // What a pattern cannot find, in lexer.cpp.
   void skip_some_space();
   TokenKind scan();
+  TokenKind short_tag();
   TokenKind inline_html();
   TokenKind line_comment();
   TokenKind block_comment();
@@ -99,12 +103,13 @@ class Lexer {
   const char* end_;
   std::uint32_t line_;
   Mode mode_;
+  bool has_short_tags_ = true;
   bool string_has_backslash_ = false;
   std::vector<Mode> outer_modes_;
   std::vector<std::string_view> heredoc_labels_;
 };
 
 // What token_get_all() gives: no End token, and all that follows `__halt_compiler();` as inline HTML.
-std::vector<Token> tokenize(std::string_view source, Lexer::Mode mode = Lexer::Mode::Html);
+std::vector<Token> tokenize(std::string_view source, Lexer::Mode mode = Lexer::Mode::Html, bool has_short_tags = true);
 
 }  // namespace minphp

@@ -51,9 +51,8 @@ TokenKind Lexer::scan_html() {
   /*!re2c
     "<?="                     { return become(Mode::Code, T_OPEN_TAG_WITH_ECHO); }
     '<?php' ([ \t] | newline) { return become(Mode::Code, multiline(T_OPEN_TAG)); }
-    '<?php'                   { if (cursor_ != end_) cursor_ = start_ + 2;
-                                return become(Mode::Code, T_OPEN_TAG); }
-    "<?"                      { return become(Mode::Code, T_OPEN_TAG); }
+    '<?php'                   { return cursor_ == end_ ? become(Mode::Code, T_OPEN_TAG) : short_tag(); }
+    "<?"                      { return short_tag(); }
     *                         { return inline_html(); }
   */
 }

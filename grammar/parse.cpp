@@ -18,14 +18,16 @@ Lexer start_lexer(std::string_view source, SourceKind kind) {
 
 }  // namespace
 
-SyntaxTree parse(std::string_view source, SourceKind kind, const std::function<bool(std::size_t)>& must_stop) {
+SyntaxTree parse(std::string_view source, SourceKind kind, const std::function<bool(std::size_t)>& must_stop, bool has_short_tags) {
   constexpr std::size_t tree_bytes_for_each_byte = 24;  // of dense code
   SyntaxTree result{TreeMemory(source.size() * tree_bytes_for_each_byte)};
   TreeBuilder tree(source, result.memory);
   if (source.size() >= std::numeric_limits<std::uint32_t>::max()) {
     tree.compile_error("Source code must be smaller than 4 GB");
   } else {
-    TokenStream tokens(source, start_lexer(source, kind), tree, must_stop);
+    Lexer lexer = start_lexer(source, kind);
+    lexer.allow_short_tags(has_short_tags);
+    TokenStream tokens(source, std::move(lexer), tree, must_stop);
     const Node* root = run_parser(tokens, tree);
     if (!tree.failed()) result.root = root;
   }

@@ -58,7 +58,7 @@ std::shared_ptr<CompiledFile> compile(std::string_view source, const CompileOpti
                                       CompileEnvironment& environment) {
   auto file = std::make_shared<CompiledFile>();
   SyntaxTree tree =
-      parse(source, options.kind, [&environment](std::size_t bytes) { return environment.must_stop(bytes); });
+      parse(source, options.kind, [&environment](std::size_t bytes) { return environment.must_stop(bytes); }, options.has_short_tags);
   LiteralMaker literals(*file, tree.root != nullptr && !declares_a_name(*tree.root) ? options.engine_heap : nullptr);
   file->path = literals.intern(options.path);
   file->messages = std::move(tree.messages);

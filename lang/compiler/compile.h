@@ -50,6 +50,7 @@ struct CompileOptions {
   std::string_view path;
   SourceKind kind = SourceKind::File;
   bool keeps_asserts = true;  // false for zend.assertions=-1
+  bool has_short_tags = true;
   bool detects_races = false;
   bool counts_steps = false;  // see vm/engine/step_limit.h
   // Only for a file that one engine is to have. If it declares no name at its top level, and so is sure to become a

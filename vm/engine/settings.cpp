@@ -31,6 +31,8 @@ std::optional<std::string_view> Settings::get(std::string_view name) const {
 bool Settings::set(std::string_view name, std::string_view value, Origin origin) {
   const BuiltinSetting* setting = find_builtin(vm_, &Builtins::settings, name);
   if (setting == nullptr) return false;
+  const bool is_from_script = origin == Origin::Script && vm_.frame != nullptr;
+  if (is_from_script && (setting->access & setting_access::user) == 0) return false;
   std::string text(value);
   vm_.housekeeping.has_leftovers = true;
   if (setting->apply != nullptr) {

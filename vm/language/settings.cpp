@@ -4,6 +4,7 @@
 #include "vm/engine/disabled_functions.h"
 #include "vm/gc/collector.h"
 #include "vm/system/open_basedir.h"
+#include "vm/system/system_log.h"
 #include "vm/tools/profiler.h"
 #include "vm/tools/stress.h"
 
@@ -29,12 +30,29 @@ bool apply_display_errors(Vm& vm, std::string_view value) {
   return true;
 }
 
+void set_memory_limit_to(Vm& vm, std::string_view value) {
+  vm.settings.set("memory_limit", value, vm.frame == nullptr ? Settings::Origin::Host : Settings::Origin::Script);
+}
+
+bool apply_highest_memory_limit(Vm& vm, std::string_view value) {
+  const std::int64_t most = parse_quantity(value);
+  if (most >= 0 && std::cmp_less(most, vm.heap.limit())) set_memory_limit_to(vm, value);
+  return true;
+}
+
 bool apply_memory_limit(Vm& vm, std::string_view value) {
   std::string problem;
   const std::int64_t given = parse_quantity(value, &problem);
   if (!problem.empty()) vm.warning("Invalid \"memory_limit\" setting. ", problem);
   const std::size_t bytes = given < 0 ? Heap::unlimited : std::min(static_cast<std::size_t>(given), Heap::unlimited);
   if (!vm.settings.script_may_raise_limits && bytes > vm.heap.limit()) return false;
+  if (const std::int64_t most = parse_quantity(*vm.settings.get("max_memory_limit")); most >= 0 && std::cmp_greater(bytes, most)) {
+    if (given >= 0) {
+      vm.warning("Failed to set memory_limit to ", given, " bytes. Setting to max_memory_limit instead (currently: ", most, " bytes)");
+    }
+    set_memory_limit_to(vm, *vm.settings.get("max_memory_limit"));
+    return false;
+  }
   if (bytes <= vm.heap.used()) {
     vm.warning("Failed to set memory limit to ", given, " bytes (Current memory usage is ", vm.heap.used(), " bytes)");
     return false;
@@ -70,30 +88,26 @@ bool apply_assertions(Vm& vm, std::string_view value) {
 }
 
 bool apply_jit(Vm& vm, std::string_view value) {
-  // A host that wants no executable memory is not overruled.
-  if (vm.frame != nullptr || (value != "off" && value != "auto" && value != "always")) return false;
+  if (value != "off" && value != "auto" && value != "always") return false;
   vm.settings.jit = value == "off" ? JitMode::Off : value == "auto" ? JitMode::Auto : JitMode::Always;
   if (vm.settings.jit == JitMode::Always) vm.limits.budget = 0;
   return true;
 }
 
-bool is_set_by_host(Vm& vm, std::string_view /*value*/) { return vm.frame == nullptr; }
-
 bool apply_perf_map(Vm& vm, std::string_view value) {
-  return vm.frame == nullptr && (!setting_is_on(value) || vm.system.resolve_granted("/tmp", FileAccess::Write));
+  return !setting_is_on(value) || vm.system.resolve_granted("/tmp", FileAccess::Write);
 }
 
 bool apply_profile(Vm& vm, std::string_view path) {
-  return vm.frame == nullptr && (path.empty() || vm.state<Profiler>().start(path));
+  return path.empty() || vm.state<Profiler>().start(path);
 }
 
 bool apply_leak_check(Vm& vm, std::string_view value) {
-  if (!is_set_by_host(vm, value)) return false;
   vm.leak_check.is_on = value.empty() ? LeakCheck::is_on_by_default : setting_is_on(value);
   return true;
 }
 
-bool apply_stress(Vm& vm, std::string_view value) { return vm.frame == nullptr && Stress::begin(vm, value); }
+bool apply_stress(Vm& vm, std::string_view value) { return Stress::begin(vm, value); }
 
 bool apply_collection(Vm& vm, std::string_view value) {
   vm.collector.enabled = setting_is_on(value);
@@ -109,22 +123,39 @@ bool is_shown_length(Vm& /*vm*/, std::string_view value) {
   return string_to_int(value) >= 0 && string_to_int(value) <= 1'000'000;
 }
 bool is_not_empty(Vm& /*vm*/, std::string_view value) { return !value.empty(); }
-bool is_off(Vm& /*vm*/, std::string_view value) { return !setting_is_on(value); }
+bool is_facility(Vm& /*vm*/, std::string_view value) { return facility_named(value).has_value(); }
+bool is_log_filter(Vm& /*vm*/, std::string_view value) {
+  return value == "all" || value == "no-ctrl" || value == "ascii" || value == "raw";
+}
+
+bool apply_short_tags(Vm& vm, std::string_view value) {
+  vm.settings.short_open_tag = setting_is_on(value);
+  return true;
+}
+
+constexpr std::uint8_t per_script = setting_access::per_directory | setting_access::system;
 
 constexpr auto settings = builtin_table(
     setting("precision", "14", apply_precision<&Settings::precision>),
     setting("serialize_precision", "-1", apply_precision<&Settings::serialize_precision>),
-    setting("error_reporting", "", apply_error_reporting), setting("display_errors", "1", apply_display_errors),
-    setting("log_errors", "0"), setting("html_errors", "0", is_off),
+    setting("error_reporting", {}, apply_error_reporting), setting("display_errors", "1", apply_display_errors),
+    setting("log_errors", "0"), setting("html_errors", "0"), setting("display_startup_errors", "1"),
+    setting("error_prepend_string", {}), setting("error_append_string", {}), setting("ignore_repeated_errors", "0"),
+    setting("ignore_repeated_source", "0"), setting("fatal_error_backtraces", "0"), setting("error_log_mode", "0644"),
+    setting("syslog.ident", "php").host_only(), setting("syslog.facility", "LOG_USER", is_facility).host_only(),
+    setting("syslog.filter", "no-ctrl", is_log_filter), setting("minphp.syslog_socket", "/dev/log").host_only(),
+    setting("short_open_tag", "1", apply_short_tags).host_only(per_script),
+    setting("auto_prepend_file", {}).host_only(per_script), setting("auto_append_file", {}).host_only(per_script),
+    setting("max_memory_limit", "-1", apply_highest_memory_limit).host_only(),
     setting("memory_limit", "128M", apply_memory_limit), setting("max_execution_time", "0", apply_time_limit),
-    setting("include_path", ".", is_not_empty), setting("minphp.jit", "auto", apply_jit),
-    setting("minphp.jit_dump", "0", is_set_by_host), setting("minphp.jit_counters", "0", is_set_by_host),
-    setting("minphp.jit_perf_map", "0", apply_perf_map), setting("minphp.profile", "", apply_profile),
-    setting("minphp.stress", "", apply_stress), setting("minphp.check_leaks", "", apply_leak_check),
+    setting("include_path", ".:/usr/share/php", is_not_empty), setting("minphp.jit", "auto", apply_jit).host_only(),
+    setting("minphp.jit_dump", "0").host_only(), setting("minphp.jit_counters", "0").host_only(),
+    setting("minphp.jit_perf_map", "0", apply_perf_map).host_only(), setting("minphp.profile", "", apply_profile).host_only(),
+    setting("minphp.stress", "", apply_stress).host_only(), setting("minphp.check_leaks", "", apply_leak_check).host_only(),
     setting("zend.assertions", "1", apply_assertions), setting("zend.enable_gc", "1", apply_collection),
     setting("zend.exception_ignore_args", "0", apply_ignore_arguments),
     setting("zend.exception_string_param_max_len", "15", is_shown_length),
-    setting("disable_functions", "", apply_disable_functions), setting("open_basedir", "", apply_open_basedir));
+    setting("disable_functions", "", apply_disable_functions).host_only(), setting("open_basedir", {}, apply_open_basedir));
 
 }  // namespace
 

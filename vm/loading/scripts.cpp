@@ -76,6 +76,7 @@ Function& script_function(Vm& vm, const FunctionCode& code, Class* scope) {
 std::shared_ptr<CompiledFile> compile_for(Vm& vm, std::string_view source, CompileOptions options) {
   EngineEnvironment environment(vm);
   options.keeps_asserts = vm.settings.assertions >= 0;
+  options.has_short_tags = vm.settings.short_open_tag;
   options.counts_steps = vm.limits.steps.is_counted;
   options.detects_races = vm.states.find<DetectsRaces>() != nullptr;
   std::shared_ptr<CompiledFile> file = compile(source, options, environment);
@@ -170,6 +171,11 @@ Value run_file(Vm& vm, const CompiledFile& file) {
 Value include(Vm& vm, IncludeKind kind, const Value& path_or_code, Frame* caller) {
   Value result;
   return enter_included(vm, kind, path_or_code, caller, result) != nullptr ? run_entered(vm) : result;
+}
+
+void run_automatic_file(Vm& vm, std::string_view setting) {
+  const std::string_view path = vm.settings.from_host(setting).value_or("");
+  if (!path.empty() && !vm.failed()) include(vm, IncludeKind::Require, String(vm.heap, path), nullptr);
 }
 
 }  // namespace minphp

@@ -35,6 +35,8 @@ Value run_file(Vm& vm, const CompiledFile& file);
 
 // include, require or eval, in the scope of `caller` or, without one, the global scope.
 Value include(Vm& vm, IncludeKind kind, const Value& path_or_code, Frame* caller);
+// Requires the file that auto_prepend_file or auto_append_file names, if it names one and nothing has failed.
+void run_automatic_file(Vm& vm, std::string_view setting);
 // The real path that `include` would open, by include_path and the running script's folder.
 std::optional<std::string> resolve_include_path(Vm& vm, std::string_view path);
 

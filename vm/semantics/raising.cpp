@@ -3,7 +3,9 @@
 #include "vm/engine/host.h"
 #include "vm/engine/journal.h"
 #include "vm/engine/vm.h"
-#include "vm/system/error_log.h"
+#include "vm/semantics/exceptions.h"
+#include "vm/system/html_text.h"
+#include "vm/system/system_log.h"
 
 namespace minphp {
 namespace {
@@ -36,14 +38,39 @@ std::string described(std::string_view before, const Diagnostic& diagnostic, std
                 diagnostic.line, after);
 }
 
-void display(Vm& vm, const Diagnostic& diagnostic) {
+bool is_on(Vm& vm, std::string_view setting) { return setting_is_on(*vm.settings.get(setting)); }
+
+bool is_ignored_repeat(Vm& vm, const Diagnostic& diagnostic) {
+  const auto& last = vm.context().last_error;
+  return last && last->message == diagnostic.message && is_on(vm, "ignore_repeated_errors") &&
+         ((last->line == diagnostic.line && last->file == diagnostic.file) || is_on(vm, "ignore_repeated_source"));
+}
+
+// What follows a fatal error under fatal_error_backtraces.
+std::string trace_of_error(Vm& vm) {
+  if (vm.frame == nullptr || !is_on(vm, "fatal_error_backtraces")) return {};
+  const Array trace = backtrace(vm, vm.frame, {.with_arguments = false});
+  const String text = trace.empty() ? String() : format_trace(vm, trace);
+  return text ? concat("\nStack trace:\n", text) : "";
+}
+
+std::string for_output(Vm& vm, const Diagnostic& diagnostic, std::string_view trace) {
+  const std::string text =
+      is_on(vm, "html_errors")
+          ? concat("<br />\n<b>", diagnostic.level_name(), "</b>:  ", html_escaped(diagnostic.message), " in <b>",
+                   html_escaped(diagnostic.file), "</b> on line <b>", diagnostic.line, "</b><br />", html_escaped(trace))
+          : described("\n", diagnostic, ": ", trace);
+  return concat(*vm.settings.get("error_prepend_string"), text, "\n", *vm.settings.get("error_append_string"));
+}
+
+void display(Vm& vm, const Diagnostic& diagnostic, std::string_view trace) {
   if (!vm.settings.display_errors) return;
   const std::string_view target = *vm.settings.get("display_errors");
   if (target == "2" || equals_ignoring_case(target, "stderr")) {
     vm.output.flush();
-    vm.host.write_log(described("", diagnostic, ": ", "\n"));
+    vm.host.write_log(described("", diagnostic, ": ", trace) + "\n");
   } else {
-    vm.output.write(described("\n", diagnostic, ": ", "\n"));
+    vm.output.write(for_output(vm, diagnostic, trace));
   }
   vm.host.diagnostic_displayed(diagnostic);
 }
@@ -73,12 +100,14 @@ void raise_diagnostic(Vm& vm, int level, std::string message, SourcePosition pos
   }
   const Diagnostic diagnostic{level, std::move(message), std::string(position.file), position.line, position.column};
   if (call_handler(vm, diagnostic)) return;
+  if (!is_fatal && is_ignored_repeat(vm, diagnostic)) return;
 
   vm.context().last_error.emplace(vm.heap, diagnostic);
+  const std::string trace = is_fatal ? trace_of_error(vm) : "";
   if (is_fatal) end_script(vm, diagnostic);
   if ((vm.diagnostics.error_reporting & level) == 0) return;
-  if (setting_is_on(*vm.settings.get("log_errors"))) log_line(vm, described("PHP ", diagnostic, ":  ", ""));
-  if (!vm.host.take_diagnostic(diagnostic)) display(vm, diagnostic);
+  if (is_on(vm, "log_errors")) log_diagnostic(vm, described("PHP ", diagnostic, ":  ", trace), level);
+  if (!vm.host.take_diagnostic(diagnostic)) display(vm, diagnostic, trace);
 }
 
 }  // namespace minphp

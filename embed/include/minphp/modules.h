@@ -27,12 +27,15 @@ const Module* xmlwriter();
 
 // The standard modules that minphp::core lacks. A host on that library links minphp::core_pcre, and so on, to take one
 // in. minphp::minphp has them already, and to list one there changes nothing.
+const Module* assertions();
+const Module* configuration();
 const Module* coroutine();
 const Module* date();
 const Module* date_extras();
 const Module* files();
 const Module* filter();
 const Module* hash();
+const Module* highlight();
 const Module* mbstring();
 const Module* network();
 const Module* password();
@@ -46,6 +49,7 @@ const Module* spl_files();
 const Module* spl_iterators();
 const Module* stream_filters();
 const Module* streams();
+const Module* system();
 const Module* tokenizer();
 const Module* user_streams();
 

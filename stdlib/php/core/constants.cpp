@@ -172,7 +172,7 @@ constexpr auto constants = builtin_table(
     constant("ZEND_THREAD_SAFE", false), constant("ZEND_DEBUG_BUILD", false), constant("PHP_OS", "Linux"),
     constant("PHP_OS_FAMILY", "Linux"), constant("PHP_SAPI", sapi), constant("PHP_BINARY", own_program),
     constant("PHP_SHLIB_SUFFIX", "so"), constant("PHP_MAXPATHLEN", PATH_MAX), constant("PHP_FD_SETSIZE", FD_SETSIZE),
-    constant("DEFAULT_INCLUDE_PATH", "."),
+    constant("DEFAULT_INCLUDE_PATH", ".:/usr/share/php"),
     // PSR-7 libraries describe uploads with these.
     constant("UPLOAD_ERR_OK", 0), constant("UPLOAD_ERR_INI_SIZE", 1), constant("UPLOAD_ERR_FORM_SIZE", 2),
     constant("UPLOAD_ERR_PARTIAL", 3), constant("UPLOAD_ERR_NO_FILE", 4), constant("UPLOAD_ERR_NO_TMP_DIR", 6),

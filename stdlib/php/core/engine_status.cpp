@@ -1,5 +1,6 @@
 // The engine's settings, memory, collector, extensions and resources.
 #include "stdlib/php/core/reference.h"
+#include "stdlib/support/host_configuration.h"
 #include "stdlib/support/php_version.h"
 #include "vm/sdk/builtin.h"
 #include "vm/sdk/names.h"
@@ -42,8 +43,11 @@ std::int64_t ini_parse_quantity(Call& call, std::string_view shorthand) {
   return quantity;
 }
 
-// The settings come from the host, never from a file.
-bool no_ini_file(Call& /*call*/) { return false; }
+template <const std::string_view& entry>
+Value ini_files(Call& call) {
+  const std::optional<std::string_view> paths = configured_value(call.vm(), entry);
+  return paths ? call.string(*paths) : Value(false);
+}
 
 Value get_include_path(Call& call) { return setting_value(call, "include_path"); }
 
@@ -126,10 +130,11 @@ constexpr auto constants = builtin_table(constant("INI_USER", 1), constant("INI_
 constexpr auto functions =
     builtin_table(builtin<ini_get>("ini_get(string $option): string|false"),
                   builtin<ini_set>("ini_set(string $option, $value): string|false"),
+                  builtin<ini_set>("ini_alter(string $option, $value): string|false"),
                   builtin<ini_restore>("ini_restore(string $option): void"),
                   builtin<ini_parse_quantity>("ini_parse_quantity(string $shorthand): int"),
-                  builtin<no_ini_file>("php_ini_loaded_file(): string|false"),
-                  builtin<no_ini_file>("php_ini_scanned_files(): string|false"),
+                  builtin<ini_files<loaded_ini_entry>>("php_ini_loaded_file(): string|false"),
+                  builtin<ini_files<scanned_ini_entry>>("php_ini_scanned_files(): string|false"),
                   builtin<get_include_path>("get_include_path(): string|false"),
                   builtin<set_include_path>("set_include_path(string $include_path): string|false"),
                   builtin<set_time_limit>("set_time_limit(int $seconds): bool"),

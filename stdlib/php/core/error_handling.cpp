@@ -1,5 +1,6 @@
 // Raising, handling and logging errors; assertions; stack traces.
 #include "stdlib/io/opening.h"
+#include "stdlib/support/failed_assertion.h"
 #include "stdlib/support/trace_options.h"
 #include "vm/sdk/builtin.h"
 #include "vm/sdk/system.h"
@@ -106,13 +107,10 @@ Result<bool> error_log(Call& call, std::string_view message, std::int64_t messag
   return true;
 }
 
-// The compiler passes the source of the assertion as the description.
 Result<bool> assert_that(Call& call, const Value& assertion, const Value& description) {
   if (to_bool(call.vm(), assertion)) return true;
-  if (description.is_object()) return call.vm().throw_object(ObjectRef(&description.as_object()));
-  const std::string_view message = description.is_string() ? description.as_string().view() : "assert(false)";
-  return call.vm().throw_object(
-      make_throwable(call.vm(), call.vm().registry.builtin_class("AssertionError"), message, level::error));
+  if (const auto* options = call.vm().states.find<AssertionOptions>()) return options->fail(call, description);
+  return throw_assertion_error(call.vm(), description);
 }
 
 Array debug_backtrace(Call& call, std::int64_t flags, std::int64_t limit) {
@@ -145,7 +143,7 @@ constexpr auto classes = builtin_table(builtin_class("class AssertionError exten
 constexpr auto constants = builtin_table(constant("DEBUG_BACKTRACE_PROVIDE_OBJECT", trace_provides_object),
                                          constant("DEBUG_BACKTRACE_IGNORE_ARGS", trace_ignores_arguments));
 
-constexpr auto settings = builtin_table(setting("error_log", "", apply_error_log));
+constexpr auto settings = builtin_table(setting("error_log", {}, apply_error_log));
 
 }  // namespace
 

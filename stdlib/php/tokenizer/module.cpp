@@ -60,9 +60,9 @@ bool admit_tokens(Heap& heap, std::string_view code, bool with_tree) {
 // Empty on failure.
 std::vector<Token> tokens_of(Vm& vm, std::string_view code, std::int64_t flags) {
   if (!admit_tokens(vm.heap, code, (flags & token_parse) != 0)) return {};
-  std::vector<Token> tokens = tokenize(code);
+  std::vector<Token> tokens = tokenize(code, Lexer::Mode::Html, vm.settings.short_open_tag);
   if ((flags & token_parse) != 0) {
-    const SyntaxTree tree = parse(code, SourceKind::File);
+    const SyntaxTree tree = parse(code, SourceKind::File, {}, vm.settings.short_open_tag);
     if (tree.root == nullptr) {
       throw_source_error(vm, tree.messages.back());
       return {};

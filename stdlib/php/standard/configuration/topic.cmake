@@ -1,0 +1,7 @@
+minphp_uses()
+
+minphp_topic(ON_FIRST_USE)
+
+include(GNUInstallDirs)
+set_property(SOURCE ${CMAKE_CURRENT_LIST_DIR}/installation.cpp APPEND PROPERTY COMPILE_DEFINITIONS
+             MINPHP_PREFIX="${CMAKE_INSTALL_PREFIX}" MINPHP_LIBDIR="${CMAKE_INSTALL_FULL_LIBDIR}")
