@@ -21,15 +21,39 @@ struct Option {
   bool has_value = false;
 };
 
-constexpr std::array<Option, 33> options{{
-    {"-a", "--interactive"}, {"-B", "--process-begin", true}, {"-C", "--no-chdir"}, {"-c", "--php-ini", true},
-    {"-d", "--define", true}, {"-E", "--process-end", true}, {"-F", "--process-file", true}, {"-f", "--file", true},
-    {"-h", "--help"}, {"-h", "--usage"}, {"-H", "--hide-args"}, {"-i", "--info"}, {"-l", "--syntax-check"},
-    {"-m", "--modules"}, {"-n", "--no-php-ini"}, {"-q", "--no-header"}, {"-R", "--process-code", true},
-    {"-r", "--run", true}, {"-s", "--syntax-highlight"}, {"-s", "--syntax-highlighting"}, {"-v", "--version"},
-    {"-w", "--strip"}, {"--rf", "--rfunction", true}, {"--rc", "--rclass", true}, {"--re", "--rextension", true},
-    {"--ri", "--rextinfo", true}, {"--ini"}, {"--ini=diff"}, {"--debug"}, {"--detect-races"}, {"--dump", "", true},
-    {"--jit", "", true}, {"--profile", "", true}}};
+constexpr std::array<Option, 33> options{{{"-a", "--interactive"},
+                                          {"-B", "--process-begin", true},
+                                          {"-C", "--no-chdir"},
+                                          {"-c", "--php-ini", true},
+                                          {"-d", "--define", true},
+                                          {"-E", "--process-end", true},
+                                          {"-F", "--process-file", true},
+                                          {"-f", "--file", true},
+                                          {"-h", "--help"},
+                                          {"-h", "--usage"},
+                                          {"-H", "--hide-args"},
+                                          {"-i", "--info"},
+                                          {"-l", "--syntax-check"},
+                                          {"-m", "--modules"},
+                                          {"-n", "--no-php-ini"},
+                                          {"-q", "--no-header"},
+                                          {"-R", "--process-code", true},
+                                          {"-r", "--run", true},
+                                          {"-s", "--syntax-highlight"},
+                                          {"-s", "--syntax-highlighting"},
+                                          {"-v", "--version"},
+                                          {"-w", "--strip"},
+                                          {"--rf", "--rfunction", true},
+                                          {"--rc", "--rclass", true},
+                                          {"--re", "--rextension", true},
+                                          {"--ri", "--rextinfo", true},
+                                          {"--ini"},
+                                          {"--ini=diff"},
+                                          {"--debug"},
+                                          {"--detect-races"},
+                                          {"--dump", "", true},
+                                          {"--jit", "", true},
+                                          {"--profile", "", true}}};
 
 const Option* find_option(std::string_view name) {
   const auto found =
@@ -98,7 +122,8 @@ class Parser {
     for (std::size_t at = 1; at < word.size(); ++at) {
       const Option* option = find_option(std::string{'-', word[at]});
       if (option == nullptr) return misuse("Unknown option " + word + ".");
-      if (option->has_value && at + 1 < word.size()) return read_option(*option, word.substr(at + (word[at + 1] == '=' ? 2 : 1)));
+      if (option->has_value && at + 1 < word.size())
+        return read_option(*option, word.substr(at + (word[at + 1] == '=' ? 2 : 1)));
       if (Result<void> read = read_option(*option, std::nullopt); !read) return read;
     }
     return {};
@@ -144,9 +169,13 @@ class Parser {
 
   // Where the option's value goes, if it is only to be kept.
   std::optional<std::string>* place_for(std::string_view name) {
-    const std::array<std::pair<std::string_view, std::optional<std::string>*>, 7> places{
-        {{"-r", &command_.code}, {"-f", &command_.file}, {"-c", &ini_.place}, {"-B", &filter_.begin},
-         {"-R", &filter_.code}, {"-F", &filter_.file}, {"-E", &filter_.end}}};
+    const std::array<std::pair<std::string_view, std::optional<std::string>*>, 7> places{{{"-r", &command_.code},
+                                                                                          {"-f", &command_.file},
+                                                                                          {"-c", &ini_.place},
+                                                                                          {"-B", &filter_.begin},
+                                                                                          {"-R", &filter_.code},
+                                                                                          {"-F", &filter_.file},
+                                                                                          {"-E", &filter_.end}}};
     for (const auto& [option, place] : places) {
       if (option == name) return place;
     }

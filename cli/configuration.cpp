@@ -25,7 +25,8 @@ constexpr std::array<std::string_view, 5> web_settings{"html_errors", "implicit_
                                                        "max_execution_time", "max_input_time"};
 // These say what becomes of a complaint about another setting, or bound another, so they are applied first.
 constexpr std::array<std::string_view, 7> first_settings{"error_reporting", "display_errors", "display_startup_errors",
-                                                         "html_errors", "log_errors", "error_log", "max_memory_limit"};
+                                                         "html_errors",     "log_errors",     "error_log",
+                                                         "max_memory_limit"};
 
 bool is_among(std::string_view name, const auto& names) { return std::ranges::find(names, name) != names.end(); }
 
@@ -84,9 +85,11 @@ std::string as_ini_line(const std::string& definition) {
 class Collector final : public minphp::IniReader {
  public:
   Result<Configuration> collect(const IniSources& sources) {
-    if (const std::optional<std::string> path = find_main_file(sources)) set(minphp::loaded_ini_entry, read_file(*path));
+    if (const std::optional<std::string> path = find_main_file(sources))
+      set(minphp::loaded_ini_entry, read_file(*path));
     if (sources.reads_default_files) scan_folders();
-    if (!sources.is_for_web) std::erase_if(settings_, [](const Setting& each) { return is_among(each.name, web_settings); });
+    if (!sources.is_for_web)
+      std::erase_if(settings_, [](const Setting& each) { return is_among(each.name, web_settings); });
     const std::size_t extensions_from_files = extensions_.size();
     for (const std::string& definition : sources.definitions) read(as_ini_line(definition), "Unknown");
 
@@ -106,7 +109,8 @@ class Collector final : public minphp::IniReader {
 
   // Such a section is for PHP's CGI programs, and lasts until the end of its file.
   void section(std::string_view name) override {
-    is_skipping_ = is_skipping_ || minphp::lowercase(name).starts_with("path=") || minphp::lowercase(name).starts_with("host=");
+    is_skipping_ =
+        is_skipping_ || minphp::lowercase(name).starts_with("path=") || minphp::lowercase(name).starts_with("host=");
   }
 
   void entry(std::string_view key, std::optional<std::string_view> offset, const minphp::IniValue& value) override {
@@ -129,7 +133,8 @@ class Collector final : public minphp::IniReader {
   }
 
   std::optional<std::string> variable(std::string_view name) override {
-    if (const auto found = std::ranges::find(settings_, name, &Setting::name); found != settings_.end()) return found->value;
+    if (const auto found = std::ranges::find(settings_, name, &Setting::name); found != settings_.end())
+      return found->value;
     const char* const value = std::getenv(std::string(name).c_str());
     return value != nullptr ? std::optional<std::string>(value) : std::nullopt;
   }
@@ -142,7 +147,8 @@ class Collector final : public minphp::IniReader {
 
   void read(std::string_view text, std::string_view file) {
     is_skipping_ = false;
-    if (const auto error = minphp::parse_ini(text, file, false, *this)) std::fprintf(stderr, "PHP:  %s", error->c_str());
+    if (const auto error = minphp::parse_ini(text, file, false, *this))
+      std::fprintf(stderr, "PHP:  %s", error->c_str());
   }
 
   // Gives its real path.

@@ -90,7 +90,8 @@ std::optional<std::string_view> code_of_errand(std::string_view option) {
 }
 
 std::string LineFilter::as_code() const {
-  constexpr std::string_view each_line = R"php(foreach ((static function (): Generator {)php"
+  constexpr std::string_view each_line =
+      R"php(foreach ((static function (): Generator {)php"
       R"php( for ($number = 1; ($line = fgets(STDIN)) !== false; ++$number) yield $number => rtrim($line, "\r\n");)php"
       R"php( })() as $argi => $argn))php";
   const std::string body = file ? minphp::concat("require ", as_literal(*file), ";") : evaluation(code);

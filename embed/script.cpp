@@ -71,8 +71,9 @@ std::shared_ptr<CompiledFile> compile_source(Vm& vm, const Source& source) {
 }
 
 LoadedFile file_to_run(Vm& vm, const Script& script) {
-  const bool compiles_differently = relies_on_disabled_function(vm, script) || vm.settings.assertions < 0 || !vm.settings.short_open_tag ||
-                                    vm.limits.steps.is_counted || vm.states.find<DetectsRaces>() != nullptr;
+  const bool compiles_differently = relies_on_disabled_function(vm, script) || vm.settings.assertions < 0 ||
+                                    !vm.settings.short_open_tag || vm.limits.steps.is_counted ||
+                                    vm.states.find<DetectsRaces>() != nullptr;
   if (!compiles_differently) return vm.registry.code().borrow(detail::Core::file_of(script));
   const Source& source = detail::Core::source_of(script);
   return compile_once(vm, source.text, options_for(source), Declarations::Kept);

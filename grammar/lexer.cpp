@@ -59,7 +59,8 @@ TokenKind Lexer::short_tag() {
 TokenKind Lexer::inline_html() {
   const auto opens_code = [this](std::string_view after) {
     return has_short_tags_ || after.starts_with('=') ||
-           (equals_ignoring_case(after.substr(0, 3), "php") && (after.size() == 3 || after.find_first_of(" \t\r\n", 3) == 3));
+           (equals_ignoring_case(after.substr(0, 3), "php") &&
+            (after.size() == 3 || after.find_first_of(" \t\r\n", 3) == 3));
   };
   std::size_t tag = rest().find("<?");
   while (tag != std::string_view::npos && !opens_code(rest().substr(tag + 2, 4))) tag = rest().find("<?", tag + 2);

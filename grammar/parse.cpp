@@ -18,7 +18,8 @@ Lexer start_lexer(std::string_view source, SourceKind kind) {
 
 }  // namespace
 
-SyntaxTree parse(std::string_view source, SourceKind kind, const std::function<bool(std::size_t)>& must_stop, bool has_short_tags) {
+SyntaxTree parse(std::string_view source, SourceKind kind, const std::function<bool(std::size_t)>& must_stop,
+                 bool has_short_tags) {
   constexpr std::size_t tree_bytes_for_each_byte = 24;  // of dense code
   SyntaxTree result{TreeMemory(source.size() * tree_bytes_for_each_byte)};
   TreeBuilder tree(source, result.memory);

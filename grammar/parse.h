@@ -30,6 +30,7 @@ inline constexpr std::string_view stopped_message = "Compilation was stopped";
 
 // `must_stop` is asked now and then, with the bytes that the tree has so far. If it says yes, the error is
 // stopped_message.
-SyntaxTree parse(std::string_view source, SourceKind kind, const std::function<bool(std::size_t)>& must_stop = {}, bool has_short_tags = true);
+SyntaxTree parse(std::string_view source, SourceKind kind, const std::function<bool(std::size_t)>& must_stop = {},
+                 bool has_short_tags = true);
 
 }  // namespace minphp

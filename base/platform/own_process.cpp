@@ -18,12 +18,14 @@ std::size_t size_of_arguments() {
   if (file < 0) return std::strlen(program_invocation_name) + 1;
   std::array<char, 4096> block{};
   std::size_t size = 0;
-  for (ssize_t count = 0; (count = read(file, block.data(), block.size())) > 0;) size += static_cast<std::size_t>(count);
+  for (ssize_t count = 0; (count = read(file, block.data(), block.size())) > 0;)
+    size += static_cast<std::size_t>(count);
   close(file);
   return size;
 }
 
-// The kernel shows the memory in which it put the arguments and, after them, the environment. That moves out of the way.
+// The kernel shows the memory in which it put the arguments and, after them, the environment. That moves out of the
+// way.
 std::span<char> make_room_for_title() {
   char* const start = program_invocation_name;
   char* end = start + size_of_arguments();

@@ -57,8 +57,9 @@ void FileCompiler::compile_script(const Node& root, std::uint32_t last_line) {
 std::shared_ptr<CompiledFile> compile(std::string_view source, const CompileOptions& options,
                                       CompileEnvironment& environment) {
   auto file = std::make_shared<CompiledFile>();
-  SyntaxTree tree =
-      parse(source, options.kind, [&environment](std::size_t bytes) { return environment.must_stop(bytes); }, options.has_short_tags);
+  SyntaxTree tree = parse(
+      source, options.kind, [&environment](std::size_t bytes) { return environment.must_stop(bytes); },
+      options.has_short_tags);
   LiteralMaker literals(*file, tree.root != nullptr && !declares_a_name(*tree.root) ? options.engine_heap : nullptr);
   file->path = literals.intern(options.path);
   file->messages = std::move(tree.messages);

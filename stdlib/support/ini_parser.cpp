@@ -16,16 +16,17 @@ constexpr int deepest_nesting = 64;
 
 std::string name_of(const IniToken& token) {
   static constexpr std::array<std::string_view, static_cast<std::size_t>(Kind::Mark)> names{
-      "end of file",     "END_OF_LINE", "TC_SECTION",  "TC_LABEL",  "TC_OFFSET",     "TC_RAW",
-      "TC_CONSTANT",     "TC_NUMBER",   "TC_STRING",   "TC_WHITESPACE", "TC_QUOTED_STRING",
-      "TC_DOLLAR_CURLY", "TC_VARNAME",  "TC_FALLBACK", "BOOL_TRUE", "BOOL_FALSE",    "NULL_NULL"};
+      "end of file", "END_OF_LINE", "TC_SECTION", "TC_LABEL",      "TC_OFFSET",        "TC_RAW",
+      "TC_CONSTANT", "TC_NUMBER",   "TC_STRING",  "TC_WHITESPACE", "TC_QUOTED_STRING", "TC_DOLLAR_CURLY",
+      "TC_VARNAME",  "TC_FALLBACK", "BOOL_TRUE",  "BOOL_FALSE",    "NULL_NULL"};
   return token.kind == Kind::Mark ? concat("'", token.text, "'")
                                   : std::string(names[static_cast<std::size_t>(token.kind)]);
 }
 
 void append_unescaped(std::string& out, std::string_view text) {
   for (std::size_t at = 0; at < text.size(); ++at) {
-    if (text[at] == '\\' && at + 1 < text.size() && std::string_view("\\\"$").find(text[at + 1]) != std::string::npos) ++at;
+    if (text[at] == '\\' && at + 1 < text.size() && std::string_view("\\\"$").find(text[at + 1]) != std::string::npos)
+      ++at;
     out += text[at];
   }
 }
@@ -104,7 +105,9 @@ class Parser {
     if (kind != Kind::True && kind != Kind::False && kind != Kind::Null && kind != Kind::EndOfLine) return expression();
     advance();
     if (kind == Kind::True) return {"1", IniValue::Kind::True};
-    return {"", kind == Kind::False ? IniValue::Kind::False : kind == Kind::Null ? IniValue::Kind::Null : IniValue::Kind::Text};
+    return {"", kind == Kind::False  ? IniValue::Kind::False
+                : kind == Kind::Null ? IniValue::Kind::Null
+                                     : IniValue::Kind::Text};
   }
 
   // All three operators bind alike, from the left.

@@ -252,7 +252,8 @@ IniToken IniScanner::keyword() const {
                                                   {Kind::False, "no"},
                                                   {Kind::Null, "null"}}};
   for (const auto& [kind, word] : words) {
-    if (equals_ignoring_case(rest_.substr(0, word.size()), word)) return {kind, rest_.substr(0, skip_blanks(word.size()))};
+    if (equals_ignoring_case(rest_.substr(0, word.size()), word))
+      return {kind, rest_.substr(0, skip_blanks(word.size()))};
   }
   return {};
 }

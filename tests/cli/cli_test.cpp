@@ -1,54 +1,10 @@
 // The minphp program, as a person runs it.
-#include <fcntl.h>
-#include <gtest/gtest.h>
-#include <unistd.h>
-
-#include <filesystem>
-#include <fstream>
 #include <sstream>
 
-#include "tests/support/process.h"
+#include "tests/cli/cli_fixture.h"
 
 namespace minphp::test {
 namespace {
-
-namespace fs = std::filesystem;
-
-class Cli : public testing::Test {
- protected:
-  Cli() {
-    std::string pattern = fs::temp_directory_path() / "minphp-cli-XXXXXX";
-    folder = fs::canonical(mkdtemp(pattern.data()));
-  }
-  ~Cli() override { fs::remove_all(folder); }
-
-  void save(const std::string& name, const std::string& text) const { std::ofstream(folder / name) << text; }
-
-  // The output, and then the status in brackets unless it is 0.
-  [[nodiscard]] std::string minphp(std::vector<std::string> words, const std::string& input = {}) const {
-    words.insert(words.begin(), cli_path());
-    const ProcessResult result = run_process(words, input, folder);
-    return result.output + (result.status == 0 ? "" : "[" + std::to_string(result.status) + "]");
-  }
-
-  // What goes to standard error when that is a terminal.
-  [[nodiscard]] std::string hint(const std::string& script) const {
-    save("a.php", script);
-    const int terminal = posix_openpt(O_RDWR | O_NOCTTY);
-    unlockpt(terminal);
-    EXPECT_EQ(
-        run_process({"/bin/sh", "-c", R"("$0" a.php 2>"$1"; true)", cli_path(), ptsname(terminal)}, "", folder).status,
-        0);
-    std::string text;
-    for (char byte = 0; read(terminal, &byte, 1) == 1;) {
-      if (byte != '\r') text += byte;
-    }
-    close(terminal);
-    return text;
-  }
-
-  fs::path folder;
-};
 
 TEST_F(Cli, ArgumentsAfterTheFileAreTheScripts) {
   save("a.php",
@@ -135,8 +91,8 @@ TEST_F(Cli, DumpsEachStageWithoutRunning) {
 TEST_F(Cli, ExplainsItself) {
   EXPECT_TRUE(minphp({"--help"}).starts_with("Usage: minphp"));
   EXPECT_EQ(minphp({"--version"}), "minphp " MINPHP_VERSION " (PHP 8.5)\n");
-  EXPECT_EQ(minphp({"--rf", "strlen"}), "strlen(string $string): int\n");
-  EXPECT_EQ(minphp({"--rf", "nope"}), "Function nope() does not exist\n[1]");
+  EXPECT_TRUE(minphp({"--rf", "strlen"}).starts_with("Function [ <internal:"));
+  EXPECT_EQ(minphp({"--rf", "nope"}), "Exception: Function nope() does not exist\n[1]");
   EXPECT_EQ(minphp({"-Z"}), "Unknown option -Z.\nTry 'minphp --help'.\n[1]");
   EXPECT_EQ(minphp({"-r"}), "The option -r needs a value.\nTry 'minphp --help'.\n[1]");
   EXPECT_TRUE(minphp({"--jit=maybe"}).starts_with("--jit takes off, auto or always"));

@@ -39,7 +39,7 @@ TEST_F(HostSettings, AnUnknownNameOrABadValueIsAnErrorThatNamesIt) {
                                                  {"max_execution_time", "soon"},
                                                  {"error_reporting", "all"},
                                                  {"log_errors", "maybe"},
-                                                 {"html_errors", "On"},
+                                                 {"zend.multibyte", "On"},
                                                  {"date.timezone", "Europe/Atlantis"},
                                                  {"disable_functions", "exit"},
                                                  {"open_basedir", ":"},

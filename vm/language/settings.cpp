@@ -46,9 +46,11 @@ bool apply_memory_limit(Vm& vm, std::string_view value) {
   if (!problem.empty()) vm.warning("Invalid \"memory_limit\" setting. ", problem);
   const std::size_t bytes = given < 0 ? Heap::unlimited : std::min(static_cast<std::size_t>(given), Heap::unlimited);
   if (!vm.settings.script_may_raise_limits && bytes > vm.heap.limit()) return false;
-  if (const std::int64_t most = parse_quantity(*vm.settings.get("max_memory_limit")); most >= 0 && std::cmp_greater(bytes, most)) {
+  if (const std::int64_t most = parse_quantity(*vm.settings.get("max_memory_limit"));
+      most >= 0 && std::cmp_greater(bytes, most)) {
     if (given >= 0) {
-      vm.warning("Failed to set memory_limit to ", given, " bytes. Setting to max_memory_limit instead (currently: ", most, " bytes)");
+      vm.warning("Failed to set memory_limit to ", given,
+                 " bytes. Setting to max_memory_limit instead (currently: ", most, " bytes)");
     }
     set_memory_limit_to(vm, *vm.settings.get("max_memory_limit"));
     return false;
@@ -98,9 +100,7 @@ bool apply_perf_map(Vm& vm, std::string_view value) {
   return !setting_is_on(value) || vm.system.resolve_granted("/tmp", FileAccess::Write);
 }
 
-bool apply_profile(Vm& vm, std::string_view path) {
-  return path.empty() || vm.state<Profiler>().start(path);
-}
+bool apply_profile(Vm& vm, std::string_view path) { return path.empty() || vm.state<Profiler>().start(path); }
 
 bool apply_leak_check(Vm& vm, std::string_view value) {
   vm.leak_check.is_on = value.empty() ? LeakCheck::is_on_by_default : setting_is_on(value);
@@ -150,12 +150,14 @@ constexpr auto settings = builtin_table(
     setting("memory_limit", "128M", apply_memory_limit), setting("max_execution_time", "0", apply_time_limit),
     setting("include_path", ".:/usr/share/php", is_not_empty), setting("minphp.jit", "auto", apply_jit).host_only(),
     setting("minphp.jit_dump", "0").host_only(), setting("minphp.jit_counters", "0").host_only(),
-    setting("minphp.jit_perf_map", "0", apply_perf_map).host_only(), setting("minphp.profile", "", apply_profile).host_only(),
-    setting("minphp.stress", "", apply_stress).host_only(), setting("minphp.check_leaks", "", apply_leak_check).host_only(),
-    setting("zend.assertions", "1", apply_assertions), setting("zend.enable_gc", "1", apply_collection),
+    setting("minphp.jit_perf_map", "0", apply_perf_map).host_only(),
+    setting("minphp.profile", "", apply_profile).host_only(), setting("minphp.stress", "", apply_stress).host_only(),
+    setting("minphp.check_leaks", "", apply_leak_check).host_only(), setting("zend.assertions", "1", apply_assertions),
+    setting("zend.enable_gc", "1", apply_collection),
     setting("zend.exception_ignore_args", "0", apply_ignore_arguments),
     setting("zend.exception_string_param_max_len", "15", is_shown_length),
-    setting("disable_functions", "", apply_disable_functions).host_only(), setting("open_basedir", {}, apply_open_basedir));
+    setting("disable_functions", "", apply_disable_functions).host_only(),
+    setting("open_basedir", {}, apply_open_basedir));
 
 }  // namespace
 

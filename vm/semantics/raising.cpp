@@ -55,11 +55,11 @@ std::string trace_of_error(Vm& vm) {
 }
 
 std::string for_output(Vm& vm, const Diagnostic& diagnostic, std::string_view trace) {
-  const std::string text =
-      is_on(vm, "html_errors")
-          ? concat("<br />\n<b>", diagnostic.level_name(), "</b>:  ", html_escaped(diagnostic.message), " in <b>",
-                   html_escaped(diagnostic.file), "</b> on line <b>", diagnostic.line, "</b><br />", html_escaped(trace))
-          : described("\n", diagnostic, ": ", trace);
+  const std::string text = is_on(vm, "html_errors") ? concat("<br />\n<b>", diagnostic.level_name(),
+                                                             "</b>:  ", html_escaped(diagnostic.message), " in <b>",
+                                                             html_escaped(diagnostic.file), "</b> on line <b>",
+                                                             diagnostic.line, "</b><br />", html_escaped(trace))
+                                                    : described("\n", diagnostic, ": ", trace);
   return concat(*vm.settings.get("error_prepend_string"), text, "\n", *vm.settings.get("error_append_string"));
 }
 

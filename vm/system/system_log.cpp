@@ -30,7 +30,8 @@ std::string filtered(std::string_view line, std::string_view filter) {
   std::string text;
   for (const unsigned char byte : line.substr(0, longest_line)) {
     const bool is_control = byte < ' ' || byte == 0x7f;
-    if (filter == "raw" || (is_control ? filter == "all" && byte != 0 && byte != 0x7f : byte < 0x80 || filter != "ascii")) {
+    if (filter == "raw" ||
+        (is_control ? filter == "all" && byte != 0 && byte != 0x7f : byte < 0x80 || filter != "ascii")) {
       text += static_cast<char>(byte);
     } else {
       text += {'\\', 'x', hex_digits[byte >> 4], hex_digits[byte & 15]};
@@ -88,9 +89,10 @@ void send_to_system_log(Vm& vm, int priority, std::string_view text, bool needs_
 
 std::optional<int> facility_named(std::string_view name) {
   // In the order of their numbers, which are the same on every system.
-  constexpr std::array<std::string_view, 24> names{
-      "kern", "user", "mail", "daemon", "auth",   "syslog", "lpr",    "news",   "uucp",   "cron",   "authpriv", "ftp",
-      "",     "",     "",     "",       "local0", "local1", "local2", "local3", "local4", "local5", "local6",   "local7"};
+  constexpr std::array<std::string_view, 24> names{"kern",   "user",   "mail",   "daemon", "auth",     "syslog",
+                                                   "lpr",    "news",   "uucp",   "cron",   "authpriv", "ftp",
+                                                   "",       "",       "",       "",       "local0",   "local1",
+                                                   "local2", "local3", "local4", "local5", "local6",   "local7"};
   const auto found = std::ranges::find(names, name.starts_with("LOG_") ? lowercase(name.substr(4)) : std::string(name));
   if (found == names.end() || found->empty()) return std::nullopt;
   return static_cast<int>(found - names.begin()) << facility_shift;

@@ -1,5 +1,5 @@
-// The system's log, for syslog() and error_log=syslog. The C library's syslog() keeps its name and options for the whole
-// process, so each engine keeps its own here, and sends the same datagrams itself.
+// The system's log, for syslog() and error_log=syslog. The C library's syslog() keeps its name and options for the
+// whole process, so each engine keeps its own here, and sends the same datagrams itself.
 #pragma once
 
 #include <optional>

@@ -13,13 +13,12 @@ trigger_error('first', E_USER_WARNING);
 date_default_timezone_set('Asia/Kathmandu');
 error_log('second');
 preg_match('/\[(.*)\] second/', file_get_contents($log), $stamp);
-var_dump(abs(strtotime($stamp[1]) - time()) < 3600, ini_set('error_log', 'syslog'));
+var_dump(abs(strtotime($stamp[1]) - time()) < 3600);
 register_shutdown_function(fn () => readfile($log));
 throw new Exception('last');
 --EXPECTF--
 PHP Notice:  homeless in %s on line 3
 bool(true)
-bool(false)
 [%s UTC] PHP Warning:  first in %s on line 5
 [%s Asia/Kathmandu] second
 [%s Asia/Kathmandu] PHP Fatal error:  Uncaught Exception: last in %s

@@ -117,8 +117,9 @@ consteval BuiltinSetting option_setting(std::string_view default_value) {
   return setting(setting_of(option), default_value, apply<option>);
 }
 
-constexpr auto settings = builtin_table(option_setting<Active>("1"), option_setting<Bail>("0"), option_setting<Warning>("1"),
-                                        option_setting<Callback>({}), option_setting<Exception>("1"));
+constexpr auto settings =
+    builtin_table(option_setting<Active>("1"), option_setting<Bail>("0"), option_setting<Warning>("1"),
+                  option_setting<Callback>({}), option_setting<Exception>("1"));
 
 constexpr Builtins builtins{.functions = functions, .constants = constants, .settings = settings};
 constexpr std::array parts{&builtins};

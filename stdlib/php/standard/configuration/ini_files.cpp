@@ -15,7 +15,11 @@ enum ScannerMode : std::uint8_t { Normal, Raw, Typed };
 class ArrayReader final : public IniReader {
  public:
   ArrayReader(Vm& vm, bool has_sections, bool is_typed)
-      : vm_(vm), has_sections_(has_sections), is_typed_(is_typed), whole_(Array::hash(vm.heap)), entries_(whole_.get()) {}
+      : vm_(vm),
+        has_sections_(has_sections),
+        is_typed_(is_typed),
+        whole_(Array::hash(vm.heap)),
+        entries_(whole_.get()) {}
 
   [[nodiscard]] const Array& whole() const { return whole_; }
 
@@ -108,11 +112,11 @@ Result<Value> parse_ini_file(Call& call, std::string_view path, bool has_section
   return text && !call.failed() ? parsed(call, text, path, has_sections, mode) : false;
 }
 
-constexpr auto functions = builtin_table(
-    builtin<parse_ini_file>("parse_ini_file(string $filename, bool $process_sections = false, "
-                            "int $scanner_mode = INI_SCANNER_NORMAL): array|false"),
-    builtin<parse_ini_string>("parse_ini_string(string $ini_string, bool $process_sections = false, "
-                              "int $scanner_mode = INI_SCANNER_NORMAL): array|false"));
+constexpr auto functions =
+    builtin_table(builtin<parse_ini_file>("parse_ini_file(string $filename, bool $process_sections = false, "
+                                          "int $scanner_mode = INI_SCANNER_NORMAL): array|false"),
+                  builtin<parse_ini_string>("parse_ini_string(string $ini_string, bool $process_sections = false, "
+                                            "int $scanner_mode = INI_SCANNER_NORMAL): array|false"));
 
 constexpr auto constants = builtin_table(constant("INI_SCANNER_NORMAL", Normal), constant("INI_SCANNER_RAW", Raw),
                                          constant("INI_SCANNER_TYPED", Typed));

@@ -28,15 +28,15 @@ constexpr auto settings = builtin_table(
     setting("user_ini.filename", ".user.ini").host_only(), setting("user_ini.cache_ttl", "300").host_only(),
     setting("extension_dir", MINPHP_LIBDIR).host_only());
 
-constexpr auto constants = builtin_table(
-    constant("PHP_PREFIX", MINPHP_PREFIX), constant("PHP_BINDIR", MINPHP_PREFIX "/bin"),
-    constant("PHP_SBINDIR", MINPHP_PREFIX "/sbin"), constant("PHP_MANDIR", MINPHP_PREFIX "/share/man"),
-    constant("PHP_LIBDIR", MINPHP_LIBDIR), constant("PHP_EXTENSION_DIR", MINPHP_LIBDIR),
-    constant("PHP_DATADIR", MINPHP_PREFIX "/share"), constant("PHP_SYSCONFDIR", "/etc"),
-    constant("PHP_LOCALSTATEDIR", "/var"), constant("PHP_CONFIG_FILE_PATH", ini_folder),
-    constant("PHP_CONFIG_FILE_SCAN_DIR", scanned_ini_folder), constant("PEAR_INSTALL_DIR", "/usr/share/php"),
-    constant("PEAR_EXTENSION_DIR", MINPHP_LIBDIR), constant("PHP_BUILD_DATE", php_build_date),
-    constant("ZEND_VM_KIND", "ZEND_VM_KIND_TAILCALL"));
+constexpr auto constants =
+    builtin_table(constant("PHP_PREFIX", MINPHP_PREFIX), constant("PHP_BINDIR", MINPHP_PREFIX "/bin"),
+                  constant("PHP_SBINDIR", MINPHP_PREFIX "/sbin"), constant("PHP_MANDIR", MINPHP_PREFIX "/share/man"),
+                  constant("PHP_LIBDIR", MINPHP_LIBDIR), constant("PHP_EXTENSION_DIR", MINPHP_LIBDIR),
+                  constant("PHP_DATADIR", MINPHP_PREFIX "/share"), constant("PHP_SYSCONFDIR", "/etc"),
+                  constant("PHP_LOCALSTATEDIR", "/var"), constant("PHP_CONFIG_FILE_PATH", ini_folder),
+                  constant("PHP_CONFIG_FILE_SCAN_DIR", scanned_ini_folder),
+                  constant("PEAR_INSTALL_DIR", "/usr/share/php"), constant("PEAR_EXTENSION_DIR", MINPHP_LIBDIR),
+                  constant("PHP_BUILD_DATE", php_build_date), constant("ZEND_VM_KIND", "ZEND_VM_KIND_TAILCALL"));
 
 }  // namespace
 

@@ -8,8 +8,8 @@
 #include "stdlib/support/host_configuration.h"
 #include "stdlib/support/installation.h"
 #include "stdlib/support/php_version.h"
-#include "vm/sdk/scripts.h"
 #include "vm/sdk/logs.h"
+#include "vm/sdk/scripts.h"
 
 namespace minphp {
 namespace {
@@ -36,7 +36,8 @@ class Page {
   void row(std::initializer_list<std::string_view> cells) {
     std::string line;
     for (const std::string_view& cell : cells) {
-      line += is_html_ ? concat("<td>", html_escaped(cell), "</td>") : concat(&cell == cells.begin() ? "" : " => ", cell);
+      line +=
+          is_html_ ? concat("<td>", html_escaped(cell), "</td>") : concat(&cell == cells.begin() ? "" : " => ", cell);
     }
     markup(concat("<tr>", line, "</tr>\n"), concat(line, "\n"));
   }
@@ -88,7 +89,9 @@ void print_general(Vm& vm, Page& page) {
 }
 
 void print_extension(Page& page, std::string_view extension, const std::vector<ListedSetting>& settings) {
-  const auto shown = [](const std::optional<std::string>& value) { return value && !value->empty() ? *value : "no value"; };
+  const auto shown = [](const std::optional<std::string>& value) {
+    return value && !value->empty() ? *value : "no value";
+  };
   page.heading(extension);
   page.row({concat(extension, " support"), "enabled"});
   bool is_first = true;

@@ -4,8 +4,8 @@
 #include "stdlib/io/opening.h"
 #include "stdlib/support/arguments.h"
 #include "vm/sdk/builtin.h"
-#include "vm/sdk/syntax.h"
 #include "vm/sdk/logs.h"
+#include "vm/sdk/syntax.h"
 
 namespace minphp {
 namespace {
@@ -13,10 +13,9 @@ namespace {
 enum Colour : std::uint8_t { Html, Comment, Default, Text, Keyword };
 
 // In the order of Colour.
-constexpr auto settings =
-    builtin_table(setting("highlight.html", "#000000"), setting("highlight.comment", "#FF8000"),
-                  setting("highlight.default", "#0000BB"), setting("highlight.string", "#DD0000"),
-                  setting("highlight.keyword", "#007700"));
+constexpr auto settings = builtin_table(setting("highlight.html", "#000000"), setting("highlight.comment", "#FF8000"),
+                                        setting("highlight.default", "#0000BB"), setting("highlight.string", "#DD0000"),
+                                        setting("highlight.keyword", "#007700"));
 
 Colour colour_of(const Token& token) {
   using enum TokenKind;

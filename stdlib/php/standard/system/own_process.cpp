@@ -94,8 +94,9 @@ String get_title(Call& call) { return call.string(call.vm().state<Title>().text)
 constexpr auto functions = builtin_table(
     builtin<getmyuid>("getmyuid(): int|false"), builtin<getmygid>("getmygid(): int|false"),
     builtin<getmyinode>("getmyinode(): int|false"), builtin<getlastmod>("getlastmod(): int|false"),
-    builtin<get_current_user>("get_current_user(): string"), builtin<get_usage>("getrusage(int $mode = 0): array|false"),
-    builtin<get_load>("sys_getloadavg(): array|false"), builtin<proc_nice>("proc_nice(int $priority): bool"),
+    builtin<get_current_user>("get_current_user(): string"),
+    builtin<get_usage>("getrusage(int $mode = 0): array|false"), builtin<get_load>("sys_getloadavg(): array|false"),
+    builtin<proc_nice>("proc_nice(int $priority): bool"),
     builtin<set_title>("cli_set_process_title(string $title): bool"),
     builtin<get_title>("cli_get_process_title(): ?string"));
 
