@@ -8,6 +8,7 @@ struct Module;
 
 namespace modules {
 
+const Module* dom();
 const Module* http();
 const Module* http_client();
 const Module* libxml();

@@ -49,9 +49,9 @@ Document::Document(Vm& vm, xmlDoc* xml)
       vm_(vm),
       last_version_(vm.state<Documents>().last_version),
       version_(++last_version_),
-      has_declarations_(xml->intSubset != nullptr && xml->intSubset->children != nullptr),
       spared_(vm.heap) {
   xml->_private = &hold_;
+  note_declarations();
   vm.heap.charge(sizeof(Document));
 }
 

@@ -107,6 +107,9 @@ class Document {
   [[nodiscard]] bool is_stand_in() const { return is_stand_in_; }
   // Whether any of its nodes may be part of a DTD.
   [[nodiscard]] bool has_declarations() const { return has_declarations_ || xml()->extSubset != nullptr; }
+  void note_declarations() {
+    has_declarations_ = has_declarations_ || (xml()->intSubset != nullptr && xml()->intSubset->children != nullptr);
+  }
 
   // It changes whenever a child is added or removed, and no other document of the engine ever has the same.
   [[nodiscard]] std::uint64_t version() const { return version_; }
@@ -146,7 +149,7 @@ class Document {
   std::uint64_t version_;
   std::uint32_t pins_ = 0;
   bool is_stand_in_ = false;
-  bool has_declarations_;
+  bool has_declarations_ = false;
   HeapVector<NodeRef> spared_;          // until it is no longer pinned
   std::vector<xmlDtd*> detached_dtds_;  // references to their entities may remain
   std::map<std::string, xmlNs*> loose_namespaces_;

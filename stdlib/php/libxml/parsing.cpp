@@ -1,6 +1,7 @@
 #include "stdlib/php/libxml/parsing.h"
 
 #include <libxml/HTMLparser.h>
+#include <libxml/HTMLtree.h>
 #include <libxml/SAX2.h>
 #include <libxml/parserInternals.h>
 #include <libxml/uri.h>
@@ -10,6 +11,7 @@
 #include "stdlib/php/libxml/io.h"
 #include "stdlib/php/libxml/scope.h"
 #include "stdlib/php/libxml/text.h"
+#include "stdlib/php/libxml/tree.h"
 
 namespace minphp::libxml {
 namespace {
@@ -59,6 +61,19 @@ int append_to_text(void* text, const char* bytes, int size) {
   return !builder.failed() && QuietScope::current()->vm().tick(size / 64) ? size : -1;
 }
 
+// In XHTML `checked=""` becomes `checked="checked"`. The library would do that by freeing the old value.
+void fill_boolean_attributes(xmlNode* root) {
+  const xmlDtd* const dtd = root->doc->intSubset;
+  if (dtd == nullptr || xmlIsXHTML(dtd->SystemID, dtd->ExternalID) <= 0) return;
+  for (xmlNode* node = root; node != nullptr; node = next_in_tree(node, root)) {
+    for (xmlAttr* each = node->type == XML_ELEMENT_NODE ? node->properties : nullptr; each != nullptr;
+         each = each->next) {
+      if (htmlIsBooleanAttr(each->name) != 0 && (each->children == nullptr || view(each->children->content).empty()))
+        set_content(as_node(each), view(each->name));
+    }
+  }
+}
+
 }  // namespace
 
 void use_options(xmlParserCtxt* parser, int options) {
@@ -91,17 +106,22 @@ NodeRef parse_document(Vm& vm, const ParseRequest& request) {
 
 String serialize(xmlNode* node, int options) {
   Vm& vm = Document::of(node).vm();
+  const char* const encoding = c_string(node->doc->encoding);
   StringBuilder text(vm.heap);
-  bool is_written = false;
-  {
-    const XmlScope scope(vm);
-    const char* const encoding = is_document(node) ? c_string(node->doc->encoding) : "UTF-8";
-    if (xmlSaveCtxt* saver = xmlSaveToIO(append_to_text, nullptr, &text, encoding, options)) {
-      is_written = (is_document(node) ? xmlSaveDoc(saver, node->doc) : xmlSaveTree(saver, node)) >= 0;
-      is_written = xmlSaveClose(saver) >= 0 && is_written;
-    }
+  const XmlScope scope(vm);
+  fill_boolean_attributes(node);
+  int status = -1;
+  if (!is_document(node)) {
+    xmlSaveNoEmptyTags = (options & XML_SAVE_NO_EMPTY) != 0 ? 1 : 0;
+    xmlOutputBuffer* const output = output_to(text);
+    xmlNodeDumpOutput(output, node->doc, node, 0, options & XML_SAVE_FORMAT, encoding);
+    status = xmlOutputBufferClose(output);
+    xmlSaveNoEmptyTags = 0;
+  } else if (xmlSaveCtxt* saver = xmlSaveToIO(append_to_text, nullptr, &text, encoding, options | XML_SAVE_AS_XML)) {
+    const bool is_written = xmlSaveDoc(saver, node->doc) >= 0;
+    status = xmlSaveClose(saver) >= 0 && is_written ? 0 : -1;
   }
-  return is_written && !text.failed() ? text.finish() : String();
+  return status >= 0 && !text.failed() ? text.finish() : String();
 }
 
 xmlOutputBuffer* output_to(StringBuilder& text, xmlCharEncodingHandler* encoder) {

@@ -1,6 +1,8 @@
 #include "stdlib/php/libxml/scope.h"
 
 #include <libxml/parser.h>
+#include <libxml/relaxng.h>
+#include <libxml/xmlschemastypes.h>
 
 #include <cstring>
 
@@ -174,6 +176,10 @@ Pause::Pause() : paused_(stepped_out_of(innermost, &QuietScope::uninstall)) {
 
 Pause::~Pause() {
   if (paused_ != nullptr) paused_->install();
+}
+
+void prepare_schema_types() {
+  [[maybe_unused]] static const int status = (xmlInitParser(), xmlSchemaInitTypes(), xmlRelaxNGInitTypes());
 }
 
 bool has_stack_for(Vm& vm, std::size_t bytes) {

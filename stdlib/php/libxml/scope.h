@@ -112,6 +112,9 @@ class Pause {
   LibraryScope::Pause memory_;
 };
 
+// Outside a scope, before a schema is parsed: makes the built-in types, which the whole process shares.
+void prepare_schema_types();
+
 // The library recurses without asking how much stack is left. False, with an Error, unless `bytes` are, besides what
 // any parse may need.
 bool has_stack_for(Vm& vm, std::size_t bytes = 0);

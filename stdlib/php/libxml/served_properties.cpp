@@ -18,7 +18,8 @@ PropertyIndex::PropertyIndex(std::initializer_list<std::span<const ServedPropert
 Value PropertyIndex::read(Vm& vm, Object& self, const String& name) const {
   const ServedProperty& property = *find(name);
   if (!property.deprecation.empty()) vm.deprecated(property.deprecation);
-  return vm.failed() ? Value() : property.get(vm, self);
+  Value value = vm.failed() ? Value() : property.get(vm, self);
+  return value.is_undefined() && !vm.failed() ? Value(nullptr) : std::move(value);
 }
 
 void PropertyIndex::write(Vm& vm, Object& self, const String& name, Value value) const {
@@ -43,6 +44,7 @@ Array PropertyIndex::properties_for(Vm& vm, Object& self, PropertyPurpose purpos
   for (const ServedProperty* property : in_order_) {
     Value value = property->get(vm, self);
     if (vm.failed()) break;
+    if (value.is_undefined()) continue;
     if (value.is_object()) value = String(vm.heap, "(object value omitted)");
     shown.edit(vm.heap).set_text(property->name(), std::move(value));
   }

@@ -15,8 +15,8 @@
 namespace minphp::libxml {
 
 struct ServedProperty {
-  std::string_view declaration;  // "public string $name {}"
-  Value (*get)(Vm& vm, Object& self) = nullptr;
+  std::string_view declaration;                                     // "public string $name {}"
+  Value (*get)(Vm& vm, Object& self) = nullptr;                     // undefined reads as null, but is not shown
   void (*set)(Vm& vm, Object& self, const Value& value) = nullptr;  // the value has the declared type
   std::string_view deprecation;                                     // a whole message, if it is deprecated
 
@@ -70,26 +70,32 @@ class PropertyIndex {
   std::vector<const ServedProperty*> in_order_;
 };
 
-// The state `Base`, with the properties of the index that `index_of` gives.
-template <typename Base, const PropertyIndex& (*index_of)()>
+template <const auto& properties>
+const PropertyIndex& index_of() {
+  static const PropertyIndex index{properties};
+  return index;
+}
+
+// The state `Base`, with the properties of the index that `index` gives.
+template <typename Base, const PropertyIndex& (*index)()>
 struct Serving : Base {
   using Base::Base;
 
-  bool intercepts_property(Object& /*self*/, const String& name) override { return index_of().find(name) != nullptr; }
+  bool intercepts_property(Object& /*self*/, const String& name) override { return index().find(name) != nullptr; }
   Value read_property(Vm& vm, Object& self, const String& name, Access /*access*/) override {
-    return index_of().read(vm, self, name);
+    return index().read(vm, self, name);
   }
   void write_property(Vm& vm, Object& self, const String& name, const Value& value) override {
-    index_of().write(vm, self, name, value);
+    index().write(vm, self, name, value);
   }
   bool has_property(Vm& vm, Object& self, const String& name, Presence presence) override {
-    return index_of().has(vm, self, name, presence);
+    return index().has(vm, self, name, presence);
   }
   void unset_property(Vm& vm, Object& self, const String& name) override {
     vm.throw_error("Cannot unset ", self.klass().display_name(), "::$", name);
   }
   Array properties_for(Vm& vm, Object& self, PropertyPurpose purpose) override {
-    return index_of().properties_for(vm, self, purpose);
+    return index().properties_for(vm, self, purpose);
   }
 };
 

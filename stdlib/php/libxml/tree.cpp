@@ -150,7 +150,7 @@ void spare_held_nodes(xmlNode* root) {
 
 void free_spared(xmlNode* root) {
   if (root->type != XML_NOTATION_NODE) return xmlFreeNode(root);
-  // The library has no such node; see dom/node_maps.cpp.
+  // The library has no such node; see dom/node_lists.cpp.
   const auto* const notation = reinterpret_cast<xmlEntity*>(root);
   for (const xmlChar* text : {notation->name, notation->ExternalID, notation->SystemID})
     xmlFree(const_cast<xmlChar*>(text));
@@ -217,27 +217,6 @@ void bind_reference(xmlNode* reference) {
   reference->content = entity != nullptr ? entity->content : nullptr;
 }
 
-// A namespace that is in scope at `root`, where it is declared if need be.
-xmlNs* namespace_in_scope(xmlNode* root, const xmlNs& space) {
-  if (xmlNs* found = xmlSearchNsByHref(root->doc, root, space.href)) return found;
-  const std::string stem(space.prefix != nullptr ? view(space.prefix).substr(0, 20) : "default");
-  std::string prefix = stem;
-  for (int number = 1; xmlSearchNs(root->doc, root, chars(prefix)) != nullptr; ++number) prefix = concat(stem, number);
-  return xmlNewNs(root, space.href, chars(prefix));
-}
-
-// As xmlReconciliateNs(), which would stray into entities.
-void declare_namespaces(xmlNode* root) {
-  const xmlNs* last = nullptr;
-  xmlNs* in_scope = nullptr;
-  for_each_node(root, [&](xmlNode* node) {
-    const xmlNs* const space = namespace_of(node);
-    if (space == nullptr) return;
-    if (std::exchange(last, space) != space) in_scope = namespace_in_scope(root, *space);
-    if (in_scope != nullptr) node->ns = in_scope;
-  });
-}
-
 constexpr std::size_t copy_bytes_per_level = 256;
 
 }  // namespace
@@ -290,6 +269,14 @@ void append_attribute(xmlNode* element, xmlAttr* attribute) {
   for (; *end != nullptr; end = &(*end)->next) attribute->prev = *end;
   *end = attribute;
   attribute->parent = element;
+}
+
+void move_attribute(xmlAttr* attribute, xmlAttr* before) {
+  unlink(as_node(attribute));
+  attribute->parent = before->parent;
+  attribute->next = before;
+  attribute->prev = std::exchange(before->prev, attribute);
+  (attribute->prev != nullptr ? attribute->prev->next : attribute->parent->properties) = attribute;
 }
 
 void detach(xmlNode* node) {
@@ -437,6 +424,31 @@ void remove_declaration(xmlNode* element, xmlNs* declaration) {
   while (*link != declaration) link = &(*link)->next;
   *link = declaration->next;
   xmlFreeNs(declaration);
+}
+
+xmlNs* declare_under_free_prefix(xmlNode* element, const xmlChar* uri, std::string_view stem) {
+  std::string prefix(stem);
+  for (int number = 1; xmlSearchNs(element->doc, element, chars(prefix)) != nullptr; ++number)
+    prefix = concat(stem, number);
+  return xmlNewNs(element, uri, chars(prefix));
+}
+
+// As xmlReconciliateNs(), which would stray into entities.
+void declare_namespaces(xmlNode* root) {
+  constexpr std::size_t longest_stem = 20;
+  const QuietScope scope(engine_of(root));
+  const xmlNs* last = nullptr;
+  xmlNs* in_scope = nullptr;
+  for_each_node(root, [&](xmlNode* node) {
+    const xmlNs* const space = namespace_of(node);
+    if (space == nullptr) return;
+    if (std::exchange(last, space) != space) {
+      const std::string_view stem = space->prefix != nullptr ? view(space->prefix).substr(0, longest_stem) : "default";
+      in_scope = xmlSearchNsByHref(root->doc, root, space->href);
+      if (in_scope == nullptr) in_scope = declare_under_free_prefix(root, space->href, stem);
+    }
+    if (in_scope != nullptr) node->ns = in_scope;
+  });
 }
 
 void reconcile_namespaces(xmlNode* node) {

@@ -43,6 +43,8 @@ String own_text(const xmlNode* node);
 // `node` is detached, and of the same document. It goes last if `before` is null. Adjacent texts are not merged.
 void insert_child(xmlNode* parent, xmlNode* node, xmlNode* before = nullptr);
 void append_attribute(xmlNode* element, xmlAttr* attribute);
+// For two attributes of one element.
+void move_attribute(xmlAttr* attribute, xmlAttr* before);
 // For a child or an attribute. The caller holds it, or inserts it again at once.
 void detach(xmlNode* node);
 // Detaches it, and frees it unless it is held.
@@ -69,6 +71,10 @@ void set_is_id(xmlAttr* attribute, bool is_id);
 
 // Takes a declaration off its element. What used it keeps its namespace.
 void remove_declaration(xmlNode* element, xmlNs* declaration);
+// Declares on an element each namespace that it or anything inside it uses, unless that is in scope there.
+void declare_namespaces(xmlNode* root);
+// Inside a scope. The prefix is `stem`, with a number if that is in use.
+xmlNs* declare_under_free_prefix(xmlNode* element, const xmlChar* uri, std::string_view stem);
 // For a node that has been inserted: drops the declarations that its new ancestors have, and adds those it lacks.
 void reconcile_namespaces(xmlNode* node);
 
