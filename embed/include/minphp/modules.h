@@ -21,6 +21,7 @@ const Module* pdo_pgsql();
 const Module* pdo_sqlite();
 const Module* readline();
 const Module* server();
+const Module* simplexml();
 const Module* tls();
 const Module* xml();
 const Module* xmlreader();
