@@ -1,20 +1,36 @@
-// The encodings that the mb_ functions know, by name. They stand here because the setting default_charset changes the
-// internal one, whether or not the script ever calls such a function.
+// The encodings that a script's settings name
+//
+// default_charset is the encoding of everything, unless internal_encoding, input_encoding or output_encoding names
+// another for its part. The HTML functions, mbstring and iconv all fall back on these.
 #pragma once
 
-#include <cstdint>
-#include <optional>
 #include <string_view>
 
 #include "vm/sdk/builtin.h"
 
 namespace minphp {
 
-enum class Encoding : std::uint8_t { Utf8, Ascii, Latin1, Bytes };
+// Nearly every call asks for the internal encoding, and gets UTF-8, so that answer is kept at hand.
+struct CharsetSettings final : LastingState {
+  bool is_utf8 = true;
+};
 
-std::string_view name_of(Encoding encoding);
-std::optional<Encoding> find_encoding(std::string_view name);
-// What an mb_ function takes a text to be in, unless it is told.
-Encoding& internal_encoding(Vm& vm);
+inline bool internal_charset_is_utf8(Vm& vm) {
+  const auto* const changed = vm.states.find<CharsetSettings>();
+  return changed == nullptr || changed->is_utf8;
+}
+
+// Each view lasts until a setting changes.
+std::string_view internal_charset(Vm& vm);
+std::string_view input_charset(Vm& vm);
+std::string_view output_charset(Vm& vm);
+
+// Whether a list of words with spaces between them has this one, in either case.
+bool is_among_names(std::string_view name, std::string_view names);
+
+// From a setting's function: raises the message after "ini_set(): ", or after "PHP Startup: " if the host has set it.
+void warn_of_setting(Vm& vm, int level, TextPieces message);
+
+extern const Builtins charset_setting_builtins;
 
 }  // namespace minphp

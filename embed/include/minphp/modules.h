@@ -39,6 +39,7 @@ const Module* filter();
 const Module* hash();
 const Module* highlight();
 const Module* mbstring();
+const Module* mbstring_messages();
 const Module* network();
 const Module* password();
 const Module* pcre();

@@ -73,9 +73,9 @@ Mapping map_character(CodePoint character, CaseMode mode) {
   return folded;
 }
 
-bool word_goes_on(std::string_view rest, Encoding encoding) {
+bool word_goes_on(std::string_view rest) {
   while (!rest.empty()) {
-    const auto character = static_cast<CodePoint>(take_character(rest, encoding));
+    const auto character = static_cast<CodePoint>(utf8::take(rest));
     if (character < 0 || !is_case_ignorable(character)) return character >= 0 && is_cased(character);
   }
   return false;
@@ -87,7 +87,7 @@ bool word_has_begun(std::string_view text) {
     std::size_t start = text.size() - 1;
     while (start > 0 && utf8::is_continuation(text[start])) --start;
     std::string_view last = text.substr(start);
-    const auto character = static_cast<CodePoint>(take_character(last, Encoding::Utf8));
+    const auto character = static_cast<CodePoint>(utf8::take(last));
     if (character < 0 || !last.empty()) return false;
     if (!is_case_ignorable(character)) return is_cased(character);
     text = text.substr(0, start);
@@ -140,8 +140,8 @@ ByteBlock with_case(ByteBlock bytes, bool upper) {
 
 class CaseConverter {
  public:
-  CaseConverter(Vm& vm, std::string_view text, CaseMode mode, Encoding from, Encoding to)
-      : vm_(vm), text_(text), mode_(mode), from_(from), to_(to), out_(vm.heap, text.size() + room_per_step) {}
+  CaseConverter(Vm& vm, std::string_view text, CaseMode mode)
+      : vm_(vm), text_(text), mode_(mode), out_(vm.heap, text.size() + room_per_step) {}
 
   String run() {
     const bool is_title = mode_ == Title || mode_ == SimpleTitle;
@@ -163,6 +163,31 @@ class CaseConverter {
     }
     return out_.finish();
   }
+
+  // In Turkish, the I with a dot and the one without are two letters.
+  String run_in_turkish() {
+    const bool is_title = mode_ == Title || mode_ == SimpleTitle;
+    for (std::string_view rest = text_; !rest.empty();) {
+      char* const out = out_.reserve(room_per_step);
+      if (out == nullptr) break;
+      const bool is_upper = mode_ == Upper || mode_ == SimpleUpper || (is_title && !is_in_word_);
+      const std::string_view changed = is_upper ? "i" : rest.starts_with('I') ? "I" : "İ";
+      if (rest.starts_with(changed)) {
+        out_ << (is_upper ? "İ" : changed == "I" ? "ı" : "i");
+        rest.remove_prefix(changed.size());
+        is_in_word_ = is_title;
+      } else if (code_of(rest[0]) >= 0x80) {
+        put_other(rest, out, is_title);
+      } else {
+        std::string_view one = rest.substr(0, 1);
+        put_ascii(one, out, is_title);
+        rest.remove_prefix(1);
+      }
+    }
+    return out_.finish();
+  }
+
+  bool has_errors = false;
 
  private:
   static constexpr std::size_t room_per_step = block_size;
@@ -188,14 +213,15 @@ class CaseConverter {
 
   [[gnu::always_inline]] void put_other(std::string_view& rest, char* out, bool is_title) {
     const char* const start = rest.data();
-    const auto character = static_cast<CodePoint>(take_character(rest, from_));
+    const auto character = static_cast<CodePoint>(utf8::take(rest));
     if (character < 0) {
-      out_ << '?';
+      out_ << '\xff';
+      has_errors = true;
       return;
     }
     const CaseMode mode = !is_in_word_ ? mode_ : mode_ == Title ? Lower : SimpleLower;
     const CaseCache::Entry entry = vm_.state<CaseCache>().find(character, mode);
-    if (entry.size > 0 && to_ == Encoding::Utf8) {
+    if (entry.size > 0) {
       std::memcpy(out, entry.bytes.data(), entry.bytes.size());
       out_.advance(entry.size);
     } else {
@@ -207,28 +233,49 @@ class CaseConverter {
   [[gnu::noinline]] void put_mapping(CodePoint character, CaseMode mode, std::string_view before,
                                      std::string_view rest) {
     const bool ends_word =
-        character == capital_sigma && mode == Lower && word_has_begun(before) && !word_goes_on(rest, from_);
+        character == capital_sigma && mode == Lower && word_has_begun(before) && !word_goes_on(rest);
     const Mapping mapped = ends_word ? Mapping{{final_sigma}} : map_character(character, mode);
-    for (std::ptrdiff_t part = 0; part < mapped.size; ++part) put_character(out_, mapped.characters[part], to_);
+    std::array<char, 4> bytes{};
+    for (std::ptrdiff_t part = 0; part < mapped.size; ++part) {
+      out_ << std::string_view(bytes.data(), utf8::write(mapped.characters[part], bytes.data()));
+    }
   }
 
   Vm& vm_;
   std::string_view text_;
   CaseMode mode_;
-  Encoding from_;
-  Encoding to_;
   StringBuilder out_;
   bool is_in_word_ = false;  // only in title case
 };
 
-}  // namespace
+bool is_quick(std::string_view text, CaseMode mode, Encoding encoding) {
+  return mode != Title && mode != SimpleTitle && extends_ascii(encoding) && encoding != Encoding::Latin5 &&
+         is_ascii(text);
+}
 
-String convert_case(Vm& vm, std::string_view text, CaseMode mode, Encoding from, Encoding to) {
-  if (mode == Title || mode == SimpleTitle || !is_ascii(text)) return CaseConverter(vm, text, mode, from, to).run();
-  String converted = map_bytes(vm.heap, text, [upper = mode == Upper || mode == SimpleUpper](ByteBlock bytes) {
+String ascii_case(Heap& heap, std::string_view text, CaseMode mode) {
+  String converted = map_bytes(heap, text, [upper = mode == Upper || mode == SimpleUpper](ByteBlock bytes) {
     return with_case(bytes, upper);
   });
   return converted ? std::move(converted) : String::empty_string();
+}
+
+String convert_case(Vm& vm, std::string_view text, CaseMode mode, Encoding encoding) {
+  if (is_quick(text, mode, encoding)) return ascii_case(vm.heap, text, mode);
+  if (encoding != Encoding::Utf8) return from_utf8(vm, case_as_utf8(vm, text, mode, encoding), encoding);
+  CaseConverter converter(vm, text, mode);
+  String converted = converter.run();
+  return converter.has_errors ? from_utf8(vm, converted, encoding) : std::move(converted);
+}
+
+}  // namespace
+
+String case_as_utf8(Vm& vm, std::string_view text, CaseMode mode, Encoding encoding) {
+  if (is_quick(text, mode, encoding)) return ascii_case(vm.heap, text, mode);
+  if (encoding == Encoding::Utf8) return CaseConverter(vm, text, mode).run();
+  const String decoded = as_utf8(vm, text, encoding);
+  CaseConverter converter(vm, decoded, mode);
+  return encoding == Encoding::Latin5 ? converter.run_in_turkish() : converter.run();
 }
 
 }  // namespace mbstring
@@ -239,20 +286,20 @@ using namespace mbstring;
 
 template <CaseMode mode>
 String to_case(Call& call, Encoding encoding, std::string_view text) {
-  return convert_case(call.vm(), text, mode, encoding, encoding);
+  return convert_case(call.vm(), text, mode, encoding);
 }
 
 Result<String> to_chosen_case(Call& call, Encoding encoding, std::string_view text, std::int64_t mode) {
   if (mode < Upper || mode > SimpleFold) return call.value_error(2, "must be one of the MB_CASE_* constants");
-  return convert_case(call.vm(), text, static_cast<CaseMode>(mode), encoding, encoding);
+  return convert_case(call.vm(), text, static_cast<CaseMode>(mode), encoding);
 }
 
 template <CaseMode mode>
-String first_to_case(Call& call, Encoding encoding, std::string_view text) {
-  const std::size_t first = byte_offset(text, 1, encoding);
-  String result = to_case<mode>(call, encoding, text.substr(0, first));
-  if (result == text.substr(0, first) || result == "?") return call.argument(1).as_string();
-  result.append(call.heap(), convert(call.heap(), text.substr(first), encoding, encoding));
+String first_to_case(Call& call, Encoding encoding, const String& text) {
+  const String first = slice(call.vm(), text, encoding, 0, 1);
+  String result = to_case<mode>(call, encoding, first);
+  if (result == first.view()) return text;
+  result.append(call.heap(), slice(call.vm(), text, encoding, 1, SIZE_MAX));
   return result;
 }
 

@@ -1,6 +1,5 @@
-// The mbstring extension: checking, detecting and converting encodings.
+// The mbstring extension: naming, checking, detecting and converting encodings.
 #include <algorithm>
-#include <charconv>
 
 #include "stdlib/php/mbstring/encoding.h"
 #include "stdlib/support/room.h"
@@ -8,76 +7,47 @@
 
 namespace minphp {
 
-extern const Builtins mbstring_case_builtins, mbstring_substring_builtins;
+extern const Builtins mbstring_case_builtins, mbstring_cutting_builtins, mbstring_entity_builtins,
+    mbstring_preference_builtins, mbstring_substring_builtins;
 
 namespace {
 
 using namespace mbstring;
-using Encodings = std::vector<Encoding>;
 
-Value use_internally(Call& call, Encoding encoding) {
-  if (call.argument(1).is_null()) return call.string(name_of(encoding));
-  internal_encoding(call.vm()) = encoding;
-  return true;
+Array list_encodings(Call& call) {
+  Encodings all;
+  for (std::size_t index = 0; index < encoding_count; ++index) all.push_back(static_cast<Encoding>(index));
+  return names_of(call, all);
 }
 
-// From an array of names or a list with commas. Empty on failure.
-Encodings encodings_argument(Call& call, std::size_t number) {
-  Encodings encodings;
-  const auto add_once = [&](Encoding encoding) {
-    if (std::ranges::find(encodings, encoding) == encodings.end()) encodings.push_back(encoding);
-  };
-  const auto add = [&](std::string_view name) {
-    if (call.failed()) return;
-    if (equals_ignoring_case(name, "auto")) {
-      add_once(Encoding::Ascii);
-      add_once(Encoding::Utf8);
-    } else if (const auto encoding = find_encoding(name)) {
-      add_once(*encoding);
-    } else {
-      call.value_error(number, "contains invalid encoding \"", name, "\"");
-    }
-  };
-  const Value& given = call.argument(number);
-  if (given.is_array()) {
-    for (const auto [key, name] : given.as_array()) add(to_string(call.vm(), name));
-  } else {
-    for (std::string_view rest = given.as_string(); !rest.empty();) {
-      std::string_view name = rest.substr(0, rest.find(','));
-      rest.remove_prefix(std::min(name.size() + 1, rest.size()));
-      name.remove_prefix(std::min(name.find_first_not_of(" \t"), name.size()));
-      add(name.substr(0, name.find_last_not_of(" \t") + 1));
-    }
+Result<Array> list_aliases(Call& call, std::string_view /*name*/) {
+  const auto encoding = named_encoding(call, 1);
+  if (!encoding) return Failed{};
+  Array names(call.heap());
+  for (std::string_view rest = aliases_of(*encoding); !rest.empty();) {
+    const std::string_view name = rest.substr(0, rest.find(' '));
+    names->append(call.string(name));
+    rest.remove_prefix(std::min(name.size() + 1, rest.size()));
   }
-  if (encodings.empty() && !call.failed()) call.value_error(number, "must specify at least one encoding");
-  return call.failed() ? Encodings() : encodings;
+  return names;
 }
 
-// The encoding in which the text has the fewest errors and then the fewest characters, or else the earliest.
-std::optional<Encoding> guess(Vm& vm, const String& text, const Encodings& candidates, bool strict) {
-  if (candidates.size() == 1)
-    return !strict || is_valid(vm, text, candidates[0]) ? std::optional(candidates[0]) : std::nullopt;
-  std::optional<Encoding> best;
-  std::pair<std::size_t, std::size_t> lowest;
-  for (const Encoding encoding : candidates) {
-    std::size_t errors = 0;
-    if (!is_valid(vm, text, encoding)) {
-      if (strict) continue;
-      for (std::string_view rest = text; !rest.empty();)
-        errors += take_character(rest, encoding) == utf8::malformed ? 1 : 0;
-    }
-    const std::pair score(errors, character_count(text, encoding));
-    if (best && score >= lowest) continue;
-    best = encoding;
-    lowest = score;
-  }
-  return best;
+Result<Value> preferred_mime_name(Call& call, std::string_view name) {
+  const auto encoding = known_encoding(call, 1);
+  if (!encoding) return Failed{};
+  if (!mime_name_of(*encoding).empty()) return call.string(mime_name_of(*encoding));
+  call.warning("No MIME preferred name corresponding to \"", name, "\"");
+  return false;
 }
+
+bool is_not_text(Encoding encoding) { return encoding <= Encoding::Bytes; }
+bool detects_strictly(Call& call) { return call.vm().state<Preferences>().detects_strictly; }
 
 Value detect(Call& call, const String& text, const Value& given, bool strict) {
+  Encodings candidates = given.is_null() ? detect_order(call.vm()) : encodings_argument(call, 2);
+  std::erase_if(candidates, is_not_text);
   const auto found =
-      guess(call.vm(), text, given.is_null() ? Encodings{Encoding::Ascii, Encoding::Utf8} : encodings_argument(call, 2),
-            strict);
+      guess(call.vm(), {&text, 1}, std::move(candidates), call.argument_count() < 3 ? detects_strictly(call) : strict);
   return found ? Value(call.string(name_of(*found))) : false;
 }
 
@@ -86,7 +56,10 @@ Value convert_value(Call& call, const Value& value, const Encodings& from, Encod
   if (value.is_string()) {
     const String& text = value.as_string();
     if (!tick_for_text(call.vm(), text.size())) return String::empty_string();
-    return convert(call.heap(), text, *guess(call.vm(), text, from, false), to);
+    const auto found = from.size() == 1 ? from[0] : guess(call.vm(), {&text, 1}, from, detects_strictly(call));
+    if (found) return convert_and_count(call.vm(), text, *found, to);
+    call.warning("Unable to detect character encoding");
+    return {};
   }
   if (value.is_object() || value.is_resource()) {
     call.warning("Object is not supported");
@@ -98,10 +71,10 @@ Value convert_value(Call& call, const Value& value, const Encodings& from, Encod
   Array converted(call.heap());
   if (guard.is_recursive() || call.vm().stack_guard.overflows() || !call.vm().tick()) return converted;
   for (const auto [key, element] : value.as_array()) {
-    Value result = convert_value(call, Value(element.dereferenced()), from, to);
+    const Value name = convert_value(call, key.to_value(), from, to);
+    Value result = name.is_undefined() ? name : convert_value(call, Value(element.dereferenced()), from, to);
     if (call.failed()) break;
-    if (!result.is_undefined())
-      converted->set(as_key(convert_value(call, key.to_value(), from, to)), std::move(result));
+    if (!result.is_undefined()) converted->set(as_key(name), std::move(result));
   }
   return converted;
 }
@@ -109,8 +82,16 @@ Value convert_value(Call& call, const Value& value, const Encodings& from, Encod
 Value convert_encoding(Call& call, const Value& value, std::string_view /*to*/, const Value& given) {
   const auto to = encoding_argument(call, 2);
   if (!to) return {};
-  const Encodings from = given.is_null() ? Encodings{internal_encoding(call.vm())} : encodings_argument(call, 3);
-  return from.empty() ? Value() : convert_value(call, value, from, *to);
+  const auto single = given.is_string() ? find_encoding(given.as_string()) : std::nullopt;
+  if (value.is_string() && (single || given.is_null())) {
+    return convert_and_count(call.vm(), value.as_string(), single.value_or(internal_encoding(call.vm())), *to);
+  }
+  Encodings from = given.is_null() ? Encodings{internal_encoding(call.vm())} : encodings_argument(call, 3);
+  if (call.failed()) return {};
+  if (from.size() > 1) std::erase_if(from, is_not_text);
+  if (from.empty()) call.value_error(3, "must specify at least one encoding");
+  Value converted = from.empty() ? Value() : convert_value(call, value, from, *to);
+  return converted.is_undefined() ? false : std::move(converted);
 }
 
 // Finds every string in a variable, unsharing the arrays on the way. False at a cycle, and on failure.
@@ -156,16 +137,22 @@ Value convert_variables(Call& call, std::string_view /*to*/, const Value& /*from
   // One that is reached twice is converted once.
   std::sort(strings.begin(), strings.end());
   strings.erase(std::unique(strings.begin(), strings.end()), strings.end());
-  StringBuilder sample(call.heap());
-  for (const Value* string : strings) sample << (candidates.size() > 1 ? string->as_string().view() : "") << ' ';
-  const Encoding from = *guess(call.vm(), sample.finish(), candidates, false);
+  HeapVector<String> samples(call.heap());
+  if (candidates.size() > 1 && call.heap().admit(strings.size(), sizeof(String))) {
+    for (const Value* string : strings) samples.push_back(string->as_string());
+  }
+  const auto from = candidates.size() == 1 ? candidates[0] : guess(call.vm(), samples, candidates, detects_strictly(call));
+  if (!from) {
+    call.warning("Unable to detect encoding");
+    return false;
+  }
   for (Value* string : strings) {
     String converted = call.failed() || !tick_for_text(call.vm(), *string)
                            ? String()
-                           : convert(call.heap(), string->as_string(), from, *to);
+                           : convert_and_count(call.vm(), string->as_string(), *from, *to);
     if (converted) *string = std::move(converted);
   }
-  return call.string(name_of(from));
+  return call.string(name_of(*from));
 }
 
 bool is_valid_value(Call& call, const Value& value, Encoding encoding) {
@@ -182,65 +169,55 @@ bool is_valid_value(Call& call, const Value& value, Encoding encoding) {
 }
 
 bool check(Call& call, Encoding encoding, const Value& value) {
-  if (value.is_null()) call.deprecated("Calling mb_check_encoding() without argument is deprecated");
-  return is_valid_value(call, value, encoding);
+  if (!value.is_null()) return is_valid_value(call, value, encoding);
+  call.deprecated("Calling mb_check_encoding() without argument is deprecated");
+  return call.vm().state<Preferences>().errors == 0;
 }
 
 String scrub(Call& call, Encoding encoding, const String& text) {
-  return is_valid(call.vm(), text, encoding) ? text : convert(call.heap(), text, encoding, encoding);
+  if (encoding == Encoding::Utf8 && is_utf8(call.vm(), text)) return text;
+  return convert_and_count(call.vm(), text, encoding, encoding);
+}
+
+// One character cannot be taken from, or put into, an encoding that has a state.
+bool has_lone_characters(Call& call, Encoding encoding) {
+  const bool has_state = is_transfer(encoding) || scheme_of(encoding) == Scheme::Utf7 ||
+                         (scheme_of(encoding) == Scheme::Shifting && encoding != Encoding::Hz &&
+                          encoding != Encoding::Iso2022Kr);
+  if (has_state) {
+    call.vm().throw_new("ValueError", call.frame().function->name, "() does not support the \"", name_of(encoding),
+                        "\" encoding");
+  }
+  return !has_state;
 }
 
 Result<Value> code_point(Call& call, Encoding encoding, std::string_view text) {
   if (text.empty()) return call.value_error(1, "must not be empty");
-  const char32_t character = take_character(text, encoding);
-  return character == utf8::malformed ? Value(false) : std::int64_t{character};
+  std::optional<char32_t> first;
+  if (encoding == Encoding::Utf8) {
+    first = utf8::take(text);
+  } else if (has_lone_characters(call, encoding)) {
+    for_each_character(call.vm(), text.substr(0, 16), encoding, [&](char32_t each) { first = first.value_or(each); });
+  }
+  return first.value_or(malformed) == malformed ? Value(false) : std::int64_t{*first};
 }
 
 Value character(Call& call, Encoding encoding, std::int64_t number) {
-  if (!can_encode(number, encoding)) return false;
-  if (encoding != Encoding::Utf8) return String::of_byte(static_cast<char>(number));
   std::array<char, 4> bytes{};
-  return call.string({bytes.data(), utf8::write(static_cast<char32_t>(number), bytes.data())});
-}
-
-// Takes "&#12;" or "&#xC;", whose semicolon is optional, from the start of the text.
-std::optional<std::uint32_t> take_entity(std::string_view& text) {
-  if (!text.starts_with("&#")) return std::nullopt;
-  const bool is_hex = text.starts_with("&#x") || text.starts_with("&#X");
-  const char* digits = text.data() + (is_hex ? 3 : 2);
-  std::uint32_t number = 0;
-  const auto [end, error] = std::from_chars(digits, text.data() + text.size(), number, is_hex ? 16 : 10);
-  if (error != std::errc() || end - digits > (is_hex ? 8 : 10)) return std::nullopt;
-  text.remove_prefix(end - text.data());
-  if (text.starts_with(';')) text.remove_prefix(1);
-  return number;
-}
-
-Result<String> decode_entities(Call& call, Encoding encoding, std::string_view text, const Array& map) {
-  if (map.size() % 4 != 0) return call.value_error(2, "must have a multiple of 4 elements");
-  std::vector<std::uint32_t> ranges;  // first, last, offset and mask of each
-  for (const auto [key, given] : map) {
-    Value number = given.dereferenced();
-    if (!number.is_int() && !number.is_null() && !coerce_scalar(call.vm(), number, type_mask::integer)) {
-      return call.value_error(2, "must only be composed of values of type int");
-    }
-    ranges.push_back(static_cast<std::uint32_t>(to_int(call.vm(), number)));
+  const auto code = static_cast<char32_t>(number);
+  if (encoding == Encoding::Utf8) {
+    return is_scalar_value(number) ? Value(call.string({bytes.data(), utf8::write(code, bytes.data())})) : false;
   }
-  StringBuilder out(call.heap(), text.size());
-  while (!text.empty()) {
-    std::string_view rest = text;
-    const auto number = take_entity(rest);
-    std::size_t at = number ? 0 : ranges.size();
-    while (at < ranges.size() && (*number - ranges[at + 2] < ranges[at] || *number - ranges[at + 2] > ranges[at + 1]))
-      at += 4;
-    if (at < ranges.size()) text = rest;
-    put_character(out, at < ranges.size() ? *number - ranges[at + 2] : take_character(text, encoding), encoding);
-  }
-  return out.finish();
+  if (!has_lone_characters(call, encoding) || number < 0 || number > 0x10'ffff) return false;
+  StringBuilder out(call.heap());
+  encode(call.vm(), {&code, 1}, encoding, {.mode = Substitution::Mode::None}, out);
+  return out.size() == 0 ? Value(false) : out.finish();
 }
 
 constexpr auto functions = builtin_table(
-    encoded<use_internally>("mb_internal_encoding(?string $encoding = null): string|bool"),
+    builtin<list_encodings>("mb_list_encodings(): array"),
+    builtin<list_aliases>("mb_encoding_aliases(string $encoding): array"),
+    builtin<preferred_mime_name>("mb_preferred_mime_name(string $encoding): string|false"),
     builtin<detect>(
         "mb_detect_encoding(string $string, array|string|null $encodings = null, bool $strict = false): string|false"),
     builtin<convert_encoding>("mb_convert_encoding(array|string $string, string $to_encoding, array|string|null "
@@ -250,11 +227,11 @@ constexpr auto functions = builtin_table(
     encoded<check>("mb_check_encoding(array|string|null $value = null, ?string $encoding = null): bool"),
     quietly_encoded<scrub>("mb_scrub(string $string, ?string $encoding = null): string"),
     quietly_encoded<code_point>("mb_ord(string $string, ?string $encoding = null): int|false"),
-    quietly_encoded<character>("mb_chr(int $codepoint, ?string $encoding = null): string|false"),
-    encoded<decode_entities>("mb_decode_numericentity(string $string, array $map, ?string $encoding = null): string"));
+    quietly_encoded<character>("mb_chr(int $codepoint, ?string $encoding = null): string|false"));
 
 constexpr Builtins encoding_builtins{.functions = functions};
-constexpr std::array parts{&encoding_builtins, &mbstring_case_builtins, &mbstring_substring_builtins};
+constexpr std::array parts{&mbstring_preference_builtins, &encoding_builtins,         &mbstring_case_builtins,
+                           &mbstring_substring_builtins,  &mbstring_cutting_builtins, &mbstring_entity_builtins};
 
 }  // namespace
 

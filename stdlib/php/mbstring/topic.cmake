@@ -1,3 +1,3 @@
-minphp_uses()
+minphp_uses(strings)
 
 minphp_topic(ALWAYS HEADERS utf8proc.h ARCHIVES utf8proc)

@@ -18,30 +18,12 @@ bool is_among(std::string_view name, std::string_view names) {
          names.find(concat(" ", lowercase(name), " ")) != std::string_view::npos;
 }
 
-// Nearly every call uses the default, so whether it is UTF-8 is kept at hand.
-struct DefaultCharset final : LastingState {
-  bool is_utf8 = true;
-};
-
-bool set_default_charset(Vm& vm, std::string_view name) {
-  if (name.find_first_of(std::string_view("\r\n\0", 3)) != std::string_view::npos) return false;
-  vm.state<DefaultCharset>().is_utf8 = name.empty() || equals_ignoring_case(name, "utf-8");
-  // As in PHP, the mb_ functions follow it, unless mb_internal_encoding() has chosen another.
-  const auto encoding_of = [](std::string_view charset) { return find_encoding(charset).value_or(Encoding::Utf8); };
-  Encoding& internal = internal_encoding(vm);
-  if (internal == encoding_of(*vm.settings.get("default_charset"))) internal = encoding_of(name);
-  return true;
-}
-
-constexpr auto settings = builtin_table(setting("default_charset", "UTF-8", set_default_charset));
-
 }  // namespace
 
 std::optional<HtmlCharset> HtmlCharset::named(Call& call, std::size_t argument, std::string_view name) {
   if (name.empty()) {
-    const auto* const changed = call.vm().states.find<DefaultCharset>();
-    if (changed == nullptr || changed->is_utf8) return HtmlCharset();
-    name = *call.vm().settings.get("default_charset");
+    if (internal_charset_is_utf8(call.vm())) return HtmlCharset();
+    name = internal_charset(call.vm());
   }
   if (equals_ignoring_case(name, "utf-8")) return HtmlCharset();
   if (is_among(name, " iso-8859-1 iso8859-1 ")) return HtmlCharset(Kind::Latin1);
@@ -73,7 +55,5 @@ char* HtmlCharset::write(char32_t character, char* out) const {
   }
   return nullptr;
 }
-
-extern constexpr Builtins string_charset_builtins{.settings = settings};
 
 }  // namespace minphp
