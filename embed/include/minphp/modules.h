@@ -9,9 +9,11 @@ struct Module;
 namespace modules {
 
 const Module* dom();
+const Module* fileinfo();
 const Module* http();
 const Module* http_client();
 const Module* libxml();
+const Module* mbregex();
 const Module* mongodb();
 const Module* mysql();
 const Module* parallel();
@@ -38,6 +40,7 @@ const Module* files();
 const Module* filter();
 const Module* hash();
 const Module* highlight();
+const Module* iconv();
 const Module* mbstring();
 const Module* mbstring_messages();
 const Module* network();
@@ -55,6 +58,7 @@ const Module* streams();
 const Module* system();
 const Module* tokenizer();
 const Module* user_streams();
+const Module* unicode();
 
 }  // namespace modules
 }  // namespace minphp::api

@@ -11,7 +11,7 @@ namespace {
 struct Names {
   char name[17];
   char mime_name[17];
-  char aliases[104];
+  char aliases[112];
   char table_name[15];
 };
 

@@ -1,0 +1,3 @@
+minphp_uses()
+
+minphp_topic(ON_FIRST_USE HEADERS utf8proc.h LIBRARIES utf8proc)
