@@ -20,7 +20,8 @@ CodeTable* CodeTable::of(Vm& vm, const char* name) {
     if (known == wanted) return table.get();
   }
   auto table = std::make_unique<CodeTable>(name);
-  if (table->reader_.is_open() && table->writer_.is_open()) return open.emplace_back(wanted, std::move(table)).second.get();
+  if (table->reader_.is_open() && table->writer_.is_open())
+    return open.emplace_back(wanted, std::move(table)).second.get();
   vm.throw_new("Error", "The C library has no converter for the encoding \"", wanted, "\"");
   return nullptr;
 }

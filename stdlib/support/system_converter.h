@@ -29,7 +29,8 @@ class SystemConverter {
   // Writes what takes a shifting encoding back to its first state.
   Stop finish(std::span<char>& room);
   void reset();
-  // Converts a short text on its own. It gives the part of `room` that it filled, or none unless it took the whole text.
+  // Converts a short text on its own. It gives the part of `room` that it filled, or none unless it took the whole
+  // text.
   std::string_view convert_whole(std::string_view text, std::span<char> room);
 
  private:

@@ -48,6 +48,7 @@ const Module* password();
 const Module* pcre();
 const Module* process();
 const Module* randomizer();
+const Module* rare_strings();
 const Module* reflection();
 const Module* request();
 const Module* session();

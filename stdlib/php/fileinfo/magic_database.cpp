@@ -11,7 +11,8 @@
 namespace minphp {
 namespace {
 
-constexpr int harmless_flags = MAGIC_MIME | MAGIC_CONTINUE | MAGIC_RAW | MAGIC_APPLE | MAGIC_EXTENSION | MAGIC_NO_CHECK_SOFT | MAGIC_NO_CHECK_BUILTIN;
+constexpr int harmless_flags = MAGIC_MIME | MAGIC_CONTINUE | MAGIC_RAW | MAGIC_APPLE | MAGIC_EXTENSION |
+                               MAGIC_NO_CHECK_SOFT | MAGIC_NO_CHECK_BUILTIN;
 constexpr std::size_t most_files = 256;
 
 struct SystemDatabase final : LastingState {
@@ -62,8 +63,9 @@ std::shared_ptr<MagicDatabase> MagicDatabase::at(Vm& vm, const std::string& path
     const auto granted = granted_path(vm, file, FileAccess::Read);
     if (!granted || vm.failed() || opened.size() == most_files) return nullptr;
     const int descriptor = opened.emplace_back(open_file(vm, *granted, O_RDONLY | O_NONBLOCK)).get();
-    struct stat status {};
-    if (fstat(descriptor, &status) != 0) return nullptr;
+    struct stat status{};
+    if (descriptor < 0 || fstat(descriptor, &status) != 0) return nullptr;
+    errno = 0;
     if (!S_ISREG(status.st_mode)) continue;
     if (is_compiled(descriptor)) return database->load_compiled(vm, descriptor) ? database : nullptr;
     size += status.st_size;
@@ -71,11 +73,13 @@ std::shared_ptr<MagicDatabase> MagicDatabase::at(Vm& vm, const std::string& path
   }
   // The sources of a whole system's database are larger than this allows for, but have long lines.
   if (names.empty() || !vm.heap.admit(size, vm.settings.script_may_raise_limits ? 1 : memory_per_byte)) return nullptr;
-  return magic_load(database->set_, names.c_str()) == 0 ? database : nullptr;
+  const bool is_loaded = magic_load(database->set_, names.c_str()) == 0;
+  errno = 0;
+  return is_loaded ? database : nullptr;
 }
 
 bool MagicDatabase::load_compiled(Vm& vm, int descriptor) {
-  struct stat status {};
+  struct stat status{};
   // The library trusts such a file, so a forged one could crash it.
   if (!vm.settings.script_may_raise_limits || fstat(descriptor, &status) != 0) return false;
   std::size_t size = status.st_size;

@@ -20,7 +20,7 @@ class MagicDatabase {
  public:
   // The system's, which needs no grant. An engine loads it once. Null if it cannot.
   static std::shared_ptr<MagicDatabase> of_system(Vm& vm);
-  // From a file, or a folder of them. Null if it cannot be read, or is malformed.
+  // From a file, or a folder of them. Null, with errno set, if it cannot be read; errno is 0 if it is malformed.
   static std::shared_ptr<MagicDatabase> at(Vm& vm, const std::string& path);
 
   MagicDatabase();

@@ -21,9 +21,14 @@ std::shared_ptr<MagicDatabase> database_named(Call& call, std::string_view path,
   Vm& vm = call.vm();
   auto database = path.empty() ? MagicDatabase::of_system(vm) : MagicDatabase::at(vm, std::string(path));
   if (database != nullptr || call.failed()) return database;
-  if (is_constructor) {
+  const std::string problem = errno != 0 ? concat("Failed to open stream: ", std::strerror(errno)) : "";
+  if (is_constructor && !problem.empty()) {
+    vm.throw_new("Exception", "finfo::__construct(", path, "): ", problem);
+  } else if (is_constructor) {
     vm.throw_new("Exception", "finfo::__construct(): Failed to load magic database at \"", path, "\"");
   } else {
+    // PHP tries the file as a compiled database and as a source.
+    for (int tries = 0; tries < 2 && !problem.empty(); ++tries) warn_about(call, path, {problem});
     call.warning("Failed to load magic database at \"", path, "\"");
   }
   return nullptr;
@@ -59,7 +64,7 @@ bool set_flags(Call& call, Object& info, std::int64_t flags) {
 }
 
 Value identify_stream(Call& call, MagicDatabase& database, Stream& stream, std::int64_t flags) {
-  struct stat status {};
+  struct stat status{};
   if (stream.status(status) && S_ISDIR(status.st_mode)) return call.string("directory");
   if (call.failed()) return {};
   const String bytes = stream.read_all(call, database.most_bytes());
@@ -82,7 +87,8 @@ Result<Value> identify_path(Call& call, MagicDatabase& database, std::size_t num
 
 std::int64_t flags_for(Object& info, std::int64_t given) { return given != 0 ? given : info.state<FileInfo>().flags; }
 
-Result<Value> identify_file(Call& call, Object& info, std::string_view /*path*/, std::int64_t flags, Resource* context) {
+Result<Value> identify_file(Call& call, Object& info, std::string_view /*path*/, std::int64_t flags,
+                            Resource* context) {
   const auto database = database_of(call, info);
   if (database == nullptr) return Failed{};
   return identify_path(call, *database, call.argument(1).is_string() ? 1 : 2, flags_for(info, flags), context);
@@ -123,13 +129,14 @@ struct Method<function, Returned (*)(Call&, Object&, Parameters...)> {
 #define MINPHP_OPEN "(int $flags = FILEINFO_NONE, ?string $magic_database = null)"
 #define MINPHP_FILE "string $filename, int $flags = FILEINFO_NONE, ?resource $context = null): "
 #define MINPHP_BUFFER "string $string, int $flags = FILEINFO_NONE, $context = null): "
-constexpr auto functions = builtin_table(
-    builtin<open_info>("finfo_open" MINPHP_OPEN ": finfo|false"),
-    builtin<close_info>("finfo_close(finfo $finfo): true deprecated since 8.5, as finfo objects are freed automatically"),
-    builtin<set_flags>("finfo_set_flags(finfo $finfo, int $flags): true"),
-    builtin<identify_file>("finfo_file(finfo $finfo, " MINPHP_FILE "string|false"),
-    builtin<identify_buffer>("finfo_buffer(finfo $finfo, " MINPHP_BUFFER "string|false"),
-    builtin<content_type>("mime_content_type($filename): string|false"));
+constexpr auto functions =
+    builtin_table(builtin<open_info>("finfo_open" MINPHP_OPEN ": finfo|false"),
+                  builtin<close_info>(
+                      "finfo_close(finfo $finfo): true deprecated since 8.5, as finfo objects are freed automatically"),
+                  builtin<set_flags>("finfo_set_flags(finfo $finfo, int $flags): true"),
+                  builtin<identify_file>("finfo_file(finfo $finfo, " MINPHP_FILE "string|false"),
+                  builtin<identify_buffer>("finfo_buffer(finfo $finfo, " MINPHP_BUFFER "string|false"),
+                  builtin<content_type>("mime_content_type($filename): string|false"));
 
 constexpr auto members =
     builtin_table(builtin<construct>("__construct" MINPHP_OPEN),
@@ -142,12 +149,13 @@ constexpr auto members =
 
 constexpr auto classes = builtin_table(builtin_class<FileInfo>("class finfo; unserializable", members));
 
-constexpr auto constants = builtin_table(
-    constant("FILEINFO_NONE", MAGIC_NONE), constant("FILEINFO_SYMLINK", MAGIC_SYMLINK), constant("FILEINFO_MIME", MAGIC_MIME),
-    constant("FILEINFO_MIME_TYPE", MAGIC_MIME_TYPE), constant("FILEINFO_MIME_ENCODING", MAGIC_MIME_ENCODING),
-    constant("FILEINFO_DEVICES", MAGIC_DEVICES), constant("FILEINFO_CONTINUE", MAGIC_CONTINUE),
-    constant("FILEINFO_PRESERVE_ATIME", MAGIC_PRESERVE_ATIME), constant("FILEINFO_RAW", MAGIC_RAW),
-    constant("FILEINFO_APPLE", MAGIC_APPLE), constant("FILEINFO_EXTENSION", MAGIC_EXTENSION));
+constexpr auto constants =
+    builtin_table(constant("FILEINFO_NONE", MAGIC_NONE), constant("FILEINFO_SYMLINK", MAGIC_SYMLINK),
+                  constant("FILEINFO_MIME", MAGIC_MIME), constant("FILEINFO_MIME_TYPE", MAGIC_MIME_TYPE),
+                  constant("FILEINFO_MIME_ENCODING", MAGIC_MIME_ENCODING), constant("FILEINFO_DEVICES", MAGIC_DEVICES),
+                  constant("FILEINFO_CONTINUE", MAGIC_CONTINUE),
+                  constant("FILEINFO_PRESERVE_ATIME", MAGIC_PRESERVE_ATIME), constant("FILEINFO_RAW", MAGIC_RAW),
+                  constant("FILEINFO_APPLE", MAGIC_APPLE), constant("FILEINFO_EXTENSION", MAGIC_EXTENSION));
 
 constexpr Builtins fileinfo_builtins{.functions = functions, .classes = classes, .constants = constants};
 constexpr std::array parts{&fileinfo_builtins};

@@ -1,9 +1,9 @@
 // Reading mail headers, with their folded lines and the "encoded words" of RFC 2047: =?charset?B?payload?=
 #include <algorithm>
 
+#include "base/utf8.h"
 #include "stdlib/php/iconv/conversion.h"
 #include "stdlib/support/binary_text.h"
-#include "stdlib/support/utf8_blocks.h"
 
 namespace minphp {
 namespace {
@@ -76,7 +76,7 @@ class HeaderReader {
 
   // It writes nothing, and gives false, unless the bytes are ASCII.
   bool put_plain(std::string_view bytes) {
-    if (!is_ascii(bytes)) return false;
+    if (utf8::ascii_prefix(bytes) < bytes.size()) return false;
     if (is_utf8_) {
       out_ << bytes;
     } else {
@@ -88,8 +88,10 @@ class HeaderReader {
   void read_plain() {
     const bool is_checked = spaces_.empty() && !is_within_word_;
     put_plain(std::exchange(spaces_, {}));
-    const std::size_t size = std::ranges::find_if(text_.substr(1), [](char byte) { return !is_alnum(byte); }) - text_.data();
-    if (!put_plain(take(code_of(text_[0]) < 0x80 ? size : 1)) && is_checked && !is_lenient_) problem_ = Problem::Illegal;
+    const std::size_t size =
+        std::ranges::find_if(text_.substr(1), [](char byte) { return !is_alnum(byte); }) - text_.data();
+    if (!put_plain(take(code_of(text_[0]) < 0x80 ? size : 1)) && is_checked && !is_lenient_)
+      problem_ = Problem::Illegal;
     follows_encoded_word_ = false;
     is_within_word_ = is_strict_;
   }
@@ -151,9 +153,9 @@ class HeaderReader {
       return keep_as_it_is(end + 1);
     }
     const std::string_view payload = text_.substr(scheme + 2, closing - scheme - 2);
-    put_decoded(to_upper(text_[scheme]) == 'B' ? decode_base64(vm_.heap, payload, false)
-                                               : bytes_of_quoted(vm_.heap, payload),
-                name, end);
+    put_decoded(
+        to_upper(text_[scheme]) == 'B' ? decode_base64(vm_.heap, payload, false) : bytes_of_quoted(vm_.heap, payload),
+        name, end);
   }
 
   void skip_unknown_charset(std::size_t name_end) {

@@ -40,7 +40,8 @@ bool set_own_encoding(Vm& vm, std::string_view name) {
 bool set_encoding(Call& call, std::string_view type, std::string_view charset) {
   if (!is_short_enough(call, charset)) return false;
   for (const Role& role : roles) {
-    if (equals_ignoring_case(type, role.name())) return call.vm().settings.set(role.setting, charset, Settings::Origin::Script);
+    if (equals_ignoring_case(type, role.name()))
+      return call.vm().settings.set(role.setting, charset, Settings::Origin::Script);
   }
   return false;
 }
@@ -94,16 +95,17 @@ Ref<Filter> make_charset_filter(Call& call, std::string_view name, const Value& 
   if (divider == std::string_view::npos) return {};
   const std::string_view from = name.substr(0, divider);
   const std::string_view to = name.substr(divider + 1);
-  if (std::max(from.size(), to.size()) > longest_charset || !Conversion::shared(call.vm(), from, to).is_open()) return {};
+  if (std::max(from.size(), to.size()) > longest_charset || !Conversion::shared(call.vm(), from, to).is_open())
+    return {};
   return make_resource<CharsetFilter>(call.vm(), from, to);
 }
 
 Value library_version(Vm& vm) { return String(vm.heap, concat(__GLIBC__, ".", __GLIBC_MINOR__)); }
 
-constexpr auto functions =
-    builtin_table(builtin<convert_text>("iconv(string $from_encoding, string $to_encoding, string $string): string|false"),
-                  builtin<set_encoding>("iconv_set_encoding(string $type, string $encoding): bool"),
-                  builtin<get_encoding>(R"(iconv_get_encoding(string $type = "all"): array|string|false)"));
+constexpr auto functions = builtin_table(
+    builtin<convert_text>("iconv(string $from_encoding, string $to_encoding, string $string): string|false"),
+    builtin<set_encoding>("iconv_set_encoding(string $type, string $encoding): bool"),
+    builtin<get_encoding>(R"(iconv_get_encoding(string $type = "all"): array|string|false)"));
 
 constexpr auto constants = builtin_table(constant("ICONV_IMPL", "glibc"), constant("ICONV_VERSION", library_version));
 

@@ -124,7 +124,8 @@ std::int64_t get_position(Call& call) { return static_cast<std::int64_t>(call.vm
 Result<bool> set_position(Call& call, std::int64_t offset) {
   auto& search = call.vm().state<Search>();
   if (offset < 0 && search.subject) offset += length_of(search.subject);
-  if (offset < 0 || (search.subject && offset > length_of(search.subject))) return call.value_error(1, "is out of range");
+  if (offset < 0 || (search.subject && offset > length_of(search.subject)))
+    return call.value_error(1, "is out of range");
   search.position = offset;
   return true;
 }
@@ -146,11 +147,13 @@ constexpr auto functions = builtin_table(
     builtin<find<ONIG_OPTION_NONE>>("mb_ereg(string $pattern, string $string, &$matches = null): bool"),
     builtin<find<ONIG_OPTION_IGNORECASE>>("mb_eregi(string $pattern, string $string, &$matches = null): bool"),
     builtin<match_start>("mb_ereg_match(string $pattern, string $string, ?string $options = null): bool"),
-    builtin<start_search>("mb_ereg_search_init(string $string, ?string $pattern = null, ?string $options = null): bool"),
+    builtin<start_search>(
+        "mb_ereg_search_init(string $string, ?string $pattern = null, ?string $options = null): bool"),
     builtin<search_on>("mb_ereg_search" MINPHP_SEARCH "bool"),
     builtin<search_for_place>("mb_ereg_search_pos" MINPHP_SEARCH "array|false"),
     builtin<search_for_groups>("mb_ereg_search_regs" MINPHP_SEARCH "array|false"),
-    builtin<last_groups>("mb_ereg_search_getregs(): array|false"), builtin<get_position>("mb_ereg_search_getpos(): int"),
+    builtin<last_groups>("mb_ereg_search_getregs(): array|false"),
+    builtin<get_position>("mb_ereg_search_getpos(): int"),
     builtin<set_position>("mb_ereg_search_setpos(int $offset): bool"));
 #undef MINPHP_SEARCH
 

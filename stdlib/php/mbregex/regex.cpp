@@ -12,7 +12,7 @@ const OnigUChar* bytes_of(const char* text) { return reinterpret_cast<const Onig
 
 OnigSyntaxType* syntax_named(char letter) {
   const std::array all{ONIG_SYNTAX_JAVA, ONIG_SYNTAX_GNU_REGEX, ONIG_SYNTAX_GREP,        ONIG_SYNTAX_EMACS,
-                       ONIG_SYNTAX_RUBY, ONIG_SYNTAX_PERL_NG,   ONIG_SYNTAX_POSIX_BASIC, ONIG_SYNTAX_POSIX_EXTENDED};
+                       ONIG_SYNTAX_RUBY, ONIG_SYNTAX_PERL,      ONIG_SYNTAX_POSIX_BASIC, ONIG_SYNTAX_POSIX_EXTENDED};
   return all[std::string_view("jugcrzbd").find(letter)];
 }
 
@@ -37,7 +37,7 @@ class CompiledPatterns final : public LastingState {
   }
 
   const std::unique_ptr<OnigMatchParam, void (*)(OnigMatchParam*)> parameters{onig_new_match_param(),
-                                                                             onig_free_match_param};
+                                                                              onig_free_match_param};
 
  private:
   std::array<Entry, 128> entries_;
@@ -116,11 +116,12 @@ int Regex::search(Vm& vm, std::string_view subject, std::size_t from, Groups& gr
   const OnigUChar* const end = start + subject.size();
   const bool may_be_stopped = !vm.settings.script_may_raise_limits || vm.limits.time.is_set();
   // Between two retries it may read the whole subject.
-  for (std::size_t allowed = may_be_stopped ? 64 + ((std::size_t{1} << 27) / (subject.size() + 64)) : 0;; allowed *= 2) {
+  for (std::size_t allowed = may_be_stopped ? 64 + ((std::size_t{1} << 27) / (subject.size() + 64)) : 0;;
+       allowed *= 2) {
     onig_set_retry_limit_in_search_of_match_param(parameters, allowed);
-    const int code = is_anchored
-                         ? onig_match_with_param(compiled_, start, end, start + from, &groups.region_, 0, parameters)
-                         : onig_search_with_param(compiled_, start, end, start + from, end, &groups.region_, 0, parameters);
+    const int code =
+        is_anchored ? onig_match_with_param(compiled_, start, end, start + from, &groups.region_, 0, parameters)
+                    : onig_search_with_param(compiled_, start, end, start + from, end, &groups.region_, 0, parameters);
     if (!tick_bytes(vm, subject.size() - from)) return ONIG_MISMATCH;
     if (code != ONIGERR_RETRY_LIMIT_IN_SEARCH_OVER) return code;
     if (!vm.limits.check()) return ONIG_MISMATCH;
@@ -138,7 +139,8 @@ Array Regex::list(Heap& heap, std::string_view subject, const Groups& groups, Bl
   if (onig_number_of_names(compiled_) == 0) return all;
   auto add = [&](std::string_view name) { all->set_text(name, value_of(group_named(name, groups), Blank::False)); };
   const auto visit = [](const OnigUChar* name, const OnigUChar* end, int, int*, OnigRegex, void* function) {
-    (*static_cast<decltype(add)*>(function))({reinterpret_cast<const char*>(name), static_cast<std::size_t>(end - name)});
+    (*static_cast<decltype(add)*>(function))(
+        {reinterpret_cast<const char*>(name), static_cast<std::size_t>(end - name)});
     return 0;
   };
   onig_foreach_name(compiled_, visit, &add);

@@ -38,8 +38,9 @@ void substitute(std::string_view replacement, std::string_view subject, const Re
   const bool is_utf8 = encoding == mbstring::Encoding::Utf8;
   while (!replacement.empty()) {
     const char* const start = replacement.data();
-    const std::size_t size = is_utf8 ? std::max<std::size_t>(replacement.find('\\'), 1)
-                             : has_lead_bytes(encoding) ? size_from_lead(*start, encoding) : std::max<std::size_t>(unit_of(encoding), 1);
+    const std::size_t size = is_utf8                    ? std::max<std::size_t>(replacement.find('\\'), 1)
+                             : has_lead_bytes(encoding) ? size_from_lead(*start, encoding)
+                                                        : std::max<std::size_t>(unit_of(encoding), 1);
     replacement.remove_prefix(std::min(size, replacement.size()));
     const int number = size == 1 && *start == '\\' ? take_reference(replacement, regex, groups) : -1;
     const bool is_group = number >= 0 && number < groups.count();
@@ -80,17 +81,20 @@ Value replace_all(Call& call, const String& pattern, const String& subject, Lett
 template <OnigOptionType more>
 Value replace_by_text(Call& call, const String& pattern, std::string_view replacement, const String& subject,
                       Letters letters) {
-  return replace_all(call, pattern, subject, letters, more, [&](const Regex& regex, const Groups& groups, StringBuilder& out) {
-    if (tick_for_text(call.vm(), replacement.size())) substitute(replacement, subject, regex, groups, out);
-  });
+  return replace_all(call, pattern, subject, letters, more,
+                     [&](const Regex& regex, const Groups& groups, StringBuilder& out) {
+                       if (tick_for_text(call.vm(), replacement.size()))
+                         substitute(replacement, subject, regex, groups, out);
+                     });
 }
 
 Value replace_by_callback(Call& call, const String& pattern, const Callable& callback, const String& subject,
                           Letters letters) {
-  return replace_all(call, pattern, subject, letters, 0, [&](const Regex& regex, const Groups& groups, StringBuilder& out) {
-    const Value result = callback.call(call.vm(), {regex.list(call.heap(), subject, groups, Regex::Blank::Empty)});
-    if (!call.failed()) out << to_string(call.vm(), result).view();
-  });
+  return replace_all(
+      call, pattern, subject, letters, 0, [&](const Regex& regex, const Groups& groups, StringBuilder& out) {
+        const Value result = callback.call(call.vm(), {regex.list(call.heap(), subject, groups, Regex::Blank::Empty)});
+        if (!call.failed()) out << to_string(call.vm(), result).view();
+      });
 }
 
 Value split(Call& call, const String& pattern, const String& subject, std::int64_t limit) {
@@ -101,7 +105,8 @@ Value split(Call& call, const String& pattern, const String& subject, std::int64
   Array pieces(call.heap());
   Groups groups;
   std::size_t piece_start = 0;
-  for (std::size_t at = 0; at < text.size() && (limit < 0 || std::cmp_less(pieces.size() + 1, limit)) && !call.failed();) {
+  for (std::size_t at = 0;
+       at < text.size() && (limit < 0 || std::cmp_less(pieces.size() + 1, limit)) && !call.failed();) {
     int code = regex->search(vm, text, at, groups);
     if (code == ONIG_MISMATCH) break;
     if (code >= 0 && groups.end() <= at) {
@@ -123,7 +128,8 @@ Value split(Call& call, const String& pattern, const String& subject, std::int64
 #define MINPHP_REST "string $string, ?string $options = null): string|false|null"
 constexpr auto functions = builtin_table(
     builtin<replace_by_text<ONIG_OPTION_NONE>>("mb_ereg_replace(string $pattern, string $replacement, " MINPHP_REST),
-    builtin<replace_by_text<ONIG_OPTION_IGNORECASE>>("mb_eregi_replace(string $pattern, string $replacement, " MINPHP_REST),
+    builtin<replace_by_text<ONIG_OPTION_IGNORECASE>>(
+        "mb_eregi_replace(string $pattern, string $replacement, " MINPHP_REST),
     builtin<replace_by_callback>("mb_ereg_replace_callback(string $pattern, callable $callback, " MINPHP_REST),
     builtin<split>("mb_split(string $pattern, string $string, int $limit = -1): array|false"));
 #undef MINPHP_REST

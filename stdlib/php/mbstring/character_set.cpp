@@ -24,7 +24,8 @@ std::uint32_t euc_of(std::uint32_t shift_jis) {
   if (shift_jis <= 0xff) return shift_jis < 0x80 ? shift_jis : euc_kana_prefix | shift_jis;
   const unsigned lead = shift_jis >> 8;
   const unsigned trail = shift_jis & 0xff;
-  const unsigned place = (2 * cells_per_row * (lead - (lead < 0xe0 ? 0x81 : 0xc1))) + trail - (trail < 0x80 ? 0x40 : 0x41);
+  const unsigned place =
+      (2 * cells_per_row * (lead - (lead < 0xe0 ? 0x81 : 0xc1))) + trail - (trail < 0x80 ? 0x40 : 0x41);
   if (place >= cells_per_row * cells_per_row) return absent;
   return ((0xa1 + (place / cells_per_row)) << 8) | (0xa1 + (place % cells_per_row));
 }
@@ -74,13 +75,15 @@ std::uint32_t CharacterSet::other_code_of(char32_t character) const {
 // Japanese tables disagree on which of two like characters a code stands for, so either is written as that code.
 std::uint32_t CharacterSet::similar_code_of(char32_t character) const {
   const Scheme scheme = scheme_of(encoding_);
-  const bool is_japanese = scheme == Scheme::EucJp || scheme == Scheme::ShiftJis ||
-                           (scheme == Scheme::Shifting && encoding_ != Encoding::Hz && encoding_ != Encoding::Iso2022Kr);
+  const bool is_japanese =
+      scheme == Scheme::EucJp || scheme == Scheme::ShiftJis ||
+      (scheme == Scheme::Shifting && encoding_ != Encoding::Hz && encoding_ != Encoding::Iso2022Kr);
   if (!is_japanese) return absent;
   const bool has_jis_roman = encoding_ == Encoding::Cp932 || encoding_ == Encoding::ShiftJis2004 ||
                              encoding_ == Encoding::EucJpWin || encoding_ == Encoding::EucJp2004;
   if (has_jis_roman && character == U'¥') return '\\';
   if (has_jis_roman && character == U'‾') return '~';
+  if (encoding_ == Encoding::EucJp && character == U'¥') return absent;
   constexpr std::u32string_view given = U"¥‾¯∥－～￠￡￢";
   constexpr std::u32string_view written = U"￥￣￣‖−〜¢£¬";
   const std::size_t place = given.find(character);

@@ -22,12 +22,14 @@ std::size_t boundary_before(std::string_view text, std::size_t at, std::size_t l
     return at;
   }
   if (scheme_of(encoding) == Scheme::Utf16) {
-    const bool is_little = encoding == Encoding::Utf16Le || (encoding == Encoding::Utf16 && text.starts_with("\xff\xfe"));
+    const bool is_little =
+        encoding == Encoding::Utf16Le || (encoding == Encoding::Utf16 && text.starts_with("\xff\xfe"));
     at -= at % 2;
     return at > lowest && is_low_surrogate(text, at, is_little) ? at - 2 : at;
   }
   while (at < text.size()) {
-    const bool has_four = scheme_of(encoding) == Scheme::Gb18030 && lowest + 1 < text.size() && is_digit(text[lowest + 1]);
+    const bool has_four =
+        scheme_of(encoding) == Scheme::Gb18030 && lowest + 1 < text.size() && is_digit(text[lowest + 1]);
     const std::size_t size = size_from_lead(text[lowest], encoding);
     const std::size_t next = lowest + (size == 2 && has_four ? 4 : size);
     if (next > at) return lowest;
@@ -64,7 +66,10 @@ String cut(Call& call, Encoding encoding, std::string_view text, std::int64_t st
     return cut_by_decoding(call.vm(), text, encoding, range.start, bytes);
   }
   const std::size_t first = boundary_before(text, range.start, 0, encoding);
-  return call.string(text.substr(first, boundary_before(text, first + bytes, first, encoding) - first));
+  // In these two, PHP does not make up for having moved the start back.
+  const bool is_shortened = scheme == Scheme::Utf16 || scheme == Scheme::Gb18030;
+  const std::size_t last = first + (is_shortened ? range.count : bytes);
+  return call.string(text.substr(first, boundary_before(text, last, first, encoding) - first));
 }
 
 // The bytes of the first `count` characters, or more than there are.

@@ -42,8 +42,7 @@ class CommonCharacters final : public LastingState {
     if (character >= 0xac00 && character <= 0xd7a3) return is_everyday(vm, character, Encoding::EucKr, 0xb0a1, 0xc8fe);
     if (character >= 0x4e00 && character <= 0x9fff) {
       return is_everyday(vm, character, Encoding::EucJp, 0xb0a1, 0xcffe) ||
-             is_everyday(vm, character, Encoding::EucCn, 0xb0a1, 0xd7fe) ||
-             is_everyday(vm, character, Encoding::Big5, 0xa440, 0xc67e);
+             is_everyday(vm, character, Encoding::EucCn, 0xb0a1, 0xd7fe);
     }
     const auto bound = std::ranges::lower_bound(common_runs, character);
     return bound != common_runs.end() && (*bound == character || (bound - common_runs.begin()) % 2 == 1);
@@ -68,13 +67,16 @@ std::size_t demerits_of(Vm& vm, std::string_view text, Encoding encoding) {
                                 : encoding == Encoding::Utf16Le ? "\xff\xfe"
                                                                 : "";
   if (text.starts_with(mark)) text.remove_prefix(mark.size());
+  const bool is_traditional = encoding == Encoding::Big5 || encoding == Encoding::Cp950 || encoding == Encoding::EucTw;
   std::size_t sum = 0;
   bool is_sound = true;
   const bool is_proper = for_each_character(vm, text, encoding, [&](char32_t character) {
-    sum += demerits_of(vm, character);
+    sum +=
+        is_traditional && is_everyday(vm, character, Encoding::Big5, 0xa440, 0xc67e) ? 1 : demerits_of(vm, character);
     is_sound = is_sound && character != malformed;
   });
-  const bool has_rules = scheme_of(encoding) == Scheme::Utf7 || encoding == Encoding::Jis || encoding == Encoding::Iso2022Jp;
+  const bool has_rules =
+      scheme_of(encoding) == Scheme::Utf7 || encoding == Encoding::Jis || encoding == Encoding::Iso2022Jp;
   return has_rules && !(is_proper && is_sound) ? sum + demerits_of_improper : sum;
 }
 

@@ -81,9 +81,9 @@ bool word_goes_on(std::string_view rest) {
   return false;
 }
 
-// Whether the last character that counts in this UTF-8 text is a letter with case.
+// Whether the last character that counts in this UTF-8 text is a letter with case. Like PHP, it looks back only so far.
 bool word_has_begun(std::string_view text) {
-  while (!text.empty()) {
+  for (int left = 64; left > 0 && !text.empty(); --left) {
     std::size_t start = text.size() - 1;
     while (start > 0 && utf8::is_continuation(text[start])) --start;
     std::string_view last = text.substr(start);
@@ -232,8 +232,7 @@ class CaseConverter {
 
   [[gnu::noinline]] void put_mapping(CodePoint character, CaseMode mode, std::string_view before,
                                      std::string_view rest) {
-    const bool ends_word =
-        character == capital_sigma && mode == Lower && word_has_begun(before) && !word_goes_on(rest);
+    const bool ends_word = character == capital_sigma && mode == Lower && word_has_begun(before) && !word_goes_on(rest);
     const Mapping mapped = ends_word ? Mapping{{final_sigma}} : map_character(character, mode);
     std::array<char, 4> bytes{};
     for (std::ptrdiff_t part = 0; part < mapped.size; ++part) {
@@ -254,9 +253,8 @@ bool is_quick(std::string_view text, CaseMode mode, Encoding encoding) {
 }
 
 String ascii_case(Heap& heap, std::string_view text, CaseMode mode) {
-  String converted = map_bytes(heap, text, [upper = mode == Upper || mode == SimpleUpper](ByteBlock bytes) {
-    return with_case(bytes, upper);
-  });
+  String converted = map_bytes(
+      heap, text, [upper = mode == Upper || mode == SimpleUpper](ByteBlock bytes) { return with_case(bytes, upper); });
   return converted ? std::move(converted) : String::empty_string();
 }
 

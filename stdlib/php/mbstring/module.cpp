@@ -141,7 +141,8 @@ Value convert_variables(Call& call, std::string_view /*to*/, const Value& /*from
   if (candidates.size() > 1 && call.heap().admit(strings.size(), sizeof(String))) {
     for (const Value* string : strings) samples.push_back(string->as_string());
   }
-  const auto from = candidates.size() == 1 ? candidates[0] : guess(call.vm(), samples, candidates, detects_strictly(call));
+  const auto from =
+      candidates.size() == 1 ? candidates[0] : guess(call.vm(), samples, candidates, detects_strictly(call));
   if (!from) {
     call.warning("Unable to detect encoding");
     return false;
@@ -181,9 +182,9 @@ String scrub(Call& call, Encoding encoding, const String& text) {
 
 // One character cannot be taken from, or put into, an encoding that has a state.
 bool has_lone_characters(Call& call, Encoding encoding) {
-  const bool has_state = is_transfer(encoding) || scheme_of(encoding) == Scheme::Utf7 ||
-                         (scheme_of(encoding) == Scheme::Shifting && encoding != Encoding::Hz &&
-                          encoding != Encoding::Iso2022Kr);
+  const bool has_state =
+      is_transfer(encoding) || scheme_of(encoding) == Scheme::Utf7 ||
+      (scheme_of(encoding) == Scheme::Shifting && encoding != Encoding::Hz && encoding != Encoding::Iso2022Kr);
   if (has_state) {
     call.vm().throw_new("ValueError", call.frame().function->name, "() does not support the \"", name_of(encoding),
                         "\" encoding");

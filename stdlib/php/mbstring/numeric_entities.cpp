@@ -61,7 +61,8 @@ void put_reference(std::uint32_t number, bool is_hex, Batcher& out) {
   out.put(';');
 }
 
-Result<String> encode_entities(Call& call, std::string_view text, const Array& map, EncodingName /*name*/, bool is_hex) {
+Result<String> encode_entities(Call& call, std::string_view text, const Array& map, EncodingName /*name*/,
+                               bool is_hex) {
   const auto encoding = encoding_argument(call, 3);
   if (!encoding) return Failed{};
   const HeapVector<Range> ranges = ranges_of(call, map);

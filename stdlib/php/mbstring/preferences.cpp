@@ -236,7 +236,9 @@ std::optional<std::string_view> read_encoding_list(Vm& vm, std::string_view list
 Encodings encodings_argument(Call& call, std::size_t number) {
   Encodings encodings;
   encodings.reserve(8);
-  const auto refuse = [&](std::string_view name) { call.value_error(number, "contains invalid encoding \"", name, "\""); };
+  const auto refuse = [&](std::string_view name) {
+    call.value_error(number, "contains invalid encoding \"", name, "\"");
+  };
   const Value& given = call.argument(number);
   if (given.is_array()) {
     bool has_auto = false;

@@ -139,7 +139,8 @@ bool is_white_space(char32_t character) {
 
 template <bool left, bool right>
 String trim(Call& call, Encoding encoding, const String& text, std::optional<std::string_view> chosen) {
-  HeapVector<char32_t> unwanted = chosen ? characters_of(call.vm(), *chosen, encoding) : HeapVector<char32_t>(call.heap());
+  HeapVector<char32_t> unwanted =
+      chosen ? characters_of(call.vm(), *chosen, encoding) : HeapVector<char32_t>(call.heap());
   std::sort(unwanted.begin(), unwanted.end());
   const auto is_unwanted = [&](char32_t character) {
     return chosen ? std::binary_search(unwanted.begin(), unwanted.end(), character) : is_white_space(character);

@@ -4,11 +4,10 @@
 
 #include "stdlib/php/mbstring/codec.h"
 #include "stdlib/php/standard/strings/html_entities.h"
+#include "stdlib/support/uuencoding.h"
 
 namespace minphp::mbstring {
 namespace {
-
-constexpr std::size_t uuencoded_line = 45;
 
 void decode_base64(std::string_view text, Batcher& out) {
   std::uint32_t bits = 0;
@@ -50,14 +49,13 @@ void decode_uuencode(std::string_view text, Batcher& out) {
     const std::size_t found = text.find(mark);
     text.remove_prefix(found == std::string_view::npos ? text.size() : found + mark.size());
   };
-  const auto take_digit = [&text] { return (take_byte(text) - ' ') & 63; };
   skip_past("begin ");
   skip_past("\n");
   while (!text.empty()) {
-    for (unsigned left = take_digit(); left > 0 && text.size() >= 4;) {
-      std::uint32_t bits = 0;
-      for (int digit = 0; digit < 4; ++digit) bits = (bits << 6) | take_digit();
-      for (int shift = 16; shift >= 0 && left > 0; shift -= 8, --left) out.put((bits >> shift) & 0xff);
+    for (std::size_t left = uuencoded_value(static_cast<char>(take_byte(text))); left > 0; text.remove_prefix(4)) {
+      if (text.size() <= 4) return;
+      const std::array<char, 3> group = uudecoded_group(text);
+      for (std::size_t index = 0; index < 3 && left > 0; ++index, --left) out.put(code_of(group[index]));
     }
     text.remove_prefix(text.empty() ? 0 : 1);
   }
@@ -145,25 +143,14 @@ class UuencodeWriter {
  public:
   char* write(char32_t byte, char* out) {
     if (!std::exchange(has_begun_, true)) out = put_bytes(out, "begin 0644 filename\n");
-    line_[size_++] = static_cast<std::uint8_t>(byte);
-    return size_ == uuencoded_line ? end(out) : out;
+    line_[size_++] = static_cast<char>(byte);
+    return size_ == uuencoded_line_bytes ? end(out) : out;
   }
 
-  char* end(char* out) {
-    if (size_ == 0) return out;
-    const auto digit = [](std::uint32_t value) { return static_cast<char>((value & 63) == 0 ? '`' : (value & 63) + ' '); };
-    *out++ = digit(size_);
-    for (std::size_t at = 0; at < size_; at += 3) {
-      const std::uint32_t bits = (line_[at] << 16) | (line_[at + 1] << 8) | line_[at + 2];
-      for (int shift = 18; shift >= 0; shift -= 6) *out++ = digit(bits >> shift);
-    }
-    line_ = {};
-    size_ = 0;
-    return put_bytes(out, "\n");
-  }
+  char* end(char* out) { return size_ == 0 ? out : put_uuencoded_line({line_.data(), std::exchange(size_, 0)}, out); }
 
  private:
-  std::array<std::uint8_t, uuencoded_line> line_{};
+  std::array<char, uuencoded_line_bytes> line_{};
   std::uint32_t size_ = 0;
   bool has_begun_ = false;
 };

@@ -1,4 +1,5 @@
-// UTF-7 (RFC 2152), and its variant for the names of IMAP folders (RFC 3501). Both are ASCII with runs of UTF-16 in base64.
+// UTF-7 (RFC 2152), and its variant for the names of IMAP folders (RFC 3501). Both are ASCII with runs of UTF-16 in
+// base64.
 #include "base/byte_set.h"
 #include "stdlib/php/mbstring/codec.h"
 

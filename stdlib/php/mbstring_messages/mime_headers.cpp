@@ -124,7 +124,8 @@ String bytes_of_quoted(Heap& heap, std::string_view text) {
     } else if (has_pair && (text[0] == '\r' || text[0] == '\n')) {
       text.remove_prefix(text.starts_with("\r\n") ? 2 : 1);
     } else if (has_pair) {
-      bytes << byte << text.substr(0, 2);
+      // As in PHP, one that is malformed loses its digits.
+      bytes << byte;
       text.remove_prefix(2);
     } else {
       bytes << (byte == '_' ? ' ' : byte);
@@ -137,7 +138,7 @@ String bytes_of_quoted(Heap& heap, std::string_view text) {
 bool take_word(Vm& vm, std::string_view& text, Encoder& out) {
   constexpr std::size_t longest_start = 32;
   const std::size_t name_end = text.starts_with("=?") ? text.substr(0, longest_start).find('?', 2) : npos;
-  if (name_end == npos || name_end + 3 >= text.size() || text[name_end + 2] != '?') return false;
+  if (name_end == npos || name_end + 2 >= text.size() || text[name_end + 2] != '?') return false;
   const auto charset = find_encoding(text.substr(2, name_end - 2));
   const char transfer = to_upper(text[name_end + 1]);
   if (!charset || (transfer != 'B' && transfer != 'Q')) return false;

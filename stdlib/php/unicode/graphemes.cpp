@@ -32,8 +32,9 @@ std::string_view take_grapheme(std::string_view& text) {
   for (std::string_view rest = text; !rest.empty(); text = rest) {
     const utf8proc_int32_t next = take_code_point(rest);
     // Below the combining marks, only CR and LF belong together.
-    const bool is_boundary = previous < 0x300 && next < 0x300 ? previous != '\r' || next != '\n'
-                                                              : utf8proc_grapheme_break_stateful(previous, next, &state);
+    const bool is_boundary = previous < 0x300 && next < 0x300
+                                 ? previous != '\r' || next != '\n'
+                                 : utf8proc_grapheme_break_stateful(previous, next, &state);
     if (is_boundary) break;
     previous = next;
   }
@@ -152,7 +153,8 @@ HeapVector<std::string_view> keys_of(Heap& heap, std::string_view marked) {
   const auto count = static_cast<std::size_t>(std::ranges::count(marked, '\xff'));
   if (count == 0 || !heap.admit(count, sizeof(std::string_view) + sizeof(std::int64_t))) return keys;
   keys.reserve(count);
-  for (marked.remove_prefix(1); !marked.empty(); marked.remove_prefix(std::min(keys.back().size() + 1, marked.size()))) {
+  for (marked.remove_prefix(1); !marked.empty();
+       marked.remove_prefix(std::min(keys.back().size() + 1, marked.size()))) {
     keys.push_back(marked.substr(0, marked.find('\xff')));
   }
   return keys;
@@ -176,7 +178,8 @@ Result<Value> distance(Call& call, const String& first, const String& second, st
     std::int64_t diagonal = std::exchange(costs[0], costs[0] + deletion);
     for (std::size_t index = 0; index < to.size(); ++index) {
       const std::int64_t replaced = diagonal + (key == to[index] ? 0 : replacement);
-      diagonal = std::exchange(costs[index + 1], std::min({replaced, costs[index + 1] + deletion, costs[index] + insertion}));
+      diagonal =
+          std::exchange(costs[index + 1], std::min({replaced, costs[index + 1] + deletion, costs[index] + insertion}));
     }
   }
   return costs.back();
@@ -198,7 +201,9 @@ Result<Value> extract(Call& call, std::string_view text, std::int64_t size, std:
   std::int64_t end = offset;
   for (std::string_view rest = text.substr(offset); size > 0 && !rest.empty();) {
     const std::string_view grapheme = take_grapheme(rest);
-    size -= measure == Graphemes ? 1 : static_cast<std::int64_t>(measure == Bytes ? grapheme.size() : walk_string(grapheme).characters);
+    size -= measure == Graphemes
+                ? 1
+                : static_cast<std::int64_t>(measure == Bytes ? grapheme.size() : walk_string(grapheme).characters);
     if (size >= 0) end += length_of(grapheme);
   }
   String extracted = copy_of_piece(call.heap(), text.substr(offset, end - offset));
@@ -207,7 +212,8 @@ Result<Value> extract(Call& call, std::string_view text, std::int64_t size, std:
 }
 
 #define MINPHP_POSITION R"((string $haystack, string $needle, int $offset = 0, string $locale = ""): int|false)"
-#define MINPHP_PART R"((string $haystack, string $needle, bool $beforeNeedle = false, string $locale = ""): string|false)"
+#define MINPHP_PART \
+  R"((string $haystack, string $needle, bool $beforeNeedle = false, string $locale = ""): string|false)"
 constexpr auto functions = builtin_table(
     builtin<length>("grapheme_strlen(string $string): int|false|null"),
     builtin<position<false, false>>("grapheme_strpos" MINPHP_POSITION),
@@ -225,8 +231,9 @@ constexpr auto functions = builtin_table(
 #undef MINPHP_POSITION
 #undef MINPHP_PART
 
-constexpr auto constants = builtin_table(constant("GRAPHEME_EXTR_COUNT", Graphemes), constant("GRAPHEME_EXTR_MAXBYTES", Bytes),
-                                         constant("GRAPHEME_EXTR_MAXCHARS", CodePoints));
+constexpr auto constants =
+    builtin_table(constant("GRAPHEME_EXTR_COUNT", Graphemes), constant("GRAPHEME_EXTR_MAXBYTES", Bytes),
+                  constant("GRAPHEME_EXTR_MAXCHARS", CodePoints));
 
 }  // namespace
 

@@ -1,4 +1,5 @@
-// Normalizer, and the grapheme_ functions. PHP has them in intl, of which minphp has nothing else, and so does not claim.
+// Normalizer, and the grapheme_ functions. PHP has them in intl, of which minphp has nothing else, and so does not
+// claim.
 #include "base/utf8.h"
 #include "stdlib/php/unicode/normalization.h"
 #include "stdlib/support/valid_utf8.h"
@@ -66,9 +67,10 @@ Value raw_decomposition(Call& call, const String& text, std::int64_t constant) {
 }
 
 #define MINPHP_FORM "(string $string, int $form = Normalizer::FORM_C): "
-constexpr auto functions = builtin_table(builtin<normalize_text>("normalizer_normalize" MINPHP_FORM "string|false"),
-                                         builtin<is_normalized>("normalizer_is_normalized" MINPHP_FORM "bool"),
-                                         builtin<raw_decomposition>("normalizer_get_raw_decomposition" MINPHP_FORM "?string"));
+constexpr auto functions =
+    builtin_table(builtin<normalize_text>("normalizer_normalize" MINPHP_FORM "string|false"),
+                  builtin<is_normalized>("normalizer_is_normalized" MINPHP_FORM "bool"),
+                  builtin<raw_decomposition>("normalizer_get_raw_decomposition" MINPHP_FORM "?string"));
 
 constexpr auto members = builtin_table(
     member("const int FORM_D = 4"), member("const int NFD = 4"), member("const int FORM_KD = 8"),

@@ -150,7 +150,8 @@ void normalize(Vm& vm, std::string_view text, Form form, StringBuilder& out) {
     text.remove_prefix(kept);
     take_run(table, text, run);
     order_marks(run);
-    if (composes(form) && run.size() > 1) run.resize(utf8proc_normalize_utf32(run.data(), std::ssize(run), options_of(form)));
+    if (composes(form) && run.size() > 1)
+      run.resize(utf8proc_normalize_utf32(run.data(), std::ssize(run), options_of(form)));
     for (const CodePoint character : run) {
       if (char* const room = out.reserve(4)) out.advance(utf8::write(character, room) - room);
     }

@@ -201,9 +201,15 @@ class Escaper {
 template <bool all_entities>
 String escape(Call& call, const String& text, std::int64_t flags, std::optional<std::string_view> encoding,
               bool double_encode) {
-  const std::optional<HtmlCharset> charset = HtmlCharset::named(call, 3, encoding.value_or(""));
+  const std::optional<HtmlCharset> charset = HtmlCharset::named(call, encoding.value_or(""));
   if (!charset) return {};
-  return Escaper(Document(call.vm(), flags, *charset), text, all_entities, double_encode).run(call.heap());
+  const bool has_entities = all_entities && !charset->is_opaque();
+  if (all_entities && !has_entities && !text.empty()) {
+    call.notice(
+        "Only basic entities substitution is supported for multi-byte encodings other than UTF-8; "
+        "functionality is equivalent to htmlspecialchars");
+  }
+  return Escaper(Document(call.vm(), flags, *charset), text, has_entities, double_encode).run(call.heap());
 }
 
 // Null unless the reference is one to decode.
@@ -237,26 +243,34 @@ String htmlspecialchars_decode(Call& call, const String& text, std::int64_t flag
 String html_entity_decode(Call& call, const String& text, std::int64_t flags,
                           std::optional<std::string_view> encoding) {
   if (text.view().find('&') == std::string_view::npos) return text;
-  const std::optional<HtmlCharset> charset = HtmlCharset::named(call, 3, encoding.value_or(""));
+  const std::optional<HtmlCharset> charset = HtmlCharset::named(call, encoding.value_or(""));
   return charset ? decode(call.heap(), Document(call.vm(), flags, *charset), text, true) : String();
 }
 
 Array get_html_translation_table(Call& call, std::int64_t all_entities, std::int64_t flags, std::string_view encoding) {
-  const std::optional<HtmlCharset> charset = HtmlCharset::named(call, 3, encoding);
+  const std::optional<HtmlCharset> charset = HtmlCharset::named(call, encoding);
   if (!charset) return {};
   const Document document(call.vm(), flags, *charset);
-  const HtmlEntities* const entities = all_entities != 0 ? document.entities() : nullptr;
+  const HtmlEntities* const entities = all_entities != 0 && !charset->is_opaque() ? document.entities() : nullptr;
   Array table = Array::hash(call.heap());
   for (const char byte : std::string_view("\"&'<>")) {
     const std::string_view entity = document.basic_entity(byte, entities != nullptr);
-    if (!entity.empty()) table->set(String::of_byte(byte), call.string(entity));
+    const bool comes_later = entities != nullptr && document.doctype() == Html5;
+    if (!entity.empty() && !comes_later) table->set(String::of_byte(byte), call.string(entity));
   }
   if (entities == nullptr) return table;
-  for (const HtmlEntity& entity : entities->preferred()) {
+  const auto add = [&](const HtmlEntity& entity) {
     std::array<char, 8> text;
     char* end = document.leaves_quote(entity.first) ? nullptr : charset->write(entity.first, text.data());
     if (end != nullptr && entity.second != 0) end = charset->write(entity.second, end);
     if (end != nullptr) table->set_text({text.data(), end}, call.string(concat("&", entity.name, ";")));
+  };
+  // They come in the order of the encoding's own codes.
+  if (charset->is_utf8()) std::ranges::for_each(entities->preferred(), add);
+  for (int code = 0; code <= 0xff && !charset->is_utf8(); ++code) {
+    const auto byte = static_cast<char>(code);
+    const char* at = &byte;
+    std::ranges::for_each(entities->starting_with(charset->read(at, at + 1)), add);
   }
   return table;
 }

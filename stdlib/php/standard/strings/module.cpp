@@ -25,7 +25,7 @@ extern const Builtins string_version_builtins;
 
 namespace {
 constexpr std::array parts{&string_binary_text_builtins, &string_escape_builtins,     &string_format_builtins,
-                           &string_html_builtins,        &charset_setting_builtins,    &string_locale_builtins,
+                           &string_html_builtins,        &charset_setting_builtins,   &string_locale_builtins,
                            &string_pack_builtins,        &string_query_builtins,      &string_replace_builtins,
                            &string_scan_builtins,        &string_search_builtins,     &string_similarity_builtins,
                            &string_split_builtins,       &string_strip_tags_builtins, &string_transform_builtins,

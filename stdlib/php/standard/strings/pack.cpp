@@ -257,7 +257,8 @@ class Unpacker {
     const std::size_t size = item.takes_all ? left() : (item.is_hex() ? (item.count + 1) / 2 : item.count);
     if (size > left()) return report_shortage(item, size);
     std::string_view text = bytes_.substr(position_, size);
-    position_ += size;
+    // After "H*", PHP stands one byte before where it began.
+    position_ = item.is_hex() && item.takes_all ? std::max<std::size_t>(position_, 1) - 1 : position_ + size;
     if (item.is_hex()) {
       String digits = String::uninitialized(call_.heap(), item.takes_all ? 2 * size : item.count);
       if (!digits) return false;
