@@ -66,10 +66,6 @@ void notify(Vm& vm, const Ref<Resource>& context, const Notice& notice) {
 
 Ref<StreamContext> default_context(Vm& vm) { return vm.state<DefaultContext>().context; }
 
-Ref<Resource> existing_default_context(Vm& vm) {
-  return vm.states.find<DefaultContext>() != nullptr ? default_context(vm) : nullptr;
-}
-
 Ref<Resource> context_argument(Call& call, Resource* given) {
   if (given == nullptr) return default_context(call.vm());
   if (given->type_name() == context_type) return Ref<Resource>(given);

@@ -66,8 +66,6 @@ struct Notice {
 void notify(Vm& vm, const Ref<Resource>& context, const Notice& notice);
 
 Ref<StreamContext> default_context(Vm& vm);
-// Null if nothing has needed it yet.
-Ref<Resource> existing_default_context(Vm& vm);
 // A `$context` parameter, which is the engine's default context if it is null. Null, with a TypeError, for any other
 // kind of resource.
 Ref<Resource> context_argument(Call& call, Resource* given);

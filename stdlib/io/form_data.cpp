@@ -12,7 +12,9 @@ namespace {
 
 constexpr std::size_t npos = std::string_view::npos;
 
-std::int64_t quantity(const Vm& vm, std::string_view name) { return parse_quantity(vm.settings.get(name).value_or("")); }
+std::int64_t quantity(const Vm& vm, std::string_view name) {
+  return parse_quantity(vm.settings.get(name).value_or(""));
+}
 
 std::string exceeded(std::string_view what, std::int64_t limit, std::string_view setting) {
   return concat(what, " exceeded ", limit, ". To increase the limit change ", setting, " in php.ini.");

@@ -23,7 +23,7 @@ LayeredStream::AtWork::AtWork(LayeredStream& stream) : stream_(stream), kept_(st
 
 Stream::Fetch LayeredStream::fetch_piece(StreamWait& wait, std::size_t size, String& piece) {
   const AtWork at_work(*this);
-  if (!at_work || is_closed()) return Fetch::Abandoned;
+  if (!at_work) return Fetch::Abandoned;
   piece = pull(wait.call, size);
   if (vm_.failed() || is_closed()) return Fetch::Abandoned;
   if (!piece) return Fetch::Failed;

@@ -26,14 +26,14 @@ class LayeredStream : public Stream {
   // destroyed.
   virtual void finish(Call& /*call*/) {}
 
-  // Around any other use of the transport. False, with an Error, if it is at work already.
+  // Around any other use of the transport. False, with an Error, if it is at work already; and if it is closed.
   class AtWork {
    public:
     explicit AtWork(LayeredStream& stream);
     AtWork(const AtWork&) = delete;
     AtWork& operator=(const AtWork&) = delete;
     ~AtWork() { --stream_.workers_; }
-    explicit operator bool() const { return !stream_.vm_.failed(); }
+    explicit operator bool() const { return !stream_.vm_.failed() && !stream_.is_closed(); }
 
    private:
     LayeredStream& stream_;

@@ -8,8 +8,8 @@
 #include "stdlib/io/filter.h"
 #include "stdlib/io/local_files.h"
 #include "stdlib/io/memory_stream.h"
-#include "stdlib/support/url.h"
 #include "stdlib/support/request.h"
+#include "stdlib/support/url.h"
 #include "vm/sdk/builtin.h"
 #include "vm/sdk/scheduling.h"
 #include "vm/sdk/scripts.h"
@@ -309,6 +309,8 @@ Ref<Stream> open_stream(Call& call, std::string_view url, std::string_view mode,
   stream->wrapper_name = location.wrapper->label;
   stream->is_remote = stream->is_remote || location.wrapper->is_remote;
   stream->uri = call.string(url);
+  stream->detects_line_ending = vm.states.find<LineEndingSetting>() != nullptr &&
+                                setting_is_on(vm.settings.get("auto_detect_line_endings").value_or(""));
   if (opened_path != nullptr) *opened_path = opening.opened_path.empty() ? found.value_or("") : opening.opened_path;
   return stream;
 }

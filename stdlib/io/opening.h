@@ -23,6 +23,9 @@ Ref<Stream> open_stream(Call& call, std::string_view url, std::string_view mode,
 Ref<FolderStream> open_folder(Call& call, std::string_view url, const OpenOptions& options,
                               std::string* problem = nullptr);
 
+// An engine has this state once auto_detect_line_endings has been set.
+struct LineEndingSetting final : LastingState {};
+
 // STDIN, STDOUT or STDERR, by the number of its descriptor.
 Value standard_stream(Vm& vm, int number);
 // The file as it is, unless the script has closed a standard stream. Then the file takes that one's descriptor.

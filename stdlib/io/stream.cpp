@@ -155,7 +155,7 @@ bool Stream::flush(Call& call) {
 }
 
 int Stream::close() {
-  if (closed_) return 0;
+  if (closed_ || keepers_ > 0) return 0;
   if (filters || (has_unflushed_writes_ && transport == Transport::Layered)) {
     Call call = running_call(vm_);
     if (filters) remove_all_filters(call);
@@ -180,7 +180,8 @@ Stream* as_stream(Resource& resource) {
 }
 
 Failed invalid_resource(const Call& call, std::string_view kind) {
-  return call.vm().type_error(call.frame().function->qualified_name(), "(): supplied resource is not a valid ", kind, " resource");
+  return call.vm().type_error(call.frame().function->qualified_name(), "(): supplied resource is not a valid ", kind,
+                              " resource");
 }
 
 Stream* stream_argument(const Call& call, std::size_t number, Resource& resource) {

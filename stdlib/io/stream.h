@@ -91,7 +91,8 @@ class Stream : public FinalizedResource {
   [[nodiscard]] Array metadata() const;
   // As fflush.
   bool flush(Call& call);
-  // Gives what pclose() returns. With filters or a layered transport, a built-in must be running.
+  // Gives what pclose() returns. With filters or a layered transport, a built-in must be running. It does nothing
+  // while the stream is KeptOpen.
   int close();
 
   // While one lives, code that the stream has called is running, and the script must not close it.
@@ -150,6 +151,7 @@ class Stream : public FinalizedResource {
   // What a script can set.
   bool is_blocking = true;
   bool buffers_reads = true;
+  bool detects_line_ending = false;  // the first line decides whether "\r" alone ends one
   std::size_t chunk_size = default_chunk_size;
   double timeout = -1;  // in seconds; negative for none
   bool timed_out = false;
@@ -223,6 +225,7 @@ class Stream : public FinalizedResource {
   std::optional<std::size_t> buffer_until(StreamWait& wait, std::string_view ending, std::size_t most);
   bool read_fully(StreamWait& wait, StringBuilder& out, std::size_t most);
   bool wait_for_room(StreamWait& wait, std::string_view bytes);
+  void detect_line_ending(StreamWait& wait, std::size_t most);
   std::size_t read_ahead();
   String take(std::size_t size, std::size_t skipped = 0);
   void consume(std::size_t size);
@@ -232,6 +235,7 @@ class Stream : public FinalizedResource {
   UnfinishedStreams* unfinished_ = nullptr;  // null unless it needs finalizing
   std::uint64_t unfinished_number_ = 0;
   int keepers_ = 0;
+  char line_ending_ = '\n';
   bool filters_reads_ = false;
   bool filters_writes_ = false;
   bool has_unflushed_writes_ = false;

@@ -166,7 +166,7 @@ String Stream::read(Call& call, std::size_t most, Waiting waiting) {
     return read_fully(wait, out, most) || out.size() > 0 ? out.finish() : String();
   }
   if (!buffer_.empty()) wait.waiting = Waiting::Never;
-  const bool reads_ahead = buffers_reads && !filters_reads_;
+  const bool reads_ahead = buffers_reads && !filters_reads_ && chunk_size > 1;
   const Fetch fetched = fetch(wait, reads_ahead ? read_ahead() : std::min(most - buffer_.size(), largest_read));
   if (fetched == Fetch::Abandoned || (fetched == Fetch::Failed && buffer_.empty())) return {};
   // A prefetch brings no bytes itself.
@@ -198,9 +198,28 @@ std::optional<std::size_t> Stream::buffer_until(StreamWait& wait, std::string_vi
   }
 }
 
+void Stream::detect_line_ending(StreamWait& wait, std::size_t most) {
+  std::size_t found = 0;
+  const auto is_open_question = [&] {
+    found = buffer_.view().find_first_of("\r\n", std::min(found, buffer_.size()));
+    if (found != std::string_view::npos) return buffer_.view().substr(found) == "\r";
+    found = buffer_.size();
+    return found < most;
+  };
+  while (is_open_question() && !at_end_ && wait.may_read() && fetch(wait, read_ahead()) == Fetch::Data) {
+  }
+  if (wait.is_abandoned() || found >= buffer_.size()) return;
+  detects_line_ending = false;
+  if (!buffer_.view().substr(found).starts_with("\r\n")) line_ending_ = buffer_.view()[found];
+}
+
 String Stream::read_line(Call& call, std::size_t most, Waiting waiting) {
   StreamWait wait(call, *this, Readiness::Readable, waiting);
-  const std::optional<std::size_t> found = buffer_until(wait, "\n", most);
+  if (detects_line_ending) [[unlikely]] {
+    detect_line_ending(wait, most);
+    if (vm_.failed()) return {};
+  }
+  const std::optional<std::size_t> found = buffer_until(wait, {&line_ending_, 1}, most);
   if (!found) return {};
   const std::size_t size = *found != std::string_view::npos ? *found + 1 : std::min(most, buffer_.size());
   return size == 0 ? String() : take(size);

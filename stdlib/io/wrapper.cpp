@@ -19,6 +19,11 @@ Location exactly(Vm& vm, const ChangedWrappers* changed, std::string_view scheme
   return {builtin_wrapper(vm, scheme), path};
 }
 
+void warn_of_unknown_scheme(Call& call, std::string_view scheme) {
+  call.warning("Unable to find the wrapper \"", scheme.substr(0, 31),
+               "\" - did you forget to enable it when you configured PHP?");
+}
+
 Location locate_file(Call& call, const ChangedWrappers* changed, std::string_view path, bool is_quiet) {
   if (changed == nullptr) return {&file_wrapper(), path};
   if (changed->claim_relative_name != nullptr && !path.empty() && !path.starts_with('/')) {
@@ -79,6 +84,8 @@ Location locate(Call& call, std::string_view url, bool is_quiet, bool is_for_inc
   if (equals_ignoring_case(scheme, "file")) {
     std::string_view path = url.substr(7);
     if (equals_ignoring_case(path.substr(0, 10), "localhost/")) path.remove_prefix(9);
+    if (changed != nullptr && exactly(vm, changed, "file", path).wrapper == nullptr)
+      warn_of_unknown_scheme(call, scheme);
     if (path.empty() || path.starts_with('/')) return locate_file(call, changed, path, is_quiet);
     if (!is_quiet) call.warning("Remote host file access not supported, ", url);
     return {.path = url};
@@ -86,8 +93,7 @@ Location locate(Call& call, std::string_view url, bool is_quiet, bool is_for_inc
   Location location = exactly(vm, changed, scheme, url);
   if (location.wrapper == nullptr) location = exactly(vm, changed, lowercase(scheme), url);
   if (location.wrapper == nullptr) {
-    call.warning("Unable to find the wrapper \"", scheme.substr(0, 31),
-                 "\" - did you forget to enable it when you configured PHP?");
+    warn_of_unknown_scheme(call, scheme);
     return locate_file(call, vm.states.find<ChangedWrappers>(), url, is_quiet);
   }
   if (!location.wrapper->is_remote) return location;

@@ -65,6 +65,8 @@ class Wrapper {
   virtual bool status(Call& call, std::string_view url, int flags, const Ref<Resource>& context,
                       struct stat& result) const;
   virtual bool unlink(Call& call, std::string_view url, const Ref<Resource>& context) const;
+  // If so, rename() is called only with two of its own URLs.
+  [[nodiscard]] virtual bool can_rename() const { return false; }
   virtual bool rename(Call& call, std::string_view from, std::string_view to, const Ref<Resource>& context) const;
   virtual bool make_folder(Call& call, std::string_view url, std::int64_t permissions, bool is_recursive,
                            const Ref<Resource>& context) const;

@@ -102,8 +102,8 @@ std::optional<std::string> resolve_include_path(Vm& vm, std::string_view path) {
   if (is_url(path)) return std::nullopt;
   const auto* routing = vm.states.find<IncludeRouting>();
   if (path.starts_with("./") || path.starts_with("../")) {
-    auto found = routing != nullptr && routing->find_in_archive != nullptr ? routing->find_in_archive(vm, path)
-                                                                           : std::nullopt;
+    auto found =
+        routing != nullptr && routing->find_in_archive != nullptr ? routing->find_in_archive(vm, path) : std::nullopt;
     return found ? found : real_path(vm, path);
   }
   if (routing != nullptr && routing->find_in_archive != nullptr) {

@@ -21,6 +21,7 @@ const Module* pdo();
 const Module* pdo_mysql();
 const Module* pdo_pgsql();
 const Module* pdo_sqlite();
+const Module* phar();
 const Module* readline();
 const Module* server();
 const Module* simplexml();
@@ -28,6 +29,7 @@ const Module* tls();
 const Module* xml();
 const Module* xmlreader();
 const Module* xmlwriter();
+const Module* zlib();
 
 // The standard modules that minphp::core lacks. A host on that library links minphp::core_pcre, and so on, to take one
 // in. minphp::minphp has them already, and to list one there changes nothing.

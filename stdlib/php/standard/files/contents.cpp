@@ -47,11 +47,14 @@ Result<Value> file(Call& call, std::string_view path, std::int64_t flags, Resour
       open_argument(call, path, "rb", (flags & UseIncludePath) != 0, context, (flags & NoDefaultContext) == 0);
   if (!stream) return false;
   const String contents = stream->read_all(call);
+  const std::string_view from_first = contents.view().substr(
+      stream->detects_line_ending ? std::min(contents.view().find_first_of("\r\n"), contents.size()) : contents.size());
+  const char ending = from_first.starts_with('\r') && !from_first.starts_with("\r\n") ? '\r' : '\n';
   Array lines(call.heap());
   for (std::string_view rest = contents; !rest.empty() && !call.failed() && call.vm().tick();) {
-    std::string_view line = rest.substr(0, std::min(rest.find('\n'), rest.size() - 1) + 1);
+    std::string_view line = rest.substr(0, std::min(rest.find(ending), rest.size() - 1) + 1);
     rest.remove_prefix(line.size());
-    if ((flags & IgnoreNewLines) != 0 && line.ends_with('\n')) line.remove_suffix(line.ends_with("\r\n") ? 2 : 1);
+    if ((flags & IgnoreNewLines) != 0 && line.ends_with(ending)) line.remove_suffix(line.ends_with("\r\n") ? 2 : 1);
     if (!line.empty() || (flags & SkipEmptyLines) == 0) lines->append(call.string(line));
   }
   return lines;
@@ -149,7 +152,9 @@ bool php_copy(Call& call, std::string_view from, std::string_view to, Resource* 
   while (are_files && call_blocking(call.vm(), copy_slice) > 0) {
     if (call.failed() || !call.vm().limits.check()) return false;
   }
-  return !call.failed() && reader->copy_to(call, writer.get());
+  const bool is_copied = !call.failed() && reader->copy_to(call, writer.get());
+  reader->close();
+  return is_copied;
 }
 
 constexpr auto functions = builtin_table(

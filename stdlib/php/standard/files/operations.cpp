@@ -126,13 +126,25 @@ bool move_between_devices(Call& call, const std::string& from, const std::string
   return false;
 }
 
+// The working folder is only a path, so it must be taken along.
+bool rename_with_working_folder(Vm& vm, const std::string& from, const std::string& to) {
+  const std::string working = vm.system.working_folder() + "/";
+  const std::string_view name = base_name(from);
+  const bool may_hold_it = working.find(concat("/", name, "/")) != std::string::npos;
+  const Path old_place = may_hold_it ? vm.system.canonical(from, false) : std::nullopt;
+  if (!change_files(vm, [&] { return rename(from.c_str(), to.c_str()); })) return false;
+  if (old_place && working.starts_with(*old_place + "/")) {
+    if (Path moved = real_path(to + working.substr(old_place->size()))) vm.system.set_working_folder(std::move(*moved));
+  }
+  return true;
+}
+
 bool php_rename(Call& call, std::string_view from_url, std::string_view to_url, Resource* context) {
   const std::optional<Target> source = locate_argument(call, from_url, context);
   if (!source || !path_argument(call, 2, to_url) || !has_wrapper(call, *source)) return false;
   const Location target = locate(call, to_url);
   if (call.failed()) return false;
-  // PHP first says of these two that they rename nothing.
-  if (target.wrapper != source->wrapper && source->wrapper != &php_wrapper() && source->wrapper != &data_wrapper()) {
+  if (target.wrapper != source->wrapper && (source->is_file() || source->wrapper->can_rename())) {
     call.warning("Cannot rename a file across wrapper types");
     return false;
   }
@@ -140,7 +152,7 @@ bool php_rename(Call& call, std::string_view from_url, std::string_view to_url, 
   if (!check_open_basedir(call.vm(), target.path, false)) return false;
   const Path from = granted_path(call.vm(), source->path, FileAccess::Write, false);
   const Path to = from ? granted_path(call.vm(), target.path, FileAccess::Write, false) : std::nullopt;
-  if (to && change_files(call.vm(), [&] { return rename(from->c_str(), to->c_str()); })) return true;
+  if (to && rename_with_working_folder(call.vm(), *from, *to)) return true;
   if (to && errno == EXDEV && move_between_devices(call, *from, *to)) return true;
   const int error = errno;
   warn_about(call, concat(source->path, ",", target.path), {std::strerror(error)});

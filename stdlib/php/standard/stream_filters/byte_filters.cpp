@@ -45,7 +45,17 @@ class Dechunker final : public ConvertingFilter {
   explicit Dechunker(Vm& /*vm*/) {}
 
  private:
-  enum class Part : std::uint8_t { SizeStart, Size, Extension, SizeEnd, Body, BodyEnd, BodyLineFeed, Trailer, Malformed };
+  enum class Part : std::uint8_t {
+    SizeStart,
+    Size,
+    Extension,
+    SizeEnd,
+    Body,
+    BodyEnd,
+    BodyLineFeed,
+    Trailer,
+    Malformed
+  };
 
   bool convert(Call& /*call*/, std::string_view input, StringBuilder& output, Flush /*flush*/) override {
     while (!input.empty() && part_ != Part::Trailer) {

@@ -186,17 +186,17 @@ constexpr auto bucket_members = builtin_table(member("public $bucket = null"), m
 constexpr auto classes = builtin_table(builtin_class("class php_user_filter", filter_members),
                                        builtin_class("final class StreamBucket", bucket_members));
 
-constexpr auto functions = builtin_table(
-    builtin<register_filter>("stream_filter_register(string $filter_name, string $class): bool"),
-    builtin<make_writeable>("stream_bucket_make_writeable(resource $brigade): ?StreamBucket"),
-    builtin<new_bucket>("stream_bucket_new(resource $stream, string $buffer): StreamBucket"),
-    builtin<add_bucket<false>>("stream_bucket_append(resource $brigade, StreamBucket $bucket): void"),
-    builtin<add_bucket<true>>("stream_bucket_prepend(resource $brigade, StreamBucket $bucket): void"));
+constexpr auto functions =
+    builtin_table(builtin<register_filter>("stream_filter_register(string $filter_name, string $class): bool"),
+                  builtin<make_writeable>("stream_bucket_make_writeable(resource $brigade): ?StreamBucket"),
+                  builtin<new_bucket>("stream_bucket_new(resource $stream, string $buffer): StreamBucket"),
+                  builtin<add_bucket<false>>("stream_bucket_append(resource $brigade, StreamBucket $bucket): void"),
+                  builtin<add_bucket<true>>("stream_bucket_prepend(resource $brigade, StreamBucket $bucket): void"));
 
-constexpr auto constants = builtin_table(
-    constant("PSFS_PASS_ON", FilterStatus::PassedOn), constant("PSFS_FEED_ME", FilterStatus::NeedsMore),
-    constant("PSFS_ERR_FATAL", FilterStatus::Failed), constant("PSFS_FLAG_NORMAL", Flush::None),
-    constant("PSFS_FLAG_FLUSH_INC", Flush::Partial), constant("PSFS_FLAG_FLUSH_CLOSE", Flush::Closing));
+constexpr auto constants =
+    builtin_table(constant("PSFS_PASS_ON", FilterStatus::PassedOn), constant("PSFS_FEED_ME", FilterStatus::NeedsMore),
+                  constant("PSFS_ERR_FATAL", FilterStatus::Failed), constant("PSFS_FLAG_NORMAL", Flush::None),
+                  constant("PSFS_FLAG_FLUSH_INC", Flush::Partial), constant("PSFS_FLAG_FLUSH_CLOSE", Flush::Closing));
 
 }  // namespace
 

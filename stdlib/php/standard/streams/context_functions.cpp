@@ -90,17 +90,18 @@ constexpr auto functions =
                   builtin<get_params>("stream_context_get_params(resource $context): array"),
                   builtin<set_params>("stream_context_set_params(resource $context, array $params): true"));
 
-constexpr auto constants = builtin_table(
-    constant("STREAM_NOTIFY_CONNECT", Notification::Connect),
-    constant("STREAM_NOTIFY_AUTH_REQUIRED", Notification::AuthRequired),
-    constant("STREAM_NOTIFY_AUTH_RESULT", Notification::AuthResult),
-    constant("STREAM_NOTIFY_MIME_TYPE_IS", Notification::MimeTypeIs),
-    constant("STREAM_NOTIFY_FILE_SIZE_IS", Notification::FileSizeIs),
-    constant("STREAM_NOTIFY_REDIRECTED", Notification::Redirected),
-    constant("STREAM_NOTIFY_PROGRESS", Notification::Progress), constant("STREAM_NOTIFY_FAILURE", Notification::Failure),
-    constant("STREAM_NOTIFY_COMPLETED", Notification::Completed),
-    constant("STREAM_NOTIFY_RESOLVE", Notification::Resolve), constant("STREAM_NOTIFY_SEVERITY_INFO", 0),
-    constant("STREAM_NOTIFY_SEVERITY_WARN", 1), constant("STREAM_NOTIFY_SEVERITY_ERR", 2));
+constexpr auto constants =
+    builtin_table(constant("STREAM_NOTIFY_CONNECT", Notification::Connect),
+                  constant("STREAM_NOTIFY_AUTH_REQUIRED", Notification::AuthRequired),
+                  constant("STREAM_NOTIFY_AUTH_RESULT", Notification::AuthResult),
+                  constant("STREAM_NOTIFY_MIME_TYPE_IS", Notification::MimeTypeIs),
+                  constant("STREAM_NOTIFY_FILE_SIZE_IS", Notification::FileSizeIs),
+                  constant("STREAM_NOTIFY_REDIRECTED", Notification::Redirected),
+                  constant("STREAM_NOTIFY_PROGRESS", Notification::Progress),
+                  constant("STREAM_NOTIFY_FAILURE", Notification::Failure),
+                  constant("STREAM_NOTIFY_COMPLETED", Notification::Completed),
+                  constant("STREAM_NOTIFY_RESOLVE", Notification::Resolve), constant("STREAM_NOTIFY_SEVERITY_INFO", 0),
+                  constant("STREAM_NOTIFY_SEVERITY_WARN", 1), constant("STREAM_NOTIFY_SEVERITY_ERR", 2));
 
 }  // namespace
 

@@ -3,7 +3,6 @@
 // A wrapper needs a built-in's frame, so each step runs as a hidden built-in that is named after the keyword.
 #include <sys/stat.h>
 
-#include "stdlib/io/context.h"
 #include "stdlib/io/opening.h"
 
 namespace minphp {
@@ -19,7 +18,7 @@ Value read_script(Vm& vm, Frame& frame) {
   Call call(vm, frame);
   const String url = call.argument(1).as_string();
   std::string path;
-  const OpenOptions options{.context = existing_default_context(vm), .uses_include_path = true, .is_for_include = true};
+  const OpenOptions options{.uses_include_path = true, .is_for_include = true};
   const Ref<Stream> stream = open_stream(call, url, "rb", options, &path);
   if (!stream) return false;
   stream->set_option(call, StreamOption::ReadBuffer, 0, Stream::default_chunk_size);
@@ -71,8 +70,15 @@ std::optional<WrappedSource> read(Vm& vm, IncludeKind kind, std::string_view url
 
 bool exists(Vm& vm, std::string_view url) { return run_step(vm, 4, url).is_true(); }
 
+bool apply_line_endings(Vm& vm, std::string_view value) {
+  vm.state<LineEndingSetting>();
+  if (setting_is_on(value)) vm.deprecated("auto_detect_line_endings is deprecated");
+  return true;
+}
+
 constexpr auto settings =
-    builtin_table(setting("allow_url_fopen", "1").host_only(), setting("allow_url_include", "0").host_only());
+    builtin_table(setting("allow_url_fopen", "1").host_only(), setting("allow_url_include", "0").host_only(),
+                  setting("auto_detect_line_endings", "0", apply_line_endings));
 
 }  // namespace
 

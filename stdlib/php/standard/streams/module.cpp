@@ -15,8 +15,13 @@ extern const Builtins stream_context_builtins;
 extern const Builtins csv_builtins;
 
 namespace {
-constexpr std::array<const Builtins*, 7> parts{&stream_including_builtins, &stream_opening_builtins, &stream_transfer_builtins, &stream_option_builtins,
-                           &stream_select_builtins,  &stream_context_builtins,  &csv_builtins};
+constexpr std::array<const Builtins*, 7> parts{&stream_including_builtins,
+                                               &stream_opening_builtins,
+                                               &stream_transfer_builtins,
+                                               &stream_option_builtins,
+                                               &stream_select_builtins,
+                                               &stream_context_builtins,
+                                               &csv_builtins};
 }  // namespace
 
 extern constexpr Module streams_module{"standard", parts};

@@ -59,6 +59,7 @@ class UserWrapper final : public Wrapper {
     return ask(call, context, "unlink", {call.string(url)}).is_true();
   }
 
+  [[nodiscard]] bool can_rename() const override { return true; }
   bool rename(Call& call, std::string_view from, std::string_view to, const Ref<Resource>& context) const override {
     return ask(call, context, "rename", {call.string(from), call.string(to)}).is_true();
   }

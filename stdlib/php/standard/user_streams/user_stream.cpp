@@ -14,7 +14,9 @@ bool is_bool(const Value& value) { return value.is_true() || value.type() == Typ
 class UserStream final : public LayeredStream {
  public:
   UserStream(Vm& vm, ObjectRef handler, std::string_view open_mode)
-      : LayeredStream(vm, label, open_mode), handler_(std::move(handler)), class_name_(vm.heap, handler_->klass().display_name()) {
+      : LayeredStream(vm, label, open_mode),
+        handler_(std::move(handler)),
+        class_name_(vm.heap, handler_->klass().display_name()) {
     wrapper_data = handler_;
     is_seekable = is_reentrant_ = true;
   }
@@ -56,7 +58,12 @@ class UserStream final : public LayeredStream {
     if (given.is_undefined() || !to_bool(vm_, given)) return nullptr;
     const Ref<Stream> inner(as_stream(given));
     if (inner && inner.get() != this) {
-      return vm_.stack_guard.overflows() ? nullptr : inner->underlying(call, is_for_select);
+      Ref<Stream> innermost = vm_.stack_guard.overflows() ? nullptr : inner->underlying(call, is_for_select);
+      if (!innermost && !is_quiet && !call.failed()) {
+        call.warning("Cannot represent a stream of type ", inner->transport_name, " as a ",
+                     is_for_select ? "select()able descriptor" : "File Descriptor");
+      }
+      return innermost;
     }
     warn("stream_cast must ", inner ? "not return itself" : "return a stream resource");
     return nullptr;
@@ -79,8 +86,8 @@ class UserStream final : public LayeredStream {
     if (!vm_.failed()) running_call(vm_).warning(class_name_, "::", message...);
   }
 
-  String pull(Call& call, std::size_t /*wanted*/) override {
-    const std::size_t most = chunk_size;
+  String pull(Call& call, std::size_t wanted) override {
+    const std::size_t most = chunk_size == 1 ? wanted : chunk_size;
     const Value given = ask("stream_read", {most});
     if (given.is_undefined() || given.type() == Type::False) return {};
     String bytes = to_string(vm_, given);

@@ -1,0 +1,3 @@
+minphp_uses(output streams)
+
+minphp_topic(OPTIONAL HEADERS zlib.h LIBRARIES z)
