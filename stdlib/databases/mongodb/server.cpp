@@ -38,9 +38,8 @@ struct RecentServers final : ScratchState {
 // before it looked again. So it is then dropped, and a new one looks.
 class Connection {
  public:
-  Connection(Vm& vm, const mongoc_uri_t* uri) : vm_(vm), transport_(vm), client_(mongoc_client_new_from_uri(uri)) {
+  Connection(Vm& vm, const mongoc_uri_t* uri) : vm_(vm), transport_(vm, uri), client_(transport_.make_client(uri)) {
     vm.heap.charge(connection_bytes);
-    if (client_ != nullptr) transport_.serve(client_);
   }
   Connection(const Connection&) = delete;
   Connection& operator=(const Connection&) = delete;

@@ -86,6 +86,12 @@ class Transport::Stream final : public mongoc_stream_t {
   static ssize_t poll_all(mongoc_stream_poll_t* streams, std::size_t count, std::int32_t milliseconds) {
     std::vector<pollfd> sockets;
     for (std::size_t i = 0; i < count; ++i) {
+      // TLS may hold bytes that the socket no longer shows.
+      if (TlsSession* tls = of(streams[i].stream).socket_.tls();
+          tls != nullptr && (streams[i].events & POLLIN) != 0 && tls->has_buffered_data()) {
+        for (std::size_t other = 0; other < count; ++other) streams[other].revents = other == i ? POLLIN : 0;
+        return 1;
+      }
       sockets.push_back({of(streams[i].stream).descriptor(), static_cast<short>(streams[i].events), 0});
     }
     Transport& transport = of(streams->stream).transport_;
@@ -101,13 +107,45 @@ class Transport::Stream final : public mongoc_stream_t {
   bool was_too_early_ = false;
 };
 
-void Transport::serve(mongoc_client_t* client) {
+Transport::Transport(Vm& vm, const mongoc_uri_t* uri) : vm_(vm) {
+  if (!mongoc_uri_get_tls(uri)) return;
+  TlsOptions& options = encryption_.emplace();
+  options.ca_file = mongoc_uri_get_option_as_utf8(uri, MONGOC_URI_TLSCAFILE, "");
+  options.identity.certificate_file = mongoc_uri_get_option_as_utf8(uri, MONGOC_URI_TLSCERTIFICATEKEYFILE, "");
+  options.passphrase = mongoc_uri_get_option_as_utf8(uri, MONGOC_URI_TLSCERTIFICATEKEYFILEPASSWORD, "");
+  options.verifies_peer = !mongoc_uri_get_option_as_bool(uri, MONGOC_URI_TLSALLOWINVALIDCERTIFICATES, false);
+  options.verifies_peer_name =
+      options.verifies_peer && !mongoc_uri_get_option_as_bool(uri, MONGOC_URI_TLSALLOWINVALIDHOSTNAMES, false);
+}
+
+mongoc_client_t* Transport::make_client(const mongoc_uri_t* uri) {
+  // The library must not set up TLS of its own, for which it would read the files.
+  mongoc_uri_t* plain = mongoc_uri_copy(uri);
+  mongoc_uri_set_option_as_bool(plain, MONGOC_URI_TLS, false);
+  mongoc_client_t* client = mongoc_client_new_from_uri(plain);
+  mongoc_uri_destroy(plain);
+  if (client == nullptr) return nullptr;
   mongoc_client_set_stream_initiator(
       client,
-      [](const mongoc_uri_t* uri, const mongoc_host_list_t* host, void* self, bson_error_t* error) {
-        return static_cast<Transport*>(self)->connect(uri, *host, error);
+      [](const mongoc_uri_t* own, const mongoc_host_list_t* host, void* self, bson_error_t* error) {
+        return static_cast<Transport*>(self)->connect(own, *host, error);
       },
       this);
+  return client;
+}
+
+std::string Transport::encrypt(Socket& socket, const mongoc_host_list_t& host, Deadline deadline) {
+  if (!encryption_) return {};
+  std::string problem;
+  const std::shared_ptr<TlsContext> context = make_tls_context(vm_, *encryption_, problem);
+  if (!context || !socket.encrypt(*context, host.host)) return problem.empty() ? "TLS could not be set up" : problem;
+  const TlsSession::Step step = socket.shake_hands([&](Readiness needed) {
+    const pollfd wanted{socket.descriptor(), static_cast<short>(needed == Readiness::Readable ? POLLIN : POLLOUT), 0};
+    return monotonic_nanoseconds() < deadline && wait({&wanted, 1}, deadline);
+  });
+  if (step == TlsSession::Step::Done) return {};
+  return concat("TLS handshake failed: ",
+                step == TlsSession::Step::Failed ? socket.tls()->problem() : "no answer in time");
 }
 
 void Transport::begin(Call& call, Deadline deadline) {
@@ -161,12 +199,13 @@ mongoc_stream_t* Transport::connect(const mongoc_uri_t* uri, const mongoc_host_l
   for (const SocketAddress& address : addresses) {
     Socket socket = Socket::open(vm_, address.storage.ss_family, SOCK_STREAM);
     const int code = socket ? connect(socket, address, deadline) : errno;
+    problem = SocketError::of(code);
     if (code == 0) {
       socket.send_without_delay();
-      return new Stream(*this, std::move(socket));
+      problem.message = encrypt(socket, host, deadline);
+      if (problem.message.empty()) return new Stream(*this, std::move(socket));
     }
     socket.close(vm_);
-    problem = SocketError::of(code);
     if (interruption_ != 0) break;
   }
   bson_set_error(error, MONGOC_ERROR_STREAM, MONGOC_ERROR_STREAM_CONNECT, "Failed to connect to: %s: %s",

@@ -13,12 +13,12 @@ namespace minphp::mongodb {
 
 class Transport {
  public:
-  explicit Transport(Vm& vm) : vm_(vm) {}
+  Transport(Vm& vm, const mongoc_uri_t* uri);
   Transport(const Transport&) = delete;
   Transport& operator=(const Transport&) = delete;
 
-  // It must outlive the client.
-  void serve(mongoc_client_t* client);
+  // Null on failure. This must outlive the client.
+  mongoc_client_t* make_client(const mongoc_uri_t* uri);
   // Outside of these two, what would have to wait fails at once.
   void begin(Call& call, Deadline deadline);
   void end() { call_ = nullptr; }
@@ -33,10 +33,13 @@ class Transport {
 
   mongoc_stream_t* connect(const mongoc_uri_t* uri, const mongoc_host_list_t& host, bson_error_t* error);
   int connect(const Socket& socket, const SocketAddress& address, Deadline deadline);
+  // Empty if it has worked, and else the reason.
+  std::string encrypt(Socket& socket, const mongoc_host_list_t& host, Deadline deadline);
   // Ready or not, it is true if the caller may look again. `deadline` is for one of the library's steps.
   bool wait(std::span<const pollfd> sockets, Deadline deadline = never);
 
   Vm& vm_;
+  std::optional<TlsOptions> encryption_;
   Call* call_ = nullptr;
   Deadline deadline_ = never;
   int interruption_ = 0;

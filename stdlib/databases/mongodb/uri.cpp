@@ -14,9 +14,23 @@ constexpr std::size_t longest_uri = 8192;
 
 // Others would make the library sleep, read files or open sockets of its own; and it ignores those that it does not
 // know.
-constexpr std::array<std::string_view, 10> known_options{
-    "appName",    "authMechanism",   "authSource", "connectTimeoutMS", "directConnection", "journal",
-    "replicaSet", "socketTimeoutMS", "w",          "wTimeoutMS"};
+constexpr std::array<std::string_view, 17> known_options{"appName",
+                                                         "authMechanism",
+                                                         "authSource",
+                                                         "connectTimeoutMS",
+                                                         "directConnection",
+                                                         "journal",
+                                                         "replicaSet",
+                                                         "socketTimeoutMS",
+                                                         "ssl",
+                                                         "tls",
+                                                         "tlsAllowInvalidCertificates",
+                                                         "tlsAllowInvalidHostnames",
+                                                         "tlsCAFile",
+                                                         "tlsCertificateKeyFile",
+                                                         "tlsCertificateKeyFilePassword",
+                                                         "w",
+                                                         "wTimeoutMS"};
 
 template <typename... Pieces>
 Uri refuse_uri(Vm& vm, const Pieces&... message) {

@@ -1,15 +1,13 @@
 #include "stdlib/databases/mysql/connection.h"
 
-#include <fcntl.h>
 #include <mariadb/mysqld_error.h>
 
 #include <algorithm>
-#include <csignal>
 #include <cstring>
 
 #include "base/platform/descriptors.h"
 #include "base/platform/sockets.h"
-#include "stdlib/io/socket.h"
+#include "stdlib/io/owned_descriptor.h"
 #include "vm/sdk/system.h"
 
 namespace minphp::mysql {
@@ -21,41 +19,6 @@ constexpr std::size_t statement_bytes = 8 << 10;
 // A longer row arrives in pieces of this size.
 constexpr std::size_t longest_packet = 16 << 20;
 constexpr std::size_t longest_row = 1 << 30;
-
-// The others would send the password in the clear, or ask for it on the terminal.
-constexpr const char* authentications = "mysql_native_password,caching_sha2_password,sha256_password,client_ed25519";
-
-// The library starts by ignoring SIGPIPE in the whole process. That is for the host to decide, and it needs no such
-// thing without TLS.
-void start_library() {
-  [[maybe_unused]] static const int once = [] {
-    struct sigaction before{};
-    sigaction(SIGPIPE, nullptr, &before);
-    mysql_library_init(0, nullptr, nullptr);
-    return sigaction(SIGPIPE, &before, nullptr);
-  }();
-}
-
-void configure(MYSQL* handle, const Login& login, bool is_local) {
-  const unsigned off = 0;
-  const unsigned protocol = is_local ? MYSQL_PROTOCOL_SOCKET : MYSQL_PROTOCOL_TCP;
-  mysql_options(handle, MYSQL_OPT_NONBLOCK, nullptr);
-  mysql_options(handle, MYSQL_OPT_PROTOCOL, &protocol);
-  // With it, a server can ask for any file of the client's.
-  mysql_options(handle, MYSQL_OPT_LOCAL_INFILE, &off);
-  mysql_options(handle, MARIADB_OPT_RESTRICTED_AUTH, authentications);
-  mysql_options(handle, MYSQL_SET_CHARSET_NAME, login.charset.c_str());
-}
-
-// An errno, or 0. Where the library cannot reach a Unix socket, it loses the reason and closes its descriptor twice,
-// which could close another thread's. A socket of the wrong type finds out without troubling the server.
-int local_obstacle(const SocketAddress& address) {
-  if (address.storage.ss_family != AF_UNIX) return 0;
-  const Socket probe = Socket::open(AF_UNIX, SOCK_DGRAM);
-  const int error = probe ? probe.start_connecting(address) : errno;
-  if (error == 0) return EPROTOTYPE;
-  return error == EPROTOTYPE ? 0 : error;
-}
 
 bool ends_connection(unsigned code, std::string_view sql_state) {
   return IS_MYSQL_ERROR(code) || IS_MARIADB_ERROR(code) || code == ER_CONNECTION_KILLED || sql_state.starts_with("08");
@@ -79,45 +42,6 @@ MYSQL_BIND binding_of(const Value& parameter, std::int64_t& number) {
 
 }  // namespace
 
-bool Connection::open(std::span<const SocketAddress> addresses, std::uint16_t port, const Login& login) {
-  // The library opens the socket itself, so this makes sure that a descriptor is free for it.
-  if (!Socket::open(vm_, AF_UNIX, SOCK_DGRAM)) return give_up(errno);
-  if (is_interrupted_) return give_up(ECANCELED);
-  start_library();
-  for (const SocketAddress& address : addresses) {
-    if (const int obstacle = local_obstacle(address)) return give_up(obstacle);
-    if (!log_in(address, port, login)) return false;
-    if (connected_ != nullptr) {
-      phase_ = Phase::Idle;
-      error = {};
-      return true;
-    }
-    if (mysql_errno(handle_) != CR_CONNECTION_ERROR) {
-      fail_as_library_says();
-      close();
-      return false;
-    }
-    give_up(errno);
-  }
-  return false;
-}
-
-// False if it was cut short. Otherwise `connected_` says how it went.
-bool Connection::log_in(const SocketAddress& address, std::uint16_t port, const Login& login) {
-  handle_ = mysql_init(nullptr);
-  if (handle_ == nullptr || !settle_memory()) return give_up(ENOMEM);
-  const bool is_local = address.storage.ss_family == AF_UNIX;
-  configure(handle_, login, is_local);
-  // A number, so that the library looks up no name: that would block, and could give an address that is not granted.
-  const std::string place = text_without_port(address);
-  begin_call(mysql_real_connect_start(&connected_, handle_, is_local ? nullptr : place.c_str(), login.user.c_str(),
-                                      login.password.c_str(), login.database.c_str(), port,
-                                      is_local ? place.c_str() : nullptr, CLIENT_MULTI_RESULTS),
-             [this](int events) { return mysql_real_connect_cont(&connected_, handle_, events); });
-  if (descriptor() >= 0) fcntl(descriptor(), F_SETFD, FD_CLOEXEC);
-  return finish_call();
-}
-
 void Connection::interrupt() {
   is_interrupted_ = true;
   if (handle_ != nullptr && descriptor() >= 0) forget_descriptor(vm_, descriptor());
@@ -127,7 +51,7 @@ void Connection::close() {
   if (handle_ == nullptr) return;
   if (const int socket = descriptor(); socket >= 0) {
     forget_descriptor(vm_, socket);
-    if (process_ != getpid()) {
+    if (forks_ != fork_count()) {
       // The parent's connection must see neither a goodbye nor a shutdown.
       const OwnedDescriptor unconnected(platform::open_socket(AF_UNIX, SOCK_STREAM));
       platform::replace_descriptor(socket, unconnected.get());
@@ -139,7 +63,10 @@ void Connection::close() {
   while (awaited_ != 0) awaited_ = resume_(MYSQL_WAIT_TIMEOUT);
   if (result_ != nullptr) result_->handle = nullptr;  // so that freeing it reads no rows
   mysql_free_result(std::exchange(result_, nullptr));
-  mysql_close(std::exchange(handle_, nullptr));
+  shielded([this] {
+    mysql_close(std::exchange(handle_, nullptr));
+    return 0;
+  });
   for (MYSQL_STMT* statement : std::exchange(statements_, {})) mysql_stmt_close(statement);
   discarded_.clear();
   statement_ = nullptr;
@@ -185,11 +112,6 @@ bool Connection::settle_memory() {
   return true;
 }
 
-void Connection::begin_call(int awaited, std::function<int(int events)> resume) {
-  awaited_ = awaited;
-  resume_ = std::move(resume);
-}
-
 bool Connection::drive_call(int while_awaiting) {
   while ((awaited_ & while_awaiting) != 0) {
     if (!settle_memory()) return give_up(ENOMEM);
@@ -215,8 +137,7 @@ bool Connection::begin_command() {
     MYSQL_STMT* statement = discarded_.back();
     discarded_.pop_back();
     statements_.erase(statement);
-    begin_call(mysql_stmt_close_start(&close_status_, statement),
-               [this, statement](int events) { return mysql_stmt_close_cont(&close_status_, statement, events); });
+    begin_call(mysql_stmt_close_start, mysql_stmt_close_cont, &close_status_, statement);
     if (!finish_call()) return false;
     if (descriptor() < 0) return fail_as_library_says();
   }
@@ -231,8 +152,7 @@ bool Connection::finish_sending() {
 
 bool Connection::send_query(const String& sql) {
   if (!begin_command()) return false;
-  begin_call(mysql_real_query_start(&status_, handle_, sql.c_str(), sql.size()),
-             [this](int events) { return mysql_real_query_cont(&status_, handle_, events); });
+  begin_call(mysql_real_query_start, mysql_real_query_cont, &status_, handle_, sql.c_str(), sql.size());
   return finish_sending();
 }
 
@@ -242,8 +162,7 @@ bool Connection::send_prepare(const String& sql) {
   if (statement_ == nullptr) return give_up(ENOMEM);
   statements_.insert(statement_);
   is_preparing_ = true;
-  begin_call(mysql_stmt_prepare_start(&status_, statement_, sql.c_str(), sql.size()),
-             [this](int events) { return mysql_stmt_prepare_cont(&status_, statement_, events); });
+  begin_call(mysql_stmt_prepare_start, mysql_stmt_prepare_cont, &status_, statement_, sql.c_str(), sql.size());
   return finish_sending();
 }
 
@@ -263,8 +182,7 @@ bool Connection::send_execute(MYSQL_STMT& statement, const Array& parameters) {
   if (!vm_.heap.admit(request_bytes) || !begin_command()) return false;
   statement_ = &statement;
   if (!bindings.empty() && mysql_stmt_bind_param(statement_, bindings.data()) != 0) return give_up(EINVAL);
-  begin_call(mysql_stmt_execute_start(&status_, statement_),
-             [this](int events) { return mysql_stmt_execute_cont(&status_, statement_, events); });
+  begin_call(mysql_stmt_execute_start, mysql_stmt_execute_cont, &status_, statement_);
   return finish_sending();
 }
 
@@ -281,11 +199,9 @@ bool Connection::receive() {
 
 bool Connection::next_result() {
   if (statement_ != nullptr) {
-    begin_call(mysql_stmt_next_result_start(&status_, statement_),
-               [this](int events) { return mysql_stmt_next_result_cont(&status_, statement_, events); });
+    begin_call(mysql_stmt_next_result_start, mysql_stmt_next_result_cont, &status_, statement_);
   } else {
-    begin_call(mysql_next_result_start(&status_, handle_),
-               [this](int events) { return mysql_next_result_cont(&status_, handle_, events); });
+    begin_call(mysql_next_result_start, mysql_next_result_cont, &status_, handle_);
   }
   return receive();
 }
@@ -296,39 +212,69 @@ bool Connection::begin_result() {
     return true;
   }
   phase_ = Phase::Rows;
-  if (statement_ != nullptr) {
-    columns_ = Columns(vm_.heap, {mariadb_stmt_fetch_fields(statement_), mysql_stmt_field_count(statement_)}, true);
-    return true;
-  }
+  if (statement_ != nullptr) return true;
   result_ = mysql_use_result(handle_);
-  if (result_ == nullptr) return give_up(ENOMEM);
-  columns_ = Columns(vm_.heap, {mysql_fetch_fields(result_), mysql_num_fields(result_)}, types_text_rows);
-  return true;
+  return result_ != nullptr || give_up(ENOMEM);
+}
+
+std::span<const MYSQL_FIELD> Connection::fields() const {
+  if (statement_ != nullptr) return {mariadb_stmt_fetch_fields(statement_), mysql_stmt_field_count(statement_)};
+  return {mysql_fetch_fields(result_), mysql_num_fields(result_)};
 }
 
 void Connection::end_result() {
+  columns_ = {};
   mysql_free_result(std::exchange(result_, nullptr));
   phase_ = mysql_more_results(handle_) != 0 ? Phase::MoreResults : Phase::Idle;
 }
 
 Value Connection::fetch_row() {
+  if (columns_.empty()) columns_ = columns_of(vm_.heap, fields(), statement_ != nullptr || types_text_rows);
+  if (!next_row()) return error.code != 0 ? Value(false) : Value(nullptr);
+  Array row = Array::for_fields(vm_.heap, columns_.size());
+  for (unsigned index = 0; index < columns_.size(); ++index)
+    row->set_field(columns_[index].name, value(index, columns_[index].form));
+  return vm_.failed() ? Value(give_up(ENOMEM)) : Value(std::move(row));
+}
+
+Value Connection::value(unsigned column, Form form) const {
+  if (statement_ != nullptr) return value_in_statement(vm_.heap, form, *statement_, column);
+  return row_[column] != nullptr ? value_of_text(vm_.heap, form, {row_[column], lengths_[column]}) : nullptr;
+}
+
+bool Connection::skip_results() {
+  while (phase_ == Phase::Rows || phase_ == Phase::MoreResults) {
+    if (phase_ == Phase::Rows ? !next_row() && error.code != 0 : !next_result()) return false;
+  }
+  return true;
+}
+
+bool Connection::ask_statistics(std::string& text) {
+  if (!begin_command()) return false;
+  begin_call(mysql_stat_start, mysql_stat_cont, &statistics_, handle_);
+  if (!finish_sending() || !finish_call()) return false;
+  if (statistics_ == nullptr || mysql_errno(handle_) != 0) return fail_as_library_says();
+  phase_ = Phase::Idle;
+  text = statistics_;
+  return true;
+}
+
+bool Connection::next_row() {
+  error.code = 0;
   if (!vm_.tick()) return give_up(ECANCELED);
   if (statement_ != nullptr) {
-    begin_call(mysql_stmt_fetch_start(&status_, statement_),
-               [this](int events) { return mysql_stmt_fetch_cont(&status_, statement_, events); });
+    begin_call(mysql_stmt_fetch_start, mysql_stmt_fetch_cont, &status_, statement_);
   } else {
-    begin_call(mysql_fetch_row_start(&row_, result_),
-               [this](int events) { return mysql_fetch_row_cont(&row_, result_, events); });
+    begin_call(mysql_fetch_row_start, mysql_fetch_row_cont, &row_, result_);
   }
   if (!finish_call()) return false;
   if (statement_ != nullptr ? status_ == 0 : row_ != nullptr) {
-    Array row = statement_ != nullptr ? columns_.read(vm_.heap, *statement_)
-                                      : columns_.read(vm_.heap, row_, mysql_fetch_lengths(result_));
-    return vm_.failed() ? Value(give_up(ENOMEM)) : Value(std::move(row));
+    lengths_ = statement_ != nullptr ? nullptr : mysql_fetch_lengths(result_);
+    return true;
   }
   if (statement_ != nullptr ? status_ != MYSQL_NO_DATA : mysql_errno(handle_) != 0) return fail_as_library_says();
   end_result();
-  return nullptr;
+  return false;
 }
 
 // The library follows the connection's character set and NO_BACKSLASH_ESCAPES.

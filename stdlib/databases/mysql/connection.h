@@ -7,13 +7,14 @@
 
 #include <mariadb/errmsg.h>
 #include <mariadb/mysql.h>
-#include <unistd.h>
 
 #include <functional>
 #include <string>
 #include <unordered_set>
 #include <vector>
 
+#include "base/platform/signals.h"
+#include "stdlib/databases/mysql/login.h"
 #include "stdlib/databases/mysql/rows.h"
 #include "vm/sdk/scheduling.h"
 
@@ -21,19 +22,15 @@ namespace minphp::mysql {
 
 struct Error {
   Error() = default;
-  Error(unsigned number, std::string_view text, std::string_view sql_state = "HY000")
-      : code(number), message(concat("SQLSTATE[", sql_state, "] [", number, "] ", text)) {}
+  Error(unsigned number, std::string_view reason, std::string_view sql_state = "HY000")
+      : code(number), state(sql_state), text(reason) {}
+  [[nodiscard]] std::string message() const {
+    return code != 0 ? concat("SQLSTATE[", state, "] [", code, "] ", text) : "";
+  }
 
   unsigned code = 0;
-  std::string message;
-};
-
-// No text has a NUL byte.
-struct Login {
-  String user;
-  String password;
-  String database;
-  String charset;
+  std::string state;
+  std::string text;
 };
 
 class Connection {
@@ -45,14 +42,14 @@ class Connection {
   Connection& operator=(const Connection&) = delete;
   ~Connection() { close(); }
 
-  // To the first address that can be reached. They have been checked against the host's grants.
-  bool open(std::span<const SocketAddress> addresses, std::uint16_t port, const Login& login);
+  // To the first granted address that can be reached.
+  bool open(Call& call, Login login);
   // Neither waits. Only interrupt() is for a connection that is in use: its user then fails, and closes it.
   void close();
   void interrupt();
 
   // One that was inherited through fork() counts as closed, since its answers could reach either process.
-  [[nodiscard]] bool is_open() const { return phase_ != Phase::Closed && process_ == getpid(); }
+  [[nodiscard]] bool is_open() const { return phase_ != Phase::Closed && forks_ == fork_count(); }
   [[nodiscard]] Phase phase() const { return phase_; }
   [[nodiscard]] int descriptor() const { return static_cast<int>(mysql_get_socket(handle_)); }
 
@@ -64,6 +61,17 @@ class Connection {
   // Null after the last, and false on failure.
   Value fetch_row();
   bool next_result();
+  // Reads and drops all that is left of the command's results.
+  bool skip_results();
+  bool ask_statistics(std::string& text);
+
+  // In the phase Rows, for a caller that makes no arrays. The first is false after the last row too, but `error` then
+  // has no code.
+  bool next_row();
+  [[nodiscard]] std::span<const MYSQL_FIELD> fields() const;
+  [[nodiscard]] Value value(unsigned column, Form form) const;
+  // Null unless it is open.
+  [[nodiscard]] MYSQL* handle() const { return handle_; }
 
   // The statement that the latest command prepared or executed, or null. It is valid while the connection is open.
   [[nodiscard]] MYSQL_STMT* statement() const { return statement_; }
@@ -83,10 +91,21 @@ class Connection {
   bool types_text_rows = false;
 
  private:
-  bool log_in(const SocketAddress& address, std::uint16_t port, const Login& login);
+  bool log_in(const SocketAddress& address, const Login& login);
+  bool log_in_securely(const std::string& place, bool is_local, const Login& login);
 
-  // Takes what a `_start` call gave, and the `_cont` call that goes with it.
-  void begin_call(int awaited, std::function<int(int events)> resume);
+  // With TLS, the library's writes can raise SIGPIPE.
+  template <typename Work>
+  int shielded(Work work) const {
+    return is_encrypted_ ? static_cast<int>(platform::with_sigpipe_blocked(work)) : work();
+  }
+  // Takes a `_start` function with its arguments, and the `_cont` one that goes with it.
+  template <typename Start, typename Resume, typename Outcome, typename Subject, typename... Arguments>
+  void begin_call(Start start, Resume resume, Outcome* outcome, Subject* subject, Arguments... arguments) {
+    awaited_ = shielded([&] { return start(outcome, subject, arguments...); });
+    if (awaited_ != 0)
+      resume_ = [=, this](int events) { return shielded([&] { return resume(outcome, subject, events); }); };
+  }
   bool drive_call(int while_awaiting);
   bool finish_call() { return drive_call(~0); }
   bool give_up(int reason);
@@ -100,9 +119,10 @@ class Connection {
 
   Vm& vm_;
   MYSQL* handle_ = nullptr;
-  pid_t process_ = getpid();
+  std::uint32_t forks_ = fork_count();
   Phase phase_ = Phase::Closed;
   bool is_interrupted_ = false;
+  bool is_encrypted_ = false;
   std::size_t charged_ = 0;
 
   // The library call in progress, which can outlast a built-in in deferred mode.
@@ -112,11 +132,13 @@ class Connection {
   my_bool close_status_ = 0;
   MYSQL* connected_ = nullptr;
   MYSQL_ROW row_ = nullptr;
+  const unsigned long* lengths_ = nullptr;
+  const char* statistics_ = nullptr;
 
   MYSQL_STMT* statement_ = nullptr;
   bool is_preparing_ = false;
   MYSQL_RES* result_ = nullptr;
-  Columns columns_;
+  std::vector<Column> columns_;  // for fetch_row()
   std::unordered_set<MYSQL_STMT*> statements_;
   std::vector<MYSQL_STMT*> discarded_;
 };

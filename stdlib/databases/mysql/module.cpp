@@ -2,6 +2,7 @@
 #include <memory>
 
 #include "stdlib/concurrency/coroutine/swoole.h"
+#include "stdlib/databases/mysql/connection.h"
 #include "stdlib/databases/mysql/settings.h"
 #include "vm/sdk/builtin.h"
 
@@ -65,12 +66,13 @@ class Exchange {
     connection_->is_in_use = false;  // its statements outlive it
     connection_ = client().connection = std::make_shared<Connection>(call_.vm());
     client().fetch_mode = settings.fetch_mode;
+    connection_->types_text_rows = settings.strict_type;
     claim();
-    const bool is_open = settings.connect(call_, *connection_);
+    const bool is_open = connection_->open(call_, settings.login);
     const Error error = connection_->error;
     release();
     client_->slot(ConnectErrorCode) = error.code;
-    client_->slot(ConnectErrorText) = call_.string(error.message);
+    client_->slot(ConnectErrorText) = call_.string(error.message());
     return is_open;
   }
 
@@ -132,7 +134,7 @@ class Exchange {
 
   void report_to(Object& object, const Error& error) const {
     object.slot(ErrorCode) = error.code;
-    object.slot(ErrorText) = call_.string(error.message);
+    object.slot(ErrorText) = call_.string(error.message());
     if (!counts_) return;
     object.slot(AffectedRows) = unsigned_value(call_.heap(), counts_->first);
     object.slot(InsertId) = unsigned_value(call_.heap(), counts_->second);

@@ -6,15 +6,8 @@
 
 namespace minphp::mysql {
 
-Columns::Columns(Heap& heap, std::span<const MYSQL_FIELD> fields, bool is_typed) {
-  columns_.reserve(fields.size());
-  for (const MYSQL_FIELD& field : fields) {
-    columns_.push_back({String(heap, field.name), is_typed ? form_of(field.type) : Form::Text});
-  }
-}
-
 // A DECIMAL stays text, since a float would lose digits.
-Columns::Form Columns::form_of(enum_field_types type) {
+Form form_of(enum_field_types type) {
   switch (type) {
     case MYSQL_TYPE_TINY:
     case MYSQL_TYPE_SHORT:
@@ -31,7 +24,16 @@ Columns::Form Columns::form_of(enum_field_types type) {
   }
 }
 
-Value Columns::convert(Heap& heap, Form form, std::string_view text) {
+std::vector<Column> columns_of(Heap& heap, std::span<const MYSQL_FIELD> fields, bool is_typed) {
+  std::vector<Column> columns;
+  columns.reserve(fields.size());
+  for (const MYSQL_FIELD& field : fields) {
+    columns.push_back({String(heap, field.name), is_typed ? form_of(field.type) : Form::Text});
+  }
+  return columns;
+}
+
+Value value_of_text(Heap& heap, Form form, std::string_view text) {
   if (form == Form::Float) return string_to_float(text);
   if (form == Form::Integer) {
     // An unsigned one that is too large for an int stays text.
@@ -40,39 +42,23 @@ Value Columns::convert(Heap& heap, Form form, std::string_view text) {
   return heap.admit(text.size()) ? Value(String(heap, text)) : Value(nullptr);
 }
 
-Array Columns::read(Heap& heap, MYSQL_ROW row, const unsigned long* lengths) const {
-  Array values = Array::for_fields(heap, columns_.size());
-  for (std::size_t i = 0; i < columns_.size(); ++i) {
-    values->set_field(columns_[i].name,
-                      row[i] == nullptr ? nullptr : convert(heap, columns_[i].form, {row[i], lengths[i]}));
-  }
-  return values;
-}
-
-// Each value is asked for as text, so that it comes out as it does from a query.
-Array Columns::read(Heap& heap, MYSQL_STMT& statement) const {
-  Array values = Array::for_fields(heap, columns_.size());
+// It is asked for as text, so that it comes out as it does from a query.
+Value value_in_statement(Heap& heap, Form form, MYSQL_STMT& statement, unsigned column) {
   std::array<char, 512> text;  // room for any number or date
-  for (unsigned i = 0; i < columns_.size(); ++i) {
-    unsigned long length = 0;
-    my_bool is_null = 0;
-    const auto fetch_into = [&](char* buffer, std::size_t size) {
-      MYSQL_BIND binding{.length = &length, .is_null = &is_null, .buffer = buffer};
-      binding.buffer_length = size;
-      binding.buffer_type = MYSQL_TYPE_STRING;
-      mysql_stmt_fetch_column(&statement, &binding, i, 0);
-    };
-    fetch_into(text.data(), text.size());
-    if (is_null != 0) {
-      values->set_field(columns_[i].name, nullptr);
-    } else if (length < text.size()) {
-      values->set_field(columns_[i].name, convert(heap, columns_[i].form, {text.data(), length}));
-    } else if (String whole = String::uninitialized(heap, length)) {
-      fetch_into(whole->data(), whole.size() + 1);
-      values->set_field(columns_[i].name, std::move(whole));
-    }
-  }
-  return values;
+  unsigned long length = 0;
+  my_bool is_null = 0;
+  const auto fetch_into = [&](char* buffer, std::size_t size) {
+    MYSQL_BIND binding{.length = &length, .is_null = &is_null, .buffer = buffer};
+    binding.buffer_length = size;
+    binding.buffer_type = MYSQL_TYPE_STRING;
+    mysql_stmt_fetch_column(&statement, &binding, column, 0);
+  };
+  fetch_into(text.data(), text.size());
+  if (is_null != 0) return nullptr;
+  if (length < text.size()) return value_of_text(heap, form, {text.data(), length});
+  String whole = String::uninitialized(heap, length);
+  if (whole) fetch_into(whole->data(), whole.size() + 1);
+  return whole;
 }
 
 }  // namespace minphp::mysql

@@ -1,4 +1,4 @@
-// A result's rows as PHP arrays.
+// The values in a result's rows, as PHP has them.
 #pragma once
 
 #include <mariadb/mysql.h>
@@ -10,27 +10,20 @@
 
 namespace minphp::mysql {
 
-class Columns {
- public:
-  Columns() = default;
-  // Unless `is_typed`, numbers are given as strings.
-  Columns(Heap& heap, std::span<const MYSQL_FIELD> fields, bool is_typed);
+enum class Form : std::uint8_t { Text, Integer, Float };
 
-  // The row that was fetched last, of a query or of a statement. Past the memory limit it is cut short.
-  [[nodiscard]] Array read(Heap& heap, MYSQL_ROW row, const unsigned long* lengths) const;
-  [[nodiscard]] Array read(Heap& heap, MYSQL_STMT& statement) const;
-
- private:
-  enum class Form : std::uint8_t { Text, Integer, Float };
-  struct Column {
-    String name;
-    Form form;
-  };
-
-  static Form form_of(enum_field_types type);
-  static Value convert(Heap& heap, Form form, std::string_view text);
-
-  std::vector<Column> columns_;
+struct Column {
+  String name;
+  Form form;
 };
+
+Form form_of(enum_field_types type);
+// Unless `is_typed`, numbers are given as strings.
+std::vector<Column> columns_of(Heap& heap, std::span<const MYSQL_FIELD> fields, bool is_typed);
+
+// Past the memory limit, these give null.
+Value value_of_text(Heap& heap, Form form, std::string_view text);
+// Of the row that the statement has fetched last.
+Value value_in_statement(Heap& heap, Form form, MYSQL_STMT& statement, unsigned column);
 
 }  // namespace minphp::mysql

@@ -75,7 +75,8 @@ std::optional<std::string> resolve_dsn(Call& call, std::string_view given) {
   std::string dsn(until_nul(given));
   if (dsn.find(':') == std::string::npos) {
     const std::string setting = concat("pdo.dsn.", dsn);
-    const Value named = call_function(call.vm(), "get_cfg_var", {call.string(setting)});
+    Function* reader = call.vm().registry.find_function("get_cfg_var");
+    const Value named = reader != nullptr ? Callable(*reader).call(call.vm(), {call.string(setting)}) : Value();
     if (!named.is_string()) return refuse("name");
     dsn = named.as_string().view();
     if (dsn.find(':') == std::string::npos) {

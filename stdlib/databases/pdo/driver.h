@@ -109,6 +109,9 @@ class Statement {
   [[nodiscard]] virtual bool has_several_results() const { return false; }
   virtual bool next_result(Call& /*call*/) { return false; }
   virtual bool close_cursor(Call& call) = 0;
+  // If so, and the connection is free when the script drops the statement, finish() is called in a turn.
+  [[nodiscard]] virtual bool is_unfinished() const { return false; }
+  virtual void finish() {}
   // The driver's part of getColumnMeta().
   virtual bool describe(Call& call, std::size_t column, ArrayData& facts) = 0;
   // As a Connection's.

@@ -47,6 +47,7 @@ struct StatementObject final : BuiltinState {
   explicit StatementObject(Vm& vm) : bound_columns(vm.heap) {}
   void trace(Tracer& tracer) const override;
   std::optional<int> compare(Vm& /*vm*/, Object& /*self*/, Object& /*other*/) override { return 1; }
+  void finalize(Vm& vm, Object& self) const;
   Array properties_for(Vm& vm, Object& self, PropertyPurpose purpose) override;
   Ref<Iteration> iterate(Vm& vm, Object& self, bool by_reference) override;
   bool intercepts_property(Object& self, const String& name) override;

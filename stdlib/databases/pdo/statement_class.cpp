@@ -343,6 +343,11 @@ void StatementObject::trace(Tracer& tracer) const {
   if (statement) statement->parameters.trace(tracer);
 }
 
+void StatementObject::finalize(Vm& vm, Object& /*self*/) const {
+  if (!statement || !statement->is_unfinished() || statement->connection().is_in_use() || vm.failed()) return;
+  if (const Turn turn(*statement); turn) statement->finish();
+}
+
 Ref<Iteration> StatementObject::iterate(Vm& vm, Object& self, bool by_reference) {
   if (!statement || !self.klass().magic.get_iterator->scope->is_builtin()) return nullptr;
   if (by_reference) {

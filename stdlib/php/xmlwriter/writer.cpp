@@ -2,6 +2,8 @@
 
 #include <sys/stat.h>
 
+#include <climits>
+
 #include "stdlib/php/libxml/io.h"
 #include "stdlib/php/libxml/parsing.h"
 
@@ -58,7 +60,7 @@ Ref<Stream> open_target(Call& call, const String& uri, bool& is_resolved) {
     path.remove_prefix(prefix.size() - 1);
     is_local = true;
   }
-  is_resolved = path != "/" && !uri.view().ends_with("://");
+  is_resolved = path != "/" && path.size() < PATH_MAX && !uri.view().ends_with("://");
   if (const auto granted = is_local ? call.vm().system.resolve(path, FileAccess::Write) : std::nullopt) {
     struct stat folder = {};
     is_resolved = is_resolved && stat(granted->substr(0, granted->rfind('/') + 1).c_str(), &folder) == 0;

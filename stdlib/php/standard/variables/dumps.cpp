@@ -134,6 +134,9 @@ class Dumper {
       const Property* property = klass.slots[slot];
       if (property == nullptr) continue;
       if (!object.slot(slot).is_undefined()) break;
+      // A built-in class may serve a property whose slot it leaves empty.
+      BuiltinState* state = object.builtin_state();
+      if (state != nullptr && state->intercepts_property(object, property->name)) break;
       if (!property->is_typed()) continue;
       write_key(Key::verbatim(property->mangled_name.get()), indent, true);
       out_.repeat(' ', indent + 2) << "uninitialized(" << property->code->type.to_string() << ")\n";

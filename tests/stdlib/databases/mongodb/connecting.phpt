@@ -8,7 +8,7 @@ $bound = stream_socket_server('tcp://127.0.0.1:0', flags: STREAM_SERVER_BIND);
 $address = stream_socket_get_name($bound, false);
 $later = ['connect' => false];
 show_failure(fn () => new MongoClient("mongodb+srv://$address", $later));
-show_failure(fn () => new MongoClient("mongodb://$address/?w=1&tls=true", $later));
+show_failure(fn () => new MongoClient("mongodb://$address/?w=1&tlsInsecure=true", $later));
 show_failure(fn () => new MongoClient($address, $later + ['readPreference' => 'secondary']));
 show_failure(fn () => new MongoClient("a:b@$address/?authMechanism=PLAIN", $later));
 show_failure(fn () => new MongoClient('mongodb://', $later), false);
@@ -26,7 +26,7 @@ go(fn () => show_failure(fn () => new MongoClient(stream_socket_get_name($silent
 echo "not blocked\n";
 --EXPECTF--
 MongoConnectionException 6: Only mongodb:// addresses are supported
-MongoConnectionException 6: The connection option 'tls' is not supported
+MongoConnectionException 6: The connection option 'tlsInsecure' is not supported
 MongoConnectionException 6: The connection option 'readPreference' is not supported
 MongoConnectionException 6: The authentication mechanism 'PLAIN' is not supported
 MongoConnectionException 6

@@ -4,7 +4,7 @@ Bad settings, and servers that refuse, say nothing or talk nonsense
 <?php
 require __DIR__ . '/helpers.inc';
 $db = new Co\MySQL();
-foreach ([['host' => null], ['user' => ''], ['user' => "a\0b"], ['port' => 70000], ['charset' => 'utf16'], ['ssl' => true], ['pasword' => 'x']] as $change) {
+foreach ([['host' => null], ['user' => ''], ['user' => "a\0b"], ['port' => 70000], ['charset' => 'utf16'], ['pasword' => 'x']] as $change) {
     try {
         $db->connect(settings($change));
     } catch (Co\MySQL\Exception $error) {
@@ -29,7 +29,6 @@ Parameter [user] is required
 Parameter [user] has a null byte
 Invalid port [70000]
 Unknown charset [utf16]
-Parameter [ssl] is not supported
 Parameter [pasword] is not supported
 false "SQLSTATE[HY000] [2002] MySQL is not connected" false false true
 false 2002 "SQLSTATE[HY000] [2002] Connection refused"

@@ -1,0 +1,4 @@
+<?php
+require __DIR__ . '/pdo_cases.inc';
+
+time_database(new PDO('sqlite::memory:'), 20000);

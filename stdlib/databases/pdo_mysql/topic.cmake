@@ -1,0 +1,3 @@
+minphp_uses(mysql pdo)
+
+minphp_topic(OPTIONAL HEADERS mariadb/mysql.h LIBRARIES mariadb)

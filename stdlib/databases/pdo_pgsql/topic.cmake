@@ -1,0 +1,3 @@
+minphp_uses(pdo)
+
+minphp_topic(OPTIONAL PACKAGES libpq)

@@ -1,0 +1,1 @@
+../pdo/helpers.inc

@@ -1,0 +1,1 @@
+../pdo/waiting.inc
