@@ -53,6 +53,16 @@ Callable refuse_method(Vm& vm, const Class& klass, const Function* hidden, const
   return {};
 }
 
+// The method of the object to which this one passes the calls that it cannot serve. Empty if there is none.
+Callable forwarded_method(Vm& vm, Object& object, const String& name, Class* scope) {
+  const auto* outer = dynamic_cast<ForwardingState*>(object.builtin_state());
+  Object* inner = outer != nullptr ? outer->forwarding_target() : nullptr;
+  if (inner == nullptr || vm.failed() || vm.stack_guard.overflows()) return {};
+  Callable forwarded = find_method(vm, *inner, name, scope);
+  if (!forwarded) vm.take_failure();
+  return forwarded;
+}
+
 // `object` is the caller's $this if that is an instance of the class.
 Callable static_method(Vm& vm, Class& klass, const String& name, Class* scope, Object* object, Class& called) {
   Function* method = klass.methods.find(name);
@@ -185,7 +195,8 @@ class CallbackResolver {
       Function* found = method_for(own, name, scope());
       if (found == nullptr && own.magic.call == nullptr) found = own_method_of(vm_, *object_, name);
       if (found != nullptr && is_accessible(*found, scope())) return {*found, *object_};
-      return own.magic.call != nullptr ? magic_call(name, *object_) : Callable();
+      if (own.magic.call != nullptr) return magic_call(name, *object_);
+      return found == nullptr ? forwarded_method(vm_, *object_, name, scope()) : Callable();
     }
     Object* const self = frame_ != nullptr ? frame_->this_object() : nullptr;
     if (class_->magic.call != nullptr && self != nullptr && self->is_instance_of(*class_))
@@ -251,13 +262,8 @@ Callable find_method(Vm& vm, Object& object, const String& name, Class* scope) {
   if (&klass == vm.registry.closure_class && equals_ignoring_case(name, "__invoke")) return invoke_method_of(object);
   if (klass.magic.call != nullptr) return magic_call(name, object);
   if (Function* own = method == nullptr ? own_method_of(vm, object, name) : nullptr) return {*own, object};
-  const auto* outer = method == nullptr ? dynamic_cast<ForwardingState*>(object.builtin_state()) : nullptr;
-  if (Object* inner = outer != nullptr ? outer->forwarding_target() : nullptr) {
-    if (vm.stack_guard.overflows()) return {};
-    if (Callable forwarded = find_method(vm, *inner, name, scope)) return forwarded;
-    vm.take_failure();
-  }
-  return refuse_method(vm, klass, method, name, scope);
+  if (Callable forwarded = method == nullptr ? forwarded_method(vm, object, name, scope) : Callable()) return forwarded;
+  return vm.failed() ? Callable() : refuse_method(vm, klass, method, name, scope);
 }
 
 Callable find_static_method(Vm& vm, Class& klass, const String& name, const Frame& caller, bool forwards) {

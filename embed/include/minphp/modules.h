@@ -43,6 +43,7 @@ const Module* filter();
 const Module* hash();
 const Module* highlight();
 const Module* iconv();
+const Module* images();
 const Module* mbstring();
 const Module* mbstring_messages();
 const Module* network();

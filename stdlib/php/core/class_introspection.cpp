@@ -135,6 +135,11 @@ bool method_exists(Call& call, const Value& object_or_class, std::string_view na
   const Function* method = klass->methods.find(name);
   if (method == nullptr && object_or_class.is_object())
     method = own_method_of(call.vm(), object_or_class.as_object(), name);
+  if (method == nullptr && object_or_class.is_object()) {
+    const auto* outer = dynamic_cast<ForwardingState*>(object_or_class.as_object().builtin_state());
+    if (Object* inner = outer != nullptr ? outer->forwarding_target() : nullptr)
+      return !call.vm().stack_guard.overflows() && method_exists(call, ObjectRef(inner), name);
+  }
   if (method == nullptr) return klass == call.vm().registry.closure_class && equals_ignoring_case(name, "__invoke");
   return object_or_class.is_object() || !method->is(modifier::is_private) || method->scope == klass;
 }

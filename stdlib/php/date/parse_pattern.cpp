@@ -20,18 +20,18 @@ class PatternParser {
     if (!rest_.empty())
       (allows_trailing_ ? time_.warnings : time_.errors).push_back({start_, rest_[0], "Trailing data"});
     for (const char letter : pattern_) {
-      if (std::string_view("!|+*").find(letter) == std::string_view::npos) {
+      if (std::string_view("!|+").find(letter) == std::string_view::npos) {
         fail("Not enough data available to satisfy format");
         break;
       }
-      if (letter != '*') read(letter);
+      read(letter);
     }
     Civil& civil = time_.civil;
     if (civil.hour != unset || civil.minute != unset || civil.second != unset || civil.microsecond != unset) {
       default_fields(3);
       time_.times = 1;
     }
-    time_.has_date = civil.year != unset && civil.month != unset;
+    time_.has_date = civil.year != unset && civil.month != unset && civil.day != unset;
     time_.check_ranges(start_);
     // A date without a time keeps the present time here.
     time_.has_date = false;
@@ -90,21 +90,20 @@ class PatternParser {
 
   void read_day_of_year() {
     Civil& civil = time_.civil;
-    if (civil.year == unset) return fail("A 'day of year' can only come after a year has been found");
-    if (std::int64_t day = 0; number(day, 1, 3, "A three digit day-of-year could not be found"))
+    if (civil.year == unset) fail("A 'day of year' can only come after a year has been found");
+    if (std::int64_t day = 0; number(day, 1, 3, "A three digit day-of-year could not be found") && civil.year != unset)
       civil.set_days(day_number(civil.year, 1, day + 1));
   }
 
   void read_meridian() {
     std::int64_t& hour = time_.civil.hour;
-    if (hour == unset) return fail("Meridian can only come after an hour has been found");
-
+    if (hour == unset) fail("Meridian can only come after an hour has been found");
     take_while([](char byte) { return to_lower(byte) != 'a' && to_lower(byte) != 'p'; });
     const std::string_view half = take(rest_, 1);
     const std::string_view ending = rest_.starts_with('.') ? ".m." : "m";
     if (lowercase(rest_.substr(0, ending.size())) != ending) return fail("A meridian could not be found");
     take(rest_, ending.size());
-    hour = (hour == 12 ? 0 : hour) + (to_lower(half[0]) == 'p' ? 12 : 0);
+    if (hour != unset) hour = (hour == 12 ? 0 : hour) + (to_lower(half[0]) == 'p' ? 12 : 0);
   }
 
   void read_timestamp() {
@@ -190,7 +189,7 @@ class PatternParser {
       case 'T':
       case 'O':
         time_.zone = take_zone(vm_, rest_);
-        time_.has_zone = time_.zone.has_value();
+        time_.has_zone = true;
         if (!time_.zone) fail("The timezone could not be found in the database");
         break;
       case '#':
@@ -207,6 +206,7 @@ class PatternParser {
       case '!':
         civil = {};
         time_.zone.reset();
+        time_.has_zone = false;
         break;
       case '|':
         return default_fields(0);

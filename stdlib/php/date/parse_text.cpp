@@ -163,7 +163,7 @@ class TextParser {
   ParsedTime parse() && {
     if (text_.empty()) fail("Empty string");
     while (at_ < text_.size() && time_.errors.size() + time_.warnings.size() < most_problems && vm_.tick()) read_item();
-    time_.check_ranges(at_ + 1);
+    time_.check_ranges(std::min(at_, text_.size()) + 1);
     return std::move(time_);
   }
 
@@ -388,8 +388,7 @@ ParsedTime parse_text(Vm& vm, std::string_view text) {
 void ParsedTime::check_ranges(std::size_t end) {
   if (times > 0 && (civil.hour > 23 || civil.hour < 0 || civil.minute > 59 || civil.second > 59))
     warnings.push_back({end, 0, "The parsed time was invalid"});
-  if (has_date && civil.day != unset &&
-      !is_valid_date(civil.year == unset ? 2000 : civil.year, civil.month, civil.day)) {
+  if (has_date && !is_valid_date(civil.year == unset ? 2000 : civil.year, civil.month, civil.day)) {
     warnings.push_back({end, 0, "The parsed date was invalid"});
   }
 }

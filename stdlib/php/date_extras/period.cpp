@@ -96,9 +96,9 @@ struct PeriodState final : DateState<PeriodState, Period> {
 
   static bool restore_into(Vm& vm, Period& period, const Array& data) {
     const Value start = saved_field(data, "start");
-    if (!start.is_object() || !restore_date(start, period.start)) return false;
-    period.date_class = &start.as_object().klass();
-    if (!restore_date(saved_field(data, "end"), period.end)) return false;
+    if (!restore_date(start, period.start)) return false;
+    if (start.is_object()) period.date_class = &start.as_object().klass();
+    if (!restore_date(saved_field(data, "end"), period.end) || (period.end && !period.start)) return false;
     if (!restore_date(saved_field(data, "current"), period.current)) return false;
     const Value interval = saved_field(data, "interval");
     if (!interval.is_object() || &interval.as_object().klass() != &vm.registry.builtin_class("DateInterval") ||

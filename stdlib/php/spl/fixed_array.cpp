@@ -139,6 +139,8 @@ FixedArray& array_of(Call& call) { return call.state<FixedArray>(); }
 
 Result<bool> set_size(Call& call, std::int64_t size) {
   if (size < 0) return call.value_error(1, "must be greater than or equal to 0");
+  if (static_cast<std::size_t>(size) > SIZE_MAX / sizeof(Value))
+    return call.vm().fatal("Possible integer overflow in memory allocation (", size, " * ", sizeof(Value), " + 0)");
   return array_of(call).resize(call.heap(), size);
 }
 

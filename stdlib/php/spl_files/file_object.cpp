@@ -98,6 +98,7 @@ struct FileObject final : FileInfo {
   }
 
   Ref<Stream> stream;
+  std::optional<Stream::KeptOpen> kept_open;  // get_resources() can give a script the stream
   String mode;
   String line;  // null unless one has been read
   Value record;
@@ -127,6 +128,7 @@ bool open(Call& call, FileObject& file, const String& path, const String& mode, 
       path.size() > 1 && path.view().ends_with('/') ? call.string(path.view().substr(0, path.size() - 1)) : path;
   file.mode = mode;
   file.stream = std::move(stream);
+  file.kept_open.emplace(*file.stream);
   return true;
 }
 

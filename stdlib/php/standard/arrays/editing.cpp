@@ -64,15 +64,31 @@ Array splice(Heap& heap, Value& variable, Slice slice, std::span<Value> inserted
   return removed;
 }
 
+constexpr std::string_view modified_meanwhile = "Array was modified during array_splice operation";
+
+bool result_is_discarded(const Call& call) {
+  const Frame* caller = call.frame().caller;
+  return !call.frame().has(Frame::IsEntry | Frame::IsDynamic) && caller != nullptr && caller->is_user_code() &&
+         caller->pc->has(Instruction::discards_result);
+}
+
 Result<Array> array_splice(Call& call, Reference& variable, std::int64_t offset, std::optional<std::int64_t> length,
                            const Value& replacement) {
   const Array given = to_array(call.vm(), replacement);
   if (call.failed()) return Failed{};
-  if (!variable.value.is_array()) return call.vm().throw_error("Array was modified during array_splice operation");
+  if (!variable.value.is_array()) return call.vm().throw_error(modified_meanwhile);
   HeapVector<Value> inserted(call.heap());
   inserted.reserve(given.size());
   for (const auto [key, value] : given) inserted.push_back(value.copy_for_container());
-  return splice(call.heap(), variable.value, Slice(variable.value.as_array().size(), offset, length), inserted);
+  Array removed =
+      splice(call.heap(), variable.value, Slice(variable.value.as_array().size(), offset, length), inserted);
+  if (!result_is_discarded(call)) return removed;
+  // PHP then releases the elements as it goes, and refuses to go on if a destructor changes the array.
+  const Array spliced = variable.value.as_array();
+  removed = {};
+  if (!call.failed() && (!variable.value.is_array() || variable.value.as_array().get() != spliced.get()))
+    return call.vm().throw_error(modified_meanwhile);
+  return Array();
 }
 
 std::int64_t array_unshift(Call& call, Reference& variable, Variadic values) {

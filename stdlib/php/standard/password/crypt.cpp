@@ -110,7 +110,8 @@ std::string sha_crypt(Vm& vm, std::string_view password, std::string_view settin
     rest.remove_prefix(end + 1);
   }
   const std::string_view salt = salt_in(rest, 16);
-  if (!vm.heap.admit(password.size(), 2)) return {};
+  const double nanoseconds = static_cast<double>(rounds) * static_cast<double>(100 + password.size());
+  if (!fits_time_limit(vm, nanoseconds) || !vm.heap.admit(password.size(), 2)) return {};
 
   Hasher hasher(vm, setting[1] == '5' ? nettle_sha256 : nettle_sha512);
   std::string digest;

@@ -14,7 +14,7 @@ namespace minphp {
 // Empty if the setting is malformed, and on failure. Both end at a NUL byte.
 std::string run_crypt(Vm& vm, std::string_view password, std::string_view setting);
 
-// The libraries cannot be interrupted, so work that would surely outlast the time limit is not begun. False, with an
+// Work that would surely outlast the time limit is not begun: the libraries cannot be interrupted. False, with an
 // Error, for such work. `nanoseconds` is less than any machine needs.
 bool fits_time_limit(Vm& vm, double nanoseconds);
 

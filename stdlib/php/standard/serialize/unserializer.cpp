@@ -57,6 +57,28 @@ class Reader {
     return assign(vm_, shared.as_reference(), std::move(value)) ? shared : Value();
   }
 
+  // In PHP a number names a place, so where a text gives a key twice, "R:" means the later value. `earlier` may be
+  // null.
+  Value read_in_place_of(const Value* earlier) {
+    if (earlier == nullptr || !earlier->is_reference()) return read_value();
+    const Value place = *earlier;
+    const auto is_place = [&](const ReadValues::Numbered& each) {
+      return each.value.is_reference() && each.value.counted() == place.counted();
+    };
+    // The place has it, its number has it, and so does this function. Any other holder keeps the earlier value.
+    const bool is_unshared = place.counted()->count == 3;
+    const auto found = std::ranges::find_if(values_.numbered, is_place);
+    const std::ptrdiff_t index = found != values_.numbered.end() ? found - values_.numbered.begin() : -1;
+    if (!vm_.tick(values_.numbered.size() / 8)) return {};
+    Value value = read_value();
+    if (index < 0 || value.is_undefined()) return value;
+    if (is_unshared && !value.is_reference())
+      return assign(vm_, place.as_reference(), std::move(value)) ? place : Value();
+    value.make_reference(vm_.heap);
+    values_.numbered[index].value = value;
+    return value;
+  }
+
   [[nodiscard]] char peek(std::size_t ahead = 0) const {
     return at_ + ahead < text_.size() ? text_[at_ + ahead] : '\0';
   }
@@ -312,7 +334,7 @@ class Reader {
     const bool is_whole = read_members(count, [&]() __attribute__((always_inline)) {
       const Value key = read_key(array.get());
       if (key.is_undefined() || vm_.failed()) return false;
-      Value value = read_value();
+      Value value = values_.shared_numbers.empty() ? read_value() : read_in_place_of(array->find(as_key(key)));
       if (value.is_undefined()) return false;
       if (key.is_int() && array->has_room_to_push() && key.as_int() == array->end_position()) {
         array->push_slot().initialize(std::move(value));
@@ -456,7 +478,11 @@ class Reader {
     if (key.is_undefined() || vm_.failed()) return false;
     const String name = key.is_int() ? String::of_int(vm_.heap, key.as_int()) : key.as_string();
     const std::optional<const Property*> property = find_serialized_property(vm_, object, name);
-    Value value = property ? read_value() : Value();
+    if (!property) return false;
+    const ArrayData* dynamic = object.dynamic_properties.get();
+    Value value = read_in_place_of(*property != nullptr ? &object.slot((*property)->slot)
+                                   : dynamic != nullptr ? dynamic->find_verbatim(name.get())
+                                                        : nullptr);
     if (value.is_undefined()) return false;
     if (*property != nullptr) {
       next_slot = std::size_t{(*property)->slot} + 1;

@@ -115,8 +115,11 @@ class Dumper {
     out_ << mark << lazy_prefix(object) << "object(" << klass.display_name() << ")#" << std::int64_t{object.id} << " ("
          << std::int64_t{properties.size()} << ')';
     open_braces(object);
-    std::size_t slot =
-        klass.methods.find("__debugInfo") == nullptr && real_instance_of(object) == nullptr ? 0 : klass.slots.size();
+    // The properties without a value are shown only among the object's own, not in a table that was made for the dump.
+    const bool is_own_table = klass.methods.find("__debugInfo") == nullptr && real_instance_of(object) == nullptr &&
+                              (klass.slots.empty() || object.builtin_state() == nullptr ||
+                               mangled_properties(vm_, object).size() == properties.size());
+    std::size_t slot = is_own_table ? 0 : klass.slots.size();
     for (const auto [key, value] : properties) {
       slot = dump_uninitialized(object, slot, indent) + 1;
       write_key(key, indent, true);
