@@ -50,8 +50,10 @@ struct TlsOptions {
   std::string ca_folder;
 
   unsigned versions = V1_2 | V1_3;
-  int security_level = -1;     // OpenSSL's; negative for the system's
-  std::string ciphers;         // in OpenSSL's syntax, for TLS 1.2 and older
+  int security_level = -1;  // OpenSSL's; negative for the system's
+  std::string ciphers;      // in OpenSSL's syntax, for TLS 1.2 and older
+  std::string curve;        // a server's only one for the key exchange
+  std::string dh_parameters_file;
   std::string alpn_protocols;  // separated by commas
   bool sends_server_name = true;
   bool prefers_own_ciphers = true;
@@ -88,6 +90,11 @@ class TlsSession {
   [[nodiscard]] virtual Array describe(Heap& heap) const = 0;
   // In hexadecimal. Empty if the peer has no certificate, or the digest is unknown.
   [[nodiscard]] virtual std::string peer_fingerprint(std::string_view digest) const = 0;
+  // As PEM. Empty if the peer has sent none.
+  [[nodiscard]] virtual std::string peer_certificate() const = 0;
+  [[nodiscard]] virtual std::vector<std::string> peer_chain() const = 0;
+  // Before the handshake: offers to go on from an established session, if that has the same options and peer.
+  virtual void resume(const TlsSession& earlier) = 0;
 
  private:
   virtual bool send_finish(bool is_closing) = 0;

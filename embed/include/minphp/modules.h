@@ -10,12 +10,14 @@ namespace modules {
 
 const Module* dom();
 const Module* fileinfo();
+const Module* curl();
 const Module* http();
 const Module* http_client();
 const Module* libxml();
 const Module* mbregex();
 const Module* mongodb();
 const Module* mysql();
+const Module* openssl();
 const Module* parallel();
 const Module* pdo();
 const Module* pdo_mysql();
@@ -44,6 +46,7 @@ const Module* hash();
 const Module* highlight();
 const Module* iconv();
 const Module* images();
+const Module* http_wrapper();
 const Module* mbstring();
 const Module* mbstring_messages();
 const Module* network();

@@ -1,5 +1,6 @@
 // From options to OpenSSL's contexts, within the host's grants.
 #include <openssl/err.h>
+#include <openssl/pem.h>
 #include <sys/stat.h>
 
 #include <algorithm>
@@ -54,7 +55,7 @@ class FileCheck {
   }
 
   bool resolve(TlsOptions& options) {
-    return resolve(options.identity) &&
+    return resolve(options.identity) && resolve(options.dh_parameters_file) &&
            (!options.verifies_peer || (resolve(options.ca_file) && resolve(options.ca_folder, S_IFDIR))) &&
            std::ranges::all_of(options.alternatives, [this](auto& identity) { return resolve(identity); });
   }
@@ -177,6 +178,19 @@ std::string set_trust(SSL_CTX* target, Context& context, const Cache& cache) {
   return {};
 }
 
+std::string set_key_exchange(SSL_CTX* target, const TlsOptions& options) {
+  if (!options.curve.empty() && SSL_CTX_set1_groups_list(target, options.curve.c_str()) != 1) {
+    return "Invalid ecdh_curve specified";
+  }
+  if (options.dh_parameters_file.empty()) return {};
+  const Handle<BIO, BIO_free_all> file(BIO_new_file(options.dh_parameters_file.c_str(), "r"));
+  EVP_PKEY* const parameters = file ? PEM_read_bio_Parameters(file.get(), nullptr) : nullptr;
+  SSL_CTX_set_dh_auto(target, 0);
+  if (parameters != nullptr && SSL_CTX_set0_tmp_dh_pkey(target, parameters) == 1) return {};
+  EVP_PKEY_free(parameters);
+  return "Failed reading DH params";
+}
+
 std::string encode_protocols(Context& context) {
   for (std::string_view rest = context.options.alpn_protocols; !rest.empty();) {
     const std::string_view name = rest.substr(0, rest.find(','));
@@ -226,6 +240,7 @@ std::string add_identity(Context& context, const TlsOptions::Identity& identity,
   }
   set_role(target, context);
   std::string problem = limit_versions(target, options.versions);
+  if (problem.empty()) problem = set_key_exchange(target, options);
   if (problem.empty()) problem = set_identity(target, identity);
   return problem.empty() ? set_trust(target, context, cache) : problem;
 }

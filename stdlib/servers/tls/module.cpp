@@ -43,7 +43,8 @@ class Negotiation {
   Negotiation(Call& call, SocketStream& socket, bool waits, Deadline deadline)
       : call_(call), stream_(socket), waits_(waits), deadline_(deadline) {}
 
-  Outcome start(std::int64_t method, bool is_permanent) {
+  // `earlier` may be null.
+  Outcome start(std::int64_t method, bool is_permanent, const SocketStream* earlier = nullptr) {
     std::optional<StreamOptions> options = read_options(call_, stream_, method);
     if (!options) return Outcome::Failed;
     options->tls.reads_ahead = is_permanent;
@@ -53,6 +54,7 @@ class Negotiation {
     // Anyone on the path can have added those bytes, and the script would take them for encrypted ones.
     if (stream_.has_buffered_data()) return fail("SSL: The stream has unread plain text");
     stream_.socket.encrypt(*context, options->peer_name);
+    if (earlier != nullptr && earlier->is_encrypted()) stream_.socket.tls()->resume(*earlier->encryption->session);
     stream_.encryption = std::make_unique<ListedEncryption>(call_.vm(), stream_.socket.tls(),
                                                             std::move(options->fingerprints), is_permanent);
     return shake_hands();
@@ -110,7 +112,29 @@ class Negotiation {
       if (actual.empty() || !equals_ignoring_case(actual, expected)) return fail("peer_fingerprint match failure");
     }
     encryption.is_established = true;
-    return Outcome::Done;
+    capture_certificates(*encryption.session);
+    return call_.failed() || stream_.is_closed() ? Outcome::Failed : Outcome::Done;
+  }
+
+  void capture_certificates(const TlsSession& session) {
+    const Ref<Resource> context = stream_.context;
+    const bool wants_own = is_truthy(context_option(context, "ssl", "capture_peer_cert"));
+    const bool wants_chain = is_truthy(context_option(context, "ssl", "capture_peer_cert_chain"));
+    const std::string own = wants_own || wants_chain ? session.peer_certificate() : "";
+    if (own.empty()) return;
+    const std::vector<std::string> texts = session.peer_chain();
+    const auto read = [this](const std::string& text) {
+      return call_function(call_.vm(), "openssl_x509_read", {call_.string(text)});
+    };
+    const auto keep = [&](std::string_view name, const Value& value) {
+      if (!call_.failed())
+        static_cast<StreamContext&>(*context).set_option(call_.string("ssl"), call_.string(name), value);
+    };
+    if (wants_own) keep("peer_certificate", read(own));
+    if (!wants_chain) return;
+    const Array chain(call_.heap());
+    for (const std::string& text : texts) chain->append(read(text));
+    keep("peer_certificate_chain", chain.empty() ? Value(nullptr) : Value(chain));
   }
 
   Call& call_;
@@ -136,7 +160,12 @@ bool secure(Call& call, SocketStream& socket, std::int64_t method, Deadline dead
 
 Result<Value> enable_crypto(Call& call, Stream& stream, bool enable, std::optional<std::int64_t> method,
                             Resource* session_stream) {
-  if (session_stream != nullptr) return call.value_error(4, "is not supported");
+  Stream* const other = session_stream != nullptr ? stream_argument(call, 4, *session_stream) : nullptr;
+  const SocketStream* const earlier = other != nullptr ? as_socket(*other) : nullptr;
+  if (enable && other != nullptr && (earlier == nullptr || !earlier->is_encrypted())) {
+    call.warning("supplied session stream must be an SSL enabled stream");
+  }
+  if (call.failed()) return Failed{};
   if (enable && !method) {
     const Value chosen = context_option(stream.context, "ssl", "crypto_method");
     if (!chosen.is_set()) return call.value_error(3, "must be specified when enabling encryption");
@@ -158,7 +187,7 @@ Result<Value> enable_crypto(Call& call, Stream& stream, bool enable, std::option
                           socket->timeout < 0 ? never : deadline_after(socket->timeout));
   const Outcome outcome = !enable              ? negotiation.stop()
                           : socket->encryption ? negotiation.shake_hands()
-                                               : negotiation.start(method.value_or(0), false);
+                                               : negotiation.start(method.value_or(0), false, earlier);
   negotiation.report();
   return outcome == Outcome::Pending ? Value(0) : Value(outcome == Outcome::Done);
 }
@@ -170,17 +199,16 @@ constexpr auto functions =
 #define MINPHP_METHOD(name, versions)                                            \
   constant("STREAM_CRYPTO_METHOD_" name "_CLIENT", (versions) | tls_client_bit), \
       constant("STREAM_CRYPTO_METHOD_" name "_SERVER", versions)
-constexpr auto constants = builtin_table(
-    MINPHP_METHOD("SSLv2", 2), MINPHP_METHOD("SSLv3", 4), MINPHP_METHOD("ANY", any_tls_version | 6),
-    MINPHP_METHOD("TLS", any_tls_version), MINPHP_METHOD("TLSv1_0", TlsOptions::V1_0),
-    MINPHP_METHOD("TLSv1_1", TlsOptions::V1_1), MINPHP_METHOD("TLSv1_2", TlsOptions::V1_2),
-    MINPHP_METHOD("TLSv1_3", TlsOptions::V1_3), constant("STREAM_CRYPTO_METHOD_SSLv23_CLIENT", 57),
-    constant("STREAM_CRYPTO_METHOD_SSLv23_SERVER", any_tls_version), constant("STREAM_CRYPTO_PROTO_SSLv3", 4),
-    constant("STREAM_CRYPTO_PROTO_TLSv1_0", TlsOptions::V1_0),
-    constant("STREAM_CRYPTO_PROTO_TLSv1_1", TlsOptions::V1_1),
-    constant("STREAM_CRYPTO_PROTO_TLSv1_2", TlsOptions::V1_2),
-    constant("STREAM_CRYPTO_PROTO_TLSv1_3", TlsOptions::V1_3), constant("OPENSSL_VERSION_TEXT", OPENSSL_VERSION_TEXT),
-    constant("OPENSSL_VERSION_NUMBER", OPENSSL_VERSION_NUMBER), constant("OPENSSL_TLSEXT_SERVER_NAME", 1));
+constexpr auto constants =
+    builtin_table(MINPHP_METHOD("SSLv2", 2), MINPHP_METHOD("SSLv3", 4), MINPHP_METHOD("ANY", any_tls_version | 6),
+                  MINPHP_METHOD("TLS", any_tls_version), MINPHP_METHOD("TLSv1_0", TlsOptions::V1_0),
+                  MINPHP_METHOD("TLSv1_1", TlsOptions::V1_1), MINPHP_METHOD("TLSv1_2", TlsOptions::V1_2),
+                  MINPHP_METHOD("TLSv1_3", TlsOptions::V1_3), constant("STREAM_CRYPTO_METHOD_SSLv23_CLIENT", 57),
+                  constant("STREAM_CRYPTO_METHOD_SSLv23_SERVER", any_tls_version),
+                  constant("STREAM_CRYPTO_PROTO_SSLv3", 4), constant("STREAM_CRYPTO_PROTO_TLSv1_0", TlsOptions::V1_0),
+                  constant("STREAM_CRYPTO_PROTO_TLSv1_1", TlsOptions::V1_1),
+                  constant("STREAM_CRYPTO_PROTO_TLSv1_2", TlsOptions::V1_2),
+                  constant("STREAM_CRYPTO_PROTO_TLSv1_3", TlsOptions::V1_3));
 #undef MINPHP_METHOD
 
 constexpr auto settings = builtin_table(setting("openssl.cafile", ""), setting("openssl.capath", ""));
@@ -192,6 +220,6 @@ constexpr std::array<const Builtins*, 1> parts{&builtins};
 }  // namespace
 }  // namespace tls
 
-extern constexpr Module tls_module{"openssl", tls::parts};
+extern constexpr Module tls_module{"standard", tls::parts};
 
 }  // namespace minphp

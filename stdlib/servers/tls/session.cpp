@@ -1,6 +1,7 @@
 // One TLS connection: its socket, its handshake and the checks on its peer.
 #include <arpa/inet.h>
 #include <openssl/err.h>
+#include <openssl/pem.h>
 #include <openssl/x509v3.h>
 #include <sys/socket.h>
 #include <unistd.h>
@@ -17,6 +18,14 @@ namespace {
 constexpr std::size_t record_size = SSL3_RT_MAX_PLAIN_LENGTH;
 // About what OpenSSL holds for a connection, which counts against the memory limit.
 constexpr std::size_t session_bytes = 16 << 10;
+
+std::string pem_of(const X509* certificate) {
+  const Handle<BIO, BIO_free_all> writer(BIO_new(BIO_s_mem()));
+  if (certificate == nullptr || !writer || PEM_write_bio_X509(writer.get(), certificate) != 1) return {};
+  char* start = nullptr;
+  const long size = BIO_get_mem_data(writer.get(), &start);
+  return {start, static_cast<std::size_t>(size)};
+}
 
 bool is_address(const std::string& name) {
   in6_addr address;
@@ -136,6 +145,23 @@ class Session final : public TlsSession {
     for (const unsigned char byte : std::span(bytes).first(size))
       text += {lower_digits[byte >> 4], lower_digits[byte & 15]};
     return text;
+  }
+
+  [[nodiscard]] std::string peer_certificate() const override { return pem_of(SSL_get0_peer_certificate(ssl_.get())); }
+
+  [[nodiscard]] std::vector<std::string> peer_chain() const override {
+    const STACK_OF(X509)* const chain = SSL_get_peer_cert_chain(ssl_.get());
+    std::vector<std::string> texts;
+    texts.reserve(static_cast<std::size_t>(std::max(sk_X509_num(chain), 0)));
+    for (int index = 0; index < sk_X509_num(chain); ++index) texts.push_back(pem_of(sk_X509_value(chain, index)));
+    return texts;
+  }
+
+  void resume(const TlsSession& earlier) override {
+    // A resumed session is not verified again, so it must have passed the same checks.
+    const auto& other = static_cast<const Session&>(earlier);
+    if (error_ != 0 || other.context_->options != context_->options || other.peer_name_ != peer_name_) return;
+    if (!context_->options.is_server) SSL_set_session(ssl_.get(), SSL_get_session(other.ssl_.get()));
   }
 
   bool verify(X509_STORE_CTX* chain) {

@@ -4,6 +4,7 @@
 
 #include "stdlib/io/context.h"
 #include "vm/sdk/builtin.h"
+#include "vm/sdk/scripts.h"
 
 namespace minphp::tls {
 namespace {
@@ -126,6 +127,10 @@ std::optional<StreamOptions> read_options(Call& call, const SocketStream& socket
   reader.read("local_pk", tls.identity.key_file);
   reader.read("passphrase", tls.passphrase);
   reader.read("ciphers", tls.ciphers);
+  if (tls.is_server) {
+    reader.read("dh_param", tls.dh_parameters_file);
+    reader.read("ecdh_curve", tls.curve);
+  }
   reader.read("security_level", tls.security_level);
   reader.read("alpn_protocols", tls.alpn_protocols);
   reader.read("SNI_enabled", tls.sends_server_name);
@@ -134,8 +139,10 @@ std::optional<StreamOptions> read_options(Call& call, const SocketStream& socket
   read_versions(reader, tls);
   read_alternatives(reader, tls);
   read_fingerprints(reader, options);
-  for (const std::string_view name : {"capture_peer_cert", "capture_peer_cert_chain", "dh_param", "ecdh_curve"}) {
-    if (is_truthy(reader.find(name))) reader.refuse(name, "is not supported");
+  for (const std::string_view name : {"capture_peer_cert", "capture_peer_cert_chain"}) {
+    if (is_truthy(reader.find(name)) && find_module(call.vm(), "openssl") == nullptr) {
+      reader.refuse(name, "needs the module \"openssl\", which this engine does not have");
+    }
   }
   if (call.failed()) return std::nullopt;
   return options;

@@ -35,7 +35,7 @@ certify('server');
 var_dump((bool) pair(identity('server'), ['cafile' => 'former.pem'])[1], (bool) pair(identity('server'), $trust)[1]);
 
 [$server, $port] = listen([], 'tcp');
-foreach ([['capture_peer_cert' => true], ['peer_fingerprint' => 'abc']] as $options) {
+foreach ([['peer_fingerprint' => 'abc']] as $options) {
     try {
         connect("tls://127.0.0.1:$port", $options);
     } catch (ValueError $error) {
@@ -61,6 +61,5 @@ bool(true)
 a renewed certificate
 bool(false)
 bool(true)
-stream_socket_client(): The ssl option "capture_peer_cert" is not supported
 stream_socket_client(): The ssl option "peer_fingerprint" must be an MD5 or SHA-1 digest, or an array such as ["sha256" => $digest]
 tcp udp unix udg ssl tls tlsv1.0 tlsv1.1 tlsv1.2 tlsv1.3

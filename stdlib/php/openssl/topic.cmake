@@ -1,0 +1,3 @@
+minphp_uses(tls)
+
+minphp_topic(OPTIONAL HEADERS openssl/evp.h LIBRARIES crypto)
