@@ -1,5 +1,7 @@
 #include "stdlib/io/opening.h"
 
+#include <fcntl.h>
+
 #include <algorithm>
 #include <charconv>
 #include <cstring>
@@ -8,6 +10,7 @@
 #include "stdlib/io/filter.h"
 #include "stdlib/io/local_files.h"
 #include "stdlib/io/memory_stream.h"
+#include "stdlib/io/socket_stream.h"
 #include "stdlib/support/request.h"
 #include "stdlib/support/url.h"
 #include "vm/sdk/builtin.h"
@@ -111,6 +114,21 @@ Ref<Stream> make_numbered(Vm& vm, int id, Argument argument) {
   return stream;
 }
 
+bool is_listening(int descriptor) {
+  int listens = 0;
+  socklen_t size = sizeof listens;
+  return getsockopt(descriptor, SOL_SOCKET, SO_ACCEPTCONN, &listens, &size) == 0 && listens != 0;
+}
+
+// As a service manager passes one on. Like every socket of the library, it must not block.
+Ref<Stream> inherited_listener(Vm& vm, OwnedDescriptor descriptor) {
+  fcntl(descriptor.get(), F_SETFL, fcntl(descriptor.get(), F_GETFL) | O_NONBLOCK);
+  auto stream =
+      make_resource<SocketStream>(vm, Socket(std::move(descriptor)), "tcp_socket", default_socket_timeout(vm));
+  stream->is_listener = true;
+  return stream;
+}
+
 Ref<Stream> open_inherited(Vm& vm, int number, std::string_view mode, std::string& problem) {
   const SystemGrants& grants = vm.system.grants();
   if (number < 3 && !grants.standard_streams) {
@@ -121,7 +139,10 @@ Ref<Stream> open_inherited(Vm& vm, int number, std::string_view mode, std::strin
     problem = std::strerror(EACCES);
     return nullptr;
   }
-  if (OwnedDescriptor copy = duplicate(vm, number)) return make_resource<InheritedStream>(vm, std::move(copy), mode);
+  if (OwnedDescriptor copy = duplicate(vm, number)) {
+    if (number >= 3 && is_listening(copy.get())) return inherited_listener(vm, std::move(copy));
+    return make_resource<InheritedStream>(vm, std::move(copy), mode);
+  }
   const int error = errno;
   problem = concat("Error duping file descriptor ", number, "; possibly it doesn't exist: [", error,
                    "]: ", std::strerror(error));

@@ -61,7 +61,14 @@ std::int64_t SocketStream::hooks() const {
 }
 
 ssize_t SocketStream::receive(std::span<char> space) {
-  return encryption && !is_encrypted() ? not_established() : socket.receive(space);
+  const ssize_t count = encryption && !is_encrypted() ? not_established() : socket.receive(space);
+  if (count > 0) bytes_owed_ -= count;
+  return count < 0 && errno == ECONNABORTED && bytes_owed_ <= 0 ? 0 : count;
+}
+
+void SocketStream::begin_message(std::int64_t size) {
+  position_ = 0;
+  bytes_owed_ = size - static_cast<std::int64_t>(buffer_.size());
 }
 
 ssize_t SocketStream::transmit(std::string_view bytes) {

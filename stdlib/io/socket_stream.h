@@ -32,6 +32,9 @@ class SocketStream : public Stream {
   // Tells the peer that the encrypted data is whole. It may wait.
   void finish_encryption();
   void end_encryption();
+  // What follows is a message that has so many bytes at least. Its position starts at 0, and once they have come, TLS
+  // may end without close_notify.
+  void begin_message(std::int64_t size);
   [[nodiscard]] std::int64_t hooks() const override;
 
   Socket socket;
@@ -51,6 +54,8 @@ class SocketStream : public Stream {
 
  private:
   [[nodiscard]] bool may_look_ahead() const;
+
+  std::int64_t bytes_owed_ = INT64_MAX;
 };
 
 inline SocketStream* as_socket(Stream& stream) {

@@ -8,9 +8,9 @@ struct Module;
 
 namespace modules {
 
+const Module* curl();
 const Module* dom();
 const Module* fileinfo();
-const Module* curl();
 const Module* http();
 const Module* http_client();
 const Module* libxml();
@@ -47,6 +47,7 @@ const Module* highlight();
 const Module* iconv();
 const Module* images();
 const Module* http_wrapper();
+const Module* iconv();
 const Module* mbstring();
 const Module* mbstring_messages();
 const Module* network();

@@ -40,6 +40,9 @@ Profile::Profile(Vm& vm, Function& of)
   constexpr std::size_t most_slots = 1000;
   constexpr std::size_t most_slots_by_words = 4'000'000;
   is_too_large = slot_count_of(of) > most_slots || slot_count_of(of) * words_.size() > most_slots_by_words;
+  // Any built-in that opens a URL writes this variable.
+  is_exposed = is_exposed ||
+               std::ranges::any_of(of.code->locals, [](const String& name) { return name == "http_response_header"; });
   for (Instruction* pc = of.entry; pc < of.words.get() + of.code->lines.size(); pc += length_of(*pc)) {
     is_exposed = is_exposed || exposes_variables(vm, *pc);
     yields_keys = yields_keys || pc->op == Op::YieldFrom || (pc->op == Op::Yield && pc->kind_c() != OperandKind::Other);

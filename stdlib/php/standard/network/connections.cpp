@@ -1,4 +1,6 @@
 // Making sockets: servers, clients, accepted connections and pairs.
+#include "stdlib/php/standard/network/connections.h"
+
 #include <netinet/in.h>
 #include <netinet/tcp.h>
 
@@ -7,8 +9,6 @@
 
 #include "base/platform/sockets.h"
 #include "stdlib/io/context.h"
-#include "stdlib/io/endpoint.h"
-#include "stdlib/io/socket_stream.h"
 #include "stdlib/io/stream_builtin.h"
 #include "stdlib/io/stream_wait.h"
 #include "vm/sdk/builtin.h"
@@ -67,6 +67,12 @@ class Opening {
     error_ = {};
     const std::int64_t method = endpoint_.tls_versions | tls_client_bit;
     if (!secure_stream(call_, *as_socket(*opened_), method, deadline_, error_.message)) opened_ = nullptr;
+  }
+
+  // Null if it has failed.
+  Ref<SocketStream> outcome(SocketError& error) {
+    error = error_;
+    return Ref<SocketStream>(opened_ ? as_socket(*opened_) : nullptr);
   }
 
   // PHP gives a server's errors no number.
@@ -258,6 +264,8 @@ constexpr auto functions = builtin_table(
                            "?float $timeout = null, int $flags = STREAM_CLIENT_CONNECT, ?resource $context = null)"),
     builtin<fsockopen>("fsockopen(string $hostname, int $port = -1, &$error_code = null, &$error_message = null, "
                        "?float $timeout = null)"),
+    builtin<fsockopen>("pfsockopen(string $hostname, int $port = -1, &$error_code = null, &$error_message = null, "
+                       "?float $timeout = null)"),
     builtin<socket_accept>("stream_socket_accept(resource $socket, ?float $timeout = null, &$peer_name = null)"),
     builtin<transport_names>("stream_get_transports(): array"),
     builtin<socket_pair>("stream_socket_pair(int $domain, int $type, int $protocol): array|false"));
@@ -276,6 +284,13 @@ constexpr auto constants = builtin_table(
 constexpr auto settings = builtin_table(setting("default_socket_timeout", "60"));
 
 }  // namespace
+
+Ref<SocketStream> connect_stream(Call& call, std::string_view url, Ref<Resource> context, double timeout,
+                                 SocketError& error) {
+  Opening opening(call, url, std::move(context), timeout);
+  opening.connect(true);
+  return opening.outcome(error);
+}
 
 extern constexpr Builtins connection_builtins{.functions = functions, .constants = constants, .settings = settings};
 

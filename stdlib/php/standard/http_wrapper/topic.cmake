@@ -1,0 +1,3 @@
+minphp_uses(network)
+
+minphp_topic(ON_FIRST_USE)
