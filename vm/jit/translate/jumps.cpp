@@ -177,10 +177,10 @@ Outcome translate_jump_if(Translator& t) {
       t.b((t.pc().mode & jump_mode::quiet) != 0 ? types::plain | types::undefined : types::plain);
   const std::optional<Test> truth = value ? truth_of(t, *value) : std::nullopt;
   if (!truth) return Outcome::Unsupported;
+  const bool tells_type = value->is(types::without_payload | types::object) && is_true_by_type(t, *value);
   return branch(t, *truth, {*value}, [&](bool is_true) {
     Datum known = *value;
-    if (known.is(types::without_payload | types::object) && is_true_by_type(t, known))
-      t.learn_type(known, is_true ? types::true_ | types::object : ~(types::true_ | types::object));
+    if (tells_type) t.learn_type(known, is_true ? types::true_ | types::object : ~(types::true_ | types::object));
   });
 }
 
