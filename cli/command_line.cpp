@@ -21,7 +21,7 @@ struct Option {
   bool has_value = false;
 };
 
-constexpr std::array<Option, 33> options{{{"-a", "--interactive"},
+constexpr std::array<Option, 35> options{{{"-a", "--interactive"},
                                           {"-B", "--process-begin", true},
                                           {"-C", "--no-chdir"},
                                           {"-c", "--php-ini", true},
@@ -39,8 +39,10 @@ constexpr std::array<Option, 33> options{{{"-a", "--interactive"},
                                           {"-q", "--no-header"},
                                           {"-R", "--process-code", true},
                                           {"-r", "--run", true},
+                                          {"-S", "--server", true},
                                           {"-s", "--syntax-highlight"},
                                           {"-s", "--syntax-highlighting"},
+                                          {"-t", "--docroot", true},
                                           {"-v", "--version"},
                                           {"-w", "--strip"},
                                           {"--rf", "--rfunction", true},
@@ -71,6 +73,8 @@ class Parser {
       const std::string word = take();
       if (Result<void> read = word[1] == '-' ? read_long_option(word) : read_letters(word); !read) return read.error();
     }
+    ini_.is_for_web = command_.server_address && command_.action == Command::Action::Run;
+    if (ini_.is_for_web) command_.action = Command::Action::Serve;
     if (Result<void> chosen = choose_script(); !chosen) return chosen.error();
     Result<Configuration> configuration = read_configuration(ini_);
     if (!configuration) return configuration.error();
@@ -169,13 +173,16 @@ class Parser {
 
   // Where the option's value goes, if it is only to be kept.
   std::optional<std::string>* place_for(std::string_view name) {
-    const std::array<std::pair<std::string_view, std::optional<std::string>*>, 7> places{{{"-r", &command_.code},
-                                                                                          {"-f", &command_.file},
-                                                                                          {"-c", &ini_.place},
-                                                                                          {"-B", &filter_.begin},
-                                                                                          {"-R", &filter_.code},
-                                                                                          {"-F", &filter_.file},
-                                                                                          {"-E", &filter_.end}}};
+    const std::array<std::pair<std::string_view, std::optional<std::string>*>, 9> places{
+        {{"-r", &command_.code},
+         {"-f", &command_.file},
+         {"-c", &ini_.place},
+         {"-S", &command_.server_address},
+         {"-t", &command_.document_root},
+         {"-B", &filter_.begin},
+         {"-R", &filter_.code},
+         {"-F", &filter_.file},
+         {"-E", &filter_.end}}};
     for (const auto& [option, place] : places) {
       if (option == name) return place;
     }
@@ -233,6 +240,7 @@ std::string_view usage() {
   return R"(Usage: minphp [OPTIONS] FILE [ARGS]
        minphp [OPTIONS] -r CODE [--] [ARGS]
        minphp [OPTIONS] [-B CODE] [-R CODE | -F FILE] [-E CODE] [--] [ARGS]
+       minphp [OPTIONS] -S HOST:PORT [-t ROOT] [ROUTER]
        minphp [OPTIONS] [-- ARGS]       read the script from standard input or, on a terminal, open a shell
 
   -a              open the interactive shell
@@ -241,6 +249,7 @@ std::string_view usage() {
   -R CODE         run CODE for each line of standard input, which is in $argn, with its number in $argi
   -F FILE         the same with a file
   -B, -E CODE     run CODE before the first line, or after the last
+  -S HOST:PORT    serve web pages from the working folder, or from the ROOT that -t names
   -l              check each FILE for errors, without running it
   -d KEY[=VALUE]  change a setting, such as memory_limit=1G; extension=PATH loads a module
   -c PATH         read this php.ini, or the one in this folder

@@ -13,11 +13,13 @@
 namespace cli {
 
 struct Command {
-  enum class Action : std::uint8_t { Run, Debug, Lint, Dump, Help, Version };
+  enum class Action : std::uint8_t { Run, Serve, Debug, Lint, Dump, Help, Version };
 
   Action action = Action::Run;
-  std::optional<std::string> code;  // from -r
-  std::optional<std::string> file;  // without either, the script is on standard input
+  std::optional<std::string> code;            // from -r
+  std::optional<std::string> file;            // without either, the script is on standard input
+  std::optional<std::string> server_address;  // from -S, for which the file is the router
+  std::optional<std::string> document_root;
   std::vector<std::string> arguments;
   std::vector<minphp::Setting> settings;
   std::vector<const minphp::api::Module*> modules;  // from extension=PATH

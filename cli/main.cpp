@@ -12,6 +12,7 @@
 #include "cli/hints.h"
 #include "cli/leak_watch.h"
 #include "cli/process.h"
+#include "cli/web_server/server.h"
 
 namespace cli {
 namespace {
@@ -98,11 +99,23 @@ int dump(const Command& command) {
   return 0;
 }
 
+int serve([[maybe_unused]] const Command& command) {
+#ifdef MINPHP_HAS_WEB_SERVER
+  return complain(web_server::serve({command.server_address.value_or(""), command.document_root.value_or(""),
+                                     command.file.value_or(""), options_for(command)}),
+                  cannot_start);
+#else
+  return complain("-S needs the module http, which this build lacks.", cannot_start);
+#endif
+}
+
 int perform(const Command& command) {
   if (command.hides_arguments) minphp::platform::set_process_title("minphp");
   switch (command.action) {
     case Command::Action::Run:
       return run(command);
+    case Command::Action::Serve:
+      return serve(command);
     case Command::Action::Debug:
       debug(command, options_for(command));
     case Command::Action::Lint:

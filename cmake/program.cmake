@@ -11,6 +11,13 @@ set_property(SOURCE cli/module_loader.cpp APPEND PROPERTY COMPILE_DEFINITIONS
              MINPHP_LIBRARY_FOLDER="${libraries_from_program}" MINPHP_ABI_VERSION="${abi_version}")
 
 add_executable(minphp_cli)
+# The server of -S reads requests with the parser of the module http, and is left out with it.
+if(http IN_LIST optional_topics)
+  target_sources(minphp_cli PRIVATE "$<FILTER:$<TARGET_OBJECTS:minphp_http>,INCLUDE,/message_parser[.]>")
+  set_property(SOURCE cli/main.cpp APPEND PROPERTY COMPILE_DEFINITIONS MINPHP_HAS_WEB_SERVER)
+else()
+  minphp_remove_sources(minphp_cli_objects cli/web_server)
+endif()
 set_target_properties(minphp_cli PROPERTIES OUTPUT_NAME minphp)
 target_link_libraries(minphp_cli PRIVATE minphp_cli_objects minphp_embed minphp_program_catalog)
 

@@ -66,6 +66,10 @@ add_test(NAME tests/vm/jit/compare_modes COMMAND tests/vm/jit/compare_modes ${PR
 add_test(NAME tests/cli/debug COMMAND tests/cli/debug/run ${PROJECT_BINARY_DIR}/${cli_for_tests}
                                       ${PROJECT_BINARY_DIR}/debug_client WORKING_DIRECTORY ${PROJECT_SOURCE_DIR})
 set_tests_properties(tests/cli/debug PROPERTIES SKIP_RETURN_CODE 77)
+if(http IN_LIST optional_topics)
+  add_test(NAME tests/cli/web_server COMMAND tests/cli/web_server/server_test.py ${PROJECT_BINARY_DIR}/${cli_for_tests}
+           WORKING_DIRECTORY ${PROJECT_SOURCE_DIR})
+endif()
 
 add_test(NAME tools/check-layers COMMAND tools/check-layers --objects ${PROJECT_BINARY_DIR}
          WORKING_DIRECTORY ${PROJECT_SOURCE_DIR})

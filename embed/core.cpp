@@ -5,6 +5,7 @@
 
 #include "embed/modules.h"
 #include "embed/script.h"
+#include "stdlib/support/request.h"
 #include "vm/engine/output_limit.h"
 #include "vm/lifecycle/checkpoint.h"
 #include "vm/loading/scripts.h"
@@ -104,6 +105,7 @@ bool Core::write_output(std::string_view bytes) {
   call_back([&] {
     if (options.on_output) {
       options.on_output(bytes);
+      is_read = page_request(vm) == nullptr || !page_request(vm)->has_lost_client;
     } else {
       is_read = write_all(vm, stdout, bytes);
     }

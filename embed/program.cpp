@@ -4,10 +4,10 @@
 
 #include "embed/core.h"
 #include "embed/script.h"
+#include "embed/script_start.h"
 #include "stdlib/php/core/reference.h"
 #include "stdlib/support/request.h"
 #include "vm/engine/code_store.h"
-#include "vm/engine/host_sources.h"
 #include "vm/loading/scripts.h"
 
 namespace minphp::api {
@@ -17,23 +17,13 @@ using detail::Core;
 
 constexpr int status_of_failure = 255;
 
-Array environment_of(Vm& vm) {
-  const System::Variables& variables = vm.system.environment();
-  Array array = Array::hash(vm.heap, variables.size());
-  for (const auto& [name, value] : variables) array->set_text(name, String(vm.heap, value));
-  return array;
-}
-
 void define_request(Vm& vm, const std::vector<std::string>& arguments, bool is_file) {
   Heap& heap = vm.heap;
-  const auto define = [&](std::string_view name, php::Value value) {
-    vm.globals.find_or_add(String(heap, name)) = std::move(value);
-  };
   Array argv(heap, arguments.size());
   for (const std::string& argument : arguments) argv->append(String(heap, argument));
-  define("argv", argv);
-  define("argc", argv.size());
-  for (const std::string_view name : {"_GET", "_POST", "_COOKIE", "_FILES"}) define(name, Array());
+  define_global(vm, "argv", argv);
+  define_global(vm, "argc", argv.size());
+  for (const std::string_view name : {"_GET", "_POST", "_COOKIE", "_FILES"}) define_global(vm, name, Array());
 
   const Array environment = environment_of(vm);
   Array server = environment;
@@ -44,16 +34,15 @@ void define_request(Vm& vm, const std::vector<std::string>& arguments, bool is_f
   server->set_text("SCRIPT_FILENAME", is_file ? name : String::empty_string());
   server->set_text("PATH_TRANSLATED", is_file ? name : String::empty_string());
   server->set_text("DOCUMENT_ROOT", String::empty_string());
-  const TimeOfDay now = time_of_day(vm);
-  server->set_text("REQUEST_TIME_FLOAT", now.as_float());
-  server->set_text("REQUEST_TIME", now.seconds);
+  note_request_time(vm, *server);
   server->set_text("argv", argv);
   server->set_text("argc", argv.size());
-  define("_SERVER", server);
-  define("_ENV", environment);
-  define("_REQUEST", Array());
+  define_global(vm, "_SERVER", server);
+  define_global(vm, "_ENV", environment);
+  define_global(vm, "_REQUEST", Array());
   vm.state<RequestVariables>().server = server;
   vm.state<RequestVariables>().environment = environment;
+  obey_start_settings(vm);
 }
 
 }  // namespace

@@ -54,7 +54,9 @@ std::optional<QueryPair> take_query_pair(Heap& heap, std::string_view& query, co
   const std::string_view pair = query.substr(0, separators.span(query, false));
   query.remove_prefix(pair.size());
   const std::string_view name = pair.substr(0, pair.find('='));
-  const auto decoded = [&heap](std::string_view text) { return decode_url(heap, String(heap, text), UrlEncoding::Form); };
+  const auto decoded = [&heap](std::string_view text) {
+    return decode_url(heap, String(heap, text), UrlEncoding::Form);
+  };
   return QueryPair{decoded(name), decoded(pair.substr(std::min(name.size() + 1, pair.size())))};
 }
 

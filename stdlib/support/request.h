@@ -4,7 +4,7 @@
 // no page, and only the server's and the environment's variables are set. response_headers.h has the way back.
 #pragma once
 
-#include <cstdint>
+#include <functional>
 #include <string>
 
 #include "vm/sdk/builtin.h"
@@ -24,9 +24,11 @@ struct RequestVariables final : ScratchState {
 // An engine has this state only while it serves a page. The views are of the host's request.
 struct PageRequest final : ScratchState {
   std::string_view sapi_name;
-  std::string script_path;  // of the script that answers it
+  std::string script_path;        // of the script that answers it
   std::string_view content_type;  // empty if it has none
   std::string_view body;          // for php://input; empty once it has been read as multipart/form-data
+  std::function<void()> flush;    // sends the headers, and what has been printed; it may run PHP code
+  bool has_lost_client = false;
 };
 
 inline const RequestVariables& request_variables(Vm& vm) { return vm.state<RequestVariables>(); }

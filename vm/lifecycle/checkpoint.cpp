@@ -87,7 +87,7 @@ class Checkpoint final : public LastingState {
     error_handlers_ = exception_handlers_ = {};
   }
 
-  void return_to(Vm& vm) {
+  void finish_call(Vm& vm) const {
     drop_coroutines(vm);
     run_phase(vm, ShutdownPhase::Functions);
     run_destructors(vm);
@@ -95,6 +95,10 @@ class Checkpoint final : public LastingState {
     vm.destructors.are_enabled = false;
     drop_coroutines(vm);
     run_phase(vm, ShutdownPhase::Resources);
+  }
+
+  void return_to(Vm& vm) {
+    finish_call(vm);
     values_->go_back([&] { put_back_the_rest(vm); });
     vm.registry.journal()->finish_undoing();
     // A lower limit of memory is refused until the values have gone.
@@ -195,6 +199,8 @@ bool has_checkpoint(const Vm& vm) {
   const Checkpoint* const checkpoint = vm.states.find<Checkpoint>();
   return checkpoint != nullptr && checkpoint->is_taken();
 }
+
+void end_call(Vm& vm) { vm.state<Checkpoint>().finish_call(vm); }
 
 void go_back_to_checkpoint(Vm& vm) { vm.state<Checkpoint>().return_to(vm); }
 

@@ -18,12 +18,14 @@
 
 namespace minphp {
 
-// Both are for the host's outermost entry.
+// These are for the host's outermost entry.
 
 // It replaces any earlier one. It gives the reason if there can be none now. The earlier one then stays, unless
 // that reason only came with the destructors of what it had held.
 std::string take_checkpoint(Vm& vm);
 [[nodiscard]] bool has_checkpoint(const Vm& vm);
+// The first half of going back, for a host that has something to do before the second.
+void end_call(Vm& vm);
 // What the call's last code leaves uncaught is reported as at the end of a script, and nothing is pending afterwards.
 void go_back_to_checkpoint(Vm& vm);
 

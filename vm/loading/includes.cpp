@@ -1,8 +1,4 @@
 // include, require and eval: finding the source, and compiling it only once.
-#include <fcntl.h>
-#include <sys/stat.h>
-#include <unistd.h>
-
 #include <cerrno>
 #include <cstring>
 
@@ -11,11 +7,11 @@
 #include "vm/engine/host.h"
 #include "vm/engine/modules.h"
 #include "vm/engine/vm.h"
+#include "vm/loading/local_sources.h"
 #include "vm/loading/script_frames.h"
 #include "vm/loading/wrapped_sources.h"
 #include "vm/scheduling/running_files.h"
 #include "vm/semantics/conversions.h"
-#include "vm/system/descriptors.h"
 #include "vm/system/open_basedir.h"
 #include "vm/system/path_cache.h"
 
@@ -27,26 +23,6 @@ LoadedFile compiled(Vm& vm, std::string_view source, std::string_view path, Sour
 }
 
 std::optional<std::string> real_path(Vm& vm, std::string_view path) { return vm.state<PathCache>().real_path(path); }
-
-// Nothing, with errno set, on failure.
-std::optional<std::string> read_source(Vm& vm, const std::string& path) {
-  const int descriptor =
-      open_resolved(vm, path, FileAccess::Read, [&] { return open(path.c_str(), O_RDONLY | O_CLOEXEC | O_NONBLOCK); });
-  if (descriptor < 0) return std::nullopt;
-  struct stat status{};
-  std::optional<std::string> source;
-  if (fstat(descriptor, &status) == 0 && S_ISREG(status.st_mode) && vm.heap.admit(status.st_size)) {
-    source.emplace(status.st_size, '\0');
-    std::size_t size = 0;
-    for (ssize_t count = 1; count > 0 && size < source->size(); size += std::max<ssize_t>(count, 0)) {
-      count = read(descriptor, source->data() + size, source->size() - size);
-    }
-    source->resize(size);
-  }
-  close(descriptor);
-  errno = S_ISDIR(status.st_mode) ? EISDIR : ENODEV;
-  return source;
-}
 
 const SourceOpeners* source_openers(Vm& vm) {
   const Module* streams = find_module(vm, "streams");
@@ -132,7 +108,7 @@ Frame* enter_included(Vm& vm, IncludeKind kind, const Value& path_or_code, Frame
   const bool is_once = kind == IncludeKind::IncludeOnce || kind == IncludeKind::RequireOnce;
   result = is_once && vm.state<PathCache>().is_included(text);
   if (result.is_true()) return nullptr;
-  const std::optional<LoadedFile> script = vm.host.find_script(text);
+  std::optional<LoadedFile> script = vm.host.find_script(text);
   std::optional<std::string> source = script ? "" : vm.host.find_source(text);
   if (vm.failed()) return nullptr;
   const std::string_view hosts_name = script ? static_cast<const CompiledFile&>(*script).path.view() : text.view();
@@ -140,7 +116,9 @@ Frame* enter_included(Vm& vm, IncludeKind kind, const Value& path_or_code, Frame
   result = path && is_once && vm.registry.included_files.find(*path);
   if (result.is_true()) {
     const bool has_run = await_file_run(vm, *path);
-    if (has_run && text.view().starts_with('/')) vm.state<PathCache>().remember_included(text);
+    // Going back to a checkpoint would have to empty the whole cache.
+    if (has_run && text.view().starts_with('/') && vm.registry.journal() == nullptr)
+      vm.state<PathCache>().remember_included(text);
     return nullptr;
   }
   const int error = errno;
@@ -162,7 +140,8 @@ Frame* enter_included(Vm& vm, IncludeKind kind, const Value& path_or_code, Frame
   }
   if (!source && check_open_basedir(vm, path ? *path : text.view(), true, spelling(kind))) {
     errno = error;
-    if (path) source = read_source(vm, *path);
+    if (path) script = load_local_source(vm, *path, SourceOwner::Script);
+    if (script) source = "";
   }
   if (!source) {
     // The file may have gone since its path was remembered. Then the name may lead to another by now.

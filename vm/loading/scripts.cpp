@@ -11,6 +11,7 @@
 #include "vm/engine/scoped_functions.h"
 #include "vm/engine/vm.h"
 #include "vm/loading/linker.h"
+#include "vm/loading/local_sources.h"
 #include "vm/loading/script_frames.h"
 #include "vm/scheduling/loop.h"
 #include "vm/semantics/binding.h"
@@ -71,6 +72,12 @@ Function& script_function(Vm& vm, const FunctionCode& code, Class* scope) {
   return function;
 }
 
+// After a checkpoint a file's classes are provisional, so the same file serves once in each call.
+bool is_used_up(const Vm& vm, const CodeUnit& unit, Declarations declarations) {
+  return vm.registry.journal() != nullptr && declarations == Declarations::Renewed && unit.is_kept() &&
+         !unit.file->classes.empty();
+}
+
 }  // namespace
 
 std::shared_ptr<CompiledFile> compile_for(Vm& vm, std::string_view source, CompileOptions options) {
@@ -88,16 +95,25 @@ std::shared_ptr<CompiledFile> compile_for(Vm& vm, std::string_view source, Compi
 }
 
 LoadedFile compile_once(Vm& vm, std::string_view source, CompileOptions options, Declarations declarations) {
-  CodeStore& store = vm.registry.code();
   // Longer than an address, which is the other kind of key.
   std::string key =
       concat(options.path, std::string_view("\0source:", 8), options.kind == SourceKind::File ? "1" : "0", source);
-  // After a checkpoint a file's classes are provisional, so the same file serves once in each call.
+  return compile_under_key(vm, std::move(key), source, options, declarations);
+}
+
+std::optional<LoadedFile> find_compiled(Vm& vm, std::string_view key, Declarations declarations) {
+  const CodeUnit* const known = vm.registry.code().find(key);
+  return known != nullptr && !is_used_up(vm, *known, declarations) ? std::optional(LoadedFile(*known->file))
+                                                                   : std::nullopt;
+}
+
+LoadedFile compile_under_key(Vm& vm, std::string key, std::string_view source, CompileOptions options,
+                             Declarations declarations) {
+  CodeStore& store = vm.registry.code();
   const bool is_provisional = vm.registry.journal() != nullptr;
   const CodeUnit* const known = store.find(key);
-  const bool is_used_up = known != nullptr && is_provisional && declarations == Declarations::Renewed &&
-                          known->is_kept() && !known->file->classes.empty();
-  if (known != nullptr && !is_used_up) return LoadedFile(*known->file);
+  if (known != nullptr && !is_used_up(vm, *known, declarations)) return LoadedFile(*known->file);
+  const bool is_key_taken = known != nullptr;
   options.engine_heap = &vm.heap;
   options.unit_number = store.new_number();
   const std::size_t before = vm.heap.used();
@@ -107,7 +123,7 @@ LoadedFile compile_once(Vm& vm, std::string_view source, CompileOptions options,
   const CompiledFile& file = loaded;
   // A source that was too deep for the stack may fit the next time.
   const bool is_reusable =
-      file.unit != nullptr && file.script != nullptr && !vm.failed() && !is_used_up &&
+      file.unit != nullptr && file.script != nullptr && !vm.failed() && !is_key_taken &&
       (declarations == Declarations::Kept || is_provisional || (file.classes.empty() && file.hoisted.empty()));
   if (is_reusable) store.remember(*file.unit, std::move(key));
   return loaded;

@@ -143,6 +143,7 @@ Array get_defined_constants(Call& call, bool categorize) {
   if (HostApi* api = call.vm().host.api) api->load_all();
   for (const auto& [name, constant] : registry.constants()) {
     if (constant->builtin == nullptr) add("user", *constant);
+    if (constant->builtin != nullptr && name == "SID") add("session", *constant);  // a session defines it as it starts
   }
   return all;
 }
@@ -151,7 +152,7 @@ Value sapi(Vm& vm) { return String(vm.heap, sapi_name(vm)); }
 
 // Only of use to a script that may start a process.
 Value own_program(Vm& vm) {
-  if (sapi_name(vm) != "cli" || !vm.system.grants().processes) return String::empty_string();
+  if (!vm.system.grants().standard_streams || !vm.system.grants().processes) return String::empty_string();
   return String(vm.heap, platform::program_path());
 }
 

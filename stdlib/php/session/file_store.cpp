@@ -97,7 +97,9 @@ bool FileStore::take(Vm& vm, const String& id) {
   file_ = OwnedDescriptor();
   const std::string path = path_of(until_nul(id));
   if (!is_valid_id(until_nul(id))) {
-    warn(vm, R"(Session ID is too long or contains illegal characters. Only the A-Z, a-z, 0-9, "-", and "," characters are allowed)");
+    warn(
+        vm,
+        R"(Session ID is too long or contains illegal characters. Only the A-Z, a-z, 0-9, "-", and "," characters are allowed)");
     return false;
   }
   if (path.empty()) {

@@ -29,7 +29,8 @@ bool apply_options(Call& call, const Array& options) {
     const std::string_view name = key.as_string()->view();
     const Value value = element.dereferenced();
     if (!value.is_string() && !value.is_int() && !value.is_true() && !value.is_false()) {
-      vm.type_error("session_start(): Option \"", name, "\" must be of type string|int|bool, ", type_name(value), " given");
+      vm.type_error("session_start(): Option \"", name, "\" must be of type string|int|bool, ", type_name(value),
+                    " given");
     } else if (name != "read_and_close") {
       if (!change_setting(vm, name, to_string(vm, value))) call.warning("Setting option \"", name, "\" failed");
     } else if (value.is_string() && !parse_number(value.as_string()).is_numeric()) {
@@ -108,7 +109,8 @@ Result<Value> create_id(Call& call, std::string_view prefix) {
   if (!path_argument(call, 1, prefix)) return Failed{};
   if (prefix.size() > longest_id) return call.value_error(1, "cannot be longer than ", longest_id, " characters");
   if (!prefix.empty() && !is_valid_id(prefix)) {
-    call.warning(R"(Prefix cannot contain special characters. Only the A-Z, a-z, 0-9, "-", and "," characters are allowed)");
+    call.warning(
+        R"(Prefix cannot contain special characters. Only the A-Z, a-z, 0-9, "-", and "," characters are allowed)");
     return false;
   }
   Session& session = session_of(call);

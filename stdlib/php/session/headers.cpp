@@ -40,8 +40,9 @@ void send_cookie(Vm& vm, const String& id) {
   const std::string name = text_setting(vm, "name");
   StringBuilder value(vm.heap);
   encode_url(value, id, UrlEncoding::Form);
-  std::erase_if(vm.state<ResponseHeaders>().lines,
-                [prefix = concat("Set-Cookie: ", name, "=")](const String& line) { return line.view().starts_with(prefix); });
+  std::erase_if(vm.state<ResponseHeaders>().lines, [prefix = concat("Set-Cookie: ", name, "=")](const String& line) {
+    return line.view().starts_with(prefix);
+  });
   set_response_header(vm, cookie.header_line(vm, name, value.view()), false);
 }
 
@@ -50,7 +51,8 @@ bool send_cache_headers(Vm& vm) {
   const std::string limiter = lowercase(text_setting(vm, "cache_limiter"));
   if (limiter.empty()) return true;
   if (refuses_after_headers(vm, "Session cache limiter cannot be sent")) return false;
-  const std::int64_t seconds = 60 * std::clamp(number_setting(vm, "cache_expire"), -most_seconds / 60, most_seconds / 60);
+  const std::int64_t seconds =
+      60 * std::clamp(number_setting(vm, "cache_expire"), -most_seconds / 60, most_seconds / 60);
   if (limiter == "nocache") {
     set_response_header(vm, expired);
     set_response_header(vm, "Cache-Control: no-store, no-cache, must-revalidate");

@@ -1,6 +1,7 @@
 // The settings of sessions, and the functions that stand for some of them.
 #include "stdlib/php/session/session.h"
 #include "stdlib/support/arguments.h"
+#include "stdlib/support/setting_messages.h"
 #include "vm/sdk/system.h"
 
 namespace minphp {
@@ -21,18 +22,14 @@ namespace {
 // Otherwise the host sets it, or the engine is going back to a checkpoint.
 bool is_from_script(const Vm& vm) { return vm.frame != nullptr; }
 
-void raise_for_setting(Vm& vm, int level, TextPieces message) {
-  if (is_from_script(vm)) return raise_in_builtin(vm, level, message);
-  vm.raise(level, {"PHP Startup: ", join_pieces(message)});
-}
-
 bool refuse(Vm& vm, const std::string& reason) {
-  raise_for_setting(vm, level::warning, {reason});
+  raise_about_setting(vm, level::warning, reason);
   return false;
 }
 
 bool deprecate_if(Vm& vm, bool is_deprecated, std::string_view what) {
-  if (is_deprecated) raise_for_setting(vm, level::deprecated, {what, " INI setting is deprecated"});
+  const bool is_going_back = !is_from_script(vm) && vm.registry.journal() != nullptr;
+  if (is_deprecated && !is_going_back) raise_about_setting(vm, level::deprecated, what, " INI setting is deprecated");
   return true;
 }
 
@@ -49,7 +46,8 @@ bool apply_path(Vm& vm, std::string_view path) {
 bool apply_name(Vm& vm, std::string_view name) {
   if (!any(vm)) return false;
   constexpr std::string_view forbidden("=,;.[ \t\r\n\v\f\0", 12);
-  if (!name.empty() && name.find_first_of(forbidden) == std::string_view::npos && !parse_number(name).is_numeric()) return true;
+  if (!name.empty() && name.find_first_of(forbidden) == std::string_view::npos && !parse_number(name).is_numeric())
+    return true;
   return refuse(vm, concat("session.name \"", until_nul(name),
                            R"(" must not be numeric, empty, contain null bytes or any of the following characters )",
                            R"("=,;.[ \t\r\n\013\014")"));
@@ -60,8 +58,10 @@ bool apply_store(Vm& vm, std::string_view name) {
   if (!is_from_script(vm)) return true;
   if (!any(vm)) return false;
   if (equals_ignoring_case(name, "user"))
-    return vm.state<Session>().is_setting_handler || refuse(vm, "Session save handler \"user\" cannot be set by ini_set()");
-  return equals_ignoring_case(name, "files") || refuse(vm, concat("Session save handler \"", name, "\" cannot be found"));
+    return vm.state<Session>().is_setting_handler ||
+           refuse(vm, "Session save handler \"user\" cannot be set by ini_set()");
+  return equals_ignoring_case(name, "files") ||
+         refuse(vm, concat("Session save handler \"", name, "\" cannot be found"));
 }
 
 bool apply_format(Vm& vm, std::string_view name) {
@@ -70,7 +70,8 @@ bool apply_format(Vm& vm, std::string_view name) {
 }
 
 bool apply_probability(Vm& vm, std::string_view value) {
-  return any(vm) && (parse_quantity(value) >= 0 || refuse(vm, "session.gc_probability must be greater than or equal to 0"));
+  return any(vm) &&
+         (parse_quantity(value) >= 0 || refuse(vm, "session.gc_probability must be greater than or equal to 0"));
 }
 
 bool apply_divisor(Vm& vm, std::string_view value) {
@@ -221,7 +222,8 @@ Result<Value> set_cookie_params(Call& call, const Value& lifetime_or_options, co
   for (std::size_t index = 0; index < values.size() && !call.failed(); ++index) {
     if (values[index].is_undefined()) continue;
     const auto [key, type] = cookie_parameters[index];
-    const String text = to_string(vm, type == CookieParameter::Flag ? Value(int{to_bool(vm, values[index])}) : values[index]);
+    const String text =
+        to_string(vm, type == CookieParameter::Flag ? Value(int{to_bool(vm, values[index])}) : values[index]);
     if (!call.failed() && !change_setting(vm, concat("cookie_", key), text)) return false;
   }
   return true;

@@ -86,9 +86,15 @@ Functions methods_of(Object& handler) {
     Function* const found = handler.klass().methods.find(name);
     return found != nullptr ? Callable(*found, handler) : Callable();
   };
-  return {method("open"),       method("close"),      method("read"),
-          method("write"),      method("destroy"),    method("gc"),
-          method("create_sid"), method("validateId"), method("updateTimestamp"),
+  return {method("open"),
+          method("close"),
+          method("read"),
+          method("write"),
+          method("destroy"),
+          method("gc"),
+          method("create_sid"),
+          method("validateId"),
+          method("updateTimestamp"),
           std::string(handler.klass().name.view())};
 }
 
@@ -123,7 +129,8 @@ Result<bool> set_save_handler(Call& call, const Value& open, const Value& close,
       return call.type_error(2, "must be of type bool, ", value_name(close), " given");
     functions = methods_of(open.as_object());
   } else {
-    call.deprecated("Providing individual callbacks instead of an object implementing SessionHandlerInterface is deprecated");
+    call.deprecated(
+        "Providing individual callbacks instead of an object implementing SessionHandlerInterface is deprecated");
     if (call.argument_count() < fewest_functions && !call.failed()) {
       return vm.throw_new("ArgumentCountError", "session_set_save_handler() expects at least 6 arguments, ",
                           call.argument_count(), " given");
@@ -206,9 +213,9 @@ Value parent_create_id(Call& call) {
 #define MINPHP_GC "gc(int $max_lifetime): tentative int|false"
 #define MINPHP_CREATE_ID "create_sid(): tentative string"
 
-constexpr auto handler_interface = builtin_table(
-    member("abstract " MINPHP_OPEN), member("abstract " MINPHP_CLOSE), member("abstract " MINPHP_READ),
-    member("abstract " MINPHP_WRITE), member("abstract " MINPHP_DESTROY), member("abstract " MINPHP_GC));
+constexpr auto handler_interface =
+    builtin_table(member("abstract " MINPHP_OPEN), member("abstract " MINPHP_CLOSE), member("abstract " MINPHP_READ),
+                  member("abstract " MINPHP_WRITE), member("abstract " MINPHP_DESTROY), member("abstract " MINPHP_GC));
 constexpr auto id_interface = builtin_table(member("abstract " MINPHP_CREATE_ID));
 constexpr auto timestamp_interface =
     builtin_table(member("abstract validateId(string $id): tentative bool"),

@@ -187,8 +187,8 @@ constexpr auto constants =
 
 constexpr Builtins server_builtins{
     .functions = functions, .classes = classes, .constants = constants, .class_aliases = class_aliases};
-constexpr std::array parts{&server_builtins, &task_builtins,     &connection_list_builtins, &request_builtins,
-                           &response_builtins, &web_server_builtins,      &coroutine_server_builtins};
+constexpr std::array parts{&server_builtins,   &task_builtins,       &connection_list_builtins, &request_builtins,
+                           &response_builtins, &web_server_builtins, &coroutine_server_builtins};
 
 }  // namespace
 }  // namespace server

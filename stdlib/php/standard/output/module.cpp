@@ -1,5 +1,6 @@
 // Output control: the ob_ functions and flush.
 #include "stdlib/php/standard/output/output_buffers.h"
+#include "stdlib/support/request.h"
 #include "vm/sdk/builtin.h"
 
 namespace minphp {
@@ -154,10 +155,13 @@ Array ob_get_status(Call& call, bool full_status) {
   return all;
 }
 
-void flush(Call& call) { call.vm().output.flush(); }
+void flush(Call& call) {
+  if (const PageRequest* request = page_request(call.vm())) return request->flush();
+  call.vm().output.flush();
+}
 
 // As in PHP's CLI, output that has left the buffers reaches the host before the script waits, whatever is asked here.
-void ob_implicit_flush(Call& call, bool /*enable*/) { flush(call); }
+void ob_implicit_flush(Call& call, bool /*enable*/) { call.vm().output.flush(); }
 
 constexpr auto functions = builtin_table(
     builtin<ob_start>(

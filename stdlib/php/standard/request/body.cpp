@@ -47,7 +47,9 @@ std::int64_t* limit_named(FormLimits& limits, std::string_view name) {
 }
 
 void read_limits(Vm& vm, const Array& options, FormLimits& limits) {
-  const auto refuse = [&vm](const std::string& what) { vm.throw_new("ValueError", "Invalid ", what, " in $options argument"); };
+  const auto refuse = [&vm](const std::string& what) {
+    vm.throw_new("ValueError", "Invalid ", what, " in $options argument");
+  };
   for (const auto [key, element] : *options) {
     if (key.is_int()) return refuse("integer key");
     const std::string_view name = key.as_string()->view();

@@ -88,7 +88,7 @@ Result<bool> setcookie(Call& call, std::string_view name, std::string_view value
   return !call.failed() && set_response_header(vm, cookie.header_line(vm, name, sent.view()), false);
 }
 
-#define MINPHP_COOKIE_PARAMETERS                                                                                    \
+#define MINPHP_COOKIE_PARAMETERS                                                                                   \
   "(string $name, string $value = \"\", array|int $expires_or_options = 0, string $path = \"\", string $domain = " \
   "\"\", bool $secure = false, bool $httponly = false): bool"
 
