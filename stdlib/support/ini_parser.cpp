@@ -152,7 +152,8 @@ class Parser {
   IniValue pieces(bool knows_constants) {
     IniValue joined;
     for (bool is_first = true; starts_piece(); is_first = false) {
-      joined.kind = is_first && token_.kind == Kind::Number ? IniValue::Kind::Number : IniValue::Kind::Text;
+      if (token_.kind != Kind::Whitespace)
+        joined.kind = is_first && token_.kind == Kind::Number ? IniValue::Kind::Number : IniValue::Kind::Text;
       if (token_.kind == Kind::DollarCurly) {
         append_variable(joined.text);
       } else if (accept('"')) {

@@ -6,6 +6,7 @@
 
 #include "vm/engine/host.h"
 #include "vm/scheduling/reactor.h"
+#include "vm/scheduling/signal_watch.h"
 #include "vm/scheduling/stack_reports.h"
 
 namespace minphp {
@@ -109,7 +110,8 @@ void Signals::report_stacks_on_quit(bool is_on) {
 }
 
 bool Signals::deliver(Loop& loop) {
-  bool has_arrived = false;
+  auto* const watch = loop.vm().states.find<SignalWatch>();
+  bool has_arrived = watch != nullptr && watch->interrupt_sleep(loop);
   bool must_report = false;
   for (const std::unique_ptr<Signal>& signal : signals_) {
     if (signal->users == 0) continue;

@@ -8,9 +8,11 @@ struct Module;
 
 namespace modules {
 
+const Module* bcmath();
 const Module* curl();
 const Module* dom();
 const Module* fileinfo();
+const Module* gmp();
 const Module* http();
 const Module* http_client();
 const Module* libxml();
@@ -19,6 +21,7 @@ const Module* mongodb();
 const Module* mysql();
 const Module* openssl();
 const Module* parallel();
+const Module* pcntl();
 const Module* pdo();
 const Module* pdo_mysql();
 const Module* pdo_pgsql();
@@ -53,6 +56,7 @@ const Module* mbstring_messages();
 const Module* network();
 const Module* password();
 const Module* pcre();
+const Module* posix();
 const Module* process();
 const Module* randomizer();
 const Module* rare_strings();

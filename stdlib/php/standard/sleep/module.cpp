@@ -1,8 +1,9 @@
-// sleep() and its like, which park only the coroutine that calls them. Co::cancel() acts as a signal does in PHP.
+// sleep() and its like, which park only the coroutine that calls them. Co::cancel() acts as a signal does.
 #include <algorithm>
 
 #include "vm/sdk/builtin.h"
 #include "vm/sdk/scheduling.h"
+#include "vm/sdk/signals.h"
 #include "vm/sdk/sources.h"
 
 namespace minphp {
@@ -15,6 +16,7 @@ constexpr std::string_view not_negative = "must be greater than or equal to 0";
 template <auto then>
 auto sleep_for(Call& call, double seconds) -> Result<decltype(then(call))> {
   Loop& loop = Loop::of(call.vm());
+  enlist_for_signals(call.vm());
   if (is_hooked(call.vm(), hook::sleep)) return loop.suspend(call, body_of<then>, deadline_after(seconds));
   if (wait_holding_thread(loop, deadline_after(seconds)) == Wake::Failed) return Failed{};
   if constexpr (std::is_void_v<decltype(then(call))>) {

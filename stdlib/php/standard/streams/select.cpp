@@ -6,6 +6,7 @@
 #include "stdlib/io/stream.h"
 #include "vm/sdk/builtin.h"
 #include "vm/sdk/scheduling.h"
+#include "vm/sdk/signals.h"
 
 namespace minphp {
 namespace {
@@ -74,8 +75,15 @@ class Selection {
       loop.withdraw();
       return Wake::Failed;
     }
+    enlist_for_signals(call_.vm());
     const HookedWait hooked(call_.vm(), hook::select);
     return loop.wait(deadline);
+  }
+
+  [[nodiscard]] int highest_descriptor() const {
+    int highest = 0;
+    for (const Member& member : members_) highest = std::max(highest, member.stream->descriptor());
+    return highest;
   }
 
   // Leaves the ready streams in the script's arrays, and counts them.
@@ -126,7 +134,14 @@ Result<Value> stream_select(Call& call, Reference& read, Reference& write, Refer
   while (!selection.look() && may_wait) {
     const Wake wake = selection.wait(deadline);
     if (wake == Wake::Failed) return Failed{};
-    if (wake == Wake::Cancelled) return false;
+    if (wake == Wake::Cancelled) {
+      // Event loops tell a signal from an error by this text.
+      if (catches_signals(call.vm())) {
+        call.warning("Unable to select [", EINTR, "]: ", std::strerror(EINTR),
+                     " (max_fd=", selection.highest_descriptor(), ")");
+      }
+      return false;
+    }
     may_wait = wake != Wake::TimedOut;
   }
   return selection.finish();

@@ -1,0 +1,3 @@
+minphp_uses(gmp)
+
+minphp_topic(OPTIONAL HEADERS gmp.h LIBRARIES gmp)
