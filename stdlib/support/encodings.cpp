@@ -48,12 +48,6 @@ bool is_among_names(std::string_view name, std::string_view names) {
   return false;
 }
 
-void warn_of_setting(Vm& vm, int level, TextPieces message) {
-  std::string text = vm.frame != nullptr ? concat(vm.frame->function->name.view(), "(): ") : "PHP Startup: ";
-  for (const TextPiece& piece : message) text += concat(piece);
-  vm.raise(level, {text});
-}
-
 constexpr Builtins charset_setting_builtins{.settings = settings};
 
 }  // namespace minphp

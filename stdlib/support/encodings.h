@@ -28,9 +28,6 @@ std::string_view output_charset(Vm& vm);
 // Whether a list of words with spaces between them has this one, in either case.
 bool is_among_names(std::string_view name, std::string_view names);
 
-// From a setting's function: raises the message after "ini_set(): ", or after "PHP Startup: " if the host has set it.
-void warn_of_setting(Vm& vm, int level, TextPieces message);
-
 extern const Builtins charset_setting_builtins;
 
 }  // namespace minphp

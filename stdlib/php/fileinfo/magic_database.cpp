@@ -38,6 +38,16 @@ bool is_compiled(int descriptor) {
   return pread(descriptor, &first, sizeof first, 0) == sizeof first && first == signature;
 }
 
+// The rules of file 5.44 take a PHP script for JavaScript if one of its lines starts with "function".
+std::string corrected(std::string description, std::string_view bytes) {
+  using Correction = std::pair<std::string_view, std::string_view>;
+  for (const auto& [wrong, right] :
+       {Correction{"application/javascript", "text/x-php"}, Correction{"JavaScript source", "PHP script"}}) {
+    if (bytes.starts_with("<?php") && description.starts_with(wrong)) description.replace(0, wrong.size(), right);
+  }
+  return description;
+}
+
 }  // namespace
 
 MagicDatabase::MagicDatabase() : set_(magic_open(MAGIC_NO_CHECK_COMPRESS)) {}
@@ -100,7 +110,7 @@ Value MagicDatabase::identify(Call& call, std::string_view bytes, std::int64_t f
   const char* const description = magic_buffer(set_, bytes.data(), std::min(bytes.size(), most_bytes()));
   // It takes up to some milliseconds.
   if (!call.vm().limits.check()) return {};
-  if (description != nullptr) return call.string(description);
+  if (description != nullptr) return call.string(corrected(description, bytes));
   const char* const reason = magic_error(set_);
   call.warning("Failed identify data ", magic_errno(set_), ":", reason != nullptr ? reason : "");
   return false;

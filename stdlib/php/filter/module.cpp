@@ -3,8 +3,8 @@
 
 #include "stdlib/php/filter/addresses.h"
 #include "stdlib/php/filter/request.h"
-#include "stdlib/support/encodings.h"
 #include "stdlib/support/request.h"
+#include "stdlib/support/setting_messages.h"
 
 namespace minphp {
 namespace {
@@ -206,7 +206,7 @@ Value filter_id(Call& /*call*/, std::string_view name) {
 
 // The superglobals are never filtered.
 bool set_default_filter(Vm& vm, std::string_view name) {
-  if (name != "unsafe_raw") warn_of_setting(vm, level::warning, {"The only filter.default is unsafe_raw"});
+  if (name != "unsafe_raw") raise_about_setting(vm, level::warning, "The only filter.default is unsafe_raw");
   return name == "unsafe_raw";
 }
 

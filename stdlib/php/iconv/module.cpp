@@ -2,6 +2,8 @@
 #include "stdlib/io/filter.h"
 #include "stdlib/php/iconv/conversion.h"
 #include "stdlib/support/encodings.h"
+#include "stdlib/support/response_headers.h"
+#include "stdlib/support/setting_messages.h"
 #include "stdlib/support/valid_utf8.h"
 
 namespace minphp {
@@ -33,7 +35,7 @@ template <std::size_t role>
 bool set_own_encoding(Vm& vm, std::string_view name) {
   if (name.size() > longest_charset) return false;
   vm.state<OwnSettings>();
-  if (vm.frame != nullptr) warn_of_setting(vm, level::deprecated, {"Use of ", roles[role].setting, " is deprecated"});
+  if (vm.frame != nullptr) raise_about_setting(vm, level::deprecated, "Use of ", roles[role].setting, " is deprecated");
   return true;
 }
 
@@ -63,6 +65,43 @@ Value convert_text(Call& call, std::string_view from, std::string_view to, const
   StringBuilder out(call.heap());
   const Problem problem = convert(call.vm(), text, from, to, out);
   return problem == Problem::None ? out.finish() : report(call, problem, from, to);
+}
+
+// Names the encoding in the Content-Type, if that is one of text.
+void announce_output(Vm& vm, std::string_view charset) {
+  const std::string_view type = response_header(vm, "Content-Type").value_or(*vm.settings.get("default_mimetype"));
+  if (!equals_ignoring_case(type.substr(0, 5), "text/")) return;
+  set_response_header(vm, concat("Content-Type: ", type.substr(0, type.find(';')),
+                                 "; charset=", charset.substr(0, charset.find("//"))));
+}
+
+struct OutputConversion final : ScratchState {
+  bool is_on = false;      // it is not, if output had gone out before
+  std::string unfinished;  // the start of a character with which the last piece ended
+};
+
+String handle_output(Call& call, std::string_view text, std::int64_t status) {
+  constexpr std::int64_t start = 1;
+  constexpr std::int64_t end = 8;
+  Vm& vm = call.vm();
+  const std::string from(internal_encoding(vm));
+  const std::string to(roles[1].encoding(vm));
+  if ((status & start) != 0) vm.state<OutputConversion>().is_on = !headers_are_sent(vm);
+  if (!vm.state<OutputConversion>().is_on) return call.string(text);
+  if ((status & start) != 0) announce_output(vm, to);
+  std::string& unfinished = vm.state<OutputConversion>().unfinished;
+  StringBuilder joined(call.heap());
+  text = (joined << std::exchange(unfinished, {}) << text).view();
+  StringBuilder out(call.heap());
+  Conversion& conversion = Conversion::shared(vm, from, to);
+  const Problem problem = conversion.is_open() ? conversion.append(vm, text, out) : Problem::UnknownCharset;
+  if (conversion.is_open()) conversion.finish(out);
+  if (problem == Problem::Incomplete && (status & end) == 0) {
+    unfinished = text;
+  } else {
+    report(call, problem, from, to);
+  }
+  return out.finish();
 }
 
 class CharsetFilter final : public ConvertingFilter {
@@ -104,6 +143,7 @@ Value library_version(Vm& vm) { return String(vm.heap, concat(__GLIBC__, ".", __
 
 constexpr auto functions = builtin_table(
     builtin<convert_text>("iconv(string $from_encoding, string $to_encoding, string $string): string|false"),
+    builtin<handle_output>("ob_iconv_handler(string $data, int $status): string"),
     builtin<set_encoding>("iconv_set_encoding(string $type, string $encoding): bool"),
     builtin<get_encoding>(R"(iconv_get_encoding(string $type = "all"): array|string|false)"));
 

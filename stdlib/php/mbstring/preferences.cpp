@@ -4,6 +4,8 @@
 #include <cstdlib>
 
 #include "stdlib/php/mbstring/encoding.h"
+#include "stdlib/support/input_translation.h"
+#include "stdlib/support/setting_messages.h"
 
 namespace minphp {
 namespace mbstring {
@@ -78,7 +80,7 @@ bool set_language(Vm& vm, std::string_view name) {
 
 bool is_sound_list(Vm& vm, std::string_view list, Encodings& encodings) {
   const auto unknown = read_encoding_list(vm, list, encodings);
-  if (unknown) warn_of_setting(vm, level::warning, {"INI setting contains invalid encoding \"", *unknown, "\""});
+  if (unknown) raise_about_setting(vm, level::warning, "INI setting contains invalid encoding \"", *unknown, "\"");
   return !unknown;
 }
 
@@ -91,7 +93,7 @@ bool set_detect_order(Vm& vm, std::string_view list) {
 
 bool set_http_input(Vm& vm, std::string_view list) {
   if (list.empty()) return true;
-  warn_of_setting(vm, level::deprecated, {"Use of mbstring.http_input is deprecated"});
+  raise_about_setting(vm, level::deprecated, "Use of mbstring.http_input is deprecated");
   Encodings encodings;
   if (list != "pass") is_sound_list(vm, list, encodings);
   return true;
@@ -106,16 +108,16 @@ bool choose_output(Vm& vm, std::string_view name) {
 }
 
 bool set_http_output(Vm& vm, std::string_view name) {
-  if (!name.empty()) warn_of_setting(vm, level::deprecated, {"Use of mbstring.http_output is deprecated"});
+  if (!name.empty()) raise_about_setting(vm, level::deprecated, "Use of mbstring.http_output is deprecated");
   return choose_output(vm, name);
 }
 
 bool set_internal_encoding(Vm& vm, std::string_view name) {
   std::optional<Encoding> encoding;
   if (!name.empty()) {
-    warn_of_setting(vm, level::deprecated, {"Use of mbstring.internal_encoding is deprecated"});
+    raise_about_setting(vm, level::deprecated, "Use of mbstring.internal_encoding is deprecated");
     encoding = find_encoding(name).value_or(Utf8);
-    if (!find_encoding(name)) warn_of_setting(vm, level::warning, {"Unknown encoding \"", name, "\" in ini setting"});
+    if (!find_encoding(name)) raise_about_setting(vm, level::warning, "Unknown encoding \"", name, "\" in ini setting");
   }
   vm.state<Preferences>().internal = encoding;
   return true;
@@ -136,10 +138,9 @@ bool set_strict_detection(Vm& vm, std::string_view value) {
   return true;
 }
 
-// The input of a page is never converted, so this cannot be turned on.
 bool set_encoding_translation(Vm& vm, std::string_view value) {
-  if (setting_is_on(value)) warn_of_setting(vm, level::warning, {"mbstring.encoding_translation is not supported"});
-  return !setting_is_on(value);
+  vm.state<InputTranslation>().translate = setting_is_on(value) ? translate_page_input : nullptr;
+  return true;
 }
 
 Result<Value> use_language(Call& call, std::optional<std::string_view> name) {

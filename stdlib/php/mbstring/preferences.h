@@ -10,6 +10,10 @@
 #include "stdlib/support/encodings.h"
 #include "vm/sdk/builtin.h"
 
+namespace minphp {
+struct RequestVariables;
+}
+
 namespace minphp::mbstring {
 
 using Encodings = std::vector<Encoding>;
@@ -27,8 +31,9 @@ struct Language {
 struct Preferences final : PlainState<Preferences> {
   std::optional<Encoding> internal;  // nothing to follow the general settings
   std::optional<Encoding> output;
-  bool output_passes = false;           // unconverted
-  std::optional<Encoding> last_input;   // what mb_parse_str() found
+  bool output_passes = false;                          // unconverted
+  std::optional<Encoding> last_input;                  // of the input that was last converted
+  std::array<std::optional<Encoding>, 3> page_inputs;  // of the query, the form and the cookies
   std::optional<Encoding> last_warned;  // as in PHP, a deprecated name that is used twice running is reported once
   Encodings detect_order;               // empty for the language's
   std::uint8_t language = 0;
@@ -53,6 +58,11 @@ inline Substitution substitution_of(Vm& vm) {
 
 // For mb_output_handler(). Nothing if output passes as it is.
 std::optional<Encoding> output_encoding(Vm& vm);
+// Those that input may be in. Empty if it passes as it is.
+Encodings input_encodings(Vm& vm);
+std::optional<Encoding> guess_input(Vm& vm, std::span<const String> texts);
+void translate_page_input(Vm& vm, RequestVariables& input);
+
 const Language& language_of(Vm& vm);
 Encodings detect_order(Vm& vm);
 

@@ -13,21 +13,17 @@ namespace {
 
 using namespace mbstring;
 
-// Empty if input passes as it is.
-Encodings input_encodings(Vm& vm) {
-  const std::string_view chosen = *vm.settings.get("mbstring.http_input");
-  Encodings encodings;
-  if (read_encoding_list(vm, chosen.empty() ? input_charset(vm) : chosen, encodings)) encodings.clear();
-  return encodings;
-}
-
 Result<Value> http_input(Call& call, std::optional<std::string_view> type) {
-  if (!type) {
-    const auto found = call.vm().state<Preferences>().last_input;
+  const Preferences& preferences = call.vm().state<Preferences>();
+  const auto name_or_false = [&](std::optional<Encoding> found) {
     return found ? Value(call.string(name_of(*found))) : false;
-  }
+  };
+  if (!type) return name_or_false(preferences.last_input);
   const char kind = type->size() == 1 ? to_upper(type->front()) : '?';
-  if (std::string_view("GPCS").find(kind) != std::string_view::npos) return false;
+  if (const std::size_t source = std::string_view("GPC").find(kind); source != std::string_view::npos) {
+    return name_or_false(preferences.page_inputs[source]);
+  }
+  if (kind == 'S') return false;
   if (kind != 'I' && kind != 'L') return call.value_error(1, R"(must be one of "G", "P", "C", "S", "I", or "L")");
   Array names = names_of(call, input_encodings(call.vm()));
   if (names.size() == 0) names->append(call.string("pass"));
@@ -61,10 +57,8 @@ bool parse_query_string(Call& call, std::string_view query, Reference& result) {
     call.warning("Input variables exceeded ", most, ". To increase the limit change max_input_vars in php.ini.");
     return false;
   }
-  const Encodings candidates = input_encodings(vm);
-  const auto from =
-      candidates.size() == 1 ? candidates[0] : guess(vm, fields, candidates, vm.state<Preferences>().detects_strictly);
-  if (!from && !candidates.empty()) call.warning("Unable to detect encoding");
+  const auto from = guess_input(vm, fields);
+  if (!from && !input_encodings(vm).empty()) call.warning("Unable to detect encoding");
   const auto converted = [&](const String& text) {
     return from ? convert_and_count(vm, text, *from, internal_encoding(vm)) : text;
   };
@@ -126,7 +120,7 @@ Value get_info(Call& call, std::string_view type) {
   add("mail_header_encoding", name_of(language.header_transfer));
   add("mail_body_encoding", name_of(language.body_transfer));
   all->set_text("illegal_chars", preferences.errors);
-  add("encoding_translation", "Off");
+  add("encoding_translation", setting_is_on(*vm.settings.get("mbstring.encoding_translation")) ? "On" : "Off");
   add("language", language.name());
   all->set_text("detect_order", names_of(call, detect_order(vm)));
   all->set_text("substitute_character", describe(call, preferences.substitution));

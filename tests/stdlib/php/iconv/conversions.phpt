@@ -8,6 +8,12 @@ function show(...$values) {
 }
 function attempt(Closure $work) { try { show($work()); } catch (Throwable $e) { echo $e::class, ': ', $e->getMessage(), "\n"; } }
 set_error_handler(function ($level, $message) { echo "$level: $message\n"; });
+ini_set('output_encoding', 'UTF-16BE');
+ob_start();
+ob_start('ob_iconv_handler');
+echo 'a';
+ob_end_flush();
+show(ob_get_clean());
 show(iconv('UTF-8', 'ISO-8859-15', 'é€'), iconv('UTF-8', 'ASCII//IGNORE', "aé\xffb"), iconv('UTF-8', 'ASCII//TRANSLIT', '€ß'));
 show(iconv('UTF-8', 'ASCII', 'é'), iconv('UTF-8', 'UTF-16BE', "a\xc3"), iconv('none', 'UTF-8', 'a'), iconv('UTF-8', 'ISO-2022-JP', '日'));
 show(iconv('UTF-16', 'UTF-8', "\xfe\xff\0a"), iconv('UTF-16', 'UTF-8', "\xff\xfea\0"), strlen(iconv('UTF-8', 'UTF-32BE', str_repeat('aé', 20000))));
@@ -20,6 +26,7 @@ foreach (str_split('é日', 3) as $byte) fwrite($stream, $byte);
 stream_filter_remove($filter);
 show(stream_get_contents($stream, offset: 0));
 --EXPECT--
+["x0061"]
 ["xe9a4","ab","EURss"]
 8: iconv(): Detected an illegal character in input string
 8: iconv(): Detected an incomplete multibyte character in input string
@@ -30,5 +37,5 @@ show(stream_get_contents($stream, offset: 0));
 [3,"x0062",3,2,false]
 ValueError: iconv_strpos(): Argument #3 ($offset) must be contained in argument #1 ($haystack)
 8192: iconv_set_encoding(): Use of iconv.internal_encoding is deprecated
-[true,{"input_encoding":"UTF-8","output_encoding":"UTF-8","internal_encoding":"ISO-8859-1"},2]
+[true,{"input_encoding":"UTF-8","output_encoding":"UTF-16BE","internal_encoding":"ISO-8859-1"},2]
 ["x00e965e5"]
