@@ -49,6 +49,8 @@ void Connection::interrupt() {
 
 void Connection::close() {
   if (handle_ == nullptr) return;
+  notice_closing();
+  watched_ = -1;
   if (const int socket = descriptor(); socket >= 0) {
     forget_descriptor(vm_, socket);
     if (forks_ != fork_count()) {
@@ -112,17 +114,23 @@ bool Connection::settle_memory() {
   return true;
 }
 
+// The library closes the socket without notice when it fails.
+void Connection::notice_closing() {
+  if (watched_ >= 0 && descriptor() != watched_) forget_descriptor(vm_, std::exchange(watched_, -1));
+}
+
 bool Connection::drive_call(int while_awaiting) {
+  notice_closing();
   while ((awaited_ & while_awaiting) != 0) {
     if (!settle_memory()) return give_up(ENOMEM);
     // A server that keeps sending would never let the timer win.
     if (monotonic_nanoseconds() >= deadline) return give_up(ETIMEDOUT);
     const bool writes = (awaited_ & MYSQL_WAIT_WRITE) != 0;
-    const Wake wake = wait_for(vm_, descriptor(), writes ? Readiness::Writable : Readiness::Readable, deadline);
+    watched_ = descriptor();
+    const Wake wake = wait_for(vm_, watched_, writes ? Readiness::Writable : Readiness::Readable, deadline);
     if (wake != Wake::Ready || is_interrupted_) return give_up(wake == Wake::TimedOut ? ETIMEDOUT : ECANCELED);
-    // The library closes the socket without notice when it fails.
-    forget_descriptor(vm_, descriptor());
     awaited_ = resume_(writes ? MYSQL_WAIT_WRITE : MYSQL_WAIT_READ);
+    notice_closing();
   }
   return settle_memory() || give_up(ENOMEM);
 }

@@ -106,6 +106,7 @@ class Connection {
     if (awaited_ != 0)
       resume_ = [=, this](int events) { return shielded([&] { return resume(outcome, subject, events); }); };
   }
+  void notice_closing();
   bool drive_call(int while_awaiting);
   bool finish_call() { return drive_call(~0); }
   bool give_up(int reason);
@@ -120,6 +121,7 @@ class Connection {
   Vm& vm_;
   MYSQL* handle_ = nullptr;
   std::uint32_t forks_ = fork_count();
+  int watched_ = -1;  // the socket, once the loop knows it
   Phase phase_ = Phase::Closed;
   bool is_interrupted_ = false;
   bool is_encrypted_ = false;

@@ -103,7 +103,7 @@ bool read_style_for_all(StyleReader& reader, FetchStyle& style, Variadic rest) {
     case fetch::column:
       if (rest.size() > 1) return reader.miscounted("at most", 1, for_mode);
       if (!rest.empty() && !rest[0].is_null()) return reader.read_column(style);
-      style.column = style.has(fetch::group | fetch::unique) ? -1 : 0;
+      style.column = style.has(fetch::group | fetch::unique) ? FetchStyle::after_key : 0;
       return true;
     default:
       return rest.empty() || reader.miscounted("exactly", 0, for_mode);
@@ -166,8 +166,9 @@ std::optional<FetchStyle> style_for_all(Call& call, const StatementObject& self,
   style.mode = mode;
   if (!reader.check_constructor_arguments() || !check_fetch_mode(call, mode, 1, true)) return std::nullopt;
   if (!read_style_for_all(reader, style, rest)) return std::nullopt;
-  if (style.kind() == fetch::by_default) style.mode |= self.style.mode;
-  return style;
+  if (style.kind() != fetch::by_default) return style;
+  style.mode |= self.style.mode;
+  return check_fetch_mode(call, style.kind(), 1, true) ? std::optional(std::move(style)) : std::nullopt;
 }
 
 }  // namespace minphp::pdo

@@ -80,7 +80,7 @@ class Fetcher {
       case fetch::object:
         return plain_object();
       case fetch::column:
-        if (style_.column < 0) return column_value(vm_, statement_, 1);
+        if (style_.column == FetchStyle::after_key) return column_value(vm_, statement_, 1);
         return column_value(vm_, statement_, is_grouped && swaps_columns() ? 0 : style_.column);
       case fetch::key_pair: {
         Array pair(vm_.heap);
@@ -222,7 +222,9 @@ class Fetcher {
     if (klass == nullptr) return refuse("No fetch class specified");
     if (style_.has(fetch::serialize) && !klass->is_subtype_of("Serializable"))
       return refuse("cannot unserialize class");
-    ObjectRef object = instantiate(vm_, *klass);
+    // Such a class, as Closure is, has no sound default instance.
+    if (klass->state_type != nullptr && !klass->state_type->refuses_new.empty()) find_constructor(vm_, *klass, nullptr);
+    ObjectRef object = vm_.failed() ? nullptr : instantiate(vm_, *klass);
     if (!object) return {};
     bool is_made = false;
     if (style_.has(fetch::serialize)) {

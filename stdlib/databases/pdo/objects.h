@@ -30,12 +30,14 @@ struct ConnectionObject final : StateWithMethods {
 
 // A fetch mode with its arguments.
 struct FetchStyle {
+  static constexpr std::int64_t after_key = INT64_MIN;  // the column that follows a group's key
+
   void trace(Tracer& tracer) const;
   [[nodiscard]] std::int64_t kind() const { return mode & ~fetch::flags; }
   [[nodiscard]] bool has(std::int64_t flags) const { return (mode & flags) != 0; }
 
   std::int64_t mode = fetch::both;
-  std::int64_t column = 0;  // negative for the one after a group's key
+  std::int64_t column = 0;
   Value klass;
   Array constructor_arguments;
   ObjectRef target;

@@ -140,12 +140,8 @@ Value fetch_all(Call& call, std::int64_t mode, Variadic rest) {
 }
 
 Value fetch_column(Call& call, std::int64_t column) {
-  StatementObject* self = statement_of(call);
-  if (self == nullptr) return {};
-  Statement& statement = *self->statement;
-  const bool has_row =
-      statement.is_executed && drive(call, [&](Statement& own) { return own.next_row(call, Orientation::Next, 0); });
-  return has_row ? column_value(call.vm(), statement, column) : Value(false);
+  if (statement_of(call) == nullptr) return {};
+  return found_or_false(fetch_row(call, call.self(), {.mode = fetch::column, .column = column}));
 }
 
 Result<Value> fetch_object(Call& call, std::optional<std::string_view> class_name, const Array& arguments) {
@@ -264,7 +260,9 @@ class RowIteration final : public Iteration {
     tracer(row_);
   }
 
-  void rewind(Vm& /*vm*/) override {}
+  void rewind(Vm& vm) override {
+    if (position_ > 0) vm.throw_error("Iterator does not support rewinding");
+  }
   bool valid(Vm& /*vm*/) override { return !row_.is_undefined(); }
   Value current(Vm& /*vm*/) override { return row_.is_undefined() ? Value(nullptr) : row_; }
   Value key(Vm& /*vm*/) override { return row_.is_undefined() ? Value(nullptr) : Value(position_); }

@@ -65,14 +65,15 @@ Result<bool> set_object(Call& call, Object& self, Object& object) {
 
 // Nothing on failure.
 std::optional<Handler> read_handler(Call& call, const Parser& parser, std::size_t number) {
-  const Value given = call.argument(number);
+  const Value& argument = call.argument(number);
+  const Value given = argument.is_scalar() ? Value(to_string(call.vm(), argument)) : argument;
   Handler handler{.callable = given.is_null() ? Callable() : resolve_callable(call.vm(), given), .was_set = true};
   if (handler.callable || given.is_null()) return handler;
   if (!given.is_string()) {
     call.type_error(number, "must be of type callable|string|null");
     return std::nullopt;
   }
-  if (number == 2 || !call.argument(2).is_string())
+  if (number == 2 || !call.argument(2).is_scalar())
     call.deprecated("Passing non-callable strings is deprecated since 8.4");
   if (call.failed()) return std::nullopt;
   if (given.as_string().empty()) return handler;
@@ -197,9 +198,10 @@ Result<Value> get_option(Call& call, Object& self, std::int64_t option) {
   }
 }
 
-#define MINPHP_SETTER(event, name)                                                                                  \
-  builtin<set_handler<Event::event>>("xml_set_" name "_handler(XMLParser $parser, callable|string|null $handler): " \
-                                                     "true")
+#define MINPHP_SETTER(event, name)                                                                  \
+  builtin<set_handler<Event::event>>("xml_set_" name                                                \
+                                     "_handler(XMLParser $parser, callable|string|null $handler): " \
+                                     "true")
 constexpr auto functions = builtin_table(
     builtin<create>("xml_parser_create(?string $encoding = null): XMLParser"),
     builtin<create_with_namespaces>(

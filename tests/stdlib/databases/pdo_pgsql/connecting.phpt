@@ -13,11 +13,18 @@ function secured(string $more): void {
         echo preg_replace('/connection to server at .*? failed: /', '', strtok($error->getMessage(), "\n")), "\n";
     }
 }
+function offer_tls(string $state): void {
+    connect()->exec("ALTER SYSTEM SET ssl = $state");
+    while (connect()->query("SELECT pg_reload_conf(), current_setting('ssl')")->fetchColumn(1) !== $state) usleep(1000);
+}
+offer_tls('on');
 secured('');
 secured(';sslmode=require');
 secured(';sslmode=no-verify');
 secured(";sslmode=verify-full;sslrootcert=$authority");
 secured(";sslmode=verify-full;sslrootcert=$authority;host=localhost;hostaddr=127.0.0.1");
+offer_tls('off');
+secured(';sslmode=no-verify');
 secured(';password=wrong');
 secured(';nonsense=1');
 
@@ -38,6 +45,7 @@ SQLSTATE[08006] [7] SSL error: certificate verify failed
 true
 SQLSTATE[08006] [7] server certificate for "localhost"%S does not match host name "127.0.0.1"
 true
+SQLSTATE[08006] [7] server does not support SSL, but SSL was required
 SQLSTATE[08006] [7] FATAL:  password authentication failed for user "root"
 SQLSTATE[08006] [7] invalid connection option "nonsense"
 ["from file","5MB"]
