@@ -1,11 +1,10 @@
 #include "stdlib/databases/pdo_pgsql/link.h"
 
-#include <sys/ioctl.h>
-
 #include <algorithm>
 
 #include "base/platform/descriptors.h"
 #include "base/platform/sockets.h"
+#include "base/platform/unread_bytes.h"
 #include "stdlib/io/socket.h"
 
 namespace minphp::pdo_pgsql {
@@ -15,11 +14,6 @@ namespace {
 constexpr std::size_t connection_bytes = 48 << 10;
 // It reads at least this much at a time, if so much has come.
 constexpr int shortest_read = 8 << 10;
-
-int bytes_waiting(int socket) {
-  int count = 0;
-  return ioctl(socket, FIONREAD, &count) == 0 ? count : 0;
-}
 
 bool is_copying(ExecStatusType status) {
   return status == PGRES_COPY_IN || status == PGRES_COPY_OUT || status == PGRES_COPY_BOTH;
@@ -120,9 +114,9 @@ Reply Link::next_reply() {
   for (bool is_first = true; PQisBusy(handle_) != 0; is_first = false) {
     pass_on_notices();
     if (!receive()) break;
-    const int before = is_first ? 0 : bytes_waiting(socket_);
+    const int before = is_first ? 0 : platform::unread_bytes(socket_);
     if (!consume() || is_first) continue;
-    const int taken = std::max(before - bytes_waiting(socket_), std::min(before, shortest_read));
+    const int taken = std::max(before - platform::unread_bytes(socket_), std::min(before, shortest_read));
     if (!vm_.heap.admit(taken)) give_up("out of memory");
     charge = TextCharge(vm_.heap, arrived += taken);
   }
