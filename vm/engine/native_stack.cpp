@@ -105,7 +105,8 @@ NativeStack::~NativeStack() {
 }
 
 char* NativeStack::limit_below(const char* here) const {
-  const auto room = static_cast<std::size_t>(here - memory_);
+  // StackGuard::is_low() may ask for more than the whole stack.
+  const auto room = static_cast<std::size_t>(std::max<std::ptrdiff_t>(here - memory_, 0));
   // The reserve lies above the guard page, which may be most of its size.
   return memory_ + std::max(room, platform::page_bytes() + reserve_bytes + limit_step) - limit_step;
 }

@@ -93,6 +93,16 @@ Value* recalled_slot(const Site& site, const Value& holder) {
   return serve_property(site);
 }
 
+// The state that serves a read, if the class has no stored or hooked property that could come first. Otherwise null.
+[[gnu::always_inline]] inline BuiltinState* sole_interceptor(const Site& site, const Value& holder) {
+  BuiltinState* const state = builtin_state_of(holder);
+  if (state == nullptr || !site.c().is_constant() || !site.c().raw().is_string()) return nullptr;
+  Object& object = holder.as_object();
+  const bool is_plain_read = object.slot_count == 0 && !object.klass().has(Class::HasHooks) &&
+                             site.frame.function->code->kind != FunctionCode::Kind::Initializer;
+  return is_plain_read && state->intercepts_property(object, site.c().raw().as_string()) ? state : nullptr;
+}
+
 // An object that stands for a name goes to `kept`, since PHP releases it only after the value that is assigned.
 [[gnu::always_inline]] inline String member_name(const Site& site, Site::LiveOperand operand, Value& kept) {
   if (!operand.raw().is_object()) return operand.take_string();
@@ -186,6 +196,12 @@ Instruction* get_property(const Site& site) {
   Value result;
   {
     Value holder = access == Access::Quiet ? site.b().take_quietly() : site.b().take();
+    if (BuiltinState* state = sole_interceptor(site, holder)) {
+      const ShownToCollector shown(site.vm.coroutine(), holder);
+      result = state->read_property(site.vm, holder.as_object(), site.c().raw().as_string(), access);
+      holder = nullptr;
+      return site.give(by_value(std::move(result)));
+    }
     const Value* found = site.cache<PropertyCache>().dynamic_slot_in(holder, site.c().raw());
     if (found == nullptr && !site.c().is_constant()) found = slot_by_name(site, holder, site.c().raw());
     if (found == nullptr) found = recalled_slot(site, holder);

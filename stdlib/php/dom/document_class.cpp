@@ -204,9 +204,7 @@ Value adopt_node(Call& call, xmlNode* document, Object& given) {
   if (node == nullptr) return {};
   if (is_document(node) || node->type == XML_DTD_NODE || node->type == XML_NOTATION_NODE || is_in_dtd(node))
     return refuse(document, Fault::NotSupported);
-  if (!take_into_document(node, document)) return {};
-  reconcile_namespaces(node);
-  return ObjectRef(&given);
+  return take_into_document(node, document) ? Value(ObjectRef(&given)) : Value();
 }
 
 Result<bool> register_node_class(Call& call, xmlNode* document, std::string_view base_name,

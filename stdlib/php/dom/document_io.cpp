@@ -96,6 +96,7 @@ Value save_html(Call& call, xmlNode* document, Object* part) {
     if (size == 0 || !call.heap().admit(size)) return false;
     return call.string({c_string(bytes), static_cast<std::size_t>(size)});
   }
+  const Utf8Output unescaped(node->doc);
   StringBuilder text(call.heap());
   xmlOutputBuffer* const output = output_to(text);
   const bool is_fragment = node->type == XML_DOCUMENT_FRAG_NODE;

@@ -20,7 +20,7 @@ Found find_in_namespace(xmlNode* element, const xmlChar* name, const xmlChar* ur
   if (xmlAttr* attribute = find_attribute(element, name, uri)) return {.attribute = attribute};
   if (view(uri) == xmlns_uri) return {.declaration = find_declaration(element, name)};
   if (!Document::of(element).has_declarations()) return {};
-  const QuietScope scope(Document::of(element).vm());
+  const QuietScope scope(engine_of(element));
   const xmlAttr* const declared = xmlHasNsProp(element, name, uri);
   if (declared == nullptr || declared->type != XML_ATTRIBUTE_DECL) return {};
   return {.default_value = reinterpret_cast<const xmlAttribute*>(declared)->defaultValue};
@@ -97,14 +97,25 @@ bool has_attribute_ns(Call& /*call*/, xmlNode* element, const String* uri, const
   return static_cast<bool>(find_in_namespace(element, chars(name), chars(uri)));
 }
 
+// Removes it, and declares the same on each element that still needs it.
+void push_declaration_down(xmlNode* element, xmlNs* declaration) {
+  Document& document = Document::of(element);
+  const xmlNs* const loose = document.loose_namespace(declaration->href, declaration->prefix);
+  remove_declaration(element, declaration);
+  const QuietScope scope(document.vm());
+  for_each_node(element, [&](xmlNode* node) {
+    if (loose == nullptr || namespace_of(node) != loose) return;
+    const xmlNs* const in_scope = namespace_by_prefix(node, loose->prefix);
+    if (in_scope == nullptr || view(in_scope->href) != view(loose->href))
+      xmlNewNs(is_element(node) ? node : node->parent, loose->href, loose->prefix);
+  });
+}
+
 bool remove_attribute(Call& /*call*/, xmlNode* element, const String& name) {
   if (!may_change(element)) return false;
   const Found found = find_by_name(element, name);
   if (found.attribute != nullptr) remove_node(as_node(found.attribute));
-  if (found.declaration != nullptr) {
-    remove_declaration(element, found.declaration);
-    declare_namespaces(element);
-  }
+  if (found.declaration != nullptr) push_declaration_down(element, found.declaration);
   return static_cast<bool>(found);
 }
 
@@ -165,13 +176,17 @@ void set_declaration(Vm& vm, xmlNode* element, const xmlChar* prefix, const Stri
   });
 }
 
-// An attribute is never in the default namespace. Null if the name misuses a reserved prefix.
+// Null if the name misuses a reserved prefix.
 xmlNs* namespace_for_attribute(xmlNode* element, const String& uri, const QualifiedName& name) {
-  for (xmlNs* space = namespace_by_uri(element, chars(uri)); space != nullptr; space = space->next) {
+  xmlNs* const in_scope = namespace_by_uri(element, chars(uri));
+  for (xmlNs* space = in_scope; space != nullptr; space = space->next) {
     if (space->prefix != nullptr && view(space->href) == uri.c_str()) return space;
   }
-  if (name.misuses_reserved_prefix(uri) || (name.prefix.empty() && uri == xmlns_uri)) return nullptr;
-  xmlNs* const space = declare(element, chars(uri), name.prefix.empty() ? chars("default") : chars(name.prefix));
+  if (name.misuses_reserved_prefix(uri)) return nullptr;
+  const QuietScope scope(engine_of(element));
+  // The default namespace does not reach attributes.
+  if (in_scope != nullptr) return declare_under_free_prefix(element, chars(uri), "default");
+  xmlNs* const space = declare(element, chars(uri), name.prefix_or_null());
   declare_namespaces(element);
   return space;
 }

@@ -60,7 +60,7 @@ xmlNode* place(xmlNode* parent, xmlNode* node, xmlNode* before) {
 }
 
 NodeRef make_text(const xmlNode* place, std::string_view text) {
-  const QuietScope scope(Document::of(place).vm());
+  const QuietScope scope(engine_of(place));
   return NodeRef(xmlNewDocTextLen(place->doc, chars(text.data()), static_cast<int>(text.size())));
 }
 
@@ -183,6 +183,7 @@ Value insert_before(Call& call, xmlNode* parent, Object& given, Object* followin
     return {};
   }
   if (!is_attribute(node)) return wrap(call.vm(), place(parent, node, before));
+  if (node != before) detach(node);
   attach_attribute(parent, node);
   if (before != nullptr && before != node && before->parent == parent && node->parent == parent)
     move_attribute(as_attribute(node), as_attribute(before));

@@ -30,19 +30,19 @@ xmlNs* find_declaration(const xmlNode* element, const xmlChar* prefix) {
 }
 
 xmlNs* declare(xmlNode* element, const xmlChar* uri, const xmlChar* prefix) {
-  const QuietScope scope(Document::of(element).vm());
+  const QuietScope scope(engine_of(element));
   xmlNs* const declared = xmlNewNs(element, uri, prefix);
   return declared != nullptr ? declared : declare_under_free_prefix(element, uri, "default");
 }
 
 // These two may make the document's declaration of "xml".
 xmlNs* namespace_by_prefix(xmlNode* node, const xmlChar* prefix) {
-  const QuietScope scope(Document::of(node).vm());
+  const QuietScope scope(engine_of(node));
   return xmlSearchNs(node->doc, node, prefix);
 }
 
 xmlNs* namespace_by_uri(xmlNode* node, const xmlChar* uri) {
-  const QuietScope scope(Document::of(node).vm());
+  const QuietScope scope(engine_of(node));
   return xmlSearchNsByHref(node->doc, node, uri);
 }
 

@@ -2,6 +2,7 @@
 #pragma once
 
 #include "stdlib/php/dom/nodes.h"
+#include "stdlib/php/libxml/namespaces.h"
 
 namespace minphp::dom {
 

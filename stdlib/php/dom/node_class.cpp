@@ -15,7 +15,8 @@ bool has_data(const xmlNode* node) {
 bool is_named_in_namespace(const xmlNode* node) { return is_element(node) || node->type == XML_ATTRIBUTE_NODE; }
 
 Value node_value(Vm& /*vm*/, xmlNode* node) {
-  return is_named_in_namespace(node) || has_data(node) ? Value(text_content(node)) : Value(nullptr);
+  return is_named_in_namespace(node) || (has_data(node) && node->content != nullptr) ? Value(text_content(node))
+                                                                                     : Value(nullptr);
 }
 
 Value node_type(Vm& /*vm*/, xmlNode* node) {

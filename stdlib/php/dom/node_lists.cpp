@@ -102,7 +102,8 @@ xmlNode* List::after(xmlNode* root, xmlNode* node) const {
     return node;
   }
   if (node != nullptr) return root->type != XML_ENTITY_REF_NODE ? node->next : nullptr;
-  return listing == Listing::Attributes ? as_node(root->properties) : first_visible_child(root);
+  if (listing == Listing::Attributes) return as_node(root->properties);
+  return root->type == XML_DTD_NODE ? root->children : first_visible_child(root);
 }
 
 // There must be one.
@@ -245,7 +246,9 @@ Value named_item_in_namespace(Call& call, const String* uri, const String& name)
 }
 
 ObjectRef get_iterator(Call& call) {
-  return make_internal_iterator(call.vm(), Managed::make<ListIteration>(call.heap(), call.self()));
+  Ref<Iteration> iteration = Managed::make<ListIteration>(call.heap(), call.self());
+  iteration->take_object_id(call.vm().objects);
+  return make_internal_iterator(call.vm(), std::move(iteration));
 }
 
 Value matching_elements(Call& call, const String& name, const String& uri) {

@@ -87,12 +87,7 @@ void NodeState::copy_from(Vm& vm, Object& original) {
 
 NodeRef clone_of(xmlNode* node, bool is_deep) {
   Document& document = Document::of(node);
-  if (is_document(node)) return copy_document(document, is_deep);
-  if (node->type != XML_DTD_NODE) return copy_node(node, document, is_deep ? 1 : 2);
-  const QuietScope scope(document.vm());
-  xmlDtd* const copy = xmlCopyDtd(as_dtd(node));
-  claim_declarations(copy, node->doc);
-  return NodeRef(as_node(copy));
+  return is_document(node) ? copy_document(document, is_deep) : copy_node(node, document, is_deep ? 1 : 2);
 }
 
 Value wrap(Vm& vm, xmlNode* node) {

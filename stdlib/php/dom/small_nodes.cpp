@@ -4,6 +4,7 @@
 #include "stdlib/php/dom/insertion.h"
 #include "stdlib/php/dom/names.h"
 #include "stdlib/php/dom/parts.h"
+#include "stdlib/php/libxml/entities.h"
 
 namespace minphp::dom {
 namespace {
@@ -51,8 +52,17 @@ bool append_xml(Call& call, xmlNode* fragment, const String& source) {
   if (is_read_only(fragment)) return refuse(fragment, Fault::NoModification);
   if (!has_stack_for(call.vm())) return false;
   const XmlScope scope(call.vm());
+  if (!expands_safely(fragment->doc, source)) return false;
   xmlNode* next = nullptr;
-  if (xmlParseBalancedChunkMemory(fragment->doc, nullptr, nullptr, 0, chars(source), &next) != 0) return false;
+  // The library parses into a document of its own. It would free names that are in this one's dictionary, and it
+  // leaves the entities that it has expanded pointing there.
+  xmlDoc* const document = fragment->doc;
+  xmlDict* const names = std::exchange(document->dict, nullptr);
+  const int status = xmlParseBalancedChunkMemory(document, nullptr, nullptr, 0, chars(source), &next);
+  document->dict = names;
+  claim_declarations(document->intSubset, document);
+  claim_declarations(document->extSubset, document);
+  if (status != 0) return false;
   while (next != nullptr) insert_child(fragment, std::exchange(next, next->next));
   return true;
 }

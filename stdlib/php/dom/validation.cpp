@@ -20,7 +20,7 @@ class Lock {
   Lock& operator=(const Lock&) = delete;
   ~Lock() {
     claim_declarations(document_.xml()->extSubset, document_.xml());
-    document_.note_declarations();
+    document_.note_declarations(document_.xml()->intSubset);
     document_.note_change();
     document_.is_locked = false;
   }
@@ -31,7 +31,7 @@ class Lock {
 
 // A schema's own loading may run PHP code, so this is asked only afterwards.
 bool is_ready(xmlNode* document) {
-  Vm& vm = Document::of(document).vm();
+  Vm& vm = engine_of(document);
   return !vm.failed() && NodeRef(document).is_usable() && has_stack_for_tree(document, stack_bytes_per_level);
 }
 
@@ -130,7 +130,14 @@ Value include_documents(Call& call, xmlNode* document, std::int64_t options) {
   const XmlScope scope(call.vm());
   spare_held_inclusions(document);
   const Lock lock(document);
-  const int count = xmlXIncludeProcessFlags(document->doc, static_cast<int>(options) | XML_PARSE_NOXINCNODE);
+  const int flags = static_cast<int>(options) | XML_PARSE_NOXINCNODE;
+  int count = xmlXIncludeProcessFlags(document->doc, flags);
+  // A part of the same document is copied before its own inclusions have been replaced.
+  constexpr int most_rounds = 8;
+  for (int round = 1, more = count; more > 0 && !call.failed(); ++round) {
+    more = round < most_rounds ? xmlXIncludeProcessFlags(document->doc, flags) : -1;
+    if (more < 0) count = more;
+  }
   return count != 0 ? Value(count) : Value(false);
 }
 

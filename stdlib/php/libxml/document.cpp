@@ -51,7 +51,8 @@ Document::Document(Vm& vm, xmlDoc* xml)
       version_(++last_version_),
       spared_(vm.heap) {
   xml->_private = &hold_;
-  note_declarations();
+  note_declarations(xml->intSubset);
+  note_declarations(xml->extSubset);
   vm.heap.charge(sizeof(Document));
 }
 

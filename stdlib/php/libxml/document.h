@@ -106,10 +106,8 @@ class Document {
   [[nodiscard]] xmlDoc* xml() const { return hold_.node->doc; }
   [[nodiscard]] bool is_stand_in() const { return is_stand_in_; }
   // Whether any of its nodes may be part of a DTD.
-  [[nodiscard]] bool has_declarations() const { return has_declarations_ || xml()->extSubset != nullptr; }
-  void note_declarations() {
-    has_declarations_ = has_declarations_ || (xml()->intSubset != nullptr && xml()->intSubset->children != nullptr);
-  }
+  [[nodiscard]] bool has_declarations() const { return has_declarations_; }
+  void note_declarations(const xmlDtd* dtd) { has_declarations_ |= dtd != nullptr && dtd->children != nullptr; }
 
   // It changes whenever a child is added or removed, and no other document of the engine ever has the same.
   [[nodiscard]] std::uint64_t version() const { return version_; }
@@ -154,6 +152,8 @@ class Document {
   std::vector<xmlDtd*> detached_dtds_;  // references to their entities may remain
   std::map<std::string, xmlNs*> loose_namespaces_;
 };
+
+inline Vm& engine_of(const xmlNode* node) { return Document::of(node).vm(); }
 
 bool refuse_locked_document(Vm& vm);
 inline bool NodeRef::is_usable() const { return !document().is_locked || refuse_locked_document(document().vm()); }

@@ -7,6 +7,7 @@
 #include <libxml/uri.h>
 #include <libxml/xmlsave.h>
 
+#include "stdlib/php/libxml/entities.h"
 #include "stdlib/php/libxml/errors.h"
 #include "stdlib/php/libxml/io.h"
 #include "stdlib/php/libxml/scope.h"
@@ -48,6 +49,8 @@ void set_handlers(xmlParserCtxt& parser, bool is_for_dom) {
   xmlSAXHandler& handlers = *parser.sax;
   make_stoppable<xmlSAX2StartElementNs>(handlers.startElementNs);
   make_stoppable<xmlSAX2StartElement>(handlers.startElement);
+  make_stoppable<xmlSAX2Comment>(handlers.comment);
+  make_stoppable<xmlSAX2ProcessingInstruction>(handlers.processingInstruction);
   make_stoppable<xmlSAX2GetEntity>(handlers.getEntity);
   make_stoppable<xmlSAX2GetParameterEntity>(handlers.getParameterEntity);
   if (!is_for_dom) return;
@@ -99,13 +102,15 @@ NodeRef parse_document(Vm& vm, const ParseRequest& request) {
   }
   NodeRef document = Document::own(vm, std::exchange(parser->myDoc, nullptr));
   if (!document || vm.failed() || !(request.is_html || parser->wellFormed != 0 || parser->recovery != 0)) return {};
+  const bool is_unchecked = (request.options & (XML_PARSE_HUGE | XML_PARSE_RECOVER)) != 0 && !request.is_html;
+  if (is_unchecked && !used_entities_expand_safely(document->doc)) return {};
   if (!request.is_html && request.is_for_dom && document->doc->URL == nullptr)
     document->doc->URL = xmlStrdup(chars(parser->directory));
   return document;
 }
 
 String serialize(xmlNode* node, int options) {
-  Vm& vm = Document::of(node).vm();
+  Vm& vm = engine_of(node);
   const char* const encoding = c_string(node->doc->encoding);
   StringBuilder text(vm.heap);
   const XmlScope scope(vm);
@@ -113,6 +118,7 @@ String serialize(xmlNode* node, int options) {
   int status = -1;
   if (!is_document(node)) {
     xmlSaveNoEmptyTags = (options & XML_SAVE_NO_EMPTY) != 0 ? 1 : 0;
+    const Utf8Output unescaped(node->doc);
     xmlOutputBuffer* const output = output_to(text);
     xmlNodeDumpOutput(output, node->doc, node, 0, options & XML_SAVE_FORMAT, encoding);
     status = xmlOutputBufferClose(output);

@@ -25,6 +25,21 @@ void use_options(xmlParserCtxt* parser, int options);
 // Null on failure. `options` are those of xmlSaveToIO(). A node is written in UTF-8, and a document in its encoding.
 String serialize(xmlNode* node, int options);
 
+// While it lives a document that has no encoding has UTF-8, so the library escapes no letters in a node that it writes.
+class Utf8Output {
+ public:
+  explicit Utf8Output(xmlDoc* document) : document_(document), encoding_(document->encoding) {
+    if (encoding_ == nullptr) document->encoding = reinterpret_cast<const xmlChar*>("UTF-8");
+  }
+  Utf8Output(const Utf8Output&) = delete;
+  Utf8Output& operator=(const Utf8Output&) = delete;
+  ~Utf8Output() { document_->encoding = encoding_; }
+
+ private:
+  xmlDoc* document_;
+  const xmlChar* encoding_;
+};
+
 // Inside a scope: an output of the library's that adds to `text`.
 xmlOutputBuffer* output_to(StringBuilder& text, xmlCharEncodingHandler* encoder = nullptr);
 

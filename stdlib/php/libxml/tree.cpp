@@ -3,16 +3,13 @@
 #include <libxml/entities.h>
 #include <libxml/hash.h>
 
-#include "stdlib/php/libxml/errors.h"
+#include "stdlib/php/libxml/entities.h"
+#include "stdlib/php/libxml/namespaces.h"
 #include "stdlib/php/libxml/scope.h"
 #include "stdlib/php/libxml/text.h"
 
 namespace minphp::libxml {
 namespace {
-
-constexpr int deepest_entity = 40;
-
-Vm& engine_of(const xmlNode* node) { return Document::of(node).vm(); }
 
 void free_id(void* entry, const xmlChar* /*key*/) {
   auto* const id = static_cast<xmlID*>(entry);
@@ -62,58 +59,6 @@ void unlink(xmlNode* node) {
   if (after == nullptr) parent->last = before;
   if (as_dtd(node) == node->doc->intSubset) node->doc->intSubset = nullptr;
   if (parent->type != XML_ATTRIBUTE_NODE) Document::of(node).note_change();
-}
-
-// Gives the nodes of the tree loose namespaces, in place of those that `is_leaving` picks.
-template <typename Picks>
-void loosen_namespaces(xmlNode* root, Document& document, Picks is_leaving) {
-  const xmlNs* last = nullptr;
-  xmlNs* loose = nullptr;
-  for_each_node(root, [&](xmlNode* node) {
-    const xmlNs* const space = namespace_of(node);
-    if (space == nullptr || (space != last && !is_leaving(space))) return;
-    if (std::exchange(last, space) != space) loose = document.loose_namespace(space->href, space->prefix);
-    node->ns = loose;
-  });
-}
-
-// Tells the declarations inside a tree from the others by their `_private`, while this lives.
-class OwnDeclarations {
- public:
-  explicit OwnDeclarations(xmlNode* root) : root_(root) { mark(this); }
-  OwnDeclarations(const OwnDeclarations&) = delete;
-  OwnDeclarations& operator=(const OwnDeclarations&) = delete;
-  ~OwnDeclarations() {
-    if (has_any_) mark(nullptr);
-  }
-  [[nodiscard]] bool has(const xmlNs* space) const { return space->_private == this; }
-
- private:
-  void mark(void* owner) {
-    for (const xmlNode* node = root_; node != nullptr; node = next_in_tree(node, root_)) {
-      for (xmlNs* each = node->type == XML_ELEMENT_NODE ? node->nsDef : nullptr; each != nullptr; each = each->next) {
-        each->_private = owner;
-        has_any_ = true;
-      }
-    }
-  }
-
-  xmlNode* root_;
-  bool has_any_ = false;
-};
-
-void loosen_outer_namespaces(xmlNode* root, Document& document) {
-  const OwnDeclarations own(root);
-  loosen_namespaces(root, document, [&](const xmlNs* space) { return !own.has(space); });
-}
-
-bool may_use_outer_declaration(const xmlNode* node) {
-  if (node->type != XML_ELEMENT_NODE) return namespace_of(node) != nullptr;
-  if (node->children == nullptr && node->properties == nullptr) return node->ns != nullptr;
-  for (node = node->parent; node != nullptr && node->type == XML_ELEMENT_NODE; node = node->parent) {
-    if (node->nsDef != nullptr) return true;
-  }
-  return false;
 }
 
 void spare_held_parts(xmlNode* attribute) {
@@ -178,31 +123,6 @@ String collect_text(const xmlNode* node, bool is_deep) {
   StringBuilder text(vm.heap);
   append_text(vm, text, node, is_deep, 0);
   return text.failed() ? String::empty_string() : text.finish();
-}
-
-// The parser has checked only the entities that the document used. Another may refer to itself, or be a bomb.
-bool expands_safely(xmlDoc* document, std::string_view text, int depth, int& references_left) {
-  for (std::size_t start = text.find('&'); start != std::string_view::npos; start = text.find('&')) {
-    const std::size_t end = text.find(';', start);
-    if (end == std::string_view::npos) break;
-    const xmlEntity* const entity =
-        xmlGetDocEntity(document, chars(std::string(text.substr(start + 1, end - start - 1))));
-    text.remove_prefix(end);
-    if (entity == nullptr || entity->etype == XML_INTERNAL_PREDEFINED_ENTITY) continue;
-    if (depth == deepest_entity || --references_left < 0) return false;
-    if (!expands_safely(document, view(entity->content), depth + 1, references_left)) return false;
-  }
-  return true;
-}
-
-xmlNode* read_references(xmlDoc* document, std::string_view text) {
-  int references_left = 1'000'000;
-  const bool has_entities = document->intSubset != nullptr || document->extSubset != nullptr;
-  if (has_entities && !expands_safely(document, text, 0, references_left)) {
-    report_text(nullptr, "Detected an entity reference loop\n");
-    return nullptr;
-  }
-  return xmlStringGetNodeList(document, chars(std::string(text)));
 }
 
 void move_strings(xmlNode* node, xmlDict* from) {
@@ -337,6 +257,11 @@ NodeRef copy_node(xmlNode* node, Document& target, int depth) {
       }
       return NodeRef(as_node(copy));
     }
+    case XML_DTD_NODE: {
+      xmlDtd* const copy = xmlCopyDtd(as_dtd(node));
+      claim_declarations(copy, target.xml());
+      return NodeRef(as_node(copy));
+    }
     case XML_ELEMENT_NODE:
     case XML_TEXT_NODE:
     case XML_CDATA_SECTION_NODE:
@@ -353,8 +278,9 @@ NodeRef copy_node(xmlNode* node, Document& target, int depth) {
 void claim_declarations(xmlDtd* dtd, xmlDoc* document) {
   if (dtd == nullptr) return;
   dtd->doc = document;
+  Document::of(as_node(dtd)).note_declarations(dtd);
   for (xmlNode* declaration = dtd->children; declaration != nullptr; declaration = declaration->next)
-    declaration->doc = document;
+    for_each_node(declaration, [&](xmlNode* node) { node->doc = document; });
 }
 
 NodeRef copy_document(Document& original, bool is_deep) {
@@ -378,8 +304,9 @@ void set_content(xmlNode* node, std::string_view text, Reading reading) {
   remove_children(node);
   if (reading == Reading::References && text.empty()) return;
   const bool has_references = reading == Reading::References && text.find('&') != std::string_view::npos;
-  xmlNode* next =
-      has_references ? read_references(node->doc, text) : xmlNewDocTextLen(node->doc, chars(text.data()), size);
+  if (has_references && !expands_safely(node->doc, text)) return;
+  xmlNode* next = has_references ? xmlStringGetNodeList(node->doc, chars(std::string(text)))
+                                 : xmlNewDocTextLen(node->doc, chars(text.data()), size);
   while (next != nullptr) {
     xmlNode* const child = std::exchange(next, next->next);
     child->parent = nullptr;
@@ -414,63 +341,6 @@ void set_is_id(xmlAttr* attribute, bool is_id) {
   if (attribute->atype == XML_ATTRIBUTE_ID) return;
   const QuietScope scope(engine_of(as_node(attribute)));
   xmlAddID(nullptr, attribute->doc, chars(own_text(as_node(attribute))), attribute);
-}
-
-void remove_declaration(xmlNode* element, xmlNs* declaration) {
-  Document& document = Document::of(element);
-  const QuietScope scope(document.vm());
-  loosen_namespaces(element, document, [&](const xmlNs* space) { return space == declaration; });
-  xmlNs** link = &element->nsDef;
-  while (*link != declaration) link = &(*link)->next;
-  *link = declaration->next;
-  xmlFreeNs(declaration);
-}
-
-xmlNs* declare_under_free_prefix(xmlNode* element, const xmlChar* uri, std::string_view stem) {
-  std::string prefix(stem);
-  for (int number = 1; xmlSearchNs(element->doc, element, chars(prefix)) != nullptr; ++number)
-    prefix = concat(stem, number);
-  return xmlNewNs(element, uri, chars(prefix));
-}
-
-// As xmlReconciliateNs(), which would stray into entities.
-void declare_namespaces(xmlNode* root) {
-  constexpr std::size_t longest_stem = 20;
-  const QuietScope scope(engine_of(root));
-  const xmlNs* last = nullptr;
-  xmlNs* in_scope = nullptr;
-  for_each_node(root, [&](xmlNode* node) {
-    const xmlNs* const space = namespace_of(node);
-    if (space == nullptr) return;
-    if (std::exchange(last, space) != space) {
-      const std::string_view stem = space->prefix != nullptr ? view(space->prefix).substr(0, longest_stem) : "default";
-      in_scope = xmlSearchNsByHref(root->doc, root, space->href);
-      if (in_scope == nullptr) in_scope = declare_under_free_prefix(root, space->href, stem);
-    }
-    if (in_scope != nullptr) node->ns = in_scope;
-  });
-}
-
-void reconcile_namespaces(xmlNode* node) {
-  if (node->type != XML_ELEMENT_NODE) return;
-  bool uses_any = false;
-  for (const xmlNode* each = node; each != nullptr && !uses_any; each = next_in_tree(each, node)) {
-    if (each->type != XML_ELEMENT_NODE) continue;
-    uses_any = each->ns != nullptr;
-    for (const xmlAttr* attribute = each->properties; attribute != nullptr; attribute = attribute->next)
-      uses_any = uses_any || attribute->ns != nullptr;
-  }
-  if (!uses_any && node->nsDef == nullptr) return;
-
-  const QuietScope scope(engine_of(node));
-  const bool has_outer = node->parent != nullptr && node->parent->type == XML_ELEMENT_NODE;
-  for (xmlNs* next = has_outer ? node->nsDef : nullptr; next != nullptr;) {
-    xmlNs* const own = std::exchange(next, next->next);
-    const xmlNs* const outer = own->href != nullptr ? xmlSearchNsByHref(node->doc, node->parent, own->href) : nullptr;
-    if (outer != nullptr && (own->prefix == nullptr || xmlStrEqual(outer->prefix, own->prefix) != 0))
-      remove_declaration(node, own);
-  }
-  if (uses_any) declare_namespaces(node);
 }
 
 }  // namespace minphp::libxml

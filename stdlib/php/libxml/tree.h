@@ -69,15 +69,6 @@ xmlAttr* find_attribute(const xmlNode* element, const xmlChar* name, const xmlCh
 xmlAttr* set_attribute(xmlNode* element, xmlNs* space, const xmlChar* name, std::string_view value);
 void set_is_id(xmlAttr* attribute, bool is_id);
 
-// Takes a declaration off its element. What used it keeps its namespace.
-void remove_declaration(xmlNode* element, xmlNs* declaration);
-// Declares on an element each namespace that it or anything inside it uses, unless that is in scope there.
-void declare_namespaces(xmlNode* root);
-// Inside a scope. The prefix is `stem`, with a number if that is in use.
-xmlNs* declare_under_free_prefix(xmlNode* element, const xmlChar* uri, std::string_view stem);
-// For a node that has been inserted: drops the declarations that its new ancestors have, and adds those it lacks.
-void reconcile_namespaces(xmlNode* node);
-
 // Calls `visit` with each node of the tree, and with each attribute and its children. It must not unlink them.
 template <typename Visit>
 void for_each_node(xmlNode* root, Visit visit) {

@@ -39,7 +39,6 @@ struct Indexed {
 
 Indexed item_at(const Element& self, std::int64_t index) {
   if (self.selection == Selection::Self) return {index == 0 ? self.node.get() : nullptr};
-  if (index < 0) return {};
   Indexed found{self.first_item()};
   for (; found.node != nullptr && found.passed < index; ++found.passed) found.node = self.item_after(found.node);
   self.node.document().vm().limits.spend(found.passed / 16);
@@ -47,7 +46,7 @@ Indexed item_at(const Element& self, std::int64_t index) {
 }
 
 xmlNode* attribute_at(const Element& self, const Value& key) {
-  if (key.is_int()) return item_at(self, key.as_int()).node;
+  if (key.is_int()) return key.as_int() >= 0 ? item_at(self, key.as_int()).node : nullptr;
   if (self.selection == Selection::Attributes) {
     const bool is_selected = !self.name || self.name == key.as_string();
     return is_selected ? self.find(attributes_of(self.node.get()), XML_ATTRIBUTE_NODE, key.as_string()) : nullptr;
@@ -75,11 +74,9 @@ bool may_append(Vm& vm, const Element& self, bool is_assignment) {
   const xmlNode* const first = self.selection != Selection::Children ? self.first() : nullptr;
   const bool is_root = first != nullptr && first->parent != nullptr && is_document(first->parent);
   if (self.selection != Selection::Attributes && !is_root) return true;
-  if (is_assignment) {
-    vm.throw_new("ValueError", "Cannot append to an attribute list");
-  } else {
-    vm.throw_error("Cannot create unnamed attribute");
-  }
+  const bool is_value_error = is_assignment && is_root;
+  vm.throw_new(is_value_error ? "ValueError" : "Error",
+               is_assignment ? "Cannot append to an attribute list" : "Cannot create unnamed attribute");
   return false;
 }
 
@@ -129,6 +126,7 @@ void write_attribute(Vm& vm, const Element& self, const Value& key, const String
     const std::int64_t count = item_at(self, INT64_MAX).passed;
     return warn(vm, "Cannot change attribute number ", key.as_int(), " when only ", count, " attributes exist");
   }
+  if (self.selection == Selection::Attributes) return;
   xmlNode* element = self.selection == Selection::Named ? self.first() : self.node.get();
   if (element == nullptr && is_open_element(self.node.get())) element = add_element(self.node.get(), chars(self.name));
   if (is_open_element(element)) set_attribute(element, nullptr, chars(key.as_string()), text);

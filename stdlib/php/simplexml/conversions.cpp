@@ -14,11 +14,12 @@ xmlNode* first_shown_attribute(const Element& self, bool is_dump) {
   return element != nullptr ? self.find(attributes_of(element), XML_ATTRIBUTE_NODE, {}) : nullptr;
 }
 
-// PHP shows a named selection as a list if its first has one leaf inside and a sibling. Otherwise it shows that first.
+// PHP shows a named selection as a list if there are several, and the first has one leaf inside. Otherwise it shows
+// that.
 bool is_shown_as_list(const Element& self, const xmlNode* first) {
   const xmlNode* const child = first->children;
   return self.selection == Selection::Named && child != nullptr && child->next == nullptr &&
-         child->children == nullptr && first->parent->children != first->parent->last;
+         child->children == nullptr && self.item_after(first) != nullptr;
 }
 
 enum class Entry : std::uint8_t { Text, Listed, Named };
@@ -80,6 +81,12 @@ Value Element::cast(Vm& vm, Object& /*self*/, CastTarget target) {
 std::optional<int> Element::compare(Vm& /*vm*/, Object& /*self*/, Object& other) {
   const Element* const element = state_if<Element>(other);
   return element != nullptr && element->node.get() == node.get() ? 0 : 1;
+}
+
+// Even one that counts as false is more than null.
+std::optional<int> Element::compare_with(Vm& /*vm*/, const Value& left, const Value& right) {
+  if (!left.is_null() && !right.is_null()) return std::nullopt;
+  return left.is_null() ? -1 : 1;
 }
 
 Array Element::properties_for(Vm& vm, Object& /*self*/, PropertyPurpose purpose) {

@@ -66,6 +66,7 @@ struct Element final : NodeOwner {
   [[nodiscard]] bool is_true() const;
   Value cast(Vm& vm, Object& self, CastTarget target) override;
   std::optional<int> compare(Vm& vm, Object& self, Object& other) override;
+  std::optional<int> compare_with(Vm& vm, const Value& left, const Value& right) override;
   Array properties_for(Vm& vm, Object& self, PropertyPurpose purpose) override;
 
   // element.cpp
@@ -76,6 +77,7 @@ struct Element final : NodeOwner {
   [[nodiscard]] xmlNode* current_node() const;
 
   NodeRef node;
+  bool is_rootless = false;  // its document was recovered, but is empty
   Selection selection = Selection::Self;
   NamespaceFilter space;
   String name;              // for Named; Attributes may have one too

@@ -14,13 +14,15 @@ Class* class_argument(Call& call, const String* name) {
   Class& base = call.vm().registry.builtin_class("SimpleXMLElement");
   Class* const named = name != nullptr ? call.vm().registry.find_class(*name) : &base;
   if (named != nullptr && named->is_subtype_of(base)) return named;
-  if (!call.failed()) call.type_error(2, "must be a class name derived from SimpleXMLElement, ", *name, " given");
+  if (!call.failed())
+    call.type_error(2, "must be a class name derived from SimpleXMLElement or null, ", *name, " given");
   return nullptr;
 }
 
 Value make_element(Vm& vm, Class& klass, NodeRef node, NamespaceFilter space) {
   ObjectRef object = instantiate(vm, klass);
   if (!object) return {};
+  object->state<Element>().is_rootless = !node;
   object->state<Element>().node = std::move(node);
   object->state<Element>().space = std::move(space);
   return object;
@@ -65,6 +67,7 @@ Result<void> construct(Call& call, const String& source, std::int64_t options, b
   if (!document) return call.vm().throw_new("Exception", "String could not be parsed as XML");
   auto& self = call.state<Element>();
   self.node = NodeRef(xmlDocGetRootElement(document->doc));
+  self.is_rootless = !self.node;
   self.space = {&space, is_prefix};
   return {};
 }
@@ -103,9 +106,15 @@ Value xpath(Call& call, Element& self, const String& expression) {
   if (node == nullptr) return nullptr;
   const XPathResult result = evaluate_xpath(Document::of(node), {expression, node, self.prefixes, true});
   if (call.failed() || (!result.is_node_set && result.scalar.is_undefined())) return false;
+  if (!result.is_node_set) {
+    const std::string_view type = result.scalar.is_float() ? "number" : type_name(result.scalar);
+    call.warning("XPath expression must return a node set, ", type, " returned");
+    return false;
+  }
   Array objects(call.heap(), result.nodes.size());
   for (const FoundNode& found : result.nodes) {
     if (!call.vm().tick()) break;
+    if (found.uri || is_document(found.node.get()) || found.node->type == XML_CDATA_SECTION_NODE) continue;
     objects->append(object_for_found(call.vm(), self, found.node.get()));
   }
   return objects;
@@ -141,7 +150,9 @@ Array used_namespaces(Call& call, Element& self, bool is_deep) {
   return table;
 }
 
-Value declared_namespaces(Call& call, Element& self, bool is_deep, bool is_from_root) {
+Value declared_namespaces(Call& call, bool is_deep, bool is_from_root) {
+  const auto& self = call.state<Element>();
+  if ((self.is_rootless && is_from_root) || !self.is_ready(call.vm())) return false;
   const xmlNode* const root = is_from_root ? xmlDocGetRootElement(self.node->doc) : self.node.get();
   if (root == nullptr) return false;
   Array table(call.heap());
@@ -270,7 +281,7 @@ constexpr auto members = builtin_table(
     method<as_xml>("asXML(?string $filename = null): tentative string|bool"),
     method<as_xml>("saveXML(?string $filename = null): tentative string|bool"),
     method<used_namespaces>("getNamespaces(bool $recursive = false): tentative array"),
-    method<declared_namespaces>(
+    builtin<declared_namespaces>(
         "getDocNamespaces(bool $recursive = false, bool $fromRoot = true): tentative array|false"),
     method<select<Selection::Children>>(
         "children(?string $namespaceOrPrefix = null, bool $isPrefix = false): tentative ?SimpleXMLElement"),
