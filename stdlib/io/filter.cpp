@@ -13,7 +13,8 @@ namespace {
 FilterStatus run_chain(Call& call, Stream& stream, Direction direction, std::size_t first, Brigade& data,
                        std::size_t& consumed, Flush flush, Flush later_flush) {
   if (call.vm().stack_guard.overflows()) return FilterStatus::Failed;
-  const std::vector<Ref<Filter>> chain = stream.filters->chain(direction);
+  const std::vector<Ref<Filter>>& present = stream.filters->chain(direction);
+  const absl::InlinedVector<Ref<Filter>, 4> chain(present.begin(), present.end());
   const Stream::KeptOpen kept(stream);
   for (std::size_t at = first; at < chain.size(); ++at) {
     if (chain[at]->is_closed()) continue;

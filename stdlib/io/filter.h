@@ -11,6 +11,8 @@
 //   constexpr StreamOffers offers{{.functions = functions}, {}, filters};   // the first of the module's parts
 #pragma once
 
+#include <absl/container/inlined_vector.h>
+
 #include <cstdint>
 #include <string>
 #include <string_view>
@@ -21,7 +23,7 @@
 
 namespace minphp {
 
-using Brigade = std::vector<String>;
+using Brigade = absl::InlinedVector<String, 2>;
 
 // The PSFS_FLAG_ constants.
 enum class Flush : std::uint8_t {

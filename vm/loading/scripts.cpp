@@ -78,9 +78,20 @@ bool is_used_up(const Vm& vm, const CodeUnit& unit, Declarations declarations) {
          !unit.file->classes.empty();
 }
 
+// A phar that is compressed as a whole, or is a tar or a zip, does not begin with its script. Its wrapper finds that.
+bool is_packed_archive(std::string_view path, std::string_view source) {
+  constexpr std::size_t tar_mark_offset = 257;
+  if (path.find(".phar") == std::string_view::npos || path.starts_with("phar://")) return false;
+  return source.starts_with("\x1f\x8b\x08") || source.starts_with("PK\x03\x04") ||
+         source.substr(std::min(tar_mark_offset, source.size())).starts_with(std::string_view("ustar\0", 6));
+}
+
 }  // namespace
 
 std::shared_ptr<CompiledFile> compile_for(Vm& vm, std::string_view source, CompileOptions options) {
+  if (options.kind == SourceKind::File && is_packed_archive(options.path, source)) {
+    source = "<?php return require 'phar://' . __FILE__;";
+  }
   EngineEnvironment environment(vm);
   options.keeps_asserts = vm.settings.assertions >= 0;
   options.has_short_tags = vm.settings.short_open_tag;

@@ -9,11 +9,7 @@
 namespace minphp::phar {
 namespace {
 
-std::uint32_t crc_after(std::uint32_t crc, std::string_view bytes) {
-  return bytes.empty()
-             ? crc
-             : static_cast<std::uint32_t>(crc32_z(crc, reinterpret_cast<const Bytef*>(bytes.data()), bytes.size()));
-}
+using zlib::crc_after;
 
 // Passes on what the codec makes of `input`, a little at a time.
 bool pump(Vm& vm, zlib::Codec& codec, std::string_view input, int flush, const Consumer& consume) {

@@ -45,8 +45,8 @@ ArchiveRef create(Vm& vm, std::string_view given, const std::string& path, Creat
   return archive;
 }
 
-// The place in an archive that is pinned. No file is looked at.
-std::optional<Place> pinned_place(Vm& vm, std::string_view path) {
+// The place in an archive that is open already, and that the path names by its alias or its real path.
+std::optional<Place> known_place(Vm& vm, std::string_view path) {
   const Archives& archives = vm.state<Archives>();
   for (std::size_t end = 0; end < path.size() && end < PATH_MAX;) {
     const bool is_first = end == 0;
@@ -54,10 +54,13 @@ std::optional<Place> pinned_place(Vm& vm, std::string_view path) {
     const std::string_view given = path.substr(0, end);
     const auto alias = is_first ? archives.paths_by_alias.find(given) : archives.paths_by_alias.end();
     const bool is_alias = alias != archives.paths_by_alias.end();
-    ArchiveRef archive = listed_archive(vm, is_alias ? std::string_view(alias->second) : given);
-    if (archive && (is_alias || archive->is_pinned) &&
-        (!vm.system.confines_paths() || vm.system.resolve(archive->path, FileAccess::Read))) {
-      return Place{std::move(archive), normalised(path.substr(end)), std::string(given)};
+    const auto listed = archives.by_path.find(is_alias ? std::string_view(alias->second) : given);
+    if (listed == archives.by_path.end()) continue;
+    const ArchiveRef& archive = listed->second;
+    if (vm.system.confines_paths() && !vm.system.resolve(archive->path, FileAccess::Read)) break;
+    struct stat file{};
+    if (is_alias || is_in_use(archive) || (stat(archive->path.c_str(), &file) == 0 && is_unchanged(*archive, file))) {
+      return Place{archive, normalised(path.substr(end)), std::string(given)};
     }
   }
   return std::nullopt;
@@ -152,7 +155,7 @@ std::optional<Place> find_place(Call& call, std::string_view url, Creation creat
   Vm& vm = call.vm();
   const std::string_view path =
       equals_ignoring_case(url.substr(0, scheme.size()), scheme) ? url.substr(scheme.size()) : "";
-  if (std::optional<Place> place = pinned_place(vm, path)) return place;
+  if (std::optional<Place> place = known_place(vm, path)) return place;
   // The archive is the first part of the path that is no folder.
   for (std::size_t end = 0; end < path.size() && end < PATH_MAX && vm.tick(100);) {
     end = std::min(path.find('/', end + 1), path.size());
@@ -176,7 +179,7 @@ std::optional<Place> find_place(Call& call, std::string_view url, Creation creat
 
 std::optional<Place> running_place(Vm& vm) {
   const std::string_view script = vm.position().file;
-  return script.starts_with(scheme) ? pinned_place(vm, script.substr(scheme.size())) : std::nullopt;
+  return script.starts_with(scheme) ? known_place(vm, script.substr(scheme.size())) : std::nullopt;
 }
 
 std::optional<std::string> find_near_running_script(Vm& vm, std::string_view name) {

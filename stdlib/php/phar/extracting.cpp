@@ -61,28 +61,41 @@ class Extraction {
            vm_.system.resolve(path, FileAccess::Write) && mkdir(path.c_str(), creation_mode(vm_, 0777)) == 0;
   }
 
-  // Gives the reason for a failure.
+  // Makes a folder, and leaves its real path in folder_. Gives the reason for a failure.
+  std::string_view enter_folder(std::string_view name) {
+    if (entered_ == name) return {};
+    entered_.reset();
+    folder_ = vm_.system.canonical(concat(root_, name)).value_or("");
+    if (!(folder_ + "/").starts_with(root_)) return "the path leads out of the directory";
+    if (!make_folders(folder_)) return "could not create directory";
+    entered_ = name;
+    return {};
+  }
+
+  // Gives the reason for a failure. Nothing waits between a check and its use. A file that is there already, which
+  // may be a link, is replaced and never written through. A corrupt entry leaves no file and replaces none.
   std::string extract(Entry& entry) {
-    if (root_.size() + entry.name.size() >= PATH_MAX) return "extracted filename is too long for filesystem";
-    const std::string path = vm_.system.canonical(root_ + entry.name).value_or("");
-    if (entry.name.find('\0') != std::string::npos || !(path + "/").starts_with(root_)) {
-      return "the path leads out of the directory";
-    }
+    const std::string_view name = entry.name;
+    if (root_.size() + name.size() >= PATH_MAX) return "extracted filename is too long for filesystem";
+    if (name.find('\0') != std::string_view::npos) return "the name has a null byte";
     forget_file_status(vm_);
-    if (entry.is_folder) return make_folders(path) ? "" : "could not create directory";
-    if (!overwrites_ && access(path.c_str(), F_OK) == 0) return "path already exists";
-    if (!make_folders(path.substr(0, path.rfind('/')))) return "could not create directory";
-    // Nothing waits between the check and the opening, and a corrupt entry leaves no file and replaces none.
-    std::string partial;
-    const OwnedDescriptor file = vm_.system.resolve(path, FileAccess::Write)
-                                     ? make_temporary_file(vm_, path.substr(0, path.rfind('/') + 1), ".phar", partial)
-                                     : OwnedDescriptor();
+    const std::size_t start = entry.is_folder ? name.size() : name.rfind('/') + 1;
+    const std::string_view fault = enter_folder(name.substr(0, start));
+    if (!fault.empty() || entry.is_folder) return std::string(fault);
+    const std::string path = concat(folder_, "/", name.substr(start));
+    if (!vm_.system.resolve(path, FileAccess::Write, false)) return "could not open for writing";
+    std::string partial = path;
+    OwnedDescriptor file(above_standard(open(path.c_str(), O_WRONLY | O_CREAT | O_EXCL | O_CLOEXEC, 0600)));
+    if (!file && errno == EEXIST) {
+      if (!overwrites_) return "path already exists";
+      file = make_temporary_file(vm_, folder_, ".phar", partial);
+    }
     if (!file) return "could not open for writing";
     std::string problem;
     fchmod(file.get(), entry.permissions);
-    if (archive_.read(
-            vm_, entry, [&](std::string_view piece) { return write_all(file.get(), piece); }, problem) &&
-        rename(partial.c_str(), path.c_str()) == 0) {
+    const auto write_piece = [&](std::string_view piece) { return write_all(file.get(), piece); };
+    if (archive_.read(vm_, entry, write_piece, problem) &&
+        (partial == path || rename(partial.c_str(), path.c_str()) == 0)) {
       return {};
     }
     unlink(partial.c_str());
@@ -93,7 +106,9 @@ class Extraction {
   Vm& vm_;
   Archive& archive_;
   std::string_view given_;
-  std::string root_;  // real
+  std::string root_;                    // real
+  std::optional<std::string> entered_;  // the name of the last folder
+  std::string folder_;
   bool overwrites_;
 };
 

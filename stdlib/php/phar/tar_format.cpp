@@ -114,8 +114,8 @@ void write_header(Output& output, std::string_view name, char kind, const Entry&
 
 void write_member(Output& output, const EntryRef& entry) {
   if (entry->name.size() > name_field.size) {
-    write_header(output, "././@LongLink", 'L', *entry, entry->name.size() + 1);
-    output.write(entry->name + std::string(1 + padding_after(entry->name.size() + 1), '\0'));
+    write_header(output, "././@LongLink", 'L', *entry, entry->name.size());
+    output.write(entry->name + std::string(padding_after(entry->name.size()), '\0'));
   }
   write_header(output, entry->name, entry->is_folder ? '5' : '0', *entry, entry->stored.size);
   output.write_entry(entry);

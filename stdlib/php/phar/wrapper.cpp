@@ -48,9 +48,13 @@ class EntryStream final : public LayeredStream {
         size_(static_cast<std::int64_t>(contents.size())),
         is_changed_(is_changed) {
     constexpr std::size_t most_in_memory = 8 << 20;
-    copy_ = make_resource<MemoryStream>(vm, "r+", most_in_memory, std::move(contents));
     is_seekable = fills_reads = true;
     is_read_only = open_mode.find_first_of("wxc+") == std::string_view::npos;
+    if (is_read_only) {
+      contents_ = std::move(contents);
+    } else {
+      copy_ = make_resource<MemoryStream>(vm, "r+", most_in_memory, std::move(contents));
+    }
   }
 
   bool status(struct stat& result) const override {
@@ -62,8 +66,12 @@ class EntryStream final : public LayeredStream {
 
  private:
   String pull(Call& call, std::size_t wanted) override {
-    String bytes = copy_->read(call, std::max<std::size_t>(wanted, 64 << 10));
-    at_end_ = copy_->position() >= size_;
+    wanted = std::max<std::size_t>(wanted, 64 << 10);
+    String bytes = copy_                                      ? copy_->read(call, wanted)
+                   : next_ == 0 && wanted >= contents_.size() ? contents_
+                                                              : call.string(contents_.view().substr(next_, wanted));
+    next_ += bytes ? bytes.size() : 0;
+    at_end_ = (copy_ ? copy_->position() : static_cast<std::int64_t>(next_)) >= size_;
     return bytes;
   }
 
@@ -76,7 +84,8 @@ class EntryStream final : public LayeredStream {
 
   bool move_to(Call& call, std::int64_t offset, int whence) override {
     if (whence == SEEK_END && __builtin_add_overflow(offset, size_, &offset)) return false;
-    if (offset < 0 || offset > size_ || !copy_->seek(call, offset, SEEK_SET)) return false;
+    if (offset < 0 || offset > size_ || (copy_ && !copy_->seek(call, offset, SEEK_SET))) return false;
+    next_ = static_cast<std::size_t>(offset);
     position_ = offset;
     return true;
   }
@@ -89,6 +98,7 @@ class EntryStream final : public LayeredStream {
   void finish(Call& call) override {
     commit(call);
     copy_ = nullptr;
+    contents_ = {};
     archive_ = nullptr;
   }
 
@@ -109,7 +119,9 @@ class EntryStream final : public LayeredStream {
 
   ArchiveRef archive_;
   EntryRef entry_;
-  Ref<Stream> copy_;
+  String contents_;       // if it only reads
+  std::size_t next_ = 0;  // in contents_
+  Ref<Stream> copy_;      // otherwise
   std::int64_t size_;
   bool is_changed_;
 };

@@ -50,8 +50,7 @@ std::optional<std::uint32_t> permissions_in(std::string_view extras) {
 
 std::string permissions_field(std::uint32_t permissions) {
   const std::string mode = little_endian(permissions, 2);
-  const uLong crc = crc32_z(0, reinterpret_cast<const Bytef*>(mode.data()), mode.size());
-  return concat("nu", little_endian(14, 2), little_endian(crc), mode, little_endian(0, 8));
+  return concat("nu", little_endian(14, 2), little_endian(zlib::crc_after(0, mode)), mode, little_endian(0, 8));
 }
 
 // Reads a row of the directory, and says where the entry's own header is. Null, with the reason in `fault`, on failure.

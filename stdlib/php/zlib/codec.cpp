@@ -1,7 +1,10 @@
 #include "stdlib/php/zlib/codec.h"
 
+#include <libdeflate.h>
+
 #include <algorithm>
 #include <cstring>
+#include <memory>
 
 namespace minphp::zlib {
 namespace {
@@ -26,7 +29,41 @@ void free_block(void* heap, void* address) {
 
 const Bytef* as_bytes(std::string_view text) { return reinterpret_cast<const Bytef*>(text.data()); }
 
+struct Decompressor final : LastingState {
+  std::unique_ptr<libdeflate_decompressor, void (*)(libdeflate_decompressor*)> library{libdeflate_alloc_decompressor(),
+                                                                                       libdeflate_free_decompressor};
+};
+
+// The quick way, which needs room for all of the result beforehand. Null if that was too little, or anything is wrong:
+// zlib then decides. Raw data has no checksum, and the two libraries do not refuse quite the same of it.
+String decompress_at_once(Vm& vm, std::string_view bytes, int window_bits, std::size_t most) {
+  constexpr std::size_t most_room = 128 << 20;
+  constexpr std::size_t least_size = 8;
+  constexpr std::size_t best_ratio = 1032;
+  if (window_bits == encoding::raw || bytes.size() < least_size) return {};
+  const bool is_gzip = window_bits == encoding::gzip || (window_bits != encoding::deflate && bytes[0] == '\x1f');
+  // gzip ends with the size.
+  const std::size_t guess =
+      is_gzip ? std::min<std::size_t>(word_at(bytes, bytes.size() - 8) >> 32, best_ratio * bytes.size())
+              : (8 * bytes.size()) + 256;
+  const std::size_t room = std::min(guess, most);
+  libdeflate_decompressor* library = vm.state<Decompressor>().library.get();
+  if (library == nullptr || room > std::min(most_room, vm.heap.room() / 2)) return {};
+  StringBuilder output(vm.heap);
+  char* space = output.reserve(room + 1);
+  std::size_t size = 0;
+  const auto run = is_gzip ? libdeflate_gzip_decompress : libdeflate_zlib_decompress;
+  if (space == nullptr || run(library, bytes.data(), bytes.size(), space, room, &size) != LIBDEFLATE_SUCCESS) return {};
+  output.advance(size);
+  vm.tick(1 + static_cast<std::int32_t>(size >> 5));
+  return output.finish();
+}
+
 }  // namespace
+
+std::uint32_t crc_after(std::uint32_t crc, std::string_view bytes) {
+  return bytes.empty() ? crc : libdeflate_crc32(crc, bytes.data(), bytes.size());
+}
 
 Codec::Codec(Vm& vm) : vm_(vm) {
   stream_.zalloc = allocate;
@@ -104,6 +141,8 @@ String compress(Vm& vm, std::string_view bytes, const Compression& compression) 
 }
 
 String decompress(Vm& vm, std::string_view bytes, int window_bits, std::size_t most, int& status) {
+  status = Z_STREAM_END;
+  if (String plain = decompress_at_once(vm, bytes, window_bits, most)) return plain;
   Codec codec(vm);
   StringBuilder output(vm.heap);
   status =

@@ -58,6 +58,8 @@ class Codec {
   bool only_stores_ = false;
 };
 
+std::uint32_t crc_after(std::uint32_t crc, std::string_view bytes);
+
 // All of `bytes` at once. Null on failure.
 String compress(Vm& vm, std::string_view bytes, const Compression& compression);
 // Null, with zlib's reason in `status`, if the data is wrong or makes more than `most` bytes.

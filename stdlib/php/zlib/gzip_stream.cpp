@@ -158,14 +158,23 @@ class GzipWriter final : public GzipStream {
     GzipStream::finish(call);
   }
 
+  // Each call of zlib has a cost of its own, so short writes are gathered first.
   bool encode(Call& call, std::string_view bytes, int flush) {
-    if (codec_.is_started()) {
-      bytes_.truncate(0);
-      codec_.run(bytes, bytes_, flush);
-      bytes = bytes_.view();
+    constexpr std::size_t most_gathered = 8192;
+    if (!codec_.is_started()) return bytes.empty() || file_->write(call, bytes) == bytes.size();
+    if (flush == Z_NO_FLUSH && gathered_.size() + bytes.size() <= most_gathered) {
+      gathered_ += bytes;
+      return true;
     }
-    return !call.failed() && (bytes.empty() || file_->write(call, bytes) == bytes.size());
+    std::string_view earlier = gathered_;
+    bytes_.truncate(0);
+    codec_.run(earlier, bytes_, Z_NO_FLUSH);
+    codec_.run(bytes, bytes_, flush);
+    gathered_.clear();
+    return !call.failed() && (bytes_.size() == 0 || file_->write(call, bytes_.view()) == bytes_.size());
   }
+
+  std::string gathered_;
 };
 
 // After PHP's letters, a mode may have those of zlib's gzopen().

@@ -1,3 +1,4 @@
 minphp_uses(output streams)
 
-minphp_topic(OPTIONAL HEADERS zlib.h LIBRARIES z)
+# libdeflate decompresses whole strings, and computes checksums, several times as fast.
+minphp_topic(OPTIONAL HEADERS zlib.h libdeflate.h LIBRARIES z deflate)

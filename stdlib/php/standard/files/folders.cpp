@@ -97,14 +97,12 @@ Value php_dir(Call& call, const String& url, Resource* context) {
 
 Ref<FolderStream> own_folder(Call& call) {
   const Value& handle = call.self().slot(1).dereferenced();
-  if (!handle.is_resource()) {
+  Stream* stream = as_stream(handle);
+  if (!handle.is_resource() || (stream != nullptr && stream->transport != Stream::Transport::Folder)) {
     call.vm().throw_error("Internal directory stream has been altered");
     return nullptr;
   }
-  Stream* stream = as_stream(handle);
-  if (stream != nullptr && stream->transport == Stream::Transport::Folder) {
-    return Ref<FolderStream>(static_cast<FolderStream*>(stream));
-  }
+  if (stream != nullptr) return Ref<FolderStream>(static_cast<FolderStream*>(stream));
   call.vm().type_error(call.frame().function->qualified_name(),
                        "(): cannot use Directory resource after it has been closed");
   return nullptr;

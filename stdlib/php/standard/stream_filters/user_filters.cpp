@@ -63,6 +63,7 @@ class UserFilter final : public Filter {
   FilterStatus pass(Call& call, Brigade& data, std::size_t& consumed, Flush flush) override {
     Vm& vm = call.vm();
     const ObjectRef handler = handler_;
+    const Ref<Stream> own_stream(stream);
     const Ref<BucketList> in = make_resource<BucketList>(vm);
     const Ref<BucketList> out = make_resource<BucketList>(vm);
     for (String& bytes : std::exchange(data, {})) in->add(make_resource<Bucket>(vm, std::move(bytes)), false);
@@ -71,7 +72,7 @@ class UserFilter final : public Filter {
     // The object has the stream only meanwhile, or that could never be dropped.
     Class& klass = handler->klass();
     const bool wants_stream = has_property(vm, *handler, stream_name_, &klass, Presence::Exists);
-    if (wants_stream) write_property(vm, *handler, stream_name_, Ref<Stream>(stream), &klass);
+    if (wants_stream) write_property(vm, *handler, stream_name_, own_stream, &klass);
     const Value status = call_if_present(vm, *handler, "filter", {in, out, count, flush == Flush::Closing});
     if (status.is_undefined() && !vm.failed()) {
       vm.throw_error("Invalid callback ", klass.display_name(), "::filter, class ", klass.display_name(),

@@ -22,7 +22,11 @@ file_put_contents('outside.txt', 'mounted');
 copy('built.phar', 'app.phar');
 require 'app.phar';
 show(Phar::running(), Phar::loadPhar('app.phar'), file_get_contents('phar://app/data.txt'));
+$packed = new Phar('packed.phar');
+$packed->setStub('<?php return "from the stub"; __HALT_COMPILER();');
+show(require $packed->compress(Phar::GZ)->getPath(), require $packed->convertToExecutable(Phar::ZIP)->getPath());
 --EXPECTF--
 ["phar://%s/app.phar","phar://%s/app.phar/lib/a.php","data",true,false]
 ["mounted"]
 ["",true,"data"]
+["from the stub","from the stub"]
