@@ -37,6 +37,11 @@ constexpr auto filter_rows = std::to_array<Row>({
     {"dechunk", "stream_filters"},
 });
 
+// A program that runs from an archive asks for the same one all the time.
+struct LastWrapper final : LastingState {
+  const WrapperOffer* offer = nullptr;
+};
+
 const StreamOffers* offers_for(Vm& vm, std::span<const Row> rows, std::string_view name) {
   const auto row = std::ranges::find(rows, name, &Row::name);
   const Module* module = row != rows.end() ? find_module(vm, row->module) : nullptr;
@@ -61,10 +66,14 @@ std::vector<std::string> names_present(Vm& vm, std::span<const Row> rows) {
 }  // namespace
 
 const Wrapper* offered_wrapper(Vm& vm, std::string_view scheme) {
+  LastWrapper& last = vm.state<LastWrapper>();
+  if (last.offer != nullptr && last.offer->scheme == scheme) return last.offer->wrapper;
   const StreamOffers* offers = offers_for(vm, wrapper_rows, scheme);
   if (offers == nullptr) return nullptr;
   const auto offer = std::ranges::find(offers->wrappers, scheme, &WrapperOffer::scheme);
-  return offer != offers->wrappers.end() ? offer->wrapper : nullptr;
+  if (offer == offers->wrappers.end()) return nullptr;
+  last.offer = &*offer;
+  return offer->wrapper;
 }
 
 FilterMaker offered_filter(Vm& vm, std::string_view pattern) {

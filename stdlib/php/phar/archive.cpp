@@ -56,9 +56,11 @@ EntryRef Archive::find(std::string_view name) const {
 }
 
 bool Archive::has_folder(std::string_view name) const {
-  if (const EntryRef entry = find(name)) return entry->is_folder;
   const std::string prefix = concat(name, "/");
   const auto first = entries.lower_bound(prefix);
+  // The folder's own entry sorts before that, and so does any file of the name.
+  const bool may_have_entry = first != entries.begin() && std::prev(first)->first.starts_with(name);
+  if (const EntryRef entry = may_have_entry ? find(name) : nullptr) return entry->is_folder;
   const auto mount = mounts.lower_bound(prefix);
   return name.empty() || (first != entries.end() && first->first.starts_with(prefix)) ||
          (mount != mounts.end() && mount->first.starts_with(prefix));

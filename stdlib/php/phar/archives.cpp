@@ -60,7 +60,7 @@ std::optional<Place> known_place(Vm& vm, std::string_view path) {
     if (vm.system.confines_paths() && !vm.system.resolve(archive->path, FileAccess::Read)) break;
     struct stat file{};
     if (is_alias || is_in_use(archive) || (stat(archive->path.c_str(), &file) == 0 && is_unchanged(*archive, file))) {
-      return Place{archive, normalised(path.substr(end)), std::string(given)};
+      return Place{archive, normalised(path.substr(end)), given};
     }
   }
   return std::nullopt;
@@ -168,7 +168,7 @@ std::optional<Place> find_place(Call& call, std::string_view url, Creation creat
     if (is_new && (creation == Creation::Never || !has_fitting_extension(given, true))) break;
     ArchiveRef archive = open_archive(call, given, creation, problem);
     if (!archive) return std::nullopt;
-    return Place{std::move(archive), normalised(path.substr(end)), std::string(given)};
+    return Place{std::move(archive), normalised(path.substr(end)), given};
   }
   problem = path.find_first_of("/.") != std::string_view::npos
                 ? concat("phar error: invalid url or non-existent phar \"", url, "\"")

@@ -17,8 +17,8 @@ struct Archives final : PlainState<Archives> {
 
 struct Place {
   ArchiveRef archive;
-  std::string name;   // inside it, normalised
-  std::string given;  // the archive as the URL has it
+  std::string name;        // inside it, normalised
+  std::string_view given;  // the archive as the URL has it, and so a part of that
 };
 
 // What to do if there is no such archive.

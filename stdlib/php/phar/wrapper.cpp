@@ -19,7 +19,7 @@ constexpr std::string_view writes_disabled =
 struct stat status_of(Vm& vm, const Archive& archive, std::string_view name, const Entry* entry) {
   struct stat file{};
   file.st_dev = 0xC;
-  file.st_ino = hash_bytes(concat(archive.path, ":", name));
+  file.st_ino = (std::uint64_t{hash_bytes(archive.path)} << 31) ^ hash_bytes(name);
   file.st_mode = entry == nullptr ? S_IFDIR | 0777 : entry->permissions | (entry->is_folder ? S_IFDIR : S_IFREG);
   if (!may_change(vm, archive)) file.st_mode &= ~0222U;
   file.st_nlink = 1;
@@ -132,7 +132,9 @@ std::optional<Place> place_of(Call& call, std::string_view url, Creation creatio
   if (call.vm().stack_guard.overflows()) return std::nullopt;
   const std::optional<std::string> near =
       scheme_of(url).empty() ? find_near_running_script(call.vm(), url) : std::nullopt;
-  return find_place(call, near ? *near : url, creation, problem);
+  std::optional<Place> place = find_place(call, near ? std::string_view(*near) : url, creation, problem);
+  if (place && near) place->given = place->archive->path;
+  return place;
 }
 
 // The options of a context for a new entry.

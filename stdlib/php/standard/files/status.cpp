@@ -2,8 +2,10 @@
 #include <fcntl.h>
 #include <sys/statvfs.h>
 
+#include <algorithm>
 #include <climits>
 #include <cstring>
+#include <vector>
 
 #include "stdlib/io/local_files.h"
 #include "vm/sdk/builtin.h"
@@ -81,10 +83,17 @@ bool is_of_type(Call& call, std::string_view url) {
   return file != nullptr && (file->st_mode & S_IFMT) == type;
 }
 
+bool is_in_group(gid_t group) {
+  std::vector<gid_t> groups(static_cast<std::size_t>(std::max(getgroups(0, nullptr), 0)));
+  groups.resize(static_cast<std::size_t>(std::max(getgroups(static_cast<int>(groups.size()), groups.data()), 0)));
+  return group == getgid() || std::ranges::find(groups, group) != groups.end();
+}
+
 // What access(2) would say, for a wrapper's file.
 bool mode_permits(const struct stat& file, int permission) {
-  const int shift = file.st_uid == getuid() ? 6 : file.st_gid == getgid() || group_member(file.st_gid) != 0 ? 3 : 0;
-  return permission == F_OK || (file.st_mode & (static_cast<mode_t>(permission) << shift)) != 0;
+  if (permission == F_OK) return true;
+  const int shift = file.st_uid == getuid() ? 6 : is_in_group(file.st_gid) ? 3 : 0;
+  return (file.st_mode & (static_cast<mode_t>(permission) << shift)) != 0;
 }
 
 template <int permission>
