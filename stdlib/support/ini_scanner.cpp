@@ -4,20 +4,27 @@
 #include <array>
 #include <utility>
 
+#include "base/byte_set.h"
 #include "base/text.h"
 
 namespace minphp {
 namespace {
 
-constexpr std::string_view blanks = " \t";
-constexpr std::string_view ends_of_label = "=\n\r\t;&|^$~(){}!\"[]";
+using namespace std::string_view_literals;
+
+constexpr ByteSet blanks(" \t");
+constexpr ByteSet newlines("\r\n");
+constexpr ByteSet operators("&|^~!()");
+constexpr ByteSet ends_of_label("=\n\r\t;&|^$~(){}!\"[]");
+constexpr ByteSet ends_of_value("= \t\n\r;&|^~()!\"'\0"sv);
+constexpr ByteSet ends_of_fallback("\n\r;\"'}");
+constexpr ByteSet ends_in_brackets("\n\r;\"']");
 constexpr std::size_t npos = std::string_view::npos;
 
-bool is_among(char byte, std::string_view choices) { return choices.find(byte) != npos; }
-
 std::string_view trimmed(std::string_view text) {
-  text.remove_prefix(std::min(text.find_first_not_of(blanks), text.size()));
-  return text.substr(0, text.find_last_not_of(blanks) + 1);
+  text.remove_prefix(blanks.span(text, true));
+  while (!text.empty() && blanks.contains(text.back())) text.remove_suffix(1);
+  return text;
 }
 
 std::size_t skip_digits(std::string_view text, std::size_t at) {
@@ -91,7 +98,7 @@ IniToken IniScanner::scan_key() {
     mode_ = is_raw_ ? Mode::RawSection : Mode::Section;
     return take(Kind::Section, 1);
   }
-  const std::size_t size = std::min(rest_.find_first_of(ends_of_label), rest_.size());
+  const std::size_t size = ends_of_label.span(rest_, false);
   if (rest_.empty()) return {};
   if (size == 0) return take(Kind::Mark, 1);
   const std::string_view label = trimmed(rest_.substr(0, size));
@@ -107,7 +114,7 @@ IniToken IniScanner::scan_key() {
 
 IniToken IniScanner::scan_value() {
   if (is_at_line_end()) return end_line();
-  if (is_among(rest_[0], "&|^~!()")) {
+  if (operators.contains(rest_[0])) {
     const IniToken mark = take(Kind::Mark, 1);
     rest_.remove_prefix(skip_blanks(0));
     return mark;
@@ -127,7 +134,7 @@ IniToken IniScanner::scan_raw_value() {
     mode_ = Mode::Key;
     return take(Kind::EndOfLine, 1);
   }
-  const std::string_view line = rest_.substr(0, rest_.find_first_of("\r\n"));
+  const std::string_view line = rest_.substr(0, newlines.span(rest_, false));
   // In a value that starts with a quote, only a semicolon after the last quote starts a comment.
   std::string_view value = trimmed(line.substr(0, line.find(';', line[0] == '"' ? line.rfind('"') : 0)));
   if (value.size() > 1 && value.starts_with('"') && value.ends_with('"')) value = value.substr(1, value.size() - 2);
@@ -156,7 +163,7 @@ IniToken IniScanner::scan_quotes() {
   while (size < rest_.size() && rest_[size] != '"' && !rest_.substr(size).starts_with("${")) {
     if (rest_[size++] != '\\' || size == rest_.size()) continue;
     // A quote that ends its line closes the text, as in "C:\path\".
-    if (rest_[size] == '"' && (size + 1 == rest_.size() || is_among(rest_[size + 1], "\r\n"))) break;
+    if (rest_[size] == '"' && (size + 1 == rest_.size() || newlines.contains(rest_[size + 1]))) break;
     ++size;
   }
   for (std::size_t at = 0; at < size; ++at) line_ += skip_newline(at) == at + 1 ? 1 : 0;
@@ -172,9 +179,9 @@ IniToken IniScanner::scan_variable_name() {
     leave();
     return take(Kind::Mark, 1);
   }
-  const std::string_view name = rest_.substr(0, rest_.find_first_of(ends_of_label));
-  if (name.empty()) return {};
-  return {Kind::VariableName, trimmed(take(Kind::VariableName, std::min(name.find(":-"), name.size())).text)};
+  std::size_t size = 0;
+  while (size < rest_.size() && !ends_of_label.contains(rest_[size]) && !rest_.substr(size).starts_with(":-")) ++size;
+  return size == 0 ? IniToken() : IniToken{Kind::VariableName, trimmed(take(Kind::VariableName, size).text)};
 }
 
 IniToken IniScanner::scan_piece() {
@@ -206,9 +213,9 @@ IniToken IniScanner::close_section() {
 }
 
 IniToken IniScanner::end_line() {
-  const std::size_t end = rest_.find_first_of("\r\n");
+  const std::size_t end = newlines.span(rest_, false);
   const Mode last = std::exchange(mode_, Mode::Key);
-  if (end == npos) return take(last == Mode::Key ? Kind::End : Kind::EndOfLine, rest_.size());
+  if (end == rest_.size()) return take(last == Mode::Key ? Kind::End : Kind::EndOfLine, rest_.size());
   ++line_;
   return take(Kind::EndOfLine, skip_newline(end));
 }
@@ -224,12 +231,11 @@ std::size_t IniScanner::skip_newline(std::size_t from) const {
 }
 
 std::size_t IniScanner::plain_text_size() const {
-  using namespace std::string_view_literals;
-  const std::string_view ends = mode_ == Mode::Value      ? "= \t\n\r;&|^~()!\"'\0"sv
-                                : mode_ == Mode::Fallback ? "\n\r;\"'}"
-                                                          : "\n\r;\"']";
+  const ByteSet& ends = mode_ == Mode::Value      ? ends_of_value
+                        : mode_ == Mode::Fallback ? ends_of_fallback
+                                                  : ends_in_brackets;
   std::size_t size = 0;
-  while (size < rest_.size() && !is_among(rest_[size], ends)) {
+  while (size < rest_.size() && !ends.contains(rest_[size])) {
     if (rest_[size] == '$') {
       if (peek(size + 1) == '{' || peek(size + 1) == '\0') break;
       size += peek(size + 1) == '\\' ? 3 : 2;
@@ -240,7 +246,10 @@ std::size_t IniScanner::plain_text_size() const {
   return std::min(size, rest_.size());
 }
 
-bool IniScanner::is_at_line_end() const { return is_among(peek(skip_blanks(0)), ";\r\n"); }
+bool IniScanner::is_at_line_end() const {
+  const char next = peek(skip_blanks(0));
+  return next == ';' || newlines.contains(next);
+}
 
 IniToken IniScanner::keyword() const {
   static constexpr std::array<IniToken, 8> words{{{Kind::True, "true"},
@@ -251,6 +260,8 @@ IniToken IniScanner::keyword() const {
                                                   {Kind::False, "none"},
                                                   {Kind::False, "no"},
                                                   {Kind::Null, "null"}}};
+  static constexpr ByteSet initials("tTfFoOyYnN");
+  if (!initials.contains(peek(0))) return {};
   for (const auto& [kind, word] : words) {
     if (equals_ignoring_case(rest_.substr(0, word.size()), word))
       return {kind, rest_.substr(0, skip_blanks(word.size()))};

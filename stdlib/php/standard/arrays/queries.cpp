@@ -247,6 +247,10 @@ Result<Value> extreme(Call& call, const Value& first, Variadic rest) {
 // What stands in for an operand that arithmetic refuses, after a warning; undefined if it is left out.
 Value arithmetic_operand(Call& call, Value operand, std::string_view operation) {
   if (!tick_for_text(call.vm(), operand)) return {};
+  if (operand.is_object()) {
+    if (Value number = cast_by_state(call.vm(), operand.as_object(), CastTarget::Number); number.is_set())
+      return number;
+  }
   const bool is_refused = operand.is_string() ? parse_number(operand.as_string()).form == ParsedNumber::Form::NotNumeric
                                               : !operand.is_scalar() && !operand.is_null();
   if (!is_refused) return operand;

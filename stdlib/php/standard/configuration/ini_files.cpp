@@ -56,7 +56,9 @@ class ArrayReader final : public IniReader {
     return std::nullopt;
   }
 
-  bool may_go_on(std::size_t bytes) override { return !vm_.failed() && vm_.tick() && vm_.heap.admit(bytes); }
+  bool may_go_on(std::size_t bytes) override {
+    return !vm_.failed() && vm_.tick() && (bytes == 0 || vm_.heap.admit(bytes));
+  }
 
  private:
   [[nodiscard]] Value converted(const IniValue& value) const {

@@ -1,6 +1,7 @@
 // highlight_string() and highlight_file(): PHP source as coloured HTML.
 #include <array>
 
+#include "base/byte_set.h"
 #include "stdlib/io/opening.h"
 #include "stdlib/support/arguments.h"
 #include "vm/sdk/builtin.h"
@@ -56,29 +57,29 @@ Colour colour_of(const Token& token) {
 }
 
 void append_as_html(StringBuilder& out, std::string_view text) {
-  for (const char& byte : text) {
-    out << (byte == '<'    ? "&lt;"
-            : byte == '>'  ? "&gt;"
-            : byte == '&'  ? "&amp;"
-            : byte == '\t' ? "    "
-                           : std::string_view(&byte, 1));
+  static constexpr ByteSet special("<>&\t");
+  for (std::size_t plain = 0; (plain = special.span(text, false)) < text.size(); text.remove_prefix(plain + 1)) {
+    const char byte = text[plain];
+    out << text.substr(0, plain) << (byte == '<' ? "&lt;" : byte == '>' ? "&gt;" : byte == '&' ? "&amp;" : "    ");
   }
+  out << text;
 }
 
 Value highlight_string(Call& call, std::string_view code, bool returns) {
   Vm& vm = call.vm();
   StringBuilder out(vm.heap);
-  const auto open = [&](std::string_view tag, Colour colour) {
-    out << tag << " style=\"color: " << html_escaped(*vm.settings.get(settings[colour].name)) << "\">";
-  };
-  open("<pre><code", Html);
+  std::array<std::string, settings.size()> styles;
+  for (std::size_t colour = 0; colour < styles.size(); ++colour) {
+    styles[colour] = concat(" style=\"color: ", html_escaped(*vm.settings.get(settings[colour].name)), "\">");
+  }
+  out << "<pre><code" << styles[Html];
   Colour present = Html;
   Lexer lexer(code, Lexer::Mode::Html);
   lexer.allow_short_tags(vm.settings.short_open_tag);
   for (Token token = lexer.next(); token.kind != TokenKind::End && !out.failed() && vm.tick(); token = lexer.next()) {
     if (const Colour colour = colour_of(token); colour != present && token.kind != TokenKind::T_WHITESPACE) {
       if (present != Html) out << "</span>";
-      if (colour != Html) open("<span", colour);
+      if (colour != Html) out << "<span" << styles[colour];
       present = colour;
     }
     append_as_html(out, token.text);

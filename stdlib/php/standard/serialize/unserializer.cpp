@@ -400,7 +400,8 @@ class Reader {
     if (is_custom && !has_payload(count, is_negative)) return {};
 
     const bool is_serializable = facts->is_serializable;
-    if (is_custom && !is_serializable) {
+    const bool is_old_gmp = is_custom && klass != nullptr && klass->state_type != nullptr && klass->name == "GMP";
+    if (is_custom && !is_serializable && !is_old_gmp) {
       vm_.warning("Class ", klass != nullptr ? klass->display_name() : "__PHP_Incomplete_Class",
                   " has no unserializer");
     } else if (!is_custom && is_serializable && !facts->takes_data) {
@@ -412,6 +413,7 @@ class Reader {
         klass != nullptr ? instantiate(vm_, *klass) : make_incomplete_object(vm_, keys_.string_for(name));
     if (!object) return {};
     note_object(number, object);
+    if (is_old_gmp) return read_old_gmp(*object, count) ? object : Value();
     const bool is_whole = is_custom ? read_payload(*object, count, is_serializable) : read_state(object, count, *facts);
     return is_whole ? object : Value();
   }
@@ -433,6 +435,24 @@ class Reader {
                    {String(vm_.heap, text_.substr(at_, size))});
     }
     at_ += size + 1;
+    return !vm_.failed();
+  }
+
+  // Before PHP 8.1 a GMP was its decimal digits and then its properties.
+  bool read_old_gmp(Object& object, std::size_t size) {
+    const std::size_t end = at_ + size;
+    const Value digits = size > 0 ? read_value() : Value();
+    if (digits.is_string() && !vm_.failed()) call_method(vm_, object, "__construct", {digits, 10});
+    const Value properties = digits.is_string() && at_ < end && !vm_.failed() ? read_value() : Value();
+    if (vm_.failed()) return false;
+    if (!properties.is_array() || at_ != end) {
+      vm_.throw_new("Exception", "Could not unserialize ", digits.is_string() ? "properties" : "number");
+      return false;
+    }
+    for (const auto [key, value] : properties.as_array()) {
+      if (!vm_.failed()) write_property(vm_, object, key.to_string(vm_.heap), value.dereferenced(), nullptr);
+    }
+    ++at_;
     return !vm_.failed();
   }
 

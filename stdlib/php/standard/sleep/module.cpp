@@ -14,9 +14,9 @@ constexpr std::string_view not_negative = "must be greater than or equal to 0";
 
 // `then` gives the result once the sleep has ended.
 template <auto then>
-auto sleep_for(Call& call, double seconds) -> Result<decltype(then(call))> {
+auto sleep_for(Call& call, double seconds, bool ends_on_signal = true) -> Result<decltype(then(call))> {
   Loop& loop = Loop::of(call.vm());
-  enlist_for_signals(call.vm());
+  if (ends_on_signal) enlist_for_signals(call.vm());
   if (is_hooked(call.vm(), hook::sleep)) return loop.suspend(call, body_of<then>, deadline_after(seconds));
   if (wait_holding_thread(loop, deadline_after(seconds)) == Wake::Failed) return Failed{};
   if constexpr (std::is_void_v<decltype(then(call))>) {
@@ -76,7 +76,7 @@ Result<bool> time_sleep_until(Call& call, double timestamp) {
     call.warning("Argument #1 ($timestamp) must be greater than or equal to the current time");
     return false;
   }
-  return sleep_for<slept_through>(call, seconds);
+  return sleep_for<slept_through>(call, seconds, false);
 }
 
 constexpr auto functions =

@@ -9,6 +9,7 @@ var_dump($seven <=> '8', $seven == 7, (int) $seven, (float) $seven, (bool) ($sev
 $copy = clone $seven;
 gmp_setbit($copy, 3);
 print_r([$seven, unserialize(serialize($copy))]);
+echo unserialize('C:3:"GMP":15:{s:2:"42";a:0:{}}'), ' ', array_sum([$seven, 1]), "\n";
 foreach ([fn () => $seven / 0, fn () => $seven + 'x', fn () => $seven + [], fn () => $seven ** -1, fn () => gmp_mod(1, 0)] as $bad) {
     try { $bad(); } catch (Error $error) { echo $error::class, ': ', $error->getMessage(), "\n"; }
 }
@@ -34,6 +35,7 @@ Array
         )
 
 )
+42 8
 DivisionByZeroError: Division by zero
 ValueError: Number is not an integer string
 TypeError: Number must be of type GMP|string|int, array given
