@@ -1,6 +1,6 @@
 #include "vm/engine/scoped_functions.h"
 
-#include <map>
+#include <unordered_map>
 
 #include "vm/engine/vm.h"
 
@@ -8,7 +8,14 @@ namespace minphp {
 namespace {
 
 struct ScopedFunctions : LastingState {
-  std::map<std::pair<const FunctionCode*, const Class*>, Function*> functions;
+  using Key = std::pair<const FunctionCode*, const Class*>;
+  struct Hash {
+    std::size_t operator()(Key key) const noexcept {
+      return reinterpret_cast<std::uintptr_t>(key.first) + (31 * reinterpret_cast<std::uintptr_t>(key.second));
+    }
+  };
+
+  std::unordered_map<Key, Function*, Hash> functions;
 };
 
 }  // namespace

@@ -53,18 +53,37 @@ bool php_unlink(Call& call, std::string_view url, Resource* context) {
          warn_of_errno(call, location->path);
 }
 
+// As change_files(), to make or remove the folder at `path`. Programs use folders as locks, and that must not cost them
+// the cache of paths each time: an empty folder matters only to the paths that pass through it.
+template <typename SystemCall>
+bool change_folder(Vm& vm, std::string_view path, SystemCall system_call) {
+  constexpr std::size_t most_searched = 2000;
+  const int result = call_on_path(vm, system_call);
+  const int error = errno;
+  forget_file_status(vm);
+  const std::string_view name = path.substr(path.rfind('/') + 1);
+  const PathCache::Targets& known = vm.state<PathCache>().targets();
+  if (name.empty() || known.size() > most_searched || std::ranges::any_of(known, [name](const auto& entry) {
+        return entry.second.is_folder && entry.second.path.ends_with(name);
+      }))
+    forget_paths(vm);
+  errno = error;
+  return result == 0;
+}
+
 bool php_rmdir(Call& call, std::string_view url, Resource* context) {
   const std::optional<Target> location = locate_argument(call, url, context);
   if (!location || location->wrapper == nullptr) return false;
   if (!location->is_file()) return has_changed(call, location->wrapper->remove_folder(call, url, location->context));
   const Path path = granted_path(call.vm(), location->path, FileAccess::Write, false);
-  return (path && change_files(call.vm(), [&] { return rmdir(path->c_str()); })) || warn_of_errno(call, location->path);
+  return (path && change_folder(call.vm(), *path, [&] { return rmdir(path->c_str()); })) ||
+         warn_of_errno(call, location->path);
 }
 
 bool make_folder(Vm& vm, std::string_view name, mode_t mode) {
   const Path path = vm.system.resolve(name, FileAccess::Write, false);
   const bool needs_exact_mode = script_has_set_umask(vm);
-  return path && !vm.failed() && change_files(vm, [&] {
+  return path && !vm.failed() && change_folder(vm, *path, [&] {
            if (mkdir(path->c_str(), mode) != 0) return -1;
            struct stat made{};
            if (needs_exact_mode && stat(path->c_str(), &made) == 0) chmod(path->c_str(), made.st_mode | (mode & 0777));
