@@ -1,5 +1,6 @@
 #include "cli/web_server/engine_pool.h"
 
+#include <map>
 #include <thread>
 
 namespace cli::web_server {
@@ -12,8 +13,11 @@ using std::chrono::milliseconds;
 EnginePool::Member::Member(const minphp::Options& options) : engine(options) {
   const auto request_headers = [this](minphp::Engine& caller) -> Result<minphp::Value> {
     Result<minphp::Value> headers = caller.array();
+    std::map<std::string, std::string> joined;
     for (const auto& [name, value] : request->headers) {
-      if (headers && !headers->set(name, value)) break;
+      std::string& all = joined[name];
+      all += all.empty() ? value : ", " + value;
+      if (headers && !headers->set(name, all)) break;
     }
     return headers;
   };
@@ -33,6 +37,7 @@ EnginePool::EnginePool(minphp::Options options)
     : options_(std::move(options)), cores_(std::thread::hardware_concurrency()) {
   auto first = std::make_unique<Member>(options_);
   largest_post_ = *first->engine.eval<std::int64_t>("return @ini_parse_quantity(ini_get('post_max_size'));");
+  php_version_ = *first->engine.eval<std::string>("return PHP_VERSION;");
   idle_.push_back(std::move(first));
 }
 

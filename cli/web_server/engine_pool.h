@@ -22,6 +22,7 @@ class EnginePool {
                                               const minphp::web::Sink& sink);
   // The setting post_max_size in bytes, or 0 for no limit.
   [[nodiscard]] std::int64_t largest_post() const { return largest_post_; }
+  [[nodiscard]] const std::string& php_version() const { return php_version_; }
 
  private:
   struct Member {
@@ -37,6 +38,7 @@ class EnginePool {
 
   minphp::Options options_;
   std::int64_t largest_post_ = 0;
+  std::string php_version_;
   unsigned cores_;
   std::mutex mutex_;
   std::condition_variable has_idle_;

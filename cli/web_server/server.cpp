@@ -1,5 +1,6 @@
 #include "cli/web_server/server.h"
 
+#include <fcntl.h>
 #include <netdb.h>
 #include <sys/socket.h>
 #include <unistd.h>
@@ -11,6 +12,7 @@
 #include <filesystem>
 #include <thread>
 
+#include "base/platform/sockets.h"
 #include "base/text.h"
 #include "cli/web_server/connection.h"
 #include "cli/web_server/log.h"
@@ -34,11 +36,18 @@ std::optional<Endpoint> parse_address(std::string_view address) {
 }
 
 Endpoint endpoint_of(const sockaddr_storage& address, socklen_t size) {
-  std::array<char, NI_MAXHOST> host{};
-  std::array<char, NI_MAXSERV> port{};
+  constexpr std::size_t longest_host = 128;  // in numbers, with its interface
+  std::array<char, longest_host> host{};
+  std::array<char, sizeof "65535"> port{};
   getnameinfo(reinterpret_cast<const sockaddr*>(&address), size, host.data(), host.size(), port.data(), port.size(),
               NI_NUMERICHOST | NI_NUMERICSERV);
   return {host.data(), port.data()};
+}
+
+// It passes -1 on.
+int blocking(int descriptor) {
+  if (descriptor >= 0) fcntl(descriptor, F_SETFL, 0);
+  return descriptor;
 }
 
 // -1, with the reason in `problem`, on failure. For the port 0 it fills in the one that the system has chosen.
@@ -52,7 +61,7 @@ int listen_at(Endpoint& endpoint, std::string& problem) {
   }
   const std::unique_ptr<addrinfo, decltype(&freeaddrinfo)> owner(found, freeaddrinfo);
   for (; found != nullptr; found = found->ai_next) {
-    const int listener = socket(found->ai_family, SOCK_STREAM | SOCK_CLOEXEC, 0);
+    const int listener = blocking(minphp::platform::open_socket(found->ai_family, SOCK_STREAM));
     const int yes = 1;
     sockaddr_storage bound{};
     socklen_t size = sizeof bound;
@@ -80,7 +89,8 @@ class Crew {
     for (; is_lasting || waiting_ <= most_waiting; ++waiting_) {
       sockaddr_storage client{};
       socklen_t size = sizeof client;
-      const int descriptor = accept4(listener_, reinterpret_cast<sockaddr*>(&client), &size, SOCK_CLOEXEC);
+      const int descriptor =
+          blocking(minphp::platform::accept_connection(listener_, reinterpret_cast<sockaddr*>(&client), &size));
       const bool is_last = --waiting_ == 0;
       if (descriptor < 0) {
         std::this_thread::sleep_for(std::chrono::milliseconds(10));  // The process may be out of descriptors.
@@ -144,8 +154,7 @@ std::string serve(Setup setup) {
   const int listener = listen_at(site.endpoint, problem);
   if (listener < 0) return concat("Failed to listen on ", setup.address, " (reason: ", problem, ")");
   std::signal(SIGINT, [](int /*signal*/) { _exit(0); });
-  log(concat("PHP ", php_name.substr(php_name.find('/') + 1), " Development Server (http://", site.endpoint.text(),
-             ") started"));
+  log(concat("PHP ", site.engines.php_version(), " Development Server (http://", site.endpoint.text(), ") started"));
   Crew(site, listener).work(true);
   return {};
 }

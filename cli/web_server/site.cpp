@@ -77,7 +77,7 @@ class Visit {
     request_.variables = {{"DOCUMENT_ROOT", site_.root},
                           {"REMOTE_ADDR", client_.host},
                           {"REMOTE_PORT", client_.port},
-                          {"SERVER_SOFTWARE", concat(php_name, " (Development Server)")},
+                          {"SERVER_SOFTWARE", concat("PHP/", site_.engines.php_version(), " (Development Server)")},
                           {"SERVER_NAME", site_.endpoint.host},
                           {"SERVER_PORT", site_.endpoint.port},
                           {"SCRIPT_NAME", document.name},

@@ -25,6 +25,4 @@ struct Site {
   EnginePool engines;
 };
 
-inline constexpr std::string_view php_name = "PHP/8.5.9";
-
 }  // namespace cli::web_server

@@ -153,6 +153,7 @@ class Exchange {
 
   // The engine calls this as the host's code.
   void send(std::string_view bytes) {
+    if (page_request(vm_) == nullptr) return;  // It is putting its settings back.
     if (!std::exchange(has_sent_head_, true)) {
       read_head(vm_.state<ResponseHeaders>(), response_);
       if (sink_.on_head) sink_.on_head(response_);

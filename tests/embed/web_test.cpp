@@ -45,7 +45,7 @@ TEST_F(WebPage, UploadsAndSessionsNeedAGrant) {
   const Request upload{.method = "POST",
                        .headers = {{"Content-Type", "multipart/form-data; boundary=b"}},
                        .body = "--b\nContent-Disposition: form-data; name=f; filename=a\n\noak\n--b--\n"};
-  const auto code = page("echo $_FILES['f']['error'], session_start() ? ' yes' : ' no';");
+  const auto code = page("echo $_FILES['f']['error'] . (session_start() ? ' yes' : ' no');");
   minphp::Options options{.settings = {{"display_errors", "0"}, {"sys_temp_dir", folder}}};
   Engine confined(options);
   EXPECT_EQ(serve(confined, upload, code)->body, "6 no");
