@@ -137,9 +137,10 @@ Function* hook_for(const Site& site, const Class& klass, const String& name) {
 // Does the whole instruction and gives the next, if it reads or assigns a built-in property by its name.
 Instruction* access_builtin_property(const Site& site, Op op) {
   const bool reads = op == Op::GetProperty;
+  if (!reads && op != Op::AssignProperty) return nullptr;
   const Site::LiveOperand name = reads ? site.c() : site.b();
   const Value& holder = (reads ? site.b() : site.a()).cell().dereferenced();
-  if ((!reads && op != Op::AssignProperty) || !name.is_constant() || !holder.is_object() || !name.raw().is_string() ||
+  if (!name.is_constant() || !holder.is_object() || !name.raw().is_string() ||
       holder.as_object().klass().state_bytes == 0 || site.frame.function->code->kind == FunctionCode::Kind::Initializer)
     return nullptr;
   BuiltinProperty* property =
