@@ -6,6 +6,7 @@
 #include "stdlib/io/form_data.h"
 #include "stdlib/support/arguments.h"
 #include "stdlib/support/http_fields.h"
+#include "stdlib/support/input_translation.h"
 
 namespace minphp::api::web {
 namespace {
@@ -146,6 +147,7 @@ void define_superglobals(Vm& vm, const Request& request, PageRequest& page) {
   input.cookies = is_wanted('c') ? reader.read_cookies(text_in(server, "HTTP_COOKIE")) : Array();
   input.server = is_wanted('s') ? server : Array();
   input.environment = is_wanted('e') ? environment_of(vm) : Array();
+  translate_input(vm, input);
   define_global(vm, "_GET", input.get);
   define_global(vm, "_POST", input.post);
   define_global(vm, "_COOKIE", input.cookies);

@@ -136,7 +136,7 @@ Result<Value> filter_fields(Call& call, const Array& input, const Value& definit
   Array filtered = Array::hash(call.heap());
   for (const auto [key, given] : definitions.as_array()) {
     if (key.is_int()) return call.type_error(2, "must contain only string keys");
-    if (key.as_string()->view().empty()) return call.value_error(2, "must not contain empty keys");
+    if (key.as_string()->view().empty()) return call.value_error(2, "cannot contain empty keys");
     const Value value = saved_field(input, key.as_string()->view());
     const Value definition = given.dereferenced();
     if (value.is_undefined()) {
@@ -200,7 +200,7 @@ Array filter_list(Call& call) {
 }
 
 Value filter_id(Call& /*call*/, std::string_view name) {
-  const Named* const found = std::ranges::find(named_filters, name == "bool" ? "boolean" : name, &Named::name);
+  const Named* const found = std::ranges::find(named_filters, name, &Named::name);
   return found != std::end(named_filters) ? Value(std::int64_t{found->filter}) : false;
 }
 

@@ -5,6 +5,7 @@
 #include <clocale>
 #include <memory>
 
+#include "base/utf8.h"
 #include "stdlib/support/encodings.h"
 
 namespace minphp::charsets {
@@ -39,6 +40,20 @@ struct OpenConversions final : LastingState {
 bool has_suffix(std::string_view charset, std::string_view suffix) {
   const std::size_t slash = charset.find('/');
   return slash != std::string_view::npos && lowercase(charset.substr(slash)).find(suffix) != std::string::npos;
+}
+
+// The library would let codes past U+10FFFF through, and this is how scripts clean their UTF-8.
+Problem copy_sound_utf8(std::string_view text, bool ignores_errors, StringBuilder& out) {
+  const char* sound_from = text.data();
+  while (!text.empty()) {
+    const char* const start = text.data();
+    if (utf8::take(text) != utf8::malformed) continue;
+    out << std::string_view(std::exchange(sound_from, text.data()), start);
+    if (text.empty() && code_of(*start) >= 0xc2 && code_of(*start) <= 0xf4) return Problem::Incomplete;
+    if (!ignores_errors) return Problem::Illegal;
+  }
+  out << std::string_view(sound_from, text.data());
+  return Problem::None;
 }
 
 }  // namespace
@@ -111,6 +126,9 @@ void Conversion::finish(StringBuilder& out) {
 }
 
 Problem convert(Vm& vm, std::string_view text, std::string_view from, std::string_view to, StringBuilder& out) {
+  if (equals_ignoring_case(from, "UTF-8") && equals_ignoring_case(to.substr(0, to.find("//")), "UTF-8")) {
+    return copy_sound_utf8(text, has_suffix(to, "ignore"), out);
+  }
   Conversion& conversion = Conversion::shared(vm, from, to);
   if (!conversion.is_open()) return Problem::UnknownCharset;
   const Problem problem = conversion.append(vm, text, out);

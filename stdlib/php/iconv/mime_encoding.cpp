@@ -84,14 +84,18 @@ class HeaderWriter {
   }
 
   Problem put_quoted(std::string_view& text, std::size_t room) {
-    for (std::size_t size = room + 2; size > 0;) {
+    for (std::size_t size = room + 2, reserved = 0; size > reserved;) {
       std::string_view rest = text;
       std::string_view bytes;
-      const Problem problem = convert_piece(rest, size, 0, bytes);
-      if (problem != Problem::None && problem != Problem::Unknown) return problem;
+      const Problem problem = convert_piece(rest, size, reserved, bytes);
+      if (problem == Problem::Unknown) {
+        ++reserved;
+        continue;
+      }
+      if (problem != Problem::None) return problem;
       const std::size_t needed = (3 * bytes.size()) - (2 * std::ranges::count_if(bytes, is_plain));
-      if (needed > room || problem == Problem::Unknown) {
-        size -= std::min(size, needed > room ? (needed - room + 2) / 3 : 1);
+      if (needed > room) {
+        size -= std::min(size, (needed - room + 2) / 3);
         continue;
       }
       for (const char byte : bytes) {

@@ -238,7 +238,7 @@ Encodings encodings_argument(Call& call, std::size_t number) {
   Encodings encodings;
   encodings.reserve(8);
   const auto refuse = [&](std::string_view name) {
-    call.value_error(number, "contains invalid encoding \"", name, "\"");
+    call.value_error(number, "contains invalid encoding \"", until_nul(name), "\"");
   };
   const Value& given = call.argument(number);
   if (given.is_array()) {

@@ -17,6 +17,7 @@ show(ob_get_clean());
 show(iconv('UTF-8', 'ISO-8859-15', 'é€'), iconv('UTF-8', 'ASCII//IGNORE', "aé\xffb"), iconv('UTF-8', 'ASCII//TRANSLIT', '€ß'));
 show(iconv('UTF-8', 'ASCII', 'é'), iconv('UTF-8', 'UTF-16BE', "a\xc3"), iconv('none', 'UTF-8', 'a'), iconv('UTF-8', 'ISO-2022-JP', '日'));
 show(iconv('UTF-16', 'UTF-8', "\xfe\xff\0a"), iconv('UTF-16', 'UTF-8', "\xff\xfea\0"), strlen(iconv('UTF-8', 'UTF-32BE', str_repeat('aé', 20000))));
+show(iconv('UTF-8', 'UTF-8//IGNORE', "a\xf4\x90\x80\x80é\xc3b"), iconv('UTF-8', 'UTF-8', "a\xe6\x97"));
 show(iconv_strlen('é日a'), iconv_substr("\0a\0b\0c", -2, 1, 'UTF-16BE'), iconv_strpos('éaéa', 'a', 2), iconv_strrpos('éaéa', 'é'), iconv_strlen("\xff"));
 attempt(fn() => iconv_strpos('é', 'a', 2));
 show(iconv_set_encoding('internal_encoding', 'ISO-8859-1'), iconv_get_encoding(), iconv_strlen('é'));
@@ -33,6 +34,8 @@ show(stream_get_contents($stream, offset: 0));
 2: iconv(): Wrong encoding, conversion from "none" to "UTF-8" is not allowed
 [false,false,false,"\u001b$BF|\u001b(B"]
 ["a","a",160000]
+8: iconv(): Detected an incomplete multibyte character in input string
+["aéb",false]
 8: iconv_strlen(): Detected an illegal character in input string
 [3,"x0062",3,2,false]
 ValueError: iconv_strpos(): Argument #3 ($offset) must be contained in argument #1 ($haystack)
