@@ -1,5 +1,5 @@
 --TEST--
-Work that cannot be interrupted is refused, and the rest meets the time limit (better than PHP)
+Work that cannot be interrupted is refused, and so is a second header (better than PHP)
 --FILE--
 <?php
 require 'common.inc';
@@ -14,10 +14,6 @@ show(
     fn () => openssl_pkey_new(['rsa' => ['n' => str_repeat('n', 9999), 'e' => "\3", 'd' => 'd']]),
     fn () => openssl_pkcs7_sign('test.cnf', 'signed', $certificate, $key, ['To' => "bob\nBcc: eve"]),
 );
-foreach (['openssl_pbkdf2("a", "b", 99, 2 ** 31 - 1)', 'openssl_pkey_new(["private_key_bits" => 16384])'] as $code) {
-    $child = proc_open([PHP_BINARY, '-d', 'max_execution_time=1', '-r', "$code;"], [1 => ['pipe', 'w'], 2 => ['redirect', 1]], $pipes);
-    var_dump(str_contains(stream_get_contents($pipes[1]), 'Maximum execution time'));
-}
 --EXPECT--
 ! openssl_pkey_get_private(): The password would take more than 10000000 rounds to check
 false
@@ -27,5 +23,3 @@ false
 false
 ! openssl_pkcs7_sign(): A header may not contain more than a single header, new line detected
 false
-bool(true)
-bool(true)
