@@ -1,7 +1,7 @@
 // Digests, keys from passwords, and random bytes.
 #include <algorithm>
 
-#include "stdlib/php/openssl/library.h"
+#include "stdlib/php/openssl/work_limits.h"
 #include "stdlib/support/arguments.h"
 #include "stdlib/support/binary_text.h"
 #include "stdlib/support/random.h"
@@ -10,57 +10,16 @@
 namespace minphp::openssl {
 namespace {
 
-using Hash = std::array<unsigned char, EVP_MAX_MD_SIZE>;
-
 Value digest(Call& call, std::string_view data, std::string_view algorithm, bool is_binary) {
   const Digest method = digest_named(call.vm(), algorithm);
   if (!method) return refuse(call, "Unknown digest algorithm");
-  Hash hash;
+  std::array<unsigned char, EVP_MAX_MD_SIZE> hash{};
   unsigned size = 0;
   if (!tick_bytes(call.vm(), data.size())) return {};
   if (EVP_Digest(data.data(), data.size(), hash.data(), &size, method.get(), nullptr) != 1) return false;
   const std::string_view bytes = text_of(hash.data(), size);
   return is_binary ? call.string(bytes) : encode_hex(call.heap(), bytes);
 }
-
-// OpenSSL's own PBKDF2 cannot be interrupted. This is its HMAC, with both of the key's pads hashed once.
-class KeyedDigest {
- public:
-  bool start(const EVP_MD* method, std::string_view password) {
-    std::array<unsigned char, 256> key{};
-    const auto block = static_cast<std::size_t>(EVP_MD_get_block_size(method));
-    if (block > key.size() || EVP_MD_get_size(method) <= 0) return false;
-    if (password.size() <= block) {
-      std::ranges::copy(password, key.begin());
-    } else if (EVP_Digest(password.data(), password.size(), key.data(), nullptr, method, nullptr) != 1) {
-      return false;
-    }
-    const auto absorb = [&](const DigestContext& context, unsigned char change) {
-      for (unsigned char& byte : key) byte ^= change;
-      return EVP_DigestInit_ex(context.get(), method, nullptr) == 1 &&
-             EVP_DigestUpdate(context.get(), key.data(), block) == 1;
-    };
-    size = static_cast<std::size_t>(EVP_MD_get_size(method));
-    return absorb(inner_, 0x36) && absorb(outer_, 0x36 ^ 0x5c);
-  }
-
-  bool compute(std::string_view message, Hash& result) const {
-    return go_on(inner_, message, result) && go_on(outer_, text_of(result.data(), size), result);
-  }
-
-  std::size_t size = 0;
-
- private:
-  bool go_on(const DigestContext& from, std::string_view bytes, Hash& result) const {
-    return EVP_MD_CTX_copy_ex(work_.get(), from.get()) == 1 &&
-           EVP_DigestUpdate(work_.get(), bytes.data(), bytes.size()) == 1 &&
-           EVP_DigestFinal_ex(work_.get(), result.data(), nullptr) == 1;
-  }
-
-  DigestContext inner_{EVP_MD_CTX_new()};
-  DigestContext outer_{EVP_MD_CTX_new()};
-  DigestContext work_{EVP_MD_CTX_new()};
-};
 
 Result<Value> pbkdf2(Call& call, std::string_view password, std::string_view salt, std::int64_t length,
                      std::int64_t iterations, std::string_view algorithm) {
@@ -70,24 +29,22 @@ Result<Value> pbkdf2(Call& call, std::string_view password, std::string_view sal
   if (length <= 0) return call.value_error(3, "must be greater than 0");
   const Digest method = digest_named(call.vm(), algorithm.empty() ? "sha1" : algorithm);
   if (!method) return refuse(call, "Unknown digest algorithm");
-  KeyedDigest hmac;
-  if (iterations <= 0 || !hmac.start(method.get(), password)) return false;
-  const String key = String::uninitialized(call.heap(), static_cast<std::size_t>(length));
-  if (!key) return Failed{};
-  std::string first = concat(salt, "0000");
-  for (std::size_t done = 0, number = 1; done < key.size(); done += hmac.size, ++number) {
-    for (std::size_t index = 0; index < 4; ++index)
-      first[salt.size() + index] = static_cast<char>(number >> (24 - (8 * index)));
-    Hash last{};
-    if (!tick_bytes(call.vm(), first.size()) || !hmac.compute(first, last)) return false;
-    Hash sum = last;
-    for (std::int64_t round = 1; round < iterations; ++round) {
-      if (!call.vm().tick(8) || !hmac.compute(text_of(last.data(), hmac.size), last)) return false;
-      for (std::size_t index = 0; index < sum.size(); ++index) sum[index] ^= last[index];
-    }
-    std::copy_n(sum.begin(), std::min(hmac.size, key.size() - done), space_in(key) + done);
+  const int size = EVP_MD_get_size(method.get());
+  if (iterations <= 0 || size <= 0) return false;
+  // OpenSSL's own is slower than that of the module "hash", and cannot be interrupted.
+  constexpr std::array common{NID_md5, NID_sha1, NID_sha224, NID_sha256, NID_sha384, NID_sha512};
+  if (const int type = EVP_MD_get_type(method.get()); std::ranges::find(common, type) != common.end()) {
+    return call_function(call.vm(), "hash_pbkdf2",
+                         {call.string(OBJ_nid2ln(type)), call.argument(1), call.argument(2), iterations, length, true});
   }
-  return key;
+  const std::int64_t blocks = (length + size - 1) / size;
+  const std::int64_t rounds = iterations + (length_of(salt) / size);
+  if (!RoundBudget(call).take(static_cast<double>(blocks) * static_cast<double>(rounds))) return false;
+  const String key = String::uninitialized(call.heap(), static_cast<std::size_t>(length));
+  const bool is_made =
+      key && PKCS5_PBKDF2_HMAC(password.data(), size_of(password), bytes_of(salt), size_of(salt),
+                               static_cast<int>(iterations), method.get(), size_of(key), space_in(key)) == 1;
+  return is_made ? Value(key) : false;
 }
 
 Result<String> pseudo_bytes(Call& call, std::int64_t length, Reference* is_strong) {

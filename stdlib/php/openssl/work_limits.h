@@ -22,14 +22,13 @@ class RoundBudget {
  public:
   explicit RoundBudget(Call& call) : call_(call) {}
 
+  bool take(double rounds);
   bool spend(const ASN1_INTEGER* rounds);
   bool spend(const X509_ALGOR* encryption);
   bool spend(const X509_SIG* encrypted_key);
 
  private:
   static constexpr double most_rounds = 10'000'000;
-
-  bool take(double rounds);
 
   Call& call_;
   double left_ = most_rounds;

@@ -138,6 +138,8 @@ class Opening {
     if (!given.is_string()) return EINVAL;
     // "0:7000" is PHP's way to say any address of either family.
     std::string text(given.as_string().view());
+    if (text.empty()) return 0;
+    if (text.find(':') == std::string::npos || text.ends_with(']')) text += ":0";
     if (text.starts_with("0:")) text.replace(0, 1, family == AF_INET6 ? "[::]" : "0.0.0.0");
     SocketError error;
     const std::vector<SocketAddress> local = resolve_host_and_port(call_, text, family, deadline_, error);

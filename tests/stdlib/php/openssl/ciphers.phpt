@@ -35,6 +35,7 @@ show(
     fn () => [openssl_digest('oak', 'sha3-224'), strlen(openssl_digest('oak', 'RSA-SHA1', true)), openssl_digest('', 'x')],
     fn () => bin2hex(openssl_pbkdf2('secret', 'salt', 45, 3)),
     fn () => bin2hex(openssl_pbkdf2(str_repeat('long', 50), '', 10, 2, 'sha512')),
+    fn () => bin2hex(openssl_pbkdf2('secret', 'salt', 40, 2, 'blake2s256')),
     fn () => openssl_pbkdf2('secret', 'salt', 10, 0),
     fn () => openssl_pbkdf2('secret', 'salt', 0, 1),
     fn () => [strlen(openssl_random_pseudo_bytes(9, $is_strong)), $is_strong],
@@ -83,6 +84,7 @@ ValueError: openssl_cipher_iv_length(): Argument #1 ($cipher_algo) must not be e
 ["ae0f22ccb50f101edf1b2b2a9b17823a167ca758a1fda9184018a83f",20,false]
 "264b35529eaa6736c73791275f5c38e2dd4895298ad5e6acaf7dd579a3d7065b33c8d7f5fdec33c947afc5aa3b"
 "7a16779dfe2e8a5489ae"
+"b871ae2afe5ec0f3136832b01f10ea4fbf86e784073f05ae06cedb7b35bd8555f3fe55a7223e8739"
 false
 ValueError: openssl_pbkdf2(): Argument #3 ($key_length) must be greater than 0
 [9,true]

@@ -23,7 +23,7 @@ function show(mixed ...$values): void {
 }
 
 function fetch(string $url, array $options = []): void {
-    show(file_get_contents($url, context: stream_context_create(['http' => $options])), http_get_last_response_headers(), file_get_contents('asked'));
+    show(file_get_contents($url, context: stream_context_create(['http' => $options, 'socket' => ['bindto' => '0']])), http_get_last_response_headers(), file_get_contents('asked'));
 }
 
 set_error_handler(fn (int $level, string $message) => str_contains($message, 'locally scoped') ? null : show($message));
