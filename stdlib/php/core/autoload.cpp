@@ -13,9 +13,8 @@ struct AutoloadExtensions : PlainState<AutoloadExtensions> {
 
 Value spl_autoload_extensions(Call& call, std::optional<std::string_view> extensions) {
   std::string& list = call.vm().state<AutoloadExtensions>().list;
-  if (!extensions) return call.string(list);
-  list = *extensions;
-  return nullptr;
+  if (extensions) list = *extensions;
+  return call.string(list);
 }
 
 void spl_autoload(Call& call, std::string_view name, std::optional<std::string_view> extensions) {

@@ -20,7 +20,7 @@ bool is_hidden(std::string_view mangled_name) { return mangled_name.starts_with(
 // Whether the class shows state that is not in its properties.
 bool is_overloaded(Object& object) {
   for (const std::string_view name :
-       {"DateInterval", "DateTimeInterface", "DateTimeZone", "SplFixedArray", "WeakMap"}) {
+       {"DateInterval", "DatePeriod", "DateTimeInterface", "DateTimeZone", "SplFixedArray", "WeakMap"}) {
     if (object.is_instance_of(name)) return true;
   }
   return false;

@@ -132,7 +132,7 @@ Value get_link_target(Call& call, FileInfo& info) {
 
 Value get_real_path(Call& call) {
   if (!is_named(call)) return false;
-  return call_function(call.vm(), "realpath", {file_state(call.self()).full_name(call.heap())});
+  return call_function(call.vm(), "realpath", {file_state(call.self()).opened_name(call.heap())});
 }
 
 bool stands_for_file(Call& call, const FileInfo& info) {
@@ -174,7 +174,10 @@ Array debug_info(Call& call) {
   Heap& heap = call.heap();
   Array shown = mangled_properties(call.vm(), call.self());
   const bool has_name = info.folder && (!info.is_past_end() || info.demands_constructor());
-  show_private(heap, shown, "SplFileInfo", "pathName", has_name ? Value(info.full_name(heap)) : false);
+  show_private(heap, shown, "SplFileInfo", "pathName",
+               has_name      ? Value(info.full_name(heap))
+               : info.folder ? Value(false)
+                             : String::empty_string());
   if (has_name) show_private(heap, shown, "SplFileInfo", "fileName", info.file_name(heap));
   if (info.folder) info.show(heap, shown);
   return shown;

@@ -20,6 +20,8 @@ class FileInfo : public BuiltinState {
   [[nodiscard]] virtual String full_name(Heap& /*heap*/) const { return pathname; }
   [[nodiscard]] virtual String file_name(Heap& heap) const;
   [[nodiscard]] virtual String folder_name(Heap& /*heap*/) const { return folder; }
+  // As full_name(), but where a search of the include path has led.
+  [[nodiscard]] virtual String opened_name(Heap& heap) const { return full_name(heap); }
   // Whether it stands for no file, as an iterator does at its end.
   [[nodiscard]] virtual bool is_past_end() const { return false; }
   // Whether every method is an Error until the constructor has run.

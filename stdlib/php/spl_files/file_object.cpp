@@ -23,6 +23,9 @@ struct FileObject final : FileInfo {
     tracer(record);
   }
   [[nodiscard]] bool demands_constructor() const override { return true; }
+  [[nodiscard]] String opened_name(Heap& /*heap*/) const override {
+    return stream && stream->uri ? stream->uri : pathname;
+  }
   void show(Heap& heap, Array& shown) const override {
     show_private(heap, shown, "SplFileObject", "openMode", mode);
     show_private(heap, shown, "SplFileObject", "delimiter", String::of_byte(dialect.separator));

@@ -76,7 +76,10 @@ bool FolderIterator::read_folder(Call& call, std::string_view url) {
   stamp.reset();
   if (is_pattern) {
     const Value found = call_function(vm, "glob", {call.string(url.substr(glob_scheme.size()))});
-    if (found.is_array()) entries = found.as_array();
+    for (const auto [key, path] : found.is_array() ? found.as_array() : Array()) {
+      const std::string_view name = path.as_string().view().substr(path.as_string().view().rfind('/') + 1);
+      if (!name.empty() && ((flags & SkipDots) == 0 || !is_dot(name))) entries.edit(vm.heap).append(path);
+    }
     return !vm.failed();
   }
   const Location location = locate(call, url);
@@ -164,11 +167,7 @@ namespace {
 using namespace spl;
 
 struct PlainFolderIterator final : FolderIterator {
-  void copy_from(Vm& vm, Object& original) {
-    *this = original.state<PlainFolderIterator>();
-    if (!folder) vm.throw_error("The parent constructor has not been called");
-  }
-  void save_from(Vm& /*vm*/, Object& original) { *this = original.state<PlainFolderIterator>(); }
+  void copy_from(Vm& /*vm*/, Object& original) { *this = original.state<PlainFolderIterator>(); }
 };
 
 struct PatternIterator final : FolderIterator {

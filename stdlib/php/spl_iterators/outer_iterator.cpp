@@ -12,6 +12,8 @@ Failed parent_not_constructed(Vm& vm) {
   return vm.throw_error("The object is in an invalid state as the parent constructor was not called");
 }
 
+Failed OuterIterator::refuse_use(Call& call) { return parent_not_constructed(call.vm()); }
+
 void OuterIterator::trace(Tracer& tracer) const {
   tracer(iteration);
   tracer(inner);

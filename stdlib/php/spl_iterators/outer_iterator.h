@@ -16,6 +16,7 @@ class OuterIterator : public ForwardingState {
 
   // Whether its own constructor has succeeded.
   [[nodiscard]] virtual bool is_ready() const { return static_cast<bool>(iteration); }
+  static Failed refuse_use(Call& call);
   // For a constructor. False on failure.
   bool begin_construction(Call& call);
   bool construct(Call& call, Object& traversable) { return begin_construction(call) && wrap(call.vm(), traversable); }
@@ -65,7 +66,7 @@ struct Constructed<function, Returned (*)(Call&, State&, Parameters...)> {
   static Value run(Call& call, Parameters... parameters) {
     auto& state = outer_state<State>(call);
     if (!state.is_ready()) {
-      parent_not_constructed(call.vm());
+      State::refuse_use(call);
     } else if constexpr (std::is_void_v<Returned>) {
       function(call, state, parameters...);
     } else {

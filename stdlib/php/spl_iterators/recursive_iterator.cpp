@@ -36,6 +36,9 @@ struct TreeWalk : ForwardingState {
   }
   Ref<Iteration> iterate(Vm& vm, Object& self, bool by_reference) override;
   [[nodiscard]] bool is_ready() const { return !levels.empty(); }
+  static Failed refuse_use(Call& call) {
+    return call.vm().throw_error("The ", call.self().klass().display_name(), " instance wasn't initialized properly");
+  }
   [[nodiscard]] std::int64_t depth() const { return static_cast<std::int64_t>(levels.size()) - 1; }
   [[nodiscard]] Ref<Iteration> innermost() const { return levels.back().iteration; }
 
@@ -222,7 +225,11 @@ class TreeIteration final : public ShortStepIteration<TreeIteration> {
 };
 
 Ref<Iteration> TreeWalk::iterate(Vm& vm, Object& self, bool by_reference) {
-  if (by_reference || !is_ready() || overrides_iteration(self)) return nullptr;
+  if (by_reference || overrides_iteration(self)) return nullptr;
+  if (!is_ready()) {
+    vm.throw_error("Object is not initialized");
+    return nullptr;
+  }
   return Managed::make<TreeIteration>(vm.heap, self);
 }
 
