@@ -122,12 +122,14 @@ bool FileStore::take(Vm& vm, const String& id) {
   if (!is_open()) return false;
   file_ = std::move(file);
   id_of_file_ = id;
+  size_of_file_ = SIZE_MAX;
   return true;
 }
 
 String FileStore::read(Vm& vm, String id) {
   struct stat file{};
   if (!take(vm, id) || fstat(file_.get(), &file) != 0) return {};
+  size_of_file_ = static_cast<std::size_t>(file.st_size);
   if (file.st_size == 0) return String::empty_string();
   String data = String::uninitialized(vm.heap, static_cast<std::size_t>(file.st_size));
   if (!data) return {};
@@ -145,7 +147,8 @@ bool FileStore::write(Vm& vm, String id, String data) {
   if (!take(vm, id)) return false;
   const ssize_t count = pwrite(file_.get(), data.c_str(), data.size(), 0);
   if (count < 0) return warn_of_failure(vm, "Write");
-  if (count == length_of(data)) return ftruncate(file_.get(), count) == 0;
+  const bool shrinks = std::exchange(size_of_file_, SIZE_MAX) > data.size();
+  if (count == length_of(data)) return !shrinks || ftruncate(file_.get(), count) == 0;
   warn(vm, "Write wrote less bytes than requested");
   return false;
 }

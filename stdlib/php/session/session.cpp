@@ -55,8 +55,6 @@ bool Session::is_possible() const {
          is_known_format(text_setting(vm_, "serialize_handler"));
 }
 
-Store& Session::store() { return has_user_store(vm_) ? static_cast<Store&>(user_store) : files; }
-
 void Session::start() {
   if (!is_possible()) {
     const std::string format = text_setting(vm_, "serialize_handler");
@@ -94,6 +92,7 @@ void Session::find_id() {
 
 bool Session::load() {
   is_active_ = true;
+  store_ = has_user_store(vm_) ? static_cast<Store*>(&user_store) : &files;
   if (!open_store(vm_, store())) return fail("Failed to initialize storage module");
   if (!id || until_nul(id).empty() || (is_on(vm_, "use_strict_mode") && !store().has(vm_, id).value_or(true))) {
     id = store().create_id(vm_);
@@ -139,14 +138,16 @@ void Session::clear_variables() {
 bool Session::decode(const String& data) {
   if (!variables_) make_variables();
   if (decode_variables(vm_, data, *Ref<Reference>(variables_))) return true;
-  // An exception from __wakeup() or an autoloader says nothing against the stored data.
-  if (vm_.failed()) {
+  // A limit says nothing against the stored data.
+  if (vm_.failed() && vm_.failures.kind != Failure::Exception) {
     close(false);
     return false;
   }
+  PendingFailure cause = vm_.take_failure();
   destroy();
   make_variables();
   warn(vm_, "Failed to decode session object. Session has been destroyed");
+  vm_.restore_failure(std::move(cause));
   return false;
 }
 

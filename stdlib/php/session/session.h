@@ -57,7 +57,8 @@ class Session final : public ScratchState {
   [[nodiscard]] bool is_possible() const;
   // As " (started from FILE on line 3)".
   [[nodiscard]] const std::string& origin() const { return origin_; }
-  Store& store();
+  // Of an active session.
+  Store& store() { return *store_; }
 
   void start();
   // The rest are for an active session.
@@ -95,6 +96,7 @@ class Session final : public ScratchState {
   [[nodiscard]] String id_or_empty() const { return id ? id : String::empty_string(); }
 
   Vm& vm_;
+  Store* store_ = &files;
   Ref<Reference> variables_;  // what $_SESSION was bound to at the start
   String data_as_read_;       // null unless writing is lazy
   std::string origin_;

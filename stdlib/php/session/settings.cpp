@@ -8,7 +8,11 @@ namespace minphp {
 namespace session {
 
 std::string text_setting(const Vm& vm, std::string_view name) {
-  return std::string(vm.settings.get(concat("session.", name)).value_or(""));
+  constexpr std::string_view prefix = "session.";
+  std::array<char, 64> whole{};
+  const std::size_t start = prefix.copy(whole.data(), whole.size());
+  const std::size_t size = start + name.copy(&whole[start], whole.size() - start);
+  return std::string(vm.settings.get({whole.data(), size}).value_or(""));
 }
 bool is_on(const Vm& vm, std::string_view name) { return setting_is_on(text_setting(vm, name)); }
 std::int64_t number_setting(const Vm& vm, std::string_view name) { return parse_quantity(text_setting(vm, name)); }
@@ -92,6 +96,16 @@ bool apply_referrer(Vm& vm, std::string_view value) {
 
 bool apply_id_in_links(Vm& vm, std::string_view value) {
   return any(vm) && (!setting_is_on(value) || refuse(vm, "session.use_trans_sid is not supported: use cookies"));
+}
+
+constexpr std::string_view usual_link_tags = "a=href,area=href,frame=src,form=";
+
+bool apply_link_tags(Vm& vm, std::string_view value) {
+  return deprecate_if(vm, value != usual_link_tags, "Usage of session.trans_sid_tags");
+}
+
+bool apply_link_hosts(Vm& vm, std::string_view value) {
+  return deprecate_if(vm, !value.empty(), "Usage of session.trans_sid_hosts");
 }
 
 bool apply_bounded(Vm& vm, std::string_view value, std::string_view name, int usual, int least, int most) {
@@ -255,10 +269,11 @@ constexpr auto settings = builtin_table(
     setting("session.use_only_cookies", "1", apply_only_cookies), setting("session.use_strict_mode", "0", any),
     setting("session.referer_check", "", apply_referrer), setting("session.cache_limiter", "nocache", any),
     setting("session.cache_expire", "180", any), setting("session.use_trans_sid", "0", apply_id_in_links),
-    setting("session.trans_sid_tags", "a=href,area=href,frame=src,form="), setting("session.trans_sid_hosts", ""),
-    setting("session.sid_length", "32", apply_id_length), setting("session.sid_bits_per_character", "4", apply_id_bits),
-    setting("session.lazy_write", "1", any), fixed("session.upload_progress.enabled", "1"),
-    fixed("session.upload_progress.cleanup", "1"), fixed("session.upload_progress.prefix", "upload_progress_"),
+    setting("session.trans_sid_tags", usual_link_tags, apply_link_tags),
+    setting("session.trans_sid_hosts", "", apply_link_hosts), setting("session.sid_length", "32", apply_id_length),
+    setting("session.sid_bits_per_character", "4", apply_id_bits), setting("session.lazy_write", "1", any),
+    fixed("session.upload_progress.enabled", "1"), fixed("session.upload_progress.cleanup", "1"),
+    fixed("session.upload_progress.prefix", "upload_progress_"),
     fixed("session.upload_progress.name", "PHP_SESSION_UPLOAD_PROGRESS"), fixed("session.upload_progress.freq", "1%"),
     fixed("session.upload_progress.min_freq", "1"));
 

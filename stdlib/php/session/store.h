@@ -69,6 +69,7 @@ class FileStore final : public Store {
   mode_t mode_ = 0;
   OwnedDescriptor file_;
   String id_of_file_;
+  std::size_t size_of_file_ = 0;  // at most
 };
 
 // What session_set_save_handler() was given.
