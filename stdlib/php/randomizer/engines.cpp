@@ -69,7 +69,7 @@ struct Mt19937 final : Engine {
   void save(Heap& heap, Array& saved) const {
     save_words<std::uint32_t>(heap, saved, twister.words);
     saved->append(twister.position);
-    saved->append(is_biased() ? 1 : 0);
+    saved->append(static_cast<std::int64_t>(is_biased()));
   }
   bool restore(const Array& saved) {
     const std::int64_t count = std::ssize(twister.words);

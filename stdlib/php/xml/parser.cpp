@@ -231,7 +231,8 @@ bool Parser::open(std::optional<std::string_view> namespace_separator) {
   // The library then only looks a reference up, and neither expands nor loads it.
   context->wellFormed = 0;
   if (namespace_separator) {
-    separator = until_nul(*namespace_separator).substr(0, 1);
+    const std::string_view given = until_nul(*namespace_separator);
+    separator = given.empty() ? std::string() : std::string(1, given[0]);
   } else {
     context->sax->initialized = 1;
     context->sax->startElementNs = nullptr;
