@@ -254,7 +254,7 @@ std::string_view usage() {
   -d KEY[=VALUE]  change a setting, such as memory_limit=1G; extension=PATH loads a module
   -c PATH         read this php.ini, or the one in this folder
   -n              read no other php.ini, and scan no folder
-  --ini[=diff]    print which files are read, or the settings that differ from the defaults
+  --ini           print which files are read; --ini=diff prints the settings that differ from the defaults
   -m              print the extensions
   -i              print phpinfo()
   -s, -w          print FILE as coloured HTML, or without comments and white space

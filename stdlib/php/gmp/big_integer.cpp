@@ -17,7 +17,7 @@ double limbs_of_power(mpz_srcptr base, double exponent) {
 
 bool may_compute_much(Vm& vm, double limbs, double multiplications) {
   // As large as a string can be, and an eighth of where GMP overflows.
-  constexpr double most_limbs = StringData::max_size / sizeof(mp_limb_t);
+  constexpr double most_limbs = double{StringData::max_size} / sizeof(mp_limb_t);
   // Beside its result, a product needs room of a few times that size.
   const double bytes = limbs * sizeof(mp_limb_t) * (multiplications > 0 ? 5 : 1);
   constexpr double beyond_any_memory = 0x1p60;
