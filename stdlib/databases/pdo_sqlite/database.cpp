@@ -157,10 +157,9 @@ void Database::last_turn_ended() {
   if (handle_ != nullptr) restore_busy_handler();
   if (discarded_statements_.empty() && discarded_blobs_.empty()) return;
   const LibraryScope scope(vm, LibraryScope::Excess::Granted);
-  for (sqlite3_stmt* statement : discarded_statements_) sqlite3_finalize(statement);
-  for (sqlite3_blob* blob : discarded_blobs_) sqlite3_blob_close(blob);
-  discarded_statements_.clear();
-  discarded_blobs_.clear();
+  // An unfinished aggregate lets go of its values here, which may discard more.
+  for (sqlite3_stmt* statement : std::exchange(discarded_statements_, {})) sqlite3_finalize(statement);
+  for (sqlite3_blob* blob : std::exchange(discarded_blobs_, {})) sqlite3_blob_close(blob);
 }
 
 bool Database::release() {
