@@ -69,7 +69,7 @@ struct Mt19937 final : Engine {
   void save(Heap& heap, Array& saved) const {
     save_words<std::uint32_t>(heap, saved, twister.words);
     saved->append(twister.position);
-    saved->append(static_cast<std::int64_t>(is_biased()));
+    saved->append(static_cast<std::int64_t>(twister.variant));
   }
   bool restore(const Array& saved) {
     const std::int64_t count = std::ssize(twister.words);
