@@ -31,7 +31,7 @@ $phar->setDefaultStub();
 $phar->setStub('<?php echo 1; __HALT_COMPILER(); ignored');
 show($phar->getStub(), $phar->getMetadata(), $phar->getSignature()['hash_type'], $phar->delMetadata(), $phar->hasMetadata());
 
-$entry = $phar['d.txt'];
+$entry = new PharFileInfo('phar://' . $phar->getPath() . '/d.txt');
 $entry->chmod(0600);
 $entry->setMetadata('note');
 show($entry->getMetadata(), $entry->delMetadata(), $entry->hasMetadata(), decoct($entry->getPerms()), $entry->getPharFlags());

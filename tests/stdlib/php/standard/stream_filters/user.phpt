@@ -29,7 +29,10 @@ stream_filter_append($output, 'string.toupper');
 show(fwrite($output, 'one '), fwrite($output, 'two'));
 fclose($output);
 
-stream_filter_register('base', 'php_user_filter');
+class Base extends php_user_filter {
+    function filter($in, $out, &$consumed, bool $closing): int { return parent::filter($in, $out, $consumed, $closing); }
+}
+stream_filter_register('base', 'Base');
 stream_filter_register('missing', 'Missing');
 show(file_get_contents('php://filter/base/resource=data:,a'), stream_filter_append(STDIN, 'missing'));
 --EXPECTF--
