@@ -110,7 +110,8 @@ int Regex::search(Vm& vm, std::string_view subject, std::size_t from, Groups& gr
   const std::size_t affordable = std::clamp<std::size_t>(vm.heap.room() / bytes_per_stack_entry, 1, INT_MAX / 2);
   onig_set_match_stack_limit_size_of_match_param(
       parameters, std::min<std::size_t>(defaults.deepest_stack != 0 ? defaults.deepest_stack : INT_MAX, affordable));
-  onig_set_retry_limit_in_match_of_match_param(parameters, defaults.most_retries != 0 ? defaults.most_retries : ULONG_MAX);
+  onig_set_retry_limit_in_match_of_match_param(parameters,
+                                               defaults.most_retries != 0 ? defaults.most_retries : ULONG_MAX);
 
   const OnigUChar* const start = bytes_of(subject.data());
   const OnigUChar* const end = start + subject.size();
