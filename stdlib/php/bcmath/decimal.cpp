@@ -9,10 +9,13 @@ namespace {
 constexpr std::uint64_t each_byte = 0x0101'0101'0101'0101;
 
 std::size_t skip_digits(std::string_view text, std::size_t at) {
-  const auto are_digits = [](std::uint64_t word) {
-    return (((word - ('0' * each_byte)) | (word + ((0x7f - '9') * each_byte)) | word) & (0x80 * each_byte)) == 0;
+  // Not 0 if one of the eight bytes there is no digit.
+  const auto others = [text](std::size_t from) {
+    const std::uint64_t word = word_at(text, from);
+    return ((word - ('0' * each_byte)) | (word + ((0x7f - '9') * each_byte)) | word) & (0x80 * each_byte);
   };
-  while (at + 8 <= text.size() && are_digits(word_at(text, at))) at += 8;
+  while (at + 32 <= text.size() && (others(at) | others(at + 8) | others(at + 16) | others(at + 24)) == 0) at += 32;
+  while (at + 8 <= text.size() && others(at) == 0) at += 8;
   while (at < text.size() && is_digit(text[at])) ++at;
   return at;
 }
@@ -76,6 +79,10 @@ bool rounds_away(Rounding rounding, bool is_negative, char last, std::string_vie
   if (rounding >= AwayFromZero) return rounding == AwayFromZero || (rounding == NegativeInfinity) == is_negative;
   if (rest != "5") return rest > "5";
   return rounding == HalfAwayFromZero || (rounding != HalfTowardsZero && (last % 2 != 0) == (rounding == HalfEven));
+}
+
+char last_kept(const Decimal& number, std::size_t scale) {
+  return scale > 0 ? number.fraction[scale - 1] : number.whole.empty() ? '0' : number.whole.back();
 }
 
 }  // namespace
@@ -150,8 +157,13 @@ String add(Heap& heap, const Decimal& left, const Decimal& right, std::size_t sc
 String round(Heap& heap, const Decimal& number, std::int64_t places, Rounding rounding) {
   const auto scale = static_cast<std::size_t>(std::max<std::int64_t>(places, 0));
   if (places >= length_of(number.fraction) || number.is_zero()) return text_of(heap, number, scale);
+  if (places >= 0 &&
+      !rounds_away(rounding, number.is_negative, last_kept(number, scale), number.fraction.substr(scale))) {
+    return text_of(heap, number, scale);
+  }
   // All the digits, after a zero for the carry.
-  std::string digits = concat("0", number.whole, number.fraction);
+  std::string digits(1 + number.whole.size() + number.fraction.size(), '0');
+  put_bytes(put_bytes(digits.data() + 1, number.whole), number.fraction);
   const std::int64_t kept = 1 + length_of(number.whole) + places;
   if (kept < 1) {
     // The number is less than a tenth of the unit.

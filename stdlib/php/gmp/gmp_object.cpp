@@ -103,7 +103,8 @@ constexpr auto classes = builtin_table(builtin_class<GmpState>("final class GMP"
 bool read_number(Vm& vm, mpz_ptr number, const String& text, int base) {
   const double multiplications = base == 2 || base == 16 ? effort::linear : effort::conversion;
   if (!may_compute(vm, limbs_for_digits(static_cast<double>(text.size())), multiplications)) return false;
-  const char* digits = text.c_str() + std::strspn(text.c_str(), " \t\n\r\v\f");
+  const char* digits = text.c_str();
+  if (!is_digit(*digits)) digits += std::strspn(digits, " \t\n\r\v\f");
   if (digits[0] == '0') {
     const char mark = to_lower(digits[1]);
     const int marked = mark == 'x' ? 16 : mark == 'o' ? 8 : mark == 'b' ? 2 : 0;
@@ -139,7 +140,8 @@ Operand::Operand(Vm& vm, const Value& value) {
 }
 
 bool Operand::parse(Vm& vm, const String& text) {
-  if (const std::optional<std::int64_t> integer = parse_integer_key(text)) {
+  constexpr std::size_t longest_int = 20;
+  if (const auto integer = text.size() <= longest_int ? parse_integer_key(text) : std::nullopt) {
     view(*integer);
     return true;
   }

@@ -94,6 +94,10 @@ Value computed(Vm& vm, double limbs, double multiplications, Compute compute) {
 // For an operation of GMP's on two numbers, whose result is no longer than both together.
 using BinaryFunction = void (*)(mpz_ptr, mpz_srcptr, mpz_srcptr);
 inline Value combined(Vm& vm, BinaryFunction function, mpz_srcptr left, mpz_srcptr right, double multiplications) {
+  constexpr std::size_t few_limbs = 16;
+  if (mpz_size(left) + mpz_size(right) <= few_limbs) {
+    return computed(vm, 0, effort::linear, [=](mpz_ptr result) { function(result, left, right); });
+  }
   const double limbs = limbs_of(left) + limbs_of(right);
   // With one short operand, the time grows only with the other.
   const double share = multiplications > 0 ? 2 * std::min(limbs_of(left), limbs_of(right)) / (limbs + 1) : 0;
