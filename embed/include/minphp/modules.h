@@ -16,6 +16,7 @@ const Module* gmp();
 const Module* http();
 const Module* http_client();
 const Module* libxml();
+const Module* locale();
 const Module* mbregex();
 const Module* mongodb();
 const Module* mysql();

@@ -327,8 +327,8 @@ constexpr auto method_members = builtin_table(
     method<is_constructor>("isConstructor(): tentative bool"), method<is_destructor>("isDestructor(): tentative bool"),
     method<closure_of_method>("getClosure(?object $object = null): tentative Closure"),
     method<get_modifiers>("getModifiers(): tentative int"),
-    method<invoke_method>("invoke(?object $object = null, mixed ...$args): tentative mixed"),
-    method<apply_method>("invokeArgs(?object $object = null, array $args = []): tentative mixed"),
+    method<invoke_method>("invoke(?object $object, mixed ...$args): tentative mixed"),
+    method<apply_method>("invokeArgs(?object $object, array $args): tentative mixed"),
     method<get_declaring_class>("getDeclaringClass(): tentative ReflectionClass"),
     method<get_prototype>("getPrototype(): tentative ReflectionMethod"), method<has_prototype>("hasPrototype(): bool"),
     builtin<ignore_accessibility>(

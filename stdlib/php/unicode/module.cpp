@@ -1,4 +1,4 @@
-// Normalizer, and the grapheme_ functions. PHP has them in intl, of which minphp has nothing else, and so does not
+// Normalizer, and the grapheme_ functions. PHP has them in intl, which minphp does not
 // claim.
 #include "base/utf8.h"
 #include "stdlib/php/unicode/normalization.h"

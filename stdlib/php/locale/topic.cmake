@@ -1,0 +1,3 @@
+minphp_uses()
+
+minphp_topic(OPTIONAL PACKAGES icu-uc)
