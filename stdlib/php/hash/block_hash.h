@@ -53,18 +53,24 @@ void store_words(std::array<Word, count> words, std::uint8_t* out, std::size_t s
 template <typename Algorithm>
 void absorb(typename Algorithm::State& state, const std::uint8_t* bytes, std::size_t size) {
   const std::size_t block_size = state.block.size();
-  while (size > 0) {
+  if (state.index > 0) {
     const std::size_t taken = std::min(size, block_size - state.index);
-    if (taken < block_size) std::memcpy(&state.block[state.index], bytes, taken);
+    std::memcpy(&state.block[state.index], bytes, taken);
     state.index += taken;
-    if (state.index == block_size) {
-      Algorithm::compress(state, taken < block_size ? state.block.data() : bytes);
-      state.index = 0;
-      ++state.count;
-    }
+    if (state.index < block_size) return;
+    Algorithm::compress(state, state.block.data());
+    ++state.count;
     bytes += taken;
     size -= taken;
   }
+  // The message cannot overlap a local copy, so its words can stay in registers.
+  typename Algorithm::State local;
+  local.state = state.state;
+  state.count += size / block_size;
+  for (; size >= block_size; size -= block_size, bytes += block_size) Algorithm::compress(local, bytes);
+  state.state = local.state;
+  std::memcpy(state.block.data(), bytes, size);
+  state.index = size;
 }
 
 // Ends the message with the marker, zeros, and a last block whose final `trailer_size` bytes end with `length`.

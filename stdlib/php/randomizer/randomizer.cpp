@@ -2,6 +2,7 @@
 #include <bit>
 #include <cfloat>
 #include <cmath>
+#include <cstring>
 
 #include "stdlib/php/randomizer/engines.h"
 #include "stdlib/support/random.h"
@@ -68,7 +69,13 @@ class Source {
   // Calls `swap` with pairs of positions below `size`.
   template <typename Swap>
   void shuffle(std::size_t size, Swap swap) {
-    for (; size > 1 && !vm_.failed() && vm_.tick(); --size) swap(size - 1, up_to(size - 1));
+    // The draws come a batch ahead of the swaps, whose waits for memory can then overlap.
+    std::array<std::size_t, 64> drawn;
+    while (size > 1 && !vm_.failed() && vm_.tick(drawn.size())) {
+      const std::size_t count = std::min(size - 1, drawn.size());
+      for (std::size_t at = 0; at < count; ++at) drawn[at] = up_to(size - 1 - at);
+      for (std::size_t at = 0; at < count; ++at) swap(--size, drawn[at]);
+    }
   }
 
  private:
@@ -163,56 +170,51 @@ Result<double> get_float(Call& call, double lowest, double highest, Object& boun
       "The given interval is empty, there are no floats between argument #1 ($min) and argument #2 ($max)");
 }
 
-// Offers `take` each byte that the engine gives, until it has filled the string. It writes a byte and says if it did.
-template <typename Take>
-Result<String> fill_string(Call& call, Source& source, std::size_t length, Take take) {
-  String filled = String::uninitialized(call.heap(), length);
-  if (!filled) return Failed{};
-  for (char *out = filled->data(), *const end = out + length; out != end;) {
-    Bits bits = source.next();
-    for (; bits.size > 0 && out != end; --bits.size, bits.word >>= 8)
-      out += take(static_cast<std::uint8_t>(bits.word), *out) ? 1 : 0;
-    if (call.failed() || !call.vm().tick()) return Failed{};
-  }
-  return filled;
-}
-
 Result<String> get_bytes(Call& call, std::int64_t length) {
   if (length < 1) return call.value_error(1, "must be greater than 0");
   Source source(call);
+  String bytes = String::uninitialized(call.heap(), length);
+  if (!bytes) return Failed{};
   if (source.builtin() != nullptr && source.builtin()->is_secure()) {
-    String bytes = String::uninitialized(call.heap(), length);
-    if (!bytes || !tick_bytes(call.vm(), length) || !fill_securely(call.vm(), {bytes->data(), bytes.size()}))
-      return Failed{};
+    if (tick_bytes(call.vm(), length)) fill_securely(call.vm(), {bytes->data(), bytes.size()});
     return bytes;
   }
-  return fill_string(call, source, length, [](std::uint8_t byte, char& out) {
-    out = static_cast<char>(byte);
-    return true;
-  });
+  for (char *out = bytes->data(), *const end = out + length; out < end && !call.failed() && call.vm().tick();) {
+    const Bits bits = source.next();
+    if (end - out >= std::int64_t{sizeof(bits.word)}) {
+      std::memcpy(out, &bits.word, sizeof(bits.word));
+    } else {
+      std::memcpy(out, &bits.word, end - out);
+    }
+    out += std::min<std::size_t>(bits.size, end - out);
+  }
+  return bytes;
 }
 
 Result<String> get_bytes_from(Call& call, std::string_view alphabet, std::int64_t length) {
   if (alphabet.empty()) return call.value_error(1, "must not be empty");
   if (length < 1) return call.value_error(2, "must be greater than 0");
   Source source(call);
-  if (alphabet.size() > 256) {
-    String filled = String::uninitialized(call.heap(), length);
-    for (std::int64_t at = 0; filled && at < length && !call.failed() && call.vm().tick(); ++at)
-      filled->data()[at] = alphabet[source.up_to(alphabet.size() - 1)];
-    return filled;
-  }
+  String filled = String::uninitialized(call.heap(), length);
+  if (!filled) return Failed{};
   const std::size_t mask = std::bit_ceil(alphabet.size()) - 1;
   int misses = 0;
-  return fill_string(call, source, length, [&](std::uint8_t byte, char& out) {
-    if ((byte & mask) >= alphabet.size()) {
-      source.may_retry(++misses);
-      return false;
+  for (char *out = filled->data(), *const end = out + length; out != end && !call.failed() && call.vm().tick();) {
+    if (alphabet.size() > 256) {
+      *out++ = alphabet[source.up_to(alphabet.size() - 1)];
+      continue;
     }
-    misses = 0;
-    out = alphabet[byte & mask];
-    return true;
-  });
+    // Each byte that the engine gives is a draw of its own.
+    for (Bits bits = source.next(); bits.size > 0 && out != end; --bits.size, bits.word >>= 8) {
+      if ((bits.word & mask) < alphabet.size()) {
+        *out++ = alphabet[bits.word & mask];
+        misses = 0;
+      } else if (!source.may_retry(++misses)) {
+        return Failed{};
+      }
+    }
+  }
+  return filled;
 }
 
 Result<Array> shuffle_array(Call& call, const Array& array) {

@@ -57,7 +57,12 @@ struct FileObject final : FileInfo {
     if (!text) {
       text = String::empty_string();
     } else if (!is_csv && has(DropNewLine) && text.view().ends_with('\n')) {
-      text = call.string(text.view().substr(0, text.size() - (text.view().ends_with("\r\n") ? 2 : 1)));
+      const std::size_t size = text.size() - (text.view().ends_with("\r\n") ? 2 : 1);
+      if (size > 1 && text->is_unique()) {
+        text->set_size(size);
+      } else {
+        text = call.string(text.view().substr(0, size));
+      }
     }
     line = std::move(text);
     if (moves_on) ++line_number;

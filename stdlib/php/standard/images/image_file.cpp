@@ -7,9 +7,9 @@ namespace minphp::images {
 std::string_view ImageFile::bytes(std::uint64_t offset, std::size_t size) {
   if (call_.failed() || !call_.vm().tick()) return {};
   if (!stream_) return offset < whole_.size() ? whole_.substr(offset, size) : std::string_view();
-  // What is near is reached by reading on, which also serves a stream that cannot seek.
-  constexpr std::uint64_t near = 1 << 20;
-  if (offset < window_start_ || (stream_->is_seekable && offset - window_start_ > near)) {
+  // What is near is reached by reading on, as is all in a stream that cannot seek.
+  const bool is_far = offset > window_start_ + window_.size() + Stream::default_chunk_size;
+  if (offset < window_start_ || (is_far && stream_->is_seekable)) {
     if (offset > INT64_MAX || stream_->is_closed() ||
         !stream_->seek(call_, static_cast<std::int64_t>(offset), SEEK_SET))
       return {};
