@@ -17,11 +17,12 @@ thread_local LibraryScope* innermost = nullptr;
 // A library may free in one engine's scope what it took in another's, or in none. So no more is refunded than is owed.
 struct LibraryAccount final : LastingState {
   explicit LibraryAccount(Vm& vm) : heap(vm.heap) {}
-  ~LibraryAccount() override { heap.refund(owed); }
+  ~LibraryAccount() override { heap.refund(charged); }
 
   static bool admits(std::size_t bytes) {
     LibraryScope* const scope = innermost;
-    if (scope == nullptr || scope->excess_ == LibraryScope::Excess::Granted) return true;
+    if (scope == nullptr || bytes <= scope->account_.charged - scope->account_.owed) return true;
+    if (scope->excess_ == LibraryScope::Excess::Granted) return true;
     Heap& heap = scope->account_.heap;
     // Once the script has failed, the library needs a little to report that and to unwind.
     constexpr std::size_t for_unwinding = std::size_t{1} << 20;
@@ -30,24 +31,33 @@ struct LibraryAccount final : LastingState {
     return heap.admit(bytes);
   }
 
-  static void* charged(void* block) {
+  static void* noted(void* block) {
     if (innermost == nullptr || block == nullptr) return block;
-    const std::size_t bytes = library_block_size(block);
-    innermost->account_.owed += bytes;
-    innermost->account_.heap.charge(bytes);
+    LibraryAccount& account = innermost->account_;
+    account.owed += library_block_size(block);
+    if (account.owed > account.charged) [[unlikely]] {
+      account.heap.charge(account.owed + step - account.charged);
+      account.charged = account.owed + step;
+    }
     return block;
   }
 
   static void refund(std::size_t bytes) {
     if (innermost == nullptr) return;
     LibraryAccount& account = innermost->account_;
-    bytes = std::min(bytes, account.owed);
-    account.owed -= bytes;
-    account.heap.refund(bytes);
+    account.owed -= std::min(bytes, account.owed);
+    if (account.charged - account.owed > 2 * step) [[unlikely]] {
+      account.heap.refund(account.charged - account.owed - step);
+      account.charged = account.owed + step;
+    }
   }
+
+  // The heap is charged in advance, so that most blocks need not trouble it.
+  static constexpr std::size_t step = 8192;
 
   Heap& heap;
   std::size_t owed = 0;
+  std::size_t charged = 0;  // at least `owed`
 };
 
 LibraryScope::LibraryScope(Vm& vm, Excess excess)
@@ -62,13 +72,13 @@ LibraryScope::Pause::Pause() : paused_(std::exchange(innermost, nullptr)) {}
 LibraryScope::Pause::~Pause() { innermost = paused_; }
 
 void* library_malloc(std::size_t bytes) {
-  return LibraryAccount::admits(bytes) ? LibraryAccount::charged(std::malloc(bytes)) : nullptr;
+  return LibraryAccount::admits(bytes) ? LibraryAccount::noted(std::malloc(bytes)) : nullptr;
 }
 
 void* library_calloc(std::size_t count, std::size_t each) {
   std::size_t bytes = 0;
   if (__builtin_mul_overflow(count, each, &bytes) || !LibraryAccount::admits(bytes)) return nullptr;
-  return LibraryAccount::charged(std::calloc(count, each));
+  return LibraryAccount::noted(std::calloc(count, each));
 }
 
 void* library_realloc(void* block, std::size_t bytes) {
@@ -76,7 +86,7 @@ void* library_realloc(void* block, std::size_t bytes) {
   if (bytes > old_bytes && !LibraryAccount::admits(bytes - old_bytes)) return nullptr;
   void* const moved = std::realloc(block, std::max<std::size_t>(bytes, 1));
   if (moved != nullptr) LibraryAccount::refund(old_bytes);
-  return LibraryAccount::charged(moved);
+  return LibraryAccount::noted(moved);
 }
 
 char* library_strdup(const char* text) {

@@ -5,11 +5,12 @@
 
 namespace minphp {
 
+extern const Builtins inventory_builtins;
 extern const Builtins own_process_builtins;
 extern const Builtins syslog_builtins;
 
 namespace {
-constexpr std::array parts{&own_process_builtins, &syslog_builtins};
+constexpr std::array parts{&inventory_builtins, &own_process_builtins, &syslog_builtins};
 }  // namespace
 
 extern constexpr Module system_module{"standard", parts};
