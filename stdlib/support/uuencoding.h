@@ -16,6 +16,7 @@ constexpr unsigned uuencoded_value(char digit) { return (code_of(digit) - ' ') &
 // From the first four digits.
 constexpr std::array<char, 3> uudecoded_group(std::string_view digits) {
   std::uint32_t bits = 0;
+#pragma GCC unroll 4
   for (const char digit : digits.substr(0, 4)) bits = (bits << 6) | uuencoded_value(digit);
   return {static_cast<char>(bits >> 16), static_cast<char>(bits >> 8), static_cast<char>(bits)};
 }
@@ -27,6 +28,7 @@ inline char* put_uuencoded_line(std::string_view bytes, char* out) {
   *out++ = digit(bytes.size());
   for (std::size_t at = 0; at < bytes.size(); at += 3) {
     const std::uint32_t bits = (byte(at) << 16) | (byte(at + 1) << 8) | byte(at + 2);
+#pragma GCC unroll 4
     for (int shift = 18; shift >= 0; shift -= 6) *out++ = digit(bits >> shift);
   }
   *out = '\n';

@@ -20,11 +20,15 @@ String rewritten(const Request& request, const String& text, Test is_kept, Repla
   if (unchanged == bytes.size()) return text;
   StringBuilder out(request.call.heap(), bytes.size() + 16);
   out << bytes.substr(0, unchanged);
-  for (const char byte : bytes.substr(unchanged)) {
-    char* const room = out.reserve(6);
-    if (room == nullptr) break;
-    *room = byte;
-    out.advance(is_kept(byte) ? 1 : replace(byte, room) - room);
+  constexpr std::size_t piece_size = 256;
+  for (std::size_t start = unchanged; start < bytes.size(); start += piece_size) {
+    std::array<char, 6 * piece_size> room;
+    char* end = room.data();
+    for (const char byte : bytes.substr(start, piece_size)) {
+      *end = byte;
+      end = is_kept(byte) ? end + 1 : replace(byte, end);
+    }
+    out << std::string_view(room.data(), end);
   }
   return out.finish();
 }

@@ -29,6 +29,9 @@ class Consumer {
 
   virtual void put(Characters batch) = 0;
 
+  // Where a Batcher gathers. Kept apart from that, it lets the compiler hold the Batcher in registers.
+  std::array<char32_t, largest_batch> room;
+
  protected:
   ~Consumer() = default;
 };
@@ -39,21 +42,20 @@ class Batcher {
   explicit Batcher(Consumer& consumer) : consumer_(consumer) {}
   Batcher(const Batcher&) = delete;
   Batcher& operator=(const Batcher&) = delete;
-  ~Batcher() { flush(); }
+  [[gnu::always_inline]] ~Batcher() { flush(); }
 
   [[gnu::always_inline]] void put(char32_t character) {
-    batch_[size_++] = character;
-    if (size_ == batch_.size()) [[unlikely]] {
+    consumer_.room[size_++] = character;
+    if (size_ == Consumer::largest_batch) [[unlikely]] {
       flush();
     }
   }
 
  private:
-  void flush() { consumer_.put({batch_.data(), std::exchange(size_, 0)}); }
+  [[gnu::always_inline]] void flush() { consumer_.put({consumer_.room.data(), std::exchange(size_, 0)}); }
 
   Consumer& consumer_;
   std::size_t size_ = 0;
-  std::array<char32_t, Consumer::largest_batch> batch_;
 };
 
 // False if the text breaks a rule of its encoding that does not keep it from being read.
@@ -113,13 +115,20 @@ class EncoderOf final : public Encoder {
   void put(Characters batch) override {
     std::array<char, 2 * room_per_character> buffer;
     char* at = buffer.data();
+    Writer writer = writer_;  // which no write of a byte can alias
     for (const char32_t character : batch) {
-      char* const end = writer_.write(character, at);
-      at = end != nullptr ? end : substitute(character, substitution_, at);
+      if (char* const end = writer.write(character, at)) [[likely]] {
+        at = end;
+      } else {
+        writer_ = writer;
+        at = substitute(character, substitution_, at);
+        writer = writer_;
+      }
       if (at < buffer.data() + room_per_character) continue;
       out_ << std::string_view(buffer.data(), at);
       at = buffer.data();
     }
+    writer_ = writer;
     out_ << std::string_view(buffer.data(), at);
   }
 

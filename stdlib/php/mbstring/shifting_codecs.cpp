@@ -125,7 +125,10 @@ class ShiftingWriter {
     return CodeTable::put_code(code & (shift >= Shift::Wide ? 0x7f7f : 0x7f), out);
   }
 
-  char* end(char* out) { return enter(Shift::Ascii, out); }
+  char* end(char* out) {
+    has_announced_ = false;
+    return enter(Shift::Ascii, out);
+  }
 
  private:
   static Shift shift_of(std::uint32_t code) {

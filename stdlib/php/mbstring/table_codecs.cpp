@@ -34,7 +34,8 @@ std::size_t size_of_next(std::string_view text, Encoding encoding) {
   return size == 4 && text.size() > 1 && !is_between(code_of(text[1]), 0xa1, 0xb0) ? 2 : size;
 }
 
-void decode_multibyte(std::string_view text, Encoding encoding, const CharacterSet& set, Batcher& out) {
+[[gnu::always_inline]] inline void decode_multibyte(std::string_view text, Encoding encoding, const CharacterSet& set,
+                                                    Batcher& out) {
   while (!text.empty()) {
     std::uint32_t code = code_of(text[0]);
     if (code < 0x80) {

@@ -32,7 +32,7 @@ char32_t unit_at(std::string_view text, bool is_little) {
 }
 
 template <typename Unit, Scheme scheme>
-void decode_units(std::string_view text, Encoding encoding, Batcher& out) {
+[[gnu::always_inline]] inline void decode_units(std::string_view text, Encoding encoding, Batcher& out) {
   bool is_little = is_little_endian(encoding);
   if (reads_mark(encoding) && text.size() >= sizeof(Unit)) {
     is_little = unit_at<Unit>(text, true) == byte_order_mark;
@@ -92,7 +92,11 @@ struct Utf8Writer {
       return out + 2;
     }
     if (character > last_character || (refuses_surrogates && utf8::is_surrogate(character))) return nullptr;
-    return utf8::write(character, out);
+    if (character > 0xffff) return utf8::write(character, out);
+    out[0] = static_cast<char>(0xe0 | (character >> 12));
+    out[1] = static_cast<char>(0x80 | ((character >> 6) & 0x3f));
+    out[2] = static_cast<char>(0x80 | (character & 0x3f));
+    return out + 3;
   }
 
   bool refuses_surrogates;

@@ -52,32 +52,47 @@ class HeaderWriter {
     indent_ = 0;
   }
 
-  String payload_of(Characters part) {
-    StringBuilder bytes(vm_.heap);
-    encode(vm_, part, charset_, {}, bytes);
-    if (is_base64_) return encode_base64(vm_.heap, bytes.finish());
-    StringBuilder quoted(vm_.heap);
-    for (const char byte : bytes.view()) {
+  static bool is_plain(char byte) {
+    return is_alpha(byte) || byte == '!' || byte == '*' || byte == '+' || byte == '-' || byte == '/';
+  }
+
+  // They last until the next call.
+  std::string_view bytes_of(Encoder& encoder, Characters part) {
+    bytes_.truncate(0);
+    encoder.put(part);
+    encoder.finish();
+    return bytes_.view();
+  }
+
+  [[nodiscard]] std::size_t payload_size(std::string_view bytes) const {
+    return is_base64_ ? (bytes.size() + 2) / 3 * 4 : (3 * bytes.size()) - (2 * std::ranges::count_if(bytes, is_plain));
+  }
+
+  void put_payload(std::string_view bytes) {
+    if (is_base64_) {
+      if (const String payload = encode_base64(vm_.heap, bytes)) out_ << payload.view();
+      return;
+    }
+    for (const char byte : bytes) {
       std::array<char, 3> escaped{'='};
       put_hex_pair(&escaped[1], byte, upper_digits);
-      const bool is_plain = is_alpha(byte) || std::string_view("!*+-/").find(byte) != npos;
-      quoted << (is_plain ? std::string_view(&byte, 1) : std::string_view(escaped.data(), escaped.size()));
+      out_ << (is_plain(byte) ? std::string_view(&byte, 1) : std::string_view(escaped.data(), escaped.size()));
     }
-    return quoted.finish();
   }
 
   // Each line has as many characters as fit, and at least one.
   void put_encoded(Characters text) {
+    const auto encoder = Encoder::make(vm_, charset_, {}, bytes_);
     while (vm_.tick() && !vm_.failed()) {
       out_ << "=?" << mime_name_of(charset_) << (is_base64_ ? "?B?" : "?Q?");
       const std::size_t room = 73 - std::min<std::size_t>(column(), 73);
       std::size_t fitting = 1;
       for (std::size_t excessive = std::min(text.size(), room) + 1; fitting + 1 < excessive && !vm_.failed();) {
         const std::size_t middle = (fitting + excessive) / 2;
-        const String payload = payload_of(text.first(middle));
-        (payload && payload.size() <= room ? fitting : excessive) = middle;
+        (payload_size(bytes_of(*encoder, text.first(middle))) <= room ? fitting : excessive) = middle;
       }
-      if (const String payload = payload_of(text.first(fitting))) out_ << payload.view() << "?=";
+      put_payload(bytes_of(*encoder, text.first(fitting)));
+      out_ << "?=";
       text = text.subspan(fitting);
       if (text.empty()) return;
       separate(true);
@@ -91,6 +106,7 @@ class HeaderWriter {
   std::size_t indent_;
   std::size_t line_start_ = 0;
   StringBuilder out_;
+  StringBuilder bytes_{vm_.heap, 256};
 };
 
 Result<String> encode_header(Call& call, const String& text, EncodingName charset_name,

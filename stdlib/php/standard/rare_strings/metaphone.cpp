@@ -4,7 +4,12 @@
 namespace minphp {
 namespace {
 
-bool is_one_of(char letter, std::string_view letters) { return letters.find(letter) != std::string_view::npos; }
+[[gnu::always_inline]] inline bool is_one_of(char letter, std::string_view letters) {
+  std::uint32_t set = 0;
+#pragma GCC unroll 8
+  for (const char each : letters) set |= 1U << (each - 'A');
+  return is_upper(letter) && ((set >> (letter - 'A')) & 1) != 0;
+}
 bool is_vowel(char letter) { return is_one_of(letter, "AEIOU"); }
 bool softens(char letter) { return is_one_of(letter, "EIY"); }
 
@@ -20,10 +25,10 @@ class Speller {
   explicit Speller(std::string_view word) : word_(word) {}
 
   String run(Heap& heap, std::size_t longest) {
-    StringBuilder key(heap);
+    StringBuilder key(heap, word_.size());
     while (place_ < word_.size() && !is_alpha(word_[place_])) ++place_;
     for (Sound sound = first_sound();; sound = next_sound()) {
-      key << sound.key;
+      for (const char letter : sound.key) key << letter;
       place_ += sound.letters;
       if (place_ >= word_.size() || key.size() >= longest) return key.finish();
     }

@@ -60,10 +60,12 @@ Value uudecode(Call& call, std::string_view text) {
     size = uuencoded_value(text[0]);
     const std::size_t digits = (size + 2) / 3 * 4;
     if (digits >= text.size() && size > 0) return refuse();
-    for (std::size_t done = 0; done < size; done += 3) {
-      const std::array<char, 3> group = uudecoded_group(text.substr(1 + (done / 3 * 4)));
-      out << std::string_view(group.data(), std::min<std::size_t>(size - done, 3));
+    char* const room = out.reserve(size + 2);
+    if (room == nullptr) return {};
+    for (std::size_t group = 0; 3 * group < size; ++group) {
+      std::memcpy(room + (3 * group), uudecoded_group({&text[1 + (4 * group)], 4}).data(), 3);
     }
+    out.advance(size);
     text.remove_prefix(std::min(digits + 2, text.size()));
   }
   return out.finish();
