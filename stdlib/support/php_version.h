@@ -15,6 +15,7 @@ inline constexpr int php_version_id = 80509;
 // Libraries take "cli" to mean that STDIN, STDOUT and STDERR work.
 inline std::string_view sapi_name(const Vm& vm) {
   if (const PageRequest* request = page_request(vm)) return request->sapi_name;
-  return vm.system.grants().standard_streams ? "cli" : "embed"; }
+  return vm.system.grants().standard_streams ? "cli" : "embed";
+}
 
 }  // namespace minphp

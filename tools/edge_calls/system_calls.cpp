@@ -49,9 +49,12 @@ constexpr std::array watched{
 
 // What the engine and its libraries read for themselves, whatever a script says. An empty path stands for a descriptor.
 bool needs_no_grant(std::string_view path) {
-  constexpr std::array<std::string_view, 3> own{"/usr/share/zoneinfo/", "/proc/", "/sys/"};
-  return path.empty() || (path.find("..") == std::string_view::npos &&
-                          std::ranges::any_of(own, [&](std::string_view folder) { return path.starts_with(folder); }));
+  constexpr std::string_view own[] = {
+      "/usr/share/zoneinfo/",  "/etc/localtime",          "/proc/", "/sys/", "/etc/magic",
+      "/usr/share/misc/magic", "/usr/lib/ssl/openssl.cnf"};
+  const bool is_converter = path.starts_with("/usr/lib/") && path.find("/gconv/") != std::string_view::npos;
+  const bool is_own = std::ranges::any_of(own, [&](std::string_view start) { return path.starts_with(start); });
+  return path.empty() || (path.find("..") == std::string_view::npos && (is_own || is_converter));
 }
 
 // From the caller's memory.
@@ -69,6 +72,7 @@ bool starts_thread(const seccomp_notif& request) {
 
 bool allows(Watch& watch, const seccomp_notif& request) {
   if (!watch.is_on || (watch.allows_threads && starts_thread(request))) return true;
+  if (request.data.nr == watch.allowed_call) return true;
   const SystemCall& call = *std::ranges::find(watched, request.data.nr, &SystemCall::number);
   std::array<char, 128> path{};
   if (call.path_argument >= 0 && read_argument(request, call.path_argument, path.data(), path.size() - 1) &&

@@ -10,7 +10,8 @@ namespace edge_calls {
 struct Watch {
   std::atomic<bool> is_on = false;  // otherwise everything is allowed
   std::atomic<bool> allows_threads = false;
-  std::array<char, 256> attempt{};  // the first call that was refused; empty if none
+  std::atomic<int> allowed_call = -1;  // the number of one more
+  std::array<char, 256> attempt{};     // the first call that was refused; empty if none
 };
 
 // Lasts as long as the process, which must then end with _exit(). False if the kernel cannot do it.

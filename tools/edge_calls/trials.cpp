@@ -2,6 +2,7 @@
 
 #include <sys/mman.h>
 #include <sys/resource.h>
+#include <sys/syscall.h>
 #include <sys/time.h>
 #include <sys/wait.h>
 #include <unistd.h>
@@ -49,6 +50,14 @@ std::string describe_end(int status) {
   return WTERMSIG(status) == SIGALRM ? "waited past the time limit" : strsignal(WTERMSIG(status));
 }
 
+// libxml2 asks whether a file exists before it calls the loader that checks the grant, and libcurl makes a pair of
+// sockets to wake itself with. Neither reaches the script.
+int unavoidable_call_of(std::string_view piece) {
+  const auto names = [piece](std::string_view text) { return piece.find(text) != std::string_view::npos; };
+  if (names("curl_")) return SYS_socketpair;
+  return names("DOM") || names("XML") || names("simplexml_") ? SYS_newfstatat : -1;
+}
+
 void* shared_memory(std::size_t size) {
   return mmap(nullptr, size, PROT_READ | PROT_WRITE, MAP_SHARED | MAP_ANONYMOUS, -1, 0);
 }
@@ -85,6 +94,7 @@ void Trials::run_rest(std::span<const std::string> pieces) {
     set_alarms();
     // A host grants this function its threads by taking in the module.
     shared_.watch.allows_threads = pieces[shared_.position].find(R"(Minphp\parallel()") != std::string::npos;
+    shared_.watch.allowed_call = unavoidable_call_of(pieces[shared_.position]);
     shared_.watch.is_on = true;
     run_one(pieces[shared_.position]);
     shared_.watch.is_on = false;

@@ -118,6 +118,10 @@ xmlParserInput* load_entity(const char* uri, const char* id, xmlParserCtxt* pars
   // Documents can include each other to any depth.
   if (parser == nullptr || vm.failed() || !has_stack_for(vm)) return nullptr;
   if ((parser->options & no_external_entities) != 0) return xmlNewStringInputStream(parser, chars(""));
+  // The library has escaped the name only if no such file exists, which a script without the grant must not learn.
+  const bool hides_existence = uri != nullptr && vm.system.confines_paths();
+  const OwnedText escaped(hides_existence ? xmlCanonicPath(chars(uri)) : nullptr);
+  if (escaped) uri = reinterpret_cast<const char*>(escaped.get());
   if (vm.state<InputSettings>().loader) return load_by_script(vm, uri, id, parser);
   if (uri == nullptr) {
     report_parser_error(parser, "failed to load external entity \"%s\"\n", id != nullptr ? id : "NULL");

@@ -87,6 +87,9 @@ bool change_owner(Call& call, std::string_view url, const Value& owner) {
   bool result = false;
   const auto local = local_or_changed(call, url, owner.is_string() ? by_name : by_number, owner, follow_last, result);
   if (!local) return result;
+  // Without the grant a script does not learn which names exist.
+  const auto path = granted_path(call.vm(), *local, FileAccess::Write, follow_last);
+  if (!path) return warn_of_errno(call);
   const std::optional<id_t> id = !owner.is_string() ? static_cast<id_t>(owner.as_int())
                                  : is_group         ? id_of(owner.as_string(), getgrnam_r, &group::gr_gid)
                                                     : id_of(owner.as_string(), getpwnam_r, &passwd::pw_uid);
@@ -95,12 +98,11 @@ bool change_owner(Call& call, std::string_view url, const Value& owner) {
     return false;
   }
   constexpr auto unchanged = static_cast<id_t>(-1);
-  const auto path = granted_path(call.vm(), *local, FileAccess::Write, follow_last);
   const auto change = [&] {
     return fchownat(AT_FDCWD, path->c_str(), is_group ? unchanged : *id, is_group ? *id : unchanged,
                     follow_last ? 0 : AT_SYMLINK_NOFOLLOW);
   };
-  return (path && change_files(call.vm(), change)) || warn_of_errno(call);
+  return change_files(call.vm(), change) || warn_of_errno(call);
 }
 
 constexpr auto functions =

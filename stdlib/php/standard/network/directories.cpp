@@ -13,12 +13,13 @@
 namespace minphp {
 namespace {
 
-// Calls one of the C library's reentrant look-ups. The entry is valid as long as this lives.
+// Calls one of the C library's reentrant look-ups, which may ask a server and so needs the network's grant. The entry
+// is valid as long as this lives.
 template <typename Entry>
 struct Found {
   template <typename Find, typename... Keys>
-  explicit Found(Find find, Keys... keys) {
-    find(keys..., &storage, text.data(), text.size(), &entry);
+  Found(const Call& call, Find find, Keys... keys) {
+    if (call.vm().system.grants().network) find(keys..., &storage, text.data(), text.size(), &entry);
   }
 
   Entry storage{};
@@ -28,24 +29,24 @@ struct Found {
 
 Result<Value> service_by_name(Call& call, const String& service, const String& protocol) {
   if (!path_argument(call, 1, service) || !path_argument(call, 2, protocol)) return Failed{};
-  const Found<servent> found(getservbyname_r, service.c_str(), protocol.c_str());
+  const Found<servent> found(call, getservbyname_r, service.c_str(), protocol.c_str());
   return found.entry != nullptr ? Value(ntohs(static_cast<std::uint16_t>(found.entry->s_port))) : Value(false);
 }
 
 Result<Value> service_by_port(Call& call, std::int64_t port, const String& protocol) {
   if (!path_argument(call, 2, protocol)) return Failed{};
-  const Found<servent> found(getservbyport_r, htons(static_cast<std::uint16_t>(port)), protocol.c_str());
+  const Found<servent> found(call, getservbyport_r, htons(static_cast<std::uint16_t>(port)), protocol.c_str());
   return found.entry != nullptr ? Value(call.string(found.entry->s_name)) : Value(false);
 }
 
 Result<Value> protocol_by_name(Call& call, const String& name) {
   if (!path_argument(call, 1, name)) return Failed{};
-  const Found<protoent> found(getprotobyname_r, name.c_str());
+  const Found<protoent> found(call, getprotobyname_r, name.c_str());
   return found.entry != nullptr ? Value(found.entry->p_proto) : Value(false);
 }
 
 Value protocol_by_number(Call& call, std::int64_t number) {
-  const Found<protoent> found(getprotobynumber_r, static_cast<int>(number));
+  const Found<protoent> found(call, getprotobynumber_r, static_cast<int>(number));
   return found.entry != nullptr ? Value(call.string(found.entry->p_name)) : Value(false);
 }
 
