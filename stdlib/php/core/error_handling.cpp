@@ -1,8 +1,9 @@
 // Raising, handling and logging errors; assertions; stack traces.
-#include "stdlib/io/opening.h"
+#include "stdlib/support/appending_offer.h"
 #include "stdlib/support/failed_assertion.h"
 #include "stdlib/support/trace_options.h"
 #include "vm/sdk/builtin.h"
+#include "vm/sdk/scripts.h"
 #include "vm/sdk/system.h"
 
 namespace minphp {
@@ -80,12 +81,10 @@ Value error_get_last(Call& call) {
 
 void error_clear_last(Call& call) { call.vm().context().last_error.reset(); }
 
-bool append_to_file(Call& call, std::string_view path, std::string_view bytes) {
-  const Ref<Stream> file = open_stream(call, path, "a");
-  if (!file) return false;
-  const bool written = file->write(call, bytes) == bytes.size();
-  file->close();
-  return written;
+Result<bool> append_to_file(Call& call, std::string_view path, std::string_view bytes) {
+  const Module* const streams = find_module(call.vm(), "streams");
+  if (streams == nullptr) return call.value_error(2, "cannot be 3 without the module streams");
+  return static_cast<const AppendingOffer*>(streams->parts[0])->append_to_file(call, path, bytes);
 }
 
 Result<bool> error_log(Call& call, std::string_view message, std::int64_t message_type,

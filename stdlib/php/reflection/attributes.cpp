@@ -22,7 +22,9 @@ struct ReflectedAttribute : Reflected<ReflectedAttribute> {
 };
 using Self = const ReflectedAttribute;
 
-Failed refuse_construction(Call& call) { return refuse(call, "Cannot directly instantiate ReflectionAttribute"); }
+Failed refuse_construction(Call& call, Variadic /*ignored*/) {
+  return refuse(call, "Cannot directly instantiate ReflectionAttribute");
+}
 
 std::int64_t get_target(Call& /*call*/, Self& self) { return static_cast<std::int64_t>(self.site.target); }
 
@@ -156,7 +158,7 @@ constexpr auto members = builtin_table(
     method<get_target>("getTarget(): int"), method<is_repeated>("isRepeated(): bool"),
     method<get_arguments>("getArguments(): array"), method<new_instance>("newInstance(): object"),
     method<describe>("__toString(): string"), builtin<refuse_clone>("private __clone(): void"),
-    builtin<refuse_construction>("private __construct()"));
+    builtin<refuse_construction>("private __construct(mixed ...$args)"));
 
 constexpr auto classes = builtin_table(
     builtin_class<ReflectedAttribute>("class ReflectionAttribute implements Reflector; unserializable", members));

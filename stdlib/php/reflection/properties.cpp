@@ -20,8 +20,7 @@ std::vector<String> dynamic_property_names(Vm& vm, Object& object) {
   std::vector<String> names;
   for (const auto [key, value] : properties_for(vm, object, PropertyPurpose::ObjectVars)) {
     String name = key.to_string(vm.heap);
-    const Property* const declared = object.klass().properties.find(name);
-    if (!name.view().starts_with('\0') && (declared == nullptr || !belongs_to(*declared, object.klass())))
+    if (!name.view().starts_with('\0') && object.klass().properties.find(name) == nullptr)
       names.push_back(std::move(name));
   }
   return names;

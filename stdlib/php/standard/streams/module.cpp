@@ -1,6 +1,8 @@
 // Streams: opening, reading and writing them, and waiting for them.
 #include <array>
 
+#include "stdlib/io/opening.h"
+#include "stdlib/support/appending_offer.h"
 #include "vm/sdk/builtin.h"
 #include "vm/sdk/resources.h"
 
