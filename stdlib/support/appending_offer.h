@@ -1,4 +1,4 @@
-// How error_log(), which is in the core, writes to a file without linking the streams into the core: the first part of
+// How error_log(), which is in the core, writes to a file without linking the streams into the core: the last part of
 // the module `streams` is one of these.
 #pragma once
 

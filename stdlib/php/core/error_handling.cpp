@@ -84,7 +84,7 @@ void error_clear_last(Call& call) { call.vm().context().last_error.reset(); }
 Result<bool> append_to_file(Call& call, std::string_view path, std::string_view bytes) {
   const Module* const streams = find_module(call.vm(), "streams");
   if (streams == nullptr) return call.value_error(2, "cannot be 3 without the module streams");
-  return static_cast<const AppendingOffer*>(streams->parts[0])->append_to_file(call, path, bytes);
+  return static_cast<const AppendingOffer*>(streams->parts.back())->append_to_file(call, path, bytes);
 }
 
 Result<bool> error_log(Call& call, std::string_view message, std::int64_t message_type,
