@@ -51,6 +51,18 @@ class Batcher {
     }
   }
 
+  // Takes characters off the text with `take` until it is empty. Each must be at least a byte long.
+  template <typename Take>
+  [[gnu::always_inline]] void put_all(std::string_view text, Take take) {
+    while (!text.empty()) {
+      if (size_ > 0) flush();
+      char32_t* out = consumer_.room.data();
+      const char* const stop = text.data() + std::min(text.size(), Consumer::largest_batch - 1);
+      while (text.data() < stop) *out++ = take(text);
+      size_ = out - consumer_.room.data();
+    }
+  }
+
  private:
   [[gnu::always_inline]] void flush() { consumer_.put({consumer_.room.data(), std::exchange(size_, 0)}); }
 
@@ -106,6 +118,7 @@ class Encoder : public Consumer {
 // For the files of the families. A Writer has these members, of which `end` is optional:
 //   char* write(char32_t character, char* out)   the end of what it wrote, or null if it lacks the character
 //   char* end(char* out)
+//   static constexpr std::size_t widest          optional too: the most that write() writes, if that is 4 or less
 template <typename Writer>
 class EncoderOf final : public Encoder {
  public:
@@ -113,12 +126,15 @@ class EncoderOf final : public Encoder {
       : writer_(writer), substitution_(substitution), out_(out) {}
 
   void put(Characters batch) override {
-    std::array<char, 2 * room_per_character> buffer;
+    constexpr bool is_narrow = requires { Writer::widest; };
+    for (; batch.size() > largest_batch; batch = batch.subspan(largest_batch)) put(batch.first(largest_batch));
+    std::array<char, (2 * room_per_character) + (4 * largest_batch)> buffer;
     char* at = buffer.data();
     Writer writer = writer_;  // which no write of a byte can alias
     for (const char32_t character : batch) {
       if (char* const end = writer.write(character, at)) [[likely]] {
         at = end;
+        if constexpr (is_narrow) continue;
       } else {
         writer_ = writer;
         at = substitute(character, substitution_, at);

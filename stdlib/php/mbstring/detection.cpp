@@ -38,7 +38,7 @@ class CommonCharacters final : public LastingState {
  private:
   enum class Answer : std::uint8_t { Unknown, Common, Rare };
 
-  static bool is_common(Vm& vm, char32_t character) {
+  [[gnu::noinline]] static bool is_common(Vm& vm, char32_t character) {
     if (character >= 0xac00 && character <= 0xd7a3) return is_everyday(vm, character, Encoding::EucKr, 0xb0a1, 0xc8fe);
     if (character >= 0x4e00 && character <= 0x9fff) {
       return is_everyday(vm, character, Encoding::EucJp, 0xb0a1, 0xcffe) ||
@@ -51,15 +51,40 @@ class CommonCharacters final : public LastingState {
   std::array<Answer, 0x10000> answers_{};
 };
 
-std::size_t demerits_of(Vm& vm, char32_t character) {
-  if (character < 0x80) {
-    // Runs of punctuation are what shifted text looks like in ASCII.
-    if (character > ' ' && character < '0') return 6;
-    return is_control(static_cast<char>(character)) ? 30 : 1;
-  }
+// Runs of punctuation are what shifted text looks like in ASCII.
+constexpr auto demerits_of_ascii = [] {
+  std::array<std::uint8_t, 0x80> demerits{};
+  for (std::size_t code = 0; code < demerits.size(); ++code)
+    demerits[code] = code > ' ' && code < '0' ? 6 : is_control(static_cast<char>(code)) ? 30 : 1;
+  return demerits;
+}();
+
+[[gnu::always_inline]] inline std::size_t demerits_of(Vm& vm, CommonCharacters& common, char32_t character) {
+  if (character < 0x80) return demerits_of_ascii[character];
   if (character > 0xffff) return character == malformed ? demerits_of_malformed : 40;
-  return vm.state<CommonCharacters>().has(vm, character) ? 1 : 30;
+  return common.has(vm, character) ? 1 : 30;
 }
+
+struct Scorer final : Consumer {
+  Scorer(Vm& engine, bool traditional)
+      : vm(engine), common(engine.state<CommonCharacters>()), is_traditional(traditional) {}
+
+  void put(Characters batch) override {
+    std::size_t demerits = 0;
+    for (const char32_t character : batch) {
+      const bool is_usual = is_traditional && is_everyday(vm, character, Encoding::Big5, 0xa440, 0xc67e);
+      demerits += is_usual ? 1 : demerits_of(vm, common, character);
+    }
+    sum += demerits;
+    if (demerits >= demerits_of_malformed && std::ranges::count(batch, malformed) > 0) is_sound = false;
+  }
+
+  Vm& vm;
+  CommonCharacters& common;
+  bool is_traditional;
+  std::size_t sum = 0;
+  bool is_sound = true;
+};
 
 std::size_t demerits_of(Vm& vm, std::string_view text, Encoding encoding) {
   const std::string_view mark = encoding == Encoding::Utf8      ? "\xef\xbb\xbf"
@@ -68,16 +93,11 @@ std::size_t demerits_of(Vm& vm, std::string_view text, Encoding encoding) {
                                                                 : "";
   if (text.starts_with(mark)) text.remove_prefix(mark.size());
   const bool is_traditional = encoding == Encoding::Big5 || encoding == Encoding::Cp950 || encoding == Encoding::EucTw;
-  std::size_t sum = 0;
-  bool is_sound = true;
-  const bool is_proper = for_each_character(vm, text, encoding, [&](char32_t character) {
-    sum +=
-        is_traditional && is_everyday(vm, character, Encoding::Big5, 0xa440, 0xc67e) ? 1 : demerits_of(vm, character);
-    is_sound = is_sound && character != malformed;
-  });
+  Scorer scorer(vm, is_traditional);
+  const bool is_proper = decode(vm, text, encoding, scorer);
   const bool has_rules =
       scheme_of(encoding) == Scheme::Utf7 || encoding == Encoding::Jis || encoding == Encoding::Iso2022Jp;
-  return has_rules && !(is_proper && is_sound) ? sum + demerits_of_improper : sum;
+  return has_rules && !(is_proper && scorer.is_sound) ? scorer.sum + demerits_of_improper : scorer.sum;
 }
 
 }  // namespace

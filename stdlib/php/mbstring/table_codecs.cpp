@@ -117,7 +117,7 @@ void decode_by_table(Vm& vm, std::string_view text, Encoding encoding, Consumer&
   if (!set) return;
   Batcher out(consumer);
   if (scheme_of(encoding) == Scheme::SingleByte) {
-    for (const char byte : text) out.put(set->character_of(code_of(byte)));
+    out.put_all(text, [table = *set](std::string_view& rest) { return table.character_of(take_byte(rest)); });
   } else {
     decode_multibyte(text, encoding, *set, out);
   }

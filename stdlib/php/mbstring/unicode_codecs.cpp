@@ -53,8 +53,34 @@ template <typename Unit, Scheme scheme>
   if (!text.empty()) out.put(malformed);
 }
 
+// As utf8::take(), with the usual characters inline.
+constexpr auto take_utf8 = [](std::string_view& text) -> char32_t {
+  const unsigned lead = code_of(text[0]);
+  if (lead < 0x80) return take_byte(text);
+  // The six bits of a continuation byte. Any other gives more.
+  const auto bits_at = [&text](std::size_t index) {
+    return index < text.size() ? code_of(text[index]) ^ 0x80U : 0xffU;
+  };
+  if (lead >= 0xc2 && lead < 0xe0 && bits_at(1) < 0x40) {
+    const char32_t character = ((lead & 0x1f) << 6) | bits_at(1);
+    text.remove_prefix(2);
+    return character;
+  }
+  if (lead > 0xe0 && lead < 0xf0 && lead != 0xed && (bits_at(1) | bits_at(2)) < 0x40) {
+    const char32_t character = ((lead & 0xf) << 12) | (bits_at(1) << 6) | bits_at(2);
+    text.remove_prefix(3);
+    return character;
+  }
+  std::string_view rest = text;  // so that `text` can stay in registers
+  const char32_t character = utf8::take(rest);
+  text = rest;
+  return character;
+};
+
 template <typename Unit, bool has_pairs = false>
 struct UnitWriter {
+  static constexpr std::size_t widest = 4;
+
   char* write(char32_t character, char* out) const {
     if (character > highest) return nullptr;
     if (!has_pairs || character <= 0xffff) return put(character, out);
@@ -72,6 +98,8 @@ struct UnitWriter {
 };
 
 struct ByteWriter {
+  static constexpr std::size_t widest = 1;
+
   char* write(char32_t character, char* out) const {
     *out = static_cast<char>(character);
     return character <= highest ? out + 1 : nullptr;
@@ -81,6 +109,8 @@ struct ByteWriter {
 };
 
 struct Utf8Writer {
+  static constexpr std::size_t widest = 4;
+
   [[gnu::always_inline]] char* write(char32_t character, char* out) const {
     if (character < 0x80) {
       *out = static_cast<char>(character);
@@ -120,13 +150,13 @@ void decode_unicode(std::string_view text, Encoding encoding, Consumer& consumer
       decode_units<std::uint32_t, Scheme::Utf32>(text, encoding, out);
       break;
     case Scheme::Utf8:
-      while (!text.empty()) out.put(utf8::take(text));
+      out.put_all(text, take_utf8);
       break;
     case Scheme::Ascii:
       for (const char byte : text) out.put(code_of(byte) < 0x80 ? code_of(byte) : malformed);
       break;
     default:
-      for (const char byte : text) out.put(code_of(byte));
+      out.put_all(text, [](std::string_view& rest) { return take_byte(rest); });
   }
 }
 

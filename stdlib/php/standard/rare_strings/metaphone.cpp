@@ -24,25 +24,30 @@ class Speller {
  public:
   explicit Speller(std::string_view word) : word_(word) {}
 
-  String run(Heap& heap, std::size_t longest) {
-    StringBuilder key(heap, word_.size());
+  [[gnu::flatten]] String run(Heap& heap, std::size_t longest) {
+    // No letter has a longer key than X's two.
+    String key = String::uninitialized(heap, (2 * word_.size()) + 2);
+    if (!key) return key;
+    char* const start = key->data();
+    char* end = start;
     while (place_ < word_.size() && !is_alpha(word_[place_])) ++place_;
     for (Sound sound = first_sound();; sound = next_sound()) {
-      for (const char letter : sound.key) key << letter;
+      for (const char letter : sound.key) *end++ = letter;
       place_ += sound.letters;
-      if (place_ >= word_.size() || key.size() >= longest) return key.finish();
+      if (place_ >= word_.size() || std::cmp_greater_equal(end - start, longest))
+        return {heap, std::string_view(start, end)};
     }
   }
 
  private:
   // In upper case, and NUL outside the word.
-  [[nodiscard]] char at(int distance) const {
+  [[nodiscard, gnu::always_inline]] char at(int distance) const {
     const std::size_t index = place_ + distance;
     return index < word_.size() ? to_upper(word_[index]) : '\0';
   }
 
-  [[nodiscard]] bool follows(std::string_view letters) const {
-    return equals_ignoring_case(word_.substr(place_ + 1, letters.size()), letters);
+  [[nodiscard, gnu::always_inline]] bool follows(std::string_view letters) const {
+    return at(1) == letters[0] && at(2) == letters[1] && (letters.size() == 2 || at(3) == letters[2]);
   }
 
   [[nodiscard]] Sound itself() const { return {std::string_view("ABCDEFGHIJKLMNOPQRSTUVWXYZ").substr(at(0) - 'A', 1)}; }
