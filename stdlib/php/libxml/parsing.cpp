@@ -26,7 +26,10 @@ struct Stoppable<handler> {
   static Returned run(void* parser, Parameters... arguments) {
     Vm& vm = QuietScope::current()->vm();
     if (!vm.failed() && vm.tick()) return handler(parser, arguments...);
-    xmlStopParser(static_cast<xmlParserCtxt*>(parser));
+    auto* const context = static_cast<xmlParserCtxt*>(parser);
+    xmlStopParser(context);
+    // If this parses an entity, the parser around it would otherwise go on to copy what there is.
+    context->wellFormed = 0;
     return Returned();
   }
 };
