@@ -49,8 +49,9 @@ constexpr std::array watched{
 
 // What the engine and its libraries read for themselves, whatever a script says. An empty path stands for a descriptor.
 bool needs_no_grant(std::string_view path) {
-  constexpr std::string_view own[] = {"/usr/share/zoneinfo/",  "/etc/localtime",      "/proc/", "/sys/", "/etc/magic",
-                                      "/usr/share/misc/magic", "/usr/lib/ssl/openssl"};
+  constexpr std::string_view own[] = {
+      "/usr/share/zoneinfo/",  "/etc/localtime",       "/proc/",          "/sys/", "/etc/magic",
+      "/usr/share/misc/magic", "/usr/lib/ssl/openssl", "/etc/ssl/openssl"};
   const bool is_converter = path.starts_with("/usr/lib/") && path.find("/gconv/") != std::string_view::npos;
   const bool is_own = std::ranges::any_of(own, [&](std::string_view start) { return path.starts_with(start); });
   return path.empty() || (path.find("..") == std::string_view::npos && (is_own || is_converter));
