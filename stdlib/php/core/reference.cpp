@@ -13,7 +13,7 @@ constexpr std::string_view introduction = R"(# Library
 
 Every built-in function, class, constant and setting, by extension. A name that is not here is undefined, which is
 harmless until a script uses it. Each behaves as [PHP's manual](https://www.php.net/manual/en/) says, apart from the
-differences in [language.md](language.md). `minphp --rf NAME` prints one signature. An embedded engine has the
+differences in [language.md](language.md). `minphp --rf NAME` describes a function. An embedded engine has the
 names of an [optional module](modules.md#optional-modules) only if its host takes that in.
 
 Signatures read as in PHP, with these additions:
