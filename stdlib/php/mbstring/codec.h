@@ -15,6 +15,7 @@
 
 #include "base/utf8.h"
 #include "stdlib/php/mbstring/encoding_names.h"
+#include "stdlib/support/base64_blocks.h"
 #include "vm/sdk/builtin.h"
 
 namespace minphp::mbstring {
@@ -212,15 +213,8 @@ std::unique_ptr<Encoder> transfer_encoder(const Destination& destination);
 // The bytes of a character that starts with this one, in an encoding that has_lead_bytes().
 std::size_t size_from_lead(char lead, Encoding encoding);
 
-inline constexpr std::string_view base64_digits = "ABCDEFGHIJKLMNOPQRSTUVWXYZabcdefghijklmnopqrstuvwxyz0123456789+/";
-
 // 64 or more for what is no digit.
-constexpr unsigned base64_value(char byte) {
-  if (is_alpha(byte)) return is_upper(byte) ? byte - 'A' : byte - 'a' + 26;
-  if (is_digit(byte)) return byte - '0' + 52;
-  if (byte == '+') return 62;
-  return byte == '/' ? 63 : 64;
-}
+constexpr unsigned base64_value(char byte) { return base64_values[code_of(byte)]; }
 
 // Takes the first byte of a text that is not empty.
 inline unsigned take_byte(std::string_view& text) {

@@ -2,6 +2,7 @@
 #include <algorithm>
 
 #include "stdlib/php/standard/stream_filters/standard_filters.h"
+#include "stdlib/support/base64_blocks.h"
 #include "stdlib/support/binary_text.h"
 
 namespace minphp::stream_filters {
@@ -73,10 +74,9 @@ class Base64Decoder final : public MailFilter {
 
  private:
   static constexpr auto digits = [] {
-    constexpr std::string_view alphabet = "ABCDEFGHIJKLMNOPQRSTUVWXYZabcdefghijklmnopqrstuvwxyz0123456789+/";
     std::array<std::int8_t, 256> values{};
     values.fill(-1);
-    for (std::int8_t value = 0; const char digit : alphabet) values[static_cast<unsigned char>(digit)] = value++;
+    for (std::int8_t value = 0; const char digit : base64_digits) values[static_cast<unsigned char>(digit)] = value++;
     return values;
   }();
 
